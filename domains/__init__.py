@@ -1,0 +1,1 @@
+"""The bundled domains: a folder each, with its rules file and example maps."""

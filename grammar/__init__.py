@@ -1,0 +1,1 @@
+"""The lark grammars of the rules language and of the map formats."""

@@ -1,0 +1,1 @@
+"""The rules language: text in, a typed `Domain` out."""

@@ -1,0 +1,126 @@
+"""The one record for everything that is wrong with an input, and its one renderer."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_SHOWN_WIDTH = 120
+
+
+class Source:
+    """A named text. Lines end in a bare newline."""
+
+    __slots__ = ("name", "text")
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+
+    def line(self, number: int) -> str:
+        """The text of a line, counting from 1, or nothing past the end."""
+        start = 0
+        for _ in range(number - 1):
+            start = self.text.find("\n", start) + 1
+            if not start:
+                return ""
+        end = self.text.find("\n", start)
+        return self.text[start:] if end < 0 else self.text[start:end]
+
+
+class Span(NamedTuple):
+    """A stretch of one line. Lines and columns count from 1."""
+
+    source: Source
+    line: int
+    column: int = 1
+    length: int = 1
+
+
+class Diagnostic(NamedTuple):
+    """What is wrong, where, and what to do about it."""
+
+    title: str
+    span: Span | None = None
+    label: str = ""
+    hint: str = ""
+    related: tuple[tuple[Span, str], ...] = ()
+    file: str | None = None
+
+    def render(self) -> str:
+        """The text that the command line prints."""
+        marked = [(self.span, self.label), *self.related] if self.span else list(self.related)
+        gutter = " " * max([2, *(len(str(span.line)) + 1 for span, _ in marked)])
+        lines = [f"error: {self.title}"]
+        if self.file and not self.span:
+            lines.append(f"{gutter}--> {self.file}")
+        for span, label in marked:
+            shown, offset = _window(span)
+            carets = "^" * max(1, min(span.length, len(shown) - offset))
+            lines += [
+                f"{gutter}--> {span.source.name}:{span.line}:{span.column}",
+                f"{gutter} |",
+                f"{span.line:>{len(gutter)}} | {shown}".rstrip(),
+                f"{gutter} | {' ' * offset}{carets} {label}".rstrip(),
+            ]
+        if self.hint:
+            lines.append(f"{gutter} = hint: {self.hint}")
+        return "\n".join(lines)
+
+
+def _window(span: Span) -> tuple[str, int]:
+    """The part of a line around a span, safe to print, and the span's offset in it."""
+    text = span.source.line(span.line)
+    start = max(0, span.column - 1 - _SHOWN_WIDTH // 2) if len(text) > _SHOWN_WIDTH else 0
+    shown = "".join(c if c.isprintable() else " " for c in text[start : start + _SHOWN_WIDTH])
+    return shown, min(span.column - 1 - start, _SHOWN_WIDTH)
+
+
+class InputError(ValueError):
+    """Bad input. `str()` gives the diagnostic as the command line prints it."""
+
+    def __init__(
+        self,
+        title: str,
+        span: Span | None = None,
+        label: str = "",
+        hint: str = "",
+        related: tuple[tuple[Span, str], ...] = (),
+        file: str | None = None,
+    ) -> None:
+        self.diagnostic = Diagnostic(title, span, label, hint, related, span.source.name if span else file)
+        super().__init__(*self.diagnostic)
+
+    def __str__(self) -> str:
+        return self.diagnostic.render()
+
+    @property
+    def message(self) -> str:
+        """The title and the label, on one line."""
+        title, label = self.diagnostic.title, self.diagnostic.label
+        return f"{title}: {label}" if label else title
+
+    @property
+    def file(self) -> str | None:
+        return self.diagnostic.file
+
+    @property
+    def line(self) -> int | None:
+        return self.diagnostic.span.line if self.diagnostic.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.diagnostic.span.column if self.diagnostic.span else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint that names the nearest known word, if one is near."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.65)
+    return f"did you mean `{by_lower[close[0]]}`?" if close else otherwise
+
+
+def listed(words: Iterable[str], last: str = "or") -> str:
+    """Words in backticks, joined as in a sentence."""
+    quoted = [f"`{word}`" for word in words]
+    return f"{', '.join(quoted[:-1])} {last} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)

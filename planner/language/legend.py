@@ -1,0 +1,172 @@
+"""Checks the declarations that say how maps are written: `legend`, `numbers` and `format`."""
+
+from collections.abc import Iterator
+
+from lark import Token
+
+from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.domain import Glyph, NumbersItem
+from planner.language.expressions import Expressions
+from planner.language.parser import Node, text_of
+from planner.language.scope import Scope
+from planner.language.tree import INT, Expr, Given, Op, Symbol, Type, Variable, const
+from planner.language.typing_rules import converted
+
+FORMATS = ("ragged", "collection", "sepia", "movingai")
+MAX_GLYPHS = 250
+
+
+def check_formats(scope: Scope, names: Node) -> None:
+    for name in names.children:
+        if name not in FORMATS:
+            hint = did_you_mean(name, FORMATS, f"the formats are {listed(FORMATS, 'and')}")
+            raise scope.error(f"there is no map format called `{name}`", name, hint=hint)
+    scope.domain.formats += tuple(map(str, names.children))
+
+
+def check_legend(expressions: Expressions, lines: list[Node]) -> None:
+    scope = expressions.scope
+    legend = scope.domain.legend
+    for characters, *marks in (line.children for line in lines):
+        for character, position, node in _characters(scope, characters):
+            if character in legend:
+                related = ((legend[character].span, "first given here"),)
+                hint = "put all that one character means on one line"
+                title = f'"{character}" is in the legend twice'
+                raise InputError(title, scope.span(node), hint=hint, related=related)
+            if len(legend) == MAX_GLYPHS:
+                raise scope.error(
+                    f"the legend has more than {MAX_GLYPHS} characters", node, hint="use a layer"
+                )
+            glyph = legend[character] = Glyph({}, (), {}, {}, scope.span(node))
+            for name, value in (mark.children for mark in marks):
+                if value:
+                    store, symbol = _target(scope, glyph, name)
+                    store[symbol.name] = _value(expressions, value, symbol.type, character, position)
+                else:
+                    glyph = legend[character] = _marked(scope, glyph, name)
+
+
+def _characters(scope: Scope, characters: Node) -> Iterator[tuple[str, int, Node | Token]]:
+    """Each character with its position in its range, from 1."""
+    for node in characters.children:
+        ends = [node, node] if isinstance(node, Token) else node.children
+        first, last = map(text_of, ends)
+        if len(first) != 1 or len(last) != 1:
+            raise scope.error("a cell is one character", node, hint='list several like this: "a" "b" "c"')
+        if first > last:
+            raise scope.error("this range is empty", node, hint="write the earlier character first")
+        for code in range(ord(first), ord(last) + 1):
+            yield chr(code), code - ord(first) + 1, node
+
+
+def _marked(scope: Scope, glyph: Glyph, name: Token) -> Glyph:
+    """A bare word: a place, a thing, a true-or-false field, or a value of some field's enumeration."""
+    domain = scope.domain
+    meaning = scope.resolve(name, f"declare it first, as `cell {name}: bool` or `place {name}`")
+    if name in domain.places:
+        return glyph._replace(places=(*glyph.places, str(name)))
+    if name in domain.things and domain.things[name].position:
+        glyph.things[str(name)] = {}
+        return glyph
+    settable = [field for field in domain.fields.values() if not field.derived]
+    if isinstance(meaning, Variable) and meaning in settable and meaning.type.kind == "bool":
+        glyph.fields[str(name)] = 1
+        return glyph
+    if isinstance(meaning, Expr):
+        fields = [field for field in settable if field.type.name == meaning.type.name]
+        if len(fields) == 1:
+            glyph.fields[fields[0].name] = meaning.ref
+            return glyph
+        raise scope.error(f"it is not clear what is `{name}`", name, hint=f"write `NAME = {name}`")
+    _target(scope, glyph, name)
+    raise scope.error(f"`{name}` needs a value", name, hint=f"write `{name} = ...`")
+
+
+def _target(scope: Scope, glyph: Glyph, name: Token) -> tuple[dict[str, int], Symbol]:
+    domain = scope.domain
+    for thing, attributes in glyph.things.items():
+        if name in domain.things[thing].attributes:
+            return attributes, domain.things[thing].attributes[name]
+    meaning = scope.resolve(name)
+    if isinstance(meaning, Variable) and name in domain.fields and not meaning.derived:
+        return glyph.fields, meaning
+    if isinstance(meaning, Variable) and meaning in domain.scalars[1:]:
+        return glyph.values, meaning
+    if isinstance(meaning, Given) and meaning.role == "param" and not meaning.is_list:
+        return glyph.values, meaning
+    hint = "the legend sets places, things, parameters, variables, and cell fields that have a type"
+    if name == "here":
+        hint = "the agent's first cell is `start`"
+    raise scope.error(f"the legend cannot set `{name}`", name, hint=hint)
+
+
+def _value(expressions: Expressions, node: Node, type: Type, character: str, position: int) -> int:
+    scope = expressions.scope
+    word = node.children[0] if node.data == "name" else None
+    if word == "digit":
+        if not character.isdecimal():
+            raise scope.error(f'"{character}" is not a digit', node, hint='`digit` goes with "0".."9"')
+        value = const(int(character), INT, scope.span(node))
+    elif word == "letter" and type.values:
+        if position > len(type.values):
+            raise scope.error(f"there are more characters than values of {type.name}", node)
+        return position - 1
+    else:
+        value = const(position, INT, scope.span(node)) if word == "letter" else expressions.check(node)
+    value = converted(value, type)
+    if value.op is not Op.CONST:
+        raise scope.error("the legend takes only fixed values", node, hint="write a number or a value's name")
+    return int(value.ref)
+
+
+def check_numbers(scope: Scope, node: Node) -> None:
+    """A file of bare numbers. A line of attributes stands once for each thing."""
+    domain = scope.domain
+    lines: list[tuple[NumbersItem, ...]] = []
+    seen: set[NumbersItem] = set()
+    for line in node.children:
+        items = tuple(_numbers_item(scope, item) for item in line.children)
+        for item, written in zip(items, line.children, strict=True):
+            if item in seen:
+                raise scope.error("this is in the layout twice", written)
+            if item.kind == "attribute" and NumbersItem("count", item.name) not in seen:
+                raise scope.error(
+                    "the count must come first", written, hint=f"add `count({item.name})` above"
+                )
+            seen.add(item)
+        if len({item.name if item.kind == "attribute" else None for item in items}) > 1:
+            raise scope.error(
+                "a line of attributes is about one kind of thing only", line, hint="split the line"
+            )
+        lines.append(items)
+    if not {NumbersItem("value", "rows"), NumbersItem("value", "columns")} <= seen:
+        raise scope.error("the layout must give `rows` and `columns`", node)
+    domain.numbers = tuple(lines)
+
+
+def _numbers_item(scope: Scope, node: Node) -> NumbersItem:
+    domain = scope.domain
+    if node.data == "numbers_value":
+        (name,) = node.children
+        given = scope.resolve(name)
+        if not isinstance(given, Given) or given.role == "let" or given.is_list:
+            raise scope.error(
+                f"a map cannot give `{name}`", name, hint="name a place, a parameter or the size"
+            )
+        item, type = NumbersItem("value", str(name)), given.type
+    else:
+        word, name = node.children if node.data == "numbers_count" else reversed(node.children)
+        if name not in domain.things:
+            raise scope.error(
+                f"there is no thing called `{name}`", name, hint=did_you_mean(name, domain.things)
+            )
+        known = ["count"] if node.data == "numbers_count" else list(domain.things[name].attributes)
+        if word not in known:
+            raise scope.error(f"`{word}` is not known here", word, hint=f"write {listed(known)}")
+        if node.data == "numbers_count":
+            return NumbersItem("count", str(name))
+        item, type = NumbersItem("attribute", str(name), str(word)), domain.things[name].attributes[word].type
+    if type.kind not in ("int", "cell"):
+        raise scope.error("a file of numbers holds only whole numbers and cells", node)
+    return item

@@ -1,0 +1,125 @@
+"""Names and what they stand for. Declarations may come in any order, so each is resolved on first use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias, TypeVar
+
+from lark import Token
+
+from planner.language.diagnostics import InputError, Source, Span, did_you_mean
+from planner.language.domain import COMPASS, Domain
+from planner.language.parser import Node, span_of
+from planner.language.tree import Expr, Function, Given, Local, Type, Variable
+
+Meaning: TypeAlias = Type | Expr | Given | Variable | Function | Local
+M = TypeVar("M", bound=Meaning)
+
+RESERVED = frozenset(
+    {"all", "any", "first", "the", "where", "true", "false", "none", "not", "and", "or", "in", "this", "list"}
+    | {"if", "elif", "else", "let", "require", "move", "to", "cost", "lose"}
+)
+_MAX_CHAIN = 25
+_FOREIGN = {
+    "True": "write `true`",
+    "False": "write `false`",
+    "None": "write `none`",
+    "null": "write `none`",
+    "this": "`this` is the cell or thing that a field is being computed for; the agent's cell is `here`",
+    **dict.fromkeys(COMPASS, "diagonal directions need `directions 8`"),
+}
+
+
+class Scope:
+    """The global names, and the local ones of whatever is being checked."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.source: Source = domain.source
+        self.locals: dict[str, Local] = {}
+        self.attributes: dict[str, dict[str, Callable[[], Variable]]] = {}  # By the name of the thing.
+        self._declared: dict[str, Span | None] = {}
+        self._resolvers: dict[str, Callable[[], Meaning]] = {}
+        self._chain: list[Token] = []
+
+    def span(self, node: Node | Token) -> Span:
+        return span_of(self.source, node)
+
+    def error(self, title: str, node: Node | Token, label: str = "", hint: str = "") -> InputError:
+        return InputError(title, self.span(node), label, hint)
+
+    def built_in(self, name: str, meaning: Meaning) -> None:
+        self._declared[name] = None
+        self._resolvers[name] = lambda: meaning
+
+    def declare(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:
+        self._refuse_taken(name)
+        self._declared[str(name)] = self.span(name)
+        meaning = self._resolvers[str(name)] = self.once(name, resolve)
+        return meaning
+
+    def once(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:
+        """Defers a declaration until it is needed, and notices one that needs itself."""
+        resolved: list[M] = []
+
+        def meaning() -> M:
+            if not resolved:
+                self._refuse_cycle(name)
+                self._chain.append(name)
+                outer, self.locals = self.locals, {}
+                resolved.append(resolve())
+                self.locals = outer
+                self._chain.pop()
+            return resolved[0]
+
+        return meaning
+
+    def bind(self, name: Token, type: Type) -> Local:
+        """Adds a local name, until the enclosing `nested` ends."""
+        if name in self.locals or name in RESERVED or self._declared.get(name, False) is None:
+            self._refuse_taken(name)
+        local = self.locals[str(name)] = Local(str(name), type, self.span(name))
+        return local
+
+    @contextmanager
+    def nested(self, this: Local | None = None) -> Iterator[None]:
+        outer, self.locals = self.locals, dict(self.locals)
+        if this:
+            self.locals["this"] = this
+        yield
+        self.locals = outer
+
+    def find(self, name: str) -> Meaning | None:
+        if name in self.locals:
+            return self.locals[name]
+        return self._resolvers[name]() if name in self._resolvers else None
+
+    def resolve(
+        self, name: Token, hint: str = "declare it with `var`, `cell`, `place` or `param`"
+    ) -> Meaning:
+        meaning = self.find(name)
+        if meaning is None:
+            hint = _FOREIGN.get(name) or did_you_mean(name, self.names(), hint)
+            raise self.error(f"nothing is called `{name}`", name, hint=hint)
+        return meaning
+
+    def names(self) -> list[str]:
+        return [*self.locals, *self._declared]
+
+    def _refuse_taken(self, name: Token) -> None:
+        earlier = self.locals[name].span if name in self.locals else self._declared.get(name)
+        if earlier:
+            related = ((earlier, "first declared here"),)
+            hint = "give one of them another name"
+            raise InputError(f"`{name}` is declared twice", self.span(name), hint=hint, related=related)
+        if name in RESERVED or name in self._declared:
+            raise self.error(f"`{name}` is a word of the language", name, hint="choose another name")
+
+    def _refuse_cycle(self, name: Token) -> None:
+        for position, earlier in enumerate(self._chain):
+            if earlier is name:
+                cycle = " needs ".join(f"`{link}`" for link in [*self._chain[position:], name])
+                hint = "a value cannot be defined by itself, and functions cannot be recursive"
+                raise self.error(f"`{name}` depends on itself", name, cycle, hint)
+        if len(self._chain) > _MAX_CHAIN:
+            title = f"more than {_MAX_CHAIN} declarations wait for each other here"
+            raise self.error(title, name, hint="declare each name above the ones that use it")

@@ -1,0 +1,209 @@
+"""Checks the declarations that introduce names: types, places, things, fields, variables and functions."""
+
+from collections.abc import Callable
+from functools import partial
+
+from lark import Token
+
+from planner.language.diagnostics import InputError
+from planner.language.domain import Thing
+from planner.language.expressions import Expressions
+from planner.language.parser import Node, text_of
+from planner.language.scope import M
+from planner.language.tree import CELL, Function, Given, Local, Op, Type, Variable, const
+from planner.language.typing_rules import plain
+
+
+class Symbols:
+    """Declares every name first, so that `resolve_all` can meet them in any order."""
+
+    def __init__(self, expressions: Expressions, tree: Node) -> None:
+        self.expressions = expressions
+        self.scope = expressions.scope
+        self.domain = self.scope.domain
+        self.scope.attributes["cell"] = {}
+        self._stores: list[Callable[[], object]] = []
+        targets = [assignment.children[0] for assignment in tree.find_data("assign")]
+        self._assigned = {t.children[-1] for t in targets if t.data == "attribute_of"}
+        self._assigned |= {t.children[0] for t in targets if t.data == "index"}
+        for node in tree.children[1:]:
+            if declare := getattr(self, f"_declare_{node.data}", None):
+                self._declare_inline_enumerations(node)
+                declare(*node.children)
+
+    def resolve_all(self) -> None:
+        for store in self._stores:
+            store()
+
+    def _declare(
+        self, name: Token, resolve: Callable[[], M], into: dict[str, M] | None = None
+    ) -> Callable[[], M]:
+        meaning = self.scope.declare(name, resolve)
+        self._stores.append(meaning if into is None else lambda: into.update({str(name): meaning()}))
+        return meaning
+
+    def _enumeration(self, name: str, values: list[Token]) -> Type:
+        type = Type("enum", name, tuple(map(str, values)))
+        for position, value in enumerate(values):
+            self.scope.declare(value, partial(const, position, type))
+        return type
+
+    def _declare_inline_enumerations(self, declaration: Node) -> None:
+        """An enumeration written in place is named after what it is the type of."""
+        for node in declaration.iter_subtrees_topdown():
+            for child in node.children:
+                if getattr(child, "data", None) == "enum_type":
+                    owner = next(node.scan_values(lambda value: isinstance(value, Token)))
+                    name = str(owner)
+                    while any(name == other.name for other in self.expressions.enumerations.values()):
+                        name += "_"
+                    self.expressions.enumerations[child.children[0]] = self._enumeration(name, child.children)
+
+    def _declare_enumeration(self, name: Token, *values: Token) -> None:
+        type = self._enumeration(str(name), list(values))
+        self._declare(name, lambda: type)
+
+    def _declare_place(self, *places: Node) -> None:
+        for name, optional in (place.children for place in places):
+            place = partial(Given, str(name), CELL.or_none(bool(optional)), self.scope.span(name))
+            self._declare(name, place, self.domain.givens)
+
+    def _declare_param(self, name: Token, type: Node | None, value: Node | None) -> None:
+        self._declare(name, partial(self._given, "param", name, type, value), self.domain.givens)
+
+    def _declare_constant(self, name: Token, type: Node | None, value: Node) -> None:
+        self._declare(name, partial(self._given, "let", name, type, value), self.domain.givens)
+
+    def _given(self, role: str, name: Token, written: Node | None, value: Node | None) -> Given:
+        is_list = written.data == "list_type" if written else value is not None and value.data == "list"
+        if value and is_list != (value.data == "list"):
+            hint = "a list has the type `list of ...` and is written `[a, b, c]`"
+            raise self.scope.error(
+                "the type and the value disagree on whether this is a list", value, hint=hint
+            )
+        nodes = [] if value is None else value.children if is_list else [value]
+        if written:
+            type = self.expressions.type(written.children[0] if is_list else written)
+        elif nodes:
+            types = [self.expressions.check_static(node).type for node in nodes]
+            widest = max(types, key=lambda type: (type.kind != "none", type.kind == "number"))
+            type = self._inferred(widest.or_none(any(type.optional for type in types)), nodes[0])
+        else:
+            raise self.scope.error(
+                f"`{name}` needs a type or a value", name, hint=f"write `param {name} = 10`"
+            )
+        given = Given(str(name), type, self.scope.span(name))
+        given.role, given.is_list = role, is_list
+        given.default = tuple(self.expressions.check_static(node, type) for node in nodes) or None
+        return given
+
+    def _inferred(self, type: Type, node: Node) -> Type:
+        if type.kind == "none":
+            raise self.scope.error("`none` alone does not say what type this is", node, hint="write the type")
+        return plain(type, type.optional)
+
+    def _declare_cell(self, names: Node, type: Node | None, value: Node | None, reason: Token | None) -> None:
+        for name in names.children:
+            if name in ("row", "column"):
+                raise self.scope.error(f"every cell already has a `{name}`", name, hint="choose another name")
+            field = self._declare(name, partial(self._field, name, type, value, reason), self.domain.fields)
+            self.scope.attributes["cell"][str(name)] = field
+
+    def _field(self, name: Token, type: Node | None, value: Node | None, reason: Token | None) -> Variable:
+        changes = name in self._assigned
+        if type:
+            field = self._variable(name, CELL, type, value, changes)
+        elif value is None or changes:
+            why = "a field that moves change" if value else "a field with no value"
+            raise self.scope.error(
+                f"{why} needs a type", name, hint=f"write, for instance, `cell {name}: bool`"
+            )
+        else:
+            with self.scope.nested(self.domain.this):
+                initial = self.expressions.check(value)
+            if read := next((part for part in initial.walk() if part.op is Op.READ), None):
+                self.expressions.at_start(initial)
+                hint = f"to follow the changes, write `def {name}(c: cell) = ...`; to keep the start value, add a type"
+                title = f"`{name}` is worked out once, but moves change `{read.ref.name}`"
+                raise InputError(title, read.span, hint=hint)
+            field = Variable(str(name), self._inferred(initial.type, value), self.scope.span(name))
+            field.index, field.initial, field.this, field.derived = CELL, initial, self.domain.this, True
+        field.reason = text_of(reason) if reason else None
+        return field
+
+    def _variable(
+        self, name: Token, index: Type | None, written: Node, value: Node | None, changes: bool
+    ) -> Variable:
+        type = self.expressions.type(written)
+        if changes and type.numeric and not type.bounds:
+            hint = f"give it a range of whole numbers, as in `{name}: 0..9`"
+            raise self.scope.error(f"`{name}` changes, so its values must be limited", written, hint=hint)
+        variable = Variable(str(name), type, self.scope.span(name))
+        variable.index, variable.changes = index, changes
+        if value:
+            variable.this = index and (self.domain.this if index == CELL else Local("this", plain(index)))
+            with self.scope.nested(variable.this):
+                variable.initial = self.expressions.check_static(value, type)
+        else:
+            variable.required = type.kind in ("cell", "thing") and not type.optional
+        return variable
+
+    def _declare_var(self, names: Node, index: Node | None, type: Node, value: Node | None) -> None:
+        def resolve(name: Token) -> Variable:
+            keys = self.expressions.type(index) if index else None
+            if (
+                index
+                and keys
+                and (keys.optional or keys.kind == "cell" or (keys.numeric and not keys.bounds))
+            ):
+                hint = "index by a range, a thing, an enumeration or `direction`; for cells, declare a `cell` field"
+                raise self.scope.error("a variable cannot be indexed by this", index, hint=hint)
+            return self._variable(name, keys, type, value, changes=True)
+
+        for name in names.children:
+            self._declare(name, partial(resolve, name), self.domain.variables)
+
+    def _declare_thing(self, name: Token, given: Node, *variables: Node) -> None:
+        type = Type("thing", str(name))
+        self._declare(name, lambda: type)
+        attributes = self.scope.attributes[str(name)] = {}
+
+        def resolve(attribute: Token, written: Node, value: Node | None, changes: bool) -> Variable:
+            variable = self._variable(attribute, type, written, value, changes)
+            variable.required |= not changes and value is None
+            return variable
+
+        def add(attribute: Token, written: Node, value: Node | None, changes: bool) -> None:
+            if attribute in attributes:
+                raise self.scope.error(
+                    f"`{attribute}` is declared twice", attribute, hint="rename one of them"
+                )
+            attributes[str(attribute)] = self.scope.once(
+                attribute, partial(resolve, attribute, written, value, changes)
+            )
+
+        for attribute, written, value in (node.children for node in given.children):
+            add(attribute, written, value, changes=False)
+        for names, index, written, value in (node.children for node in variables):
+            if index:
+                raise self.scope.error(
+                    "a thing's variable cannot have an index", index, hint="the thing is its index"
+                )
+            for attribute in names.children:
+                add(attribute, written, value, changes=True)
+        self._stores.append(
+            lambda: self.domain.things.update(
+                {type.name: Thing(type, {n: a() for n, a in attributes.items()})}
+            )
+        )
+
+    def _declare_function(self, name: Token, parameters: Node, body: Node) -> None:
+        def resolve() -> Function:
+            types = [
+                (node.children[0], self.expressions.type(node.children[1])) for node in parameters.children
+            ]
+            # An argument may be `none`, so that a function can ask whether a cell is on the map.
+            bound = tuple(self.scope.bind(parameter, plain(type, optional=True)) for parameter, type in types)
+            return Function(str(name), bound, self.expressions.check(body))
+
+        self._declare(name, resolve)

@@ -1,0 +1,312 @@
+"""The typed tree of expressions and statements, and the symbols that they name.
+
+Every value is an integer: a truth value is 0 or 1, a cell is `row * columns + column`, a direction counts
+clockwise from north, an enumeration value or a thing is its position, `none` is `NONE`, and a `number` is
+in fixed point, `SCALE` to the unit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from typing import Any, NamedTuple, TypeAlias
+
+from planner.language.diagnostics import InputError, Span
+
+NONE = -1
+SCALE = 10**10
+LARGEST = 4 * 10**18  # Arithmetic saturates here, so that one sum of two values fits a machine word.
+MAX_DEPTH = 100
+MAX_SIZE = 20_000
+
+
+class Type(NamedTuple):
+    """`kind` is bool, int, number, cell, direction, enum, thing or none."""
+
+    kind: str
+    name: str
+    values: tuple[str, ...] = ()  # The names of an enumeration's or the directions' values.
+    optional: bool = False
+    bounds: tuple[Expr, Expr] | None = (
+        None  # Of a whole number with a declared range; they read only the map.
+    )
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in ("int", "number")
+
+    @property
+    def nullable(self) -> bool:
+        """Whether the type has an optional form."""
+        return self.kind in ("cell", "direction", "enum", "thing", "none")
+
+    def or_none(self, optional: bool = True) -> Type:
+        return self._replace(optional=optional and self.nullable)
+
+    def fixed_values(self) -> range | None:
+        """The type's values, `none` aside, if they are the same on every map."""
+        if self.kind == "bool" or self.values:
+            return range(len(self.values) or 2)
+        if self.bounds and all(bound.op is Op.CONST for bound in self.bounds):
+            return range(self.bounds[0].ref, self.bounds[1].ref + 1)
+        return None
+
+
+BOOL = Type("bool", "bool")
+INT = Type("int", "int")
+NUMBER = Type("number", "number")
+CELL = Type("cell", "cell")
+NOTHING = Type("none", "none", optional=True)
+
+
+class Op(StrEnum):
+    """What an expression does. The comments give `ref`, then `args`."""
+
+    CONST = auto()  # the value
+    LOCAL = auto()  # Local
+    GIVEN = auto()  # Given
+    READ = auto()  # Variable; (index?). Its value now.
+    LOOKUP = auto()  # Variable; (index?). Its value on the map, before any move.
+    ITEM = auto()  # Given list; (position). Undefined outside the list.
+    LENGTH = auto()  # Given list
+    CALL = auto()  # Function; arguments
+    UNDEFINED = auto()
+    DEFINED = auto()  # (value). Whether it has a value.
+
+    NOT = auto()
+    AND = auto()
+    OR = auto()
+    IF = auto()  # (condition, then, otherwise)
+    EQ = auto()
+    LT = auto()
+    IN = auto()  # a sorted tuple of values; (value)
+
+    ADD = auto()
+    SUB = auto()
+    MUL = auto()
+    DIV = auto()  # Rounds down. Undefined for a zero divisor, as are MOD and RATIO.
+    MOD = auto()
+    ABS = auto()
+    MIN = auto()
+    MAX = auto()
+    PRODUCT = auto()  # Of two fixed-point numbers.
+    RATIO = auto()
+    SQRT = auto()  # Undefined below zero.
+
+    STEP = auto()  # (cell, direction). `none` off the map, or if either is `none`.
+    TURN = auto()  # how many directions clockwise; (direction)
+    CELL = auto()  # (row, column). `none` off the map.
+    ROW = auto()
+    COLUMN = auto()
+    DOWN = auto()  # (direction). The rows that one step gains.
+    ACROSS = auto()
+    DIAGONAL = auto()
+    DISTANCE = auto()
+    CHEBYSHEV = auto()
+
+    # Local; (range, filter, body). An item whose filter is undefined is passed over.
+    ALL = auto()  # An undefined body counts as false, here and in ANY.
+    ANY = auto()
+    SUM = auto()
+    LEAST = auto()  # 0 of nothing, like GREATEST.
+    GREATEST = auto()
+    FIRST = auto()  # Of nothing: `none`, or undefined if the type has no `none`.
+    THE = auto()  # Like FIRST, but undefined if several fit.
+
+    # The ranges of quantifiers. Their type is that of an item.
+    EVERY = auto()
+    BETWEEN = auto()  # (low, high)
+    RAY = auto()  # (cell, direction). From the next cell to the edge.
+    ITEMS = auto()  # Given list
+
+
+QUANTIFIERS = frozenset({Op.ALL, Op.ANY, Op.SUM, Op.LEAST, Op.GREATEST, Op.FIRST, Op.THE})
+# Undefined if an argument is `none`.
+NEEDS_VALUES = frozenset({Op.ROW, Op.COLUMN, Op.DOWN, Op.ACROSS, Op.DIAGONAL, Op.DISTANCE, Op.CHEBYSHEV})
+
+
+class Expr:
+    """An immutable expression. Two are equal if they compute the same way, wherever they stand."""
+
+    __slots__ = ("_hash", "args", "depth", "dynamic", "op", "ref", "size", "span", "type")
+
+    def __init__(
+        self, op: Op, type: Type, args: tuple[Expr, ...] = (), ref: Any = None, span: Span | None = None
+    ) -> None:
+        self.op = op
+        self.type = type
+        self.args = args
+        self.ref = ref
+        self.span = span
+        parts = (*args, ref.body) if op is Op.CALL else args
+        self.dynamic: bool = op is Op.READ or any(arg.dynamic for arg in args)
+        self.size: int = 1 + sum(part.size for part in parts)
+        self.depth: int = 1 + max((part.depth for part in parts), default=0)
+        self._hash = hash((op, type.name, args, ref))
+        if self.depth > MAX_DEPTH + 2:
+            raise too_deep(span)
+        if self.size > MAX_SIZE:
+            hint = "keep the intermediate values in variables or cell fields"
+            raise InputError(f"written out, this expression has over {MAX_SIZE:,} parts", span, hint=hint)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Expr)
+            and (self._hash, self.op, self.ref, self.args) == (other._hash, other.op, other.ref, other.args)
+        )
+
+    def __repr__(self) -> str:
+        name = getattr(self.ref, "name", self.ref)
+        if self.op in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.READ, Op.LOOKUP, Op.CALL):
+            return f"{name}({', '.join(map(repr, self.args))})" if self.args else str(name)
+        return f"{self.op}{'' if name is None else [name]}({', '.join(map(repr, self.args))})"
+
+    def __reduce__(self) -> tuple[type[Expr], tuple[object, ...]]:
+        return Expr, (self.op, self.type, self.args, self.ref, self.span)  # Hashes differ between processes.
+
+    def with_args(self, args: tuple[Expr, ...]) -> Expr:
+        return Expr(self.op, self.type, args, self.ref, self.span)
+
+    def walk(self) -> Iterator[Expr]:
+        """This expression and all within it, but not the bodies of the functions that it calls."""
+        pending = [self]
+        while pending:
+            expr = pending.pop()
+            yield expr
+            pending += reversed(expr.args)
+
+    def rewrite(self, replace: Callable[[Expr], Expr | None]) -> Expr:
+        """A copy in which the outermost parts that `replace` has an answer for are replaced."""
+        replaced = replace(self)
+        if replaced is not None:
+            return replaced
+        return self.with_args(tuple(arg.rewrite(replace) for arg in self.args)) if self.args else self
+
+    def free_locals(self) -> list[Local]:
+        """The locals that it uses and does not bind, in order of appearance."""
+        parts = list(self.walk())
+        bound = {part.ref for part in parts if part.op in QUANTIFIERS}
+        return list(dict.fromkeys(p.ref for p in parts if p.op is Op.LOCAL and p.ref not in bound))
+
+
+def const(value: int, type: Type, span: Span | None = None) -> Expr:
+    return Expr(Op.CONST, type, ref=int(value), span=span)
+
+
+def negated(condition: Expr) -> Expr:
+    if condition.op is Op.NOT:
+        return condition.args[0]
+    return Expr(Op.NOT, BOOL, (condition,), span=condition.span)
+
+
+def too_deep(span: Span | None) -> InputError:
+    hint = "name the inner parts with `let`, or with a cell field"
+    return InputError(f"the rules are nested more than {MAX_DEPTH} deep", span, hint=hint)
+
+
+TRUE = const(1, BOOL)
+FALSE = const(0, BOOL)
+
+
+class Symbol:
+    """A declared name. Symbols compare by identity."""
+
+    def __init__(self, name: str, type: Type, span: Span | None = None) -> None:
+        self.name = name
+        self.type = type
+        self.span = span
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name})"
+
+
+class Local(Symbol):
+    """A `let`, a parameter, a quantifier's item or `this`."""
+
+    def use(self, span: Span | None = None) -> Expr:
+        return Expr(Op.LOCAL, self.type, ref=self, span=span)
+
+
+class Given(Symbol):
+    """A value that the map fixes. `role` is size, place, param or let."""
+
+    role = "place"
+    is_list = False  # Then `type` is that of an item.
+    default: tuple[Expr, ...] | None = None  # One expression, or one for each item.
+
+
+class Variable(Symbol):
+    """A `var`, a cell field or a thing's attribute. One that never changes is a table."""
+
+    index: Type | None = None
+    changes = False
+    derived = False  # Computed from the map, which cannot set it.
+    required = False  # The map must give it.
+    initial: Expr | None = None
+    this: Local | None = None  # The index, as `initial` names it.
+    reason: str | None = None  # What it means if `initial` is undefined.
+
+    def read(self, index: Expr | None = None, span: Span | None = None) -> Expr:
+        return Expr(Op.READ if self.changes else Op.LOOKUP, self.type, (index,) if index else (), self, span)
+
+
+class Function(NamedTuple):
+    """In a `CALL`, the body reads nothing but its parameters and the map."""
+
+    name: str
+    parameters: tuple[Local, ...]
+    body: Expr
+
+
+class Let(NamedTuple):
+    local: Local
+    value: Expr
+    span: Span
+
+
+class Assign(NamedTuple):
+    variable: Variable
+    at: Expr | None
+    value: Expr
+    span: Span
+
+
+class Require(NamedTuple):
+    condition: Expr
+    reason: str | None
+    span: Span
+
+
+class If(NamedTuple):
+    condition: Expr
+    then: Block
+    otherwise: Block
+    span: Span
+
+
+class Cost(NamedTuple):
+    """Sets the move's cost, or adds to it. The value is in the domain's `cost_unit`."""
+
+    value: Expr
+    adds: bool
+    span: Span
+
+
+class Lose(NamedTuple):
+    reason: str | None
+    span: Span
+
+
+Statement: TypeAlias = Let | Assign | Require | If | Cost | Lose
+Block: TypeAlias = tuple[Statement, ...]
+
+
+def expressions_in(block: Block) -> Iterator[Expr]:
+    """The expressions that a block's statements hold, inner blocks included."""
+    for statement in block:
+        yield from (part for part in statement if isinstance(part, Expr))
+        if isinstance(statement, If):
+            yield from expressions_in(statement.then + statement.otherwise)

@@ -1,0 +1,148 @@
+"""Which types go together, and the operators and built-in functions that follow from that."""
+
+from planner.language.diagnostics import InputError, Span
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    INT,
+    LARGEST,
+    NONE,
+    NUMBER,
+    SCALE,
+    Expr,
+    Op,
+    Type,
+    const,
+    negated,
+)
+
+_WORDS = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "number": "a fractional number",
+    "none": "`none`",
+}
+_ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "//": Op.DIV, "%": Op.MOD}
+BUILT_INS = {
+    "left": "left(direction)",
+    "right": "right(direction)",
+    "opposite": "opposite(direction)",
+    "diagonal": "diagonal(direction)",
+    "inside": "inside(cell)",
+    "distance": "distance(cell, cell)",
+    "chebyshev": "chebyshev(cell, cell)",
+    "cell": "cell(row, column)",
+    "abs": "abs(x)",
+    "min": "min(x, y)",
+    "max": "max(x, y)",
+    "sqrt": "sqrt(x)",
+}
+
+
+def described(type: Type) -> str:
+    return _WORDS.get(type.kind) or f"{'an' if type.name[0] in 'aeiou' else 'a'} {type.name}"
+
+
+def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
+    """The expression as a value of the wanted type. Ranges and `none` are checked when it runs."""
+    have = expr.type
+    if (have.kind, have.name) == (wanted.kind, wanted.name):
+        return expr
+    if have.kind == "none" and wanted.nullable:
+        return const(NONE, wanted.or_none(), expr.span)
+    if have.kind == "int" and wanted.kind == "number":
+        if expr.op is Op.CONST:
+            return const(max(-LARGEST, min(LARGEST, expr.ref * SCALE)), NUMBER, expr.span)
+        return Expr(Op.MUL, NUMBER, (expr, const(SCALE, NUMBER)), span=expr.span)
+    title = f"expected {described(wanted)}, but this is {described(have)}"
+    raise InputError(title, expr.span, hint=hint or _conversion_hint(have, wanted))
+
+
+def _conversion_hint(have: Type, wanted: Type) -> str:
+    if wanted.kind == "bool":
+        if have.kind == "enum":
+            return f"compare it with a value, as in `... == {have.values[0]}`"
+        return "compare it, as in `... > 0`" if have.numeric else "compare it, as in `... != none`"
+    if wanted.values:
+        return f"the values of {wanted.name} are {', '.join(wanted.values)}"
+    if (have.kind, wanted.kind) == ("number", "int"):
+        return "only costs can be fractional; `//` divides whole numbers"
+    if (have.kind, wanted.kind) == ("direction", "cell"):
+        return "the cell in a direction is `here + direction`"
+    if have.kind == "bool" and wanted.numeric:
+        return "write `1 if ... else 0` to count it"
+    return ""
+
+
+def unified(left: Expr, right: Expr) -> tuple[Expr, Expr]:
+    """Two expressions brought to one type."""
+    if left.type.kind == "none" or (left.type.kind, right.type.kind) == ("int", "number"):
+        return converted(left, right.type), right
+    return left, converted(right, left.type)
+
+
+def plain(type: Type, optional: bool = False) -> Type:
+    """The type of a computed value, which no declared range limits."""
+    return type._replace(bounds=None).or_none(optional)
+
+
+def numeric(expr: Expr) -> Expr:
+    return expr if expr.type.numeric else converted(expr, INT)
+
+
+def compared(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
+    left, right = unified(left, right)
+    if operator in (">", "<="):
+        left, right = right, left
+    test = Expr(Op.EQ if operator in ("==", "!=") else Op.LT, BOOL, (left, right), span=span)
+    return negated(test) if operator in ("!=", "<=", ">=") else test
+
+
+def turned(direction: Expr, steps: int, span: Span | None) -> Expr:
+    return Expr(Op.TURN, direction.type, (direction,), steps % len(direction.type.values), span)
+
+
+def stepped(cell: Expr, direction: Expr, span: Span) -> Expr:
+    return Expr(Op.STEP, CELL.or_none(), (cell, direction), span=span)
+
+
+def calculated(operator: str, left: Expr, right: Expr, direction: Type, span: Span) -> Expr:
+    if left.type.kind == "cell" and operator in ("+", "-"):
+        right = converted(right, direction, "a cell plus a direction is the next cell, as in `here + north`")
+        return stepped(
+            left, right if operator == "+" else turned(right, len(direction.values) // 2, span), span
+        )
+    left, right = numeric(left), numeric(right)
+    kinds = {left.type.kind, right.type.kind}
+    if operator == "/":
+        return Expr(Op.RATIO, NUMBER, unified(left, right), span=span)
+    if operator == "*" and "number" in kinds:
+        return Expr(Op.MUL if "int" in kinds else Op.PRODUCT, NUMBER, (left, right), span=span)
+    if operator in ("//", "%"):
+        left, right = converted(left, INT), converted(right, INT)
+    left, right = unified(left, right)
+    return Expr(_ARITHMETIC[operator], plain(left.type), (left, right), span=span)
+
+
+def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
+    usage = BUILT_INS[name]
+    if len(args) != usage.count(",") + 1:
+        raise InputError(f"`{name}` is given the wrong number of values", span, hint=f"write `{usage}`")
+    match name:
+        case "left" | "right" | "opposite":
+            steps = {"left": -1, "right": 1, "opposite": len(direction.values) // 2}[name]
+            return turned(converted(args[0], direction), steps, span)
+        case "diagonal":
+            return Expr(Op.DIAGONAL, BOOL, (converted(args[0], direction),), span=span)
+        case "inside":
+            return compared("!=", converted(args[0], CELL), const(NONE, CELL.or_none()), span)
+        case "distance" | "chebyshev":
+            return Expr(Op(name), INT, tuple(converted(arg, CELL) for arg in args), span=span)
+        case "cell":
+            return Expr(Op.CELL, CELL.or_none(), tuple(converted(arg, INT) for arg in args), span=span)
+        case "sqrt":
+            return Expr(Op.SQRT, NUMBER, (converted(args[0], NUMBER),), span=span)
+        case "abs":
+            return Expr(Op.ABS, plain(numeric(args[0]).type), (args[0],), span=span)
+    pair = unified(numeric(args[0]), numeric(args[1]))
+    return Expr(Op(name), plain(pair[0].type), pair, span=span)

@@ -1,0 +1,1 @@
+"""Typed actions to guarded transitions, which feed both back ends."""

@@ -1,0 +1,1 @@
+"""The typed map and a reader for each file format."""

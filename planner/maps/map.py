@@ -1,0 +1,70 @@
+"""The typed map: what a file says, in the terms of its domain."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from planner.language.diagnostics import Source, Span
+from planner.language.domain import Domain
+
+Table: TypeAlias = "array[int]"
+Value: TypeAlias = int | tuple[int, ...]
+
+
+class Item(NamedTuple):
+    """One thing on a map. Attributes that it leaves out take their defaults."""
+
+    attributes: dict[str, int]
+    span: Span
+
+
+class Grid(NamedTuple):
+    """A map's characters, and where they stand in its source."""
+
+    rows: Sequence[str]
+    line: int  # Of the first row; the others follow it.
+    column: int = 1
+
+
+class Map:
+    """Values are encoded as in `planner.language.tree`. `Problem` fills in defaults and checks ranges."""
+
+    def __init__(self, domain: Domain, rows: int, columns: int, span: Span) -> None:
+        self.domain = domain
+        self.rows = rows
+        self.columns = columns
+        self.span = span  # Where the map begins.
+        self.title: str | None = None
+        self.grid: Grid | None = None
+        self.present: bytes | None = (
+            None  # A byte a cell, 0 past the end of a short row. None if all are there.
+        )
+        self.layers: dict[str, Table] = {}  # Cell fields, with typecode b, i or q.
+        self.patches: dict[
+            str, dict[int, int]
+        ] = {}  # Single values of fields or indexed variables, laid on top.
+        self.values: dict[str, Value] = {}  # Places, parameters and the start values of variables.
+        self.things: dict[str, list[Item]] = {}
+        self.spans: dict[str, Span] = {}  # Where each value or layer was given, if known.
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
+
+    def cell_span(self, cell: int) -> Span:
+        if self.grid is None:
+            return self.span
+        row, column = divmod(cell, self.columns)
+        return Span(self.source, self.grid.line + row, self.grid.column + column)
+
+
+def new_table(values: Sequence[int]) -> Table:
+    """The values in the narrowest table that holds them."""
+    return array(typecode_for(min(values, default=0), max(values, default=0)), values)
+
+
+def typecode_for(low: int, high: int) -> str:
+    widest = max(-low - 1, high)
+    return "b" if widest < 1 << 7 else "i" if widest < 1 << 31 else "q"

@@ -1,0 +1,1 @@
+"""Problems, states and the interpreter that defines what the rules mean."""

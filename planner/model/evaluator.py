@@ -1,0 +1,228 @@
+"""The meaning of expressions. One walk turns a tree into nested closures, which then run on frames."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Local, Op, Symbol
+from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false, saturated
+from planner.model.quantifiers import compile_quantifier
+from planner.model.state import State
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+
+class Evaluator:
+    """Compiles expressions for one problem. Make a frame only after compiling what will run on it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._slots: dict[Symbol, int] = {v: SCALARS + n for n, v in enumerate(problem.domain.scalars)}
+        self._bodies: dict[Expr, Code] = {}
+        self._operators = _operators(problem.columns, problem.domain.offsets)
+
+    def slot(self, symbol: Symbol) -> int:
+        return self._slots.setdefault(symbol, SCALARS + len(self._slots))
+
+    def frame(self, state: State | None = None) -> Frame:
+        frame: Frame = [dict(state.changes), 0, *state.scalars] if state else [{}, 0]
+        return frame + [0] * (SCALARS + len(self._slots) - len(frame))
+
+    def function(self, expr: Expr, parameters: Sequence[Local] = ()) -> Callable[..., int]:
+        """A Python function for an expression that reads only the map and the given locals."""
+        code, slots = self.compile(expr), [self.slot(parameter) for parameter in parameters]
+        frame = self.frame()
+
+        def call(*args: int) -> int:
+            for slot, value in zip(slots, args, strict=True):
+                frame[slot] = value
+            return code(frame)
+
+        return call
+
+    def value(self, expr: Expr, state: State | None = None) -> int:
+        return int(self.compile(expr)(self.frame(state)))
+
+    def compile(self, expr: Expr) -> Code:
+        if expr.op in QUANTIFIERS:
+            return compile_quantifier(self, expr)
+        args = [self.compile(arg) for arg in expr.args]
+        if expr.op in self._operators:
+            return _strict(expr, self._operators[expr.op], args)
+        code: Code = getattr(self, f"_{expr.op}")(expr, *args)
+        return code
+
+    def _const(self, expr: Expr) -> Code:
+        return _always(expr.ref)
+
+    def _given(self, expr: Expr) -> Code:
+        return _always(self.problem.given(expr.ref))
+
+    def _length(self, expr: Expr) -> Code:
+        return _always(len(self.problem.items(expr.ref)))
+
+    def _local(self, expr: Expr) -> Code:
+        slot = self.slot(expr.ref)
+        return lambda frame: frame[slot]
+
+    def _lookup(self, expr: Expr, index: Code | None = None) -> Code:
+        table = self.problem.table(expr.ref)
+        if index is None:
+            return _always(table[0])
+        low, size = self.problem.extent(expr.ref.index).start, len(table)
+
+        def lookup(frame: Frame) -> int:
+            position = index(frame) - low
+            if 0 <= position < size:
+                return table[position]
+            raise missing_index(expr)
+
+        return lookup
+
+    def _read(self, expr: Expr, index: Code | None = None) -> Code:
+        if index is None:
+            return self._local(expr)
+        variable, table, keys = expr.ref, self.problem.table(expr.ref), self.problem.extent(expr.ref.index)
+
+        def read(frame: Frame) -> int:
+            key = index(frame)
+            if key not in keys:
+                raise missing_index(expr)
+            value: int = frame[CHANGES].get((variable, key), table[key - keys.start])
+            return value
+
+        return read
+
+    def _item(self, expr: Expr, index: Code) -> Code:
+        items = self.problem.items(expr.ref)
+
+        def item(frame: Frame) -> int:
+            position = index(frame)
+            if 0 <= position < len(items):
+                return items[position]
+            raise Undefined(expr, f"`{expr.ref.name}` has no item {position}")
+
+        return item
+
+    def _call(self, expr: Expr, *args: Code) -> Code:
+        function = expr.ref
+        if function.body not in self._bodies:
+            self._bodies[function.body] = self.compile(function.body)
+        body, slots = self._bodies[function.body], [self.slot(parameter) for parameter in function.parameters]
+
+        def call(frame: Frame) -> int:
+            for slot, value in zip(slots, [arg(frame) for arg in args], strict=True):
+                frame[slot] = value
+            return body(frame)
+
+        return call
+
+    def _undefined(self, expr: Expr) -> Code:
+        def fail(frame: Frame) -> int:
+            raise Undefined(expr, "it has no value")
+
+        return fail
+
+    def _defined(self, expr: Expr, value: Code) -> Code:
+        return or_false(lambda frame: value(frame) is not None)
+
+    def _not(self, expr: Expr, value: Code) -> Code:
+        return lambda frame: not value(frame)
+
+    def _and(self, expr: Expr, left: Code, right: Code) -> Code:
+        return lambda frame: left(frame) and right(frame)
+
+    def _or(self, expr: Expr, left: Code, right: Code) -> Code:
+        return lambda frame: left(frame) or right(frame)
+
+    def _if(self, expr: Expr, condition: Code, then: Code, otherwise: Code) -> Code:
+        return lambda frame: then(frame) if condition(frame) else otherwise(frame)
+
+    def _eq(self, expr: Expr, left: Code, right: Code) -> Code:
+        return lambda frame: left(frame) == right(frame)
+
+    def _lt(self, expr: Expr, left: Code, right: Code) -> Code:
+        return lambda frame: left(frame) < right(frame)
+
+    def _in(self, expr: Expr, value: Code) -> Code:
+        options = frozenset(expr.ref)
+        return lambda frame: value(frame) in options
+
+    def _step(self, expr: Expr, cell: Code, direction: Code) -> Code:
+        neighbour = self.problem.neighbour
+        return lambda frame: neighbour(cell(frame), direction(frame))
+
+    def _turn(self, expr: Expr, direction: Code) -> Code:
+        count = len(expr.type.values)
+        turned = [*((d + expr.ref) % count for d in range(count)), NONE]  # `none` is the last index.
+        return lambda frame: turned[direction(frame)]
+
+    def _cell(self, expr: Expr, row: Code, column: Code) -> Code:
+        cell_at = self.problem.cell_at
+        return lambda frame: cell_at(row(frame), column(frame))
+
+
+def _always(value: int) -> Code:
+    return lambda frame: value
+
+
+def missing_index(expr: Expr) -> Undefined:
+    index = expr.ref.index
+    if index.kind == "cell":
+        return Undefined(expr, "a cell is off the map")
+    return Undefined(
+        expr, f"`{expr.ref.name}` is asked of {'a number out of range' if index.numeric else '`none`'}"
+    )
+
+
+def _operators(columns: int, offsets: tuple[tuple[int, int], ...]) -> dict[Op, Callable[..., int]]:
+    return {
+        Op.ADD: lambda a, b: saturated(a + b),
+        Op.SUB: lambda a, b: saturated(a - b),
+        Op.MUL: lambda a, b: saturated(a * b),
+        Op.DIV: lambda a, b: a // b,
+        Op.MOD: lambda a, b: a % b,
+        Op.ABS: abs,
+        Op.MIN: min,
+        Op.MAX: max,
+        # Through floats, in this order, so that every back end rounds alike.
+        Op.PRODUCT: lambda a, b: saturated(round(float(a) * float(b) / SCALE)),
+        Op.RATIO: lambda a, b: saturated(round(float(a) / float(b) * SCALE)),
+        Op.SQRT: lambda a: round(math.sqrt(float(a) / SCALE) * SCALE),
+        Op.ROW: lambda cell: cell // columns,
+        Op.COLUMN: lambda cell: cell % columns,
+        Op.DOWN: lambda d: offsets[d][0],
+        Op.ACROSS: lambda d: offsets[d][1],
+        Op.DIAGONAL: [0 not in offset for offset in offsets].__getitem__,
+        Op.DISTANCE: lambda a, b: abs(a // columns - b // columns) + abs(a % columns - b % columns),
+        Op.CHEBYSHEV: lambda a, b: max(abs(a // columns - b // columns), abs(a % columns - b % columns)),
+    }
+
+
+def _strict(expr: Expr, operator: Callable[..., int], args: list[Code]) -> Code:
+    """An operator that needs the values of all of its arguments."""
+    needs_values = expr.op in NEEDS_VALUES
+    missing = "a cell is off the map" if expr.args[0].type.kind == "cell" else "a direction is `none`"
+    first, last = args[0], args[-1]
+
+    def unary(frame: Frame) -> int:
+        value = first(frame)
+        if value < 0 and (needs_values or expr.op is Op.SQRT):
+            raise Undefined(expr, missing if needs_values else "a negative number has no square root")
+        return operator(value)
+
+    def binary(frame: Frame) -> int:
+        left, right = first(frame), last(frame)
+        if needs_values and (left == NONE or right == NONE):
+            raise Undefined(expr, missing)
+        try:
+            return operator(left, right)
+        except ZeroDivisionError:
+            raise Undefined(expr, "it divides by zero") from None
+
+    if expr.op is Op.SQRT and expr.args[0].op is Op.CONST and expr.args[0].ref >= 0:
+        return _always(unary([]))  # The usual cost of a diagonal, met at every other step of a replay.
+    return unary if len(args) == 1 else binary

@@ -1,0 +1,131 @@
+"""The meaning of quantifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, reduce
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
+
+from planner.language.tree import NONE, TRUE, Expr, Local, Op
+from planner.model.frames import Code, Frame, Undefined, or_false, saturated
+
+if TYPE_CHECKING:
+    from planner.model.evaluator import Evaluator
+
+Items: TypeAlias = Callable[[Frame], Iterable[int]]
+Index: TypeAlias = dict[int, list[int]]
+
+
+def compile_quantifier(evaluator: Evaluator, expr: Expr) -> Code:
+    slot = evaluator.slot(expr.ref)
+    items = _candidates(evaluator, expr) or compile_range(evaluator, expr.args[0])
+    passes, body = or_false(evaluator.compile(expr.args[1])), evaluator.compile(expr.args[2])
+    holds = or_false(body)
+
+    def matches(frame: Frame) -> Iterator[int]:
+        for item in items(frame):
+            frame[slot] = item
+            if passes(frame):
+                yield item
+
+    def pick(frame: Frame) -> int:
+        found = tuple(islice(matches(frame), 2 if expr.op is Op.THE else 1))
+        if len(found) == 2:
+            raise Undefined(expr, f"more than one {expr.type.name} fits", found)
+        if not found and not expr.type.nullable:
+            raise Undefined(expr, "nothing fits")
+        return found[0] if found else NONE
+
+    match expr.op:
+        case Op.ALL:
+            return lambda frame: all(holds(frame) for _ in matches(frame))
+        case Op.ANY:
+            return lambda frame: any(holds(frame) for _ in matches(frame))
+        case Op.SUM:
+            return lambda frame: reduce(lambda total, _: saturated(total + body(frame)), matches(frame), 0)
+        case Op.LEAST:
+            return lambda frame: min((body(frame) for _ in matches(frame)), default=0)
+        case Op.GREATEST:
+            return lambda frame: max((body(frame) for _ in matches(frame)), default=0)
+    return pick
+
+
+def compile_range(evaluator: Evaluator, expr: Expr) -> Items:
+    problem = evaluator.problem
+    if expr.op is Op.EVERY:
+        return lambda frame: problem.every(expr.type)
+    if expr.op is Op.ITEMS:
+        return lambda frame: problem.items(expr.ref)
+    first, second = map(evaluator.compile, expr.args)
+    if expr.op is Op.BETWEEN:
+        return lambda frame: range(first(frame), second(frame) + 1)
+
+    def ray(cell: int, direction: int) -> Iterator[int]:
+        while (cell := problem.neighbour(cell, direction)) != NONE:
+            yield cell
+
+    return lambda frame: ray(first(frame), second(frame))
+
+
+def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
+    """Looks the items up, if the filter starts with `KEY == x` or `distance(KEY, x) <= REACH`.
+
+    A field such as "the thing on this cell" would otherwise take cells times things to fill in. The filter
+    still runs on every candidate, so the index changes no result.
+    """
+    items, test, body = quantifier.args
+    item: Local = quantifier.ref
+    test = body if test == TRUE and quantifier.op is Op.ANY else test
+    while test.op is Op.AND:
+        test = test.args[0]
+    reach = None
+    if test.op is Op.NOT and test.args[0].op is Op.LT and test.args[0].args[1].op is Op.DISTANCE:
+        reach, test = test.args[0].args
+    elif test.op is not Op.EQ:
+        return None
+    key, probe = test.args if item in test.args[0].free_locals() else reversed(test.args)
+    own = [part for part in (key, reach) if part]
+    if items.op is not Op.EVERY or item in probe.free_locals() or probe.op is Op.CONST:
+        return None
+    if any(part.dynamic or set(part.free_locals()) - {item} for part in own):
+        return None
+    index = cache(lambda: _index(evaluator, item, key, reach))
+    wanted = evaluator.compile(probe)
+
+    def candidates(frame: Frame) -> Iterable[int]:
+        found = index()
+        try:
+            return evaluator.problem.every(items.type) if found is None else found.get(wanted(frame), ())
+        except Undefined:
+            return ()
+
+    return candidates
+
+
+def _index(evaluator: Evaluator, item: Local, key: Expr, reach: Expr | None) -> Index | None:
+    """The items by key, or None if their reaches overlap so much that the index would dwarf the map."""
+    problem = evaluator.problem
+    key_of, reach_of = evaluator.function(key, [item]), reach and evaluator.function(reach, [item])
+    index: Index = {}
+    room = 4 * problem.rows * problem.columns + 1000
+    for value in problem.every(item.type):
+        try:
+            keys: Iterable[int] = [key_of(value)]
+            if reach_of:
+                keys = _diamond(key_of(value), reach_of(value), problem.rows, problem.columns)
+        except Undefined:
+            continue
+        for found in keys:
+            index.setdefault(found, []).append(value)
+            room -= 1
+        if room < 0 and reach:
+            return None
+    return index
+
+
+def _diamond(centre: int, reach: int, rows: int, columns: int) -> Iterator[int]:
+    row, column = divmod(centre, columns)
+    for r in range(max(0, row - reach), min(rows, row + reach + 1)):
+        spare = reach - abs(r - row)
+        yield from range(r * columns + max(0, column - spare), r * columns + min(columns, column + spare + 1))

@@ -1,0 +1,193 @@
+"""Works out a problem's start values from its map and its rules, and checks them."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from planner.language.diagnostics import InputError, Span
+from planner.language.domain import Check, Domain, symbols_behind
+from planner.language.tree import FALSE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
+from planner.maps.map import Table, Value, new_table
+from planner.model.frames import Undefined
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+MAX_RANGE = 1_000_001  # Values of one counter, or indices of one variable.
+
+
+def computed(problem: Problem, expr: Expr) -> int:
+    """The value of an expression that reads only the map."""
+    try:
+        return problem.evaluator.value(expr)
+    except Undefined as error:
+        title = f"this has no value on {problem.map.source.name}"
+        raise InputError(title, error.expr.span or expr.span, error.why) from None
+
+
+def given_value(problem: Problem, given: Given) -> Value:
+    value = problem.map.values.get(given.name)
+    if given.role == "size":
+        return problem.rows if given.name == "rows" else problem.columns
+    if value is None and given.default:
+        items = tuple(computed(problem, expr) for expr in given.default)
+        value = items if given.is_list else items[0]
+    elif value is None and (given.is_list or not given.type.optional):
+        raise _missing(problem, given)
+    value = NONE if value is None else value
+    for item in value if isinstance(value, tuple) else [value]:
+        if not problem.fits(item, given.type):
+            raise _out_of_range(problem, given, item, problem.map.spans.get(given.name))
+    return value
+
+
+def start_table(problem: Problem, variable: Variable) -> Table:
+    """A variable's values before any move: what the map says, else what the rules say, else the default."""
+    if variable is problem.domain.here:
+        return new_table([problem.start])
+    keys = problem.extent(variable.index) if variable.index else range(1)
+    for type in (variable.index, variable.type if variable.changes else None):
+        if type and type.bounds and len(values := problem.extent(type)) > MAX_RANGE:
+            label = f"{len(values):,} values on this map, and the limit is {MAX_RANGE:,}"
+            raise InputError(f"the range of `{variable.name}` is too wide", variable.span, label, "narrow it")
+    table, said = _from_map(problem, variable)
+    if table is None:
+        table = _from_rules(problem, variable, keys, said)
+    if said:
+        wide = max(table.typecode, new_table(list(said.values())).typecode)  # b, i and q sort by width.
+        table = array(wide, table)
+        for key, value in said.items():
+            if key not in keys:
+                span = problem.map.spans.get(variable.name, problem.map.span)
+                raise InputError(f"`{variable.name}` has no index {key}", span)
+            table[key - keys.start] = value
+    _check_range(problem, variable, table, keys)
+    return table
+
+
+def _from_map(problem: Problem, variable: Variable) -> tuple[Table | None, dict[int, int]]:
+    map, name = problem.map, variable.name
+    if variable.index is None:
+        value = map.values.get(name)
+        return None, {0: value} if isinstance(value, int) else {}
+    if variable not in (problem.domain.fields.get(name), problem.domain.variables.get(name)):
+        items = enumerate(map.things.get(variable.index.name, ()))
+        return None, {key: item.attributes[name] for key, item in items if name in item.attributes}
+    return map.layers.get(name), map.patches.get(name, {})
+
+
+def _from_rules(problem: Problem, variable: Variable, keys: range, said: dict[int, int]) -> Table:
+    initial = variable.initial
+    if initial is None:
+        if variable.required and len(said) < len(keys):
+            raise _missing(problem, variable, next(key for key in keys if key not in said))
+        return new_table([problem.default(variable.type)]) * len(keys)
+    if len(said) == len(keys):
+        return new_table([0]) * len(keys)
+    if variable.this not in initial.free_locals():
+        return new_table([computed(problem, initial)]) * len(keys)
+    assert variable.this and variable.index
+    values, code = (
+        array("q", [problem.default(variable.type)]) * len(keys),
+        problem.evaluator.compile(initial),
+    )
+    slot, frame = problem.evaluator.slot(variable.this), problem.evaluator.frame()
+    for key in problem.every(variable.index):
+        if key not in said:
+            frame[slot] = key
+            try:
+                values[key - keys.start] = code(frame)
+            except Undefined as error:
+                raise _no_value(problem, variable, key, error) from None
+    return new_table(values)
+
+
+def _check_range(problem: Problem, variable: Variable, table: Table, keys: range) -> None:
+    type = variable.type
+    if not table or (type.numeric and not type.bounds):
+        return
+    if not all(problem.fits(value, type) for value in set(table)):
+        for key in problem.every(variable.index) if variable.index else keys:
+            if not problem.fits(value := table[key - keys.start], type):
+                raise _out_of_range(problem, variable, value, _span_of(problem, variable, key))
+
+
+def _span_of(problem: Problem, symbol: Symbol, key: int) -> Span | None:
+    index = symbol.index if isinstance(symbol, Variable) else None
+    if index and index.kind == "thing":
+        return item_span(problem, index, key)
+    return problem.map.spans.get(symbol.name) or (index and item_span(problem, index, key))
+
+
+def item_span(problem: Problem, type: Type, value: int) -> Span:
+    """Where a thing or a cell stands in the map's file."""
+    if type.kind == "thing":
+        return problem.map.things[type.name][value].span
+    return problem.map.cell_span(value) if type.kind == "cell" else problem.map.span
+
+
+def _missing(problem: Problem, symbol: Symbol, key: int = 0) -> InputError:
+    domain, name = problem.domain, symbol.name
+    marks = [f'"{character}"' for character, glyph in domain.legend.items() if name in glyph.places]
+    options = {"start": "--start ROW,COL", getattr(domain.goal_place, "name", ""): "--goal ROW,COL"}
+    ways = [f"mark it with {' or '.join(marks)}"] if marks else ["give it in the map"]
+    if isinstance(symbol, Given):
+        ways.append(f"pass {options.get(name, f'--set {name}=VALUE')}")
+    span = _span_of(problem, symbol, key) or problem.map.span
+    return InputError(f"the map gives no `{name}`", span, hint=", or ".join(ways))
+
+
+def _out_of_range(problem: Problem, symbol: Symbol, value: int, span: Span | None) -> InputError:
+    type = symbol.type
+    if type.numeric:
+        values = problem.extent(type)
+        label = f"it is {value}, but its range is {values.start}..{values.stop - 1}"
+    else:
+        label = "it is off the map" if type.kind == "cell" else f"it is not a {type.name}"
+    related = ((symbol.span, "declared here"),) if symbol.span else ()
+    return InputError(f"`{symbol.name}` is out of range", span or problem.map.span, label, related=related)
+
+
+def _no_value(problem: Problem, variable: Variable, key: int, error: Undefined) -> InputError:
+    assert variable.index
+    where = problem.show(key, variable.index)
+    title = f"{variable.reason or f'`{variable.name}` has no value'} at {where}"
+    type = error.expr.type
+    if error.items and type.kind in ("thing", "cell"):
+        first, second = ((item_span(problem, type, item), problem.show(item, type)) for item in error.items)
+        return InputError(title, *first, related=(second,))
+    hint = "test `inside(...)` first" if "off the map" in error.why else ""
+    related = ((item_span(problem, variable.index, key), f"for {where}"),)
+    return InputError(title, error.expr.span or variable.span, error.why, hint, related)
+
+
+def run_check(problem: Problem, check: Check) -> None:
+    condition = check.condition
+    if computed(problem, condition):
+        return
+    span = problem.map.span
+    places = [problem.map.spans.get(part.ref.name) for part in condition.walk() if part.op is Op.GIVEN]
+    span = next((place for place in places if place), span)
+    if condition.op is Op.ALL:
+        items, where, body = condition.args
+        holds = Expr(Op.IF, body.type, (Expr(Op.DEFINED, body.type, (body,)), body, FALSE))
+        fails = Expr(Op.AND, body.type, (where, negated(holds)))
+        culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.ref))
+        span = item_span(problem, items.type, culprit)
+    related = ((check.span, "required here"),)
+    raise InputError(check.reason or "the map fails a check of its rules", span, related=related)
+
+
+@lru_cache(maxsize=64)
+def affected_by(domain: Domain, names: frozenset[str]) -> tuple[frozenset[Symbol], Sequence[Check]]:
+    """The values and checks that must be worked out again when some of a map's values change."""
+    changed = {symbol for name in names if (symbol := domain.givens.get(name) or domain.variables.get(name))}
+    if "start" in names:
+        changed.add(domain.here)
+    uses = [Expr(Op.GIVEN, given.type, ref=given) for given in domain.givens.values()]
+    uses += [Expr(Op.LOOKUP, variable.type, ref=variable) for variable in domain.tables]
+    stale = frozenset(use.ref for use in uses if changed & symbols_behind([use]))
+    return stale, [check for check in domain.checks if stale & symbols_behind([check.condition])]

@@ -1,0 +1,1 @@
+"""The compiled core. Private: only `planner.search` imports it."""

@@ -1,0 +1,47 @@
+"""What a search reports."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The outcome of `solve`. A `gave-up` result may still hold a plan: the best that was found."""
+
+    status: Literal["solved", "unsolvable", "gave-up"]
+    domain: str
+    moves: list[str] | None = None
+    cost: int | float | None = None
+    optimal: bool = False  # True only when proved.
+    lower_bound: int | float | None = None  # Proved. None if there is no plan.
+    expanded: int = 0
+    generated: int = 0
+    seconds: float = 0.0
+    limit: str | None = None  # For `gave-up`: time, memory or expanded.
+    explanation: tuple[str, ...] = field(
+        default=(), repr=False, compare=False
+    )  # What was derived, and its cost.
+    _problem: Any = field(default=None, repr=False, compare=False)
+    _start: Any = field(default=None, repr=False, compare=False)
+
+    @property
+    def length(self) -> int | None:
+        return None if self.moves is None else len(self.moves)
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields that `planner solve --json` prints."""
+        names = (
+            "status",
+            "domain",
+            "moves",
+            "length",
+            "cost",
+            "optimal",
+            "lower_bound",
+            "expanded",
+            "generated",
+        )
+        fields = {name: getattr(self, name) for name in names} | {"seconds": round(self.seconds, 6)}
+        return fields | {"limit": self.limit} if self.limit else fields

@@ -1,0 +1,49 @@
+"""Builds the Cython core. Everything else about the package is in pyproject.toml."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+CHECKED = bool(os.environ.get("PLANNER_CHECKED_BUILD"))
+if os.name == "nt":
+    FLAGS = []
+elif CHECKED:
+    FLAGS = ["-O1", "-g", "-fsanitize=address", "-fno-omit-frame-pointer"]
+else:
+    FLAGS = ["-O2", "-g0"]
+
+extensions = [
+    Extension(
+        ".".join(path.with_suffix("").parts),
+        [path.as_posix()],
+        extra_compile_args=FLAGS,
+        extra_link_args=FLAGS,
+    )
+    for path in sorted(Path("planner").rglob("*.pyx"))
+]
+
+setup(
+    packages=[*find_packages(include=["planner", "planner.*"]), "planner.grammar", "planner.domains"],
+    package_dir={"planner": "planner", "planner.grammar": "grammar", "planner.domains": "domains"},
+    include_package_data=False,
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "nonecheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "binding": False,
+        },
+    ),
+    options={
+        "build_ext": {"parallel": os.cpu_count()},
+        "build": {"build_base": "build/checked" if CHECKED else "build"},
+    },
+)
