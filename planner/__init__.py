@@ -1,3 +1,63 @@
-"""A planning language and optimal planner for grid worlds."""
+"""A planning language and optimal planner for grid worlds.
+
+Each name is imported when it is first used, so that a small solve does not wait for the PDDL libraries.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "1.0.0"
+
+_HOMES = {
+    "InputError": "language.diagnostics",
+    "Problem": "model.problem",
+    "Result": "search.result",
+    "State": "model.state",
+    "Validation": "validation",
+    "check": "crosscheck",
+    "generate": "generator",
+    "levels": "loading",
+    "load": "loading",
+    "loads": "loading",
+    "solve": "search",
+    "to_unified_planning": "pddl",
+    "validate": "validation",
+}
+
+__all__ = [
+    "InputError",
+    "Problem",
+    "Result",
+    "State",
+    "Validation",
+    "check",
+    "generate",
+    "levels",
+    "load",
+    "loads",
+    "solve",
+    "to_unified_planning",
+    "validate",
+]
+
+if TYPE_CHECKING:
+    from planner.crosscheck import check
+    from planner.generator import generate
+    from planner.language.diagnostics import InputError
+    from planner.loading import levels, load, loads
+    from planner.model.problem import Problem
+    from planner.model.state import State
+    from planner.pddl import to_unified_planning
+    from planner.search import solve
+    from planner.search.result import Result
+    from planner.validation import Validation, validate
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'planner' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"planner.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,152 @@
+"""The `planner` command. Each command is a module with `configure(parser)` and `run(args) -> int`."""
+
+import argparse
+import sys
+import time
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from planner import __version__
+from planner.cli import output
+from planner.cli.output import Exit
+from planner.cli.signals import Stopped, stopping_cleanly
+from planner.language.diagnostics import InputError, did_you_mean
+from planner.limits import LimitReached, Limits
+
+COMMANDS = {
+    "solve": "find a cheapest plan, or prove that there is none",
+    "validate": "replay plans, and say where each fails or how far it is from the best",
+    "export": "write the problem as PDDL",
+    "check": "solve natively and with an external planner, and compare",
+    "compare": "run several searches on one map, side by side",
+    "generate": "make solvable maps from a seed",
+    "play": "play turn by turn, knowing only what the rules let the agent see",
+    "serve": "run the game as a server for anyone's agent",
+    "show": "draw a map with a plan or a recorded game",
+    "batch": "solve many maps, levels or queries, one JSON line each",
+    "domains": "list the bundled domains, or print one's rules",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    """Reports bad usage like any other bad input."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message, hint=f"see `{self.prog} --help`")
+
+    def print_help(self, file: object = None) -> None:
+        output.write(self.format_help(), end="")  # argparse would hide a failed write.
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    """The parser of one command. Only that command's module is imported."""
+    module = import_module(f"planner.cli.{name}")
+    summary = COMMANDS[name]
+    # An abbreviation that works today would break when a later release adds a flag.
+    parser = _Parser(f"planner {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    parser.set_defaults(run=module.run, json=False, limit_whole_run=False, progress=True)
+    module.configure(parser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command line and returns its exit code. Every way out ends in a message, never a traceback."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    as_json = "--json" in arguments
+    with stopping_cleanly():
+        try:
+            try:
+                output.prepare()
+                code = _dispatch(arguments)
+                output.flush()
+            except BrokenPipeError:
+                raise
+            except (Exception, LimitReached, KeyboardInterrupt) as error:
+                code = _report(error, as_json)
+        except BrokenPipeError:
+            output.discard()
+            code = Exit.CLOSED_PIPE
+        except InputError as error:  # The report itself could not be written.
+            output.note(str(error))
+            code = Exit.BAD_INPUT
+        except Stopped as stopped:
+            code = 128 + stopped.signal
+    return int(code)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    began = time.monotonic()
+    if not arguments or arguments[0] not in COMMANDS:
+        return _without_command(arguments)
+    parser, rest = command_parser(arguments[0]), arguments[1:]
+    try:
+        # Intermixed parsing lets flags stand between paths, but it mishandles `--`.
+        args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    except SystemExit:  # After `--help`.
+        return Exit.OK
+    if not args.limit_whole_run:
+        return int(args.run(args))
+    seconds = args.time_limit and args.time_limit - (time.monotonic() - began)
+    progress = output.progress_line() if args.progress else None
+    try:
+        with Limits(seconds, args.memory_limit, whole_process=True, progress=progress).enforced():
+            return int(args.run(args))
+    finally:
+        output.clear_progress()
+
+
+def _without_command(arguments: list[str]) -> int:
+    match arguments:
+        case []:
+            output.note(_overview())
+            return Exit.BAD_INPUT
+        case ["help", name] if name in COMMANDS:
+            command_parser(name).print_help()
+        case ["-h" | "--help" | "help", *_]:
+            output.write(_overview())
+        case ["--version", *_]:
+            output.write(f"planner {__version__}")
+        case [word, *_]:
+            otherwise = "the command comes first, as in `planner solve MAP`; see `planner --help`"
+            raise InputError(f"unknown command `{word}`", hint=did_you_mean(word, COMMANDS, otherwise))
+    return Exit.OK
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: planner COMMAND [ARGUMENT ...]\n\n"
+        "A planning language and optimal planner for grid worlds.\n\n"
+        f"commands:\n{commands}\n\n"
+        "`planner COMMAND --help` describes a command, and `planner --version` prints the version."
+    )
+
+
+def _report(error: BaseException, as_json: bool) -> int:
+    if isinstance(error, LimitReached | MemoryError):
+        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        output.finish(as_json, {"status": "gave-up", "limit": limit}, output.gave_up_text(limit))
+        return Exit.GAVE_UP
+    code: int = Exit.BAD_INPUT
+    if isinstance(error, KeyboardInterrupt):
+        code = 128 + error.signal if isinstance(error, Stopped) else Exit.INTERRUPTED
+        output.note("interrupted")
+        fields = output.error_fields(InputError("interrupted"))
+    else:
+        if isinstance(error, InputError):
+            shown = error
+        elif isinstance(error, ImportError):
+            shown = InputError(f"something needed is not installed: {error}")
+        elif isinstance(error, OSError):
+            shown = InputError(error.strerror or str(error), file=error.filename and str(error.filename))
+        elif sys.flags.dev_mode:
+            raise error
+        else:
+            code, shown = Exit.INTERNAL_ERROR, InputError(output.internal_error_text(error))
+        output.note(str(shown))
+        fields = output.error_fields(shown)
+    if as_json:
+        output.write_json(fields)
+    output.flush()
+    return code

@@ -1,0 +1,38 @@
+"""`planner domains`: list the bundled domains, or print one's rules."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from planner.cli import options, output
+from planner.cli.output import Exit
+from planner.language.domain import Domain
+from planner.loading import bundled_domains, load_domain
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?", help="print this domain's rules file")
+    options.add_json_option(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.name is not None:
+        domain = load_domain(args.name)
+        rules = domain.source.text
+        output.finish(args.json, _fields(domain) | {"rules": rules}, rules.removesuffix("\n"))
+        return Exit.OK
+    listed = [_fields(load_domain(name)) for name in bundled_domains()]
+    width = max(len(domain["name"]) for domain in listed)
+    lines = [f"{domain['name']:<{width}}  {domain['summary']}".rstrip() for domain in listed]
+    output.finish(args.json, {"domains": listed}, "\n".join(lines))
+    return Exit.OK
+
+
+def _fields(domain: Domain) -> dict[str, Any]:
+    """The summary is the first sentence of the comment that opens the rules file."""
+    comment = []
+    for line in domain.source.text.lstrip().split("\n"):
+        if not line.startswith("#"):
+            break
+        comment.append(line.lstrip("# "))
+    sentence, stop, _ = f"{' '.join(comment)} ".partition(". ")
+    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": list(domain.moves)}

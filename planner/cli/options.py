@@ -1,0 +1,169 @@
+"""The options that several commands share, and what they mean."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING, Any
+
+from planner.language.diagnostics import InputError
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+
+def add_map_options(parser: ArgumentParser, *, optional: bool = False) -> None:
+    """MAP, and how to read it. `load_problem` reads it."""
+    parser.add_argument(
+        "map", metavar="MAP", nargs="?" if optional else None, help="a map file, or - for standard input"
+    )
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the map")
+    group.add_argument(
+        "--domain",
+        metavar="NAME|FILE",
+        help="a bundled domain or a .rules file (default: recognised from the map)",
+    )
+    group.add_argument(
+        "--level", type=positive_integer, metavar="N", help="which level of a collection, counting from 1"
+    )
+    group.add_argument("--start", type=cell, metavar="ROW,COL", help="start here instead; cells count from 0")
+    group.add_argument("--goal", type=cell, metavar="ROW,COL", help="move the domain's goal place here")
+    add_set_option(group)
+
+
+def add_set_option(parser: Any) -> None:
+    parser.add_argument(
+        "--set",
+        type=setting,
+        action="append",
+        default=[],
+        dest="parameters",
+        metavar="NAME=VALUE",
+        help="give a parameter of the rules a value; may be repeated",
+    )
+
+
+def add_limit_options(parser: ArgumentParser, *, each: str | None = None, expanded: bool = True) -> None:
+    """The command then runs under the time and memory limits, unless it applies them to `each` part itself."""
+    scope = f"each {each}" if each else "the whole run"
+    group = parser.add_argument_group("limits")
+    group.add_argument(
+        "--time-limit",
+        type=positive_number,
+        metavar="SECONDS",
+        help=f"give up when {scope} has taken this long",
+    )
+    group.add_argument(
+        "--memory-limit",
+        type=positive_number,
+        metavar="MB",
+        help=f"give up before {scope} needs more memory (default: most of what is free)",
+    )
+    if expanded:
+        group.add_argument(
+            "--max-expanded",
+            type=whole_number,
+            metavar="N",
+            help="give up after expanding N states; unlike the other limits, this repeats exactly",
+        )
+    parser.set_defaults(limit_whole_run=each is None)
+
+
+def add_search_options(parser: ArgumentParser) -> None:
+    from planner.search.result import SEARCHES
+
+    parser.add_argument(
+        "--search",
+        choices=SEARCHES,
+        default="astar",
+        metavar="S",
+        help=f"{', '.join(SEARCHES)} (default: astar)",
+    )
+    parser.add_argument(
+        "--weight", type=weight, metavar="W", help="for wastar: the plan costs at most W times the best"
+    )
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result, or the error, as JSON")
+
+
+def reading_options(args: Namespace) -> dict[str, Any]:
+    """The keywords for `load` and `levels`."""
+    return {
+        "domain": args.domain,
+        "level": args.level,
+        "start": args.start,
+        "goal": args.goal,
+        "parameters": dict(args.parameters),
+    }
+
+
+def load_problem(args: Namespace) -> Problem:
+    from planner.loading import load
+
+    return load(args.map, **reading_options(args))
+
+
+def search_options(args: Namespace) -> dict[str, Any]:
+    """The keywords for `solve`, which finds the time and memory limits already in force."""
+    search, factor = getattr(args, "search", "astar"), getattr(args, "weight", None)
+    if factor is not None and search != "wastar":
+        raise InputError(f"`{search}` takes no weight", hint="add `--search wastar`")
+    return {"search": search, "weight": factor, "max_expanded": getattr(args, "max_expanded", None)}
+
+
+def whole_number(text: str) -> int:
+    return _integer(text, 0)
+
+
+def positive_integer(text: str) -> int:
+    return _integer(text, 1)
+
+
+def positive_number(text: str) -> float:
+    if not (value := _number(text)) > 0:
+        raise ArgumentTypeError(f"expected a number above 0, not `{text}`")
+    return value
+
+
+def weight(text: str) -> float:
+    if not (value := _number(text)) >= 1:
+        raise ArgumentTypeError(f"expected a number of at least 1, not `{text}`")
+    return value
+
+
+def cell(text: str) -> tuple[int, int]:
+    try:
+        row, column = map(int, text.strip("()[] ").split(","))
+    except ValueError:
+        raise ArgumentTypeError(f"expected a row and a column, such as `3,4`, not `{text}`") from None
+    return row, column
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise ArgumentTypeError(f"expected NAME=VALUE, not `{text}`")
+    return name.strip(), value.strip()
+
+
+def _integer(text: str, least: int) -> int:
+    try:
+        if least <= (value := int(text)) < 1 << 63:
+            return value
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"expected a whole number from {least} up, not `{text}`")
+
+
+def _number(text: str) -> float:
+    """Not-a-number, which fails every comparison, for anything that is not a finite number."""
+    try:
+        return value if math.isfinite((value := float(text)) * (1 << 20)) else math.nan
+    except ValueError:
+        return math.nan

@@ -1,0 +1,168 @@
+"""Results go to standard output; progress, statistics and errors go to standard error."""
+
+import io
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+from typing import Any, TextIO
+
+from planner.language.diagnostics import InputError
+
+
+class Exit(IntEnum):
+    OK = 0
+    NO = 1  # Proved unsolvable, an invalid plan, a game not won.
+    BAD_INPUT = 2
+    GAVE_UP = 3
+    DISAGREE = 4
+    INTERNAL_ERROR = 70
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141  # What a shell reports for any other program in that place.
+
+
+EXIT_FOR_STATUS = {
+    **dict.fromkeys(("solved", "valid", "agree", "won"), Exit.OK),
+    **dict.fromkeys(("unsolvable", "invalid", "lost", "stuck", "move-limit"), Exit.NO),
+    "error": Exit.BAD_INPUT,
+    "gave-up": Exit.GAVE_UP,
+    "disagree": Exit.DISAGREE,
+}
+
+_progress_shown = False
+
+
+def prepare() -> None:
+    """Makes both streams exist, and take any text whatever their encoding."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def write(text: str, end: str = "\n") -> None:
+    """Prints on standard output, at once."""
+    clear_progress()
+    with _writing():
+        sys.stdout.write(text + end)
+        sys.stdout.flush()
+
+
+def write_json(fields: Mapping[str, Any]) -> None:
+    import json
+
+    write(json.dumps(fields))
+
+
+def flush() -> None:
+    with _writing():
+        sys.stdout.flush()
+
+
+def finish(as_json: bool, fields: Mapping[str, Any], text: str) -> None:
+    """Prints a command's result in the form asked for. From here on, no limit can take the result back."""
+    stop_the_clock()
+    if as_json:
+        write_json(fields)
+    else:
+        write(text)
+
+
+def stop_the_clock() -> None:
+    """Ends the timer that enforces the limits: the work is done, and what remains is to report it."""
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def note(text: str) -> None:
+    """Prints on standard error. If that fails, there is nowhere left to say so."""
+    clear_progress()
+    _write_error(text + "\n")
+
+
+def progress_line() -> Callable[[str], None] | None:
+    """A function that shows what the run is doing on one line, if standard error is a terminal."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        return None
+    began = time.monotonic()
+
+    def show(status: str) -> None:
+        global _progress_shown
+        _progress_shown = True
+        width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        line = f"{time.monotonic() - began:.1f} s  {status or 'working'}"
+        _write_error(f"\r{line[: width - 1]}\x1b[K")
+
+    return show
+
+
+def clear_progress() -> None:
+    global _progress_shown
+    if _progress_shown:
+        _progress_shown = False
+        _write_error("\r\x1b[K")
+
+
+def error_fields(error: InputError) -> dict[str, Any]:
+    return {
+        "status": "error",
+        "message": error.message,
+        "file": error.file,
+        "line": error.line,
+        "column": error.column,
+    }
+
+
+def internal_error_text(error: BaseException) -> str:
+    return " ".join(f"a bug in the planner, please report it: {type(error).__name__}: {error}".split())
+
+
+def gave_up_text(limit: str | None) -> str:
+    return (
+        "gave up at the limit on expanded states" if limit == "expanded" else f"gave up at the {limit} limit"
+    )
+
+
+def number(value: float | None) -> str:
+    """A cost as people read it: whole, or with at most six decimals."""
+    if value is None:
+        return "-"
+    return str(value) if isinstance(value, int) else f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def discard() -> None:
+    """Drops what standard output still holds, which Python would otherwise try to write again as it exits."""
+    _silence(sys.stdout)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        discard()
+        raise InputError(f"cannot write to standard output: {error.strerror or error}") from None
+
+
+def _write_error(text: str) -> None:
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

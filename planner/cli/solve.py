@@ -1,0 +1,65 @@
+"""`planner solve`: print a plan, or that there is none."""
+
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options, output
+from planner.limits import LimitReached, current
+from planner.model.problem import Problem
+from planner.search import Result, solve, trace
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_map_options(parser)
+    options.add_search_options(parser)
+    parser.add_argument(
+        "--explain", action="store_true", help="say which variables, bounds and shortcuts were derived"
+    )
+    parser.add_argument("--watch", action="store_true", help="animate the search in the terminal")
+    options.add_json_option(parser)
+    options.add_limit_options(parser)
+
+
+def run(args: Namespace) -> int:
+    settings, limits = options.search_options(args), current()
+    try:
+        problem = options.load_problem(args)
+    except (LimitReached, MemoryError) as error:
+        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        unread = Result(status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit)
+        output.finish(args.json, unread.to_json() | {"domain": None}, output.gave_up_text(limit))
+        return output.Exit.GAVE_UP
+    with limits.uninterrupted():  # The search keeps the limits itself, and a plan in hand must not be lost.
+        result, cells = trace(problem, **settings) if args.watch else (solve(problem, **settings), None)
+        output.stop_the_clock()
+    output.clear_progress()
+    if cells is not None:
+        from planner.render.watch import watch_search
+
+        watch_search(problem, result, cells)
+    output.finish(args.json, result.to_json(), _first_line(problem, result))
+    if not args.json:
+        output.note(_statistics(result))
+    if args.explain:
+        output.note("\n".join(result.explanation))
+    return output.EXIT_FOR_STATUS[result.status]
+
+
+def _first_line(problem: Problem, result: Result) -> str:
+    if result.moves is not None:
+        return problem.domain.plan_text(result.moves)
+    return "no plan exists" if result.status == "unsolvable" else output.gave_up_text(result.limit)
+
+
+def _statistics(result: Result) -> str:
+    facts = []
+    if result.moves is not None:
+        if result.limit:
+            facts.append(output.gave_up_text(result.limit))
+        verdict = "optimal" if result.optimal else "not proved optimal"
+        facts.append(
+            f"{output.counted(len(result.moves), 'move')}, cost {output.number(result.cost)}, {verdict}"
+        )
+    if result.lower_bound and not result.optimal:
+        facts.append(f"no plan costs less than {output.number(result.lower_bound)}")
+    facts.append(f"{output.counted(result.expanded, 'state')} expanded in {result.seconds:.3f} s")
+    return f"{result.domain}: {'; '.join(facts)}"
