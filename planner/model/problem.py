@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import cached_property
+from importlib import import_module
 from itertools import compress
 from typing import Any
 
@@ -63,6 +64,10 @@ class Problem:
 
     def __reduce__(self) -> tuple[type[Problem], tuple[Map]]:
         return Problem, (self.map,)
+
+    def _repr_svg_(self) -> str:
+        """Jupyter's hook. Pictures are a layer above the model, so they are looked up only when asked for."""
+        return str(import_module("planner.render").notebook_svg(self))
 
     @property
     def title(self) -> str | None:
