@@ -1,0 +1,1 @@
+"""Games: the turn loop, the agents, the opponents and the socket protocol."""
