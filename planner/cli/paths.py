@@ -13,7 +13,7 @@ def files_under(folder: str) -> list[str]:
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (os.path.join(parent, name) for name in names if not name.startswith("."))
-        found += (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
+        found.extend(path for path in paths if os.path.isfile(path) or not os.path.exists(path))
     return sorted(found, key=_natural)
 
 

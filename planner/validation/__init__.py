@@ -43,6 +43,7 @@ def _moves(problem: Problem, plan: str | os.PathLike[str] | Iterable[str] | None
         return read_plan(plan, problem.domain)
     if plan is None:
         raise InputError("there is no plan to validate", hint="a result that found no plan has no `moves`")
-    if not isinstance(plan, Iterable) or not all(isinstance(move, str) for move in (moves := list(plan))):
+    moves = list(plan) if isinstance(plan, Iterable) else None
+    if moves is None or not all(isinstance(move, str) for move in moves):
         raise InputError("a plan is a list of move labels, a text or a path")
     return list(map(Spelling(problem.domain).label, moves))
