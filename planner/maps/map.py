@@ -6,11 +6,14 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from planner.language.diagnostics import Source, Span
+from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 
 Table: TypeAlias = "array[int]"
 Value: TypeAlias = int | tuple[int, ...]
+
+MAX_SIDE = 4096
+MAX_CELLS = MAX_SIDE * MAX_SIDE
 
 
 class Item(NamedTuple):
@@ -24,8 +27,12 @@ class Grid(NamedTuple):
     """A map's characters, and where they stand in its source."""
 
     rows: Sequence[str]
-    line: int  # Of the first row; the others follow it.
+    lines: Sequence[int] = ()  # Of each row. Empty if the source does not spell the rows out.
     column: int = 1
+    stride: int = 1  # 2 if a separator stands between the cells.
+
+    def span(self, source: Source, row: int, column: int) -> Span:
+        return Span(source, self.lines[row], self.column + column * self.stride)
 
 
 class Map:
@@ -38,13 +45,11 @@ class Map:
         self.span = span  # Where the map begins.
         self.title: str | None = None
         self.grid: Grid | None = None
-        self.present: bytes | None = (
-            None  # A byte a cell, 0 past the end of a short row. None if all are there.
-        )
+        # A byte a cell, 0 past the end of a short row. None if all are there.
+        self.present: bytes | None = None
         self.layers: dict[str, Table] = {}  # Cell fields, with typecode b, i or q.
-        self.patches: dict[
-            str, dict[int, int]
-        ] = {}  # Single values of fields or indexed variables, laid on top.
+        # Single values of fields or indexed variables, laid on top.
+        self.patches: dict[str, dict[int, int]] = {}
         self.values: dict[str, Value] = {}  # Places, parameters and the start values of variables.
         self.things: dict[str, list[Item]] = {}
         self.spans: dict[str, Span] = {}  # Where each value or layer was given, if known.
@@ -54,10 +59,21 @@ class Map:
         return self.span.source
 
     def cell_span(self, cell: int) -> Span:
-        if self.grid is None:
+        if self.grid is None or not self.grid.lines:
             return self.span
-        row, column = divmod(cell, self.columns)
-        return Span(self.source, self.grid.line + row, self.grid.column + column)
+        return self.grid.span(self.source, *divmod(cell, self.columns))
+
+
+def check_size(rows: int, columns: int, span: Span) -> None:
+    """Readers call this before they allocate anything."""
+    if rows < 1 or columns < 1:
+        raise InputError("the map has no cells", span, f"{rows} rows and {columns} columns")
+    if rows * columns > MAX_CELLS:
+        raise too_large(span, f"{rows:,} rows and {columns:,} columns")
+
+
+def too_large(span: Span, label: str = "") -> InputError:
+    return InputError(f"the map is larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells", span, label)
 
 
 def new_table(values: Sequence[int]) -> Table:

@@ -1,0 +1,73 @@
+"""Finds and compiles rules files."""
+
+import os
+import re
+from functools import cache, lru_cache
+
+from planner.language.checker import compile_rules
+from planner.language.diagnostics import InputError, Source, Span, did_you_mean, listed
+from planner.language.domain import Domain
+from planner.language.grammars import grammar_text, package_folder
+from planner.maps.formats import MAP_LINE
+from planner.maps.text import only_lines, read_source
+
+_DOMAIN_LINE = re.compile(r"^domain[ \t]+\w+[ \t]*(#.*)?$", re.MULTILINE)
+
+
+def bundled_domains() -> list[str]:
+    """The names of the domains that come with the planner."""
+    folder = package_folder("planner.domains")
+    return sorted(name for name in os.listdir(folder) if os.path.isfile(_bundled_path(name)))
+
+
+def _bundled_path(name: str) -> str:
+    return os.path.join(package_folder("planner.domains"), name, f"{name}.rules")
+
+
+@cache
+def bundled_source(name: str) -> Source:
+    return Source(f"{name}.rules", read_source(_bundled_path(name)).text)
+
+
+def load_domain(name_or_path: str | os.PathLike[str] | Domain) -> Domain:
+    """A bundled domain by name, or the domain of a rules file."""
+    if isinstance(name_or_path, Domain):
+        return name_or_path
+    return find_domain(os.fspath(name_or_path), "", None)
+
+
+def find_domain(name: str, folder: str, span: Span | None) -> Domain:
+    """A bundled domain, else the file of that name in the folder, with or without `.rules`."""
+    bundled = bundled_domains()
+    if name in bundled:
+        return domain_in(bundled_source(name))
+    path = os.path.join(folder, name)
+    for candidate in (path, f"{path}.rules"):
+        # A map may not name a pipe or a device, which could keep the reader waiting for ever.
+        if os.path.isfile(candidate) or (
+            not span and os.path.exists(candidate) and not os.path.isdir(candidate)
+        ):
+            return domain_in(read_source(candidate))
+    if not name.isidentifier():
+        raise InputError(f"there is no rules file at {path!r}", span, file=path)
+    hint = did_you_mean(name, bundled, f"name a rules file, or one of {listed(bundled)}")
+    raise InputError(f"there is no domain called `{name[:40]}`", span, hint=hint)
+
+
+def domain_in(source: Source) -> Domain:
+    """The domain of a rules file. A map may follow the rules, and a title may stand above them."""
+    opening = _DOMAIN_LINE.search(source.text)
+    ending = MAP_LINE.search(source.text, opening.end()) if opening else None
+    start = opening.start() if opening and _is_title(source.text[: opening.start()]) else 0
+    return _compiled(source.name, only_lines(source, start, ending.start() if ending else None).text)
+
+
+def _is_title(text: str) -> bool:
+    """Whether some lines above the rules are not comments, and yet none is a misplaced declaration."""
+    words = set(re.findall(r"^[ \t]*([^\s#]+)", text, re.MULTILINE))
+    return bool(words) and words.isdisjoint(re.findall(r'^\w+: "(\w+)"', grammar_text("rules"), re.MULTILINE))
+
+
+@lru_cache(maxsize=32)
+def _compiled(name: str, text: str) -> Domain:
+    return compile_rules(Source(name, text))

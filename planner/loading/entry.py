@@ -1,0 +1,17 @@
+"""One level of a file, not yet built."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from planner.language.domain import Domain
+from planner.model.problem import Problem
+
+
+class Entry(NamedTuple):
+    """A map, a level of a collection or a query. A mistake in it shows only when `problem` is called."""
+
+    domain: Domain
+    problem: Callable[[], Problem]
+    texts: Callable[[], tuple[str, ...]]  # The map, without the file's other levels.
+    title: str | None = None
+    expected: float | None = None

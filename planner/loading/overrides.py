@@ -1,0 +1,65 @@
+"""`--start`, `--goal` and `--set`: values laid over whatever a map says."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.domain import Domain
+from planner.maps.map import Map
+from planner.maps.text import clean_source
+from planner.maps.values import Written, assign, settable
+
+
+class Overrides(NamedTuple):
+    start: tuple[int, int] | None = None
+    goal: tuple[int, int] | None = None
+    parameters: Mapping[str, object] | None = None
+
+    def names(self, domain: Domain) -> set[str]:
+        """What these would set in a domain."""
+        names = set(self.parameters or ())
+        if self.start is not None:
+            names.add("start")
+        if self.goal is not None and domain.goal_place:
+            names.add(domain.goal_place.name)
+        return names
+
+    def fingerprint(self) -> str:
+        parameters = sorted((name, str(value)) for name, value in (self.parameters or {}).items())
+        return repr((self.start and tuple(self.start), self.goal and tuple(self.goal), parameters))
+
+    def apply(self, map: Map) -> Map:
+        domain = map.domain
+        values = dict(self.parameters or {})
+        if self.start is not None:
+            values["start"] = self.start
+        if self.goal is not None:
+            if domain.goal_place is None:
+                hint = "`--goal` needs rules whose goal names exactly one place other than `start`"
+                raise InputError(f"{domain.name} has no goal cell to set", hint=hint, file=map.source.name)
+            values[domain.goal_place.name] = self.goal
+        for name, value in values.items():
+            _check_name(domain, str(name))
+            assign(map, name, _parsed(name, value) if isinstance(value, str) else _written(value))
+            map.spans.pop(name, None)
+        return map
+
+
+def _check_name(domain: Domain, name: str) -> None:
+    known = [key for key in settable(domain) if key in domain.givens or domain.variables[key].index is None]
+    if name not in known:
+        hint = did_you_mean(name, known, f"it can set {listed(known, 'and')}")
+        raise InputError(f"{domain.name} has no parameter called `{name[:40]}`", hint=hint)
+
+
+def _parsed(name: str, text: str) -> Written:
+    from planner.maps.native import parse_value
+
+    return parse_value(clean_source(text.strip(), f"--set {name}"))
+
+
+def _written(value: object, depth: int = 0) -> Written:
+    if isinstance(value, tuple | list) and depth < 2:
+        items = [_written(item, depth + 1) for item in value]
+        return Written(tuple(items) if isinstance(value, tuple) else items)
+    return Written(value)

@@ -1,0 +1,89 @@
+"""Works out which bundled domain a map belongs to, from the rules files alone."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from planner.language.diagnostics import InputError, Source, Span, listed
+from planner.language.domain import Domain
+from planner.loading.domains import bundled_domains, bundled_source, domain_in
+from planner.loading.overrides import Overrides
+from planner.maps.map import Map
+
+_SAMPLE = 20_000
+_CHOOSE = "choose one with `--domain NAME`"
+
+
+def declaring(pattern: str) -> list[Source]:
+    """The bundled rules files with a line like this. Compiling them all would slow every start."""
+    sources = map(bundled_source, bundled_domains())
+    return [source for source in sources if re.search(f"^{pattern}", source.text, re.MULTILINE)]
+
+
+def only_fit(source: Source, domains: list[Domain]) -> Domain:
+    if len(domains) > 1:
+        names = listed([domain.name for domain in domains], "and")
+        raise InputError(f"the map fits more than one domain: {names}", Span(source, 1), hint=_CHOOSE)
+    if not domains:
+        raise unrecognised(source)
+    return domains[0]
+
+
+def unrecognised(source: Source) -> InputError:
+    hint = f"the bundled domains are {listed(bundled_domains(), 'and')}; for your own, pass `--domain FILE.rules`"
+    line = source.text.count("\n", 0, len(source.text) - len(source.text.lstrip())) + 1
+    return InputError("this is not a map of any bundled domain", Span(source, line), hint=hint)
+
+
+def by_declaration(source: Source, pattern: str, read: Callable[[Domain], Map]) -> Domain:
+    """The domain that declares a format. If several do, the one that can read the file."""
+    domains = [domain_in(rules) for rules in declaring(pattern)]
+    if len(domains) > 1:
+        domains = [domain for domain in domains if _attempt(read, domain)] or domains[:1]
+    return only_fit(source, domains)
+
+
+def _attempt(read: Callable[[Domain], Map], domain: Domain) -> Map | None:
+    try:
+        return read(domain)
+    except InputError:
+        return None
+
+
+def by_legend(source: Source, overrides: Overrides, maps: Callable[[Domain], Iterable[Map]]) -> Domain:
+    """The domain whose legend reads a grid and finds its places in it, or else the one that comes nearest.
+
+    `maps` gives those of the file's first boards that a domain can read.
+    """
+    headed = declaring(r"format\b.*\bmovingai\b")  # Their maps are known by the header.
+    candidates = [rules for rules in declaring(r"legend\b") if rules not in headed]
+    sample = source.text[:_SAMPLE]
+    lines = [set(line) for line in sample.split("\n") if line.strip()]
+    likely = [rules for rules in candidates if _spells_any(rules, lines)]
+    for group in (likely, [rules for rules in candidates if rules not in likely]):
+        domains = map(domain_in, group)
+        if fits := [d for d in domains if any(not _lacking(found, overrides) for found in maps(d))]:
+            return only_fit(source, fits)
+    nearest = max(map(domain_in, candidates), key=lambda domain: _likeness(domain, sample))
+    if _likeness(nearest, sample)[0] == 0:
+        raise unrecognised(source)
+    return nearest
+
+
+def _spells_any(rules: Source, lines: list[set[str]]) -> bool:
+    characters = set(re.findall(r'"\\?(.)"', rules.text))
+    return any(line <= characters for line in lines)
+
+
+def _lacking(map: Map, overrides: Overrides) -> bool:
+    given = map.values.keys() | overrides.names(map.domain)
+    return any(not place.type.optional and name not in given for name, place in map.domain.places.items())
+
+
+def _likeness(domain: Domain, sample: str) -> tuple[int, int]:
+    """How many characters of the lines that look like rows the legend knows, then how many places it finds."""
+    known = 0
+    for line in sample.split("\n"):
+        visible = "".join(line.split())
+        count = sum(character in domain.legend for character in visible)
+        known += count if 2 * count >= len(visible) else 0
+    return known, sum(1 for character, glyph in domain.legend.items() if glyph.places and character in sample)

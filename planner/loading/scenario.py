@@ -1,0 +1,125 @@
+"""The queries of a `.scen` file, as problems that share their map."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from copy import copy
+from functools import cached_property, partial
+from typing import NoReturn
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.domain import Domain
+from planner.loading.entry import Entry
+from planner.loading.overrides import Overrides
+from planner.maps.formats import format_of
+from planner.maps.map import Map
+from planner.maps.movingai import Query, query_lines, read_map, read_query
+from planner.maps.text import read_source
+from planner.maps.values import cell_at
+from planner.model.problem import Problem
+
+
+def scenario_entries(
+    domain: Domain,
+    source: Source,
+    start: int,
+    overrides: Overrides,
+    named: dict[str, Source | InputError | None],
+) -> Iterator[Entry]:
+    lines = query_lines(source, start)
+    if not lines:
+        raise InputError("the file has no queries", Span(source, source.text.count("\n", 0, start) + 1))
+    queries: list[Query | InputError] = []
+    for line in lines:
+        try:
+            queries.append(read_query(source, line))
+        except InputError as error:
+            queries.append(error)
+
+    def read(name: str) -> Source | InputError | None:
+        if name not in named:
+            named[name] = _beside(source, name)
+        return named[name]
+
+    counts = Counter(query.map for query in queries if isinstance(query, Query))
+    grounds = {name: _Ground(domain, overrides, partial(read, name), count) for name, count in counts.items()}
+    for line, query in zip(lines, queries, strict=True):
+        if isinstance(query, InputError):
+            yield Entry(domain, partial(_fail, query), partial(tuple, [str(line)]))
+        else:
+            ground, span = grounds[query.map], Span(source, line.line or 1, line.column or 1, len(line))
+            build = partial(ground.problem, query, span)
+            yield Entry(domain, build, partial(ground.texts, query), expected=query.length)
+
+
+def _fail(error: InputError) -> NoReturn:
+    raise InputError(*error.diagnostic)
+
+
+def _beside(source: Source, name: str) -> Source | InputError | None:
+    """The path as written is often stale, so its last part is tried as well."""
+    folder = os.path.dirname(source.name)
+    paths = [os.path.join(folder, part) for part in (name.replace("\\", "/"), _last_part(name))]
+    try:
+        return next(map(read_source, filter(os.path.isfile, paths)), None)
+    except InputError as error:
+        return error
+
+
+def _last_part(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+class _Ground:
+    """A `.map`, read once for all the queries that name it."""
+
+    def __init__(
+        self, domain: Domain, overrides: Overrides, read: Callable[[], Source | InputError | None], count: int
+    ) -> None:
+        self.domain, self.overrides, self.read, self.count = domain, overrides, read, count
+        self.overridden = overrides.names(domain)
+        self.base: Problem | None = None
+
+    @cached_property
+    def _map(self) -> Map | InputError | None:
+        source = self.read()
+        if not isinstance(source, Source):
+            return source
+        try:
+            return self.overrides.apply(read_map(self.domain, source, format_of(source).start))
+        except InputError as error:
+            return error
+
+    def texts(self, query: Query) -> tuple[str, ...]:
+        source = self.read()
+        return (source.text if isinstance(source, Source) else "", repr(query[1:]))
+
+    def problem(self, query: Query, span: Span) -> Problem:
+        map, goal = self._map, self.domain.goal_place
+        if map is None:
+            hint = f"put {_last_part(query.map)!r} beside this file"
+            raise InputError("the map of this query is not there", span, hint=hint)
+        if isinstance(map, InputError):
+            _fail(map)
+        if goal is None:
+            raise InputError(f"{self.domain.name} has no goal cell for a query to set", span)
+        if query.size != (map.rows, map.columns):
+            label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
+            raise InputError("this query is for a map of another size", span, label)
+        ends = {"start": query.start, goal.name: query.goal}
+        values = {
+            name: cell_at(map, *cell, f"`{name}`", span)
+            for name, cell in ends.items()
+            if name not in self.overridden
+        }
+        try:
+            if self.base:
+                return self.base.with_values(values)
+            map = copy(map)
+            map.values = {**map.values, **values}
+            self.base = Problem(map)
+        except InputError as error:
+            title, _, label, hint, related, _ = error.diagnostic
+            raise InputError(title, span, label, hint, related) from None
+        self.base.family.size = self.count
+        return self.base

@@ -1,0 +1,90 @@
+"""The indented blocks of the project's own syntax: a grid, and layers of values."""
+
+import os
+import re
+from array import array
+from fractions import Fraction
+
+from lark import Token
+
+from planner.language.diagnostics import InputError, Span
+from planner.language.domain import Domain
+from planner.language.tree import Variable
+from planner.maps.map import Grid, Map, Table, typecode_for
+from planner.maps.rows import tidy_grid
+from planner.maps.values import Written, encoded
+
+_NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
+_SEPARATORS = str.maketrans(",;", "  ")
+
+
+def _line(row: Token) -> int:
+    """A row's token starts with the line break before it."""
+    return (row.line or 0) + 1
+
+
+def block_grid(domain: Domain, rows: list[Token]) -> Grid:
+    texts, lines = [row[1:] for row in rows], [_line(row) for row in rows]
+    shared = os.path.commonprefix(texts)
+    margin = len(shared) - len(shared.lstrip(" \t"))
+    texts = [text[margin:].rstrip(" \t") for text in texts]
+    if all(len(text) > 1 and text[0] == text[-1] == '"' for text in texts):
+        return Grid([text[1:-1] for text in texts], lines, margin + 2)
+    if " " in domain.legend and "ragged" not in domain.formats and any(" " in text for text in texts):
+        width = max(map(len, texts))
+        texts = [text.ljust(width) for text in texts]
+    return tidy_grid(domain, texts, lines, margin + 1)
+
+
+def words_in(row: Token) -> list[str]:
+    return row.partition("#")[0].translate(_SEPARATORS).split()
+
+
+def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
+    rows = [row for row in rows if not row.lstrip().startswith("#")]
+    if len(rows) != map.rows:
+        span = Span(map.source, _line(rows[min(map.rows, len(rows) - 1)])) if rows else map.spans[field.name]
+        title = f"the layer has too {'few' if len(rows) < map.rows else 'many'} rows"
+        raise InputError(title, span, f"it has {len(rows)}, but the map has {map.rows}")
+    table = array("b")
+    meanings: dict[str, int] = {}  # Each spelling is read once, however many cells have it.
+    for position, row in enumerate(rows):
+        words = words_in(row)
+        width = len(map.grid.rows[position]) if map.grid else map.columns
+        if len(words) != width:
+            title = f"this row has too {'few' if len(words) < width else 'many'} values"
+            label = f"it has {len(words)}, but the map's row has {width} cells"
+            raise InputError(title, _span(map, row, width), label)
+        if not meanings.keys() >= set(words):
+            _learn(map, field, row, words, meanings)
+        values = [meanings[word] for word in words] or [0]
+        typecode = max(table.typecode, typecode_for(min(values), max(values)))  # b, i and q sort by width.
+        table = table if typecode == table.typecode else array(typecode, table)
+        table.fromlist(values + values[:1] * (map.columns - len(values)))
+    return table
+
+
+def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: dict[str, int]) -> None:
+    allowed = field.type.fixed_values() if field.type.bounds else None
+    for column, word in enumerate(words):
+        if word in meanings:
+            continue
+        number = _NUMBER.fullmatch(word)
+        value = word if not number else Fraction(word) if number[1] else int(word)
+        try:
+            meanings[word] = encoded(map, Written(value, map.span), field.type, field.name)
+        except InputError as error:
+            title, _, label, hint, *_ = error.diagnostic
+            raise InputError(title, _span(map, row, column), label, hint) from None
+        if allowed is not None and meanings[word] not in allowed:
+            label = f"it is {word}, but its range is {allowed.start}..{allowed.stop - 1}"
+            raise InputError(f"`{field.name}` is out of range", _span(map, row, column), label)
+
+
+def _span(map: Map, row: Token, column: int) -> Span:
+    """Where a value stands in its row, or the row's end if it has too few."""
+    text = row[1:].partition("#")[0].translate(_SEPARATORS)
+    for position, word in enumerate(re.finditer(r"\S+", text)):
+        if position == column:
+            return Span(map.source, _line(row), word.start() + 1, len(word[0]))
+    return Span(map.source, _line(row), len(text.rstrip()) + 1)

@@ -1,0 +1,131 @@
+"""Reads a grid through its domain's legend, with no Python work for an ordinary cell."""
+
+import re
+import sys
+from array import array
+from collections.abc import Iterator
+from functools import lru_cache
+
+from planner.language.diagnostics import InputError, Span, listed
+from planner.language.domain import Domain, Glyph
+from planner.language.tree import NONE, Op, Variable
+from planner.maps.map import Grid, Item, Map, Table, check_size, typecode_for
+from planner.maps.syntax import encoding_hint, quoted
+
+_ABSENT = 255  # The code of a cell past the end of its row. A legend has fewer characters.
+
+
+@lru_cache(maxsize=64)
+def strangers(domain: Domain) -> re.Pattern[str]:
+    """Matches a character that is not in the legend."""
+    return re.compile(f"[^{re.escape(''.join(domain.legend))}]" if domain.legend else ".")
+
+
+def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
+    columns = max(map(len, grid.rows), default=0)
+    check_size(len(grid.rows), columns, span)
+    result = Map(domain, len(grid.rows), columns, span)
+    result.grid = grid
+    _check_rows(result, grid)
+    coding = {ord(character): code for code, character in enumerate(domain.legend)}
+    padding = bytes([_ABSENT])
+    codes = b"".join(row.translate(coding).encode("latin-1").ljust(columns, padding) for row in grid.rows)
+    if _ABSENT in codes:
+        result.present = codes.translate(b"\1" * _ABSENT + b"\0")
+    used = {code: glyph for code, glyph in enumerate(domain.legend.values()) if code in codes}
+    for field in domain.fields.values():
+        _fill_field(result, field, codes, used)
+    marked = [code for code, glyph in used.items() if glyph.places or glyph.things or glyph.values]
+    for cell in _cells_of(codes, marked):
+        _mark(result, used[codes[cell]], cell)
+    return result
+
+
+def _check_rows(result: Map, grid: Grid) -> None:
+    domain = result.domain
+
+    def span(row: int, column: int) -> Span:
+        return grid.span(result.source, row, column) if grid.lines else result.span
+
+    search = strangers(domain).search
+    for row, text in enumerate(grid.rows):
+        if found := search(text):
+            raise _unknown(domain, found[0], span(row, found.start()))
+    widths = [len(text) for text in grid.rows]
+    if "ragged" in domain.formats or min(widths) == max(widths):
+        return
+    from collections import Counter
+
+    usual = Counter(widths).most_common(1)[0][0]
+    row = next(row for row, width in enumerate(widths) if width != usual)
+    hint = "all rows must be equally long"
+    if " " in domain.legend:
+        hint += "; a space is a cell here, so look for spaces that an editor added or trimmed at a row's end"
+    title = f"this row is too {'short' if widths[row] < usual else 'long'}"
+    label = f"{widths[row]} cells, but row {widths.index(usual)} has {usual}"
+    raise InputError(title, span(row, min(usual, widths[row])), label, hint)
+
+
+def _unknown(domain: Domain, character: str, span: Span) -> InputError:
+    title = f"{quoted(character)} is not in the legend of {domain.name}"
+    known = listed(list(domain.legend)[:40], "and")
+    hint = f"its characters are {known}" if known else "these rules have no `legend` block"
+    if character == "\t":
+        title, hint = "a tab stands for an unknown number of cells", "write each cell as one character"
+    elif character.swapcase() in domain.legend:
+        hint = f"did you mean `{character.swapcase()}`?"
+    return InputError(title, span, hint=encoding_hint(character) or hint)
+
+
+def _cells_of(codes: bytes, wanted: list[int]) -> Iterator[int]:
+    if wanted:
+        for found in re.finditer(b"[" + re.escape(bytes(wanted)) + b"]", codes):
+            yield found.start()
+
+
+def _fill_field(result: Map, field: Variable, codes: bytes, used: dict[int, Glyph]) -> None:
+    said = {code: glyph.fields[field.name] for code, glyph in used.items() if field.name in glyph.fields}
+    if not said:
+        return
+    default = min(said.values()) if len(said) == len(used) and not result.present else fixed_default(field)
+    if default is None:
+        result.patches[field.name] = {cell: said[codes[cell]] for cell in _cells_of(codes, list(said))}
+    else:
+        result.layers[field.name] = _translated(codes, [said.get(code, default) for code in range(256)])
+
+
+def fixed_default(field: Variable) -> int | None:
+    """What a field holds where the map is silent, if that is the same for every cell of every map."""
+    if field.initial:
+        return int(field.initial.ref) if field.initial.op is Op.CONST else None
+    if field.type.optional:
+        return NONE
+    if not field.type.bounds:
+        return 0
+    values = field.type.fixed_values()
+    return None if values is None else 0 if 0 in values else values.start
+
+
+def _translated(codes: bytes, values: list[int]) -> Table:
+    """`values[code]` for each code. Wide values are translated a byte at a time."""
+    table = array(typecode_for(min(values), max(values)))
+    width = table.itemsize
+    spelled = [value.to_bytes(width, sys.byteorder, signed=True) for value in values]
+    data = bytearray(len(codes) * width)
+    for offset in range(width):
+        data[offset::width] = codes.translate(bytes(value[offset] for value in spelled))
+    table.frombytes(data)
+    return table
+
+
+def _mark(result: Map, glyph: Glyph, cell: int) -> None:
+    span = result.cell_span(cell)
+    for name, value in (*((place, cell) for place in glyph.places), *glyph.values.items()):
+        if result.values.setdefault(name, value) != value:
+            related = ((result.spans[name], "the first is here"),)
+            raise InputError(f"the map has a second `{name}`", span, hint="keep one of them", related=related)
+        result.spans.setdefault(name, span)
+    for name, attributes in glyph.things.items():
+        position = result.domain.things[name].position
+        assert position
+        result.things.setdefault(name, []).append(Item({**attributes, position.name: cell}, span))

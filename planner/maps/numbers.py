@@ -1,0 +1,130 @@
+"""Reads a file of whole numbers, laid out as the domain's `numbers` block says."""
+
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.domain import Domain, NumbersItem
+from planner.maps.map import Item, Map, check_size
+from planner.maps.syntax import expecting, parser, token_span, whole_number
+from planner.maps.values import cell_at
+
+
+class _Number(NamedTuple):
+    value: int
+    span: Span
+
+
+def read_numbers(domain: Domain, source: Source) -> Map:
+    with expecting(source, "expected a whole number", "a comment starts with `#`"):
+        return _Reader(domain, source).read()
+
+
+def is_cell(domain: Domain, item: NumbersItem) -> bool:
+    """A cell takes two numbers, and anything else one."""
+    if item.attribute:
+        return domain.things[item.name].attributes[item.attribute].type.kind == "cell"
+    return item.kind == "value" and domain.givens[item.name].type.kind == "cell"
+
+
+class _Reader:
+    """Holds each line to its layout, so that a missing number is found where it is missing."""
+
+    def __init__(self, domain: Domain, source: Source) -> None:
+        self.domain, self.source = domain, source
+        self.title: str | None = None
+        self.end = Span(source, 1)  # Just after the last number that was used.
+        self.counts: dict[str, _Number] = {}
+        self.sizes: dict[str, _Number] = {}
+        self.records: list[tuple[NumbersItem, int, list[_Number]]] = []
+        lines = (list(line) for _, line in groupby(self._numbers(), lambda number: number.span.line))
+        head = list(islice(lines, 3))
+        self.lines: Iterator[list[_Number]] = chain(head, lines)
+        # A file on one line, or with one number a line, has no lines to hold it to.
+        stacked = all(len(line) == 1 for line in head) and len(self._names(domain.numbers[0], 0)) > 1
+        self.stream = chain.from_iterable(self.lines) if len(head) == 1 or stacked else None
+
+    def _numbers(self) -> Iterator[_Number]:
+        for token in parser("numbers").parse_interactive(self.source.text + "\n").iter_parse():
+            if token.type == "INT":
+                span = token_span(self.source, token)
+                yield _Number(whole_number(token, span), span)
+            elif token.type == "TITLE":
+                self.title = self.title or token.strip(" \t,;")
+
+    def read(self) -> Map:
+        for items in self.domain.numbers:
+            for position in range(self.counts[items[0].name].value if items[0].attribute else 1):
+                numbers = iter(self._line(items, position))
+                for item in items:
+                    self._keep(item, position, list(islice(numbers, 1 + is_cell(self.domain, item))))
+        if extra := next(chain.from_iterable(self.lines) if self.stream is None else self.stream, None):
+            label = "the map is complete before this"
+            raise InputError("there are too many numbers", extra.span, label, related=self._counted())
+        return self._map()
+
+    def _line(self, items: tuple[NumbersItem, ...], position: int) -> list[_Number]:
+        wanted = sum(1 + is_cell(self.domain, item) for item in items)
+        numbers = next(self.lines, []) if self.stream is None else list(islice(self.stream, wanted))
+        if numbers:
+            last = numbers[-1].span
+            self.end = Span(self.source, last.line, last.column + last.length)
+        if len(numbers) == wanted:
+            return numbers
+        names = self._names(items, position)
+        hint = f"{'this' if numbers else 'the next'} line should hold {', '.join(names)}"
+        related = self._counted(items[0].name)
+        if len(numbers) > wanted:
+            label = f"expected {wanted}, found {len(numbers)}"
+            raise InputError("this line has too many numbers", numbers[wanted].span, label, hint, related)
+        title = "this line has too few numbers" if numbers else "the file has too few numbers"
+        raise InputError(title, self.end, f"expected {names[len(numbers)]}", hint, related)
+
+    def _names(self, items: tuple[NumbersItem, ...], position: int) -> list[str]:
+        names = []
+        for item in items:
+            name = f"`{item.attribute}` of {item.name} {position + 1}" if item.attribute else f"`{item.name}`"
+            if is_cell(self.domain, item):
+                names += [f"the row of {name}", f"the column of {name}"]
+            else:
+                names.append(f"the count of {name}" if item.kind == "count" else name)
+        return names
+
+    def _counted(self, only: str | None = None) -> tuple[tuple[Span, str], ...]:
+        counts = [(name, count) for name, count in self.counts.items() if only in (None, name)]
+        return tuple((count.span, f"the count of `{name}` is {count.value}") for name, count in counts)
+
+    def _keep(self, item: NumbersItem, position: int, numbers: list[_Number]) -> None:
+        number = numbers[0]
+        if item.kind == "count":
+            if not 0 <= number.value <= max(len(self.source.text), 1000):
+                label = "it is negative" if number.value < 0 else "the file has too few numbers for it"
+                raise InputError(f"this cannot be the count of `{item.name}`", number.span, label)
+            self.counts[item.name] = number
+        elif item.kind == "value" and item.name in ("rows", "columns"):
+            self.sizes[item.name] = number
+            if len(self.sizes) == 2:
+                check_size(self.sizes["rows"].value, self.sizes["columns"].value, self.sizes["rows"].span)
+        else:
+            self.records.append((item, position, numbers))
+
+    def _map(self) -> Map:
+        rows, columns = self.sizes["rows"], self.sizes["columns"]
+        result = Map(self.domain, rows.value, columns.value, rows.span)
+        result.title = self.title
+        for name, count in self.counts.items():
+            result.things[name] = [Item({}, count.span) for _ in range(count.value)]
+        for item, position, numbers in self.records:
+            value, span = numbers[0]
+            if len(numbers) == 2:
+                subject = f"this {item.name}" if item.attribute else f"`{item.name}`"
+                value = cell_at(result, value, numbers[1].value, subject, span, numbers[1].span)
+            if item.attribute:
+                things = result.things[item.name]
+                if not things[position].attributes:
+                    things[position] = Item({}, span)
+                things[position].attributes[item.attribute] = value
+            else:
+                result.values[item.name], result.spans[item.name] = value, span
+        return result

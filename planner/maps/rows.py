@@ -1,0 +1,46 @@
+"""Takes the margins, separators and trailing blanks off a grid's rows, where they are not cells."""
+
+import os
+from collections.abc import Sequence
+
+from planner.language.domain import Domain
+from planner.maps.map import Grid
+
+_SEPARATORS = " \t,;"
+
+
+def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
+    blanks = "".join(blank for blank in " \t" if blank not in domain.legend)
+    shared = os.path.commonprefix(rows)
+    margin = len(shared) - len(shared.lstrip(blanks))
+    rows = [_without_tail(row[margin:], blanks) for row in rows]
+    for separator in _SEPARATORS:
+        if separator not in domain.legend and _separated(rows, separator):
+            return Grid([row[::2] for row in rows], lines, column + margin, stride=2)
+    if " " in domain.legend and "ragged" not in domain.formats:
+        rows = _without_stray_spaces(domain, rows)
+    return Grid(rows, lines, column + margin)
+
+
+def _without_tail(row: str, blanks: str) -> str:
+    """Where a space is a cell, the tail starts at the first trailing tab."""
+    tab = row.find("\t", len(row.rstrip(" \t"))) if "\t" in blanks else -1
+    return (row if tab < 0 else row[:tab]).rstrip(blanks)
+
+
+def _separated(rows: Sequence[str], separator: str) -> bool:
+    return any(len(row) > 2 for row in rows) and not any(row[1::2].strip(separator) for row in rows)
+
+
+def _without_stray_spaces(domain: Domain, rows: list[str]) -> list[str]:
+    """Spaces are cells, except past the right edge of the rectangle."""
+    width = max((len(row.rstrip(" ")) for row in rows), default=0)
+    if len({len(row) for row in rows}) > 1:
+        return [row[:width] for row in rows]
+    # A grid that writes that cell another way, and has no space inside it, ends before the spaces.
+    meaning = domain.legend[" "][:-1]
+    others = [c for c, glyph in domain.legend.items() if c != " " and glyph[:-1] == meaning]
+    trimmed = [row[:width] for row in rows]
+    if any(" " in row for row in trimmed) or not any(c in row for row in trimmed for c in others):
+        return rows
+    return trimmed

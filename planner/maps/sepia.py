@@ -1,0 +1,112 @@
+"""Reads a SEPIA state file as a grid of the characters `# . F H E`."""
+
+import re
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from planner.language.diagnostics import InputError, Source, Span, listed
+from planner.language.domain import Domain
+from planner.maps.legend import map_from_grid
+from planner.maps.map import Grid, Map, check_size
+from planner.maps.syntax import quoted, span_at
+from planner.maps.values import cell_at
+
+_FREE, _RESOURCE = ".", "#"
+_UNITS = {"Footman": ("F", "E"), "TownHall": ("H", "H")}  # By template: for player 0, and for any other.
+
+
+class _Document(TreeBuilder):
+    """An XML tree that remembers where each element stands."""
+
+    def __init__(self, source: Source, start: int) -> None:
+        super().__init__()
+        self.origin = span_at(source, start)
+        self.spans: dict[Element, Span] = {}
+        self.parser = DefusedXMLParser(target=self)
+        self.expat = self.parser.parser  # type: ignore[attr-defined]
+        try:
+            self.parser.feed(source.text[start:])
+            self.root: Element = self.parser.close()
+        except ParseError as error:
+            raise InputError(
+                "this is not well-formed XML", self._span(*error.position), ErrorString(error.code)
+            ) from None
+        except DefusedXmlException:
+            hint = "remove the DOCTYPE, and write each entity out"
+            raise InputError("XML with entity declarations is refused", self._here(), hint=hint) from None
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+        element = super().start(tag, attributes)
+        self.spans[element] = self._here()._replace(length=len(tag) + 1)
+        return element
+
+    def _here(self) -> Span:
+        return self._span(self.expat.CurrentLineNumber, self.expat.CurrentColumnNumber)
+
+    def _span(self, line: int, offset: int) -> Span:
+        column = offset + (self.origin.column if line == 1 else 1)
+        return Span(self.origin.source, self.origin.line + line - 1, column)
+
+    def number(self, element: Element, name: str) -> int:
+        """An attribute, or the text of a child."""
+        children = element.findall(name)
+        if len(children) > 1:
+            raise InputError(f"this `{element.tag}` has a second `{name}`", self.spans[children[1]])
+        text = children[0].text or "" if children else element.get(name)
+        if text is None:
+            raise InputError(f"this `{element.tag}` has no `{name}`", self.spans[element])
+        if not re.fullmatch(r"-?\d{1,18}", text.strip()):
+            span = self.spans[children[0] if children else element]
+            raise InputError(f"`{name}` must be a whole number", span, f"it is {quoted(text.strip())}")
+        return int(text)
+
+
+def read_sepia(domain: Domain, source: Source, start: int) -> Map:
+    """`start` is the offset of the first tag."""
+    document = _Document(source, start)
+    state, span = document.root, document.spans[document.root]
+    if state.tag != "state":
+        raise InputError("this XML is not a SEPIA state", span, "expected `<state>`")
+    rows, columns = document.number(state, "yExtent"), document.number(state, "xExtent")
+    check_size(rows, columns, span)
+    frame = Map(domain, rows, columns, span)
+    cells = bytearray(_FREE.encode()) * (rows * columns)
+    taken: dict[int, Span] = {}
+    units: dict[str, Span] = {}
+    nodes = [(node, _RESOURCE) for node in state.findall("resourceNode")]
+    for element, character in nodes + _units(document):
+        at = document.spans[element]
+        row, column = document.number(element, "yPosition"), document.number(element, "xPosition")
+        cell = cell_at(frame, row, column, f"this `{element.tag}`", at)
+        if character != _RESOURCE and cell in taken:
+            raise InputError("this unit's cell is taken", at, related=((taken[cell], "by this"),))
+        for place in domain.legend[character].places if character in domain.legend else ():
+            if units.setdefault(place, at) is not at:
+                related = ((units[place], "the first is here"),)
+                raise InputError(f"the map has a second `{place}`", at, related=related)
+        cells[cell], taken[cell] = ord(character), at
+    text = cells.decode()
+    result = map_from_grid(
+        domain, Grid([text[at : at + columns] for at in range(0, len(text), columns)]), span
+    )
+    result.spans.update(units)
+    return result
+
+
+def _units(document: _Document) -> list[tuple[Element, str]]:
+    found = []
+    for player in document.root.findall("player"):
+        side = int(document.number(player, "ID") != 0)
+        names = {document.number(t, "ID"): t.findtext("name", "").strip() for t in player.findall("template")}
+        for unit in player.findall("unit"):
+            template = document.number(unit, "templateID")
+            if template not in names:
+                raise InputError(f"this unit's player has no template {template}", document.spans[unit])
+            if names[template] not in _UNITS:
+                title = f"this unit is a {quoted(names[template])}"
+                raise InputError(title, document.spans[unit], f"expected {listed(_UNITS)}")
+            found.append((unit, _UNITS[names[template]][side]))
+    return found

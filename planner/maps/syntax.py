@@ -1,0 +1,60 @@
+"""What the readers' grammars share: their parsers, and syntax errors in plain words."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from lark import Lark, Token, UnexpectedInput
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.grammars import build_parser
+
+MAX_DIGITS = 18
+_WORD = re.compile(r"[^\s,;]+|.")
+
+
+@cache
+def parser(grammar: str, *starts: str) -> Lark:
+    return build_parser(grammar, start=list(starts or ["start"]))
+
+
+def token_span(source: Source, token: Token) -> Span:
+    return Span(source, token.line or 1, token.column or 1, len(token))
+
+
+def span_at(source: Source, offset: int, length: int = 1) -> Span:
+    line = source.text.count("\n", 0, offset) + 1
+    return Span(source, line, offset - source.text.rfind("\n", 0, offset), length)
+
+
+@contextmanager
+def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
+    """Reports a syntax error as the word that stands where something else was wanted."""
+    try:
+        yield
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
+        offset = len(source.text.rstrip()) if ended else min(error.pos_in_stream or 0, len(source.text))
+        word = None if ended else _WORD.match(source.text, offset, offset + 40)
+        span = span_at(source, offset, len(word[0]) if word else 1)
+        found = f"{quoted(word[0])} was not expected here" if word else "the line ends too soon"
+        advice = encoding_hint(word[0] if word else "") or hint
+        raise InputError("the file ends too soon" if ended else found, span, wanted, advice) from None
+
+
+def whole_number(text: str, span: Span) -> int:
+    if len(text.lstrip("+-")) > MAX_DIGITS:
+        raise InputError("this number is too large", span, f"the limit is {MAX_DIGITS} digits")
+    return int(text)
+
+
+def quoted(text: str) -> str:
+    """Text from a file, safe to print in a message."""
+    return f"`{text[:40]}`" if text.isprintable() else ascii(text[:40])
+
+
+def encoding_hint(text: str) -> str:
+    if "\N{REPLACEMENT CHARACTER}" in text or "\0" in text:
+        return "this is not UTF-8 or UTF-16 text; save the file as UTF-8"
+    return ""

@@ -1,0 +1,104 @@
+"""The one place that turns an input file into tidy text. Every line keeps its number."""
+
+import os
+import re
+import sys
+import unicodedata
+from json import detect_encoding
+from typing import BinaryIO
+
+from planner.language.diagnostics import InputError, Source
+
+MAX_BYTES = 64 << 20
+STANDARD_INPUT = "<stdin>"
+
+_FENCE = re.compile(r"^([ \t]*)```+[ \t]*[\w.+-]*[ \t]*$", re.MULTILINE)
+_PUNCTUATION = {
+    "\N{ARABIC COMMA}": ",",
+    "\N{FULLWIDTH COMMA}": ",",
+    "\N{IDEOGRAPHIC COMMA}": ",",
+    "\N{ARABIC SEMICOLON}": ";",
+    "\N{FULLWIDTH SEMICOLON}": ";",
+    "\N{ARABIC DECIMAL SEPARATOR}": ".",
+    "\N{MINUS SIGN}": "-",
+    "\N{NEXT LINE}": "\n",
+    "\N{LINE SEPARATOR}": "\n",
+    "\N{PARAGRAPH SEPARATOR}": "\n",
+    "\N{VARIATION SELECTOR-16}": "",  # It follows many emoji, and would count as a cell.
+}
+
+
+def read_source(path: str | os.PathLike[str]) -> Source:
+    """The tidy text of a file, or of standard input for `-`."""
+    name = os.fspath(path)
+    try:
+        if name == "-":
+            if sys.stdin is None:
+                raise InputError("standard input is closed", file=STANDARD_INPUT)
+            return Source(STANDARD_INPUT, _tidy(_read(sys.stdin.buffer, STANDARD_INPUT)))
+        with open(name, "rb") as file:
+            _check_length(os.fstat(file.fileno()).st_size, name)
+            return Source(name, _tidy(_read(file, name)))
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read the file: {getattr(error, 'strerror', error)}", file=name) from None
+
+
+def clean_source(text: str, name: str) -> Source:
+    """The same tidying, for text that is already in memory."""
+    _check_length(len(text), name)
+    return Source(name, _tidy(text))
+
+
+def _read(file: BinaryIO, name: str) -> str:
+    data = file.read(MAX_BYTES + 1)
+    _check_length(len(data), name)
+    # A stray byte is harmless in a comment. Anywhere else, the reader reports its line and column.
+    return data.decode(detect_encoding(data), errors="replace")
+
+
+def _check_length(length: int, name: str) -> None:
+    if length > MAX_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB", file=name)
+
+
+def _tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii()})
+    text = text.rstrip("\x1a")  # The end-of-file mark of DOS.
+    return _unfenced(text) if "```" in text else text
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(int(character))
+    plain = {
+        "Zs": " ",
+        "Cf": "",
+        "Cs": "\N{REPLACEMENT CHARACTER}",
+    }  # Cf is invisible, like a byte-order mark.
+    return plain.get(category, _PUNCTUATION.get(character, character))
+
+
+def _unfenced(text: str) -> str:
+    """Keeps what is inside Markdown code fences, and leaves the other lines empty."""
+    fences = _FENCE.finditer(text)
+    parts, position = [], 0
+    for opening in fences:
+        closing = next(fences, None)
+        end = closing.start() if closing else len(text)
+        if not text[opening.end() : end].strip() and not closing:
+            return "".join(parts) or text[: opening.start()]  # Only the closing fence was copied.
+        inside = text[opening.end() : end].replace("\n" + opening[1], "\n")
+        parts += ["\n" * text.count("\n", position, opening.end()), inside]
+        position = end
+    return "".join(parts) or text
+
+
+def only_lines(source: Source, start: int, end: int | None = None) -> Source:
+    """The text between two offsets, with empty lines for what came before."""
+    return Source(source.name, "\n" * source.text.count("\n", 0, start) + source.text[start:end])
