@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from planner.cli import options, output
-from planner.cli.paths import files_under
+from planner.folders import files_under
 from planner.language.diagnostics import Diagnostic, InputError, Span
 from planner.limits import current
 from planner.model.problem import Problem
@@ -151,4 +151,4 @@ def _summary(entries: list[_Entry]) -> str:
 def _shown(name: str) -> str:
     """A path in full, or the beginning of a plan that was given as text."""
     flat = "".join(c if c.isprintable() else " " for c in name)
-    return flat if len(flat) <= 40 or os.path.exists(name) else f"{flat[:37]}..."
+    return (flat or '""') if len(flat) <= 40 or os.path.exists(name) else f"{flat[:37]}..."

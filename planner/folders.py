@@ -1,4 +1,4 @@
-"""Expands a folder on the command line into its files."""
+"""Lists the files that a folder on the command line stands for."""
 
 import os
 import re

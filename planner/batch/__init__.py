@@ -1,0 +1,1 @@
+"""Solves many maps, levels and queries, on local processes or a Dask cluster."""

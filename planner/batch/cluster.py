@@ -1,0 +1,129 @@
+"""Workers on a Dask cluster. Each task carries its file's contents, so they need not share a disk."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any
+
+from planner import __version__
+from planner.batch.solver import Solver
+from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.language.diagnostics import InputError
+from planner.limits import LimitReached, Limits
+
+try:
+    import distributed
+except ImportError:
+    raise InputError("a cluster needs Dask", hint='in a clone, run `pip install ".[cluster]"`') from None
+
+_CONNECT_SECONDS = 10
+_PATIENCE_SECONDS = 60  # For a cluster with no workers, which may be starting or restarting them.
+_TICK_SECONDS = 0.25
+
+_solver = Solver()
+_one_at_a_time = (
+    threading.Lock()
+)  # Rows that shared a process would be charged for each other's time and memory.
+
+
+def run_on_cluster(
+    backlog: Backlog,
+    settings: Settings,
+    address: str,
+    record: Callable[[Row], None],
+    tick: Callable[[], None],
+) -> None:
+    """Works through the backlog on the cluster whose scheduler is at `address`."""
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks for what we report.
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        hint = "give a running scheduler's address, such as tcp://127.0.0.1:8786"
+        raise InputError(f"cannot reach a Dask scheduler at {address}", label=str(error), hint=hint) from None
+    try:
+        _Run(client, backlog, settings, record).finish(tick)
+    except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
+        raise InputError(f"lost the Dask scheduler at {address}") from None
+    finally:
+        with suppress(Exception):
+            client.close(timeout=0.3)  # The scheduler then cancels whatever still runs.
+
+
+class _Run:
+    def __init__(
+        self, client: Any, backlog: Backlog, settings: Settings, record: Callable[[Row], None]
+    ) -> None:
+        self.client, self.backlog, self.settings, self.record = client, backlog, settings, record
+        self.running: dict[Any, list[Task]] = {}
+        self.suspects: deque[Task] = deque()  # From chunks whose worker died. Each is tried alone.
+        self.last_done = 0
+
+    def finish(self, tick: Callable[[], None]) -> None:
+        workers, counted, staffed = 0, -1.0, time.monotonic()
+        while True:
+            if (now := time.monotonic()) - counted > 1:
+                workers, counted = len(self.client.nthreads()), now
+                staffed = now if workers else staffed
+                if now - staffed > _PATIENCE_SECONDS:
+                    raise InputError(f"the cluster has had no workers for {_PATIENCE_SECONDS} seconds")
+            while len(self.running) < max(1, workers) and (chunk := self._next_chunk()):
+                # Wrapped, or Dask would search the tasks for its own keys and rebuild the tuples.
+                future = self.client.submit(_Turn(chunk, self.settings), key=None, pure=False)
+                self.running[future] = chunk
+            if not self.running:
+                return
+            with suppress(TimeoutError):
+                distributed.wait(list(self.running), _TICK_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in self.running if future.done()]:
+                self._collect(future, self.running.pop(future))
+            tick()
+
+    def _next_chunk(self) -> list[Task]:
+        return [self.suspects.popleft()] if self.suspects else self.backlog.take(self.last_done)
+
+    def _collect(self, future: Any, chunk: list[Task]) -> None:
+        try:
+            version, rows = future.result()
+        except distributed.KilledWorker:
+            if len(chunk) > 1:
+                self.suspects += chunk
+            else:
+                death = InputError("each worker that tried this row was killed")
+                self.record(make_row(chunk[0], self.settings, error_outcome(death, chunk[0])))
+            return
+        except CancelledError:
+            raise
+        except Exception as error:
+            hint = f"the scheduler and every worker need version {__version__} of the planner"
+            raise InputError(f"the cluster cannot run the planner: {error}", hint=hint) from None
+        if version != __version__:
+            raise InputError(f"a worker has version {version} of the planner, and this is {__version__}")
+        for row in rows:
+            self.record(row)
+        self.last_done = len(rows)
+        self.backlog.give_back(chunk[len(rows) :])
+
+
+class _Turn:
+    """One worker's turn at a chunk."""
+
+    def __init__(self, chunk: list[Task], settings: Settings) -> None:
+        self.chunk, self.settings = chunk, settings
+
+    def __call__(self) -> tuple[str, list[Row]]:
+        worker, settings = distributed.get_worker(), self.settings
+        state = worker.state.tasks[worker.get_current_task()]
+
+        def stop_if_cancelled(_: str) -> None:
+            if state.state == "cancelled":  # Dask cannot end a running task, so the task must notice.
+                raise LimitReached("time")
+
+        def limits() -> Limits:
+            return Limits(settings.time_limit, settings.memory_limit, progress=stop_if_cancelled)
+
+        with _one_at_a_time:
+            return __version__, list(_solver.turn(self.chunk, settings, limits))

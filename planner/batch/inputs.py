@@ -1,0 +1,95 @@
+"""Turns paths into tasks: one for each map, level or query."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from planner.batch.documents import hashes, pack
+from planner.batch.work import Task, unexpected
+from planner.folders import files_under
+from planner.language.diagnostics import InputError
+from planner.loading import open_levels
+from planner.maps.formats import MAP_LINE
+from planner.maps.text import read_source
+
+# What often lies beside maps, this planner's own output included.
+_NOT_A_MAP = re.compile(
+    r"(?i)^(readme|licen[cs]e|copying)\b"
+    r"|\.(md|pdf|tsv|json|jsonl|log|timetable|plan|pddl|png|jpe?g|svg|gif|html|py|pyc|sh|zip|gz)$"
+)
+_NAMED_MAP = re.compile(r"[^\s,;/\\]+\.map\b")
+_SCENARIO_HEAD = 4096
+
+
+class Inputs:
+    """The files that some paths stand for. `reading` holds the keywords of `load`."""
+
+    def __init__(self, paths: Sequence[str], reading: Mapping[str, Any], out: str | None) -> None:
+        self._reading = reading
+        self._roots = [os.path.abspath(path) for path in paths]
+        found: dict[str, tuple[str, bool]] = {}  # A file that is reached twice is solved once.
+        for path, root in zip(paths, self._roots, strict=True):
+            if path != "-" and os.path.isdir(path):
+                for file in files_under(path):
+                    found.setdefault(os.path.abspath(file), (file, False))
+            else:
+                found[root] = path, True
+        if out and found.pop(os.path.abspath(out), ("", False))[1]:
+            raise InputError("the results file is also an input", file=out)
+        grounds = {
+            name for file, _ in found.values() if file.endswith(".scen") for name in _maps_named_in(file)
+        }
+        self.files = [file for file, named in found.values() if named or _is_map(file, grounds)]
+        self.passed_over = len(found) - len(self.files)
+        self.total = len(self.files)  # Of rows. It grows as collections are opened.
+        if not self.files:
+            raise InputError("there are no maps in this folder", file=paths[0])
+
+    def covers(self, file: str, level: int | None) -> bool:
+        """Whether a row for this absolute path and level would come from these inputs."""
+        within = any(file == root or file.startswith(os.path.join(root, "")) for root in self._roots)
+        return within and (level is None or self._reading["level"] in (None, level))
+
+    def tasks(self) -> Iterator[tuple[Task, InputError | None]]:
+        """Each task in input order. A file that cannot be split into levels is one, with its error."""
+        positions = count()
+        for file in self.files:
+            try:
+                tasks = self._tasks_in(file)
+            except InputError as error:
+                yield Task(next(positions), file), error
+            except Exception as error:
+                yield Task(next(positions), file), unexpected(error)
+            else:
+                self.total += len(tasks) - 1
+                yield from ((Task(next(positions), *task[1:]), None) for task in tasks)
+
+    def _tasks_in(self, file: str) -> list[Task]:
+        reading = dict(self._reading)
+        level = reading.pop("level")
+        levels = open_levels(file, **reading)
+        numbers = range(1, len(levels) + 1) if level is None else [level]
+        document = pack(levels)
+        return [
+            Task(0, file, number, levels.title(number), digest, levels.expected(number), document)
+            for number, digest in zip(numbers, hashes(levels, numbers), strict=True)
+        ]
+
+
+def _maps_named_in(scenario: str) -> list[str]:
+    with suppress(InputError):  # Its own row will report that.
+        if os.path.isfile(scenario):
+            return _NAMED_MAP.findall(read_source(scenario).text[:_SCENARIO_HEAD])
+    return []
+
+
+def _is_map(file: str, grounds: set[str]) -> bool:
+    """Whether a file found in a folder is to be solved. A `.map` that queries run on is no problem itself."""
+    name = os.path.basename(file)
+    if name.endswith(".rules"):
+        with suppress(InputError):
+            return bool(MAP_LINE.search(read_source(file).text))
+    return name not in grounds and not _NOT_A_MAP.search(name)

@@ -1,0 +1,44 @@
+"""What a batch's rows add up to."""
+
+from collections import Counter
+
+from planner.batch.work import Row
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.statuses: Counter[str] = Counter()
+        self.checks: Counter[str] = Counter()
+        self.reused = 0
+        self.unlike_published = 0
+
+    @property
+    def rows(self) -> int:
+        return self.statuses.total()
+
+    def add(self, row: Row, *, reused: bool = False) -> None:
+        self.statuses[row.status] += 1
+        if row.check:
+            self.checks[row.check] += 1
+        self.reused += reused
+        self.unlike_published += row.contradicts_published
+
+    @property
+    def worst(self) -> str:
+        """The status that decides the exit code. A row that is proved unsolvable is an answer like any other."""
+        seen = self.statuses + self.checks
+        return next((status for status in ("error", "disagree", "gave-up") if seen[status]), "solved")
+
+    def __str__(self) -> str:
+        errors = self.statuses["error"]
+        counts = {
+            "solved": self.statuses["solved"],
+            "unsolvable": self.statuses["unsolvable"],
+            "gave up": self.statuses["gave-up"],
+            "error" if errors == 1 else "errors": errors,
+            "confirmed": self.checks["agree"],
+            "contradicted": self.checks["disagree"],
+            "unconfirmed": self.checks["gave-up"],
+            "not of the published length": self.unlike_published,
+        }
+        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

@@ -1,0 +1,112 @@
+"""What passes between a batch and its workers."""
+
+from __future__ import annotations
+
+import heapq
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from planner import __version__
+from planner.batch.documents import Document
+from planner.language.diagnostics import InputError
+
+_LARGEST_CHUNK = 512
+
+
+class Settings(NamedTuple):
+    """How each row is solved. `check` is None, or the engines to check with: none for the default."""
+
+    search: str = "astar"
+    weight: float | None = None
+    check: tuple[str, ...] | None = None
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    max_expanded: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        changed = {
+            name: value for name, value in self._asdict().items() if value != self._field_defaults[name]
+        }
+        return changed if self.check is None else changed | {"check": list(self.check)}
+
+
+class Task(NamedTuple):
+    """One row to be made. A file that cannot be read is one task, with no level."""
+
+    position: int  # In the input.
+    file: str
+    level: int | None = None
+    title: str | None = None
+    hash: str | None = None
+    expected: float | None = None
+    document: Document | None = None
+
+
+class Row(NamedTuple):
+    """A finished row, with what the summary needs, so that nobody has to parse the line again."""
+
+    position: int
+    line: str
+    status: str
+    check: str | None
+    contradicts_published: bool
+
+
+def make_row(task: Task, settings: Settings, outcome: Mapping[str, Any]) -> Row:
+    fields = {"file": task.file, "level": task.level, "title": task.title, **outcome}
+    if task.expected is not None:
+        fields["expected"] = task.expected
+    fields |= {"version": __version__, "hash": task.hash, "options": settings.to_json()}
+    return row_of(task.position, json.dumps(fields), fields)
+
+
+def row_of(position: int, line: str, fields: Mapping[str, Any]) -> Row:
+    return Row(position, line, fields["status"], fields.get("check"), _contradicts_published(fields))
+
+
+def error_outcome(error: InputError, task: Task) -> dict[str, Any]:
+    """A row's `file` is always its map. If the fault lies in another file, the message gives that place."""
+    if error.file in (None, task.file) or task.file == "-":
+        return {"status": "error", "message": error.message, "line": error.line, "column": error.column}
+    place = ":".join(str(part) for part in (error.file, error.line, error.column) if part is not None)
+    return {"status": "error", "message": f"{place}: {error.message}", "line": None, "column": None}
+
+
+def unexpected(error: Exception) -> InputError:
+    """Even a fault of our own costs only one row."""
+    if isinstance(error, MemoryError):
+        return InputError("there is not enough memory to read the file")
+    return InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")
+
+
+def _contradicts_published(fields: Mapping[str, Any]) -> bool:
+    expected = fields.get("expected")
+    if expected is None or not fields.get("optimal"):
+        return expected is not None and fields["status"] == "unsolvable"
+    # Published lengths are rounded, at worst to two decimals or six significant digits.
+    return bool(abs(fields["cost"] - expected) > max(0.0051, 1e-5 * expected))
+
+
+class Backlog:
+    """The tasks that no worker holds, earliest first. Files are opened only as their turn comes."""
+
+    def __init__(self, tasks: Iterator[Task]) -> None:
+        self._fresh = tasks
+        self._returned: list[Task] = []
+
+    def take(self, last_done: int) -> list[Task]:
+        """The next chunk for a worker that finished `last_done` rows in its last turn. Empty at the end.
+
+        Chunks grow while rows are quick, so that messages cost next to nothing, and shrink when they are slow,
+        so that no worker hoards.
+        """
+        size = max(1, min(2 * last_done, _LARGEST_CHUNK))
+        chunk = [heapq.heappop(self._returned) for _ in range(min(size, len(self._returned)))]
+        return chunk + list(islice(self._fresh, size - len(chunk)))
+
+    def give_back(self, tasks: Iterable[Task]) -> None:
+        for task in tasks:
+            heapq.heappush(self._returned, task)

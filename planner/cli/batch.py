@@ -1,0 +1,125 @@
+"""`planner batch`: solve many maps, levels or queries, one JSON line each."""
+
+import os
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+
+from planner.batch.inputs import Inputs
+from planner.batch.processes import run_locally
+from planner.batch.results import Journal, Stream
+from planner.batch.summary import Summary
+from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.cli import options, output
+from planner.language.diagnostics import InputError
+from planner.loading import load_domain
+
+_REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="+", help="a map, a collection, a .scen file, a folder of these, or -"
+    )
+    parser.add_argument("--out", metavar="FILE", help="write the rows here; if it has some, resume from them")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=options.positive_integer, metavar="N", help="local processes (default: one a core)"
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="send the work to this Dask scheduler")
+    parser.add_argument("--check", action="store_true", help="cross-check each row, as `planner check` does")
+    parser.add_argument(
+        "--engine", action="append", metavar="NAME", help="an external planner for --check; may be repeated"
+    )
+    parser.add_argument("--json", action="store_true", help="report an error that ends the run as JSON too")
+    options.add_search_options(parser)
+    options.add_reading_options(parser)
+    options.add_limit_options(parser, each="row")
+
+
+def run(args: Namespace) -> int:
+    began, settings, summary = time.monotonic(), _settings(args), Summary()
+    reading = options.reading_options(args) | {"domain": args.domain and load_domain(args.domain)}
+    inputs = Inputs(args.paths, reading, args.out)
+    results, tick = _results(args.out, settings, inputs), _progress_bar(inputs, summary)
+
+    def record(row: Row) -> None:
+        results.add(row)
+        summary.add(row)
+
+    def unsolved() -> Iterator[Task]:
+        for task, error in inputs.tasks():
+            if row := results.reusable(task):
+                summary.add(row, reused=True)
+            elif error:
+                record(make_row(task, settings, error_outcome(error, task)))
+            else:
+                yield task
+            tick()
+
+    complete = False
+    try:
+        if args.cluster:
+            from planner.batch.cluster import run_on_cluster
+
+            run_on_cluster(Backlog(unsolved()), settings, args.cluster, record, tick)
+        else:
+            run_locally(Backlog(unsolved()), settings, args.jobs or _cores(), record, tick)
+        complete = True
+    finally:
+        results.close(complete)
+        if not complete and isinstance(results, Journal) and summary.rows:
+            output.note(f"{args.out} has {output.counted(summary.rows, 'row')}; the same command resumes")
+    output.note(_closing_line(summary, inputs, time.monotonic() - began))
+    return output.EXIT_FOR_STATUS[summary.worst]
+
+
+def _settings(args: Namespace) -> Settings:
+    if args.engine and not args.check:
+        raise InputError("only `--check` uses an engine", hint="add `--check`")
+    if args.check and args.search != "astar":
+        raise InputError("`--check` compares optimal plans, so it always searches with `astar`")
+    return Settings(
+        **options.search_options(args),
+        check=tuple(args.engine or ()) if args.check else None,
+        time_limit=args.time_limit,
+        memory_limit=args.memory_limit,
+    )
+
+
+def _results(out: str | None, settings: Settings, inputs: Inputs) -> Stream | Journal:
+    if out is None or out == "-":
+        return Stream(output.write)
+    if os.path.exists(out) and not os.path.isfile(out):
+        raise InputError(
+            "`--out` needs an ordinary file", hint="without it, rows go to standard output", file=out
+        )
+    return Journal(out, settings, inputs.covers)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:
+    """A function to call often. It draws the bar if standard error is a terminal."""
+    show, due = output.progress_line(), time.monotonic() + _REDRAW_SECONDS
+
+    def tick() -> None:
+        nonlocal due
+        if show and (now := time.monotonic()) >= due:
+            due = now + _REDRAW_SECONDS
+            filled = _BAR_WIDTH * summary.rows // inputs.total
+            show(f"[{'#' * filled:.<{_BAR_WIDTH}}] {summary.rows:,}/{inputs.total:,}  {summary}")
+
+    return tick
+
+
+def _closing_line(summary: Summary, inputs: Inputs, seconds: float) -> str:
+    parts = [f"{output.counted(summary.rows, 'row')} in {seconds:.1f} s: {summary}"]
+    if summary.reused:
+        parts.append(f"{summary.reused:,} kept from an earlier run")
+    if inputs.passed_over:
+        parts.append(f"passed over {output.counted(inputs.passed_over, 'other file')}")
+    return "; ".join(parts)
