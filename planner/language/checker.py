@@ -22,13 +22,13 @@ from planner.language.tree import (
     NUMBER,
     SCALE,
     Block,
-    Expr,
     Given,
     Local,
     Op,
     Type,
     Variable,
     const,
+    joined,
     too_deep,
 )
 
@@ -99,6 +99,7 @@ class _Checker:
         domain.this = Local("this", CELL)
         domain.here = domain.variables["here"] = Variable("here", CELL)
         domain.here.changes = True
+        domain.values += [*domain.givens.values(), domain.here]
         scope.built_in("here", domain.here)
 
     def _check_actions(self) -> None:
@@ -171,9 +172,7 @@ class _Checker:
             raise InputError(
                 "the rules have no goal", span_of(self.domain.source, self.tree.children[0]), hint=hint
             )
-        self.domain.goal = goals.pop()
-        for goal in reversed(goals):
-            self.domain.goal = Expr(Op.AND, BOOL, (goal, self.domain.goal), span=goal.span)
+        self.domain.goal = joined(Op.AND, goals, goals[0].span)
 
 
 def _value_name(parameter: Local, value: int) -> str:

@@ -121,6 +121,7 @@ class Domain:
         self.fields: dict[str, Variable] = {}  # Cell fields.
         self.variables: dict[str, Variable] = {}  # `here`, then each top-level `var`.
         self.things: dict[str, Thing] = {}
+        self.values: list[Given | Variable] = []  # All that a map fixes, each after those that it needs.
         self.legend: dict[str, Glyph] = {}
         self.actions: list[Action] = []
         self.game_moves: dict[str, Move] = {}  # Every move by label, those for games only included.
@@ -170,7 +171,9 @@ class Domain:
         """Everything that bears on which moves apply, what they do and what they cost."""
         roots = [expr for action in self.actions for expr in expressions_in(action.body)]
         ranges = [bound for variable in self.tables if variable.changes for bound in _bounds(variable)]
-        return symbols_behind(roots + ranges)
+        # A state holds an indexed variable as its differences from the map, so even one never read counts.
+        stored = [variable.read() for variable in self.tables if variable.changes and variable.index]
+        return symbols_behind(roots + ranges + stored)
 
     def plan_text(self, labels: Iterable[str]) -> str:
         """A plan on one line: `RRDD`, or `N E NE` if any of the domain's labels is longer than a character."""
@@ -185,11 +188,13 @@ def _bounds(symbol: Symbol) -> tuple[Expr, ...]:
 def symbols_behind(roots: Iterable[Expr]) -> frozenset[Symbol]:
     """The givens and variables that some expressions depend on, however indirectly."""
     found: set[Symbol] = set()
+    called: set[Expr] = set()
     pending = list(roots)
     while pending:
         for expr in pending.pop().walk():
             symbol = expr.ref
-            if expr.op is Op.CALL:
+            if expr.op is Op.CALL and symbol.body not in called:
+                called.add(symbol.body)
                 pending.append(symbol.body)
             elif isinstance(symbol, Given | Variable) and symbol not in found:
                 found.add(symbol)

@@ -5,11 +5,14 @@ from lark import Token
 from planner.language import typing_rules as rules
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
+from planner.language.quantified import changing_read as changing_read
+from planner.language.quantified import fixed_items
 from planner.language.scope import Scope
 from planner.language.tree import (
     BOOL,
     CELL,
     INT,
+    MAX_RANGE,
     NONE,
     NOTHING,
     NUMBER,
@@ -24,11 +27,13 @@ from planner.language.tree import (
     Type,
     Variable,
     const,
+    joined,
     negated,
 )
 from planner.language.typing_rules import converted, described
 
 MAX_LITERAL = 10**9
+MAX_PARTS = 100_000  # Of all expressions together, with the functions that read variables written out.
 _AGGREGATES = {"count": Op.SUM, "sum": Op.SUM, "min": Op.LEAST, "max": Op.GREATEST}
 _COORDINATES = {
     "cell": {"row": Op.ROW, "column": Op.COLUMN},
@@ -43,9 +48,20 @@ class Expressions:
         self.scope = scope
         self.direction = scope.domain.direction
         self.enumerations: dict[str, Type] = {}  # Those written in place, by their first value.
+        self._parts = 0
+
+    def _count(self, parts: int, span: Span) -> None:
+        self._parts += parts
+        if self._parts > MAX_PARTS:
+            hint = (
+                "a `def` that reads variables is copied to each place that calls it; call it once, in a `let`"
+            )
+            raise InputError(f"written out, the rules have over {MAX_PARTS:,} parts", span, hint=hint)
 
     def check(self, node: Node, wanted: Type | None = None, hint: str = "") -> Expr:
-        expr: Expr = getattr(self, f"_{node.data}")(self.scope.span(node), *node.children)
+        span = self.scope.span(node)
+        self._count(1, span)
+        expr: Expr = getattr(self, f"_{node.data}")(span, *node.children)
         return converted(expr, wanted, hint) if wanted else expr
 
     def check_static(self, node: Node, wanted: Type | None = None) -> Expr:
@@ -131,7 +147,10 @@ class Expressions:
         if name in coordinates:
             return Expr(coordinates[name], INT, (owner,), span=span)
         known = [*attributes, *coordinates]
-        hint = did_you_mean(name, known, f"it has {listed(known, 'and')}" if known else "")
+        hint = f"it has {listed(known, 'and')}" if known else ""
+        if owner.type.kind == "cell" and name not in ("x", "y"):
+            hint += f"; to give it another field, declare `cell {name}: bool`"
+        hint = did_you_mean(name, known, hint)
         if owner.type.kind == "direction" and name in self.scope.attributes["cell"]:
             hint = f"put the cell in brackets, as in `(here + d).{name}`"
         raise self.scope.error(f"{described(owner.type)} has no `{name}`", name, hint=hint)
@@ -159,7 +178,9 @@ class Expressions:
             "length": "`length` takes one list",
             "ray": "a ray is the range of a quantifier, as in `first c: ray(here, d) where c.wall`",
         }.get(name) or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
-        raise self.scope.error(f"`{name}` cannot be called like this", name, hint=hint)
+        known = name in ("count", "sum", "length", "ray")
+        title = f"`{name}` cannot be called like this" if known else f"there is no function called `{name}`"
+        raise self.scope.error(title, name, hint=hint)
 
     def _applied(self, function: Function, nodes: tuple[Node, ...], span: Span) -> Expr:
         name, parameters, body = function
@@ -170,6 +191,7 @@ class Expressions:
         if not body.dynamic:
             return Expr(Op.CALL, body.type, args, function, span)
         inlined = _instantiated(body, dict(zip(parameters, args, strict=True)))
+        self._count(inlined.size, span)
         return Expr(inlined.op, inlined.type, inlined.args, inlined.ref, span)
 
     def _list(self, node: Node) -> Given | None:
@@ -194,10 +216,10 @@ class Expressions:
         return Expr(Op.NOT, BOOL, (self.check(node, BOOL),), span=span)
 
     def _both(self, span: Span, *nodes: Node) -> Expr:
-        return Expr(Op.AND, BOOL, tuple(self.check(node, BOOL) for node in nodes), span=span)
+        return joined(Op.AND, [self.check(node, BOOL) for node in nodes], span)
 
     def _either(self, span: Span, *nodes: Node) -> Expr:
-        return Expr(Op.OR, BOOL, tuple(self.check(node, BOOL) for node in nodes), span=span)
+        return joined(Op.OR, [self.check(node, BOOL) for node in nodes], span)
 
     def _conditional(self, span: Span, then: Node, condition: Node, otherwise: Node) -> Expr:
         yes, no = rules.unified(self.check(then), self.check(otherwise))
@@ -218,10 +240,7 @@ class Expressions:
         options = [self.check(option, value.type) for option in nodes]
         if all(option.op is Op.CONST for option in options):
             return Expr(Op.IN, BOOL, (value,), tuple(sorted({option.ref for option in options})), span)
-        test = rules.compared("==", value, options.pop(), span)
-        for option in reversed(options):
-            test = Expr(Op.OR, BOOL, (rules.compared("==", value, option, span), test), span=span)
-        return test
+        return joined(Op.OR, [rules.compared("==", value, option, span) for option in options], span)
 
     def _non_member(self, span: Span, node: Node, collection: Node) -> Expr:
         return negated(self._member(span, node, collection))
@@ -255,7 +274,12 @@ class Expressions:
     def _range(self, node: Node) -> Expr:
         span = self.scope.span(node)
         if node.data == "interval":
-            return Expr(Op.BETWEEN, INT, tuple(self.check(bound, INT) for bound in node.children), span=span)
+            between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
+            if len(fixed_items(between) or ()) > MAX_RANGE:
+                raise InputError(
+                    "this range is too wide", span, f"the limit is {MAX_RANGE:,} numbers", "narrow it"
+                )
+            return between
         if node.data == "call" and node.children[0] == "ray" and len(node.children) == 3:
             args = (self.check(node.children[1], CELL), self.check(node.children[2], self.direction))
             return Expr(Op.RAY, CELL, args, span=span)
@@ -277,17 +301,3 @@ def _instantiated(body: Expr, values: dict[Local, Expr]) -> Expr:
         ref = Local(ref.name, ref.type, ref.span)
         values = {**values, body.ref: ref.use()}
     return Expr(body.op, body.type, tuple(_instantiated(arg, values) for arg in body.args), ref, body.span)
-
-
-def changing_read(quantifier: Expr) -> Expr | None:
-    """A part of a quantifier that reads a different variable for each item, if it has one."""
-    items = {part.ref for part in quantifier.walk() if part.op in QUANTIFIERS}
-    reads = (part for part in quantifier.walk() if part.op is Op.READ)
-    return next((read for read in reads if items.intersection(read.free_locals())), None)
-
-
-def fixed_items(items: Expr) -> range | None:
-    """The values of a quantifier's range, if they are the same on every map."""
-    if items.op is Op.BETWEEN:
-        return INT._replace(bounds=(items.args[0], items.args[1])).fixed_values()
-    return items.type.fixed_values() if items.op is Op.EVERY else None

@@ -18,6 +18,7 @@ RESERVED = frozenset(
     {"all", "any", "first", "the", "where", "true", "false", "none", "not", "and", "or", "in", "this", "list"}
     | {"if", "elif", "else", "let", "require", "move", "to", "cost", "lose"}
 )
+MAX_NAMES = 2000  # In scope at one place.
 _MAX_CHAIN = 25
 _FOREIGN = {
     "True": "write `true`",
@@ -25,6 +26,10 @@ _FOREIGN = {
     "None": "write `none`",
     "null": "write `none`",
     "this": "`this` is the cell or thing that a field is being computed for; the agent's cell is `here`",
+    **dict.fromkeys(
+        ("up", "down", "left", "right"), "the directions are `north`, `east`, `south` and `west`"
+    ),
+    **dict.fromkeys(("agent", "player", "position"), "the agent's cell is `here`"),
     **dict.fromkeys(COMPASS, "diagonal directions need `directions 8`"),
 }
 
@@ -40,6 +45,7 @@ class Scope:
         self._declared: dict[str, Span | None] = {}
         self._resolvers: dict[str, Callable[[], Meaning]] = {}
         self._chain: list[Token] = []
+        self._ended: dict[str, Span] = {}  # Where each local name was last bound, for messages.
 
     def span(self, node: Node | Token) -> Span:
         return span_of(self.source, node)
@@ -53,6 +59,7 @@ class Scope:
 
     def declare(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:
         self._refuse_taken(name)
+        self._refuse_too_many(name)
         self._declared[str(name)] = self.span(name)
         meaning = self._resolvers[str(name)] = self.once(name, resolve)
         return meaning
@@ -69,6 +76,8 @@ class Scope:
                 resolved.append(resolve())
                 self.locals = outer
                 self._chain.pop()
+                if isinstance(resolved[0], Given | Variable):
+                    self.domain.values.append(resolved[0])
             return resolved[0]
 
         return meaning
@@ -77,6 +86,8 @@ class Scope:
         """Adds a local name, until the enclosing `nested` ends."""
         if name in self.locals or name in RESERVED or self._declared.get(name, False) is None:
             self._refuse_taken(name)
+        self._refuse_too_many(name)
+        self._ended[str(name)] = self.span(name)
         local = self.locals[str(name)] = Local(str(name), type, self.span(name))
         return local
 
@@ -98,12 +109,21 @@ class Scope:
     ) -> Meaning:
         meaning = self.find(name)
         if meaning is None:
+            if name in self._ended:
+                related = ((self._ended[name], "this one lasts only to the end of its block or quantifier"),)
+                hint = f"to use it here too, write `let {name} = ...` in this block, or in one around both"
+                raise InputError(f"nothing is called `{name}` here", self.span(name), "", hint, related)
             hint = _FOREIGN.get(name) or did_you_mean(name, self.names(), hint)
             raise self.error(f"nothing is called `{name}`", name, hint=hint)
         return meaning
 
     def names(self) -> list[str]:
         return [*self.locals, *self._declared]
+
+    def _refuse_too_many(self, name: Token) -> None:
+        if len(self._declared) + len(self.locals) >= MAX_NAMES:
+            hint = "an indexed variable or a list holds many values under one name"
+            raise self.error(f"the rules have more than {MAX_NAMES:,} names", name, hint=hint)
 
     def _refuse_taken(self, name: Token) -> None:
         earlier = self.locals[name].span if name in self.locals else self._declared.get(name)
@@ -112,7 +132,9 @@ class Scope:
             hint = "give one of them another name"
             raise InputError(f"`{name}` is declared twice", self.span(name), hint=hint, related=related)
         if name in RESERVED or name in self._declared:
-            raise self.error(f"`{name}` is a word of the language", name, hint="choose another name")
+            given = name in ("start", "here", "rows", "columns")
+            hint = "every world has it without declaring it" if given else "choose another name"
+            raise self.error(f"`{name}` is a word of the language", name, hint=hint)
 
     def _refuse_cycle(self, name: Token) -> None:
         for position, earlier in enumerate(self._chain):

@@ -4,8 +4,9 @@ from lark import Token
 
 from planner.language import typing_rules as rules
 from planner.language.diagnostics import InputError, Span
-from planner.language.expressions import Expressions, changing_read, fixed_items
+from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
+from planner.language.quantified import changing_read, fixed_items
 from planner.language.tree import (
     BOOL,
     CELL,
@@ -61,11 +62,17 @@ class Statements:
         return Let(self.scope.bind(name, value.type), value, span)
 
     def _assign(self, span: Span, left: Node, operator: Token, right: Node) -> Statement:
+        if left.data == "name":
+            new = left.children[0]
+            self.scope.resolve(
+                new, f"write `let {new} = ...` to name a value, or declare `var {new}` to keep one"
+            )
         target = self._value(left)
         named = left.children[-1] if left.data == "attribute_of" else left.children[0]
         if target.op is not Op.READ or target.ref.name != named:
             hints = {
                 Op.LOCAL: "a `let` or a parameter keeps its value; declare a `var` for something that changes",
+                Op.GIVEN: "the map fixes places and parameters; declare a `var` that starts with this value",
                 Op.LOOKUP: "what a thing is given in brackets is fixed; declare a `var` under the thing",
             }
             hint = hints.get(target.op, "only a `var` or a cell's field can change")

@@ -7,7 +7,7 @@ in fixed point, `SCALE` to the unit.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,6 +18,7 @@ SCALE = 10**10
 LARGEST = 4 * 10**18  # Arithmetic saturates here, so that one sum of two values fits a machine word.
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
+MAX_RANGE = 1_000_001  # Values of one counter, indices of one variable, or numbers under one quantifier.
 
 
 class Type(NamedTuple):
@@ -27,9 +28,7 @@ class Type(NamedTuple):
     name: str
     values: tuple[str, ...] = ()  # The names of an enumeration's or the directions' values.
     optional: bool = False
-    bounds: tuple[Expr, Expr] | None = (
-        None  # Of a whole number with a declared range; they read only the map.
-    )
+    bounds: tuple[Expr, Expr] | None = None  # Of a declared range. They read only the map.
 
     @property
     def numeric(self) -> bool:
@@ -202,8 +201,19 @@ def negated(condition: Expr) -> Expr:
     return Expr(Op.NOT, BOOL, (condition,), span=condition.span)
 
 
+def joined(op: Op, conditions: Sequence[Expr], span: Span | None = None) -> Expr:
+    """Conditions under `and` or `or`, in order. The tree is balanced, so a long chain is not deep."""
+    if len(conditions) == 1:
+        return conditions[0]
+    half = (len(conditions) + 1) // 2
+    sides = (joined(op, conditions[:half], span), joined(op, conditions[half:], span))
+    return Expr(op, BOOL, sides, span=span)
+
+
 def too_deep(span: Span | None) -> InputError:
-    hint = "name the inner parts with `let`, or with a cell field"
+    hint = (
+        "each bracket, operator, call, `if` and `elif` is a level; keep inner values in variables or fields"
+    )
     return InputError(f"the rules are nested more than {MAX_DEPTH} deep", span, hint=hint)
 
 

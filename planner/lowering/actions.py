@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action, Domain
@@ -21,28 +20,30 @@ from planner.language.tree import (
     const,
 )
 from planner.lowering.path import Path, less
-from planner.lowering.terms import Terms, effect_on, in_range, simplified
+from planner.lowering.terms import Terms, TooManyPaths, effect_on, in_range, simplified
 from planner.lowering.transitions import Effect, Transition
 
 MAX_PATHS = 1000  # Through one action.
-_MAX_STEPS = 20_000  # Paths that end early take work too.
 
 
 @lru_cache(maxsize=32)
 def lower(domain: Domain) -> tuple[Transition, ...]:
     """The transitions of every move that a plan may use, in the order of the rules."""
     terms = Terms()
-    return tuple(
-        t for action in domain.actions if not action.games_only for t in lower_action(domain, action, terms)
-    )
+    actions = [action for action in domain.actions if not action.games_only]
+    return tuple(transition for action in actions for transition in lower_action(domain, action, terms))
 
 
 def lower_action(domain: Domain, action: Action, terms: Terms) -> list[Transition]:
     unit = const(domain.cost_unit, INT if domain.cost_unit == 1 else NUMBER)
     try:
-        paths = _Runner(action, terms).block(action.body, [Path(unit, {}, {})])
-    except RecursionError:
-        raise _too_many_paths(action) from None
+        paths = _Runner(terms).block(action.body, [Path(unit, {}, {})])
+    except TooManyPaths as error:
+        hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
+        raise InputError(f"`{action.name}` has too many paths", action.span, str(error), hint) from None
+    except InputError as error:  # A term has outgrown the limits on an expression.
+        label = "with each `let` and assignment written into what follows it"
+        raise InputError(error.diagnostic.title, action.span, label, error.diagnostic.hint) from None
     transitions = []
     for path in paths:
         bounds = path.cost.type.bounds
@@ -54,27 +55,19 @@ def lower_action(domain: Domain, action: Action, terms: Terms) -> list[Transitio
     return transitions
 
 
-def _too_many_paths(action: Action) -> InputError:
-    hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`, or split the action"
-    return InputError(f"`{action.name}` has too many paths", action.span, f"the limit is {MAX_PATHS:,}", hint)
-
-
 class _Runner:
-    def __init__(self, action: Action, terms: Terms) -> None:
-        self.action = action
+    def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.terms.allow(_MAX_STEPS, lambda: _too_many_paths(action))
 
     def block(self, block: Block, paths: list[Path]) -> list[Path]:
         for statement in block:
-            paths = self._limited(after for path in paths for after in self._statement(statement, path))
+            before, paths = paths, []
+            for path in before:
+                for after in self._statement(statement, path):
+                    paths.append(after)
+                    if len(paths) > MAX_PATHS:
+                        raise TooManyPaths(f"the limit is {MAX_PATHS:,}")
         return paths
-
-    def _limited(self, paths: Iterable[Path]) -> list[Path]:
-        kept = list(islice(paths, MAX_PATHS + 1))
-        if len(kept) > MAX_PATHS:
-            raise _too_many_paths(self.action)
-        return kept
 
     def _statement(self, statement: Statement, path: Path) -> Iterator[Path]:
         """The paths that go on after a statement. None does after a `lose`."""

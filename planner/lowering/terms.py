@@ -1,9 +1,10 @@
 """Runs an expression symbolically: each way through it gives a path and a term."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
-from planner.language.expressions import changing_read, fixed_items
+from planner.language.quantified import changing_read, fixed_items, outside_parts
 from planner.language.tree import (
     BOOL,
     FALSE,
@@ -27,8 +28,14 @@ from planner.lowering.path import Path, equal, is_none, less
 Outcomes: TypeAlias = Iterator[tuple[Path, Expr | None]]
 Verdicts: TypeAlias = Iterator[tuple[Path, bool | None]]
 
-_PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED}) | NEEDS_VALUES
+MAX_STEPS = 100_000  # Paths that end early take work too, and so do many actions.
+
+_PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED})
 _FOLDED = {Op.ADD: int.__add__, Op.SUB: int.__sub__, Op.MUL: int.__mul__, Op.MIN: min, Op.MAX: max}
+
+
+class TooManyPaths(Exception):
+    """Lowering would blow up. The text names the limit."""
 
 
 class Terms:
@@ -36,17 +43,15 @@ class Terms:
 
     def __init__(self) -> None:
         self._functions: dict[tuple[Expr, tuple[bool, ...]], Function] = {}
-        self._steps_left = 0
-        self._refusal: Callable[[], Exception] = RuntimeError
+        self._steps = 0
 
-    def allow(self, steps: int, refusal: Callable[[], Exception]) -> None:
-        """Sets how much more work may be done before `refusal` is raised."""
-        self._steps_left, self._refusal = steps, refusal
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise TooManyPaths(f"following those of all actions takes over {MAX_STEPS:,} steps")
 
     def value(self, expr: Expr, path: Path) -> Outcomes:
-        self._steps_left -= 1
-        if self._steps_left < 0:
-            raise self._refusal()
+        self._spend(1 + (len(path.guards) + len(path.effects)) // 32)  # A long path is slower to extend.
         if expr.op in (Op.NOT, Op.AND, Op.OR):
             for after, verdict in self.test(expr, path):
                 yield after, None if verdict is None else const(verdict, BOOL)
@@ -59,6 +64,7 @@ class Terms:
             for after, term in self.value(expr.args[0], path):
                 yield after, const(term is not None, BOOL)
         elif expr.op in QUANTIFIERS:
+            self._spend(expr.size // 4)
             items = fixed_items(expr.args[0])
             unrolls = items is not None and changing_read(expr)
             yield from self._unrolled(expr, items or range(0), path) if unrolls else self._tabled(expr, path)
@@ -80,12 +86,16 @@ class Terms:
                 yield from [(after, None)] if term is None else after.cases(term)
 
     def _values(self, exprs: tuple[Expr, ...], path: Path) -> Iterator[tuple[Path, tuple[Expr, ...] | None]]:
-        if not exprs:
-            yield path, ()
-            return
-        for after, first in self.value(exprs[0], path):
-            for last, rest in self._values(exprs[1:], after) if first else [(after, None)]:
-                yield last, (first, *rest) if first and rest is not None else None
+        ways: list[tuple[Path, tuple[Expr, ...]]] = [(path, ())]
+        for expr in exprs:
+            before, ways = ways, []
+            for way, terms in before:
+                for after, term in self.value(expr, way):
+                    if term:
+                        ways.append((after, (*terms, term)))
+                    else:
+                        yield after, None
+        yield from ways
 
     def _applied(self, expr: Expr, args: tuple[Expr, ...], path: Path) -> Outcomes:
         if expr.op in (Op.READ, Op.LOOKUP) and args:
@@ -104,21 +114,12 @@ class Terms:
 
     def _tabled(self, quantifier: Expr, path: Path) -> Outcomes:
         """A quantifier that reads the same variables for every item is a function of them and the map."""
-        bound = {part.ref for part in quantifier.walk() if part.op in QUANTIFIERS}
-        inputs: dict[Expr, None] = {}
-
-        def note(part: Expr) -> Expr | None:
-            if part.op is Op.READ or (part.op is Op.LOCAL and part.ref not in bound):
-                inputs[part] = None
-                return part
-            return None
-
-        quantifier.rewrite(note)
+        inputs = list(dict(outside_parts(quantifier)))
         ways: list[tuple[Path, tuple[Expr | None, ...]]] = [(path, ())]
         for part in inputs:
             ways = [(after, (*terms, term)) for way, terms in ways for after, term in self.value(part, way)]
         for after, terms in ways:
-            function = self._function(quantifier, list(inputs), tuple(term is not None for term in terms))
+            function = self._function(quantifier, inputs, tuple(term is not None for term in terms))
             call = Expr(
                 Op.CALL, quantifier.type, tuple(term for term in terms if term), function, quantifier.span
             )
@@ -238,11 +239,14 @@ def _may_fail(term: Expr) -> bool:
         return _body_may_fail(term.ref.body)
     if op in (Op.DIV, Op.MOD, Op.RATIO, Op.SQRT) and last.op is Op.CONST:
         return bool(last.ref <= 0)
+    if op in NEEDS_VALUES or (op is Op.LOOKUP and term.args and not term.ref.index.bounds):
+        return any(arg.type.optional for arg in term.args)
     return (
         op in _PARTIAL or (op is Op.FIRST and not term.type.nullable) or (op is Op.LOOKUP and bool(term.args))
     )
 
 
+@lru_cache(maxsize=1024)
 def _body_may_fail(expr: Expr) -> bool:
     forgiving = expr.op in (Op.ALL, Op.ANY, Op.FIRST)
     parts = expr.args[:1] if forgiving else expr.args[::2] if expr.op in QUANTIFIERS else expr.args

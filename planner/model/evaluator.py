@@ -28,8 +28,12 @@ class Evaluator:
         return self._slots.setdefault(symbol, SCALARS + len(self._slots))
 
     def frame(self, state: State | None = None) -> Frame:
-        frame: Frame = [dict(state.changes), 0, *state.scalars] if state else [{}, 0]
-        return frame + [0] * (SCALARS + len(self._slots) - len(frame))
+        return self.widen([dict(state.changes), 0, *state.scalars] if state else [{}, 0])
+
+    def widen(self, frame: Frame) -> Frame:
+        """Gives a frame the slots of all that has been compiled since it was made."""
+        frame += [0] * (SCALARS + len(self._slots) - len(frame))
+        return frame
 
     def function(self, expr: Expr, parameters: Sequence[Local] = ()) -> Callable[..., int]:
         """A Python function for an expression that reads only the map and the given locals."""
@@ -80,7 +84,10 @@ class Evaluator:
                 return table[position]
             raise missing_index(expr)
 
-        return lookup
+        def at_agent(frame: Frame) -> int:
+            return table[frame[SCALARS]]  # type: ignore[no-any-return]
+
+        return at_agent if expr.args[0].ref is self.problem.domain.here and expr.args[0].dynamic else lookup
 
     def _read(self, expr: Expr, index: Code | None = None) -> Code:
         if index is None:
@@ -152,8 +159,26 @@ class Evaluator:
         return lambda frame: value(frame) in options
 
     def _step(self, expr: Expr, cell: Code, direction: Code) -> Code:
-        neighbour = self.problem.neighbour
-        return lambda frame: neighbour(cell(frame), direction(frame))
+        origin, heading = expr.args
+        neighbour, columns = self.problem.neighbour, self.problem.columns
+        if (
+            origin.op is not Op.READ
+            or origin.ref is not self.problem.domain.here
+            or heading.op is not Op.CONST
+        ):
+            return lambda frame: neighbour(cell(frame), direction(frame))
+        if heading.ref == NONE or self.problem.map.present:
+            return lambda frame: neighbour(frame[SCALARS], heading.ref)
+        down, across = self.problem.domain.offsets[heading.ref]
+        jump, size = down * columns + across, self.problem.rows * columns
+        edge = {-1: 0, 0: NONE, 1: columns - 1}[across]
+
+        def from_agent(frame: Frame) -> int:
+            """The commonest expression of all, so it is spelt out for replays."""
+            here: int = frame[SCALARS]
+            return here + jump if 0 <= here + jump < size and here % columns != edge else NONE
+
+        return from_agent
 
     def _turn(self, expr: Expr, direction: Code) -> Code:
         count = len(expr.type.values)
@@ -223,6 +248,4 @@ def _strict(expr: Expr, operator: Callable[..., int], args: list[Code]) -> Code:
         except ZeroDivisionError:
             raise Undefined(expr, "it divides by zero") from None
 
-    if expr.op is Op.SQRT and expr.args[0].op is Op.CONST and expr.args[0].ref >= 0:
-        return _always(unary([]))  # The usual cost of a diagonal, met at every other step of a replay.
     return unary if len(args) == 1 else binary

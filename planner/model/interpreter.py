@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from planner.language.diagnostics import Span
-from planner.language.tree import NONE, Assign, Block, Cost, If, Let, Lose, Require, Statement
-from planner.model.frames import CHANGES, COST, SCALARS, Frame, Undefined, saturated
+from planner.model.frames import CHANGES, COST, SCALARS, Undefined
+from planner.model.moves import MoveCompiler, Refusal, Refused, Run
 from planner.model.state import State
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
 
-Run: TypeAlias = Callable[[Frame], None]
+__all__ = ["Interpreter", "Refusal", "Replay", "Step"]
 
 
 class Step(NamedTuple):
@@ -21,14 +20,6 @@ class Step(NamedTuple):
 
     state: State
     cost: int
-
-
-class Refusal(NamedTuple):
-    """A move that does not apply, and the rule that says so. `lost` is true if that rule is a `lose`."""
-
-    reason: str
-    span: Span | None
-    lost: bool = False
 
 
 class Replay(NamedTuple):
@@ -40,19 +31,14 @@ class Replay(NamedTuple):
     refusal: Refusal | None
 
 
-class _Refused(Exception):
-    def __init__(self, refusal: Refusal) -> None:
-        self.refusal = refusal
-
-
 class Interpreter:
     """Runs moves on states. Labels are those of `Domain.game_moves`; a planner uses only `Domain.moves`."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        if Actions not in problem.family.cache:
-            problem.family.cache[Actions] = Actions(problem)
-        self._actions: Actions = problem.family.cache[Actions]
+        # A family compiles each move once, when it is first made, and on its first problem.
+        self._first: Problem = problem.family.cache.setdefault(Interpreter, problem)
+        self._moves: dict[str, list[Run]] = problem.family.cache.setdefault(MoveCompiler, {})
         self._goal = problem.evaluator.compile(problem.domain.goal)
 
     def is_goal(self, state: State) -> bool:
@@ -71,129 +57,25 @@ class Interpreter:
                 yield label, step
 
     def replay(self, labels: Iterable[str], start: State | None = None) -> Replay:
-        moves, unit = self._actions.moves, self.problem.domain.cost_unit
-        frame = self._actions.evaluator.frame(start or self.problem.initial)
+        moves, domain, evaluator = self._moves, self.problem.domain, self._first.evaluator
+        unit, frame = domain.cost_unit, evaluator.frame(start or self.problem.initial)
         total = steps = 0
         try:
             for label in labels:
-                arguments, body, span = moves[label]
-                for slot, value in arguments:
-                    frame[slot] = value
+                if label not in moves:
+                    move = domain.game_moves[label]
+                    moves[label] = MoveCompiler(self._first, move).block(move.action.body)
+                    evaluator.widen(frame)
                 frame[COST] = unit
-                for run in body:
+                for run in moves[label]:
                     run(frame)
                 if frame[COST] < 0:
-                    return Replay(None, total, steps, Refusal("its cost would be negative", span))
+                    raise Refused(Refusal("its cost would be negative", domain.game_moves[label].action.span))
                 total += frame[COST]
                 steps += 1
-        except _Refused as refused:
+        except Refused as refused:
             return Replay(None, total, steps, refused.refusal)
         except Undefined as error:
             return Replay(None, total, steps, Refusal(error.why, error.expr.span))
-        scalars = frame[SCALARS : SCALARS + len(self.problem.domain.scalars)]
+        scalars = frame[SCALARS : SCALARS + len(domain.scalars)]
         return Replay(State(tuple(scalars), frame[CHANGES]), total, steps, None)
-
-
-class Actions:
-    """Every move, as closures that change a frame in place."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.evaluator = evaluator = problem.evaluator
-        bodies = {action.name: self._block(action.body) for action in problem.domain.actions}
-        self.moves = {
-            label: (
-                list(zip(map(evaluator.slot, action.parameters), values, strict=True)),
-                bodies[action.name],
-                action.span,
-            )
-            for label, action, values in problem.domain.game_moves.values()
-        }
-
-    def _block(self, block: Block) -> list[Run]:
-        return [self._statement(statement) for statement in block]
-
-    def _statement(self, statement: Statement) -> Run:
-        match statement:
-            case Let():
-                return self._let(statement)
-            case Assign():
-                return self._assign(statement)
-            case If():
-                return self._if(statement)
-            case Cost():
-                return self._cost(statement)
-        return self._refuse(statement)
-
-    def _let(self, let: Let) -> Run:
-        slot, value = self.evaluator.slot(let.local), self.evaluator.compile(let.value)
-
-        def run(frame: Frame) -> None:
-            frame[slot] = value(frame)
-
-        return run
-
-    def _assign(self, assign: Assign) -> Run:
-        variable, type = assign.variable, assign.variable.type
-        compute, allowed = self.evaluator.compile(assign.value), self.problem.extent(type)
-        low, high = NONE if type.optional else allowed.start, allowed.stop - 1
-        reason = (
-            "a cell is off the map" if type.kind == "cell" else f"`{variable.name}` would leave its range"
-        )
-        refusal = Refusal(reason, assign.span)
-
-        def scalar(frame: Frame) -> None:
-            value = frame[slot] = compute(frame)
-            if not low <= value <= high:
-                raise _Refused(refusal)
-
-        if assign.at is None or variable.index is None:
-            slot = self.evaluator.slot(variable)
-            return scalar
-        index, exists = (
-            self.evaluator.compile(assign.at),
-            self.evaluator.compile(variable.read(assign.at, assign.span)),
-        )
-        table, first = self.problem.table(variable), self.problem.extent(variable.index).start
-
-        def indexed(frame: Frame) -> None:
-            exists(frame)
-            key, value = index(frame), int(compute(frame))
-            if not low <= value <= high:
-                raise _Refused(refusal)
-            if value == table[key - first]:
-                frame[CHANGES].pop((variable, key), None)
-            else:
-                frame[CHANGES][variable, key] = value
-
-        return indexed
-
-    def _if(self, branch: If) -> Run:
-        condition = self.evaluator.compile(branch.condition)
-        then, otherwise = self._block(branch.then), self._block(branch.otherwise)
-
-        def run(frame: Frame) -> None:
-            for statement in then if condition(frame) else otherwise:
-                statement(frame)
-
-        return run
-
-    def _cost(self, cost: Cost) -> Run:
-        value, adds = self.evaluator.compile(cost.value), cost.adds
-
-        def run(frame: Frame) -> None:
-            frame[COST] = saturated(frame[COST] + value(frame)) if adds else value(frame)
-
-        return run
-
-    def _refuse(self, statement: Require | Lose) -> Run:
-        span = statement.span
-        condition = self.evaluator.compile(statement.condition) if isinstance(statement, Require) else None
-        unmet = f"`{span.source.line(span.line).strip()}` fails" if condition else "the game is lost"
-        refusal = Refusal(statement.reason or unmet, span, lost=condition is None)
-
-        def run(frame: Frame) -> None:
-            if condition is None or not condition(frame):
-                raise _Refused(refusal)
-
-        return run

@@ -51,10 +51,11 @@ class Problem:
             }
             if not any(symbol in domain.behind_moves for symbol in stale if symbol is not domain.here):
                 self.family = _like[0].family
-        for given in domain.givens.values():
-            self._given(given)
-        for variable in domain.tables:
-            self.table(variable)
+        for symbol in domain.values:
+            if isinstance(symbol, Given):
+                self._given(symbol)
+            else:
+                self.table(symbol)
         for check in checks:
             start_values.run_check(self, check)
         self.initial = State(tuple(self.table(variable)[0] for variable in domain.scalars), {})

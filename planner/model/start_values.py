@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Check, Domain, symbols_behind
-from planner.language.tree import FALSE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
+from planner.language.tree import FALSE, MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
 from planner.maps.map import Table, Value, new_table
 from planner.model.frames import Undefined
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
-
-MAX_RANGE = 1_000_001  # Values of one counter, or indices of one variable.
 
 
 def computed(problem: Problem, expr: Expr) -> int:
@@ -109,10 +107,21 @@ def _check_range(problem: Problem, variable: Variable, table: Table, keys: range
     type = variable.type
     if not table or (type.numeric and not type.bounds):
         return
-    if not all(problem.fits(value, type) for value in set(table)):
+    if not all(problem.fits(value, type) for value in _distinct(table)):
         for key in problem.every(variable.index) if variable.index else keys:
             if not problem.fits(value := table[key - keys.start], type):
                 raise _out_of_range(problem, variable, value, _span_of(problem, variable, key))
+
+
+def _distinct(table: Table) -> Collection[int]:
+    """The values in a table. Striking each out of its bytes is many times faster than building a set."""
+    if table.typecode != "b":
+        return set(table)
+    found, rest = bytearray(), table.tobytes()
+    while rest:
+        found.append(rest[0])
+        rest = rest.translate(None, rest[:1])
+    return array("b", found)
 
 
 def _span_of(problem: Problem, symbol: Symbol, key: int) -> Span | None:
@@ -187,7 +196,6 @@ def affected_by(domain: Domain, names: frozenset[str]) -> tuple[frozenset[Symbol
     changed = {symbol for name in names if (symbol := domain.givens.get(name) or domain.variables.get(name))}
     if "start" in names:
         changed.add(domain.here)
-    uses = [Expr(Op.GIVEN, given.type, ref=given) for given in domain.givens.values()]
-    uses += [Expr(Op.LOOKUP, variable.type, ref=variable) for variable in domain.tables]
+    uses = [Expr(Op.GIVEN, symbol.type, ref=symbol) for symbol in domain.values]
     stale = frozenset(use.ref for use in uses if changed & symbols_behind([use]))
     return stale, [check for check in domain.checks if stale & symbols_behind([check.condition])]

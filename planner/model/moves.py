@@ -1,0 +1,158 @@
+"""The meaning of statements. A move is a list of closures that change a frame in place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from planner.language.diagnostics import Span
+from planner.language.domain import Move
+from planner.language.tree import NONE, Assign, Block, Cost, Expr, If, Let, Lose, Op, Require, const
+from planner.model.frames import CHANGES, COST, Code, Frame, Undefined, saturated
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+Run: TypeAlias = Callable[[Frame], None]
+
+
+class Refusal(NamedTuple):
+    """A move that does not apply, and the rule that says so. `lost` is true if that rule is a `lose`."""
+
+    reason: str
+    span: Span | None
+    lost: bool = False
+
+
+class Refused(Exception):
+    def __init__(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+
+
+class MoveCompiler:
+    """Compiles an action with its arguments written in, so that what they settle is not tested at each step."""
+
+    def __init__(self, problem: Problem, move: Move) -> None:
+        self.problem = problem
+        self.evaluator = problem.evaluator
+        self._arguments = dict(zip(move.action.parameters, move.arguments, strict=True))
+
+    def block(self, block: Block) -> list[Run]:
+        runs = []
+        for statement in block:
+            match statement:
+                case Let():
+                    runs.append(self._let(statement))
+                case Assign():
+                    runs.append(self._assign(statement))
+                case If():
+                    runs += self._if(statement)
+                case Cost():
+                    runs.append(self._cost(statement))
+                case Require():
+                    runs.append(self._require(statement))
+                case Lose():
+                    runs.append(self._lose(statement))
+        return runs
+
+    def _settled(self, expr: Expr) -> Expr:
+        if expr.op is Op.LOCAL and expr.ref in self._arguments:
+            return const(self._arguments[expr.ref], expr.type, expr.span)
+        if not expr.args:
+            return expr
+        expr = expr.with_args(tuple(map(self._settled, expr.args)))
+        if expr.op not in (Op.READ, Op.BETWEEN, Op.RAY) and all(arg.op is Op.CONST for arg in expr.args):
+            with suppress(Undefined):
+                return const(self.evaluator.value(expr), expr.type, expr.span)
+        return expr
+
+    def _code(self, expr: Expr) -> Code:
+        return self.evaluator.compile(self._settled(expr))
+
+    def _let(self, let: Let) -> Run:
+        slot, value = self.evaluator.slot(let.local), self._code(let.value)
+
+        def run(frame: Frame) -> None:
+            frame[slot] = value(frame)
+
+        return run
+
+    def _assign(self, assign: Assign) -> Run:
+        variable, type = assign.variable, assign.variable.type
+        compute, allowed = self._code(assign.value), self.problem.extent(type)
+        low, high = NONE if type.optional else allowed.start, allowed.stop - 1
+        refusal = Refusal(self._why_unfit(assign), assign.span)
+
+        def scalar(frame: Frame) -> None:
+            value = frame[slot] = compute(frame)
+            if not low <= value <= high:
+                raise Refused(refusal)
+
+        if assign.at is None or variable.index is None:
+            slot = self.evaluator.slot(variable)
+            return scalar
+        index, exists = self._code(assign.at), self._code(variable.read(assign.at, assign.span))
+        table, first = self.problem.table(variable), self.problem.extent(variable.index).start
+
+        def indexed(frame: Frame) -> None:
+            exists(frame)
+            key, value = index(frame), int(compute(frame))
+            if not low <= value <= high:
+                raise Refused(refusal)
+            if value == table[key - first]:
+                frame[CHANGES].pop((variable, key), None)
+            else:
+                frame[CHANGES][variable, key] = value
+
+        return indexed
+
+    def _why_unfit(self, assign: Assign) -> str:
+        name, type = assign.variable.name, assign.variable.type
+        if type.kind == "cell":
+            return "a cell is off the map"
+        if type.numeric:
+            allowed = self.problem.extent(type)
+            return f"`{name}` would leave its range, {allowed.start}..{allowed.stop - 1}"
+        return f"`{name}` cannot be `none`"
+
+    def _if(self, branch: If) -> list[Run]:
+        settled = self._settled(branch.condition)
+        if settled.op is Op.CONST:
+            return self.block(branch.then if settled.ref else branch.otherwise)
+        condition = self.evaluator.compile(settled)
+        then, otherwise = self.block(branch.then), self.block(branch.otherwise)
+
+        def run(frame: Frame) -> None:
+            for statement in then if condition(frame) else otherwise:
+                statement(frame)
+
+        return [run]
+
+    def _cost(self, cost: Cost) -> Run:
+        value, adds = self._code(cost.value), cost.adds
+
+        def run(frame: Frame) -> None:
+            frame[COST] = saturated(frame[COST] + value(frame)) if adds else value(frame)
+
+        return run
+
+    def _require(self, require: Require) -> Run:
+        condition, span = require.condition, require.span
+        refusal = Refusal(require.reason or f"`{span.source.line(span.line).strip()}` fails", span)
+        forbidden = condition.op is Op.NOT  # The usual form, and a call less at each step.
+        test = self._code(condition.args[0] if forbidden else condition)
+
+        def run(frame: Frame) -> None:
+            if test(frame) == forbidden:
+                raise Refused(refusal)
+
+        return run
+
+    def _lose(self, lose: Lose) -> Run:
+        refusal = Refusal(lose.reason or "the game is lost", lose.span, lost=True)
+
+        def run(frame: Frame) -> None:
+            raise Refused(refusal)
+
+        return run
