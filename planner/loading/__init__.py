@@ -59,7 +59,7 @@ def levels(
 
 
 def open_levels(
-    path: Path,
+    path: Path | Source,
     *,
     domain: Path | Domain | None = None,
     start: Cell | None = None,
@@ -67,7 +67,8 @@ def open_levels(
     parameters: Mapping[str, object] | None = None,
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
-    return _open(read_source(path), domain, Overrides(start, goal, parameters))
+    source = path if isinstance(path, Source) else read_source(path)
+    return _open(source, domain, Overrides(start, goal, parameters))
 
 
 def _open(source: Source, domain: Path | Domain | None, overrides: Overrides) -> Levels:

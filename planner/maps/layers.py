@@ -1,6 +1,5 @@
 """The indented blocks of the project's own syntax: a grid, and layers of values."""
 
-import os
 import re
 from array import array
 from fractions import Fraction
@@ -11,7 +10,7 @@ from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
 from planner.language.tree import Variable
 from planner.maps.map import Grid, Map, Table, typecode_for
-from planner.maps.rows import tidy_grid
+from planner.maps.rows import margin_of, tidy_grid
 from planner.maps.values import Written, encoded
 
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
@@ -25,8 +24,7 @@ def _line(row: Token) -> int:
 
 def block_grid(domain: Domain, rows: list[Token]) -> Grid:
     texts, lines = [row[1:] for row in rows], [_line(row) for row in rows]
-    shared = os.path.commonprefix(texts)
-    margin = len(shared) - len(shared.lstrip(" \t"))
+    margin = margin_of(texts, " \t")
     texts = [text[margin:].rstrip(" \t") for text in texts]
     if all(len(text) > 1 and text[0] == text[-1] == '"' for text in texts):
         return Grid([text[1:-1] for text in texts], lines, margin + 2)

@@ -1,6 +1,5 @@
 """Takes the margins, separators and trailing blanks off a grid's rows, where they are not cells."""
 
-import os
 from collections.abc import Sequence
 
 from planner.language.domain import Domain
@@ -11,8 +10,7 @@ _SEPARATORS = " \t,;"
 
 def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
     blanks = "".join(blank for blank in " \t" if blank not in domain.legend)
-    shared = os.path.commonprefix(rows)
-    margin = len(shared) - len(shared.lstrip(blanks))
+    margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
     for separator in _SEPARATORS:
         if separator not in domain.legend and _separated(rows, separator):
@@ -20,6 +18,13 @@ def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column:
     if " " in domain.legend and "ragged" not in domain.formats:
         rows = _without_stray_spaces(domain, rows)
     return Grid(rows, lines, column + margin)
+
+
+def margin_of(rows: Sequence[str], blanks: str) -> int:
+    """The length of the indentation that all rows share."""
+    first, last = min(rows, default=""), max(rows, default="")
+    margin = len(first) - len(first.lstrip(blanks))
+    return next((at for at in range(margin) if first[at] != last[at]), margin)
 
 
 def _without_tail(row: str, blanks: str) -> str:

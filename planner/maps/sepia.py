@@ -26,7 +26,7 @@ class _Document(TreeBuilder):
         self.origin = span_at(source, start)
         self.spans: dict[Element, Span] = {}
         self.parser = DefusedXMLParser(target=self)
-        self.expat = self.parser.parser  # type: ignore[attr-defined]
+        self.expat = self.parser.parser
         try:
             self.parser.feed(source.text[start:])
             self.root: Element = self.parser.close()
@@ -38,7 +38,7 @@ class _Document(TreeBuilder):
             hint = "remove the DOCTYPE, and write each entity out"
             raise InputError("XML with entity declarations is refused", self._here(), hint=hint) from None
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         element = super().start(tag, attributes)
         self.spans[element] = self._here()._replace(length=len(tag) + 1)
         return element

@@ -87,7 +87,8 @@ def _plain(character: str) -> str:
 def _unfenced(text: str) -> str:
     """Keeps what is inside Markdown code fences, and leaves the other lines empty."""
     fences = _FENCE.finditer(text)
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for opening in fences:
         closing = next(fences, None)
         end = closing.start() if closing else len(text)

@@ -1,0 +1,108 @@
+"""`planner generate`: print a random solvable map, or write many."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from planner.cli import options, output
+from planner.files import write_file
+from planner.generator import generate
+from planner.language.diagnostics import InputError
+from planner.limits import current
+from planner.loading import load_domain
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("domain", metavar="DOMAIN", help="a bundled domain or a .rules file")
+    parser.add_argument(
+        "--rows", type=options.positive_integer, required=True, metavar="R", help="the height"
+    )
+    parser.add_argument("--cols", type=options.positive_integer, required=True, metavar="C", help="the width")
+    parser.add_argument(
+        "--seed",
+        type=options.whole_number,
+        default=0,
+        metavar="N",
+        help="the same seed gives the same map (default: 0)",
+    )
+    parser.add_argument(
+        "--count",
+        type=options.positive_integer,
+        default=1,
+        metavar="K",
+        help="make K maps, with the seeds N, N+1 and so on; needs --out",
+    )
+    parser.add_argument("--out", metavar="DIR", help="write each map to DIR/DOMAIN-SEED.txt")
+    group = parser.add_argument_group("what is on the map")
+    group.add_argument(
+        "--variant", metavar="NAME", help="use the rules' `generate NAME` block too, such as random_costs"
+    )
+    group.add_argument(
+        "--amount",
+        type=_amount,
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help="put exactly N of something on the map; the rules' `generate` block gives the names",
+    )
+    group.add_argument(
+        "--density",
+        type=_density,
+        action="append",
+        default=[],
+        metavar="NAME=P",
+        help="cover a share P of the map, from 0 to 1, with something",
+    )
+    options.add_set_option(group)
+    group.add_argument("--unchecked", action="store_true", help="do not prove that the map is solvable")
+    options.add_json_option(parser)
+    options.add_limit_options(parser, expanded=False)
+
+
+def run(args: Namespace) -> int:
+    if args.count > 1 and args.out is None:
+        raise InputError("several maps need a folder", hint="add `--out DIR`")
+    domain = load_domain(args.domain)
+    fields = {"status": "generated", "domain": domain.name}
+    paths: list[str] = []
+    for seed in range(args.seed, args.seed + args.count):
+        current().status = f"map {len(paths) + 1} of {args.count}"
+        problem = generate(
+            domain,
+            rows=args.rows,
+            cols=args.cols,
+            seed=seed,
+            variant=args.variant,
+            counts=dict(args.amount),
+            densities=dict(args.density),
+            parameters=dict(args.parameters),
+            solvable=not args.unchecked,
+        )
+        text = problem.map.source.text
+        if args.out is None:
+            output.finish(args.json, fields | {"map": text}, text.removesuffix("\n"))
+            return output.Exit.OK
+        paths.append(os.path.join(args.out, f"{domain.name}-{seed:04}.txt"))
+        write_file(paths[-1], text)
+    output.finish(args.json, {**fields, "files": paths}, "\n".join(paths))
+    return output.Exit.OK
+
+
+def _amount(text: str) -> tuple[str, int]:
+    name, value = _split(text)
+    return name, options.whole_number(value)
+
+
+def _density(text: str) -> tuple[str, float]:
+    name, value = _split(text)
+    try:
+        return name, float(value)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a number from 0 to 1, not `{value}`") from None
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The name may be a character of the legend, `=` included."""
+    name, _, value = text.rpartition("=")
+    if not name:
+        raise ArgumentTypeError(f"expected NAME=VALUE, not `{text}`")
+    return name, value

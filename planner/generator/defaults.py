@@ -1,0 +1,73 @@
+"""A recipe for rules that have no `generate` block, guessed from their legend and things."""
+
+from planner.generator.dice import Dice
+from planner.generator.recipe import Ingredient, exactly
+from planner.language.domain import Domain, Glyph
+from planner.language.tree import SCALE
+from planner.maps.legend import fixed_default
+
+_GROUND_COVER = SCALE // 5
+_MOST_KINDS = 6  # Of scattered characters on one map, so that an alphabet of keys stays solvable.
+
+
+def is_plain(domain: Domain, glyph: Glyph) -> bool:
+    """Whether a character says nothing that a cell would not have anyway."""
+    defaults = all(value == fixed_default(domain.fields[name]) for name, value in glyph.fields.items())
+    return defaults and is_ground(glyph)
+
+
+def is_ground(glyph: Glyph) -> bool:
+    return not (glyph.places or glyph.things or glyph.values)
+
+
+def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
+    """Each call guesses afresh, so that some guess meets the rules' checks, such as two equal counts."""
+    meanings: dict[str, str] = {}
+    for character, glyph in domain.legend.items():
+        if not (glyph.places or glyph.values or is_plain(domain, glyph)):
+            meanings.setdefault(repr((glyph.fields, glyph.things)), character)
+    characters = [Ingredient("character", character, character) for character in meanings.values()]
+    drawn = {name for glyph in domain.legend.values() for name in glyph.things}
+    things = [Ingredient("thing", name, name) for name in domain.things if name not in drawn]
+    places = [
+        Ingredient("place", name, name, {"count": exactly(1)})
+        for name, place in domain.places.items()
+        if place.type.optional
+    ]
+    ground = [item for item in characters if _is_scenery(domain, domain.legend[item.subject])]
+    graded = [item for item in ground if _is_graded(domain, domain.legend[item.subject])]
+    for item in graded:  # Such as digits: they cover the map evenly.
+        item.set("fill", [])
+    ground = [item for item in ground if item not in graded]
+    ground = ground or [item for item in characters[:1] if item not in graded and not drawn]
+    ground = ground[:1] if dice.below(2) else ground
+    for item in ground:
+        item.set("density", exactly(_GROUND_COVER // len(ground)))
+    scattered = [item for item in characters if not item.settings]
+    same = exactly(1 + dice.below(2)) if dice.below(3) else None
+    for position, item in enumerate(scattered + things):
+        rare = (
+            len(scattered) > _MOST_KINDS
+            and position < len(scattered)
+            and dice.below(len(scattered)) >= _MOST_KINDS
+        )
+        item.set("count", exactly(0) if rare else same or [range(3)])
+    if graded:
+        plain = [c for c, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
+        characters += [Ingredient("character", character, character, {"fill": []}) for character in plain]
+    return characters + things + places
+
+
+def _is_scenery(domain: Domain, glyph: Glyph) -> bool:
+    fields = [domain.fields[name] for name in glyph.fields]
+    return is_ground(glyph) and not any(field.changes for field in fields)
+
+
+def _is_graded(domain: Domain, glyph: Glyph) -> bool:
+    """Whether it only sets numbers, in a legend that has no character for an empty cell."""
+
+    def numeric(other: Glyph) -> bool:
+        return bool(other.fields) and all(domain.fields[name].type.numeric for name in other.fields)
+
+    plain = any(not other.fields and is_ground(other) for other in domain.legend.values())
+    return numeric(glyph) and not plain

@@ -1,0 +1,24 @@
+"""Chance that repeats on every version of Python."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Uses `Random.random` alone: it is the only method whose sequence Python promises to keep."""
+
+    def __init__(self, seed: int) -> None:
+        self.fraction = Random(seed).random
+
+    def below(self, limit: int) -> int:
+        return int(self.fraction() * limit)
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[int(self.fraction() * len(items))]
+
+    def draw(self, choices: Sequence[range]) -> int:
+        """One of the ranges, then a value in it."""
+        return self.pick(self.pick(choices))

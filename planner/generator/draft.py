@@ -1,0 +1,73 @@
+"""A map under construction, and the search for free cells on it."""
+
+from collections.abc import Iterator
+
+from planner.generator.dice import Dice
+from planner.language.diagnostics import Span
+from planner.language.domain import Domain
+from planner.maps.map import Map
+from planner.model.problem import Problem
+
+FREE, CLAIMED, TAKEN = range(3)  # A claimed cell is in some thing's zone, and is used only for want of room.
+_TRIES = 12
+
+
+class Crowded(Exception):
+    """There is no room left for what is named."""
+
+
+class Draft:
+    """`map` holds what the characters do not: places, things, values and drawn fields."""
+
+    def __init__(self, domain: Domain, map: Map, dice: Dice) -> None:
+        self.domain, self.map, self.dice = domain, map, dice
+        self.rows, self.columns = map.rows, map.columns
+        self.characters = [""] * (map.rows * map.columns)
+        self.use = bytearray(map.rows * map.columns)
+
+    def free_cell(self, name: str) -> int:
+        use, fraction = self.use, self.dice.fraction
+        for _ in range(_TRIES):
+            cell = int(fraction() * len(use))
+            if use[cell] == FREE:
+                return cell
+        for wanted, start in ((FREE, cell), (FREE, 0), (CLAIMED, cell), (CLAIMED, 0)):
+            if (found := use.find(wanted, start)) >= 0:
+                return found
+        raise Crowded(name)
+
+    def take(self, name: str) -> int:
+        return self.put(self.free_cell(name), "")
+
+    def put(self, cell: int, character: str) -> int:
+        self.characters[cell], self.use[cell] = character, TAKEN
+        return cell
+
+    def around(self, cell: int, diagonals: bool = False) -> Iterator[int]:
+        row, column = divmod(cell, self.columns)
+        for r in range(max(0, row - 1), min(self.rows, row + 2)):
+            for c in range(max(0, column - 1), min(self.columns, column + 2)):
+                if (r != row) + (c != column) in (1, 1 + diagonals):
+                    yield r * self.columns + c
+
+    def edge(self) -> Iterator[int]:
+        last = (self.rows - 1) * self.columns
+        yield from (*range(self.columns), *range(last, last + self.columns))
+        for start in range(0, last, self.columns):
+            yield from (start, start + self.columns - 1)
+
+
+def blank_map(domain: Domain, rows: int, columns: int) -> Map:
+    return Map(domain, rows, columns, Span(domain.source, 1))
+
+
+def unchecked(map: Map) -> Problem:
+    """A problem on which to evaluate expressions while the map is still incomplete."""
+    domain = map.domain
+    bare = Domain(domain.name, domain.source)
+    bare.direction, bare.here, bare.this, bare.goal = domain.direction, domain.here, domain.this, domain.goal
+    bare.givens = {name: domain.givens[name] for name in ("rows", "columns", "start")}
+    bare.variables = {"here": domain.here}
+    view = Map(bare, map.rows, map.columns, map.span)
+    view.values, view.things = {"start": 0, **map.values}, map.things
+    return Problem(view)

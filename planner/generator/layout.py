@@ -1,0 +1,145 @@
+"""Lays a recipe out on a draft: fixed cells first, then things and places, then the ground around them."""
+
+from planner.generator.defaults import is_ground, is_plain
+from planner.generator.draft import FREE, TAKEN, Crowded, Draft
+from planner.generator.recipe import Ingredient
+from planner.generator.things import add_things, any_value, zone_rules
+from planner.language.diagnostics import InputError
+from planner.language.tree import NONE
+
+_SMALLEST_BORDERED = 20  # Cells. On fewer, a border leaves no room to play.
+_SPARSE = 0.12  # The share of cells that get a value for a field that the legend never sets.
+
+
+def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
+    characters = [item for item in recipe if item.kind == "character"]
+    if min(draft.rows, draft.columns) > 2 and len(draft.use) >= _SMALLEST_BORDERED:
+        for item in characters:
+            for cell in draft.edge() if "border" in item.settings else ():
+                draft.put(cell, item.subject)
+    room = draft.use.count(FREE)
+    for name, cell in draft.map.values.items():
+        if name in draft.domain.places and isinstance(cell, int) and cell != NONE:
+            draft.put(cell, "")
+    amounts = [item.amount(draft.dice, room) for item in recipe]
+    left = {item.subject: n for item, n in zip(recipe, amounts, strict=True) if item.kind == "character"}
+    places = {
+        item.subject: (item, n) for item, n in zip(recipe, amounts, strict=True) if item.kind == "place"
+    }
+
+    for item, amount in places.values():
+        if "at" in item.settings and amount:
+            _add_place(draft, item.subject, _fixed_cell(draft, item))
+    for item in characters:
+        if "at" in item.settings and left[item.subject]:
+            left[item.subject] -= 1
+            _add_ring(draft, item, draft.put(_fixed_cell(draft, item), item.subject), left)
+    things = [(item, n) for item, n in zip(recipe, amounts, strict=True) if item.kind == "thing"]
+    for item, amount in sorted(things, key=lambda pair: not zone_rules(draft.domain, pair[0].subject)):
+        add_things(draft, item, amount)
+    _add_missing(draft, {name for name, (_, amount) in places.items() if amount}, left)
+    for item in sorted(characters, key=lambda item: (not item.ring, "density" in item.settings)):
+        _scatter(draft, item, left)
+    _fill(draft, characters)
+    _draw_fields(draft, characters)
+
+
+def _fixed_cell(draft: Draft, item: Ingredient) -> int:
+    cell = draft.dice.draw(item.settings["at"])
+    marked = draft.domain.legend.get(draft.characters[cell])
+    if marked and marked.places:
+        raise Crowded(item.name)
+    return cell
+
+
+def _add_place(draft: Draft, name: str, cell: int) -> None:
+    """Marks it with the simplest character for it, if the legend has one."""
+    glyphs = {c: g for c, g in draft.domain.legend.items() if g.places == (name,) and not g.things}
+    fewest = min((len(glyph.fields) for glyph in glyphs.values()), default=0)
+    marks = [character for character, glyph in glyphs.items() if len(glyph.fields) == fewest]
+    draft.put(cell, draft.dice.pick(marks) if marks else "")
+    if not marks:
+        draft.map.values[name] = cell
+
+
+def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
+    """The places and variables that every map must give, and the optional places that are wanted."""
+    domain = draft.domain
+    coming = {c for c, amount in left.items() if amount} | set(draft.characters) - {""}
+    given = {name for c in coming for name in domain.legend[c].places} | draft.map.values.keys()
+    for name, place in domain.places.items():
+        if name not in given and (name in wanted or not place.type.optional):
+            _add_place(draft, name, draft.free_cell(name))
+    for variable in domain.scalars[1:]:
+        if variable.required and variable.name not in given:
+            name, type = variable.name, variable.type
+            draft.map.values[name] = draft.take(name) if type.kind == "cell" else any_value(draft, type, name)
+
+
+def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
+    character, use, dice = item.subject, draft.use, draft.dice
+    room = len(use) - use.count(TAKEN)
+    if left[character] > room:
+        raise Crowded(item.name)
+    while left[character] > 0:
+        patch = dice.draw(item.settings["patch"]) if "patch" in item.settings else 1
+        frontier = [draft.free_cell(item.name)]
+        while frontier and left[character] > 0:
+            cell = frontier.pop(dice.below(len(frontier)) if len(frontier) > 1 else 0)
+            if use[cell] != TAKEN:
+                draft.put(cell, character)
+                left[character] -= 1
+                if item.ring:
+                    _add_ring(draft, item, cell, left)
+                if (patch := patch - 1) <= 0:
+                    break
+                frontier += draft.around(cell)
+
+
+def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int]) -> None:
+    """A ring's characters come out of their own amounts, so that counts and densities stay exact."""
+    for cell in draft.around(centre, diagonals=True):
+        choices = [character for character in item.ring if left.get(character, 1) > 0]
+        if choices and draft.use[cell] != TAKEN:
+            character = draft.dice.pick(choices)
+            draft.put(cell, character)
+            if character in left:
+                left[character] -= 1
+
+
+def _fill(draft: Draft, characters: list[Ingredient]) -> None:
+    domain, pick = draft.domain, draft.dice.pick
+    fills = (
+        [item.subject for item in characters if "fill" in item.settings]
+        or [character for character, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
+        or [character for character, glyph in domain.legend.items() if is_ground(glyph)][:1]
+    )
+    if fills:
+        draft.characters = [c or (pick(fills) if len(fills) > 1 else fills[0]) for c in draft.characters]
+    elif domain.legend:
+        hint = 'add one to the legend, such as a line with just "."'
+        raise InputError(
+            f"{domain.name} has no character for an empty cell", hint=hint, file=domain.source.name
+        )
+
+
+def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
+    domain, dice = draft.domain, draft.dice
+    for name, field in domain.fields.items():
+        draws = {item.subject: item.draws[name] for item in characters if name in item.draws}
+        if draws:
+            cells = enumerate(draft.characters)
+            draft.map.patches[name] = {cell: dice.draw(draws[c]) for cell, c in cells if c in draws}
+        elif not field.initial and not any(name in glyph.fields for glyph in domain.legend.values()):
+            if field.required or (field.type.numeric and not field.changes and not domain.recipes):
+                where = list(range(len(draft.use)))
+            elif not domain.recipes and not field.changes:
+                where = [
+                    cell for cell, use in enumerate(draft.use) if use == FREE and dice.fraction() < _SPARSE
+                ]
+            else:
+                continue
+            flag = field.type.kind == "bool"
+            draft.map.patches[name] = {
+                cell: 1 if flag else any_value(draft, field.type, name) for cell in where
+            }

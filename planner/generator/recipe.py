@@ -1,0 +1,94 @@
+"""What to put on a map: the rules' `generate` blocks, with the user's amounts laid over them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from planner.generator.dice import Dice
+from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.domain import Choice, Domain, Hint
+from planner.language.tree import SCALE, Expr
+
+_SETTINGS = ("count", "density", "at", "border", "patch", "fill")
+
+
+@dataclass
+class Ingredient:
+    """A `character` of the legend, a `place` or a `thing`. `settings` and `draws` hold ranges to draw from."""
+
+    kind: str
+    subject: str
+    name: str
+    settings: dict[str, list[range]] = field(default_factory=dict)
+    draws: dict[str, list[range]] = field(default_factory=dict)  # Cell fields, or a thing's attributes.
+    ring: str = ""
+
+    def amount(self, dice: Dice, cells: int) -> int:
+        if "count" in self.settings:
+            return max(0, dice.draw(self.settings["count"]))
+        if "density" in self.settings:
+            return max(0, (dice.draw(self.settings["density"]) * cells + SCALE // 2) // SCALE)
+        return int("at" in self.settings)
+
+    def set(self, setting: str, choices: list[range]) -> None:
+        if setting in ("count", "density"):
+            self.settings.pop("density" if setting == "count" else "count", None)
+        self.settings[setting] = choices
+
+
+def exactly(value: int) -> list[range]:
+    return [range(value, value + 1)]
+
+
+def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr], int]) -> list[Ingredient]:
+    """A named block is laid over the unnamed one, setting by setting."""
+    variants = [name for name in domain.recipes if name]
+    if variant and variant not in variants:
+        hint = did_you_mean(variant, variants, f"its variants are {listed(variants, 'and')}" * bool(variants))
+        raise InputError(f"{domain.name} has no variant called `{variant}`", hint=hint)
+    recipe: dict[tuple[str, str], Ingredient] = {}
+    for line in (*domain.recipes.get("", ()), *(domain.recipes[variant] if variant else ())):
+        subject = str(line.subject)
+        ingredient = recipe.setdefault((line.kind, subject), Ingredient(line.kind, subject, subject))
+        ingredient.name = line.text.get("name", ingredient.name)
+        ingredient.ring = line.text.get("ring", ingredient.ring)
+        if strangers := [character for character in ingredient.ring if character not in domain.legend]:
+            raise InputError(
+                f'"{strangers[0]}" is not in the legend', line.span, hint="a ring lists characters"
+            )
+        for setting, choices in line.choices.items():
+            ranges = [_range(line, setting, choice, value_of) for choice in choices]
+            if setting in _SETTINGS:
+                ingredient.set(setting, ranges)
+            else:
+                ingredient.draws[setting] = ranges
+    return list(recipe.values())
+
+
+def _range(line: Hint, setting: str, choice: Choice, value_of: Callable[[Expr], int]) -> range:
+    values = range(value_of(choice.low), value_of(choice.high) + 1)
+    if not values:
+        raise InputError(f"the range of `{setting}` is empty on a map of this size", line.span)
+    if setting == "at" and values.start < 0:
+        raise InputError("this cell is off a map of this size", choice.low.span or line.span)
+    return values
+
+
+def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:
+    by_name = {item.subject: item for item in recipe} | {item.name: item for item in recipe}
+    for name in (*counts, *densities):
+        if name not in by_name:
+            names = [item.name for item in recipe]
+            hint = did_you_mean(name, names, f"the names are {listed(names, 'and')}")
+            raise InputError(f"there is nothing called `{name}` to put on the map", hint=hint)
+        if name in counts and name in densities:
+            raise InputError(f"`{name}` has both a count and a density", hint="give one of them")
+    for name, count in counts.items():
+        if not isinstance(count, int) or count < 0:
+            raise InputError(f"the count of `{name}` must be a whole number from 0 up")
+        if by_name[name].kind == "place" and count > 1:
+            raise InputError(f"`{name}` is a place, so a map has at most one")
+        by_name[name].set("count", exactly(count))
+    for name, density in densities.items():
+        if not isinstance(density, int | float) or not 0 <= density <= 1:
+            raise InputError(f"the density of `{name}` must be between 0 and 1")
+        by_name[name].set("density", exactly(round(density * SCALE)))

@@ -1,0 +1,111 @@
+"""Writes a draft as a file: in the domain's usual format if that can hold it, else in the project's own."""
+
+import os
+from collections.abc import Iterator
+from decimal import Decimal
+
+from planner.generator.draft import Draft
+from planner.language.domain import NumbersItem
+from planner.language.tree import NONE, SCALE, Type
+from planner.maps.legend import fixed_default
+from planner.maps.map import Value
+from planner.maps.numbers import is_cell
+
+_INDENT = "    "
+
+
+def grid_rows(draft: Draft) -> list[str]:
+    cells, width = draft.characters, draft.columns
+    return ["".join(cells[start : start + width]) for start in range(0, len(cells), width)]
+
+
+def usual_text(draft: Draft) -> str | None:
+    map = draft.map
+    if map.patches:
+        return None
+    if draft.domain.legend:
+        extras = map.values or any(map.things.values())
+        return None if extras else "\n".join([*grid_rows(draft), ""])
+    items = {item for line in draft.domain.numbers for item in line}
+    given = {NumbersItem("value", name) for name in ("rows", "columns", *map.values)}
+    for name, things in map.things.items():
+        given |= {NumbersItem("attribute", name, key) for thing in things for key in thing.attributes}
+    unsaid = [
+        item
+        for item in items - given
+        if item.kind == "value" or (item.attribute and map.things.get(item.name))
+    ]
+    return "".join(_number_lines(draft)) if given <= items and not unsaid else None
+
+
+def _number_lines(draft: Draft) -> Iterator[str]:
+    map = draft.map
+    values: dict[str, Value] = {**map.values, "rows": map.rows, "columns": map.columns}
+
+    def spelled(item: NumbersItem, position: int) -> str:
+        things = map.things.get(item.name, [])
+        if item.kind == "count":
+            return str(len(things))
+        value = things[position].attributes[item.attribute] if item.attribute else values[item.name]
+        assert isinstance(value, int)
+        return f"{value // map.columns} {value % map.columns}" if is_cell(draft.domain, item) else str(value)
+
+    for items in draft.domain.numbers:
+        for position in range(len(map.things.get(items[0].name, ())) if items[0].attribute else 1):
+            yield " ".join(spelled(item, position) for item in items) + "\n"
+
+
+def native_text(draft: Draft) -> str:
+    domain, map = draft.domain, draft.map
+    file = os.path.basename(domain.source.name)
+    lines = [f"map {domain.name}" if file == f"{domain.name}.rules" else f'map "{file}"']
+    if domain.legend:
+        rows = grid_rows(draft)
+        quote = '"' * any(row[0] in ' \t"' or row[-1] in " \t" for row in rows)
+        lines += ["grid", *(f"{_INDENT}{quote}{row}{quote}" for row in rows)]
+    else:
+        lines.append(f"size {map.rows}, {map.columns}")
+    for name, value in map.values.items():
+        lines.append(
+            f"{name} = {_spelled(draft, value, (domain.givens.get(name) or domain.variables[name]).type)}"
+        )
+    for name, items in map.things.items():
+        types = domain.things[name].attributes
+        for item in items:
+            given = [
+                f"{key} = {_spelled(draft, item.attributes[key], types[key].type)}"
+                for key in types
+                if key in item.attributes
+            ]
+            lines.append(f"{name} {', '.join(given)}".rstrip())
+    for name in map.patches:
+        lines += _field_lines(draft, name)
+    return "\n".join([*lines, ""])
+
+
+def _field_lines(draft: Draft, name: str) -> list[str]:
+    """A layer, or a line for each cell if the other cells' values are for the rules to work out."""
+    field, drawn = draft.domain.fields[name], draft.map.patches[name]
+    default = fixed_default(field)
+    if default is None or field.type.kind == "cell":
+        cells = [(*divmod(cell, draft.columns), _spelled(draft, v, field.type)) for cell, v in drawn.items()]
+        return [f"{name}[{row}, {column}] = {value}" for row, column, value in cells]
+    said = {c: glyph.fields.get(name, default) for c, glyph in draft.domain.legend.items()} | {"": default}
+    values = [drawn.get(cell, said[character]) for cell, character in enumerate(draft.characters)]
+    words = {v: str(v) if field.type.kind == "bool" else _spelled(draft, v, field.type) for v in set(values)}
+    rows = (values[start : start + draft.columns] for start in range(0, len(values), draft.columns))
+    return [f"layer {name}", *(_INDENT + " ".join(map(words.__getitem__, row)) for row in rows)]
+
+
+def _spelled(draft: Draft, value: Value, type: Type) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_spelled(draft, item, type) for item in value)}]"
+    if value == NONE and type.nullable:
+        return "none"
+    if type.values or type.kind == "bool":
+        return (type.values or ("false", "true"))[value]
+    if type.kind == "cell":
+        return str(divmod(value, draft.columns))
+    if type.kind == "number":
+        return f"{Decimal(value) / SCALE:f}"
+    return str(value + 1 if type.kind == "thing" else value)
