@@ -1,0 +1,88 @@
+"""`planner show`: draw a map with a plan or a recorded game."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options, output
+from planner.files import write_file
+from planner.language.diagnostics import InputError, listed
+from planner.limits import current
+from planner.model.problem import Problem
+from planner.render.formats import WRITERS
+from planner.render.looks import check_style
+from planner.render.story import Story, game_story, plan_story, search_story
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_map_options(parser)
+    parser.add_argument("--plan", help="draw this plan instead of solving: its moves, a file, or -")
+    parser.add_argument("--game", metavar="FILE", help="draw a game recorded by `planner play --record`")
+    parser.add_argument("--no-plan", action="store_true", help="draw only the map")
+    parser.add_argument("--explored", action="store_true", help="shade the cells that the search visited")
+    parser.add_argument(
+        "--out", metavar="FILE", help="write a .svg, .png, .gif or .html file (default: the terminal)"
+    )
+    options.add_search_options(parser)
+    options.add_json_option(parser)
+    options.add_limit_options(parser)
+
+
+def run(args: Namespace) -> int:
+    _check_usage(args)
+    problem = options.load_problem(args)
+    check_style(problem.domain)  # Before a long search, not after it.
+    story = _story(problem, args)
+    fields = {"status": story.status, "caption": story.caption, "out": args.out}
+    if args.out is None:
+        from rich.console import Console
+
+        from planner.render.console import story_text
+
+        text = story_text(story, Console(color_system=None, force_terminal=False) if args.json else Console())
+        output.finish(args.json, fields | {"picture": text}, text)
+    else:
+        content = WRITERS[_suffix(args.out)](story)
+        output.stop_the_clock()
+        write_file(args.out, content)
+        output.finish(args.json, fields, f"{args.out}: {story.caption}")
+    return output.EXIT_FOR_STATUS[story.status] if story.status else output.Exit.OK
+
+
+def _check_usage(args: Namespace) -> None:
+    sources = {"--plan": args.plan is not None, "--game": args.game is not None, "--no-plan": args.no_plan}
+    searching = {"--explored": args.explored, "--search": args.search != "astar", "--weight": args.weight}
+    given, search = ([flag for flag, used in flags.items() if used] for flags in (sources, searching))
+    if given and len(clash := given + search) > 1:
+        raise InputError(f"{listed(clash[:2], 'and')} cannot be used together", hint="leave one of them out")
+    if args.map == "-" and "-" in (args.plan, args.game):
+        raise InputError("standard input can be read only once", hint="put the map in a file")
+    if args.out is not None and _suffix(args.out) not in WRITERS:
+        raise InputError(
+            "this is not a kind of picture", hint=f"end the name in {listed(WRITERS)}", file=args.out
+        )
+
+
+def _story(problem: Problem, args: Namespace) -> Story:
+    if args.game is not None:
+        from planner.maps.text import read_source
+        from planner.play.record import parse_record
+
+        return game_story(problem, parse_record(read_source(args.game)))
+    if args.plan is not None:
+        from planner.validation import read_plan
+
+        return plan_story(problem, read_plan(args.plan, problem.domain))
+    if args.no_plan:
+        return plan_story(problem, None)
+    from planner.search import solve, trace
+
+    settings = options.search_options(args)
+    with current().uninterrupted():  # The search keeps the limits itself.
+        result, cells = trace(problem, **settings) if args.explored else (solve(problem, **settings), None)
+        if result.limit:
+            output.stop_the_clock()  # What the search did find is still worth drawing.
+    return search_story(problem, result, args.search, cells)
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()

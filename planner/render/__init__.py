@@ -1,0 +1,23 @@
+"""Pictures of problems, plans and games: in the terminal, as SVG, PNG or GIF, and as a replay page.
+
+`ground` and `pieces` say what a state looks like, `story` is what happened, and `compose` turns both into a
+`scene`, which is all that the writers of each format read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+    from planner.model.state import State
+
+
+def notebook_svg(problem: Problem, moves: Sequence[str] | None = None, start: State | None = None) -> str:
+    """The picture that Jupyter shows for a problem or a result."""
+    from planner.render.compose import compose
+    from planner.render.story import plan_story
+    from planner.render.svg import to_svg
+
+    return to_svg(compose(plan_story(problem, moves, start)))

@@ -1,0 +1,222 @@
+"""Draws the map of a story: its ground, what stands on it, and the fog, each with the steps at which it shows."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
+from typing import TypeVar
+
+from planner.language.tree import NONE
+from planner.render import colours, icons
+from planner.render.colours import Colour, mix
+from planner.render.ground import Ground
+from planner.render.kinds import OFF_MAP
+from planner.render.outlines import Point
+from planner.render.pieces import Pieces
+from planner.render.scene import FOREVER, Item, Label, Line, Polygon, Pose, Shape, Tiles, box
+from planner.render.story import Story
+
+DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
+FOG_OPACITY = 0.78
+DISGUISE_OPACITY = 0.8
+EXPLORED_OPACITIES = (0.24, 0.38, 0.52, 0.68)
+_NUMBERED = 13
+_WIDEST_CELL, _ROOM, _ROOM_FOR_HUGE_MAPS = 52, (980, 780), 1024
+_SMALLEST_PIECE = 5.5
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def cell_size(rows: int, columns: int) -> float:
+    size = min(_WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
+    longest = max(rows, columns)
+    return size if size >= 4 else min(4, _ROOM_FOR_HUGE_MAPS // longest) or _ROOM_FOR_HUGE_MAPS / longest
+
+
+class Board:
+    """With `animated` false, only what the still picture needs is worked out."""
+
+    def __init__(self, story: Story, corner: Point, size: float, animated: bool) -> None:
+        self.story, self.corner, self.size = story, corner, size
+        self.problem = problem = story.problem
+        self.ground, self.pieces = Ground.of(problem), Pieces(problem)
+        self.width, self.height = problem.columns * size, problem.rows * size
+        self.frames = story.frames if animated else story.frames[:1]
+        self.kinds = self.ground.kinds.of_map(story.frames[0].state)
+        self.tracks: list[list[Pose]] = []
+        self.radius = max(size * 0.36, _SMALLEST_PIECE if size < DETAILED else 4)
+        self._history: dict[int, list[tuple[int, str]]] = defaultdict(list)  # Each cell's later kinds.
+        for step, (before, after) in enumerate(pairwise(self.frames), 1):
+            for cell, code in self.ground.kinds.changed(before.state, after.state).items():
+                self._history[cell].append((step, code))
+        self.codes = set(self.kinds) | {code for later in self._history.values() for _, code in later}
+
+    def point(self, column: float, row: float) -> Point:
+        return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
+
+    def centre(self, cell: int) -> Point:
+        return self.point(cell % self.problem.columns, cell // self.problem.columns)
+
+    def terrain(self) -> Iterator[Item]:
+        palette = {code: self._fill(code) for code in sorted(self.codes)}
+        yield Item([Tiles(self.corner, self.size, self.problem.columns, self.kinds, palette)])
+        patches: dict[tuple[int, int], list[Shape]] = defaultdict(list)
+        for cell in self._history:
+            for code, first, last in self._spells(cell):
+                if palette[code] != palette[self.kinds[cell]]:
+                    patches[first, last].append(self._patch(cell, palette[code]))
+        yield from (Item(shapes, *spell, still=False) for spell, shapes in patches.items())
+        if self.story.explored:
+            yield Item(list(self._explored(self.story.explored)))
+        yield Item(list(self._grid()))
+
+    def details(self) -> Iterator[Item]:
+        """The shapes and numbers in cells."""
+        if self.size < DETAILED:
+            return
+        codes = "".join(code for code in self.codes if self.ground[code].tokens or self.ground[code].label)
+        found = re.finditer(f"[{re.escape(codes)}]", self.kinds) if codes else ()
+        groups: dict[tuple[int, int], list[Shape]] = defaultdict(list)
+        for cell in sorted({match.start() for match in found} | self._history.keys()):
+            for code, first, last in self._spells(cell):
+                groups[first, last] += self._detail(cell, code)
+        yield from (
+            Item(shapes, first, last, first == 0) for (first, last), shapes in groups.items() if shapes
+        )
+
+    def standing(self) -> Iterator[Item]:
+        for piece, first, last in _spells(self.pieces.standing(frame.state) for frame in self.frames):
+            radius = self.radius * (1.12 if piece.look.shape == "ring" else 1)
+            yield Item(icons.icon(piece.look, self.centre(piece.cell), radius), first, last, first == 0)
+
+    def fog(self) -> Iterator[Item]:
+        """Darkens what the agent has not seen, and pales what it has not yet found out."""
+        problem, frames = self.problem, self.story.frames
+        if not self.story.is_game:
+            return
+        for field in problem.domain.game.hidden:
+            secret = bytearray(map(bool, problem.table(field)))
+            yield from self._veil(
+                secret, [f.revealed for f in frames], self.ground.floor_colour, DISGUISE_OPACITY
+            )
+        if frames[0].seen is not None:
+            unseen = bytearray(problem.map.present or b"\1" * len(self.kinds))
+            yield from self._veil(unseen, [frame.seen or () for frame in frames], colours.FOG, FOG_OPACITY)
+
+    def movers(self) -> Iterator[Item]:
+        """Whatever moves, and last the agent with its heading and its load."""
+        frames, pieces, radius = self.frames, self.pieces, self.radius
+        for moments in zip(*(pieces.moving(frame.state, frame.opponent) for frame in frames), strict=True):
+            track = self._track([max(0, piece.cell) for piece in moments])
+            for look, first, last in _spells([p.look] if p.cell != NONE else [] for p in moments):
+                yield Item(icons.icon(look, (0, 0), radius), first, last, first == 0, track)
+        cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
+        headings = [pieces.degrees(frame.state) for frame in frames]
+        for _, first, last in _spells([] if degrees is None else [True] for degrees in headings):
+            nose = icons.nose(pieces.agent.colour or colours.AGENT, radius)
+            yield Item([nose], first, last, first == 0, self._track(cells, headings))
+        track = self._track(cells)
+        yield Item(icons.icon(pieces.agent, (0, 0), radius, colours.PAPER), track=track)
+        for (slot, look), first, last in _spells(enumerate(pieces.carried(frame.state)) for frame in frames):
+            at = radius * (0.7 - 1.1 * slot), radius * 0.7
+            yield Item(icons.icon(look, at, radius * 0.62, colours.PAPER), first, last, first == 0, track)
+
+    def _track(self, cells: list[int], headings: list[float | None] | None = None) -> int:
+        poses, turned = [], 0.0
+        for cell, degrees in zip(cells, headings or [0.0] * len(cells), strict=True):
+            if degrees is not None:
+                turned += (
+                    degrees - turned + 180
+                ) % 360 - 180  # The short way round, for the page to animate.
+            poses.append((*self.centre(cell), turned))
+        self.tracks.append(poses)
+        return len(self.tracks) - 1
+
+    def _spells(self, cell: int) -> Iterator[tuple[str, int, int]]:
+        """Each kind that a cell takes, with its first and last step."""
+        changes = [(0, self.kinds[cell]), *self._history.get(cell, ())]
+        starts = [next(same) for _, same in groupby(changes, key=lambda change: change[1])]
+        for (first, code), (following, _) in pairwise([*starts, (FOREVER + 1, "")]):
+            yield code, first, following - 1
+
+    def _fill(self, code: str) -> Colour:
+        return self.ground[code].fill if self.size >= DETAILED else self.ground[code].from_afar
+
+    def _patch(self, cell: int, colour: Colour, opacity: float = 1) -> Tiles:
+        x, y = self.centre(cell)
+        return Tiles((x - self.size / 2, y - self.size / 2), self.size, 1, "\1", {"\1": colour}, opacity)
+
+    def _detail(self, cell: int, code: str) -> Iterator[Shape]:
+        tile, (x, y), size = self.ground[code], self.centre(cell), self.size
+        for depth, look in enumerate(tile.tokens):
+            yield from icons.icon(look, (x, y), size * 0.37 * 0.72**depth)
+        if tile.label and size >= _NUMBERED:
+            ink, height = (
+                mix(tile.fill, colours.readable_on(tile.fill), 0.7),
+                size * 0.9 / (1 + len(tile.label) / 2),
+            )
+            if size >= 30 and self.story.steps:  # In a corner, the route does not hide it.
+                yield Label((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")
+            else:
+                yield Label((x, y), tile.label, min(height, 18), ink)
+
+    def _grid(self) -> Iterator[Shape]:
+        (left, top), size, problem = self.corner, self.size, self.problem
+        if size >= DETAILED:
+            width = 1 if size > 14 else 0.5
+            for y in (top + row * size for row in range(1, problem.rows)):
+                yield Line([(left, y), (left + self.width, y)], colours.INK, width, False, 0.09)
+            for x in (left + column * size for column in range(1, problem.columns)):
+                yield Line([(x, top), (x, top + self.height)], colours.INK, width, False, 0.09)
+        if OFF_MAP in self.codes:
+            yield Tiles(self.corner, size, problem.columns, self.kinds, {OFF_MAP: colours.PAPER})
+        else:
+            yield Polygon(
+                box(left, top, self.width, self.height), None, mix(colours.PAPER, colours.INK, 0.4), 1
+            )
+
+    def _explored(self, visits: Mapping[int, int]) -> Iterator[Tiles]:
+        """Deeper where more states were expanded, on a scale that doubles and doubles again."""
+        levels, most = bytearray(len(self.kinds)), max(visits.values())
+        for cell, count in visits.items():
+            levels[cell] = min(len(EXPLORED_OPACITIES), 1 + int(math.log2(count)) // 2) if most > 1 else 2
+        codes = levels.decode("latin-1")
+        for level, opacity in enumerate(EXPLORED_OPACITIES, 1):
+            if level in levels:
+                yield Tiles(
+                    self.corner,
+                    self.size,
+                    self.problem.columns,
+                    codes,
+                    {chr(level): colours.EXPLORED},
+                    opacity,
+                )
+
+    def _veil(
+        self, mask: bytearray, lifted: list[tuple[int, ...]], colour: Colour, opacity: float
+    ) -> Iterator[Item]:
+        for step, cells in enumerate(lifted):
+            patches = [self._patch(cell, colour, opacity) for cell in cells if mask[cell]]
+            for cell in cells:
+                mask[cell] = 0
+            if step and patches:
+                yield Item(patches, 0, step - 1, still=False)
+        codes = mask.decode("latin-1")
+        yield Item([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])
+
+
+def _spells(moments: Iterable[Iterable[Key]]) -> list[tuple[Key, int, int]]:
+    """Each unbroken stretch of steps in which something is present, in order of appearance."""
+    spells: list[tuple[Key, int, int]] = []
+    current: dict[Key, int] = {}
+    for step, moment in enumerate(moments):
+        present = dict.fromkeys(moment)
+        for key in current.keys() - present.keys():
+            position = current.pop(key)
+            spells[position] = key, spells[position][1], step - 1
+        for key in present:
+            if key not in current:
+                current[key] = len(spells)
+                spells.append((key, step, FOREVER))
+    return spells

@@ -1,0 +1,68 @@
+"""Colours, each held as `#rrggbb`, and the palette used where a rules file gives none."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+Colour: TypeAlias = str
+
+PAPER = "#ffffff"
+INK = "#1f2430"
+MUTED = "#667085"
+FLOOR = "#f6f4ef"
+AGENT = "#1d4ed8"
+GOAL = "#f2b705"
+DANGER = "#c62828"
+FOG = "#2b3140"
+EXPLORED = "#12b5a0"
+HEAT = "#e08a3c"
+ROUTE = ("#1d6fe8", "#7c3aed", "#d6208f")  # From the first move to the last.
+SOLIDS = ("#4a5160", "#7a6455", "#4f7262", "#6f6288")
+TINTS = ("#f6dcab", "#c5e1f3", "#cfe6bd", "#f3cdd3", "#ddd2f0", "#bfe6df", "#e3dccb")
+TOKENS = ("#c2702a", "#2e8b57", "#c2413b", "#8e4ec6", "#0e8fa3", "#c2418f", "#7a8527", "#5b6b84")
+# An enumeration's value that is named after a colour gets it, in a tone that suits the rest.
+NAMED = {
+    "red": "#d9423b",
+    "green": "#2f9e55",
+    "blue": "#2f7fd9",
+    "yellow": "#eec221",
+    "orange": "#ee8324",
+    "purple": "#8e4ec6",
+    "pink": "#ea7bb4",
+    "brown": "#96623a",
+    "cyan": "#21b5c9",
+    "grey": "#868c96",
+    "gray": "#868c96",
+    "black": "#262a33",
+    "white": "#fdfdfd",
+    "gold": GOAL,
+    "silver": "#b9bec4",
+}
+
+
+@lru_cache(maxsize=4096)
+def channels(colour: Colour) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red, green, blue
+
+
+def mix(colour: Colour, other: Colour, share: float) -> Colour:
+    """A colour with a share of another stirred in."""
+    pairs = zip(channels(colour), channels(other), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def along(ramp: Sequence[Colour], share: float) -> Colour:
+    """The colour a share of the way along a gradient."""
+    position = share * (len(ramp) - 1)
+    low = int(position)
+    return mix(ramp[low], ramp[min(low + 1, len(ramp) - 1)], position - low)
+
+
+def is_dark(colour: Colour) -> bool:
+    red, green, blue = channels(colour)
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 150
+
+
+def readable_on(colour: Colour) -> Colour:
+    return PAPER if is_dark(colour) else INK

@@ -1,0 +1,184 @@
+"""Lays a story out as a scene: a heading, the board, its legend, and the list of events."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from planner.language.tree import NONE
+from planner.render import colours, icons, trail
+from planner.render.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, Board, cell_size
+from planner.render.colours import Colour, mix
+from planner.render.events import Event, events_of
+from planner.render.ground import HOTTEST, SHADE
+from planner.render.looks import Look, printable, words
+from planner.render.outlines import Point
+from planner.render.scene import CHARACTER_WIDTH, Item, Label, Line, Polygon, Scene, Shape, box, text_width
+from planner.render.story import Story, cost_text
+
+Swatch: TypeAlias = Callable[[Point], list[Shape]]
+
+_MARGIN = 18
+_TEXT, _LINE = 13, 24
+_NARROWEST = 400
+_LONGEST_EVENT, _LONGEST_NAME = 46, 40
+_MOST_IN_LEGEND = 36
+_GIF_FRAMES = 150
+
+
+def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> Scene:
+    """Without `captioned`, the heading and the list of events are left for a page to show."""
+    problem, events = story.problem, events_of(story)
+    size = cell_size(problem.rows, problem.columns)
+    left = _MARGIN + text_width(str(problem.rows - 1), 10) + 6
+    board = Board(story, (math.ceil(left), _MARGIN + 14 + 52 * captioned), size, animated)
+    left, top = board.corner
+    items = [Item(list(_rulers(board))), *_map(board, events)]
+    right = left + max(board.width, _NARROWEST)
+    bottom = top + board.height
+    if captioned and events:
+        listing, right, foot = _event_list(
+            story, events, (left + board.width + 30, top), max(board.height, 9 * _LINE)
+        )
+        right, bottom = max(right, left + _NARROWEST), max(bottom, foot)
+        items += listing
+    legend, bottom = _legend(list(_entries(board)), (left, bottom + 26), right)
+    items.append(Item(legend))
+    if captioned:
+        caption = _shortened(printable(story.caption), 110)
+        right = max(right, left + text_width(caption, _TEXT + 1))
+        title = _shortened(story.title, int((right - left) / (19 * CHARACTER_WIDTH * 1.15)))
+        items.append(Item([Label((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
+        items += _captions(story, caption, (left, _MARGIN + 33), animated)
+    description = printable(f"{story.title}. {story.caption}")
+    return Scene(math.ceil(right + _MARGIN), math.ceil(bottom + _MARGIN), description, items, board.tracks)
+
+
+def bare(story: Story) -> Scene:
+    """Only the board, edge to edge, and of one size for every state."""
+    board = Board(story, (0, 0), cell_size(story.problem.rows, story.problem.columns), animated=False)
+    return Scene(math.ceil(board.width), math.ceil(board.height), story.title, _map(board, []), board.tracks)
+
+
+def shown_steps(steps: int) -> list[int]:
+    """The steps that a GIF has a frame for."""
+    return [*range(0, steps, max(1, math.ceil(steps / _GIF_FRAMES))), steps]
+
+
+def _map(board: Board, events: Sequence[Event]) -> list[Item]:
+    below = [*board.terrain(), *board.details(), *board.standing(), *board.fog(), *trail.route(board)]
+    return [*below, *board.movers(), *trail.badges(board, events)]
+
+
+def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Item]:
+    label = partial(Label, at, size=_TEXT + 1, colour=colours.MUTED, anchor="start")
+    yield Item([label(caption)], story.steps)
+    for step in shown_steps(story.steps)[:-1] if animated else ():
+        frame, noun = story.frames[step], "turn" if story.is_game else "move"
+        text = f"{noun} {step:,} of {story.steps:,}, cost {cost_text(story.problem, frame.cost)}"
+        yield Item([label(text)], step, step, still=False)
+
+
+def _rulers(board: Board) -> Iterator[Shape]:
+    """Row and column numbers, as many as fit."""
+    problem, (left, top) = board.problem, board.corner
+    needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
+    every = next(
+        n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10**4, 10**6, 10**8) if n * board.size >= needed
+    )
+    ink = mix(colours.MUTED, colours.PAPER, 0.2)
+    for row in range(0, problem.rows, every):
+        yield Label((left - 6, board.point(0, row)[1]), str(row), 10, ink, "end")
+    for column in range(0, problem.columns, every):
+        yield Label((board.point(column, 0)[0], top - 9), str(column), 10, ink)
+
+
+def _event_list(
+    story: Story, events: Sequence[Event], corner: Point, height: float
+) -> tuple[list[Item], float, float]:
+    """The items, and their right and bottom edges."""
+    (left, top), items = corner, list[Item]()
+    room = int(height // _LINE) - 1
+    shown = events if len(events) <= room else events[: room - 1]
+    when = left + 26 + text_width(max((event.when for event in shown), key=len).rjust(3), _TEXT)
+    right, y = when, top + 8
+    items.append(Item([Label((when, y), "turn" if story.is_game else "move", 11, colours.MUTED, "end")]))
+    for number, event in enumerate(shown, 1):
+        text, y = _shortened(event.text, _LONGEST_EVENT), y + _LINE
+        shapes = icons.badge((left + 8, y), 8.5, str(number), event.failed)
+        shapes.append(Label((when, y), event.when, _TEXT, colours.MUTED, "end"))
+        shapes.append(Label((when + 12, y), text, _TEXT, colours.INK, "start"))
+        items.append(Item(shapes, event.last))
+        right = max(right, when + 12 + text_width(text, _TEXT))
+    if rest := events[len(shown) :]:
+        text, y = f"and {len(rest):,} more", y + _LINE
+        items.append(Item([Label((when + 12, y), text, _TEXT, colours.MUTED, "start")], rest[0].last))
+        right = max(right, when + 12 + text_width(text, _TEXT))
+    return items, right, y + 8
+
+
+def _legend(entries: list[tuple[str, Swatch]], corner: Point, right: float) -> tuple[list[Shape], float]:
+    shapes, (x, y) = list[Shape](), corner
+    for name, swatch in list(dict(entries).items())[:_MOST_IN_LEGEND]:
+        name = _shortened(name, _LONGEST_NAME)
+        width = 26 + text_width(name, _TEXT)
+        if x > corner[0] and x + width > right:
+            x, y = corner[0], y + _LINE + 2
+        shapes += [*swatch((x + 9, y)), Label((x + 25, y), name, _TEXT, colours.INK, "start")]
+        x += width + 16
+    return shapes, y + 8
+
+
+def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
+    story, ground, pieces = board.story, board.ground, board.pieces
+    floor, first = ground.floor_colour, story.frames[0]
+    yield pieces.agent.name, partial(_icon, pieces.agent._replace(label=""))
+    if len(set(story.path)) > 1:
+        ramp = [trail.route_colour(board, n / 5) for n in range(6)]
+        yield pieces.path.name, partial(_arrow, ramp)
+    for cell, look in (*pieces.standing(first.state), *pieces.moving(first.state)):
+        if cell != NONE and (look.shape != "ring" or look.name != "start" or len(board.frames) > 1):
+            yield look.name, partial(_icon, look._replace(label="", faded=False))
+    for look in ground.legend(board.codes):
+        if look.shape and board.size >= DETAILED:
+            yield look.name, partial(_icon, look)
+        else:
+            fill = look.colour or floor
+            yield look.name, partial(_block, [mix(fill, look.shade, SHADE) if look.shade else fill])
+    if (field := ground.kinds.number) and ground.kinds.range:
+        low, high = (f"{story.problem.plain(value, field.type):g}" for value in ground.kinds.range)
+        heat = [mix(floor, colours.HEAT, HOTTEST * n / 3) for n in range(4)]
+        yield f"{words(field.name)} {low} to {high}", partial(_block, heat)
+    if story.explored:
+        most = max(story.explored.values())
+        name = "explored" if most == 1 else f"explored, up to {most:,} times"
+        shares = (0.38,) if most == 1 else (0.24, 0.38, 0.52, 0.68)
+        yield name, partial(_block, [mix(floor, colours.EXPLORED, share) for share in shares])
+    if story.is_game:
+        for look in ground.hidden_looks():
+            yield (
+                f"{look.name}, not found",
+                partial(_block, [mix(look.colour or floor, floor, DISGUISE_OPACITY)]),
+            )
+        if first.seen is not None:
+            yield "not seen", partial(_block, [mix(floor, colours.FOG, FOG_OPACITY)])
+
+
+def _icon(look: Look, at: Point) -> list[Shape]:
+    return icons.icon(look, at, 8)
+
+
+def _block(fills: Sequence[Colour], at: Point) -> list[Shape]:
+    left, top, width = at[0] - 9, at[1] - 9, 18 / len(fills)
+    stripes = [Polygon(box(left + n * width, top, 18 - n * width, 18), fill) for n, fill in enumerate(fills)]
+    return [*stripes, Polygon(box(left, top, 18, 18), None, mix(fills[-1], colours.INK, 0.25), 0.8)]
+
+
+def _arrow(ramp: Sequence[Colour], at: Point) -> list[Shape]:
+    x, y = at
+    lines = [Line([(x - 9 + 2.4 * n, y), (x + 4, y)], colour, 3) for n, colour in enumerate(ramp)]
+    return [*lines, icons.arrowhead((x + 5, y), 6, 90, ramp[-1])]
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3].rstrip() + "..."

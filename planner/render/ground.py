@@ -1,0 +1,153 @@
+"""What each kind of cell looks like."""
+
+from collections import Counter
+from itertools import cycle
+from typing import NamedTuple
+
+from planner.model.problem import Problem
+from planner.render import colours
+from planner.render.colours import Colour, mix
+from planner.render.kinds import OFF_MAP, Kind, Kinds
+from planner.render.layers import Layer, glyph_values
+from planner.render.looks import Look, check_style, printable, restyled, styled
+from planner.render.probing import Nature, nature_of
+
+SHADE = 0.2
+HOTTEST = 0.62
+
+
+class Tile(NamedTuple):
+    fill: Colour
+    tokens: tuple[Look, ...] = ()  # Shapes that stand on it.
+    label: str = ""
+    symbol: str = ""  # For the terminal. Empty for bare floor.
+    looks: tuple[Look, ...] = ()  # For the legend.
+    solid: bool = False
+
+    @property
+    def from_afar(self) -> Colour:
+        """Its one colour, when it is too small for shapes."""
+        return (self.tokens and self.tokens[-1].colour) or self.fill
+
+
+class Ground:
+    """`kinds` gives a character for each cell of a state, and `ground[character]` its `Tile`."""
+
+    def __init__(self, problem: Problem) -> None:
+        check_style(problem.domain)
+        self.problem = problem
+        self.kinds = Kinds(problem)
+        self.floor = styled(problem.domain, Look("floor", colours.FLOOR), "part", "background")
+        self.floor_colour = self.floor.colour or colours.FLOOR
+        self._solids, self._tints, self._tokens = map(cycle, (colours.SOLIDS, colours.TINTS, colours.TOKENS))
+        self._shapes = cycle(("circle", "diamond", "hexagon", "triangle"))
+        self._shape_of: dict[object, str] = {}
+        self._tiles = {OFF_MAP: Tile(colours.PAPER, symbol=" ", solid=True)}
+        self._natures: list[Nature] = []
+        self._looks: list[Look] = []
+        text = self.kinds.of_map(problem.initial)
+        counts = Counter(text)
+        for n, layer in enumerate(self.kinds.layers):
+            codes = [code for code in counts if n in self.kinds.all[ord(code)].layers]
+            self._natures.append(nature_of(problem, text, codes))
+            self._looks.append(self._look(layer, self._natures[n], sum(counts[code] for code in codes)))
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Ground":
+        """The ground of a problem, kept for the next picture of it."""
+        kept: Ground | None = problem.family.cache.get(cls)
+        if kept is None or kept.problem is not problem:
+            kept = problem.family.cache[cls] = cls(problem)
+        return kept
+
+    def __getitem__(self, code: str) -> Tile:
+        if code not in self._tiles:
+            self._tiles[code] = self._tile(self.kinds.all[ord(code)])
+        return self._tiles[code]
+
+    def legend(self, codes: set[str]) -> list[Look]:
+        """The looks that occur among some kinds, in the order of the rules."""
+        layers = {n for code in codes for n in self.kinds.all[ord(code)].layers}
+        return [self._looks[n] for n in sorted(layers)]
+
+    def hidden_looks(self) -> list[Look]:
+        """Those of the fields that a game hides."""
+        hidden, pairs = set(self.problem.domain.game.hidden), zip(self.kinds.layers, self._looks, strict=True)
+        looks = {layer.fields: look for layer, look in pairs if hidden.intersection(layer.fields)}
+        return list(looks.values())
+
+    def _tile(self, kind: Kind) -> Tile:
+        looks = tuple(self._looks[n] for n in kind.layers)
+        flat = [(n, look) for n, look in zip(kind.layers, looks, strict=True) if not look.shape]
+        tokens = tuple(look for look in looks if look.shape)
+        solid = any(self._natures[n] is Nature.SOLID for n, _ in flat)
+        fills = [look.colour for _, look in flat if look.colour]
+        fill = fills[-1] if fills else mix(self.floor_colour, colours.HEAT, kind.heat * HOTTEST)
+        for shade in (look.shade for look in looks if look.shade):
+            fill = mix(fill, shade, SHADE)
+        number = "" if solid else kind.number
+        label = next((look.label for _, look in reversed(flat) if look.label), number)
+        return Tile(fill, tokens, label, self._symbol(kind, looks, number), looks, solid)
+
+    def _symbol(self, kind: Kind, looks: tuple[Look, ...], number: str) -> str:
+        layers = [self.kinds.layers[n] for n in kind.layers]
+        ranked = sorted(zip(looks, layers, strict=True), key=lambda p: (not p[1].is_zone, bool(p[0].shape)))
+        if not ranked:
+            return number
+        look, top = ranked[-1]
+        if top.hint and "symbol" in top.hint.text:
+            return look.symbol
+        if number and not look.shape:
+            return number
+        return (len(layers) > 1 and self._character(layers)) or look.symbol
+
+    def _character(self, layers: list[Layer]) -> str:
+        """The legend's character for a cell with just these values, if it has one."""
+        said = {layer.fields[0]: layer.value for layer in layers if layer.value is not None}
+        for character, glyph in self.problem.domain.legend.items():
+            values = glyph_values(self.problem, glyph)
+            marked = {
+                f for f, v in values.items() if v != self.problem.default(f.type) and not f.type.numeric
+            }
+            fits = said and said.items() <= values.items() and marked <= said.keys()
+            if fits and not (glyph.places or glyph.things):
+                return printable(character).strip()
+        return ""
+
+    def _look(self, layer: Layer, nature: Nature, size: int) -> Look:
+        hint = layer.hint
+        said = hint.text if hint else {}
+        character = str(hint.subject) if hint and hint.kind == "character" else self._character([layer])
+        washed = layer.is_zone or ("shade" in said and not said.keys() & {"colour", "shape"})
+        symbol = printable(character) or (":" if washed else "#" if nature is Nature.SOLID else layer.name[0])
+        look = Look(layer.name, symbol=symbol)
+        if washed:
+            look = look._replace(shade=colours.DANGER)
+        elif "shape" in said and "colour" not in said:
+            look = look._replace(colour=self._named(layer) or next(self._tokens))
+        elif "colour" not in said:
+            look = self._default(look, layer, nature, size)
+        look = restyled(look, hint)
+        lettered = look.shape and character.isalnum() and not look.label and look.shape != "arrow"
+        return look._replace(label=character) if lettered else look
+
+    def _default(self, look: Look, layer: Layer, nature: Nature, size: int) -> Look:
+        """Terrain fills its cells, darkly if it blocks. What is rare and can change is a shape."""
+        field, named = layer.fields[0] if layer.fields else None, self._named(layer)
+        if field and field.type.kind == "direction" and layer.value is not None and layer.value >= 0:
+            degrees = 360 * layer.value / len(field.type.values)
+            return look._replace(colour=colours.MUTED, shape="arrow", degrees=degrees)
+        rare = size <= max(6, self.problem.rows * self.problem.columns // 16)
+        loose = field and (field.type.optional or (field.changes and (rare or field.type.kind == "bool")))
+        if nature is Nature.PUSHED or (loose and size):
+            if field not in self._shape_of and nature is Nature.OPEN:
+                self._shape_of[field] = next(self._shapes)
+            shape = self._shape_of[field] if nature is Nature.OPEN else "square"
+            return look._replace(colour=named or next(self._tokens), shape=shape)
+        if nature is Nature.SOLID:
+            return look._replace(colour=named or next(self._solids))
+        return look._replace(colour=mix(named, colours.PAPER, 0.55) if named else next(self._tints))
+
+    def _named(self, layer: Layer) -> Colour | None:
+        values = layer.fields[0].type.values if layer.fields else ()
+        return colours.NAMED.get(dict(enumerate(values)).get(-1 if layer.value is None else layer.value, ""))

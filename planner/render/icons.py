@@ -1,0 +1,56 @@
+"""The small drawings that the map and its legend share."""
+
+from planner.render import colours
+from planner.render.colours import Colour, mix
+from planner.render.looks import Look
+from planner.render.outlines import OUTLINES, ROUND, TOO_THIN_FOR_TEXT, Point, placed
+from planner.render.scene import Disc, Label, Line, Polygon, Shape, text_width
+
+_SMALLEST_TEXT = 6.5
+_TEXT_ROOM = {"triangle": (0.8, 0.22), "star": (0.8, 0.12), "house": (0.95, 0.25), "drop": (0.85, 0.3)}
+_ARROWHEAD = ((0, -1), (0.85, 0.8), (0, 0.35), (-0.85, 0.8))
+_NOSE = ((0, -1.62), (0.72, -0.66), (-0.72, -0.66))
+
+
+def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) -> list[Shape]:
+    shape, colour = look.shape or "circle", look.colour or colours.MUTED
+    if look.faded:
+        colour = mix(colour, colours.PAPER, 0.68)
+    fill: Colour | None = colour
+    stroke, width = (
+        rim or mix(colour, colours.INK, 0.12 if look.faded else 0.35),
+        radius * (0.14 if rim else 0.08),
+    )
+    ink = colours.readable_on(colour) if not look.faded else colours.PAPER
+    if look.hollow or shape == "ring":
+        fill, stroke, width, ink = colours.PAPER if look.hollow else None, colour, radius * 0.16, colour
+    shapes: list[Shape] = [
+        Disc(centre, radius * ROUND[shape], fill, stroke, width)
+        if shape in ROUND
+        else Polygon(placed(OUTLINES[shape], centre, radius, look.degrees), fill, stroke, width)
+    ]
+    if shape == "key":
+        shapes.append(Disc((centre[0] - 0.66 * radius, centre[1]), radius * 0.18, colours.PAPER))
+    share, drop = _TEXT_ROOM.get(shape, (1, 0))
+    size = radius * share * min(1.2, 2.25 / max(1, len(look.label)) ** 1.1 + 0.05)
+    if look.label and size >= _SMALLEST_TEXT and shape not in TOO_THIN_FOR_TEXT:
+        shapes.append(Label((centre[0], centre[1] + drop * radius), look.label, size, ink, bold=True))
+    return shapes
+
+
+def nose(colour: Colour, radius: float) -> Shape:
+    """Points north from a disc around the origin."""
+    return Polygon(placed(_NOSE, (0, 0), radius), colour, colours.PAPER, radius * 0.1)
+
+
+def arrowhead(centre: Point, radius: float, degrees: float, colour: Colour) -> Shape:
+    return Polygon(placed(_ARROWHEAD, centre, radius, degrees), colour)
+
+
+def badge(centre: Point, radius: float, text: str, failed: bool) -> list[Shape]:
+    """An event's number on a dark pill."""
+    colour, size = colours.DANGER if failed else colours.INK, radius * 1.25
+    spare = max(0, text_width(text, size) / 2 - radius * 0.72)
+    ends = [(centre[0] - spare, centre[1]), (centre[0] + spare + 0.01, centre[1])]
+    shapes: list[Shape] = [Line(ends, colours.PAPER, 2 * radius + 2), Line(ends, colour, 2 * radius)]
+    return [*shapes, Label(centre, text, size, colours.PAPER, bold=True)] if text else shapes

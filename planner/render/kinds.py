@@ -1,0 +1,147 @@
+"""Sorts the cells of a state into kinds, a kind being the layers that hold there.
+
+A map's kinds are one string with a character a cell, so that even a million cells need no object each, and
+`str.translate` and regular expressions can do the drawing.
+"""
+
+from array import array
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+from planner.language.tree import Expr, Op, Variable
+from planner.model.frames import Frame, or_false
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.render.layers import Layer, is_mark, layers_of, shown_number
+
+OFF_MAP = "\0"
+_HEAT_LEVELS = 16
+_LONGEST_NUMBER = 3
+
+
+class Kind(NamedTuple):
+    layers: tuple[int, ...] = ()
+    number: str = ""
+    heat: float = 0  # Where the number lies between the least and the greatest.
+
+
+class Kinds:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.layers = layers_of(problem)
+        self.number = shown_number(problem)
+        self.range: tuple[int, int] | None = None  # Of the number, if it is drawn as a gradient.
+        if self.number and not is_mark(problem, self.number):
+            self.range = min(problem.table(self.number)), max(problem.table(self.number))
+        self.all = [Kind()]  # By the code of their character. The first stands for `OFF_MAP`.
+        self._codes: dict[Kind, str] = {}
+        evaluator = problem.evaluator
+        self._this = evaluator.slot(problem.domain.this)
+        self._tests = [or_false(evaluator.compile(layer.condition)) for layer in self.layers]
+        outside = [self._outside(layer) for layer in self.layers]
+        # A layer that reads only the cell's own fields is tested once for each combination of them.
+        self._positional = [
+            test for test, parts in zip(self._tests, outside, strict=True) if self._needs_position(parts)
+        ]
+        fields = [field for layer in self.layers for field in layer.fields]
+        self._fields = list(dict.fromkeys([*fields, self.number] if self.number else fields))
+        self._context = {part.ref for parts in outside for part in parts if part.op is Op.READ}
+        self._latest: tuple[State, str] | None = None
+
+    def of_map(self, state: State) -> str:
+        if self._latest and self._same_context(self._latest[0], state):
+            text, done, parts = self._latest[1], 0, []
+            for cell, code in sorted(self.changed(self._latest[0], state).items()):
+                parts += [text[done:cell], code]
+                done = cell + 1
+            text = "".join([*parts, text[done:]])
+        else:
+            text = self._sort_all(state)
+        self._latest = state, text
+        return text
+
+    def changed(self, before: State, after: State) -> dict[int, str]:
+        """The new kind of each cell that may look different."""
+        if self._same_context(before, after):
+            touched = before.changes.items() ^ after.changes.items()
+            cells = sorted({cell for (variable, cell), _ in touched if variable in self._fields})
+            frame = self.problem.evaluator.frame(after) if cells else []
+            return {cell: self._code(after, frame, cell) for cell in cells}
+        pairs = enumerate(zip(self.of_map(before), self.of_map(after), strict=True))
+        return {cell: new for cell, (old, new) in pairs if old != new}
+
+    def _sort_all(self, state: State) -> str:
+        problem = self.problem
+        frame, size = problem.evaluator.frame(state), problem.rows * problem.columns
+        columns: list[Sequence[int]] = [self._current(state, field) for field in self._fields]
+        for test in self._positional:
+            mask = bytearray(size)
+            for frame[self._this] in range(size):
+                mask[frame[self._this]] = bool(test(frame))
+            columns.append(mask)
+        columns.append(problem.map.present or b"\1" * size)
+        examples = dict(zip(zip(*columns, strict=True), count()))
+        codes = {
+            key: self._code(state, frame, cell) if key[-1] else OFF_MAP for key, cell in examples.items()
+        }
+        return "".join(map(codes.__getitem__, zip(*columns, strict=True)))
+
+    def _current(self, state: State, field: Variable) -> Sequence[int]:
+        changes = [(cell, value) for (variable, cell), value in state.changes.items() if variable is field]
+        table = array("q", self.problem.table(field)) if changes else self.problem.table(field)
+        for cell, value in changes:
+            table[cell] = value
+        return table
+
+    def _code(self, state: State, frame: Frame, cell: int) -> str:
+        frame[self._this] = cell
+        holding = {n: self.layers[n] for n, test in enumerate(self._tests) if test(frame)}
+        hinted = {field for layer in holding.values() if layer.hint for field in layer.fields}
+        kind = Kind(tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted))
+        if self.number:
+            kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))
+        return self._interned(kind)
+
+    def disguised(self, code: str) -> str:
+        """What a kind looks like while the fields that a game hides are still unknown."""
+        kind, hidden = self.all[ord(code)], set(self.problem.domain.game.hidden)
+        layers = tuple(n for n in kind.layers if hidden.isdisjoint(self.layers[n].fields))
+        return self._interned(kind._replace(layers=layers))
+
+    def _interned(self, kind: Kind) -> str:
+        if kind not in self._codes:
+            self._codes[kind] = chr(len(self.all))
+            self.all.append(kind)
+        return self._codes[kind]
+
+    def _numbered(self, kind: Kind, field: Variable, value: int) -> Kind:
+        text = f"{self.problem.plain(value, field.type):g}"
+        kind = kind._replace(number=text if len(text) <= _LONGEST_NUMBER and (value or self.range) else "")
+        if self.range is None:
+            return kind
+        low, high = self.range
+        share = min(1, max(0, (value - low) / max(1, high - low)))
+        return kind._replace(heat=round(share * _HEAT_LEVELS) / _HEAT_LEVELS)
+
+    def _outside(self, layer: Layer) -> list[Expr]:
+        """The parts of a condition that are not the present value of one of the cell's fields."""
+        own = {field.read(self.problem.domain.this.use()) for field in layer.fields}
+        parts, pending = [], [layer.condition]
+        while pending:
+            if (part := pending.pop()) not in own:
+                parts.append(part)
+                pending += part.args
+        return parts
+
+    def _needs_position(self, parts: list[Expr]) -> bool:
+        return self.problem.domain.this.use() in parts
+
+    def _same_context(self, one: State, other: State) -> bool:
+        """Whether two states agree on all that the layers read beyond each cell's own fields."""
+        if not self._context:
+            return True
+        scalars = zip(self.problem.domain.scalars, one.scalars, other.scalars, strict=True)
+        touched = one.changes.items() ^ other.changes.items()
+        differing = {variable for variable, a, b in scalars if a != b} | {key[0] for key, _ in touched}
+        return not differing & self._context

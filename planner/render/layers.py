@@ -1,0 +1,127 @@
+"""The conditions on cells that a picture tells apart: those of the `style` block, and one for each other value."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from planner.language.domain import Domain, Glyph, Hint
+from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, negated
+from planner.model.problem import Problem
+from planner.render.looks import words
+
+_MOSTLY = 0.7  # A number that this share of cells leave at its default marks the others, and is no gradient.
+
+
+class Layer(NamedTuple):
+    name: str
+    condition: Expr  # About `Domain.this`.
+    fields: tuple[Variable, ...]  # Those that it reads of that cell.
+    hint: Hint | None = None
+    value: int | None = None  # Of its one field, if it stands for a single value.
+    is_zone: bool = False
+
+
+def layers_of(problem: Problem) -> list[Layer]:
+    """From the bottom up. A layer without a hint gives way where a hinted one about the same field holds."""
+    domain = problem.domain
+    defaults = [layer for field in cell_variables(domain) for layer in _default_layers(problem, field)]
+    return defaults + [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]
+
+
+def cell_variables(domain: Domain) -> list[Variable]:
+    return [variable for variable in domain.tables if variable.index and variable.index.kind == "cell"]
+
+
+def fields_read(domain: Domain, condition: Expr) -> tuple[Variable, ...]:
+    this = (domain.this.use(),)
+    return tuple(
+        dict.fromkeys(e.ref for e in condition.walk() if e.op in (Op.READ, Op.LOOKUP) and e.args == this)
+    )
+
+
+def shown_number(problem: Problem) -> Variable | None:
+    """The number to write in cells: the first that tells more than the other fields do."""
+    fields = [field for field in cell_variables(problem.domain) if not field.derived]
+    others = [problem.table(field) for field in fields if not field.type.numeric]
+    for field in (field for field in fields if field.type.numeric):
+        kinds = set(zip(problem.table(field), *others, strict=True))
+        if field.changes or len(kinds) > len({kind[1:] for kind in kinds}):
+            return field
+    return None
+
+
+def is_mark(problem: Problem, field: Variable) -> bool:
+    """Whether a number is zero nearly everywhere."""
+    table = problem.table(field)
+    return table.count(0) >= _MOSTLY * len(table)
+
+
+def glyph_values(problem: Problem, glyph: Glyph) -> dict[Variable, int]:
+    """What a character says of its cell, counting the fields that it leaves false or empty."""
+    domain = problem.domain
+    values = {}
+    for name, field in domain.fields.items():
+        if name in glyph.fields:
+            values[field] = glyph.fields[name]
+        elif any(name in other.fields for other in domain.legend.values()):
+            if field.initial is None:
+                values[field] = problem.default(field.type)
+            elif field.initial.op is Op.CONST and not field.type.numeric:
+                values[field] = field.initial.ref
+    return values
+
+
+def _default_layers(problem: Problem, field: Variable) -> Iterator[Layer]:
+    domain, type, name = problem.domain, field.type, words(field.name)
+    table, usual = problem.table(field), problem.default(type)
+    if field.derived:
+        # A value that is worked out for a part of the map is a zone, unless it only says where things stand.
+        size = len(table) - table.count(usual)
+        least = len(problem.extent(type)) if type.kind == "thing" else 0
+        if type.kind in ("thing", "bool") and least < size < len(table):
+            yield Layer(name, negated(_equals(domain, field, usual)), (field,), is_zone=True)
+    elif type.kind == "bool":
+        yield Layer(name, _equals(domain, field, 1), (field,), value=1)
+    elif type.values:
+        for value, word in enumerate(type.values):
+            if value != usual or type.kind == "direction":
+                title = f"{words(word)} {name}" if type.optional or type.kind == "direction" else words(word)
+                yield Layer(title, _equals(domain, field, value), (field,), value=value)
+    elif type.optional or (type.numeric and is_mark(problem, field)):
+        yield Layer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
+
+
+def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
+    domain = problem.domain
+    if isinstance(hint.subject, Expr):
+        condition, name = hint.subject, words(hint.wording)
+        fields, value = fields_read(domain, condition), None
+        if condition.op is Op.EQ and len(fields) == 1 and condition.args[1].op is Op.CONST:
+            value = condition.args[1].ref
+            name = _value_name(problem, fields[0], value)
+        elif condition.op in (Op.READ, Op.LOOKUP) and fields:
+            value = 1
+        return Layer(name, condition, fields, hint, value)
+    if hint.kind != "character":
+        return None
+    glyph = domain.legend[hint.subject]
+    if glyph.places or glyph.things:
+        return None  # The hint is about them.
+    values = glyph_values(problem, glyph)
+    tests = [_equals(domain, field, value) for field, value in values.items()]
+    condition = reduce(lambda a, b: Expr(Op.AND, BOOL, (a, b)), tests, TRUE)
+    names = [_value_name(problem, domain.fields[name], value) for name, value in glyph.fields.items()]
+    return Layer(", ".join(names) or "floor", condition, tuple(values), hint)
+
+
+def _value_name(problem: Problem, field: Variable, value: int) -> str:
+    name, shown = words(field.name), words(problem.show(value, field.type))
+    if field.type.kind == "bool":
+        return name if value else f"not {name}"
+    if field.type.values and value != NONE:
+        return f"{shown} {name}" if field.type.optional else shown
+    return f"{name} {shown}"
+
+
+def _equals(domain: Domain, field: Variable, value: int) -> Expr:
+    return Expr(Op.EQ, BOOL, (field.read(domain.this.use()), const(value, field.type)))

@@ -1,0 +1,94 @@
+"""How one kind of thing looks, and what a line of a `style` block changes about that."""
+
+from typing import NamedTuple
+
+from PIL import ImageColor
+
+from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.domain import Domain, Hint
+from planner.render.colours import Colour
+from planner.render.outlines import SHAPES
+
+LONGEST_SYMBOL = 3
+
+
+class Look(NamedTuple):
+    """With a `shape`, the colour is that shape's. Without one, it fills the cell."""
+
+    name: str
+    colour: Colour | None = None
+    shape: str | None = None
+    symbol: str = ""  # For the terminal.
+    label: str = ""  # Written on it in pictures.
+    shade: Colour | None = None  # A wash through which the cell still shows.
+    degrees: float = 0
+    hollow: bool = False
+    faded: bool = False
+
+
+def restyled(look: Look, hint: Hint | None) -> Look:
+    """A default look with what a hint says laid over it."""
+    if hint is None:
+        return look
+    said = hint.text
+    if "name" in said:
+        look = look._replace(name=printable(said["name"]))
+    if "colour" in said:
+        look = look._replace(colour=_colour(hint, "colour"))
+    if "shade" in said:
+        look = look._replace(shade=_colour(hint, "shade"))
+    if "shape" in said:
+        look = look._replace(shape=_shape(hint))
+    if "symbol" in said:
+        look = look._replace(symbol=_symbol(hint), label=_symbol(hint).strip())
+    return look
+
+
+def styled(domain: Domain, look: Look, kind: str, subject: str) -> Look:
+    """The look of a place, thing, variable or part, after every hint about it or about its character."""
+    for hint in domain.style:
+        glyph = domain.legend[str(hint.subject)] if hint.kind == "character" else None
+        marked = (*glyph.places, *glyph.things) if glyph else ()
+        if (hint.kind, hint.subject) == (kind, subject) or (kind in ("place", "thing") and subject in marked):
+            look = restyled(look, hint)
+    return look
+
+
+def check_style(domain: Domain) -> None:
+    """Refuses a bad hint, even one about something that this map lacks."""
+    for hint in domain.style:
+        restyled(Look(""), hint)
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, without what a terminal would obey or XML would refuse."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _colour(hint: Hint, setting: str) -> Colour:
+    text = hint.text[setting]
+    try:
+        return "#" + bytes(ImageColor.getrgb(text)[:3]).hex()
+    except ValueError:
+        advice = did_you_mean(text, ImageColor.colormap, 'write a CSS name such as "teal", or "#rrggbb"')
+        raise InputError(f'there is no colour called "{printable(text)}"', hint.span, hint=advice) from None
+
+
+def _shape(hint: Hint) -> str:
+    shape = hint.text["shape"]
+    if shape not in SHAPES:
+        advice = did_you_mean(shape, SHAPES, f"the shapes are {listed(SHAPES, 'and')}")
+        raise InputError(f'there is no shape called "{printable(shape)}"', hint.span, hint=advice)
+    return shape
+
+
+def _symbol(hint: Hint) -> str:
+    symbol = printable(hint.text["symbol"])
+    if not 1 <= len(symbol) <= LONGEST_SYMBOL:
+        title = f"a symbol is 1 to {LONGEST_SYMBOL} characters"
+        raise InputError(title, hint.span, hint='for longer text in the legend, write `name "..."`')
+    return symbol

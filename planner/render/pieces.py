@@ -1,0 +1,132 @@
+"""What stands on the ground: the agent, places, things, and variables that hold a cell."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from typing import NamedTuple
+
+from planner.language.domain import Thing
+from planner.language.tree import NONE, Given, Variable
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.render import colours
+from planner.render.looks import Look, printable, styled, words
+
+
+class Piece(NamedTuple):
+    cell: int
+    look: Look
+
+
+class Pieces:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        domain = problem.domain
+        self._colours = cycle(colours.TOKENS[1:])
+        self.agent = styled(domain, Look("agent", colours.AGENT, "circle", "@"), "part", "agent")
+        self.path = styled(domain, Look("route"), "part", "path")
+        self.heading = domain.game.heading or next(
+            (variable for variable in domain.scalars if variable.type.kind == "direction"), None
+        )
+        self._variables = {
+            variable: styled(domain, self._lettered(variable.name, "triangle"), "variable", variable.name)
+            for variable in domain.scalars[1:]
+            if variable.type.kind == "cell"
+        }
+        shapes = cycle(("diamond", "circle", "hexagon", "triangle"))
+        self._things = {
+            name: styled(domain, self._lettered(name, next(shapes)), "thing", name) for name in domain.things
+        }
+        self._places = {given: self._place(given) for given in domain.places.values()}
+        self._fixed = list(self._fixed_pieces())
+
+    def standing(self, state: State) -> list[Piece]:
+        """Places, and things that stay where they are."""
+        things = (self._items(state, thing) for thing in self.problem.domain.things.values())
+        return [*self._fixed, *(piece for pieces in things for piece in pieces)]
+
+    def moving(self, state: State, opponent: int | None = None) -> list[Piece]:
+        """The same pieces for every state, each on `NONE` while it is off the map."""
+        problem = self.problem
+        pieces = [Piece(problem.value(state, variable), look) for variable, look in self._variables.items()]
+        for name, thing in problem.domain.things.items():
+            for attribute in thing.attributes.values():
+                if attribute.type.kind == "cell" and attribute.changes:
+                    pieces += [
+                        Piece(problem.value(state, attribute, item), self._numbered(name, item))
+                        for item in problem.extent(thing.type)
+                    ]
+        if place := problem.domain.game.opponent:
+            pieces.append(Piece(problem.given(place) if opponent is None else opponent, self._places[place]))
+        return pieces
+
+    def carried(self, state: State) -> list[Look]:
+        """The things that variables name."""
+        return [
+            self._numbered(variable.type.name, value)
+            for variable, value in zip(self.problem.domain.scalars, state.scalars, strict=True)
+            if variable.type.kind == "thing" and value != NONE
+        ]
+
+    def degrees(self, state: State) -> float | None:
+        """Which way the agent faces, clockwise from north."""
+        direction = self.problem.value(state, self.heading) if self.heading else NONE
+        return None if direction == NONE else 360 * direction / len(self.problem.domain.offsets)
+
+    def _fixed_pieces(self) -> Iterator[Piece]:
+        problem, domain = self.problem, self.problem.domain
+        for given in domain.givens.values():
+            if given.is_list and given.type.kind == "cell":
+                look = Look(words(given.name), colours.MUTED, "dot", "+")
+                yield from (Piece(cell, look) for cell in problem.items(given) if cell != NONE)
+        for given, look in self._places.items():
+            if given is not domain.game.opponent and problem.given(given) != NONE:
+                yield Piece(problem.given(given), look)
+
+    def _items(self, state: State, thing: Thing) -> Iterator[Piece]:
+        """A thing is solid on its first cell and hollow on its others, until it has been dealt with."""
+        problem = self.problem
+        cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
+        scalars = zip(problem.domain.scalars, state.scalars, strict=True)
+        held = {value for variable, value in scalars if variable.type.name == thing.type.name}
+        flags = {a for a in thing.attributes.values() if a.type.kind == "bool"}
+        done = {item for variable, item in state.changes if variable in flags}
+        for item in problem.extent(thing.type):
+            look = self._numbered(thing.type.name, item)
+            for attribute in cells:
+                if attribute.changes or (cell := problem.table(attribute)[item]) == NONE:
+                    continue
+                if attribute is thing.position and not any(a.changes for a in cells):
+                    yield Piece(cell, look._replace(faded=item in held or item in done))
+                else:
+                    yield Piece(cell, self._second(look, attribute)._replace(hollow=item not in done))
+
+    def _second(self, look: Look, attribute: Variable) -> Look:
+        symbol = look.symbol.swapcase() if look.symbol != look.symbol.swapcase() else attribute.name[0]
+        return look._replace(name=f"{look.name}'s {words(attribute.name)}", symbol=symbol)
+
+    def _numbered(self, name: str, item: int) -> Look:
+        """A thing carries its number if it has another cell to be matched with, or can change."""
+        look, attributes = self._things[name], self.problem.domain.things[name].attributes.values()
+        if sum(a.type.kind == "cell" for a in attributes) > 1 or any(a.changes for a in attributes):
+            return look._replace(label=f"{look.label[:1]}{item + 1}")
+        return look
+
+    def _place(self, given: Given) -> Look:
+        domain, name = self.problem.domain, given.name
+        if name == "start":
+            look = Look(name, self.agent.colour, "ring", "S")
+        elif given is domain.goal_place:
+            look = Look(words(name), colours.GOAL, "star", name[0].upper())
+        elif given is domain.game.opponent:
+            look = Look(words(name), colours.DANGER, "triangle", name[0].upper())
+        else:
+            look = self._lettered(name, "hexagon")._replace(hollow=True)
+        marks = [mark for mark, glyph in domain.legend.items() if name in glyph.places]
+        if marks and marks[0].isalpha():
+            look = look._replace(symbol=printable(marks[0]))
+        return styled(domain, look, "place", name)
+
+    def _lettered(self, name: str, shape: str) -> Look:
+        marks = (mark for mark, glyph in self.problem.domain.legend.items() if name in glyph.things)
+        symbol = printable(next(marks, name[0]))
+        return Look(words(name), next(self._colours), shape, symbol, label=symbol)

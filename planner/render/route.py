@@ -1,0 +1,159 @@
+"""Lays a route out like a line on a transit map: where it passes the same way twice, it takes another lane.
+
+Lengths here are in cells, and (0, 0) is the middle of the top left one.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from planner.render.outlines import Point
+
+_LANE = 0.24
+_ALL_LANES = 0.66
+_CORNER = 0.3
+
+
+class Leg(NamedTuple):
+    """The line drawn for one move."""
+
+    step: int
+    points: list[Point]
+    middle: Point  # Where an arrowhead fits.
+    degrees: float
+    before: int  # How many legs of the same straight run come before it.
+    after: int
+    jump: bool
+
+
+@dataclass
+class _Run:
+    """Moves in a row in one direction."""
+
+    stops: list[Point]
+    steps: list[int]
+    direction: Point
+    jump: bool
+    shift: Point = (0, 0)
+
+    def lane(self, point: Point) -> Point:
+        return _add(point, self.shift)
+
+
+def lay_out(path: Sequence[int], columns: int, is_jump: Callable[[int, int], bool]) -> list[Leg]:
+    runs = _runs(path, columns, is_jump)
+    _assign_lanes([run for run in runs if not run.jump])
+    bends = [_bend(a, b) for a, b in pairwise(runs)]
+    legs = []
+    for n, run in enumerate(runs):
+        stops = [run.lane(stop) for stop in run.stops]
+        degrees = math.degrees(math.atan2(run.direction[0], -run.direction[1]))
+        for k, step in enumerate(run.steps):
+            after = len(run.steps) - 1 - k
+            start = bends[n - 1][1] if n and not k else [stops[k]]
+            end = bends[n][0] if n < len(bends) and not after else [stops[k + 1]]
+            middle = _add(start[-1], _add(end[0], start[-1], -1), 0.5)
+            legs.append(Leg(step, [*start, *end], middle, degrees, k, after, run.jump))
+    return legs
+
+
+def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, int]]:
+    """The cells that a move leaves or slides over, and roughly its direction. A jump crosses nothing."""
+    down, across = (b - a for a, b in zip(*(divmod(c, columns) for c in (source, target)), strict=True))
+    reach = max(abs(down), abs(across))
+    offset = round(down / reach), round(across / reach)
+    step = offset[0] * columns + offset[1]
+    straight = (offset[0] * reach, offset[1] * reach) == (down, across)
+    return range(source, target, step) if straight else range(source, source + 1), offset
+
+
+def _runs(path: Sequence[int], columns: int, is_jump: Callable[[int, int], bool]) -> list[_Run]:
+    runs: list[_Run] = []
+    for step, (source, target) in enumerate(pairwise(path), 1):
+        if source == target:
+            continue
+        here, there = (source % columns, source // columns), (target % columns, target // columns)
+        across, down = there[0] - here[0], there[1] - here[1]
+        reach, jump = max(abs(across), abs(down)), is_jump(source, target)
+        direction = across / reach, down / reach
+        if jump or not runs or runs[-1].jump or runs[-1].direction != direction:
+            runs.append(_Run([here], [], direction, jump))
+        runs[-1].stops.append(there)
+        runs[-1].steps.append(step)
+    return runs
+
+
+def _assign_lanes(runs: list[_Run]) -> None:
+    """Runs that share a stretch of one line get different lanes, centred on it. Traffic keeps right."""
+    lines: dict[tuple[Point, float], list[tuple[float, float, int]]] = defaultdict(list)
+    for n, run in enumerate(runs):
+        x, y = axis = max(run.direction, (-run.direction[0], -run.direction[1]))
+        low, high = sorted(stop[0] * x + stop[1] * y for stop in (run.stops[0], run.stops[-1]))
+        lines[axis, run.stops[0][0] * y - run.stops[0][1] * x].append((low, high, n))
+    for (axis, _), stretches in lines.items():
+        ends: list[float] = []  # Where each lane is free again.
+        lanes: list[list[_Run]] = []
+        for low, high, n in sorted(stretches):
+            if ends and low > max(ends):
+                _spread(lanes, axis)
+                ends, lanes = [], []
+            # Runs that only touch get different lanes too, or they would look like one.
+            lane = next((lane for lane, end in enumerate(ends) if end < low), len(ends))
+            if lane == len(ends):
+                ends.append(high)
+                lanes.append([])
+            ends[lane] = high
+            lanes[lane].append(runs[n])
+        _spread(lanes, axis)
+
+
+def _spread(lanes: list[list[_Run]], axis: Point) -> None:
+    gap = min(_LANE, _ALL_LANES / max(1, len(lanes) - 1)) / math.hypot(*axis)
+    for lane, runs in enumerate(sorted(lanes, key=lambda runs: runs[0].direction == axis)):
+        offset = (lane - (len(lanes) - 1) / 2) * gap
+        for run in runs:
+            run.shift = -axis[1] * offset, axis[0] * offset
+
+
+def _bend(before: _Run, after: _Run) -> tuple[list[Point], list[Point]]:
+    """The curve from one run into the next, in two halves."""
+    end, start = before.lane(before.stops[-1]), after.lane(after.stops[0])
+    (ax, ay), (bx, by) = into, out = _unit(before.direction), _unit(after.direction)
+    if before.jump or after.jump:
+        meeting = start if before.jump else end
+        return [meeting], [meeting]
+    if abs(cross := ax * by - ay * bx) < 1e-9:  # It turns back.
+        controls = [
+            _add(end, into, -0.08),
+            _add(end, into, 0.1),
+            _add(start, into, 0.1),
+            _add(start, into, -0.08),
+        ]
+    else:
+        ahead = ((start[0] - end[0]) * by - (start[1] - end[1]) * bx) / cross
+        corner = _add(end, into, ahead)
+        room = min(
+            math.dist(corner, before.lane(before.stops[-2])), math.dist(corner, after.lane(after.stops[1]))
+        )
+        radius = min(_CORNER, room * 0.3)
+        controls = [_add(corner, into, -radius), corner, _add(corner, out, radius)]
+    curve = [_bezier(controls, n / 6) for n in range(7)]
+    return curve[:4], curve[3:]
+
+
+def _bezier(points: list[Point], share: float) -> Point:
+    while len(points) > 1:
+        points = [_add(a, _add(b, a, -1), share) for a, b in pairwise(points)]
+    return points[0]
+
+
+def _add(point: Point, vector: Point, times: float = 1) -> Point:
+    return point[0] + vector[0] * times, point[1] + vector[1] * times
+
+
+def _unit(vector: Point) -> Point:
+    length = math.hypot(*vector)
+    return vector[0] / length, vector[1] / length

@@ -1,0 +1,119 @@
+"""The one description of a picture that every format is written from. Lengths are in CSS pixels."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from planner.render.colours import Colour
+from planner.render.outlines import Point, placed
+
+FOREVER = sys.maxsize
+CHARACTER_WIDTH = (
+    0.58  # Of the font size. An estimate, so that the layout does not depend on installed fonts.
+)
+
+
+class Polygon(NamedTuple):
+    points: Sequence[Point]
+    fill: Colour | None
+    stroke: Colour | None = None
+    width: float = 0
+
+
+class Disc(NamedTuple):
+    centre: Point
+    radius: float
+    fill: Colour | None
+    stroke: Colour | None = None
+    width: float = 0
+
+
+class Line(NamedTuple):
+    points: Sequence[Point]
+    colour: Colour
+    width: float
+    round_ends: bool = True
+    opacity: float = 1
+
+
+class Label(NamedTuple):
+    at: Point  # The middle of its height.
+    text: str
+    size: float
+    colour: Colour
+    anchor: str = "middle"  # Or start, or end.
+    bold: bool = False
+
+
+class Tiles(NamedTuple):
+    """A block of square cells, a character for each. Those that the palette lacks are left clear."""
+
+    corner: Point
+    size: float
+    columns: int
+    codes: str
+    palette: Mapping[str, Colour]
+    opacity: float = 1
+
+
+Shape: TypeAlias = Polygon | Disc | Line | Label | Tiles
+Pose: TypeAlias = tuple[float, float, float]  # Across, down, and degrees clockwise.
+
+
+class Item(NamedTuple):
+    """Shapes that show from one step to another. `still` says whether the picture of the whole story has them."""
+
+    shapes: Sequence[Shape]
+    first: int = 0
+    last: int = FOREVER
+    still: bool = True
+    track: int | None = (
+        None  # Then the shapes lie around the origin, and take that track's pose at each step.
+    )
+
+    @property
+    def constant(self) -> bool:
+        return self.first == 0 and self.last == FOREVER and self.track is None
+
+    def shows(self, step: int | None) -> bool:
+        return self.still if step is None else self.first <= step <= self.last
+
+
+class Scene(NamedTuple):
+    width: int
+    height: int
+    description: str
+    items: Sequence[Item]  # From the bottom up.
+    tracks: Sequence[Sequence[Pose]] = ()
+
+    def shapes(self, step: int | None = None) -> Iterator[Shape]:
+        """One moment of the story, or with no step the still picture of all of it."""
+        for item in self.items:
+            if not item.shows(step):
+                continue
+            if item.track is None:
+                yield from item.shapes
+            else:
+                yield from (_posed(shape, self.tracks[item.track][step or 0]) for shape in item.shapes)
+
+
+def box(left: float, top: float, width: float, height: float) -> list[Point]:
+    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
+def text_width(text: str, size: float) -> float:
+    return len(text) * size * CHARACTER_WIDTH
+
+
+def _posed(shape: Shape, pose: Pose) -> Shape:
+    def moved(*points: Point) -> list[Point]:
+        return placed(points, pose[:2], 1, pose[2])
+
+    match shape:
+        case Polygon() | Line():
+            return shape._replace(points=moved(*shape.points))
+        case Disc():
+            return shape._replace(centre=moved(shape.centre)[0])
+        case Label():
+            return shape._replace(at=moved(shape.at)[0])
+    return shape._replace(corner=moved(shape.corner)[0])

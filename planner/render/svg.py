@@ -1,0 +1,102 @@
+"""Writes a scene as SVG."""
+
+import base64
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from html import escape
+
+from planner.render import colours
+from planner.render.colours import Colour
+from planner.render.outlines import Point
+from planner.render.raster import tile_image
+from planner.render.scene import FOREVER, Disc, Item, Label, Line, Polygon, Scene, Shape, Tiles
+
+_FONTS = "Inter, 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
+_MOST_RUNS = 12_000  # Ground with more stretches than this is smaller, and draws faster, as a bitmap.
+_RUN = re.compile(r"(.)\1*", re.DOTALL)
+
+
+def to_svg(scene: Scene) -> str:
+    """The still picture."""
+    return _document(scene, map(_element, scene.shapes()))
+
+
+def to_timed_svg(scene: Scene) -> str:
+    """Every item of every step, marked so that the replay page can show and move it."""
+    return _document(scene, (_group(item) for item in scene.items if item.first <= item.last))
+
+
+def _document(scene: Scene, elements: Iterable[str]) -> str:
+    width, height = scene.width, scene.height
+    head = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img" font-family="{_FONTS}" stroke-linejoin="round">'
+    )
+    paper = f'<rect width="{width}" height="{height}" fill="{colours.PAPER}"/>'
+    return "\n".join([head, f"<title>{escape(scene.description)}</title>", paper, *elements, "</svg>\n"])
+
+
+def _group(item: Item) -> str:
+    marks = f' data-first="{item.first}"' if item.first else ""
+    marks += f' data-last="{item.last}"' if item.last != FOREVER else ""
+    marks += f' data-track="{item.track}"' if item.track is not None else ""
+    return f"<g{marks}>{''.join(map(_element, item.shapes))}</g>"
+
+
+def _element(shape: Shape) -> str:
+    match shape:
+        case Polygon(points, fill, stroke, width):
+            return f'<path d="{_path(points)}z"{_paint(fill, stroke, width)}/>'
+        case Disc((x, y), radius, fill, stroke, width):
+            return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}"{_paint(fill, stroke, width)}/>'
+        case Line(points, colour, width, round_ends, opacity):
+            ends = ' stroke-linecap="round"' if round_ends else ""
+            return f'<path d="{_path(points)}"{_paint(None, colour, width)}{ends}{_opacity(opacity)}/>'
+        case Label((x, y), text, size, colour, anchor, bold):
+            # The baseline is placed by hand, since many converters ignore `dominant-baseline`.
+            place = f'x="{_n(x)}" y="{_n(y + size * 0.35)}" text-anchor="{anchor}"'
+            weight = ' font-weight="600"' if bold else ""
+            return f'<text {place} font-size="{_n(size)}" fill="{colour}"{weight}>{escape(text)}</text>'
+    return _tiles(shape)
+
+
+def _tiles(tiles: Tiles) -> str:
+    (left, top), size, columns, codes, palette, opacity = tiles
+    rows = len(codes) // columns
+    place = f'transform="translate({_n(left)} {_n(top)}) scale({size:g})"{_opacity(opacity)}'
+    paths, runs = defaultdict[Colour, list[str]](list), 0
+    for row in range(rows):
+        for run in _RUN.finditer(codes[row * columns : (row + 1) * columns]):
+            if colour := palette.get(run[1]):
+                paths[colour].append(f"M{run.start()} {row}h{len(run[0])}v1H{run.start()}z")
+                runs += 1
+        if runs > _MOST_RUNS or size < 1:
+            return f"<g {place}>{_bitmap(tiles)}</g>"
+    elements = "".join(f'<path fill="{colour}" d="{"".join(parts)}"/>' for colour, parts in paths.items())
+    return f'<g {place} shape-rendering="crispEdges">{elements}</g>'
+
+
+def _bitmap(tiles: Tiles) -> str:
+    image, file = tile_image(tiles._replace(opacity=1), min(1, 2 * tiles.size)), io.BytesIO()
+    image.save(file, "PNG")
+    crisp = ' style="image-rendering:pixelated"' if tiles.size >= 1 else ""
+    size = f'width="{tiles.columns}" height="{len(tiles.codes) // tiles.columns}" preserveAspectRatio="none"'
+    return f'<image {size}{crisp} href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>'
+
+
+def _path(points: Iterable[Point]) -> str:
+    return "M" + " ".join(f"{_n(x)},{_n(y)}" for x, y in points)
+
+
+def _paint(fill: Colour | None, stroke: Colour | None, width: float) -> str:
+    return f' fill="{fill or "none"}"' + (f' stroke="{stroke}" stroke-width="{_n(width)}"' if stroke else "")
+
+
+def _opacity(opacity: float) -> str:
+    return f' opacity="{opacity}"' if opacity < 1 else ""
+
+
+def _n(number: float) -> str:
+    return f"{number:.2f}".rstrip("0").rstrip(".")
