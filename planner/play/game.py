@@ -70,7 +70,9 @@ class Game:
             self.status = "lost"
         elif revealed:
             state, cost = self._thrown_back(state, opponent), cost * self.rules.penalty
-        if opponent_to is not None and opponent_to != state.here and not self._is_goal(state, opponent):
+        if opponent_to is not None and opponent_to != state.here:
+            if self.status is None and self._is_goal(state, opponent):
+                self.status = "won"  # Its step comes too late to matter.
             opponent = opponent_to
         note = outcome.reason if isinstance(outcome, Refusal) else ""
         seen, total = self._look(state.here), self.now.cost + cost

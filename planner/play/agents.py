@@ -1,0 +1,32 @@
+"""The agents by name."""
+
+from planner.language.diagnostics import InputError
+from planner.model.problem import Problem
+from planner.play.explorer import Explorer
+from planner.play.human import Human
+from planner.play.observations import Agent
+from planner.play.patient import Patient
+from planner.play.replanners import Always, Danger
+from planner.play.senses import briefing_for
+
+AGENTS = ("explorer", "patient", "danger", "always", "human")
+
+
+def default_agent(problem: Problem) -> str:
+    return "patient" if problem.domain.game.view is None else "explorer"
+
+
+def make_agent(
+    problem: Problem, name: str | None = None, *, explore: str = "frontier", **danger: int
+) -> Agent:
+    """The problem only settles which agents can play, and what their briefing says."""
+    name, domain = name or default_agent(problem), problem.domain
+    if name == "human":
+        return Human(domain)
+    if (name == "explorer") != (domain.game.view is not None):
+        needs = "rules with a `view`" if name == "explorer" else "the whole map in sight"
+        hint = f"{domain.name} is played by `{default_agent(problem)}`, which is the default"
+        raise InputError(f"the agent `{name}` needs {needs}", hint=hint)
+    if name == "explorer":
+        return Explorer(briefing_for(problem), spiral=explore == "spiral")
+    return Danger(**danger) if name == "danger" else Always() if name == "always" else Patient()

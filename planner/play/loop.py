@@ -1,0 +1,26 @@
+"""The game loop."""
+
+from collections.abc import Callable
+
+from planner.play.game import Game
+from planner.play.observations import Agent
+from planner.play.opponents import Opponent
+from planner.play.record import Record, record_of
+from planner.play.senses import Senses
+
+
+def play(
+    game: Game, agent: Agent, opponent: Opponent | None = None, watcher: Callable[[], None] = lambda: None
+) -> Record:
+    """Plays to the end. Both sides choose from the same state. `watcher` is called before and after each turn."""
+    senses = Senses(game)
+    watcher()
+    while game.status is None:
+        label = agent.act(senses.observe())
+        if label is None:
+            game.resign()
+            break
+        cell, here = game.now.opponent, game.now.state.here
+        game.play(label, opponent(game.turn, cell, here) if opponent and cell is not None else None)
+        watcher()
+    return record_of(game, agent.replanned)

@@ -1,0 +1,69 @@
+"""All that an agent is ever told. Nothing in here leads back to the true map."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol, TypeAlias
+
+from planner.language.domain import Domain
+from planner.language.tree import Variable
+from planner.maps.map import Value
+from planner.model.problem import Problem
+from planner.model.state import State
+
+Spot: TypeAlias = tuple[int, int]  # Rows down and columns across from some origin.
+
+
+class Sight(NamedTuple):
+    """What one cell looks like."""
+
+    fields: tuple[int, ...]  # In the order of `visible_fields`.
+    places: tuple[str, ...] = ()
+    things: tuple[tuple[str, tuple[tuple[str, int], ...]], ...] = ()  # Each one's kind and attributes.
+
+
+class View(NamedTuple):
+    """The observation where the rules have a `view`: the cells around the agent, with ahead as up."""
+
+    sights: Mapping[Spot, Sight | None]  # None is off the map.
+    travelled: Spot | None = None  # From the start, with the first heading as up. A socket does not say.
+
+
+class Situation(NamedTuple):
+    """The observation where the rules have no `view`: the map as it appears, and where everyone is."""
+
+    problem: Problem  # The same object until something hidden comes to light.
+    state: State
+    opponent: int | None
+
+
+Observation: TypeAlias = View | Situation
+
+
+class Briefing(NamedTuple):
+    """What an agent with a view knows beforehand: the rules, their parameters and what it carries."""
+
+    domain: Domain
+    values: Mapping[str, Value]
+
+
+class Agent(Protocol):
+    replanned: list[int]  # The turns on which it made a plan other than its first.
+
+    def act(self, observation: Observation) -> str | None:
+        """This turn's move, or None to give up."""
+
+
+def visible_fields(domain: Domain) -> list[Variable]:
+    """Derived fields and those that hold a cell would speak of what is out of sight."""
+    return [field for field in domain.fields.values() if not field.derived and field.type.kind != "cell"]
+
+
+def window(radius: int) -> list[Spot]:
+    """The cells of a view, row by row, without the centre."""
+    reach = range(-radius, radius + 1)
+    return [(down, across) for down in reach for across in reach if down or across]
+
+
+def turned(spot: Spot, quarters: int) -> Spot:
+    """A spot after some clockwise quarter turns about the origin."""
+    down, across = spot
+    return ((down, across), (across, -down), (-down, -across), (-across, down))[quarters % 4]

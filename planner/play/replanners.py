@@ -1,0 +1,90 @@
+"""Agents that see the whole map, and differ in when they plan again."""
+
+from abc import ABC, abstractmethod
+
+from planner.model.state import State
+from planner.play.observations import Observation, Situation
+from planner.play.routes import Route, Routes, rest_of
+
+_LEAST_PATIENCE = 100  # Turns. On a larger map, one for each cell.
+
+
+class Replanner(ABC):
+    """Follows a route, waits while the opponent cuts off all routes, and gives up if the map itself does."""
+
+    routes: Routes
+
+    def __init__(self) -> None:
+        self.replanned: list[int] = []
+        self.route: Route = ()
+        self.turn = -1
+        self.opponent: int | None = None
+        self.standstill = 0  # Turns since the opponent last moved.
+
+    def act(self, observation: Observation) -> str | None:
+        assert isinstance(observation, Situation)
+        problem, state, opponent = observation
+        self.turn += 1
+        self.standstill = self.standstill + 1 if opponent == self.opponent else 0
+        self.opponent = opponent
+        if self.turn == 0 or problem is not self.routes.problem:
+            self.routes, self.route = Routes(problem), ()
+        self.route = rest_of(self.route, state)
+        self.revise(state)
+        if self.route:
+            return self.follow(state)
+        patience = max(_LEAST_PATIENCE, problem.rows * problem.columns)
+        if self.standstill > patience or not self.routes.direct(state, opponent):
+            return None
+        return self.bide(state)
+
+    @abstractmethod
+    def revise(self, state: State) -> None:
+        """Decides whether to keep `route`."""
+
+    def follow(self, state: State) -> str:
+        return self.route[0].label
+
+    def bide(self, state: State) -> str:
+        """The move to make while the opponent leaves no route."""
+        return self.routes.wait(state, self.opponent)
+
+    def adopt(self, route: Route) -> None:
+        self.route = route
+        if self.turn and self.turn not in self.replanned[-1:]:
+            self.replanned.append(self.turn)
+
+
+class Always(Replanner):
+    """Plans afresh every turn, as if the opponent would never move again."""
+
+    def revise(self, state: State) -> None:
+        self.adopt(self.routes.around(state, self.opponent))
+
+
+class Danger(Replanner):
+    """The policy of Zachary Jaffee and George Hodulik: replan when threatened, and again a little later."""
+
+    def __init__(self, radius: int = 3, lookahead: int = 3, cooldown: int = 4) -> None:
+        super().__init__()
+        self.radius, self.lookahead, self.cooldown = radius, lookahead, cooldown
+        self.danger = 0
+
+    def revise(self, state: State) -> None:
+        if self.danger >= self.cooldown:
+            self.danger, self.route = 0, ()
+        else:
+            self.danger += self.danger > 0
+            if self._threatened(state):
+                self.danger, self.route = 1, ()
+        if not self.route:
+            self.adopt(self.routes.around(state, self.opponent))
+
+    def _threatened(self, state: State) -> bool:
+        if self.opponent is None or self.opponent not in [
+            leg.after.here for leg in self.route[: self.lookahead]
+        ]:
+            return False
+        columns = self.routes.problem.columns
+        (row, column), (its_row, its_column) = divmod(state.here, columns), divmod(self.opponent, columns)
+        return max(abs(row - its_row), abs(column - its_column)) <= self.radius

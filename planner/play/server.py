@@ -1,0 +1,74 @@
+"""A stand-in for the course's engine."""
+
+import errno
+import socket
+from contextlib import closing
+
+from planner.language.diagnostics import InputError
+from planner.play.alphabet import Alphabet
+from planner.play.game import Game
+from planner.play.senses import Senses
+from planner.play.wire import PeerGone, Wire
+
+
+class Server:
+    """Listens from the moment it is made, for one agent."""
+
+    def __init__(self, game: Game, host: str, port: int) -> None:
+        self._game, self._senses = game, Senses(game)
+        self._alphabet = Alphabet(game.problem.domain)
+        self._starts = {mark for mark, glyph in game.problem.domain.legend.items() if "start" in glyph.places}
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._listener = socket.create_server((host, port), family=family, backlog=1)
+        except (OSError, ValueError, TypeError) as error:
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
+                hint = "choose another, or pass `--port 0` for any free one"
+                raise InputError(f"port {port} is already in use", hint=hint) from None
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"cannot listen on {host}, port {port}: {cause}") from None
+        self.port: int = self._listener.getsockname()[1]
+
+    def run(self, timeout: float, connect_timeout: float | None = None) -> str:
+        """Plays the game to its end. Returns what went wrong with the agent's connection, if anything."""
+        game = self._game
+        with self._listener:
+            self._listener.settimeout(connect_timeout)
+            try:
+                connection, _ = self._listener.accept()
+            except TimeoutError:
+                game.resign()
+                return f"no agent connected within {connect_timeout:g} s"
+        with closing(Wire(connection, timeout)) as wire:
+            try:
+                while game.status is None:
+                    wire.send(self._view())
+                    game.play(self._alphabet.move(wire.receive(1)[0]))
+            except PeerGone as gone:
+                game.resign()
+                return f"the agent {gone} on turn {game.turn}"
+        return ""
+
+    def _view(self) -> bytes:
+        map, alphabet, sights = self._game.problem.map, self._alphabet, self._senses.view().sights
+        view = bytearray()
+        for spot, cell in self._senses.cells_in_view().items():
+            sight = sights[spot]
+            if sight not in alphabet.bytes:
+                hint = "the socket game sends one character of the legend for each cell"
+                raise InputError("the legend has no character for this cell", map.cell_span(cell), hint=hint)
+            # Where the legend has two spellings, the engine repeats the map's.
+            row, column = divmod(cell, map.columns)
+            written = map.grid.rows[row][column : column + 1] if map.grid and sight else ""
+            as_written = (
+                written and written not in self._starts and alphabet.sights.get(ord(written)) == sight
+            )
+            view.append(ord(written) if as_written else alphabet.bytes[sight])
+        return bytes(view)
+
+
+def last_line(game: Game) -> str:
+    """What the course's engine prints."""
+    if game.status == "won":
+        return f"Game Won in {game.turn} moves."
+    return f"Exceeded maximum of {game.limit} moves." if game.status == "move-limit" else "Game Lost."

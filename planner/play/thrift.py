@@ -1,0 +1,72 @@
+"""What is worth fetching and what is worth saving, read off the rules' transitions."""
+
+from collections.abc import Collection, Iterable
+
+from planner.language.domain import Domain
+from planner.language.tree import Op, Variable
+from planner.lowering.actions import lower
+from planner.lowering.transitions import Effect, Transition
+from planner.search.scout import FORBIDDEN, Tolls
+
+SPENDING = 1 << 16  # The toll for using something up. No walk costs as much.
+_BURDEN = 6  # The toll for picking up something that may later be spent whether the agent likes it or not.
+_PRIZE_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
+
+
+class Thrift:
+    def __init__(self, domain: Domain) -> None:
+        transitions = lower(domain)
+        self.scarce = scarce = domain.game.scarce
+        flags = [
+            v for v in domain.tables if v.changes and v.type.kind == "bool" and v.name not in domain.fields
+        ]
+        lowered_by = {flag: [t for t in transitions if _may_lower(t, [flag])] for flag in flags}
+        # Once set, a prize stays set: a tool that lasts.
+        self.prizes = [flag for flag in flags if flag not in scarce and not lowered_by[flag]]
+        # Setting a pledge is as good as spending, since only spending clears it: being afloat.
+        self._pledges = [
+            flag
+            for flag in flags
+            if flag not in (*scarce, *self.prizes) and all(_may_lower(t, scarce) for t in lowered_by[flag])
+        ]
+        # Holding a burden changes what a move does, so it is left lying until a plan needs it.
+        self._burdens = [v for v in scarce if any(_only_tests(t, v) for t in transitions)]
+        self.wanted = [*self.prizes, *(v for v in scarce if v not in self._burdens)]
+        givers = {t.action.name for t in transitions for e in t.effects if e.variable in scarce and _sets(e)}
+        self._givers = frozenset(label for label, move in domain.moves.items() if move.action.name in givers)
+
+    def tolls(self, spendable: Collection[Variable], waste: int) -> Tolls:
+        """Spending is dear, and forbidden unless it is of `spendable`."""
+        falls = {variable: SPENDING if variable in spendable else FORBIDDEN for variable in self.scarce}
+        rises = dict.fromkeys(self._burdens, _BURDEN)
+        rises |= dict.fromkeys(self._pledges, SPENDING if spendable else FORBIDDEN)
+        return self.no_tolls()._replace(rises=rises, falls=falls, waste=waste)
+
+    def no_tolls(self) -> Tolls:
+        counters = frozenset(variable for variable in self.scarce if variable.type.kind == "int")
+        return Tolls({}, {}, tallied=counters, givers=self._givers, waste=0, dear=SPENDING)
+
+    def worth(self, load: Iterable[tuple[Variable, int]]) -> int:
+        return sum(self._price(variable) * amount for variable, amount in load)
+
+    def _price(self, variable: Variable) -> int:
+        if variable in self.scarce:
+            return _COUNTED_WORTH if variable.type.kind == "int" else _FLAG_WORTH
+        return _PRIZE_WORTH if variable in self.prizes else 0
+
+
+def _sets(effect: Effect) -> bool:
+    return effect.value.op is Op.CONST and effect.value.ref > 0
+
+
+def _may_lower(transition: Transition, variables: Collection[Variable]) -> bool:
+    return any(
+        e.variable in variables and not _sets(e) and e.value.op is not Op.ADD for e in transition.effects
+    )
+
+
+def _only_tests(transition: Transition, variable: Variable) -> bool:
+    tested = any(
+        part.op is Op.READ and part.ref is variable for g in transition.guards for part in g.test.walk()
+    )
+    return tested and all(effect.variable is not variable for effect in transition.effects)

@@ -1,0 +1,83 @@
+"""Chooses what to spend, once nothing more can be seen for free."""
+
+from typing import NamedTuple
+
+from planner.play.frontier import Frontier
+from planner.play.memory import Memory
+from planner.play.thrift import SPENDING, Thrift
+from planner.search.scout import Arrival, Reach, Scout
+
+_SHORTLIST = 4  # For each way of paying.
+_WASTE = 30
+_WALK_PER_WORTH = 150  # A walk this long counts like losing the least thing of worth.
+
+
+class Outlook(NamedTuple):
+    """What the best use of the known map would leave the agent with."""
+
+    gets_home: bool
+    worth: int
+
+
+class Venture(NamedTuple):
+    reach: Reach
+    arrival: Arrival
+    promise: int
+
+
+class Appraiser:
+    """Tries each of a few ventures in thought, and sees what it opens and what can still be done afterwards."""
+
+    def __init__(self, scout: Scout, memory: Memory, frontier: Frontier, thrift: Thrift, budget: int) -> None:
+        self._scout, self._memory, self._frontier, self._thrift = scout, memory, frontier, thrift
+        self._budget = budget
+        self._lookouts = frontier.lookouts()
+        self._tolls = thrift.tolls(thrift.scarce, _WASTE)
+
+    def best_plan(self, whole: Reach) -> list[str]:
+        """`whole` is the widest survey of everything that the agent can do."""
+        if not whole.targets:
+            return []
+        now = self._outlook(whole)
+        ventures = [*self._enriching(whole), *self._shortlist(whole)]
+        for variable in self._thrift.scarce:
+            tolls = self._thrift.tolls([variable], _WASTE)
+            ventures += self._shortlist(
+                self._scout.survey(tolls, targets=self._lookouts, budget=self._budget)
+            )
+        distinct = {venture.reach.state(venture.arrival): venture for venture in ventures}
+        best = max(distinct.values(), key=lambda venture: self._merit(venture, now))
+        return best.reach.plan(best.arrival)
+
+    def _shortlist(self, reach: Reach) -> list[Venture]:
+        """Lookouts that the same purchase opens are one venture."""
+        opened: dict[int, list[Arrival]] = {}
+        for arrival in reach.targets:
+            opened.setdefault(arrival.purchase, []).append(arrival)
+        ventures = [Venture(reach, group[0], self._promise(group)) for group in opened.values()]
+        ventures.sort(key=lambda venture: -venture.promise / (venture.arrival.cost + SPENDING // 256))
+        return ventures[:_SHORTLIST]
+
+    def _enriching(self, whole: Reach) -> list[Venture]:
+        """The first lookout on the way to the richest homecoming, which is a look that costs nothing."""
+        ends = whole.homecomings or whole.holdings
+        richest = max(ends, key=lambda arrival: self._thrift.worth(whole.load(arrival)))
+        lookouts = set(self._lookouts)
+        return [Venture(whole, arrival, 0) for arrival in whole.way(richest) if arrival.cell in lookouts][:1]
+
+    def _merit(self, venture: Venture, now: Outlook) -> tuple[bool, bool, float]:
+        start = venture.reach.state(venture.arrival)
+        after = self._scout.survey(self._tolls, start, targets=self._lookouts, budget=self._budget, width=2)
+        outlook = self._outlook(after)
+        promise = self._promise([arrival for arrival in after.targets if arrival.cost < SPENDING])
+        loss = max(0, now.worth - outlook.worth)
+        purchases, walk = divmod(venture.arrival.cost, SPENDING)
+        return outlook.gets_home, loss == 0, promise / (loss + purchases / 2 + (1 + walk) / _WALK_PER_WORTH)
+
+    def _outlook(self, reach: Reach) -> Outlook:
+        ends = reach.homecomings or reach.holdings
+        return Outlook(bool(reach.homecomings), max(self._thrift.worth(reach.load(end)) for end in ends))
+
+    def _promise(self, arrivals: list[Arrival]) -> int:
+        spots = {self._memory.spot(arrival.cell) for arrival in arrivals}
+        return self._frontier.promise(spots, spots)
