@@ -1,0 +1,193 @@
+"""Solves a problem natively and with external planners, and replays each plan on the other side."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from planner import search
+from planner.limits import LimitReached, Limits, current
+from planner.model.problem import Problem
+from planner.pddl.costs import MAX_TOTAL
+from planner.pddl.engines import DEFAULT_ENGINE, Answer, Validation, consult, require_engine
+from planner.pddl.matching import Matcher
+from planner.pddl.strips import Ground
+from planner.pddl.translation import Translation, require_small_map
+from planner.search.result import Result
+
+Verdict = Literal["agree", "disagree", "gave-up"]
+_TOLERANCE = 1e-4  # Rounding that could hide a plan cheaper by more than this share settles nothing.
+
+
+@dataclass(frozen=True, kw_only=True)
+class External:
+    """One engine's result. `cost` is the plan's true cost, from the interpreter."""
+
+    engine: str
+    status: Literal["solved", "unsolvable", "gave-up"]
+    verdict: Verdict = "gave-up"
+    moves: list[str] | None = None
+    cost: int | float | None = None
+    optimal: bool = False  # True only when proved, so never where costs were rounded.
+    lower_bound: int | float | None = None  # Proved.
+    seconds: float = 0.0
+    limit: str | None = None
+    reason: str | None = None  # For any verdict but `agree`.
+
+    @property
+    def length(self) -> int | None:
+        return None if self.moves is None else len(self.moves)
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("engine", "status", "verdict", "moves", "length", "cost", "optimal", "lower_bound", "reason")
+        fields = {name: getattr(self, name) for name in names} | {"seconds": round(self.seconds, 6)}
+        return fields | {"limit": self.limit} if self.limit else fields
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """The outcome of `check`. It is `agree` only if every engine agrees."""
+
+    status: Verdict
+    native: Result
+    external: list[External]
+    reason: str | None = None
+    limit: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields that `planner check --json` prints."""
+        fields = {
+            "status": self.status,
+            "native": self.native.to_json(),
+            "external": [result.to_json() for result in self.external],
+            "reason": self.reason,
+        }
+        return fields | {"limit": self.limit} if self.limit else fields
+
+
+def check(
+    problem: Problem,
+    *,
+    engines: str | Iterable[str] | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    max_expanded: int | None = None,
+) -> Check:
+    """Compares the native result with each engine's: by default, Fast Downward's. The limits bound all of it."""
+    names = list(dict.fromkeys([engines] if isinstance(engines, str) else engines or ())) or [DEFAULT_ENGINE]
+    limits = current() if time_limit is None and memory_limit is None else Limits(time_limit, memory_limit)
+    for name in names:
+        require_engine(name)
+    require_small_map(problem)
+    native: Result | None = None
+    external: list[External] = []
+    try:
+        with limits.enforced():
+            native = search.solve(problem, max_expanded=max_expanded)
+            limits.check()
+            comparison = _Comparison(problem, native, limits)
+            with limits.uninterrupted():
+                external.extend(map(comparison.with_engine, names))
+    except LimitReached as reached:
+        native = native or Result(status="gave-up", domain=problem.domain.name, limit=reached.limit)
+        external += [_stopped(name, Answer(limit=reached.limit)) for name in names[len(external) :]]
+    worst = min(external, key=lambda result: ("disagree", "gave-up", "agree").index(result.verdict))
+    limit = worst.limit or native.limit if worst.verdict == "gave-up" else None
+    return Check(status=worst.verdict, native=native, external=external, reason=worst.reason, limit=limit)
+
+
+def _stopped(engine: str, answer: Answer) -> External:
+    reason = f"{engine} gave up{f' at the {answer.limit} limit' if answer.limit else f': {answer.reason}'}"
+    return External(
+        engine=engine, status="gave-up", seconds=answer.seconds, limit=answer.limit, reason=reason
+    )
+
+
+class _Comparison:
+    """Costs are in the domain's `cost_unit`, so that equal ones compare equal."""
+
+    def __init__(self, problem: Problem, native: Result, limits: Limits) -> None:
+        self.problem, self.native, self.limits = problem, native, limits
+        self.cost = None if native.moves is None else problem.interpreter.replay(native.moves).cost
+        self.translation = translation = Translation(problem, self.cost)
+        self.plan: list[Ground] | None = None
+        self.fault: str | None = None  # What PDDL has against the native plan.
+        self.validation: Validation | None = None
+        if native.moves is not None:
+            self.plan, self.fault = Matcher(translation).spell(native.moves)
+            if not self.fault and (cost := sum(map(translation.true_cost, self.plan))) != self.cost:
+                self.fault = f"there it costs {problem.cost_value(cost)}, not {native.cost}"
+
+    def with_engine(self, engine: str) -> External:
+        translation = self.translation
+        fits = translation.scale.scaled((self.cost or 0) + translation.dearest) < MAX_TOTAL
+        self.limits.status = f"running {engine}"
+        unchecked = None if self.fault or self.validation else self.plan
+        validation, answer = consult(translation.task, engine if fits else None, unchecked, self.limits)
+        if validation and unchecked is not None:
+            expected = sum(translation.scale.scaled(translation.true_cost(step)) for step in unchecked)
+            mispriced = None if validation.cost == expected else f"it costs {validation.cost}, not {expected}"
+            self.validation, self.fault = validation, validation.fault or mispriced
+        if not fits:
+            answer = Answer(reason=f"total costs of {MAX_TOTAL:,} or more overflow in external planners")
+        result = self._judged(engine, answer)
+        if self.fault:
+            return replace(result, verdict="disagree", reason=f"the native plan fails in PDDL: {self.fault}")
+        return result
+
+    def _judged(self, engine: str, answer: Answer) -> External:
+        if answer.plan is not None:
+            return self._replayed(engine, answer, answer.plan)
+        if not answer.proved:
+            return _stopped(engine, answer)
+        result = External(engine=engine, status="unsolvable", seconds=answer.seconds)
+        if self.native.moves is not None:
+            return replace(result, verdict="disagree", reason=f"{engine} proves that there is no plan")
+        if self.native.status == "unsolvable":
+            return replace(result, verdict="agree")
+        return replace(result, reason="the native search gave up")
+
+    def _replayed(self, engine: str, answer: Answer, plan: list[Ground]) -> External:
+        problem, translation, scale = self.problem, self.translation, self.translation.scale
+        moves = [label for label in map(translation.label, plan) if label is not None]
+        result = External(engine=engine, status="solved", moves=moves, seconds=answer.seconds)
+        end, cost, steps, refusal = problem.interpreter.replay(moves)
+        if end is None or not problem.interpreter.is_goal(end):
+            why = f"at step {steps + 1}, {refusal.reason}" if refusal else "it does not reach the goal"
+            return replace(result, verdict="disagree", reason=f"{engine}'s plan breaks the rules: {why}")
+        result = replace(result, cost=problem.cost_value(cost))
+        costs = [translation.true_cost(step) for step in plan]
+        if sum(costs) != cost:
+            reason = f"{engine}'s plan costs {problem.cost_value(sum(costs))} in PDDL, not {result.cost}"
+            return replace(result, verdict="disagree", reason=reason)
+        scaled = sum(map(scale.scaled, costs))
+        if answer.proved:
+            bound = problem.cost_value(int(scale.least_cost(scaled)))
+            result = replace(result, optimal=scale.exact, lower_bound=bound)
+        verdict, why_not = self._verdict(result, cost, scaled)
+        return replace(result, verdict=verdict, reason=why_not)
+
+    def _verdict(self, result: External, cost: int, scaled: int) -> tuple[Verdict, str | None]:
+        """For a valid plan, given its true cost and its cost in PDDL."""
+        native, engine, ours = self.native, result.engine, self.validation
+        if native.status == "unsolvable":
+            return "disagree", f"{engine} has a valid plan, but the native search proves that there is none"
+        beaten = (
+            cost < self.cost
+            if native.optimal and self.cost is not None
+            else self.problem.cost_value(cost) < (native.lower_bound or 0)
+        )
+        if beaten:
+            return "disagree", f"{engine} has a valid plan that is cheaper than the native search allows"
+        if result.lower_bound is None:
+            return "gave-up", f"{engine} does not promise that its plan is optimal"
+        # The engine's proof is about PDDL's costs, so only those can refute it.
+        if ours and ours.cost is not None and ours.cost < scaled:
+            return "disagree", f"{engine} calls its plan optimal, but the native plan is cheaper"
+        if not native.optimal or native.cost is None:
+            return "gave-up", "the native search gave up"
+        if native.cost - result.lower_bound > _TOLERANCE * native.cost:
+            return (
+                "gave-up",
+                "the costs are too uneven to round to whole numbers, so PDDL's optimum proves too little",
+            )
+        return "agree", None

@@ -1,0 +1,55 @@
+"""Sorts the parts of a goal into those that are facts in problem.pddl, and those that actions must test."""
+
+from typing import NamedTuple
+
+from planner.language.tree import BOOL, TRUE, Expr, Op
+from planner.lowering.goal import GoalPart, goal_parts
+
+
+class Goal(NamedTuple):
+    literals: list[GoalPart]  # Each reads at most one variable for each item.
+    conditions: list[Expr]  # For the closing action. Empty if there is none.
+
+
+def split_goal(goal: Expr) -> Goal:
+    """The split depends on the rules alone, as domain.pddl must."""
+    parts = goal_parts(goal)
+    if all(map(_is_literal, parts)):
+        return Goal(parts, [])
+    # The closing action tests all that it cheaply can, so that it applies in few states.
+    literals = [part for part in parts if part.over and _is_literal(part)]
+    return Goal(literals, [_joined(part) for part in parts if part not in literals])
+
+
+def reads_of(condition: Expr) -> list[Expr]:
+    return list(dict.fromkeys(part for part in condition.walk() if part.op is Op.READ))
+
+
+def _is_literal(part: GoalPart) -> bool:
+    reads = reads_of(part.condition)
+    if len(reads) != 1:
+        return not reads
+    read, items = reads[0], {item for item, _ in part.over}
+    if not items.issuperset(read.free_locals()):
+        return False
+    if read.type.kind == "bool" or _allows_one_value(part.condition):
+        return True
+    # A few values to rule out for each item are negative literals.
+    return bool(read.type.values and read.free_locals())
+
+
+def _allows_one_value(condition: Expr) -> bool:
+    """Whether, if it constrains its variable at all, it is `variable == something fixed`."""
+    changing = [arg for arg in condition.args if arg.dynamic]
+    if len(changing) != 1:
+        return False
+    if condition.op is Op.OR:
+        return _allows_one_value(changing[0])
+    return condition.op is Op.EQ and changing[0].op is Op.READ
+
+
+def _joined(part: GoalPart) -> Expr:
+    condition = part.condition
+    for item, items in reversed(part.over):
+        condition = Expr(Op.ALL, BOOL, (items, TRUE, condition), item, condition.span)
+    return condition

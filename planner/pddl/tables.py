@@ -1,0 +1,159 @@
+"""Fills a domain's tables for one map, over the values that their inputs can take and no others."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from math import prod
+from typing import TypeAlias
+
+from planner.language.diagnostics import Span
+from planner.language.tree import NONE, Variable
+from planner.limits import current
+from planner.model.evaluator import Evaluator
+from planner.model.frames import Undefined
+from planner.model.problem import Problem
+from planner.pddl.encoding import Encoding, Origin
+from planner.pddl.sizes import MAX_FACTS, MAX_ROWS, require_within
+from planner.pddl.strips import Arguments, Literal, is_parameter
+from planner.pddl.values import Values, VariableValues
+from planner.pddl.vocabulary import Kind
+
+Row: TypeAlias = tuple[int, ...]
+_HINT = "narrow the ranges that it reads, or split it into steps that each read fewer changing values"
+
+
+class Tables:
+    """Runs each action on sets of values, until no variable gains one.
+
+    `rows` gives each table's result for its inputs. A row that is left out is false, or is never asked for.
+    """
+
+    def __init__(self, problem: Problem, encoding: Encoding) -> None:
+        self.problem = problem
+        self.vocabulary = encoding.vocabulary
+        self.values = VariableValues(problem, encoding)
+        self.rows: dict[str, dict[Row, int]] = {name: {} for name in self.vocabulary.tables}
+        self._limits = current()
+        evaluator = Evaluator(problem)
+        self._functions = {n: evaluator.function(t.expr, t.inputs) for n, t in self.vocabulary.tables.items()}
+        self._filled: dict[tuple[str, tuple[Values, ...]], list[Values]] = {}
+        while self.values.grow(
+            [found for origin in encoding.origins.values() for found in _Run(self, origin).stored()]
+        ):
+            pass
+
+    def fill_product(self, name: str, inputs: tuple[Values, ...], span: Span) -> list[Values]:
+        if (name, inputs) not in self._filled:
+            self._filled[name, inputs] = self.fill(name, product(*inputs), prod(map(len, inputs)), span)
+        return self._filled[name, inputs]
+
+    def fill(self, name: str, candidates: Iterable[Row], size: int, span: Span) -> list[Values]:
+        """Adds the rows that hold among some candidates. Gives the values in each column, the result's last."""
+        table, rows, function = self.vocabulary.tables[name], self.rows[name], self._functions[name]
+        require_within(MAX_ROWS, size, f"the table `{name}`", "rows", table.expr.span or span, _HINT)
+        self._limits.check()
+        keeps = _KEEPS[table.kind]
+        kept = []
+        for row in candidates:
+            if row not in rows:
+                try:
+                    result = int(function(*row))
+                except Undefined:
+                    continue
+                if not keeps(result):
+                    continue
+                rows[row] = result
+            kept.append(row)
+        require_within(MAX_FACTS, sum(map(len, self.rows.values())), "this map", "facts", span, _HINT)
+        columns = [frozenset([row[n] for row in kept]) for n in range(len(table.inputs))]
+        return [*columns, frozenset([rows[row] for row in kept])]
+
+
+_KEEPS: dict[Kind, Callable[[int], bool]] = {
+    Kind.TEST: bool,
+    Kind.VALUE: lambda value: True,
+    Kind.PRESENT: lambda value: value != NONE,
+    Kind.COST: lambda value: value >= 0,
+}
+
+
+class _Run:
+    """One action, with the values that each parameter can have given the preconditions so far."""
+
+    def __init__(self, tables: Tables, origin: Origin) -> None:
+        self._tables = tables
+        self._origin = origin
+        self._values: dict[str, Values] = {}
+        self._sources: dict[str, Literal] = {}  # The table that each computed parameter is the result of.
+        for choice, parameter in zip(origin.choices, origin.action.parameters, strict=True):
+            self._narrow(choice, frozenset(tables.problem.every(parameter.type)))
+
+    def stored(self) -> Iterator[tuple[Variable, Values]]:
+        """Fills the rows that the action may ask for, and gives what it may store in each variable."""
+        schema, vocabulary = self._origin.schema, self._tables.vocabulary
+        for literal in (*schema.preconditions, *[schema.cost] * isinstance(schema.cost, Literal)):
+            assert isinstance(literal, Literal)
+            variable = vocabulary.variables.get(literal.predicate)
+            if literal.predicate in vocabulary.tables:
+                if not self._consult(literal):
+                    return
+                continue
+            has_value = variable and variable not in vocabulary.flags
+            if (
+                variable
+                and has_value
+                and not self._narrow(literal.args[-1], self._tables.values.of[variable])
+            ):
+                return
+        for literal in schema.effects:
+            variable = vocabulary.variables.get(literal.predicate)
+            if literal.positive and variable and variable not in vocabulary.flags:
+                yield variable, self._of(literal.args[-1])
+
+    def _consult(self, literal: Literal) -> bool:
+        """Whether a table has any row that fits."""
+        tables, name, span = self._tables, literal.predicate, self._origin.action.span
+        inputs = literal.args[: len(tables.vocabulary.tables[name].inputs)]
+        leaves = self._leaves(inputs)
+        size = prod(len(self._of(leaf)) for leaf in leaves)
+        if size < prod(len(self._of(arg)) for arg in inputs):
+            # Such as a cell and its neighbour: far fewer pairs go together than there are pairs of cells.
+            columns = tables.fill(name, self._together(inputs, leaves), size, span)
+        else:
+            columns = tables.fill_product(name, tuple(map(self._of, inputs)), span)
+        for result in literal.args[len(inputs) :]:
+            if is_parameter(result) and result not in self._values:
+                self._sources[result] = literal._replace(args=inputs)
+        return bool(columns[-1]) and all(map(self._narrow, literal.args, columns))
+
+    def _leaves(self, args: Arguments) -> Arguments:
+        """The arguments that are not computed, from which the given ones follow."""
+        found = (self._leaves(self._sources[arg].args) if arg in self._sources else (arg,) for arg in args)
+        return tuple(dict.fromkeys(leaf for leaves in found for leaf in leaves))
+
+    def _together(self, inputs: Arguments, leaves: Arguments) -> Iterator[Row]:
+        def value(arg: str) -> int:
+            if arg not in known:
+                name, args, _ = self._sources[arg]
+                known[arg] = self._tables.rows[name][tuple(map(value, args))]
+            return known[arg]
+
+        for values in product(*map(self._of, leaves)):
+            known = dict(zip(leaves, values, strict=True))
+            try:
+                yield tuple(map(value, inputs))
+            except KeyError:  # One of the tables on the way has no such row.
+                continue
+
+    def _of(self, arg: str) -> Values:
+        return (
+            self._values[arg]
+            if is_parameter(arg)
+            else frozenset([self._tables.vocabulary.objects.value_of[arg]])
+        )
+
+    def _narrow(self, arg: str, values: Values) -> bool:
+        """Whether an argument still has a value."""
+        if not is_parameter(arg):
+            return not values.isdisjoint(self._of(arg))
+        self._values[arg] = values & self._values[arg] if arg in self._values else values
+        return bool(self._values[arg])

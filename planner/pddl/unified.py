@@ -1,0 +1,112 @@
+"""A task in unified-planning's model. Importing this takes over a second, so import it late."""
+
+from collections import OrderedDict
+from typing import Any
+
+from unified_planning.environment import get_environment
+from unified_planning.model import (
+    Fluent,
+    InstantaneousAction,
+    MinimizeActionCosts,
+    Object,
+    Parameter,
+    Problem,
+)
+from unified_planning.plans import ActionInstance, SequentialPlan
+
+from planner.pddl.strips import EQUALS, Arguments, Ground, Lifted, Literal, Predicate, Schema, Task
+
+
+class SparseProblem(Problem):  # type: ignore[misc]
+    """The library lists every false fact, which takes time in the square of the cells. This leaves them out."""
+
+    @property
+    def initial_values(self) -> Any:
+        return self.explicit_initial_values
+
+    def clone(self) -> Any:
+        copy = super().clone()
+        copy.__class__ = SparseProblem
+        return copy
+
+    def add_distinct_objects(self, objects: list[Any]) -> None:
+        """`add_objects` without its search for each name among all those before it."""
+        self.all_objects.extend(objects)
+        for type in dict.fromkeys(item.type for item in objects):
+            self._add_user_type(type)
+
+
+class Model:
+    """`problem` holds the domain alone until `add_map` is called."""
+
+    def __init__(self, lifted: Lifted) -> None:
+        environment = get_environment()
+        self._types, self._expressions = environment.type_manager, environment.expression_manager
+        self._nodes: dict[str, Any] = {}  # Objects, as expressions.
+        self.problem = SparseProblem(lifted.name)
+        self._fluents = {p.name: self._fluent(p, self._types.BoolType(), False) for p in lifted.predicates}
+        self._fluents |= {f.name: self._fluent(f, self._types.IntType(), 0) for f in lifted.functions}
+        self._add_objects(lifted.constants)
+        costs = dict(map(self._action, lifted.schemas))
+        self._actions = {action.name: action for action in costs}
+        self.problem.add_actions(costs)
+        self.problem.add_quality_metric(MinimizeActionCosts(costs))
+
+    def add_map(self, task: Task) -> "Model":
+        self._add_objects(task.objects)
+        values = self.problem.explicit_initial_values
+        for facts, truth in ((task.facts, self._expressions.TRUE()), (task.unset, self._expressions.FALSE())):
+            values.update((self.atom(name, args), truth) for name, rows in facts.items() for args in rows)
+        for name, costs in task.costs.items():
+            values.update(
+                (self.atom(name, args), self._expressions.Int(cost)) for args, cost in costs.items()
+            )
+        for literal in task.goal:
+            self.problem.add_goal(self._condition(literal, self._nodes))
+        return self
+
+    def atom(self, name: str, args: Arguments, nodes: dict[str, Any] | None = None) -> Any:
+        known = self._nodes if nodes is None else nodes
+        return self._expressions.FluentExp(self._fluents[name], [known[arg] for arg in args])
+
+    def instance(self, step: Ground) -> Any:
+        return ActionInstance(self._actions[step.schema], [self._nodes[arg] for arg in step.args])
+
+    def plan(self, steps: list[Ground]) -> Any:
+        return SequentialPlan([self.instance(step) for step in steps])
+
+    def _add_objects(self, sorts: dict[str, str]) -> None:
+        objects = [Object(name, self._types.UserType(sort)) for name, sort in sorts.items()]
+        self.problem.add_distinct_objects(objects)
+        self._nodes |= {item.name: self._expressions.ObjectExp(item) for item in objects}
+
+    def _fluent(self, predicate: Predicate, type: Any, default: int) -> Any:
+        signature = [
+            Parameter(name[1:], self._types.UserType(sort), get_environment())
+            for name, sort in predicate.parameters
+        ]
+        return self.problem.add_fluent(Fluent(predicate.name, type, signature), default_initial_value=default)
+
+    def _action(self, schema: Schema) -> tuple[Any, Any]:
+        signature = OrderedDict((name[1:], self._types.UserType(sort)) for name, sort in schema.parameters)
+        action = InstantaneousAction(schema.name, signature)
+        nodes = self._nodes | {f"?{p.name}": self._expressions.ParameterExp(p) for p in action.parameters}
+        for literal in schema.preconditions:
+            action.add_precondition(self._condition(literal, nodes))
+        for name, args, value in schema.effects:
+            action.add_effect(self.atom(name, args, nodes), value)
+        cost = schema.cost
+        return action, cost if isinstance(cost, int) else self.atom(cost.predicate, cost.args, nodes)
+
+    def _condition(self, literal: Literal, nodes: dict[str, Any]) -> Any:
+        name, args, positive = literal
+        atom = (
+            self._expressions.Equals(*(nodes[arg] for arg in args))
+            if name == EQUALS
+            else self.atom(name, args, nodes)
+        )
+        return atom if positive else self._expressions.Not(atom)
+
+
+def steps_of(plan: Any) -> list[Ground]:
+    return [Ground(a.action.name, tuple(p.object().name for p in a.actual_parameters)) for a in plan.actions]
