@@ -57,10 +57,10 @@ def native(rows):
     return "map\ngrid\n" + "".join(f"    {row}\n" for row in rows)
 
 
-def cheapest(problem):
+def cheapest(problem, start=None):
     """Dijkstra's algorithm on the interpreter: the optimal cost as users see it, or None without a plan."""
     order, done = count(), set()
-    queue = [(0, next(order), problem.initial)]
+    queue = [(0, next(order), start or problem.initial)]
     while queue:
         cost, _, state = heapq.heappop(queue)
         if state not in done:

@@ -5,7 +5,6 @@ from lark import Token
 from planner.language import typing_rules as rules
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
-from planner.language.quantified import changing_read as changing_read
 from planner.language.quantified import fixed_items
 from planner.language.scope import Scope
 from planner.language.tree import (

@@ -20,7 +20,7 @@ _SETTINGS = {
         "cells": {**_LOOKS, "shade": _TEXT},
     },
     "generate": {
-        "character": {**_AMOUNTS, "at": CELL, "border": _FLAG, "patch": INT, "fill": _FLAG},
+        "character": {**_AMOUNTS, "at": CELL, "border": _FLAG, "patch": INT, "fill": _FLAG, "ring": _TEXT},
         "place": {"at": CELL, "count": INT},
         "thing": _AMOUNTS,
     },

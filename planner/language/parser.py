@@ -25,6 +25,11 @@ else:
 
 MAX_RULES_LENGTH = 200_000
 _TAB_WIDTH = 4
+# Words that start a declaration, and are ordinary names inside a block.
+_DECLARING = frozenset(
+    {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend"}
+    | {"action", "after", "goal", "check", "game", "style", "generate"}
+)
 
 
 class _Misplaced(Exception):
@@ -44,6 +49,8 @@ class Layout(PostLex):
         brackets: list[Token] = []
         for token in stream:
             if token.type != "_NL":
+                if len(indents) > 1 and token in _DECLARING:
+                    token.type = "NAME"  # After a block, the lexer cannot tell that another is still open.
                 if token in ("(", "["):
                     brackets.append(token)
                 elif token in (")", "]") and brackets:

@@ -16,7 +16,7 @@ M = TypeVar("M", bound=Meaning)
 
 RESERVED = frozenset(
     {"all", "any", "first", "the", "where", "true", "false", "none", "not", "and", "or", "in", "this", "list"}
-    | {"if", "elif", "else", "let", "require", "move", "to", "cost", "lose"}
+    | {"var", "if", "elif", "else", "let", "require", "move", "to", "cost", "lose"}
 )
 MAX_NAMES = 2000  # In scope at one place.
 _MAX_CHAIN = 25

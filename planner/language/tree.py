@@ -137,10 +137,13 @@ class Expr:
         self.args = args
         self.ref = ref
         self.span = span
-        parts = (*args, ref.body) if op is Op.CALL else args
-        self.dynamic: bool = op is Op.READ or any(arg.dynamic for arg in args)
-        self.size: int = 1 + sum(part.size for part in parts)
-        self.depth: int = 1 + max((part.depth for part in parts), default=0)
+        self.dynamic: bool = op is Op.READ
+        self.size: int = 1 + ref.body.size if op is Op.CALL else 1
+        self.depth: int = 1 + ref.body.depth if op is Op.CALL else 1
+        for arg in args:
+            self.dynamic |= arg.dynamic
+            self.size += arg.size
+            self.depth = max(self.depth, arg.depth + 1)
         self._hash = hash((op, type.name, args, ref))
         if self.depth > MAX_DEPTH + 2:
             raise too_deep(span)

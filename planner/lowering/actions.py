@@ -24,14 +24,20 @@ from planner.lowering.terms import Terms, TooManyPaths, effect_on, in_range, sim
 from planner.lowering.transitions import Effect, Transition
 
 MAX_PATHS = 1000  # Through one action.
+MAX_TRANSITIONS = 4000
 
 
 @lru_cache(maxsize=32)
 def lower(domain: Domain) -> tuple[Transition, ...]:
     """The transitions of every move that a plan may use, in the order of the rules."""
     terms = Terms()
-    actions = [action for action in domain.actions if not action.games_only]
-    return tuple(transition for action in actions for transition in lower_action(domain, action, terms))
+    transitions: list[Transition] = []
+    for action in domain.actions:
+        if not action.games_only:
+            transitions += lower_action(domain, action, terms)
+        if len(transitions) > MAX_TRANSITIONS:
+            raise _too_many_paths(action, f"the limit is {MAX_TRANSITIONS:,} for all actions together")
+    return tuple(transitions)
 
 
 def lower_action(domain: Domain, action: Action, terms: Terms) -> list[Transition]:
@@ -39,8 +45,7 @@ def lower_action(domain: Domain, action: Action, terms: Terms) -> list[Transitio
     try:
         paths = _Runner(terms).block(action.body, [Path(unit, {}, {})])
     except TooManyPaths as error:
-        hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
-        raise InputError(f"`{action.name}` has too many paths", action.span, str(error), hint) from None
+        raise _too_many_paths(action, str(error)) from None
     except InputError as error:  # A term has outgrown the limits on an expression.
         label = "with each `let` and assignment written into what follows it"
         raise InputError(error.diagnostic.title, action.span, label, error.diagnostic.hint) from None
@@ -53,6 +58,11 @@ def lower_action(domain: Domain, action: Action, terms: Terms) -> list[Transitio
             effects = tuple(e for e in paid.effects if e.value != e.variable.read(e.at))
             transitions.append(Transition(action, paid.guard_list(), effects, paid.cost))
     return transitions
+
+
+def _too_many_paths(action: Action, limit: str) -> InputError:
+    hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
+    return InputError(f"`{action.name}` has too many paths", action.span, limit, hint)
 
 
 class _Runner:

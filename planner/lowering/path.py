@@ -9,6 +9,23 @@ from planner.language.tree import BOOL, FALSE, NONE, TRUE, Expr, Local, Op, cons
 from planner.lowering.transitions import Effect, Guard
 
 
+class Options(NamedTuple):
+    """What guards have said of one term: that it is among some constants, or else that it is not."""
+
+    values: frozenset[int]
+    among: bool
+
+    def narrowed(self, asked: frozenset[int], outcome: bool) -> Options:
+        if self.among:
+            return Options(self.values & asked if outcome else self.values - asked, among=True)
+        return Options(asked - self.values if outcome else self.values | asked, among=outcome)
+
+    def settle(self, asked: frozenset[int]) -> bool | None:
+        if not self.among:
+            return False if asked <= self.values else None
+        return True if self.values <= asked else False if self.values.isdisjoint(asked) else None
+
+
 class Path(NamedTuple):
     """Immutable: each step makes a new one, so that branches share what came before."""
 
@@ -16,9 +33,17 @@ class Path(NamedTuple):
     locals: Mapping[Local, Expr]
     guards: Mapping[Expr, bool]
     effects: tuple[Effect, ...] = ()
+    options: Mapping[Expr, Options] = {}
 
     def binding(self, local: Local, term: Expr) -> Path:
-        return self._replace(locals={**self.locals, local: term})
+        return Path(self.cost, {**self.locals, local: term}, self.guards, self.effects, self.options)
+
+    def _guarded(self, test: Expr, outcome: bool) -> Path:
+        options = self.options
+        if choice := _choice(test):
+            subject, asked = choice
+            options = {**options, subject: self._options(subject).narrowed(asked, outcome)}
+        return Path(self.cost, self.locals, {**self.guards, test: outcome}, self.effects, options)
 
     def cases(self, test: Expr) -> Iterator[tuple[Path, bool]]:
         """The paths on which a term is true and false; only one if that is already settled."""
@@ -27,10 +52,11 @@ class Path(NamedTuple):
             yield self, known
         else:
             for outcome in (True, False):
-                yield self._replace(guards={**self.guards, test: outcome}), outcome
+                yield self._guarded(test, outcome), outcome
 
     def assuming(self, test: Expr, expected: bool) -> Path | None:
-        return next((path for path, outcome in self.cases(test) if outcome == expected), None)
+        known = self.knows(test)
+        return self._guarded(test, expected) if known is None else self if known == expected else None
 
     def knows(self, test: Expr) -> bool | None:
         if test.op is Op.CONST:
@@ -38,7 +64,7 @@ class Path(NamedTuple):
         if test in self.guards:
             return self.guards[test]
         if choice := _choice(test):
-            return self._knows_choice(*choice)
+            return self._options(choice[0]).settle(choice[1])
         if (
             test.op is Op.EQ
             and _apart(*test.args)
@@ -47,20 +73,13 @@ class Path(NamedTuple):
             return False
         return None
 
-    def _knows_choice(self, subject: Expr, asked: frozenset[int]) -> bool | None:
-        """Whether a term is one of some constants, from what earlier guards said about it."""
+    def _options(self, subject: Expr) -> Options:
+        if subject in self.options:
+            return self.options[subject]
         type = subject.type
-        possible = {*range(len(type.values)), *[NONE] * type.optional} if type.values else None
-        excluded = {NONE} if type.nullable and not type.optional else set()
-        for test, outcome in self.guards.items():
-            if (choice := _choice(test)) and choice[0] == subject:
-                if outcome:
-                    possible = set(choice[1] if possible is None else possible & choice[1])
-                else:
-                    excluded |= choice[1]
-        if possible is not None and possible - excluded <= asked:
-            return True
-        return None if (asked if possible is None else asked & possible) - excluded else False
+        if type.values:
+            return Options(frozenset(range(NONE if type.optional else 0, len(type.values))), among=True)
+        return Options(frozenset([NONE] if type.nullable and not type.optional else []), among=False)
 
     def guard_list(self) -> tuple[Guard, ...]:
         return tuple(Guard(*guard) for guard in self.guards.items())

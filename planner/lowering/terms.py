@@ -28,7 +28,7 @@ from planner.lowering.path import Path, equal, is_none, less
 Outcomes: TypeAlias = Iterator[tuple[Path, Expr | None]]
 Verdicts: TypeAlias = Iterator[tuple[Path, bool | None]]
 
-MAX_STEPS = 100_000  # Paths that end early take work too, and so do many actions.
+MAX_STEPS = 50_000  # Paths that end early take work too, and so do many actions.
 
 _PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED})
 _FOLDED = {Op.ADD: int.__add__, Op.SUB: int.__sub__, Op.MUL: int.__mul__, Op.MIN: min, Op.MAX: max}

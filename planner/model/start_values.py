@@ -23,7 +23,15 @@ def computed(problem: Problem, expr: Expr) -> int:
         return problem.evaluator.value(expr)
     except Undefined as error:
         title = f"this has no value on {problem.map.source.name}"
-        raise InputError(title, error.expr.span or expr.span, error.why) from None
+        raise InputError(title, error.expr.span or expr.span, error.why, _remedy(error)) from None
+
+
+def _remedy(error: Undefined) -> str:
+    if error.items:
+        return "`the` allows one at most; narrow its `where`, or write `first`"
+    if "off the map" in error.why:
+        return "test `inside(...)` first"
+    return "rule this case out first, with `and` or with `... if ... else ...`"
 
 
 def given_value(problem: Problem, given: Given) -> Value:
@@ -133,6 +141,8 @@ def _span_of(problem: Problem, symbol: Symbol, key: int) -> Span | None:
 
 def item_span(problem: Problem, type: Type, value: int) -> Span:
     """Where a thing or a cell stands in the map's file."""
+    if value == NONE:
+        return problem.map.span
     if type.kind == "thing":
         return problem.map.things[type.name][value].span
     return problem.map.cell_span(value) if type.kind == "cell" else problem.map.span
@@ -154,10 +164,17 @@ def _out_of_range(problem: Problem, symbol: Symbol, value: int, span: Span | Non
     if type.numeric:
         values = problem.extent(type)
         label = f"it is {value}, but its range is {values.start}..{values.stop - 1}"
+        hint = "change the value, or widen the range"
+    elif type.kind == "cell":
+        label = "it is off the map"
+        hint = f"the map has rows 0 to {problem.rows - 1} and columns 0 to {problem.columns - 1}"
+    elif value == NONE:
+        label, hint = "it is `none`", f"declare its type as `{type.name}?` to allow that"
     else:
-        label = "it is off the map" if type.kind == "cell" else f"it is not a {type.name}"
-    related = ((symbol.span, "declared here"),) if symbol.span else ()
-    return InputError(f"`{symbol.name}` is out of range", span or problem.map.span, label, related=related)
+        label, hint = f"there is no such {type.name}", f"the map has {len(problem.extent(type))}"
+    related = ((symbol.span, "declared here"),) if symbol.span and span else ()
+    span = span or symbol.span or problem.map.span
+    return InputError(f"`{symbol.name}` is out of range", span, label, hint, related)
 
 
 def _no_value(problem: Problem, variable: Variable, key: int, error: Undefined) -> InputError:
@@ -168,9 +185,8 @@ def _no_value(problem: Problem, variable: Variable, key: int, error: Undefined) 
     if error.items and type.kind in ("thing", "cell"):
         first, second = ((item_span(problem, type, item), problem.show(item, type)) for item in error.items)
         return InputError(title, *first, related=(second,))
-    hint = "test `inside(...)` first" if "off the map" in error.why else ""
     related = ((item_span(problem, variable.index, key), f"for {where}"),)
-    return InputError(title, error.expr.span or variable.span, error.why, hint, related)
+    return InputError(title, error.expr.span or variable.span, error.why, _remedy(error), related)
 
 
 def run_check(problem: Problem, check: Check) -> None:
@@ -187,7 +203,8 @@ def run_check(problem: Problem, check: Check) -> None:
         culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.ref))
         span = item_span(problem, items.type, culprit)
     related = ((check.span, "required here"),)
-    raise InputError(check.reason or "the map fails a check of its rules", span, related=related)
+    hint = "change the map so that this check holds"
+    raise InputError(check.reason or "the map fails a check of its rules", span, "", hint, related)
 
 
 @lru_cache(maxsize=64)
