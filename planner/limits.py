@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 MEGABYTE = 1 << 20
@@ -48,6 +48,12 @@ class Limits:
         self.most_bytes = held + int(
             _free_bytes() * _DEFAULT_SHARE if megabytes is None else megabytes * MEGABYTE
         )
+
+    def within(self, outer: "Limits") -> "Limits":
+        """Tightens these limits to those of an enclosing run."""
+        self.deadline = min((d for d in (self.deadline, outer.deadline) if d is not None), default=None)
+        self.most_bytes = min(self.most_bytes, outer.most_bytes)
+        return self
 
     @property
     def elapsed(self) -> float:
@@ -108,6 +114,16 @@ _current: ContextVar[Limits | None] = ContextVar("limits", default=None)
 def current() -> Limits:
     """The limits being enforced, or else fresh default ones."""
     return _current.get() or Limits()
+
+
+def applying(seconds: float | None, megabytes: float | None) -> AbstractContextManager[Limits]:
+    """Enforces some limits for a while, within any that are in force already."""
+    outer = _current.get()
+    if outer is None:
+        return Limits(seconds, megabytes).enforced()
+    if seconds is None and megabytes is None:
+        return outer.enforced()
+    return Limits(seconds, megabytes, progress=outer.progress).within(outer).enforced()
 
 
 def _on_alarm(*_: object) -> None:

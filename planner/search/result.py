@@ -1,6 +1,7 @@
 """What a search reports."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, Literal
 
 SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy")
@@ -15,7 +16,7 @@ class Result:
     moves: list[str] | None = None
     cost: int | float | None = None
     optimal: bool = False  # True only when proved.
-    lower_bound: int | float | None = None  # Proved. None if there is no plan.
+    lower_bound: int | float | None = None  # Proved. None if the problem is unsolvable.
     expanded: int = 0
     generated: int = 0
     seconds: float = 0.0
@@ -45,3 +46,7 @@ class Result:
         )
         fields = {name: getattr(self, name) for name in names} | {"seconds": round(self.seconds, 6)}
         return fields | {"limit": self.limit} if self.limit else fields
+
+    def _repr_svg_(self) -> str:
+        """Jupyter draws the plan."""
+        return str(import_module("planner.render").notebook_svg(self._problem, self.moves, self._start))

@@ -1,0 +1,32 @@
+"""A search that finds plans quickly and proves nothing."""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from .best_first cimport BestFirst
+from .bounds cimport Bound
+from .buffers cimport Longs
+from .spaces cimport Space
+from .store cimport Store
+from .variables cimport Layout
+
+
+cdef class Narrow(BestFirst):
+    """Expands only the first `quota` states that agree on the variables of `outline`.
+
+    With the pose and the inventory as the outline, it skips the countless states that differ only in which
+    cells have been changed.
+    """
+
+    def __init__(self, Space space, Bound bound, bytes start, weight, Layout outline, int64_t quota):
+        super().__init__(space, bound, start, weight)
+        self.outline, self.quota = outline, quota
+        self.outlines = Store(outline.words, 1, self.meter)
+        self.scratch = Longs()
+        self.scratch.resize(outline.words)
+
+    cdef int admits(self, int32_t number) except -1:
+        cdef uint64_t* key = <uint64_t*> self.scratch.data
+        self.outline.project(self.store.state(number), key)
+        cdef int64_t* met = self.outlines.notes(self.outlines.insert(key, self.outlines.hash_of(key)))
+        met[0] += 1
+        return met[0] <= self.quota

@@ -1,0 +1,11 @@
+from .bounds import Bound
+from .buffers import Meter
+from .diagrams import Diagrams
+from .projection import Projection
+from .variables import Layout
+
+class Tour(Bound):
+    def __init__(
+        self, diagrams: Diagrams, layout: Layout, facts: dict[int, list[int]], meter: Meter
+    ) -> None: ...
+    def add(self, projection: Projection) -> None: ...

@@ -1,0 +1,78 @@
+"""Each search of `SEARCHES`, put together from the core's parts."""
+
+from planner.search._core.best_first import BestFirst
+from planner.search._core.goal import Goal
+from planner.search.bounds.geometry import geometry
+from planner.search.progress import Engine, Progress
+from planner.search.task import Task
+
+_QUERIES_PER_LANDMARK = 25
+_MOST_LANDMARKS = 16
+_LANDMARK_ENTRIES = 16_000_000  # Of eight bytes.
+
+
+def run_search(name: str, weight: float, task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
+    """Leaves a plan in `progress` if there is one. Only the chosen search's modules are imported."""
+    if name in ("bfs", "ids"):
+        _fewest_moves(name, task, goal, start, progress)
+    elif name == "ucs":
+        _run_to_end(BestFirst(task.moves(goal), None, start), progress, 1)
+        progress.promised = True
+    elif not all(goal.facts.values()):
+        return  # The goal asks for a value that no move gives.
+    elif name == "astar" and task.is_route:
+        _route(task, goal, start, progress)
+    elif name == "idastar":
+        from planner.search._core.deepening import Deepening
+        from planner.search.informed import search_informed
+
+        search_informed(
+            task, goal, start, progress, lambda g: Deepening(g.space, g.bound, start), optimal=True
+        )
+    else:
+        from planner.search.informed import search_informed
+
+        factor = {"astar": 1, "wastar": weight, "greedy": None}[name]
+        search_informed(
+            task, goal, start, progress, lambda g: BestFirst(g.space, g.bound, start, factor), factor == 1
+        )
+
+
+def _run_to_end(engine: Engine, progress: Progress, unit: int) -> None:
+    try:
+        progress.run(engine)
+    finally:
+        progress.learn(engine.lower_bound() * unit)
+    if engine.found >= 0:
+        progress.plan = engine.plan(engine.found)
+
+
+def _fewest_moves(name: str, task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
+    from planner.search._core.breadth_first import BreadthFirst
+    from planner.search._core.deepening import Deepening
+
+    space = task.moves(goal)
+    _run_to_end(
+        BreadthFirst(space, start) if name == "bfs" else Deepening(space, None, start),
+        progress,
+        task.least_cost,
+    )
+    progress.promised = task.equal_costs
+
+
+def _route(task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
+    from planner.search._core.routes import Routes
+
+    assert task.diagrams
+    problem, journal = task.problem, progress.journal
+    if task.routes is None:
+        routes = Routes(task.diagrams, task.meter)
+        affordable = _LANDMARK_ENTRIES // (problem.rows * problem.columns)
+        if count := min(_MOST_LANDMARKS, affordable, problem.family.size // _QUERIES_PER_LANDMARK):
+            with journal.timing("landmarks"):
+                routes.place_landmarks(count)
+            journal.note("landmarks", f"{count}, shared by {problem.family.size:,} queries")
+        task.routes = routes
+    task.routes.begin(task.layout.unpack(start)[0], goal, geometry(task, goal))
+    _run_to_end(task.routes, progress, 1)
+    progress.promised = True

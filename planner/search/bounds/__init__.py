@@ -1,0 +1,1 @@
+"""Lower bounds and shortcuts, each derived from a task's diagrams."""

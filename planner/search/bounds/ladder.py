@@ -1,0 +1,99 @@
+"""Offers better and better guidance, in step with the work that the search has already taken."""
+
+from functools import partial
+from typing import NamedTuple
+
+from planner.search._core.bounds import Bound, Greatest
+from planner.search._core.buffers import OverBudget
+from planner.search._core.goal import Goal
+from planner.search._core.spaces import Space
+from planner.search._core.walks import Walks
+from planner.search.bounds import stops
+from planner.search.bounds.geometry import geometry
+from planner.search.bounds.patterns import Patterns
+from planner.search.bounds.tokens import find_tokens
+from planner.search.bounds.tours import MOST_FACTS, TourBuilder
+from planner.search.journal import Journal
+from planner.search.task import Task
+
+_SIDE_SHARE = 16  # Beside a tour or a matching, projections get this fraction of the budget.
+_MOST_PROJECTION_WORK = 200_000_000
+
+
+class Guide(NamedTuple):
+    space: Space
+    bound: Bound
+    structured: bool = False  # Whether the bound is a tour or a matching, which count what is left to do.
+
+
+class Ladder:
+    """The first rung keeps to single moves, so that a small map gets the A* of the textbooks."""
+
+    def __init__(self, task: Task, goal: Goal, start: bytes, journal: Journal) -> None:
+        self.task, self.goal, self.start, self.journal = task, goal, start, journal
+        self.guide = Guide(task.moves(goal), geometry(task, goal))
+        self._patterns = Patterns(task, goal, start)
+        self._structure: list[Bound] = []
+        self._tours: TourBuilder | None = None
+        self._settled = not task.exact  # Whether the search for structure is over.
+        self._rung = 0
+
+    def climb(self, budget: int) -> bool:
+        """Spends up to a few times `budget`. Returns whether `guide` has changed."""
+        if self.task.is_route:
+            return False
+        before, self._rung = self.guide, self._rung + 1
+        if not self._settled:
+            self.task.meter.allow(2 * budget)
+            try:
+                self._seek_structure(walking=self._rung > 1)
+            except OverBudget:
+                pass  # The next rung has more.
+            finally:
+                self.task.meter.allow(None)
+        share = budget // _SIDE_SHARE if self._structure or not self._settled else budget
+        with self.journal.timing("projection"):
+            self._project(min(share, _MOST_PROJECTION_WORK))
+        return self.guide is not before
+
+    def _seek_structure(self, walking: bool) -> None:
+        task, goal, journal = self.task, self.goal, self.journal
+        passing = stops.short_lived(task)
+        facts = [variable for variable in goal.facts if variable and variable not in passing]
+        if not self._structure and not self._tours and any(task.declaration(v) in task.fields for v in facts):
+            with journal.timing("matching"):
+                tokens = find_tokens(task, goal, task.layout.unpack(self.start))
+            journal.note(
+                "matching", "; ".join(t.description for t in tokens) or "not used: nothing is conserved"
+            )
+            self._structure = [found.bound for found in tokens]
+        touring = 2 <= len(facts) <= MOST_FACTS and not self._structure
+        if not touring and not self._structure:
+            self._settled = True
+            return
+        if walking and not isinstance(self.guide.space, Walks):
+            with journal.timing("stops"):
+                poses = stops.poses(task, goal, journal)
+            if poses:
+                self.guide = self.guide._replace(space=Walks(poses, goal))
+                self._tours = (
+                    TourBuilder(task, goal, self.start, passing, partial(Walks, poses)) if touring else None
+                )
+        if touring:
+            self._tours = self._tours or TourBuilder(task, goal, self.start, passing, task.moves)
+            with journal.timing("tour"):
+                self._structure = [self._tours.build()]
+            sizes = self._tours.sizes
+            journal.note("tour", f"{len(sizes)} goal facts, from projections of {sum(sizes):,} states in all")
+        self.guide = Guide(self.guide.space, Greatest(self._structure), structured=True)
+        self._settled = walking
+
+    def _project(self, budget: int) -> None:
+        patterns = self._patterns
+        if patterns.grow(budget) and patterns.best:
+            old, new = self.guide.bound.at(self.start), patterns.best.at(self.start)
+            # A new bound means starting the search again, so beside a structure it has to show its worth.
+            if not self._structure or new is None or (old is not None and new > old):
+                self.guide = self.guide._replace(bound=Greatest([*self._structure, patterns.best]))
+                text = f"{patterns.best.size:,} states over {self.task.names(patterns.kept)}"
+                self.journal.note("projection", text)

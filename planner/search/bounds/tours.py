@@ -1,0 +1,73 @@
+"""Builds the tour bound: one small projection for each fact of the goal."""
+
+from collections.abc import Callable
+
+from planner.search._core.goal import Goal
+from planner.search._core.projection import Projection
+from planner.search._core.spaces import Space
+from planner.search._core.tour import Tour
+from planner.search._core.variables import Layout
+from planner.search.task import Task
+
+MOST_FACTS = 400
+_MOST_CELLS = 200  # A variable that is written in more places than this is not traced back.
+_MOST_VALUATIONS = 2000  # Of the variables of one projection, the pose aside.
+
+
+class TourBuilder:
+    """Keeps its work when it runs out of budget, and goes on from there when asked again."""
+
+    def __init__(
+        self, task: Task, goal: Goal, start: bytes, passing: list[int], space_for: Callable[[Goal], Space]
+    ) -> None:
+        assert task.diagrams
+        self.task, self.goal, self.start, self.space_for = task, goal, start, space_for
+        self.pose = [0, *passing]
+        self.facts = {variable: codes for variable, codes in goal.facts.items() if variable not in self.pose}
+        self.tour = Tour(task.diagrams, task.layout, self.facts, task.meter)
+        self.sizes: list[int] = []
+        self._start_codes = task.layout.unpack(start)
+        self._achievers: dict[int, list[tuple[int, dict[int, list[int]]]]] = {}
+
+    def build(self) -> Tour:
+        for variable in list(self.facts)[len(self.sizes) :]:
+            kept = {*self.pose, *self._causes(variable)}
+            self.task.meter.spend(self.task.variables.count)
+            goal = Goal(Layout(self.task.variables, kept), self.goal.facts, None)
+            projection = Projection(self.space_for(goal), self.start, with_leaves=True)
+            self.tour.add(projection)
+            self.sizes.append(projection.size)
+        return self.tour
+
+    def _causes(self, variable: int) -> list[int]:
+        """A fact's variable, and those behind it: what achieving it needs, and so on back to the start."""
+        kept, valuations = [variable], self.task.variables.size(variable)
+        wanted = [(variable, tuple(self.facts[variable]))]
+        for subject, codes in wanted:
+            for code, needs in self._ways_to_set(subject):
+                for cause, allowed in needs.items() if code in codes else ():
+                    size = self.task.variables.size(cause)
+                    if cause not in self.pose and cause not in kept and valuations * size <= _MOST_VALUATIONS:
+                        kept.append(cause)
+                        valuations *= size
+                    missing = cause in kept and self._start_codes[cause] not in allowed
+                    if missing and (cause, tuple(allowed)) not in wanted:
+                        wanted.append((cause, tuple(allowed)))
+        return kept
+
+    def _ways_to_set(self, variable: int) -> list[tuple[int, dict[int, list[int]]]]:
+        """The code that each move gives a variable, and what that move needs."""
+        assert self.task.diagrams
+        if variable not in self._achievers:
+            cells = self.task.writers[1][variable]
+            few = cells.size <= max(_MOST_CELLS, 16 * len(self.facts))
+            paths = [
+                p
+                for cell in (cells.tolist() if few else ())
+                for p in self.task.diagrams.paths(cell, self.task.meter)
+            ]
+            self._achievers[variable] = [
+                (effects[variable], needs) for needs, effects, _ in paths if variable in effects
+            ]
+        self.task.meter.spend(len(self._achievers[variable]))
+        return self._achievers[variable]

@@ -1,0 +1,51 @@
+"""Runs a search that uses a bound, taking turns between searching and deriving better guidance."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from planner.limits import LimitReached
+from planner.search._core.best_first import BestFirst
+from planner.search._core.goal import Goal
+from planner.search.bounds.ladder import Guide, Ladder
+from planner.search.finder import Finder
+from planner.search.progress import Engine, Progress
+from planner.search.task import Task
+
+_FIRST_BUDGET = 100_000  # A few milliseconds.
+_GROWTH = 4
+_SEARCH_SHARE = 2
+_FINDER_SHARE = 4  # The finder gets one part in this many.
+
+
+def search_informed(
+    task: Task, goal: Goal, start: bytes, progress: Progress, make: Callable[[Guide], Engine], optimal: bool
+) -> None:
+    """Budgets grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
+    ladder, finder = Ladder(task, goal, start, progress.journal), Finder(task, start, progress)
+    engine: Engine | None = None
+    budget = _FIRST_BUDGET
+    try:
+        while True:
+            if ladder.climb(budget) or engine is None:
+                engine = None  # Frees the old search first.
+                engine = make(ladder.guide)
+            if budget > _FIRST_BUDGET:
+                finder.work(ladder.guide, budget // _FINDER_SHARE)
+            if optimal and finder.cost is not None and isinstance(engine, BestFirst):
+                engine.cutoff = finder.cost
+            try:
+                if progress.run(engine, _SEARCH_SHARE * budget):
+                    break
+            finally:
+                progress.learn(engine.lower_bound() if not engine.exhausted else finder.cost or 0)
+            budget *= _GROWTH
+    except LimitReached as reached:
+        if reached.limit == "memory" and progress.plan is None:
+            engine = None
+            reached.__traceback__ = None  # Its frames hold the search's memory.
+            with suppress(LimitReached):
+                finder.work(ladder.guide, _GROWTH * budget)
+        raise
+    if engine.found >= 0:
+        progress.plan = engine.plan(engine.found)
+    progress.promised = optimal

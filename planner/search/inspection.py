@@ -1,0 +1,92 @@
+"""Ways into the core for the differential tests."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from planner import limits
+from planner.model.interpreter import Step
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.search._core.best_first import BestFirst
+from planner.search._core.bounds import Bound
+from planner.search._core.deepening import Deepening
+from planner.search._core.goal import Goal
+from planner.search._core.projection import Projection
+from planner.search._core.routes import Routes
+from planner.search._core.spaces import Moves, Space
+from planner.search._core.variables import Layout
+from planner.search._core.walks import Walks
+from planner.search.bounds import stops
+from planner.search.bounds.geometry import geometry
+from planner.search.bounds.tokens import find_tokens
+from planner.search.bounds.tours import TourBuilder
+from planner.search.goals import ground_goal
+from planner.search.journal import Journal
+from planner.search.progress import Engine, Progress
+from planner.search.result import Result
+from planner.search.solver import conclude
+from planner.search.task import Task
+
+
+def successors(problem: Problem, state: State, *, with_diagrams: bool = True) -> list[tuple[str, Step]]:
+    """The core's moves from a state: by its diagrams, or by running the rules' code."""
+    task = Task(problem, state, Journal(limits.current()), with_diagrams=with_diagrams)
+    edges = task.moves(Goal(task.layout, {}, None)).successors(task.pack(state))
+    return [(task.labels[label], Step(task.unpack(packed, state), cost)) for label, cost, packed in edges]
+
+
+def solve_every_way(problem: Problem) -> dict[str, Result]:
+    """An optimal search with each shortcut and bound that applies, however small the problem is."""
+    journal, results = Journal(limits.current()), {}
+    for name, engine in _engines(problem, journal):
+        progress = Progress(journal, None, None)
+        progress.run(engine)
+        if engine.found >= 0:
+            progress.plan, progress.promised = engine.plan(engine.found), True
+            progress.learn(engine.lower_bound())
+        results[name] = conclude(problem, problem.initial, progress, None, proves=True)
+    return results
+
+
+def _engines(problem: Problem, journal: Journal) -> Iterator[tuple[str, Engine]]:
+    for with_diagrams in (True, False):
+        task = Task(problem, problem.initial, journal, with_diagrams=with_diagrams)
+        goal, start = ground_goal(task, problem), task.pack(problem.initial)
+        for name, space, bound in _guides(task, goal, start, journal):
+            yield name, BestFirst(space, bound, start)
+        yield f"deepening, exact {task.exact}", Deepening(task.moves(goal), geometry(task, goal), start)
+        if task.is_route and task.diagrams:
+            routes = Routes(task.diagrams, task.meter)
+            routes.place_landmarks(3)
+            routes.begin(problem.start, goal, geometry(task, goal))
+            yield "landmarks", routes
+
+
+def _guides(
+    task: Task, goal: Goal, start: bytes, journal: Journal
+) -> Iterator[tuple[str, Space, Bound | None]]:
+    moves, form = task.moves(goal), "diagrams" if task.exact else "code"
+    yield f"{form}, geometry", moves, geometry(task, goal)
+    every = range(task.variables.count)
+    patterns = {"cell": [0], "scalars": task.scalars, "even": every[::2], "odd": [0, *every[1::2]]}
+    for name, kept in patterns.items():
+        if task.diagrams and (task.exact or name == "cell"):
+            projected = Goal(Layout(task.variables, kept), goal.facts, None)
+            yield (
+                f"{form}, projection on {name}",
+                moves,
+                Projection(Moves(task.diagrams, projected, task.meter), start),
+            )
+    if not task.exact:
+        return
+    for number, tokens in enumerate(find_tokens(task, goal, task.layout.unpack(start))):
+        yield f"matching {number}", moves, tokens.bound
+    spaces = {"moves": task.moves}
+    for name, most_stops in (("walks", 0), ("jumps", 10**6)):
+        if poses := stops.poses(task, goal, journal, most_stops):
+            spaces[name] = partial(Walks, poses)  # type: ignore[assignment]
+            yield name, Walks(poses, goal), None
+    for name, space_for in spaces.items():
+        builder = TourBuilder(task, goal, start, stops.short_lived(task), space_for)
+        if builder.facts:
+            yield f"tour over {name}", space_for(goal), builder.build()
