@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from planner import search
-from planner.limits import LimitReached, Limits, current
+from planner.limits import LimitReached, Limits, applying
 from planner.model.problem import Problem
 from planner.pddl.costs import MAX_TOTAL
 from planner.pddl.engines import DEFAULT_ENGINE, Answer, Validation, consult, require_engine
@@ -13,6 +13,7 @@ from planner.pddl.matching import Matcher
 from planner.pddl.strips import Ground
 from planner.pddl.translation import Translation, require_small_map
 from planner.search.result import Result
+from planner.search.solver import check_options
 
 Verdict = Literal["agree", "disagree", "gave-up"]
 _TOLERANCE = 1e-4  # Rounding that could hide a plan cheaper by more than this share settles nothing.
@@ -74,14 +75,14 @@ def check(
 ) -> Check:
     """Compares the native result with each engine's: by default, Fast Downward's. The limits bound all of it."""
     names = list(dict.fromkeys([engines] if isinstance(engines, str) else engines or ())) or [DEFAULT_ENGINE]
-    limits = current() if time_limit is None and memory_limit is None else Limits(time_limit, memory_limit)
+    check_options("astar", None, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
     for name in names:
         require_engine(name)
     require_small_map(problem)
     native: Result | None = None
     external: list[External] = []
     try:
-        with limits.enforced():
+        with applying(time_limit, memory_limit) as limits:
             native = search.solve(problem, max_expanded=max_expanded)
             limits.check()
             comparison = _Comparison(problem, native, limits)

@@ -6,8 +6,15 @@ import sys
 from importlib.resources import files
 from typing import NamedTuple
 
-from planner.pddl import export
+from support import ROOT
+from worlds import World, native
 
+from planner.loading import levels, load
+from planner.pddl import export
+from planner.pddl.inspection import Inspector
+
+BUNDLED = ("fellowship", "forest", "maze", "octile", "sokoban", "treasure")
+WORLDS = (*BUNDLED, "cart", "ice", "keys", "teleports", "theseus")
 UNSOLVABLE = re.compile("Task is provably unsolvable|Completely explored state space")
 
 
@@ -25,3 +32,28 @@ def fast_downward(problem, folder, search="astar(blind())"):
         return Direct(int(found[1]) / written.cost_scale, log)
     assert UNSOLVABLE.search(log), log
     return Direct(None, log)
+
+
+def assert_same_as_interpreter(problem, states):
+    """The unified-planning problem has the interpreter's successors, costs and goal states."""
+    inspector = Inspector(problem)
+    for state in states:
+        assert inspector.successors(state) == list(problem.interpreter.successors(state)), state
+        assert inspector.is_goal(state) == problem.interpreter.is_goal(state), state
+
+
+def example(name):
+    """A map of a bundled domain or of one of the example worlds."""
+    if name == "octile":
+        return next(iter(levels(ROOT / "domains/octile/example.map.scen")))
+    bundled = ROOT / "domains" / name / "example.txt"
+    return load(bundled if bundled.exists() else ROOT / "docs" / "examples" / f"{name}.txt")
+
+
+def walker(*lines, move="", goal="here == exit", grid=("S..", "..X"), extra=""):
+    """A small world in which the agent steps about: some declarations, and more lines for its action."""
+    body = "".join(f"    {line}\n" for line in move.splitlines())
+    legend = 'legend\n    "."\n    "S" start\n    "X" exit\n'
+    rules = "\n".join(["domain walker", "place exit", *lines, legend])
+    action = f"action step(d: direction) as U R D L\n    move d\n{body}"
+    return World(f"{rules}{action}goal {goal}\n", native(grid) + extra)

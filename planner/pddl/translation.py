@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from math import prod
 
-from planner.language.tree import CELL, NONE, Variable
+from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.pddl.closing import DONE
@@ -63,7 +63,8 @@ class Translation:
                 rows = tables.rows.pop(predicate.name).items()
                 complete = (((*row, result), result) for row, result in rows) if table.has_result else rows
                 facts[predicate.name] = [args for args, _ in self._named(predicate, complete)]
-        goal = tuple(dict.fromkeys(self._goal()))
+        # Fast Downward makes an axiom of an empty goal, and its heuristics refuse those.
+        goal = tuple(dict.fromkeys(self._goal())) or (self._never()._replace(positive=False),)
         self.task = Task(
             lifted,
             {name: sort for name, sort in self.objects.sort_of.items() if name not in lifted.constants},
@@ -93,10 +94,7 @@ class Translation:
         for part in self.encoding.goal:
             for demand in demands(self.problem, part, self._values):
                 if demand is None:
-                    yield Literal(
-                        self._vocabulary.fluents[self.problem.domain.here],
-                        (self.objects.name(self.objects.sort(CELL), NONE),),
-                    )
+                    yield self._never()
                     continue
                 variable, key, allowed = demand
                 if len(allowed) == 1:
@@ -106,6 +104,9 @@ class Translation:
                         yield self._fact(variable, key, value)._replace(positive=False)
         if closing := self.encoding.closing:
             yield self._fact(closing.stage, (), DONE)
+
+    def _never(self) -> Literal:
+        return self._fact(self.problem.domain.here, (), NONE)
 
     def _fact(self, variable: Variable, key: tuple[int, ...], value: int) -> Literal:
         name, is_flag = self._vocabulary.fluents[variable], variable in self._vocabulary.flags

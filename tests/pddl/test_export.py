@@ -1,0 +1,186 @@
+"""The exported files: what they say, and what Fast Downward makes of them."""
+
+import json
+import os
+import re
+
+import pytest
+from pddl_support import WORLDS, assert_same_as_interpreter, example, fast_downward, walker
+from support import ROOT, corpus_table, run_planner
+from unified_planning.io import PDDLReader, PDDLWriter
+from unified_planning.model import Problem
+from worlds import World, cheapest, native, reachable, sample
+
+import planner
+from planner.pddl import export
+
+LISTED = r"ca_test|/test_|edge-|grid\d|walled-in|\.xml|2016-s[07]|2017-s[08]|2018-s0"
+KNOWN = [row for row in corpus_table("expected.tsv") if re.search(LISTED, row["file"])]
+FELLOWSHIP = ROOT / "domains/fellowship/example.txt"
+
+
+def texts(problem, folder):
+    export(problem, folder)
+    return (folder / "domain.pddl").read_text("ascii"), (folder / "problem.pddl").read_text("ascii")
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_each_world_has_the_interpreters_moves(name):
+    problem = example(name)
+    assert_same_as_interpreter(problem, sample(reachable(problem, 600), 6))
+
+
+@pytest.mark.parametrize("name", WORLDS)
+def test_fast_downward_finds_each_worlds_optimum(name, tmp_path):
+    problem = example(name)
+    assert fast_downward(problem, tmp_path).cost == pytest.approx(planner.solve(problem).cost, rel=1e-5)
+
+
+@pytest.mark.parametrize("row", KNOWN, ids=lambda row: row["file"])
+def test_fast_downward_finds_the_known_cost(row, corpus, tmp_path):
+    expected = None if row["cost"] == "unsolvable" else int(row["cost"])
+    assert fast_downward(planner.load(corpus / row["file"]), tmp_path).cost == expected
+
+
+@pytest.mark.parametrize("name", ["fellowship", "forest", "maze", "sokoban"])
+def test_lmcut_accepts_the_files(name, tmp_path):
+    problem = example(name)
+    assert fast_downward(problem, tmp_path, "astar(lmcut())").cost == planner.solve(problem).cost
+
+
+def test_fast_downward_sees_that_each_variable_has_one_value(tmp_path):
+    log = fast_downward(planner.load(FELLOWSHIP), tmp_path).log
+    # `here`, `load` and `watched`, and for each of two members `waiting` and `delivered`.
+    assert "Translator variables: 7\n" in log
+
+
+def test_the_domain_is_the_same_for_every_map(tmp_path):
+    maps = ["1 2\n0 0\n0 1\n0 0\n", "4 4\n0 0\n3 3\n1 0\n2 1 1\n", FELLOWSHIP.read_text()]
+    files = [texts(planner.loads(text, domain="fellowship"), tmp_path) for text in maps]
+    assert len({domain for domain, _ in files}) == 1
+    assert len({problem for _, problem in files}) == 3
+
+
+def test_the_domain_does_not_depend_on_the_scale_of_costs(tmp_path):
+    worlds = [
+        walker("param fare = 1.0", move="cost fare\ncost += 1", extra=f"fare = {fare}\n")
+        for fare in ("2", "0.25")
+    ]
+    assert [export(world.problem(), tmp_path).cost_scale for world in worlds] == [1, 100]
+    assert len({texts(world.problem(), tmp_path)[0] for world in worlds}) == 1
+
+
+def test_the_files_are_the_same_under_any_hash_seed(tmp_path):
+    treasure = ROOT / "domains/treasure/example.txt"
+    expected = texts(planner.load(treasure), tmp_path)
+    for seed in ("1", "2"):
+        folder = tmp_path / f"with spaces é {seed}"
+        done = run_planner(
+            "export", treasure, "--out", folder, "--json", env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        paths = [folder / "domain.pddl", folder / "problem.pddl"]
+        assert json.loads(done.stdout) == {"domain": str(paths[0]), "problem": str(paths[1]), "cost_scale": 1}
+        assert tuple(path.read_text() for path in paths) == expected
+
+
+def test_the_domain_reads_like_the_rules(tmp_path):
+    domain, problem = texts(example("forest"), tmp_path)
+    assert "(not-wall ?x - cell)  ; not ?x.wall" in domain
+    assert " ".join(domain[domain.index("(:action") :].split()) == (
+        "(:action step :parameters (?d - direction ?here - cell ?to - cell)"
+        " :precondition (and (at ?here) (next ?here ?d ?to) (not-wall ?to))"
+        " :effect (and (not (at ?here)) (at ?to) (increase (total-cost) (cost-toll ?to)))) )"
+    )
+    assert "(next r0c0 east r0c1)" in problem
+
+
+def test_the_files_hold_the_unified_planning_problem(tmp_path):
+    problem = walker(
+        "cell lit: bool", move="here.lit = true\ncost here.row + 1", goal="not exit.lit"
+    ).problem()
+    built = planner.to_unified_planning(problem)
+    assert isinstance(built, Problem)
+    read = PDDLReader().parse_problem_string(*texts(problem, tmp_path))
+
+    def contents(task):
+        facts = {
+            (str(fact), str(value))
+            for fact, value in task.explicit_initial_values.items()
+            if not value.is_false()
+        }
+        goals = [str(goal.simplify()) for goal in task.goals]
+        return facts, goals, sorted(item.name for item in task.all_objects), [a.name for a in task.actions]
+
+    assert contents(read) == contents(built)
+    assert "(next r0c0 east r0c1)" in PDDLWriter(built).get_problem()
+    assert len(built.clone().initial_values) == len(built.explicit_initial_values) < 100
+
+
+def test_names_that_pddl_cannot_tell_apart_stay_apart(tmp_path):
+    rules = """\
+        domain Objekt_é
+        place init, Init
+        type object = define | Define | r0c1 | n1 | no
+        thing either(at: cell)
+        var when: object
+        var When, 变量, 数, at: bool
+        var _: 0..1
+        legend
+            "."
+            "S" start
+            "X" init
+            "Y" Init
+            "e" either
+        action next(and_: direction, And_: bool)
+            move and_
+            When = And_
+            if here == Init
+                when = Define
+                _ = 1
+        action either1
+            require When
+            变量 = true
+            数 = at
+        goal here == init and when == Define and 变量 and not 数 and _ == 1
+    """
+    problem = World(rules, native(["S.X", "eY."])).problem()
+    assert_same_as_interpreter(problem, reachable(problem, 8))
+    assert fast_downward(problem, tmp_path).cost == cheapest(problem) == 5
+
+
+@pytest.mark.parametrize(
+    ("declarations", "move"),
+    [
+        (["var ghost: cell = exit"], "require distance(here, ghost) > 0 or d == east\nghost = here - d"),
+        (["var a, b: bool", "def both(x: bool, y: bool) = x and y"], "a = not both(a, b)\nb = a != b"),
+        (["var seen[bool]: 0..1", "var odd: bool"], "odd = not odd\nseen[odd] = 1"),
+        (["var last: direction?"], "require d != last\nlast = none if d == north else d"),
+        (["var n: -2..2"], "n = 2 // (here.column - 1) if here.row == 0 else -n\ncost n + 1"),
+        (["var wide: 0..1000000"], "wide = here.column * 400000"),
+        ([], "move opposite(d)\ncost 0"),
+    ],
+    ids=["distance", "truth values", "indexed by truth", "none", "undefined", "wide range", "no effect"],
+)
+def test_awkward_actions_keep_their_meaning(declarations, move, tmp_path):
+    problem = walker(*declarations, move=move).problem()
+    assert_same_as_interpreter(problem, reachable(problem, 12))
+    assert fast_downward(problem, tmp_path).cost == cheapest(problem)
+
+
+@pytest.mark.parametrize(
+    ("declarations", "move", "goal"),
+    [
+        ([], "", "chebyshev(here, exit) == 1"),
+        (["var ghost: cell = exit"], "require distance(here, ghost) > 1\nghost = here - d", "here == exit"),
+        (
+            ["def gap(a: cell, b: cell) = b.row * b.column - a.row"],
+            "cost gap(here, here + d)",
+            "here == exit",
+        ),
+    ],
+    ids=["one cell", "two cells", "neighbours"],
+)
+def test_no_table_is_over_pairs_of_cells(declarations, move, goal, tmp_path):
+    grid = ["S" + "." * 39, *["." * 40] * 38, "." * 39 + "X"]
+    _, problem = texts(walker(*declarations, move=move, goal=goal, grid=grid).problem(), tmp_path)
+    assert problem.count("\n") < 20 * 40 * 40
