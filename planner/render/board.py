@@ -3,14 +3,14 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import TypeVar
 
 from planner.language.tree import NONE
 from planner.render import colours, icons
 from planner.render.colours import Colour, mix
-from planner.render.ground import Ground
+from planner.render.ground import Ground, Tile
 from planner.render.kinds import OFF_MAP
 from planner.render.outlines import Point
 from planner.render.pieces import Pieces
@@ -20,7 +20,7 @@ from planner.render.story import Story
 DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
 FOG_OPACITY = 0.78
 DISGUISE_OPACITY = 0.8
-EXPLORED_OPACITIES = (0.24, 0.38, 0.52, 0.68)
+EXPLORED_OPACITIES = (0.18, 0.28, 0.38, 0.5)
 _NUMBERED = 13
 _WIDEST_CELL, _ROOM, _ROOM_FOR_HUGE_MAPS = 52, (980, 780), 1024
 _SMALLEST_PIECE = 5.5
@@ -28,8 +28,11 @@ _SMALLEST_PIECE = 5.5
 Key = TypeVar("Key", bound=Hashable)
 
 
-def cell_size(rows: int, columns: int) -> float:
-    size = min(_WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
+def cell_size(story: Story) -> float:
+    """A route that winds over the same cells again and again needs more room in each."""
+    rows, columns = story.problem.rows, story.problem.columns
+    winding = story.steps > 2.5 * len(set(story.path))
+    size = min(_WIDEST_CELL * 3 // 2 if winding else _WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
     longest = max(rows, columns)
     return size if size >= 4 else min(4, _ROOM_FOR_HUGE_MAPS // longest) or _ROOM_FOR_HUGE_MAPS / longest
 
@@ -71,19 +74,23 @@ class Board:
             yield Item(list(self._explored(self.story.explored)))
         yield Item(list(self._grid()))
 
-    def details(self) -> Iterator[Item]:
-        """The shapes and numbers in cells."""
-        if self.size < DETAILED:
+    def numbers(self) -> Iterator[Item]:
+        codes = [code for code in self.codes if self.ground[code].label]
+        return self._in_cells(codes if self.size >= _NUMBERED else [], self._number)
+
+    def tokens(self) -> Iterator[Item]:
+        codes = [code for code in self.codes if self.ground[code].tokens]
+        return self._in_cells(codes if self.size >= DETAILED else [], self._tokens)
+
+    def _in_cells(self, codes: list[str], draw: Callable[[int, Tile], list[Shape]]) -> Iterator[Item]:
+        if not codes:
             return
-        codes = "".join(code for code in self.codes if self.ground[code].tokens or self.ground[code].label)
-        found = re.finditer(f"[{re.escape(codes)}]", self.kinds) if codes else ()
+        found = re.finditer(f"[{re.escape(''.join(codes))}]", self.kinds)
         groups: dict[tuple[int, int], list[Shape]] = defaultdict(list)
         for cell in sorted({match.start() for match in found} | self._history.keys()):
             for code, first, last in self._spells(cell):
-                groups[first, last] += self._detail(cell, code)
-        yield from (
-            Item(shapes, first, last, first == 0) for (first, last), shapes in groups.items() if shapes
-        )
+                groups[first, last] += draw(cell, self.ground[code])
+        yield from (Item(shapes, *spell, spell[0] == 0) for spell, shapes in groups.items() if shapes)
 
     def standing(self) -> Iterator[Item]:
         for piece, first, last in _spells(self.pieces.standing(frame.state) for frame in self.frames):
@@ -114,7 +121,7 @@ class Board:
         cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
         headings = [pieces.degrees(frame.state) for frame in frames]
         for _, first, last in _spells([] if degrees is None else [True] for degrees in headings):
-            nose = icons.nose(pieces.agent.colour or colours.AGENT, radius)
+            nose = icons.nose(mix(pieces.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
             yield Item([nose], first, last, first == 0, self._track(cells, headings))
         track = self._track(cells)
         yield Item(icons.icon(pieces.agent, (0, 0), radius, colours.PAPER), track=track)
@@ -147,19 +154,21 @@ class Board:
         x, y = self.centre(cell)
         return Tiles((x - self.size / 2, y - self.size / 2), self.size, 1, "\1", {"\1": colour}, opacity)
 
-    def _detail(self, cell: int, code: str) -> Iterator[Shape]:
-        tile, (x, y), size = self.ground[code], self.centre(cell), self.size
-        for depth, look in enumerate(tile.tokens):
-            yield from icons.icon(look, (x, y), size * 0.37 * 0.72**depth)
-        if tile.label and size >= _NUMBERED:
-            ink, height = (
-                mix(tile.fill, colours.readable_on(tile.fill), 0.7),
-                size * 0.9 / (1 + len(tile.label) / 2),
-            )
-            if size >= 30 and self.story.steps:  # In a corner, the route does not hide it.
-                yield Label((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")
-            else:
-                yield Label((x, y), tile.label, min(height, 18), ink)
+    def _tokens(self, cell: int, tile: Tile) -> list[Shape]:
+        radii = [self.size * 0.37 * 0.72**depth for depth in range(len(tile.tokens))]
+        drawn = (
+            icons.icon(look, self.centre(cell), radius)
+            for look, radius in zip(tile.tokens, radii, strict=True)
+        )
+        return [shape for shapes in drawn for shape in shapes]
+
+    def _number(self, cell: int, tile: Tile) -> list[Shape]:
+        (x, y), size, ink = self.centre(cell), self.size, mix(tile.fill, colours.readable_on(tile.fill), 0.7)
+        if not tile.label:
+            return []
+        if size >= 30 and (self.story.steps or tile.tokens):  # In a corner, nothing hides it.
+            return [Label((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")]
+        return [Label((x, y), tile.label, min(size * 0.9 / (1 + len(tile.label) / 2), 18), ink)]
 
     def _grid(self) -> Iterator[Shape]:
         (left, top), size, problem = self.corner, self.size, self.problem

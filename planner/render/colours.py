@@ -18,6 +18,7 @@ EXPLORED = "#12b5a0"
 HEAT = "#e08a3c"
 ROUTE = ("#1d6fe8", "#7c3aed", "#d6208f")  # From the first move to the last.
 SOLIDS = ("#4a5160", "#7a6455", "#4f7262", "#6f6288")
+HAZARDS = ("#8cc4e8", "#ef9f8c")
 TINTS = ("#f6dcab", "#c5e1f3", "#cfe6bd", "#f3cdd3", "#ddd2f0", "#bfe6df", "#e3dccb")
 TOKENS = ("#c2702a", "#2e8b57", "#c2413b", "#8e4ec6", "#0e8fa3", "#c2418f", "#7a8527", "#5b6b84")
 # An enumeration's value that is named after a colour gets it, in a tone that suits the rest.

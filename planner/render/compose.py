@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 from planner.language.tree import NONE
 from planner.render import colours, icons, trail
-from planner.render.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, Board, cell_size
+from planner.render.board import DETAILED, DISGUISE_OPACITY, EXPLORED_OPACITIES, FOG_OPACITY, Board, cell_size
 from planner.render.colours import Colour, mix
 from planner.render.events import Event, events_of
-from planner.render.ground import HOTTEST, SHADE
-from planner.render.looks import Look, printable, words
+from planner.render.ground import SHADE
+from planner.render.looks import Look, printable
 from planner.render.outlines import Point
-from planner.render.scene import CHARACTER_WIDTH, Item, Label, Line, Polygon, Scene, Shape, box, text_width
+from planner.render.scene import Item, Label, Line, Polygon, Scene, Shape, box, text_width
 from planner.render.story import Story, cost_text
 
 Swatch: TypeAlias = Callable[[Point], list[Shape]]
@@ -21,7 +21,7 @@ Swatch: TypeAlias = Callable[[Point], list[Shape]]
 _MARGIN = 18
 _TEXT, _LINE = 13, 24
 _NARROWEST = 400
-_LONGEST_EVENT, _LONGEST_NAME = 46, 40
+_LONGEST_EVENT, _LONGEST_NAME = 52, 40
 _MOST_IN_LEGEND = 36
 _GIF_FRAMES = 150
 
@@ -29,7 +29,7 @@ _GIF_FRAMES = 150
 def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> Scene:
     """Without `captioned`, the heading and the list of events are left for a page to show."""
     problem, events = story.problem, events_of(story)
-    size = cell_size(problem.rows, problem.columns)
+    size = cell_size(story)
     left = _MARGIN + text_width(str(problem.rows - 1), 10) + 6
     board = Board(story, (math.ceil(left), _MARGIN + 14 + 52 * captioned), size, animated)
     left, top = board.corner
@@ -47,7 +47,7 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
     if captioned:
         caption = _shortened(printable(story.caption), 110)
         right = max(right, left + text_width(caption, _TEXT + 1))
-        title = _shortened(story.title, int((right - left) / (19 * CHARACTER_WIDTH * 1.15)))
+        title = _shortened(story.title, int((right - left) / text_width("n", 20)))
         items.append(Item([Label((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
         items += _captions(story, caption, (left, _MARGIN + 33), animated)
     description = printable(f"{story.title}. {story.caption}")
@@ -56,7 +56,7 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
 
 def bare(story: Story) -> Scene:
     """Only the board, edge to edge, and of one size for every state."""
-    board = Board(story, (0, 0), cell_size(story.problem.rows, story.problem.columns), animated=False)
+    board = Board(story, (0, 0), cell_size(story), animated=False)
     return Scene(math.ceil(board.width), math.ceil(board.height), story.title, _map(board, []), board.tracks)
 
 
@@ -66,8 +66,8 @@ def shown_steps(steps: int) -> list[int]:
 
 
 def _map(board: Board, events: Sequence[Event]) -> list[Item]:
-    below = [*board.terrain(), *board.details(), *board.standing(), *board.fog(), *trail.route(board)]
-    return [*below, *board.movers(), *trail.badges(board, events)]
+    below = [*board.terrain(), *board.numbers(), *trail.route(board), *board.tokens(), *board.standing()]
+    return [*below, *board.fog(), *board.movers(), *trail.badges(board, events)]
 
 
 def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Item]:
@@ -138,21 +138,20 @@ def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
         yield pieces.path.name, partial(_arrow, ramp)
     for cell, look in (*pieces.standing(first.state), *pieces.moving(first.state)):
         if cell != NONE and (look.shape != "ring" or look.name != "start" or len(board.frames) > 1):
-            yield look.name, partial(_icon, look._replace(label="", faded=False))
+            yield look.name, partial(_icon, look._replace(label="", number=0, faded=False))
     for look in ground.legend(board.codes):
         if look.shape and board.size >= DETAILED:
             yield look.name, partial(_icon, look)
         else:
             fill = look.colour or floor
             yield look.name, partial(_block, [mix(fill, look.shade, SHADE) if look.shade else fill])
-    if (field := ground.kinds.number) and ground.kinds.range:
-        low, high = (f"{story.problem.plain(value, field.type):g}" for value in ground.kinds.range)
-        heat = [mix(floor, colours.HEAT, HOTTEST * n / 3) for n in range(4)]
-        yield f"{words(field.name)} {low} to {high}", partial(_block, heat)
+    if name := ground.number_name():
+        heat = [mix(floor, colours.HEAT, ground.hottest * n / 3) for n in range(4)]
+        yield name, lambda at: [*_block(heat, at), Label(at, "n", 11, colours.INK)]
     if story.explored:
         most = max(story.explored.values())
         name = "explored" if most == 1 else f"explored, up to {most:,} times"
-        shares = (0.38,) if most == 1 else (0.24, 0.38, 0.52, 0.68)
+        shares = EXPLORED_OPACITIES[1:2] if most == 1 else EXPLORED_OPACITIES
         yield name, partial(_block, [mix(floor, colours.EXPLORED, share) for share in shares])
     if story.is_game:
         for look in ground.hidden_looks():

@@ -3,12 +3,13 @@
 from rich.console import Console
 from rich.text import Text
 
+from planner.language.tree import CELL
 from planner.render.events import events_of
+from planner.render.glyphs import EXPLORED_WASH
 from planner.render.looks import printable
 from planner.render.story import Story
 from planner.render.terminal import TerminalMap
 
-EXPLORED_WASH = 0.4
 _MOST_EVENTS = 30
 
 
@@ -20,9 +21,11 @@ def story_text(story: Story, console: Console) -> str:
     """In colour if the console takes it. A terminal gets a map that fits its width, and a pipe gets every cell."""
     view, width = map_for(story, console), console.width if console.is_terminal else None
     first = story.frames[0]
-    marks = view.marks(first.state, first.opponent, story.path)
+    marks = view.glyphs.marks(first.state, first.opponent, story.path)
     if first.seen is not None:
-        marks |= view.fog({cell for frame in story.frames for cell in frame.seen or ()})
+        marks |= view.glyphs.fog(
+            {cell for frame in story.frames for cell in frame.seen or ()}, story.problem.every(CELL)
+        )
     lines = view.whole(first.state, marks, dict.fromkeys(story.explored or (), EXPLORED_WASH), width)
     caption = printable(story.caption)
     if (step := view.shrinking(width)) > 1:

@@ -36,6 +36,9 @@ def events_of(story: Story) -> list[Event]:
     problem, events = story.problem, list[Event]()
     steps = [changes_between(problem, a.state, b.state) for a, b in pairwise(story.frames)]
     routine, shifted_to = _routine(steps), NONE
+    # A counter that changes only when something else happens is part of that event.
+    quiet = (changes for changes in steps if not any(_is_notable(change, routine) for change in changes))
+    tallies = {v for v in problem.domain.scalars if v.type.numeric} - {c.variable for cs in quiet for c in cs}
     for step, (changes, frame) in enumerate(zip(steps, story.frames[1:], strict=True), 1):
         notable = [change for change in changes if _is_notable(change, routine)]
         shift = _shift(notable)
@@ -48,7 +51,8 @@ def events_of(story: Story) -> list[Event]:
         elif notable:
             cells = {c.key for c in notable if c.variable.index and c.variable.index.kind == "cell"}
             cell = cells.pop() if len(cells) == 1 else frame.state.here
-            event = Event(step, step, cell, _described(problem, notable))
+            told = [change for change in changes if change in notable or change.variable in tallies]
+            event = Event(step, step, cell, _described(problem, told))
         else:
             continue
         goes_on = bool(events) and events[-1].last == step - 1
@@ -112,12 +116,19 @@ def _phrase(problem: Problem, change: Change) -> str:
     variable, key, old, new = change
     name, type, index = words(variable.name), variable.type, variable.index
     was, now = (words(problem.show(value, type)) for value in (old, new))
-    if index and index.kind == "cell" and type.values:
-        return f"{was} {name} gone" if new == NONE else f"{was} becomes {now}"
-    if index and index.kind == "thing":
-        name = f"{words(problem.show(key, index))} {name}"
-    elif index and index.kind != "cell":
+    on_cell = index is not None and index.kind == "cell"
+    if on_cell and type.values:
+        was = f"{was} {name}" if type.optional else was
+        return (
+            f"{was} gone"
+            if new == problem.default(type)
+            else f"{now} {name}"
+            if old == NONE
+            else f"{was} becomes {now}"
+        )
+    owner = f"{words(problem.show(key, index))} " if index and index.kind == "thing" else ""
+    if index and not owner and not on_cell:
         name = f"{name} {words(problem.show(key, index))}"
-    if type.kind == "bool":
-        return name if new else f"{name} gone" if index and index.kind == "cell" else f"{name}: no"
-    return f"{name}: {now}"
+    if type.kind != "bool":
+        return f"{owner}{name}: {now}"
+    return f"{owner}{name}" if new else f"{name} gone" if on_cell else f"{owner}no longer {name}"

@@ -9,11 +9,11 @@ from planner.render import colours
 from planner.render.colours import Colour, mix
 from planner.render.kinds import OFF_MAP, Kind, Kinds
 from planner.render.layers import Layer, glyph_values
-from planner.render.looks import Look, check_style, printable, restyled, styled
+from planner.render.looks import Look, check_style, printable, restyled, styled, words
 from planner.render.probing import Nature, nature_of
 
 SHADE = 0.2
-HOTTEST = 0.62
+_HOTTEST = 0.62
 
 
 class Tile(NamedTuple):
@@ -40,6 +40,7 @@ class Ground:
         self.floor = styled(problem.domain, Look("floor", colours.FLOOR), "part", "background")
         self.floor_colour = self.floor.colour or colours.FLOOR
         self._solids, self._tints, self._tokens = map(cycle, (colours.SOLIDS, colours.TINTS, colours.TOKENS))
+        self._hazards = cycle(colours.HAZARDS)
         self._shapes = cycle(("circle", "diamond", "hexagon", "triangle"))
         self._shape_of: dict[object, str] = {}
         self._tiles = {OFF_MAP: Tile(colours.PAPER, symbol=" ", solid=True)}
@@ -51,6 +52,12 @@ class Ground:
             codes = [code for code in counts if n in self.kinds.all[ord(code)].layers]
             self._natures.append(nature_of(problem, text, codes))
             self._looks.append(self._look(layer, self._natures[n], sum(counts[code] for code in codes)))
+        # A gradient would be mistaken for the colours of other ground that can be walked on.
+        walkable = (
+            n for code in counts for n in self.kinds.all[ord(code)].layers if self._natures[n] is Nature.OPEN
+        )
+        tinted = any(self._looks[n].colour and not self._looks[n].shape for n in walkable)
+        self.hottest = 0 if tinted else _HOTTEST
 
     @classmethod
     def of(cls, problem: Problem) -> "Ground":
@@ -70,6 +77,14 @@ class Ground:
         layers = {n for code in codes for n in self.kinds.all[ord(code)].layers}
         return [self._looks[n] for n in sorted(layers)]
 
+    def number_name(self) -> str | None:
+        """What the numbers in cells are, if every cell has one."""
+        field, ends = self.kinds.number, self.kinds.range
+        if not (field and ends):
+            return None
+        low, high = (f"{self.problem.plain(value, field.type):g}" for value in ends)
+        return f"{words(field.name)}, {low} to {high}"
+
     def hidden_looks(self) -> list[Look]:
         """Those of the fields that a game hides."""
         hidden, pairs = set(self.problem.domain.game.hidden), zip(self.kinds.layers, self._looks, strict=True)
@@ -82,7 +97,7 @@ class Ground:
         tokens = tuple(look for look in looks if look.shape)
         solid = any(self._natures[n] is Nature.SOLID for n, _ in flat)
         fills = [look.colour for _, look in flat if look.colour]
-        fill = fills[-1] if fills else mix(self.floor_colour, colours.HEAT, kind.heat * HOTTEST)
+        fill = fills[-1] if fills else mix(self.floor_colour, colours.HEAT, kind.heat * self.hottest)
         for shade in (look.shade for look in looks if look.shade):
             fill = mix(fill, shade, SHADE)
         number = "" if solid else kind.number
@@ -98,7 +113,7 @@ class Ground:
         if top.hint and "symbol" in top.hint.text:
             return look.symbol
         if number and not look.shape:
-            return number
+            return number if self.kinds.number in top.fields else look.symbol + number
         return (len(layers) > 1 and self._character(layers)) or look.symbol
 
     def _character(self, layers: list[Layer]) -> str:
@@ -144,8 +159,10 @@ class Ground:
                 self._shape_of[field] = next(self._shapes)
             shape = self._shape_of[field] if nature is Nature.OPEN else "square"
             return look._replace(colour=named or next(self._tokens), shape=shape)
-        if nature is Nature.SOLID:
-            return look._replace(colour=named or next(self._solids))
+        if nature is not Nature.OPEN:
+            return look._replace(
+                colour=named or next(self._solids if nature is Nature.SOLID else self._hazards)
+            )
         return look._replace(colour=mix(named, colours.PAPER, 0.55) if named else next(self._tints))
 
     def _named(self, layer: Layer) -> Colour | None:

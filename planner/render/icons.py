@@ -9,7 +9,7 @@ from planner.render.scene import Disc, Label, Line, Polygon, Shape, text_width
 _SMALLEST_TEXT = 6.5
 _TEXT_ROOM = {"triangle": (0.8, 0.22), "star": (0.8, 0.12), "house": (0.95, 0.25), "drop": (0.85, 0.3)}
 _ARROWHEAD = ((0, -1), (0.85, 0.8), (0, 0.35), (-0.85, 0.8))
-_NOSE = ((0, -1.62), (0.72, -0.66), (-0.72, -0.66))
+_NOSE = ((0, -1.6), (0.8, -0.55), (-0.8, -0.55))
 
 
 def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) -> list[Shape]:
@@ -32,9 +32,11 @@ def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) ->
     if shape == "key":
         shapes.append(Disc((centre[0] - 0.66 * radius, centre[1]), radius * 0.18, colours.PAPER))
     share, drop = _TEXT_ROOM.get(shape, (1, 0))
-    size = radius * share * min(1.2, 2.25 / max(1, len(look.label)) ** 1.1 + 0.05)
-    if look.label and size >= _SMALLEST_TEXT and shape not in TOO_THIN_FOR_TEXT:
-        shapes.append(Label((centre[0], centre[1] + drop * radius), look.label, size, ink, bold=True))
+    # Where a thing's symbol and number do not both fit, its number tells more.
+    for text in (look.label, str(look.number or "")) if shape not in TOO_THIN_FOR_TEXT else ():
+        size = radius * share * min(1.2, 2.1 / max(1, len(text)) + 0.05)
+        if text and size >= (_SMALLEST_TEXT * 1.5 if look.number and text == look.label else _SMALLEST_TEXT):
+            return [*shapes, Label((centre[0], centre[1] + drop * radius), text, size, ink, bold=True)]
     return shapes
 
 

@@ -87,7 +87,7 @@ def _default_layers(problem: Problem, field: Variable) -> Iterator[Layer]:
             if value != usual or type.kind == "direction":
                 title = f"{words(word)} {name}" if type.optional or type.kind == "direction" else words(word)
                 yield Layer(title, _equals(domain, field, value), (field,), value=value)
-    elif type.optional or (type.numeric and is_mark(problem, field)):
+    elif (type.optional and type.kind == "cell") or (type.numeric and is_mark(problem, field)):
         yield Layer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
 
 

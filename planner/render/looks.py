@@ -21,6 +21,7 @@ class Look(NamedTuple):
     symbol: str = ""  # For the terminal.
     label: str = ""  # Written on it in pictures.
     shade: Colour | None = None  # A wash through which the cell still shows.
+    number: int = 0  # Of a thing that must be told from its like, counting from 1.
     degrees: float = 0
     hollow: bool = False
     faded: bool = False

@@ -9,6 +9,7 @@ from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.render import colours
+from planner.render.colours import mix
 from planner.render.looks import Look, printable, styled, words
 
 
@@ -21,8 +22,10 @@ class Pieces:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         domain = problem.domain
-        self._colours = cycle(colours.TOKENS[1:])
-        self.agent = styled(domain, Look("agent", colours.AGENT, "circle", "@"), "part", "agent")
+        self._colours = cycle((colours.TOKENS[2], colours.TOKENS[1], *colours.TOKENS[3:]))
+        taken = {mark for mark, glyph in domain.legend.items() if "start" not in glyph.places}
+        symbol = next((mark for mark in "@&%" if mark not in taken), "@")
+        self.agent = styled(domain, Look("agent", colours.AGENT, "circle", symbol), "part", "agent")
         self.path = styled(domain, Look("route"), "part", "path")
         self.heading = domain.game.heading or next(
             (variable for variable in domain.scalars if variable.type.kind == "direction"), None
@@ -108,13 +111,13 @@ class Pieces:
         """A thing carries its number if it has another cell to be matched with, or can change."""
         look, attributes = self._things[name], self.problem.domain.things[name].attributes.values()
         if sum(a.type.kind == "cell" for a in attributes) > 1 or any(a.changes for a in attributes):
-            return look._replace(label=f"{look.label[:1]}{item + 1}")
+            return look._replace(label=f"{look.label[:1]}{item + 1}", number=item + 1)
         return look
 
     def _place(self, given: Given) -> Look:
         domain, name = self.problem.domain, given.name
         if name == "start":
-            look = Look(name, self.agent.colour, "ring", "S")
+            look = Look(name, mix(self.agent.colour or colours.AGENT, colours.PAPER, 0.4), "ring", "S")
         elif given is domain.goal_place:
             look = Look(words(name), colours.GOAL, "star", name[0].upper())
         elif given is domain.game.opponent:

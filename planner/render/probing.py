@@ -4,40 +4,55 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from planner.language.tree import NONE
+from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
+
+_SAMPLES = 7
 
 
 class Nature(Enum):
     SOLID = auto()
+    DEADLY = auto()
     PUSHED = auto()  # Entering it changes another cell.
     OPEN = auto()
 
 
 def nature_of(problem: Problem, text: str, codes: Iterable[str]) -> Nature:
     """Tries a few cells, spread over the map, whose kind in `text` is one of `codes`."""
-    codes, tried = set(codes), False
-    samples = {text.find(code, len(text) * n // 7) for code in sorted(codes)[:3] for n in range(7)} - {-1}
-    for cell in sorted(samples):
-        for direction in range(len(problem.domain.offsets)):
-            source = problem.neighbour(cell, direction)
-            if source != NONE and text[source] not in codes:
-                tried = True
-                if nature := _entered(problem, source, cell, direction):
-                    return nature
-    return Nature.SOLID if tried else Nature.OPEN
+    codes, verdicts = set(codes), []
+    starts = [len(text) * n // _SAMPLES for n in range(_SAMPLES)]
+    for cell in sorted({text.find(code, start) for code in sorted(codes)[:3] for start in starts} - {-1}):
+        ways = {way: problem.neighbour(cell, way) for way in range(len(problem.domain.offsets))}
+        tries = [
+            _entered(problem, cell, way) for way, at in ways.items() if at != NONE and text[at] not in codes
+        ]
+        if tries:
+            verdicts.append(next(filter(None, tries), Nature.SOLID))
+    if Nature.PUSHED in verdicts:
+        return Nature.PUSHED
+    if 2 * verdicts.count(Nature.DEADLY) > len(verdicts):
+        return Nature.DEADLY
+    return Nature.SOLID if verdicts and 2 * verdicts.count(Nature.OPEN) <= len(verdicts) else Nature.OPEN
 
 
-def _entered(problem: Problem, source: int, cell: int, outward: int) -> Nature | None:
-    domain = problem.domain
+def direction_of(problem: Problem, label: str | None) -> int:
+    """The direction that a move names, or `NONE`."""
+    move = problem.domain.game_moves.get(label or "")
+    arguments = zip(move.action.parameters, move.arguments, strict=True) if move else ()
+    return next((value for parameter, value in arguments if parameter.type.kind == "direction"), NONE)
+
+
+def _entered(problem: Problem, cell: int, outward: int) -> Nature | None:
+    domain, source = problem.domain, problem.neighbour(cell, outward)
     inward = (outward + len(domain.offsets) // 2) % len(domain.offsets)
     pairs = zip(domain.scalars[1:], problem.initial.scalars[1:], strict=True)
     scalars = (source, *(inward if v.type.kind == "direction" else value for v, value in pairs))
-    row, column = divmod(source, problem.columns)
-    for _, (after, _) in problem.interpreter.successors(State(scalars, {})):
-        down, across = after.here // problem.columns - row, after.here % problem.columns - column
-        reach = max(abs(down), abs(across))
-        if reach and (down / reach, across / reach) == domain.offsets[inward]:
+    outcomes = {label: problem.interpreter.apply(State(scalars, {}), label) for label in domain.moves}
+    for label, after in ((label, step.state) for label, step in outcomes.items() if isinstance(step, Step)):
+        # A move towards the cell may slide over it, or be thrown elsewhere by it.
+        if after.here == cell or (after.here != source and direction_of(problem, label) == inward):
             cells = {key for variable, key in after.changes if variable.name in domain.fields}
             return Nature.PUSHED if cells - {cell, source} else Nature.OPEN
-    return None
+    lost = (label for label, outcome in outcomes.items() if isinstance(outcome, Refusal) and outcome.lost)
+    return Nature.DEADLY if any(direction_of(problem, label) in (inward, NONE) for label in lost) else None

@@ -5,7 +5,7 @@ Lengths here are in cells, and (0, 0) is the middle of the top left one.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,8 +17,17 @@ _ALL_LANES = 0.66
 _CORNER = 0.3
 
 
+class Hop(NamedTuple):
+    """The agent goes from one cell to another. Unless it is a `jump`, it crosses those between."""
+
+    step: int
+    source: int
+    target: int
+    jump: bool
+
+
 class Leg(NamedTuple):
-    """The line drawn for one move."""
+    """The line drawn for one hop."""
 
     step: int
     points: list[Point]
@@ -26,6 +35,7 @@ class Leg(NamedTuple):
     degrees: float
     before: int  # How many legs of the same straight run come before it.
     after: int
+    room: float  # To the next lane.
     jump: bool
 
 
@@ -38,13 +48,14 @@ class _Run:
     direction: Point
     jump: bool
     shift: Point = (0, 0)
+    room: float = _LANE
 
     def lane(self, point: Point) -> Point:
         return _add(point, self.shift)
 
 
-def lay_out(path: Sequence[int], columns: int, is_jump: Callable[[int, int], bool]) -> list[Leg]:
-    runs = _runs(path, columns, is_jump)
+def lay_out(hops: Sequence[Hop], columns: int) -> list[Leg]:
+    runs = _runs(hops, columns)
     _assign_lanes([run for run in runs if not run.jump])
     bends = [_bend(a, b) for a, b in pairwise(runs)]
     legs = []
@@ -56,7 +67,7 @@ def lay_out(path: Sequence[int], columns: int, is_jump: Callable[[int, int], boo
             start = bends[n - 1][1] if n and not k else [stops[k]]
             end = bends[n][0] if n < len(bends) and not after else [stops[k + 1]]
             middle = _add(start[-1], _add(end[0], start[-1], -1), 0.5)
-            legs.append(Leg(step, [*start, *end], middle, degrees, k, after, run.jump))
+            legs.append(Leg(step, [*start, *end], middle, degrees, k, after, run.room, run.jump))
     return legs
 
 
@@ -70,14 +81,14 @@ def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, i
     return range(source, target, step) if straight else range(source, source + 1), offset
 
 
-def _runs(path: Sequence[int], columns: int, is_jump: Callable[[int, int], bool]) -> list[_Run]:
+def _runs(hops: Sequence[Hop], columns: int) -> list[_Run]:
     runs: list[_Run] = []
-    for step, (source, target) in enumerate(pairwise(path), 1):
+    for step, source, target, jump in hops:
         if source == target:
             continue
         here, there = (source % columns, source // columns), (target % columns, target // columns)
         across, down = there[0] - here[0], there[1] - here[1]
-        reach, jump = max(abs(across), abs(down)), is_jump(source, target)
+        reach = max(abs(across), abs(down))
         direction = across / reach, down / reach
         if jump or not runs or runs[-1].jump or runs[-1].direction != direction:
             runs.append(_Run([here], [], direction, jump))
@@ -115,7 +126,7 @@ def _spread(lanes: list[list[_Run]], axis: Point) -> None:
     for lane, runs in enumerate(sorted(lanes, key=lambda runs: runs[0].direction == axis)):
         offset = (lane - (len(lanes) - 1) / 2) * gap
         for run in runs:
-            run.shift = -axis[1] * offset, axis[0] * offset
+            run.shift, run.room = (-axis[1] * offset, axis[0] * offset), gap * math.hypot(*axis)
 
 
 def _bend(before: _Run, after: _Run) -> tuple[list[Point], list[Point]]:

@@ -8,9 +8,7 @@ from planner.render.colours import Colour
 from planner.render.outlines import Point, placed
 
 FOREVER = sys.maxsize
-CHARACTER_WIDTH = (
-    0.58  # Of the font size. An estimate, so that the layout does not depend on installed fonts.
-)
+_WIDTHS = dict.fromkeys(" !'(),-.:;Ifijlrt", 0.36) | dict.fromkeys("ABCDGHMNOQRUWmw@%", 0.86)
 
 
 class Polygon(NamedTuple):
@@ -102,7 +100,8 @@ def box(left: float, top: float, width: float, height: float) -> list[Point]:
 
 
 def text_width(text: str, size: float) -> float:
-    return len(text) * size * CHARACTER_WIDTH
+    """A generous estimate, so that the layout does not depend on which fonts are installed."""
+    return size * sum(_WIDTHS.get(character, 0.62 if character < "\u2e80" else 1) for character in text)
 
 
 def _posed(shape: Shape, pose: Pose) -> Shape:

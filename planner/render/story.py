@@ -36,6 +36,7 @@ class Story(NamedTuple):
         problem = self.problem
         source = problem.map.source.name
         name = problem.title or ("" if source.startswith("<") else basename(source))
+        name = f"level {name}" if name == problem.title and name.isdigit() else name
         return printable(f"{problem.domain.name}: {name}" if name else problem.domain.name)
 
 

@@ -13,7 +13,7 @@ from planner.render.outlines import Point
 from planner.render.raster import tile_image
 from planner.render.scene import FOREVER, Disc, Item, Label, Line, Polygon, Scene, Shape, Tiles
 
-_FONTS = "Inter, 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
+_FONTS = "Helvetica, Arial, sans-serif"
 _MOST_RUNS = 12_000  # Ground with more stretches than this is smaller, and draws faster, as a bitmap.
 _RUN = re.compile(r"(.)\1*", re.DOTALL)
 

@@ -11,11 +11,13 @@ from planner.render.board import DETAILED, Board
 from planner.render.colours import Colour
 from planner.render.events import Event
 from planner.render.outlines import Point
-from planner.render.route import Leg, crossed, lay_out
+from planner.render.probing import direction_of
+from planner.render.route import Hop, Leg, crossed, lay_out
 from planner.render.scene import Disc, Item, Line, Shape
 
 _MOST_PIECES = 1200  # A longer route is drawn several moves at a time.
 _MOST_NUMBERED = 99
+_ROOMY = 26  # In cells this wide, every straight stretch shows its direction.
 _CORNERS = ((1, -1), (-1, 1), (1, 1), (-1, -1))
 
 
@@ -25,37 +27,29 @@ def route_colour(board: Board, share: float) -> Colour:
 
 def route(board: Board) -> Iterator[Item]:
     """Each piece has a pale edge, so that a later stretch passes visibly over an earlier one."""
-    story, size = board.story, board.size
+    size = board.size
     yield from _other_trails(board)
-    legs = lay_out(story.path, story.problem.columns, lambda a, b: _is_jump(board, a, b))
-    width = max(2.2 if size < DETAILED else 1.6, min(5, size * 0.11))
-    head, spacing = max(4.6 if size < DETAILED else 3.4, width * 1.75), max(3 * size, 46)
+    legs = lay_out(list(_hops(board)), board.problem.columns)
+    width = max(2.2 if size < DETAILED else 1.8, min(4.4, size * 0.12))
     per_piece = max(math.ceil(len(legs) / _MOST_PIECES), 1)
-    since_head = spacing / 2
     for n in range(0, len(legs), per_piece):
-        piece = legs[n : n + per_piece]
-        colour, shapes, heads = route_colour(board, n / max(1, len(legs) - 1)), list[Shape](), list[Shape]()
-        for leg in piece:
-            since_head += math.dist(leg.points[0], leg.points[-1]) * size
-            # Where cells are roomy, every straight stretch shows its direction.
-            due = leg.after % 3 == 1 or leg.after == leg.before == 0 if size >= 26 else since_head >= spacing
-            if due or leg.jump:
-                heads.append(icons.arrowhead(board.point(*leg.middle), head, leg.degrees, colour))
-                since_head = 0
+        piece, shapes = legs[n : n + per_piece], list[Shape]()
+        colour, thick = route_colour(board, n / len(legs)), min(width, max(2.2, piece[0].room * size * 0.5))
         for points, jump in _stretches(board, piece):
             if jump:
                 shapes += _dots(points[0], points[-1], width * 0.55, colour)
             else:
-                # On a tiny cell the edge of one move would wipe out the move before it.
-                edge = (
-                    [Line(points, colours.PAPER, width * 1.7, round_ends=False)] if size >= DETAILED else []
-                )
-                shapes += [*edge, Line(points, colour, width)]
-        if n + per_piece >= len(legs):
-            shapes.append(
-                Disc(board.point(*piece[-1].points[-1]), width * 1.3, colour, colours.PAPER, width * 0.3)
-            )
-        yield Item([*shapes, *heads], piece[-1].step)
+                # On tiny cells, the edge of one move would wipe out the move before it.
+                if size >= DETAILED:
+                    shapes.append(Line(points, colours.PAPER, thick * 1.7, round_ends=False))
+                shapes.append(Line(points, colour, thick))
+        yield Item(shapes, piece[-1].step)
+    yield from _arrowheads(board, legs, max(4.8 if size < DETAILED else 3.8, width * 1.8))
+    if legs:
+        end = board.point(*legs[-1].points[-1])
+        yield Item(
+            [Disc(end, width * 1.5, route_colour(board, 1), colours.PAPER, width * 0.3)], legs[-1].step
+        )
 
 
 def badges(board: Board, events: Sequence[Event]) -> Iterator[Item]:
@@ -63,7 +57,7 @@ def badges(board: Board, events: Sequence[Event]) -> Iterator[Item]:
     size, taken = board.size, Counter[int]()
     numbered = len(events) <= _MOST_NUMBERED and (size >= 12 or len(events) <= 30)
     radius = max(7, min(9.5, size * 0.19)) if numbered else max(2.2, size * 0.1)
-    reach = max(size * 0.36, radius * 1.1) if numbered else size * 0.3
+    reach = max(size * 0.33, radius * 1.25) if numbered else size * 0.3
     for number, event in enumerate(events, 1):
         (x, y), (across, down) = board.centre(event.cell), _CORNERS[taken[event.cell] % len(_CORNERS)]
         taken[event.cell] += 1
@@ -71,21 +65,55 @@ def badges(board: Board, events: Sequence[Event]) -> Iterator[Item]:
         yield Item(icons.badge(at, radius, str(number) if numbered else "", event.failed), event.last)
 
 
+def _hops(board: Board) -> Iterator[Hop]:
+    problem = board.problem
+    for step, (before, after) in enumerate(pairwise(board.story.frames), 1):
+        source, target = before.state.here, after.state.here
+        if source == target:
+            continue
+        ahead = problem.neighbour(source, direction_of(problem, after.move))
+        if after.note or not _is_jump(board, source, target, ahead):
+            yield Hop(step, source, target, jump=bool(after.note))
+        elif ahead != NONE and (tile := board.ground[board.kinds[ahead]]).looks and not tile.solid:
+            # The agent stepped onto something, which threw it.
+            yield from (Hop(step, source, ahead, jump=False), Hop(step, ahead, target, jump=True))
+        else:
+            yield Hop(step, source, target, jump=True)
+
+
+def _is_jump(board: Board, source: int, target: int, ahead: int) -> bool:
+    """A longer move is a slide if it goes the way that it names, over open ground."""
+    cells, (down, across) = crossed(board.problem.columns, source, target)
+    if cells[-1] + down * board.problem.columns + across != target:
+        return True
+    astray = len(cells) > 1 and ahead not in (NONE, cells[1])
+    return astray or any(board.ground[board.kinds[cell]].solid for cell in cells[1:])
+
+
+def _arrowheads(board: Board, legs: Sequence[Leg], radius: float) -> Iterator[Item]:
+    spacing = max(3 * board.size, 48)
+    since = spacing / 2
+    for n, leg in enumerate(legs):
+        since += math.dist(leg.points[0], leg.points[-1]) * board.size
+        due = leg.after % 3 == 1 or leg.after == leg.before == 0 if board.size >= _ROOMY else since >= spacing
+        if due or leg.jump:
+            colour, since = route_colour(board, n / len(legs)), 0
+            fitting = min(radius, max(4.8, leg.room * board.size * 0.7))
+            yield Item([icons.arrowhead(board.point(*leg.middle), fitting, leg.degrees, colour)], leg.step)
+
+
 def _other_trails(board: Board) -> Iterator[Item]:
     """Where else things moved, for the still picture. An animation shows them moving instead."""
     moments = (board.pieces.moving(frame.state, frame.opponent) for frame in board.story.frames)
+    radius = max(0.9, board.size * 0.04)
     for pieces in zip(*moments, strict=True):
         cells, look = [piece.cell for piece in pieces if piece.cell != NONE], pieces[0].look
-        if len(set(cells)) > 1:
-            shapes: list[Shape] = []
-            for source, target in dict.fromkeys(min(pair, pair[::-1]) for pair in pairwise(cells)):
-                radius = max(0.9, board.size * 0.04)
-                shapes += _dots(
-                    board.centre(source), board.centre(target), radius, look.colour or colours.INK
-                )
-            if cells[-1] != cells[0]:
-                shapes += icons.icon(look._replace(faded=True), board.centre(cells[-1]), board.radius)
-            yield Item(shapes, last=-1)
+        shapes: list[Shape] = []
+        for source, target in dict.fromkeys((min(pair), max(pair)) for pair in pairwise(cells)):
+            shapes += _dots(board.centre(source), board.centre(target), radius, look.colour or colours.INK)
+        if cells and cells[-1] != cells[0]:
+            shapes += icons.icon(look._replace(faded=True), board.centre(cells[-1]), board.radius)
+        yield Item(shapes, last=-1)
 
 
 def _stretches(board: Board, legs: Sequence[Leg]) -> list[tuple[list[Point], bool]]:
@@ -103,16 +131,5 @@ def _stretches(board: Board, legs: Sequence[Leg]) -> list[tuple[list[Point], boo
 
 def _dots(start: Point, end: Point, radius: float, colour: Colour) -> list[Shape]:
     count = max(1, round(math.dist(start, end) / (radius * 3.6)))
-    shares = (n / count for n in range(count + 1))
-    return [
-        Disc((start[0] + (end[0] - start[0]) * s, start[1] + (end[1] - start[1]) * s), radius, colour)
-        for s in shares
-    ]
-
-
-def _is_jump(board: Board, source: int, target: int) -> bool:
-    """A move is a slide if it follows a line of the compass over open ground."""
-    cells, (down, across) = crossed(board.problem.columns, source, target)
-    if cells[-1] + down * board.problem.columns + across != target:
-        return True
-    return any(board.ground[board.kinds[cell]].solid for cell in cells[1:])
+    across, down = (end[0] - start[0]) / count, (end[1] - start[1]) / count
+    return [Disc((start[0] + across * n, start[1] + down * n), radius, colour) for n in range(count + 1)]

@@ -8,7 +8,8 @@ from rich.live import Live
 from rich.text import Text
 
 from planner.model.problem import Problem
-from planner.render.console import EXPLORED_WASH, map_for
+from planner.render.console import map_for
+from planner.render.glyphs import EXPLORED_WASH
 from planner.render.story import counted, plan_story
 from planner.search.result import Result
 
@@ -26,7 +27,7 @@ def watch_search(problem: Problem, result: Result, cells: Sequence[int]) -> None
     washes: dict[int, float] = {}
 
     def frame(done: int, path: Sequence[int] = ()) -> Text:
-        lines = view.whole(state, view.marks(state, path=path), washes, width, height)
+        lines = view.whole(state, view.glyphs.marks(state, path=path), washes, width, height)
         count = f"expanded {done:,} of {counted(len(cells), 'state')}"
         return Text("\n").join([*lines, view.legend(width), Text(count, "dim")])
 

@@ -1,0 +1,142 @@
+"""The symbols and colours of the terminal. Everything has a symbol, so nothing is lost without colour."""
+
+from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rich.text import Text
+
+from planner.language.tree import NONE
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.render import colours
+from planner.render.colours import Colour, mix
+from planner.render.ground import Ground
+from planner.render.looks import Look
+from planner.render.pieces import Pieces
+from planner.render.route import crossed
+
+EXPLORED_WASH = 0.4
+_COMPASS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+_FACING: dict[float | None, str] = {0: "^", 90: ">", 180: "v", 270: "<"}
+_LEGEND_WIDTH = 100
+
+
+class Glyph(NamedTuple):
+    symbol: str
+    ink: Colour
+    paper: Colour | None = None  # None lets the ground show.
+    bold: bool = False
+
+    def style(self, ground: Colour) -> str:
+        return f"{'bold ' * self.bold}{self.ink} on {self.paper or ground}"
+
+
+FOG = Glyph("?", mix(colours.FOG, colours.PAPER, 0.15), colours.FOG)
+
+
+class Glyphs:
+    """Remembers what it has handed out, for the legend."""
+
+    def __init__(self, problem: Problem, unicode: bool) -> None:
+        self.problem = problem
+        self.ground, self.pieces = Ground.of(problem), Pieces(problem)
+        self._arrows = dict(zip(_COMPASS, "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
+        self._floor = self.ground.floor.symbol or ("·" if unicode else ".")
+        self._visited = "•" if unicode else ","
+        self._named: dict[str, Glyph] = {}
+        self._tiles: dict[str, Glyph] = {}
+
+    def tile(self, code: str) -> Glyph:
+        if code not in self._tiles:
+            tile = self.ground[code]
+            paper, contrast = (
+                tile.from_afar,
+                1 if tile.tokens else 0.3 if tile.solid or not tile.symbol else 0.6,
+            )
+            ink = mix(paper, colours.readable_on(paper), contrast)
+            self._tiles[code] = Glyph(tile.symbol or self._floor, ink, paper, bold=bool(tile.tokens))
+        return self._tiles[code]
+
+    def explored(self, code: str, wash: float) -> Glyph:
+        tile, paper = self.ground[code], mix(self.ground[code].fill, colours.EXPLORED, wash)
+        sample = mix(self.ground.floor_colour, colours.EXPLORED, EXPLORED_WASH)
+        self._named["explored"] = Glyph(self._visited, colours.MUTED, sample)
+        own = self.tile(code)
+        return (
+            own if tile.tokens else Glyph(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
+        )
+
+    def marks(self, state: State, opponent: int | None = None, path: Sequence[int] = ()) -> dict[int, Glyph]:
+        """What is drawn over the ground, the topmost last."""
+        pieces, marks = self.pieces, self._route(state, path)
+        agent = pieces.agent
+        for cell, look in (*pieces.standing(state), *pieces.moving(state, opponent), (state.here, agent)):
+            if (
+                cell != NONE
+                and not look.faded
+                and (look.shape != "ring" or cell != state.here or look is agent)
+            ):
+                marks.pop(cell, None)
+                self._named[look.name] = _glyph(look)
+                marks[cell] = _glyph(look)._replace(symbol=numbered_symbol(look))
+        if not agent.label:
+            facing = _FACING.get(pieces.degrees(state), "")
+            marks[state.here] = marks[state.here]._replace(symbol=agent.symbol + facing)
+        return marks
+
+    def fog(self, known: Container[int], cells: Iterable[int]) -> dict[int, Glyph]:
+        fog = dict.fromkeys((cell for cell in cells if cell not in known), FOG)
+        if fog:
+            self._named["not seen"] = FOG
+        return fog
+
+    def legend(self, width: int | None) -> Text:
+        ground, agent = self.ground, self.pieces.agent
+        entries = {agent.name: _glyph(agent)} | self._named
+        for code in sorted(self._tiles, key=lambda code: ground.kinds.all[ord(code)]):
+            if name := " + ".join(look.name for look in ground[code].looks):
+                symbol = self._tiles[code].symbol
+                entries.setdefault(
+                    name, self._tiles[code]._replace(symbol=symbol.rstrip("0123456789") or symbol)
+                )
+        if number := ground.number_name():
+            entries[number] = Glyph("digits:", colours.INK)
+        lines = [Text()]
+        for name, glyph in entries.items():
+            entry = Text.assemble((glyph.symbol, glyph.style(ground.floor_colour)), f" {name}")
+            if lines[-1] and lines[-1].cell_len + entry.cell_len + 3 > (width or _LEGEND_WIDTH):
+                lines.append(Text())
+            lines[-1] += Text("   " if lines[-1] else "") + entry
+        return Text("\n").join(lines)
+
+    def _route(self, state: State, path: Sequence[int]) -> dict[int, Glyph]:
+        """Each cell shows the way that the route last left it."""
+        look, marks = self.pieces.path, {}
+        for n, (source, target) in enumerate(pairwise(path)):
+            if source != target:
+                cells, offset = crossed(self.problem.columns, source, target)
+                ink = look.colour or colours.along(colours.ROUTE, n / len(path))
+                marks |= dict.fromkeys(cells, Glyph(look.symbol or self._arrows[offset], ink, bold=True))
+        if marks:
+            self._named[look.name] = Glyph(look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0])
+            marks[path[-1]] = Glyph(look.symbol or "x", look.colour or colours.ROUTE[-1], bold=True)
+        # Shapes on the ground stay in view, with the route's arrow beside them.
+        kinds = self.ground.kinds.of_map(state)
+        for cell, glyph in marks.items():
+            under = self.tile(kinds[cell])
+            if self.ground[kinds[cell]].tokens:
+                marks[cell] = under._replace(symbol=under.symbol + glyph.symbol)
+        return marks
+
+
+def numbered_symbol(look: Look) -> str:
+    """A symbol with its thing's number, if it has one that fits."""
+    return f"{look.symbol[0]}{look.number}" if 0 < look.number < 100 else look.symbol
+
+
+def _glyph(look: Look) -> Glyph:
+    colour = look.colour or colours.INK
+    if look.hollow or look.shape in ("ring", "dot"):
+        return Glyph(look.symbol, colour, bold=True)
+    return Glyph(look.symbol, colours.readable_on(colour), colour, bold=True)
