@@ -85,7 +85,7 @@ class Evaluator:
             raise missing_index(expr)
 
         def at_agent(frame: Frame) -> int:
-            return table[frame[SCALARS]]  # type: ignore[no-any-return]
+            return table[frame[SCALARS]]
 
         return at_agent if expr.args[0].ref is self.problem.domain.here and expr.args[0].dynamic else lookup
 

@@ -1,0 +1,39 @@
+"""The compiled core and the unified-planning problem have the interpreter's successors and costs."""
+
+import pytest
+from random_rules import on_random_worlds
+from worlds import cheapest, reachable, sample
+
+from planner.crosscheck import check
+from planner.pddl.inspection import Inspector
+from planner.search.inspection import successors
+
+
+def by_label(steps):
+    return sorted(steps, key=lambda step: step[0])
+
+
+@on_random_worlds(free=50, shaped=3)
+def test_the_core_has_the_same_successors(world):
+    problem = world.problem()
+    for state in sample(reachable(problem, 400), 40):
+        assert by_label(successors(problem, state)) == by_label(problem.interpreter.successors(state)), state
+
+
+@on_random_worlds(free=15, shaped=1)
+def test_unified_planning_has_the_same_successors_and_goals(world):
+    problem = world.problem()
+    inspector, states = Inspector(problem), reachable(problem, 400)
+    for state in sample(states, 6):
+        assert by_label(inspector.successors(state)) == by_label(problem.interpreter.successors(state)), state
+    for state in sample(states, 6) + [state for state in states if problem.interpreter.is_goal(state)][:2]:
+        assert inspector.is_goal(state) == problem.interpreter.is_goal(state), state
+
+
+@on_random_worlds(free=4, shaped=0)
+def test_fast_downward_finds_the_same_cost(world):
+    pytest.importorskip("up_fast_downward")
+    problem = world.problem()
+    report = check(problem)
+    assert report.status == "agree"
+    assert [run.cost for run in report.external] == [cheapest(problem)]

@@ -1,0 +1,79 @@
+"""Every example and command of the tutorial and the reference runs, and prints what the page shows.
+
+A fence marked `file=NAME` writes or patches that file, `console` and `sh` run commands, and `rules` is a
+fragment for the reference's first world.
+"""
+
+import re
+import shlex
+from importlib.util import find_spec
+
+import pytest
+from support import ROOT, run_planner
+from worlds import World, cheapest
+
+from planner.language.scope import RESERVED
+from planner.loading import load
+from planner.lowering.actions import lower
+
+DOCS = ROOT / "docs"
+
+
+def fences(page):
+    return re.findall(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
+
+
+def patched(text, diff):
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+        assert text.count(old) == 1, hunk
+        text = text.replace(old, new)
+    return text
+
+
+def run(command, folder):
+    program, *arguments = shlex.split(command)
+    assert program == "planner"
+    return run_planner(*arguments, cwd=ROOT if "docs/" in command else folder)
+
+
+@pytest.mark.parametrize("page", ["tutorial.md", "language.md"])
+def test_the_page_is_true(page, tmp_path):
+    for kind, name, text in fences(page):
+        if name:
+            file = tmp_path / name
+            file.write_text(patched(file.read_text("utf-8"), text) if kind == "diff" else text, "utf-8")
+        elif kind == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.M):
+                done = run(command, tmp_path)
+                printed = done.stdout or done.stderr
+                assert printed.startswith(shown[:-4]) if shown.endswith("...\n") else printed == shown, (
+                    printed
+                )
+        elif kind == "sh":
+            for command in text.splitlines():
+                if " check " not in command or find_spec("up_fast_downward"):
+                    done = run(command, tmp_path)
+                    assert done.returncode == 0, done.stderr
+        else:
+            assert kind == "rules"
+
+
+@pytest.mark.parametrize("fragment", [text for kind, _, text in fences("language.md") if kind == "rules"])
+def test_a_fragment_of_the_reference_fits_its_first_world(fragment):
+    rules, map = fences("language.md")[0][2].split("\nmap\n")
+    problem = World(rules + fragment, "map\n" + map).problem()
+    assert lower(problem.domain) and cheapest(problem)
+
+
+def test_the_reference_lists_the_reserved_words():
+    assert f"`{' '.join(sorted(RESERVED))}`" in (DOCS / "language.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "cost"), [("keys", 67), ("ice", 13), ("teleports", 26), ("cart", 27), ("theseus", 16)]
+)
+def test_an_example_world_is_short_and_has_its_known_cost(name, cost):
+    assert len((DOCS / "examples" / f"{name}.rules").read_text("utf-8").splitlines()) < 40
+    assert cheapest(load(DOCS / "examples" / f"{name}.txt")) == cost
