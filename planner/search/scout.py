@@ -1,67 +1,124 @@
-"""A quick, incomplete search for agents: what is in reach, how, and whether it wins."""
+"""A quick, incomplete search for agents: what is in reach, how, and whether it wins. It proves nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
 
 from planner import limits
 from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search._core.goal import Goal
-from planner.search._core.survey import Survey, Thrifty
-from planner.search._core.variables import Layout
+from planner.search._core.survey import Survey
 from planner.search.goals import ground_goal
 from planner.search.journal import Journal
 from planner.search.task import Task
 
-_UNLIMITED = 1 << 60
+FORBIDDEN = -1
+_ANY_DISTANCE = 1 << 60
 
 
-class Report:
-    """States go by number. `winner` is that of the first goal state, or None."""
+class Tolls(NamedTuple):
+    """What a survey adds to the costs of moves, in whole units."""
 
-    def __init__(self, task: Task, start: State, survey: Survey) -> None:
-        self._task, self._start, self._survey = task, start, survey
-        self.winner = survey.found if survey.found >= 0 else None
-        self.complete = survey.exhausted
+    rises: Mapping[Variable, int]  # For a move that raises the variable, or `FORBIDDEN`.
+    falls: Mapping[Variable, int]
+    tallied: frozenset[Variable]  # States are kept apart if these have risen a different number of times.
+    givers: frozenset[str]  # Moves that pay `waste` if they change a cell and nothing that is carried.
+    waste: int
+    dear: int  # A move whose tolls come to this much is a purchase.
 
-    def reached(self) -> list[tuple[int, int, int]]:
-        """Each state's number, the agent's cell and the cost, cheapest first."""
-        return self._survey.reached()
 
-    def state(self, number: int) -> State:
-        return self._task.unpack(self._survey.state(number), self._start)
+class Arrival(NamedTuple):
+    number: int  # Of the state.
+    cell: int
+    cost: int  # With tolls.
+    purchase: int  # The number of the state after the last purchase on the way, or 0.
 
-    def plan(self, number: int) -> list[str]:
-        return [self._task.labels[label] for label in self._survey.plan(number)]
+
+class Reach:
+    """What a survey found. Each list is cheapest first. A load is the values of all that is carried."""
+
+    def __init__(self, task: Task, carried: Mapping[int, Variable], survey: Survey) -> None:
+        self._task, self._carried, self._survey = task, carried, survey
+        self.targets = list(map(Arrival._make, survey.targets))  # The first on each target.
+        self.holdings = list(map(Arrival._make, survey.holdings))  # The first with each load.
+        self.homecomings = list(map(Arrival._make, survey.homecomings))  # The same, on the start cell.
+        self.goal = Arrival._make(survey.arrival(survey.found)) if survey.found >= 0 else None
+        self.expanded = survey.expanded
+        self.finished = survey.exhausted  # False if it ran out of budget, or ended at the goal.
+        self.crowded = survey.crowded  # Whether a wider survey would see more states.
+
+    def plan(self, arrival: Arrival) -> list[str]:
+        return [self._task.labels[label] for label in self._survey.plan(arrival.number)]
+
+    def way(self, arrival: Arrival) -> Iterator[Arrival]:
+        """The state after each move of the plan."""
+        return map(Arrival._make, self._survey.way(arrival.number))
+
+    def state(self, arrival: Arrival) -> bytes:
+        """Packed, to start another survey from."""
+        return self._survey.state(arrival.number)
+
+    def load(self, arrival: Arrival) -> list[tuple[Variable, int]]:
+        codes = zip(self._carried.items(), self._survey.codes(arrival.number), strict=True)
+        return [(variable, self._task.variables.value(number, code)) for (number, variable), code in codes]
 
 
 class Scout:
-    """Compiles a problem once, for surveys from any state that can be reached from `start`."""
+    """Compiles a problem once, for surveys from `start` or from any state that they find."""
 
-    def __init__(self, problem: Problem, start: State | None = None) -> None:
-        self.start = start or problem.initial
-        self._task = task = Task(problem, self.start, Journal(limits.current()))
+    def __init__(self, problem: Problem, start: State) -> None:
+        self._task = task = Task(problem, start, Journal(limits.current()))
         self._goal = ground_goal(task, problem)
-        self._no_goal = Goal(task.layout, {0: []}, None)
-        self._outline = Layout(task.variables, task.scalars)
+        self._start = task.pack(start)
+        self._pose = [n for n in task.scalars if n == 0 or task.declared[n].type.kind == "direction"]
+        declarations = {n: task.declaration(n) for n in range(task.variables.count) if n not in self._pose}
+        self._carried = {n: variable for n, variable in declarations.items() if variable not in task.fields}
+
+    @cached_property
+    def hopeless(self) -> bool:
+        """Whether the goal asks for a value that no move anywhere could bring about."""
+        task, codes = self._task, self._task.layout.unpack(self._start)
+        return any(
+            not wanted
+            or (number and task.exact and codes[number] not in wanted and not task.writers[1][number].size)
+            for number, wanted in self._goal.facts.items()
+        )
 
     def survey(
         self,
-        start: State | None = None,
+        tolls: Tolls,
+        start: bytes | None = None,
         *,
-        frozen: Iterable[Variable] = (),
-        quota: int = 1,
-        to_goal: bool = True,
-        max_expanded: int = _UNLIMITED,
-    ) -> Report:
-        """Searches cheapest first, through `quota` states for each valuation of the scalar variables.
+        budget: int,
+        width: int = 1,
+        goal: bool = False,
+        targets: Iterable[int] = (),
+        slack: int | None = None,
+    ) -> Reach:
+        """Expands up to `budget` states, cheapest first, and only `width` for each pose and load.
 
-        No move may lower a `frozen` variable. With `to_goal`, the survey ends at the first goal state.
+        With `goal`, it ends at the first goal state. With `slack`, it goes no farther than that beyond twice
+        the distance of the nearest target.
         """
-        task, start = self._task, start or self.start
-        space = task.moves(self._goal if to_goal else self._no_goal)
-        if kept := [task.families[variable] for variable in frozen if variable.index is None]:
-            space = Thrifty(space, kept)
-        survey = Survey(space, None, task.pack(start), 1, self._outline, quota)
-        survey.advance(max_expanded, _UNLIMITED)
-        return Report(task, start, survey)
+        task, problem = self._task, self._task.problem
+        survey = Survey(
+            task.moves(self._goal),
+            start or self._start,
+            self._pose,
+            [
+                (n, tolls.rises.get(v, 0), tolls.falls.get(v, 0), v in tolls.tallied)
+                for n, v in self._carried.items()
+            ],
+            givers=bytes(label in tolls.givers for label in task.labels),
+            waste=tolls.waste,
+            dear=tolls.dear,
+            unit=problem.domain.cost_unit,
+            width=width,
+            home=problem.start,
+        )
+        marks = bytearray(problem.rows * problem.columns)
+        for cell in targets:
+            marks[cell] = 1
+        survey.run(marks, budget, _ANY_DISTANCE if slack is None else slack, goal)
+        return Reach(task, self._carried, survey)
