@@ -16,7 +16,7 @@ from planner.language.domain import Domain
 from planner.limits import LimitReached
 from planner.loading import load_domain, loads
 from planner.loading.overrides import Overrides
-from planner.maps.map import MAX_CELLS, MAX_SIDE
+from planner.maps.size import MAX_CELLS, MAX_SIDE
 from planner.model.problem import Problem
 from planner.model.start_values import computed
 

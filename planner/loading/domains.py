@@ -9,9 +9,9 @@ from planner.language.diagnostics import InputError, Source, Span, did_you_mean,
 from planner.language.domain import Domain
 from planner.language.grammars import grammar_text, package_folder
 from planner.maps.formats import MAP_LINE
-from planner.maps.text import only_lines, read_source
+from planner.maps.text import only_lines, read_source, unindented
 
-_DOMAIN_LINE = re.compile(r"^domain[ \t]+\w+[ \t]*(#.*)?$", re.MULTILINE)
+_DOMAIN_LINE = re.compile(r"^([ \t]*)domain[ \t]+\w+[ \t]*(#.*)?$", re.MULTILINE)
 
 
 def bundled_domains() -> list[str]:
@@ -57,6 +57,8 @@ def find_domain(name: str, folder: str, span: Span | None) -> Domain:
 def domain_in(source: Source) -> Domain:
     """The domain of a rules file. A map may follow the rules, and a title may stand above them."""
     opening = _DOMAIN_LINE.search(source.text)
+    if opening and opening[1]:
+        return domain_in(unindented(source, opening.end(1)))
     ending = MAP_LINE.search(source.text, opening.end()) if opening else None
     start = opening.start() if opening and _is_title(source.text[: opening.start()]) else 0
     return _compiled(source.name, only_lines(source, start, ending.start() if ending else None).text)

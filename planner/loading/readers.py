@@ -1,6 +1,7 @@
 """Sends a file to the reader of its format. Each reader is imported only when it is needed."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -14,9 +15,10 @@ from planner.loading.recognition import by_declaration, by_legend, declaring, on
 from planner.maps.formats import MAP_LINE, format_of
 from planner.maps.map import Map
 from planner.maps.syntax import span_at
-from planner.maps.text import only_lines
+from planner.maps.text import only_lines, unindented
 from planner.model.problem import Problem
 
+_STATEMENT = re.compile(r"^(grid$|size \d|layer \w+$|\w[^#\n]*=).*", re.MULTILINE)
 _BOARDS_TRIED = 20  # A collection is recognised even if its first levels are broken.
 
 
@@ -25,7 +27,10 @@ def entries_in(
 ) -> Iterator[Entry]:
     """The levels of a file. `named` keeps the other files that its queries name."""
     name, start = format_of(source)
-    if name == "numbers" and domain and not domain.numbers and domain.legend:
+    if name in ("rules", "native"):
+        source = unindented(source, start)
+        start = format_of(source).start
+    elif name == "numbers" and domain and not domain.numbers and domain.legend:
         name = "grid"
     elif name == "grid" and domain and domain.numbers and not domain.legend:
         name = "numbers"
@@ -98,6 +103,9 @@ def _native(
         raise InputError("this file has rules, but no map", span_at(source, start), hint=hint)
     if header is None:
         raise InputError("the `map` line must not be indented", span_at(source, start))
+    if not has_rules and (stray := _STATEMENT.search(source.text, 0, start)):
+        span = span_at(source, stray.start(), len(stray[0]))
+        raise InputError("this stands above the `map` line", span, hint="move it below")
     named, span = (header[1] or "").strip('"'), span_at(source, header.start(), len(header[0].rstrip()))
     if domain is None and has_rules:
         domain = domain_in(source)
@@ -120,7 +128,9 @@ def _grids(source: Source, domain: Domain | None, overrides: Overrides) -> Itera
     def boards(domain: Domain, among: list[grids.Paragraph]) -> list[grids.Board]:
         if "collection" not in domain.formats:
             return [grids.only_board(domain, source, among)]
-        if found := grids.all_boards(domain, among):
+        from planner.maps.collections import all_boards
+
+        if found := all_boards(domain, among):
             return found
         raise grids.no_grid(domain, source, among)
 

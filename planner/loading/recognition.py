@@ -75,6 +75,8 @@ def _spells_any(rules: Source, lines: list[set[str]]) -> bool:
 
 
 def _lacking(map: Map, overrides: Overrides) -> bool:
+    if overrides.goal is not None and map.domain.goal_place is None:
+        return True
     given = map.values.keys() | overrides.names(map.domain)
     return any(not place.type.optional and name not in given for name, place in map.domain.places.items())
 

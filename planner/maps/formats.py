@@ -11,7 +11,7 @@ Name = Literal["rules", "native", "sepia", "movingai", "scenario", "numbers", "g
 MAP_LINE = re.compile(r'^map(?:[ \t]+("[^"\n]+"|[^\s"#]+))?[ \t]*(?:#.*)?$', re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
 _COMMENT = re.compile(r"#(?![#.])|;|//|%")
-_NUMBERS = re.compile(r"[-+]?\d+(?:[ \t,;]|$)")
+_NUMBERS = re.compile(r'["(]?[-+]?\d+(?:[ \t,;"]|$)')
 _HEAD = 12  # The lines that are looked at, comments aside.
 _TITLES = 4  # How many of them may stand above a format's first line.
 _OPENINGS: dict[Name, re.Pattern[str]] = {
@@ -23,9 +23,9 @@ _OPENINGS: dict[Name, re.Pattern[str]] = {
 }
 # A title can look like an opening, as in "map one" or "Version 2", so the rest must bear it out.
 _SEQUELS: dict[Name, re.Pattern[str]] = {
-    "movingai": re.compile(r"(?i)height|width|map|type[ \t]+octile"),
+    "movingai": re.compile(r"(?i)height|width|map"),
     "scenario": re.compile(r"\d+[ \t,;]+\S*[^\W\d]"),
-    "native": re.compile(r"[^\W\d]\w+[ \t]*($|[=#\[\"\d(]|\w+[ \t]*(=|$))|\w[ \t]*=[ \t]*[\w(\[]"),
+    "native": re.compile(r"(grid|size|layer|title)\b|[^\W\d][\w \t]*=[ \t]*[\w(\[]"),
 }
 
 
@@ -40,10 +40,16 @@ def format_of(source: Source) -> Format:
         for name, opening in _OPENINGS.items():
             if opening.match(line):
                 rest = [text for _, text in head[position + 1 :]]
-                if name not in _SEQUELS or not rest or any(map(_SEQUELS[name].match, [*rest, line][:3])):
+                if name not in _SEQUELS or not rest or any(map(_SEQUELS[name].match, rest)):
                     return Format(name, offset)
-    numeric = sum(1 for _, line in head if _NUMBERS.match(line))
-    return Format("numbers" if 2 * numeric > len(head) else "grid", 0)
+    return Format("numbers" if _holds_numbers([line for _, line in head]) else "grid", 0)
+
+
+def _holds_numbers(lines: list[str]) -> bool:
+    first = next((at for at, line in enumerate(lines[: _TITLES + 1]) if _NUMBERS.match(line)), len(lines))
+    numeric = [line.rstrip() for line in lines[first:] if _NUMBERS.match(line)]
+    digit_grid = all(line.isdecimal() and len(line) == len(numeric[0]) > 2 for line in numeric)
+    return 2 * len(numeric) > len(lines) - first and not digit_grid
 
 
 def _head(source: Source) -> list[tuple[int, str]]:

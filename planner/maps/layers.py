@@ -9,11 +9,13 @@ from lark import Token
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
 from planner.language.tree import Variable
+from planner.maps.legend import strangers
 from planner.maps.map import Grid, Map, Table, typecode_for
 from planner.maps.rows import margin_of, tidy_grid
 from planner.maps.values import Written, encoded
 
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
+_LOOKAHEAD = 5
 _SEPARATORS = str.maketrans(",;", "  ")
 
 
@@ -32,6 +34,22 @@ def block_grid(domain: Domain, rows: list[Token]) -> Grid:
         width = max(map(len, texts))
         texts = [text.ljust(width) for text in texts]
     return tidy_grid(domain, texts, lines, margin + 1)
+
+
+def refuse_lost_rows(map: Map, grid: Grid) -> None:
+    """A row that starts with `#` and has slipped out of its block would pass for a comment."""
+    last = grid.lines[-1]
+    for number, text in enumerate(
+        map.source.text.split("\n", last + _LOOKAHEAD)[last:][:_LOOKAHEAD], last + 1
+    ):
+        row = text.strip()
+        if row and not row.startswith("#"):
+            return
+        alike = len(row) == map.columns or (row and text[0] != "#")
+        if alike and not strangers(map.domain).search(row):
+            span = Span(map.source, number, text.index("#") + 1, len(row))
+            hint = "indent every row of the grid, with no empty line among them"
+            raise InputError("this looks like a row, but it is outside the grid", span, hint=hint)
 
 
 def words_in(row: Token) -> list[str]:
@@ -63,7 +81,6 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
 
 
 def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: dict[str, int]) -> None:
-    allowed = field.type.fixed_values() if field.type.bounds else None
     for column, word in enumerate(words):
         if word in meanings:
             continue
@@ -74,9 +91,6 @@ def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: di
         except InputError as error:
             title, _, label, hint, *_ = error.diagnostic
             raise InputError(title, _span(map, row, column), label, hint) from None
-        if allowed is not None and meanings[word] not in allowed:
-            label = f"it is {word}, but its range is {allowed.start}..{allowed.stop - 1}"
-            raise InputError(f"`{field.name}` is out of range", _span(map, row, column), label)
 
 
 def _span(map: Map, row: Token, column: int) -> Span:

@@ -9,7 +9,8 @@ from functools import lru_cache
 from planner.language.diagnostics import InputError, Span, listed
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
-from planner.maps.map import Grid, Item, Map, Table, check_size, typecode_for
+from planner.maps.map import Grid, Item, Map, Table, typecode_for
+from planner.maps.size import check_size
 from planner.maps.syntax import encoding_hint, quoted
 
 _ABSENT = 255  # The code of a cell past the end of its row. A legend has fewer characters.

@@ -40,19 +40,21 @@ def classified(domain: Domain, number: int, text: str) -> Line:
         if len(cells.strip()) > 2 and not strangers(domain).search(cells.lstrip()):
             return Line(number, cells, Kind.ROW)
     visible = "".join(text[:_SAMPLE].split()) or text.strip()[:_SAMPLE]
-    if len(set(visible[1::2])) == 1 and visible[1] in ",;" and visible[0] in legend:
+    if len(visible) > 2 and set(visible[1::2]) in ({","}, {";"}) and visible[0] in legend:
         return Line(number, text, Kind.ROW)
     foreign = strangers(domain).findall(visible)
     mostly_foreign = 2 * len(foreign) > len(visible)
     if marker and marker[1][0] not in legend:
         apart = text[marker.end() : marker.end() + 1] in ("", " ", "\t") and " " not in legend
-        if apart or mostly_foreign or len(set(foreign)) > 1:
+        certain = marker[1] == "//" or (marker[1] == ";" and "collection" in domain.formats)
+        if certain or apart or mostly_foreign or len(set(foreign)) > 1:
             return Line(number, text, Kind.COMMENT)
     worded = " " not in legend and _WORDS.search(text, 0, _SAMPLE) is not None
     if worded or (mostly_foreign and len(set(foreign)) > 1):
         commented = marker and " " not in legend and text[marker.end() :].startswith(" ")
         return Line(number, text, Kind.COMMENT if commented else Kind.PROSE)
-    if visible.isdecimal() and mostly_foreign and "collection" in domain.formats:
+    short_title = len(visible) < 3 or visible.isdecimal() or not visible.isalpha()
+    if short_title and len(foreign) == len(visible) and "collection" in domain.formats:
         return Line(number, text, Kind.PROSE)
     return Line(number, text, Kind.ROW)
 

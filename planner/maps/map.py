@@ -6,14 +6,11 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from planner.language.diagnostics import InputError, Source, Span
+from planner.language.diagnostics import Source, Span
 from planner.language.domain import Domain
 
 Table: TypeAlias = "array[int]"
 Value: TypeAlias = int | tuple[int, ...]
-
-MAX_SIDE = 4096
-MAX_CELLS = MAX_SIDE * MAX_SIDE
 
 
 class Item(NamedTuple):
@@ -62,18 +59,6 @@ class Map:
         if self.grid is None or not self.grid.lines:
             return self.span
         return self.grid.span(self.source, *divmod(cell, self.columns))
-
-
-def check_size(rows: int, columns: int, span: Span) -> None:
-    """Readers call this before they allocate anything."""
-    if rows < 1 or columns < 1:
-        raise InputError("the map has no cells", span, f"{rows} rows and {columns} columns")
-    if rows * columns > MAX_CELLS:
-        raise too_large(span, f"{rows:,} rows and {columns:,} columns")
-
-
-def too_large(span: Span, label: str = "") -> InputError:
-    return InputError(f"the map is larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells", span, label)
 
 
 def new_table(values: Sequence[int]) -> Table:

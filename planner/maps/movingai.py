@@ -10,8 +10,9 @@ from planner.language.domain import Domain
 from planner.maps.grids import paragraphs_of
 from planner.maps.legend import map_from_grid
 from planner.maps.lines import Kind, classified
-from planner.maps.map import Map, check_size
+from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
+from planner.maps.size import check_size
 from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, whole_number
 from planner.maps.text import only_lines
 
@@ -99,7 +100,7 @@ def _bad_query(source: Source, line: Token) -> InputError:
         return error(
             f"{quoted(bucket[0])} was not expected here", bucket, "expected the bucket, a whole number"
         )
-    named = next((position for position, word in enumerate(words) if word[0][0].isdecimal() and position), 1)
+    named = next((position for position, word in enumerate(words) if word[0].isdecimal() and position), 1)
     numbers = words[named:]
     for word, field in zip(numbers, _FIELDS, strict=False):
         if not re.fullmatch(r"\d{1,15}(\.\d+)?" if field == _FIELDS[-1] else r"\d{1,9}", word[0]):

@@ -1,5 +1,6 @@
 """Reads the project's own map syntax."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -9,10 +10,11 @@ from planner.language.diagnostics import InputError, Source, Span, did_you_mean,
 from planner.language.domain import Domain
 from planner.language.parser import text_of
 from planner.language.tree import INT, Given
-from planner.maps.layers import block_grid, read_layer, words_in
+from planner.maps.layers import block_grid, read_layer, refuse_lost_rows, words_in
 from planner.maps.legend import map_from_grid
-from planner.maps.map import Item, Map, check_size
-from planner.maps.syntax import expecting, parser, token_span, whole_number
+from planner.maps.map import Item, Map
+from planner.maps.size import MAX_CELLS, check_size, refuse_oversized
+from planner.maps.syntax import expecting, parser, span_at, token_span, whole_number
 from planner.maps.values import Written, assign, encoded, settable
 
 _LINES = (
@@ -23,9 +25,20 @@ _LINES = (
 
 def read_native(domain: Domain, source: Source, span: Span) -> Map:
     """`span` is the `map` line."""
+    if len(source.text) > MAX_CELLS:
+        _refuse_oversized(source)
     with expecting(source, "", _LINES):
         tree = parser("map", "start", "values").parse(source.text + "\n", start="start")
     return _Reader(domain, source, span, tree.children[1:]).map
+
+
+def _refuse_oversized(source: Source) -> None:
+    """Measures a long file's size and grid before it is parsed."""
+    if size := re.search(r"\nsize[ \t]+(\d{1,18})[ \t,]+(\d{1,18})", source.text):
+        check_size(int(size[1]), int(size[2]), span_at(source, size.start(1)))
+    if grid := re.search(r"\ngrid[ \t]*(#.*)?\n(?=[ \t])", source.text):
+        end = re.compile(r"\n\S").search(source.text, grid.end())
+        refuse_oversized(source, grid.end(), end.start() if end else None)
 
 
 def parse_value(source: Source) -> Written:
@@ -97,7 +110,9 @@ class _Reader:
             raise InputError("the map has no size", self.span, hint="add a `grid`, or `size ROWS, COLUMNS`")
         if not grid:
             return Map(self.domain, rows, columns, self.span)
-        result = map_from_grid(self.domain, block_grid(self.domain, grid), self.span)
+        cells = block_grid(self.domain, grid)
+        result = map_from_grid(self.domain, cells, self.span)
+        refuse_lost_rows(result, cells)
         if size and (rows, columns) != (result.rows, result.columns):
             label = f"the grid has {result.rows} rows and {result.columns} columns"
             raise InputError("the size does not match the grid", self._at(size[0]), label)

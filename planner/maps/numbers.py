@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain, NumbersItem
-from planner.maps.map import Item, Map, check_size
+from planner.maps.map import Item, Map
+from planner.maps.size import check_size
 from planner.maps.syntax import expecting, parser, token_span, whole_number
 from planner.maps.values import cell_at
 

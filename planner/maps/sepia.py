@@ -10,7 +10,8 @@ from defusedxml.ElementTree import DefusedXMLParser
 from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.legend import map_from_grid
-from planner.maps.map import Grid, Map, check_size
+from planner.maps.map import Grid, Map
+from planner.maps.size import check_size
 from planner.maps.syntax import quoted, span_at
 from planner.maps.values import cell_at
 

@@ -100,6 +100,12 @@ def _unfenced(text: str) -> str:
     return "".join(parts) or text
 
 
+def unindented(source: Source, offset: int) -> Source:
+    """The text without the indentation of one line, for a file that was pasted from an indented block."""
+    margin = source.text[source.text.rfind("\n", 0, offset) + 1 : offset]
+    return Source(source.name, f"\n{source.text}".replace(f"\n{margin}", "\n")[1:]) if margin else source
+
+
 def only_lines(source: Source, start: int, end: int | None = None) -> Source:
     """The text between two offsets, with empty lines for what came before."""
     return Source(source.name, "\n" * source.text.count("\n", 0, start) + source.text[start:end])

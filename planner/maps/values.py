@@ -71,6 +71,9 @@ def encoded(map: Map, written: Written, type: Type, name: str) -> int:
         number = round(value * (SCALE if type.kind == "number" else 1)) if abs(value) <= LARGEST else math.inf
         if abs(number) > LARGEST:
             raise _error(map, f"this is too large for `{name}`", span)
+        if type.bounds and (allowed := type.fixed_values()) is not None and number not in allowed:
+            label = f"it is {number}, but its range is {allowed.start}..{allowed.stop - 1}"
+            raise _error(map, f"`{name}` is out of range", span, label)
         return int(number)
     hint = did_you_mean(value, type.values) if isinstance(value, str) else ""
     raise _error(map, f"`{name}` cannot have this value", span, f"expected {_described(type)}", hint)
@@ -81,7 +84,7 @@ def _whole(value: object) -> bool:
 
 
 def _finite(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and -math.inf < float(value) < math.inf
+    return _whole(value) or (isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value))
 
 
 def _whole_pair(items: tuple[Written, ...] | list[Written]) -> bool:

@@ -1,0 +1,167 @@
+"""Files of numbers, SEPIA's XML, and the Moving AI formats."""
+
+import pickle
+
+import pytest
+from map_samples import DOMAINS, contents, example, place_of, refusal
+from support import corpus_table
+
+from planner.language.diagnostics import InputError
+from planner.loading import levels, load, loads, open_levels
+
+NUMBERS = example("fellowship/example.txt")
+XML = example("maze/example.xml")
+MAP = "type octile\nheight 2\nwidth 3\nmap\n..@\n...\n"
+
+
+def test_numbers_follow_the_layout():
+    map = loads(NUMBERS).map
+    assert (map.rows, map.columns, map.values) == (8, 8, {"start": 0, "gondor": 63})
+    assert map.things["orc"][1].attributes == {"at": 22, "rank": 1}
+    assert [item.attributes for item in map.things["member"]] == [
+        {"at": 7, "home": 40},
+        {"at": 57, "home": 46},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "place"),
+    [
+        ("2 6 1", "2 9 1", "column 9, but the map has columns 0 to 7", (6, 3)),
+        ("2 6 1", "-1 6 1", "row -1", (6, 1)),
+        ("2 6 1", "2 6", "expected `rank` of orc 2", (6, 4)),
+        ("2 6 1", "2 6 1 4", "too many numbers", (6, 7)),
+        ("2 6 1\n6 4 2", "2 6\n1 6 4 2", "too few numbers", (6, 4)),
+        ("2 6 1", "2 6 x", "`x` was not expected", (6, 5)),
+        ("2 6 1", "2 6 1.5", "`1.5` was not expected", (6, 5)),
+        ("2 6 1", "2 6 " + "9" * 5000, "too large", (6, 5)),
+        ("2 6 1", "2 6 -1", "out of range", (6, 1)),
+        ("2 6 1", "3 2 1", "zones overlap", (5, 1)),
+        ("5 6\n", "", "expected the row of `home` of member 2", (10, 4)),
+        ("5 6\n", "5 6\n1 1\n", "too many numbers", (12, 1)),
+        ("3 2\n", "-3 2\n", "negative", (4, 1)),
+        ("3 2\n", "3000000000 2\n", "too few numbers", (4, 1)),
+        ("8 8", "0 8", "no cells", (1, 1)),
+        ("8 8", "8", "too few numbers", (1, 2)),
+    ],
+)
+def test_mistakes_in_numbers(old, new, cause, place):
+    error = refusal(NUMBERS.replace(old, new))
+    assert cause in str(error)
+    assert place_of(error) == place
+
+
+def test_templates_belong_to_their_player():
+    assert contents(loads(XML)) == contents(loads("F.#...\n..#.#.\n..#.#H\n....#E\n"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "line"),
+    [
+        ("</state>", "", "not well-formed", 23),
+        (' yExtent="4"', "", "has no `yExtent`", 2),
+        ("<xPosition>0<", "<xPosition>zero<", "whole number", 5),
+        ("<xPosition>0<", "<xPosition>6<", "off the map", 5),
+        ("<xPosition>0<", "<xPosition>2<", "cell is taken", 5),
+        ("<templateID>2<", "<templateID>1<", "second `hall`", 12),
+        ("<templateID>2<", "<templateID>7<", "no template 7", 12),
+        ("Footman", "Archer", "`Archer`", 5),
+        ("state", "world", "not a SEPIA state", 2),
+    ],
+)
+def test_mistakes_in_xml(old, new, cause, line):
+    error = refusal(XML.replace(old, new))
+    assert cause in str(error)
+    assert error.line == line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "place"),
+    [
+        ("height 2", "height 3", "too few rows", (6, 4)),
+        ("height 2", "height 1", "too many rows", (6, 1)),
+        ("width 3", "width 4", "too short", (5, 4)),
+        ("width 3", "width x", "`x` was not expected", (3, 7)),
+        ("map\n", "", "was not expected", (4, 1)),
+        ("octile", "hex", "`hex`", (1, 6)),
+        ("..@", ".?@", "not in the legend", (5, 2)),
+    ],
+)
+def test_mistakes_in_a_moving_ai_map(old, new, cause, place):
+    error = refusal(MAP.replace(old, new), start=(0, 0), goal=(1, 1))
+    assert cause in str(error)
+    assert place_of(error) == place
+
+
+def test_a_moving_ai_map_takes_its_ends_from_options():
+    assert loads(MAP, start=(0, 1), goal=(1, 2)).map.values == {"start": 1, "destination": 5}
+    assert "--goal" in str(refusal(MAP, start=(0, 0)))
+    assert "blocked" in str(refusal(MAP, start=(0, 2), goal=(0, 0)))
+
+
+def scenario(folder, *queries):
+    (folder / "my yard 2.map").write_text(MAP)
+    (folder / "yard.scen").write_text("\n".join(["version 1", *queries]))
+    return open_levels(folder / "yard.scen")
+
+
+def test_queries_give_x_first_and_share_their_map(tmp_path):
+    found = scenario(
+        tmp_path, "0 old\\my yard 2.map 3 2 1 0 2 1 2", "0\told\\my yard 2.map\t3\t2\t0\t1\t1\t0\t1.41"
+    )
+    first, second = found.problem(1), found.problem(2)
+    assert (first.map.values, second.map.values) == (
+        {"start": 1, "destination": 5},
+        {"start": 3, "destination": 1},
+    )
+    assert (found.expected(1), found.expected(2)) == (2, 1.41)
+    assert first.family is second.family
+    assert first.family.size == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("0\tmy yard 2.map\t3\t2\t0\t0\t1\t1", "too few numbers"),
+        ("0\tmy yard 2.map\t3\t2\t0\t0\t1\t1\t1\t1", "too many numbers"),
+        ("0\tmy yard 2.map\t3\t2\t0\tx\t1\t1\t1", "expected the start y"),
+        ("0\tmy yard 2.map\t3\t2\t0\t5\t1\t1\t1", "off the map"),
+        ("0\tmy yard 2.map\t3\t2\t2\t0\t1\t1\t1", "blocked"),
+        ("0\tmy yard 2.map\t2\t3\t0\t0\t1\t1\t1", "another size"),
+        ("0\tgone.map\t3\t2\t0\t0\t1\t1\t1", "is not there"),
+    ],
+)
+def test_a_bad_query_spoils_no_other(tmp_path, query, cause):
+    found = scenario(tmp_path, query, "0 my yard 2.map 3 2 1 0 2 1 2")
+    with pytest.raises(InputError, match=cause) as caught:
+        found.problem(1)
+    assert (caught.value.file, caught.value.line) == (str(tmp_path / "yard.scen"), 2)
+    assert found.problem(2).start == 1
+
+
+def test_pickled_queries_need_no_files(tmp_path):
+    pickled = pickle.dumps(scenario(tmp_path, "0 my yard 2.map 3 2 1 0 2 1 2"))
+    for path in tmp_path.iterdir():
+        path.unlink()
+    assert pickle.loads(pickled).problem(1).map.values == {"start": 1, "destination": 5}
+
+
+@pytest.mark.parametrize(
+    ("name", "domain"), [("fellowship/example.txt", "octile"), ("maze/example.xml", "forest")]
+)
+def test_a_domain_that_lacks_the_format(name, domain):
+    with pytest.raises(InputError, match=domain):
+        load(DOMAINS / name, domain=domain)
+
+
+def test_every_corpus_map_is_recognised(corpus):
+    names = [row["file"] for row in corpus_table("expected.tsv")]
+    assert [load(corpus / name).domain.name for name in names] == [name.split("/")[0] for name in names]
+
+
+def test_both_spellings_of_microban_hold_the_same_levels(corpus):
+    plain, crlf = (
+        list(map(contents, levels(corpus / f"sokoban/microban{end}.txt"))) for end in ("", "-crlf")
+    )
+    assert len(plain) == 155
+    assert plain == crlf

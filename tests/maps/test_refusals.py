@@ -1,0 +1,59 @@
+"""Inputs beyond the stated limits are refused before anything of their size is built."""
+
+import tracemalloc
+
+import pytest
+from map_samples import example, refusal
+
+from planner.language.diagnostics import InputError
+from planner.loading import load, loads
+
+XML = example("maze/example.xml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4097 4096\n0 0\n1 1\n0 0\n",
+        "1000000000 1000000000\n",
+        "type octile\nheight 100000\nwidth 100000\nmap\n..\n",
+        "map forest\nsize 5000, 5000\n",
+        XML.replace('xExtent="6" yExtent="4"', 'xExtent="99999" yExtent="99999"'),
+        "^$" + "~" * 9000 + "\n~" * 2000,
+    ],
+    ids=["numbers", "header alone", "moving ai", "own syntax", "xml", "one long row"],
+)
+def test_a_claim_of_too_many_cells(text):
+    refusal(text)  # Imports and grammars are not what is measured.
+    tracemalloc.start()
+    try:
+        assert "limit of 4096x4096" in str(refusal(text))
+        assert tracemalloc.get_traced_memory()[1] < 5 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(4097, 4096), (1, 20_000_000), (9_000_000, 2)])
+def test_a_grid_with_too_many_cells(rows, columns):
+    assert "limit of 4096x4096" in str(refusal("FH" + (("." * columns + "\n") * rows)[2:]))
+
+
+def test_the_largest_grid_is_read():
+    problem = loads("FH" + (("." * 4096 + "\n") * 4096)[2:])
+    assert (problem.rows, problem.columns) == (4096, 4096)
+
+
+def test_a_file_over_the_limit(tmp_path):
+    with open(tmp_path / "huge.txt", "wb") as file:
+        file.truncate((64 << 20) + 1)
+    with pytest.raises(InputError, match="limit of 64 MB"):
+        load(tmp_path / "huge.txt")
+
+
+@pytest.mark.parametrize(
+    "entity", ['<!ENTITY a "1">', '<!ENTITY a SYSTEM "missing.txt">', '<!ENTITY % a "1">']
+)
+def test_xml_with_entity_declarations(entity):
+    error = refusal(XML.replace("<state", f"<!DOCTYPE state [{entity}]>\n<state"))
+    assert "entity declarations" in str(error)
+    assert error.line == 2
