@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "1.0.0"
 
 _HOMES = {
+    "Check": "crosscheck",
     "InputError": "language.diagnostics",
     "Problem": "model.problem",
     "Result": "search.result",
@@ -25,6 +26,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Check",
     "InputError",
     "Problem",
     "Result",
@@ -41,7 +43,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from planner.crosscheck import check
+    from planner.crosscheck import Check, check
     from planner.generator import generate
     from planner.language.diagnostics import InputError
     from planner.loading import levels, load, loads

@@ -40,7 +40,7 @@ def run_on_cluster(
     """Works through the backlog on the cluster whose scheduler is at `address`."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks for what we report.
     try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError) as error:
         hint = "give a running scheduler's address, such as tcp://127.0.0.1:8786"
         raise InputError(f"cannot reach a Dask scheduler at {address}", label=str(error), hint=hint) from None
@@ -72,7 +72,7 @@ class _Run:
                     raise InputError(f"the cluster has had no workers for {_PATIENCE_SECONDS} seconds")
             while len(self.running) < max(1, workers) and (chunk := self._next_chunk()):
                 # Wrapped, or Dask would search the tasks for its own keys and rebuild the tuples.
-                future = self.client.submit(_Turn(chunk, self.settings), key=None, pure=False)
+                future = self.client.submit(_Turn(chunk, self.settings), pure=False)
                 self.running[future] = chunk
             if not self.running:
                 return

@@ -80,6 +80,11 @@ def _settings(args: Namespace) -> Settings:
         raise InputError("only `--check` uses an engine", hint="add `--check`")
     if args.check and args.search != "astar":
         raise InputError("`--check` compares optimal plans, so it always searches with `astar`")
+    if args.check and not args.cluster:
+        from planner.pddl.engines import DEFAULT_ENGINE, require_engine
+
+        for engine in args.engine or [DEFAULT_ENGINE]:
+            require_engine(engine)
     return Settings(
         **options.search_options(args),
         check=tuple(args.engine or ()) if args.check else None,

@@ -14,6 +14,7 @@ from planner.search import SEARCHES, Result, solve
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")
 _DEFAULT_WEIGHTS = (1.5, 3.0)
 _DEFAULT_SECONDS = 30.0  # The blind searches would otherwise never finish on a large map.
+_READING_SECONDS = 2.0  # However short the searches' limit is, the map must be read to make a table.
 _HEADINGS = ("search", "status", "length", "cost", "optimal", "expanded", "seconds")
 _TEXT_COLUMNS = {"search", "status", "optimal"}
 
@@ -59,8 +60,7 @@ def run(args: Namespace) -> int:
     if args.json and args.markdown:
         raise InputError("choose one of `--json` and `--markdown`")
     contenders = _contenders(args)
-    with _limits(args, "reading").enforced():
-        problem = options.load_problem(args)
+    problem = _prepared(args)
     results = {contender: _measure(problem, contender, args) for contender in contenders}
     fields: list[dict[str, Any]] = [result.to_json() | row._asdict() for row, result in results.items()]
     rows = [_cells(contender, result) for contender, result in results.items()]
@@ -87,10 +87,20 @@ def _contenders(args: Namespace) -> list[_Contender]:
     return list(dict.fromkeys(every))
 
 
-def _limits(args: Namespace, activity: str) -> Limits:
+def _limits(seconds: float, megabytes: float | None, activity: str) -> Limits:
     line = output.progress_line()
     progress = line and (lambda status: line(f"{activity}  {status}"))
-    return Limits(args.time_limit, args.memory_limit, whole_process=True, progress=progress)
+    return Limits(seconds, megabytes, whole_process=True, progress=progress)
+
+
+def _prepared(args: Namespace) -> Problem:
+    """The problem, after a run that expands nothing, so that no row pays for imports or lowering the rules."""
+    with _limits(max(args.time_limit, _READING_SECONDS), args.memory_limit, "reading").enforced() as limits:
+        problem = options.load_problem(args)
+        with limits.uninterrupted():
+            solve(problem, max_expanded=0)
+            output.stop_the_clock()
+    return problem
 
 
 def _measure(problem: Problem, contender: _Contender, args: Namespace) -> Result:
@@ -98,7 +108,7 @@ def _measure(problem: Problem, contender: _Contender, args: Namespace) -> Result
     results: list[Result] = []
     for _ in range(args.runs):
         problem.family.cache.clear()  # No run may profit from the tables that another one built.
-        limits = _limits(args, contender.name)
+        limits = _limits(args.time_limit, args.memory_limit, contender.name)
         with limits.enforced(), limits.uninterrupted():
             result = solve(problem, **contender._asdict(), max_expanded=args.max_expanded)
             output.stop_the_clock()

@@ -1,0 +1,97 @@
+import socket
+from contextlib import chdir
+
+import psutil
+import pytest
+from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
+from support import ROOT
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """Two worker processes, in a folder from which none of the tests' relative paths lead anywhere."""
+    elsewhere = tmp_path_factory.mktemp("cluster")
+    with (
+        chdir(elsewhere),
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            n_workers=2,
+            threads_per_worker=1,
+            scheduler_port=0,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
+            local_directory=str(elsewhere),
+            silence_logs=50,
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def searching_worker(client):
+    """The process of the worker that has been on one task for a second."""
+
+    def find():
+        busy = client.run(lambda dask_worker: _pid_if_busy(dask_worker))
+        return [pid for pid in busy.values() if pid]
+
+    def _pid_if_busy(worker):
+        import os
+        import time
+
+        starts = [task.start_time for task in worker.state.executing]
+        return os.getpid() if any(start and time.time() - start > 1 for start in starts) else None
+
+    return psutil.Process(eventually(find)[0])
+
+
+def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
+    for name in ("example.map", "example.map.scen"):
+        written(tmp_path, name, (ROOT / "domains" / "octile" / name).read_text())
+    written(tmp_path, "mine.rules", run("domains", "forest").out)
+    written(tmp_path, "own.txt", "map mine.rules\ngrid\n    S.T\n")
+    written(tmp_path, "levels.txt", LEVELS)
+    written(tmp_path, "bad.txt", "S.?T\n")
+    local = run_apart("batch", ".", cwd=tmp_path)
+    remote = run_apart("batch", ".", "--cluster", client.scheduler.address, cwd=tmp_path)
+    assert (local.code, remote.code) == (2, 2)
+    assert [row["status"] for row in remote.rows].count("error") == 1
+    assert [row | {"seconds": 0} for row in remote.rows] == [row | {"seconds": 0} for row in local.rows]
+
+
+def test_a_limit_is_a_row(client, tmp_path):
+    paths = [written(tmp_path, "endless.txt", ENDLESS), written(tmp_path, "map.txt", DETOUR)]
+    outcome = run_apart(
+        "batch", *paths, "--search", "ucs", "--time-limit", 1, "--cluster", client.scheduler.address
+    )
+    assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
+
+
+def test_an_interrupted_run_frees_the_cluster(client, tmp_path):
+    endless = written(tmp_path, "endless.txt", ENDLESS)
+    with started("batch", endless, "--search", "ucs", "--cluster", client.scheduler.address) as process:
+        worker = searching_worker(client)
+        process.terminate()
+        assert finished(process)[::2] == (143, "interrupted\n")
+    eventually(lambda: not any(client.run(lambda dask_worker: len(dask_worker.state.executing)).values()), 10)
+    assert worker.is_running()
+
+
+def test_a_killed_worker_is_one_row(client, tmp_path):
+    paths = [written(tmp_path, "endless.txt", ENDLESS), written(tmp_path, "levels.txt", LEVELS)]
+    with started("batch", *paths, "--search", "ucs", "--cluster", client.scheduler.address) as process:
+        searching_worker(client).kill()
+        outcome = finished(process)
+    assert [row["status"] for row in outcome.rows] == ["error", "solved", "solved", "unsolvable"]
+
+
+def test_no_scheduler(tmp_path, monkeypatch):
+    monkeypatch.setattr("planner.batch.cluster._CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        outcome = run("batch", written(tmp_path, "map.txt", DETOUR), "--cluster", address)
+    assert outcome.code == 2
+    assert f"cannot reach a Dask scheduler at {address}" in outcome.err

@@ -1,0 +1,107 @@
+import json
+import resource
+import signal
+
+import pytest
+from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "rows.jsonl"
+
+
+@pytest.fixture
+def levels(tmp_path):
+    return written(tmp_path, "levels.txt", LEVELS)
+
+
+def batch(out, *arguments, **options):
+    """The outcome, and the file's lines afterwards. A row that was solved again differs in its time."""
+    return run_apart("batch", *arguments, "--out", out, **options), out.read_text().splitlines()
+
+
+def field(lines, name):
+    return [json.loads(line)[name] for line in lines]
+
+
+def test_a_finished_run_is_not_repeated(out, levels):
+    first, before = batch(out, levels)
+    second, after = batch(out, levels)
+    assert (first.out, field(before, "level")) == ("", [1, 2, 3])
+    assert after == before
+    assert "3 kept from an earlier run" in second.err
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_run_resumes(tmp_path, out, levels, number):
+    slow = written(tmp_path, "slow.txt", ENDLESS)
+    arguments = (slow, levels, "--search", "bfs", "--jobs", 2)
+    with started("batch", *arguments, "--out", out) as process:
+        eventually(lambda: out.exists() and out.read_text().count("\n") == 3)
+        assert "another batch is writing" in run_apart("batch", levels, "--out", out).err
+        process.send_signal(number)
+        finished(process)
+    early = out.read_text().splitlines()
+    outcome, lines = batch(out, *arguments, "--max-expanded", 100)
+    assert outcome.code == 3
+    assert field(lines, "status")[0] == "gave-up"
+    assert lines[1:] == early
+    assert {path.name for path in tmp_path.iterdir()} == {"slow.txt", "levels.txt", "rows.jsonl"}
+
+
+def test_a_torn_last_row_is_made_again(out, levels):
+    _, before = batch(out, levels)
+    out.write_text(f"{before[1]}\n{before[2][:30]}")
+    _, after = batch(out, levels)
+    assert (field(after, "level"), after[1]) == ([1, 2, 3], before[1])
+
+
+def test_only_a_changed_level_is_redone_and_a_removed_one_goes(out, levels):
+    _, before = batch(out, levels)
+    levels.write_text(LEVELS.replace("#@ $.#", "# @$.#").partition("; stuck")[0])
+    _, after = batch(out, levels)
+    assert (field(after, "cost"), after[0]) == ([1, 1], before[0])
+
+
+def test_changed_rules_or_options_redo_a_row(tmp_path, out):
+    forest = run("domains", "forest").out
+    rules, map = written(tmp_path, "mine.rules", forest), written(tmp_path, "map.txt", DETOUR)
+    arguments = (map, "--domain", rules)
+    assert field(batch(out, *arguments)[1], "cost") == [5]
+    assert field(batch(out, *arguments, "--search", "bfs")[1], "cost") == [7]
+    assert field(batch(out, *arguments, "--start", "1,3")[1], "cost") == [1]
+    rules.write_text(forest.replace("cost here.toll", "cost 2 * here.toll"))
+    assert field(batch(out, *arguments, "--start", "1,3")[1], "cost") == [2]
+
+
+def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
+    arguments = (written(tmp_path, "map.txt", DETOUR), "--search", "ucs", "--max-expanded")
+    _, before = batch(out, *arguments, 1)
+    again, after = batch(out, *arguments, 1)
+    assert (again.code, after) == (3, before)
+    assert field(batch(out, *arguments, 1000)[1], "status") == ["solved"]
+
+
+def test_the_rows_of_other_inputs_are_left_alone(tmp_path, out, levels):
+    _, before = batch(out, levels)
+    _, after = batch(out, written(tmp_path, "map.txt", DETOUR))
+    assert (after[:3], len(after)) == (before, 4)
+
+
+def test_a_file_that_is_not_a_batchs_is_not_touched(tmp_path, levels):
+    notes = written(tmp_path, "notes.txt", "my notes")
+    for target, text in [(notes, "my notes"), (levels, LEVELS)]:
+        assert run("batch", levels, "--out", target).code == 2
+        assert target.read_text() == text
+
+
+def test_a_full_disk_leaves_whole_rows(out, levels):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
+
+    outcome, lines = batch(out, levels, "--jobs", 1, preexec_fn=small_disk)
+    assert outcome.code == 2
+    assert "cannot write the file" in outcome.err
+    assert field(lines, "level") == [1]
+    assert field(batch(out, levels)[1], "level") == [1, 2, 3]

@@ -1,0 +1,88 @@
+"""Every way in which a run can be cut short."""
+
+import os
+import signal
+import subprocess
+from contextlib import suppress
+
+import pytest
+from command_line import ENDLESS, EXAMPLE, eventually, finished, is_searching, run_apart, started, written
+
+
+@pytest.fixture
+def endless(tmp_path):
+    return ["solve", written(tmp_path, "endless.txt", ENDLESS), "--search", "bfs"]
+
+
+@pytest.mark.parametrize(
+    ("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
+def test_a_signal_ends_a_search(endless, number, code):
+    def as_in_a_terminal():
+        signal.signal(number, signal.SIG_DFL)
+
+    with started(*endless, "--json", preexec_fn=as_in_a_terminal) as process:
+        eventually(lambda: is_searching(process.pid))
+        process.send_signal(number)
+        outcome = finished(process)
+    assert (outcome.code, outcome.err, outcome.json["message"]) == (code, "interrupted\n", "interrupted")
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "limit"), [("--time-limit", 1, "time"), ("--memory-limit", 60, "memory")]
+)
+def test_a_limit_ends_a_search(endless, flag, value, limit):
+    outcome = run_apart(*endless, flag, value, "--json")
+    assert (outcome.code, outcome.json["status"], outcome.json["limit"]) == (3, "gave-up", limit)
+
+
+@pytest.mark.parametrize("command", [["solve", "-"], ["validate", "-", "R"]])
+def test_the_time_limit_covers_reading(command):
+    with started(*command, "--time-limit", 0.3, "--json", stdin=subprocess.PIPE) as process:
+        process.wait(60)  # Its input never ends.
+        outcome = finished(process)
+    assert (outcome.code, outcome.json["status"], outcome.json["limit"]) == (3, "gave-up", "time")
+
+
+@pytest.mark.parametrize("command", [["solve", EXAMPLE], ["batch", EXAMPLE], ["--help"], ["solve", "--help"]])
+def test_a_closed_pipe_is_silent(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    outcome = run_apart(*command, stdout=writer)
+    os.close(writer)
+    assert (outcome.code, outcome.err) == (141, "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", [["solve", EXAMPLE], ["solve", EXAMPLE, "--json"], ["batch", EXAMPLE]])
+def test_a_full_disk_is_a_clear_error(command):
+    with open("/dev/full", "w") as full:
+        outcome = run_apart(*command, stdout=full)
+    assert (outcome.code, outcome.err) == (
+        2,
+        "error: cannot write to standard output: No space left on device\n",
+    )
+
+
+def test_an_output_encoding_that_lacks_a_character():
+    outcome = run_apart("validate", EXAMPLE, "R\N{SNOWMAN}", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert outcome.code == 1
+    assert "`\\u2603` is not a move" in outcome.out
+
+
+@pytest.mark.parametrize(("command", "shown"), [("solve", b" s  "), ("batch", b"] 0/1")])
+def test_progress_shows_on_a_terminal_and_is_wiped(endless, command, shown):
+    screen, terminal = os.openpty()
+    environment = os.environ | {"TERM": "xterm"}
+    outcome = run_apart(command, *endless[1:], "--time-limit", 1.5, stderr=terminal, env=environment)
+    os.close(terminal)
+    seen = b""
+    with suppress(OSError):
+        while chunk := os.read(screen, 4096):
+            seen += chunk
+    os.close(screen)
+    progress, wiped, last = seen.rpartition(b"\r\x1b[K")
+    assert outcome.code == 3
+    assert wiped
+    assert shown in progress
+    assert b"\x1b" not in last
