@@ -8,7 +8,7 @@ from planner import search
 from planner.limits import LimitReached, Limits, applying
 from planner.model.problem import Problem
 from planner.pddl.costs import MAX_TOTAL
-from planner.pddl.engines import DEFAULT_ENGINE, Answer, Validation, consult, require_engine
+from planner.pddl.engines import DEFAULT_ENGINE, Answer, consult, require_engine
 from planner.pddl.matching import Matcher
 from planner.pddl.strips import Ground
 from planner.pddl.translation import Translation, require_small_map
@@ -97,7 +97,7 @@ def check(
 
 
 def _stopped(engine: str, answer: Answer) -> External:
-    reason = f"{engine} gave up{f' at the {answer.limit} limit' if answer.limit else f': {answer.reason}'}"
+    reason = f"{engine} reached the {answer.limit} limit" if answer.limit else f"{engine}: {answer.reason}"
     return External(
         engine=engine, status="gave-up", seconds=answer.seconds, limit=answer.limit, reason=reason
     )
@@ -112,22 +112,28 @@ class _Comparison:
         self.translation = translation = Translation(problem, self.cost)
         self.plan: list[Ground] | None = None
         self.fault: str | None = None  # What PDDL has against the native plan.
-        self.validation: Validation | None = None
+        self.scaled: int | None = None  # What it costs there.
+        self.validated = False
         if native.moves is not None:
             self.plan, self.fault = Matcher(translation).spell(native.moves)
-            if not self.fault and (cost := sum(map(translation.true_cost, self.plan))) != self.cost:
-                self.fault = f"there it costs {problem.cost_value(cost)}, not {native.cost}"
+            costs = [translation.true_cost(step) for step in self.plan]
+            self.scaled = sum(map(translation.scale.scaled, costs))
+            if not self.fault and sum(costs) != self.cost:
+                self.fault = f"there it costs {problem.cost_value(sum(costs))}, not {native.cost}"
+
+    def _fits(self, cost: int) -> bool:
+        """Whether an engine can add up every path that it must look at to prove a plan of this cost optimal."""
+        return self.translation.scale.scaled(cost + self.translation.dearest) < MAX_TOTAL
 
     def with_engine(self, engine: str) -> External:
-        translation = self.translation
-        fits = translation.scale.scaled((self.cost or 0) + translation.dearest) < MAX_TOTAL
+        fits = self._fits(self.cost or 0)
         self.limits.status = f"running {engine}"
-        unchecked = None if self.fault or self.validation else self.plan
-        validation, answer = consult(translation.task, engine if fits else None, unchecked, self.limits)
-        if validation and unchecked is not None:
-            expected = sum(translation.scale.scaled(translation.true_cost(step)) for step in unchecked)
-            mispriced = None if validation.cost == expected else f"it costs {validation.cost}, not {expected}"
-            self.validation, self.fault = validation, validation.fault or mispriced
+        unchecked = None if self.fault or self.validated else self.plan
+        validation, answer = consult(self.translation.task, engine if fits else None, unchecked, self.limits)
+        if validation:
+            self.validated, self.fault = True, validation.fault
+            if not self.fault and validation.cost != self.scaled:
+                self.fault = f"the validator makes its cost {validation.cost}, not {self.scaled}"
         if not fits:
             answer = Answer(reason=f"total costs of {MAX_TOTAL:,} or more overflow in external planners")
         result = self._judged(engine, answer)
@@ -161,7 +167,7 @@ class _Comparison:
             reason = f"{engine}'s plan costs {problem.cost_value(sum(costs))} in PDDL, not {result.cost}"
             return replace(result, verdict="disagree", reason=reason)
         scaled = sum(map(scale.scaled, costs))
-        if answer.proved:
+        if answer.proved and self._fits(cost):
             bound = problem.cost_value(int(scale.least_cost(scaled)))
             result = replace(result, optimal=scale.exact, lower_bound=bound)
         verdict, why_not = self._verdict(result, cost, scaled)
@@ -169,26 +175,25 @@ class _Comparison:
 
     def _verdict(self, result: External, cost: int, scaled: int) -> tuple[Verdict, str | None]:
         """For a valid plan, given its true cost and its cost in PDDL."""
-        native, engine, ours = self.native, result.engine, self.validation
+        native, engine = self.native, result.engine
         if native.status == "unsolvable":
             return "disagree", f"{engine} has a valid plan, but the native search proves that there is none"
-        beaten = (
-            cost < self.cost
-            if native.optimal and self.cost is not None
-            else self.problem.cost_value(cost) < (native.lower_bound or 0)
-        )
+        if native.optimal and self.cost is not None:
+            beaten = cost < self.cost
+        else:
+            beaten = self.problem.cost_value(cost) < (native.lower_bound or 0)
         if beaten:
             return "disagree", f"{engine} has a valid plan that is cheaper than the native search allows"
         if result.lower_bound is None:
             return "gave-up", f"{engine} does not promise that its plan is optimal"
         # The engine's proof is about PDDL's costs, so only those can refute it.
-        if ours and ours.cost is not None and ours.cost < scaled:
+        if self.scaled is not None and self.scaled < scaled:
             return "disagree", f"{engine} calls its plan optimal, but the native plan is cheaper"
         if not native.optimal or native.cost is None:
             return "gave-up", "the native search gave up"
         if native.cost - result.lower_bound > _TOLERANCE * native.cost:
             return (
                 "gave-up",
-                "the costs are too uneven to round to whole numbers, so PDDL's optimum proves too little",
+                "the costs are too uneven to survive rounding to whole numbers",
             )
         return "agree", None

@@ -37,7 +37,7 @@ def run_contained(command: list[str], folder: str, limits: Limits) -> None:
     """Waits for a command that calls `stay_contained`. Its memory counts towards the limit, with this process's."""
     # The child must import what this process does, although it starts in another folder.
     paths = os.pathsep.join(os.path.abspath(path) for path in sys.path)
-    environment = os.environ | {"TMPDIR": folder, "PYTHONPATH": paths}
+    environment = os.environ | {"TMPDIR": folder, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
     family: list[psutil.Process] = []
     with (
         open(os.path.join(folder, LOG), "wb") as log,

@@ -183,7 +183,7 @@ def test_costs_that_would_overflow_are_not_sent_to_an_engine():
 
 
 def test_a_native_search_that_gives_up_settles_nothing():
-    outcome = planner.check(example("sokoban"), max_expanded=0)
+    outcome = planner.check(example("keys"), max_expanded=0)
     assert (outcome.status, outcome.limit, outcome.external[0].status) == ("gave-up", "expanded", "solved")
 
 

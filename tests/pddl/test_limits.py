@@ -35,13 +35,13 @@ HOPELESS = walker(
         (walker("var has[0..200000]: bool"), "the range of `has` is too large for PDDL: 200,001 indices"),
         (
             walker("var a, b: 0..2000", move="a += 1\nb = a + b"),
-            "the table `plus-2` is too large|the table `plus` is too large",
+            "the table `plus` is too large",
         ),
         (
             walker(grid=["SX" + "." * 598, *["." * 600] * 599]),
             "this map is too large for PDDL: 360,000 cells",
         ),
-        (walker("var n: 0..3", goal="all i: 0..1000000000: n == i"), "the goal is too large"),
+        (walker("var n: 0..3", goal="all i: 0..1000000: n == i"), "the goal is too large"),
     ],
     ids=["counter", "indices", "table", "map", "goal"],
 )
@@ -118,7 +118,7 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flag", "value", "limit"), [("--time-limit", "4", "time"), ("--memory-limit", "300", "memory")]
+    ("flag", "value", "limit"), [("--time-limit", "4", "time"), ("--memory-limit", "260", "memory")]
 )
 def test_a_limit_stops_the_engine(flag, value, limit, run):
     run.start(flag, value)
