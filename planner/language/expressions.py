@@ -3,15 +3,13 @@
 from lark import Token
 
 from planner.language import typing_rules as rules
+from planner.language.binders import check_aggregate, check_quantifier
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
-from planner.language.quantified import fixed_items
 from planner.language.scope import Scope
 from planner.language.tree import (
     BOOL,
-    CELL,
     INT,
-    MAX_RANGE,
     NONE,
     NOTHING,
     NUMBER,
@@ -33,7 +31,6 @@ from planner.language.typing_rules import converted, described
 
 MAX_LITERAL = 10**9
 MAX_PARTS = 100_000  # Of all expressions together, with the functions that read variables written out.
-_AGGREGATES = {"count": Op.SUM, "sum": Op.SUM, "min": Op.LEAST, "max": Op.GREATEST}
 _COORDINATES = {
     "cell": {"row": Op.ROW, "column": Op.COLUMN},
     "direction": {"row": Op.DOWN, "column": Op.ACROSS},
@@ -167,7 +164,7 @@ class Expressions:
         function = self.scope.find(name)
         if isinstance(function, Function):
             return self._applied(function, nodes, span)
-        if name == "length" and len(nodes) == 1 and (items := self._list(nodes[0])):
+        if name == "length" and len(nodes) == 1 and (items := self.list_named(nodes[0])):
             return Expr(Op.LENGTH, INT, ref=items, span=span)
         if name in rules.BUILT_INS:
             return rules.built_in(name, [self.check(node) for node in nodes], self.direction, span)
@@ -193,7 +190,7 @@ class Expressions:
         self._count(inlined.size, span)
         return Expr(inlined.op, inlined.type, inlined.args, inlined.ref, span)
 
-    def _list(self, node: Node) -> Given | None:
+    def list_named(self, node: Node) -> Given | None:
         meaning = self.scope.find(node.children[0]) if node.data == "name" else None
         return meaning if isinstance(meaning, Given) and meaning.is_list else None
 
@@ -231,7 +228,7 @@ class Expressions:
             low, high = (self.check(bound) for bound in collection.children)
             tests = (rules.compared("<=", low, value, span), rules.compared("<=", value, high, span))
             return Expr(Op.AND, BOOL, tests, span=span)
-        if items := self._list(collection):
+        if items := self.list_named(collection):
             item = Local("item", items.type)
             found = rules.compared("==", item.use(span), value, span)
             return Expr(Op.ANY, BOOL, (Expr(Op.ITEMS, items.type, ref=items), TRUE, found), item, span)
@@ -245,50 +242,10 @@ class Expressions:
         return negated(self._member(span, node, collection))
 
     def _quantifier(self, span: Span, word: Token, binder: Node, node: Node | None = None) -> Expr:
-        if word == "all" and node is None:
-            raise InputError("this `all` does not say what must hold", span, hint="end it with `: condition`")
-        with self.scope.nested():
-            item, items, where = self._binder(*binder.children)
-            body = self.check(node, BOOL) if node else TRUE
-        type = BOOL if word in ("all", "any") else rules.plain(item.type, optional=True)
-        return Expr(Op(word), type, (items, where, body), item, span)
+        return check_quantifier(self, span, word, binder, node)
 
     def _aggregate(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
-        if word not in _AGGREGATES:
-            hint = did_you_mean(word, _AGGREGATES, f"that is for {listed(_AGGREGATES, 'and')}")
-            raise self.scope.error(f"`{word}` does not go through a range", word, hint=hint)
-        if (word == "count") != (node is None):
-            usage = "count(x: range where condition)" if node else f"{word}(x: range, value)"
-            raise InputError(f"`{word}` is given the wrong number of values", span, hint=f"write `{usage}`")
-        with self.scope.nested():
-            item, items, where = self._binder(*binder.children)
-            body = rules.numeric(self.check(node)) if node else const(1, INT)
-        return Expr(_AGGREGATES[word], rules.plain(body.type), (items, where, body), item, span)
-
-    def _binder(self, name: Token, node: Node, where: Node | None) -> tuple[Local, Expr, Expr]:
-        items = self._range(node)
-        item = self.scope.bind(name, items.type)
-        return item, items, self.check(where, BOOL) if where else TRUE
-
-    def _range(self, node: Node) -> Expr:
-        span = self.scope.span(node)
-        if node.data == "interval":
-            between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
-            if len(fixed_items(between) or ()) > MAX_RANGE:
-                raise InputError(
-                    "this range is too wide", span, f"the limit is {MAX_RANGE:,} numbers", "narrow it"
-                )
-            return between
-        if node.data == "call" and node.children[0] == "ray" and len(node.children) == 3:
-            args = (self.check(node.children[1], CELL), self.check(node.children[2], self.direction))
-            return Expr(Op.RAY, CELL, args, span=span)
-        if items := self._list(node):
-            return Expr(Op.ITEMS, items.type, ref=items, span=span)
-        hint = "a range is `cell`, `direction`, a thing, an enumeration, a list, `1..5` or `ray(cell, direction)`"
-        type = self.scope.resolve(node.children[0], hint) if node.data == "name" else None
-        if not isinstance(type, Type) or type.numeric:
-            raise InputError("a quantifier cannot go through this", span, hint=hint)
-        return Expr(Op.EVERY, type, span=span)
+        return check_aggregate(self, span, word, binder, node)
 
 
 def _instantiated(body: Expr, values: dict[Local, Expr]) -> Expr:

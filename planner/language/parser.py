@@ -124,7 +124,7 @@ def _refuse_deep_nesting(source: Source, tree: Node) -> None:
     pending = [(declaration, 0) for declaration in tree.children if isinstance(declaration, Node)]
     while pending:
         node, depth = pending.pop()
-        if depth > MAX_DEPTH + 2:
+        if depth > MAX_DEPTH + 1:
             raise too_deep(span_of(source, node))
         if node.data in ("both", "either"):
             _flatten(node)

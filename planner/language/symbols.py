@@ -26,9 +26,12 @@ class Symbols:
         targets = [assignment.children[0] for assignment in tree.find_data("assign")]
         self._assigned = {t.children[-1] for t in targets if t.data == "attribute_of"}
         self._assigned |= {t.children[0] for t in targets if t.data == "index"}
+        # Types are told apart by name, so one written in place must not take another's.
+        self._type_names = {"none", *self.scope.names()}
+        self._type_names |= {n.children[0] for n in tree.children[1:] if n.data in ("enumeration", "thing")}
         for node in tree.children[1:]:
+            self._declare_inline_enumerations(node)
             if declare := getattr(self, f"_declare_{node.data}", None):
-                self._declare_inline_enumerations(node)
                 declare(*node.children)
 
     def resolve_all(self) -> None:
@@ -55,8 +58,9 @@ class Symbols:
                 if getattr(child, "data", None) == "enum_type":
                     owner = next(node.scan_values(lambda value: isinstance(value, Token)))
                     name = str(owner)
-                    while any(name == other.name for other in self.expressions.enumerations.values()):
+                    while name in self._type_names:
                         name += "_"
+                    self._type_names.add(name)
                     self.expressions.enumerations[child.children[0]] = self._enumeration(name, child.children)
 
     def _declare_enumeration(self, name: Token, *values: Token) -> None:

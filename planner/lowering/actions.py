@@ -19,8 +19,9 @@ from planner.language.tree import (
     Statement,
     const,
 )
+from planner.lowering.folding import simplified
 from planner.lowering.path import Path, less
-from planner.lowering.terms import Terms, TooManyPaths, effect_on, in_range, simplified
+from planner.lowering.terms import Terms, TooManyPaths, effect_on, in_range
 from planner.lowering.transitions import Effect, Transition
 
 MAX_PATHS = 1000  # Through one action.

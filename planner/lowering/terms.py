@@ -1,7 +1,6 @@
 """Runs an expression symbolically: each way through it gives a path and a term."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TypeAlias
 
 from planner.language.quantified import changing_read, fixed_items, outside_parts
@@ -9,7 +8,6 @@ from planner.language.tree import (
     BOOL,
     FALSE,
     INT,
-    LARGEST,
     NEEDS_VALUES,
     NONE,
     QUANTIFIERS,
@@ -22,6 +20,7 @@ from planner.language.tree import (
     Variable,
     const,
 )
+from planner.lowering.folding import may_fail, simplified
 from planner.lowering.path import Path, equal, is_none, less
 
 # The term is None on a path where the expression is undefined.
@@ -29,9 +28,6 @@ Outcomes: TypeAlias = Iterator[tuple[Path, Expr | None]]
 Verdicts: TypeAlias = Iterator[tuple[Path, bool | None]]
 
 MAX_STEPS = 50_000  # Paths that end early take work too, and so do many actions.
-
-_PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED})
-_FOLDED = {Op.ADD: int.__add__, Op.SUB: int.__sub__, Op.MUL: int.__mul__, Op.MIN: min, Op.MAX: max}
 
 
 class TooManyPaths(Exception):
@@ -225,53 +221,8 @@ def _all_false(tests: list[Expr], path: Path) -> Iterator[tuple[Path, bool]]:
 
 
 def _if_defined(term: Expr, path: Path) -> Outcomes:
-    if not _may_fail(term):
+    if not may_fail(term):
         yield path, term
         return
     for after, defined in path.cases(Expr(Op.DEFINED, BOOL, (term,))):
         yield after, term if defined else None
-
-
-def _may_fail(term: Expr) -> bool:
-    """Whether a term can be undefined although its arguments are not."""
-    op, last = term.op, term.args[-1] if term.args else term
-    if op is Op.CALL:
-        return _body_may_fail(term.ref.body)
-    if op in (Op.DIV, Op.MOD, Op.RATIO, Op.SQRT) and last.op is Op.CONST:
-        return bool(last.ref <= 0)
-    if op in NEEDS_VALUES or (op is Op.LOOKUP and term.args and not term.ref.index.bounds):
-        return any(arg.type.optional for arg in term.args)
-    return (
-        op in _PARTIAL or (op is Op.FIRST and not term.type.nullable) or (op is Op.LOOKUP and bool(term.args))
-    )
-
-
-@lru_cache(maxsize=1024)
-def _body_may_fail(expr: Expr) -> bool:
-    forgiving = expr.op in (Op.ALL, Op.ANY, Op.FIRST)
-    parts = expr.args[:1] if forgiving else expr.args[::2] if expr.op in QUANTIFIERS else expr.args
-    return _may_fail(expr) or any(map(_body_may_fail, parts))
-
-
-def simplified(term: Expr, path: Path) -> Expr:
-    op, args = term.op, term.args
-    if op is Op.EQ:
-        return equal(*args)
-    if op is Op.LT:
-        return less(*args)
-    if op is Op.TURN and args[0].op is Op.TURN:
-        steps = (term.ref + args[0].ref) % len(term.type.values)
-        return Expr(Op.TURN, args[0].type, args[0].args, steps) if steps else args[0].args[0]
-    if op is Op.STEP and args[0].op is Op.STEP and path.knows(is_none(args[0])) is False:
-        origin, out = args[0].args
-        if args[1] == Expr(Op.TURN, out.type, (out,), len(out.type.values) // 2):
-            return origin
-    if args and all(arg.op is Op.CONST for arg in args):
-        if op is Op.IN:
-            return const(args[0].ref in term.ref, BOOL)
-        if op is Op.TURN and args[0].ref != NONE:
-            return const((args[0].ref + term.ref) % len(term.type.values), args[0].type)
-        if op in _FOLDED:
-            value = _FOLDED[op](args[0].ref, args[1].ref)  # type: ignore[operator]
-            return const(max(-LARGEST, min(LARGEST, value)), term.type)
-    return Expr(op, args[0].type, args, term.ref) if op is Op.TURN else term

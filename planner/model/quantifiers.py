@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from planner.language.tree import NONE, TRUE, Expr, Local, Op
 from planner.model.frames import Code, Frame, Undefined, or_false, saturated
@@ -68,12 +68,17 @@ def compile_range(evaluator: Evaluator, expr: Expr) -> Items:
     return lambda frame: ray(first(frame), second(frame))
 
 
-def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
-    """Looks the items up, if the filter starts with `KEY == x` or `distance(KEY, x) <= REACH`.
-
-    A field such as "the thing on this cell" would otherwise take cells times things to fill in. The filter
-    still runs on every candidate, so the index changes no result.
+class _Search(NamedTuple):
+    """A filter that starts with `key == probe` or `distance(key, probe) <= reach`, where the item fixes the
+    key and the reach. A field such as "the thing on this cell" would take cells times things without an index.
     """
+
+    key: Expr
+    reach: Expr | None
+    probe: Expr
+
+
+def _search_in(quantifier: Expr) -> _Search | None:
     items, test, body = quantifier.args
     item: Local = quantifier.ref
     test = body if test == TRUE and quantifier.op is Op.ANY else test
@@ -85,22 +90,42 @@ def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
     elif test.op is not Op.EQ:
         return None
     key, probe = test.args if item in test.args[0].free_locals() else reversed(test.args)
-    own = [part for part in (key, reach) if part]
     if items.op is not Op.EVERY or item in probe.free_locals() or probe.op is Op.CONST:
         return None
-    if any(part.dynamic or set(part.free_locals()) - {item} for part in own):
+    if any(part and (part.dynamic or set(part.free_locals()) - {item}) for part in (key, reach)):
         return None
-    index = cache(lambda: _index(evaluator, item, key, reach))
-    wanted = evaluator.compile(probe)
+    return _Search(key, reach, probe)
+
+
+def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
+    """Looks the items up. The filter still runs on every candidate, so the index changes no result."""
+    search = _search_in(quantifier)
+    if search is None:
+        return None
+    index = cache(lambda: _index(evaluator, quantifier.ref, search.key, search.reach))
+    wanted = evaluator.compile(search.probe)
 
     def candidates(frame: Frame) -> Iterable[int]:
         found = index()
         try:
-            return evaluator.problem.every(items.type) if found is None else found.get(wanted(frame), ())
+            return (
+                evaluator.problem.every(quantifier.ref.type)
+                if found is None
+                else found.get(wanted(frame), ())
+            )
         except Undefined:
             return ()
 
     return candidates
+
+
+def probes_that_pick(evaluator: Evaluator, expr: Expr, this: Local) -> list[int] | None:
+    """The only values of `this` at which a `first` or a `the` can be other than `none`, if an index tells."""
+    search = _search_in(expr) if expr.op in (Op.FIRST, Op.THE) and expr.type.nullable else None
+    if search is None or search.probe != this.use() or this.type.kind != "cell":
+        return None
+    index = _index(evaluator, expr.ref, search.key, search.reach)
+    return None if index is None else sorted(c for c in index if evaluator.problem.fits(c, this.type))
 
 
 def _index(evaluator: Evaluator, item: Local, key: Expr, reach: Expr | None) -> Index | None:

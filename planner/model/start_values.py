@@ -12,6 +12,7 @@ from planner.language.domain import Check, Domain, symbols_behind
 from planner.language.tree import FALSE, MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
 from planner.maps.map import Table, Value, new_table
 from planner.model.frames import Undefined
+from planner.model.quantifiers import probes_that_pick
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
@@ -88,20 +89,23 @@ def _from_map(problem: Problem, variable: Variable) -> tuple[Table | None, dict[
 def _from_rules(problem: Problem, variable: Variable, keys: range, said: dict[int, int]) -> Table:
     initial = variable.initial
     if initial is None:
-        if variable.required and len(said) < len(keys):
-            raise _missing(problem, variable, next(key for key in keys if key not in said))
+        if variable.required:
+            for key in problem.every(variable.index) if variable.index else keys:
+                if key not in said:
+                    raise _missing(problem, variable, key)
         return new_table([problem.default(variable.type)]) * len(keys)
     if len(said) == len(keys):
         return new_table([0]) * len(keys)
     if variable.this not in initial.free_locals():
         return new_table([computed(problem, initial)]) * len(keys)
     assert variable.this and variable.index
-    values, code = (
-        array("q", [problem.default(variable.type)]) * len(keys),
+    code, sparse = (
         problem.evaluator.compile(initial),
+        probes_that_pick(problem.evaluator, initial, variable.this),
     )
+    values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)
     slot, frame = problem.evaluator.slot(variable.this), problem.evaluator.frame()
-    for key in problem.every(variable.index):
+    for key in problem.every(variable.index) if sparse is None else sparse:
         if key not in said:
             frame[slot] = key
             try:

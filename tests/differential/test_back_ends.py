@@ -16,8 +16,10 @@ def by_label(steps):
 @on_random_worlds(free=50, shaped=3)
 def test_the_core_has_the_same_successors(world):
     problem = world.problem()
-    for state in sample(reachable(problem, 400), 40):
-        assert by_label(successors(problem, state)) == by_label(problem.interpreter.successors(state)), state
+    for state in sample(reachable(problem, 400), 12):
+        expected = by_label(problem.interpreter.successors(state))
+        for with_diagrams in (True, False):
+            assert by_label(successors(problem, state, with_diagrams=with_diagrams)) == expected, state
 
 
 @on_random_worlds(free=15, shaped=1)

@@ -105,6 +105,11 @@ def test_labels_follow_the_parameters_with_the_last_changing_fastest():
     assert "rest" not in {transition.action.name for transition in lower(domain)}
 
 
+def test_a_parameter_may_list_its_own_values():
+    problem = world("n = 1", "action turn(way: port | starboard)\n    n = 2 if way == port else 1")
+    assert [outcome(problem, f"turn-{way}")[0] for way in ("port", "starboard")] == [{"n": 2}, {"n": 1}]
+
+
 def test_a_function_that_reads_a_variable_sees_its_present_value():
     assert outcome(world("n = more; n = more", "def more = n + 1")) == ({"n": 2}, 1)
 
@@ -145,6 +150,25 @@ def test_a_state_of_another_problem_is_refused():
     one, other = world("here.mark = true"), world("here.mark = true", "# another")
     with pytest.raises(InputError, match="not a state of this problem"):
         other.describe(one.interpreter.apply(one.initial, "G").state)
+
+
+def test_an_enumeration_written_in_place_differs_from_a_type_of_the_same_name():
+    with pytest.raises(InputError, match="expected a colour"):
+        world(
+            "require any b: ball: b.colour == red",
+            "type colour = red | blue\nthing ball(colour: dark | pale)",
+        )
+
+
+@pytest.mark.parametrize(
+    "test", ["b.at == this", "distance(this, b.at) <= b.reach", "distance(b.at, this) <= 0"]
+)
+def test_looking_things_up_by_cell_finds_what_going_through_them_finds(test):
+    fields = f"cell quick = first b: ball where {test}\ncell slow = first b: ball where true and {test}"
+    balls = "ball at = none, reach = 1\nball at = (1, 0), reach = 1\nball at = (0, 0), reach = 1\n"
+    problem = world("n = 1", f"thing ball(at: cell?, reach: int)\n{fields}", MAP + balls)
+    quick, slow = (list(problem.table(problem.domain.fields[name])) for name in ("quick", "slow"))
+    assert quick == slow and set(quick) == {-1, 1, 2}
 
 
 KEYWORDS = set(re.findall(r'"([a-z]{2,})"', grammar_text("rules")))

@@ -76,6 +76,13 @@ def test_nesting_over_the_limit_is_refused(shape, depth):
     assert caught.value.line
 
 
+@pytest.mark.parametrize("template", ["({})", "not {}"])
+def test_the_limit_is_exactly_a_hundred(template):
+    assert worked(rules(goal=nest(template, "true", 100))) == 0
+    with pytest.raises(InputError, match="nested more than 100 deep"):
+        worked(rules(goal=nest(template, "true", 101)))
+
+
 LONG = {
     "and": rules(body="require " + " and ".join(["not flag"] * 2000)),
     "or": rules(goal=numbered("here.row == {1}", 2000, " or ") + " or here.column == 2"),
