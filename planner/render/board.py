@@ -18,7 +18,7 @@ from planner.render.scene import FOREVER, Item, Label, Line, Polygon, Pose, Shap
 from planner.render.story import Story
 
 DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
-FOG_OPACITY = 0.78
+FOG_OPACITY = 0.8
 DISGUISE_OPACITY = 0.8
 EXPLORED_OPACITIES = (0.18, 0.28, 0.38, 0.5)
 _NUMBERED = 13

@@ -53,6 +53,8 @@ def events_of(story: Story) -> list[Event]:
             cell = cells.pop() if len(cells) == 1 else frame.state.here
             told = [change for change in changes if change in notable or change.variable in tallies]
             event = Event(step, step, cell, _described(problem, told))
+        elif not any(_is_pose(problem, change.variable) for change in changes):
+            event = Event(step, step, frame.state.here, f"stays put: {printable(frame.move or '')}")
         else:
             continue
         goes_on = bool(events) and events[-1].last == step - 1
@@ -89,6 +91,10 @@ def _is_notable(change: Change, routine: set[Variable]) -> bool:
     if variable in routine or (variable.index is None and variable.type.kind in ("cell", "direction")):
         return False
     return not (variable.index is None and variable.type.numeric and change.new < change.old)
+
+
+def _is_pose(problem: Problem, variable: Variable) -> bool:
+    return variable is problem.domain.here or variable.type.kind == "direction"
 
 
 def _shift(changes: list[Change]) -> tuple[Change, Change] | None:

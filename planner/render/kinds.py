@@ -97,7 +97,7 @@ class Kinds:
     def _code(self, state: State, frame: Frame, cell: int) -> str:
         frame[self._this] = cell
         holding = {n: self.layers[n] for n, test in enumerate(self._tests) if test(frame)}
-        hinted = {field for layer in holding.values() if layer.hint for field in layer.fields}
+        hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
         kind = Kind(tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted))
         if self.number:
             kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))

@@ -20,9 +20,14 @@ class Layer(NamedTuple):
     value: int | None = None  # Of its one field, if it stands for a single value.
     is_zone: bool = False
 
+    @property
+    def replaces_defaults(self) -> bool:
+        """Whether it says how its fields look. A hint that relates several fields adds to their looks."""
+        return self.hint is not None and (len(self.fields) == 1 or self.hint.kind == "character")
+
 
 def layers_of(problem: Problem) -> list[Layer]:
-    """From the bottom up. A layer without a hint gives way where a hinted one about the same field holds."""
+    """From the bottom up."""
     domain = problem.domain
     defaults = [layer for field in cell_variables(domain) for layer in _default_layers(problem, field)]
     return defaults + [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]

@@ -45,6 +45,11 @@ def to_gif(scene: Scene, steps: Sequence[int]) -> bytes:
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(scene, steps)
     )
+    # Averaging has greyed the paper a little, which would show on a white slide.
+    entries, paper = list(first.getpalette() or ()), 3 * first.crop((0, 0, 1, 1)).tobytes()[0]
+    entries[paper : paper + 3] = channels(colours.PAPER)
+    for frame in (first, *rest):
+        frame.putpalette(entries)
     each = min(_SLOWEST, max(_FASTEST, _PLAYING_TIME // len(steps)))
     durations = [_PAUSE // 2, *[each] * (len(rest) - 1), _PAUSE] if rest else _PAUSE
     file = io.BytesIO()

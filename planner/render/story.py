@@ -61,20 +61,24 @@ def plan_story(problem: Problem, moves: Sequence[str] | None, start: State | Non
     return Story(problem, told, f"{totals}, but the goal is not reached", "invalid")
 
 
-def search_story(problem: Problem, result: Result, search: str, cells: Iterable[int] | None = None) -> Story:
-    """What a search found and, given the cell of each state that it expanded, where it looked."""
-    story = plan_story(problem, result.moves)
+def with_verdict(story: Story, result: Result) -> Story:
+    """The story of a result's plan, captioned with what the search proved."""
     if result.moves is not None:
         caption = f"{story.caption}, {'optimal' if result.optimal else 'not proved optimal'}"
     elif result.status == "unsolvable":
         caption = "no plan exists"
     else:
         caption = "the search gave up before it found a plan"
-    if cells is not None:
-        caption += f"; {search} expanded {counted(result.expanded, 'state')}"
-    return story._replace(
-        caption=caption, status=result.status, explored=None if cells is None else Counter(cells)
-    )
+    return story._replace(caption=caption, status=result.status)
+
+
+def search_story(problem: Problem, result: Result, search: str, cells: Iterable[int] | None = None) -> Story:
+    """What a search found and, given the cell of each state that it expanded, where it looked."""
+    story = with_verdict(plan_story(problem, result.moves), result)
+    if cells is None:
+        return story
+    caption = f"{story.caption}; {search} expanded {counted(result.expanded, 'state')}"
+    return story._replace(caption=caption, explored=Counter(cells))
 
 
 def game_story(problem: Problem, record: Record) -> Story:

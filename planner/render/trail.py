@@ -71,9 +71,10 @@ def _hops(board: Board) -> Iterator[Hop]:
         source, target = before.state.here, after.state.here
         if source == target:
             continue
-        ahead = problem.neighbour(source, direction_of(problem, after.move))
-        if after.note or not _is_jump(board, source, target, ahead):
-            yield Hop(step, source, target, jump=bool(after.note))
+        # A move that failed may still have thrown the agent back.
+        ahead = NONE if after.note else problem.neighbour(source, direction_of(problem, after.move))
+        if not _is_jump(board, source, target, ahead):
+            yield Hop(step, source, target, jump=False)
         elif ahead != NONE and (tile := board.ground[board.kinds[ahead]]).looks and not tile.solid:
             # The agent stepped onto something, which threw it.
             yield from (Hop(step, source, ahead, jump=False), Hop(step, ahead, target, jump=True))

@@ -1,0 +1,177 @@
+"""The replay page, in headless Chromium."""
+
+import io
+import shutil
+import time
+
+import pytest
+from headless_chromium import SHIFT, Browser
+from PIL import Image
+from render_worlds import QUEST_PLAN, example, styled, world
+
+from planner import loads
+from planner.play.game import Game
+from planner.play.record import record_of
+from planner.render import colours
+from planner.render.compose import compose
+from planner.render.page import to_html
+from planner.render.story import game_story, plan_story
+from planner.render.svg import to_svg
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    started = Browser(CHROMIUM, tmp_path_factory.mktemp("profile"))
+    started.call(
+        "Emulation.setEmulatedMedia", features=[{"name": "prefers-reduced-motion", "value": "reduce"}]
+    )
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    def open_page(story):
+        (tmp_path / "replay.html").write_text(to_html(story), encoding="utf-8")
+        browser.open(tmp_path / "replay.html")
+        return browser
+
+    yield open_page
+    assert browser.seen("Runtime.exceptionThrown") == []
+
+
+@pytest.fixture
+def page(visit):
+    return visit(plan_story(example("fellowship"), QUEST_PLAN))
+
+
+def step(page):
+    return int(page.text("#position").split()[1])
+
+
+def variables(page):
+    return dict(line.split("\t") for line in page.text("#variables").strip().split("\n"))
+
+
+def colour_of(page, row, column, inset=0.5):
+    """What the screen shows in a cell."""
+    place = f"new DOMPoint({column + inset}, {row + inset}).matrixTransform(ground.getScreenCTM())"
+    x, y = page.value(f"var ground = document.querySelector('[shape-rendering]'), at = {place}; [at.x, at.y]")
+    return "#" + bytes(Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((x, y))).hex()
+
+
+def played(problem, turns):
+    game = Game(problem)
+    for turn in turns:
+        game.play(*turn)
+    return game_story(problem, record_of(game))
+
+
+def test_the_page_asks_for_nothing_else(page):
+    requests = [event["request"]["url"] for event in page.seen("Network.requestWillBeSent")]
+    assert [url.rsplit("/", 1)[-1] for url in requests if not url.startswith("data:")] == ["replay.html"]
+
+
+def test_buttons_step_and_the_agent_and_the_variables_follow(page):
+    assert (step(page), colour_of(page, 0, 0)) == (0, colours.AGENT)
+    for _ in range(7):
+        page.click("#next")
+    assert {"here": "(0, 7)", "load": "member 1"}.items() <= variables(page).items()
+    assert colour_of(page, 0, 7, 0.45) == colours.AGENT != colour_of(page, 0, 0, 0.4)
+    page.click("#back")
+    assert (step(page), variables(page)["load"]) == (6, "none")
+    page.click("#last")
+    assert (step(page), variables(page)["member 2.delivered"]) == (34, "true")
+    page.click("#first")
+    assert (step(page), variables(page)["member 2.delivered"]) == (0, "false")
+
+
+def test_play_runs_pause_holds_and_the_end_stops(page):
+    page.click("#play")
+    page.wait_for("document.getElementById('scrubber').value >= 2")
+    page.click("#play")
+    held = step(page)
+    time.sleep(0.6)
+    assert (step(page), page.text("#play")) == (held, "Play")
+    for key in "++++ ":
+        page.press(key)
+    page.wait_for("document.getElementById('scrubber').value == 34")
+    assert (page.text("#play"), page.value("document.getElementById('speed').value")) == ("Play", "64")
+
+
+def test_the_scrubber_and_the_events_jump(page):
+    page.click("#scrubber", across=0.5)
+    assert (step(page), variables(page)["here"]) == (17, "(5, 2)")
+    page.press("ArrowRight")  # The scrubber has the focus now, and must not take a second step.
+    assert step(page) == 18
+    page.click("#events li:nth-child(3) button")
+    assert (step(page), variables(page)["load"]) == (22, "member 2")
+
+
+def test_keys(page):
+    presses = [
+        ("ArrowLeft",),
+        ("ArrowRight",),
+        ("ArrowRight", SHIFT),
+        ("]",),
+        ("[",),
+        ("End",),
+        ("ArrowRight",),
+        ("Home",),
+    ]
+    steps = []
+    for press in presses:
+        page.press(*press)
+        steps.append(step(page))
+    assert steps == [0, 1, 11, 19, 7, 34, 34, 0]
+
+
+def test_space_toggles_once_even_when_a_button_has_the_focus(page):
+    page.click("#play")
+    page.press(" ")
+    assert page.text("#play") == "Play"
+    page.press(" ")
+    assert page.text("#play") == "Pause"
+
+
+def test_the_fog_lifts_as_the_agent_looks(visit):
+    page = visit(played(loads(">     $\n       \n", domain="treasure"), [("F",)] * 2))
+    assert [colours.is_dark(colour_of(page, 1, column)) for column in (2, 3, 5)] == [False, True, True]
+    page.press("End")
+    assert [colours.is_dark(colour_of(page, 1, column)) for column in (2, 3, 5)] == [False, False, True]
+
+
+def test_a_hidden_wall_darkens_when_it_is_found(visit):
+    page = visit(played(loads("S|T\n", domain="forest"), [("R",)]))
+    assert not colours.is_dark(colour_of(page, 0, 1))
+    page.press("End")
+    assert colours.is_dark(colour_of(page, 0, 1)) and page.text("#note") == "a wall is in the way"
+
+
+def test_the_opponent_moves(visit):
+    page = visit(played(loads("F....H\n..E...\n", domain="maze"), [("E", 9)]))
+    enemy, floor = colour_of(page, 1, 2, 0.6), colour_of(page, 1, 3, 0.6)
+    page.press("End")
+    assert (colour_of(page, 1, 2, 0.6), colour_of(page, 1, 3, 0.6)) == (floor, enemy) != (enemy, floor)
+    assert variables(page)["enemy"] == "(1, 3)"
+
+
+def test_names_from_a_users_files_stay_text(visit, tmp_path):
+    name = "</script><i>$title & co</i><!--"
+    rules = styled(f'fence: name "{name}"').replace("the fence is in the way", name)
+    problem = world(tmp_path, rules, "S#X\n")
+    problem.map.title = name
+    page = visit(plan_story(problem, "R"))
+    page.press("End")
+    assert (page.text("h1"), page.text("#note"), page.text("#events span")) == (f"yard: {name}", name, name)
+    assert page.value("document.querySelectorAll('i').length") == 0
+
+
+def test_a_browser_draws_the_svg(browser, tmp_path):
+    problem = world(tmp_path, styled('fence: colour "#102030"', 'path: colour "#00ff00"'), "S....X\n.#....\n")
+    (tmp_path / "still.svg").write_text(to_svg(compose(plan_story(problem, "RRRRR"))), encoding="utf-8")
+    browser.open(tmp_path / "still.svg")
+    assert (colour_of(browser, 1, 1), colour_of(browser, 0, 2)) == ("#102030", "#00ff00")
