@@ -1,4 +1,4 @@
-"""The limits on an export's size. Each is tested before the work that it bounds."""
+"""The limits on an export's size. They refuse what would take minutes and gigabytes to write."""
 
 from planner.language.diagnostics import InputError, Span
 

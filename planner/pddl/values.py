@@ -7,7 +7,7 @@ from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.pddl.closing import Total
 from planner.pddl.encoding import Encoding
-from planner.pddl.sizes import MAX_VALUES, require_within
+from planner.pddl.sizes import MAX_ROWS, MAX_VALUES, require_within
 
 Values: TypeAlias = frozenset[int]
 
@@ -56,6 +56,8 @@ class VariableValues:
         )
         sums, newest = {0}, {0}
         for _ in range(times):
+            what = f"the table of `{variable.name}`"
+            require_within(MAX_ROWS, len(newest) * len(addends), what, "rows", variable.span, _HINT)
             newest = {so_far + addend for so_far in newest for addend in addends} - sums
             sums |= newest
             self._limit(variable, len(sums))

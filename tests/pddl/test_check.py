@@ -97,22 +97,25 @@ def test_an_edited_rule_changes_both_answers():
     assert outcome.external[0].moves.count("P") == 2
 
 
+def test_a_pddl_back_end_that_loses_a_guard_is_caught(break_pddl, command):
+    break_pddl(lambda transition: transition._replace(guards=transition.guards[:1]))
+    code, text = command(walker(move="require here != start + east", grid=["S.X", "..."]))
+    assert code == 4
+    assert text.startswith("disagree: fast-downward's plan breaks the rules: at step 1")
+
+
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda t: t._replace(guards=t.guards[:1]), "fast-downward's plan breaks the rules: at step"),
-        (lambda t: t._replace(cost=const(2, INT)), "the native plan fails in PDDL: there it costs 8, not 4"),
-        (
-            lambda t: t._replace(effects=()),
-            "the native plan fails in PDDL: no PDDL action applies for step 2",
-        ),
+        ({"cost": const(2, INT)}, "there it costs 6, not 3"),
+        ({"effects": ()}, "it does not end in the PDDL goal"),
     ],
-    ids=["a lost guard", "a wrong cost", "a lost effect"],
+    ids=["a wrong cost", "a lost effect"],
 )
-def test_a_broken_pddl_back_end_is_caught(change, reason, break_pddl, command):
-    break_pddl(change)
-    code, text = command(walker(move="require here != start + east", grid=["S.X", "..."]))
-    assert (code, text.startswith(f"disagree: {reason}")) == (4, True), text
+def test_a_native_plan_that_fails_in_pddl_needs_no_engine_to_be_caught(change, reason, break_pddl, claim):
+    break_pddl(lambda transition: transition._replace(**change))
+    outcome = claim(walker().problem(), limit="time")
+    assert (outcome.status, outcome.reason) == ("disagree", f"the native plan fails in PDDL: {reason}")
 
 
 def test_a_broken_native_search_is_caught(monkeypatch, command):

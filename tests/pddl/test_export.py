@@ -184,3 +184,7 @@ def test_no_table_is_over_pairs_of_cells(declarations, move, goal, tmp_path):
     grid = ["S" + "." * 39, *["." * 40] * 38, "." * 39 + "X"]
     _, problem = texts(walker(*declarations, move=move, goal=goal, grid=grid).problem(), tmp_path)
     assert problem.count("\n") < 20 * 40 * 40
+
+
+def test_rules_whose_moves_never_apply_export(tmp_path):
+    assert fast_downward(walker(move="require false").problem(), tmp_path).cost is None
