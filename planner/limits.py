@@ -77,7 +77,7 @@ class Limits:
             self.progress(self.status)
 
     @contextmanager
-    def enforced(self) -> Iterator["Limits"]:
+    def enforced(self, *, interrupting: bool = True) -> Iterator["Limits"]:
         """Makes these the `current` limits. On the main thread, a timer also checks them in Python code."""
         token = _current.set(self)
         timed = (
@@ -88,7 +88,7 @@ class Limits:
         if timed:
             signal.signal(signal.SIGALRM, _on_alarm)
             signal.setitimer(signal.ITIMER_REAL, _ALARM_INTERVAL, _ALARM_INTERVAL)
-        armed, self._armed = self._armed, True
+        armed, self._armed = self._armed, interrupting
         try:
             yield self
         finally:
@@ -117,13 +117,13 @@ def current() -> Limits:
 
 
 def applying(seconds: float | None, megabytes: float | None) -> AbstractContextManager[Limits]:
-    """Enforces some limits for a while, within any that are in force already."""
+    """Makes some limits current, within any that are already. The timer waits for an inner `enforced`."""
     outer = _current.get()
     if outer is None:
-        return Limits(seconds, megabytes).enforced()
+        return Limits(seconds, megabytes).enforced(interrupting=False)
     if seconds is None and megabytes is None:
-        return outer.enforced()
-    return Limits(seconds, megabytes, progress=outer.progress).within(outer).enforced()
+        return outer.enforced(interrupting=False)
+    return Limits(seconds, megabytes, progress=outer.progress).within(outer).enforced(interrupting=False)
 
 
 def _on_alarm(*_: object) -> None:

@@ -5,10 +5,12 @@ from planner.search._core.best_first import BestFirst
 from planner.search._core.narrow import Narrow
 from planner.search._core.variables import Layout
 from planner.search.bounds.ladder import Guide
+from planner.search.bounds.patterns import groups_of
 from planner.search.progress import Progress
 from planner.search.task import Task
 
 _MOST_ATTEMPTS = 12
+_MOST_RARE = 16
 
 
 class Finder:
@@ -45,10 +47,19 @@ class Finder:
     def _attempt(self, guide: Guide) -> BestFirst:
         self._guide = guide
         if guide.structured:
-            search = BestFirst(guide.space, guide.bound, self.start, 1 + 4 / 3**self._attempts)
+            weight = 1 + 6 / 3**self._attempts if self._attempts else None
+            search = BestFirst(guide.space, guide.bound, self.start, weight)
         else:
-            outline = Layout(self.task.variables, self.task.scalars)
-            search = Narrow(guide.space, guide.bound, self.start, 1, outline, 2**self._attempts)
+            outline = Layout(self.task.variables, self._outline())
+            search = Narrow(guide.space, guide.bound, self.start, 1, outline, 2 ** max(0, self._attempts - 1))
         if self.cost is not None:
             search.cutoff = self.cost
         return search
+
+    def _outline(self) -> set[int]:
+        """The scalars; after the first attempt, also the rare kinds of cell, which tell what has been used up."""
+        outline = set(self.task.scalars)
+        for group in groups_of(self.task, self.start) if self._attempts else ():
+            if len(outline) + len(group) <= len(self.task.scalars) + _MOST_RARE:
+                outline.update(group)
+        return outline

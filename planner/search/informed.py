@@ -14,7 +14,9 @@ from planner.search.task import Task
 _FIRST_BUDGET = 100_000  # A few milliseconds.
 _GROWTH = 4
 _SEARCH_SHARE = 2
-_FINDER_SHARE = 4  # The finder gets one part in this many.
+_WAITING_SHARE = 4  # While a far better bound is being built, the search gets one part in this many.
+_FINDER_SHARE = 16  # Likewise, of the search's work.
+_FIRST_PLAN_SHARE = 4
 
 
 def search_informed(
@@ -29,12 +31,14 @@ def search_informed(
             if ladder.climb(budget) or engine is None:
                 engine = None  # Frees the old search first.
                 engine = make(ladder.guide)
+                progress.learn(ladder.guide.bound.at(start) or 0)
+            work = budget // _WAITING_SHARE if ladder.pending else _SEARCH_SHARE * budget
             if budget > _FIRST_BUDGET:
-                finder.work(ladder.guide, budget // _FINDER_SHARE)
+                finder.work(ladder.guide, work // (_FINDER_SHARE if progress.plan else _FIRST_PLAN_SHARE))
             if optimal and finder.cost is not None and isinstance(engine, BestFirst):
                 engine.cutoff = finder.cost
             try:
-                if progress.run(engine, _SEARCH_SHARE * budget):
+                if progress.run(engine, work):
                     break
             finally:
                 progress.learn(engine.lower_bound() if not engine.exhausted else finder.cost or 0)

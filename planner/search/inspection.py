@@ -68,7 +68,7 @@ def _guides(
     moves, form = task.moves(goal), "diagrams" if task.exact else "code"
     yield f"{form}, geometry", moves, geometry(task, goal)
     every = range(task.variables.count)
-    patterns = {"cell": [0], "scalars": task.scalars, "even": every[::2], "odd": [0, *every[1::2]]}
+    patterns = {"cell": [0], "scalars": task.scalars, "even": every[:12:2], "odd": [0, *every[1:10:2]]}
     for name, kept in patterns.items():
         if task.diagrams and (task.exact or name == "cell"):
             projected = Goal(Layout(task.variables, kept), goal.facts, None)
@@ -81,10 +81,13 @@ def _guides(
         return
     for number, tokens in enumerate(find_tokens(task, goal, task.layout.unpack(start))):
         yield f"matching {number}", moves, tokens.bound
+        for budget in (10**3, 10**4, 10**5, 10**6):
+            tokens.sharpen(budget)
+            yield f"matching {number}, deadlocks within {budget}", moves, tokens.bound
     spaces = {"moves": task.moves}
     for name, most_stops in (("walks", 0), ("jumps", 10**6)):
         if poses := stops.poses(task, goal, journal, most_stops):
-            spaces[name] = partial(Walks, poses)  # type: ignore[assignment]
+            spaces[name] = partial(Walks, poses)
             yield name, Walks(poses, goal), None
     for name, space_for in spaces.items():
         builder = TourBuilder(task, goal, start, stops.short_lived(task), space_for)

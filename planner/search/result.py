@@ -49,4 +49,4 @@ class Result:
 
     def _repr_svg_(self) -> str:
         """Jupyter draws the plan."""
-        return str(import_module("planner.render").notebook_svg(self._problem, self.moves, self._start))
+        return str(import_module("planner.render").notebook_svg(self._problem, self.moves, self._start, self))

@@ -1,8 +1,7 @@
 """The front of the native back end: options in, a replayed and checked `Result` out."""
 
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from math import isfinite
 from typing import Any
 
@@ -61,20 +60,21 @@ def _solve(
         problem.require_own(start)
     start = start or problem.initial
     with run_limits.applying(time_limit, memory_limit) as limits:
-        limit = None
+        limit = task = None
         progress = Progress(Journal(limits), max_expanded, trail)
         try:
-            with _compiled(problem, start, progress.journal) as task:
-                goal = ground_goal(task, problem)
-                with limits.uninterrupted():  # The core checks them itself, where it can stop tidily.
-                    run_search(search, weight or DEFAULT_WEIGHT, task, goal, task.pack(start), progress)
+            with limits.enforced():  # The core checks the limits itself, but compiling runs Python code too.
+                task = _task_for(problem, start, progress.journal)
+                goal, packed = ground_goal(task, problem), task.pack(start)
+            run_search(search, weight or DEFAULT_WEIGHT, task, goal, packed, progress)
         except LimitReached as reached:
             limit = reached.limit
         except MemoryError:
             limit = "memory"
-        with limits.uninterrupted():
-            progress.journal.note("search", f"{search}, {progress.expanded:,} states expanded")
-            return conclude(problem, start, progress, limit, proves=search not in ("bfs", "ids"))
+        if task and task.is_route and not task.fields:
+            problem.family.cache[Task] = task
+        progress.journal.note("search", f"{search}, {progress.expanded:,} states expanded")
+        return conclude(problem, start, progress, limit, proves=search not in ("bfs", "ids"))
 
 
 def check_options(search: str, weight: float | None, **limits: float | None) -> None:
@@ -90,16 +90,11 @@ def check_options(search: str, weight: float | None, **limits: float | None) -> 
             raise InputError(f"`{name}` must be 0 or more, not {limit}")
 
 
-@contextmanager
-def _compiled(problem: Problem, start: State, journal: Journal) -> Iterator[Task]:
-    """The family's task, if its moves do not depend on the start. Meanwhile no other thread can take it."""
-    task = problem.family.cache.pop(Task, None) or Task(problem, start, journal)
+def _task_for(problem: Problem, start: State, journal: Journal) -> Task:
+    """The family's task if there is one. It is taken out while in use, so that threads never share it."""
+    task: Task = problem.family.cache.pop(Task, None) or Task(problem, start, journal)
     task.meter.restart(journal.limits)
-    try:
-        yield task
-    finally:
-        if task.is_route and not task.fields:
-            problem.family.cache[Task] = task
+    return task
 
 
 def conclude(

@@ -151,8 +151,8 @@ class Task:
         return min((t.cost.ref if t.cost.op is Op.CONST else 0 for t in self._transitions), default=0)
 
     @cached_property
-    def writers(self) -> tuple[int, list[Ints]]:
-        """The number of cells with a move, and by variable the cells where a move may change it."""
+    def writers(self) -> tuple[Ints, list[Ints]]:
+        """The cells with a move, and by variable the cells where a move may change it."""
         assert self.diagrams
         return self.diagrams.writers(self.meter)
 

@@ -31,22 +31,23 @@ cdef class Diagrams:
         return 4 * (self.pool.items.size + self.menus.size)
 
     def writers(self, Meter meter):
-        """The number of cells with a move, and for each variable the cells where a move may change it."""
-        cdef int32_t cell, live = 0
+        """The cells with a move, and for each variable the cells where a move may change it."""
+        cdef int32_t cell
         cdef const Choice* choice
         cdef list cells = [Ints() for _ in range(self.variables.count)]
-        cdef Ints last = Ints()
+        cdef Ints live = Ints(), last = Ints()
         last.fill(self.variables.count, -1)
         for cell in range(self.menus.size):
             choice = self.menu(cell)
-            live += choice.node != 0
+            if choice.node:
+                live.push(cell)
             while choice.node:
                 _note_writes(self, choice.node, cell, cells, last, meter)
                 choice += 1
         return live, cells
 
     def paths(self, int32_t cell, Meter meter):
-        """Every way through a cell's diagrams: the codes that it needs of each variable, its effects, its cost."""
+        """Every way through a cell's diagrams: the codes that it needs, its effects, its cost, where it ends."""
         cdef const Choice* choice = self.menu(cell)
         cdef const int32_t* branch
         cdef const Leaf* leaf
@@ -61,7 +62,7 @@ cdef class Diagrams:
             if node < 0:
                 leaf = self.leaf(node)
                 effects = {effects_of(leaf)[i].variable: effects_of(leaf)[i].code for i in range(leaf.count)}
-                found.append((needs, effects, cost_of(leaf)))
+                found.append((needs, effects, cost_of(leaf), cell + leaf.jump))
             elif node:
                 branch, children = self.branch(node), {}
                 for code in range(self.variables.at(branch[0]).size):

@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from .assignment cimport Assignment
 from .bounds cimport Bound
 from .buffers cimport NEVER, Ints, Meter
+from .deadlocks cimport Deadlocks
 from .variables cimport Layout, get
 
 
@@ -13,35 +14,39 @@ from .variables cimport Layout, get
 cdef class Matching(Bound):
     """Each token must end in a column of its own, and a move carries one token, so their costs add up.
 
-    `sites` gives, for each place where a token can be, its variable and the code that means a token is
-    there. `costs` has a row for each site, then one for each column that stays empty; None rules a pair out.
+    `sites` gives the variable of each place from which a token can still reach a column, and the code that
+    means a token is there. `costs` has a row for each site, then one for each column that stays empty; None
+    rules a pair out.
     """
 
     cdef Layout layout
-    cdef Ints sites, dead
+    cdef Ints sites
     cdef Assignment table
-    cdef int32_t count, height
+    cdef int32_t tokens, height
+    cdef public Deadlocks deadlocks
 
-    def __init__(self, Layout layout, sites, costs, Meter meter):
-        self.layout, self.count, self.height = layout, len(sites), len(costs)
+    def __init__(self, Layout layout, sites, int32_t tokens, costs, int32_t width, Meter meter):
+        self.layout, self.tokens, self.height = layout, tokens, len(costs)
         self.sites = Ints([part for site in sites for part in site])
-        self.dead = Ints([all([cost is None for cost in row]) for row in costs])
-        self.table = Assignment(self.height, len(costs[0]), meter)
-        self.table.columns = Ints(range(self.table.width))
+        self.table = Assignment(self.height, width, meter)
+        self.table.columns = Ints(range(width))
         for i, row in enumerate(costs):
             for j, cost in enumerate(row):
                 self.table.row(i)[j] = NEVER if cost is None else cost
 
     cdef int64_t estimate(self, const uint64_t* state) except -1:
         cdef Ints rows = self.table.rows
-        cdef int32_t site
-        rows.resize(0)
-        self.table.meter.tick(self.count // 16)
-        for site in range(self.count):
-            if get(self.layout.bits + self.sites.data[2 * site], state) == self.sites.data[2 * site + 1]:
-                if self.dead.data[site]:
-                    return NEVER
-                rows.push(site)
-        for site in range(self.count, self.height):
+        cdef int32_t site, found = 0, count = self.sites.size // 2
+        rows.resize(self.table.width + 1)
+        self.table.meter.tick(4 + count // 16)
+        for site in range(count):
+            rows.data[found] = site
+            found += get(self.layout.bits + self.sites.data[2 * site], state) == self.sites.data[2 * site + 1]
+        if found < self.tokens:
+            return NEVER  # The others are on dead sites.
+        if self.deadlocks is not None and self.deadlocks.any_dead(get(self.layout.bits, state), rows.data, found):
+            return NEVER
+        rows.resize(found)
+        for site in range(count, self.height):
             rows.push(site)
         return self.table.solve()

@@ -76,11 +76,12 @@ cdef class Walks(Space):
     cdef int hop(self, int32_t pose, int64_t cost) except -1:
         cdef Py_ssize_t position = self.poses.hops_from(pose)
         cdef const int64_t* hop = self.poses.hops.data + position
-        self.meter.tick(self.first_pose // 16)
+        cdef const uint64_t* known = <uint64_t*> self.frontier.costs.data  # Unsigned, so that -1 is the most.
         while hop[0] >= 0:
-            self.frontier.offer(hop[0], add_costs(cost, hop[1]))
+            if <uint64_t> (cost + hop[1]) < known[hop[0]]:
+                self.frontier.offer(hop[0], add_costs(cost, hop[1]))
             hop += 2
-        return 0
+        return self.meter.tick((hop - self.poses.hops.data - position) // 64)
 
     cdef inline int32_t pose_of(self, const uint64_t* state) noexcept:
         cdef int32_t i, variable, pose = get(self.layout.bits, state) * self.poses.per_cell

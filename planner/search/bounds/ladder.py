@@ -11,12 +11,13 @@ from planner.search._core.walks import Walks
 from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
 from planner.search.bounds.patterns import Patterns
-from planner.search.bounds.tokens import find_tokens
+from planner.search.bounds.tokens import Tokens, find_tokens
 from planner.search.bounds.tours import MOST_FACTS, TourBuilder
 from planner.search.journal import Journal
 from planner.search.task import Task
 
-_SIDE_SHARE = 16  # Beside a tour or a matching, projections get this fraction of the budget.
+_STRUCTURE_SHARE = 4
+_SIDE_SHARE = 32  # Beside a tour, projections get this fraction of the budget.
 _MOST_PROJECTION_WORK = 200_000_000
 
 
@@ -32,8 +33,10 @@ class Ladder:
     def __init__(self, task: Task, goal: Goal, start: bytes, journal: Journal) -> None:
         self.task, self.goal, self.start, self.journal = task, goal, start, journal
         self.guide = Guide(task.moves(goal), geometry(task, goal))
+        self.pending = False  # Whether a tour or a matching is still being built.
         self._patterns = Patterns(task, goal, start)
         self._structure: list[Bound] = []
+        self._tokens: list[Tokens] | None = None
         self._tours: TourBuilder | None = None
         self._settled = not task.exact  # Whether the search for structure is over.
         self._rung = 0
@@ -44,31 +47,36 @@ class Ladder:
             return False
         before, self._rung = self.guide, self._rung + 1
         if not self._settled:
-            self.task.meter.allow(2 * budget)
+            self.task.meter.allow(_STRUCTURE_SHARE * budget if self._rung > 1 else budget)
             try:
                 self._seek_structure(walking=self._rung > 1)
+                self.pending = False
             except OverBudget:
-                pass  # The next rung has more.
+                self.pending = True
             finally:
                 self.task.meter.allow(None)
-        share = budget // _SIDE_SHARE if self._structure or not self._settled else budget
-        with self.journal.timing("projection"):
-            self._project(min(share, _MOST_PROJECTION_WORK))
+        if self._tokens:
+            with self.journal.timing("matching"):
+                for tokens in self._tokens:
+                    tokens.sharpen(budget // len(self._tokens))
+            self.journal.note("matching", "; ".join(map(str, self._tokens)))
+        elif not self.pending:
+            with self.journal.timing("projection"):
+                self._project(
+                    min(budget // _SIDE_SHARE if self._structure else budget, _MOST_PROJECTION_WORK)
+                )
         return self.guide is not before
 
     def _seek_structure(self, walking: bool) -> None:
         task, goal, journal = self.task, self.goal, self.journal
         passing = stops.short_lived(task)
         facts = [variable for variable in goal.facts if variable and variable not in passing]
-        if not self._structure and not self._tours and any(task.declaration(v) in task.fields for v in facts):
+        if self._tokens is None and any(task.declaration(variable) in task.fields for variable in facts):
             with journal.timing("matching"):
-                tokens = find_tokens(task, goal, task.layout.unpack(self.start))
-            journal.note(
-                "matching", "; ".join(t.description for t in tokens) or "not used: nothing is conserved"
-            )
-            self._structure = [found.bound for found in tokens]
-        touring = 2 <= len(facts) <= MOST_FACTS and not self._structure
-        if not touring and not self._structure:
+                self._tokens = list(find_tokens(task, goal, task.layout.unpack(self.start)))
+            self._structure = [tokens.bound for tokens in self._tokens]
+        touring = 2 <= len(facts) <= MOST_FACTS and not self._tokens
+        if not touring and not self._tokens:
             self._settled = True
             return
         if walking and not isinstance(self.guide.space, Walks):

@@ -14,34 +14,39 @@ _FAILURES = 2  # In one round. Each costs a whole budget.
 _FEW_VALUATIONS = 64
 
 
-class Patterns:
-    """It starts from the agent's cell. A group is a scalar, or the indices of a family that start out alike:
-    cells of one kind tend to stand or fall together, as when all share one scarce means of removal.
+def groups_of(task: Task, start: bytes) -> list[list[int]]:
+    """Each scalar but the agent's cell, then the indices of each family that start out alike, fewest first.
+
+    Cells of one kind stand or fall together, as when they all share one scarce means of removal.
     """
+    variables, codes = task.variables, task.layout.unpack(start)
+    alike = defaultdict(list)
+    for variable in range(1, variables.count):
+        if variables.size(variable) > 1:
+            alike[variables.identify(variable)[0], variables.value(variable, codes[variable])].append(
+                variable
+            )
+    return sorted(
+        alike.values(), key=lambda group: (group[0] not in task.scalars, len(group), variables.size(group[0]))
+    )
+
+
+class Patterns:
+    """Starts from the agent's cell. A group that does not fit waits for a larger budget."""
 
     def __init__(self, task: Task, goal: Goal, start: bytes) -> None:
         self.task, self.goal, self.start = task, goal, start
         self.kept: set[int] = set()
         self.best: Projection | None = None
         self._last_work = 0
-        self._waiting = deque([[0], *self._groups()] if task.exact else [[0]] * (task.diagrams is not None))
-
-    def _groups(self) -> list[list[int]]:
-        variables, codes = self.task.variables, self.task.layout.unpack(self.start)
-        alike = defaultdict(list)
-        for variable in range(1, variables.count):
-            if variables.size(variable) > 1:
-                alike[variables.identify(variable)[0], variables.value(variable, codes[variable])].append(
-                    variable
-                )
-        scalars = self.task.scalars
-        return sorted(
-            alike.values(), key=lambda group: (group[0] not in scalars, len(group), variables.size(group[0]))
+        self._waiting = deque(
+            [[0], *groups_of(task, start)] if task.exact else [[0]] * (task.diagrams is not None)
         )
 
     def grow(self, budget: int) -> bool:
         """Whether `best` is now a larger projection."""
-        meter, before, failed = self.task.meter, self.best, []
+        meter, before = self.task.meter, self.best
+        failed: list[list[int]] = []
         began = meter.work
         while self._waiting and len(failed) < _FAILURES and meter.work - began < 2 * budget:
             if 2 * self._last_work > budget:

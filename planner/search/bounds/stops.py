@@ -16,7 +16,7 @@ _SPARSE = 4  # Jumping between stops pays if at most one pose in this many is a 
 def short_lived(task: Task) -> list[int]:
     """The scalars that moves on at least half of the cells may change."""
     live, writers = task.writers
-    return [variable for variable in task.scalars[1:] if 2 * writers[variable].size >= live > 0]
+    return [variable for variable in task.scalars[1:] if 2 * writers[variable].size >= live.size > 0]
 
 
 def poses(task: Task, goal: Goal, journal: Journal, most_stops: int | None = None) -> Poses | None:
@@ -31,7 +31,7 @@ def poses(task: Task, goal: Goal, journal: Journal, most_stops: int | None = Non
     # A walk must notice the goal, so the cells where it may become true are stops.
     anywhere = 0 not in goal.facts and (goal.rest is not None or any(v in goal.facts for v in passing))
     if most_stops is None:
-        most_stops = min(_MOST_STOPS, task.writers[0] * per_cell // _SPARSE)
+        most_stops = min(_MOST_STOPS, task.writers[0].size * per_cell // _SPARSE)
     stops = None if anywhere else graph.contract(goal.facts.get(0, ()), most_stops)
     jumps = "" if stops is None else f", with cached distances between {stops:,} stops"
     journal.note("stops", f"one edge for each walk that changes only {task.names([0, *passing])}{jumps}")

@@ -1,28 +1,119 @@
-"""Finds values of cell fields that moves only carry about, and the matching bound that follows."""
+"""Finds values of cell fields that moves only carry about, and the bound and dead ends that follow."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
-from typing import NamedTuple, TypeAlias
+from math import comb
+from typing import NamedTuple
 
-from planner.search._core.buffers import MOST_COST, Meter
+from planner.search._core.buffers import MOST_COST
+from planner.search._core.deadlocks import Deadlocks
 from planner.search._core.goal import Goal
 from planner.search._core.matching import Matching
 from planner.search.task import Task
 
 _MOST_TOKENS = 200
 _MOST_KINDS = 8
-Sources: TypeAlias = dict[int, dict[int, int]]  # By site: the sites that a token can come from, and the cost.
+_LARGEST_GROUP = 5
+_MOST_GROUPS = 600  # To test in each state.
+_WORK_PER_ENTRY = 2  # Of a table of deadlocks.
 
 
-class Tokens(NamedTuple):
-    bound: Matching
-    description: str
+class Carry(NamedTuple):
+    """A move, as far as tokens go. A *site* is a variable that can hold one."""
+
+    origin: int
+    target: int
+    taken: int | None
+    placed: int | None
+    empty: tuple[int, ...]  # The sites that it needs to be without a token.
+    cost: int
 
 
-def find_tokens(task: Task, goal: Goal, start: list[int]) -> list[Tokens]:
-    """One bound for each field and value that is conserved and that the goal cares about."""
-    variables, found = task.variables, []
+class Tokens:
+    """`sites` gives the code that means a token at each site."""
+
+    def __init__(
+        self, task: Task, goal: Goal, name: str, sites: dict[int, int], count: int, carries: list[Carry]
+    ) -> None:
+        self.task, self.name, self.count, self.carries = task, name, count, carries
+        self._sources: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for carry in carries:
+            if carry.taken is not None and carry.placed is not None:
+                self._sources[carry.placed].append((carry.taken, carry.cost))
+        must = [site for site, code in sites.items() if goal.facts.get(site) == [code]]
+        may = [
+            site for site, code in sites.items() if code in goal.facts.get(site, [code]) and site not in must
+        ]
+        may = may if count > len(must) else []
+        columns = self._columns(must, may)
+        task.meter.spend(len(sites) * len(columns))
+        self._ends = must + may
+        self._live = [site for site in sites if any(site in column for column in columns)]
+        self._dead = len(sites) - len(self._live)
+        costs = [[column.get(site) for column in columns] for site in self._live]
+        vacancy = [None if position < len(must) else 0 for position in range(len(columns))]
+        self.bound = Matching(
+            task.layout,
+            [(site, sites[site]) for site in self._live],
+            count,
+            costs + [vacancy] * (len(columns) - count),
+            len(columns),
+            task.meter,
+        )
+
+    def __str__(self) -> str:
+        text = f"{self.count} of {self.name} on {len(self._live):,} live cells, and {self._dead:,} dead cells"
+        return text + (f"; deadlocks of up to {self.bound.deadlocks.group}" if self.bound.deadlocks else "")
+
+    def _columns(self, must: list[int], may: list[int]) -> list[dict[int, int]]:
+        """One for each site that must end with a token, then for each that may, or for "any that may"."""
+        spare = self.count - len(must)
+        columns = [self._distances([site]) for site in must]
+        if spare <= len(may) <= 2 * spare:
+            return columns + [self._distances([site]) for site in may]
+        return columns + [self._distances(may)] * spare
+
+    def _distances(self, ends: Iterable[int]) -> dict[int, int]:
+        distances: dict[int, int] = {}
+        queue = [(0, site) for site in sorted(ends)]
+        while queue:
+            cost, site = heappop(queue)
+            if site not in distances:
+                self.task.meter.spend(50)
+                distances[site] = min(cost, MOST_COST)
+                for source, step in self._sources.get(site, ()):
+                    heappush(queue, (cost + step, source))
+        return distances
+
+    def sharpen(self, budget: int) -> None:
+        """Rules out the largest groups that the budget covers. A search need not start again for that."""
+        cells = sorted({cell for carry in self.carries for cell in (carry.origin, carry.target)})
+        known = self.bound.deadlocks.group if self.bound.deadlocks else 0
+        groups = [
+            group
+            for group in range(known + 1, min(self.count, _LARGEST_GROUP) + 1)
+            if comb(self.count, group) <= _MOST_GROUPS
+            and 0 < comb(len(self._live), group) * len(cells) * _WORK_PER_ENTRY <= budget
+        ]
+        if not groups:
+            return
+        position = {cell: number for number, cell in enumerate(cells)}
+        live: dict[int | None, int] = {site: number for number, site in enumerate(self._live)}
+        arrivals: list[list[tuple[int, int, int, tuple[int, ...]]]] = [[] for _ in cells]
+        for origin, target, taken, placed, empty, _ in self.carries:
+            needs = tuple(live[site] for site in empty if site in live)
+            if placed is None or placed in live:
+                arrivals[position[target]].append(
+                    (position[origin], live.get(taken, -1), live.get(placed, -1), needs)
+                )
+        ends = sorted(live[site] for site in self._ends)
+        self.bound.deadlocks = Deadlocks(groups[-1], len(live), ends, cells, arrivals, self.task.meter)
+
+
+def find_tokens(task: Task, goal: Goal, start: list[int]) -> Iterator[Tokens]:
+    """Each value of a field that is conserved and that the goal cares about."""
+    variables = task.variables
     for field in task.fields:
         members = [v for v in range(variables.count) if task.declaration(v) is field]
         wanted = [v for v in members if v in goal.facts]
@@ -31,66 +122,31 @@ def find_tokens(task: Task, goal: Goal, start: list[int]) -> list[Tokens]:
             sites = {v: code for v in members if (code := variables.code(v, value)) >= 0}
             count = sum(start[v] == code for v, code in sites.items())
             # The empty cells are conserved too, but following them tells less and takes longer.
-            if 0 < count <= min(_MOST_TOKENS, (len(sites) + 1) // 2) and (sources := _carriage(task, sites)):
-                costs = _costs(goal, sites, sources, count, task.meter)
-                dead = sum(all(cost is None for cost in row) for row in costs[: len(sites)])
-                what = (
+            if 0 < count <= min(_MOST_TOKENS, (len(sites) + 1) // 2) and (carries := _carries(task, sites)):
+                name = (
                     field.name
                     if field.type.kind == "bool" and value
                     else task.problem.show(value, field.type)
                 )
-                bound = Matching(task.layout, list(sites.items()), costs, task.meter)
-                found.append(
-                    Tokens(bound, f"{count} of {what}, on {len(sites):,} cells of which {dead:,} are dead")
-                )
-    return found
+                yield Tokens(task, goal, name, sites, count, carries)
 
 
-def _carriage(task: Task, sites: dict[int, int]) -> Sources | None:
-    """How tokens move, or None if some move may make one, lose one or carry several."""
+def _carries(task: Task, sites: dict[int, int]) -> list[Carry] | None:
+    """Every move, or None if one may make a token, lose one or carry several."""
     assert task.diagrams
-    sources: Sources = defaultdict(dict)
-    for cell in sorted({cell for site in sites for cell in task.writers[1][site].tolist()}):
-        for needs, effects, cost in task.diagrams.paths(cell, task.meter):
-            gained, lost = [], []
+    carries = []
+    for cell in task.writers[0].tolist():
+        for needs, effects, cost, target in task.diagrams.paths(cell, task.meter):
+            changed: dict[bool, list[int]] = {True: [], False: []}
             for site in effects.keys() & sites.keys():
                 before = {code == sites[site] for code in needs.get(site, range(task.variables.size(site)))}
                 if len(before) > 1:
                     return None
                 if before != {after := effects[site] == sites[site]}:
-                    (gained if after else lost).append(site)
-            if len(gained) != len(lost) or len(gained) > 1:
+                    changed[after].append(site)
+            if len(changed[True]) != len(changed[False]) or len(changed[True]) > 1:
                 return None
-            if gained:
-                sources[gained[0]][lost[0]] = min(cost, sources[gained[0]].get(lost[0], cost))
-    return sources
-
-
-def _costs(
-    goal: Goal, sites: dict[int, int], sources: Sources, count: int, meter: Meter
-) -> list[list[int | None]]:
-    """A column for each site that must end with a token, and for those that may, or for "any that may"."""
-    must = [site for site, code in sites.items() if goal.facts.get(site) == [code]]
-    may = [site for site, code in sites.items() if code in goal.facts.get(site, [code]) and site not in must]
-    spare = count - len(must)
-    columns = [_distances([site], sources, meter) for site in must]
-    if spare > 0 and spare <= len(may) <= 2 * spare:
-        columns += [_distances([site], sources, meter) for site in may]
-    elif spare > 0:
-        columns += [_distances(may, sources, meter)] * spare
-    meter.spend(len(sites) * len(columns))
-    vacancy: list[int | None] = [None if column < len(must) else 0 for column in range(len(columns))]
-    return [[column.get(site) for column in columns] for site in sites] + [vacancy] * (len(columns) - count)
-
-
-def _distances(ends: Iterable[int], sources: Sources, meter: Meter) -> dict[int, int]:
-    distances: dict[int, int] = {}
-    queue = [(0, site) for site in ends]
-    while queue:
-        cost, site = heappop(queue)
-        if site not in distances:
-            meter.spend(50)
-            distances[site] = min(cost, MOST_COST)
-            for source, step in sources.get(site, {}).items():
-                heappush(queue, (cost + step, source))
-    return distances
+            empty = tuple(site for site, codes in needs.items() if site in sites and sites[site] not in codes)
+            taken, placed = (next(iter(changed[gained]), None) for gained in (False, True))
+            carries.append(Carry(cell, target, taken, placed, empty, cost))
+    return list(dict.fromkeys(carries))

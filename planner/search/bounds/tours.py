@@ -67,7 +67,7 @@ class TourBuilder:
                 for p in self.task.diagrams.paths(cell, self.task.meter)
             ]
             self._achievers[variable] = [
-                (effects[variable], needs) for needs, effects, _ in paths if variable in effects
+                (effects[variable], needs) for needs, effects, *_ in paths if variable in effects
             ]
         self.task.meter.spend(len(self._achievers[variable]))
         return self._achievers[variable]
