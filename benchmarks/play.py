@@ -26,9 +26,9 @@ class Played(NamedTuple):
 
 
 def run(name: str, problem: Problem, explore: str) -> Played:
-    began, game = time.perf_counter(), Game(problem)
+    began, game = time.process_time(), Game(problem)
     play(game, make_agent(problem, explore=explore))
-    return Played(name, game, time.perf_counter() - began)
+    return Played(name, game, time.process_time() - began)
 
 
 def mirrored(text: str) -> str:
@@ -57,7 +57,7 @@ def report(title: str, games: list[Played]) -> None:
     print(
         f"{title}: won {len(won)} of {len(games)} in {sum(played.game.turn for played in won):,} moves; "
         f"drowned or fell off {sum(played.game.status == 'lost' for played in games)}; "
-        f"slowest {slowest.name}, {slowest.seconds:.1f} s"
+        f"slowest {slowest.name}, {slowest.seconds:.1f} s of CPU"
     )
     causes = {played.name: cause_of_loss(played.game) for played in games if played.game.status != "won"}
     for cause, count in Counter(causes.values()).most_common():

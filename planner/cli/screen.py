@@ -61,7 +61,7 @@ class GameScreen:
         def draw() -> Text:
             title, seen = (
                 "what the agent knows",
-                {memory.cell(spot) for spot, sight in memory.sights.items() if sight},
+                {memory.chart.cell(spot) for spot, sight in memory.chart.sights.items() if sight},
             )
             lines = self._map(title, memory.problem).lines(memory.state, seen, None, (), *self._size(1))
             return self._page([(title, lines)], _carried(memory.problem, memory.state))

@@ -20,7 +20,7 @@ class Frontier:
         self.thorough = False  # Whether to look past what seems to be the map's edge.
 
     def update(self, fresh: Iterable[Spot]) -> None:
-        sights = self._memory.sights
+        sights = self._memory.chart.sights
         for spot in fresh:
             row, column = spot
             around = [(row + down, column + across) for down, across in self._window]
@@ -44,9 +44,15 @@ class Frontier:
         up, down, left, right = self._edges
         return [(row, column) for row, column in unseen if -up <= row <= down and -left <= column <= right]
 
-    def lookouts(self) -> list[int]:
-        """The cells of the remembered map from which there is something to see."""
-        return [self._memory.cell(spot) for spot in self._unseen if self.unseen_from(spot)]
+    def lookouts(self, within: int | None = None) -> list[int]:
+        """The cells from which there is something to see: all, or those within some cells of the agent."""
+        row, column = self._memory.here
+        spots: Iterable[Spot] = self._unseen
+        if within is not None:
+            spots = ((row + down, column + across) for down, across in window(within))
+        return [
+            self._memory.chart.cell(spot) for spot in spots if spot in self._unseen and self.unseen_from(spot)
+        ]
 
     def promise(self, lookouts: Iterable[Spot], in_reach: Collection[Spot]) -> int:
         unseen = {spot for lookout in lookouts for spot in self.unseen_from(lookout)}

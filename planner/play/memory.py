@@ -1,192 +1,169 @@
-"""The map that an agent with a view pieces together, and where on it the agent believes it is."""
+"""What an agent with a view believes: the map so far, where it is on it, and what it carries."""
 
-from planner.language.diagnostics import InputError
-from planner.language.domain import Glyph
-from planner.language.tree import NONE, Type, Variable
-from planner.maps.map import Item, Map, new_table
+from functools import cached_property
+
+from planner.language.domain import Domain, Glyph, symbols_behind
+from planner.language.tree import NONE, QUANTIFIERS, Expr, Given, Op, Type, expressions_in
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.alphabet import sight_of
-from planner.play.observations import Briefing, Sight, Spot, View, turned, visible_fields
+from planner.play.chart import PARKED, Chart
+from planner.play.observations import Briefing, Sight, Spot, View, turned, window
 from planner.play.variants import NOWHERE
 
-_PARKED = 0  # The cell of places not yet seen: a corner that the margin cuts off from the rest.
-_MARGIN = 2
-_GROWTH = 4
+NEARBY = 8  # Cells to each side. Most decisions need no more, so their cost does not grow with the map.
+_AROUND = [(0, 0), *window(NEARBY)]
 
 
 class Memory:
-    """Spots count from the start, with the first heading as north. Cells not yet seen are absent from the map.
+    """The chart holds each cell as it was first seen, and `state` what has changed since.
 
-    The map holds each cell as it was first seen, and `state` what has changed since, so a counter's range
-    follows from what has been seen.
+    So a counter's range follows from what has been seen.
     """
 
     def __init__(self, briefing: Briefing) -> None:
-        self.domain, self._values = briefing
-        self._fields = visible_fields(self.domain)
-        starts = (glyph for glyph in self.domain.legend.values() if "start" in glyph.places)
-        underfoot = sight_of(self.domain, next(starts, Glyph({}, (), {}, {}, NOWHERE)))
-        self.sights: dict[Spot, Sight | None] = {}  # None is off the map.
-        self.version = 0  # Goes up with every surprise and every new cell.
+        self.domain = domain = briefing.domain
+        starts = (glyph for glyph in domain.legend.values() if "start" in glyph.places)
+        self._underfoot = Sight(sight_of(domain, next(starts, Glyph({}, (), {}, {}, NOWHERE))).fields)
+        self.chart = Chart(briefing, self._underfoot)
+        self.chart.enter((0, 0), self._underfoot)
+        self.surprises = 0  # How often a view has contradicted the memory.
         self.cost = 0
         self.lost = False
-        self._places: dict[str, Spot] = {"start": (0, 0)}
-        self._things: list[tuple[Spot, str, dict[str, int]]] = []
-        self._top = self._left = -_MARGIN
-        self._rows = self._columns = 2 * _MARGIN + 1
-        self._present = bytearray()
-        self._layers: list[list[int]] = []
-        self._problem: Problem | None = None
-        self._blank = underfoot.fields
-        self._lay_out()
-        self._store((0, 0), Sight(underfoot.fields))
-        self.state = self.problem.initial
+        self._acts_locally = _acts_locally(domain)
+        self._barred: set[Spot] = set()  # Cells that it has failed to enter, for no reason that it can see.
+        self._nearby: tuple[Spot, Problem] | None = None
+        self.state = self._before = self.problem.initial
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.chart.problem(without=self._barred)
 
     @property
-    def problem(self) -> Problem:
-        if self._problem is None:
-            try:
-                self._problem = Problem(self._map())
-            except InputError as error:
-                title = f"the rules of {self.domain.name} cannot be played on part of a map: {error.message}"
-                hint = "with a `view`, the map may give only what a cell shows; see docs/play.md"
-                raise InputError(title, hint=hint) from None
-        return self._problem
+    def nearby(self) -> Problem:
+        """The problem on the cells around the agent, or the whole one if that is small or the rules need it."""
+        if not self._acts_locally or self._barred or len(self.chart.sights) < len(_AROUND):
+            return self.problem
+        row, column = here = self.here
+        if self._nearby is None or max(abs(a - b) for a, b in zip(self._nearby[0], here, strict=True)) > 3:
+            around = [(row + down, column + across) for down, across in _AROUND]
+            changed = [i for v, i in self.state.changes if v.index and v.index.kind == "cell"]
+            self._nearby = here, self.chart.problem(only=[*around, *map(self.chart.spot, changed)])
+        problem = self._nearby[1]
+        values = zip(self.state.scalars, self.domain.scalars, strict=True)
+        return problem if all(problem.fits(value, v.type) for value, v in values) else self.problem
 
     @property
     def here(self) -> Spot:
-        return self.spot(self.state.here)
+        return self.chart.spot(self.state.here)
 
-    def cell(self, spot: Spot) -> int:
-        return (spot[0] - self._top) * self._columns + spot[1] - self._left
-
-    def spot(self, cell: int) -> Spot:
-        return cell // self._columns + self._top, cell % self._columns + self._left
+    @property
+    def version(self) -> int:
+        """Goes up with every new cell and every surprise."""
+        return len(self.chart.sights) + self.surprises
 
     def at_goal(self) -> bool:
         return self.problem.interpreter.is_goal(self.state)
 
     def move(self, label: str) -> None:
         """Dead reckoning: the move is run on the remembered map."""
-        known = label in self.domain.game_moves
-        outcome = self.problem.interpreter.apply(self.state, label) if known else None
+        self._before, outcome = self.state, None
+        if "problem" not in vars(self):
+            outcome = self.nearby.interpreter.apply(self.state, label)
+        if not isinstance(outcome, Step):
+            outcome = self.problem.interpreter.apply(self.state, label)
         if isinstance(outcome, Step):
-            self.state = outcome.state
-        elif outcome:
-            self.lost = outcome.lost
-        self.cost += outcome.cost if isinstance(outcome, Step) else self.domain.cost_unit
+            self.state, self.cost = outcome.state, self.cost + outcome.cost
+        else:
+            self.lost, self.cost = outcome.lost, self.cost + self.domain.cost_unit
 
     def see(self, view: View) -> list[Spot]:
         """Takes in a view, and returns the spots that are new."""
-        here = view.travelled or self.here
+        chart, here = self.chart, view.travelled or self.here
+        self._check_last_move(here)
         heading = self.domain.game.heading
         quarters = self.state.scalars[self.domain.scalars.index(heading)] if heading else 0
         seen: dict[Spot, Sight | None] = {}
         for offset, sight in view.sights.items():
             down, across = turned(offset, quarters)
             seen[here[0] + down, here[1] + across] = sight
-        if not self.sights.get(here):  # Carried beyond what it knew, the agent cannot see what it stands on.
-            seen[here] = Sight(self._blank)
-        fresh = [spot for spot in seen if spot not in self.sights]
-        self._make_room([spot for spot, sight in seen.items() if sight and not self.sights.get(spot)])
-        if here != self.here:
-            self.state = State((self.cell(here), *self.state.scalars[1:]), self.state.changes)
-            self.version += 1
+        if not chart.sights.get(here):  # Carried beyond what it knew, the agent cannot see what it stands on.
+            seen[here] = self._underfoot
+        fresh = [spot for spot in seen if spot not in chart.sights]
+        self._make_room([spot for spot, sight in seen.items() if sight and not chart.sights.get(spot)])
+        self.state = State((chart.cell(here), *self.state.scalars[1:]), self.state.changes)
         for spot, sight in seen.items():
-            if sight and self.sights.get(spot):
-                self._correct(spot, sight)
-            elif sight or spot not in self.sights:
-                self._store(spot, sight)
+            if sight and (known := chart.sights.get(spot)):
+                self._correct(spot, known, sight)
+            elif sight or spot not in chart.sights:
+                chart.enter(spot, sight)
+                self._forget_problems()
         return fresh
 
-    def _store(self, spot: Spot, sight: Sight | None) -> None:
-        self.sights[spot] = sight
-        self.version += 1
-        if sight:
-            self._write(spot, sight)
-            self._places |= dict.fromkeys(sight.places, spot)
-            self._things += [(spot, kind, dict(attributes)) for kind, attributes in sight.things]
+    def _check_last_move(self, here: Spot) -> None:
+        """A rule may read what is out of sight, as a gate does that opens once every gem is taken."""
+        before, expected = self._before, self.here
+        if here != expected:
+            self.surprises += 1
+            if here == self.chart.spot(before.here):
+                self.state = before
+                self._barred.add(expected)
+                self._forget_problems()
+        elif self._barred and self.state.changes != before.changes:
+            self._barred.clear()
+            self._forget_problems()
 
-    def _correct(self, spot: Spot, sight: Sight) -> None:
+    def _correct(self, spot: Spot, known: Sight, sight: Sight) -> None:
         """Brings a known cell into line with what it looks like now."""
-        cell, known = self.cell(spot), self.sights[spot]
-        assert known
-        fields, changes = list(known.fields), self.state.changes
-        for number, (field, value) in enumerate(zip(self._fields, sight.fields, strict=True)):
-            if value == changes.get((field, cell), fields[number]):
+        cell, fields = self.chart.cell(spot), list(known.fields)
+        for number, (field, value) in enumerate(zip(self.chart.fields, sight.fields, strict=True)):
+            if value == self.state.changes.get((field, cell), fields[number]):
                 continue
-            self.version += 1
+            self.surprises += 1
             if field.changes and field not in self.domain.game.hidden:
-                changes = {key: old for key, old in changes.items() if key != (field, cell)}
+                changes = {key: old for key, old in self.state.changes.items() if key != (field, cell)}
                 changes |= {(field, cell): value} if value != fields[number] else {}
                 self.state = State(self.state.scalars, changes)
             else:
                 fields[number] = value
         if (now := Sight(tuple(fields), sight.places, known.things)) != known:
-            self.version += 1
-            self._places = {n: at for n, at in self._places.items() if at != spot or n == "start"}
-            self._places |= dict.fromkeys(sight.places, spot)
-            self.sights[spot] = now
-            self._write(spot, now)
+            self.surprises += 1
+            self.chart.enter(spot, now)
+            self._forget_problems()
 
-    def _write(self, spot: Spot, sight: Sight) -> None:
-        cell, self._problem = self.cell(spot), None
-        self._present[cell] = 1
-        for layer, value in zip(self._layers, sight.fields, strict=True):
-            layer[cell] = value
+    def _forget_problems(self) -> None:
+        vars(self).pop("problem", None)
+        self._nearby = None
 
     def _make_room(self, spots: list[Spot]) -> None:
-        if not spots:
+        chart = self.chart
+        top, left, columns = chart.top, chart.left, chart.columns
+        if not chart.make_room(spots):
             return
-        rows, columns = zip(*spots, strict=True)
-        lacking = (
-            self._top + _MARGIN - min(rows),
-            max(rows) + _MARGIN + 1 - self._top - self._rows,
-            self._left + _MARGIN - min(columns),
-            max(columns) + _MARGIN + 1 - self._left - self._columns,
-        )
-        up, down, left, right = (amount + _GROWTH if amount > 0 else 0 for amount in lacking)
-        if not (up or down or left or right):
-            return
-        width = self._columns
-        self._top, self._rows = self._top - up, self._rows + up + down
-        self._left, self._columns = self._left - left, width + left + right
-        self._lay_out()
 
-        def shifted(value: int, type: Type | None) -> int:
-            if type is None or type.kind != "cell" or value in (NONE, _PARKED):
+        def renumbered(value: int, type: Type | None) -> int:
+            if type is None or type.kind != "cell" or value in (NONE, PARKED):
                 return value
-            return (value // width + up) * self._columns + value % width + left
+            return chart.cell((value // columns + top, value % columns + left))
 
         scalars = zip(self.state.scalars, self.domain.scalars, strict=True)
-        changes: dict[tuple[Variable, int], int] = {
-            (variable, shifted(index, variable.index)): shifted(value, variable.type)
-            for (variable, index), value in self.state.changes.items()
-        }
-        self.state = State(tuple(shifted(value, variable.type) for value, variable in scalars), changes)
+        self.state = State(
+            tuple(renumbered(value, variable.type) for value, variable in scalars),
+            {
+                (variable, renumbered(index, variable.index)): renumbered(value, variable.type)
+                for (variable, index), value in self.state.changes.items()
+            },
+        )
 
-    def _lay_out(self) -> None:
-        size = self._rows * self._columns
-        self._present, self._layers = bytearray(size), [[value] * size for value in self._blank]
-        for spot, sight in self.sights.items():
-            if sight:
-                self._write(spot, sight)
 
-    def _map(self) -> Map:
-        map = Map(self.domain, self._rows, self._columns, NOWHERE)
-        map.layers = {f.name: new_table(layer) for f, layer in zip(self._fields, self._layers, strict=True)}
-        map.values = {**self._values, **{name: self.cell(spot) for name, spot in self._places.items()}}
-        unseen = [p for p in self.domain.places.values() if p.name not in self._places]
-        map.values |= {place.name: _PARKED for place in unseen}
-        map.present = bytes([bool(unseen)]) + self._present[1:]
-        if self.domain.game.heading:
-            map.values[self.domain.game.heading.name] = 0
-        for spot, kind, attributes in self._things:
-            position = self.domain.things[kind].position
-            assert position
-            map.things.setdefault(kind, []).append(
-                Item({**attributes, position.name: self.cell(spot)}, NOWHERE)
-            )
-        return map
+def _acts_locally(domain: Domain) -> bool:
+    """Whether no move depends on cells far away, through a quantifier or a value worked out from the map."""
+    roots = [expr for action in domain.actions for expr in expressions_in(action.body)]
+    for symbol in symbols_behind(roots):
+        roots += (symbol.default or ()) if isinstance(symbol, Given) else filter(None, [symbol.initial])
+    return not any(map(_quantifies, roots))
+
+
+def _quantifies(expr: Expr) -> bool:
+    return any(p.op in QUANTIFIERS or (p.op is Op.CALL and _quantifies(p.ref.body)) for p in expr.walk())

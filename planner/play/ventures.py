@@ -9,6 +9,7 @@ from planner.search.scout import Arrival, Reach, Scout
 
 _SHORTLIST = 4  # For each way of paying.
 _WASTE = 30
+_LEAST_BUDGET, _BUDGET_PER_CELL = 100_000, 30  # States, for each survey.
 _WALK_PER_WORTH = 150  # A walk this long counts like losing the least thing of worth.
 
 
@@ -28,9 +29,9 @@ class Venture(NamedTuple):
 class Appraiser:
     """Tries each of a few ventures in thought, and sees what it opens and what can still be done afterwards."""
 
-    def __init__(self, scout: Scout, memory: Memory, frontier: Frontier, thrift: Thrift, budget: int) -> None:
+    def __init__(self, scout: Scout, memory: Memory, frontier: Frontier, thrift: Thrift) -> None:
         self._scout, self._memory, self._frontier, self._thrift = scout, memory, frontier, thrift
-        self._budget = budget
+        self._budget = _LEAST_BUDGET + _BUDGET_PER_CELL * len(memory.chart.sights)
         self._lookouts = frontier.lookouts()
         self._tolls = thrift.tolls(thrift.scarce, _WASTE)
 
@@ -79,5 +80,5 @@ class Appraiser:
         return Outlook(bool(reach.homecomings), max(self._thrift.worth(reach.load(end)) for end in ends))
 
     def _promise(self, arrivals: list[Arrival]) -> int:
-        spots = {self._memory.spot(arrival.cell) for arrival in arrivals}
+        spots = {self._memory.chart.spot(arrival.cell) for arrival in arrivals}
         return self._frontier.promise(spots, spots)
