@@ -1,14 +1,17 @@
 """What to put on a map: the rules' `generate` blocks, with the user's amounts laid over them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from planner.generator.dice import Dice
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Choice, Domain, Hint
 from planner.language.tree import SCALE, Expr
 
-_SETTINGS = ("count", "density", "at", "border", "patch", "fill")
+EASIEST = 10
+_SMALL_MAP = 60  # Cells.
+_AMOUNTS = ("count", "density")
+_SETTINGS = (*_AMOUNTS, "at", "border", "patch", "fill")
 
 
 @dataclass
@@ -27,10 +30,10 @@ class Ingredient:
             return max(0, dice.draw(self.settings["count"]))
         if "density" in self.settings:
             return max(0, (dice.draw(self.settings["density"]) * cells + SCALE // 2) // SCALE)
-        return int("at" in self.settings)
+        return int("at" in self.settings or self.kind == "thing")
 
     def set(self, setting: str, choices: list[range]) -> None:
-        if setting in ("count", "density"):
+        if setting in _AMOUNTS:
             self.settings.pop("density" if setting == "count" else "count", None)
         self.settings[setting] = choices
 
@@ -57,7 +60,7 @@ def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr
             )
         for setting, choices in line.choices.items():
             ranges = [_range(line, setting, choice, value_of) for choice in choices]
-            if setting in _SETTINGS:
+            if setting in (_AMOUNTS if line.kind == "thing" else _SETTINGS):
                 ingredient.set(setting, ranges)
             else:
                 ingredient.draws[setting] = ranges
@@ -71,6 +74,20 @@ def _range(line: Hint, setting: str, choice: Choice, value_of: Callable[[Expr], 
     if setting == "at" and values.start < 0:
         raise InputError("this cell is off a map of this size", choice.low.span or line.span)
     return values
+
+
+def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
+    """A recipe is written with roomy maps in mind. Where it yields nothing, it is thinned out step by step."""
+    settings = dict(item.settings)
+    if ease and "density" in settings:
+        ends = [(r[0] * 2**ease // 3**ease, r[-1] * 2**ease // 3**ease) for r in settings["density"]]
+        settings["density"] = [range(low, high + 1) for low, high in ends]
+    if ease > 1 and cells < _SMALL_MAP:
+        settings.pop("border", None)
+    if ease > 3 and "count" in settings:
+        lowest = 1 if ease < 7 else 0
+        settings["count"] = [range(min(r[0], lowest), min(r[-1], 1) + 1) for r in settings["count"]]
+    return replace(item, settings=settings)
 
 
 def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:

@@ -10,6 +10,7 @@ from planner.maps.map import Item
 from planner.model.frames import Undefined
 
 _ROUNDS = 30
+_STALLS = 3  # Rounds in which hardly any candidate fits, after which the map counts as full.
 _SMALL = 3  # With no hint, a number is one of its first few values.
 
 
@@ -26,6 +27,7 @@ def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
     items = draft.map.things.setdefault(ingredient.subject, [])
     rules = zone_rules(draft.domain, ingredient.subject) if thing.position else []
     claims: set[tuple[int, int]] = set()
+    stalls = 0
     for _ in range(_ROUNDS):
         wanted = count - len(items)
         pool = [
@@ -45,6 +47,9 @@ def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
             items.append(_settled(draft, thing, ingredient, item))
         if len(items) == count:
             return
+        stalls += (wanted - (count - len(items))) * _ROUNDS < wanted
+        if stalls == _STALLS:
+            break
     raise Crowded(ingredient.name)
 
 
@@ -64,7 +69,11 @@ def _candidate(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -
 def _settled(draft: Draft, thing: Thing, ingredient: Ingredient, item: Item) -> Item:
     """Each cell that a thing names becomes its own."""
     for name, cell in item.attributes.items():
-        if thing.attributes[name].type.kind == "cell" and name not in ingredient.draws:
+        if thing.attributes[name].type.kind != "cell" or cell == NONE:
+            continue
+        if name in ingredient.draws:
+            draft.use[cell] = TAKEN
+        else:
             item.attributes[name] = (
                 draft.take(ingredient.name) if draft.use[cell] == TAKEN else draft.put(cell, "")
             )

@@ -15,6 +15,8 @@ from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
 from planner.maps.size import refuse_oversized
 
+_WORD = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
+
 
 class Paragraph(NamedTuple):
     """Lines with no empty line among them."""
@@ -101,7 +103,7 @@ def _between_first_and_last_row(domain: Domain, lines: list[Line]) -> list[Line]
 
     def continues(line: Line, row: Line) -> bool:
         """A line of spaces, or of strange characters, is a row if it is exactly as wide as one."""
-        strange = line.kind is Kind.PROSE and not re.search(r"[^\W\d_]{2}|\d \d", line.text)
+        strange = line.kind is Kind.PROSE and not _WORD.search(line.text)
         mistyped = line.kind is not Kind.SPACES and len(strangers(domain).findall(line.text)) == 1
         return len(line.text) == len(row.text) and (strange or mistyped or line.kind is Kind.SPACES)
 

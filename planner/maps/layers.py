@@ -52,7 +52,7 @@ def refuse_lost_rows(map: Map, grid: Grid) -> None:
             raise InputError("this looks like a row, but it is outside the grid", span, hint=hint)
 
 
-def words_in(row: Token) -> list[str]:
+def words_in(row: str) -> list[str]:
     return row.partition("#")[0].translate(_SEPARATORS).split()
 
 

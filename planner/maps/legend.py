@@ -51,7 +51,8 @@ def _check_rows(result: Map, grid: Grid) -> None:
     search = strangers(domain).search
     for row, text in enumerate(grid.rows):
         if found := search(text):
-            raise _unknown(domain, found[0], span(row, found.start()))
+            titular = row == 0 and len(strangers(domain).findall(text[:100])) > 1
+            raise _unknown(domain, found[0], span(row, found.start()), titular)
     widths = [len(text) for text in grid.rows]
     if "ragged" in domain.formats or min(widths) == max(widths):
         return
@@ -67,12 +68,14 @@ def _check_rows(result: Map, grid: Grid) -> None:
     raise InputError(title, span(row, min(usual, widths[row])), label, hint)
 
 
-def _unknown(domain: Domain, character: str, span: Span) -> InputError:
+def _unknown(domain: Domain, character: str, span: Span, titular: bool) -> InputError:
     title = f"{quoted(character)} is not in the legend of {domain.name}"
     known = listed(list(domain.legend)[:40], "and")
     hint = f"its characters are {known}" if known else "these rules have no `legend` block"
     if character == "\t":
         title, hint = "a tab stands for an unknown number of cells", "write each cell as one character"
+    elif titular:
+        hint += "; if this line is a title, start it with `//`"
     elif character.swapcase() in domain.legend:
         hint = f"did you mean `{character.swapcase()}`?"
     return InputError(title, span, hint=encoding_hint(character) or hint)

@@ -49,6 +49,9 @@ def classified(domain: Domain, number: int, text: str) -> Line:
         certain = marker[1] == "//" or (marker[1] == ";" and "collection" in domain.formats)
         if certain or apart or mostly_foreign or len(set(foreign)) > 1:
             return Line(number, text, Kind.COMMENT)
+    numbered = marker and visible[1:].isdecimal() and len(foreign) == len(visible) - 1
+    if numbered and ("collection" in domain.formats or " " in text.strip()):
+        return Line(number, text, Kind.COMMENT)
     worded = " " not in legend and _WORDS.search(text, 0, _SAMPLE) is not None
     if worded or (mostly_foreign and len(set(foreign)) > 1):
         commented = marker and " " not in legend and text[marker.end() :].startswith(" ")

@@ -12,7 +12,7 @@ from planner.maps.legend import map_from_grid
 from planner.maps.lines import Kind, classified
 from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
-from planner.maps.size import check_size
+from planner.maps.size import check_size, refuse_oversized
 from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, whole_number
 from planner.maps.text import only_lines
 
@@ -53,6 +53,7 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     size = {str(side.data): whole_number(side.children[0], spans[side.data]) for side in sides}
     check_size(size["height"], size["width"], spans["height"])
 
+    refuse_oversized(source, end)
     paragraphs = paragraphs_of(only_lines(source, end))
     lines = [classified(domain, *line) for p in paragraphs for line in enumerate(p.texts, p.line)]
     lines = [line for line in lines if line.kind not in (Kind.SPACES, Kind.COMMENT)]

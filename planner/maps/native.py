@@ -36,9 +36,14 @@ def _refuse_oversized(source: Source) -> None:
     """Measures a long file's size and grid before it is parsed."""
     if size := re.search(r"\nsize[ \t]+(\d{1,18})[ \t,]+(\d{1,18})", source.text):
         check_size(int(size[1]), int(size[2]), span_at(source, size.start(1)))
-    if grid := re.search(r"\ngrid[ \t]*(#.*)?\n(?=[ \t])", source.text):
-        end = re.compile(r"\n\S").search(source.text, grid.end())
-        refuse_oversized(source, grid.end(), end.start() if end else None)
+    if block := re.search(r"\n(grid|layer)\b.*\n([ \t].*)", source.text):
+        start, after = block.start(2), re.compile(r"\n\S").search(source.text, block.end())
+        end = after.start() if after else len(source.text)
+        if block[1] == "grid":
+            refuse_oversized(source, start, end)
+        elif len(block[2]) < MAX_CELLS:
+            rows = source.text.count("\n", start, end) - source.text.count("\n\n", start, end)
+            check_size(max(1, rows), max(1, len(words_in(block[2]))), span_at(source, start))
 
 
 def parse_value(source: Source) -> Written:

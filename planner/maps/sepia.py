@@ -22,8 +22,9 @@ _UNITS = {"Footman": ("F", "E"), "TownHall": ("H", "H")}  # By template: for pla
 class _Document(TreeBuilder):
     """An XML tree that remembers where each element stands."""
 
-    def __init__(self, source: Source, start: int) -> None:
+    def __init__(self, domain: Domain, source: Source, start: int) -> None:
         super().__init__()
+        self.domain = domain
         self.origin = span_at(source, start)
         self.spans: dict[Element, Span] = {}
         self.parser = DefusedXMLParser(target=self)
@@ -42,7 +43,17 @@ class _Document(TreeBuilder):
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         element = super().start(tag, attributes)
         self.spans[element] = self._here()._replace(length=len(tag) + 1)
+        if len(self.spans) == 1:
+            self.frame = self._frame(element)
         return element
+
+    def _frame(self, root: Element) -> Map:
+        """An empty map of the size that the root claims, which is checked before the rest is parsed."""
+        if root.tag != "state":
+            raise InputError("this XML is not a SEPIA state", self.spans[root], "expected `<state>`")
+        rows, columns = self.number(root, "yExtent"), self.number(root, "xExtent")
+        check_size(rows, columns, self.spans[root])
+        return Map(self.domain, rows, columns, self.spans[root])
 
     def _here(self) -> Span:
         return self._span(self.expat.CurrentLineNumber, self.expat.CurrentColumnNumber)
@@ -67,13 +78,9 @@ class _Document(TreeBuilder):
 
 def read_sepia(domain: Domain, source: Source, start: int) -> Map:
     """`start` is the offset of the first tag."""
-    document = _Document(source, start)
-    state, span = document.root, document.spans[document.root]
-    if state.tag != "state":
-        raise InputError("this XML is not a SEPIA state", span, "expected `<state>`")
-    rows, columns = document.number(state, "yExtent"), document.number(state, "xExtent")
-    check_size(rows, columns, span)
-    frame = Map(domain, rows, columns, span)
+    document = _Document(domain, source, start)
+    state, frame = document.root, document.frame
+    rows, columns, span = frame.rows, frame.columns, frame.span
     cells = bytearray(_FREE.encode()) * (rows * columns)
     taken: dict[int, Span] = {}
     units: dict[str, Span] = {}

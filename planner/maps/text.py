@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 from json import detect_encoding
 from typing import BinaryIO
 
@@ -12,7 +13,8 @@ from planner.language.diagnostics import InputError, Source
 MAX_BYTES = 64 << 20
 STANDARD_INPUT = "<stdin>"
 
-_FENCE = re.compile(r"^([ \t]*)```+[ \t]*[\w.+-]*[ \t]*$", re.MULTILINE)
+_CHUNK = 1 << 16
+_FENCE = r"([ \t]*)```+[ \t]*[\w.+-]*[ \t]*(?![^\n])"
 _PUNCTUATION = {
     "\N{ARABIC COMMA}": ",",
     "\N{FULLWIDTH COMMA}": ",",
@@ -64,12 +66,27 @@ def _check_length(length: int, name: str) -> None:
 
 
 def _tidy(text: str) -> str:
+    """Each step drops the text that it was given, so that at most two copies of a large file exist."""
     if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\r\n", "\n")
+        text = text.replace("\r\n", "\n")
+        text = text.replace("\r", "\n")
     if not text.isascii():
-        text = text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii()})
+        parts = [_plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
+        del text
+        text = "".join(parts)
+        del parts
     text = text.rstrip("\x1a")  # The end-of-file mark of DOS.
-    return _unfenced(text) if "```" in text else text
+    if parts := _fenced(text):
+        del text
+        return "".join(parts)
+    return text
+
+
+def _plain_text(text: str) -> str:
+    if text.isascii():
+        return text
+    return text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii()})
 
 
 def _plain(character: str) -> str:
@@ -84,20 +101,29 @@ def _plain(character: str) -> str:
     return plain.get(category, _PUNCTUATION.get(character, character))
 
 
-def _unfenced(text: str) -> str:
-    """Keeps what is inside Markdown code fences, and leaves the other lines empty."""
-    fences = _FENCE.finditer(text)
+def _fenced(text: str) -> list[str]:
+    """What is inside Markdown code fences, with empty lines for the rest. Nothing if there is no fence."""
+    fences = _fences(text)
     parts: list[str] = []
     position = 0
     for opening in fences:
         closing = next(fences, None)
         end = closing.start() if closing else len(text)
-        if not text[opening.end() : end].strip() and not closing:
-            return "".join(parts) or text[: opening.start()]  # Only the closing fence was copied.
-        inside = text[opening.end() : end].replace("\n" + opening[1], "\n")
-        parts += ["\n" * text.count("\n", position, opening.end()), inside]
+        if not closing and not text[opening.end() :].strip():
+            return parts or [text[: opening.start()]]  # Only the closing fence was copied.
+        inside = text[opening.end() : end]
+        parts.append("\n" * text.count("\n", position, opening.end()))
+        parts.append(inside.replace("\n" + opening[1], "\n") if opening[1] else inside)
         position = end
-    return "".join(parts) or text
+    return parts
+
+
+def _fences(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while (ticks := text.find("```", position)) >= 0:
+        if fence := re.compile(_FENCE).match(text, text.rfind("\n", 0, ticks) + 1):
+            yield fence
+        position = text.find("\n", ticks) + 1 or len(text)
 
 
 def unindented(source: Source, offset: int) -> Source:

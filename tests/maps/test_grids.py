@@ -66,6 +66,7 @@ def test_mistakes_are_reported_at_their_place(text, cause, place):
         ("S.T   \n...\n", ["S.T", "..."]),
         ("S.T\n; a note\n...  # the last row\n", ["S.T", "..."]),
         ("F.#\n# a note\n##H ; the last row\n", ["F.#", "##H"]),
+        ("# 1\nF.#\n##H\n", ["F.#", "##H"]),
         ("~^\n~ $~\n\n~~~~\nnotes", ["~^", "~ $~"]),
     ],
 )
@@ -80,6 +81,7 @@ def test_past_a_short_row_is_off_the_map():
 
 def test_two_domains_that_fit_are_both_named():
     assert "`forest` and `maze`" in str(refusal("...\n...", start=(0, 0), goal=(1, 2)))
+    assert loads("SAAT\n....", start=(0, 0), goal=(1, 2)).domain.name == "forest"
     assert loads("...\n...", start=(0, 0), goal=(1, 2), domain="maze").map.values == {"start": 0, "hall": 5}
 
 
@@ -96,6 +98,7 @@ def test_two_domains_that_fit_are_both_named():
         (f"Title: one\n{BOARD}\nTitle: two\n{BOARD}", ["one", "two"]),
         (f"one\n{BOARD}\n-----------\n\ntwo\n{BOARD}", ["one", "two"]),
         (f"Level 1\n-------\n{BOARD}\nLevel 2\n=======\n{BOARD}", ["Level 1", "Level 2"]),
+        (f"#1\n{BOARD}\n# 2\n{BOARD}", ["1", "2"]),
         (f"A\n{BOARD}\nB\n{BOARD}", ["A", "B"]),
         (f"{BOARD}  \n{BOARD}", [None, None]),
         (f"{BOARD}Comment:\n- one\n...\nComment-End:\n\n{BOARD}", [None, None]),
