@@ -83,6 +83,43 @@ action push(d: direction)
         pieces = self.one("$o", "$o", "$$oo", "$$o", "$*o", "$oo", "$$$oo") + self.some("_", 0.5)
         return self.world("tokens", rules, [(3, 4), (4, 4), (4, 5), (5, 5)], pieces)
 
+    def marbles(self):
+        """Tokens of two kinds in one field, moved from afar, by swapping, or only with a tool."""
+        source, sink = self.one(
+            ("here + d", "here + d + d"),
+            ("here + d", "here"),
+            ("here", "here + d"),
+            ("here + d + d", "here + d"),
+        )
+        rules = f"""\
+    "b" holds = ball
+    "c" holds = crate
+    "B" wanted = ball
+    "C" wanted = crate
+    "k" tool
+type piece = nothing | ball | crate
+cell holds: piece
+cell wanted: piece?
+cell tool: bool
+var strong: bool
+{WALK}{self.some("    require here.holds != crate", 0.7)}
+{self.some("    strong = strong or here.tool", 0.7)}
+{self.costs()}
+action shift(d: direction)
+    let one = {source}
+    let other = {sink}
+    let moved = one.holds
+    require moved != nothing and not other.wall {self.some("and other.holds == nothing", 0.7)}
+{self.some("    require strong or moved == ball")}
+    one.holds = other.holds
+    other.holds = moved
+{self.some("    move to one", 0.4)}
+{self.one("", "", "    cost 0", "    cost 2 if moved == crate else 0.5")}
+goal {self.some("here == exit and")} all c: cell where c.wanted != none: c.holds == c.wanted
+"""
+        pieces = self.one("bB", "bBcC", "bbB", "bBc", "bbBB") + "k"
+        return self.world("marbles", rules, [(1, 8), (2, 5), (3, 4)], pieces, diagonals=0)
+
     def parcels(self):
         """Many facts to make true by carrying, with room for one parcel or more."""
         pick = "here.source != none and not taken[here.source] and held < room"
@@ -260,6 +297,7 @@ goal {
 
     def positions(self):
         """Nothing changes but the pose: one-way cells, teleports, slides, corners and headings."""
+        heading = self.some("    require d != opposite(facing)\n    facing = d", 0.2)
         rules = f"""\
     ">" arrow = east
     "v" arrow = south
@@ -268,16 +306,16 @@ goal {
 cell arrow: direction?
 cell pad: bool
 cell twin = first c: cell where pad and c.pad and c {self.one("!=", ">")} this
-var facing: direction
 action step(d: direction)
 {self.some("    require here.arrow in (none, d)", 0.5)}
 {self.some("    require not diagonal(d) or not (here + left(d)).wall and not (here + right(d)).wall", 0.5)}
-{self.some("    require d != opposite(facing)" + chr(10) + "    facing = d", 0.2)}
+{heading}
     move d
     require not here.wall
 {self.costs() or self.some("    cost sqrt(2) if diagonal(d) else 1", 0.7)}
 {self.some("    if here.twin != none" + chr(10) + "        move to here.twin", 0.4)}
 """
+        rules += "var facing: direction\n" * bool(heading)
         leap = "action leap(d: direction)\n    move to {}\n    require not here.wall\n    cost {}\n"
         slide = "first c: ray(here, d) where not inside(c + d) or (c + d).wall"
         rules += self.some(leap.format(self.one("here + d + d", slide, "here.twin"), self.one(0, 1, 3)))
@@ -301,5 +339,5 @@ def family_world(name, seed):
 
 FAMILIES = {
     name: partial(family_world, name)
-    for name in ("tokens", "parcels", "couriers", "lamps", "switches", "resources", "positions")
+    for name in ("tokens", "marbles", "parcels", "couriers", "lamps", "switches", "resources", "positions")
 }

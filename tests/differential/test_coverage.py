@@ -1,12 +1,14 @@
-"""The random rules reach every construct, so that agreement on them means something."""
+"""The random rules reach every construct and shortcut, so that agreement on them means something."""
 
 from random import Random
 
-from random_rules import RulesWriter
+import pytest
+from random_rules import KINDS, RulesWriter
 from worlds import domain_of
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import Op, expressions_in
+from planner.search.inspection import solve_every_way
 
 
 def test_the_random_rules_use_every_operation():
@@ -19,3 +21,16 @@ def test_the_random_rules_use_every_operation():
         for action in domain.actions:
             used |= {part.op for expr in expressions_in(action.body) for part in expr.walk()}
     assert set(Op) - used == {Op.DEFINED, Op.UNDEFINED}  # Only the lowering makes these two.
+
+
+@pytest.mark.parametrize(
+    ("family", "way"),
+    [
+        ("tokens", "deadlocks"),
+        ("marbles", "matching"),
+        ("parcels", "tour over jumps"),
+        ("positions", "landmarks"),
+    ],
+)
+def test_a_family_brings_out_the_shortcut_that_it_is_shaped_for(family, way):
+    assert any(way in name for seed in range(10) for name in solve_every_way(KINDS[family](seed).problem()))

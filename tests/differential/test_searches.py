@@ -1,8 +1,12 @@
 """Every search, and every shortcut and bound, is held against `ucs` and against Dijkstra's algorithm in Python."""
 
-from random_rules import on_random_worlds
-from worlds import cheapest, reachable
+from unittest.mock import patch
 
+from random_rules import on_random_worlds
+from worlds import cheapest, reachable, sample
+
+from planner.language.diagnostics import InputError
+from planner.model.problem import Problem
 from planner.search import solve
 from planner.search.inspection import solve_every_way
 
@@ -25,6 +29,31 @@ def test_no_shortcut_or_bound_loses_an_optimal_plan(world):
     assert {way: verdict(result) for way, result in results.items()} == dict.fromkeys(
         results, expected(problem)
     )
+
+
+@on_random_worlds(free=20, shaped=4)
+def test_changing_bounds_in_mid_search_loses_no_optimal_plan(world):
+    """With a first budget this small, a small world goes through all the rounds that a large one does."""
+    problem = world.problem()
+    best = expected(problem)
+    for search, budget in (("astar", 40), ("astar", 600), ("idastar", 150)):
+        with patch("planner.search.informed._FIRST_BUDGET", budget):
+            assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
+
+
+@on_random_worlds(free=10, shaped=2)
+def test_queries_that_share_their_tables_are_each_optimal(world):
+    first = world.problem()
+    first.family.size = 1000
+    cells = [state.here for state in reachable(first, 100)]
+    place = first.domain.goal_place
+    for start, end in zip(sample(cells, 4), sample(cells[::-1], 4), strict=True):
+        try:
+            problem = first.with_values({"start": start} | ({place.name: end} if place else {}))
+        except InputError:  # The rules may refuse the new places.
+            continue
+        if len(reachable(problem, 2000)) < 2000:
+            assert verdict(solve(problem)) == expected(Problem(problem.map)), (start, end)
 
 
 @on_random_worlds(free=20, shaped=2)
