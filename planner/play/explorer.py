@@ -16,7 +16,7 @@ from planner.search.scout import Reach, Scout
 _SURVEY_BUDGET = 1_000_000
 _OPTIMAL_BUDGET = 50_000
 _EARNED_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
-_COMPILING_A_CELL = 20
+_COMPILING_A_CELL = 40
 _WIDTHS = (1, 8, 64)
 
 

@@ -53,8 +53,12 @@ class Agent(Protocol):
 
 
 def visible_fields(domain: Domain) -> list[Variable]:
-    """Derived fields and those that hold a cell would speak of what is out of sight."""
-    return [field for field in domain.fields.values() if not field.derived and field.type.kind != "cell"]
+    """Derived fields, and those that name a cell or a thing, would speak of what is out of sight."""
+    return [
+        field
+        for field in domain.fields.values()
+        if not field.derived and field.type.kind not in ("cell", "thing")
+    ]
 
 
 def window(radius: int) -> list[Spot]:

@@ -37,7 +37,7 @@ class Patient(Replanner):
             elif self._on_detour:  # Each change of mind makes the next harder, so none goes on for ever.
                 self._stubbornness = 2 * self._stubbornness + routes.problem.domain.cost_unit
         elif not best:
-            self._luring = self._luring and self.standstill == 0
+            self._luring = self._luring and self.standstill in (0, _LURE_AFTER + 1)  # It answers a turn late.
             best = direct if routes.is_clear(direct[:1], opponent) and not self._luring else ()
             self._switch(best)
             return

@@ -7,7 +7,7 @@ from planner.play.game import Game
 from planner.play.loop import play
 from planner.play.opponents import make_opponent
 
-# Through the gap takes 6 moves, and round the wall 12.
+# Through the gap takes 6 moves, and round the wall 11.
 GAP = """\
 .........
 ....#....
@@ -71,12 +71,12 @@ def test_a_short_wait_beats_the_detour(timetable):
 def test_patience_costs_at_most_twice_what_foresight_would(timetable, leaves):
     record = game_of(maze(GAP), opponent=timetable(f"{leaves} 0 8"))
     assert record.status == "won"
-    assert len(record.moves) <= 2 * min(12, max(6, leaves + 4))
+    assert len(record.moves) <= 2 * min(11, max(6, leaves + 4))
 
 
 def test_always_replans_every_turn():
     record = game_of(maze(GAP), "always")
-    assert (len(record.moves), record.replanned) == (12, list(range(1, 12)))
+    assert (len(record.moves), record.replanned) == (11, list(range(1, 11)))
 
 
 @pytest.mark.parametrize(
@@ -84,18 +84,15 @@ def test_always_replans_every_turn():
     [({}, [2, 6]), ({"cooldown": 2}, [2, 4]), ({"radius": 1}, [4, 8]), ({"lookahead": 2}, [3, 7])],
 )
 def test_the_constants_of_danger(constants, replanned):
-    problem, game = (problem := maze("F.........H\n#####E#####\n")), Game(problem, 9)
-    record = play(
-        game, make_agent(problem, "danger", **constants), lambda turn, own, agent: 5 if turn < 5 else 16
-    )
-    assert record.replanned[0] == replanned[0]
-    assert replanned[1] in record.replanned
+    problem = maze("F.........H\n#####E#####\n")
+    agent = make_agent(problem, "danger", **constants)
+    assert play(Game(problem), agent, lambda *_: 5).replanned == replanned  # It steps into the corridor.
 
 
 @pytest.mark.parametrize("agent", ["patient", "danger", "always"])
 def test_the_only_way_is_waited_for_but_not_for_ever(agent, timetable):
-    corridor = maze("F..E..H\n###.###\n")
-    assert game_of(corridor, agent, timetable("30 1 3")).status == "won"
+    corridor = maze("F..E.......\n######H####\n")
+    assert game_of(corridor, agent, timetable("30 0 10")).status == "won"
     assert game_of(corridor, agent).status == "stuck"
 
 

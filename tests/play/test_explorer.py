@@ -1,0 +1,222 @@
+import pytest
+from play_support import ISLANDS, KEYS, treasure
+from support import corpus_table
+
+from planner.generator import generate
+from planner.language.diagnostics import InputError
+from planner.loading import load, load_domain, loads
+from planner.play.agents import make_agent
+from planner.play.game import Game
+from planner.play.loop import play
+
+FIELD = "\n".join([" " * 21] * 10 + [" " * 10 + "^" + " " * 10] + [" " * 21] * 9 + ["$" + " " * 20]) + "\n"
+
+PUZZLES = {
+    "a raft each way": ISLANDS,
+    "a key behind a tree, for a door": "*********\n*$-  v T*\n**** a*k*\n*********\n",
+    "a stone spent to gain two": "~~~~~~~~~~~\n~$~~ o ~oo~\n~~~~ ^ ~~~~\n~~~~~~~~~~~\n",
+    "dynamite for the wall that hides more": "*********\n*$** d*d*\n**** ^*d*\n*********\n",
+    "a stone left lying, so that the raft can be launched": "~~~~~~~~~~~~\n~o  T~~~~T ~\n~a^  ~~~~ $~\n~~~~~~~~~~~~\n",
+    "the one stick goes to the door, not to a wall": "***********\n*d  *     *\n*^  -    $*\n***********\n",
+    "no border": "  $\n **\n^  \n",
+    "ragged rows": "> \n *\n *\n *\n *\n *\n            $\n",
+}
+
+
+def explore(problem, **options):
+    game = Game(problem)
+    play(game, make_agent(problem, **options))
+    assert [frame.note for frame in game.frames if frame.note] == []
+    return game
+
+
+def moves(game):
+    return [frame.move for frame in game.frames[1:]]
+
+
+def mirrored(text):
+    return "\n".join(row[::-1] for row in text.splitlines()).translate(str.maketrans("<>", "><"))
+
+
+def test_the_corpus_is_won_in_fewer_moves_than_the_best_public_play(corpus):
+    best = corpus_table("treasure/best-public-play.tsv")
+    games = {row["map"]: explore(load(corpus / "treasure" / row["map"])) for row in best}
+    assert {name: game.status for name, game in games.items()} == dict.fromkeys(games, "won")
+    assert len(games) == 27
+    assert sum(game.turn for game in games.values()) <= sum(int(row["moves"]) for row in best) == 9551
+
+
+@pytest.mark.parametrize("name", [row["map"] for row in corpus_table("treasure/best-public-play.tsv")])
+def test_the_corpus_is_won_mirrored(corpus, name):
+    assert explore(treasure(mirrored((corpus / "treasure" / name).read_text()))).status == "won"
+
+
+@pytest.mark.parametrize("order", ["frontier", "spiral"])
+@pytest.mark.parametrize("name", PUZZLES)
+def test_small_puzzles(name, order):
+    assert explore(treasure(PUZZLES[name]), explore=order).status == "won"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_it_never_drowns_even_where_there_is_no_win(seed):
+    problem = generate("treasure", rows=9, cols=12, seed=seed, densities={"water": 0.35}, solvable=False)
+    assert explore(problem).status in ("won", "stuck")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "~~~~~~~~~~~~\n~^      ~~$~\n~~~~~~~~~~~~\n",
+        "*******\n*v  d *\n*******\n*******\n*******\n***$***\n",
+        ISLANDS.replace("~ T ~", "~   ~"),  # The treasure could be had, but there would be no way back.
+    ],
+)
+def test_where_it_cannot_win_it_goes_home(text):
+    game = explore(treasure(text))
+    assert game.turn > 0
+    assert (game.status, game.now.state.here) == ("stuck", game.problem.start)
+
+
+@pytest.mark.parametrize("turn", [0, 10, 25, 45])
+def test_maps_that_differ_only_in_unseen_cells_get_the_same_moves(turn):
+    first = explore(treasure(FIELD))
+    seen = {divmod(cell, 21) for frame in first.frames[: turn + 1] for cell in frame.seen}
+    rows = [
+        "".join(mark if (r, c) in seen else "~T*o$"[(r * c + turn) % 5] for c, mark in enumerate(row))
+        for r, row in enumerate(FIELD.splitlines())
+    ]
+    second = explore(treasure("\n".join(rows)))
+    assert moves(second)[: turn + 1] == moves(first)[: turn + 1]
+    assert moves(second) != moves(first)
+
+
+def test_it_cannot_tell_which_way_is_north():
+    rows = ISLANDS.splitlines()
+    turned = "\n".join("".join(column) for column in zip(*reversed(rows), strict=True)).replace(">", "v")
+    assert moves(explore(treasure(turned))) == moves(explore(treasure(ISLANDS)))
+
+
+def test_the_spiral_sees_each_ring_before_it_walks_beyond_it():
+    game = explore(treasure(FIELD), explore="spiral")
+    seen = set()
+
+    def ring(cell):
+        return max(abs(cell // 21 - 10), abs(cell % 21 - 10))
+
+    for frame in game.frames:
+        seen.update(frame.seen)
+        if 420 not in seen:  # The treasure.
+            assert all(cell in seen for cell in range(21 * 21) if ring(cell) < ring(frame.state.here))
+    assert game.status == "won"
+    assert moves(game) != moves(explore(treasure(FIELD)))
+
+
+def test_other_names_in_the_rules_give_the_same_game(tmp_path):
+    text = load_domain("treasure").source.text
+    for old in ("treasure", "stones", "sticks", "has_raft", "afloat", "tile", "water", "gold", "facing"):
+        text = text.replace(old, f"x{old[::-1]}")
+    (tmp_path / "other.rules").write_text(text)
+    assert moves(explore(loads(ISLANDS, domain=tmp_path / "other.rules"))) == moves(
+        explore(treasure(ISLANDS))
+    )
+
+
+@pytest.mark.parametrize("order", ["frontier", "spiral"])
+def test_keys_and_doors(order):
+    assert explore(load(KEYS.with_suffix(".txt")), explore=order).status == "won"
+
+
+def world(tmp_path, rules, grid):
+    (tmp_path / "world.rules").write_text(rules)
+    return loads(grid, domain=tmp_path / "world.rules")
+
+
+GEMS = """\
+domain gems
+place exit
+cell wall, gem, gate: bool
+var taken: 0..count(c: cell where c.gem)
+let total = count(c: cell where c.gem)
+legend
+    "."
+    "#" wall
+    "*" gem
+    "=" gate
+    "@" start
+    "X" exit
+action step(d: direction) as U R D L
+    move d
+    require not here.wall
+    require not here.gate or taken == total
+    if here.gem
+        here.gem = false
+        taken += 1
+goal here == exit and all c: cell: not c.gem
+game
+    view 1
+"""
+
+
+@pytest.mark.parametrize("grid", ["X@.........*\n", "X=@........*\n", "*...@X.....*\n"])
+def test_a_goal_or_a_rule_that_speaks_of_unseen_cells(tmp_path, grid):
+    problem = world(tmp_path, GEMS, grid)
+    record = play(Game(problem, 100), make_agent(problem))
+    assert record.status == "won"
+
+
+def test_a_slide_that_ends_out_of_sight(tmp_path):
+    rules = """\
+domain rink
+place exit
+cell wall: bool
+legend
+    "."
+    "#" wall
+    "@" start
+    "X" exit
+action slide(d: direction) as U R D L
+    let stop = first c: ray(here, d) where c.wall or c == exit or not inside(c + d) or (c + d).wall
+    require not stop.wall
+    move to stop
+goal here == exit
+game
+    view 1
+"""
+    assert explore(world(tmp_path, rules, "@.........\n#########.\n#########.\nX.........\n")).status == "won"
+
+
+def test_hidden_walls_together_with_a_view(tmp_path):
+    rules = load_domain("forest").source.text.replace("retreat 1", "retreat 3\n    view 1")
+    problem = world(tmp_path, rules, "S....|...\n.....|.|.\n.......|T\n")
+    game = Game(problem, 300)
+    play(game, make_agent(problem))
+    assert game.status == "won"
+    assert all(frame.revealed for frame in game.frames if frame.note)
+
+
+def test_things_are_seen_like_cells(tmp_path):
+    rules = """\
+domain coins
+thing coin(at: cell)
+    var taken: bool
+cell lying: coin? = first c: coin where c.at == this
+legend
+    "."
+    "@" start
+    "c" coin
+action step(d: direction) as U R D L
+    move d
+    if here.lying != none
+        here.lying.taken = true
+goal here == start and all c: coin: c.taken
+game
+    view 1
+"""
+    assert explore(world(tmp_path, rules, "c........\n....@....\n........c\n")).status == "won"
+
+
+def test_rules_that_need_more_than_a_cell_shows_are_refused(tmp_path):
+    (tmp_path / "blind.rules").write_text(load_domain("fellowship").source.text + "\ngame\n    view 2\n")
+    problem = loads("3 3\n0 0\n2 2\n0 1\n0 1\n2 0\n", domain=tmp_path / "blind.rules")
+    with pytest.raises(InputError, match="cannot be played on part of a map"):
+        explore(problem)

@@ -1,0 +1,126 @@
+import json
+import os
+import subprocess
+
+import pytest
+from play_support import ISLANDS, command
+from support import COMMAND, run_planner
+
+from planner.cli import main
+from planner.loading import load, load_domain
+from planner.maps.text import read_source
+from planner.play.human import key_bindings
+from planner.play.record import frames, parse_record
+
+
+@pytest.fixture(autouse=True)
+def maps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "islands.txt").write_text(ISLANDS)
+    (tmp_path / "pond.txt").write_text("~~~~~~~~\n~> $~~~~\n~~~~~~~~\n")
+    (tmp_path / "maze.txt").write_text("F.....\n..##..\n..##.E\n....H.\n")
+
+
+def test_the_moves_go_to_standard_output_and_the_outcome_beside_them(capsys):
+    assert main(["play", "pond.txt"]) == 0
+    out, err = capsys.readouterr()
+    assert out in ("FFLLFF\n", "FFRRFF\n")
+    assert err == "treasure: won after 6 turns; cost 6, 0 replans\n"
+
+
+def test_the_json_fields_and_the_move_limit(capsys):
+    code, fields, _ = command(capsys, "play", "pond.txt", "--max-moves", 2)
+    assert (code, fields) == (
+        1,
+        {"status": "move-limit", "moves": ["F", "F"], "turns": 2, "cost": 2, "replans": 0},
+    )
+
+
+def test_a_recorded_game_replays(capsys):
+    code, fields, _ = command(
+        capsys, "play", "maze.txt", "--opponent", "random", "--seed", 3, "--record", "game.json"
+    )
+    replay = frames(load("maze.txt"), parse_record(read_source("game.json")))
+    assert (code, [frame.move for frame in replay[1:]]) == (0, fields["moves"])
+    assert len({frame.opponent for frame in replay}) > 1
+
+
+def test_the_same_game_under_any_hash_seed():
+    runs = [run_planner("play", "islands.txt", env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
+    assert runs[0].stdout == runs[1].stdout != ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "give either a map or an engine's port"),
+        ("pond.txt --port 1", "give either a map or an engine's port"),
+        ("--port 1", "the engine does not say which game it plays"),
+        ("--port 1 --domain maze", "the rules of maze have no view to send"),
+        ("--port 1 --domain treasure --record x", "--record needs a map"),
+        ("--port 70000 --domain treasure", "expected a port from 0 to 65535"),
+        ("pond.txt --agent danger", "the agent `danger` needs the whole map in sight"),
+        ("maze.txt --agent explorer", "the agent `explorer` needs rules with a `view`"),
+        ("maze.txt --explore spiral", "--explore is for the agent `explorer`"),
+        ("maze.txt --danger-radius 2", "--danger-radius is for `--agent danger`"),
+        ("maze.txt --opponent missing.txt", "there is no opponent or file called `missing.txt`"),
+        ("- --agent human", "a human's moves come from standard input"),
+    ],
+)
+def test_bad_usage(capsys, monkeypatch, arguments, message):
+    monkeypatch.setattr("socket.create_connection", lambda *_: pytest.fail("it tried to connect"))
+    code, fields, _ = command(capsys, "play", *arguments.split())
+    assert code == 2
+    assert message in fields["message"]
+
+
+def test_watching_through_a_pipe_shows_the_last_turn_only(capsys):
+    assert main(["play", "pond.txt", "--watch"]) == 0
+    err = capsys.readouterr().err
+    assert (err.count("the true map"), err.count("what the agent knows"), err.count("\x1b")) == (1, 1, 0)
+    assert err.splitlines()[1].count("?") == 2
+    assert "\ntreasure: won" in err
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "status"),
+    [("ff, l\nlFF\n", 0, "won"), ("LF", 1, "lost"), ("F", 1, "stuck"), ("FX", 2, "error")],
+)
+def test_a_human_s_moves_may_be_piped_in(typed, code, status):
+    run = run_planner("play", "pond.txt", "--agent", "human", "--json", input=typed)
+    assert (run.returncode, json.loads(run.stdout)["status"]) == (code, status)
+
+
+def test_keys_follow_from_the_rules():
+    treasure, maze, sokoban = (key_bindings(load_domain(name)) for name in ("treasure", "maze", "sokoban"))
+    assert [treasure[key] for key in "↑←→c"] == [["F"], ["L"], ["R"], ["C"]]
+    assert [maze[key] for key in "↑93w"] == [["N"], ["NE"], ["SE"], ["W"]]
+    assert ["wait"] in maze.values()
+    assert (sokoban["←"], sokoban["l"]) == (["l", "L"], ["l"])
+
+
+@pytest.mark.parametrize(
+    ("options", "keys", "status", "shows_truth"),
+    [
+        (["--agent", "human"], b"\x1b[A\x1b[Axl\x1b[Dff", "won", False),
+        (["--agent", "human"], b"f\x1b", "stuck", False),
+        (["--watch", "--delay", "0.001"], b"", "won", True),
+    ],
+)
+def test_at_a_terminal(options, keys, status, shows_truth):
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+    ours, theirs = pty.openpty()
+    before, screen = termios.tcgetattr(ours), b""
+    line, env = [*COMMAND, "play", "pond.txt", "--json", *options], os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(line, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, env=env) as process:
+        os.close(theirs)
+        while b"turn 0" not in screen:
+            screen += os.read(ours, 1 << 16)
+        os.write(ours, keys)
+        while not screen.endswith(b"\x1b[?25h"):  # The cursor comes back.
+            screen += os.read(ours, 1 << 16)
+        assert json.loads(process.stdout.read())["status"] == status
+    assert termios.tcgetattr(ours) == before
+    os.close(ours)
+    assert b"turn 1" in screen
+    assert (b"the true map" in screen) == shows_truth
