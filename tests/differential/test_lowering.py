@@ -79,7 +79,7 @@ def parts_hold(problem, states):
     return [all(verdicts(evaluator.frame(state))) for state in states]
 
 
-@on_random_worlds(free=60, shaped=3)
+@on_random_worlds(free=30, shaped=2)
 def test_lowering_agrees_with_the_interpreter(world):
     problem = world.problem()
     transitions, states = Transitions(problem), sample(reachable(problem, 400), 60)

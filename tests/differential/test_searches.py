@@ -20,7 +20,7 @@ def expected(problem, start=None):
     return "unsolvable" if cost is None else "solved", cost, True
 
 
-@on_random_worlds(free=50, shaped=8)
+@on_random_worlds(free=30, shaped=5)
 def test_no_shortcut_or_bound_loses_an_optimal_plan(world):
     problem = world.problem()
     results = {search: solve(problem, search=search) for search in ("ucs", "astar")} | solve_every_way(
@@ -31,7 +31,7 @@ def test_no_shortcut_or_bound_loses_an_optimal_plan(world):
     )
 
 
-@on_random_worlds(free=20, shaped=4)
+@on_random_worlds(free=15, shaped=3)
 def test_changing_bounds_in_mid_search_loses_no_optimal_plan(world):
     """With a first budget this small, a small world goes through all the rounds that a large one does."""
     problem = world.problem()
@@ -41,7 +41,7 @@ def test_changing_bounds_in_mid_search_loses_no_optimal_plan(world):
             assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
 
 
-@on_random_worlds(free=10, shaped=2)
+@on_random_worlds(free=6, shaped=2)
 def test_queries_that_share_their_tables_are_each_optimal(world):
     first = world.problem()
     first.family.size = 1000

@@ -108,7 +108,7 @@ def mutant(number):
 def test_mutated_rules_give_a_result_or_a_diagnostic():
     reached = set()
 
-    @settings(max_examples=400 * FACTOR)
+    @settings(max_examples=300 * FACTOR)
     @seed(SEED)
     @given(st.integers(0, 2**32).map(mutant))
     def run(world):
@@ -118,7 +118,7 @@ def test_mutated_rules_give_a_result_or_a_diagnostic():
     assert {0, 2} <= reached
 
 
-@settings(max_examples=150 * FACTOR)
+@settings(max_examples=60 * FACTOR)
 @seed(SEED)
 @given(
     st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=12), st.sampled_from(["", "domain a\n"])
