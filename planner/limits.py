@@ -13,6 +13,7 @@ _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
 _MEMORY_INTERVAL = 0.005
 _ALARM_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.25
+_GRACE = 1.0
 
 
 class LimitReached(BaseException):
@@ -43,6 +44,7 @@ class Limits:
         self.progress = progress
         self.status = ""  # What the run is doing, for the progress line.
         self._armed = False
+        self._quiet_until = 0.0
         self._memory_checked = self._reported = self.began
         held = 0 if whole_process and megabytes is not None else resident_bytes()
         self.most_bytes = held + int(
@@ -128,10 +130,11 @@ def applying(seconds: float | None, megabytes: float | None) -> AbstractContextM
 
 def _on_alarm(*_: object) -> None:
     limits = _current.get()
-    if limits and limits._armed:
-        limits._armed = False  # Raise once, so that cleaning up is not interrupted in turn.
+    if limits and limits._armed and time.monotonic() >= limits._quiet_until:
+        # Cleaning up gets a moment's peace. The alarm then sounds again, in case a finalizer swallowed it.
+        limits._quiet_until = time.monotonic() + _GRACE
         limits.check()
-        limits._armed = True
+        limits._quiet_until = 0.0
 
 
 def resident_bytes() -> int:

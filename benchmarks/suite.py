@@ -1,0 +1,156 @@
+"""The benchmarks. Each yields rows of a table, and stops the run if two planners' costs differ."""
+
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.peers import FAST_DOWNWARD, PeerRun, best_of, run_peers
+from benchmarks.processes import PLANNER, Run, solve, timed
+from benchmarks.workload import EXAMPLE, Workload
+
+LEVEL_SECONDS = 10
+OPEN_SECONDS = 60
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    peers: str
+    ratio: str
+
+
+def _spent(run: Run) -> str:
+    return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
+
+
+def _agree(work: object, ours: Run, peers: list[PeerRun]) -> None:
+    (result,) = ours.rows
+    for peer in peers:
+        if result["optimal"] and peer.cost != result["cost"]:
+            sys.exit(
+                f"{work}: our cost is {result['cost']}, but {peer.search} on the {peer.model} says {peer.cost}"
+            )
+
+
+def _beside(peers: list[PeerRun], limit: float) -> str:
+    best = {"Fast Downward": best_of(peers, FAST_DOWNWARD), "SymK": best_of(peers, ["symk"])}
+    if not peers:
+        return f"none within {limit:.1f} s"
+    return "; ".join(f"{name} {run or f'not within {limit:.1f} s'}" for name, run in best.items())
+
+
+class Suite:
+    def __init__(self, workload: Workload, peer_limit: float | None, thorough: bool) -> None:
+        self.workload, self.peer_limit, self.thorough = workload, peer_limit, thorough
+
+    @cached_property
+    def _yardstick(self) -> list[PeerRun]:
+        blind = run_peers("fellowship", self.workload.yardstick, 600, ["blind"])
+        others = run_peers("fellowship", self.workload.yardstick, blind[-1].run.seconds, ["ipdb", "symk"])
+        return sorted(blind + others, key=lambda peer: peer.run.seconds)
+
+    @property
+    def _t(self) -> float:
+        return next(peer.run.seconds for peer in self._yardstick if peer.search in FAST_DOWNWARD)
+
+    def _proof(self, map: Path, peers: list[PeerRun], limit: float, runs: int = 1) -> Row:
+        ours = solve(map, "--time-limit", 600, runs=runs)
+        _agree(map.name, ours, peers)
+        ratio = f"T/{self._t / ours.seconds:.1f}" if ours.rows[0]["optimal"] else "not proved"
+        return Row(f"{map.stem}, cost {ours.rows[0]['cost']}", _spent(ours), _beside(peers, limit), ratio)
+
+    def yardstick(self) -> Iterator[Row]:
+        """The map that sets T, with A* and with uniform-cost search."""
+        map, blind = self.workload.yardstick, [peer for peer in self._yardstick if peer.search == "blind"]
+        yield self._proof(map, self._yardstick, blind[-1].run.seconds, runs=3)
+        ours = solve(map, "--search", "ucs", runs=3)
+        _agree(map.name, ours, blind)
+        rate, theirs = (
+            ours.rows[0]["expanded"] / ours.rows[0]["seconds"],
+            max(p.states_per_second for p in blind),
+        )
+        memory = min(peer.run.megabytes for peer in blind)
+        yield Row(
+            f"{map.stem}, `ucs`",
+            f"{rate / 1e6:.2f} million states/s, {ours.megabytes:.0f} MB",
+            f"Fast Downward, blind: {theirs / 1e6:.2f} million states/s, {memory:.0f} MB",
+            f"{rate / theirs:.1f} times the rate, {ours.megabytes / memory:.2f} of the memory",
+        )
+
+    def hard(self) -> Iterator[Row]:
+        """Maps that need derived bounds."""
+        limit = self.peer_limit or self._t
+        for domain, map in self.workload.hard():
+            yield self._proof(map, run_peers(domain, map, limit), limit)
+
+    def levels(self) -> Iterator[Row]:
+        """Sokoban levels proved within a fixed time each."""
+        levels, missed, theirs = self.workload.levels(), [], 0
+        for number, level in enumerate(levels, 1):
+            ours = solve(level, "--time-limit", LEVEL_SECONDS)
+            peers = run_peers("sokoban", level, LEVEL_SECONDS, ["blind"], with_export=False)
+            if self.thorough and not peers:
+                peers = run_peers("sokoban", level, LEVEL_SECONDS)
+            _agree(level.name, ours, peers)
+            missed += [] if ours.rows[0]["optimal"] else [str(number)]
+            theirs += bool(peers)
+        proved = f"{len(levels) - len(missed)} proved" + f" (not {', '.join(missed)})" * bool(missed)
+        peer = "any peer" if self.thorough else "Fast Downward, blind on the model"
+        ratio = f"{len(levels) - len(missed) - theirs} more"
+        yield Row(f"{len(levels)} Sokoban levels, {LEVEL_SECONDS} s each", proved, f"{peer}: {theirs}", ratio)
+
+    def queries(self) -> Iterator[Row]:
+        """Many paths on one map: `planner batch` with one job, whole process, against w9-pathfinding."""
+        for scenario in self.workload.scenarios():
+            ours = timed(PLANNER, "batch", scenario, "--jobs", 1)
+            script = Path(__file__).with_name("w9_queries.py")
+            searches = timed(sys.executable, "-P", script, scenario, scenario.with_suffix("")).rows
+            peer, rows = min(searches, key=lambda search: search["seconds"]), ours.rows
+            for row, length in zip(rows[:: peer["stride"]], peer["lengths"], strict=True):
+                if not row["optimal"] or abs(row["cost"] - length) > 1e-3:
+                    sys.exit(f"{scenario.name}, query {row['level']}: {row['cost']} against {length}")
+            each = ours.seconds / len(rows)
+            yield Row(
+                f"{scenario.name.split('.')[0]}, {len(rows):,} queries",
+                f"{each * 1e3:.2f} ms a query, {ours.megabytes:.0f} MB",
+                f"w9-pathfinding: {peer['seconds'] * 1e3:.2f} ms ({peer['search']})",
+                f"{peer['seconds'] / each:.1f} times as fast",
+            )
+
+    def startup(self) -> Iterator[Row]:
+        """The smallest real job, which is all start-up."""
+        ours, lark = solve(EXAMPLE, runs=20), timed(sys.executable, "-c", "import lark", runs=20)
+        peers = run_peers("fellowship", EXAMPLE, 10)
+        _agree(EXAMPLE.name, ours, peers)
+        beside = f"`import lark` {lark.seconds:.3f} s; {_beside(peers, 10)}"
+        yield Row(
+            "the 8x8 example",
+            f"{ours.seconds:.3f} s",
+            beside,
+            f"{ours.seconds / lark.seconds:.1f} times the import",
+        )
+
+    def scaling(self) -> Iterator[Row]:
+        """Ten times the cells."""
+        small, large = (solve(self.workload.forest(side), runs=3) for side in (316, 1000))
+        time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+        ratio = f"{time:.1f} times the time, {memory:.1f} times the memory"
+        yield Row("forest, 1000x1000", _spent(large), f"ourselves at 316x316: {_spent(small)}", ratio)
+
+    def open(self) -> Iterator[Row]:
+        """Maps whose optimum is not known: the best plan and bound within a time limit."""
+        for map in self.workload.open():
+            ours = solve(map, "--time-limit", OPEN_SECONDS)
+            cost, bound = ours.rows[0]["cost"], ours.rows[0]["lower_bound"]
+            gap = (
+                "no plan"
+                if cost is None
+                else "proved"
+                if cost == bound
+                else f"gap {(cost - bound) / cost:.1%}"
+            )
+            yield Row(
+                f"{map.stem}, {OPEN_SECONDS} s", f"cost {cost}, bound {bound}; {_spent(ours)}", "not run", gap
+            )

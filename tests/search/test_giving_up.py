@@ -1,0 +1,89 @@
+"""What is still claimed when a limit ends a search."""
+
+import pytest
+from worlds import World
+
+from planner import generate, solve, validate
+from planner.limits import LimitReached, Limits
+from planner.search import SEARCHES
+
+ENDLESS = World(
+    """
+    domain endless
+    cell marked: bool
+    action step(d: direction) as U R D L
+        move d
+        here.marked = not here.marked
+    goal count(c: cell where c.marked) > rows * columns
+    """,
+    "map\nsize 8, 8\nstart = (0, 0)\n",
+)
+
+
+@pytest.fixture(scope="module")
+def quest():
+    return generate("fellowship", rows=40, cols=40, seed=3, counts={"members": 14})
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize("most", [0, 7])
+def test_the_count_of_expansions_is_kept_exactly(quest, search, most):
+    result = solve(quest, search=search, max_expanded=most)
+    assert (result.status, result.limit, result.expanded, result.optimal) == (
+        "gave-up",
+        "expanded",
+        most,
+        False,
+    )
+    assert 0 <= result.lower_bound <= solve(quest).cost
+
+
+def test_a_search_that_needs_exactly_its_limit_succeeds(quest):
+    needed = solve(quest)
+    assert solve(quest, max_expanded=needed.expanded).moves == needed.moves
+
+
+def test_a_plan_found_before_the_limit_is_returned_but_not_called_optimal(quest):
+    best = solve(quest)
+    result = solve(quest, max_expanded=best.expanded - 1)
+    assert (result.status, result.optimal) == ("gave-up", False)
+    assert validate(quest, result.moves).status == "valid"
+    assert 0.9 * best.cost < result.lower_bound <= best.cost <= result.cost
+
+
+@pytest.mark.parametrize("search", ["astar", "ucs", "bfs"])
+@pytest.mark.parametrize(
+    ("limit", "options"), [("time", {"time_limit": 0.2}), ("memory", {"memory_limit": 8})]
+)
+def test_time_and_memory_end_a_search_with_nothing_proved(search, limit, options):
+    result = solve(ENDLESS.problem(), search=search, **options)
+    assert (result.status, result.limit, result.moves) == ("gave-up", limit, None)
+
+
+def test_without_a_limit_the_free_memory_is_one(monkeypatch):
+    monkeypatch.setattr("planner.limits._free_bytes", lambda: 10 << 20)
+    assert solve(ENDLESS.problem(), search="ucs").limit == "memory"
+
+
+def test_a_longer_limit_does_not_lift_an_enclosing_one():
+    with Limits(0.1).enforced(interrupting=False):
+        assert solve(ENDLESS.problem(), time_limit=1000).limit == "time"
+
+
+def test_the_timer_interrupts_plain_python():
+    with pytest.raises(LimitReached, match="time"), Limits(0.05).enforced():
+        for _ in range(10**10):
+            pass
+
+
+def test_a_long_search_reports_its_progress():
+    lines = []
+
+    def report(status):
+        lines.append(status)
+        if "expanded" in status:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Limits(60, progress=report).enforced():
+        solve(ENDLESS.problem(), search="ucs")
+    assert lines[-1].endswith("states expanded")

@@ -1,0 +1,180 @@
+"""Worlds built so that a careless version of some shortcut would lose the best plan."""
+
+import pytest
+from worlds import World, cheapest
+
+from planner.search import solve
+from planner.search.inspection import solve_every_way
+
+PARCELS = """
+domain parcels
+thing parcel(at: cell, to_cell: cell)
+    var delivered: bool
+cell lying: parcel? = first p: parcel where p.at == this
+var one, two: parcel?
+action step(d: direction) as U R D L
+    move d
+    if one != none and one.to_cell == here
+        one.delivered = true
+        one = none
+    if two != none and two.to_cell == here
+        two.delivered = true
+        two = none
+    if here.lying != none and one == none
+        one = here.lying
+        here.lying = none
+    elif here.lying != none and two == none
+        two = here.lying
+        here.lying = none
+goal all p: parcel: p.delivered
+"""
+
+LAMPS = """
+domain lamps
+cell lamp, lit: bool
+legend
+    "."
+    "S" start
+    "o" lamp
+    "*" lamp lit
+action step(d: direction) as U R D L
+    move d
+{effect}
+goal all c: cell where c.lamp: c.lit
+"""
+BOTH_SIDES = """
+    if inside(here + north) and (here + north).lamp
+        (here + north).lit = true
+    if inside(here + south) and (here + south).lamp
+        (here + south).lit = true
+"""
+TOGGLE = """
+    if here.lamp
+        here.lit = not here.lit
+"""
+
+CRATES = """
+domain crates
+cell wall, spot, crate: bool
+legend
+    "-"
+    "#" wall
+    "S" start
+    "x" spot
+    "c" crate
+action walk(d: direction) as u r d l
+    move d
+    require not here.wall and not here.crate
+action push(d: direction) as U R D L
+    move d
+    require here.crate and not (here + d).wall and not (here + d).crate
+    here.crate = false
+    (here + d).crate = true
+{extra}
+goal {goal}
+"""
+COVERED = "all c: cell where c.spot: c.crate"
+PULL = """
+action pull(d: direction)
+    let behind = here - d
+    require behind.crate and not (here + d).wall and not (here + d).crate
+    behind.crate = false
+    here.crate = true
+    move d
+"""
+CONJURE = """
+action conjure
+    require not (here + east).wall
+    (here + east).crate = true
+    cost 2
+"""
+TWO_AT_ONCE = """
+action shove
+    require (here + north).crate and (here + south).crate
+    let top = here + north + east
+    let bottom = here + south + east
+    require not top.crate and not bottom.crate
+    (here + north).crate = false
+    (here + south).crate = false
+    top.crate = true
+    bottom.crate = true
+    move east
+"""
+
+PORTAL = """
+domain portal
+place exit, portal, landing
+action step(d: direction) as U R D L
+    move d
+    if here == portal
+        move to landing
+goal here == exit
+"""
+
+
+def parcels(*routes):
+    lines = [f"parcel at = (0, {at}), to_cell = (0, {to})\n" for at, to in routes]
+    return World(PARCELS, "map\nsize 1, 11\nstart = (0, 0)\n" + "".join(lines))
+
+
+def grid(*rows):
+    return "map\ngrid\n" + "".join(f"    {row}\n" for row in rows)
+
+
+def crates(*rows, extra="", goal=COVERED):
+    return World(CRATES.format(extra=extra, goal=goal), grid(*rows))
+
+
+TRAPS = {
+    "room to carry two": (parcels((1, 9), (2, 10)), 10, "tour over jumps"),
+    "two parcels set down by one move": (parcels((1, 10), (2, 10)), 10, "tour over jumps"),
+    "one move lights two lamps": (
+        World(LAMPS.format(effect=BOTH_SIDES), grid("..o..o", "S.....", "..o..o")),
+        5,
+        "tour over walks",
+    ),
+    "a goal is undone on the way": (World(LAMPS.format(effect=TOGGLE), grid("S*o.o")), 6, "tour over walks"),
+    "a corner that pulling escapes": (crates("c---", "S---", "x---", "----", extra=PULL), 2, "matching 0"),
+    "a spare crate may be stuck": (crates("c-----", "--Sc-x", "------"), 2, "matching 0"),
+    "crates from nowhere": (crates("c-----", "S----x", "------", extra=CONJURE), 6, "tour over moves"),
+    "one move carries two crates": (
+        crates("-c--x", "-S---", "-c--x", extra=TWO_AT_ONCE),
+        3,
+        "tour over moves",
+    ),
+    "more spots than crates": (
+        crates("------", "Sc-x-x", "-----x", goal="all c: cell where c.crate: c.spot"),
+        2,
+        "matching 0",
+    ),
+    "a portal leads away from the exit": (
+        World(
+            PORTAL, "map\nsize 1, 30\nstart = (0, 3)\nportal = (0, 0)\nlanding = (0, 28)\nexit = (0, 29)\n"
+        ),
+        4,
+        "landmarks",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_the_best_plan_survives(name):
+    world, cost, shortcut = TRAPS[name]
+    problem = world.problem()
+    assert cheapest(problem) == cost
+    results = solve_every_way(problem) | {
+        search: solve(problem, search=search) for search in ("ucs", "astar")
+    }
+    assert shortcut in results
+    assert {way: result.cost for way, result in results.items()} == dict.fromkeys(results, cost)
+
+
+@pytest.mark.parametrize("name", ["crates from nowhere", "one move carries two crates"])
+def test_what_is_not_carried_one_at_a_time_gets_no_matching(name):
+    assert not [way for way in solve_every_way(TRAPS[name][0].problem()) if way.startswith("matching")]
+
+
+def test_deadlocks_save_work_and_keep_the_cost():
+    results = solve_every_way(crates("-----##", "--c--##", "-c-c-xx", "S----x#").problem())
+    assert len({result.cost for result in results.values()}) == 1
+    assert results["matching 0, deadlocks within 1000000"].expanded < results["matching 0"].expanded
