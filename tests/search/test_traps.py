@@ -77,7 +77,7 @@ COVERED = "all c: cell where c.spot: c.crate"
 PULL = """
 action pull(d: direction)
     let behind = here - d
-    require behind.crate and not (here + d).wall and not (here + d).crate
+    require behind.crate and not here.crate and not (here + d).wall and not (here + d).crate
     behind.crate = false
     here.crate = true
     move d
