@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 try:
     import gymnasium
@@ -73,9 +73,8 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
         self._outcomes: tuple[State, list[Step | Refusal]] | None = None
         self._start = {v: self._array(v) for v in problem.domain.tables if self._is_observed(v)}
         self.action_space = spaces.Discrete(len(self.moves))
-        self.observation_space = spaces.Dict(
-            {_key(variable): self._space(variable) for variable in self._start}
-        )
+        parts = spaces.Dict({_key(variable): self._space(variable) for variable in self._start})
+        self.observation_space = cast("spaces.Space[Observation]", parts)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
-from typing import TypeVar
+from operator import ne
 
 from planner.language.tree import NONE
 from planner.render import colours, icons
@@ -14,18 +14,15 @@ from planner.render.ground import Ground, Tile
 from planner.render.kinds import OFF_MAP
 from planner.render.outlines import Point
 from planner.render.pieces import Pieces
-from planner.render.scene import FOREVER, Item, Label, Line, Polygon, Pose, Shape, Tiles, box
+from planner.render.scene import FOREVER, Item, Label, Line, Polygon, Pose, Shape, Tiles, box, spells
 from planner.render.story import Story
 
 DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
 FOG_OPACITY = 0.8
 DISGUISE_OPACITY = 0.8
-EXPLORED_OPACITIES = (0.18, 0.28, 0.38, 0.5)
 _NUMBERED = 13
 _WIDEST_CELL, _ROOM, _ROOM_FOR_HUGE_MAPS = 52, (980, 780), 1024
-_SMALLEST_PIECE = 5.5
-
-Key = TypeVar("Key", bound=Hashable)
+_INTRICATE = 0.2  # Ground that changes at this share of its cells would drown the route, and is paled.
 
 
 def cell_size(story: Story) -> float:
@@ -48,7 +45,11 @@ class Board:
         self.frames = story.frames if animated else story.frames[:1]
         self.kinds = self.ground.kinds.of_map(story.frames[0].state)
         self.tracks: list[list[Pose]] = []
-        self.radius = max(size * 0.36, _SMALLEST_PIECE if size < DETAILED else 4)
+        self.radius = (
+            size * 0.36 if size >= _NUMBERED else 7
+        )  # On a huge map a piece must be large to be found.
+        sample = self.kinds[len(self.kinds) // 2 :][:10_000]
+        self.paling = 0.5 if size < 4 and sum(map(ne, sample, sample[1:])) > _INTRICATE * len(sample) else 0
         self._history: dict[int, list[tuple[int, str]]] = defaultdict(list)  # Each cell's later kinds.
         for step, (before, after) in enumerate(pairwise(self.frames), 1):
             for cell, code in self.ground.kinds.changed(before.state, after.state).items():
@@ -70,8 +71,6 @@ class Board:
                 if palette[code] != palette[self.kinds[cell]]:
                     patches[first, last].append(self._patch(cell, palette[code]))
         yield from (Item(shapes, *spell, still=False) for spell, shapes in patches.items())
-        if self.story.explored:
-            yield Item(list(self._explored(self.story.explored)))
         yield Item(list(self._grid()))
 
     def numbers(self) -> Iterator[Item]:
@@ -93,8 +92,11 @@ class Board:
         yield from (Item(shapes, *spell, spell[0] == 0) for spell, shapes in groups.items() if shapes)
 
     def standing(self) -> Iterator[Item]:
-        for piece, first, last in _spells(self.pieces.standing(frame.state) for frame in self.frames):
-            radius = self.radius * (1.12 if piece.look.shape == "ring" else 1)
+        numbers = Counter(piece.look.name for piece in self.pieces.standing(self.frames[0].state))
+        for piece, first, last in spells(self.pieces.standing(frame.state) for frame in self.frames):
+            # Many large pieces would hide the map.
+            least = min(8, 28 / math.sqrt(numbers[piece.look.name] or 1)) if self.size < _NUMBERED else 0
+            radius = max(self.size * 0.36, least) * (1.12 if piece.look.shape == "ring" else 1)
             yield Item(icons.icon(piece.look, self.centre(piece.cell), radius), first, last, first == 0)
 
     def fog(self) -> Iterator[Item]:
@@ -116,16 +118,16 @@ class Board:
         frames, pieces, radius = self.frames, self.pieces, self.radius
         for moments in zip(*(pieces.moving(frame.state, frame.opponent) for frame in frames), strict=True):
             track = self._track([max(0, piece.cell) for piece in moments])
-            for look, first, last in _spells([p.look] if p.cell != NONE else [] for p in moments):
+            for look, first, last in spells([p.look] if p.cell != NONE else [] for p in moments):
                 yield Item(icons.icon(look, (0, 0), radius), first, last, first == 0, track)
         cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
         headings = [pieces.degrees(frame.state) for frame in frames]
-        for _, first, last in _spells([] if degrees is None else [True] for degrees in headings):
+        for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
             nose = icons.nose(mix(pieces.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
             yield Item([nose], first, last, first == 0, self._track(cells, headings))
         track = self._track(cells)
         yield Item(icons.icon(pieces.agent, (0, 0), radius, colours.PAPER), track=track)
-        for (slot, look), first, last in _spells(enumerate(pieces.carried(frame.state)) for frame in frames):
+        for (slot, look), first, last in spells(enumerate(pieces.carried(frame.state)) for frame in frames):
             at = radius * (0.7 - 1.1 * slot), radius * 0.7
             yield Item(icons.icon(look, at, radius * 0.62, colours.PAPER), first, last, first == 0, track)
 
@@ -148,7 +150,11 @@ class Board:
             yield code, first, following - 1
 
     def _fill(self, code: str) -> Colour:
-        return self.ground[code].fill if self.size >= DETAILED else self.ground[code].from_afar
+        return (
+            self.ground[code].fill
+            if self.size >= DETAILED
+            else mix(self.ground[code].from_afar, colours.PAPER, self.paling)
+        )
 
     def _patch(self, cell: int, colour: Colour, opacity: float = 1) -> Tiles:
         x, y = self.centre(cell)
@@ -185,23 +191,6 @@ class Board:
                 box(left, top, self.width, self.height), None, mix(colours.PAPER, colours.INK, 0.4), 1
             )
 
-    def _explored(self, visits: Mapping[int, int]) -> Iterator[Tiles]:
-        """Deeper where more states were expanded, on a scale that doubles and doubles again."""
-        levels, most = bytearray(len(self.kinds)), max(visits.values())
-        for cell, count in visits.items():
-            levels[cell] = min(len(EXPLORED_OPACITIES), 1 + int(math.log2(count)) // 2) if most > 1 else 2
-        codes = levels.decode("latin-1")
-        for level, opacity in enumerate(EXPLORED_OPACITIES, 1):
-            if level in levels:
-                yield Tiles(
-                    self.corner,
-                    self.size,
-                    self.problem.columns,
-                    codes,
-                    {chr(level): colours.EXPLORED},
-                    opacity,
-                )
-
     def _veil(
         self, mask: bytearray, lifted: list[tuple[int, ...]], colour: Colour, opacity: float
     ) -> Iterator[Item]:
@@ -213,19 +202,3 @@ class Board:
                 yield Item(patches, 0, step - 1, still=False)
         codes = mask.decode("latin-1")
         yield Item([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])
-
-
-def _spells(moments: Iterable[Iterable[Key]]) -> list[tuple[Key, int, int]]:
-    """Each unbroken stretch of steps in which something is present, in order of appearance."""
-    spells: list[tuple[Key, int, int]] = []
-    current: dict[Key, int] = {}
-    for step, moment in enumerate(moments):
-        present = dict.fromkeys(moment)
-        for key in current.keys() - present.keys():
-            position = current.pop(key)
-            spells[position] = key, spells[position][1], step - 1
-        for key in present:
-            if key not in current:
-                current[key] = len(spells)
-                spells.append((key, step, FOREVER))
-    return spells

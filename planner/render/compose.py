@@ -6,8 +6,8 @@ from functools import partial
 from typing import TypeAlias
 
 from planner.language.tree import NONE
-from planner.render import colours, icons, trail
-from planner.render.board import DETAILED, DISGUISE_OPACITY, EXPLORED_OPACITIES, FOG_OPACITY, Board, cell_size
+from planner.render import colours, explored, icons, trail
+from planner.render.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, Board, cell_size
 from planner.render.colours import Colour, mix
 from planner.render.events import Event, events_of
 from planner.render.ground import SHADE
@@ -66,7 +66,14 @@ def shown_steps(steps: int) -> list[int]:
 
 
 def _map(board: Board, events: Sequence[Event]) -> list[Item]:
-    below = [*board.terrain(), *board.numbers(), *trail.route(board), *board.tokens(), *board.standing()]
+    below = [
+        *board.terrain(),
+        *explored.shading(board),
+        *board.numbers(),
+        *trail.route(board),
+        *board.tokens(),
+        *board.standing(),
+    ]
     return [*below, *board.fog(), *board.movers(), *trail.badges(board, events)]
 
 
@@ -144,15 +151,20 @@ def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
             yield look.name, partial(_icon, look)
         else:
             fill = look.colour or floor
-            yield look.name, partial(_block, [mix(fill, look.shade, SHADE) if look.shade else fill])
+            yield (
+                look.name,
+                partial(_block, [mix(mix(fill, look.shade or fill, SHADE), colours.PAPER, board.paling)]),
+            )
     if name := ground.number_name():
         heat = [mix(floor, colours.HEAT, ground.hottest * n / 3) for n in range(4)]
         yield name, lambda at: [*_block(heat, at), Label(at, "n", 11, colours.INK)]
     if story.explored:
         most = max(story.explored.values())
         name = "explored" if most == 1 else f"explored, up to {most:,} times"
-        shares = EXPLORED_OPACITIES[1:2] if most == 1 else EXPLORED_OPACITIES
-        yield name, partial(_block, [mix(floor, colours.EXPLORED, share) for share in shares])
+        yield (
+            name,
+            partial(_block, [explored.tint(board, level) for level in range(1, explored.level_of(most) + 1)]),
+        )
     if story.is_game:
         for look in ground.hidden_looks():
             yield (

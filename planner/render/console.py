@@ -34,10 +34,10 @@ def story_text(story: Story, console: Console) -> str:
     if events := events_of(story):
         noun, shown = "turn" if story.is_game else "move", events[:_MOST_EVENTS]
         room = max(len(event.when) for event in shown)
+        places = [f"{noun} {e.when:>{room}} at {divmod(e.cell, story.problem.columns)}" for e in shown]
         parts.append(Text())
-        for event in shown:
-            cell = divmod(event.cell, story.problem.columns)
-            parts.append(Text.assemble((f"{noun} {event.when:>{room}} at {cell}  ", "dim"), event.text))
+        for place, event in zip(places, shown, strict=True):
+            parts.append(Text.assemble((place.ljust(max(map(len, places)) + 2), "dim"), event.text))
         if len(events) > len(shown):
             parts.append(Text(f"and {len(events) - len(shown):,} more events", "dim"))
     if console.color_system is None:

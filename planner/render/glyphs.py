@@ -63,9 +63,9 @@ class Glyphs:
         sample = mix(self.ground.floor_colour, colours.EXPLORED, EXPLORED_WASH)
         self._named["explored"] = Glyph(self._visited, colours.MUTED, sample)
         own = self.tile(code)
-        return (
-            own if tile.tokens else Glyph(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
-        )
+        if tile.tokens or tile.solid:
+            return own
+        return Glyph(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
 
     def marks(self, state: State, opponent: int | None = None, path: Sequence[int] = ()) -> dict[int, Glyph]:
         """What is drawn over the ground, the topmost last."""
@@ -112,7 +112,7 @@ class Glyphs:
 
     def _route(self, state: State, path: Sequence[int]) -> dict[int, Glyph]:
         """Each cell shows the way that the route last left it."""
-        look, marks = self.pieces.path, {}
+        look, marks = self.pieces.path, dict[int, Glyph]()
         for n, (source, target) in enumerate(pairwise(path)):
             if source != target:
                 cells, offset = crossed(self.problem.columns, source, target)

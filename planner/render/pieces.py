@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import cycle
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
@@ -11,6 +11,8 @@ from planner.model.state import State
 from planner.render import colours
 from planner.render.colours import mix
 from planner.render.looks import Look, printable, styled, words
+
+Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
 
 
 class Piece(NamedTuple):
@@ -41,11 +43,23 @@ class Pieces:
         }
         self._places = {given: self._place(given) for given in domain.places.values()}
         self._fixed = list(self._fixed_pieces())
+        self._flags = {
+            attribute: name
+            for name, thing in domain.things.items()
+            for attribute in thing.attributes.values()
+            if attribute.type.kind == "bool"
+        }
+        self._standing: tuple[tuple[Items, Items], list[Piece]] | None = None
 
     def standing(self, state: State) -> list[Piece]:
-        """Places, and things that stay where they are."""
-        things = (self._items(state, thing) for thing in self.problem.domain.things.values())
-        return [*self._fixed, *(piece for pieces in things for piece in pieces)]
+        """Places, and things that stay where they are. It is the same list for as long as it holds."""
+        scalars = zip(self.problem.domain.scalars, state.scalars, strict=True)
+        held = frozenset((v.type.name, value) for v, value in scalars if v.type.kind == "thing")
+        done = frozenset((self._flags[v], item) for v, item in state.changes if v in self._flags)
+        if self._standing is None or self._standing[0] != (held, done):
+            things = (self._items(thing, held, done) for thing in self.problem.domain.things.values())
+            self._standing = (held, done), [*self._fixed, *(piece for pieces in things for piece in pieces)]
+        return self._standing[1]
 
     def moving(self, state: State, opponent: int | None = None) -> list[Piece]:
         """The same pieces for every state, each on `NONE` while it is off the map."""
@@ -85,23 +99,19 @@ class Pieces:
             if given is not domain.game.opponent and problem.given(given) != NONE:
                 yield Piece(problem.given(given), look)
 
-    def _items(self, state: State, thing: Thing) -> Iterator[Piece]:
+    def _items(self, thing: Thing, held: Items, done: Items) -> Iterator[Piece]:
         """A thing is solid on its first cell and hollow on its others, until it has been dealt with."""
         problem = self.problem
         cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
-        scalars = zip(problem.domain.scalars, state.scalars, strict=True)
-        held = {value for variable, value in scalars if variable.type.name == thing.type.name}
-        flags = {a for a in thing.attributes.values() if a.type.kind == "bool"}
-        done = {item for variable, item in state.changes if variable in flags}
         for item in problem.extent(thing.type):
-            look = self._numbered(thing.type.name, item)
+            look, key = self._numbered(thing.type.name, item), (thing.type.name, item)
             for attribute in cells:
                 if attribute.changes or (cell := problem.table(attribute)[item]) == NONE:
                     continue
                 if attribute is thing.position and not any(a.changes for a in cells):
-                    yield Piece(cell, look._replace(faded=item in held or item in done))
+                    yield Piece(cell, look._replace(faded=key in held or key in done))
                 else:
-                    yield Piece(cell, self._second(look, attribute)._replace(hollow=item not in done))
+                    yield Piece(cell, self._second(look, attribute)._replace(hollow=key not in done))
 
     def _second(self, look: Look, attribute: Variable) -> Look:
         symbol = look.symbol.swapcase() if look.symbol != look.symbol.swapcase() else attribute.name[0]

@@ -42,18 +42,13 @@ def to_gif(scene: Scene, steps: Sequence[int]) -> bytes:
     for n, sample in enumerate(_frames(scene, [steps[0], steps[len(steps) // 2], steps[-1]])):
         sheet.paste(sample, (0, n * scene.height))
     palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
-    first, *rest = (
-        frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in _frames(scene, steps)
-    )
-    # Averaging has greyed the paper a little, which would show on a white slide.
-    entries, paper = list(first.getpalette() or ()), 3 * first.crop((0, 0, 1, 1)).tobytes()[0]
-    entries[paper : paper + 3] = channels(colours.PAPER)
-    for frame in (first, *rest):
-        frame.putpalette(entries)
+    frames = (_indexed(frame, palette) for frame in _frames(scene, steps))
     each = min(_SLOWEST, max(_FASTEST, _PLAYING_TIME // len(steps)))
-    durations = [_PAUSE // 2, *[each] * (len(rest) - 1), _PAUSE] if rest else _PAUSE
+    durations = [_PAUSE // 2, *[each] * (len(steps) - 2), _PAUSE] if len(steps) > 1 else _PAUSE
     file = io.BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False
+    )
     return file.getvalue()
 
 
@@ -72,6 +67,15 @@ def tile_image(tiles: Tiles, scale: float) -> Image.Image:
     return image.convert("RGBA").resize(
         wanted, Image.Resampling.BOX if scale < 1 else Image.Resampling.NEAREST
     )
+
+
+def _indexed(frame: Image.Image, palette: Image.Image) -> Image.Image:
+    indexed = frame.quantize(palette=palette, dither=Image.Dither.NONE)
+    # Averaging has greyed the paper a little, which would show on a white slide.
+    entries, paper = indexed.getpalette() or [], 3 * indexed.crop((0, 0, 1, 1)).tobytes()[0]
+    entries[paper : paper + 3] = channels(colours.PAPER)
+    indexed.putpalette(entries)
+    return indexed
 
 
 def _frames(scene: Scene, steps: Iterable[int]) -> Iterator[Image.Image]:

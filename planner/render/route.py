@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -105,19 +106,20 @@ def _assign_lanes(runs: list[_Run]) -> None:
         low, high = sorted(stop[0] * x + stop[1] * y for stop in (run.stops[0], run.stops[-1]))
         lines[axis, run.stops[0][0] * y - run.stops[0][1] * x].append((low, high, n))
     for (axis, _), stretches in lines.items():
-        ends: list[float] = []  # Where each lane is free again.
+        taken: list[tuple[float, int]] = []  # A heap of where each lane is free again.
         lanes: list[list[_Run]] = []
+        furthest = -math.inf
         for low, high, n in sorted(stretches):
-            if ends and low > max(ends):
+            if low > furthest:
                 _spread(lanes, axis)
-                ends, lanes = [], []
+                taken, lanes = [], []
             # Runs that only touch get different lanes too, or they would look like one.
-            lane = next((lane for lane, end in enumerate(ends) if end < low), len(ends))
-            if lane == len(ends):
-                ends.append(high)
+            lane = heappop(taken)[1] if taken and taken[0][0] < low else len(lanes)
+            if lane == len(lanes):
                 lanes.append([])
-            ends[lane] = high
+            heappush(taken, (high, lane))
             lanes[lane].append(runs[n])
+            furthest = max(furthest, high)
         _spread(lanes, axis)
 
 

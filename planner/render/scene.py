@@ -1,11 +1,13 @@
 """The one description of a picture that every format is written from. Lengths are in CSS pixels."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from planner.render.colours import Colour
 from planner.render.outlines import Point, placed
+
+Key = TypeVar("Key", bound=Hashable)
 
 FOREVER = sys.maxsize
 _WIDTHS = dict.fromkeys(" !'(),-.:;Ifijlrt", 0.36) | dict.fromkeys("ABCDGHMNOQRUWmw@%", 0.86)
@@ -93,6 +95,25 @@ class Scene(NamedTuple):
                 yield from item.shapes
             else:
                 yield from (_posed(shape, self.tracks[item.track][step or 0]) for shape in item.shapes)
+
+
+def spells(moments: Iterable[Iterable[Key]]) -> list[tuple[Key, int, int]]:
+    """Each unbroken stretch of steps in which something is present, in order of appearance."""
+    found: list[tuple[Key, int, int]] = []
+    current: dict[Key, int] = {}
+    previous = None
+    for step, moment in enumerate(moments):
+        if moment is previous:
+            continue
+        present, previous = dict.fromkeys(moment), moment
+        for key in current.keys() - present.keys():
+            position = current.pop(key)
+            found[position] = key, found[position][1], step - 1
+        for key in present:
+            if key not in current:
+                current[key] = len(found)
+                found.append((key, step, FOREVER))
+    return found
 
 
 def box(left: float, top: float, width: float, height: float) -> list[Point]:

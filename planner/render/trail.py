@@ -30,21 +30,23 @@ def route(board: Board) -> Iterator[Item]:
     size = board.size
     yield from _other_trails(board)
     legs = lay_out(list(_hops(board)), board.problem.columns)
-    width = max(2.2 if size < DETAILED else 1.8, min(4.4, size * 0.12))
-    per_piece = max(math.ceil(len(legs) / _MOST_PIECES), 1)
+    tiny, per_piece = size < DETAILED, max(math.ceil(len(legs) / _MOST_PIECES), 1)
+    width, lines = max(2.6 if size < 3 else 1.9, min(4.4, size * 0.12)), list[Item]()
     for n in range(0, len(legs), per_piece):
-        piece, shapes = legs[n : n + per_piece], list[Shape]()
-        colour, thick = route_colour(board, n / len(legs)), min(width, max(2.2, piece[0].room * size * 0.5))
+        piece, edges, shapes = legs[n : n + per_piece], list[Shape](), list[Shape]()
+        colour, thick = route_colour(board, n / len(legs)), min(width, max(2.6, piece[0].room * size * 0.5))
         for points, jump in _stretches(board, piece):
             if jump:
                 shapes += _dots(points[0], points[-1], width * 0.55, colour)
             else:
-                # On tiny cells, the edge of one move would wipe out the move before it.
-                if size >= DETAILED:
-                    shapes.append(Line(points, colours.PAPER, thick * 1.7, round_ends=False))
+                edges.append(Line(points, colours.PAPER, thick * (2.1 if tiny else 1.7), round_ends=tiny))
                 shapes.append(Line(points, colour, thick))
-        yield Item(shapes, piece[-1].step)
-    yield from _arrowheads(board, legs, max(4.8 if size < DETAILED else 3.8, width * 1.8))
+        # On tiny cells the edge of one move would wipe out the move before it, so all edges go underneath.
+        if tiny:
+            yield Item(edges, piece[-1].step)
+        lines.append(Item(shapes if tiny else edges + shapes, piece[-1].step))
+    yield from lines
+    yield from _arrowheads(board, legs, max(5.6 if size < 3 else 4, width * 1.8))
     if legs:
         end = board.point(*legs[-1].points[-1])
         yield Item(
@@ -55,7 +57,7 @@ def route(board: Board) -> Iterator[Item]:
 def badges(board: Board, events: Sequence[Event]) -> Iterator[Item]:
     """Numbered as in the list of events, where there is room for numbers."""
     size, taken = board.size, Counter[int]()
-    numbered = len(events) <= _MOST_NUMBERED and (size >= 12 or len(events) <= 30)
+    numbered = len(events) <= _MOST_NUMBERED and (size >= DETAILED or len(events) <= 30)
     radius = max(7, min(9.5, size * 0.19)) if numbered else max(2.2, size * 0.1)
     reach = max(size * 0.33, radius * 1.25) if numbered else size * 0.3
     for number, event in enumerate(events, 1):
@@ -99,7 +101,7 @@ def _arrowheads(board: Board, legs: Sequence[Leg], radius: float) -> Iterator[It
         due = leg.after % 3 == 1 or leg.after == leg.before == 0 if board.size >= _ROOMY else since >= spacing
         if due or leg.jump:
             colour, since = route_colour(board, n / len(legs)), 0
-            fitting = min(radius, max(4.8, leg.room * board.size * 0.7))
+            fitting = min(radius, max(5.6, leg.room * board.size * 0.7))
             yield Item([icons.arrowhead(board.point(*leg.middle), fitting, leg.degrees, colour)], leg.step)
 
 

@@ -67,13 +67,13 @@ def test_explored_cells_are_shaded_and_ucs_shades_more_than_astar():
     for search in ("astar", "ucs"):
         result, cells = trace(problem, search=search)
         image = to_image(bare(search_story(problem, result, search, cells)))
-        places = [divmod(cell, 9) for cell in range(27)]
+        places = [divmod(cell, 9) for cell in range(27) if cell not in (13, 17)]  # Pieces cover those.
         shaded[search] = {
             at
             for at in places
-            if colour_at(image, problem, *at, 0.08) != colour_at(unshaded, problem, *at, 0.08)
+            if colour_at(image, problem, *at, 0.28) != colour_at(unshaded, problem, *at, 0.28)
         }
-        assert shaded[search] == {divmod(cell, 9) for cell in cells}
+        assert shaded[search] == {divmod(cell, 9) for cell in cells} - {(1, 4), (1, 8)}
     assert shaded["astar"] < shaded["ucs"]
 
 

@@ -1,0 +1,44 @@
+"""Shades the cells where a search expanded states."""
+
+from collections.abc import Iterator
+
+from planner.render import colours
+from planner.render.board import Board
+from planner.render.colours import Colour
+from planner.render.scene import Item, Polygon, Tiles, box
+
+_STRENGTHS = (0.36, 0.5, 0.64, 0.8)
+_ROOM_FOR_A_RIM = 12
+_INSIDE_THE_RIM = 0.54
+
+
+def level_of(states: int) -> int:
+    """From 1, and one more each time the number of states is four times as great."""
+    return min(len(_STRENGTHS), (states.bit_length() + 1) // 2)
+
+
+def tint(board: Board, level: int) -> Colour:
+    return colours.mix(board.ground.floor_colour, colours.EXPLORED, _STRENGTHS[level - 1])
+
+
+def shading(board: Board) -> Iterator[Item]:
+    """A wash would muddy the ground's own colours, so a large cell keeps a rim of its own instead."""
+    visits, side = board.story.explored or {}, board.size * _INSIDE_THE_RIM
+    if board.size >= _ROOM_FOR_A_RIM:
+        for cell, states in sorted(visits.items()):
+            x, y = board.centre(cell)
+            yield Item([Polygon(box(x - side / 2, y - side / 2, side, side), tint(board, level_of(states)))])
+    elif visits:
+        levels = bytearray(len(board.kinds))
+        for cell, states in visits.items():
+            levels[cell] = level_of(states)
+        codes = levels.decode("latin-1")
+        for level in sorted(set(levels) - {0}):
+            palette = {chr(level): colours.EXPLORED}
+            yield Item(
+                [
+                    Tiles(
+                        board.corner, board.size, board.problem.columns, codes, palette, _STRENGTHS[level - 1]
+                    )
+                ]
+            )
