@@ -2,21 +2,26 @@
 
 import csv
 import time
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 from planner.generator import generate
 from planner.loading import loads
 from planner.model.problem import Problem
-from planner.play.agents import make_agent
+from planner.play.client import play_remotely
+from planner.play.explorer import Explorer
 from planner.play.game import Game
 from planner.play.loop import play
+from planner.play.senses import briefing_for
+from planner.play.server import Server
 from planner.search import solve
 
 SIZES = ((10, 14), (12, 20), (16, 16), (20, 30))  # The generated maps take these in turn.
 _PROOF_BUDGET = 2_000_000
+_HOST, _TIMEOUT = "127.0.0.1", 120.0
 
 
 class Played(NamedTuple):
@@ -25,9 +30,17 @@ class Played(NamedTuple):
     seconds: float
 
 
-def run(name: str, problem: Problem, explore: str) -> Played:
+def run(name: str, problem: Problem, args: Namespace) -> Played:
     began, game = time.process_time(), Game(problem)
-    play(game, make_agent(problem, explore=explore))
+    explorer = Explorer(briefing_for(problem), spiral=args.explore == "spiral")
+    if args.socket:
+        server = Server(game, _HOST, 0)
+        engine = Thread(target=server.run, args=(_TIMEOUT, _TIMEOUT))
+        engine.start()
+        play_remotely(explorer, (_HOST, server.port), _TIMEOUT, game.limit)
+        engine.join()
+    else:
+        play(game, explorer)
     return Played(name, game, time.process_time() - began)
 
 
@@ -64,15 +77,15 @@ def report(title: str, games: list[Played]) -> None:
         print(f"  {count} lost: {cause} ({', '.join(name for name in causes if causes[name] == cause)})")
 
 
-def corpus_games(folder: Path, explore: str, verbose: bool) -> None:
+def corpus_games(folder: Path, args: Namespace) -> None:
     with open(folder / "best-public-play.tsv", encoding="utf-8") as file:
         best = {row["map"]: int(row["moves"]) for row in csv.DictReader(file, delimiter="\t")}
     games: dict[str, list[Played]] = {}
     for name, public in best.items():
         text = (folder / name).read_text(encoding="utf-8")
         for title, variant in (("corpus", text), ("mirrored", mirrored(text))):
-            games.setdefault(title, []).append(run(name, loads(variant, domain="treasure"), explore))
-        if verbose:
+            games.setdefault(title, []).append(run(name, loads(variant, domain="treasure"), args))
+        if args.verbose:
             latest = (f"{p.game.status} {p.game.turn:5} {p.seconds:5.1f} s" for *_, p in games.values())
             print(f"{name:12} public {public:5}   {'   '.join(latest)}", flush=True)
     print(f"best public play: {sum(best.values()):,} moves")
@@ -86,16 +99,15 @@ def main() -> None:
     parser.add_argument("--generated", type=int, default=200, help="how many generated maps (default: 200)")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--explore", choices=("frontier", "spiral"), default="frontier")
+    parser.add_argument("--socket", action="store_true", help="play every game through the socket")
     parser.add_argument("--verbose", action="store_true", help="a line for each map of the corpus")
     args = parser.parse_args()
     if args.corpus:
-        corpus_games(args.corpus / "treasure", args.explore, args.verbose)
+        corpus_games(args.corpus / "treasure", args)
     games = []
     for seed in range(args.first_seed, args.first_seed + args.generated):
         rows, columns = SIZES[seed % len(SIZES)]
-        games.append(
-            run(f"seed {seed}", generate("treasure", rows=rows, cols=columns, seed=seed), args.explore)
-        )
+        games.append(run(f"seed {seed}", generate("treasure", rows=rows, cols=columns, seed=seed), args))
     if games:
         report("generated", games)
 

@@ -61,13 +61,16 @@ class Chart:
         return True
 
     def problem(self, *, only: Iterable[Spot] | None = None, without: Iterable[Spot] = ()) -> Problem:
-        """The rules on the cells seen, or on some of them. Those with a place or a thing always stay."""
+        """The rules on the cells seen, or on `only` some and those with a place or a thing.
+
+        What lies on a cell that it must do `without` is as good as unseen.
+        """
         present = self._present.copy() if only is None else bytearray(len(self._present))
-        for spot in without:
-            present[self.cell(spot)] = 0
         kept = (*(only or ()), *self._places.values(), *(spot for spot, _, _ in self._things))
         for spot in filter(self.sights.get, kept):
             present[self.cell(spot)] = 1
+        for spot in without:
+            present[self.cell(spot)] = 0
         try:
             return Problem(self._map(present))
         except InputError as error:
@@ -76,20 +79,24 @@ class Chart:
             raise InputError(title, hint=hint) from None
 
     def _map(self, present: bytearray) -> Map:
+        def standing_on(spot: Spot | None) -> int:
+            if spot and present[self.cell(spot)]:
+                return self.cell(spot)
+            present[PARKED] = 1
+            return PARKED
+
         domain = self._domain
         map = Map(domain, self.rows, self.columns, NOWHERE)
         map.layers = {f.name: new_table(layer) for f, layer in zip(self.fields, self._layers, strict=True)}
-        map.values = {**self._values, **dict.fromkeys(domain.places, PARKED)}
-        map.values |= {name: self.cell(spot) for name, spot in self._places.items()}
-        present[PARKED] = len(self._places) < len(domain.places)
-        map.present = bytes(present)
+        map.values = {**self._values, **{name: standing_on(self._places.get(name)) for name in domain.places}}
         if domain.game.heading:
             map.values[domain.game.heading.name] = 0
         for spot, kind, attributes in self._things:
             position = domain.things[kind].position
             assert position
-            item = Item({**attributes, position.name: self.cell(spot)}, NOWHERE)
+            item = Item({**attributes, position.name: standing_on(spot)}, NOWHERE)
             map.things.setdefault(kind, []).append(item)
+        map.present = bytes(present)
         return map
 
     def _lay_out(self) -> None:

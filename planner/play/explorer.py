@@ -1,8 +1,9 @@
 """The agent for rules with a view. It plans on what it remembers."""
 
-from collections import deque
+from collections import Counter, deque
 
 from planner.limits import LimitReached
+from planner.model.state import State
 from planner.play.frontier import Frontier
 from planner.play.memory import Memory
 from planner.play.observations import Briefing, Observation, View
@@ -18,6 +19,7 @@ _OPTIMAL_BUDGET = 50_000
 _EARNED_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
 _COMPILING_A_CELL = 40
 _WIDTHS = (1, 8, 64)
+_MOST_REPEATS = 20  # Of one surprise. After that, the rules evidently turn on something that it cannot see.
 
 
 class Explorer:
@@ -32,6 +34,7 @@ class Explorer:
         self._winning = False
         self._turn = -1
         self._disappointed_on: int | None = None  # The memory's version when a seeming win was none.
+        self._surprised_in: Counter[State] = Counter()  # Since the last new cell.
         self._credit = 0
 
     def act(self, observation: Observation) -> str | None:
@@ -41,6 +44,12 @@ class Explorer:
         self._frontier.update(fresh)
         self._turn += 1
         self._credit = min(self._credit + _EARNED_PER_MOVE, _SURVEY_BUDGET)
+        if fresh:
+            self._surprised_in.clear()
+        elif memory.surprises != surprises:
+            self._surprised_in[memory.state] += 1
+            if self._surprised_in[memory.state] > _MOST_REPEATS:
+                return None
         if not self._plan or memory.surprises != surprises or (fresh and not self._winning):
             self._plan = deque(self._decide())
             self.replanned += [self._turn] if self._turn and self._plan else []

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
+from itertools import product
 
 from planner.play.memory import Memory
 from planner.play.observations import Spot, window
@@ -12,23 +13,23 @@ _LEADS_ON = 4  # An unseen cell beside one in reach may lead anywhere. Any other
 class Frontier:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._window = window(memory.domain.game.view or 0)
+        self._radius = memory.domain.game.view or 0
+        self._window = window(self._radius)
         self._unseen: dict[Spot, set[Spot]] = {}
         self._land = [0, 0, 0, 0]  # How far up, down, left and right the map is known to go.
         self._void = [0, 0, 0, 0]  # The same for what is known to be off the map.
         self._edges: tuple[float, ...] = ()
         self.thorough = False  # Whether to look past what seems to be the map's edge.
 
-    def update(self, fresh: Iterable[Spot]) -> None:
-        sights = self._memory.chart.sights
+    def update(self, fresh: Collection[Spot]) -> None:
+        sights, news = self._memory.chart.sights, set(fresh)
+        for lookout in self._near(2 * self._radius) if fresh else ():
+            self._unseen[lookout] -= news
+            if not self._unseen[lookout]:
+                del self._unseen[lookout]
         for spot in fresh:
             row, column = spot
-            around = [(row + down, column + across) for down, across in self._window]
-            for other in around:
-                if other in self._unseen:
-                    self._unseen[other].discard(spot)
-                    if not self._unseen[other]:
-                        del self._unseen[other]
+            around = ((row + down, column + across) for down, across in self._window)
             if sights[spot] and (unseen := {other for other in around if other not in sights}):
                 self._unseen[spot] = unseen
             extent = self._land if sights[spot] else self._void
@@ -46,13 +47,15 @@ class Frontier:
 
     def lookouts(self, within: int | None = None) -> list[int]:
         """The cells from which there is something to see: all, or those within some cells of the agent."""
+        spots = self._unseen if within is None else self._near(within)
+        return [self._memory.chart.cell(spot) for spot in spots if self.unseen_from(spot)]
+
+    def _near(self, within: int) -> list[Spot]:
         row, column = self._memory.here
-        spots: Iterable[Spot] = self._unseen
-        if within is not None:
-            spots = ((row + down, column + across) for down, across in window(within))
-        return [
-            self._memory.chart.cell(spot) for spot in spots if spot in self._unseen and self.unseen_from(spot)
-        ]
+        rows, columns = range(row - within, row + within + 1), range(column - within, column + within + 1)
+        if len(self._unseen) < len(rows) * len(columns):
+            return [spot for spot in self._unseen if spot[0] in rows and spot[1] in columns]
+        return [spot for spot in product(rows, columns) if spot in self._unseen]
 
     def promise(self, lookouts: Iterable[Spot], in_reach: Collection[Spot]) -> int:
         unseen = {spot for lookout in lookouts for spot in self.unseen_from(lookout)}

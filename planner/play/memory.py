@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from planner.language.domain import Domain, Glyph, symbols_behind
-from planner.language.tree import NONE, QUANTIFIERS, Expr, Given, Op, Type, expressions_in
+from planner.language.tree import NONE, QUANTIFIERS, Expr, Given, Op, Type, Variable, expressions_in
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -38,7 +38,8 @@ class Memory:
 
     @cached_property
     def problem(self) -> Problem:
-        return self.chart.problem(without=self._barred)
+        in_use = {(0, 0), self.here, *self._changed()} if self._barred else set()
+        return self.chart.problem(without=self._barred - in_use)
 
     @property
     def nearby(self) -> Problem:
@@ -48,8 +49,7 @@ class Memory:
         row, column = here = self.here
         if self._nearby is None or max(abs(a - b) for a, b in zip(self._nearby[0], here, strict=True)) > 3:
             around = [(row + down, column + across) for down, across in _AROUND]
-            changed = [i for v, i in self.state.changes if v.index and v.index.kind == "cell"]
-            self._nearby = here, self.chart.problem(only=[*around, *map(self.chart.spot, changed)])
+            self._nearby = here, self.chart.problem(only=[*around, *self._changed()])
         problem = self._nearby[1]
         values = zip(self.state.scalars, self.domain.scalars, strict=True)
         return problem if all(problem.fits(value, v.type) for value, v in values) else self.problem
@@ -110,9 +110,14 @@ class Memory:
                 self.state = before
                 self._barred.add(expected)
                 self._forget_problems()
-        elif self._barred and self.state.changes != before.changes:
+        elif self._barred and self._progress(self.state) != self._progress(before):
             self._barred.clear()
             self._forget_problems()
+
+    def _progress(self, state: State) -> object:
+        """All of a state but the pose."""
+        values = zip(state.scalars, self.domain.scalars, strict=True)
+        return state.changes, [value for value, v in values if v.type.kind not in ("cell", "direction")]
 
     def _correct(self, spot: Spot, known: Sight, sight: Sight) -> None:
         """Brings a known cell into line with what it looks like now."""
@@ -131,6 +136,10 @@ class Memory:
             self.surprises += 1
             self.chart.enter(spot, now)
             self._forget_problems()
+
+    def _changed(self) -> list[Spot]:
+        """These stay on any map, since what was taken from them sets the counters' ranges."""
+        return [self.chart.spot(i) for v, i in self.state.changes if v.index and v.index.kind == "cell"]
 
     def _forget_problems(self) -> None:
         vars(self).pop("problem", None)
@@ -161,7 +170,10 @@ def _acts_locally(domain: Domain) -> bool:
     """Whether no move depends on cells far away, through a quantifier or a value worked out from the map."""
     roots = [expr for action in domain.actions for expr in expressions_in(action.body)]
     for symbol in symbols_behind(roots):
-        roots += (symbol.default or ()) if isinstance(symbol, Given) else filter(None, [symbol.initial])
+        if isinstance(symbol, Given):
+            roots += symbol.default or ()
+        elif isinstance(symbol, Variable) and symbol.initial:
+            roots.append(symbol.initial)
     return not any(map(_quantifies, roots))
 
 

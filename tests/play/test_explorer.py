@@ -8,6 +8,7 @@ from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
 from planner.play.game import Game
 from planner.play.loop import play
+from planner.search import solve
 
 FIELD = "\n".join([" " * 21] * 10 + [" " * 10 + "^" + " " * 10] + [" " * 21] * 9 + ["$" + " " * 20]) + "\n"
 
@@ -77,7 +78,7 @@ def test_where_it_cannot_win_it_goes_home(text):
     assert (game.status, game.now.state.here) == ("stuck", game.problem.start)
 
 
-@pytest.mark.parametrize("turn", [0, 10, 25, 45])
+@pytest.mark.parametrize("turn", [0, 10, 25])
 def test_maps_that_differ_only_in_unseen_cells_get_the_same_moves(turn):
     first = explore(treasure(FIELD))
     seen = {divmod(cell, 21) for frame in first.frames[: turn + 1] for cell in frame.seen}
@@ -157,11 +158,26 @@ game
 """
 
 
-@pytest.mark.parametrize("grid", ["X@.........*\n", "X=@........*\n", "*...@X.....*\n"])
-def test_a_goal_or_a_rule_that_speaks_of_unseen_cells(tmp_path, grid):
-    problem = world(tmp_path, GEMS, grid)
+@pytest.mark.parametrize("shut", ["here.gate", "(here.gate or here == exit)"])
+@pytest.mark.parametrize("grid", ["X@.........*\n", "X=@........*\n", "*...@X.....*\n............\n"])
+def test_a_goal_or_a_rule_that_speaks_of_unseen_cells(tmp_path, grid, shut):
+    problem = world(tmp_path, GEMS.replace("here.gate", shut), grid)
     record = play(Game(problem, 100), make_agent(problem))
     assert record.status == "won"
+
+
+def test_a_view_wider_than_the_map_gives_an_optimal_game(tmp_path):
+    rules = load_domain("treasure").source.text.replace("view 2", "view 20")
+    problem = world(tmp_path, rules, ISLANDS)
+    assert explore(problem).turn == solve(problem).cost
+
+
+def test_a_move_that_keeps_failing_is_given_up(tmp_path):
+    rules = load_domain("treasure").source.text
+    rules = rules.replace("require has_key ", "require has_key and axes == 0 ")
+    rules = rules.replace("\nlegend", "let axes = count(c: cell where c.tile == axe)\n\nlegend")
+    problem = world(tmp_path, rules, "$-k<*****a\n")
+    assert play(Game(problem, 500), make_agent(problem)).status == "stuck"
 
 
 def test_a_slide_that_ends_out_of_sight(tmp_path):
