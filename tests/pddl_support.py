@@ -27,7 +27,8 @@ def fast_downward(problem, folder, search="astar(blind())"):
     written = export(problem, folder)
     driver = files("up_fast_downward") / "downward" / "fast-downward.py"
     command = [sys.executable, str(driver), written.domain, written.problem, "--search", search]
-    log = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300).stdout
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    log = done.stdout + done.stderr
     if found := re.search(r"Plan cost: (\d+)", log):
         return Direct(int(found[1]) / written.cost_scale, log)
     assert UNSOLVABLE.search(log), log

@@ -60,6 +60,7 @@ def encode(domain: Domain) -> Encoding:
     costs = {name for name, table in vocabulary.tables.items() if table.kind is Kind.COST}
     lifted = Lifted(
         Names().claim(domain.name),
+        tuple(vocabulary.objects.types),
         dict(vocabulary.objects.sort_of),
         tuple(p for p in vocabulary.predicates.values() if p.name not in costs),
         tuple(p for p in vocabulary.predicates.values() if p.name in costs),

@@ -40,6 +40,7 @@ class Lifted(NamedTuple):
     """The contents of domain.pddl."""
 
     name: str
+    types: tuple[str, ...]
     constants: dict[str, str]  # The type of each.
     predicates: tuple[Predicate, ...]
     functions: tuple[Predicate, ...]

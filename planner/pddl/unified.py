@@ -32,8 +32,10 @@ class SparseProblem(Problem):  # type: ignore[misc]
     def add_distinct_objects(self, objects: list[Any]) -> None:
         """`add_objects` without its search for each name among all those before it."""
         self.all_objects.extend(objects)
-        for type in dict.fromkeys(item.type for item in objects):
-            self._add_user_type(type)
+
+    def add_type(self, type: Any) -> None:
+        """The library declares only the types that it meets, and a map may have objects of others."""
+        self._add_user_type(type)
 
 
 class Model:
@@ -44,6 +46,8 @@ class Model:
         self._types, self._expressions = environment.type_manager, environment.expression_manager
         self._nodes: dict[str, Any] = {}  # Objects, as expressions.
         self.problem = SparseProblem(lifted.name)
+        for sort in lifted.types:
+            self.problem.add_type(self._types.UserType(sort))
         self._fluents = {p.name: self._fluent(p, self._types.BoolType(), False) for p in lifted.predicates}
         self._fluents |= {f.name: self._fluent(f, self._types.IntType(), 0) for f in lifted.functions}
         self._add_objects(lifted.constants)

@@ -3,9 +3,11 @@
 import json
 import os
 import re
+from tempfile import TemporaryDirectory
 
 import pytest
 from pddl_support import WORLDS, assert_same_as_interpreter, example, fast_downward, walker
+from random_rules import on_random_worlds
 from support import ROOT, corpus_table, run_planner
 from unified_planning.io import PDDLReader, PDDLWriter
 from unified_planning.model import Problem
@@ -188,3 +190,17 @@ def test_no_table_is_over_pairs_of_cells(declarations, move, goal, tmp_path):
 
 def test_rules_whose_moves_never_apply_export(tmp_path):
     assert fast_downward(walker(move="require false").problem(), tmp_path).cost is None
+
+
+def test_a_type_that_only_a_table_looks_at_is_declared(tmp_path):
+    declarations = ["thing troll(at: cell)", "cell lurker = first t: troll where t.at == this"]
+    world = walker(*declarations, move="require here.lurker == none", extra="troll at = (0, 1)\n")
+    assert fast_downward(world.problem(), tmp_path).cost == 3
+
+
+@on_random_worlds(free=12, shaped=0)
+def test_fast_downward_reads_the_export_of_random_rules(world):
+    problem = world.problem()
+    with TemporaryDirectory() as folder:
+        found, expected = fast_downward(problem, folder).cost, cheapest(problem)
+    assert found == (None if expected is None else pytest.approx(expected, rel=1e-3))
