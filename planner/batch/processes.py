@@ -68,7 +68,11 @@ def run_locally(
                 if not worker.busy and (chunk := backlog.take(worker.done)):
                     worker.give(chunk)
             while len(workers) < jobs and (chunk := backlog.take(0)):
-                workers.append(_Worker(settings, megabytes, workers))
+                _hold_signals(True)  # Until the worker has its own handlers, and is on the list.
+                try:
+                    workers.append(_Worker(settings, megabytes, workers))
+                finally:
+                    _hold_signals(False)
                 workers[-1].give(chunk)
             if not any(worker.busy for worker in workers):
                 return
@@ -107,6 +111,13 @@ def _hear(worker: _Worker, backlog: Backlog, settings: Settings, record: Callabl
     return message is _Turn.OVER
 
 
+def _hold_signals(hold: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(
+            signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM)
+        )
+
+
 def _death(exit_code: int | None) -> InputError:
     cause = f"killed by signal {-exit_code}" if exit_code and exit_code < 0 else "stopped"
     return InputError(f"the worker was {cause} while it solved this row")
@@ -128,17 +139,19 @@ def _serve(
     def limits() -> Limits:
         return Limits(settings.time_limit, megabytes, whole_process=True, progress=stop_if_orphaned)
 
-    with suppress(KeyboardInterrupt, EOFError, OSError):
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch, which then ends its workers.
-        signal.signal(signal.SIGTERM, stop)
-        for other in inherited:
-            other.close()
-        solver, at_birth = Solver(), resident_bytes()
-        bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
-        while True:
-            for row in solver.turn(pipe.recv(), settings, limits):
-                pipe.send(row)
-            if resident_bytes() > bloated:
-                pipe.send(_Turn.LAST)
-                return
-            pipe.send(_Turn.OVER)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch, which then ends its workers.
+    signal.signal(signal.SIGTERM, stop)
+    for other in inherited:
+        other.close()
+    solver, at_birth = Solver(), resident_bytes()
+    bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
+    with suppress(KeyboardInterrupt):
+        _hold_signals(False)
+        with suppress(EOFError, OSError):
+            turn = _Turn.OVER
+            while turn is _Turn.OVER:
+                for row in solver.turn(pipe.recv(), settings, limits):
+                    pipe.send(row)
+                turn = _Turn.LAST if resident_bytes() > bloated else _Turn.OVER
+                pipe.send(turn)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)

@@ -1,5 +1,6 @@
 """Where rows go: a stream in input order, or a file that a later run can resume."""
 
+import io
 import json
 import os
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from planner.language.diagnostics import InputError
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
 _FIRST_BYTES = b'{"file": '
+_SORTED_AT_ONCE = 16 << 20
 
 
 class Stream:
@@ -91,17 +93,17 @@ class Journal:
     def close(self, complete: bool) -> None:
         """Leaves each row once, in input order. Rows of levels that are gone go only after a complete run."""
         with self._file, writing(self._path):
-            ours = [stored for _, stored in sorted((self._stale | self._rows).items())]
-            foreign = [stored for key, stored in self._old.items() if not self._covers(*key)]
-            unreached = (
-                [] if complete else [stored for key, stored in self._old.items() if self._covers(*key)]
-            )
-            kept = foreign + ours + unreached
-            if (
-                kept != sorted(kept)
-                or sum(stored.size for stored in kept) != os.fstat(self._file.fileno()).st_size
-            ):
-                write_file(self._path, b"".join(map(self._fetch, kept)))
+            if not complete and self._size > _SORTED_AT_ONCE:
+                return  # Ctrl-C must not wait. The run that completes the file sorts it.
+            kept = [stored for key, stored in self._old.items() if not self._covers(*key)]
+            kept += (stored for _, stored in sorted((self._stale | self._rows).items()))
+            if not complete:
+                kept += (stored for key, stored in self._old.items() if self._covers(*key))
+            size = os.fstat(self._file.fileno()).st_size
+            if kept != sorted(kept) or sum(stored.size for stored in kept) != size:
+                content = io.BytesIO()
+                content.writelines(map(self._fetch, kept))
+                write_file(self._path, content.getvalue())
 
     def _lock(self) -> None:
         with suppress(ImportError):  # Windows has no such locks.
@@ -115,25 +117,30 @@ class Journal:
     def _read(self) -> None:
         with open(self._file.fileno(), "rb", closefd=False) as lines:
             lines.seek(0)
+            line = b"\n"
             for number, line in enumerate(lines, 1):
-                if not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)]):
-                    self._file.truncate(self._size)  # The run was killed in the middle of this row.
-                    return
                 if line.strip():
-                    self._old[self._key(line, number)] = _Stored(self._size, len(line))
+                    fields = _parsed(line)
+                    if fields is None and _is_torn(line):
+                        self._file.truncate(self._size)
+                        return
+                    self._old[self._key(fields, number)] = _Stored(
+                        self._size, len(line.removesuffix(b"\n")) + 1
+                    )
                 self._size += len(line)
+        if not line.endswith(b"\n"):
+            self._append(b"\n")
 
-    def _key(self, line: bytes, number: int) -> _Key:
-        with suppress(ValueError, RecursionError):
-            match json.loads(line):
-                case {
-                    "file": str(file),
-                    "level": int() | None as level,
-                    "status": str(),
-                    "hash": _,
-                    "options": dict(),
-                } if line.endswith(b"\n"):
-                    return os.path.abspath(file), level
+    def _key(self, fields: object, number: int) -> _Key:
+        match fields:
+            case {
+                "file": str(file),
+                "level": int() | None as level,
+                "status": str(),
+                "hash": _,
+                "options": dict(),
+            }:
+                return os.path.abspath(file), level
         hint = "the file was left as it is; name another with `--out`, or remove that line"
         raise InputError(f"line {number} is not a row of a batch", hint=hint, file=self._path)
 
@@ -150,6 +157,18 @@ class Journal:
     def _fetch(self, stored: _Stored) -> bytes:
         self._file.seek(stored.offset)
         return self._file.read(stored.size)
+
+
+def _parsed(line: bytes) -> object:
+    try:
+        return json.loads(line.decode())
+    except (ValueError, RecursionError):
+        return None
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether this is the beginning of a row, left by a run that was killed as it wrote."""
+    return not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
 
 
 def _without(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:

@@ -57,6 +57,13 @@ def test_a_torn_last_row_is_made_again(out, levels):
     assert (field(after, "level"), after[1]) == ([1, 2, 3], before[1])
 
 
+def test_a_whole_last_row_needs_no_line_end(out, levels):
+    _, before = batch(out, levels)
+    out.write_text(before[0])
+    _, after = batch(out, levels)
+    assert (field(after, "level"), after[0]) == ([1, 2, 3], before[0])
+
+
 def test_only_a_changed_level_is_redone_and_a_removed_one_goes(out, levels):
     _, before = batch(out, levels)
     levels.write_text(LEVELS.replace("#@ $.#", "# @$.#").partition("; stuck")[0])
@@ -91,7 +98,8 @@ def test_the_rows_of_other_inputs_are_left_alone(tmp_path, out, levels):
 
 def test_a_file_that_is_not_a_batchs_is_not_touched(tmp_path, levels):
     notes = written(tmp_path, "notes.txt", "my notes")
-    for target, text in [(notes, "my notes"), (levels, LEVELS)]:
+    other = written(tmp_path, "other.json", '{"file": "mine"}')
+    for target, text in [(notes, "my notes"), (other, '{"file": "mine"}'), (levels, LEVELS)]:
         assert run("batch", levels, "--out", target).code == 2
         assert target.read_text() == text
 

@@ -1,0 +1,39 @@
+"""The examples in the pages on the command line, batches and Python."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from command_line import EXAMPLE, run
+from support import ROOT
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.mark.parametrize("line", "".join(blocks("cli.md", "sh") + blocks("batch.md", "sh")).splitlines())
+def test_a_command_runs(line, tmp_path):
+    for folder in ("domains", "tests/compatibility"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
+    environment = os.environ | {"PYTHON": sys.executable}
+    done = subprocess.run(script, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    one_plan_is_wrong = "compatibility/class" in line
+    assert done.returncode == (1 if one_plan_is_wrong else 0), done.stderr
+
+
+def test_the_output_shown_is_real():
+    assert run("validate", EXAMPLE, "DDDR").out.startswith(blocks("cli.md", "text")[0])
+    assert run("solve", "a.txt", "--json").out == blocks("cli.md", "json")[0]
+
+
+@pytest.mark.parametrize("example", blocks("python.md", "python"), ids=lambda _: "")
+def test_a_python_example_holds(example, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    exec(example, {})

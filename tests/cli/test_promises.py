@@ -1,0 +1,195 @@
+"""What scripts rely on. A release may add to these tables, but never change or remove an entry."""
+
+import inspect
+import pkgutil
+import re
+import socket
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from command_line import DETOUR, EXAMPLE, WALLED_IN, finished, run, run_apart, started, written
+from support import ROOT
+
+import planner
+from planner.cli import COMMANDS, command_parser
+from planner.cli.output import EXIT_FOR_STATUS, Exit
+from planner.search import SEARCHES
+
+READING = "--domain --level --start --goal --set"
+TIME_AND_MEMORY = "--time-limit --memory-limit"
+LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
+ARGUMENTS = {
+    "solve": f"MAP {READING} {LIMITS} --search --weight --explain --watch",
+    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game",
+    "export": f"MAP {READING} {TIME_AND_MEMORY} --out",
+    "check": f"MAP {READING} {LIMITS} --engine",
+    "compare": f"MAP {READING} {LIMITS} --search --weight --runs --markdown",
+    "generate": f"DOMAIN {TIME_AND_MEMORY} --rows --cols --seed --count --out --variant --amount --density --set"
+    " --unchecked",
+    "play": f"MAP {READING} {TIME_AND_MEMORY} --agent --explore --danger-radius --danger-lookahead"
+    " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout",
+    "serve": f"MAP {READING} --port --host --timeout --max-moves --record",
+    "show": f"MAP {READING} {LIMITS} --plan --game --no-plan --explored --out --search --weight",
+    "batch": f"PATH {READING} {LIMITS} --jobs --out --cluster --check --engine --search --weight",
+    "domains": "NAME",
+}
+
+SOLVE = "status domain moves length cost optimal lower_bound expanded generated seconds"
+VALIDATE = "status plan length cost step code reason"
+ERROR = "status message file line column"
+ROW = "file level title version hash options"
+FIELDS = [
+    ("solve map.txt", 0, SOLVE),
+    ("solve walled.txt", 1, SOLVE),
+    ("solve missing.txt", 2, ERROR),
+    ("solve map.txt --search ucs --max-expanded 1", 3, f"{SOLVE} limit"),
+    ("validate map.txt RRR", 0, VALIDATE),
+    ("validate map.txt U", 1, VALIDATE),
+    ("validate map.txt RRR --against-optimal", 0, f"{VALIDATE} optimal_cost excess"),
+    ("export map.txt --out pddl", 0, "domain problem cost_scale"),
+    ("compare map.txt", 0, "results"),
+    ("generate forest --rows 3 --cols 4", 0, "status domain map"),
+    ("generate forest --rows 3 --cols 4 --count 2 --out made", 0, "status domain files"),
+    ("play map.txt", 0, "status moves turns cost replans"),
+    ("play map.txt --max-moves 1", 1, "status moves turns cost replans"),
+    ("show map.txt", 0, "status caption out picture"),
+    ("show map.txt --out map.svg", 0, "status caption out"),
+    ("domains", 0, "domains"),
+    ("domains forest", 0, "name summary moves rules"),
+]
+
+READ = "*, domain=None, level=None, start=None, goal=None, parameters=None"
+LIMIT = "time_limit=None, memory_limit=None, max_expanded=None"
+SIGNATURES = {
+    "load": f"(path, {READ})",
+    "loads": f"(text, {READ})",
+    "levels": f"(path, {READ})",
+    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None)",
+    "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None)",
+    "to_unified_planning": "(problem)",
+    "check": f"(problem, *, engines=None, {LIMIT})",
+    "generate": "(domain, *, rows, cols, seed=0, variant=None, counts=None, densities=None, parameters=None,"
+    " solvable=True)",
+}
+CLASSES = {"Check", "InputError", "Problem", "Result", "State", "Validation"}
+
+
+def names(text):
+    return set(text.split())
+
+
+def bare_signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([parameter.replace(annotation=parameter.empty) for parameter in parameters]))
+
+
+def lacking(value, attributes):
+    return {name for name in names(attributes) if not hasattr(value, name)}
+
+
+@pytest.fixture
+def maps(tmp_path, monkeypatch):
+    written(tmp_path, "map.txt", DETOUR)
+    written(tmp_path, "walled.txt", WALLED_IN)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_commands_and_searches():
+    assert COMMANDS.keys() == ARGUMENTS.keys()
+    assert set(SEARCHES) == names("astar bfs ucs ids idastar wastar greedy")
+
+
+@pytest.mark.parametrize("command", ARGUMENTS)
+def test_arguments(command):
+    actions = command_parser(command)._actions
+    found = {name for action in actions for name in action.option_strings or [action.metavar]}
+    assert found == names(f"{ARGUMENTS[command]} -h --help --json")
+    assert all(action.help for action in actions)
+
+
+def test_exit_codes():
+    statuses = {0: "solved valid agree won", 1: "unsolvable invalid lost stuck move-limit"}
+    statuses |= {2: "error", 3: "gave-up", 4: "disagree"}
+    assert {status: code for code, text in statuses.items() for status in names(text)} == EXIT_FOR_STATUS
+    assert (Exit.INTERNAL_ERROR, Exit.INTERRUPTED, Exit.CLOSED_PIPE) == (70, 130, 141)
+
+
+@pytest.mark.parametrize(("line", "code", "fields"), FIELDS, ids=[line for line, _, _ in FIELDS])
+def test_json_fields(maps, line, code, fields):
+    outcome = run(*line.split(), "--json")
+    assert (outcome.code, outcome.json.keys()) == (code, names(fields))
+
+
+def test_json_fields_of_compare(maps):
+    assert run("compare", "map.txt", "--json").json["results"][0].keys() == names(f"{SOLVE} search weight")
+
+
+def test_json_fields_of_check(maps):
+    fields = run("check", "map.txt", "--json").json
+    assert fields.keys() == names("status native external reason")
+    assert fields["native"].keys() == names(SOLVE)
+    external = "engine status verdict moves length cost optimal lower_bound reason seconds"
+    assert fields["external"][0].keys() == names(external)
+
+
+def test_json_fields_of_batch(maps):
+    rows = run_apart("batch", "map.txt", "missing.txt", ROOT / "domains/octile/example.map.scen").rows
+    assert [row.keys() for row in rows[:3]] == [
+        names(f"{ROW} {fields}") for fields in (SOLVE, ERROR, f"{SOLVE} expected")
+    ]
+
+
+def test_json_fields_of_serve(tmp_path):
+    map = written(tmp_path, "map.txt", "*****\n*>$ *\n*****\n")
+    with started("serve", map, "--domain", "treasure", "--port", 0, "--json") as process:
+        port = re.search(r"127\.0\.0\.1\D+(\d+)", process.stderr.readline())[1]
+        with socket.create_connection(("127.0.0.1", int(port))) as agent:
+            agent.sendall(b"FLLF")
+            outcome = finished(process)
+    assert (outcome.code, outcome.json) == (0, {"status": "won", "moves": list("FLLF"), "turns": 4})
+
+
+def test_python_names():
+    assert set(planner.__all__) == SIGNATURES.keys() | CLASSES <= set(dir(planner))
+    assert {name: bare_signature(getattr(planner, name)) for name in SIGNATURES} == SIGNATURES
+    assert all(inspect.isclass(getattr(planner, name)) for name in CLASSES)
+    assert (Path(planner.__file__).parent / "py.typed").exists()
+
+
+def test_no_submodule_can_hide_a_public_name():
+    assert not {module.name for module in pkgutil.iter_modules(planner.__path__)} & set(planner.__all__)
+
+
+def test_python_attributes():
+    problem = planner.load(EXAMPLE)
+    assert not lacking(problem, "rows columns title initial describe")
+    assert (problem.domain.name, set(problem.domain.moves)) == ("fellowship", set("URDL"))
+    assert problem.map.source.text == EXAMPLE.read_text()
+    (label, step), *_ = problem.interpreter.successors(problem.initial)
+    assert (label, problem.describe(step.state)["here"], problem.cost_value(step.cost)) == ("R", (0, 1), 1)
+    assert not problem.interpreter.is_goal(step.state)
+    assert not lacking(planner.solve(problem), f"{SOLVE} limit explanation to_json")
+    validation = "status length cost step code reason optimal_cost excess limit to_json"
+    assert not lacking(planner.validate(problem, "R"), validation)
+    assert not lacking(planner.InputError("title"), "message file line column")
+    assert issubclass(planner.InputError, ValueError)
+    assert planner.Check.__dataclass_fields__.keys() == names("status native external reason limit")
+
+
+def test_the_gymnasium_environment():
+    gym = import_module("planner.gym")
+    assert (
+        bare_signature(gym.PlannerEnv) == "(problem, render_mode=None, *, illegal_cost=1.0, lose_cost=1000.0)"
+    )
+    assert bare_signature(gym.PlannerEnv.oracle) == "(self, *, time_limit=None, memory_limit=None)"
+    assert gym.Advice._fields == ("action", "move", "cost_to_go")
+
+
+def test_importing_the_package_imports_nothing_else():
+    script = (
+        "import sys, planner; print(*(name for name in sys.modules if name.startswith(('planner.', 'lark'))))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\n"
