@@ -28,7 +28,9 @@ def search_informed(
     budget = _FIRST_BUDGET
     try:
         while True:
-            if ladder.climb(budget) or engine is None:
+            with progress.journal.limits.enforced():  # Deriving bounds runs Python code as well.
+                improved = ladder.climb(budget)
+            if improved or engine is None:
                 engine = None  # Frees the old search first.
                 engine = make(ladder.guide)
                 progress.learn(ladder.guide.bound.at(start) or 0)

@@ -3,7 +3,8 @@
 from collections import defaultdict, deque
 from math import prod
 
-from planner.search._core.buffers import OverBudget
+from planner.limits import LimitReached
+from planner.search._core.buffers import MOST_COST, OverBudget
 from planner.search._core.goal import Goal
 from planner.search._core.projection import Projection
 from planner.search._core.spaces import Moves
@@ -81,6 +82,11 @@ class Patterns:
         try:
             self.best = Projection(Moves(self.task.diagrams, goal, meter), self.start)
         except OverBudget:
+            return False
+        except LimitReached as reached:
+            if reached.limit != "memory":
+                raise
+            self._last_work = MOST_COST  # No larger one is tried again, but the search may well fit.
             return False
         finally:
             meter.allow(None)
