@@ -129,7 +129,9 @@ class Writer:
         reads = reads if fixed or reads != ACTION else SCALARS
         name, items = self.fresh(), self.fill(items, 0, reads)
         outer = self.forms
-        self.forms = outer + [Form(item_type, name)] * 8
+        hole = f"{{{item_type}}}"
+        about = [form._replace(text=form.text.replace(hole, name)) for form in outer if hole in form.text]
+        self.forms = outer + [Form(item_type, name)] * 8 + about * 2
 
         def about_item(wanted):
             for _ in range(6):

@@ -22,6 +22,9 @@ from planner.lowering.actions import lower
 from planner.model.frames import Undefined
 
 FEWEST_STATES, MOST_STATES = 25, 1500
+ACCIDENTS = "too many paths|cannot cost less"  # The only refusals that well-typed random rules may meet.
+FACTOR = int(os.environ.get("PLANNER_EXAMPLES", 1))
+SEED = int(os.environ.get("PLANNER_SEED", 0))
 
 BASE = """\
 type colour = red | green | blue
@@ -88,22 +91,25 @@ FRACTIONAL_COSTS = ["cost {number}", "cost += {number}", "cost sqrt(2)", "cost 0
 
 
 class RulesWriter(Writer):
-    def __init__(self, random):
+    def __init__(self, random, variables=None):
         super().__init__(random)
         self.forms += BASE_FORMS
         self.ranges += [("primes", "int", False), ("route", "cell", False)]
-        self.variables = list({v[2]: v for v in random.sample(VARIABLES, random.randint(1, 4))}.values())
+        chosen = random.sample(VARIABLES, variables or random.randint(1, 4))
+        self.variables = list({v[2]: v for v in chosen}.values())
         for _, type, text in self.variables:
             self.forms += [Form(type, text, ACTION if "{" in text else SCALARS)] * 5
         self.costs = COSTS + FRACTIONAL_COSTS * (random.random() < 0.3)
 
-    def rules(self):
+    def declarations(self):
         random = self.random
         lines = ["domain random", f"directions {random.choice([4, 4, 4, 8])}", "format ragged", BASE]
         lines.append("thing pet(at: cell, size: 1..2 = 1)")
         lines += sorted(declaration for declaration, _, _ in self.variables)
-        lines += [self.function() for _ in range(random.randint(0, 2))]
-        lines += [LEGEND, *self.walk()]
+        return [*lines, *(self.function() for _ in range(random.randint(0, 2))), LEGEND]
+
+    def rules(self):
+        random, lines = self.random, self.declarations() + self.walk()
         for _ in range(random.randint(0, 2)):
             lines += self.action()
         if random.random() < 0.25:
@@ -221,7 +227,7 @@ def free_world(seed):
             if FEWEST_STATES <= len(states) <= MOST_STATES and len(lower(problem.domain)) <= 150:
                 break
         except InputError as error:
-            if not re.search("too many paths|cannot cost less", error.message):
+            if not re.search(ACCIDENTS, error.message):
                 raise
     # A `style` line holds any condition, so one problem serves to try out every goal.
     goals = [writer.goal() for _ in range(10)]
@@ -253,14 +259,13 @@ def on_random_worlds(free, shaped):
 
     PLANNER_EXAMPLES=N multiplies both by N, and PLANNER_SEED=N draws other worlds.
     """
-    factor = int(os.environ.get("PLANNER_EXAMPLES", 1))
 
     def decorate(check):
         @pytest.mark.parametrize("kind", KINDS if shaped else ["free"])
         def test(kind):
             # A smaller seed is no simpler a world, so there is nothing to shrink.
-            @settings(max_examples=factor * (free if kind == "free" else shaped), phases=[Phase.generate])
-            @seed(int(os.environ.get("PLANNER_SEED", 0)))
+            @settings(max_examples=FACTOR * (free if kind == "free" else shaped), phases=[Phase.generate])
+            @seed(SEED)
             @given(st.integers(0, 2**32).map(KINDS[kind]))
             def run(world):
                 check(world)

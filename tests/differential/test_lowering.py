@@ -1,17 +1,24 @@
 """The transitions and the goal's parts mean what the interpreter says, and keep their contract."""
 
+import re
 from itertools import product
+from random import Random
 
-from random_rules import on_random_worlds
-from worlds import reachable, sample
+from hypothesis import Phase, given, reject, seed, settings
+from hypothesis import strategies as st
+from random_expressions import ACTION, GOAL
+from random_rules import ACCIDENTS, FACTOR, SEED, VARIABLES, RulesWriter, on_random_worlds
+from worlds import World, reachable, sample
 
-from planner.language.tree import QUANTIFIERS, Op
+from planner.language.diagnostics import InputError
+from planner.language.tree import NONE, QUANTIFIERS, Op
 from planner.lowering.actions import lower
 from planner.lowering.goal import goal_parts
 from planner.model.frames import or_false
 from planner.model.interpreter import Step
 from planner.model.quantifiers import compile_range
 from planner.model.state import State
+from planner.search.inspection import successors
 
 NOT_IN_TERMS = QUANTIFIERS | {Op.AND, Op.OR, Op.IF, Op.NOT}
 
@@ -86,3 +93,52 @@ def test_lowering_agrees_with_the_interpreter(world):
     for state in states:
         assert list(transitions.successors(state)) == list(problem.interpreter.successors(state)), state
     assert parts_hold(problem, states) == [problem.interpreter.is_goal(state) for state in states]
+
+
+def probes(number):
+    """Rules whose actions each lay one expression bare, and arbitrary states to try them in."""
+    random = Random(number)
+    writer = RulesWriter(random, variables=len(VARIABLES))
+    uses = {
+        "bool": "cost 1 if {} else 2",
+        "int": "cost 50 + {}",
+        "number": "cost 50 + {}",
+        "cell": "memo = {}",
+    }
+    uses |= {"direction": "last = {}", "colour": "tint = {}", "pet": "pal = {}"}
+    lines = writer.declarations()
+    for type in random.choices(list(uses), weights=[4, 4, 1, 2, 1, 1, 1], k=8):
+        write = random.choice([writer.quantifier, writer.expression])
+        lines += [f"action {writer.fresh()}", *writer.block(1, random.randint(0, 1))]
+        lines.append("    " + uses[type].format(write(type, 2, ACTION)))
+    return World("\n".join([*lines, f"goal {writer.expression('bool', 3, GOAL)}\n"]), writer.grid())
+
+
+def arbitrary_state(problem, random):
+    def value(type):
+        return random.choice([*problem.every(type), *[NONE] * type.optional])
+
+    domain = problem.domain
+    indexed = [(v, key) for v in domain.tables if v.changes and v.index for key in problem.every(v.index)]
+    changes = {(variable, key): value(variable.type) for variable, key in indexed}
+    changes = {at: new for at, new in changes.items() if new != problem.value(problem.initial, *at)}
+    return State(tuple(value(variable.type) for variable in domain.scalars), changes)
+
+
+@settings(max_examples=20 * FACTOR, phases=[Phase.generate])
+@seed(SEED)
+@given(st.integers(0, 2**32).map(probes))
+def test_single_expressions_agree_in_arbitrary_states(world):
+    try:
+        problem = world.problem()
+        transitions = Transitions(problem)
+    except InputError as error:
+        assert re.search(ACCIDENTS, error.message)
+        reject()
+    random = Random(0)
+    states = [arbitrary_state(problem, random) for _ in range(12)]
+    for state in states:
+        assert list(transitions.successors(state)) == list(problem.interpreter.successors(state)), state
+    assert parts_hold(problem, states) == [problem.interpreter.is_goal(state) for state in states]
+    for state in states[:3]:
+        assert dict(successors(problem, state)) == dict(problem.interpreter.successors(state)), state

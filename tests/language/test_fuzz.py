@@ -1,6 +1,5 @@
 """Any rules file gives a result or an `InputError`, from the parser through to the lowering."""
 
-import os
 import re
 from contextlib import suppress
 from random import Random
@@ -8,7 +7,7 @@ from random import Random
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from random_maps import MAPS
-from random_rules import KINDS
+from random_rules import FACTOR, KINDS, SEED
 from worlds import World, domain_of, reachable
 
 from planner.language.diagnostics import InputError
@@ -17,8 +16,6 @@ from planner.limits import LimitReached, Limits
 from planner.lowering.actions import lower
 from planner.lowering.goal import goal_parts
 
-FACTOR = int(os.environ.get("PLANNER_EXAMPLES", 1))
-SEED = int(os.environ.get("PLANNER_SEED", 0))
 TOKEN = re.compile(r'"[^"\n]*"|\w+|\.\.|[=!<>+-]=|\n *|.')
 WORDS = [
     *re.findall(r'"([^" \n]+)"', grammar_text("rules")),
