@@ -57,6 +57,10 @@ class Frontier:
             return [spot for spot in self._unseen if spot[0] in rows and spot[1] in columns]
         return [spot for spot in product(rows, columns) if spot in self._unseen]
 
+    def borders_unseen(self, lookout: Spot) -> bool:
+        unseen, (row, column) = self.unseen_from(lookout), lookout
+        return any((row + down, column + across) in unseen for down, across in self._memory.domain.offsets)
+
     def promise(self, lookouts: Iterable[Spot], in_reach: Collection[Spot]) -> int:
         unseen = {spot for lookout in lookouts for spot in self.unseen_from(lookout)}
         offsets = self._memory.domain.offsets

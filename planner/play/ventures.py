@@ -26,6 +26,15 @@ class Venture(NamedTuple):
     promise: int
 
 
+class Merit(NamedTuple):
+    """Of a venture, the weightiest first."""
+
+    leads_on: bool  # An unseen cell could be walked up to afterwards. Otherwise what is seen is of no use.
+    gets_home: bool
+    loses_nothing: bool
+    promise_per_cost: float
+
+
 class Appraiser:
     """Tries each of a few ventures in thought, and sees what it opens and what can still be done afterwards."""
 
@@ -47,7 +56,10 @@ class Appraiser:
                 self._scout.survey(tolls, targets=self._lookouts, budget=self._budget)
             )
         distinct = {venture.reach.state(venture.arrival): venture for venture in ventures}
-        best = max(distinct.values(), key=lambda venture: self._merit(venture, now))
+        merits = {venture: self._merit(venture, now) for venture in distinct.values()}
+        best = max(merits, key=merits.__getitem__)
+        if now.gets_home and not (merits[best].leads_on or merits[best].gets_home):
+            return []
         return best.reach.plan(best.arrival)
 
     def _shortlist(self, reach: Reach) -> list[Venture]:
@@ -66,14 +78,16 @@ class Appraiser:
         lookouts = set(self._lookouts)
         return [Venture(whole, arrival, 0) for arrival in whole.way(richest) if arrival.cell in lookouts][:1]
 
-    def _merit(self, venture: Venture, now: Outlook) -> tuple[bool, bool, float]:
+    def _merit(self, venture: Venture, now: Outlook) -> Merit:
         start = venture.reach.state(venture.arrival)
         after = self._scout.survey(self._tolls, start, targets=self._lookouts, budget=self._budget, width=2)
         outlook = self._outlook(after)
         promise = self._promise([arrival for arrival in after.targets if arrival.cost < SPENDING])
         loss = max(0, now.worth - outlook.worth)
         purchases, walk = divmod(venture.arrival.cost, SPENDING)
-        return outlook.gets_home, loss == 0, promise / (loss + purchases / 2 + (1 + walk) / _WALK_PER_WORTH)
+        cost = loss + purchases / 2 + (1 + walk) / _WALK_PER_WORTH
+        leads_on = any(self._frontier.borders_unseen(self._memory.chart.spot(a.cell)) for a in after.targets)
+        return Merit(leads_on, outlook.gets_home, loss == 0, promise / cost)
 
     def _outlook(self, reach: Reach) -> Outlook:
         ends = reach.homecomings or reach.holdings

@@ -19,6 +19,9 @@ PUZZLES = {
     "dynamite for the wall that hides more": "*********\n*$** d*d*\n**** ^*d*\n*********\n",
     "a stone left lying, so that the raft can be launched": "~~~~~~~~~~~~\n~o  T~~~~T ~\n~a^  ~~~~ $~\n~~~~~~~~~~~~\n",
     "the one stick goes to the door, not to a wall": "***********\n*d  *     *\n*^  -    $*\n***********\n",
+    "a gamble on an island whose tree cannot be seen from the water": "\n".join(
+        ["~" * 14, "~aT~~~       ~", "~^ ~~~       ~", "~~~~~~  $T   ~", *["~~~~~~       ~"] * 2, "~" * 14]
+    ),
     "no border": "  $\n **\n^  \n",
     "ragged rows": "> \n *\n *\n *\n *\n *\n            $\n",
 }
@@ -70,6 +73,8 @@ def test_it_never_drowns_even_where_there_is_no_win(seed):
         "~~~~~~~~~~~~\n~^      ~~$~\n~~~~~~~~~~~~\n",
         "*******\n*v  d *\n*******\n*******\n*******\n***$***\n",
         ISLANDS.replace("~ T ~", "~   ~"),  # The treasure could be had, but there would be no way back.
+        # The second raft must go on the way home, not on a look from the far pond.
+        "************\n*a ***  ****\n*^T~~~ T~**$\n************\n",
     ],
 )
 def test_where_it_cannot_win_it_goes_home(text):
