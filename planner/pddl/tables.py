@@ -14,7 +14,7 @@ from planner.model.problem import Problem
 from planner.pddl.encoding import Encoding, Origin
 from planner.pddl.sizes import MAX_FACTS, MAX_ROWS, require_within
 from planner.pddl.strips import Arguments, Literal, is_parameter
-from planner.pddl.values import Values, VariableValues
+from planner.pddl.values import SAMPLE, Values, VariableValues
 from planner.pddl.vocabulary import Kind
 
 Row: TypeAlias = tuple[int, ...]
@@ -36,10 +36,15 @@ class Tables:
         evaluator = Evaluator(problem)
         self._functions = {n: evaluator.function(t.expr, t.inputs) for n, t in self.vocabulary.tables.items()}
         self._filled: dict[tuple[str, tuple[Values, ...]], list[Values]] = {}
-        while self.values.grow(
-            [found for origin in encoding.origins.values() for found in _Run(self, origin).stored()]
-        ):
+        self._origins = encoding.origins.values()
+        if problem.rows * problem.columns > 2 * SAMPLE:
+            with self.values.sampled():  # What is too large for a sample is too large, and is refused sooner.
+                self._run_all()
+        while self.values.grow(self._run_all()):
             pass
+
+    def _run_all(self) -> list[tuple[Variable, Values]]:
+        return [found for origin in self._origins for found in _Run(self, origin).stored()]
 
     def fill_product(self, name: str, inputs: tuple[Values, ...], span: Span) -> list[Values]:
         if (name, inputs) not in self._filled:
@@ -49,7 +54,7 @@ class Tables:
     def fill(self, name: str, candidates: Iterable[Row], size: int, span: Span) -> list[Values]:
         """Adds the rows that hold among some candidates. Gives the values in each column, the result's last."""
         table, rows, function = self.vocabulary.tables[name], self.rows[name], self._functions[name]
-        require_within(MAX_ROWS, size, f"the table `{name}`", "rows", table.expr.span or span, _HINT)
+        require_within(MAX_ROWS, size, f"the table `{name}`", "rows or more", table.expr.span or span, _HINT)
         self._limits.check()
         keeps = _KEEPS[table.kind]
         kept = []

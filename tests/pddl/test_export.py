@@ -204,3 +204,9 @@ def test_fast_downward_reads_the_export_of_random_rules(world):
     with TemporaryDirectory() as folder:
         found, expected = fast_downward(problem, folder).cost, cheapest(problem)
     assert found == (None if expected is None else pytest.approx(expected, rel=1e-3))
+
+
+def test_a_map_large_enough_to_be_sampled_first_has_every_row(tmp_path):
+    side = 130
+    _, problem = texts(walker(grid=["SX" + "." * (side - 2), *["." * side] * (side - 1)]).problem(), tmp_path)
+    assert problem.count("(next ") == 4 * side * (side - 1)
