@@ -18,9 +18,9 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
             for cell in draft.edge() if "border" in item.settings else ():
                 draft.put(cell, item.subject)
     room = draft.use.count(FREE)
-    for name, cell in draft.map.values.items():
-        if name in draft.domain.places and isinstance(cell, int) and cell != NONE:
-            draft.put(cell, "")
+    for name, given in draft.map.values.items():
+        if name in draft.domain.places and isinstance(given, int) and given != NONE:
+            draft.put(given, "")
     amounts = [item.amount(draft.dice, room) for item in recipe]
     left = {item.subject: n for item, n in zip(recipe, amounts, strict=True) if item.kind == "character"}
     places = {

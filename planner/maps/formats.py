@@ -17,14 +17,14 @@ _TITLES = 4  # How many of them may stand above a format's first line.
 _OPENINGS: dict[Name, re.Pattern[str]] = {
     "rules": re.compile(r"domain[ \t]+\w+[ \t]*(#.*)?$"),
     "movingai": re.compile(r"(?i)type[ \t,;:]+\w+[ \t,;]*(#.*)?$"),
-    "scenario": re.compile(r"(?i)version[ \t,;:]+[\d.]+[ \t,;]*(#.*)?$"),
+    "scenario": re.compile(r'(?i)"?version[ \t,;:"]+[\d.]+[ \t,;"]*(#.*)?$'),
     "sepia": re.compile(r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]+([ \t]+[\w:]+=|[ \t]*/?>|[ \t]*$))"),
     "native": MAP_LINE,
 }
 # A title can look like an opening, as in "map one" or "Version 2", so the rest must bear it out.
 _SEQUELS: dict[Name, re.Pattern[str]] = {
     "movingai": re.compile(r"(?i)height|width|map"),
-    "scenario": re.compile(r"\d+[ \t,;]+\S*[^\W\d]"),
+    "scenario": re.compile(r'"?[\d.]+[ \t,;"]+\S*[^\W\d]'),
     "native": re.compile(r"(grid|size|layer|title)\b|[^\W\d][\w \t]*=[ \t]*[\w(\[]"),
 }
 

@@ -1,6 +1,7 @@
 """Reads the Moving AI Lab's `.map` and `.scen` files."""
 
 import re
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from lark import Token
@@ -19,14 +20,15 @@ from planner.maps.text import only_lines
 _HEADER = "a `.map` starts with the lines `type octile`, `height H`, `width W` and `map`"
 _HEADER_END = re.compile(r"^[ \t]*map\b.*\n", re.MULTILINE | re.IGNORECASE)
 _HEADER_LENGTH = 10_000
+_QUERY_LENGTH = 2000
 _FIELDS = ("width", "height", "start x", "start y", "goal x", "goal y", "optimal length")
 _LAYOUT = f"a query is: bucket, map, {', '.join(_FIELDS)}"
-_WORD = re.compile(r"[^ \t,;]+")
-_QUERY = re.compile(
-    r"\d+[ \t,;]+([^\t,;]{0,1000}?[^\d \t,;]\d{0,20})"
-    + r"[ \t,;]+(\d{1,9})" * 6
-    + r"[ \t,;]+(\d{1,15}(?:\.\d+)?(?:[eE][-+]?\d\d?)?)[ \t,;]*(?:#.*)?"
-)
+_WORD = re.compile(r'[^ \t,;"]+')
+_GAP = r'[ \t,;"]+'
+_WHOLE = r"(\d{1,9})(?:\.0)?"
+_LENGTH = r"(\d{1,15}(?:\.\d+)?(?:[eE][-+]?\d\d?)?)"
+_NAME = r'([^\t,;"]*?[^\d \t,;".]\d*)'
+_QUERY = re.compile(_GAP.join([_WHOLE, _NAME, *[_WHOLE] * 6, _LENGTH]) + f"(?:{_GAP})?(?:#.*)?")
 
 
 class Query(NamedTuple):
@@ -78,15 +80,17 @@ def query_lines(source: Source, start: int) -> list[Token]:
     source = only_lines(source, start)
     with expecting(source, "", "a `.scen` starts with a line such as `version 1`"):
         tree: Any = parser("scenario").parse(source.text + "\n")
-    return list(tree.children[1:])
+    # Words above the first query are a title, or the columns' headings.
+    return list(dropwhile(lambda line: not re.search(r"\d", line), tree.children[1:]))
 
 
 def read_query(source: Source, line: Token) -> Query:
-    found = _QUERY.fullmatch(line)
+    text = line.replace(",", ".") if line.count(",") == 1 else line  # A lone comma is a decimal one.
+    found = _QUERY.fullmatch(text) if len(line) <= _QUERY_LENGTH else None
     if not found:
         raise _bad_query(source, line)
-    width, height, start_x, start_y, goal_x, goal_y = map(int, found.groups()[1:-1])
-    return Query(found[1], (height, width), (start_y, start_x), (goal_y, goal_x), float(found[8]))
+    width, height, start_x, start_y, goal_x, goal_y = map(int, found.groups()[2:-1])
+    return Query(found[2], (height, width), (start_y, start_x), (goal_y, goal_x), float(found[9]))
 
 
 def _bad_query(source: Source, line: Token) -> InputError:
@@ -96,7 +100,7 @@ def _bad_query(source: Source, line: Token) -> InputError:
             title, Span(source, line.line or 1, (line.column or 1) + offset, length), label, _LAYOUT
         )
 
-    bucket, *words = _WORD.finditer(line[:5000])
+    bucket, *words = _WORD.finditer(line[:_QUERY_LENGTH])
     if not bucket[0].isdecimal():
         return error(
             f"{quoted(bucket[0])} was not expected here", bucket, "expected the bucket, a whole number"
@@ -104,7 +108,7 @@ def _bad_query(source: Source, line: Token) -> InputError:
     named = next((position for position, word in enumerate(words) if word[0].isdecimal() and position), 1)
     numbers = words[named:]
     for word, field in zip(numbers, _FIELDS, strict=False):
-        if not re.fullmatch(r"\d{1,15}(\.\d+)?" if field == _FIELDS[-1] else r"\d{1,9}", word[0]):
+        if not re.fullmatch(_LENGTH if field == _FIELDS[-1] else _WHOLE, word[0]):
             return error(f"{quoted(word[0])} was not expected here", word, f"expected the {field}")
     if len(numbers) > len(_FIELDS):
         return error("this query has too many numbers", numbers[len(_FIELDS)], "")

@@ -22,6 +22,8 @@ _PUNCTUATION = {
     "\N{ARABIC SEMICOLON}": ";",
     "\N{FULLWIDTH SEMICOLON}": ";",
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
+    "\N{FULLWIDTH FULL STOP}": ".",
+    "\N{FULLWIDTH HYPHEN-MINUS}": "-",
     "\N{MINUS SIGN}": "-",
     "\N{NEXT LINE}": "\n",
     "\N{LINE SEPARATOR}": "\n",

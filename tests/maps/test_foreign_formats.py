@@ -101,7 +101,7 @@ def test_a_moving_ai_map_takes_its_ends_from_options():
 
 def scenario(folder, *queries):
     (folder / "my yard 2.map").write_text(MAP)
-    (folder / "yard.scen").write_text("\n".join(["version 1", *queries]))
+    (folder / "yard.scen").write_text("\n".join(["version 1", *queries]), encoding="utf-8")
     return open_levels(folder / "yard.scen")
 
 
@@ -137,6 +137,21 @@ def test_a_bad_query_spoils_no_other(tmp_path, query, cause):
         found.problem(1)
     assert (caught.value.file, caught.value.line) == (str(tmp_path / "yard.scen"), 2)
     assert found.problem(2).start == 1
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "0;my yard 2.map;3;2;1;0;2;1;2,5",
+        '"0","my yard 2.map","3","2","1","0","2","1","2.5"',
+        "0.0 my yard 2.map 3.0 2.0 1.0 0.0 2.0 1.0 2.5",
+        "0 my yard 2.map 3 2 1 0 2 1 \uff12\uff0e\uff15  # a note",
+        "bucket map width height\n0 my yard 2.map 3 2 1 0 2 1 2.5",
+    ],
+)
+def test_queries_as_spreadsheets_save_them(tmp_path, query):
+    found = scenario(tmp_path, query)
+    assert (found.problem(1).map.values, found.expected(1)) == ({"start": 1, "destination": 5}, 2.5)
 
 
 def test_pickled_queries_need_no_files(tmp_path):
