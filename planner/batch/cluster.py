@@ -38,7 +38,8 @@ def run_on_cluster(
     tick: Callable[[], None],
 ) -> None:
     """Works through the backlog on the cluster whose scheduler is at `address`."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks for what we report.
+    for name in ("distributed", "distributed.client"):  # They log tracebacks for what is reported here.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError) as error:

@@ -1,4 +1,6 @@
+import os
 import socket
+import time
 from contextlib import chdir
 
 import psutil
@@ -9,22 +11,26 @@ from support import ROOT
 distributed = pytest.importorskip("distributed")
 
 
+def local_cluster(workers, folder):
+    return distributed.LocalCluster(
+        host="127.0.0.1",
+        n_workers=workers,
+        threads_per_worker=1,
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
+        local_directory=str(folder),
+        silence_logs=50,
+    )
+
+
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
     """Two worker processes, in a folder from which none of the tests' relative paths lead anywhere."""
     elsewhere = tmp_path_factory.mktemp("cluster")
     with (
         chdir(elsewhere),
-        distributed.LocalCluster(
-            host="127.0.0.1",
-            n_workers=2,
-            threads_per_worker=1,
-            scheduler_port=0,
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
-            local_directory=str(elsewhere),
-            silence_logs=50,
-        ) as cluster,
+        local_cluster(2, elsewhere) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -33,18 +39,11 @@ def client(tmp_path_factory):
 def searching_worker(client):
     """The process of the worker that has been on one task for a second."""
 
-    def find():
-        busy = client.run(lambda dask_worker: _pid_if_busy(dask_worker))
-        return [pid for pid in busy.values() if pid]
-
-    def _pid_if_busy(worker):
-        import os
-        import time
-
-        starts = [task.start_time for task in worker.state.executing]
+    def pid_if_busy(dask_worker):
+        starts = [task.start_time for task in dask_worker.state.executing]
         return os.getpid() if any(start and time.time() - start > 1 for start in starts) else None
 
-    return psutil.Process(eventually(find)[0])
+    return psutil.Process(eventually(lambda: next(filter(None, client.run(pid_if_busy).values()), None)))
 
 
 def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
@@ -85,6 +84,15 @@ def test_a_killed_worker_is_one_row(client, tmp_path):
         searching_worker(client).kill()
         outcome = finished(process)
     assert [row["status"] for row in outcome.rows] == ["error", "solved", "solved", "unsolvable"]
+
+
+def test_a_lost_scheduler_is_one_line(tmp_path):
+    with local_cluster(0, tmp_path) as cluster:
+        address = cluster.scheduler_address
+        with started("batch", written(tmp_path, "map.txt", DETOUR), "--cluster", address) as process:
+            eventually(lambda: cluster.scheduler.tasks)
+            cluster.close()
+            assert finished(process) == (2, "", f"error: lost the Dask scheduler at {address}\n")
 
 
 def test_no_scheduler(tmp_path, monkeypatch):
