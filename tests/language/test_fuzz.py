@@ -49,6 +49,17 @@ VALUES = [
     "north",
     "(1 // 0)",
 ]
+ALIKE = [
+    ["0", "1", "2", "3", "9", "1000000", "rows", "(0 - columns)", "(1 // 0)", "count(z: cell)"],
+    ["here", "start", "exit", "this", "none", "cell(9, 9)", "(start + north)"],
+    ["bool", "cell", "cell?", "direction", "direction?", "int", "number", "0..0", "rows..1", "y | z"],
+    ["==", "!=", "<", ">", "<=", ">=", "in"],
+    ["+", "-", "*", "/", "//", "%"],
+    ["and", "or"],
+    ["all", "any", "first", "the"],
+    ["var", "cell", "let", "param", "def"],
+    ["require", "cost", "move", "move to", "if"],
+]
 
 
 def mutated(random, text):
@@ -58,7 +69,8 @@ def mutated(random, text):
     tokens = TOKEN.findall(lines[at])
     words = [n for n, token in enumerate(tokens) if re.match(r"\w", token)]
     position = random.choice(words[1:] or range(len(tokens)))
-    match random.randrange(10):
+    alike = [(n, group) for n, token in enumerate(tokens) for group in ALIKE if token in group]
+    match random.randrange(20 if alike else 10):
         case 0:
             tokens = random.choice([[], [*tokens, other], [other]])
         case 1:
@@ -69,8 +81,11 @@ def mutated(random, text):
             tokens[position] += random.choice(["?", ".row", "[0]", "()", "..1", " | z", " + 1", " = none"])
         case 4 | 5 | 6:
             tokens[position] = random.choice(VALUES)
-        case _:
+        case 7 | 8 | 9:
             tokens[position] = random.choice(re.findall(r"\w+", "".join(lines)))
+        case _:
+            position, group = random.choice(alike)
+            tokens[position] = random.choice(group)
     return "".join([*lines[:at], *tokens, *lines[at + 1 :]])
 
 
