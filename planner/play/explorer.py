@@ -11,13 +11,15 @@ from planner.play.roaming import Roamer
 from planner.play.thrift import Thrift
 from planner.play.ventures import Appraiser
 from planner.search import solve
-from planner.search.scout import Reach, Scout
+from planner.search.scout import Reach, Scout, Tolls
 
 # Effort is counted in states, never in seconds, so that games repeat.
-_SURVEY_BUDGET = 1_000_000
+_SURVEY_BUDGET = 2_000_000
 _OPTIMAL_BUDGET = 50_000
 _EARNED_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
+_QUICK_BUDGET = 1_000_000
 _COMPILING_A_CELL = 40
+_FEW_CELLS = 600  # On so small a map, every survey can afford to be fine.
 _WIDTHS = (1, 8, 64)
 _MOST_REPEATS = 20  # Of one surprise. After that, the rules evidently turn on something that it cannot see.
 
@@ -28,7 +30,7 @@ class Explorer:
     def __init__(self, briefing: Briefing, *, spiral: bool = False) -> None:
         self.replanned: list[int] = []
         self.memory = memory = Memory(briefing)
-        self._frontier, self._thrift, self._spiral = Frontier(memory), Thrift(briefing.domain), spiral
+        self._frontier, self._thrift = Frontier(memory), Thrift(briefing.domain)
         self._roamer = Roamer(memory, self._frontier, self._thrift, spiral)
         self._plan: deque[str] = deque()
         self._winning = False
@@ -43,7 +45,7 @@ class Explorer:
         fresh = memory.see(observation)
         self._frontier.update(fresh)
         self._turn += 1
-        self._credit = min(self._credit + _EARNED_PER_MOVE, _SURVEY_BUDGET)
+        self._credit = min(self._credit + _EARNED_PER_MOVE, _QUICK_BUDGET)
         if fresh:
             self._surprised_in.clear()
         elif memory.surprises != surprises:
@@ -63,9 +65,7 @@ class Explorer:
         memory = self.memory
         self._winning = self._frontier.thorough = False
         eager = self._credit > 0 and self._disappointed_on is None
-        if not (eager or self._spiral) and (
-            plan := self._roamer.plan(Scout(memory.nearby, memory.state), nearby=True)
-        ):
+        if not eager and (plan := self._roamer.plan(Scout(memory.nearby, memory.state), nearby=True)):
             return plan
         if memory.at_goal():  # Yet the game goes on, so the goal must speak of cells not yet seen.
             self._disappointed_on = memory.version
@@ -75,22 +75,34 @@ class Explorer:
         if eager:
             self._credit -= _COMPILING_A_CELL * len(memory.chart.sights)
             if hopeful:
-                whole = scout.survey(tolls, goal=True, budget=_SURVEY_BUDGET)
+                fine = len(memory.chart.sights) < _FEW_CELLS
+                whole = scout.survey(tolls, goal=True, fine=fine, budget=_QUICK_BUDGET)
                 self._credit -= whole.expanded
                 if whole.goal:
                     return self._finish(scout, whole)
         if plan := self._roamer.plan(scout):
             return plan
+        whole = self._survey_thoroughly(scout, tolls, hopeful)
+        if whole.goal:
+            return self._finish(scout, whole)
+        venture = Appraiser(scout, memory, self._frontier, self._thrift).best_plan(whole)
+        return venture or self._last_resort(scout, whole, hopeful)
+
+    def _survey_thoroughly(self, scout: Scout, tolls: Tolls, hopeful: bool) -> Reach:
+        """Wider and wider, while that may still turn up a win or something to see."""
         lookouts = self._frontier.lookouts()
+        whole = scout.survey(tolls, goal=hopeful, targets=lookouts, budget=_SURVEY_BUDGET)
         for width in _WIDTHS:
-            whole = scout.survey(tolls, goal=hopeful, targets=lookouts, width=width, budget=_SURVEY_BUDGET)
-            if whole.goal:
-                return self._finish(scout, whole)
-            if not (whole.crowded and whole.finished and (hopeful or not whole.targets)):
+            affordable = whole.finished and (width == 1 or 4 * whole.expanded < _SURVEY_BUDGET)
+            if not (affordable and whole.crowded and (hopeful or (lookouts and not whole.targets))):
                 break
-        return Appraiser(scout, memory, self._frontier, self._thrift).best_plan(whole) or self._last_resort(
-            scout, whole, hopeful
-        )
+            wider = scout.survey(
+                tolls, goal=hopeful, targets=lookouts, width=width, fine=True, budget=_SURVEY_BUDGET
+            )
+            if not (wider.finished or wider.goal):
+                break
+            whole = wider
+        return whole
 
     def _finish(self, scout: Scout, whole: Reach) -> list[str]:
         """The thrifty plan is the surest to be found, but with the end in sight there is nothing to save for."""
@@ -99,7 +111,7 @@ class Explorer:
         best, optimal = self._a_star()
         plans = [whole.plan(whole.goal), *filter(None, [best])]
         if not optimal:
-            lavish = scout.survey(self._thrift.no_tolls(), goal=True, width=2, budget=_SURVEY_BUDGET)
+            lavish = scout.survey(self._thrift.no_tolls(), goal=True, fine=True, budget=_QUICK_BUDGET)
             plans += [lavish.plan(lavish.goal)] if lavish.goal else []
         return min(plans, key=lambda plan: problem.interpreter.replay(plan, state).cost)
 

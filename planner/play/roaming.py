@@ -23,7 +23,7 @@ class Roamer:
         reach = scout.survey(
             self._thrift.tolls((), self.waste),
             targets=self._frontier.lookouts(NEARBY if nearby else None),
-            slack=None if self._spiral else _SLACK,
+            slack=_SLACK,
             budget=_BUDGET,
         )
         best = self._choose(reach)

@@ -43,8 +43,10 @@ class Thrift:
         return self.no_tolls()._replace(rises=rises, falls=falls, waste=waste)
 
     def no_tolls(self) -> Tolls:
-        counters = frozenset(variable for variable in self.scarce if variable.type.kind == "int")
-        return Tolls({}, {}, tallied=counters, givers=self._givers, waste=0, dear=SPENDING)
+        counters = [variable for variable in self.scarce if variable.type.kind == "int"]
+        return Tolls(
+            {}, {}, tallied=frozenset([*counters, *self.prizes]), givers=self._givers, waste=0, dear=SPENDING
+        )
 
     def worth(self, load: Iterable[tuple[Variable, int]]) -> int:
         return sum(self._price(variable) * amount for variable, amount in load)

@@ -80,7 +80,7 @@ class Appraiser:
 
     def _merit(self, venture: Venture, now: Outlook) -> Merit:
         start = venture.reach.state(venture.arrival)
-        after = self._scout.survey(self._tolls, start, targets=self._lookouts, budget=self._budget, width=2)
+        after = self._scout.survey(self._tolls, start, targets=self._lookouts, budget=self._budget, fine=True)
         outlook = self._outlook(after)
         promise = self._promise([arrival for arrival in after.targets if arrival.cost < SPENDING])
         loss = max(0, now.worth - outlook.worth)

@@ -15,6 +15,7 @@ from planner.search.task import Task
 
 FORBIDDEN = -1
 _ANY_DISTANCE = 1 << 60
+_MOST_BYTES, _BYTES_BESIDE_A_STATE = 400_000_000, 100
 
 
 class Tolls(NamedTuple):
@@ -92,14 +93,15 @@ class Scout:
         *,
         budget: int,
         width: int = 1,
+        fine: bool = False,
         goal: bool = False,
         targets: Iterable[int] = (),
         slack: int | None = None,
     ) -> Reach:
         """Expands up to `budget` states, cheapest first, and only `width` for each pose and load.
 
-        With `goal`, it ends at the first goal state. With `slack`, it goes no farther than that beyond twice
-        the distance of the nearest target.
+        With `fine`, states also differ by where they last gained something. With `goal`, it ends at the first
+        goal state. With `slack`, it goes no farther than that beyond twice the distance of the nearest target.
         """
         task, problem = self._task, self._task.problem
         survey = Survey(
@@ -115,10 +117,12 @@ class Scout:
             dear=tolls.dear,
             unit=problem.domain.cost_unit,
             width=width,
+            fine=fine,
             home=problem.start,
         )
         marks = bytearray(problem.rows * problem.columns)
         for cell in targets:
             marks[cell] = 1
+        budget = min(budget, _MOST_BYTES // (len(self._start) + _BYTES_BESIDE_A_STATE))
         survey.run(marks, budget, _ANY_DISTANCE if slack is None else slack, goal)
         return Reach(task, self._carried, survey)

@@ -8,7 +8,9 @@ from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
 from planner.play.game import Game
 from planner.play.loop import play
+from planner.play.thrift import Thrift
 from planner.search import solve
+from planner.search.scout import Scout
 
 FIELD = "\n".join([" " * 21] * 10 + [" " * 10 + "^" + " " * 10] + [" " * 21] * 9 + ["$" + " " * 20]) + "\n"
 
@@ -169,6 +171,21 @@ def test_a_goal_or_a_rule_that_speaks_of_unseen_cells(tmp_path, grid, shut):
     problem = world(tmp_path, GEMS.replace("here.gate", shut), grid)
     record = play(Game(problem, 100), make_agent(problem))
     assert record.status == "won"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*************\n* *dd* ******\n* **** ******\n*  d^     **$\n",
+        "****\n*$* \n*** \n* ^d\n",
+    ],
+)
+def test_a_chamber_that_can_be_entered_from_two_sides(text):
+    """Each way in ends where the other must pass to get out."""
+    problem = treasure(text)
+    thrift, scout = Thrift(problem.domain), Scout(problem, problem.initial)
+    assert scout.survey(thrift.tolls(thrift.scarce, 0), goal=True, fine=True, budget=10**6).goal
+    assert explore(problem).status == "won"
 
 
 def test_a_view_wider_than_the_map_gives_an_optimal_game(tmp_path):

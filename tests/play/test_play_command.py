@@ -1,10 +1,14 @@
 import json
 import os
+import re
+import shlex
+import shutil
+import socket
 import subprocess
 
 import pytest
-from play_support import ISLANDS, command
-from support import COMMAND, run_planner
+from play_support import ISLANDS, LOCAL, command
+from support import COMMAND, ROOT, run_planner
 
 from planner.cli import main
 from planner.loading import load, load_domain
@@ -124,3 +128,20 @@ def test_at_a_terminal(options, keys, status, shows_truth):
     os.close(ours)
     assert b"turn 1" in screen
     assert (b"the true map" in screen) == shows_truth
+
+
+SHOWN = "".join(
+    re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/play.md").read_text(), re.DOTALL | re.MULTILINE)
+)
+
+
+@pytest.mark.parametrize("line", SHOWN.splitlines())
+def test_a_command_in_the_manual_runs(line, tmp_path):
+    for folder in ("domains", "docs/examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    with socket.create_server((LOCAL, 0)) as probe:
+        line = line.replace("31415", str(probe.getsockname()[1]))
+    line = line.replace(" & ", " --timeout 60 & ")  # So that a failure leaves no server behind.
+    script = f'planner() {{ {shlex.join(COMMAND)} "$@"; }}; {line} && wait'
+    done = subprocess.run(script, shell=True, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

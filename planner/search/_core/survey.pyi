@@ -23,6 +23,7 @@ class Survey(Search):
         dear: int,
         unit: int,
         width: int,
+        fine: bool,
         home: int,
     ) -> None: ...
     def run(self, marks: bytearray, expansions: int, slack: int, seek_goal: bool) -> None: ...

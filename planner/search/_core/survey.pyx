@@ -14,7 +14,8 @@ cdef struct Notes:
     int64_t cost  # In whole units, tolls included.
     uint64_t history  # A hash of the changes made to cells on the way, wasteful ones aside.
     uint64_t fresh  # A hash of the last move's changes, if it left the agent on its cell.
-    int32_t gains  # How often a tallied variable has risen. -1 once the state has left the queue.
+    uint64_t source  # A hash of the step on which a tallied variable last rose, if the survey is `fine`.
+    int32_t gains  # How often one has risen. -1 once the state has left the queue.
     int32_t purchase  # The state after the last move whose toll was `dear`.
 
 cdef struct Toll:
@@ -29,34 +30,39 @@ cdef class Survey(Search):
 
     A state's outline is its pose, what it carries and its `gains`. A state that has just changed a cell gets
     an outline of its own, or it would never get through the door that it has opened.
+
+    A `fine` outline also has the step of the last gain. Without it, two states that break into a chamber from
+    different sides and empty it each take the outlines that the other needs on its way out, at any width.
     """
 
     cdef Heap queue
     cdef Store outlines, histories, loads
-    cdef Longs pose_masks, carried_masks, key
+    cdef Longs pose_masks, carried_masks
     cdef Ints tolls
     cdef bytes givers
     cdef int64_t unit, waste, dear, width
     cdef int32_t home
+    cdef bint fine
     cdef readonly bint crowded  # Whether a greater width would have let more states in.
     cdef readonly list targets, holdings, homecomings
 
-    def __init__(self, Space space, bytes start, pose, tolls, *, bytes givers, waste, dear, unit, width, home):
+    def __init__(
+        self, Space space, bytes start, pose, tolls, *, bytes givers, waste, dear, unit, width, fine, home
+    ):
         """`tolls` has a `Toll` for each carried variable. A move that has a negative toll is never made.
 
         `givers` flags the labels that are charged `waste` when they change a cell and gain nothing.
         """
         super().__init__(space, None, start, sizeof(Notes) // 8)
-        self.queue, self.key = Heap(), Longs()
-        self.key.resize(space.words + 1)
-        self.outlines = Store(space.words + 1, 1, self.meter)
-        self.histories = Store(space.words + 1, 0, self.meter)
-        self.loads = Store(space.words + 1, 0, self.meter)
+        self.queue = Heap()
+        self.outlines = Store(1, 1, self.meter)
+        self.histories = Store(1, 0, self.meter)
+        self.loads = Store(1, 0, self.meter)
         self.pose_masks = self.masks_of(pose)
         self.carried_masks = self.masks_of([toll[0] for toll in tolls])
         self.tolls = Ints([part for toll in tolls for part in toll])
         self.givers, self.waste, self.dear, self.unit, self.width = givers, waste, dear, unit, width
-        self.home = home
+        self.fine, self.home = fine, home
         self.targets, self.holdings, self.homecomings = [], [], []
         self.queue.push(0, 0, 0)
 
@@ -67,6 +73,7 @@ cdef class Survey(Search):
         """
         cdef int32_t number, cell
         cdef int64_t horizon = NEVER
+        cdef const uint64_t* state
         cdef Notes notes
         cdef Py_ssize_t i
         while self.queue.size and self.queue.top().key <= horizon:
@@ -75,9 +82,10 @@ cdef class Survey(Search):
             number = self.queue.pop().item
             notes = self.notes(number)[0]
             self.notes(number).gains = -1
-            if notes.gains < 0 or not self.admit(self.store.state(number), &notes):
+            state = self.store.state(number)
+            if notes.gains < 0 or not self.admit(self.outline(state, &notes), notes.history):
                 continue
-            cell = get(self.space.layout.bits, self.store.state(number))
+            cell = get(self.space.layout.bits, state)
             if marks[cell]:
                 marks[cell] = 0
                 self.targets.append(self.arrival(number))
@@ -86,7 +94,7 @@ cdef class Survey(Search):
                 self.holdings.append(self.arrival(number))
             if cell == self.home and self.is_new_load(number, True):
                 self.homecomings.append(self.arrival(number))
-            if seek_goal and self.space.goal.holds(self.store.state(number)):
+            if seek_goal and self.space.goal.holds(state):
                 self.found = number
                 return
             self.space.count = 0
@@ -137,14 +145,17 @@ cdef class Survey(Search):
             if charge < 0:
                 return 0
             paid += charge
-            notes.gains += toll.tallied and difference > 0
+            if toll.tallied and difference > 0:
+                notes.gains += 1
+                if self.fine:
+                    notes.source = mix(get(bits, before), <uint64_t> get(bits, after) << 32)
         if change and not carried and (<const char*> self.givers)[edge.label]:
             paid += self.waste
         else:
             notes.history ^= change
         notes.fresh = change if get(bits, before) == get(bits, after) else 0
         notes.cost += paid + min((edge.cost + self.unit - 1) // self.unit, DEAREST_MOVE)
-        if not self.has_room(after, &notes):
+        if not self.has_room(self.outline(after, &notes), notes.history):
             return 0
         number = self.record(after, self.store.hash_of(after), parent)
         if number == known or notes.cost < self.notes(number).cost:
@@ -154,46 +165,35 @@ cdef class Survey(Search):
             self.queue.push(notes.cost, number, number)
         return 0
 
-    cdef bint has_room(self, const uint64_t* state, const Notes* notes) noexcept:
-        cdef uint64_t* key = self.outline(state, notes)
-        cdef int32_t outline = self.outlines.find(key)
-        if outline < 0:
+    cdef bint has_room(self, uint64_t outline, uint64_t history) noexcept:
+        cdef int32_t number = self.outlines.find(&outline)
+        if number < 0:
             return True
-        if self.outlines.notes(outline)[0] >= self.width and self.crowded:
+        cdef bint full = self.outlines.notes(number)[0] >= self.width
+        history ^= outline
+        if (full and self.crowded) or self.histories.find(&history) >= 0:
             return False
-        key[self.space.words] ^= notes.history
-        if self.histories.find(key) >= 0:
-            return False
-        self.crowded |= self.outlines.notes(outline)[0] >= self.width
-        return self.outlines.notes(outline)[0] < self.width
+        self.crowded |= full
+        return not full
 
-    cdef int admit(self, const uint64_t* state, const Notes* notes) except -1:
-        if not self.has_room(state, notes):
+    cdef int admit(self, uint64_t outline, uint64_t history) except -1:
+        if not self.has_room(outline, history):
             return False
-        cdef uint64_t* key = self.outline(state, notes)
-        cdef int32_t outline = self.outlines.insert(key, self.outlines.hash_of(key))
-        self.outlines.notes(outline)[0] += 1
+        self.outlines.notes(self.outlines.insert(&outline, self.outlines.hash_of(&outline)))[0] += 1
         if self.width > 1 or not self.crowded:
-            key[self.space.words] ^= notes.history
-            self.histories.insert(key, self.histories.hash_of(key))
+            history ^= outline
+            self.histories.insert(&history, self.histories.hash_of(&history))
         return True
 
-    cdef uint64_t* outline(self, const uint64_t* state, const Notes* notes) noexcept:
-        cdef uint64_t* key = <uint64_t*> self.key.data
-        cdef int word
-        for word in range(self.space.words):
-            key[word] = state[word] & (self.pose_masks.data[word] | self.carried_masks.data[word])
-        key[self.space.words] = mix(notes.gains, notes.fresh)
-        return key
+    cdef uint64_t outline(self, const uint64_t* state, const Notes* notes) noexcept:
+        """A hash is enough, since a collision could only cost a state that a survey never promises."""
+        cdef uint64_t hashed = mix(notes.source + notes.gains, notes.fresh)
+        return digest(digest(hashed, state, self.pose_masks), state, self.carried_masks)
 
     cdef int is_new_load(self, int32_t number, bint at_home) except -1:
-        cdef uint64_t* key = <uint64_t*> self.key.data
+        cdef uint64_t load = digest(mix(0, 1 + at_home), self.store.state(number), self.carried_masks)
         cdef int32_t known = self.loads.size
-        cdef int word
-        for word in range(self.space.words):
-            key[word] = self.store.state(number)[word] & self.carried_masks.data[word]
-        key[self.space.words] = at_home
-        return self.loads.insert(key, self.loads.hash_of(key)) == known
+        return self.loads.insert(&load, self.loads.hash_of(&load)) == known
 
     cdef inline Notes* notes(self, int32_t number) noexcept:
         return <Notes*> self.store.notes(number)
@@ -206,3 +206,11 @@ cdef class Survey(Search):
             bits = self.space.layout.bits + <int32_t> variable
             masks.data[bits.word] |= bits.mask << bits.shift
         return masks
+
+
+cdef inline uint64_t digest(uint64_t hashed, const uint64_t* state, Longs masks) noexcept:
+    cdef Py_ssize_t word
+    for word in range(masks.size):
+        if masks.data[word]:
+            hashed = mix(hashed + 1, state[word] & masks.data[word])
+    return hashed
