@@ -47,7 +47,7 @@ class Limits:
         self._quiet_until = 0.0
         self._memory_checked = self._reported = self.began
         held = 0 if whole_process and megabytes is not None else resident_bytes()
-        self.most_bytes = held + int(
+        self.most_bytes = held + (
             _free_bytes() * _DEFAULT_SHARE if megabytes is None else megabytes * MEGABYTE
         )
 

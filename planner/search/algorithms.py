@@ -1,8 +1,13 @@
 """Each search of `SEARCHES`, put together from the core's parts."""
 
+from contextlib import suppress
+
+from planner.limits import LimitReached, Limits
 from planner.search._core.best_first import BestFirst
 from planner.search._core.goal import Goal
+from planner.search._core.routes import Routes
 from planner.search.bounds.geometry import geometry
+from planner.search.journal import Journal
 from planner.search.progress import Engine, Progress
 from planner.search.task import Task
 
@@ -61,18 +66,22 @@ def _fewest_moves(name: str, task: Task, goal: Goal, start: bytes, progress: Pro
 
 
 def _route(task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
-    from planner.search._core.routes import Routes
-
     assert task.diagrams
-    problem, journal = task.problem, progress.journal
     if task.routes is None:
-        routes = Routes(task.diagrams, task.meter)
-        affordable = _LANDMARK_ENTRIES // (problem.rows * problem.columns)
-        if count := min(_MOST_LANDMARKS, affordable, problem.family.size // _QUERIES_PER_LANDMARK):
-            with journal.timing("landmarks"):
-                routes.place_landmarks(count)
-            journal.note("landmarks", f"{count}, shared by {problem.family.size:,} queries")
-        task.routes = routes
+        task.routes = Routes(task.diagrams, task.meter)
+        _place_landmarks(task, task.routes, progress.journal)
     task.routes.begin(task.layout.unpack(start)[0], goal, geometry(task, goal))
     _run_to_end(task.routes, progress, 1)
     progress.promised = True
+
+
+def _place_landmarks(task: Task, routes: Routes, journal: Journal) -> None:
+    """They serve the whole family, so one query's limits must not founder on them: it then does without."""
+    problem, left = task.problem, journal.limits.seconds_left
+    affordable = _LANDMARK_ENTRIES // (problem.rows * problem.columns)
+    if count := min(_MOST_LANDMARKS, affordable, problem.family.size // _QUERIES_PER_LANDMARK):
+        task.meter.restart(Limits(left and left / 2).within(journal.limits))
+        with journal.timing("landmarks"), suppress(LimitReached):
+            routes.place_landmarks(count)
+            journal.note("landmarks", f"{count}, shared by {problem.family.size:,} queries")
+        task.meter.restart(journal.limits)

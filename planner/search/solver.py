@@ -10,7 +10,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search._core.buffers import Ints
+from planner.search._core.buffers import MOST_COST, Ints
 from planner.search.algorithms import run_search
 from planner.search.goals import ground_goal
 from planner.search.journal import Journal
@@ -108,6 +108,11 @@ def conclude(
         state, cost, _, _ = problem.interpreter.replay(moves, start)
         if state is None or not problem.interpreter.is_goal(state):
             raise RuntimeError("the search returned a plan that the rules reject")
+        if cost > MOST_COST:
+            hint = "a plan may cost up to 5e17 in whole numbers, or 5e7 if any cost is fractional"
+            raise InputError(
+                "the costs are too large to add up exactly", hint=hint, file=problem.map.source.name
+            )
         if cost < progress.lower_bound or (progress.promised and cost != progress.lower_bound):
             raise RuntimeError("the search and the rules disagree on the cost of a plan")
     optimal = progress.promised or (proves and not limit and cost == progress.lower_bound)

@@ -4,9 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Expr, Op, Variable
 from planner.lowering.actions import lower
 from planner.lowering.transitions import Transition
@@ -17,13 +15,11 @@ from planner.search._core.diagrams import Diagrams
 from planner.search._core.goal import Goal
 from planner.search._core.grounding import Discovery, Grounding
 from planner.search._core.machine import Machine
+from planner.search._core.routes import Routes
 from planner.search._core.spaces import Moves, Runs, Space
 from planner.search._core.variables import Layout, Variables
 from planner.search.journal import Journal
 from planner.search.programs import moves_program, sketched
-
-if TYPE_CHECKING:
-    from planner.search._core.routes import Routes
 
 # How many cases grounding may try: at once, spread over the map, and for each move on each cell.
 _CASES_AT_ONCE = 1_000_000
@@ -81,17 +77,14 @@ class Task:
     def _declare(self, variable: Variable, start: State) -> None:
         table = self.problem.table(variable)
         first = self.problem.extent(variable.index).start if variable.index else 0
-        if variable in self.fields:
-            changes = {index: value for (owner, index), value in start.changes.items() if owner is variable}
-            table = array("q", table) if changes else table
-            for index, value in changes.items():
-                table[index] = value
-            self.variables.declare(table, first, None)
-        else:
-            values = self.problem.extent(variable.type)
-            self.variables.declare(
-                table, first, range(NONE, values.stop) if variable.type.optional else values
-            )
+        changes = {index: value for (owner, index), value in start.changes.items() if owner is variable}
+        table = array("q", table) if changes else table
+        for index, value in changes.items():
+            table[index - first] = value
+        values = self.problem.extent(variable.type)
+        self.variables.declare(table, first, range(NONE, values.stop) if variable.type.optional else values)
+        if variable not in self.fields:
+            self.variables.widen_all(self.families[variable])
 
     def _machine(self, groups: list[list[Transition]]) -> Machine:
         return Machine(moves_program(self.problem, self.families, groups), self.variables, self.meter)
@@ -103,7 +96,8 @@ class Task:
             self.labels
         )
 
-    def _discover(self, cell: int) -> Ints:
+    def _discover(self, cell: int) -> Ints | None:
+        """Makes variables of the cell fields that can change. Returns the cells in reach, if it can tell."""
         here, fields = self.problem.domain.here, self.fields
         reads = [p for t in self._transitions for term in t.terms() for p in term.walk() if p.op is Op.READ]
         steps = [_steps_from(here, read.args[0]) for read in reads if read.ref in fields]
@@ -118,10 +112,9 @@ class Task:
                 continue
             finally:
                 self.meter.allow(None)
-        hint = "narrow the ranges of the variables that decide where the agent goes and what it changes there"
-        raise InputError(
-            f"there are too many ways for moves to change `{fields[0].name}`", fields[0].span, hint=hint
-        )
+        for field in fields:
+            self.variables.widen_all(self.families[field])
+        return None
 
     def _ground(self, machine: Machine, cells: Ints | None) -> Diagrams | None:
         try:

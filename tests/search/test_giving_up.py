@@ -87,3 +87,15 @@ def test_a_long_search_reports_its_progress():
     with pytest.raises(KeyboardInterrupt), Limits(60, progress=report).enforced():
         solve(ENDLESS.problem(), search="ucs")
     assert lines[-1].endswith("states expanded")
+
+
+def test_an_infinite_limit_is_no_limit(quest):
+    assert solve(quest, time_limit=float("inf"), memory_limit=float("inf")).optimal
+
+
+def test_queries_do_without_landmarks_that_do_not_fit():
+    problem = generate("forest", rows=700, cols=700, seed=1)
+    problem.family.size = 1000
+    result = solve(problem, memory_limit=60)
+    assert result.optimal
+    assert any(line.startswith("landmarks: tried, not used") for line in result.explanation)

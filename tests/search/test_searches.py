@@ -167,3 +167,37 @@ def test_the_replay_catches_a_faulty_search(monkeypatch, fault, message):
 def test_bad_options_are_input_errors(options, message):
     with pytest.raises(InputError, match=message):
         solve(loads(DETOUR), **options)
+
+
+def corridor(declarations, statements, length, goal="here.column == columns - 1"):
+    body = "".join(f"    {line}\n" for line in statements)
+    rules = f"domain corridor\n{declarations}\naction go as R\n    move east\n{body}goal {goal}\n"
+    return World(rules, f"map\nsize 1, {length}\nstart = (0, 0)\n").problem()
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_plan_too_dear_to_count_is_refused_and_never_called_impossible(search):
+    problem = corridor("var odd: bool", ["odd = not odd", "cost 10000.5"], 40_002)
+    with pytest.raises(InputError, match="too large to add up"):
+        solve(problem, search=search)
+
+
+@pytest.mark.parametrize("search", ["astar", "ucs", "idastar"])
+def test_a_prohibitive_move_does_not_get_in_the_way(search):
+    problem = corridor("action fly as F\n    move east\n    cost 99999999", ["cost 1.5"], 3)
+    assert solve(problem, search=search).cost == 3
+
+
+def test_a_cell_may_count_far():
+    problem = corridor(
+        "cell n: 0..200000\naction stay\n    here.n += 1", [], 2, "here.n == 70 and here.column == 1"
+    )
+    assert solve(problem).cost == 71
+
+
+def test_wide_counters_may_decide_what_a_cell_becomes():
+    declarations = "cell mark: 0..1\nvar a, b: 0..9999"
+    problem = corridor(
+        declarations, ["a += 1", "b += 2", "here.mark = (a + b) % 2"], 3, "here.mark == 0 and a > 0"
+    )
+    assert solve(problem).cost == cheapest(problem) == 2

@@ -29,7 +29,6 @@ cdef extern from *:
 
 cdef void* reallocate(void* block, size_t bytes) except NULL
 cdef int claim(size_t bytes) except -1
-cdef int refuse_cost() except -1
 
 
 @cython.final
@@ -97,10 +96,9 @@ cdef class Meter:
         return 0
 
 
-cdef inline int64_t add_costs(int64_t one, int64_t other) except -1:
-    if one + other > MAX_COST:
-        refuse_cost()
-    return one + other
+cdef inline int64_t add_costs(int64_t one, int64_t other) noexcept:
+    """Stops just past MAX_COST. Only a plan that ends up there is refused, so a prohibitive move is harmless."""
+    return min(one + other, MAX_COST + 1)
 
 
 cdef inline uint64_t mix(uint64_t hashed, uint64_t word) noexcept:

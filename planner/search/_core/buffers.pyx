@@ -5,7 +5,6 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 from libc.stdlib cimport free, realloc
 
-from planner.language.diagnostics import InputError
 from planner.limits import LimitReached, current
 
 MOST_COST = MAX_COST
@@ -29,13 +28,6 @@ cdef int claim(size_t bytes) except -1:
     if bytes >= LARGE:
         current().check(bytes)
     return 0
-
-
-cdef int refuse_cost() except -1:
-    raise InputError(
-        "the costs are too large to add up exactly",
-        hint="a plan may cost up to 5e17 in whole numbers, or 5e7 if any cost is fractional",
-    )
 
 
 @cython.final

@@ -27,7 +27,7 @@ cdef double SCALE = tree.SCALE
 
 @cython.final
 cdef class Machine:
-    """Runs a `planner.search.bytecode.Program`.
+    """Runs a `planner.search.programs.Program`.
 
     `run` ends in one of three ways. REFUSED. ACCEPTED, with `answer` and with `writes`, which holds a family,
     an index and a value for each effect. Or it ASKS for the variable `asked`, whose entry in `codes` is -1;

@@ -50,22 +50,22 @@ cdef class Routes:
         """Spreads them over the largest region, each as far as can be from those before it."""
         cdef Py_ssize_t cells = self.diagrams.menus.size, i
         cdef Frontier frontier = Frontier(cells, self.diagrams.least_cost == self.diagrams.most_cost)
-        cdef Longs nearest = Longs()
+        cdef Longs nearest = Longs(), distances = Longs()
         cdef int32_t cell, farthest = self.edge_of_largest_region(frontier)
         cdef int landmark
-        self.distances.fill(cells * count, -1)
+        distances.fill(cells * count, -1)
         nearest.fill(cells, NEVER)
         for landmark in range(count):
             self.flood(frontier, farthest)
             for i in range(frontier.touched.size):
                 cell = frontier.touched.data[i]
-                self.distances.data[<Py_ssize_t> cell * count + landmark] = frontier.costs.data[cell]
+                distances.data[<Py_ssize_t> cell * count + landmark] = frontier.costs.data[cell]
                 nearest.data[cell] = min(nearest.data[cell], frontier.costs.data[cell])
                 if nearest.data[cell] > nearest.data[farthest]:
                     farthest = cell
         self.two_way = self.is_two_way(frontier.touched)
         self.wanted.fill(count, 0)
-        self.landmarks = count
+        self.distances, self.landmarks = distances, count
 
     cdef int32_t edge_of_largest_region(self, Frontier frontier) except -1:
         cdef Ints seen = Ints()
@@ -215,8 +215,9 @@ cdef class Routes:
             choice = self.diagrams.menu(parent)
             while True:
                 leaf = self.diagrams.leaf(choice.node)
-                if parent + leaf.jump == cell and self.marks[parent].cost + cost_of(leaf) <= self.marks[cell].cost:
-                    break
+                if parent + leaf.jump == cell:
+                    if add_costs(self.marks[parent].cost, cost_of(leaf)) <= self.marks[cell].cost:
+                        break
                 choice += 1
             labels.append(choice.label)
             cell = parent

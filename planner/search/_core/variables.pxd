@@ -9,6 +9,7 @@ cdef struct Table:
 
 cdef struct Family:  # One declaration of the rules: a `var`, a cell field or an attribute.
     Table start
+    int64_t low, size  # Of its declared values.
     int32_t* numbers  # By index: the variable, or -1 where the value never changes.
 
 cdef struct Variable:
@@ -30,6 +31,7 @@ cdef class Variables:
     cdef readonly int32_t count
 
     cdef int32_t add(self, int32_t family, int64_t index, int64_t low, int32_t size) except -1
+    cdef int widen(self, int32_t family, int64_t index) except -1
     cdef int allow(self, int32_t family, int64_t index, int64_t value) except -1
 
     cdef inline Variable* at(self, int32_t number) noexcept:

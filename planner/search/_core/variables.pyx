@@ -6,7 +6,9 @@ A variable's values are numbered from 0 by their *codes*. Variable 0 is the agen
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from .buffers cimport Ints, Longs
+from .buffers cimport Ints, Longs, claim
+
+cdef int32_t MOST_LISTED = 64  # Encoding goes through the list, so a longer one gives way to the whole range.
 
 
 cdef Table table_of(object values, int64_t low) except *:
@@ -22,21 +24,31 @@ cdef class Variables:
         self.owned = []
 
     def declare(self, start, int64_t first_index, values):
-        """Adds a family, with the start value of each index.
+        """Adds a family, with the start value of each index and the range of all values.
 
-        With a range of `values`, every index is a variable. With None, an index becomes one only when
-        grounding finds a move that changes it.
+        An index becomes a variable only when grounding finds a move that changes it, or by `widen_all`.
         """
         cdef int32_t family = len(self.owned)
         cdef Ints numbers = Ints()
-        cdef Py_ssize_t position
         numbers.fill(len(start), -1)
         self.owned.append((start, numbers))
         self.family_memory.resize((family + 1) * sizeof(Family) // 8)
-        self.family(family)[0] = Family(table_of(start, first_index), numbers.data)
-        if values is not None:
-            for position in range(len(start)):
-                self.add(family, first_index + position, values.start, len(values))
+        self.family(family)[0] = Family(table_of(start, first_index), values.start, len(values), numbers.data)
+
+    def widen_all(self, int32_t family):
+        """Makes every index of a family a variable that can have any of its values."""
+        cdef int64_t position
+        claim(self.family(family).start.size * sizeof(Variable))
+        for position in range(self.family(family).start.size):
+            self.widen(family, self.family(family).start.low + position)
+
+    cdef int widen(self, int32_t family, int64_t index) except -1:
+        cdef Family* members = self.family(family)
+        cdef int32_t number = members.numbers[index - members.start.low]
+        if number < 0:
+            return self.add(family, index, members.low, members.size)
+        self.at(number)[0] = Variable(members.low, index, family, members.size, -1, 0)
+        return number
 
     cdef int32_t add(self, int32_t family, int64_t index, int64_t low, int32_t size) except -1:
         cdef int32_t number = self.count
@@ -56,6 +68,9 @@ cdef class Variables:
         if number < 0:
             number = self.add(family, index, start, 1)
         cdef Variable* variable = self.at(number)
+        if variable.size == MOST_LISTED:
+            self.widen(family, index)
+            return True
         if variable.size >= variable.room:
             moved = self.values.size
             self.values.resize(moved + 2 * variable.size)
@@ -99,7 +114,9 @@ cdef class Layout:
         for number in range(self.count):
             bits = self.bits + number
             bits[0] = Bits(0, 0, 0, self.whole or number in kept, variables.at(number).size)
-            length = int(max(0, bits.size - 1)).bit_length()
+            length = 0
+            while <int64_t> 1 << length < bits.size:
+                length += 1
             if shift + length > 64:
                 word, shift = word + 1, 0
             if bits.kept and length:

@@ -47,7 +47,7 @@ cdef class Walks(Space):
         cdef bint seeking = self.can_win and self.lasting_goal.holds(state) and not self.goal.holds(state)
         cdef Frontier frontier = poses.between if hopping else poses.frontier
         cdef const Choice* choice
-        cdef int32_t item, pose
+        cdef int32_t item, pose, moves
         cdef int64_t cost
         self.frontier, self.first_pose = frontier, poses.stops.size if hopping else 0
         copy(self.state, state, self.words)
@@ -56,7 +56,7 @@ cdef class Walks(Space):
         while True:
             item = frontier.take()
             if item < 0:
-                return self.meter.tick(frontier.touched.size)
+                return 0
             cost = frontier.costs.data[item]
             if hopping and item >= self.first_pose:
                 self.hop(item - self.first_pose, cost)
@@ -68,10 +68,13 @@ cdef class Walks(Space):
                 seeking = False
                 if self.layout.whole:
                     return 0  # Any walk that goes on from here costs more than this plan.
+            moves = 0
             while choice.node:
                 if not hopping or not poses.is_free(poses.settle(choice.node, pose)):
                     self.follow(choice.node, choice.label, pose, cost)
                 choice += 1
+                moves += 1
+            self.meter.tick(1 + moves // 8)
 
     cdef int hop(self, int32_t pose, int64_t cost) except -1:
         cdef Py_ssize_t position = self.poses.hops_from(pose)

@@ -1,10 +1,9 @@
 """The bound that needs no table: what it must cost to cover the rows and columns up to the goal."""
 
 from planner.search._core.bounds import Geometry
+from planner.search._core.buffers import MOST_COST
 from planner.search._core.goal import Goal
 from planner.search.task import Task
-
-_MOST_RATE = 1 << 46  # Times the widest map, this is still a cost.
 
 
 def geometry(task: Task, goal: Goal) -> Geometry:
@@ -15,14 +14,13 @@ def geometry(task: Task, goal: Goal) -> Geometry:
     across = [cell % columns for cell in cells]
     box = (min(cells) // columns, min(across), max(cells) // columns, max(across))
     strides = task.diagrams.strides
-    by_columns = _rates({(across, down): cost for (down, across), cost in strides.items()})
-    return Geometry(task.layout, columns, box, (*_rates(strides), *by_columns[::-1]))
+    most = MOST_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
+    by_columns = _rates({(across, down): cost for (down, across), cost in strides.items()}, most)
+    return Geometry(task.layout, columns, box, (*_rates(strides, most), *by_columns[::-1]))
 
 
-def _rates(strides: dict[tuple[int, int], int]) -> tuple[int, int]:
+def _rates(strides: dict[tuple[int, int], int], most: int) -> tuple[int, int]:
     """The highest price for the first axis, and then for the second, at which no move earns more than it costs."""
-    first = min([_MOST_RATE, *(cost // one for (one, _), cost in strides.items() if one)])
-    second = min(
-        [_MOST_RATE, *((cost - first * one) // other for (one, other), cost in strides.items() if other)]
-    )
+    first = min([most, *(cost // one for (one, _), cost in strides.items() if one)])
+    second = min([most, *((cost - first * one) // other for (one, other), cost in strides.items() if other)])
     return first, second
