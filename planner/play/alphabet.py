@@ -29,7 +29,7 @@ class Alphabet:
     def __init__(self, domain: Domain) -> None:
         free = [character for character in _OFF_THE_MAP if character not in domain.legend]
         if domain.game.view is None or domain.game.view == 0:
-            hint = "a socket game needs a `game` block with a line such as `view 2`, as in treasure"
+            hint = "a socket game needs a `game` block with a line such as `view 2`"
             raise InputError(f"the rules of {domain.name} have no view to send", hint=hint)
         if not free or not all(len(word.encode()) == 1 for word in (*domain.legend, *domain.game_moves)):
             hint = (

@@ -32,7 +32,7 @@ def make_opponent(problem: Problem, name: str, seed: int = 0) -> Opponent | None
         raise InputError(f"there is no opponent or file called `{name}`", hint=hint)
     place = problem.domain.game.opponent
     if place is None:
-        hint = "name a place in the rules' `game` block, as in `opponent enemy`"
+        hint = "add `opponent PLACE` to the rules' `game` block"
         raise InputError(f"the rules of {problem.domain.name} have no opponent", hint=hint)
     if problem.given(place) == NONE:
         raise InputError(f"the map has no `{place.name}` to move", problem.map.span)
@@ -107,7 +107,7 @@ class Ground:
             yield State(tuple(direction if h else v for h, v in zip(headed, values, strict=True)), {})
 
     def _first_step(self, origin: int, target: int, avoiding: int, stop_short: bool = False) -> int:
-        """SEPIA's A*, which never reopens a queued cell. Its ties decide where the course's enemy walks."""
+        """SEPIA's A*, which never reopens a queued cell. Its ties decide where that engine's opponent walks."""
         columns, order = self._problem.columns, count()
         queue = [(0, 0, next(order), 0, origin, origin)]
         queued = {origin, avoiding}

@@ -23,7 +23,7 @@ class Thrift:
         lowered_by = {flag: [t for t in transitions if _may_lower(t, [flag])] for flag in flags}
         # Once set, a prize stays set: a tool that lasts.
         self.prizes = [flag for flag in flags if flag not in scarce and not lowered_by[flag]]
-        # Setting a pledge is as good as spending, since only spending clears it: being afloat.
+        # Setting a pledge is as good as spending, since only spending clears it.
         self._pledges = [
             flag
             for flag in flags
