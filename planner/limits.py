@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 MEGABYTE = 1 << 20
 _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
@@ -48,7 +49,7 @@ class Limits:
         self._memory_checked = self._reported = self.began
         held = 0 if whole_process and megabytes is not None else resident_bytes()
         self.most_bytes = held + (
-            _free_bytes() * _DEFAULT_SHARE if megabytes is None else megabytes * MEGABYTE
+            _free_bytes(int(self.began)) * _DEFAULT_SHARE if megabytes is None else megabytes * MEGABYTE
         )
 
     def within(self, outer: "Limits") -> "Limits":
@@ -148,8 +149,9 @@ def resident_bytes() -> int:
         return int(psutil.Process().memory_info().rss)
 
 
-def _free_bytes() -> int:
-    """What the machine, and the container if there is one, can still give."""
+@lru_cache(maxsize=1)
+def _free_bytes(second: int) -> int:
+    """What the machine, and the container if there is one, can still give. It is read once a second at most."""
     try:
         free = _field("/proc/meminfo", b"MemAvailable:") * 1024
     except (OSError, ValueError):

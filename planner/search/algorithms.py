@@ -5,6 +5,7 @@ from contextlib import suppress
 from planner.limits import LimitReached, Limits
 from planner.search._core.best_first import BestFirst
 from planner.search._core.goal import Goal
+from planner.search._core.landmarks import Landmarks
 from planner.search._core.routes import Routes
 from planner.search.bounds.geometry import geometry
 from planner.search.journal import Journal
@@ -12,8 +13,8 @@ from planner.search.progress import Engine, Progress
 from planner.search.task import Task
 
 _QUERIES_PER_LANDMARK = 25
-_MOST_LANDMARKS = 16
-_LANDMARK_ENTRIES = 16_000_000  # Of eight bytes.
+_MOST_LANDMARKS = 8  # One cache line a cell. Twice as many were no faster.
+_LANDMARK_ENTRIES = 32_000_000  # Of eight bytes.
 
 
 def run_search(name: str, weight: float, task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
@@ -77,11 +78,12 @@ def _route(task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
 
 def _place_landmarks(task: Task, routes: Routes, journal: Journal) -> None:
     """They serve the whole family, so one query's limits must not founder on them: it then does without."""
+    assert task.diagrams
     problem, left = task.problem, journal.limits.seconds_left
     affordable = _LANDMARK_ENTRIES // (problem.rows * problem.columns)
     if count := min(_MOST_LANDMARKS, affordable, problem.family.size // _QUERIES_PER_LANDMARK):
         task.meter.restart(Limits(left and left / 2).within(journal.limits))
         with journal.timing("landmarks"), suppress(LimitReached):
-            routes.place_landmarks(count)
+            routes.landmarks = Landmarks(task.diagrams, count, task.meter)
             journal.note("landmarks", f"{count}, shared by {problem.family.size:,} queries")
         task.meter.restart(journal.limits)

@@ -11,6 +11,7 @@ from planner.search._core.best_first import BestFirst
 from planner.search._core.bounds import Bound
 from planner.search._core.deepening import Deepening
 from planner.search._core.goal import Goal
+from planner.search._core.landmarks import Landmarks
 from planner.search._core.projection import Projection
 from planner.search._core.routes import Routes
 from planner.search._core.spaces import Moves, Space
@@ -26,6 +27,8 @@ from planner.search.progress import Engine, Progress
 from planner.search.result import Result
 from planner.search.solver import conclude
 from planner.search.task import Task
+
+_MOST_FACTS = 10  # These tours have no budget.
 
 
 def successors(problem: Problem, state: State, *, with_diagrams: bool = True) -> list[tuple[str, Step]]:
@@ -57,7 +60,7 @@ def _engines(problem: Problem, journal: Journal) -> Iterator[tuple[str, Engine]]
         yield f"deepening, exact {task.exact}", Deepening(task.moves(goal), geometry(task, goal), start)
         if task.is_route and task.diagrams:
             routes = Routes(task.diagrams, task.meter)
-            routes.place_landmarks(3)
+            routes.landmarks = Landmarks(task.diagrams, 3, task.meter)
             routes.begin(problem.start, goal, geometry(task, goal))
             yield "landmarks", routes
 
@@ -91,5 +94,5 @@ def _guides(
             yield name, Walks(poses, goal), None
     for name, space_for in spaces.items():
         builder = TourBuilder(task, goal, start, stops.short_lived(task), space_for)
-        if builder.facts:
+        if 0 < len(builder.facts) <= _MOST_FACTS:
             yield f"tour over {name}", space_for(goal), builder.build()

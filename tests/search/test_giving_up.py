@@ -61,7 +61,7 @@ def test_time_and_memory_end_a_search_with_nothing_proved(search, limit, options
 
 
 def test_without_a_limit_the_free_memory_is_one(monkeypatch):
-    monkeypatch.setattr("planner.limits._free_bytes", lambda: 10 << 20)
+    monkeypatch.setattr("planner.limits._free_bytes", lambda second: 10 << 20)
     assert solve(ENDLESS.problem(), search="ucs").limit == "memory"
 
 

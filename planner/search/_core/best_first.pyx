@@ -56,6 +56,8 @@ cdef class BestFirst(Search):
             for i in range(self.space.count):
                 self.hashes.data[i] = self.store.hash_of(target_of(edge_at(self.space, i)))
                 self.store.expect(self.hashes.data[i])
+            for i in range(self.space.count):
+                self.store.expect_state(self.hashes.data[i])
             position = 0
             for member in range(taken):
                 cost = cost_to(self, batch[member])

@@ -7,6 +7,22 @@ from libc.stdlib cimport free, realloc
 
 from planner.limits import LimitReached, current
 
+cdef extern from *:
+    """
+    #if defined(__GLIBC__)
+    #include <malloc.h>
+    #include <sys/mman.h>
+    /* The whole mapping: advice on a part would split it, and `realloc` could then no longer remap it. */
+    static void planner_use_huge_pages(void* block) {
+        size_t offset = (size_t) block % 4096;
+        madvise((char*) block - offset, malloc_usable_size(block) + offset, MADV_HUGEPAGE);
+    }
+    #else
+    #define planner_use_huge_pages(block) ((void) 0)
+    #endif
+    """
+    void use_huge_pages "planner_use_huge_pages" (void* block) noexcept
+
 MOST_COST = MAX_COST
 cdef size_t LARGE = 1 << 20
 cdef int64_t POLL_INTERVAL = 1 << 14
@@ -20,6 +36,8 @@ cdef void* reallocate(void* block, size_t bytes) except NULL:
     cdef void* moved = realloc(block, bytes or 1)
     if moved == NULL:
         raise LimitReached("memory")
+    if bytes >= 4 * LARGE:
+        use_huge_pages(moved)  # Large tables are read at random, and would miss the TLB each time.
     return moved
 
 

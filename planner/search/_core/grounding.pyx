@@ -123,7 +123,7 @@ cdef class Grounding(_Sweep):
 
     cdef Diagrams diagrams
     cdef Ints stack, record, previous
-    cdef int32_t previous_node
+    cdef int32_t previous_node, row
     cdef Longs near
 
     def run(self, Ints cells):
@@ -146,6 +146,7 @@ cdef class Grounding(_Sweep):
 
     cdef int ground_cell(self) except -1:
         cdef int32_t entry, node
+        self.row = self.cell // self.columns
         self.stack.resize(0)
         for entry in range(self.machine.count):
             node = self.node(self.machine.enter(entry))
@@ -205,8 +206,8 @@ cdef class Grounding(_Sweep):
         return self.previous_node
 
     cdef int note_stride(self, int32_t target, int64_t cost) except -1:
-        cdef int32_t down = abs(target // self.columns - self.cell // self.columns)
-        cdef int32_t across = abs(target % self.columns - self.cell % self.columns)
+        cdef int32_t row = target // self.columns
+        cdef int32_t down = abs(row - self.row), across = abs(target - self.cell - (row - self.row) * self.columns)
         self.diagrams.least_cost = min(self.diagrams.least_cost, cost)
         self.diagrams.most_cost = max(self.diagrams.most_cost, cost)
         if down >= NEAR or across >= NEAR:

@@ -51,7 +51,7 @@ cdef class Heap:
 @cython.final
 cdef class Buckets:
     cdef Heap heap
-    cdef Ints heads, links, unused, recent
+    cdef Ints heads, blocks, unused, recent
     cdef Longs keys
     cdef int32_t spare
 

@@ -29,6 +29,14 @@ cdef class Store:
 
     cdef inline void expect(self, uint64_t hashed) noexcept:
         prefetch(self.slots.data + (hashed >> self.shift))
+        prefetch(self.slots.data + (((hashed >> self.shift) + 6) & (self.slots.size - 1)))
+
+    cdef inline void expect_state(self, uint64_t hashed) noexcept:
+        """Once `expect` has fetched the slot, fetches the state that is probably there."""
+        cdef Py_ssize_t slot = hashed >> self.shift
+        cdef uint64_t entry = self.slots.data[slot], following = self.slots.data[(slot + 1) & (self.slots.size - 1)]
+        entry = entry if (entry ^ hashed) >> 32 == 0 else following if (following ^ hashed) >> 32 == 0 else 0
+        prefetch(self.records.data + <Py_ssize_t> (<uint32_t> entry - (entry != 0)) * self.stride)
 
     cdef inline Py_ssize_t probe(self, const uint64_t* state, uint64_t hashed) noexcept:
         """The slot that holds a state, or the empty one where it belongs."""
