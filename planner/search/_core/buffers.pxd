@@ -12,7 +12,8 @@ cdef extern from *:
     #define planner_permit(at, bytes) ((void) 0)
     #endif
     #if defined(__GNUC__)
-    #define planner_prefetch(at) __builtin_prefetch(at)
+    /* GCC drops calls to a function that only prefetches, unless it has some visible effect. */
+    #define planner_prefetch(at) do { __builtin_prefetch(at); __asm__ volatile(""); } while (0)
     #else
     #define planner_prefetch(at) ((void) 0)
     #endif
