@@ -48,7 +48,7 @@ class Suite:
     @cached_property
     def _yardstick(self) -> list[PeerRun]:
         blind = run_peers("fellowship", self.workload.yardstick, 600, ["blind"])
-        others = run_peers("fellowship", self.workload.yardstick, blind[-1].run.seconds, ["ipdb", "symk"])
+        others = run_peers("fellowship", self.workload.yardstick, blind[0].run.seconds, ["ipdb", "symk"])
         return sorted(blind + others, key=lambda peer: peer.run.seconds)
 
     @property
@@ -64,7 +64,7 @@ class Suite:
     def yardstick(self) -> Iterator[Row]:
         """The map that sets T, with A* and with uniform-cost search."""
         map, blind = self.workload.yardstick, [peer for peer in self._yardstick if peer.search == "blind"]
-        yield self._proof(map, self._yardstick, blind[-1].run.seconds, runs=3)
+        yield self._proof(map, self._yardstick, blind[0].run.seconds, runs=3)
         ours = solve(map, "--search", "ucs", runs=3)
         _agree(map.name, ours, blind)
         rate, theirs = (
