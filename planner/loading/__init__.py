@@ -9,6 +9,7 @@ from planner.language.domain import Domain
 from planner.loading.collection import Levels
 from planner.loading.domains import bundled_domains, load_domain
 from planner.loading.overrides import Overrides
+from planner.maps.preview import refuse_early
 from planner.maps.text import clean_source, read_source
 from planner.model.problem import Problem
 
@@ -28,7 +29,7 @@ def load(
     parameters: Mapping[str, object] | None = None,
 ) -> Problem:
     """The problem in a file, or on standard input for `-`. A file with several needs `level`, from 1."""
-    return _one(_open(read_source(path), domain, Overrides(start, goal, parameters)), level)
+    return _one(_open(read_source(path, refuse_early), domain, Overrides(start, goal, parameters)), level)
 
 
 def loads(
@@ -67,7 +68,7 @@ def open_levels(
     parameters: Mapping[str, object] | None = None,
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
-    source = path if isinstance(path, Source) else read_source(path)
+    source = path if isinstance(path, Source) else read_source(path, refuse_early)
     return _open(source, domain, Overrides(start, goal, parameters))
 
 

@@ -26,13 +26,13 @@ _LINES = (
 def read_native(domain: Domain, source: Source, span: Span) -> Map:
     """`span` is the `map` line."""
     if len(source.text) > MAX_CELLS:
-        _refuse_oversized(source)
+        refuse_oversized_blocks(source)
     with expecting(source, "", _LINES):
         tree = parser("map", "start", "values").parse(source.text + "\n", start="start")
     return _Reader(domain, source, span, tree.children[1:]).map
 
 
-def _refuse_oversized(source: Source) -> None:
+def refuse_oversized_blocks(source: Source) -> None:
     """Measures a long file's size and grid before it is parsed."""
     if size := re.search(r"\nsize[ \t]+(\d{1,18})[ \t,]+(\d{1,18})", source.text):
         check_size(int(size[1]), int(size[2]), span_at(source, size.start(1)))

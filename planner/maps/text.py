@@ -1,18 +1,22 @@
 """The one place that turns an input file into tidy text. Every line keeps its number."""
 
+import io
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from json import detect_encoding
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from planner.language.diagnostics import InputError, Source
 
 MAX_BYTES = 64 << 20
 STANDARD_INPUT = "<stdin>"
 
+Preview: TypeAlias = Callable[[str, Iterator[str]], None]
+
+_LARGE = 16 << 20
 _CHUNK = 1 << 16
 _FENCE = r"([ \t]*)```+[ \t]*[\w.+-]*[ \t]*(?![^\n])"
 _PUNCTUATION = {
@@ -32,17 +36,20 @@ _PUNCTUATION = {
 }
 
 
-def read_source(path: str | os.PathLike[str]) -> Source:
-    """The tidy text of a file, or of standard input for `-`."""
+def read_source(path: str | os.PathLike[str], preview: Preview | None = None) -> Source:
+    """The tidy text of a file, or of standard input for `-`.
+
+    `preview` gets a large file's name and its text in pieces first, and may refuse it.
+    """
     name = os.fspath(path)
     try:
         if name == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed", file=STANDARD_INPUT)
-            return Source(STANDARD_INPUT, _tidy(_read(sys.stdin.buffer, STANDARD_INPUT)))
+            return Source(STANDARD_INPUT, _tidy(_read(sys.stdin.buffer, STANDARD_INPUT, preview)))
         with open(name, "rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, name)
-            return Source(name, _tidy(_read(file, name)))
+            return Source(name, _tidy(_read(file, name, preview)))
     except InputError:
         raise
     except (OSError, ValueError) as error:
@@ -55,11 +62,15 @@ def clean_source(text: str, name: str) -> Source:
     return Source(name, _tidy(text))
 
 
-def _read(file: BinaryIO, name: str) -> str:
+def _read(file: BinaryIO, name: str, preview: Preview | None) -> str:
     data = file.read(MAX_BYTES + 1)
     _check_length(len(data), name)
+    encoding = detect_encoding(data)
+    if preview and len(data) > _LARGE:
+        with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as text:
+            preview(name, iter(lambda: text.read(_CHUNK), ""))
     # A stray byte is harmless in a comment. Anywhere else, the reader reports its line and column.
-    return data.decode(detect_encoding(data), errors="replace")
+    return data.decode(encoding, errors="replace")
 
 
 def _check_length(length: int, name: str) -> None:
@@ -74,7 +85,7 @@ def _tidy(text: str) -> str:
         text = text.replace("\r\n", "\n")
         text = text.replace("\r", "\n")
     if not text.isascii():
-        parts = [_plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
+        parts = [plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
         del text
         text = "".join(parts)
         del parts
@@ -85,7 +96,8 @@ def _tidy(text: str) -> str:
     return text
 
 
-def _plain_text(text: str) -> str:
+def plain_text(text: str) -> str:
+    """With plain digits, spaces and punctuation, and no invisible characters."""
     if text.isascii():
         return text
     return text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii()})

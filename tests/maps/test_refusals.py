@@ -57,3 +57,32 @@ def test_xml_with_entity_declarations(entity):
     error = refusal(XML.replace("<state", f"<!DOCTYPE state [{entity}]>\n<state"))
     assert "entity declarations" in str(error)
     assert error.line == 2
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "rows"),
+    [
+        ("// \N{EVERGREEN TREE}\n", "." * 7000 + "\n", 7000),
+        ("", "\N{FULL BLOCK}" * 4096 + "\n", 4097),
+        ('map maze\ntitle "\N{EVERGREEN TREE}"\ngrid\n', "    " + "." * 7000 + "\n", 7000),
+        ("// \N{EVERGREEN TREE}\r\n", "..\r\n", 12_000_000),
+    ],
+    ids=["one emoji", "wide cells", "own syntax", "short rows"],
+)
+def test_a_large_file_is_refused_before_it_is_decoded(head, row, rows, tmp_path):
+    (tmp_path / "large.txt").write_bytes(head.encode() + row.encode() * rows)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="limit of 4096x4096") as caught:
+            load(tmp_path / "large.txt")
+        assert tracemalloc.get_traced_memory()[1] < 150 << 20
+    finally:
+        tracemalloc.stop()
+    assert caught.value.line
+    assert "?" not in str(caught.value)
+
+
+def test_invisible_characters_are_not_counted_as_cells(tmp_path):
+    row = "." * 4096 + "\N{ZERO WIDTH SPACE}" * 700 + "\n"
+    (tmp_path / "large.txt").write_text("FH" + (row * 4096)[2:], encoding="utf-8")
+    assert load(tmp_path / "large.txt").rows == 4096
