@@ -11,7 +11,7 @@ from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
-from planner.loading.recognition import by_declaration, by_legend, declaring, only_fit
+from planner.loading.recognition import as_guess, by_declaration, by_legend, declaring, only_fit
 from planner.maps.formats import MAP_LINE, format_of
 from planner.maps.map import Map
 from planner.maps.syntax import span_at
@@ -122,6 +122,7 @@ def _native(
 
 def _grids(source: Source, domain: Domain | None, overrides: Overrides) -> Iterator[Entry]:
     from planner.maps import grids
+    from planner.maps.legend import strangers
 
     paragraphs = grids.paragraphs_of(source)
 
@@ -145,9 +146,22 @@ def _grids(source: Source, domain: Domain | None, overrides: Overrides) -> Itera
             except InputError:
                 continue
 
+    def read_guessed(domain: Domain, board: grids.Board) -> Map:
+        try:
+            return grids.read_board(domain, source, board)
+        except InputError as error:
+            if not any(strangers(domain).search(row.text) for row in board.rows):
+                raise
+            raise as_guess(error, domain) from None
+
+    guessed = domain is None
     domain = domain or by_legend(source, overrides, readable)
     if not domain.legend:
         raise _unreadable(source, domain, "a grid of characters", "a `legend` block")
     for board in boards(domain, paragraphs):
-        read = partial(grids.read_board, domain, source, board)
+        read = (
+            partial(read_guessed, domain, board)
+            if guessed
+            else partial(grids.read_board, domain, source, board)
+        )
         yield _entry(domain, read, [row.text for row in board.rows], overrides, board.title)

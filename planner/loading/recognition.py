@@ -34,6 +34,13 @@ def unrecognised(source: Source) -> InputError:
     return InputError("this is not a map of any bundled domain", Span(source, line), hint=hint)
 
 
+def as_guess(error: InputError, domain: Domain) -> InputError:
+    """The same error, saying that the map may belong to other rules altogether."""
+    title, span, label, hint, related, file = error.diagnostic
+    advice = f"{domain.name} is only the nearest bundled domain; for your own, pass `--domain FILE.rules`"
+    return InputError(title, span, label, f"{hint} ({advice})" if hint else advice, related, file)
+
+
 def by_declaration(source: Source, pattern: str, read: Callable[[Domain], Map]) -> Domain:
     """The domain that declares a format. If several do, the one that can read the file."""
     domains = [domain_in(rules) for rules in declaring(pattern)]

@@ -140,3 +140,9 @@ def test_a_renamed_domain_reads_the_same_files(tmp_path, name):
     rules = tmp_path / "other.rules"
     rules.write_text(original.domain.source.text.replace(f"domain {original.domain.name}", "domain other"))
     assert contents(load(DOMAINS / name, domain=rules)) == ("other", *contents(original)[1:])
+
+
+def test_a_grid_for_other_rules_is_told_how_to_name_them():
+    grid = "P.~m.\n.#~#m\nm...D\n"
+    assert "--domain FILE.rules" in str(refusal(grid))
+    assert "--domain" not in str(refusal(grid, domain="maze"))
