@@ -17,6 +17,10 @@ def writing(path: PathLike) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except FileExistsError:  # From making the folder.
+        raise InputError(
+            "cannot write the file: its folder's name is taken by a file", file=os.fspath(path)
+        ) from None
     except OSError as error:
         raise InputError(f"cannot write the file: {error.strerror or error}", file=os.fspath(path)) from None
 

@@ -6,7 +6,17 @@ import subprocess
 from contextlib import suppress
 
 import pytest
-from command_line import ENDLESS, EXAMPLE, eventually, finished, is_searching, run_apart, started, written
+from command_line import (
+    ENDLESS,
+    EXAMPLE,
+    eventually,
+    finished,
+    is_searching,
+    run,
+    run_apart,
+    started,
+    written,
+)
 
 
 @pytest.fixture
@@ -86,3 +96,10 @@ def test_progress_shows_on_a_terminal_and_is_wiped(endless, command, shown):
     assert wiped
     assert shown in progress
     assert b"\x1b" not in last
+
+
+def test_a_file_in_the_place_of_the_output_folder(tmp_path):
+    taken = written(tmp_path, "taken", "kept")
+    outcome = run("export", EXAMPLE, "--out", taken)
+    assert (outcome.code, taken.read_text()) == (2, "kept")
+    assert "taken by a file" in outcome.err
