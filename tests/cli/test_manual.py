@@ -1,4 +1,4 @@
-"""The examples in the pages on the command line, batches and Python."""
+"""The examples in the README and in the pages on the command line, batches and Python."""
 
 import os
 import re
@@ -37,3 +37,18 @@ def test_the_output_shown_is_real():
 def test_a_python_example_holds(example, monkeypatch):
     monkeypatch.chdir(ROOT)
     exec(example, {})
+
+
+def test_the_readme_world_runs(tmp_path, monkeypatch, capsys):
+    section = (ROOT / "README.md").read_text().split("## A world in one file")[1].split("\n## ")[0]
+    world, commands, snippet = re.findall(r"^```\w*\n(.*?)^```", section, re.DOTALL | re.MULTILINE)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "crates.txt").write_text(world)
+    for line in commands.splitlines():
+        program, *arguments = line.split()
+        assert (program, run(*arguments).code) == ("planner", 0)
+        if "--out" in arguments:
+            assert (tmp_path / arguments[-1]).exists()
+    exec(snippet, {})
+    best = run("solve", "crates.txt", "--search", "ucs", "--json").json["cost"]
+    assert capsys.readouterr().out.endswith(f"] {best} True\n")
