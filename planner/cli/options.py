@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -106,7 +107,16 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 def load_problem(args: Namespace) -> Problem:
     from planner.loading import load
 
+    _protect_inputs(args)
     return load(args.map, **reading_options(args))
+
+
+def _protect_inputs(args: Namespace) -> None:
+    record = getattr(args, "record", None)
+    if record and os.path.isfile(record):
+        for given in (args.map, args.domain, getattr(args, "opponent", None)):
+            if given and os.path.isfile(given) and os.path.samefile(given, record):
+                raise InputError("`--record` would overwrite an input", hint="name another file", file=record)
 
 
 def search_options(args: Namespace) -> dict[str, Any]:

@@ -145,3 +145,9 @@ def test_a_command_in_the_manual_runs(line, tmp_path):
     script = f'planner() {{ {shlex.join(COMMAND)} "$@"; }}; {line} && wait'
     done = subprocess.run(script, shell=True, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_record_never_replaces_the_map(tmp_path, capsys):
+    assert main(["play", "islands.txt", "--record", "./islands.txt"]) == 2
+    assert "would overwrite an input" in capsys.readouterr().err
+    assert (tmp_path / "islands.txt").read_text() == ISLANDS
