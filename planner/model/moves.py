@@ -110,7 +110,7 @@ class MoveCompiler:
     def _why_unfit(self, assign: Assign) -> str:
         name, type = assign.variable.name, assign.variable.type
         if type.kind == "cell":
-            return "a cell is off the map"
+            return "it leads off the map" if name == "here" else f"`{name}` would be off the map"
         if type.numeric:
             allowed = self.problem.extent(type)
             return f"`{name}` would leave its range, {allowed.start}..{allowed.stop - 1}"

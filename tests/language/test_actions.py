@@ -46,7 +46,7 @@ def outcome(problem, label="G"):
     [
         ("move east; move south", ({"here": (1, 1)}, 1)),
         ("move to exit", ({"here": (1, 2)}, 1)),
-        ("move north; move south", "a cell is off the map"),
+        ("move north; move south", "it leads off the map"),
         ("let old = here; move east; old.mark = true", ({"here": (0, 1), "mark": {(0, 0): True}}, 1)),
         ("here.mark = true; start.mark = not here.mark", ({}, 1)),
         ("(here + west).mark = true", "a cell is off the map"),
