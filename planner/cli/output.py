@@ -11,6 +11,7 @@ from enum import IntEnum
 from typing import Any, TextIO
 
 from planner.language.diagnostics import InputError
+from planner.language.diagnostics import counted as counted
 
 
 class Exit(IntEnum):
@@ -133,10 +134,6 @@ def number(value: float | None) -> str:
     if value is None:
         return "-"
     return str(value) if isinstance(value, int) else f"{value:.6f}".rstrip("0").rstrip(".")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def discard() -> None:

@@ -120,6 +120,10 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"did you mean `{by_lower[close[0]]}`?" if close else otherwise
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listed(words: Iterable[str], last: str = "or") -> str:
     """Words in backticks, joined as in a sentence."""
     quoted = [f"`{word}`" for word in words]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from os.path import basename
 from typing import NamedTuple
 
+from planner.language.diagnostics import counted
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -90,10 +91,6 @@ def game_story(problem: Problem, record: Record) -> Story:
 def cost_text(problem: Problem, cost: int) -> str:
     value = problem.cost_value(cost)
     return f"{value:,}" if isinstance(value, int) else f"{value:,.3f}".rstrip("0").rstrip(".")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _totals(problem: Problem, told: Sequence[Frame], noun: str) -> str:

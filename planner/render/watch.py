@@ -7,10 +7,11 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from planner.language.diagnostics import counted
 from planner.model.problem import Problem
 from planner.render.console import map_for
 from planner.render.glyphs import EXPLORED_WASH
-from planner.render.story import counted, plan_story
+from planner.render.story import plan_story
 from planner.search.result import Result
 
 _FRAMES, _SECONDS_A_FRAME = 80, 0.05
