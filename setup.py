@@ -12,7 +12,7 @@ if os.name == "nt":
 elif CHECKED:
     FLAGS = ["-O1", "-g", "-fsanitize=address", "-fno-omit-frame-pointer"]
 else:
-    FLAGS = ["-O2", "-g0"]
+    FLAGS = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O2", "-g0"]
 
 extensions = [
     Extension(

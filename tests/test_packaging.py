@@ -27,7 +27,8 @@ def build(kind, folder):
 
 
 @pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
-def test_an_installed_planner_solves_a_map_from_another_folder(kind, tmp_path):
+def test_an_installed_planner_solves_a_map_from_another_folder(kind, tmp_path, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0 -g0")  # Optimising is most of a build's time.
     if kind == "git" and not (ROOT / ".git").exists():
         pytest.skip("not a clone")
     package = f"git+{ROOT.as_uri()}" if kind == "git" else build(kind, tmp_path)
