@@ -55,6 +55,8 @@ def _solve(
     max_expanded: int | None = None,
     start: State | None = None,
 ) -> Result:
+    if not isinstance(problem, Problem):
+        raise TypeError(f"expected a problem from `planner.load`, not a {type(problem).__name__}")
     check_options(search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
     if start is not None:
         problem.require_own(start)

@@ -25,6 +25,7 @@ from planner.search.programs import moves_program, sketched
 _CASES_AT_ONCE = 1_000_000
 _CASES_SPREAD = 20_000_000
 _CASES_PER_MOVE = 100
+_MOST_SHARE = 50_000  # Of the spread, for one cell: a tiny map should not wait for all of it.
 
 
 class Task:
@@ -92,9 +93,8 @@ class Task:
     def _allow_grounding(self) -> int:
         """Starts an allowance, and returns what each cell adds to it."""
         self.meter.allow(_CASES_AT_ONCE)
-        return _CASES_SPREAD // (self.problem.rows * self.problem.columns) + _CASES_PER_MOVE * len(
-            self.labels
-        )
+        share = min(_MOST_SHARE, _CASES_SPREAD // (self.problem.rows * self.problem.columns))
+        return share + _CASES_PER_MOVE * len(self.labels)
 
     def _discover(self, cell: int) -> Ints | None:
         """Makes variables of the cell fields that can change. Returns the cells in reach, if it can tell."""

@@ -93,9 +93,10 @@ def test_an_infinite_limit_is_no_limit(quest):
     assert solve(quest, time_limit=float("inf"), memory_limit=float("inf")).optimal
 
 
-def test_queries_do_without_landmarks_that_do_not_fit():
+def test_queries_do_without_landmarks_that_do_not_fit(monkeypatch):
+    monkeypatch.setattr("planner.search.algorithms._MOST_LANDMARKS", 60)  # 235 MB of them.
     problem = generate("forest", rows=700, cols=700, seed=1)
-    problem.family.size = 1000
-    result = solve(problem, memory_limit=60)
+    problem.family.size = 10_000
+    result = solve(problem, memory_limit=120)
     assert result.optimal
     assert any(line.startswith("landmarks: tried, not used") for line in result.explanation)

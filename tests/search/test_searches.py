@@ -177,7 +177,10 @@ def corridor(declarations, statements, length, goal="here.column == columns - 1"
 
 @pytest.mark.parametrize("search", SEARCHES)
 def test_a_plan_too_dear_to_count_is_refused_and_never_called_impossible(search):
-    problem = corridor("var odd: bool", ["odd = not odd", "cost 10000.5"], 40_002)
+    cost, length = (
+        (60000000.5, 3) if search == "ids" else (10000.5, 40_002)
+    )  # It takes a round for each cell.
+    problem = corridor("var odd: bool", ["odd = not odd", f"cost {cost}"], length)
     with pytest.raises(InputError, match="too large to add up"):
         solve(problem, search=search)
 
@@ -201,3 +204,8 @@ def test_wide_counters_may_decide_what_a_cell_becomes():
         declarations, ["a += 1", "b += 2", "here.mark = (a + b) % 2"], 3, "here.mark == 0 and a > 0"
     )
     assert solve(problem).cost == cheapest(problem) == 2
+
+
+def test_a_path_in_place_of_a_problem_says_what_to_do():
+    with pytest.raises(TypeError, match=r"planner\.load"):
+        solve("map.txt")
