@@ -6,6 +6,7 @@ import sys
 from importlib.resources import files
 from typing import NamedTuple
 
+import psutil
 from support import ROOT
 from worlds import World, native
 
@@ -58,3 +59,10 @@ def walker(*lines, move="", goal="here == exit", grid=("S..", "..X"), extra=""):
     rules = "\n".join(["domain walker", "place exit", *lines, legend])
     action = f"action step(d: direction) as U R D L\n    move d\n{body}"
     return World(f"{rules}{action}goal {goal}\n", native(grid) + extra)
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False

@@ -1,53 +1,76 @@
 """Runs a command so that none of its processes or files outlives the run, however that ends."""
 
 import os
-import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import IO, Any, NamedTuple, cast
 
 import psutil
 
 from planner.files import writing
 from planner.limits import Limits
+from planner.pddl import warden
 
 LOG = "log.txt"
+_WARDEN_PIPE = "PLANNER_WARDEN_PIPE"
 _POLL_SECONDS = 0.005
 _CENSUS_SECONDS = 0.05  # Finding the processes takes longer than measuring them.
 _EXIT_SECONDS = 0.3
 
 
+class Enclosure(NamedTuple):
+    """A private folder, and the pipe to the warden that watches over it."""
+
+    folder: str
+    pipe: int
+
+
 @contextmanager
-def private_folder() -> Iterator[str]:
+def enclosed() -> Iterator[Enclosure]:
     with writing("the temporary folder"):
-        folder = tempfile.mkdtemp(prefix="planner-")
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        folder = os.path.join(tempfile.gettempdir(), f"planner-{os.urandom(8).hex()}")
+    # The warden comes first and goes last, so that the folder is never without one.
+    with subprocess.Popen(
+        [sys.executable, "-I", "-S", warden.__file__, folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as process:
+        try:
+            with writing("the temporary folder"):
+                os.mkdir(folder, 0o700)
+            yield Enclosure(folder, cast(IO[bytes], process.stdin).fileno())
+        finally:
+            warden.remove_folder(folder)
+            process.kill()
+            process.wait()
 
 
-def run_contained(command: list[str], folder: str, limits: Limits) -> None:
+def run_contained(command: list[str], enclosure: Enclosure, limits: Limits) -> None:
     """Waits for a command that calls `stay_contained`. Its memory counts towards the limit, with this process's."""
-    # The child must import what this process does, although it starts in another folder.
-    paths = os.pathsep.join(os.path.abspath(path) for path in sys.path)
-    environment = os.environ | {"TMPDIR": folder, "PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {
+        "TMPDIR": enclosure.folder,
+        # The child must import what this process does, although it starts in another folder.
+        "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
+        "OPENBLAS_NUM_THREADS": "1",
+        _WARDEN_PIPE: str(enclosure.pipe),
+    }
     family: list[psutil.Process] = []
     with (
-        open(os.path.join(folder, LOG), "wb") as log,
+        open(os.path.join(enclosure.folder, LOG), "wb") as log,
         subprocess.Popen(
             command,
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            cwd=folder,
+            cwd=enclosure.folder,
             env=environment,
+            pass_fds=[enclosure.pipe],
             start_new_session=True,
         ) as process,
     ):
@@ -59,8 +82,7 @@ def run_contained(command: list[str], folder: str, limits: Limits) -> None:
                 limits.check(sum(map(_resident_bytes, family)))
                 time.sleep(_POLL_SECONDS)
         finally:
-            with suppress(ProcessLookupError, PermissionError):  # The group has already ended.
-                os.killpg(process.pid, signal.SIGKILL)
+            warden.kill_group(process.pid)
             _await_end(family)
 
 
@@ -87,7 +109,7 @@ def _await_end(processes: list[psutil.Process]) -> None:
 
 
 def stay_contained() -> None:
-    """For the child: keeps all that it starts in its own process group, and ends them if the parent vanishes."""
+    """For the child: keeps all that it starts in its own process group, and names that to the warden."""
 
     class Contained(subprocess.Popen[Any]):
         """unified-planning would start each engine in a session of its own, out of the reach of signals."""
@@ -97,13 +119,5 @@ def stay_contained() -> None:
             super().__init__(*args, **options)
 
     subprocess.Popen = Contained  # type: ignore[misc]
-    threading.Thread(target=_outlive_nobody, args=(os.getcwd(),), daemon=True).start()
-
-
-def _outlive_nobody(folder: str) -> None:
-    os.read(0, 1)  # The parent never writes, so this returns only when it has been killed outright.
-    for process in _family(psutil.Process())[1:]:
-        with suppress(psutil.Error):
-            process.kill()
-    shutil.rmtree(folder, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
+    with open(int(os.environ.pop(_WARDEN_PIPE)), "w", encoding="ascii") as pipe:
+        print(os.getpgrp(), file=pipe)

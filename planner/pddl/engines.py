@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from planner.files import writing
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached, Limits
-from planner.pddl.containment import LOG, private_folder, run_contained
+from planner.pddl.containment import LOG, enclosed, run_contained
 from planner.pddl.job import ANSWERS, JOB, Job
 from planner.pddl.strips import Ground, Task
 
@@ -71,11 +71,12 @@ def consult(
 ) -> tuple[Validation | None, Answer]:
     """Validates a plan, if there is one, and then runs an engine, if there is one. Limits end in an answer."""
     began, limit = time.monotonic(), None
-    with limits.uninterrupted(), private_folder() as folder:
+    with limits.uninterrupted(), enclosed() as enclosure:
+        folder = enclosure.folder
         with writing(gettempdir()), open(os.path.join(folder, JOB), "wb") as file:
             pickle.dump(Job(task, engine, plan), file)
         try:
-            run_contained([sys.executable, "-m", "planner.pddl.worker"], folder, limits)
+            run_contained([sys.executable, "-m", "planner.pddl.worker"], enclosure, limits)
         except LimitReached as reached:
             limit = reached.limit
         found: dict[str, Any] = {}

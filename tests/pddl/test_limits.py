@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from pddl_support import walker
+from pddl_support import alive, walker
 from support import COMMAND
 
 import planner
@@ -102,13 +102,6 @@ class Run:
         return files + list(filter(alive, self.seen))
 
 
-def alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
-
-
 @pytest.fixture
 def run(tmp_path):
     run = Run(tmp_path)
@@ -142,7 +135,7 @@ def test_nothing_outlives_a_stopped_run(stop, code, run):
     run.watch(until="downward")
     run.process.send_signal(stop)
     assert run.finish()[0] == code
-    patience = time.monotonic() + 20 * (stop == signal.SIGKILL)  # Then the worker is left to clean up.
-    while run.leftovers() and time.monotonic() < patience:
+    patience = time.monotonic() + 20 * (stop == signal.SIGKILL)  # Then the warden is left to clean up.
+    while any(map(alive, run.seen)) and time.monotonic() < patience:
         time.sleep(0.05)
     assert not run.leftovers()
