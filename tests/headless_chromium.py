@@ -37,6 +37,9 @@ class Browser:
             stdout=subprocess.PIPE,
             bufsize=0,
             start_new_session=True,
+            cwd=profile,
+            # Relative, because Chromium makes a socket there, and the path of a socket must be short.
+            env=os.environ | {"TMPDIR": ".", "XDG_CONFIG_HOME": str(profile), "XDG_CACHE_HOME": str(profile)},
         )
         self.events, self._ids, self._unread, self._session = [], count(1), b"", {}
         try:
@@ -44,6 +47,7 @@ class Browser:
             self._session = self.call("Target.attachToTarget", targetId=target, flatten=True)
             for part in ("Page", "Runtime", "Network"):
                 self.call(f"{part}.enable")
+            self.call("Page.setLifecycleEventsEnabled", enabled=True)
             self.resize(1280, 800)
         except BaseException:
             self.close()
@@ -67,8 +71,9 @@ class Browser:
 
     def open(self, path):
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
-        while not self.seen("Page.loadEventFired"):
+        loader = self.call("Page.navigate", url=Path(path).resolve().as_uri())["loaderId"]
+        # The page before this one may still report that it has loaded.
+        while (loader, "load") not in [(e["loaderId"], e["name"]) for e in self.seen("Page.lifecycleEvent")]:
             self.events.append(self._receive())
 
     def seen(self, method):

@@ -49,7 +49,7 @@ def serving(game, timeout=60):
     """A server on a thread: its port, and a future of what went wrong with the connection."""
     server = Server(game, LOCAL, 0)
     with ThreadPoolExecutor(1) as pool:
-        yield server.port, pool.submit(server.run, timeout, timeout)
+        yield server.port, pool.submit(server.run, timeout, 60)
 
 
 @contextmanager

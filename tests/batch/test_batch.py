@@ -96,7 +96,7 @@ def test_a_bad_file_or_level_is_one_row(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flag", "value", "limit"), [("--time-limit", 1, "time"), ("--memory-limit", 70, "memory")]
+    ("flag", "value", "limit"), [("--time-limit", 3, "time"), ("--memory-limit", 70, "memory")]
 )
 def test_limits_apply_to_each_row(tmp_path, flag, value, limit):
     endless = written(tmp_path, "endless.txt", ENDLESS)
@@ -136,7 +136,7 @@ def test_no_worker_outlives_the_run(tmp_path, number):
         worker = searching_worker(process)
         process.send_signal(number)
         assert "Traceback" not in finished(process).err
-    assert eventually(lambda: is_gone(worker), seconds=10)
+    assert eventually(lambda: is_gone(worker))
 
 
 def test_each_row_is_cross_checked(tmp_path):

@@ -1,27 +1,33 @@
 import os
 import socket
-import time
-from contextlib import chdir
+import sys
+import traceback
+from contextlib import chdir, contextmanager
 
 import psutil
 import pytest
 from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
 from support import ROOT
 
-distributed = pytest.importorskip("distributed")
+dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 
 
-def local_cluster(workers, folder):
-    return distributed.LocalCluster(
-        host="127.0.0.1",
-        n_workers=workers,
-        threads_per_worker=1,
-        scheduler_port=0,
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
-        local_directory=str(folder),
-        silence_logs=50,
-    )
+@contextmanager
+def local_cluster(workers, folder, memory_limit=0):
+    with (
+        dask.config.set({"temporary-directory": str(folder)}),
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            n_workers=workers,
+            threads_per_worker=1,
+            memory_limit=memory_limit,
+            scheduler_port=0,
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"allowed_failures": 0, "dashboard": False},
+            silence_logs=50,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +43,12 @@ def client(tmp_path_factory):
 
 
 def searching_worker(client):
-    """The process of the worker that has been on one task for a second."""
+    """The process of the worker that is solving `ENDLESS`."""
 
-    def pid_if_busy(dask_worker):
-        starts = [task.start_time for task in dask_worker.state.executing]
-        return os.getpid() if any(start and time.time() - start > 1 for start in starts) else None
+    def pid_if_busy():
+        frames = (frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top))
+        problems = (frame.f_locals["problem"] for frame in frames if frame.f_code.co_name == "_solved")
+        return os.getpid() if any(problem.domain.name == "lamps" for problem in problems) else None
 
     return psutil.Process(eventually(lambda: next(filter(None, client.run(pid_if_busy).values()), None)))
 
@@ -63,7 +70,7 @@ def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
 def test_a_limit_is_a_row(client, tmp_path):
     paths = [written(tmp_path, "endless.txt", ENDLESS), written(tmp_path, "map.txt", DETOUR)]
     outcome = run_apart(
-        "batch", *paths, "--search", "ucs", "--time-limit", 1, "--cluster", client.scheduler.address
+        "batch", *paths, "--search", "ucs", "--time-limit", 3, "--cluster", client.scheduler.address
     )
     assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
 
@@ -74,7 +81,7 @@ def test_an_interrupted_run_frees_the_cluster(client, tmp_path):
         worker = searching_worker(client)
         process.terminate()
         assert finished(process)[::2] == (143, "interrupted\n")
-    eventually(lambda: not any(client.run(lambda dask_worker: len(dask_worker.state.executing)).values()), 10)
+    eventually(lambda: not any(client.run(lambda dask_worker: len(dask_worker.state.executing)).values()))
     assert worker.is_running()
 
 

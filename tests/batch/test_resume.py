@@ -36,7 +36,7 @@ def test_a_finished_run_is_not_repeated(out, levels):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_resumes(tmp_path, out, levels, number):
     slow = written(tmp_path, "slow.txt", ENDLESS)
-    arguments = (slow, levels, "--search", "bfs", "--jobs", 2)
+    arguments = (slow, levels, "--search", "ids", "--jobs", 2)  # It would never run out of memory either.
     with started("batch", *arguments, "--out", out) as process:
         eventually(lambda: out.exists() and out.read_text().count("\n") == 3)
         assert "another batch is writing" in run_apart("batch", levels, "--out", out).err

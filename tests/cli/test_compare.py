@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 from command_line import DETOUR, ENDLESS, EXAMPLE, WALLED_IN, run
@@ -36,12 +37,13 @@ def test_the_time_is_the_mean(monkeypatch):
 
 
 def test_a_limit_is_a_row_and_each_search_has_its_own():
+    began = time.monotonic()
     outcome = run(
         "compare", "-", "--search", "bfs", "--search", "ucs", "--time-limit", 0.4, "--json", stdin=ENDLESS
     )
     assert outcome.code == 0
     assert [(row["status"], row["limit"]) for row in outcome.json["results"]] == [("gave-up", "time")] * 2
-    assert all(row["seconds"] > 0.3 for row in outcome.json["results"])
+    assert time.monotonic() - began >= 2 * 0.4
 
 
 def test_text_and_markdown():

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 from play_support import ISLANDS, LOCAL, command
@@ -139,11 +140,15 @@ SHOWN = "".join(
 def test_a_command_in_the_manual_runs(line, tmp_path):
     for folder in ("domains", "docs/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    with socket.create_server((LOCAL, 0)) as probe:
-        line = line.replace("31415", str(probe.getsockname()[1]))
-    line = line.replace(" & ", " --timeout 60 & ")  # So that a failure leaves no server behind.
-    script = f'planner() {{ {shlex.join(COMMAND)} "$@"; }}; {line} && wait'
-    done = subprocess.run(script, shell=True, capture_output=True, text=True)
+    with socket.socket() as holder:  # It keeps the port from other tests, and lets the server share it.
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind((LOCAL, 0))
+        line = line.replace("31415", str(holder.getsockname()[1]))
+        if sys.platform != "linux":  # Elsewhere, it cannot be shared.
+            holder.close()
+        line = line.replace(" & ", " --timeout 60 & ")  # So that a failure leaves no server behind.
+        script = f'planner() {{ {shlex.join(COMMAND)} "$@"; }}; {line} && wait $!'
+        done = subprocess.run(script, shell=True, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 

@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import time
 
 import pytest
 from headless_chromium import SHIFT, Browser
@@ -48,6 +47,15 @@ def page(visit):
     return visit(plan_story(example("fellowship"), QUEST_PLAN))
 
 
+@pytest.fixture
+def tick(page):
+    """Stops the page's clock, and gives a function that fires each of its timers once."""
+    page.value(
+        "var timers = []; setInterval = (f) => timers.push(f); clearInterval = (n) => delete timers[n - 1]"
+    )
+    return lambda: page.value("timers.forEach((f) => f())")
+
+
 def step(page):
     return int(page.text("#position").split()[1])
 
@@ -89,13 +97,17 @@ def test_buttons_step_and_the_agent_and_the_variables_follow(page):
     assert (step(page), variables(page)["member 2.delivered"]) == (0, "false")
 
 
-def test_play_runs_pause_holds_and_the_end_stops(page):
+def test_play_runs_and_pause_holds(page, tick):
     page.click("#play")
-    page.wait_for("document.getElementById('scrubber').value >= 2")
+    tick()
+    tick()
+    assert (step(page), page.text("#play")) == (2, "Pause")
     page.click("#play")
-    held = step(page)
-    time.sleep(0.6)
-    assert (step(page), page.text("#play")) == (held, "Play")
+    tick()
+    assert (step(page), page.text("#play")) == (2, "Play")
+
+
+def test_playing_stops_at_the_end(page):
     for key in "++++ ":
         page.press(key)
     page.wait_for("document.getElementById('scrubber').value == 34")
@@ -129,7 +141,7 @@ def test_keys(page):
     assert steps == [0, 1, 11, 19, 7, 34, 34, 0]
 
 
-def test_space_toggles_once_even_when_a_button_has_the_focus(page):
+def test_space_toggles_once_even_when_a_button_has_the_focus(page, tick):
     page.click("#play")
     page.press(" ")
     assert page.text("#play") == "Play"
