@@ -31,6 +31,14 @@ map
 size 8, 8
 start = 0, 0
 """
+# Far too slow to build, before any search.
+SLOW_TO_BUILD = (
+    ENDLESS.replace("size 8, 8", "size 300, 300")
+    .replace(
+        "action", "cell crowd = count(c: cell where (c.row * this.column + c.column) % 7 == this.row)\naction"
+    )
+    .replace("move d", "move d\n    require here.crowd > 0")
+)
 
 
 class Outcome(NamedTuple):

@@ -13,7 +13,7 @@ from planner import __version__
 from planner.batch.solver import Solver
 from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached, Limits
+from planner.limits import MEGABYTE, LimitReached, Limits
 
 try:
     import distributed
@@ -23,11 +23,11 @@ except ImportError:
 _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60  # For a cluster with no workers, which may be starting or restarting them.
 _TICK_SECONDS = 0.25
+_MEMORY_SHARE = 0.8  # Of a worker's own limit, at 95% of which Dask kills it.
 
 _solver = Solver()
-_one_at_a_time = (
-    threading.Lock()
-)  # Rows that shared a process would be charged for each other's time and memory.
+# Rows that shared a process would be charged for each other's time and memory.
+_one_at_a_time = threading.Lock()
 
 
 def run_on_cluster(
@@ -47,7 +47,11 @@ def run_on_cluster(
         raise InputError(f"cannot reach a Dask scheduler at {address}", label=str(error), hint=hint) from None
     try:
         _Run(client, backlog, settings, record).finish(tick)
-    except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
+    except (InputError, BrokenPipeError):
+        raise
+    except Exception as error:  # What Dask raises depends on the call that the loss falls in.
+        if client.status == "running" and not isinstance(error, CancelledError | OSError):
+            raise
         raise InputError(f"lost the Dask scheduler at {address}") from None
     finally:
         with suppress(Exception):
@@ -96,9 +100,9 @@ class _Run:
                 death = InputError("each worker that tried this row was killed")
                 self.record(make_row(chunk[0], self.settings, error_outcome(death, chunk[0])))
             return
-        except CancelledError:
-            raise
         except Exception as error:
+            if future.status != "error":  # The task did not fail, so the connection did.
+                raise
             hint = f"the scheduler and every worker need version {__version__} of the planner"
             raise InputError(f"the cluster cannot run the planner: {error}", hint=hint) from None
         if version != __version__:
@@ -123,8 +127,11 @@ class _Turn:
             if state.state == "cancelled":  # Dask cannot end a running task, so the task must notice.
                 raise LimitReached("time")
 
-        def limits() -> Limits:
-            return Limits(settings.time_limit, settings.memory_limit, progress=stop_if_cancelled)
+        def limits(seconds: float | None) -> Limits:
+            own = Limits(seconds, settings.memory_limit, progress=stop_if_cancelled)
+            if allowed := worker.memory_manager.memory_limit:
+                return own.within(Limits(None, _MEMORY_SHARE * allowed / MEGABYTE, whole_process=True))
+            return own
 
         with _one_at_a_time:
             return __version__, list(_solver.turn(self.chunk, settings, limits))

@@ -17,6 +17,9 @@ _WORTH_REMEMBERING = 1000  # Characters.
 class Document(NamedTuple):
     key: bytes  # Tells a worker whether this is the one that it has open.
     packed: bytes  # Every text that the levels need, so that a worker touches no file.
+    charge: (
+        float | None
+    )  # If opening the file counts against its rows: each one's share of the seconds so far.
 
     def open(self) -> Levels:
         levels: Levels = pickle.loads(self.packed)
@@ -32,7 +35,7 @@ class _Packer(pickle.Pickler):
 def pack(levels: Levels) -> Document:
     buffer = io.BytesIO()
     _Packer(buffer).dump(levels)
-    return Document(os.urandom(16), buffer.getvalue())
+    return Document(os.urandom(16), buffer.getvalue(), None)
 
 
 def hashes(levels: Levels, numbers: Iterable[int]) -> list[str]:

@@ -2,17 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from itertools import count
 from typing import Any
 
 from planner.batch.documents import hashes, pack
-from planner.batch.work import Task, unexpected
+from planner.batch.work import Task, failure
 from planner.folders import files_under
 from planner.language.diagnostics import InputError
+from planner.limits import LimitReached, Limits
 from planner.loading import open_levels
 from planner.maps.formats import MAP_LINE
+from planner.maps.preview import refuse_early
 from planner.maps.text import read_source
 
 # What often lies beside maps, this planner's own output included.
@@ -22,6 +24,9 @@ _NOT_A_MAP = re.compile(
 )
 _NAMED_MAP = re.compile(r"[^\s,;/\\]+\.map\b")
 _SCENARIO_HEAD = 4096
+# A long file with few lines holds a huge map, and opening it is part of the row. Any other opens quickly, or
+# holds so many rows that one row's limits would lose them all for nothing.
+_LONG_FILE, _FEW_LINES = 1 << 20, 10_000
 
 
 class Inputs:
@@ -53,29 +58,32 @@ class Inputs:
         within = any(file == root or file.startswith(os.path.join(root, "")) for root in self._roots)
         return within and (level is None or self._reading["level"] in (None, level))
 
-    def tasks(self) -> Iterator[tuple[Task, InputError | None]]:
-        """Each task in input order. A file that cannot be split into levels is one, with its error."""
+    def tasks(self, limits_for: Callable[[str], Limits]) -> Iterator[tuple[Task, dict[str, Any] | None]]:
+        """Each task in input order. A file that cannot be split into levels is one, with its outcome."""
         positions = count()
         for file in self.files:
+            limits, outcome = limits_for(file), None
             try:
-                tasks = self._tasks_in(file)
-            except InputError as error:
-                yield Task(next(positions), file), error
-            except Exception as error:
-                yield Task(next(positions), file), unexpected(error)
-            else:
-                self.total += len(tasks) - 1
-                yield from ((Task(next(positions), *task[1:]), None) for task in tasks)
+                tasks = self._tasks_in(file, limits)
+            except (Exception, LimitReached) as error:
+                tasks = [Task(0, file)]
+                outcome = failure(error, tasks[0], limits)
+            self.total += len(tasks) - 1
+            yield from ((Task(next(positions), *task[1:]), outcome) for task in tasks)
 
-    def _tasks_in(self, file: str) -> list[Task]:
-        reading = dict(self._reading)
+    def _tasks_in(self, file: str, limits: Limits) -> list[Task]:
+        reading, source = dict(self._reading), read_source(file, refuse_early)
         level = reading.pop("level")
-        levels = open_levels(file, **reading)
+        huge = len(source.text) > _LONG_FILE and source.text.count("\n") < _FEW_LINES
+        with limits.enforced() if huge else nullcontext():
+            levels = open_levels(source, **reading)
         numbers = range(1, len(levels) + 1) if level is None else [level]
-        document = pack(levels)
+        document, digests, domain = pack(levels), hashes(levels, numbers), levels.domain.name
+        if huge:
+            document = document._replace(charge=limits.elapsed / len(levels))
         return [
-            Task(0, file, number, levels.title(number), digest, levels.expected(number), document)
-            for number, digest in zip(numbers, hashes(levels, numbers), strict=True)
+            Task(0, file, number, levels.title(number), digest, levels.expected(number), domain, document)
+            for number, digest in zip(numbers, digests, strict=True)
         ]
 
 

@@ -21,6 +21,7 @@ from planner.language.diagnostics import InputError
 from planner.limits import MEGABYTE, Limits, resident_bytes
 
 _FORKS = sys.platform == "linux"  # A fork starts with everything imported, but is not safe elsewhere.
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _STOP_SECONDS = 0.35
 _TICK_SECONDS = 0.25
 
@@ -113,9 +114,7 @@ def _hear(worker: _Worker, backlog: Backlog, settings: Settings, record: Callabl
 
 def _hold_signals(hold: bool) -> None:
     if hasattr(signal, "pthread_sigmask"):
-        signal.pthread_sigmask(
-            signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM)
-        )
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 def _death(exit_code: int | None) -> InputError:
@@ -136,10 +135,11 @@ def _serve(
         if os.getppid() != parent:
             stop()
 
-    def limits() -> Limits:
-        return Limits(settings.time_limit, megabytes, whole_process=True, progress=stop_if_orphaned)
+    def limits(seconds: float | None) -> Limits:
+        return Limits(seconds, megabytes, whole_process=True, progress=stop_if_orphaned)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch, which then ends its workers.
+    for number in _STOP_SIGNALS:  # A terminal signals them all, but it is the batch that ends its workers.
+        signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, stop)
     for other in inherited:
         other.close()

@@ -24,6 +24,9 @@ class Stream:
         self._early: dict[int, str] = {}
         self._next = 0
 
+    def has_levels_of(self, file: str) -> bool:
+        return False
+
     def reusable(self, task: Task) -> Row | None:
         return None
 
@@ -68,6 +71,10 @@ class Journal:
             except BaseException:
                 self._file.close()
                 raise
+        self._split_files = {file for file, level in self._old if level}
+
+    def has_levels_of(self, file: str) -> bool:
+        return os.path.abspath(file) in self._split_files
 
     def reusable(self, task: Task) -> Row | None:
         """The task's row from an earlier run, if solving it again would tell nothing new."""
@@ -111,8 +118,12 @@ class Journal:
 
             try:
                 fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                # A batch that has just ended may have put its sorted copy in the place of the file opened here.
+                ours = os.path.samestat(os.fstat(self._file.fileno()), os.stat(self._path))
             except (BlockingIOError, PermissionError):
-                raise InputError("another batch is writing this file", file=self._path) from None
+                ours = False
+            if not ours:
+                raise InputError("another batch is writing this file", file=self._path)
 
     def _read(self) -> None:
         with open(self._file.fileno(), "rb", closefd=False) as lines:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from planner.batch.documents import Document
-from planner.batch.work import Row, Settings, Task, error_outcome, make_row, unexpected
-from planner.language.diagnostics import InputError
+from planner.batch.watchdog import watched
+from planner.batch.work import Row, Settings, Task, failure, make_row
 from planner.limits import LimitReached, Limits
 from planner.loading import Levels
 from planner.model.problem import Problem
-from planner.search import Result, solve
+from planner.search import solve
 
 _TURN_SECONDS = 0.2
 
@@ -21,32 +21,37 @@ class Solver:
     def __init__(self) -> None:
         self._open: dict[bytes, Levels] = {}
 
-    def turn(self, chunk: Sequence[Task], settings: Settings, limits: Callable[[], Limits]) -> Iterator[Row]:
+    def turn(
+        self, chunk: Sequence[Task], settings: Settings, new_limits: Callable[[float | None], Limits]
+    ) -> Iterator[Row]:
         """The rows of a chunk's first tasks. Slow ones end the turn, so that other workers get the rest."""
         end = time.monotonic() + _TURN_SECONDS
         for task in chunk:
-            try:
-                outcome = self._outcome(task, settings, limits)
-            except Exception as error:
-                outcome = error_outcome(error if isinstance(error, InputError) else unexpected(error), task)
+            outcome = self._outcome(task, settings, new_limits)
             yield make_row(task, settings, outcome)
             if outcome.get("limit") == "memory" or time.monotonic() > end:
                 return
 
-    def _outcome(self, task: Task, settings: Settings, new_limits: Callable[[], Limits]) -> dict[str, Any]:
-        assert task.document and task.level
-        levels = self._levels(task.document)  # Splitting a file into levels is charged to none of them.
-        outcome, limits = None, new_limits()
+    def _outcome(
+        self, task: Task, settings: Settings, new_limits: Callable[[float | None], Limits]
+    ) -> dict[str, Any]:
+        document, level, outcome = task.document, task.level, None
+        assert document and level
+        seconds = settings.time_limit and settings.time_limit - (document.charge or 0)
+        limits = new_limits(seconds)
         try:
+            if document.charge is None and document.key not in self._open:
+                with Limits(
+                    progress=limits.progress
+                ).enforced():  # No row pays, but the worker can be stopped.
+                    self._levels(document)
+                limits = new_limits(seconds)
             with limits.enforced():
-                problem = levels.problem(task.level)
+                problem = watched(limits, lambda: self._levels(document).problem(level))
                 with limits.uninterrupted():  # The search keeps the limits itself.
                     outcome = _solved(problem, settings)
-        except (LimitReached, MemoryError) as error:
-            limit = error.limit if isinstance(error, LimitReached) else "memory"
-            domain, seconds = levels.domain.name, limits.elapsed
-            unread = Result(status="gave-up", domain=domain, lower_bound=0, seconds=seconds, limit=limit)
-            return outcome or unread.to_json()
+        except (Exception, LimitReached) as error:
+            return outcome or failure(error, task, limits)
         return outcome
 
     def _levels(self, document: Document) -> Levels:

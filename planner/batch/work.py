@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from planner import __version__
 from planner.batch.documents import Document
 from planner.language.diagnostics import InputError
+from planner.limits import LimitReached, Limits
+from planner.search.result import Result
 
 _LARGEST_CHUNK = 512
 
@@ -42,6 +44,7 @@ class Task(NamedTuple):
     title: str | None = None
     hash: str | None = None
     expected: float | None = None
+    domain: str | None = None
     document: Document | None = None
 
 
@@ -75,11 +78,15 @@ def error_outcome(error: InputError, task: Task) -> dict[str, Any]:
     return {"status": "error", "message": f"{place}: {error.message}", "line": None, "column": None}
 
 
-def unexpected(error: Exception) -> InputError:
-    """Even a fault of our own costs only one row."""
-    if isinstance(error, MemoryError):
-        return InputError("there is not enough memory to read the file")
-    return InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")
+def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> dict[str, Any]:
+    """The outcome of a row that ended before it had a result. Even a fault of our own costs only one row."""
+    if isinstance(error, LimitReached | MemoryError):
+        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        unread = Result(status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit)
+        return unread.to_json() | {"domain": task.domain}
+    if not isinstance(error, InputError):
+        error = InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")
+    return error_outcome(error, task)
 
 
 def _contradicts_published(fields: Mapping[str, Any]) -> bool:

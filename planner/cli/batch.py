@@ -9,9 +9,10 @@ from planner.batch.inputs import Inputs
 from planner.batch.processes import run_locally
 from planner.batch.results import Journal, Stream
 from planner.batch.summary import Summary
-from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.batch.work import Backlog, Row, Settings, Task, make_row
 from planner.cli import options, output
 from planner.language.diagnostics import InputError
+from planner.limits import Limits
 from planner.loading import load_domain
 
 _REDRAW_SECONDS = 0.1
@@ -48,12 +49,17 @@ def run(args: Namespace) -> int:
         results.add(row)
         summary.add(row)
 
+    def limits_for(file: str) -> Limits:
+        if results.has_levels_of(file):  # Giving up on the file would lose those rows.
+            return Limits()
+        return Limits(settings.time_limit, settings.memory_limit, whole_process=not args.cluster)
+
     def unsolved() -> Iterator[Task]:
-        for task, error in inputs.tasks():
+        for task, outcome in inputs.tasks(limits_for):
             if row := results.reusable(task):
                 summary.add(row, reused=True)
-            elif error:
-                record(make_row(task, settings, error_outcome(error, task)))
+            elif outcome:
+                record(make_row(task, settings, outcome))
             else:
                 yield task
             tick()

@@ -8,6 +8,7 @@ from command_line import (
     ENDLESS,
     EXAMPLE,
     LEVELS,
+    SLOW_TO_BUILD,
     WALLED_IN,
     eventually,
     finished,
@@ -20,6 +21,11 @@ from command_line import (
 )
 
 import planner
+from planner.batch.inputs import Inputs
+from planner.batch.solver import Solver
+from planner.batch.summary import Summary
+from planner.batch.work import Row, Settings
+from planner.limits import Limits
 
 GROUND = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n"
 
@@ -108,6 +114,27 @@ def test_limits_apply_to_each_row(tmp_path, flag, value, limit):
     ]
 
 
+@pytest.mark.parametrize(
+    ("flag", "value", "limit"), [("--time-limit", 0.001, "time"), ("--memory-limit", 1, "memory")]
+)
+def test_limits_cover_opening_a_huge_map_but_not_splitting_a_collection(tmp_path, flag, value, limit):
+    huge = written(tmp_path, "huge.txt", "ST" + "." * 2998 + ("\n" + "." * 3000) * 2999)
+    rows = run_apart("batch", huge, written(tmp_path, "levels.txt", LEVELS), flag, value).rows
+    assert (rows[0]["status"], rows[0]["limit"]) == ("gave-up", limit)
+    assert [row["level"] for row in rows] == [None, 1, 2, 3]
+
+
+def test_the_time_spent_on_opening_a_huge_map_is_taken_from_its_row(tmp_path):
+    path = written(tmp_path, "huge.txt", "ST" + "." * 1098 + ("\n" + "." * 1100) * 1099)
+    opening, allowed = Limits(), []
+    opening.began -= 40
+    ((task, _),) = Inputs([str(path)], {"level": None}, None).tasks(lambda _: opening)
+    list(
+        Solver().turn([task], Settings(time_limit=1000), lambda seconds: allowed.append(seconds) or Limits())
+    )
+    assert max(allowed) <= 960
+
+
 def test_a_length_unlike_the_published_one_is_counted(tmp_path):
     written(tmp_path, "ground.map", GROUND)
     outcome = run_apart("batch", written(tmp_path, "ground.scen", queries(2.41, 2.43)))
@@ -139,6 +166,27 @@ def test_no_worker_outlives_the_run(tmp_path, number):
     assert eventually(lambda: is_gone(worker))
 
 
+def test_workers_that_are_idle_or_building_do_not_outlive_a_killed_run(tmp_path):
+    paths = [written(tmp_path, "quick.txt", DETOUR), written(tmp_path, "slow.txt", SLOW_TO_BUILD)]
+    with started("batch", *paths, "--jobs", 2) as process:
+        process.stdout.readline()
+        workers = psutil.Process(process.pid).children()
+        process.kill()
+    assert len(workers) == 2
+    assert eventually(lambda: all(map(is_gone, workers)))
+
+
+def test_a_hang_up_is_left_to_the_batch(tmp_path):
+    """A worker that unwound by itself would have its clean-up cut short by the batch's request to stop."""
+    with started("batch", written(tmp_path, "endless.txt", ENDLESS), "--search", "bfs") as process:
+        worker = searching_worker(process)
+        worker.send_signal(signal.SIGHUP)
+        spent = worker.cpu_times().user
+        eventually(lambda: is_gone(worker) or worker.cpu_times().user > spent + 0.3)
+        worker.kill()
+        assert "killed by signal 9" in finished(process).json["message"]
+
+
 def test_each_row_is_cross_checked(tmp_path):
     outcome = run_apart(
         "batch",
@@ -165,9 +213,6 @@ def test_each_row_is_cross_checked(tmp_path):
     ],
 )
 def test_the_worst_row_decides_the_exit_code(rows, worst):
-    from planner.batch.summary import Summary
-    from planner.batch.work import Row
-
     summary = Summary()
     for status, check in rows:
         summary.add(Row(0, "", status, check, False))

@@ -6,7 +6,18 @@ from contextlib import chdir, contextmanager
 
 import psutil
 import pytest
-from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
+from command_line import (
+    DETOUR,
+    ENDLESS,
+    LEVELS,
+    SLOW_TO_BUILD,
+    eventually,
+    finished,
+    run,
+    run_apart,
+    started,
+    written,
+)
 from support import ROOT
 
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
@@ -67,12 +78,20 @@ def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
     assert [row | {"seconds": 0} for row in remote.rows] == [row | {"seconds": 0} for row in local.rows]
 
 
-def test_a_limit_is_a_row(client, tmp_path):
-    paths = [written(tmp_path, "endless.txt", ENDLESS), written(tmp_path, "map.txt", DETOUR)]
+@pytest.mark.parametrize("world", [ENDLESS, SLOW_TO_BUILD], ids=["searching", "building"])
+def test_a_limit_is_a_row(client, tmp_path, world):
+    paths = [written(tmp_path, "endless.txt", world), written(tmp_path, "map.txt", DETOUR)]
     outcome = run_apart(
         "batch", *paths, "--search", "ucs", "--time-limit", 3, "--cluster", client.scheduler.address
     )
     assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
+
+
+def test_a_search_stops_before_dask_kills_its_worker(tmp_path):
+    endless = written(tmp_path, "endless.txt", ENDLESS)
+    with local_cluster(1, tmp_path, memory_limit="400 MiB") as cluster:
+        outcome = run_apart("batch", endless, "--search", "bfs", "--cluster", cluster.scheduler_address)
+    assert (outcome.code, outcome.json["limit"]) == (3, "memory")
 
 
 def test_an_interrupted_run_frees_the_cluster(client, tmp_path):
@@ -100,6 +119,17 @@ def test_a_lost_scheduler_is_one_line(tmp_path):
             eventually(lambda: cluster.scheduler.tasks)
             cluster.close()
             assert finished(process) == (2, "", f"error: lost the Dask scheduler at {address}\n")
+
+
+def test_a_scheduler_that_is_lost_while_its_workers_are_counted(tmp_path, monkeypatch):
+    def refused(client):
+        raise OSError("Timed out trying to connect")
+
+    monkeypatch.setattr(distributed.Client, "nthreads", refused)
+    with local_cluster(0, tmp_path) as cluster:
+        address = cluster.scheduler_address
+        outcome = run("batch", written(tmp_path, "map.txt", DETOUR), "--cluster", address)
+    assert (outcome.code, outcome.err) == (2, f"error: lost the Dask scheduler at {address}\n")
 
 
 def test_no_scheduler(tmp_path, monkeypatch):

@@ -90,6 +90,17 @@ def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
     assert field(batch(out, *arguments, 1000)[1], "status") == ["solved"]
 
 
+def test_a_tighter_limit_does_not_lose_the_row_of_a_huge_map(tmp_path, out):
+    huge = written(tmp_path, "huge.txt", "ST" + "." * 1098 + ("\n" + "." * 1100) * 1099)
+    _, before = batch(out, huge)
+    assert (field(before, "cost"), batch(out, huge, "--time-limit", 0.001)[1]) == ([1], before)
+
+
+def test_a_file_that_another_batch_replaces_before_it_is_locked(out, levels, monkeypatch):
+    monkeypatch.setattr("fcntl.lockf", lambda *_: written(out.parent, "sorted", "").replace(out))
+    assert "another batch is writing" in run("batch", levels, "--out", out).err
+
+
 def test_the_rows_of_other_inputs_are_left_alone(tmp_path, out, levels):
     _, before = batch(out, levels)
     _, after = batch(out, written(tmp_path, "map.txt", DETOUR))
