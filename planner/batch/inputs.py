@@ -13,8 +13,8 @@ from planner.folders import files_under
 from planner.language.diagnostics import InputError
 from planner.limits import LimitReached, Limits
 from planner.loading import open_levels
+from planner.loading.preview import read_map_file
 from planner.maps.formats import MAP_LINE
-from planner.maps.preview import refuse_early
 from planner.maps.text import read_source
 
 # What often lies beside maps, this planner's own output included.
@@ -72,7 +72,7 @@ class Inputs:
             yield from ((Task(next(positions), *task[1:]), outcome) for task in tasks)
 
     def _tasks_in(self, file: str, limits: Limits) -> list[Task]:
-        reading, source = dict(self._reading), read_source(file, refuse_early)
+        reading, source = dict(self._reading), read_map_file(file, self._reading["domain"])
         level = reading.pop("level")
         huge = len(source.text) > _LONG_FILE and source.text.count("\n") < _FEW_LINES
         with limits.enforced() if huge else nullcontext():

@@ -9,8 +9,7 @@ from planner.language.domain import Domain
 from planner.loading.collection import Levels
 from planner.loading.domains import bundled_domains, load_domain
 from planner.loading.overrides import Overrides
-from planner.maps.preview import refuse_early
-from planner.maps.text import clean_source, read_source
+from planner.loading.preview import read_map_file, read_map_text
 from planner.model.problem import Problem
 
 __all__ = ["Levels", "bundled_domains", "levels", "load", "load_domain", "loads", "open_levels"]
@@ -29,11 +28,11 @@ def load(
     parameters: Mapping[str, object] | None = None,
 ) -> Problem:
     """The problem in a file, or on standard input for `-`. A file with several needs `level`, from 1."""
-    return _one(_open(read_source(path, refuse_early), domain, Overrides(start, goal, parameters)), level)
+    return _one(open_levels(path, domain=domain, start=start, goal=goal, parameters=parameters), level)
 
 
 def loads(
-    text: str,
+    text: str | bytes,
     *,
     domain: Path | Domain | None = None,
     level: int | None = None,
@@ -41,8 +40,12 @@ def loads(
     goal: Cell | None = None,
     parameters: Mapping[str, object] | None = None,
 ) -> Problem:
-    """Like `load`, for the text of a map."""
-    return _one(_open(clean_source(text, "<text>"), domain, Overrides(start, goal, parameters)), level)
+    """Like `load`, for the text of a map, or the bytes of its file."""
+    if not isinstance(text, str | bytes | bytearray):
+        hint = "`planner.load` takes a path" if isinstance(text, os.PathLike) else ""
+        raise InputError(f"expected the text of a map, not `{type(text).__name__}`", hint=hint)
+    rules = None if domain is None else load_domain(domain)
+    return _one(Levels(read_map_text(text, rules), rules, Overrides(start, goal, parameters)), level)
 
 
 def levels(
@@ -68,12 +71,9 @@ def open_levels(
     parameters: Mapping[str, object] | None = None,
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
-    source = path if isinstance(path, Source) else read_source(path, refuse_early)
-    return _open(source, domain, Overrides(start, goal, parameters))
-
-
-def _open(source: Source, domain: Path | Domain | None, overrides: Overrides) -> Levels:
-    return Levels(source, None if domain is None else load_domain(domain), overrides)
+    rules = None if domain is None else load_domain(domain)
+    source = path if isinstance(path, Source) else read_map_file(path, rules)
+    return Levels(source, rules, Overrides(start, goal, parameters))
 
 
 def _one(found: Levels, level: int | None) -> Problem:

@@ -9,7 +9,7 @@ from planner.language.diagnostics import InputError, Source, Span, did_you_mean,
 from planner.language.domain import Domain
 from planner.language.grammars import grammar_text, package_folder
 from planner.maps.formats import MAP_LINE
-from planner.maps.text import only_lines, read_source, unindented
+from planner.maps.text import only_lines, path_text, read_source, unindented
 
 _DOMAIN_LINE = re.compile(r"^([ \t]*)domain[ \t]+\w+[ \t]*(#.*)?$", re.MULTILINE)
 
@@ -33,7 +33,7 @@ def load_domain(name_or_path: str | os.PathLike[str] | Domain) -> Domain:
     """A bundled domain by name, or the domain of a rules file."""
     if isinstance(name_or_path, Domain):
         return name_or_path
-    return find_domain(os.fspath(name_or_path), "", None)
+    return find_domain(path_text(name_or_path, "a domain's name or the path of its rules"), "", None)
 
 
 def find_domain(name: str, folder: str, span: Span | None) -> Domain:

@@ -12,7 +12,7 @@ from planner.loading.domains import domain_in, find_domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import as_guess, by_declaration, by_legend, declaring, only_fit
-from planner.maps.formats import MAP_LINE, format_of
+from planner.maps.formats import MAP_LINE, Format, format_of
 from planner.maps.map import Map
 from planner.maps.syntax import span_at
 from planner.maps.text import only_lines, unindented
@@ -26,14 +26,7 @@ def entries_in(
     source: Source, domain: Domain | None, overrides: Overrides, named: dict[str, Source | InputError | None]
 ) -> Iterator[Entry]:
     """The levels of a file. `named` keeps the other files that its queries name."""
-    name, start = format_of(source)
-    if name in ("rules", "native"):
-        source = unindented(source, start)
-        start = format_of(source).start
-    elif name == "numbers" and domain and not domain.numbers and domain.legend:
-        name = "grid"
-    elif name == "grid" and domain and domain.numbers and not domain.legend:
-        name = "numbers"
+    name, start = format_for(source, domain)
     if name == "grid":
         return _grids(source, domain, overrides)
     if name == "scenario":
@@ -41,13 +34,27 @@ def entries_in(
 
         domain = domain or only_fit(source, [domain_in(rules) for rules in declaring(_format("movingai"))])
         return scenario_entries(domain, source, start, overrides, named)
-    read: Callable[[Domain], Map]
     if name in ("rules", "native"):
-        domain, read = _native(source, start, domain, has_rules=name == "rules")
+        source = unindented(source, start)
+        domain, read = _native(source, format_of(source).start, domain, has_rules=name == "rules")
     else:
-        read = _foreign(source, start, name, domain)
-        domain = domain or by_declaration(source, r"numbers\b" if name == "numbers" else _format(name), read)
+        domain, read = foreign_reader(source, start, name, domain)
     return iter([_entry(domain, partial(read, domain), [source.text], overrides)])
+
+
+def format_for(source: Source, domain: Domain | None) -> Format:
+    """Numbers and a grid of digits look alike, so a domain that reads only one of them decides."""
+    found = format_of(source)
+    if found.name in ("numbers", "grid") and domain and bool(domain.numbers) != bool(domain.legend):
+        return found._replace(name="numbers" if domain.numbers else "grid")
+    return found
+
+
+def foreign_reader(
+    source: Source, start: int, name: str, domain: Domain | None
+) -> tuple[Domain, Callable[[Domain], Map]]:
+    read = _foreign(source, start, name, domain)
+    return domain or by_declaration(source, r"numbers\b" if name == "numbers" else _format(name), read), read
 
 
 def _format(name: str) -> str:

@@ -7,14 +7,16 @@ from copy import copy
 from functools import cached_property, partial
 from typing import NoReturn
 
+from lark import Token
+
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
+from planner.loading.preview import read_map_file
 from planner.maps.formats import format_of
 from planner.maps.map import Map
-from planner.maps.movingai import Query, query_lines, read_map, read_query
-from planner.maps.text import read_source
+from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
 
@@ -29,39 +31,34 @@ def scenario_entries(
     lines = query_lines(source, start)
     if not lines:
         raise InputError("the file has no queries", Span(source, source.text.count("\n", 0, start) + 1))
-    queries: list[Query | InputError] = []
-    for line in lines:
-        try:
-            queries.append(read_query(source, line))
-        except InputError as error:
-            queries.append(error)
+    queries = list(map(read_query, lines))
 
     def read(name: str) -> Source | InputError | None:
         if name not in named:
-            named[name] = _beside(source, name)
+            named[name] = _beside(source, name, domain)
         return named[name]
 
-    counts = Counter(query.map for query in queries if isinstance(query, Query))
+    counts = Counter(query.map for query in queries if query)
     grounds = {name: _Ground(domain, overrides, partial(read, name), count) for name, count in counts.items()}
     for line, query in zip(lines, queries, strict=True):
-        if isinstance(query, InputError):
-            yield Entry(domain, partial(_fail, query), partial(tuple, [str(line)]))
+        if query is None:
+            yield Entry(domain, partial(_refuse, source, line), partial(tuple, [str(line)]))
         else:
             ground, span = grounds[query.map], Span(source, line.line or 1, line.column or 1, len(line))
             build = partial(ground.problem, query, span)
             yield Entry(domain, build, partial(ground.texts, query), expected=query.length)
 
 
-def _fail(error: InputError) -> NoReturn:
-    raise InputError(*error.diagnostic)
+def _refuse(source: Source, line: Token) -> NoReturn:
+    raise bad_query(source, line)
 
 
-def _beside(source: Source, name: str) -> Source | InputError | None:
+def _beside(source: Source, name: str, domain: Domain) -> Source | InputError | None:
     """The path as written is often stale, so its last part is tried as well."""
     folder = os.path.dirname(source.name)
     paths = [os.path.join(folder, part) for part in (name.replace("\\", "/"), _last_part(name))]
     try:
-        return next(map(read_source, filter(os.path.isfile, paths)), None)
+        return next((read_map_file(path, domain) for path in paths if os.path.isfile(path)), None)
     except InputError as error:
         return error
 
@@ -100,7 +97,7 @@ class _Ground:
             hint = f"put {_last_part(query.map)!r} beside this file"
             raise InputError("the map of this query is not there", span, hint=hint)
         if isinstance(map, InputError):
-            _fail(map)
+            raise InputError(*map.diagnostic)
         if goal is None:
             raise InputError(f"{self.domain.name} has no goal cell for a query to set", span)
         if query.size != (map.rows, map.columns):

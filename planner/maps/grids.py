@@ -13,7 +13,6 @@ from planner.maps.legend import map_from_grid, strangers
 from planner.maps.lines import Kind, Line, classified, title_of
 from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
-from planner.maps.size import refuse_oversized
 
 _WORD = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
 
@@ -46,7 +45,6 @@ def _parser() -> Lark:
 
 
 def paragraphs_of(source: Source) -> list[Paragraph]:
-    refuse_oversized(source)
     found: Any = _parser().parse(source.text)
     return list(found)
 

@@ -11,12 +11,11 @@ from planner.language.domain import Domain
 from planner.language.tree import Variable
 from planner.maps.legend import strangers
 from planner.maps.map import Grid, Map, Table, typecode_for
-from planner.maps.rows import margin_of, tidy_grid
+from planner.maps.rows import margin_of, spaced, tidy_grid, words_in
 from planner.maps.values import Written, encoded
 
 _NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
 _LOOKAHEAD = 5
-_SEPARATORS = str.maketrans(",;", "  ")
 
 
 def _line(row: Token) -> int:
@@ -50,10 +49,6 @@ def refuse_lost_rows(map: Map, grid: Grid) -> None:
             span = Span(map.source, number, text.index("#") + 1, len(row))
             hint = "indent every row of the grid, with no empty line among them"
             raise InputError("this looks like a row, but it is outside the grid", span, hint=hint)
-
-
-def words_in(row: str) -> list[str]:
-    return row.partition("#")[0].translate(_SEPARATORS).split()
 
 
 def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
@@ -95,7 +90,7 @@ def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: di
 
 def _span(map: Map, row: Token, column: int) -> Span:
     """Where a value stands in its row, or the row's end if it has too few."""
-    text = row[1:].partition("#")[0].translate(_SEPARATORS)
+    text = spaced(row[1:])
     for position, word in enumerate(re.finditer(r"\S+", text)):
         if position == column:
             return Span(map.source, _line(row), word.start() + 1, len(word[0]))

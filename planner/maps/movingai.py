@@ -13,7 +13,7 @@ from planner.maps.legend import map_from_grid
 from planner.maps.lines import Kind, classified
 from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
-from planner.maps.size import check_size, refuse_oversized
+from planner.maps.size import check_size
 from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, whole_number
 from planner.maps.text import only_lines
 
@@ -55,7 +55,6 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     size = {str(side.data): whole_number(side.children[0], spans[side.data]) for side in sides}
     check_size(size["height"], size["width"], spans["height"])
 
-    refuse_oversized(source, end)
     paragraphs = paragraphs_of(only_lines(source, end))
     lines = [classified(domain, *line) for p in paragraphs for line in enumerate(p.texts, p.line)]
     lines = [line for line in lines if line.kind not in (Kind.SPACES, Kind.COMMENT)]
@@ -84,16 +83,17 @@ def query_lines(source: Source, start: int) -> list[Token]:
     return list(dropwhile(lambda line: not re.search(r"\d", line), tree.children[1:]))
 
 
-def read_query(source: Source, line: Token) -> Query:
+def read_query(line: str) -> Query | None:
+    """`bad_query` says what is wrong with a line that is none."""
     text = line.replace(",", ".") if line.count(",") == 1 else line  # A lone comma is a decimal one.
     found = _QUERY.fullmatch(text) if len(line) <= _QUERY_LENGTH else None
     if not found:
-        raise _bad_query(source, line)
+        return None
     width, height, start_x, start_y, goal_x, goal_y = map(int, found.groups()[2:-1])
     return Query(found[2], (height, width), (start_y, start_x), (goal_y, goal_x), float(found[9]))
 
 
-def _bad_query(source: Source, line: Token) -> InputError:
+def bad_query(source: Source, line: Token) -> InputError:
     def error(title: str, word: re.Match[str] | None, label: str) -> InputError:
         offset, length = (word.start(), len(word[0])) if word else (len(line.rstrip()), 1)
         return InputError(

@@ -1,6 +1,5 @@
 """Reads the project's own map syntax."""
 
-import re
 from fractions import Fraction
 from typing import Any
 
@@ -10,11 +9,12 @@ from planner.language.diagnostics import InputError, Source, Span, did_you_mean,
 from planner.language.domain import Domain
 from planner.language.parser import text_of
 from planner.language.tree import INT, Given
-from planner.maps.layers import block_grid, read_layer, refuse_lost_rows, words_in
+from planner.maps.layers import block_grid, read_layer, refuse_lost_rows
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Item, Map
-from planner.maps.size import MAX_CELLS, check_size, refuse_oversized
-from planner.maps.syntax import expecting, parser, span_at, token_span, whole_number
+from planner.maps.rows import words_in
+from planner.maps.size import check_size
+from planner.maps.syntax import expecting, parser, token_span, whole_number
 from planner.maps.values import Written, assign, encoded, settable
 
 _LINES = (
@@ -25,25 +25,9 @@ _LINES = (
 
 def read_native(domain: Domain, source: Source, span: Span) -> Map:
     """`span` is the `map` line."""
-    if len(source.text) > MAX_CELLS:
-        refuse_oversized_blocks(source)
     with expecting(source, "", _LINES):
         tree = parser("map", "start", "values").parse(source.text + "\n", start="start")
     return _Reader(domain, source, span, tree.children[1:]).map
-
-
-def refuse_oversized_blocks(source: Source) -> None:
-    """Measures a long file's size and grid before it is parsed."""
-    if size := re.search(r"\nsize[ \t]+(\d{1,18})[ \t,]+(\d{1,18})", source.text):
-        check_size(int(size[1]), int(size[2]), span_at(source, size.start(1)))
-    if block := re.search(r"\n(grid|layer)\b.*\n([ \t].*)", source.text):
-        start, after = block.start(2), re.compile(r"\n\S").search(source.text, block.end())
-        end = after.start() if after else len(source.text)
-        if block[1] == "grid":
-            refuse_oversized(source, start, end)
-        elif len(block[2]) < MAX_CELLS:
-            rows = source.text.count("\n", start, end) - source.text.count("\n\n", start, end)
-            check_size(max(1, rows), max(1, len(words_in(block[2]))), span_at(source, start))
 
 
 def parse_value(source: Source) -> Written:

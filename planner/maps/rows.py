@@ -5,19 +5,29 @@ from collections.abc import Sequence
 from planner.language.domain import Domain
 from planner.maps.map import Grid
 
-_SEPARATORS = " \t,;"
+SEPARATORS = " \t,;"
 
 
 def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
     blanks = "".join(blank for blank in " \t" if blank not in domain.legend)
     margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
-    for separator in _SEPARATORS:
-        if separator not in domain.legend and _separated(rows, separator):
+    for separator in SEPARATORS:
+        if separator not in domain.legend and separated(rows, separator):
             return Grid([row[::2] for row in rows], lines, column + margin, stride=2)
     if " " in domain.legend and "ragged" not in domain.formats:
         rows = _without_stray_spaces(domain, rows)
     return Grid(rows, lines, column + margin)
+
+
+def words_in(row: str) -> list[str]:
+    """The values in a layer's row."""
+    return spaced(row).split()
+
+
+def spaced(row: str) -> str:
+    """A layer's row without its comment, and with spaces for separators."""
+    return row.partition("#")[0].replace(",", " ").replace(";", " ")
 
 
 def margin_of(rows: Sequence[str], blanks: str) -> int:
@@ -33,7 +43,7 @@ def _without_tail(row: str, blanks: str) -> str:
     return (row if tab < 0 else row[:tab]).rstrip(blanks)
 
 
-def _separated(rows: Sequence[str], separator: str) -> bool:
+def separated(rows: Sequence[str], separator: str) -> bool:
     return any(len(row) > 2 for row in rows) and not any(row[1::2].strip(separator) for row in rows)
 
 

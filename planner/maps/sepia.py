@@ -11,7 +11,7 @@ from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Grid, Map
-from planner.maps.size import check_size
+from planner.maps.size import OverLimit, check_size
 from planner.maps.syntax import quoted, span_at
 from planner.maps.values import cell_at
 
@@ -38,7 +38,7 @@ class _Document(TreeBuilder):
             ) from None
         except DefusedXmlException:
             hint = "remove the DOCTYPE, and write each entity out"
-            raise InputError("XML with entity declarations is refused", self._here(), hint=hint) from None
+            raise OverLimit("XML with entity declarations is refused", self._here(), hint=hint) from None
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         element = super().start(tag, attributes)

@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from json import detect_encoding
-from typing import BinaryIO, TypeAlias
+from typing import TypeAlias
 
 from planner.language.diagnostics import InputError, Source
 
@@ -16,9 +16,10 @@ STANDARD_INPUT = "<stdin>"
 
 Preview: TypeAlias = Callable[[str, Iterator[str]], None]
 
-_LARGE = 16 << 20
 _CHUNK = 1 << 16
 _FENCE = r"([ \t]*)```+[ \t]*[\w.+-]*[ \t]*(?![^\n])"
+# Spaces, invisible characters such as a byte-order mark, and surrogates.
+_CATEGORIES = {"Zs": " ", "Cf": "", "Cs": "\N{REPLACEMENT CHARACTER}"}
 _PUNCTUATION = {
     "\N{ARABIC COMMA}": ",",
     "\N{FULLWIDTH COMMA}": ",",
@@ -39,38 +40,55 @@ _PUNCTUATION = {
 def read_source(path: str | os.PathLike[str], preview: Preview | None = None) -> Source:
     """The tidy text of a file, or of standard input for `-`.
 
-    `preview` gets a large file's name and its text in pieces first, and may refuse it.
+    `preview` first gets a long file's name and its raw text in pieces, and may refuse it.
     """
-    name = os.fspath(path)
+    name = path_text(path)
     try:
         if name == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed", file=STANDARD_INPUT)
-            return Source(STANDARD_INPUT, _tidy(_read(sys.stdin.buffer, STANDARD_INPUT, preview)))
+            name = STANDARD_INPUT
+            return Source(name, _tidy(_decoded(sys.stdin.buffer.read(MAX_BYTES + 1), name, preview)))
         with open(name, "rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, name)
-            return Source(name, _tidy(_read(file, name, preview)))
+            return Source(name, _tidy(_decoded(file.read(MAX_BYTES + 1), name, preview)))
     except InputError:
         raise
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read the file: {getattr(error, 'strerror', error)}", file=name) from None
 
 
-def clean_source(text: str, name: str) -> Source:
-    """The same tidying, for text that is already in memory."""
+def path_text(path: object, wanted: str = "the path of a file") -> str:
+    if not isinstance(path, str | bytes | os.PathLike):
+        hint = "read the file, and pass its text to `planner.loads`" if hasattr(path, "read") else ""
+        raise InputError(f"expected {wanted}, not `{type(path).__name__}`", hint=hint)
+    return os.fsdecode(path)
+
+
+def clean_source(text: str | bytes, name: str, preview: Preview | None = None) -> Source:
+    """The same, for a file's contents that are already in memory."""
+    if not isinstance(text, str):
+        return Source(name, _tidy(_decoded(text, name, preview)))
     _check_length(len(text), name)
+    if preview and len(text) > _CHUNK:
+        preview(name, _pieces(text.encode(errors="replace"), "utf-8"))
     return Source(name, _tidy(text))
 
 
-def _read(file: BinaryIO, name: str, preview: Preview | None) -> str:
-    data = file.read(MAX_BYTES + 1)
+def _decoded(data: bytes, name: str, preview: Preview | None) -> str:
     _check_length(len(data), name)
     encoding = detect_encoding(data)
-    if preview and len(data) > _LARGE:
-        with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as text:
-            preview(name, iter(lambda: text.read(_CHUNK), ""))
+    if preview and len(data) > _CHUNK:
+        preview(name, _pieces(data, encoding))
     # A stray byte is harmless in a comment. Anywhere else, the reader reports its line and column.
     return data.decode(encoding, errors="replace")
+
+
+def _pieces(data: bytes, encoding: str) -> Iterator[str]:
+    """Each ends with a whole line, unless that line is very long."""
+    with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as file:
+        while piece := file.read(_CHUNK) + file.readline(_CHUNK):
+            yield piece
 
 
 def _check_length(length: int, name: str) -> None:
@@ -107,12 +125,7 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Nd":
         return str(int(character))
-    plain = {
-        "Zs": " ",
-        "Cf": "",
-        "Cs": "\N{REPLACEMENT CHARACTER}",
-    }  # Cf is invisible, like a byte-order mark.
-    return plain.get(category, _PUNCTUATION.get(character, character))
+    return _CATEGORIES.get(category, _PUNCTUATION.get(character, character))
 
 
 def _fenced(text: str) -> list[str]:

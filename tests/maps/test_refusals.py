@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 from map_samples import example, refusal
 
-from planner.language.diagnostics import InputError
-from planner.loading import load, loads
+from planner.language.diagnostics import InputError, Source
+from planner.loading import load, loads, open_levels
 
 XML = example("maze/example.xml")
 
@@ -59,27 +59,88 @@ def test_xml_with_entity_declarations(entity):
     assert error.line == 2
 
 
-@pytest.mark.parametrize(
-    ("head", "row", "rows"),
-    [
-        ("// \N{EVERGREEN TREE}\n", "." * 7000 + "\n", 7000),
-        ("", "\N{FULL BLOCK}" * 4096 + "\n", 4097),
-        ('map maze\ntitle "\N{EVERGREEN TREE}"\ngrid\n', "    " + "." * 7000 + "\n", 7000),
-        ("// \N{EVERGREEN TREE}\r\n", "..\r\n", 12_000_000),
-    ],
-    ids=["one emoji", "wide cells", "own syntax", "short rows"],
-)
-def test_a_large_file_is_refused_before_it_is_decoded(head, row, rows, tmp_path):
-    (tmp_path / "large.txt").write_bytes(head.encode() + row.encode() * rows)
+TREE = "\N{EVERGREEN TREE}"
+BOARD = "#####\n#@$.#\n#####\n\n"
+WIDE = "." * 7000 + "\n"
+THING = "orc at = (1, 2), rank = 1\n"
+NODE = "<resourceNode/>\n"
+# The head, what repeats and how often, the tail, and the line that the refusal names.
+LARGE = {
+    "one emoji": (f"// {TREE}\n", WIDE, 3000, "", 1),
+    "wide cells": ("", "\N{FULL BLOCK}" * 4096 + "\n", 4097, "", 1),
+    "short rows": (f"// {TREE}\r\n", "..\r\n", 9_000_000, "", 1),
+    "separated cells": (f"// {TREE}\n", ".," * 4095 + ".\n", 4097, "", 1),
+    "late level": (f"; {TREE}\n", BOARD, 100_000, WIDE * 3000, 400_002),
+    "numbers": (f"# {TREE}\n5000 5000\n0 0\n1 1\n9 0\n", "1 2 3\n", 3_000_000, "", 2),
+    "numbers on one line": (f"# {TREE}\n5000 5000 ", "1 2 3 ", 3_000_000, "", 2),
+    "fenced": (f"See {TREE}\n```\n5000 5000\n", "1 2 3\n", 3_000_000, "```\n", 3),
+    "moving ai": (f"# {TREE}\ntype octile\nheight 7000\nwidth 7000\nmap\n", WIDE + "\n", 3000, "", 3),
+    "own grid": (f'map maze\ntitle "{TREE}"\ngrid\n', "    " + WIDE, 3000, "", 4),
+    "own grid, indented": (f'  map maze\n  title "{TREE}"\n  grid\n', "    " + WIDE, 3000, "", 4),
+    "own layer": (f"map forest # {TREE}\nlayer toll\n", "    " + "1 " * 4096 + "\n", 4097, "", 3),
+    "own size, last": (f"map fellowship # {TREE}\n", THING, 700_000, "size 5000, 5000", 700_002),
+    "xml": (f'<!-- {TREE} -->\n<state xExtent="5000" yExtent="5000">\n', NODE, 1_000_000, "", 2),
+    "xml entity": (f'<!-- {TREE} -->\n<!DOCTYPE state [<!ENTITY a "1">]>\n<state>\n', NODE, 1_000_000, "", 2),
+}
+
+
+def refused_undecoded(path):
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match="limit of 4096x4096") as caught:
-            load(tmp_path / "large.txt")
-        assert tracemalloc.get_traced_memory()[1] < 150 << 20
+        with pytest.raises(InputError, match=r"limit of 4096x4096|entity declarations") as caught:
+            load(path)
+        # Reading reserves 64 MB. These files and their decoded text would take 80 MB or more.
+        assert tracemalloc.get_traced_memory()[1] < 72 << 20
     finally:
         tracemalloc.stop()
-    assert caught.value.line
-    assert "?" not in str(caught.value)
+    return caught.value
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_file_is_refused_before_it_is_decoded(name, tmp_path):
+    head, unit, count, tail, line = LARGE[name]
+    (tmp_path / "large.txt").write_bytes(head.encode() + unit.encode() * count + tail.encode())
+    error = refused_undecoded(tmp_path / "large.txt")
+    (tmp_path / "large.txt").unlink()
+    assert error.line == line
+
+
+def test_so_is_the_map_of_a_query(tmp_path):
+    head, unit, count, *_ = LARGE["moving ai"]
+    (tmp_path / "large.map").write_bytes((head + unit * count).encode())
+    (tmp_path / "one.scen").write_text("version 1\n0 large.map 7000 7000 0 0 1 1 1.41\n")
+    assert refused_undecoded(tmp_path / "one.scen").file == str(tmp_path / "large.map")
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "tail"),
+    [
+        ("A title\n", ",".join, "; a comment\n" * 500),
+        ("", " ".join, ""),
+        ("map maze\ngrid\n", lambda cells: f'    "{cells}"', "enemy = none\n"),
+        ("  map maze\n  grid\n", lambda cells: f"    {cells}", "  enemy = none\n"),
+    ],
+    ids=["commas", "spaces", "quotes", "indented"],
+)
+def test_what_stands_between_and_around_cells_is_not_counted(head, row, tail):
+    problem = loads(
+        head + row("FH" + "." * 4094) + "\n" + (row("." * 4096) + "\n") * 4095 + tail, domain="maze"
+    )
+    assert (problem.rows, problem.columns) == (4096, 4096)
+
+
+def test_bad_queries_take_no_more_memory_than_good_ones():
+    def peak(query):
+        tracemalloc.start()
+        try:
+            open_levels(Source("many.scen", "version 1\n" + query * 2000))
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    good = "0 a.map 3 2 1 0 2 1 2\n"
+    peak(good)  # Imports and grammars are not what is measured.
+    assert peak("0 a.map\n") < peak(good)
 
 
 def test_invisible_characters_are_not_counted_as_cells(tmp_path):
