@@ -72,7 +72,7 @@ class Inputs:
             yield from ((Task(next(positions), *task[1:]), outcome) for task in tasks)
 
     def _tasks_in(self, file: str, limits: Limits) -> list[Task]:
-        reading, source = dict(self._reading), read_map_file(file, self._reading["domain"])
+        reading, source = dict(self._reading), read_map_file(file, self._reading.get("domain"))
         level = reading.pop("level")
         huge = len(source.text) > _LONG_FILE and source.text.count("\n") < _FEW_LINES
         with limits.enforced() if huge else nullcontext():
