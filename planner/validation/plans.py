@@ -2,15 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
+from planner.maps.syntax import span_at
 from planner.maps.text import clean_source, read_source
 
 _LOOKS_LIKE_PATH = re.compile(r"[/\\]|^~|\.[A-Za-z]\w{0,7}$")
-_LIST_PUNCTUATION = "[]'\""  # Programs often print a plan as a list.
+_LIST_PUNCTUATION = "[]()'\"\u2018\u2019\u201c\u201d"  # Programs often print a plan as a list.
+_ASSIGNMENT = re.compile(r"\A\s*\w+[ \t]*=(?=[ \t]*[\[(])")  # As in `plan = [`.
+_ITEM = re.compile(
+    r"^[ \t]*((?:step[ \t]*|\()?(\d{1,9})[.):]|[-*\u2022](?=[ \t]))", re.IGNORECASE | re.MULTILINE
+)
+_HEADING = re.compile(r"\A.*[:=\[(]")
 
 
 class Spelling:
@@ -44,7 +49,8 @@ class Plan:
         if source.text.lstrip().startswith("{") and not any("{" in label for label in spelling.labels):
             written = _moves_in_json(source)
         else:
-            self._text = self._without_title(re.sub("#.*", "", source.text))
+            text = _ASSIGNMENT.sub(_blank, re.sub("#.*", "", source.text))
+            self._text = self._without_numbering(self._without_title(text))
             written = spelling.move.findall(self._text)
         meant = {word: spelling.label(word) for word in set(written)}
         self.moves: list[str] = [meant[word] for word in written]
@@ -52,29 +58,49 @@ class Plan:
     def span(self, step: int) -> Span | None:
         """Where a move stands in the text, counting from 1."""
         match = next(islice(self._spelling.move.finditer(self._text), step - 1, None), None)
-        if match is None:
-            return None
-        line_start = self._text.rfind("\n", 0, match.start()) + 1
-        line = self._text.count("\n", 0, line_start) + 1
-        return Span(self.source, line, match.start() - line_start + 1, len(match[0]))
+        return match and self._span(self._text, *match.span())
+
+    def _span(self, text: str, start: int, end: int) -> Span:
+        """`text` has the source's lines and columns, but not its offsets."""
+        return span_at(Source("", text), start, end - start)._replace(source=self.source)
 
     def _without_title(self, text: str) -> str:
         """Drops a first line that is plainly prose. One that might be a plan with a mistake in it stays."""
-        lines = list(islice(_lines(text), 2))
+        lines = list(islice(re.finditer(r"\S.*", text), 2))
         if len(lines) < 2:
             return text
         spelling, first, second = self._spelling, lines[0][0].strip(), lines[1][0]
         words, known = spelling.word.findall(first), spelling.known(first)
+        if _ITEM.match(first) and _ITEM.match(second):
+            return text
         headed = first.endswith(":") or first.lower().startswith("title:")
         one_move_a_line = len(words) == 1 and len(spelling.known(second)) == 1
         has_run_of_moves = any(len(run) > 3 and all(run) for run in map(spelling.known, words))
-        prose = (
-            2 * sum(known) < len(known) and len(first) > 3 and not one_move_a_line and not has_run_of_moves
-        )
+        # As in `Moves: R R` or `10 R`.
+        rest = spelling.known(re.sub(r"[\d.]", " ", _HEADING.sub("", first)))
+        may_be_moves = one_move_a_line or has_run_of_moves or (rest and all(rest))
+        prose = 2 * sum(known) < len(known) and len(first) > 3 and not may_be_moves
         if all(known) or not (headed or prose):
             return text
         self.title = first
         return text[: lines[0].start()] + text[lines[0].end() :]
+
+    def _without_numbering(self, text: str) -> str:
+        """Blanks a list's numbers or bullets. The numbers must count up, or they may mean something else."""
+        last = None
+
+        def blanked(item: re.Match[str]) -> str:
+            nonlocal last
+            if all(self._spelling.known(item[1])):  # These rules have such labels.
+                return item[0]
+            if item[2]:
+                wanted = min(int(item[2]), 1) if last is None else last + 1
+                if (last := int(item[2])) != wanted:
+                    span = self._span(text, *item.span(1))
+                    raise InputError("the list's numbers do not count up", span, f"expected {wanted}")
+            return _blank(item)
+
+        return _ITEM.sub(blanked, text)
 
 
 def open_plan(plan: str | os.PathLike[str], domain: Domain) -> Plan:
@@ -98,8 +124,8 @@ def names_a_file(argument: str, domain: Domain) -> bool:
     return not is_text and bool(_LOOKS_LIKE_PATH.search(argument))
 
 
-def _lines(text: str) -> Iterator[re.Match[str]]:
-    return re.finditer(r"\S.*", text)
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(".", " ", match[0])
 
 
 def _moves_in_json(source: Source) -> list[str]:

@@ -106,7 +106,9 @@ def _unknown(problem: Problem, word: str) -> str:
     if word in domain.game_moves:
         return f"`{word}` is a move only in a game; validate the plan as a game"
     shown = "".join(c if c.isprintable() else "?" for c in word[:40])
-    if len(domain.moves) <= _MOST_LABELS_LISTED:
+    if word[:1].isdecimal() and not any(label[0].isdecimal() for label in domain.moves):
+        hint = "write repeated moves out in full, and number a list with `1.`, `2.` at the start of each line"
+    elif len(domain.moves) <= _MOST_LABELS_LISTED:
         hint = f"the moves are {listed(domain.moves, 'and')}"
     else:
         hint = did_you_mean(word, domain.moves, f"{domain.name} has no such label")

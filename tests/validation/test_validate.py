@@ -1,4 +1,5 @@
 import json
+from pprint import pformat
 
 import pytest
 from command_line import DETOUR, EXAMPLE, EXAMPLE_PLAN, WALLED_IN, run, written
@@ -8,6 +9,10 @@ import planner.search
 
 MAZE = "F...\n....\n...H\n"
 TREASURE = "*****\n*> $*\n*~***\n"
+
+
+def listed(form, first=1):
+    return "\n".join(form.format(*step) for step in enumerate(EXAMPLE_PLAN, first))
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +61,16 @@ def test_the_first_fault_is_named(example, plan, step, code, words):
         f"My answer to exercise 3\n{EXAMPLE_PLAN}",
         f"Solution\n\n{EXAMPLE_PLAN}",
         "Moves:\n" + "\n".join(EXAMPLE_PLAN),
+        str(tuple(EXAMPLE_PLAN)),
+        json.dumps(list(EXAMPLE_PLAN), indent=2),
+        "plan = " + pformat(list(EXAMPLE_PLAN)),
+        ", ".join(f"\u201c{move}\u201d" for move in EXAMPLE_PLAN),
+        listed("{}. {}"),
+        listed("{}) {}", first=0),
+        listed("Step {}: {}"),
+        listed("- {1}"),
+        "Exercise 3:\n" + listed("  ({}) {}"),
+        "3. The fellowship\n" + EXAMPLE_PLAN,
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -65,9 +80,40 @@ def test_plans_as_people_save_them(example, tmp_path, spelt, encoding):
     assert planner.validate(example, path) == planner.validate(example, EXAMPLE_PLAN)
 
 
-@pytest.mark.parametrize("first", ["X", "RRXR", "RP", "my best answer is RRDD"])
+@pytest.mark.parametrize(
+    "first", ["X", "RRXR", "RP", "my best answer is RRDD", "Moves: R R", "10 R", "I chose [R, R,"]
+)
 def test_a_first_line_that_may_be_moves_is_not_dropped(example, first):
     assert planner.validate(example, f"{first}\n{EXAMPLE_PLAN}").code == "unknown-move"
+
+
+def test_a_numbered_list_loses_no_step():
+    maze = planner.loads(MAZE, domain="maze")
+    assert planner.validate(maze, "1. SE\n2. E").length == 2
+    assert planner.validate(maze, "1. SE\nE").length == 2
+    assert planner.validate(maze, "0. go south\n1. SE\n2. E").step == 1
+    assert "<plan>:2:4" in run("validate", EXAMPLE, "1. R\n2. U").out
+
+
+@pytest.mark.parametrize(("plan", "line"), [("1. R\n3. R", 2), ("7: R\n4: D", 1), ("1. R\n\n1. R", 3)])
+def test_numbers_that_do_not_count_up(example, plan, line):
+    with pytest.raises(planner.InputError, match="do not count up") as caught:
+        planner.validate(example, plan)
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize("plan", ["1 R\n2 D", "1. R 2. R", "R7 D4", '[["R", 7]]'])
+def test_other_numbers_in_a_plan_are_explained(example, plan):
+    assert "write repeated moves out in full" in planner.validate(example, plan).reason
+
+
+def test_labels_that_look_like_a_list_are_moves():
+    rules = (
+        'domain pad\nplace exit\naction step(d: direction) as "-" "1." 2 4\n    move d\ngoal here == exit\n'
+    )
+    problem = planner.loads(f"{rules}map\nsize 2, 2\nstart = 1, 0\nexit = 0, 1\n")
+    assert planner.validate(problem, "- \n1.\n").length == 2
+    assert planner.validate(problem, "- \n1.\n")
 
 
 def test_long_labels_are_words():
@@ -112,7 +158,9 @@ def test_fractional_excess_is_exact():
     assert planner.validate(problem, "S E", against_optimal=True).excess == pytest.approx(2 - 2**0.5)
 
 
-@pytest.mark.parametrize("plan", [None, 3, [1], '{"moves": null}', '{"moves": [', '{"a":' * 100_000])
+@pytest.mark.parametrize(
+    "plan", [None, 3, [1], {"R"}, {"R": 7}, '{"moves": null}', '{"moves": [', '{"a":' * 100_000]
+)
 def test_what_is_no_plan_is_bad_input(example, plan):
     with pytest.raises(planner.InputError):
         planner.validate(example, plan)
