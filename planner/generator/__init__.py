@@ -13,8 +13,9 @@ from planner.generator.recipe import adjust, eased, written_recipe
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.loading import load_domain
-from planner.loading.overrides import Overrides
+from planner.loading.overrides import Overrides, check_names
 from planner.maps.size import MAX_CELLS, MAX_SIDE
+from planner.maps.values import is_whole
 from planner.model.problem import Problem
 from planner.model.start_values import computed
 
@@ -40,8 +41,11 @@ def generate(
     """
     rules = load_domain(domain)
     for name, value, least in (("rows", rows, 1), ("cols", cols, 1), ("seed", seed, 0)):
-        if not isinstance(value, int) or value < least:
+        if not is_whole(value) or value < least:
             raise InputError(f"`{name}` must be a whole number from {least} up")
+    rows, cols, seed = int(rows), int(cols), int(seed)
+    check_names("counts", counts)
+    check_names("densities", densities)
     if rows * cols > MAX_CELLS:
         raise InputError(f"the map would be larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells")
     given = Overrides(parameters=parameters).apply(blank_map(rules, rows, cols))

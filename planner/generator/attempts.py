@@ -82,7 +82,6 @@ def _search(problem: Problem) -> Result:
     budget = _EXPANDED + _EXPANDED_PER_CELL * problem.rows * problem.columns
     result = solve(problem, search="greedy", max_expanded=budget)
     if result.limit in ("time", "memory"):
-        raise LimitReached(
-            result.limit
-        )  # Going on to the next draft would make the map depend on the machine.
+        # Going on to the next draft would make the map depend on the machine.
+        raise LimitReached(result.limit)
     return result

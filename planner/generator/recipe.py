@@ -7,6 +7,7 @@ from planner.generator.dice import Dice
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Choice, Domain, Hint
 from planner.language.tree import SCALE, Expr
+from planner.maps.values import is_finite, is_whole
 
 EASIEST = 10
 _SMALL_MAP = 60  # Cells.
@@ -45,8 +46,10 @@ def exactly(value: int) -> list[range]:
 def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr], int]) -> list[Ingredient]:
     """A named block is laid over the unnamed one, setting by setting."""
     variants = [name for name in domain.recipes if name]
-    if variant and variant not in variants:
-        hint = did_you_mean(variant, variants, f"its variants are {listed(variants, 'and')}" * bool(variants))
+    if variant not in (None, "", *variants):
+        hint = did_you_mean(
+            str(variant), variants, f"its variants are {listed(variants, 'and')}" * bool(variants)
+        )
         raise InputError(f"{domain.name} has no variant called `{variant}`", hint=hint)
     recipe: dict[tuple[str, str], Ingredient] = {}
     for line in (*domain.recipes.get("", ()), *(domain.recipes[variant] if variant else ())):
@@ -100,12 +103,12 @@ def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mappi
         if name in counts and name in densities:
             raise InputError(f"`{name}` has both a count and a density", hint="give one of them")
     for name, count in counts.items():
-        if not isinstance(count, int) or count < 0:
+        if not is_whole(count) or count < 0:
             raise InputError(f"the count of `{name}` must be a whole number from 0 up")
         if by_name[name].kind == "place" and count > 1:
             raise InputError(f"`{name}` is a place, so a map has at most one")
-        by_name[name].set("count", exactly(count))
+        by_name[name].set("count", exactly(int(count)))
     for name, density in densities.items():
-        if not isinstance(density, int | float) or not 0 <= density <= 1:
+        if not is_finite(density) or not 0 <= density <= 1:
             raise InputError(f"the density of `{name}` must be between 0 and 1")
-        by_name[name].set("density", exactly(round(density * SCALE)))
+        by_name[name].set("density", exactly(round(float(density) * SCALE)))

@@ -7,6 +7,7 @@ from decimal import Decimal
 from planner.generator.draft import Draft
 from planner.language.domain import NumbersItem
 from planner.language.tree import NONE, SCALE, Type
+from planner.loading.domains import bundled_domains, bundled_source
 from planner.maps.legend import fixed_default
 from planner.maps.map import Value
 from planner.maps.numbers import is_cell
@@ -58,7 +59,9 @@ def _number_lines(draft: Draft) -> Iterator[str]:
 def native_text(draft: Draft) -> str:
     domain, map = draft.domain, draft.map
     file = os.path.basename(domain.source.name)
-    lines = [f"map {domain.name}" if file == f"{domain.name}.rules" else f'map "{file}"']
+    # An edited copy of bundled rules must be named by its file, or the map would get the originals.
+    edited = domain.name in bundled_domains() and bundled_source(domain.name).text != domain.source.text
+    lines = [f"map {domain.name}" if file == f"{domain.name}.rules" and not edited else f'map "{file}"']
     if domain.legend:
         rows = grid_rows(draft)
         quote = '"' * any(row[0] in ' \t"' or row[-1] in " \t" for row in rows)

@@ -5,6 +5,7 @@ from planner.language.domain import Domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
 from planner.loading.readers import entries_in
+from planner.maps.values import is_whole
 from planner.model.problem import Problem
 
 
@@ -50,7 +51,9 @@ class Levels:
         return (self.domain.source.text, self._overrides.fingerprint(), *self._entry(level).texts())
 
     def _entry(self, level: int) -> Entry:
-        if not isinstance(level, int) or not 1 <= level <= len(self):
+        if not is_whole(level):
+            raise InputError(f"`level` must be a whole number, not `{type(level).__name__}`")
+        if not 1 <= level <= len(self):
             hint = f"the levels are 1 to {len(self)}" if len(self) > 1 else "the file has only one"
             raise InputError(f"there is no level {level}", hint=hint, file=self.source.name)
         return self._entries[level - 1]

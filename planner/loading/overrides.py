@@ -1,7 +1,7 @@
 """`--start`, `--goal` and `--set`: values laid over whatever a map says."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Domain
@@ -10,10 +10,14 @@ from planner.maps.text import clean_source
 from planner.maps.values import Written, assign, settable
 
 
-class Overrides(NamedTuple):
+@dataclass(frozen=True)
+class Overrides:
     start: tuple[int, int] | None = None
     goal: tuple[int, int] | None = None
     parameters: Mapping[str, object] | None = None
+
+    def __post_init__(self) -> None:
+        check_names("parameters", self.parameters)
 
     def names(self, domain: Domain) -> set[str]:
         """What these would set in a domain."""
@@ -39,13 +43,20 @@ class Overrides(NamedTuple):
                 raise InputError(f"{domain.name} has no goal cell to set", hint=hint, file=map.source.name)
             values[domain.goal_place.name] = self.goal
         for name, value in values.items():
-            _check_name(domain, str(name))
+            _check_settable(domain, name)
             assign(map, name, _parsed(name, value) if isinstance(value, str) else _written(value))
             map.spans.pop(name, None)
         return map
 
 
-def _check_name(domain: Domain, name: str) -> None:
+def check_names(keyword: str, mapping: object) -> None:
+    if mapping is not None and not (
+        isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping)
+    ):
+        raise InputError(f"`{keyword}` must be a dictionary from names to values")
+
+
+def _check_settable(domain: Domain, name: str) -> None:
     known = [key for key in settable(domain) if key in domain.givens or domain.variables[key].index is None]
     if name not in known:
         hint = did_you_mean(name, known, f"it can set {listed(known, 'and')}")
@@ -59,6 +70,7 @@ def _parsed(name: str, text: str) -> Written:
 
 
 def _written(value: object, depth: int = 0) -> Written:
+    value = value.tolist() if hasattr(value, "tolist") else value  # From NumPy.
     if isinstance(value, tuple | list) and depth < 2:
         items = [_written(item, depth + 1) for item in value]
         return Written(tuple(items) if isinstance(value, tuple) else items)

@@ -61,13 +61,13 @@ def encoded(map: Map, written: Written, type: Type, name: str) -> int:
         return int(value in ("true", 1))
     if isinstance(value, str) and value in type.values:
         return type.values.index(value)
-    if type.kind == "thing" and _whole(value):
+    if type.kind == "thing" and is_whole(value):
         count = len(map.things.get(type.name, ()))
         if not 1 <= value <= count:
             label = f"the map has {count}, and they count from 1"
             raise _error(map, f"there is no {type.name} {value}", span, label)
         return int(value) - 1
-    if (type.kind == "int" and _whole(value)) or (type.kind == "number" and _finite(value)):
+    if (type.kind == "int" and is_whole(value)) or (type.kind == "number" and is_finite(value)):
         number = round(value * (SCALE if type.kind == "number" else 1)) if abs(value) <= LARGEST else math.inf
         if abs(number) > LARGEST:
             raise _error(map, f"this is too large for `{name}`", span)
@@ -79,16 +79,19 @@ def encoded(map: Map, written: Written, type: Type, name: str) -> int:
     raise _error(map, f"`{name}` cannot have this value", span, f"expected {_described(type)}", hint)
 
 
-def _whole(value: object) -> bool:
+def is_whole(value: object) -> bool:
+    """NumPy's integers count, and `True` does not."""
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def _finite(value: Any) -> bool:
-    return _whole(value) or (isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value))
+def is_finite(value: Any) -> bool:
+    return is_whole(value) or (
+        isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    )
 
 
 def _whole_pair(items: tuple[Written, ...] | list[Written]) -> bool:
-    return len(items) == 2 and all(_whole(item.value) for item in items)
+    return len(items) == 2 and all(is_whole(item.value) for item in items)
 
 
 def _described(type: Type) -> str:

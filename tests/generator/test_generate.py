@@ -130,6 +130,14 @@ def test_rules_with_no_legend_use_the_own_syntax(tmp_path):
     assert (len(problem.map.things["flag"]), set(field(problem, "wall"))) == (3, {0, 1})
 
 
+def test_a_map_for_an_edited_copy_of_bundled_rules_names_the_copy(tmp_path):
+    rules = tmp_path / "forest.rules"
+    rules.write_text((ROOT / "domains/forest/forest.rules").read_text() + "param mine = 1\n")
+    (tmp_path / "map.txt").write_text(text_of(rules, variant="random_costs"))
+    assert "mine" in planner.load(tmp_path / "map.txt").domain.givens
+    assert text_of("forest", variant="random_costs").startswith("map forest\n")
+
+
 def test_a_things_cell_can_be_fixed(tmp_path):
     block = "generate\n    flag: at cell(1, 2)\n"
     rules = rules_file(tmp_path, f"thing flag(at: cell)\ncell wall: bool\n{STEP}goal here.row == 0\n{block}")
