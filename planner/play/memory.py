@@ -35,6 +35,9 @@ class Memory:
         self._barred: set[Spot] = set()  # Cells that it has failed to enter, for no reason that it can see.
         self._nearby: tuple[Spot, Problem] | None = None
         self.state = self._before = self.problem.initial
+        self._start_values = self.state.scalars
+        # Whether more of the map can change a start value, as it does a count of what is left to collect.
+        self._revises_start = not self._acts_locally or any(v.type.kind == "cell" for v in domain.scalars[1:])
 
     @cached_property
     def problem(self) -> Problem:
@@ -99,7 +102,21 @@ class Memory:
             elif sight or spot not in chart.sights:
                 chart.enter(spot, sight)
                 self._forget_problems()
+        if self._revises_start:
+            self._revise_start()
         return fresh
+
+    def _revise_start(self) -> None:
+        """A number keeps what the moves have added to it. Any other variable follows only if it is untouched."""
+        problem, values = self.problem, list(self.state.scalars)
+        starts = zip(self.domain.scalars, self._start_values, problem.initial.scalars, strict=True)
+        for number, (variable, old, new) in list(enumerate(starts))[1:]:
+            if variable.type.kind == "int" or values[number] == old:
+                values[number] += new - old
+            if not problem.fits(values[number], variable.type):
+                values[number] = new
+        self._start_values = problem.initial.scalars
+        self.state = State(tuple(values), self.state.changes)
 
     def _check_last_move(self, here: Spot) -> None:
         """A rule may read what is out of sight, as a gate does that opens once every gem is taken."""
@@ -156,9 +173,12 @@ class Memory:
                 return value
             return chart.cell((value // columns + top, value % columns + left))
 
-        scalars = zip(self.state.scalars, self.domain.scalars, strict=True)
+        def all_renumbered(values: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(map(renumbered, values, (variable.type for variable in self.domain.scalars)))
+
+        self._start_values = all_renumbered(self._start_values)
         self.state = State(
-            tuple(renumbered(value, variable.type) for value, variable in scalars),
+            all_renumbered(self.state.scalars),
             {
                 (variable, renumbered(index, variable.index)): renumbered(value, variable.type)
                 for (variable, index), value in self.state.changes.items()

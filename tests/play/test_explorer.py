@@ -173,6 +173,22 @@ def test_a_goal_or_a_rule_that_speaks_of_unseen_cells(tmp_path, grid, shut):
     assert record.status == "won"
 
 
+@pytest.mark.parametrize("grid", ["X@.........*\n", "*...@=X....*\n............\n"])
+def test_a_counter_that_starts_from_what_the_map_holds(tmp_path, grid):
+    rules = GEMS.replace("var taken: 0..count(c: cell where c.gem)", "var missing: 0..total = total")
+    rules = rules.replace("taken == total", "missing == 0").replace("taken += 1", "missing -= 1")
+    problem = world(tmp_path, rules, grid)
+    assert play(Game(problem, 100), make_agent(problem)).status == "won"
+
+
+def test_a_variable_that_starts_on_a_place_not_yet_seen(tmp_path):
+    rules = GEMS.replace("legend", "var pet: cell = exit\nlegend").replace(
+        "goal here == exit and", "    if here == pet\n        pet = start\ngoal here == pet and"
+    )
+    game = explore(world(tmp_path, rules, "@.........X\n"))
+    assert (game.status, game.turn) == ("won", 20)
+
+
 @pytest.mark.parametrize(
     "text",
     [
