@@ -12,13 +12,12 @@ from planner.search._core.bounds import Bound
 from planner.search._core.deepening import Deepening
 from planner.search._core.goal import Goal
 from planner.search._core.landmarks import Landmarks
-from planner.search._core.projection import Projection
 from planner.search._core.routes import Routes
-from planner.search._core.spaces import Moves, Space
-from planner.search._core.variables import Layout
+from planner.search._core.spaces import Space
 from planner.search._core.walks import Walks
 from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
+from planner.search.bounds.patterns import groups_of, project
 from planner.search.bounds.tokens import find_tokens
 from planner.search.bounds.tours import TourBuilder
 from planner.search.goals import ground_goal
@@ -28,7 +27,7 @@ from planner.search.result import Result
 from planner.search.solver import conclude
 from planner.search.task import Task
 
-_MOST_FACTS = 10  # These tours have no budget.
+_MOST_FACTS, _MOST_SEALS = 10, 4  # These tours and projections have no budget.
 
 
 def successors(problem: Problem, state: State, *, with_diagrams: bool = True) -> list[tuple[str, Step]]:
@@ -74,12 +73,11 @@ def _guides(
     patterns = {"cell": [0], "scalars": task.scalars, "even": every[:12:2], "odd": [0, *every[1:10:2]]}
     for name, kept in patterns.items():
         if task.diagrams and (task.exact or name == "cell"):
-            projected = Goal(Layout(task.variables, kept), goal.facts, None)
-            yield (
-                f"{form}, projection on {name}",
-                moves,
-                Projection(Moves(task.diagrams, projected, task.meter), start),
-            )
+            yield f"{form}, projection on {name}", moves, project(task, goal, start, kept, [])
+        if task.exact:
+            rest = ([v for v in group if v not in kept] for group in groups_of(task, start))
+            sealed = [group for group in rest if group][-_MOST_SEALS:]
+            yield f"projection on {name}, sealed", moves, project(task, goal, start, kept, sealed)
     if not task.exact:
         return
     for number, tokens in enumerate(find_tokens(task, goal, task.layout.unpack(start))):

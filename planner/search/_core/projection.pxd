@@ -20,5 +20,5 @@ cdef class Projection(Bound):
 
     cdef inline int32_t locate(self, const uint64_t* state) noexcept:
         """The number of a whole state's projection, or -1."""
-        self.space.layout.project(state, <uint64_t*> self.scratch.data)
+        self.space.project(state, <uint64_t*> self.scratch.data)
         return self.store.find(<uint64_t*> self.scratch.data)

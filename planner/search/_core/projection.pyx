@@ -30,7 +30,7 @@ cdef class Projection(Bound):
         self.sources, self.leaves, self.latest, self.earlier = Ints(), Ints(), Ints([-1]), Ints()
         self.scratch.resize(space.words)
         state = <uint64_t*> self.scratch.data
-        space.layout.project(<const uint64_t*> <const char*> start, state)
+        space.project(<const uint64_t*> <const char*> start, state)
         self.store.insert(state, self.store.hash_of(state))
         while source < self.store.size:
             space.count = 0

@@ -4,7 +4,7 @@ from .buffers cimport Longs, Meter
 from .diagrams cimport Diagrams, Effect, Leaf, effects_of
 from .goal cimport Goal
 from .store cimport copy
-from .variables cimport Bits, Layout, put
+from .variables cimport Bits, Layout, get, put
 
 cdef struct Edge:  # Followed by the state that it leads to.
     int64_t cost
@@ -21,10 +21,14 @@ cdef class Space:
 
     cdef int expand(self, const uint64_t* state) except -1
     cdef list spell(self, const uint64_t* state, const uint64_t* successor)
+    cdef void project(self, const uint64_t* whole, uint64_t* state) noexcept
 
 
 cdef class Moves(Space):
     cdef readonly Diagrams diagrams
+
+    cdef int32_t recall(self, int32_t variable, const uint64_t* state) noexcept
+    cdef int take(self, int32_t node, int32_t label, const uint64_t* state) except -1
 
 
 cdef inline Edge* edge_at(Space space, Py_ssize_t position) noexcept:
@@ -51,3 +55,22 @@ cdef inline void apply(const Leaf* leaf, const Bits* bits, uint64_t* state) noex
     state[0] += <int64_t> leaf.jump  # The agent's cell lies in the lowest bits.
     for i in range(leaf.count):
         put(bits + effects[i].variable, state, effects[i].code)
+
+
+cdef inline int follow(Moves moves, int32_t node, int32_t label, const uint64_t* state) except -1:
+    """Takes each leaf of a diagram that a state may lead to."""
+    cdef const int32_t* branch
+    cdef const Bits* bits
+    cdef int32_t code
+    while node > 0:
+        branch = moves.diagrams.branch(node)
+        bits = moves.layout.bits + branch[0]
+        code = get(bits, state) if bits.kept else moves.recall(branch[0], state)
+        if code < 0:
+            moves.meter.tick(1 + bits.size // 16)
+            for code in range(bits.size):
+                if code == 0 or branch[1 + code] != branch[code]:
+                    follow(moves, branch[1 + code], label, state)
+            return 0
+        node = branch[1 + code]
+    return moves.take(node, label, state) if node else 0

@@ -36,6 +36,9 @@ cdef class Space:
                 least, label = edge.cost, edge.label
         return [label]
 
+    cdef void project(self, const uint64_t* whole, uint64_t* state) noexcept:
+        self.layout.project(whole, state)
+
     def successors(self, bytes state):
         """The label, cost and state of each edge."""
         self.count = 0
@@ -56,30 +59,18 @@ cdef class Moves(Space):
     cdef int expand(self, const uint64_t* state) except -1:
         cdef const Choice* choice = self.diagrams.menu(get(self.layout.bits, state))
         while choice.node:
-            _follow(self, choice.node, choice.label, state)
+            follow(self, choice.node, choice.label, state)
             choice += 1
         return 0
 
+    cdef int32_t recall(self, int32_t variable, const uint64_t* state) noexcept:
+        """The code that a forgotten variable must have, or -1 if it may have any."""
+        return -1
 
-cdef int _follow(Moves self, int32_t node, int32_t label, const uint64_t* state) except -1:
-    cdef const int32_t* branch
-    cdef const Bits* bits
-    cdef const Leaf* leaf
-    cdef int32_t code
-    while node > 0:
-        branch = self.diagrams.branch(node)
-        bits = self.layout.bits + branch[0]
-        if not bits.kept:
-            self.meter.tick(1 + bits.size // 16)
-            for code in range(bits.size):
-                if code == 0 or branch[1 + code] != branch[code]:
-                    _follow(self, branch[1 + code], label, state)
-            return 0
-        node = branch[1 + get(bits, state)]
-    if node:
-        leaf = self.diagrams.leaf(node)
+    cdef int take(self, int32_t node, int32_t label, const uint64_t* state) except -1:
+        cdef const Leaf* leaf = self.diagrams.leaf(node)
         apply(leaf, self.layout.bits, add_edge(self, state, Edge(cost_of(leaf), label, node)))
-    return 0
+        return 0
 
 
 @cython.final

@@ -1,6 +1,6 @@
 from .goal import Goal
 from .poses import Poses
-from .spaces import Space
+from .spaces import Moves
 
-class Walks(Space):
+class Walks(Moves):
     def __init__(self, poses: Poses, goal: Goal) -> None: ...

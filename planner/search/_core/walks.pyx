@@ -4,16 +4,16 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from .buffers cimport NEVER, Ints, Longs, add_costs
-from .diagrams cimport Choice, Diagrams, Effect, Leaf, cost_of, effects_of
+from .diagrams cimport Choice, Effect, Leaf, cost_of, effects_of
 from .goal cimport Goal
 from .poses cimport Frontier, Part, Poses
-from .spaces cimport Edge, Space, add_edge, apply, edge_at, target_of
+from .spaces cimport Edge, Moves, add_edge, apply, edge_at, follow, target_of
 from .store cimport copy, same
 from .variables cimport Bits, get, put
 
 
 @cython.final
-cdef class Walks(Space):
+cdef class Walks(Moves):
     """An edge is a shortest walk through poses, then one move that changes a lasting variable.
 
     A walk that ends in the goal is an edge too. Every plan is a chain of such walks, and making each one
@@ -22,18 +22,19 @@ cdef class Walks(Space):
     """
 
     cdef Poses poses
-    cdef Diagrams diagrams
     cdef Goal lasting_goal
     cdef bint can_win  # Whether walking alone can turn a state into a goal.
     cdef Longs scratch
     cdef uint64_t* state  # The state being walked from, at the pose being looked at.
+    cdef int32_t pose
+    cdef int64_t walked  # The cost of the way to that pose.
     cdef Frontier frontier
     cdef int32_t first_pose  # The item of `frontier` that stands for pose 0.
     cdef Ints origins  # While spelling: by edge, the pose of its last move.
 
     def __init__(self, Poses poses, Goal goal):
-        super().__init__(goal, poses.meter)
-        self.poses, self.diagrams = poses, poses.diagrams
+        super().__init__(poses.diagrams, goal, poses.meter)
+        self.poses = poses
         lasting = {v: codes for v, codes in goal.facts.items() if v and not poses.parts[<int32_t> v].stride}
         self.lasting_goal = Goal(self.layout, lasting, None)
         self.can_win = goal.rest is not None or len(lasting) < len(goal.facts)
@@ -68,10 +69,10 @@ cdef class Walks(Space):
                 seeking = False
                 if self.layout.whole:
                     return 0  # Any walk that goes on from here costs more than this plan.
-            moves = 0
+            self.pose, self.walked, moves = pose, cost, 0
             while choice.node:
                 if not hopping or not poses.is_free(poses.settle(choice.node, pose)):
-                    self.follow(choice.node, choice.label, pose, cost)
+                    follow(self, choice.node, choice.label, self.state)
                 choice += 1
                 moves += 1
             self.meter.tick(1 + moves // 8)
@@ -105,31 +106,15 @@ cdef class Walks(Space):
         put(self.layout.bits, self.state, cell)
         return cell
 
-    cdef int follow(self, int32_t node, int32_t label, int32_t pose, int64_t cost) except -1:
-        cdef const int32_t* branch
-        cdef const Bits* bits
-        cdef const Leaf* leaf
-        cdef int32_t code, moved
-        while node > 0:
-            branch = self.diagrams.branch(node)
-            bits = self.layout.bits + branch[0]
-            if not bits.kept:
-                self.meter.tick(1 + bits.size // 16)
-                for code in range(bits.size):
-                    if code == 0 or branch[1 + code] != branch[code]:
-                        self.follow(branch[1 + code], label, pose, cost)
-                return 0
-            node = branch[1 + get(bits, self.state)]
-        if node == 0:
-            return 0
-        leaf = self.diagrams.leaf(node)
-        cost = add_costs(cost, cost_of(leaf))
+    cdef int take(self, int32_t node, int32_t label, const uint64_t* state) except -1:
+        cdef const Leaf* leaf = self.diagrams.leaf(node)
+        cdef int64_t cost = add_costs(self.walked, cost_of(leaf))
         if self.lasts(leaf):
-            apply(leaf, self.layout.bits, self.emit(Edge(cost, label, node), pose))
+            apply(leaf, self.layout.bits, self.emit(Edge(cost, label, node), self.pose))
             return 0
-        moved = self.poses.after(pose, leaf)
+        cdef int32_t moved = self.poses.after(self.pose, leaf)
         if self.frontier.offer(self.first_pose + moved, cost) and self.origins is not None:
-            self.poses.came_from.data[moved], self.poses.came_by.data[moved] = pose, label
+            self.poses.came_from.data[moved], self.poses.came_by.data[moved] = self.pose, label
         return 0
 
     cdef inline bint lasts(self, const Leaf* leaf) noexcept:

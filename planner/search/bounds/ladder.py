@@ -103,5 +103,4 @@ class Ladder:
             # A new bound means starting the search again, so beside a structure it has to show its worth.
             if not self._structure or new is None or (old is not None and new > old):
                 self.guide = self.guide._replace(bound=Greatest([*self._structure, patterns.best]))
-                text = f"{patterns.best.size:,} states over {self.task.names(patterns.kept)}"
-                self.journal.note("projection", text)
+                self.journal.note("projection", str(patterns))
