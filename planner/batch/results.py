@@ -86,7 +86,8 @@ class Journal:
         fields = json.loads(line)
         ignored = () if "gave-up" in (fields["status"], fields.get("check")) else _LIMITS
         alike = _without(fields["options"], ignored) == _without(self._options, ignored)
-        if not (alike and fields["status"] != "error" and task.hash and fields["hash"] == task.hash):
+        same_level = task.hash and (fields["hash"], fields.get("title")) == (task.hash, task.title)
+        if not (alike and same_level and fields["status"] != "error"):
             return None
         self._rows[task.position] = stored
         return row_of(task.position, line, fields)

@@ -71,6 +71,12 @@ def test_only_a_changed_level_is_redone_and_a_removed_one_goes(out, levels):
     assert (field(after, "cost"), after[0]) == ([1, 1], before[0])
 
 
+def test_a_renamed_level_gets_its_new_title(out, levels):
+    batch(out, levels)
+    levels.write_text(LEVELS.replace("second", "renamed"))
+    assert field(batch(out, levels)[1], "title") == ["first", "renamed", "stuck"]
+
+
 def test_changed_rules_or_options_redo_a_row(tmp_path, out):
     forest = run("domains", "forest").out
     rules, map = written(tmp_path, "mine.rules", forest), written(tmp_path, "map.txt", DETOUR)
