@@ -59,7 +59,12 @@ class Always(Replanner):
     """Plans afresh every turn, as if the opponent would never move again."""
 
     def revise(self, state: State) -> None:
-        self.adopt(self.routes.around(state, self.opponent))
+        best = self.routes.around(state, self.opponent)
+        # Where moves cost nothing, changing between equally cheap routes could go round in a circle.
+        as_good = (
+            best and self.routes.is_clear(self.route, self.opponent) and self.route[0].to_go <= best[0].to_go
+        )
+        self.adopt(self.route if as_good else best)
 
 
 class Danger(Replanner):

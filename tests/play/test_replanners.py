@@ -79,6 +79,12 @@ def test_always_replans_every_turn():
     assert (len(record.moves), record.replanned) == (11, list(range(1, 11)))
 
 
+def test_always_arrives_where_moves_cost_nothing():
+    rules = "domain free\nplace exit\naction step(d: direction)\n    move d\n    cost 0\n"
+    rules += "    require here != cell(0, 0)\ngoal here == exit\n"
+    assert game_of(loads(f"{rules}map\nsize 3, 3\nstart = 1, 0\nexit = 0, 2\n"), "always").status == "won"
+
+
 @pytest.mark.parametrize(
     ("constants", "replanned"),
     [({}, [2, 6]), ({"cooldown": 2}, [2, 4]), ({"radius": 1}, [4, 8]), ({"lookahead": 2}, [3, 7])],
