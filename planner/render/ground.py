@@ -43,6 +43,7 @@ class Ground:
         self._hazards = cycle(colours.HAZARDS)
         self._shapes = cycle(("circle", "diamond", "hexagon", "triangle"))
         self._shape_of: dict[object, str] = {}
+        self._colour_of: dict[str, Colour] = {}
         self._tiles = {OFF_MAP: Tile(colours.PAPER, symbol=" ", solid=True)}
         self._natures: list[Nature] = []
         self._looks: list[Look] = []
@@ -139,7 +140,7 @@ class Ground:
         if washed:
             look = look._replace(shade=colours.DANGER)
         elif "shape" in said and "colour" not in said:
-            look = look._replace(colour=self._named(layer) or next(self._tokens))
+            look = look._replace(colour=self._token_colour(layer))
         elif "colour" not in said:
             look = self._default(look, layer, nature, size)
         look = restyled(look, hint)
@@ -148,7 +149,7 @@ class Ground:
 
     def _default(self, look: Look, layer: Layer, nature: Nature, size: int) -> Look:
         """Terrain fills its cells, darkly if it blocks. What is rare and can change is a shape."""
-        field, named = layer.fields[0] if layer.fields else None, self._named(layer)
+        field, named = layer.fields[0] if layer.fields else None, colours.NAMED.get(_value_word(layer))
         if field and field.type.kind == "direction" and layer.value is not None and layer.value >= 0:
             degrees = 360 * layer.value / len(field.type.values)
             return look._replace(colour=colours.MUTED, shape="arrow", degrees=degrees)
@@ -158,13 +159,22 @@ class Ground:
             if field not in self._shape_of and nature is Nature.OPEN:
                 self._shape_of[field] = next(self._shapes)
             shape = self._shape_of[field] if nature is Nature.OPEN else "square"
-            return look._replace(colour=named or next(self._tokens), shape=shape)
+            return look._replace(colour=self._token_colour(layer), shape=shape)
         if nature is not Nature.OPEN:
             return look._replace(
                 colour=named or next(self._solids if nature is Nature.SOLID else self._hazards)
             )
         return look._replace(colour=mix(named, colours.PAPER, 0.55) if named else next(self._tints))
 
-    def _named(self, layer: Layer) -> Colour | None:
-        values = layer.fields[0].type.values if layer.fields else ()
-        return colours.NAMED.get(dict(enumerate(values)).get(-1 if layer.value is None else layer.value, ""))
+    def _token_colour(self, layer: Layer) -> Colour:
+        """Fields that hold the same value match, as a key does its door."""
+        key = _value_word(layer) or layer.name
+        if key not in self._colour_of:
+            self._colour_of[key] = colours.NAMED.get(_value_word(layer)) or next(self._tokens)
+        return self._colour_of[key]
+
+
+def _value_word(layer: Layer) -> str:
+    """The enumeration's value that a layer stands for, if any."""
+    values = layer.fields[0].type.values if layer.fields else ()
+    return dict(enumerate(values)).get(-1 if layer.value is None else layer.value, "")

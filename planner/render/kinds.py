@@ -101,15 +101,6 @@ class Kinds:
         kind = Kind(tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted))
         if self.number:
             kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))
-        return self._interned(kind)
-
-    def disguised(self, code: str) -> str:
-        """What a kind looks like while the fields that a game hides are still unknown."""
-        kind, hidden = self.all[ord(code)], set(self.problem.domain.game.hidden)
-        layers = tuple(n for n in kind.layers if hidden.isdisjoint(self.layers[n].fields))
-        return self._interned(kind._replace(layers=layers))
-
-    def _interned(self, kind: Kind) -> str:
         if kind not in self._codes:
             self._codes[kind] = chr(len(self.all))
             self.all.append(kind)

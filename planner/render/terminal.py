@@ -35,27 +35,18 @@ class TerminalMap:
         path: Sequence[int] = (),
         width: int | None = None,
         height: int | None = None,
-        masked: Container[int] = (),
     ) -> list[Text]:
         """Lines of equal width. `width` and `height` crop them to a window around the agent.
 
-        Cells not `known` are fog, and `masked` ones keep their hidden fields secret.
+        Cells not `known` are fog.
         """
         problem, glyphs, kinds = self.problem, self.glyphs, self._ground.kinds
         rows = _window(state.here // problem.columns, problem.rows, height)
         columns = _window(state.here % problem.columns, problem.columns, width and width // self._cell_width)
         marks, codes = glyphs.marks(state, opponent, path), kinds.of_map(state)
-        if masked or known is not None:
-            cells = [
-                cell
-                for row in rows
-                for column in columns
-                if (cell := row * problem.columns + column) != state.here
-            ]
-            marks = {
-                cell: glyphs.tile(kinds.disguised(codes[cell])) for cell in cells if cell in masked
-            } | marks
-            marks |= {} if known is None else glyphs.fog(known, cells)
+        if known is not None:
+            cells = (row * problem.columns + column for row in rows for column in columns)
+            marks |= glyphs.fog(known, (cell for cell in cells if cell != state.here))
         return self._draw(codes, marks, {}, rows, columns, self._cell_width)
 
     def whole(

@@ -45,6 +45,14 @@ def test_values_named_after_colours_get_them():
     assert tokens["red key"].shape != tokens["red door"].shape
 
 
+def test_a_key_matches_its_door_whatever_their_value_is_called(tmp_path):
+    rules = (
+        (ROOT / "docs/examples/keys.rules").read_text().replace("red | green | blue", "iron | bone | wood")
+    )
+    tokens = {t.name: t.colour for tile in tiles(world(tmp_path, rules, ">abAB.X\n")) for t in tile.tokens}
+    assert tokens["iron key"] == tokens["iron door"] != tokens["bone key"] == tokens["bone door"]
+
+
 def test_hints_set_colour_shade_shape_symbol_and_name(tmp_path):
     rules = styled(
         'background: colour "white"',

@@ -78,11 +78,6 @@ def test_fog_the_opponent_and_a_path():
     assert plain(lines) == ["F @ ? ? ", "· · E ? "]
 
 
-def test_masked_cells_keep_their_secret():
-    problem = loads("S||T\n", domain="forest")
-    assert plain(TerminalMap(problem).lines(problem.initial, masked={2})) == ["o_o |  ·  T "]
-
-
 def test_a_window_follows_the_agent_and_windows_go_side_by_side(tmp_path):
     problem = world(tmp_path, YARD, "X......\n.......\n....#S.\n")
     lines = TerminalMap(problem).lines(problem.initial, width=6, height=2)
