@@ -101,7 +101,9 @@ def _between_first_and_last_row(domain: Domain, lines: list[Line]) -> list[Line]
 
     def continues(line: Line, row: Line) -> bool:
         """A line of spaces, or of strange characters, is a row if it is exactly as wide as one."""
-        strange = line.kind is Kind.PROSE and not _WORD.search(line.text)
+        opening = line.text.lstrip()[:1]
+        opens_as_row = opening in domain.legend and not opening.isalnum()
+        strange = line.kind is Kind.PROSE and (opens_as_row or not _WORD.search(line.text))
         mistyped = line.kind is not Kind.SPACES and len(strangers(domain).findall(line.text)) == 1
         return len(line.text) == len(row.text) and (strange or mistyped or line.kind is Kind.SPACES)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+from lark import Token
+
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain, NumbersItem
 from planner.maps.map import Item, Map
@@ -18,8 +20,16 @@ class _Number(NamedTuple):
 
 
 def read_numbers(domain: Domain, source: Source) -> Map:
-    with expecting(source, "expected a whole number", "a comment starts with `#`"):
-        return _Reader(domain, source).read()
+    titles: list[Token] = []
+    try:
+        with expecting(source, "expected a whole number", "a comment starts with `#`"):
+            return _Reader(domain, source, titles).read()
+    except InputError as error:
+        # A mistyped first line passes for a title, and the mistake shows only further down.
+        title, span, label, hint, related, _ = error.diagnostic
+        if titles and any(map(str.isdecimal, titles[-1])):
+            related += ((token_span(source, titles[-1]), "this line was read as a title"),)
+        raise type(error)(title, span, label, hint, related) from None
 
 
 def is_cell(domain: Domain, item: NumbersItem) -> bool:
@@ -32,9 +42,8 @@ def is_cell(domain: Domain, item: NumbersItem) -> bool:
 class _Reader:
     """Holds each line to its layout, so that a missing number is found where it is missing."""
 
-    def __init__(self, domain: Domain, source: Source) -> None:
-        self.domain, self.source = domain, source
-        self.title: str | None = None
+    def __init__(self, domain: Domain, source: Source, titles: list[Token]) -> None:
+        self.domain, self.source, self.titles = domain, source, titles
         self.end = Span(source, 1)  # Just after the last number that was used.
         self.counts: dict[str, _Number] = {}
         self.sizes: dict[str, _Number] = {}
@@ -50,9 +59,9 @@ class _Reader:
         for token in parser("numbers").parse_interactive(self.source.text + "\n").iter_parse():
             if token.type == "INT":
                 span = token_span(self.source, token)
-                yield _Number(whole_number(token, span), span)
+                yield _Number(whole_number(token.partition(".")[0], span), span)
             elif token.type == "TITLE":
-                self.title = self.title or token.strip(" \t,;")
+                self.titles.append(token)
 
     def read(self) -> Map:
         for items in self.domain.numbers:
@@ -113,7 +122,7 @@ class _Reader:
     def _map(self) -> Map:
         rows, columns = self.sizes["rows"], self.sizes["columns"]
         result = Map(self.domain, rows.value, columns.value, rows.span)
-        result.title = self.title
+        result.title = self.titles[0].strip(" \t,;") if self.titles else None
         for name, count in self.counts.items():
             result.things[name] = [Item({}, count.span) for _ in range(count.value)]
         for item, position, numbers in self.records:

@@ -32,10 +32,14 @@ class Spelling:
 
     def label(self, written: str) -> str:
         """The label that is meant, or else the text as it was written."""
+        written = written.strip()
         return written if written in self.labels else self._folded.get(written.casefold(), written)
 
     def known(self, text: str) -> list[bool]:
         return [self.label(move) in self.labels for move in self.move.findall(text)]
+
+    def opens_json(self, text: str) -> bool:
+        return text.lstrip().startswith("{") and not any("{" in label for label in self.labels)
 
 
 class Plan:
@@ -45,12 +49,14 @@ class Plan:
         self.source = source
         self.title: str | None = None
         self._spelling = spelling = Spelling(domain)
-        self._text = ""
-        if source.text.lstrip().startswith("{") and not any("{" in label for label in spelling.labels):
-            written = _moves_in_json(source)
+        # What is not a move is blanked, so that the moves keep their offsets.
+        text = re.sub("#.*", _blank, source.text)
+        if not spelling.opens_json(text):
+            text = self._without_title(_ASSIGNMENT.sub(_blank, text))
+        if spelling.opens_json(text):
+            self._text, written = "", _moves_in_json(source, text.index("{"))
         else:
-            text = _ASSIGNMENT.sub(_blank, re.sub("#.*", "", source.text))
-            self._text = self._without_numbering(self._without_title(text))
+            self._text = self._without_numbering(text)
             written = spelling.move.findall(self._text)
         meant = {word: spelling.label(word) for word in set(written)}
         self.moves: list[str] = [meant[word] for word in written]
@@ -58,11 +64,7 @@ class Plan:
     def span(self, step: int) -> Span | None:
         """Where a move stands in the text, counting from 1."""
         match = next(islice(self._spelling.move.finditer(self._text), step - 1, None), None)
-        return match and self._span(self._text, *match.span())
-
-    def _span(self, text: str, start: int, end: int) -> Span:
-        """`text` has the source's lines and columns, but not its offsets."""
-        return span_at(Source("", text), start, end - start)._replace(source=self.source)
+        return match and span_at(self.source, match.start(), len(match[0]))
 
     def _without_title(self, text: str) -> str:
         """Drops a first line that is plainly prose. One that might be a plan with a mistake in it stays."""
@@ -83,7 +85,7 @@ class Plan:
         if all(known) or not (headed or prose):
             return text
         self.title = first
-        return text[: lines[0].start()] + text[lines[0].end() :]
+        return text[: lines[0].start()] + _blank(lines[0]) + text[lines[0].end() :]
 
     def _without_numbering(self, text: str) -> str:
         """Blanks a list's numbers or bullets. The numbers must count up, or they may mean something else."""
@@ -96,7 +98,7 @@ class Plan:
             if item[2]:
                 wanted = min(int(item[2]), 1) if last is None else last + 1
                 if (last := int(item[2])) != wanted:
-                    span = self._span(text, *item.span(1))
+                    span = span_at(self.source, item.start(1), len(item[1]))
                     raise InputError("the list's numbers do not count up", span, f"expected {wanted}")
             return _blank(item)
 
@@ -125,16 +127,16 @@ def names_a_file(argument: str, domain: Domain) -> bool:
 
 
 def _blank(match: re.Match[str]) -> str:
-    return re.sub(".", " ", match[0])
+    return " " * len(match[0])
 
 
-def _moves_in_json(source: Source) -> list[str]:
+def _moves_in_json(source: Source, start: int) -> list[str]:
     import json
 
     try:
-        moves = json.loads(source.text).get("moves")
+        moves = json.loads(source.text[start:]).get("moves")
     except json.JSONDecodeError as error:
-        span = Span(source, error.lineno, error.colno)
+        span = span_at(source, start + error.pos)
         raise InputError("this plan is not one JSON object", span, error.msg.lower()) from None
     except (RecursionError, ValueError):
         raise InputError("this JSON is too deeply nested or too large to read", file=source.name) from None

@@ -51,6 +51,16 @@ def test_mistakes_in_numbers(old, new, cause, place):
     assert place_of(error) == place
 
 
+def test_a_first_line_that_passed_for_a_title_is_pointed_out():
+    assert "1 | 8,NaN\n   | ^^^^^ this line was read as a title" in str(
+        refusal(NUMBERS.replace("8 8", "8,NaN"))
+    )
+
+
+def test_numbers_with_exponents_are_named():
+    assert "`8.0E+00` was not expected" in str(refusal("8.0E+00,8.0E+00\n" * 4))
+
+
 def test_templates_belong_to_their_player():
     assert contents(loads(XML)) == contents(loads("F.#...\n..#.#.\n..#.#H\n....#E\n"))
 

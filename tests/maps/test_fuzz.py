@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from map_samples import DOMAINS, WORKSHOP, example
 
 from planner.language.diagnostics import InputError
-from planner.loading import bundled_domains, open_levels
+from planner.loading import bundled_domains, load_domain, open_levels
 from planner.maps.text import clean_source
+from planner.validation.plans import Plan
 
 SAMPLES = {
     path.relative_to(DOMAINS).as_posix(): ("", example(path))
@@ -84,6 +85,22 @@ def test_a_mutated_file_gives_a_result_or_a_diagnostic(name, edits, domain):
         if span := error.diagnostic.span:
             assert 1 <= span.line <= span.source.text.count("\n") + 1
             assert 1 <= span.column <= len(span.source.line(span.line)) + 1
+
+
+PLANS = ["RRDD", "Mine:\n1. R\n2. R\n- D\n", "plan = ['R',\n 'D']  # best\n", '{"moves": ["R", "D"]}']
+
+
+@settings(max_examples=int(os.environ.get("PLANNER_FUZZ", 120)))
+@given(text=st.sampled_from(PLANS), edits=EDITS, domain=st.sampled_from(bundled_domains()))
+def test_a_mutated_plan_gives_moves_that_stand_in_it_or_a_diagnostic(text, edits, domain):
+    try:
+        plan = Plan(clean_source(mutated(text, edits), "plan"), load_domain(domain))
+    except InputError as error:
+        assert str(error).startswith("error: ")
+        return
+    for step, move in enumerate(plan.moves, 1):
+        if span := plan.span(step):
+            assert span.source.line(span.line)[span.column - 1 :][: span.length].casefold() == move.casefold()
 
 
 @given(st.data())

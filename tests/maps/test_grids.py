@@ -36,6 +36,7 @@ def test_the_legend_fills_fields_places_things_and_variables(workshop):
         ("F.#\n#x#\n..H", "`x` is not in the legend of maze", (2, 2)),
         ("#x##\nF..H", "`x` is not in the legend of maze", (1, 2)),
         ("F..H\n#xy#", "`x` is not in the legend of maze", (2, 2)),
+        ("S...T\n..xyz", "`x` is not in the legend of forest", (2, 3)),
         ("XXXX\nF..H\n####", "`X` is not in the legend of maze", (1, 1)),
         ("#....\nS...T", "`#` is not in the legend of forest", (1, 1)),
         ("S..\nsome words\n..T", "`s` is not in the legend", (2, 1)),

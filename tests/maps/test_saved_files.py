@@ -103,6 +103,7 @@ def test_separators_between_cells(separator):
         "8 8 # size\n0 0 ; start\n7 7 // end\n; counts\n0 0\n",
         "8;8;\n0;0;\n;;\n7;7;\n0;0;\n",
         "8 8 0 0 7 7 0 0",
+        "8.0,8.0\n0.0,0.0\n7.00,7.00\n0.0,0.0\n",
         "8\n8\n0\n0\n7\n7\n0\n0\n",
         "8x8 example\n8 8\n\n0 0\n\n7 7\n0 0\n",
         "Level 1\n=======\n8 8\n0 0\n7 7\n0 0\n",

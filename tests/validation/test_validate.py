@@ -61,6 +61,8 @@ def test_the_first_fault_is_named(example, plan, step, code, words):
         f"My answer to exercise 3\n{EXAMPLE_PLAN}",
         f"Solution\n\n{EXAMPLE_PLAN}",
         "Moves:\n" + "\n".join(EXAMPLE_PLAN),
+        "# mine\n" + json.dumps({"moves": [f" {move}" for move in EXAMPLE_PLAN]}),
+        "What the planner found\n" + json.dumps({"moves": list(EXAMPLE_PLAN)}, indent=2),
         str(tuple(EXAMPLE_PLAN)),
         json.dumps(list(EXAMPLE_PLAN), indent=2),
         "plan = " + pformat(list(EXAMPLE_PLAN)),
