@@ -1,9 +1,9 @@
 """Fills a domain's tables for one map, over the values that their inputs can take and no others."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import product
 from math import prod
-from typing import TypeAlias
 
 from planner.language.diagnostics import Span
 from planner.language.tree import NONE, Variable
@@ -12,12 +12,12 @@ from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.pddl.encoding import Encoding, Origin
+from planner.pddl.forecast import Box, Forecast, Row, sample, worth_sampling
 from planner.pddl.sizes import MAX_FACTS, MAX_ROWS, require_within
 from planner.pddl.strips import Arguments, Literal, is_parameter
-from planner.pddl.values import SAMPLE, Values, VariableValues
+from planner.pddl.values import Values, VariableValues
 from planner.pddl.vocabulary import Kind
 
-Row: TypeAlias = tuple[int, ...]
 _HINT = "narrow the ranges that it reads, or split it into steps that each read fewer changing values"
 
 
@@ -35,30 +35,43 @@ class Tables:
         self._limits = current()
         evaluator = Evaluator(problem)
         self._functions = {n: evaluator.function(t.expr, t.inputs) for n, t in self.vocabulary.tables.items()}
-        self._filled: dict[tuple[str, tuple[Values, ...]], list[Values]] = {}
+        self._filled: dict[tuple[str, Box], list[Values]] = {}
         self._origins = encoding.origins.values()
-        if problem.rows * problem.columns > 2 * SAMPLE:
-            with self.values.sampled():  # What is too large for a sample is too large, and is refused sooner.
-                self._run_all()
-        while self.values.grow(self._run_all()):
+        self._forecast: Forecast | None = None  # While it is set, large tables are only sampled.
+        while self.values.grow(self._round()):
             pass
+
+    def _round(self) -> list[tuple[Variable, Values]]:
+        self._forecast = forecast = Forecast()
+        stored = self._run_all()
+        self._forecast = None
+        return self._run_all() if forecast.rows else stored
 
     def _run_all(self) -> list[tuple[Variable, Values]]:
         return [found for origin in self._origins for found in _Run(self, origin).stored()]
 
-    def fill_product(self, name: str, inputs: tuple[Values, ...], span: Span) -> list[Values]:
-        if (name, inputs) not in self._filled:
-            self._filled[name, inputs] = self.fill(name, product(*inputs), prod(map(len, inputs)), span)
-        return self._filled[name, inputs]
+    def fill_product(self, name: str, inputs: Box, span: Span) -> list[Values]:
+        columns = self._filled.get((name, inputs)) or self.fill(name, inputs, inputs, iter, span)
+        if not (self._forecast and worth_sampling(inputs)):
+            self._filled[name, inputs] = columns
+        return columns
 
-    def fill(self, name: str, candidates: Iterable[Row], size: int, span: Span) -> list[Values]:
-        """Adds the rows that hold among some candidates. Gives the values in each column, the result's last."""
+    def fill(
+        self,
+        name: str,
+        inputs: Box,
+        cases: Box,
+        rows_for: Callable[[Iterable[Row]], Iterable[Row]],
+        span: Span,
+    ) -> list[Values]:
+        """Adds the rows that hold, of those that the cases give. Returns each column's values, the result's last."""
         table, rows, function = self.vocabulary.tables[name], self.rows[name], self._functions[name]
+        size, forecast = prod(map(len, cases)), self._forecast if worth_sampling(cases) else None
         require_within(MAX_ROWS, size, f"the table `{name}`", "rows or more", table.expr.span or span, _HINT)
         self._limits.check()
         keeps = _KEEPS[table.kind]
         kept = []
-        for row in candidates:
+        for row in rows_for(sample(cases) if forecast else product(*cases)):
             if row not in rows:
                 try:
                     result = int(function(*row))
@@ -68,7 +81,11 @@ class Tables:
                     continue
                 rows[row] = result
             kept.append(row)
-        require_within(MAX_FACTS, sum(map(len, self.rows.values())), "this map", "facts", span, _HINT)
+        if forecast:
+            forecast.add(name, inputs, size, kept)
+        foreseen = self._forecast.rows if self._forecast else {}
+        facts = sum(max(len(held), foreseen.get(other, 0)) for other, held in self.rows.items())
+        require_within(MAX_FACTS, facts, "this problem", "facts or more", span, _HINT)
         columns = [frozenset([row[n] for row in kept]) for n in range(len(table.inputs))]
         return [*columns, frozenset([rows[row] for row in kept])]
 
@@ -119,12 +136,12 @@ class _Run:
         tables, name, span = self._tables, literal.predicate, self._origin.action.span
         inputs = literal.args[: len(tables.vocabulary.tables[name].inputs)]
         leaves = self._leaves(inputs)
-        size = prod(len(self._of(leaf)) for leaf in leaves)
-        if size < prod(len(self._of(arg)) for arg in inputs):
+        box, cases = tuple(map(self._of, inputs)), tuple(map(self._of, leaves))
+        if prod(map(len, cases)) < prod(map(len, box)):
             # Such as a cell and its neighbour: far fewer pairs go together than there are pairs of cells.
-            columns = tables.fill(name, self._together(inputs, leaves), size, span)
+            columns = tables.fill(name, box, cases, partial(self._together, inputs, leaves), span)
         else:
-            columns = tables.fill_product(name, tuple(map(self._of, inputs)), span)
+            columns = tables.fill_product(name, box, span)
         for result in literal.args[len(inputs) :]:
             if is_parameter(result) and result not in self._values:
                 self._sources[result] = literal._replace(args=inputs)
@@ -135,14 +152,14 @@ class _Run:
         found = (self._leaves(self._sources[arg].args) if arg in self._sources else (arg,) for arg in args)
         return tuple(dict.fromkeys(leaf for leaves in found for leaf in leaves))
 
-    def _together(self, inputs: Arguments, leaves: Arguments) -> Iterator[Row]:
+    def _together(self, inputs: Arguments, leaves: Arguments, cases: Iterable[Row]) -> Iterator[Row]:
         def value(arg: str) -> int:
             if arg not in known:
                 name, args, _ = self._sources[arg]
                 known[arg] = self._tables.rows[name][tuple(map(value, args))]
             return known[arg]
 
-        for values in product(*map(self._of, leaves)):
+        for values in cases:
             known = dict(zip(leaves, values, strict=True))
             try:
                 yield tuple(map(value, inputs))

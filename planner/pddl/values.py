@@ -1,7 +1,6 @@
 """The values that each variable can take on one map. A set may hold too many, but never too few."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from planner.language.tree import NONE, Variable
@@ -12,7 +11,6 @@ from planner.pddl.sizes import MAX_ROWS, MAX_VALUES, require_within
 
 Values: TypeAlias = frozenset[int]
 
-SAMPLE = 8192  # Cells.
 _NARROW = 64  # A range this small is taken whole.
 _PATIENCE = 16  # A wider one is followed value by value, until it has grown this often.
 _HINT = "each value is an object in PDDL, so narrow the range"
@@ -32,19 +30,6 @@ class VariableValues:
                 self.of[variable] = frozenset([*problem.every(type), *[NONE] * type.optional])
             else:  # The variables of the goal's loops have no range, and start at 0.
                 self.of[variable] = frozenset(problem.table(variable) if type.bounds else [0])
-
-    @contextmanager
-    def sampled(self) -> Iterator[None]:
-        """Keeps only some of each variable's cells for a while, so that a table over pairs shows up early."""
-        whole = self.of
-        self.of = {
-            variable: frozenset(sorted(values)[:SAMPLE]) if variable.type.kind == "cell" else values
-            for variable, values in whole.items()
-        }
-        try:
-            yield
-        finally:
-            self.of = whole
 
     def grow(self, stored: Iterable[tuple[Variable, Values]]) -> bool:
         """Takes in what the actions may store, and says whether any of it is new."""

@@ -15,7 +15,9 @@ from support import COMMAND
 
 import planner
 from planner.cli import main
+from planner.limits import Limits
 from planner.pddl import export
+from planner.pddl.forecast import Forecast, sample
 
 # Easy for the native search, but a blind one must try the lamps in every combination.
 HOPELESS = walker(
@@ -50,6 +52,25 @@ def test_what_would_blow_up_is_refused(world, message, tmp_path):
         export(world.problem(), tmp_path / "out")
     assert re.match(message, caught.value.message)
     assert caught.value.line and not list(tmp_path.iterdir())
+
+
+def sums(times):
+    """Two wide counters, and a table of sums that gains about a million rows with each factor."""
+    tests = "".join(f"require (a * {factor} + b) % 997 != 5\n" for factor in times)
+    return walker("var a, b: 0..1400", move="a = (a + 1) % 1401\nb = (b + 3) % 1401\n" + tests)
+
+
+def test_too_many_rows_in_all_are_refused_before_they_are_made(tmp_path):
+    with pytest.raises(planner.InputError, match="this problem is too large"), Limits(None, 150).enforced():
+        export(sums(range(2, 14)).problem(), tmp_path)
+
+
+def test_a_forecast_counts_shared_rows_once():
+    forecast, box = Forecast(), (frozenset(range(1000)), frozenset(range(1000)))
+    wider = (frozenset(range(2000)), box[1])
+    for inputs in (box, box, wider):
+        forecast.add("plus", inputs, len(inputs[0]) * 1000, list(sample(inputs)))
+    assert 1_850_000 < forecast.rows["plus"] <= 2_000_000
 
 
 def test_a_failed_export_leaves_the_old_files(tmp_path, capsys):
