@@ -28,7 +28,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
     }
 
     for item, amount in places.values():
-        if "at" in item.settings and amount:
+        if "at" in item.settings and amount and item.subject not in draft.map.values:
             _add_place(draft, item.subject, _fixed_cell(draft, item))
     for item in characters:
         if "at" in item.settings and left[item.subject]:
@@ -53,8 +53,9 @@ def _fixed_cell(draft: Draft, item: Ingredient) -> int:
 
 
 def _add_place(draft: Draft, name: str, cell: int) -> None:
-    """Marks it with the simplest character for it, if the legend has one."""
+    """Marks it with the simplest character for it, if the legend has one that sets nothing already given."""
     glyphs = {c: g for c, g in draft.domain.legend.items() if g.places == (name,) and not g.things}
+    glyphs = {c: g for c, g in glyphs.items() if g.values.keys().isdisjoint(draft.map.values)}
     fewest = min((len(glyph.fields) for glyph in glyphs.values()), default=0)
     marks = [character for character, glyph in glyphs.items() if len(glyph.fields) == fewest]
     draft.put(cell, draft.dice.pick(marks) if marks else "")

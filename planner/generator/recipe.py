@@ -95,13 +95,14 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
 
 def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:
     by_name = {item.subject: item for item in recipe} | {item.name: item for item in recipe}
-    for name in (*counts, *densities):
+    asked = [*counts, *densities]
+    for position, name in enumerate(asked):
         if name not in by_name:
             names = [item.name for item in recipe]
             hint = did_you_mean(name, names, f"the names are {listed(names, 'and')}")
             raise InputError(f"there is nothing called `{name}` to put on the map", hint=hint)
-        if name in counts and name in densities:
-            raise InputError(f"`{name}` has both a count and a density", hint="give one of them")
+        if any(by_name[other] is by_name[name] for other in asked[:position]):
+            raise InputError(f"`{by_name[name].name}` has two amounts", hint="give one count or one density")
     for name, count in counts.items():
         if not is_whole(count) or count < 0:
             raise InputError(f"the count of `{name}` must be a whole number from 0 up")

@@ -81,6 +81,14 @@ def test_counts_and_densities_are_exact():
     assert "E" not in text_of("maze", counts={"enemy": 0})
 
 
+@pytest.mark.parametrize(
+    ("domain", "name", "value", "stored"),
+    [("forest", "start", (2, 3), 31), ("treasure", "facing", "east", 1)],
+)
+def test_a_value_that_is_set_replaces_the_recipes(domain, name, value, stored):
+    assert planner.loads(text_of(domain, parameters={name: value})).map.values[name] == stored
+
+
 def test_a_treasure_takes_a_tool():
     for seed in range(10):
         problem = planner.generate("treasure", rows=12, cols=20, seed=seed)
@@ -161,7 +169,8 @@ def test_rows_of_spaces_survive(tmp_path):
         ("forest", {"variant": "random"}, "random_costs"),
         ("forest", {"counts": {"wals": 1}}, "did you mean `walls`"),
         ("forest", {"counts": {"walls": 500}}, "no room for `walls`"),
-        ("forest", {"counts": {"walls": 1}, "densities": {"walls": 0.1}}, "both"),
+        ("forest", {"counts": {"walls": 1}, "densities": {"walls": 0.1}}, "two amounts"),
+        ("forest", {"counts": {"walls": 1, "|": 5}}, "two amounts"),
         ("forest", {"densities": {"walls": 1.5}}, "between 0 and 1"),
         ("forest", {"rows": 1, "cols": 5, "counts": {"walls": 1}}, "no solvable"),
         ("fellowship", {"rows": 4, "cols": 4, "counts": {"orcs": 9}}, "no room for `orcs`"),
