@@ -56,7 +56,7 @@ def test_what_would_blow_up_is_refused(world, message, tmp_path):
 
 def sums(times):
     """Two wide counters, and a table of sums that gains about a million rows with each factor."""
-    tests = "".join(f"require (a * {factor} + b) % 997 != 5\n" for factor in times)
+    tests = "".join(f"require (a * {factor} + b) % 997 != 500\n" for factor in times)
     return walker("var a, b: 0..1400", move="a = (a + 1) % 1401\nb = (b + 3) % 1401\n" + tests)
 
 
