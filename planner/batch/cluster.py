@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -40,6 +41,7 @@ def run_on_cluster(
     """Works through the backlog on the cluster whose scheduler is at `address`."""
     for name in ("distributed", "distributed.client"):  # They log tracebacks for what is reported here.
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")  # A large map has to travel.
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError) as error:

@@ -87,6 +87,15 @@ def test_a_limit_is_a_row(client, tmp_path, world):
     assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
 
 
+def test_a_large_map_travels_without_a_warning(client, tmp_path):
+    path, sensitive = (
+        written(tmp_path, "map.txt", DETOUR),
+        {"DASK_DISTRIBUTED__ADMIN__LARGE_GRAPH_WARNING_THRESHOLD": "1B"},
+    )
+    outcome = run_apart("batch", path, "--cluster", client.scheduler.address, env=os.environ | sensitive)
+    assert (outcome.code, outcome.err.count("\n")) == (0, 1)
+
+
 def test_a_search_stops_before_dask_kills_its_worker(tmp_path):
     endless = written(tmp_path, "endless.txt", ENDLESS)
     with local_cluster(1, tmp_path, memory_limit="400 MiB") as cluster:
