@@ -215,6 +215,38 @@ let newest = first c: cell where c.lamp and c > oldest
         pieces = "l" * self.random.randint(2, 5) + self.some("L") + self.some("!", 0.7)
         return self.world("lamps", rules, [(1, 9), (2, 6), (3, 4), (4, 5)], pieces)
 
+    def coins(self):
+        """A score for things that are used up, unless a twist brings one back or scores for nothing."""
+        gain = self.one("1", "1", "here.toll", "1 + here.toll % 2")
+        sign, first = self.one(("+", "0"), ("+", "0"), ("-", "purse"))
+        rules = f"""\
+    "c" coin
+    "C" coin toll = 2
+    "!" trap
+cell coin, trap: bool
+let oldest = first c: cell where c.coin
+let coins = count(c: cell where c.coin)
+let purse = sum(c: cell where c.coin, {gain.replace("here", "c")})
+var score: 0..purse = {first}
+{WALK}{self.costs()}\
+    if here.coin
+        here.coin = false
+        score {sign}= {gain}
+"""
+        twists = ["oldest.coin = true", "oldest.coin = false", "score += 1", "score -= 1"]
+        rules += self.some(f"    if here.trap\n        {self.one(*twists)}\n", 0.5)
+        scores = ["score == purse", "score >= purse - 1"] if sign == "+" else ["score == 0", "score < 2"]
+        left = [
+            f"count(c: cell where c.coin) {test}" for test in ("== 0", "< 1", "<= 1", "== 2", "< coins - 1")
+        ]
+        gone = [
+            "count(c: cell where not c.coin) >= rows * columns",
+            "1 > count(c: cell where c.coin and c.toll > 1)",
+        ]
+        rules += f"goal {self.some('here == exit and')} {self.one(*scores * 4, *left, *gone)}\n"
+        pieces = [*self.random.choices("ccC", k=self.random.randint(2, 5)), "!"]
+        return self.world("coins", rules, [(1, 11), (2, 6), (3, 4), (4, 5)], pieces)
+
     def switches(self):
         """Gates that switches open and close, and goals that a switch can undo."""
         rules = f"""\
@@ -339,5 +371,15 @@ def family_world(name, seed):
 
 FAMILIES = {
     name: partial(family_world, name)
-    for name in ("tokens", "marbles", "parcels", "couriers", "lamps", "switches", "resources", "positions")
+    for name in (
+        "tokens",
+        "marbles",
+        "parcels",
+        "couriers",
+        "lamps",
+        "coins",
+        "switches",
+        "resources",
+        "positions",
+    )
 }

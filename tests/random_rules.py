@@ -193,7 +193,7 @@ class RulesWriter(Writer):
                 where = " where g.toll != 1" if items == "cell" else ""
                 test = self.random.choice(
                     [f"{word} g: {items}{where}: {test}" for word in ("all", "any", "not any")]
-                    + [f"count(g: {items} where {test}) {bound}" for bound in (">= 2", "== 1")]
+                    + [f"count(g: {items} where {test}) {bound}" for bound in (">= 2", "== 1", "== 0", "< 2")]
                 )
             return f"({self.fill(test, 0, MAP)})"
 

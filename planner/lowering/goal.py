@@ -1,8 +1,9 @@
 """Takes a goal apart into conditions that must all hold."""
 
+from math import inf
 from typing import NamedTuple
 
-from planner.language.tree import BOOL, FALSE, TRUE, Expr, Local, Op, negated
+from planner.language.tree import BOOL, FALSE, INT, TRUE, Expr, Local, Op, const, negated
 
 
 class GoalPart(NamedTuple):
@@ -13,6 +14,15 @@ class GoalPart(NamedTuple):
 
     over: tuple[tuple[Local, Expr], ...]
     condition: Expr
+
+
+class Tally(NamedTuple):
+    """A part that says for how many items `counted` must hold: from `bound + low` to `bound + high`."""
+
+    counted: GoalPart
+    bound: Expr  # Reads only the map.
+    low: float  # A whole number, or infinite.
+    high: float
 
 
 def goal_parts(goal: Expr) -> list[GoalPart]:
@@ -34,6 +44,24 @@ def goal_parts(goal: Expr) -> list[GoalPart]:
         passed_over = negated(holds(where))
         parts = [part._replace(condition=Expr(Op.OR, BOOL, (passed_over, part.condition))) for part in parts]
     return [part._replace(over=((goal.ref, items), *part.over)) for part in parts]
+
+
+def tally_of(part: GoalPart) -> Tally | None:
+    """The part as a tally, if it compares a `count` with something fixed."""
+    denied = part.condition.op is Op.NOT
+    test = part.condition.args[0] if denied else part.condition
+    if part.over or test.op not in (Op.EQ, Op.LT) or (denied and test.op is Op.EQ):
+        return None
+    count_first = test.args[0].dynamic
+    count, bound = test.args if count_first else test.args[::-1]
+    if bound.dynamic or count.op is not Op.SUM:
+        return None
+    items, where, body = count.args
+    if body != const(1, INT) or not _is_fixed(items):
+        return None
+    gap = 0 if denied else 1
+    low, high = (0, 0) if test.op is Op.EQ else (-inf, -gap) if count_first != denied else (gap, inf)
+    return Tally(GoalPart(((count.ref, items),), holds(where)), bound, low, high)
 
 
 def holds(condition: Expr) -> Expr:

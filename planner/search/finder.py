@@ -2,7 +2,10 @@
 
 from planner.limits import LimitReached
 from planner.search._core.best_first import BestFirst
+from planner.search._core.buffers import MOST_COST
+from planner.search._core.goal import Goal
 from planner.search._core.narrow import Narrow
+from planner.search._core.shortfall import Shortfall
 from planner.search._core.variables import Layout
 from planner.search.bounds.ladder import Guide
 from planner.search.bounds.patterns import groups_of
@@ -16,33 +19,57 @@ _MOST_RARE = 16
 class Finder:
     """A bound that counts what is left to do is followed greedily, less so at each attempt. A projection
     cannot tell most states apart, so there the search is kept narrow instead, and widened at each attempt.
+
+    Until there is a plan, half of the work goes to heading for the nearest fact that is missing.
     """
 
-    def __init__(self, task: Task, start: bytes, progress: Progress) -> None:
-        self.task, self.start, self.progress = task, start, progress
+    def __init__(self, task: Task, goal: Goal, start: bytes, progress: Progress) -> None:
+        self.task, self.goal, self.start, self.progress = task, goal, start, progress
         self.cost: int | None = None  # Of the best plan so far, or more.
         self._attempts = 0
         self._search: BestFirst | None = None
+        self._nearest: BestFirst | None = None
         self._guide: Guide | None = None
 
     def work(self, guide: Guide, work: int) -> None:
+        # Tokens that are simply taken to the nearest place end up in each other's way.
+        spare = work // 2 if self.cost is None and not guide.matched else 0
+        try:
+            self._follow(guide, work - spare)
+            if spare and self.cost is None:
+                self._take_nearest(spare)
+        except LimitReached:
+            self._search = self._nearest = None
+            raise
+
+    def _take_nearest(self, work: int) -> None:
+        task, facts = self.task, self.goal.options | self.goal.facts
+        facts.pop(0, None)  # The cell to end on must not be worth staying on.
+        if len(facts) > 1:
+            shortfall = Shortfall(task.layout, facts, MOST_COST // len(facts), task.meter)
+            self._nearest = self._nearest or BestFirst(task.moves(self.goal), shortfall, self.start)
+            self._run(self._nearest, work)
+
+    def _follow(self, guide: Guide, work: int) -> None:
         meter = self.task.meter
         end = meter.work + work
         if guide.structured and self._guide is not guide:
             self._search = None
         while meter.work < end and self._attempts < _MOST_ATTEMPTS:
-            search = self._search = self._search or self._attempt(guide)
-            try:
-                if not self.progress.run(search, end - meter.work, "finder"):
-                    return
-            except LimitReached:
-                self._search = None
-                raise
-            if search.found >= 0:
-                self.progress.plan, self.cost = search.plan(search.found), search.cost(search.found)
-                cost = self.task.problem.cost_value(self.cost)
-                self.progress.journal.note("finder", f"a plan of cost {cost}, kept in case of a limit")
+            self._search = self._search or self._attempt(guide)
+            if not self._run(self._search, end - meter.work):
+                return
             self._search, self._attempts = None, self._attempts + 1
+
+    def _run(self, search: BestFirst, work: int) -> bool:
+        """Returns whether the search is over, and keeps its plan if that is the best."""
+        over = self.progress.run(search, work, "finder")
+        if search.found >= 0 and (self.cost is None or search.cost(search.found) < self.cost):
+            self.progress.plan, self.cost = search.plan(search.found), search.cost(search.found)
+            self._nearest = None
+            cost = self.task.problem.cost_value(self.cost)
+            self.progress.journal.note("finder", f"a plan of cost {cost}, kept in case of a limit")
+        return over
 
     def _attempt(self, guide: Guide) -> BestFirst:
         self._guide = guide

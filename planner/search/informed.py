@@ -23,7 +23,7 @@ def search_informed(
     task: Task, goal: Goal, start: bytes, progress: Progress, make: Callable[[Guide], Engine], optimal: bool
 ) -> None:
     """Budgets grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
-    ladder, finder = Ladder(task, goal, start, progress.journal), Finder(task, start, progress)
+    ladder, finder = Ladder(task, goal, start, progress.journal), Finder(task, goal, start, progress)
     engine: Engine | None = None
     budget = _FIRST_BUDGET
     try:

@@ -18,6 +18,7 @@ from planner.search._core.walks import Walks
 from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
 from planner.search.bounds.patterns import groups_of, project
+from planner.search.bounds.supplies import Supplies
 from planner.search.bounds.tokens import find_tokens
 from planner.search.bounds.tours import TourBuilder
 from planner.search.goals import ground_goal
@@ -90,7 +91,13 @@ def _guides(
         if poses := stops.poses(task, goal, journal, most_stops):
             spaces[name] = partial(Walks, poses)
             yield name, Walks(poses, goal), None
+    supplies = Supplies(task, goal, start)
     for name, space_for in spaces.items():
-        builder = TourBuilder(task, goal, start, stops.short_lived(task), space_for)
+        builder = TourBuilder(
+            task, supplies.goal, start, stops.short_lived(task), space_for, supplies.counters
+        )
         if 0 < len(builder.facts) <= _MOST_FACTS:
-            yield f"tour over {name}", space_for(goal), builder.build()
+            tour, kind = builder.build(), "tour of supplies" if supplies.counters else "tour"
+            yield f"{kind} over {name}", space_for(goal), tour
+            tour.try_tree(start, regardless=True)
+            yield f"{kind} over {name}, with a tree", space_for(goal), tour

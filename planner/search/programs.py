@@ -119,17 +119,15 @@ def _variables_read(term: Expr) -> list[Variable]:
     return [part.ref for part in term.walk() if part.op is Op.READ]
 
 
-def conditions_program(
-    problem: Problem, families: Mapping[Variable, int], parts: Sequence[GoalPart]
-) -> tuple[Program, list[list[int]]]:
-    """An entry for each part, which accepts if its condition holds, and the registers of each part's items."""
-    assembler, entries = Assembler(problem, families), []
-    for part in parts:
-        refuse, assembler.known = Label(), {}
-        entries.append(Entry(0, assembler.place(Label()), ()))
-        assembler.require(part.condition, True, refuse, refuse)
-        assembler.emit("accept")
-        assembler.place(refuse)
-        assembler.emit("refuse")
-    registers = [[assembler.local(item) for item, _ in part.over] for part in parts]
-    return _program(assembler, entries), registers
+def condition_program(
+    problem: Problem, families: Mapping[Variable, int], part: GoalPart
+) -> tuple[Program, list[int]]:
+    """One entry, which accepts if the condition holds, and the registers of the part's items."""
+    assembler, refuse = Assembler(problem, families), Label()
+    entry = Entry(0, assembler.place(Label()), ())
+    assembler.require(part.condition, True, refuse, refuse)
+    assembler.emit("accept")
+    assembler.place(refuse)
+    assembler.emit("refuse")
+    registers = [assembler.local(item) for item, _ in part.over]
+    return _program(assembler, [entry]), registers

@@ -29,6 +29,8 @@ def test_the_random_rules_use_every_operation():
         ("tokens", "deadlocks"),
         ("marbles", "matching"),
         ("parcels", "tour over jumps"),
+        ("lamps", "with a tree"),
+        ("coins", "tour of supplies"),
         ("positions", "landmarks"),
     ],
 )

@@ -14,7 +14,7 @@ ENDLESS = World(
     action step(d: direction) as U R D L
         move d
         here.marked = not here.marked
-    goal count(c: cell where c.marked) > rows * columns
+    goal here == start and count(c: cell where c.marked) % 2 == 1  # A round trip has an even length.
     """,
     "map\nsize 8, 8\nstart = (0, 0)\n",
 )

@@ -5,12 +5,19 @@ from .variables import Layout
 
 class Goal:
     facts: dict[int, list[int]]
+    options: dict[int, list[int]]
     rest: Machine | None
-    def __init__(self, layout: Layout, facts: dict[int, list[int]], rest: Machine | None) -> None: ...
+    def __init__(
+        self,
+        layout: Layout,
+        facts: dict[int, list[int]],
+        rest: Machine | None,
+        options: dict[int, list[int]] | None = None,
+        quota: int = 0,
+    ) -> None: ...
 
 def gather_facts(
     machine: Machine,
-    entry: int,
     loops: Sequence[tuple[int, Callable[[], Iterable[int]]]],
     facts: dict[int, list[int]],
 ) -> bool: ...

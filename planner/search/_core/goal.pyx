@@ -10,11 +10,15 @@ from .variables cimport Bits, Layout
 
 @cython.final
 cdef class Goal:
-    """Facts about variables that the layout has forgotten are left out, and then so is the `rest`."""
+    """Facts about variables that the layout has forgotten are left out, and then so is the `rest`.
 
-    def __init__(self, Layout layout, dict facts, Machine rest):
+    The rest implies that `quota` of the `options` hold. They are like facts, and far quicker to test.
+    """
+
+    def __init__(self, Layout layout, dict facts, Machine rest, dict options=None, int32_t quota=0):
         cdef Bits* bits
-        self.layout = layout
+        self.layout, self.options, self.quota = layout, options or {}, quota
+        self.option_pairs = pairs_of(self.options)
         self.facts = {variable: codes for variable, codes in facts.items() if layout.bits[<int> variable].kept}
         self.rest = rest if layout.whole else None
         self.masks, self.values, self.several = Longs(), Longs(), Ints()
@@ -36,18 +40,25 @@ cdef class Goal:
         self.flags = bytes(flags)
 
     cdef int rest_holds(self, const uint64_t* state) except -1:
+        self.rest.meter.tick(1 + self.option_pairs.size // 32)
+        if count_holding(self.option_pairs, self.layout, state) < self.quota:
+            return False
         self.rest.bits, self.rest.state = self.layout.bits, state
-        self.rest.meter.tick(1)
         return self.rest.run(self.rest.enter(0)) == ACCEPTED
 
 
-def gather_facts(Machine machine, int32_t entry, list loops, dict facts):
+cdef Ints pairs_of(dict facts):
+    """Each variable with each code that it may have."""
+    return Ints([part for variable, codes in facts.items() for code in codes for part in (variable, code)])
+
+
+def gather_facts(Machine machine, list loops, dict facts):
     """Narrows `facts` by one part of the goal. Returns whether they now say all that the part does.
 
     `loops` has a register, and a function that gives its values, for each item that the part must hold for.
     A part that can never hold leaves the agent no cell to end on.
     """
-    cdef int32_t address = machine.enter(entry), register
+    cdef int32_t address = machine.enter(0), register
     cdef int64_t value
     cdef bint complete = True
     if not loops:
@@ -56,7 +67,7 @@ def gather_facts(Machine machine, int32_t entry, list loops, dict facts):
     inner = loops[1:]
     for value in values():
         machine.registers.data[register] = value
-        complete &= gather_facts(machine, entry, inner, facts) if inner else _gather(machine, address, facts)
+        complete &= gather_facts(machine, inner, facts) if inner else _gather(machine, address, facts)
     return complete
 
 

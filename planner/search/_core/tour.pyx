@@ -9,6 +9,7 @@ from .buffers cimport NEVER, Ints, Longs, Meter
 from .diagrams cimport Diagrams, Effect, Leaf, effects_of
 from .goal cimport Goal
 from .projection cimport Projection
+from .trees cimport Tree
 from .variables cimport Layout
 
 
@@ -27,6 +28,7 @@ cdef class Tour(Bound):
     cdef Diagrams diagrams
     cdef Ints fact_of  # By variable, or -1.
     cdef list codes
+    cdef Tree tree
 
     def __init__(self, Diagrams diagrams, Layout layout, dict facts, Meter meter):
         self.count, self.diagrams = len(facts), diagrams
@@ -68,6 +70,18 @@ cdef class Tour(Bound):
         self.projections.append(projection)
         self.distances.append(distances)
 
+    def try_tree(self, bytes start, bint regardless=False):
+        """Adds the spanning tree, which is slower, if it does better at the start than the assignment.
+
+        Returns whether it did so.
+        """
+        self.tree = None
+        cdef int64_t assigned = self.estimate(<const uint64_t*> <const char*> start)
+        cdef Tree tree = Tree(self.table)
+        if regardless or (assigned < NEVER and self.table.rows.size and tree.solve(assigned, True) > assigned):
+            self.tree = tree
+        return self.tree is not None
+
     cdef list achieved_by(self, int32_t node):
         if node == 0:
             return []
@@ -96,4 +110,7 @@ cdef class Tour(Bound):
             return alone
         table.rows.push(self.count)
         table.columns.push(self.count)
-        return max(alone, table.solve())
+        alone = max(alone, table.solve())
+        if self.tree is None or alone >= NEVER:
+            return alone
+        return max(alone, self.tree.solve(alone, False))

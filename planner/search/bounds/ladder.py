@@ -11,6 +11,7 @@ from planner.search._core.walks import Walks
 from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
 from planner.search.bounds.patterns import Patterns
+from planner.search.bounds.supplies import Supplies
 from planner.search.bounds.tokens import Tokens, find_tokens
 from planner.search.bounds.tours import MOST_FACTS, TourBuilder
 from planner.search.journal import Journal
@@ -25,6 +26,7 @@ class Guide(NamedTuple):
     space: Space
     bound: Bound
     structured: bool = False  # Whether the bound is a tour or a matching, which count what is left to do.
+    matched: bool = False  # Whether it is a matching.
 
 
 class Ladder:
@@ -36,6 +38,7 @@ class Ladder:
         self.pending = False  # Whether a tour or a matching is still being built.
         self._patterns = Patterns(task, goal, start)
         self._structure: list[Bound] = []
+        self._supplies: Supplies | None = None
         self._tokens: list[Tokens] | None = None
         self._tours: TourBuilder | None = None
         self._settled = not task.exact  # Whether the search for structure is over.
@@ -70,7 +73,8 @@ class Ladder:
     def _seek_structure(self, walking: bool) -> None:
         task, goal, journal = self.task, self.goal, self.journal
         passing = stops.short_lived(task)
-        facts = [variable for variable in goal.facts if variable and variable not in passing]
+        self._supplies = supplies = self._supplies or Supplies(task, goal, self.start)
+        facts = [variable for variable in supplies.goal.facts if variable and variable not in passing]
         if self._tokens is None and any(task.declaration(variable) in task.fields for variable in facts):
             with journal.timing("matching"):
                 self._tokens = list(find_tokens(task, goal, task.layout.unpack(self.start)))
@@ -79,22 +83,30 @@ class Ladder:
         if not touring and not self._tokens:
             self._settled = True
             return
+        tours = partial(TourBuilder, task, supplies.goal, self.start, passing, forgotten=supplies.counters)
         if walking and not isinstance(self.guide.space, Walks):
             with journal.timing("stops"):
                 poses = stops.poses(task, goal, journal)
             if poses:
                 self.guide = self.guide._replace(space=Walks(poses, goal))
-                self._tours = (
-                    TourBuilder(task, goal, self.start, passing, partial(Walks, poses)) if touring else None
-                )
+                self._tours = tours(partial(Walks, poses)) if touring else None
         if touring:
-            self._tours = self._tours or TourBuilder(task, goal, self.start, passing, task.moves)
-            with journal.timing("tour"):
-                self._structure = [self._tours.build()]
-            sizes = self._tours.sizes
-            journal.note("tour", f"{len(sizes)} goal facts, from projections of {sum(sizes):,} states in all")
-        self.guide = Guide(self.guide.space, Greatest(self._structure), structured=True)
+            self._tours = self._tours or tours(task.moves)
+            self._build_tour(self._tours, supplies)
+        self.guide = Guide(self.guide.space, Greatest(self._structure), structured=True, matched=not touring)
         self._settled = walking
+
+    def _build_tour(self, builder: TourBuilder, supplies: Supplies) -> None:
+        with self.journal.timing("tour"):
+            tour = builder.build()
+            spanned = tour.try_tree(self.start)
+        self._structure = [tour]
+        counted = f" (for {self.task.names(supplies.counters)})" if supplies.counters else ""
+        self.journal.note(
+            "tour",
+            f"{len(builder.sizes)} goal facts{counted}, from projections of {sum(builder.sizes):,} states in all"
+            + "; with a spanning tree" * spanned,
+        )
 
     def _project(self, budget: int) -> None:
         patterns = self._patterns

@@ -1,6 +1,6 @@
 """Builds the tour bound: one small projection for each fact of the goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from planner.search._core.goal import Goal
 from planner.search._core.projection import Projection
@@ -18,10 +18,17 @@ class TourBuilder:
     """Keeps its work when it runs out of budget, and goes on from there when asked again."""
 
     def __init__(
-        self, task: Task, goal: Goal, start: bytes, passing: list[int], space_for: Callable[[Goal], Space]
+        self,
+        task: Task,
+        goal: Goal,
+        start: bytes,
+        passing: list[int],
+        space_for: Callable[[Goal], Space],
+        forgotten: Collection[int] = (),
     ) -> None:
         assert task.diagrams
         self.task, self.goal, self.start, self.space_for = task, goal, start, space_for
+        self._forgotten = forgotten
         self.pose = [0, *passing]
         self.facts = {variable: codes for variable, codes in goal.facts.items() if variable not in self.pose}
         self.tour = Tour(task.diagrams, task.layout, self.facts, task.meter)
@@ -46,6 +53,8 @@ class TourBuilder:
         for subject, codes in wanted:
             for code, needs in self._ways_to_set(subject):
                 for cause, allowed in needs.items() if code in codes else ():
+                    if cause in self._forgotten:
+                        continue
                     size = self.task.variables.size(cause)
                     if cause not in self.pose and cause not in kept and valuations * size <= _MOST_VALUATIONS:
                         kept.append(cause)

@@ -1,0 +1,71 @@
+"""Turns a goal on a counter into facts about what the counter counts."""
+
+from collections.abc import Iterator
+
+from planner.search._core.goal import Goal
+from planner.search.task import Task
+
+
+class Supplies:
+    """A *supply* is a variable that never returns to its start value, such as a coin on the floor.
+
+    If every move that brings a counter nearer to its goal uses one up, then each supply that the others
+    cannot make up for is gone in every goal state. `goal` has those facts in place of the `counters`.
+    """
+
+    def __init__(self, task: Task, goal: Goal, start: bytes) -> None:
+        self._task, self._start = task, task.layout.unpack(start)
+        self._lasting: dict[int, bool] = {}
+        self.counters: list[int] = []
+        facts = dict(goal.facts)
+        for counter, codes in goal.facts.items():
+            is_counter = counter in task.scalars and task.declaration(counter).type.numeric
+            needed = self._needed(counter, codes) if is_counter else []
+            if len(needed) > 1:
+                self.counters.append(counter)
+                del facts[counter]
+                facts |= {supply: self._spent(supply) for supply in needed if supply not in goal.facts}
+        self.goal = Goal(task.layout, facts, None) if self.counters else goal
+
+    def _spent(self, supply: int) -> list[int]:
+        return [code for code in range(self._task.variables.size(supply)) if code != self._start[supply]]
+
+    def _needed(self, counter: int, codes: list[int]) -> list[int]:
+        variables = self._task.variables
+        gaps = [
+            variables.value(counter, code) - variables.value(counter, self._start[counter]) for code in codes
+        ]
+        if not gaps or min(gaps) <= 0 <= max(gaps):
+            return []
+        sign = 1 if gaps[0] > 0 else -1
+        gains: dict[int, int] = {}
+        for needs, effects in self._writes(counter):
+            befores = needs.get(counter, range(variables.size(counter)))
+            after = variables.value(counter, effects[counter])
+            gain = max(sign * (after - variables.value(counter, before)) for before in befores)
+            if gain > 0:
+                used = [v for v, code in effects.items() if needs.get(v) == [self._start[v]] != [code]]
+                supply = next((v for v in sorted(used, reverse=True) if self._never_returns(v)), None)
+                if supply is None:
+                    return []
+                gains[supply] = max(gain, gains.get(supply, 0))
+        spare = sum(gains.values()) - min(map(abs, gaps))
+        return [supply for supply, gain in gains.items() if gain > spare]
+
+    def _never_returns(self, variable: int) -> bool:
+        if variable not in self._lasting:
+            start = self._start[variable]
+            self._lasting[variable] = all(
+                effects[variable] != start or needs.get(variable) == [start]
+                for needs, effects in self._writes(variable)
+            )
+        return self._lasting[variable]
+
+    def _writes(self, variable: int) -> Iterator[tuple[dict[int, list[int]], dict[int, int]]]:
+        """What each move that sets a variable needs, and all that it sets."""
+        task = self._task
+        assert task.diagrams
+        for cell in task.writers[1][variable].tolist():
+            for needs, effects, *_ in task.diagrams.paths(cell, task.meter):
+                if variable in effects:
+                    yield needs, effects

@@ -1,0 +1,119 @@
+"""A world in which things are collected gets the same bounds, however its goal is worded."""
+
+from random import Random
+
+import pytest
+from worlds import World, cheapest, native, scatter
+
+from planner import limits, solve, validate
+from planner.search.bounds.supplies import Supplies
+from planner.search.goals import ground_goal
+from planner.search.inspection import solve_every_way
+from planner.search.journal import Journal
+from planner.search.task import Task
+
+COINS = """
+domain coins
+cell coin, mint: bool
+cell worth: 1..3 = 1
+let total = sum(c: cell where c.coin, c.worth)
+var score: 0..total
+var unfound: 0..total = total
+legend
+    "."
+    "S" start
+    "c" coin
+    "C" coin worth = 3
+    "m" mint
+action step(d: direction) as U R D L
+    move d
+    if here.coin
+        here.coin = false
+        {scoring}
+    if here.mint
+        {minting}
+goal {goal}
+"""
+EVERY = "all c: cell: not c.coin"
+WORDINGS = [
+    "count(c: cell where c.coin) == 0",
+    "count(c: cell where c.coin) < 1",
+    "0 >= count(c: cell where c.coin)",
+    "not (count(c: cell where c.coin) > 0)",
+    "count(c: cell where not c.coin) == rows * columns",
+    "count(c: cell where not c.coin and c.worth > 0) > rows * columns - 1",
+]
+
+
+def coins(rows, goal=EVERY, scoring="cost 1", minting="cost 1"):
+    return World(COINS.format(goal=goal, scoring=scoring, minting=minting), native(rows)).problem()
+
+
+def field(count, side=20):
+    return scatter(Random(1), side, side, "S" + "c" * count)
+
+
+def grounded(problem):
+    task = Task(problem, problem.initial, Journal(limits.current()))
+    return task, ground_goal(task, problem)
+
+
+@pytest.mark.parametrize("goal", WORDINGS)
+def test_a_count_that_takes_everything_is_the_same_as_all(goal):
+    (_, plain), (_, counted) = grounded(coins(field(5))), grounded(coins(field(5), goal))
+    assert len(plain.facts) == 5
+    assert (counted.facts, counted.rest) == (plain.facts, None)
+
+
+@pytest.mark.parametrize("operator", ["==", "!=", "<", "<=", ">", ">="])
+@pytest.mark.parametrize("counted", ["c.coin", "not c.coin and c != start", "c.coin and (c + east).coin"])
+def test_every_count_means_what_the_interpreter_says(counted, operator):
+    for bound in range(-1, 8):
+        problem = coins(["ccS.cc."], f"count(c: cell where {counted}) {operator} {bound}")
+        assert solve(problem).cost == cheapest(problem), bound
+
+
+@pytest.mark.parametrize(
+    ("goal", "scoring"),
+    [("score == total", "score += here.worth"), ("unfound == 0", "unfound -= here.worth")],
+)
+def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
+    result = solve(coins(field(22), goal, scoring), max_expanded=100_000)
+    assert (result.cost, result.optimal) == (solve(coins(field(22))).cost, True)
+    assert "22 goal facts (for " in "\n".join(result.explanation)
+
+
+@pytest.mark.parametrize(
+    ("goal", "minting", "needed", "cost"),
+    [
+        ("score == total", "cost 1", 4, 18),
+        ("score >= total - 2", "cost 1", 2, 10),
+        ("score == total", "score += 1", 0, 9),
+        ("score == total", "(here + east).coin = true", 0, 6),
+    ],
+    ids=["all", "the small ones may be left", "points for nothing", "a coin comes back"],
+)
+def test_only_what_cannot_be_made_up_for_is_needed(goal, minting, needed, cost):
+    problem = coins(["C.....SmC..cc"], goal, "score = min(total, score + here.worth)", minting)
+    task, goal = grounded(problem)
+    assert len(Supplies(task, goal, task.pack(problem.initial)).goal.facts.keys() - goal.facts) == needed
+    assert {result.cost for result in solve_every_way(problem).values()} == {cheapest(problem)} == {cost}
+
+
+def test_a_spanning_tree_sees_past_pairs_of_neighbours():
+    results = solve_every_way(coins(["cc....cc", "........", "...S....", "........", "cc....cc"]))
+    with_tree, without = results["tour over jumps, with a tree"], results["tour over jumps"]
+    assert with_tree.cost == without.cost == 21
+    assert 4 * with_tree.expanded < without.expanded
+
+
+def test_forty_coins_are_proved():
+    assert solve(coins(field(40, side=30)), max_expanded=50_000).optimal
+
+
+@pytest.mark.parametrize("goal", [EVERY, "count(c: cell where c.coin) <= 3"])
+def test_too_many_coins_to_prove_still_get_a_plan(goal):
+    problem = coins(field(450, side=30), goal)
+    result = solve(problem, max_expanded=300_000)
+    assert (result.status, result.optimal) == ("gave-up", False)
+    assert validate(problem, result.moves).status == "valid"
