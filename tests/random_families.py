@@ -120,6 +120,25 @@ goal {self.some("here == exit and")} all c: cell where c.wanted != none: c.holds
         pieces = self.one("bB", "bBcC", "bbB", "bBc", "bbBB") + "k"
         return self.world("marbles", rules, [(1, 8), (2, 5), (3, 4)], pieces, diagonals=0)
 
+    def slides(self):
+        """A sliding puzzle, which overwrites the agent's cell unseen. A twist lets it stand on a tile."""
+        rules = f"""\
+    "a".."c" tile = letter
+    "A".."C" wanted = letter
+cell tile, wanted: 0..3
+action slide(d: direction)
+    require not (here + d).wall
+    here.tile = (here + d).tile
+    move d
+    here.tile = 0
+{self.costs()}\
+"""
+        twists = ["    move to exit", "    move east\n    cost 2", "    here.tile = (here + west).tile"]
+        rules += self.some(f"action twist\n{self.one(*twists)}\n", 0.4)
+        rules += "goal all c: cell where c.wanted > 0: c.tile == c.wanted\n"
+        pieces = self.one("aAbB", "aAbB", "aAbBc", "aaAbB", "aAbBcC")
+        return self.world("slides", rules, [(2, 4), (3, 3), (2, 5)], pieces, diagonals=0)
+
     def parcels(self):
         """Many facts to make true by carrying, with room for one parcel or more."""
         pick = "here.source != none and not taken[here.source] and held < room"
@@ -374,6 +393,7 @@ FAMILIES = {
     for name in (
         "tokens",
         "marbles",
+        "slides",
         "parcels",
         "couriers",
         "lamps",

@@ -8,7 +8,7 @@ from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search._core.best_first import BestFirst
-from planner.search._core.bounds import Bound
+from planner.search._core.bounds import Bound, Greatest
 from planner.search._core.deepening import Deepening
 from planner.search._core.goal import Goal
 from planner.search._core.landmarks import Landmarks
@@ -19,7 +19,7 @@ from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
 from planner.search.bounds.patterns import groups_of, project
 from planner.search.bounds.supplies import Supplies
-from planner.search.bounds.tokens import find_tokens
+from planner.search.bounds.tokens import find_tokens, joint_bounds
 from planner.search.bounds.tours import TourBuilder
 from planner.search.goals import ground_goal
 from planner.search.journal import Journal
@@ -81,7 +81,10 @@ def _guides(
             yield f"projection on {name}, sealed", moves, project(task, goal, start, kept, sealed)
     if not task.exact:
         return
-    for number, tokens in enumerate(find_tokens(task, goal, task.layout.unpack(start))):
+    kinds = list(find_tokens(task, goal, task.layout.unpack(start)))
+    if len(joint := joint_bounds(kinds)) < len(kinds):
+        yield "matchings added up", moves, Greatest(joint)
+    for number, tokens in enumerate(kinds):
         yield f"matching {number}", moves, tokens.bound
         for budget in (10**3, 10**4, 10**5, 10**6):
             tokens.sharpen(budget)

@@ -28,6 +28,7 @@ def test_the_random_rules_use_every_operation():
     [
         ("tokens", "deadlocks"),
         ("marbles", "matching"),
+        ("slides", "matchings added up"),
         ("parcels", "tour over jumps"),
         ("lamps", "with a tree"),
         ("coins", "tour of supplies"),

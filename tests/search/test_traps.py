@@ -101,6 +101,34 @@ action shove
     move east
 """
 
+TILES = """
+domain tiles
+cell tile, wanted: 0..15
+legend
+    "."
+    "S" start
+    "a".."o" tile = letter
+    "A".."O" wanted = letter
+action slide(d: direction) as U R D L
+    here.tile = (here + d).tile
+    move d
+    here.tile = 0
+{extra}
+goal {goal}
+"""
+PLACED = "all c: cell where c.wanted > 0: c.tile == c.wanted"
+IN_ORDER = "all c: cell: c.tile == (c.row * columns + c.column + 1) % (rows * columns)"
+CLIMB = """
+action climb(d: direction)
+    move d
+"""
+SWAP = """
+action swap
+    let west_tile = (here + west).tile
+    (here + west).tile = (here + east).tile
+    (here + east).tile = west_tile
+"""
+
 PORTAL = """
 domain portal
 place exit, portal, landing
@@ -125,7 +153,22 @@ def crates(*rows, extra="", goal=COVERED):
     return World(CRATES.format(extra=extra, goal=goal), grid(*rows))
 
 
+def tiles(*rows, extra="", goal=PLACED):
+    return World(TILES.format(extra=extra, goal=goal), grid(*rows))
+
+
 TRAPS = {
+    "tiles of different kinds": (tiles("cSa", "bde", goal=IN_ORDER), 14, "matchings added up"),
+    "one move carries two kinds": (
+        tiles("bSa", "cde", extra=SWAP, goal="cell(0, 0).tile == 1 and cell(0, 2).tile == 2"),
+        1,
+        "matching 0",
+    ),
+    "a tile is trodden out": (
+        tiles("Sb.", "aA.", extra=CLIMB, goal="all c: cell: c.tile != 2"),
+        2,
+        "tour over moves",
+    ),
     "room to carry two": (parcels((1, 9), (2, 10)), 10, "tour over jumps"),
     "two parcels set down by one move": (parcels((1, 10), (2, 10)), 10, "tour over jumps"),
     "one move lights two lamps": (
@@ -169,7 +212,9 @@ def test_the_best_plan_survives(name):
     assert {way: result.cost for way, result in results.items()} == dict.fromkeys(results, cost)
 
 
-@pytest.mark.parametrize("name", ["crates from nowhere", "one move carries two crates"])
+@pytest.mark.parametrize(
+    "name", ["crates from nowhere", "one move carries two crates", "a tile is trodden out"]
+)
 def test_what_is_not_carried_one_at_a_time_gets_no_matching(name):
     assert not [way for way in solve_every_way(TRAPS[name][0].problem()) if way.startswith("matching")]
 
@@ -178,3 +223,9 @@ def test_deadlocks_save_work_and_keep_the_cost():
     results = solve_every_way(crates("-----##", "--c--##", "-c-c-xx", "S----x#").problem())
     assert len({result.cost for result in results.values()}) == 1
     assert results["matching 0, deadlocks within 1000000"].expanded < results["matching 0"].expanded
+
+
+def test_a_fifteen_puzzle_is_proved_with_few_states():
+    world = tiles("Saig", "kmec", "nldb", "hfjo", goal="all c: cell: c.tile == c.row * columns + c.column")
+    result = solve(world.problem(), max_expanded=500_000)
+    assert (result.cost, result.optimal) == (42, True)

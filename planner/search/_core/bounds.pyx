@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from .buffers cimport NEVER
+from .buffers cimport MAX_COST, NEVER
 from .variables cimport Layout, get
 
 
@@ -33,6 +33,25 @@ cdef class Greatest(Bound):
             if greatest >= NEVER:
                 break
         return greatest
+
+
+@cython.final
+cdef class Total(Bound):
+    """For bounds that never count the same move."""
+
+    cdef tuple bounds
+
+    def __init__(self, bounds):
+        self.bounds = tuple(bounds)
+
+    cdef int64_t estimate(self, const uint64_t* state) except -1:
+        cdef int64_t total = 0, part
+        for bound in self.bounds:
+            part = (<Bound> bound).estimate(state)
+            if part >= NEVER:
+                return NEVER
+            total = min(MAX_COST, total + part)
+        return total
 
 
 cdef class Geometry(Bound):

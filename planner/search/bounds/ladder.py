@@ -12,7 +12,7 @@ from planner.search.bounds import stops
 from planner.search.bounds.geometry import geometry
 from planner.search.bounds.patterns import Patterns
 from planner.search.bounds.supplies import Supplies
-from planner.search.bounds.tokens import Tokens, find_tokens
+from planner.search.bounds.tokens import Tokens, find_tokens, joint_bounds
 from planner.search.bounds.tours import MOST_FACTS, TourBuilder
 from planner.search.journal import Journal
 from planner.search.task import Task
@@ -20,6 +20,7 @@ from planner.search.task import Task
 _STRUCTURE_SHARE = 4
 _SIDE_SHARE = 32  # Beside a tour, projections get this fraction of the budget.
 _MOST_PROJECTION_WORK = 200_000_000
+_NAMED_KINDS = 3
 
 
 class Guide(NamedTuple):
@@ -62,7 +63,8 @@ class Ladder:
             with self.journal.timing("matching"):
                 for tokens in self._tokens:
                     tokens.sharpen(budget // len(self._tokens))
-            self.journal.note("matching", "; ".join(map(str, self._tokens)))
+            more = [f"and {len(self._tokens) - _NAMED_KINDS} more"] * (len(self._tokens) > _NAMED_KINDS)
+            self.journal.note("matching", "; ".join([*map(str, self._tokens[:_NAMED_KINDS]), *more]))
         elif not self.pending:
             with self.journal.timing("projection"):
                 self._project(
@@ -78,7 +80,7 @@ class Ladder:
         if self._tokens is None and any(task.declaration(variable) in task.fields for variable in facts):
             with journal.timing("matching"):
                 self._tokens = list(find_tokens(task, goal, task.layout.unpack(self.start)))
-            self._structure = [tokens.bound for tokens in self._tokens]
+            self._structure = joint_bounds(self._tokens)
         touring = 2 <= len(facts) <= MOST_FACTS and not self._tokens
         if not touring and not self._tokens:
             self._settled = True

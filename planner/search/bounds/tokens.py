@@ -4,30 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from math import comb
-from typing import NamedTuple
 
+from planner.search._core.bounds import Bound, Total
 from planner.search._core.buffers import MOST_COST
 from planner.search._core.deadlocks import Deadlocks
 from planner.search._core.goal import Goal
 from planner.search._core.matching import Matching
+from planner.search.bounds.carries import Carry, carries_of
 from planner.search.task import Task
 
 _MOST_TOKENS = 200
-_MOST_KINDS = 8
+_MOST_KINDS = 32
 _LARGEST_GROUP = 5
 _MOST_GROUPS = 600  # To test in each state.
 _WORK_PER_ENTRY = 2  # Of a table of deadlocks.
-
-
-class Carry(NamedTuple):
-    """A move, as far as tokens go. A *site* is a variable that can hold one."""
-
-    origin: int
-    target: int
-    taken: int | None
-    placed: int | None
-    empty: tuple[int, ...]  # The sites that it needs to be without a token.
-    cost: int
 
 
 class Tokens:
@@ -36,9 +26,11 @@ class Tokens:
     def __init__(
         self, task: Task, goal: Goal, name: str, sites: dict[int, int], count: int, carries: list[Carry]
     ) -> None:
-        self.task, self.name, self.count, self.carries = task, name, count, carries
+        self.task, self.name, self.count = task, name, count
+        self.carries = list(dict.fromkeys(carries))
+        self.carrying = {number for number, carry in enumerate(carries) if carry.placed is not None}
         self._sources: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for carry in carries:
+        for carry in self.carries:
             if carry.taken is not None and carry.placed is not None:
                 self._sources[carry.placed].append((carry.taken, carry.cost))
         must = [site for site, code in sites.items() if goal.facts.get(site) == [code]]
@@ -122,7 +114,9 @@ def find_tokens(task: Task, goal: Goal, start: list[int]) -> Iterator[Tokens]:
             sites = {v: code for v in members if (code := variables.code(v, value)) >= 0}
             count = sum(start[v] == code for v, code in sites.items())
             # The empty cells are conserved too, but following them tells less and takes longer.
-            if 0 < count <= min(_MOST_TOKENS, (len(sites) + 1) // 2) and (carries := _carries(task, sites)):
+            if 0 < count <= min(_MOST_TOKENS, (len(sites) + 1) // 2) and (
+                carries := carries_of(task, sites, start)
+            ):
                 name = (
                     field.name
                     if field.type.kind == "bool" and value
@@ -131,22 +125,13 @@ def find_tokens(task: Task, goal: Goal, start: list[int]) -> Iterator[Tokens]:
                 yield Tokens(task, goal, name, sites, count, carries)
 
 
-def _carries(task: Task, sites: dict[int, int]) -> list[Carry] | None:
-    """Every move, or None if one may make a token, lose one or carry several."""
-    assert task.diagrams
-    carries = []
-    for cell in task.writers[0].tolist():
-        for needs, effects, cost, target in task.diagrams.paths(cell, task.meter):
-            changed: dict[bool, list[int]] = {True: [], False: []}
-            for site in effects.keys() & sites.keys():
-                before = {code == sites[site] for code in needs.get(site, range(task.variables.size(site)))}
-                if len(before) > 1:
-                    return None
-                if before != {after := effects[site] == sites[site]}:
-                    changed[after].append(site)
-            if len(changed[True]) != len(changed[False]) or len(changed[True]) > 1:
-                return None
-            empty = tuple(site for site, codes in needs.items() if site in sites and sites[site] not in codes)
-            taken, placed = (next(iter(changed[gained]), None) for gained in (False, True))
-            carries.append(Carry(cell, target, taken, placed, empty, cost))
-    return list(dict.fromkeys(carries))
+def joint_bounds(kinds: list[Tokens]) -> list[Bound]:
+    """The matchings of kinds that no move carries together add up."""
+    groups: list[tuple[set[int], list[Bound]]] = []
+    for tokens in sorted(kinds, key=lambda tokens: len(tokens.carrying)):
+        group = next((group for group in groups if group[0].isdisjoint(tokens.carrying)), None)
+        if group is None:
+            groups.append(group := (set(), []))
+        group[0].update(tokens.carrying)
+        group[1].append(tokens.bound)
+    return [Total(bounds) if len(bounds) > 1 else bounds[0] for _, bounds in groups]
