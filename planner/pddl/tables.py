@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from planner.language.diagnostics import Span
 from planner.language.tree import NONE, Variable
@@ -19,6 +20,15 @@ from planner.pddl.values import Values, VariableValues
 from planner.pddl.vocabulary import Kind
 
 _HINT = "narrow the ranges that it reads, or split it into steps that each read fewer changing values"
+
+
+class _Request(NamedTuple):
+    """The rows that an action may ask a table for: those that some cases give."""
+
+    inputs: Box  # Holds them all.
+    cases: Box
+    rows_for: Callable[[Iterable[Row]], Iterable[Row]] = iter
+    distinct: bool = True  # Whether no two cases give the same row.
 
 
 class Tables:
@@ -51,20 +61,14 @@ class Tables:
         return [found for origin in self._origins for found in _Run(self, origin).stored()]
 
     def fill_product(self, name: str, inputs: Box, span: Span) -> list[Values]:
-        columns = self._filled.get((name, inputs)) or self.fill(name, inputs, inputs, iter, span)
+        columns = self._filled.get((name, inputs)) or self.fill(name, _Request(inputs, cases=inputs), span)
         if not (self._forecast and worth_sampling(inputs)):
             self._filled[name, inputs] = columns
         return columns
 
-    def fill(
-        self,
-        name: str,
-        inputs: Box,
-        cases: Box,
-        rows_for: Callable[[Iterable[Row]], Iterable[Row]],
-        span: Span,
-    ) -> list[Values]:
-        """Adds the rows that hold, of those that the cases give. Returns each column's values, the result's last."""
+    def fill(self, name: str, request: _Request, span: Span) -> list[Values]:
+        """Adds the rows that hold. Returns the values in each column, the result's last."""
+        inputs, cases, rows_for, distinct = request
         table, rows, function = self.vocabulary.tables[name], self.rows[name], self._functions[name]
         size, forecast = prod(map(len, cases)), self._forecast if worth_sampling(cases) else None
         require_within(MAX_ROWS, size, f"the table `{name}`", "rows or more", table.expr.span or span, _HINT)
@@ -82,7 +86,7 @@ class Tables:
                 rows[row] = result
             kept.append(row)
         if forecast:
-            forecast.add(name, inputs, size, kept)
+            forecast.add(name, inputs, size if distinct else 0, kept)
         foreseen = self._forecast.rows if self._forecast else {}
         facts = sum(max(len(held), foreseen.get(other, 0)) for other, held in self.rows.items())
         require_within(MAX_FACTS, facts, "this problem", "facts or more", span, _HINT)
@@ -139,7 +143,10 @@ class _Run:
         box, cases = tuple(map(self._of, inputs)), tuple(map(self._of, leaves))
         if prod(map(len, cases)) < prod(map(len, box)):
             # Such as a cell and its neighbour: far fewer pairs go together than there are pairs of cells.
-            columns = tables.fill(name, box, cases, partial(self._together, inputs, leaves), span)
+            request = _Request(
+                box, cases, partial(self._together, inputs, leaves), set(leaves) <= set(inputs)
+            )
+            columns = tables.fill(name, request, span)
         else:
             columns = tables.fill_product(name, box, span)
         for result in literal.args[len(inputs) :]:

@@ -31,6 +31,11 @@ class Finder:
         self._nearest: BestFirst | None = None
         self._guide: Guide | None = None
 
+    @property
+    def _to_beat(self) -> int:
+        """A plan too dear to add up exactly is worse than none."""
+        return MOST_COST + 1 if self.cost is None else self.cost
+
     def work(self, guide: Guide, work: int) -> None:
         # Tokens that are simply taken to the nearest place end up in each other's way.
         spare = work // 2 if self.cost is None and not guide.matched else 0
@@ -45,9 +50,10 @@ class Finder:
     def _take_nearest(self, work: int) -> None:
         task, facts = self.task, self.goal.options | self.goal.facts
         facts.pop(0, None)  # The cell to end on must not be worth staying on.
-        if len(facts) > 1:
+        if self._nearest is None and len(facts) > 1:
             shortfall = Shortfall(task.layout, facts, MOST_COST // len(facts), task.meter)
-            self._nearest = self._nearest or BestFirst(task.moves(self.goal), shortfall, self.start)
+            self._nearest = BestFirst(task.moves(self.goal), shortfall, self.start)
+        if self._nearest:
             self._run(self._nearest, work)
 
     def _follow(self, guide: Guide, work: int) -> None:
@@ -64,7 +70,7 @@ class Finder:
     def _run(self, search: BestFirst, work: int) -> bool:
         """Returns whether the search is over, and keeps its plan if that is the best."""
         over = self.progress.run(search, work, "finder")
-        if search.found >= 0 and (self.cost is None or search.cost(search.found) < self.cost):
+        if search.found >= 0 and search.cost(search.found) < self._to_beat:
             self.progress.plan, self.cost = search.plan(search.found), search.cost(search.found)
             self._nearest = None
             cost = self.task.problem.cost_value(self.cost)
@@ -79,8 +85,7 @@ class Finder:
         else:
             outline = Layout(self.task.variables, self._outline())
             search = Narrow(guide.space, guide.bound, self.start, 1, outline, 2 ** max(0, self._attempts - 1))
-        if self.cost is not None:
-            search.cutoff = self.cost
+        search.cutoff = self._to_beat
         return search
 
     def _outline(self) -> set[int]:

@@ -1,5 +1,6 @@
 """Grounds a problem's goal."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TypeAlias
@@ -28,8 +29,7 @@ def ground_goal(task: Task, problem: Problem) -> Goal:
             found.facts[0] = [cell for cell in [problem.evaluator.value(end)] if cell != NONE]
     complete = True
     for part in parts:
-        tally = tally_of(part)
-        complete &= found.add_tally(tally) if tally else found.add(part)
+        complete &= found.add(part)
     rest = None if complete else _Condition(task, problem, GoalPart((), problem.domain.goal)).machine
     return Goal(task.layout, found.facts, rest, found.options, found.quota)
 
@@ -40,11 +40,15 @@ class _Condition:
         self.machine = Machine(program, task.variables, task.meter)
         ranges = [compile_range(problem.evaluator, items) for _, items in part.over]
         values = [partial(items, problem.evaluator.frame()) for items in ranges]
-        self.loops = list(zip(registers, values, strict=True))
+        self._loops = list(zip(registers, values, strict=True))
+
+    def items(self) -> Iterable[int]:
+        """Of a condition over one range."""
+        return self._loops[0][1]()
 
     def gather(self, facts: Facts, items: list[int] | None = None) -> bool:
         """Narrows the facts, for all items or some. Returns whether they now say all that the condition does."""
-        loops = self.loops if items is None else [(self.loops[0][0], items.copy)]
+        loops = self._loops if items is None else [(self._loops[0][0], items.copy)]
         return gather_facts(self.machine, loops, facts)
 
 
@@ -58,23 +62,26 @@ class _Findings:
         self.quota = 0
 
     def add(self, part: GoalPart) -> bool:
-        return _Condition(self.task, self.problem, part).gather(self.facts)
+        if _Condition(self.task, self.problem, part).gather(self.facts):
+            return True
+        tally = tally_of(part)
+        return tally is not None and self._add_tally(tally)
 
-    def add_tally(self, tally: Tally) -> bool:
+    def _add_tally(self, tally: Tally) -> bool:
         """A count that needs every item that could hold, or none that could fail, is as good as `all`."""
         try:
             bound = self.problem.evaluator.value(tally.bound)
         except Undefined:
             return False
         side = _Condition(self.task, self.problem, tally.counted)
-        undecided = []
-        for item in side.loops[0][1]():
+        certain, undecided = 0, []
+        for item in side.items():
             needs: Facts = {}
             if side.gather(needs, [item]) and not needs:
-                bound -= 1
+                certain += 1
             elif all(needs.values()):
                 undecided.append(item)
-        to_hold, to_fail = bound + tally.low, len(undecided) - (bound + tally.high)
+        to_hold, to_fail = bound - certain + tally.low, certain + len(undecided) - bound - tally.high
         needed = int(max(0, to_hold, to_fail))
         if to_fail > to_hold:
             failing = tally.counted._replace(condition=negated(tally.counted.condition))

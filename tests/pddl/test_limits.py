@@ -18,6 +18,7 @@ from planner.cli import main
 from planner.limits import Limits
 from planner.pddl import export
 from planner.pddl.forecast import Forecast, sample
+from planner.pddl.translation import Translation
 
 # Easy for the native search, but a blind one must try the lamps in every combination.
 HOPELESS = walker(
@@ -71,6 +72,18 @@ def test_a_forecast_counts_shared_rows_once():
     for inputs in (box, box, wider):
         forecast.add("plus", inputs, len(inputs[0]) * 1000, list(sample(inputs)))
     assert 1_850_000 < forecast.rows["plus"] <= 2_000_000
+
+
+def test_cases_that_share_a_row_are_not_forecast_as_many(monkeypatch):
+    monkeypatch.setattr("planner.pddl.tables.MAX_FACTS", 10_000)
+    world = walker(
+        "var a: 0..699\nvar b: 0..29",
+        "def f(x: int) = x // 20\ndef g(x: int) = x // 17\ndef h(x: int, y: int, z: int) = x + y + z >= 0",
+        "action add\n    a += 1\naction grow\n    b += 1",
+        move="require h(f(a), g(a), b)",
+    )
+    pairs = {(a // 20, a // 17) for a in range(700)}
+    assert len(Translation(world.problem()).task.facts["h"]) == len(pairs) * 30
 
 
 def test_a_failed_export_leaves_the_old_files(tmp_path, capsys):

@@ -117,3 +117,29 @@ def test_too_many_coins_to_prove_still_get_a_plan(goal):
     result = solve(problem, max_expanded=300_000)
     assert (result.status, result.optimal) == ("gave-up", False)
     assert validate(problem, result.moves).status == "valid"
+
+
+def test_a_count_that_reads_only_the_agents_cell_is_a_fact():
+    problem = coins(["mm..", "S.m.", ".m.."], "count(d: direction where (here + d).mint) >= 3")
+    _, goal = grounded(problem)
+    assert (goal.facts, goal.rest) == ({0: [5]}, None)
+
+
+def test_a_plan_too_dear_to_add_up_is_not_kept_for_a_limit():
+    sweep = """
+action sweep
+    require here == start
+    cell(0, 0).coin = false
+    cell(9, 9).coin = false
+    cost 60000000.0
+"""
+    rules = (
+        COINS.format(goal=EVERY, scoring="cost 1", minting="cost 1")
+        + sweep
+        + "after each move\n    cost += 0.5\n"
+    )
+    top, *middle, bottom = field(22, side=10)
+    problem = World(rules, native(["c" + top[1:], *middle, bottom[:-1] + "c"])).problem()
+    results = [solve(problem, max_expanded=most) for most in (2000, 4000, 8000)]
+    assert {result.status for result in results} == {"gave-up"}
+    assert 0 < max(result.cost or 0 for result in results) < 1000

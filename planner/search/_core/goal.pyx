@@ -3,53 +3,58 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from .buffers cimport Ints, Longs
+from .buffers cimport Longs
 from .machine cimport ACCEPTED, ASKS, Machine
 from .variables cimport Bits, Layout
+
+
+@cython.final
+cdef class Checklist:
+    """Some facts, with a flag for each code of their variables."""
+
+    def __init__(self, Layout layout, dict facts):
+        cdef int32_t variable, code
+        cdef Py_ssize_t first
+        self.layout, self.entries, self.memory = layout, Longs(), bytearray()
+        for variable, codes in facts.items():
+            first = len(self.memory)
+            self.entries.push(variable)
+            self.entries.push(first)
+            self.memory += bytes(layout.bits[variable].size)
+            for code in codes:
+                self.memory[first + code] = 1
+        self.flags = self.memory
 
 
 @cython.final
 cdef class Goal:
     """Facts about variables that the layout has forgotten are left out, and then so is the `rest`.
 
-    The rest implies that `quota` of the `options` hold. They are like facts, and far quicker to test.
+    The rest implies that `quota` of the `options` hold. They are like facts, and are tested first.
     """
 
     def __init__(self, Layout layout, dict facts, Machine rest, dict options=None, int32_t quota=0):
         cdef Bits* bits
-        self.layout, self.options, self.quota = layout, options or {}, quota
-        self.option_pairs = pairs_of(self.options)
+        self.layout, self.options = layout, options or {}
+        self.optional, self.spare = Checklist(layout, self.options), len(self.options) - quota
         self.facts = {variable: codes for variable, codes in facts.items() if layout.bits[<int> variable].kept}
         self.rest = rest if layout.whole else None
-        self.masks, self.values, self.several = Longs(), Longs(), Ints()
+        self.several = Checklist(layout, {v: codes for v, codes in self.facts.items() if len(codes) != 1})
+        self.masks, self.values = Longs(), Longs()
         self.masks.fill(layout.words, 0)
         self.values.fill(layout.words, 0)
-        flags = bytearray()
         for variable, codes in self.facts.items():
             bits = layout.bits + <int> variable
             if len(codes) == 1:
                 self.masks.data[bits.word] |= bits.mask << bits.shift
                 self.values.data[bits.word] |= <uint64_t> codes[0] << bits.shift
-            else:
-                first = len(flags)
-                self.several.push(variable)
-                self.several.push(first)
-                flags += bytes(bits.size)
-                for code in codes:
-                    flags[first + code] = 1
-        self.flags = bytes(flags)
 
     cdef int rest_holds(self, const uint64_t* state) except -1:
-        self.rest.meter.tick(1 + self.option_pairs.size // 32)
-        if count_holding(self.option_pairs, self.layout, state) < self.quota:
+        self.rest.meter.tick(1 + self.optional.entries.size // 32)
+        if self.optional.misses(state, self.spare + 1) > self.spare:
             return False
         self.rest.bits, self.rest.state = self.layout.bits, state
         return self.rest.run(self.rest.enter(0)) == ACCEPTED
-
-
-cdef Ints pairs_of(dict facts):
-    """Each variable with each code that it may have."""
-    return Ints([part for variable, codes in facts.items() for code in codes for part in (variable, code)])
 
 
 def gather_facts(Machine machine, list loops, dict facts):

@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from .bounds cimport Bound
-from .buffers cimport Ints, Meter
-from .goal cimport count_holding, pairs_of
+from .buffers cimport Meter
+from .goal cimport Checklist
 from .variables cimport Layout
 
 
@@ -13,15 +13,13 @@ from .variables cimport Layout
 cdef class Shortfall(Bound):
     """A price for each fact that does not hold. At a high price, A* heads for the nearest one again and again."""
 
-    cdef Layout layout
-    cdef Ints wanted
+    cdef Checklist facts
     cdef int64_t count, price
     cdef Meter meter
 
     def __init__(self, Layout layout, dict facts, int64_t price, Meter meter):
-        self.layout, self.count, self.price, self.meter = layout, len(facts), price, meter
-        self.wanted = pairs_of(facts)
+        self.facts, self.count, self.price, self.meter = Checklist(layout, facts), len(facts), price, meter
 
     cdef int64_t estimate(self, const uint64_t* state) except -1:
-        self.meter.tick(self.wanted.size // 32)
-        return (self.count - count_holding(self.wanted, self.layout, state)) * self.price
+        self.meter.tick(self.count // 16)
+        return self.facts.misses(state, self.count) * self.price
