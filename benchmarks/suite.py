@@ -104,9 +104,11 @@ class Suite:
     def queries(self) -> Iterator[Row]:
         """Many paths on one map: `planner batch` with one job, whole process, against w9-pathfinding."""
         for scenario in self.workload.scenarios():
-            ours = timed(PLANNER, "batch", scenario, "--jobs", 1)
-            script = Path(__file__).with_name("w9_queries.py")
-            searches = timed(sys.executable, "-P", script, scenario, scenario.with_suffix("")).rows
+            script, runs, searches = Path(__file__).with_name("w9_queries.py"), [], []
+            for _ in range(3):  # In turns, so that a slow spell of the machine does not fall on one side.
+                runs.append(timed(PLANNER, "batch", scenario, "--jobs", 1))
+                searches += timed(sys.executable, "-P", script, scenario, scenario.with_suffix("")).rows
+            ours = min(runs, key=lambda run: run.seconds)
             peer, rows = min(searches, key=lambda search: search["seconds"]), ours.rows
             for row, length in zip(rows[:: peer["stride"]], peer["lengths"], strict=True):
                 if not row["optimal"] or abs(row["cost"] - length) > 1e-3:

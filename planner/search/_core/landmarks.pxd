@@ -6,13 +6,14 @@ from .buffers cimport Longs
 
 @cython.final
 cdef class Landmarks:
-    cdef Longs distances
+    cdef Longs memory
+    cdef int64_t* distances  # Aligned, so that a cell's eight share one cache line.
     cdef readonly int count
     cdef bint two_way
 
     cdef inline const int64_t* of(self, int32_t cell) noexcept:
         """From each landmark to a cell; -1 where there is no way."""
-        return self.distances.data + <Py_ssize_t> cell * self.count
+        return self.distances + <Py_ssize_t> cell * self.count
 
     cdef inline int64_t between(self, int32_t cell, int32_t goal) noexcept:
         cdef const int64_t* near = self.of(cell)

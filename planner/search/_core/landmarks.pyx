@@ -21,15 +21,16 @@ cdef class Landmarks:
         cdef Longs nearest = Longs(), costs = Longs()
         cdef int32_t cell, farthest = region.data[region.size - 1]
         cdef int landmark
-        self.count, self.distances = count, Longs()
-        self.distances.fill(cells * count, -1)
+        self.count, self.memory = count, Longs()
+        self.memory.fill(cells * count + 8, -1)
+        self.distances = self.memory.data + (-<size_t> self.memory.data) % 64 // 8
         nearest.fill(cells, NEVER)
         for landmark in range(count):
             costs.fill(cells, NEVER)
             _flood(diagrams, farthest, costs.data, meter)
             for cell in range(cells):
                 if costs.data[cell] < NEVER:
-                    self.distances.data[<Py_ssize_t> cell * count + landmark] = costs.data[cell]
+                    self.distances[<Py_ssize_t> cell * count + landmark] = costs.data[cell]
                     nearest.data[cell] = min(nearest.data[cell], costs.data[cell])
             for cell in range(cells):
                 if costs.data[cell] < NEVER and nearest.data[cell] > nearest.data[farthest]:

@@ -118,10 +118,8 @@ cdef class Routes:
             if mark.query != -self.query and (mark.query != self.query or cost < mark.cost):
                 mark[0] = Mark(cost, self.query, cell)
                 self.improved.push(cell + leaf.jump)
-                if self.end >= 0:  # The bounds wait for a second loop, so that these cache misses overlap.
-                    prefetch(self.landmarks.of(cell + leaf.jump))
-                    prefetch(self.landmarks.of(cell + leaf.jump) + self.landmarks.count - 1)
-        for i in range(self.improved.size):
+                self.expect(cell + leaf.jump)
+        for i in range(self.improved.size):  # A second loop, so that the cache misses overlap.
             cell = self.improved.data[i]
             cost, bound = self.marks[cell].cost, self.estimate(cell)
             if cost + bound <= self.proved:
@@ -129,6 +127,16 @@ cdef class Routes:
             else:
                 self.heap.push(cost + bound, min(bound >> self.tie_shift, 0x7FFFFFFF), cell)
         return self.meter.tick(4)
+
+    cdef inline void expect(self, int32_t cell) noexcept:
+        """Fetches what the bound and the expansion of a cell will read."""
+        if self.end >= 0:
+            prefetch(self.landmarks.of(cell))
+        prefetch(self.diagrams.menus.data + cell)
+        prefetch(self.marks + cell - self.diagrams.columns - 1)
+        prefetch(self.marks + cell - self.diagrams.columns + 1)
+        prefetch(self.marks + cell + self.diagrams.columns - 1)
+        prefetch(self.marks + cell + self.diagrams.columns + 1)
 
     def lower_bound(self):
         return self.proved
