@@ -113,6 +113,8 @@ class Run:
             env=os.environ | {"TMPDIR": str(self.folder / "tmp")},
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            # A run started in the background would pass on an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def watch(self, until=None):
