@@ -17,9 +17,8 @@ _WORTH_REMEMBERING = 1000  # Characters.
 class Document(NamedTuple):
     key: bytes  # Tells a worker whether this is the one that it has open.
     packed: bytes  # Every text that the levels need, so that a worker touches no file.
-    charge: (
-        float | None
-    )  # If opening the file counts against its rows: each one's share of the seconds so far.
+    # If opening the file counts against its rows: each one's share of the seconds so far.
+    charge: float | None
 
     def open(self) -> Levels:
         levels: Levels = pickle.loads(self.packed)

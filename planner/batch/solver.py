@@ -41,9 +41,8 @@ class Solver:
         limits = new_limits(seconds)
         try:
             if document.charge is None and document.key not in self._open:
-                with Limits(
-                    progress=limits.progress
-                ).enforced():  # No row pays, but the worker can be stopped.
+                # No row pays, but the worker can be stopped.
+                with Limits(progress=limits.progress).enforced():
                     self._levels(document)
                 limits = new_limits(seconds)
             with limits.enforced():

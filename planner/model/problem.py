@@ -223,3 +223,8 @@ class Problem:
             )
         ):
             raise InputError("this is not a state of this problem", hint="start from `problem.initial`")
+
+
+def require_problem(problem: object) -> None:
+    if not isinstance(problem, Problem):
+        raise TypeError(f"expected a problem from `planner.load`, not a {type(problem).__name__}")

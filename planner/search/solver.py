@@ -8,7 +8,7 @@ from typing import Any
 from planner import limits as run_limits
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached
-from planner.model.problem import Problem
+from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.search._core.buffers import MOST_COST, Ints
 from planner.search.algorithms import run_search
@@ -55,8 +55,7 @@ def _solve(
     max_expanded: int | None = None,
     start: State | None = None,
 ) -> Result:
-    if not isinstance(problem, Problem):
-        raise TypeError(f"expected a problem from `planner.load`, not a {type(problem).__name__}")
+    require_problem(problem)
     check_options(search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
     if start is not None:
         problem.require_own(start)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from planner.language.tree import NONE, Expr, Op, Variable
@@ -148,6 +148,14 @@ class Task:
         """The cells with a move, and by variable the cells where a move may change it."""
         assert self.diagrams
         return self.diagrams.writers(self.meter)
+
+    def writes(self, variable: int) -> Iterator[tuple[dict[int, list[int]], dict[int, int]]]:
+        """What each move that sets a variable needs, and all that it sets."""
+        assert self.diagrams
+        for cell in self.writers[1][variable].tolist():
+            for needs, effects, *_ in self.diagrams.paths(cell, self.meter):
+                if variable in effects:
+                    yield needs, effects
 
     @property
     def scalars(self) -> range:

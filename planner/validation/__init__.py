@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 
 from planner.language.diagnostics import InputError
 from planner.maps.text import clean_source
-from planner.model.problem import Problem
+from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.validation.plans import Plan, Spelling, read_plan
 from planner.validation.replay import Validation, graded, replay
@@ -26,8 +26,7 @@ def validate(
     With `as_game`, a move that does not apply wastes a turn. With `against_optimal`, the problem is solved
     too, and the outcome says how far the plan is from the best.
     """
-    if not isinstance(problem, Problem):
-        raise TypeError(f"expected a problem from `planner.load`, not a {type(problem).__name__}")
+    require_problem(problem)
     if start is not None:
         problem.require_own(start)
     validation = replay(problem, _moves(problem, plan), as_game=as_game, start=start)

@@ -1,6 +1,6 @@
 """Turns a goal on a counter into facts about what the counter counts."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
 from planner.search._core.goal import Goal
 from planner.search.task import Task
@@ -14,7 +14,7 @@ class Supplies:
     """
 
     def __init__(self, task: Task, goal: Goal, start: bytes) -> None:
-        self._task, self._start = task, task.layout.unpack(start)
+        self._task, self._packed = task, start
         self._lasting: dict[int, bool] = {}
         self.counters: list[int] = []
         facts = dict(goal.facts)
@@ -26,6 +26,11 @@ class Supplies:
                 del facts[counter]
                 facts |= {supply: self._spent(supply) for supply in needed if supply not in goal.facts}
         self.goal = Goal(task.layout, facts, None) if self.counters else goal
+
+    @cached_property
+    def _start(self) -> list[int]:
+        """Most goals have no counter, and never need it."""
+        return self._task.layout.unpack(self._packed)
 
     def _spent(self, supply: int) -> list[int]:
         return [code for code in range(self._task.variables.size(supply)) if code != self._start[supply]]
@@ -39,7 +44,7 @@ class Supplies:
             return []
         sign = 1 if gaps[0] > 0 else -1
         gains: dict[int, int] = {}
-        for needs, effects in self._writes(counter):
+        for needs, effects in self._task.writes(counter):
             befores = needs.get(counter, range(variables.size(counter)))
             after = variables.value(counter, effects[counter])
             gain = max(sign * (after - variables.value(counter, before)) for before in befores)
@@ -57,15 +62,6 @@ class Supplies:
             start = self._start[variable]
             self._lasting[variable] = all(
                 effects[variable] != start or needs.get(variable) == [start]
-                for needs, effects in self._writes(variable)
+                for needs, effects in self._task.writes(variable)
             )
         return self._lasting[variable]
-
-    def _writes(self, variable: int) -> Iterator[tuple[dict[int, list[int]], dict[int, int]]]:
-        """What each move that sets a variable needs, and all that it sets."""
-        task = self._task
-        assert task.diagrams
-        for cell in task.writers[1][variable].tolist():
-            for needs, effects, *_ in task.diagrams.paths(cell, task.meter):
-                if variable in effects:
-                    yield needs, effects

@@ -66,17 +66,9 @@ class TourBuilder:
 
     def _ways_to_set(self, variable: int) -> list[tuple[int, dict[int, list[int]]]]:
         """The code that each move gives a variable, and what that move needs."""
-        assert self.task.diagrams
         if variable not in self._achievers:
-            cells = self.task.writers[1][variable]
-            few = cells.size <= max(_MOST_CELLS, 16 * len(self.facts))
-            paths = [
-                p
-                for cell in (cells.tolist() if few else ())
-                for p in self.task.diagrams.paths(cell, self.task.meter)
-            ]
-            self._achievers[variable] = [
-                (effects[variable], needs) for needs, effects, *_ in paths if variable in effects
-            ]
+            few = self.task.writers[1][variable].size <= max(_MOST_CELLS, 16 * len(self.facts))
+            writes = self.task.writes(variable) if few else ()
+            self._achievers[variable] = [(effects[variable], needs) for needs, effects in writes]
         self.task.meter.spend(len(self._achievers[variable]))
         return self._achievers[variable]
