@@ -10,6 +10,7 @@ from planner.maps.legend import strangers
 _MARKER = re.compile(r"[ \t]*(;|//|#|%)")
 _REMARK = re.compile(r"[ \t](;|//|#)[ \t]*[^\W\d_]{2}")
 _WORDS = re.compile(r"[^\W\d_]{2} \w|\w [^\W\d_]{2}")
+_SEPARATED = re.compile(r".([,;])(?:.?\1)*.?")
 _SAMPLE = 200  # Characters of a line that are enough to judge it by.
 
 
@@ -40,7 +41,7 @@ def classified(domain: Domain, number: int, text: str) -> Line:
         if len(cells.strip()) > 2 and not strangers(domain).search(cells.lstrip()):
             return Line(number, cells, Kind.ROW)
     visible = "".join(text[:_SAMPLE].split()) or text.strip()[:_SAMPLE]
-    if len(visible) > 2 and set(visible[1::2]) in ({","}, {";"}) and visible[0] in legend:
+    if _SEPARATED.fullmatch(visible) and visible[0] in legend:
         return Line(number, text, Kind.ROW)
     foreign = strangers(domain).findall(visible)
     mostly_foreign = 2 * len(foreign) > len(visible)

@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     rows: Sequence[str]
     lines: Sequence[int] = ()  # Of each row. Empty if the source does not spell the rows out.
     column: int = 1
-    stride: int = 1  # 2 if a separator stands between the cells.
+    stride: int = 1  # More if separators stand between the cells, and 0 if only the row's place is known.
 
     def span(self, source: Source, row: int, column: int) -> Span:
         return Span(source, self.lines[row], self.column + column * self.stride)
@@ -41,6 +41,7 @@ class Map:
         self.columns = columns
         self.span = span  # Where the map begins.
         self.title: str | None = None
+        self.solutions: tuple[Source, ...] = ()  # Stored with a level, as written. Lines keep their numbers.
         self.grid: Grid | None = None
         # A byte a cell, 0 past the end of a short row. None if all are there.
         self.present: bytes | None = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from planner.language.domain import Domain
 from planner.maps.map import Grid
 
-SEPARATORS = " \t,;"
+SEPARATORS = (" ", "\t", ",", ";", ", ", "; ")
 
 
 def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
@@ -13,8 +13,9 @@ def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column:
     margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
     for separator in SEPARATORS:
-        if separator not in domain.legend and separated(rows, separator):
-            return Grid([row[::2] for row in rows], lines, column + margin, stride=2)
+        if separator[0] not in domain.legend and separated(rows, separator):
+            stride = len(separator) + 1
+            return Grid([row[::stride] for row in rows], lines, column + margin, stride)
     if " " in domain.legend and "ragged" not in domain.formats:
         rows = _without_stray_spaces(domain, rows)
     return Grid(rows, lines, column + margin)
@@ -44,7 +45,11 @@ def _without_tail(row: str, blanks: str) -> str:
 
 
 def separated(rows: Sequence[str], separator: str) -> bool:
-    return any(len(row) > 2 for row in rows) and not any(row[1::2].strip(separator) for row in rows)
+    """Whether the separator follows every cell but perhaps a row's last."""
+    stride = len(separator) + 1
+    return any(len(row) > stride for row in rows) and not any(
+        row[at::stride].strip(character) for row in rows for at, character in enumerate(separator, 1)
+    )
 
 
 def _without_stray_spaces(domain: Domain, rows: list[str]) -> list[str]:

@@ -90,11 +90,11 @@ def test_separators_between_numbers(tmp_path, separator):
     assert contents(load(queries, level=3)) == contents(load(DOMAINS / "octile/example.map.scen", level=3))
 
 
-@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", ", ", "; "])
 def test_separators_between_cells(separator):
     rows = ["F.#", "..H"]
     assert contents(loads("\n".join(map(separator.join, rows)))) == contents(loads("\n".join(rows)))
-    assert place_of(refusal("\n".join(map(separator.join, ["F.#", ".xH"])))) == (2, 3)
+    assert place_of(refusal("\n".join(map(separator.join, ["F.#", ".xH"])))) == (2, 2 + len(separator))
 
 
 @pytest.mark.parametrize(
