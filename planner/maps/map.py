@@ -43,7 +43,7 @@ class Map:
         self.title: str | None = None
         self.solutions: tuple[Source, ...] = ()  # Stored with a level, as written. Lines keep their numbers.
         self.grid: Grid | None = None
-        # A byte a cell, 0 past the end of a short row. None if all are there.
+        # A byte a cell, 0 where it is off the map. None if all are there.
         self.present: bytes | None = None
         self.layers: dict[str, Table] = {}  # Cell fields, with typecode b, i or q.
         # Single values of fields or indexed variables, laid on top.

@@ -26,7 +26,7 @@ def cell_at(
     elif not 0 <= column < map.columns:
         label, span = f"column {column}, but the map has columns 0 to {map.columns - 1}", column_span or span
     elif map.present and not map.present[row * map.columns + column]:
-        label = f"row {row} ends before column {column}"
+        label = f"row {row} has no cell in column {column}"
     else:
         return row * map.columns + column
     raise _error(map, f"{subject} is off the map", span, label, hint)

@@ -77,7 +77,7 @@ def test_which_characters_are_cells(text, rows):
 
 def test_past_a_short_row_is_off_the_map():
     assert loads("~^\n~ $~\n").map.present == bytes([1, 1, 0, 0, 1, 1, 1, 1])
-    assert "row 0 ends before column 3" in str(refusal("~^\n~ $~\n", start=(0, 3)))
+    assert "row 0 has no cell in column 3" in str(refusal("~^\n~ $~\n", start=(0, 3)))
 
 
 def test_two_domains_that_fit_are_both_named():
