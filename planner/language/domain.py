@@ -123,6 +123,7 @@ class Domain:
         self.things: dict[str, Thing] = {}
         self.values: list[Given | Variable] = []  # All that a map fixes, each after those that it needs.
         self.legend: dict[str, Glyph] = {}
+        self.outside: dict[str, Span] = {}  # The characters that a grid may draw for off the map.
         self.actions: list[Action] = []
         self.game_moves: dict[str, Move] = {}  # Every move by label, those for games only included.
         self.cost_unit = 1  # What a cost of 1 is held as: `SCALE` if any cost is fractional.

@@ -12,7 +12,7 @@ from planner.language.scope import Scope
 from planner.language.tree import INT, Expr, Given, Op, Symbol, Type, Variable, const
 from planner.language.typing_rules import converted
 
-FORMATS = ("ragged", "collection", "sepia", "movingai")
+FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name")
 MAX_GLYPHS = 250
 
 
@@ -26,18 +26,21 @@ def check_formats(scope: Scope, names: Node) -> None:
 
 def check_legend(expressions: Expressions, lines: list[Node]) -> None:
     scope = expressions.scope
-    legend = scope.domain.legend
+    legend, outside = scope.domain.legend, scope.domain.outside
     for characters, *marks in (line.children for line in lines):
         for character, position, node in _characters(scope, characters):
-            if character in legend:
-                related = ((legend[character].span, "first given here"),)
+            if character in legend or character in outside:
+                related = ((outside.get(character) or legend[character].span, "first given here"),)
                 hint = "put all that one character means on one line"
                 title = f'"{character}" is in the legend twice'
                 raise InputError(title, scope.span(node), hint=hint, related=related)
-            if len(legend) == MAX_GLYPHS:
+            if len(legend) + len(outside) == MAX_GLYPHS:
                 raise scope.error(
                     f"the legend has more than {MAX_GLYPHS} characters", node, hint="use a layer"
                 )
+            if [mark.children for mark in marks] == [["outside", None]] and scope.find("outside") is None:
+                outside[character] = scope.span(node)
+                continue
             glyph = legend[character] = Glyph({}, (), {}, {}, scope.span(node))
             for name, value in (mark.children for mark in marks):
                 if value:

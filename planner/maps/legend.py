@@ -13,13 +13,14 @@ from planner.maps.map import Grid, Item, Map, Table, typecode_for
 from planner.maps.size import check_size
 from planner.maps.syntax import encoding_hint, quoted
 
-_ABSENT = 255  # The code of a cell past the end of its row. A legend has fewer characters.
+_ABSENT = 255  # The code of a cell that is off the map. A legend has fewer characters.
 
 
 @lru_cache(maxsize=64)
 def strangers(domain: Domain) -> re.Pattern[str]:
     """Matches a character that is not in the legend."""
-    return re.compile(f"[^{re.escape(''.join(domain.legend))}]" if domain.legend else ".")
+    known = "".join([*domain.legend, *domain.outside])
+    return re.compile(f"[^{re.escape(known)}]" if known else ".")
 
 
 def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
@@ -29,6 +30,7 @@ def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
     result.grid = grid
     _check_rows(result, grid)
     coding = {ord(character): code for code, character in enumerate(domain.legend)}
+    coding |= dict.fromkeys(map(ord, domain.outside), _ABSENT)
     padding = bytes([_ABSENT])
     codes = b"".join(row.translate(coding).encode("latin-1").ljust(columns, padding) for row in grid.rows)
     if _ABSENT in codes:
@@ -70,7 +72,7 @@ def _check_rows(result: Map, grid: Grid) -> None:
 
 def _unknown(domain: Domain, character: str, span: Span, titular: bool) -> InputError:
     title = f"{quoted(character)} is not in the legend of {domain.name}"
-    known = listed(list(domain.legend)[:40], "and")
+    known = listed([*domain.legend, *domain.outside][:40], "and")
     hint = f"its characters are {known}" if known else "these rules have no `legend` block"
     if character == "\t":
         title, hint = "a tab stands for an unknown number of cells", "write each cell as one character"
