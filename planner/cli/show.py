@@ -9,8 +9,8 @@ from planner.language.diagnostics import InputError, listed
 from planner.limits import current
 from planner.model.problem import Problem
 from planner.render.formats import WRITERS
-from planner.render.looks import check_style
 from planner.render.story import Story, game_story, plan_story, search_story
+from planner.render.style.looks import check_style
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     if args.out is None:
         from rich.console import Console
 
-        from planner.render.console import story_text
+        from planner.render.terminal.console import story_text
 
         text = story_text(story, Console(color_system=None, force_terminal=False) if args.json else Console())
         output.finish(args.json, fields | {"picture": text}, text)

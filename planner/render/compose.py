@@ -6,15 +6,16 @@ from functools import partial
 from typing import TypeAlias
 
 from planner.language.tree import NONE
-from planner.render import colours, explored, icons, trail
-from planner.render.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, Board, cell_size
-from planner.render.colours import Colour, mix
+from planner.render.drawing import explored, icons, trail
+from planner.render.drawing.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, BoardPainter, cell_size
 from planner.render.events import Event, events_of
-from planner.render.ground import SHADE
-from planner.render.looks import Look, printable
-from planner.render.outlines import Point
-from planner.render.scene import Item, Label, Line, Polygon, Scene, Shape, box, text_width
+from planner.render.scene import Group, Polygon, Polyline, Scene, Shape, TextLabel, box, text_width
 from planner.render.story import Story, cost_text
+from planner.render.style import colours
+from planner.render.style.colours import Colour, mix
+from planner.render.style.looks import Look, printable
+from planner.render.style.outlines import Point
+from planner.render.style.terrain import SHADE
 
 Swatch: TypeAlias = Callable[[Point], list[Shape]]
 
@@ -31,9 +32,9 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
     problem, events = story.problem, events_of(story)
     size = cell_size(story)
     left = _MARGIN + text_width(str(problem.rows - 1), 10) + 6
-    board = Board(story, (math.ceil(left), _MARGIN + 14 + 52 * captioned), size, animated)
+    board = BoardPainter(story, (math.ceil(left), _MARGIN + 14 + 52 * captioned), size, animated)
     left, top = board.corner
-    items = [Item(list(_rulers(board))), *_map(board, events)]
+    items = [Group(list(_rulers(board))), *_map(board, events)]
     right = left + max(board.width, _NARROWEST)
     bottom = top + board.height
     if captioned and events:
@@ -43,12 +44,12 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
         right, bottom = max(right, left + _NARROWEST), max(bottom, foot)
         items += listing
     legend, bottom = _legend(list(_entries(board)), (left, bottom + 26), right)
-    items.append(Item(legend))
+    items.append(Group(legend))
     if captioned:
         caption = _shortened(printable(story.caption), 110)
         right = max(right, left + text_width(caption, _TEXT + 1))
         title = _shortened(story.title, int((right - left) / text_width("n", 20)))
-        items.append(Item([Label((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
+        items.append(Group([TextLabel((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
         items += _captions(story, caption, (left, _MARGIN + 33), animated)
     description = printable(f"{story.title}. {story.caption}")
     return Scene(math.ceil(right + _MARGIN), math.ceil(bottom + _MARGIN), description, items, board.tracks)
@@ -56,7 +57,7 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
 
 def bare(story: Story) -> Scene:
     """Only the board, edge to edge, and of one size for every state."""
-    board = Board(story, (0, 0), cell_size(story), animated=False)
+    board = BoardPainter(story, (0, 0), cell_size(story), animated=False)
     return Scene(math.ceil(board.width), math.ceil(board.height), story.title, _map(board, []), board.tracks)
 
 
@@ -65,9 +66,9 @@ def shown_steps(steps: int) -> list[int]:
     return [*range(0, steps, max(1, math.ceil(steps / _GIF_FRAMES))), steps]
 
 
-def _map(board: Board, events: Sequence[Event]) -> list[Item]:
+def _map(board: BoardPainter, events: Sequence[Event]) -> list[Group]:
     below = [
-        *board.terrain(),
+        *board.cells(),
         *explored.shading(board),
         *board.numbers(),
         *trail.route(board),
@@ -77,16 +78,16 @@ def _map(board: Board, events: Sequence[Event]) -> list[Item]:
     return [*below, *board.fog(), *board.movers(), *trail.badges(board, events)]
 
 
-def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Item]:
-    label = partial(Label, at, size=_TEXT + 1, colour=colours.MUTED, anchor="start")
-    yield Item([label(caption)], story.steps)
+def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Group]:
+    label = partial(TextLabel, at, size=_TEXT + 1, colour=colours.MUTED, anchor="start")
+    yield Group([label(caption)], story.steps)
     for step in shown_steps(story.steps)[:-1] if animated else ():
         frame, noun = story.frames[step], "turn" if story.is_game else "move"
         text = f"{noun} {step:,} of {story.steps:,}, cost {cost_text(story.problem, frame.cost)}"
-        yield Item([label(text)], step, step, still=False)
+        yield Group([label(text)], step, step, still=False)
 
 
-def _rulers(board: Board) -> Iterator[Shape]:
+def _rulers(board: BoardPainter) -> Iterator[Shape]:
     """Row and column numbers, as many as fit."""
     problem, (left, top) = board.problem, board.corner
     needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
@@ -95,31 +96,31 @@ def _rulers(board: Board) -> Iterator[Shape]:
     )
     ink = mix(colours.MUTED, colours.PAPER, 0.2)
     for row in range(0, problem.rows, every):
-        yield Label((left - 6, board.point(0, row)[1]), str(row), 10, ink, "end")
+        yield TextLabel((left - 6, board.point(0, row)[1]), str(row), 10, ink, "end")
     for column in range(0, problem.columns, every):
-        yield Label((board.point(column, 0)[0], top - 9), str(column), 10, ink)
+        yield TextLabel((board.point(column, 0)[0], top - 9), str(column), 10, ink)
 
 
 def _event_list(
     story: Story, events: Sequence[Event], corner: Point, height: float
-) -> tuple[list[Item], float, float]:
+) -> tuple[list[Group], float, float]:
     """The items, and their right and bottom edges."""
-    (left, top), items = corner, list[Item]()
+    (left, top), items = corner, list[Group]()
     room = int(height // _LINE) - 1
     shown = events if len(events) <= room else events[: room - 1]
     when = left + 26 + text_width(max((event.when for event in shown), key=len).rjust(3), _TEXT)
     right, y = when, top + 8
-    items.append(Item([Label((when, y), "turn" if story.is_game else "move", 11, colours.MUTED, "end")]))
+    items.append(Group([TextLabel((when, y), "turn" if story.is_game else "move", 11, colours.MUTED, "end")]))
     for number, event in enumerate(shown, 1):
         text, y = _shortened(event.text, _LONGEST_EVENT), y + _LINE
         shapes = icons.badge((left + 8, y), 8.5, str(number), event.failed)
-        shapes.append(Label((when, y), event.when, _TEXT, colours.MUTED, "end"))
-        shapes.append(Label((when + 12, y), text, _TEXT, colours.INK, "start"))
-        items.append(Item(shapes, event.last))
+        shapes.append(TextLabel((when, y), event.when, _TEXT, colours.MUTED, "end"))
+        shapes.append(TextLabel((when + 12, y), text, _TEXT, colours.INK, "start"))
+        items.append(Group(shapes, event.last))
         right = max(right, when + 12 + text_width(text, _TEXT))
     if rest := events[len(shown) :]:
         text, y = f"and {len(rest):,} more", y + _LINE
-        items.append(Item([Label((when + 12, y), text, _TEXT, colours.MUTED, "start")], rest[0].last))
+        items.append(Group([TextLabel((when + 12, y), text, _TEXT, colours.MUTED, "start")], rest[0].last))
         right = max(right, when + 12 + text_width(text, _TEXT))
     return items, right, y + 8
 
@@ -131,22 +132,22 @@ def _legend(entries: list[tuple[str, Swatch]], corner: Point, right: float) -> t
         width = 26 + text_width(name, _TEXT)
         if x > corner[0] and x + width > right:
             x, y = corner[0], y + _LINE + 2
-        shapes += [*swatch((x + 9, y)), Label((x + 25, y), name, _TEXT, colours.INK, "start")]
+        shapes += [*swatch((x + 9, y)), TextLabel((x + 25, y), name, _TEXT, colours.INK, "start")]
         x += width + 16
     return shapes, y + 8
 
 
-def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
-    story, ground, pieces = board.story, board.ground, board.pieces
-    floor, first = ground.floor_colour, story.frames[0]
-    yield pieces.agent.name, partial(_icon, pieces.agent._replace(label=""))
+def _entries(board: BoardPainter) -> Iterator[tuple[str, Swatch]]:
+    story, terrain, markers = board.story, board.terrain, board.markers
+    floor, first = terrain.floor_colour, story.frames[0]
+    yield markers.agent.name, partial(_icon, markers.agent._replace(label=""))
     if len(set(story.path)) > 1:
         ramp = [trail.route_colour(board, n / 5) for n in range(6)]
-        yield pieces.path.name, partial(_arrow, ramp)
-    for cell, look in (*pieces.standing(first.state), *pieces.moving(first.state)):
+        yield markers.path.name, partial(_arrow, ramp)
+    for cell, look in (*markers.standing(first.state), *markers.moving(first.state)):
         if cell != NONE and (look.shape != "ring" or look.name != "start" or len(board.frames) > 1):
             yield look.name, partial(_icon, look._replace(label="", number=0, faded=False))
-    for look in ground.legend(board.codes):
+    for look in terrain.legend(board.codes):
         if look.shape and board.size >= DETAILED:
             yield look.name, partial(_icon, look)
         else:
@@ -155,9 +156,9 @@ def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
                 look.name,
                 partial(_block, [mix(mix(fill, look.shade or fill, SHADE), colours.PAPER, board.paling)]),
             )
-    if name := ground.number_name():
-        heat = [mix(floor, colours.HEAT, ground.hottest * n / 3) for n in range(4)]
-        yield name, lambda at: [*_block(heat, at), Label(at, "n", 11, colours.INK)]
+    if name := terrain.number_name():
+        heat = [mix(floor, colours.HEAT, terrain.hottest * n / 3) for n in range(4)]
+        yield name, lambda at: [*_block(heat, at), TextLabel(at, "n", 11, colours.INK)]
     if story.explored:
         most = max(story.explored.values())
         name = "explored" if most == 1 else f"explored, up to {most:,} times"
@@ -166,7 +167,7 @@ def _entries(board: Board) -> Iterator[tuple[str, Swatch]]:
             partial(_block, [explored.tint(board, level) for level in range(1, explored.level_of(most) + 1)]),
         )
     if story.is_game:
-        for look in ground.hidden_looks():
+        for look in terrain.hidden_looks():
             yield (
                 f"{look.name}, not found",
                 partial(_block, [mix(look.colour or floor, floor, DISGUISE_OPACITY)]),
@@ -187,7 +188,7 @@ def _block(fills: Sequence[Colour], at: Point) -> list[Shape]:
 
 def _arrow(ramp: Sequence[Colour], at: Point) -> list[Shape]:
     x, y = at
-    lines = [Line([(x - 9 + 2.4 * n, y), (x + 4, y)], colour, 3) for n, colour in enumerate(ramp)]
+    lines = [Polyline([(x - 9 + 2.4 * n, y), (x + 4, y)], colour, 3) for n, colour in enumerate(ramp)]
     return [*lines, icons.arrowhead((x + 5, y), 6, 90, ramp[-1])]
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.looks import printable, words
 from planner.render.story import Story
+from planner.render.style.looks import printable, words
 
 _RARE = 4  # A variable that changes this many times at most is never routine.
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from planner.render.compose import compose, shown_steps
-from planner.render.page import to_html
+from planner.render.page.replay import to_html
 from planner.render.raster import to_gif, to_png
 from planner.render.story import Story
 from planner.render.svg import to_svg

@@ -8,10 +8,10 @@ from itertools import takewhile
 
 from PIL import Image, ImageDraw, ImageFont
 
-from planner.render import colours
-from planner.render.colours import Colour, channels
-from planner.render.outlines import Point
-from planner.render.scene import Disc, Label, Line, Polygon, Scene, Shape, Tiles
+from planner.render.scene import Disc, Polygon, Polyline, Scene, Shape, TextLabel, Tiles
+from planner.render.style import colours
+from planner.render.style.colours import Colour, channels
+from planner.render.style.outlines import Point
 
 # Pillow's own font has few letters and no bold, so it is the last resort.
 _FONTS = {
@@ -103,18 +103,18 @@ class _Canvas:
                     if fill:
                         self.pen.polygon(self._scaled(points), fill)
                     if stroke:
-                        self._line(Line([*points, *points[:2]], stroke, width, round_ends=False))
+                        self._line(Polyline([*points, *points[:2]], stroke, width, round_ends=False))
                 case Disc(centre, radius, fill, stroke, width):
                     self._disc(centre, radius + width / 2, fill, stroke, width)
-                case Line():
+                case Polyline():
                     self._line(shape)
-                case Label((x, y), text, size, colour, anchor, bold):
+                case TextLabel((x, y), text, size, colour, anchor, bold):
                     (at,), font = self._scaled([(x, y + size * 0.35)]), _font(round(size * self.scale), bold)
                     self.pen.text(at, text, colour, font, _ANCHORS[anchor])
                 case Tiles():
                     self._tiles(shape)
 
-    def _line(self, line: Line) -> None:
+    def _line(self, line: Polyline) -> None:
         paint = (*channels(line.colour), round(255 * line.opacity))
         self.pen.line(self._scaled(line.points), paint, max(1, round(line.width * self.scale)))
         if line.width * self.scale > 2:

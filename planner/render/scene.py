@@ -4,8 +4,8 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from planner.render.colours import Colour
-from planner.render.outlines import Point, placed
+from planner.render.style.colours import Colour
+from planner.render.style.outlines import Point, placed
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -28,7 +28,7 @@ class Disc(NamedTuple):
     width: float = 0
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     points: Sequence[Point]
     colour: Colour
     width: float
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     opacity: float = 1
 
 
-class Label(NamedTuple):
+class TextLabel(NamedTuple):
     at: Point  # The middle of its height.
     text: str
     size: float
@@ -56,11 +56,11 @@ class Tiles(NamedTuple):
     opacity: float = 1
 
 
-Shape: TypeAlias = Polygon | Disc | Line | Label | Tiles
+Shape: TypeAlias = Polygon | Disc | Polyline | TextLabel | Tiles
 Pose: TypeAlias = tuple[float, float, float]  # Across, down, and degrees clockwise.
 
 
-class Item(NamedTuple):
+class Group(NamedTuple):
     """Shapes that show from one step to another. `still` says whether the picture of the whole story has them."""
 
     shapes: Sequence[Shape]
@@ -83,7 +83,7 @@ class Scene(NamedTuple):
     width: int
     height: int
     description: str
-    items: Sequence[Item]  # From the bottom up.
+    items: Sequence[Group]  # From the bottom up.
     tracks: Sequence[Sequence[Pose]] = ()
 
     def shapes(self, step: int | None = None) -> Iterator[Shape]:
@@ -130,10 +130,10 @@ def _posed(shape: Shape, pose: Pose) -> Shape:
         return placed(points, pose[:2], 1, pose[2])
 
     match shape:
-        case Polygon() | Line():
+        case Polygon() | Polyline():
             return shape._replace(points=moved(*shape.points))
         case Disc():
             return shape._replace(centre=moved(shape.centre)[0])
-        case Label():
+        case TextLabel():
             return shape._replace(at=moved(shape.at)[0])
     return shape._replace(corner=moved(shape.corner)[0])

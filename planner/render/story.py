@@ -10,7 +10,7 @@ from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.record import Frame, Record, frames
-from planner.render.looks import printable
+from planner.render.style.looks import printable
 from planner.search.result import Result
 
 _ENDINGS = {"won": "won", "lost": "lost", "stuck": "stuck", "move-limit": "out of moves"}

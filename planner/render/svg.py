@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
 
-from planner.render import colours
-from planner.render.colours import Colour
-from planner.render.outlines import Point
 from planner.render.raster import tile_image
-from planner.render.scene import FOREVER, Disc, Item, Label, Line, Polygon, Scene, Shape, Tiles
+from planner.render.scene import FOREVER, Disc, Group, Polygon, Polyline, Scene, Shape, TextLabel, Tiles
+from planner.render.style import colours
+from planner.render.style.colours import Colour
+from planner.render.style.outlines import Point
 
 _FONTS = "Helvetica, Arial, sans-serif"
 _MOST_RUNS = 12_000  # Ground with more stretches than this is smaller, and draws faster, as a bitmap.
@@ -38,7 +38,7 @@ def _document(scene: Scene, elements: Iterable[str]) -> str:
     return "\n".join([head, f"<title>{escape(scene.description)}</title>", paper, *elements, "</svg>\n"])
 
 
-def _group(item: Item) -> str:
+def _group(item: Group) -> str:
     marks = f' data-first="{item.first}"' if item.first else ""
     marks += f' data-last="{item.last}"' if item.last != FOREVER else ""
     marks += f' data-track="{item.track}"' if item.track is not None else ""
@@ -51,10 +51,10 @@ def _element(shape: Shape) -> str:
             return f'<path d="{_path(points)}z"{_paint(fill, stroke, width)}/>'
         case Disc((x, y), radius, fill, stroke, width):
             return f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}"{_paint(fill, stroke, width)}/>'
-        case Line(points, colour, width, round_ends, opacity):
+        case Polyline(points, colour, width, round_ends, opacity):
             ends = ' stroke-linecap="round"' if round_ends else ""
             return f'<path d="{_path(points)}"{_paint(None, colour, width)}{ends}{_opacity(opacity)}/>'
-        case Label((x, y), text, size, colour, anchor, bold):
+        case TextLabel((x, y), text, size, colour, anchor, bold):
             # The baseline is placed by hand, since many converters ignore `dominant-baseline`.
             place = f'x="{_n(x)}" y="{_n(y + size * 0.35)}" text-anchor="{anchor}"'
             weight = ' font-weight="600"' if bold else ""

@@ -9,9 +9,9 @@ from rich.text import Text
 
 from planner.language.diagnostics import counted
 from planner.model.problem import Problem
-from planner.render.console import map_for
-from planner.render.glyphs import EXPLORED_WASH
 from planner.render.story import plan_story
+from planner.render.terminal.characters import EXPLORED_WASH
+from planner.render.terminal.console import map_for
 from planner.search.result import Result
 
 _FRAMES, _SECONDS_A_FRAME = 80, 0.05
@@ -28,7 +28,7 @@ def watch_search(problem: Problem, result: Result, cells: Sequence[int]) -> None
     washes: dict[int, float] = {}
 
     def frame(done: int, path: Sequence[int] = ()) -> Text:
-        lines = view.whole(state, view.glyphs.marks(state, path=path), washes, width, height)
+        lines = view.whole(state, view.characters.marks(state, path=path), washes, width, height)
         count = f"expanded {done:,} of {counted(len(cells), 'state')}"
         return Text("\n").join([*lines, view.legend(width), Text(count, "dim")])
 

@@ -8,11 +8,11 @@ from random_rules import on_random_worlds
 from rich.console import Console
 
 from planner.render.compose import compose
-from planner.render.console import story_text
-from planner.render.page import to_html
+from planner.render.page.replay import to_html
 from planner.render.raster import to_image
 from planner.render.story import plan_story
 from planner.render.svg import to_svg
+from planner.render.terminal.console import story_text
 
 
 def wander(problem):

@@ -5,19 +5,19 @@ from render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, world
 from support import ROOT
 
 from planner import InputError, solve
-from planner.render import colours
-from planner.render.ground import Ground
-from planner.render.kinds import Kinds
-from planner.render.outlines import SHAPES
-from planner.render.pieces import Pieces
 from planner.render.story import plan_story
+from planner.render.style import colours
+from planner.render.style.kinds import CellKinds
+from planner.render.style.markers import Markers
+from planner.render.style.outlines import SHAPES
+from planner.render.style.terrain import Terrain
 
 GRID = "S#~c\n...X\n"
 
 
 def tiles(problem, state=None):
-    ground = Ground(problem)
-    return [ground[code] for code in ground.kinds.of_map(state or problem.initial)]
+    terrain = Terrain(problem)
+    return [terrain[code] for code in terrain.kinds.of_map(state or problem.initial)]
 
 
 def test_without_hints_walls_are_dark_terrain_is_pale_and_loose_things_are_shapes(tmp_path):
@@ -66,7 +66,7 @@ def test_hints_set_colour_shade_shape_symbol_and_name(tmp_path):
     assert (floor.fill, fence.fill, fence.symbol) == ("#ffffff", "#000080", "||")
     assert (mud.fill, [look.name for look in mud.looks]) == ("#cccccc", ["bog"])
     assert [(token.colour, token.shape) for token in coin.tokens] == [("#ffcc00", "hexagon")]
-    assert ("gate", "#ff0000", "flag") in [p.look[:3] for p in Pieces(problem).standing(problem.initial)]
+    assert ("gate", "#ff0000", "flag") in [p.look[:3] for p in Markers(problem).standing(problem.initial)]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_bad_hint_is_an_error_at_its_line_even_if_the_map_has_no_use_for_it(
 ):
     rules = styled(line)
     with pytest.raises(InputError, match=message) as caught:
-        Ground(world(tmp_path, rules, "SX\n"))
+        Terrain(world(tmp_path, rules, "SX\n"))
     assert caught.value.line == rules.count("\n")
     assert advice in caught.value.diagnostic.hint
 
@@ -102,9 +102,9 @@ def test_a_hint_may_read_positions_and_variables(tmp_path):
 @pytest.mark.parametrize("name", NAMES)
 def test_following_changes_gives_the_same_cells_as_starting_afresh(name):
     problem = example(name)
-    following = Kinds(problem)
+    following = CellKinds(problem)
     for frame in plan_story(problem, solve(problem).moves).frames[::3]:
-        fresh = Kinds(problem)
+        fresh = CellKinds(problem)
         expected = [fresh.all[ord(code)] for code in fresh.of_map(frame.state)]
         assert [following.all[ord(code)] for code in following.of_map(frame.state)] == expected
 
@@ -116,12 +116,12 @@ def test_numbers_are_written_only_where_they_tell_something():
 
 def test_a_thing_is_carried_and_then_fills_its_second_cell():
     problem = example("fellowship")
-    pieces, frames = Pieces(problem), plan_story(problem, QUEST_PLAN).frames
+    markers, frames = Markers(problem), plan_story(problem, QUEST_PLAN).frames
 
     def first_member(step):
         state = frames[step].state
-        origin, home = (piece.look for piece in pieces.standing(state) if piece.look.number == 1)
-        return origin.faded, [look.number for look in pieces.carried(state)], home.hollow
+        origin, home = (piece.look for piece in markers.standing(state) if piece.look.number == 1)
+        return origin.faded, [look.number for look in markers.carried(state)], home.hollow
 
     assert [first_member(step) for step in (6, 7, 19)] == [
         (False, [], True),

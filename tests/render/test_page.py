@@ -1,45 +1,29 @@
 """The replay page, in headless Chromium."""
 
-import io
-import shutil
-
 import pytest
-from headless_chromium import SHIFT, Browser
-from PIL import Image
+from browser_support import colour_of
 from render_worlds import QUEST_PLAN, example, styled, world
 
 from planner import loads
 from planner.play.game import Game
 from planner.play.record import record_of
-from planner.render import colours
 from planner.render.compose import compose
-from planner.render.page import to_html
+from planner.render.page.replay import to_html
 from planner.render.story import game_story, plan_story
+from planner.render.style import colours
 from planner.render.svg import to_svg
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    started = Browser(CHROMIUM, tmp_path_factory.mktemp("profile"))
-    started.call(
-        "Emulation.setEmulatedMedia", features=[{"name": "prefers-reduced-motion", "value": "reduce"}]
-    )
-    yield started
-    started.close()
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(tab, tmp_path):
     def open_page(story):
         (tmp_path / "replay.html").write_text(to_html(story), encoding="utf-8")
-        browser.open(tmp_path / "replay.html")
-        return browser
+        tab.goto((tmp_path / "replay.html").as_uri())
+        return tab
 
-    yield open_page
-    assert browser.seen("Runtime.exceptionThrown") == []
+    return open_page
 
 
 @pytest.fixture
@@ -50,25 +34,22 @@ def page(visit):
 @pytest.fixture
 def tick(page):
     """Stops the page's clock, and gives a function that fires each of its timers once."""
-    page.value(
-        "var timers = []; setInterval = (f) => timers.push(f); clearInterval = (n) => delete timers[n - 1]"
+    page.evaluate(
+        """() => {
+            window.timers = [];
+            setInterval = (f) => timers.push(f);
+            clearInterval = (n) => delete timers[n - 1];
+        }"""
     )
-    return lambda: page.value("timers.forEach((f) => f())")
+    return lambda: page.evaluate("timers.forEach((f) => f())")
 
 
 def step(page):
-    return int(page.text("#position").split()[1])
+    return int(page.inner_text("#position").split()[1])
 
 
 def variables(page):
-    return dict(line.split("\t") for line in page.text("#variables").strip().split("\n"))
-
-
-def colour_of(page, row, column, inset=0.5):
-    """What the screen shows in a cell."""
-    place = f"new DOMPoint({column + inset}, {row + inset}).matrixTransform(ground.getScreenCTM())"
-    x, y = page.value(f"var ground = document.querySelector('[shape-rendering]'), at = {place}; [at.x, at.y]")
-    return "#" + bytes(Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((x, y))).hex()
+    return dict(line.split("\t") for line in page.inner_text("#variables").strip().split("\n"))
 
 
 def played(problem, turns):
@@ -79,7 +60,9 @@ def played(problem, turns):
 
 
 def test_the_page_asks_for_nothing_else(page):
-    requests = [event["request"]["url"] for event in page.seen("Network.requestWillBeSent")]
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.reload()
     assert [url.rsplit("/", 1)[-1] for url in requests if not url.startswith("data:")] == ["replay.html"]
 
 
@@ -101,72 +84,66 @@ def test_play_runs_and_pause_holds(page, tick):
     page.click("#play")
     tick()
     tick()
-    assert (step(page), page.text("#play")) == (2, "Pause")
+    assert (step(page), page.inner_text("#play")) == (2, "Pause")
     page.click("#play")
     tick()
-    assert (step(page), page.text("#play")) == (2, "Play")
+    assert (step(page), page.inner_text("#play")) == (2, "Play")
 
 
 def test_playing_stops_at_the_end(page):
     for key in "++++ ":
-        page.press(key)
-    page.wait_for("document.getElementById('scrubber').value == 34")
-    assert (page.text("#play"), page.value("document.getElementById('speed').value")) == ("Play", "64")
+        page.keyboard.press(key)
+    page.wait_for_function("document.getElementById('scrubber').value == 34")
+    assert (page.inner_text("#play"), page.evaluate("document.getElementById('speed').value")) == (
+        "Play",
+        "64",
+    )
 
 
 def test_the_scrubber_and_the_events_jump(page):
-    page.click("#scrubber", across=0.5)
+    page.click("#scrubber")
     assert (step(page), variables(page)["here"]) == (17, "(5, 2)")
-    page.press("ArrowRight")  # The scrubber has the focus now, and must not take a second step.
+    page.keyboard.press("ArrowRight")  # The scrubber has the focus now, and must not take a second step.
     assert step(page) == 18
     page.click("#events li:nth-child(3) button")
     assert (step(page), variables(page)["load"]) == (22, "member 2")
 
 
 def test_keys(page):
-    presses = [
-        ("ArrowLeft",),
-        ("ArrowRight",),
-        ("ArrowRight", SHIFT),
-        ("]",),
-        ("[",),
-        ("End",),
-        ("ArrowRight",),
-        ("Home",),
-    ]
+    presses = ["ArrowLeft", "ArrowRight", "Shift+ArrowRight", "]", "[", "End", "ArrowRight", "Home"]
     steps = []
     for press in presses:
-        page.press(*press)
+        page.keyboard.press(press)
         steps.append(step(page))
     assert steps == [0, 1, 11, 19, 7, 34, 34, 0]
 
 
 def test_space_toggles_once_even_when_a_button_has_the_focus(page, tick):
     page.click("#play")
-    page.press(" ")
-    assert page.text("#play") == "Play"
-    page.press(" ")
-    assert page.text("#play") == "Pause"
+    page.keyboard.press(" ")
+    assert page.inner_text("#play") == "Play"
+    page.keyboard.press(" ")
+    assert page.inner_text("#play") == "Pause"
 
 
 def test_the_fog_lifts_as_the_agent_looks(visit):
     page = visit(played(loads(">     $\n       \n", domain="treasure"), [("F",)] * 2))
     assert [colours.is_dark(colour_of(page, 1, column)) for column in (2, 3, 5)] == [False, True, True]
-    page.press("End")
+    page.keyboard.press("End")
     assert [colours.is_dark(colour_of(page, 1, column)) for column in (2, 3, 5)] == [False, False, True]
 
 
 def test_a_hidden_wall_darkens_when_it_is_found(visit):
     page = visit(played(loads("S|T\n", domain="forest"), [("R",)]))
     assert not colours.is_dark(colour_of(page, 0, 1))
-    page.press("End")
-    assert colours.is_dark(colour_of(page, 0, 1)) and page.text("#note") == "a wall is in the way"
+    page.keyboard.press("End")
+    assert colours.is_dark(colour_of(page, 0, 1)) and page.inner_text("#note") == "a wall is in the way"
 
 
 def test_the_opponent_moves(visit):
     page = visit(played(loads("F....H\n..E...\n", domain="maze"), [("E", 9)]))
     enemy, floor = colour_of(page, 1, 2, 0.6), colour_of(page, 1, 3, 0.6)
-    page.press("End")
+    page.keyboard.press("End")
     assert (colour_of(page, 1, 2, 0.6), colour_of(page, 1, 3, 0.6)) == (floor, enemy) != (enemy, floor)
     assert variables(page)["enemy"] == "(1, 3)"
 
@@ -177,13 +154,17 @@ def test_names_from_a_users_files_stay_text(visit, tmp_path):
     problem = world(tmp_path, rules, "S#X\n")
     problem.map.title = name
     page = visit(plan_story(problem, "R"))
-    page.press("End")
-    assert (page.text("h1"), page.text("#note"), page.text("#events span")) == (f"yard: {name}", name, name)
-    assert page.value("document.querySelectorAll('i').length") == 0
+    page.keyboard.press("End")
+    assert (page.inner_text("h1"), page.inner_text("#note"), page.inner_text("#events span")) == (
+        f"yard: {name}",
+        name,
+        name,
+    )
+    assert page.evaluate("document.querySelectorAll('i').length") == 0
 
 
-def test_a_browser_draws_the_svg(browser, tmp_path):
+def test_a_browser_draws_the_svg(tab, tmp_path):
     problem = world(tmp_path, styled('fence: colour "#102030"', 'path: colour "#00ff00"'), "S....X\n.#....\n")
     (tmp_path / "still.svg").write_text(to_svg(compose(plan_story(problem, "RRRRR"))), encoding="utf-8")
-    browser.open(tmp_path / "still.svg")
-    assert (colour_of(browser, 1, 1), colour_of(browser, 0, 2)) == ("#102030", "#00ff00")
+    tab.goto((tmp_path / "still.svg").as_uri())
+    assert (colour_of(tab, 1, 1), colour_of(tab, 0, 2)) == ("#102030", "#00ff00")

@@ -11,13 +11,14 @@ from PIL import Image, ImageChops
 from render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, texts, world
 
 from planner import Problem, loads, solve
-from planner.render import colours, notebook_svg
+from planner.render import notebook_svg
 from planner.render.compose import bare, compose, shown_steps
 from planner.render.formats import WRITERS
-from planner.render.outlines import SHAPES
 from planner.render.raster import tile_image, to_image
-from planner.render.scene import Label, Tiles, text_width
+from planner.render.scene import TextLabel, Tiles, text_width
 from planner.render.story import plan_story, search_story
+from planner.render.style import colours
+from planner.render.style.outlines import SHAPES
 from planner.search import trace
 
 
@@ -44,7 +45,9 @@ def test_every_world_is_drawn_with_its_text_inside_the_picture(name, hints):
     scene = compose(story)
     assert {story.title, story.caption, "route"} <= set(texts(WRITERS[".svg"](story)))
     assert to_image(scene).size == (scene.width, scene.height)
-    for label in (shape for shape in scene.shapes() if isinstance(shape, Label) and shape.anchor == "start"):
+    for label in (
+        shape for shape in scene.shapes() if isinstance(shape, TextLabel) and shape.anchor == "start"
+    ):
         assert label.at[0] + text_width(label.text, label.size) <= scene.width and label.at[1] < scene.height
 
 
@@ -94,11 +97,13 @@ def test_a_long_gif_skips_steps_but_never_its_ends(steps):
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.slow
 def test_the_same_story_gives_the_same_bytes_and_an_empty_plan_can_be_drawn(suffix):
     first, second = (WRITERS[suffix](plan_story(example("fellowship"), QUEST_PLAN[:8])) for _ in range(2))
     assert first == second != WRITERS[suffix](plan_story(example("fellowship"), []))
 
 
+@pytest.mark.slow
 def test_a_huge_map_gives_a_small_picture_without_an_object_for_each_cell():
     cells = random.Random(1).choices(".@", (9, 1), k=1024 * 1023)
     rows = ["." * 1024, *("".join(cells[n : n + 1024]) for n in range(0, len(cells), 1024))]

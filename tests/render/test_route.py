@@ -10,8 +10,8 @@ from render_worlds import QUEST_PLAN, YARD, example, world
 from planner import loads
 from planner.play.game import Game
 from planner.play.record import record_of
+from planner.render.drawing.route import Hop, lay_out
 from planner.render.events import events_of
-from planner.render.route import Hop, lay_out
 from planner.render.story import game_story, plan_story
 
 COLUMNS = 100
@@ -31,26 +31,31 @@ def told(problem, moves):
 
 
 @given(st.lists(st.sampled_from(OFFSETS), min_size=1, max_size=40))
+@pytest.mark.slow
 def test_the_line_is_unbroken_and_stays_near_its_cells(offsets):
-    legs = lay_out(hops(offsets), COLUMNS)
-    assert [leg.step for leg in legs] == list(range(1, len(offsets) + 1))
-    assert all(math.dist(a.points[-1], b.points[0]) < 1e-9 for a, b in pairwise(legs))
-    for hop, leg in zip(hops(offsets), legs, strict=True):
-        assert math.dist(leg.points[-1], divmod(hop.target, COLUMNS)[::-1]) < 0.9
+    segments = lay_out(hops(offsets), COLUMNS)
+    assert [segment.step for segment in segments] == list(range(1, len(offsets) + 1))
+    assert all(math.dist(a.points[-1], b.points[0]) < 1e-9 for a, b in pairwise(segments))
+    for hop, segment in zip(hops(offsets), segments, strict=True):
+        assert math.dist(segment.points[-1], divmod(hop.target, COLUMNS)[::-1]) < 0.9
 
 
 @given(st.lists(st.sampled_from([1, -1, COLUMNS, -COLUMNS]), max_size=40))
+@pytest.mark.slow
 def test_no_two_moves_between_the_same_cells_share_a_lane(offsets):
     lanes = [
-        (frozenset(hop[1:3]), round(leg.middle[abs(hop.source - hop.target) == 1], 6))
-        for hop, leg in zip(hops(offsets), lay_out(hops(offsets), COLUMNS), strict=True)
+        (frozenset(hop[1:3]), round(segment.middle[abs(hop.source - hop.target) == 1], 6))
+        for hop, segment in zip(hops(offsets), lay_out(hops(offsets), COLUMNS), strict=True)
     ]
     assert len(set(lanes)) == len(lanes)
 
 
 def test_a_route_that_never_meets_itself_runs_through_the_middles():
-    legs = lay_out(hops([1, 1, COLUMNS, COLUMNS]), COLUMNS)
-    assert [(leg.middle, leg.degrees) for leg in legs[::3]] == [((50.5, 50), 90), ((52, 51.5), 180)]
+    segments = lay_out(hops([1, 1, COLUMNS, COLUMNS]), COLUMNS)
+    assert [(segment.middle, segment.degrees) for segment in segments[::3]] == [
+        ((50.5, 50), 90),
+        ((52, 51.5), 180),
+    ]
 
 
 def test_pick_ups_and_deliveries_are_events_but_a_ticking_counter_is_not():

@@ -32,6 +32,7 @@ def test_by_default_it_draws_an_optimal_plan_in_the_terminal(show):
     ("name", "start"),
     [("a.svg", b"<svg"), ("a.PNG", b"\x89PNG"), ("a.gif", b"GIF89a"), ("new/a.html", b"<!doctype")],
 )
+@pytest.mark.slow
 def test_the_suffix_chooses_the_format(show, tmp_path, name, start):
     code, out, _ = show(BUNDLED["maze"], "--out", name, "--json")
     assert (code, json.loads(out)["status"], json.loads(out)["out"]) == (0, "solved", name)
@@ -82,6 +83,7 @@ def test_a_bad_hint_points_into_the_rules(show, tmp_path):
     assert code == 2 and "yard.rules:21:5" in err
 
 
+@pytest.mark.slow
 def test_every_command_in_the_manual_runs(show, tmp_path):
     for folder in ("domains", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -9,9 +9,9 @@ from rich.console import Console
 
 from planner import loads, solve
 from planner.render import watch
-from planner.render.console import story_text
 from planner.render.story import plan_story
 from planner.render.terminal import TerminalMap, side_by_side
+from planner.render.terminal.console import story_text
 from planner.search import trace
 
 COLOUR = re.compile(r"\x1b\[[\d;]*[34]8;")

@@ -6,8 +6,8 @@ from PIL import ImageColor
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Domain, Hint
-from planner.render.colours import Colour
-from planner.render.outlines import SHAPES
+from planner.render.style.colours import Colour
+from planner.render.style.outlines import SHAPES
 
 LONGEST_SYMBOL = 3
 

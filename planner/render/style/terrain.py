@@ -5,12 +5,12 @@ from itertools import cycle
 from typing import NamedTuple
 
 from planner.model.problem import Problem
-from planner.render import colours
-from planner.render.colours import Colour, mix
-from planner.render.kinds import OFF_MAP, Kind, Kinds
-from planner.render.layers import Layer, glyph_values
-from planner.render.looks import Look, check_style, printable, restyled, styled, words
-from planner.render.probing import Nature, nature_of
+from planner.render.style import colours
+from planner.render.style.colours import Colour, mix
+from planner.render.style.kinds import OFF_MAP, CellKind, CellKinds
+from planner.render.style.layers import Layer, glyph_values
+from planner.render.style.looks import Look, check_style, printable, restyled, styled, words
+from planner.render.style.probing import Nature, nature_of
 
 SHADE = 0.2
 _HOTTEST = 0.62
@@ -30,13 +30,13 @@ class Tile(NamedTuple):
         return (self.tokens and self.tokens[-1].colour) or self.fill
 
 
-class Ground:
-    """`kinds` gives a character for each cell of a state, and `ground[character]` its `Tile`."""
+class Terrain:
+    """`kinds` gives a character for each cell of a state, and `terrain[character]` its `Tile`."""
 
     def __init__(self, problem: Problem) -> None:
         check_style(problem.domain)
         self.problem = problem
-        self.kinds = Kinds(problem)
+        self.kinds = CellKinds(problem)
         self.floor = styled(problem.domain, Look("floor", colours.FLOOR), "part", "background")
         self.floor_colour = self.floor.colour or colours.FLOOR
         self._solids, self._tints, self._tokens = map(cycle, (colours.SOLIDS, colours.TINTS, colours.TOKENS))
@@ -61,9 +61,9 @@ class Ground:
         self.hottest = 0 if tinted else _HOTTEST
 
     @classmethod
-    def of(cls, problem: Problem) -> "Ground":
+    def of(cls, problem: Problem) -> "Terrain":
         """The ground of a problem, kept for the next picture of it."""
-        kept: Ground | None = problem.family.cache.get(cls)
+        kept: Terrain | None = problem.family.cache.get(cls)
         if kept is None or kept.problem is not problem:
             kept = problem.family.cache[cls] = cls(problem)
         return kept
@@ -92,7 +92,7 @@ class Ground:
         looks = {layer.fields: look for layer, look in pairs if hidden.intersection(layer.fields)}
         return list(looks.values())
 
-    def _tile(self, kind: Kind) -> Tile:
+    def _tile(self, kind: CellKind) -> Tile:
         looks = tuple(self._looks[n] for n in kind.layers)
         flat = [(n, look) for n, look in zip(kind.layers, looks, strict=True) if not look.shape]
         tokens = tuple(look for look in looks if look.shape)
@@ -105,7 +105,7 @@ class Ground:
         label = next((look.label for _, look in reversed(flat) if look.label), number)
         return Tile(fill, tokens, label, self._symbol(kind, looks, number), looks, solid)
 
-    def _symbol(self, kind: Kind, looks: tuple[Look, ...], number: str) -> str:
+    def _symbol(self, kind: CellKind, looks: tuple[Look, ...], number: str) -> str:
         layers = [self.kinds.layers[n] for n in kind.layers]
         ranked = sorted(zip(looks, layers, strict=True), key=lambda p: (not p[1].is_zone, bool(p[0].shape)))
         if not ranked:

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner.render.outlines import Point
+from planner.render.style.outlines import Point
 
 _LANE = 0.24
 _ALL_LANES = 0.66
@@ -27,7 +27,7 @@ class Hop(NamedTuple):
     jump: bool
 
 
-class Leg(NamedTuple):
+class Segment(NamedTuple):
     """The line drawn for one hop."""
 
     step: int
@@ -41,7 +41,7 @@ class Leg(NamedTuple):
 
 
 @dataclass
-class _Run:
+class _Straight:
     """Moves in a row in one direction."""
 
     stops: list[Point]
@@ -55,11 +55,11 @@ class _Run:
         return _add(point, self.shift)
 
 
-def lay_out(hops: Sequence[Hop], columns: int) -> list[Leg]:
+def lay_out(hops: Sequence[Hop], columns: int) -> list[Segment]:
     runs = _runs(hops, columns)
     _assign_lanes([run for run in runs if not run.jump])
     bends = [_bend(a, b) for a, b in pairwise(runs)]
-    legs = []
+    segments = []
     for n, run in enumerate(runs):
         stops = [run.lane(stop) for stop in run.stops]
         degrees = math.degrees(math.atan2(run.direction[0], -run.direction[1]))
@@ -68,8 +68,8 @@ def lay_out(hops: Sequence[Hop], columns: int) -> list[Leg]:
             start = bends[n - 1][1] if n and not k else [stops[k]]
             end = bends[n][0] if n < len(bends) and not after else [stops[k + 1]]
             middle = _add(start[-1], _add(end[0], start[-1], -1), 0.5)
-            legs.append(Leg(step, [*start, *end], middle, degrees, k, after, run.room, run.jump))
-    return legs
+            segments.append(Segment(step, [*start, *end], middle, degrees, k, after, run.room, run.jump))
+    return segments
 
 
 def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, int]]:
@@ -82,8 +82,8 @@ def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, i
     return range(source, target, step) if straight else range(source, source + 1), offset
 
 
-def _runs(hops: Sequence[Hop], columns: int) -> list[_Run]:
-    runs: list[_Run] = []
+def _runs(hops: Sequence[Hop], columns: int) -> list[_Straight]:
+    runs: list[_Straight] = []
     for step, source, target, jump in hops:
         if source == target:
             continue
@@ -92,13 +92,13 @@ def _runs(hops: Sequence[Hop], columns: int) -> list[_Run]:
         reach = max(abs(across), abs(down))
         direction = across / reach, down / reach
         if jump or not runs or runs[-1].jump or runs[-1].direction != direction:
-            runs.append(_Run([here], [], direction, jump))
+            runs.append(_Straight([here], [], direction, jump))
         runs[-1].stops.append(there)
         runs[-1].steps.append(step)
     return runs
 
 
-def _assign_lanes(runs: list[_Run]) -> None:
+def _assign_lanes(runs: list[_Straight]) -> None:
     """Runs that share a stretch of one line get different lanes, centred on it. Traffic keeps right."""
     lines: dict[tuple[Point, float], list[tuple[float, float, int]]] = defaultdict(list)
     for n, run in enumerate(runs):
@@ -107,7 +107,7 @@ def _assign_lanes(runs: list[_Run]) -> None:
         lines[axis, run.stops[0][0] * y - run.stops[0][1] * x].append((low, high, n))
     for (axis, _), stretches in lines.items():
         taken: list[tuple[float, int]] = []  # A heap of where each lane is free again.
-        lanes: list[list[_Run]] = []
+        lanes: list[list[_Straight]] = []
         furthest = -math.inf
         for low, high, n in sorted(stretches):
             if low > furthest:
@@ -123,7 +123,7 @@ def _assign_lanes(runs: list[_Run]) -> None:
         _spread(lanes, axis)
 
 
-def _spread(lanes: list[list[_Run]], axis: Point) -> None:
+def _spread(lanes: list[list[_Straight]], axis: Point) -> None:
     gap = min(_LANE, _ALL_LANES / max(1, len(lanes) - 1)) / math.hypot(*axis)
     for lane, runs in enumerate(sorted(lanes, key=lambda runs: runs[0].direction == axis)):
         offset = (lane - (len(lanes) - 1) / 2) * gap
@@ -131,7 +131,7 @@ def _spread(lanes: list[list[_Run]], axis: Point) -> None:
             run.shift, run.room = (-axis[1] * offset, axis[0] * offset), gap * math.hypot(*axis)
 
 
-def _bend(before: _Run, after: _Run) -> tuple[list[Point], list[Point]]:
+def _bend(before: _Straight, after: _Straight) -> tuple[list[Point], list[Point]]:
     """The curve from one run into the next, in two halves."""
     end, start = before.lane(before.stops[-1]), after.lane(after.stops[0])
     (ax, ay), (bx, by) = into, out = _unit(before.direction), _unit(after.direction)

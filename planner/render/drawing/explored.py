@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from planner.render import colours
-from planner.render.board import Board
-from planner.render.colours import Colour
-from planner.render.scene import Item, Polygon, Tiles, box
+from planner.render.drawing.board import BoardPainter
+from planner.render.scene import Group, Polygon, Tiles, box
+from planner.render.style import colours
+from planner.render.style.colours import Colour
 
 _STRENGTHS = (0.36, 0.5, 0.64, 0.8)
 _ROOM_FOR_A_RIM = 12
@@ -17,17 +17,17 @@ def level_of(states: int) -> int:
     return min(len(_STRENGTHS), (states.bit_length() + 1) // 2)
 
 
-def tint(board: Board, level: int) -> Colour:
-    return colours.mix(board.ground.floor_colour, colours.EXPLORED, _STRENGTHS[level - 1])
+def tint(board: BoardPainter, level: int) -> Colour:
+    return colours.mix(board.terrain.floor_colour, colours.EXPLORED, _STRENGTHS[level - 1])
 
 
-def shading(board: Board) -> Iterator[Item]:
+def shading(board: BoardPainter) -> Iterator[Group]:
     """A wash would muddy the ground's own colours, so a large cell keeps a rim of its own instead."""
     visits, side = board.story.explored or {}, board.size * _INSIDE_THE_RIM
     if board.size >= _ROOM_FOR_A_RIM:
         for cell, states in sorted(visits.items()):
             x, y = board.centre(cell)
-            yield Item([Polygon(box(x - side / 2, y - side / 2, side, side), tint(board, level_of(states)))])
+            yield Group([Polygon(box(x - side / 2, y - side / 2, side, side), tint(board, level_of(states)))])
     elif visits:
         levels = bytearray(len(board.kinds))
         for cell, states in visits.items():
@@ -35,7 +35,7 @@ def shading(board: Board) -> Iterator[Item]:
         codes = levels.decode("latin-1")
         for level in sorted(set(levels) - {0}):
             palette = {chr(level): colours.EXPLORED}
-            yield Item(
+            yield Group(
                 [
                     Tiles(
                         board.corner, board.size, board.problem.columns, codes, palette, _STRENGTHS[level - 1]

@@ -5,10 +5,10 @@ from rich.text import Text
 
 from planner.language.tree import CELL
 from planner.render.events import events_of
-from planner.render.glyphs import EXPLORED_WASH
-from planner.render.looks import printable
 from planner.render.story import Story
-from planner.render.terminal import TerminalMap
+from planner.render.style.looks import printable
+from planner.render.terminal.characters import EXPLORED_WASH
+from planner.render.terminal.map import TerminalMap
 
 _MOST_EVENTS = 30
 
@@ -21,9 +21,9 @@ def story_text(story: Story, console: Console) -> str:
     """In colour if the console takes it. A terminal gets a map that fits its width, and a pipe gets every cell."""
     view, width = map_for(story, console), console.width if console.is_terminal else None
     first = story.frames[0]
-    marks = view.glyphs.marks(first.state, first.opponent, story.path)
+    marks = view.characters.marks(first.state, first.opponent, story.path)
     if first.seen is not None:
-        marks |= view.glyphs.fog(
+        marks |= view.characters.fog(
             {cell for frame in story.frames for cell in frame.seen or ()}, story.problem.every(CELL)
         )
     lines = view.whole(first.state, marks, dict.fromkeys(story.explored or (), EXPLORED_WASH), width)

@@ -13,20 +13,20 @@ from planner.language.tree import Expr, Op, Variable
 from planner.model.frames import Frame, or_false
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.layers import Layer, is_mark, layers_of, shown_number
+from planner.render.style.layers import Layer, is_mark, layers_of, shown_number
 
 OFF_MAP = "\0"
 _HEAT_LEVELS = 16
 _LONGEST_NUMBER = 3
 
 
-class Kind(NamedTuple):
+class CellKind(NamedTuple):
     layers: tuple[int, ...] = ()
     number: str = ""
     heat: float = 0  # Where the number lies between the least and the greatest.
 
 
-class Kinds:
+class CellKinds:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.layers = layers_of(problem)
@@ -34,8 +34,8 @@ class Kinds:
         self.range: tuple[int, int] | None = None  # Of the number, if it is drawn as a gradient.
         if self.number and not is_mark(problem, self.number):
             self.range = min(problem.table(self.number)), max(problem.table(self.number))
-        self.all = [Kind()]  # By the code of their character. The first stands for `OFF_MAP`.
-        self._codes: dict[Kind, str] = {}
+        self.all = [CellKind()]  # By the code of their character. The first stands for `OFF_MAP`.
+        self._codes: dict[CellKind, str] = {}
         evaluator = problem.evaluator
         self._this = evaluator.slot(problem.domain.this)
         self._tests = [or_false(evaluator.compile(layer.condition)) for layer in self.layers]
@@ -98,7 +98,9 @@ class Kinds:
         frame[self._this] = cell
         holding = {n: self.layers[n] for n, test in enumerate(self._tests) if test(frame)}
         hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
-        kind = Kind(tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted))
+        kind = CellKind(
+            tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
+        )
         if self.number:
             kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))
         if kind not in self._codes:
@@ -106,7 +108,7 @@ class Kinds:
             self.all.append(kind)
         return self._codes[kind]
 
-    def _numbered(self, kind: Kind, field: Variable, value: int) -> Kind:
+    def _numbered(self, kind: CellKind, field: Variable, value: int) -> CellKind:
         text = f"{self.problem.plain(value, field.type):g}"
         kind = kind._replace(number=text if len(text) <= _LONGEST_NUMBER and (value or self.range) else "")
         if self.range is None:

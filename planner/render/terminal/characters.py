@@ -9,12 +9,12 @@ from rich.text import Text
 from planner.language.tree import NONE
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render import colours
-from planner.render.colours import Colour, mix
-from planner.render.ground import Ground
-from planner.render.looks import Look
-from planner.render.pieces import Pieces
-from planner.render.route import crossed
+from planner.render.drawing.route import crossed
+from planner.render.style import colours
+from planner.render.style.colours import Colour, mix
+from planner.render.style.looks import Look
+from planner.render.style.markers import Markers
+from planner.render.style.terrain import Terrain
 
 EXPLORED_WASH = 0.4
 _COMPASS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
@@ -22,7 +22,7 @@ _FACING: dict[float | None, str] = {0: "^", 90: ">", 180: "v", 270: "<"}
 _LEGEND_WIDTH = 100
 
 
-class Glyph(NamedTuple):
+class Character(NamedTuple):
     symbol: str
     ink: Colour
     paper: Colour | None = None  # None lets the ground show.
@@ -32,46 +32,48 @@ class Glyph(NamedTuple):
         return f"{'bold ' * self.bold}{self.ink} on {self.paper or ground}"
 
 
-FOG = Glyph("?", mix(colours.FOG, colours.PAPER, 0.15), colours.FOG)
+FOG = Character("?", mix(colours.FOG, colours.PAPER, 0.15), colours.FOG)
 
 
-class Glyphs:
+class Characters:
     """Remembers what it has handed out, for the legend."""
 
     def __init__(self, problem: Problem, unicode: bool) -> None:
         self.problem = problem
-        self.ground, self.pieces = Ground.of(problem), Pieces(problem)
+        self.terrain, self.markers = Terrain.of(problem), Markers(problem)
         self._arrows = dict(zip(_COMPASS, "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
-        self._floor = self.ground.floor.symbol or ("·" if unicode else ".")
+        self._floor = self.terrain.floor.symbol or ("·" if unicode else ".")
         self._visited = "•" if unicode else ","
-        self._named: dict[str, Glyph] = {}
-        self._tiles: dict[str, Glyph] = {}
+        self._named: dict[str, Character] = {}
+        self._tiles: dict[str, Character] = {}
 
-    def tile(self, code: str) -> Glyph:
+    def tile(self, code: str) -> Character:
         if code not in self._tiles:
-            tile = self.ground[code]
+            tile = self.terrain[code]
             paper, contrast = (
                 tile.from_afar,
                 1 if tile.tokens else 0.3 if tile.solid or not tile.symbol else 0.6,
             )
             ink = mix(paper, colours.readable_on(paper), contrast)
-            self._tiles[code] = Glyph(tile.symbol or self._floor, ink, paper, bold=bool(tile.tokens))
+            self._tiles[code] = Character(tile.symbol or self._floor, ink, paper, bold=bool(tile.tokens))
         return self._tiles[code]
 
-    def explored(self, code: str, wash: float) -> Glyph:
-        tile, paper = self.ground[code], mix(self.ground[code].fill, colours.EXPLORED, wash)
-        sample = mix(self.ground.floor_colour, colours.EXPLORED, EXPLORED_WASH)
-        self._named["explored"] = Glyph(self._visited, colours.MUTED, sample)
+    def explored(self, code: str, wash: float) -> Character:
+        tile, paper = self.terrain[code], mix(self.terrain[code].fill, colours.EXPLORED, wash)
+        sample = mix(self.terrain.floor_colour, colours.EXPLORED, EXPLORED_WASH)
+        self._named["explored"] = Character(self._visited, colours.MUTED, sample)
         own = self.tile(code)
         if tile.tokens or tile.solid:
             return own
-        return Glyph(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
+        return Character(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
 
-    def marks(self, state: State, opponent: int | None = None, path: Sequence[int] = ()) -> dict[int, Glyph]:
+    def marks(
+        self, state: State, opponent: int | None = None, path: Sequence[int] = ()
+    ) -> dict[int, Character]:
         """What is drawn over the ground, the topmost last."""
-        pieces, marks = self.pieces, self._route(state, path)
-        agent = pieces.agent
-        for cell, look in (*pieces.standing(state), *pieces.moving(state, opponent), (state.here, agent)):
+        markers, marks = self.markers, self._route(state, path)
+        agent = markers.agent
+        for cell, look in (*markers.standing(state), *markers.moving(state, opponent), (state.here, agent)):
             if (
                 cell != NONE
                 and not look.faded
@@ -81,51 +83,53 @@ class Glyphs:
                 self._named[look.name] = _glyph(look)
                 marks[cell] = _glyph(look)._replace(symbol=numbered_symbol(look))
         if not agent.label:
-            facing = _FACING.get(pieces.degrees(state), "")
+            facing = _FACING.get(markers.degrees(state), "")
             marks[state.here] = marks[state.here]._replace(symbol=agent.symbol + facing)
         return marks
 
-    def fog(self, known: Container[int], cells: Iterable[int]) -> dict[int, Glyph]:
+    def fog(self, known: Container[int], cells: Iterable[int]) -> dict[int, Character]:
         fog = dict.fromkeys((cell for cell in cells if cell not in known), FOG)
         if fog:
             self._named["not seen"] = FOG
         return fog
 
     def legend(self, width: int | None) -> Text:
-        ground, agent = self.ground, self.pieces.agent
+        terrain, agent = self.terrain, self.markers.agent
         entries = {agent.name: _glyph(agent)} | self._named
-        for code in sorted(self._tiles, key=lambda code: ground.kinds.all[ord(code)]):
-            if name := " + ".join(look.name for look in ground[code].looks):
+        for code in sorted(self._tiles, key=lambda code: terrain.kinds.all[ord(code)]):
+            if name := " + ".join(look.name for look in terrain[code].looks):
                 symbol = self._tiles[code].symbol
                 entries.setdefault(
                     name, self._tiles[code]._replace(symbol=symbol.rstrip("0123456789") or symbol)
                 )
-        if number := ground.number_name():
-            entries[number] = Glyph("digits:", colours.INK)
+        if number := terrain.number_name():
+            entries[number] = Character("digits:", colours.INK)
         lines = [Text()]
         for name, glyph in entries.items():
-            entry = Text.assemble((glyph.symbol, glyph.style(ground.floor_colour)), f" {name}")
+            entry = Text.assemble((glyph.symbol, glyph.style(terrain.floor_colour)), f" {name}")
             if lines[-1] and lines[-1].cell_len + entry.cell_len + 3 > (width or _LEGEND_WIDTH):
                 lines.append(Text())
             lines[-1] += Text("   " if lines[-1] else "") + entry
         return Text("\n").join(lines)
 
-    def _route(self, state: State, path: Sequence[int]) -> dict[int, Glyph]:
+    def _route(self, state: State, path: Sequence[int]) -> dict[int, Character]:
         """Each cell shows the way that the route last left it."""
-        look, marks = self.pieces.path, dict[int, Glyph]()
+        look, marks = self.markers.path, dict[int, Character]()
         for n, (source, target) in enumerate(pairwise(path)):
             if source != target:
                 cells, offset = crossed(self.problem.columns, source, target)
                 ink = look.colour or colours.along(colours.ROUTE, n / len(path))
-                marks |= dict.fromkeys(cells, Glyph(look.symbol or self._arrows[offset], ink, bold=True))
+                marks |= dict.fromkeys(cells, Character(look.symbol or self._arrows[offset], ink, bold=True))
         if marks:
-            self._named[look.name] = Glyph(look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0])
-            marks[path[-1]] = Glyph(look.symbol or "x", look.colour or colours.ROUTE[-1], bold=True)
+            self._named[look.name] = Character(
+                look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0]
+            )
+            marks[path[-1]] = Character(look.symbol or "x", look.colour or colours.ROUTE[-1], bold=True)
         # Shapes on the ground stay in view, with the route's arrow beside them.
-        kinds = self.ground.kinds.of_map(state)
+        kinds = self.terrain.kinds.of_map(state)
         for cell, glyph in marks.items():
             under = self.tile(kinds[cell])
-            if self.ground[kinds[cell]].tokens:
+            if self.terrain[kinds[cell]].tokens:
                 marks[cell] = under._replace(symbol=under.symbol + glyph.symbol)
         return marks
 
@@ -135,8 +139,8 @@ def numbered_symbol(look: Look) -> str:
     return f"{look.symbol[0]}{look.number}" if 0 < look.number < 100 else look.symbol
 
 
-def _glyph(look: Look) -> Glyph:
+def _glyph(look: Look) -> Character:
     colour = look.colour or colours.INK
     if look.hollow or look.shape in ("ring", "dot"):
-        return Glyph(look.symbol, colour, bold=True)
-    return Glyph(look.symbol, colours.readable_on(colour), colour, bold=True)
+        return Character(look.symbol, colour, bold=True)
+    return Character(look.symbol, colours.readable_on(colour), colour, bold=True)

@@ -1,10 +1,10 @@
 """The small drawings that the map and its legend share."""
 
-from planner.render import colours
-from planner.render.colours import Colour, mix
-from planner.render.looks import Look
-from planner.render.outlines import OUTLINES, ROUND, TOO_THIN_FOR_TEXT, Point, placed
-from planner.render.scene import Disc, Label, Line, Polygon, Shape, text_width
+from planner.render.scene import Disc, Polygon, Polyline, Shape, TextLabel, text_width
+from planner.render.style import colours
+from planner.render.style.colours import Colour, mix
+from planner.render.style.looks import Look
+from planner.render.style.outlines import OUTLINES, ROUND, TOO_THIN_FOR_TEXT, Point, placed
 
 _SMALLEST_TEXT = 6.5
 _TEXT_ROOM = {"triangle": (0.8, 0.22), "star": (0.8, 0.12), "house": (0.95, 0.25), "drop": (0.85, 0.3)}
@@ -36,7 +36,7 @@ def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) ->
     for text in (look.label, str(look.number or "")) if shape not in TOO_THIN_FOR_TEXT else ():
         size = radius * share * min(1.2, 2.1 / max(1, len(text)) + 0.05)
         if text and size >= (_SMALLEST_TEXT * 1.5 if look.number and text == look.label else _SMALLEST_TEXT):
-            return [*shapes, Label((centre[0], centre[1] + drop * radius), text, size, ink, bold=True)]
+            return [*shapes, TextLabel((centre[0], centre[1] + drop * radius), text, size, ink, bold=True)]
     return shapes
 
 
@@ -54,5 +54,5 @@ def badge(centre: Point, radius: float, text: str, failed: bool) -> list[Shape]:
     colour, size = colours.DANGER if failed else colours.INK, radius * 1.25
     spare = max(0, text_width(text, size) / 2 - radius * 0.72)
     ends = [(centre[0] - spare, centre[1]), (centre[0] + spare + 0.01, centre[1])]
-    shapes: list[Shape] = [Line(ends, colours.PAPER, 2 * radius + 2), Line(ends, colour, 2 * radius)]
-    return [*shapes, Label(centre, text, size, colours.PAPER, bold=True)] if text else shapes
+    shapes: list[Shape] = [Polyline(ends, colours.PAPER, 2 * radius + 2), Polyline(ends, colour, 2 * radius)]
+    return [*shapes, TextLabel(centre, text, size, colours.PAPER, bold=True)] if text else shapes

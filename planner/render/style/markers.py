@@ -8,19 +8,19 @@ from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render import colours
-from planner.render.colours import mix
-from planner.render.looks import Look, printable, styled, words
+from planner.render.style import colours
+from planner.render.style.colours import mix
+from planner.render.style.looks import Look, printable, styled, words
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
 
 
-class Piece(NamedTuple):
+class Marker(NamedTuple):
     cell: int
     look: Look
 
 
-class Pieces:
+class Markers:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         domain = problem.domain
@@ -42,39 +42,44 @@ class Pieces:
             name: styled(domain, self._lettered(name, next(shapes)), "thing", name) for name in domain.things
         }
         self._places = {given: self._place(given) for given in domain.places.values()}
-        self._fixed = list(self._fixed_pieces())
+        self._fixed = list(self._fixed_markers())
         self._flags = {
             attribute: name
             for name, thing in domain.things.items()
             for attribute in thing.attributes.values()
             if attribute.type.kind == "bool"
         }
-        self._standing: tuple[tuple[Items, Items], list[Piece]] | None = None
+        self._standing: tuple[tuple[Items, Items], list[Marker]] | None = None
 
-    def standing(self, state: State) -> list[Piece]:
+    def standing(self, state: State) -> list[Marker]:
         """Places, and things that stay where they are. It is the same list for as long as it holds."""
         scalars = zip(self.problem.domain.scalars, state.scalars, strict=True)
         held = frozenset((v.type.name, value) for v, value in scalars if v.type.kind == "thing")
         done = frozenset((self._flags[v], item) for v, item in state.changes if v in self._flags)
         if self._standing is None or self._standing[0] != (held, done):
             things = (self._items(thing, held, done) for thing in self.problem.domain.things.values())
-            self._standing = (held, done), [*self._fixed, *(piece for pieces in things for piece in pieces)]
+            self._standing = (
+                (held, done),
+                [*self._fixed, *(marker for markers in things for marker in markers)],
+            )
         return self._standing[1]
 
-    def moving(self, state: State, opponent: int | None = None) -> list[Piece]:
+    def moving(self, state: State, opponent: int | None = None) -> list[Marker]:
         """The same pieces for every state, each on `NONE` while it is off the map."""
         problem = self.problem
-        pieces = [Piece(problem.value(state, variable), look) for variable, look in self._variables.items()]
+        markers = [Marker(problem.value(state, variable), look) for variable, look in self._variables.items()]
         for name, thing in problem.domain.things.items():
             for attribute in thing.attributes.values():
                 if attribute.type.kind == "cell" and attribute.changes:
-                    pieces += [
-                        Piece(problem.value(state, attribute, item), self._numbered(name, item))
+                    markers += [
+                        Marker(problem.value(state, attribute, item), self._numbered(name, item))
                         for item in problem.extent(thing.type)
                     ]
         if place := problem.domain.game.opponent:
-            pieces.append(Piece(problem.given(place) if opponent is None else opponent, self._places[place]))
-        return pieces
+            markers.append(
+                Marker(problem.given(place) if opponent is None else opponent, self._places[place])
+            )
+        return markers
 
     def carried(self, state: State) -> list[Look]:
         """The things that variables name."""
@@ -89,17 +94,17 @@ class Pieces:
         direction = self.problem.value(state, self.heading) if self.heading else NONE
         return None if direction == NONE else 360 * direction / len(self.problem.domain.offsets)
 
-    def _fixed_pieces(self) -> Iterator[Piece]:
+    def _fixed_markers(self) -> Iterator[Marker]:
         problem, domain = self.problem, self.problem.domain
         for given in domain.givens.values():
             if given.is_list and given.type.kind == "cell":
                 look = Look(words(given.name), colours.MUTED, "dot", "+")
-                yield from (Piece(cell, look) for cell in problem.items(given) if cell != NONE)
+                yield from (Marker(cell, look) for cell in problem.items(given) if cell != NONE)
         for given, look in self._places.items():
             if given is not domain.game.opponent and problem.given(given) != NONE:
-                yield Piece(problem.given(given), look)
+                yield Marker(problem.given(given), look)
 
-    def _items(self, thing: Thing, held: Items, done: Items) -> Iterator[Piece]:
+    def _items(self, thing: Thing, held: Items, done: Items) -> Iterator[Marker]:
         """A thing is solid on its first cell and hollow on its others, until it has been dealt with."""
         problem = self.problem
         cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
@@ -109,9 +114,9 @@ class Pieces:
                 if attribute.changes or (cell := problem.table(attribute)[item]) == NONE:
                     continue
                 if attribute is thing.position and not any(a.changes for a in cells):
-                    yield Piece(cell, look._replace(faded=key in held or key in done))
+                    yield Marker(cell, look._replace(faded=key in held or key in done))
                 else:
-                    yield Piece(cell, self._second(look, attribute)._replace(hollow=key not in done))
+                    yield Marker(cell, self._second(look, attribute)._replace(hollow=key not in done))
 
     def _second(self, look: Look, attribute: Variable) -> Look:
         symbol = look.symbol.swapcase() if look.symbol != look.symbol.swapcase() else attribute.name[0]

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.glyphs import Glyph, Glyphs, numbered_symbol
+from planner.render.terminal.characters import Character, Characters, numbered_symbol
 
 
 class TerminalMap:
@@ -16,15 +16,15 @@ class TerminalMap:
 
     def __init__(self, problem: Problem, *, unicode: bool = True) -> None:
         self.problem = problem
-        self.glyphs = glyphs = Glyphs(problem, unicode)
-        self._ground = ground = glyphs.ground
+        self.characters = characters = Characters(problem, unicode)
+        self._terrain = terrain = characters.terrain
         symbols = [hint.text["symbol"] for hint in problem.domain.style if "symbol" in hint.text]
-        symbols += [ground[code].symbol for code in set(ground.kinds.of_map(problem.initial))]
+        symbols += [terrain[code].symbol for code in set(terrain.kinds.of_map(problem.initial))]
         self._narrowest = max(map(cell_len, [" ", *symbols]))
         symbols += [
             f"{symbol} " for symbol in symbols if symbol[-1:].isdigit()
         ]  # Numbers must not run together.
-        symbols += [numbered_symbol(piece.look) for piece in glyphs.pieces.standing(problem.initial)]
+        symbols += [numbered_symbol(piece.look) for piece in characters.markers.standing(problem.initial)]
         self._cell_width = max(map(cell_len, ["  ", *symbols]))
 
     def lines(
@@ -40,19 +40,19 @@ class TerminalMap:
 
         Cells not `known` are fog.
         """
-        problem, glyphs, kinds = self.problem, self.glyphs, self._ground.kinds
+        problem, characters, kinds = self.problem, self.characters, self._terrain.kinds
         rows = _window(state.here // problem.columns, problem.rows, height)
         columns = _window(state.here % problem.columns, problem.columns, width and width // self._cell_width)
-        marks, codes = glyphs.marks(state, opponent, path), kinds.of_map(state)
+        marks, codes = characters.marks(state, opponent, path), kinds.of_map(state)
         if known is not None:
             cells = (row * problem.columns + column for row in rows for column in columns)
-            marks |= glyphs.fog(known, (cell for cell in cells if cell != state.here))
+            marks |= characters.fog(known, (cell for cell in cells if cell != state.here))
         return self._draw(codes, marks, {}, rows, columns, self._cell_width)
 
     def whole(
         self,
         state: State,
-        marks: Mapping[int, Glyph],
+        marks: Mapping[int, Character],
         washes: Mapping[int, float],
         width: int | None = None,
         height: int | None = None,
@@ -66,7 +66,7 @@ class TerminalMap:
         elif width:
             size = max(1, min(size, width // problem.columns))
         rows, columns = range(0, problem.rows, step), range(0, problem.columns, step)
-        return self._draw(self._ground.kinds.of_map(state), marks, washes, rows, columns, size)
+        return self._draw(self._terrain.kinds.of_map(state), marks, washes, rows, columns, size)
 
     def shrinking(self, width: int | None, height: int | None = None) -> int:
         """How many cells each way one symbol must stand for."""
@@ -83,19 +83,19 @@ class TerminalMap:
 
     def legend(self, width: int | None = None) -> Text:
         """What the symbols drawn so far stand for."""
-        return self.glyphs.legend(width)
+        return self.characters.legend(width)
 
     def _draw(
         self,
         codes: str,
-        marks: Mapping[int, Glyph],
+        marks: Mapping[int, Character],
         washes: Mapping[int, float],
         rows: range,
         columns: range,
         size: int,
     ) -> list[Text]:
         lines = []
-        drawn: dict[tuple[str, Glyph | None, float | None], tuple[str, str]] = {}
+        drawn: dict[tuple[str, Character | None, float | None], tuple[str, str]] = {}
         for row in rows:
             line, first = Text(no_wrap=True), row * self.problem.columns
             cells = range(first + columns.start, first + columns.stop, columns.step)
@@ -106,14 +106,14 @@ class TerminalMap:
             lines.append(line)
         return lines
 
-    def _cell(self, code: str, mark: Glyph | None, wash: float | None, size: int) -> tuple[str, str]:
-        explored = None if wash is None else self.glyphs.explored(code, wash)
-        glyph = mark or explored or self.glyphs.tile(code)
+    def _cell(self, code: str, mark: Character | None, wash: float | None, size: int) -> tuple[str, str]:
+        explored = None if wash is None else self.characters.explored(code, wash)
+        glyph = mark or explored or self.characters.tile(code)
         symbol = glyph.symbol
         while cell_len(symbol) > size:
             symbol = symbol[:-1]
         spare = size - cell_len(symbol)
-        paper = (explored and explored.paper) or self._ground[code].fill
+        paper = (explored and explored.paper) or self._terrain[code].fill
         return " " * (spare // 2) + symbol + " " * (spare - spare // 2), glyph.style(paper)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.language.domain import Domain, Glyph, Hint
 from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, negated
 from planner.model.problem import Problem
-from planner.render.looks import words
+from planner.render.style.looks import words
 
 _MOSTLY = 0.7  # A number that this share of cells leave at its default marks the others, and is no gradient.
 

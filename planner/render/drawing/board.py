@@ -8,14 +8,15 @@ from itertools import groupby, pairwise
 from operator import ne
 
 from planner.language.tree import NONE
-from planner.render import colours, icons
-from planner.render.colours import Colour, mix
-from planner.render.ground import Ground, Tile
-from planner.render.kinds import OFF_MAP
-from planner.render.outlines import Point
-from planner.render.pieces import Pieces
-from planner.render.scene import FOREVER, Item, Label, Line, Polygon, Pose, Shape, Tiles, box, spells
+from planner.render.drawing import icons
+from planner.render.scene import FOREVER, Group, Polygon, Polyline, Pose, Shape, TextLabel, Tiles, box, spells
 from planner.render.story import Story
+from planner.render.style import colours
+from planner.render.style.colours import Colour, mix
+from planner.render.style.kinds import OFF_MAP
+from planner.render.style.markers import Markers
+from planner.render.style.outlines import Point
+from planner.render.style.terrain import Terrain, Tile
 
 DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
 FOG_OPACITY = 0.8
@@ -34,16 +35,16 @@ def cell_size(story: Story) -> float:
     return size if size >= 4 else min(4, _ROOM_FOR_HUGE_MAPS // longest) or _ROOM_FOR_HUGE_MAPS / longest
 
 
-class Board:
+class BoardPainter:
     """With `animated` false, only what the still picture needs is worked out."""
 
     def __init__(self, story: Story, corner: Point, size: float, animated: bool) -> None:
         self.story, self.corner, self.size = story, corner, size
         self.problem = problem = story.problem
-        self.ground, self.pieces = Ground.of(problem), Pieces(problem)
+        self.terrain, self.markers = Terrain.of(problem), Markers(problem)
         self.width, self.height = problem.columns * size, problem.rows * size
         self.frames = story.frames if animated else story.frames[:1]
-        self.kinds = self.ground.kinds.of_map(story.frames[0].state)
+        self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
         self.tracks: list[list[Pose]] = []
         self.radius = (
             size * 0.36 if size >= _NUMBERED else 7
@@ -52,7 +53,7 @@ class Board:
         self.paling = 0.5 if size < 4 and sum(map(ne, sample, sample[1:])) > _INTRICATE * len(sample) else 0
         self._history: dict[int, list[tuple[int, str]]] = defaultdict(list)  # Each cell's later kinds.
         for step, (before, after) in enumerate(pairwise(self.frames), 1):
-            for cell, code in self.ground.kinds.changed(before.state, after.state).items():
+            for cell, code in self.terrain.kinds.changed(before.state, after.state).items():
                 self._history[cell].append((step, code))
         self.codes = set(self.kinds) | {code for later in self._history.values() for _, code in later}
 
@@ -62,44 +63,44 @@ class Board:
     def centre(self, cell: int) -> Point:
         return self.point(cell % self.problem.columns, cell // self.problem.columns)
 
-    def terrain(self) -> Iterator[Item]:
+    def cells(self) -> Iterator[Group]:
         palette = {code: self._fill(code) for code in sorted(self.codes)}
-        yield Item([Tiles(self.corner, self.size, self.problem.columns, self.kinds, palette)])
+        yield Group([Tiles(self.corner, self.size, self.problem.columns, self.kinds, palette)])
         patches: dict[tuple[int, int], list[Shape]] = defaultdict(list)
         for cell in self._history:
             for code, first, last in self._spells(cell):
                 if palette[code] != palette[self.kinds[cell]]:
                     patches[first, last].append(self._patch(cell, palette[code]))
-        yield from (Item(shapes, *spell, still=False) for spell, shapes in patches.items())
-        yield Item(list(self._grid()))
+        yield from (Group(shapes, *spell, still=False) for spell, shapes in patches.items())
+        yield Group(list(self._grid()))
 
-    def numbers(self) -> Iterator[Item]:
-        codes = [code for code in self.codes if self.ground[code].label]
+    def numbers(self) -> Iterator[Group]:
+        codes = [code for code in self.codes if self.terrain[code].label]
         return self._in_cells(codes if self.size >= _NUMBERED else [], self._number)
 
-    def tokens(self) -> Iterator[Item]:
-        codes = [code for code in self.codes if self.ground[code].tokens]
+    def tokens(self) -> Iterator[Group]:
+        codes = [code for code in self.codes if self.terrain[code].tokens]
         return self._in_cells(codes if self.size >= DETAILED else [], self._tokens)
 
-    def _in_cells(self, codes: list[str], draw: Callable[[int, Tile], list[Shape]]) -> Iterator[Item]:
+    def _in_cells(self, codes: list[str], draw: Callable[[int, Tile], list[Shape]]) -> Iterator[Group]:
         if not codes:
             return
         found = re.finditer(f"[{re.escape(''.join(codes))}]", self.kinds)
         groups: dict[tuple[int, int], list[Shape]] = defaultdict(list)
         for cell in sorted({match.start() for match in found} | self._history.keys()):
             for code, first, last in self._spells(cell):
-                groups[first, last] += draw(cell, self.ground[code])
-        yield from (Item(shapes, *spell, spell[0] == 0) for spell, shapes in groups.items() if shapes)
+                groups[first, last] += draw(cell, self.terrain[code])
+        yield from (Group(shapes, *spell, spell[0] == 0) for spell, shapes in groups.items() if shapes)
 
-    def standing(self) -> Iterator[Item]:
-        numbers = Counter(piece.look.name for piece in self.pieces.standing(self.frames[0].state))
-        for piece, first, last in spells(self.pieces.standing(frame.state) for frame in self.frames):
+    def standing(self) -> Iterator[Group]:
+        numbers = Counter(marker.look.name for marker in self.markers.standing(self.frames[0].state))
+        for marker, first, last in spells(self.markers.standing(frame.state) for frame in self.frames):
             # Many large pieces would hide the map.
-            least = min(8, 28 / math.sqrt(numbers[piece.look.name] or 1)) if self.size < _NUMBERED else 0
-            radius = max(self.size * 0.36, least) * (1.12 if piece.look.shape == "ring" else 1)
-            yield Item(icons.icon(piece.look, self.centre(piece.cell), radius), first, last, first == 0)
+            least = min(8, 28 / math.sqrt(numbers[marker.look.name] or 1)) if self.size < _NUMBERED else 0
+            radius = max(self.size * 0.36, least) * (1.12 if marker.look.shape == "ring" else 1)
+            yield Group(icons.icon(marker.look, self.centre(marker.cell), radius), first, last, first == 0)
 
-    def fog(self) -> Iterator[Item]:
+    def fog(self) -> Iterator[Group]:
         """Darkens what the agent has not seen, and pales what it has not yet found out."""
         problem, frames = self.problem, self.story.frames
         if not self.story.is_game:
@@ -107,29 +108,29 @@ class Board:
         for field in problem.domain.game.hidden:
             secret = bytearray(map(bool, problem.table(field)))
             yield from self._veil(
-                secret, [f.revealed for f in frames], self.ground.floor_colour, DISGUISE_OPACITY
+                secret, [f.revealed for f in frames], self.terrain.floor_colour, DISGUISE_OPACITY
             )
         if frames[0].seen is not None:
             unseen = bytearray(problem.map.present or b"\1" * len(self.kinds))
             yield from self._veil(unseen, [frame.seen or () for frame in frames], colours.FOG, FOG_OPACITY)
 
-    def movers(self) -> Iterator[Item]:
+    def movers(self) -> Iterator[Group]:
         """Whatever moves, and last the agent with its heading and its load."""
-        frames, pieces, radius = self.frames, self.pieces, self.radius
-        for moments in zip(*(pieces.moving(frame.state, frame.opponent) for frame in frames), strict=True):
-            track = self._track([max(0, piece.cell) for piece in moments])
+        frames, markers, radius = self.frames, self.markers, self.radius
+        for moments in zip(*(markers.moving(frame.state, frame.opponent) for frame in frames), strict=True):
+            track = self._track([max(0, marker.cell) for marker in moments])
             for look, first, last in spells([p.look] if p.cell != NONE else [] for p in moments):
-                yield Item(icons.icon(look, (0, 0), radius), first, last, first == 0, track)
+                yield Group(icons.icon(look, (0, 0), radius), first, last, first == 0, track)
         cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
-        headings = [pieces.degrees(frame.state) for frame in frames]
+        headings = [markers.degrees(frame.state) for frame in frames]
         for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
-            nose = icons.nose(mix(pieces.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
-            yield Item([nose], first, last, first == 0, self._track(cells, headings))
+            nose = icons.nose(mix(markers.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
+            yield Group([nose], first, last, first == 0, self._track(cells, headings))
         track = self._track(cells)
-        yield Item(icons.icon(pieces.agent, (0, 0), radius, colours.PAPER), track=track)
-        for (slot, look), first, last in spells(enumerate(pieces.carried(frame.state)) for frame in frames):
+        yield Group(icons.icon(markers.agent, (0, 0), radius, colours.PAPER), track=track)
+        for (slot, look), first, last in spells(enumerate(markers.carried(frame.state)) for frame in frames):
             at = radius * (0.7 - 1.1 * slot), radius * 0.7
-            yield Item(icons.icon(look, at, radius * 0.62, colours.PAPER), first, last, first == 0, track)
+            yield Group(icons.icon(look, at, radius * 0.62, colours.PAPER), first, last, first == 0, track)
 
     def _track(self, cells: list[int], headings: list[float | None] | None = None) -> int:
         poses, turned = [], 0.0
@@ -151,9 +152,9 @@ class Board:
 
     def _fill(self, code: str) -> Colour:
         return (
-            self.ground[code].fill
+            self.terrain[code].fill
             if self.size >= DETAILED
-            else mix(self.ground[code].from_afar, colours.PAPER, self.paling)
+            else mix(self.terrain[code].from_afar, colours.PAPER, self.paling)
         )
 
     def _patch(self, cell: int, colour: Colour, opacity: float = 1) -> Tiles:
@@ -173,17 +174,17 @@ class Board:
         if not tile.label:
             return []
         if size >= 30 and (self.story.steps or tile.tokens):  # In a corner, nothing hides it.
-            return [Label((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")]
-        return [Label((x, y), tile.label, min(size * 0.9 / (1 + len(tile.label) / 2), 18), ink)]
+            return [TextLabel((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")]
+        return [TextLabel((x, y), tile.label, min(size * 0.9 / (1 + len(tile.label) / 2), 18), ink)]
 
     def _grid(self) -> Iterator[Shape]:
         (left, top), size, problem = self.corner, self.size, self.problem
         if size >= DETAILED:
             width = 1 if size > 14 else 0.5
             for y in (top + row * size for row in range(1, problem.rows)):
-                yield Line([(left, y), (left + self.width, y)], colours.INK, width, False, 0.09)
+                yield Polyline([(left, y), (left + self.width, y)], colours.INK, width, False, 0.09)
             for x in (left + column * size for column in range(1, problem.columns)):
-                yield Line([(x, top), (x, top + self.height)], colours.INK, width, False, 0.09)
+                yield Polyline([(x, top), (x, top + self.height)], colours.INK, width, False, 0.09)
         if OFF_MAP in self.codes:
             yield Tiles(self.corner, size, problem.columns, self.kinds, {OFF_MAP: colours.PAPER})
         else:
@@ -193,12 +194,12 @@ class Board:
 
     def _veil(
         self, mask: bytearray, lifted: list[tuple[int, ...]], colour: Colour, opacity: float
-    ) -> Iterator[Item]:
+    ) -> Iterator[Group]:
         for step, cells in enumerate(lifted):
             patches = [self._patch(cell, colour, opacity) for cell in cells if mask[cell]]
             for cell in cells:
                 mask[cell] = 0
             if step and patches:
-                yield Item(patches, 0, step - 1, still=False)
+                yield Group(patches, 0, step - 1, still=False)
         codes = mask.decode("latin-1")
-        yield Item([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])
+        yield Group([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])

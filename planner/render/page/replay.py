@@ -9,8 +9,8 @@ from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.render.compose import compose
 from planner.render.events import changes_between, events_of
-from planner.render.looks import printable
 from planner.render.story import Story, cost_text
+from planner.render.style.looks import printable
 from planner.render.svg import to_timed_svg
 
 _MOST_ITEMS_LISTED = 8  # Of an indexed variable. With more, a row appears only once its value changes.

@@ -1,0 +1,1 @@
+"""What each cell and each thing looks like, from the `style` block and from how the rules treat it."""
