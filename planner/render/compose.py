@@ -9,7 +9,7 @@ from planner.language.tree import NONE
 from planner.render.drawing import explored, icons, trail
 from planner.render.drawing.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, BoardPainter, cell_size
 from planner.render.events import Event, events_of
-from planner.render.scene import Group, Polygon, Polyline, Scene, Shape, TextLabel, box, text_width
+from planner.render.scene import Group, Polygon, Polyline, Scene, Shape, TextLabel, as_part, box, text_width
 from planner.render.story import Story, cost_text
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
@@ -25,19 +25,18 @@ _NARROWEST = 400
 _LONGEST_EVENT, _LONGEST_NAME = 52, 40
 _MOST_IN_LEGEND = 36
 _GIF_FRAMES = 150
+_ZOOMED_CELL, _MOST_DETAILED_CELLS = 22, 128 * 128  # A page can zoom, so its cells keep their details.
 
 
-def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> Scene:
-    """Without `captioned`, the heading and the list of events are left for a page to show."""
+def compose(story: Story, *, animated: bool = False) -> Scene:
     problem, events = story.problem, events_of(story)
-    size = cell_size(story)
     left = _MARGIN + text_width(str(problem.rows - 1), 10) + 6
-    board = BoardPainter(story, (math.ceil(left), _MARGIN + 14 + 52 * captioned), size, animated)
+    board = BoardPainter(story, (math.ceil(left), _MARGIN + 66), cell_size(story), animated)
     left, top = board.corner
     items = [Group(list(_rulers(board))), *_map(board, events)]
     right = left + max(board.width, _NARROWEST)
     bottom = top + board.height
-    if captioned and events:
+    if events:
         listing, right, foot = _event_list(
             story, events, (left + board.width + 30, top), max(board.height, 9 * _LINE)
         )
@@ -45,20 +44,36 @@ def compose(story: Story, *, animated: bool = False, captioned: bool = True) -> 
         items += listing
     legend, bottom = _legend(list(_entries(board)), (left, bottom + 26), right)
     items.append(Group(legend))
-    if captioned:
-        caption = _shortened(printable(story.caption), 110)
-        right = max(right, left + text_width(caption, _TEXT + 1))
-        title = _shortened(story.title, int((right - left) / text_width("n", 20)))
-        items.append(Group([TextLabel((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
-        items += _captions(story, caption, (left, _MARGIN + 33), animated)
+    caption = _shortened(printable(story.caption), 110)
+    right = max(right, left + text_width(caption, _TEXT + 1))
+    title = _shortened(story.title, int((right - left) / text_width("n", 20)))
+    items.append(Group([TextLabel((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
+    items += as_part("caption", _captions(story, caption, (left, _MARGIN + 33), animated))
     description = printable(f"{story.title}. {story.caption}")
-    return Scene(math.ceil(right + _MARGIN), math.ceil(bottom + _MARGIN), description, items, board.tracks)
+    width, height = math.ceil(right + _MARGIN), math.ceil(bottom + _MARGIN)
+    return Scene(width, height, description, items, board.tracks, board.grid)
+
+
+def for_page(story: Story) -> tuple[Scene, dict[str, list[Shape]]]:
+    """The animated board alone, and each entry of its legend as shapes around the origin."""
+    problem, size = story.problem, cell_size(story)
+    if problem.rows * problem.columns <= _MOST_DETAILED_CELLS:
+        size = max(size, _ZOOMED_CELL)
+    board = BoardPainter(story, (math.ceil(text_width(str(problem.rows - 1), 10)) + 10, 20), size, True)
+    items = [Group(list(_rulers(board))), *_map(board, events_of(story))]
+    width, height = (
+        math.ceil(board.corner[0] + board.width + 8),
+        math.ceil(board.corner[1] + board.height + 8),
+    )
+    legend = {name: swatch((0, 0)) for name, swatch in list(dict(_entries(board)).items())[:_MOST_IN_LEGEND]}
+    return Scene(width, height, story.title, items, board.tracks, board.grid), legend
 
 
 def bare(story: Story) -> Scene:
     """Only the board, edge to edge, and of one size for every state."""
     board = BoardPainter(story, (0, 0), cell_size(story), animated=False)
-    return Scene(math.ceil(board.width), math.ceil(board.height), story.title, _map(board, []), board.tracks)
+    width, height = math.ceil(board.width), math.ceil(board.height)
+    return Scene(width, height, story.title, _map(board, []), board.tracks, board.grid)
 
 
 def shown_steps(steps: int) -> list[int]:
@@ -69,13 +84,13 @@ def shown_steps(steps: int) -> list[int]:
 def _map(board: BoardPainter, events: Sequence[Event]) -> list[Group]:
     below = [
         *board.cells(),
-        *explored.shading(board),
+        *as_part("explored", explored.shading(board)),
         *board.numbers(),
-        *trail.route(board),
+        *as_part("route", trail.route(board)),
         *board.tokens(),
         *board.standing(),
     ]
-    return [*below, *board.fog(), *board.movers(), *trail.badges(board, events)]
+    return [*below, *board.fog(), *as_part("badge", trail.badges(board, events)), *board.movers()]
 
 
 def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Group]:

@@ -62,7 +62,11 @@ def events_of(story: Story) -> list[Event]:
             event = event._replace(first=events.pop().first)
         events.append(event)
         shifted_to = shift[1].key if shift else NONE
-    return events
+    return sorted([*_replans(story), *events], key=lambda event: event.last)
+
+
+def _replans(story: Story) -> list[Event]:
+    return [Event(turn + 1, turn + 1, story.frames[turn].state.here, "replans") for turn in story.replanned]
 
 
 def changes_between(problem: Problem, before: State, after: State) -> list[Change]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from planner.render.style.colours import Colour
 from planner.render.style.outlines import Point, placed
@@ -58,6 +58,9 @@ class Tiles(NamedTuple):
 
 Shape: TypeAlias = Polygon | Disc | Polyline | TextLabel | Tiles
 Pose: TypeAlias = tuple[float, float, float]  # Across, down, and degrees clockwise.
+Part: TypeAlias = Literal[
+    "route", "badge", "explored", "caption"
+]  # What a page or a film may hide or replace.
 
 
 class Group(NamedTuple):
@@ -67,9 +70,9 @@ class Group(NamedTuple):
     first: int = 0
     last: int = FOREVER
     still: bool = True
-    track: int | None = (
-        None  # Then the shapes lie around the origin, and take that track's pose at each step.
-    )
+    # With a track, the shapes lie around the origin and take its pose at each step.
+    track: int | None = None
+    part: Part | None = None
 
     @property
     def constant(self) -> bool:
@@ -79,12 +82,26 @@ class Group(NamedTuple):
         return self.still if step is None else self.first <= step <= self.last
 
 
+class CellGrid(NamedTuple):
+    """Where the map's cells lie in a scene."""
+
+    corner: Point
+    size: float
+    rows: int
+    columns: int
+
+    def centre(self, cell: int) -> Point:
+        row, column = divmod(cell, self.columns)
+        return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
+
+
 class Scene(NamedTuple):
     width: int
     height: int
     description: str
     items: Sequence[Group]  # From the bottom up.
     tracks: Sequence[Sequence[Pose]] = ()
+    grid: CellGrid = CellGrid((0, 0), 1, 0, 0)
 
     def shapes(self, step: int | None = None) -> Iterator[Shape]:
         """One moment of the story, or with no step the still picture of all of it."""
@@ -95,6 +112,10 @@ class Scene(NamedTuple):
                 yield from item.shapes
             else:
                 yield from (_posed(shape, self.tracks[item.track][step or 0]) for shape in item.shapes)
+
+
+def as_part(part: Part, groups: Iterable[Group]) -> list[Group]:
+    return [group._replace(part=part) for group in groups]
 
 
 def spells(moments: Iterable[Iterable[Key]]) -> list[tuple[Key, int, int]]:

@@ -23,6 +23,7 @@ class Story(NamedTuple):
     status: str | None = None  # As the JSON of `solve`, `validate` or `play` has it. None for a bare map.
     is_game: bool = False
     explored: Mapping[int, int] | None = None  # How many states a search expanded on each cell.
+    replanned: Sequence[int] = ()  # The turns, from 0, on which the agent made a new plan.
 
     @property
     def steps(self) -> int:
@@ -85,7 +86,10 @@ def search_story(problem: Problem, result: Result, search: str, cells: Iterable[
 def game_story(problem: Problem, record: Record) -> Story:
     told = frames(problem, record)
     caption = f"{_ENDINGS[record.status]} after {_totals(problem, told, 'turn')}"
-    return Story(problem, told, caption, record.status, is_game=True)
+    replanned = sorted({turn for turn in record.replanned if 0 <= turn < len(told) - 1})
+    if replanned:
+        caption += f", {counted(len(replanned), 'replan')}"
+    return Story(problem, told, caption, record.status, is_game=True, replanned=replanned)
 
 
 def cost_text(problem: Problem, cost: int) -> str:

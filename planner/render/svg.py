@@ -28,6 +28,12 @@ def to_timed_svg(scene: Scene) -> str:
     return _document(scene, (_group(item) for item in scene.items if item.first <= item.last))
 
 
+def to_icon(shapes: Iterable[Shape]) -> str:
+    """Shapes around the origin, as large as an entry of the legend."""
+    head = f'<svg viewBox="-11 -11 22 22" aria-hidden="true" font-family="{_FONTS}" stroke-linejoin="round">'
+    return f"{head}{''.join(map(_element, shapes))}</svg>"
+
+
 def _document(scene: Scene, elements: Iterable[str]) -> str:
     width, height = scene.width, scene.height
     head = (
@@ -42,6 +48,7 @@ def _group(item: Group) -> str:
     marks = f' data-first="{item.first}"' if item.first else ""
     marks += f' data-last="{item.last}"' if item.last != FOREVER else ""
     marks += f' data-track="{item.track}"' if item.track is not None else ""
+    marks += f' class="{item.part}"' if item.part else ""
     return f"<g{marks}>{''.join(map(_element, item.shapes))}</g>"
 
 

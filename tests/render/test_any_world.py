@@ -23,6 +23,7 @@ def wander(problem):
     return moves
 
 
+@pytest.mark.slow
 @on_random_worlds(free=10, shaped=1)
 def test_any_walk_can_be_drawn(world):
     problem = world.problem()
@@ -32,6 +33,7 @@ def test_any_walk_can_be_drawn(world):
     assert story.caption in story_text(story, Console(color_system=None)) and story.caption in to_html(story)
 
 
+@pytest.mark.slow
 @on_random_worlds(free=10, shaped=1)
 def test_any_walk_stays_in_the_observation_space_and_tells_its_states_apart(world):
     pytest.importorskip("gymnasium")

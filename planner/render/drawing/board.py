@@ -9,7 +9,19 @@ from operator import ne
 
 from planner.language.tree import NONE
 from planner.render.drawing import icons
-from planner.render.scene import FOREVER, Group, Polygon, Polyline, Pose, Shape, TextLabel, Tiles, box, spells
+from planner.render.scene import (
+    FOREVER,
+    CellGrid,
+    Group,
+    Polygon,
+    Polyline,
+    Pose,
+    Shape,
+    TextLabel,
+    Tiles,
+    box,
+    spells,
+)
 from planner.render.story import Story
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
@@ -45,6 +57,7 @@ class BoardPainter:
         self.width, self.height = problem.columns * size, problem.rows * size
         self.frames = story.frames if animated else story.frames[:1]
         self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
+        self.grid = CellGrid(corner, size, problem.rows, problem.columns)
         self.tracks: list[list[Pose]] = []
         self.radius = (
             size * 0.36 if size >= _NUMBERED else 7
@@ -61,7 +74,7 @@ class BoardPainter:
         return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
 
     def centre(self, cell: int) -> Point:
-        return self.point(cell % self.problem.columns, cell // self.problem.columns)
+        return self.grid.centre(cell)
 
     def cells(self) -> Iterator[Group]:
         palette = {code: self._fill(code) for code in sorted(self.codes)}

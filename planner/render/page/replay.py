@@ -7,7 +7,7 @@ from string import Template
 
 from planner.language.tree import Variable
 from planner.model.problem import Problem
-from planner.render.compose import compose
+from planner.render.compose import for_page
 from planner.render.events import changes_between, events_of
 from planner.render.story import Story, cost_text
 from planner.render.style.looks import printable
@@ -17,7 +17,7 @@ _MOST_ITEMS_LISTED = 8  # Of an indexed variable. With more, a row appears only 
 
 
 def to_html(story: Story) -> str:
-    scene = compose(story, animated=True, captioned=False)
+    scene, _ = for_page(story)
     data = {
         "noun": "turn" if story.is_game else "move",
         "moves": [printable(frame.move or "") for frame in story.frames],
