@@ -1,18 +1,22 @@
-"""The time and memory that one run may take, checked from every phase."""
+"""The time and memory that one run may take.
+
+`Limits.check` alone decides that a limit is reached. Long loops call it. For other Python code, a watchdog thread
+calls it, and raises the exception in the thread that is running.
+"""
 
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 MEGABYTE = 1 << 20
 _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
 _MEMORY_INTERVAL = 0.005
-_ALARM_INTERVAL = 0.02
+_WATCHDOG_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.25
 _GRACE = 1.0
 
@@ -44,8 +48,6 @@ class Limits:
         self.deadline = None if seconds is None else self.began + seconds
         self.progress = progress
         self.status = ""  # What the run is doing, for the progress line.
-        self._armed = False
-        self._quiet_until = 0.0
         self._memory_checked = self._reported = self.began
         held = 0 if whole_process and megabytes is not None else resident_bytes()
         self.most_bytes = held + (
@@ -79,63 +81,121 @@ class Limits:
             self._reported = now
             self.progress(self.status)
 
-    @contextmanager
-    def enforced(self, *, interrupting: bool = True) -> Iterator["Limits"]:
-        """Makes these the `current` limits. On the main thread, a timer also checks them in Python code."""
-        token = _current.set(self)
-        timed = (
-            hasattr(signal, "setitimer")
-            and threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
-        )
-        if timed:
-            signal.signal(signal.SIGALRM, _on_alarm)
-            signal.setitimer(signal.ITIMER_REAL, _ALARM_INTERVAL, _ALARM_INTERVAL)
-        armed, self._armed = self._armed, interrupting
-        try:
-            yield self
-        finally:
-            self._armed = armed
-            if timed:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-                signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            _current.reset(token)
+    def enforced(self, *, interrupting: bool = True) -> AbstractContextManager["Limits"]:
+        """Makes these the thread's `current` limits. If `interrupting`, the watchdog checks them too."""
+        return _Scope(self, interrupting)
 
-    @contextmanager
-    def uninterrupted(self) -> Iterator[None]:
-        """Holds the timer off, for code that calls `check` itself or that must finish."""
-        armed, self._armed = self._armed, False
-        try:
-            yield
-        finally:
-            self._armed = armed
+    def uninterrupted(self) -> AbstractContextManager["Limits"]:
+        """Holds the watchdog off, for code that calls `check` itself or that must finish."""
+        return _Scope(self, False)
 
 
-_current: ContextVar[Limits | None] = ContextVar("limits", default=None)
+class _Scope:
+    """A `with` block under some limits. Leaving it restores the outer one, however the inner ones ended."""
+
+    def __init__(self, limits: Limits, interrupting: bool) -> None:
+        self.limits, self.interrupting = limits, interrupting
+        self.outer: _Scope | None = None
+        self.quiet_until = 0.0
+
+    def __enter__(self) -> Limits:
+        thread = threading.get_ident()
+        self.outer = _scopes.get(thread)
+        with _watchdog.lock:
+            if self.interrupting and not _watchdog.running:
+                _watchdog.start()
+            _scopes[thread] = self
+        return self.limits
+
+    def __exit__(self, *_: object) -> None:
+        with _watchdog.lock:
+            if self.outer:
+                _scopes[threading.get_ident()] = self.outer
+            else:
+                _scopes.pop(threading.get_ident(), None)
+
+
+class _Watchdog:
+    """One thread for the whole process, which ends when no limits are in force. It needs no timer signal."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()  # So that a block is never interrupted once it has been left.
+        self.running = False
+
+    def start(self) -> None:
+        self.running = True
+        threading.Thread(target=self._watch, name="planner-limits", daemon=True).start()
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_WATCHDOG_INTERVAL)
+            with self.lock:
+                if not _scopes:
+                    self.running = False
+                    return
+                for thread, scope in _scopes.items():
+                    if scope.interrupting and time.monotonic() >= scope.quiet_until:
+                        try:
+                            scope.limits.check()
+                        except BaseException as error:
+                            # Cleaning up gets a moment. It is then raised again, in case a finalizer swallowed it.
+                            scope.quiet_until = time.monotonic() + _GRACE
+                            _raise_in(thread, error)
+
+
+def _raise_in(thread: int, error: BaseException) -> None:
+    import ctypes
+
+    class Copy(type(error)):  # type: ignore[misc]
+        """Only a class, and not an instance, can be raised in another thread."""
+
+        def __init__(self, *_: object) -> None:
+            super().__init__(*error.args)
+
+    Copy.__name__ = Copy.__qualname__ = type(error).__name__
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Copy))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGURG) is wake_up:
+        signal.pthread_kill(thread, signal.SIGURG)
+
+
+def wake_up(*_: object) -> None:
+    """As the handler of SIGURG, lets a limit end a wait for input: the exception is raised as soon as it runs."""
+
+
+def _forget_after_fork() -> None:
+    global _watchdog
+    _watchdog = _Watchdog()
+    _scopes.clear()
+
+
+_scopes: dict[int, _Scope] = {}  # The innermost of each thread.
+_watchdog = _Watchdog()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_after_fork)
 
 
 def current() -> Limits:
-    """The limits being enforced, or else fresh default ones."""
-    return _current.get() or Limits()
+    """The limits in force in this thread, or else fresh default ones."""
+    scope = _scopes.get(threading.get_ident())
+    return scope.limits if scope else Limits()
 
 
 def applying(seconds: float | None, megabytes: float | None) -> AbstractContextManager[Limits]:
-    """Makes some limits current, within any that are already. The timer waits for an inner `enforced`."""
-    outer = _current.get()
-    if outer is None:
-        return Limits(seconds, megabytes).enforced(interrupting=False)
+    """Makes some limits current, within any that are already. The watchdog waits for an inner `enforced`."""
+    scope = _scopes.get(threading.get_ident())
+    if scope is None:
+        return Limits(seconds, megabytes).uninterrupted()
     if seconds is None and megabytes is None:
-        return outer.enforced(interrupting=False)
-    return Limits(seconds, megabytes, progress=outer.progress).within(outer).enforced(interrupting=False)
+        return scope.limits.uninterrupted()
+    return Limits(seconds, megabytes, progress=scope.limits.progress).within(scope.limits).uninterrupted()
 
 
-def _on_alarm(*_: object) -> None:
-    limits = _current.get()
-    if limits and limits._armed and time.monotonic() >= limits._quiet_until:
-        # Cleaning up gets a moment's peace. The alarm then sounds again, in case a finalizer swallowed it.
-        limits._quiet_until = time.monotonic() + _GRACE
-        limits.check()
-        limits._quiet_until = 0.0
+def stop_interrupting() -> None:
+    """Calls the watchdog off for the rest of every block that this thread is in."""
+    with _watchdog.lock:
+        scope = _scopes.get(threading.get_ident())
+        while scope:
+            scope.interrupting, scope = False, scope.outer
 
 
 def resident_bytes() -> int:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from planner.batch.documents import Document
-from planner.batch.watchdog import watched
 from planner.batch.work import Row, Settings, Task, failure, make_row
 from planner.limits import LimitReached, Limits
 from planner.loading import Levels
@@ -35,7 +34,7 @@ class Solver:
     def _outcome(
         self, task: Task, settings: Settings, new_limits: Callable[[float | None], Limits]
     ) -> dict[str, Any]:
-        document, level, outcome = task.document, task.level, None
+        document, level = task.document, task.level
         assert document and level
         seconds = settings.time_limit and settings.time_limit - (document.charge or 0)
         limits = new_limits(seconds)
@@ -45,13 +44,12 @@ class Solver:
                 with Limits(progress=limits.progress).enforced():
                     self._levels(document)
                 limits = new_limits(seconds)
-            with limits.enforced():
-                problem = watched(limits, lambda: self._levels(document).problem(level))
-                with limits.uninterrupted():  # The search keeps the limits itself.
-                    outcome = _solved(problem, settings)
+            with limits.uninterrupted():  # The search keeps the limits itself.
+                with limits.enforced():
+                    problem = self._levels(document).problem(level)
+                return _solved(problem, settings)
         except (Exception, LimitReached) as error:
-            return outcome or failure(error, task, limits)
-        return outcome
+            return failure(error, task, limits)
 
     def _levels(self, document: Document) -> Levels:
         if document.key not in self._open:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 
 from planner.batch.inputs import Inputs
-from planner.batch.processes import run_locally
+from planner.batch.pool import run_locally
 from planner.batch.results import Journal, Stream
 from planner.batch.summary import Summary
 from planner.batch.work import Backlog, Row, Settings, Task, make_row
@@ -87,7 +87,7 @@ def _settings(args: Namespace) -> Settings:
     if args.check and args.search != "astar":
         raise InputError("`--check` compares optimal plans, so it always searches with `astar`")
     if args.check and not args.cluster:
-        from planner.pddl.engines import DEFAULT_ENGINE, require_engine
+        from planner.crosscheck.engines import DEFAULT_ENGINE, require_engine
 
         for engine in args.engine or [DEFAULT_ENGINE]:
             require_engine(engine)

@@ -28,7 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from planner.crosscheck import check
 
-    outcome = check(options.load_problem(args), engines=args.engines, max_expanded=args.max_expanded)
+    problem = options.load_problem(args)
+    output.stop_the_clock()  # `check` keeps the limits itself, and the native result must not be lost.
+    outcome = check(problem, engines=args.engines, max_expanded=args.max_expanded)
     output.finish(args.json, outcome.to_json(), _text(outcome))
     return output.EXIT_FOR_STATUS[outcome.status]
 

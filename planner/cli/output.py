@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import Any, TextIO
 
+from planner import limits
 from planner.language.diagnostics import InputError
 from planner.language.diagnostics import counted as counted
 
@@ -75,9 +75,8 @@ def finish(as_json: bool, fields: Mapping[str, Any], text: str) -> None:
 
 
 def stop_the_clock() -> None:
-    """Ends the timer that enforces the limits: the work is done, and what remains is to report it."""
-    if hasattr(signal, "setitimer"):
-        signal.setitimer(signal.ITIMER_REAL, 0)
+    """Keeps the limits from interrupting: the work is done, and what remains is to report it."""
+    limits.stop_interrupting()
 
 
 def note(text: str) -> None:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from planner.limits import wake_up
+
 _GRACE_SECONDS = 2.0
 
 
@@ -28,14 +30,15 @@ def stopping_cleanly() -> Iterator[None]:
             raise Stopped(number)
 
     on_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    wanted = {"SIGINT": stop, "SIGTERM": stop, "SIGHUP": stop, "SIGURG": wake_up}
+    handlers = {getattr(signal, name): handler for name, handler in wanted.items() if hasattr(signal, name)}
     previous = {
-        number: signal.signal(number, stop)
-        for number in numbers
+        number: signal.signal(number, handler)
+        for number, handler in handlers.items()
         if on_main_thread and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
     }
     try:
         yield
     finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
+        for number, earlier in previous.items():
+            signal.signal(number, earlier)

@@ -11,10 +11,11 @@ from worlds import World
 import planner
 from planner import crosscheck, search
 from planner.cli import main
+from planner.crosscheck import engines
+from planner.crosscheck.engines import Answer
 from planner.language.tree import INT, const
 from planner.lowering.actions import lower
-from planner.pddl import encoding, engines
-from planner.pddl.engines import Answer
+from planner.pddl import encoding
 from planner.pddl.matching import Matcher
 from planner.pddl.translation import Translation
 

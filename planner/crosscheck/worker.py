@@ -1,12 +1,13 @@
-"""The process in which unified-planning validates a plan and runs an engine. It starts in a private folder."""
+"""The process in which unified-planning validates a plan and runs an engine."""
 
-import json
-import pickle
+import os
+import subprocess
+import tempfile
 import time
 from typing import Any
 
-from planner.pddl.containment import stay_contained
-from planner.pddl.job import ANSWERS, JOB, Job
+from planner.pddl.strips import Ground, Task
+from planner.processes import Connection
 
 # A* with an admissible bound is optimal, although the library calls every configured search "satisficing".
 # The library's own optimal choice, LM-cut, is many times slower on grids than no bound at all.
@@ -20,21 +21,35 @@ _REASONS = {
 }
 
 
-def main() -> None:
+def validate_and_solve(
+    connection: Connection, task: Task, plan: list[Ground] | None, engine: str | None
+) -> None:
+    """Sends the fields of a `Validation`, if there is a plan, and then those of an `Answer`."""
+    _confine_engines()
     from planner.pddl.unified import Model
 
-    with open(JOB, "rb") as file:
-        job: Job = pickle.load(file)
-    model = Model(job.task.lifted).add_map(job.task)
-    if job.plan is not None:
-        _report(validation=_validated(model.problem, model.plan(job.plan)))
-    if job.engine:
-        _report(answer=_solved(model.problem, job.engine))
+    model = Model(task.lifted).add_map(task)
+    if plan is not None:
+        connection.send(_validated(model.problem, model.plan(plan)))
+    connection.send(_solved(model.problem, engine) if engine else {})
 
 
-def _report(**fields: Any) -> None:
-    with open(ANSWERS, "a", encoding="utf-8") as file:
-        print(json.dumps(fields), file=file)
+def _confine_engines() -> None:
+    """Keeps their files in the worker's folder, their processes in its group, and their output off the screen."""
+
+    class InThisGroup(subprocess.Popen[Any]):
+        """unified-planning would start each engine in a session of its own."""
+
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options["start_new_session"] = False
+            super().__init__(*args, **options)
+
+    subprocess.Popen = InThisGroup  # type: ignore[misc]
+    os.chdir(tempfile.gettempdir())
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
 
 
 def _validated(problem: Any, plan: Any) -> dict[str, Any]:
@@ -71,8 +86,3 @@ def _solved(problem: Any, name: str) -> dict[str, Any]:
         return answer | {"limit": _LIMITS[status]}
     last_words = [line.strip() for line in log.splitlines() if line.strip()][-1:]
     return answer | {"reason": _REASONS.get(status) or ": ".join(["it failed", *last_words])}
-
-
-if __name__ == "__main__":
-    stay_contained()
-    main()

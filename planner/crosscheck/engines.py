@@ -1,21 +1,14 @@
 """External planners, run through unified-planning in a process that can always be stopped."""
 
-import json
-import os
-import pickle
-import sys
 import time
-from contextlib import suppress
 from importlib.util import find_spec
-from tempfile import gettempdir
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from planner.files import writing
+from planner.crosscheck.worker import validate_and_solve
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached, Limits
-from planner.pddl.containment import LOG, enclosed, run_contained
-from planner.pddl.job import ANSWERS, JOB, Job
 from planner.pddl.strips import Ground, Task
+from planner.processes import Worker
 
 DEFAULT_ENGINE = "fast-downward"
 _PACKAGES = {"fast-downward": ("up_fast_downward", "check"), "symk": ("up_symk", "symk")}
@@ -40,10 +33,6 @@ class Validation(NamedTuple):
 
 def require_engine(name: str) -> None:
     """Refuses, before any work is done, an engine that is not installed."""
-    if os.name != "posix":
-        raise InputError(
-            "external planners need Linux or macOS", hint="on Windows, use WSL or `planner export`"
-        )
     if known := _PACKAGES.get(name.removesuffix("-opt")):
         if find_spec(known[0]) is None:
             raise _missing(name, f'in a clone of this project, run: pip install ".[{known[1]}]"')
@@ -70,32 +59,19 @@ def consult(
     task: Task, engine: str | None, plan: list[Ground] | None, limits: Limits
 ) -> tuple[Validation | None, Answer]:
     """Validates a plan, if there is one, and then runs an engine, if there is one. Limits end in an answer."""
-    began, limit = time.monotonic(), None
-    with limits.uninterrupted(), enclosed() as enclosure:
-        folder = enclosure.folder
-        with writing(gettempdir()), open(os.path.join(folder, JOB), "wb") as file:
-            pickle.dump(Job(task, engine, plan), file)
-        try:
-            run_contained([sys.executable, "-m", "planner.pddl.worker"], enclosure, limits)
-        except LimitReached as reached:
-            limit = reached.limit
-        found: dict[str, Any] = {}
-        for line in _lines(folder, ANSWERS):
-            with suppress(ValueError):  # It was stopped half-way through this line.
-                found |= json.loads(line)
-        last_words = [line.strip() for line in _lines(folder, LOG) if line.strip()][-1:]
-    validation = Validation(**found["validation"]) if "validation" in found else None
-    if "answer" not in found:
-        reason = None if limit else ": ".join(["it stopped without an answer", *last_words])
-        return validation, Answer(seconds=time.monotonic() - began, limit=limit, reason=reason)
-    answer = Answer(**found["answer"])
+    began, validation = time.monotonic(), None
+    try:
+        with (
+            limits.uninterrupted(),
+            Worker(validate_and_solve, task, plan, engine, runs_programs=True) as worker,
+        ):
+            if plan is not None:
+                validation = Validation(**worker.receive(limits))
+            answer = Answer(**worker.receive(limits))
+    except LimitReached as reached:
+        return validation, Answer(seconds=time.monotonic() - began, limit=reached.limit)
+    except ChildProcessError as error:
+        reason = f"it stopped without an answer: {error}"
+        return validation, Answer(seconds=time.monotonic() - began, reason=reason)
     steps = None if answer.plan is None else [Ground(name, tuple(args)) for name, args in answer.plan]
     return validation, answer._replace(plan=steps)
-
-
-def _lines(folder: str, name: str) -> list[str]:
-    try:
-        with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
-            return file.readlines()
-    except FileNotFoundError:
-        return []

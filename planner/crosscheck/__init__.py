@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from planner import search
+from planner.crosscheck.engines import DEFAULT_ENGINE, Answer, consult, require_engine
 from planner.limits import LimitReached, Limits, applying
 from planner.model.problem import Problem
 from planner.pddl.costs import MAX_TOTAL
-from planner.pddl.engines import DEFAULT_ENGINE, Answer, consult, require_engine
 from planner.pddl.matching import Matcher
 from planner.pddl.strips import Ground
 from planner.pddl.translation import Translation, require_small_map
@@ -85,9 +85,9 @@ def check(
         with applying(time_limit, memory_limit) as limits:
             native = search.solve(problem, max_expanded=max_expanded)
             limits.check()
-            comparison = _Comparison(problem, native, limits)
-            with limits.uninterrupted():
-                external.extend(map(comparison.with_engine, names))
+            with limits.enforced():
+                comparison = _Comparison(problem, native, limits)
+            external.extend(map(comparison.with_engine, names))
     except LimitReached as reached:
         native = native or Result(status="gave-up", domain=problem.domain.name, limit=reached.limit)
         external += [_stopped(name, Answer(limit=reached.limit)) for name in names[len(external) :]]

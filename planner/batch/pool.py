@@ -1,0 +1,94 @@
+"""Shares rows out among local processes.
+
+The standard pools lose every task when one worker dies, and cannot say which row killed it. Here each worker
+reports row by row, so a death costs exactly the row in hand.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+from multiprocessing.connection import wait
+
+from planner.batch.solver import Solver
+from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.language.diagnostics import InputError
+from planner.limits import MEGABYTE, Limits, resident_bytes
+from planner.processes import Connection, Worker
+
+_TICK_SECONDS = 0.25
+
+
+class _Turn(Enum):
+    OVER = auto()
+    LAST = auto()  # The worker still holds memory that would count against its next row, so it retires.
+
+
+class _RowWorker(Worker):
+    def __init__(self, settings: Settings, megabytes: float) -> None:
+        super().__init__(_serve, settings, megabytes, runs_programs=settings.check is not None, fork=True)
+        self.held: deque[Task] = deque()
+        self.done = 0  # In its present or last turn.
+        self.busy = False
+
+    def give(self, chunk: list[Task]) -> None:
+        self.held, self.done, self.busy = deque(chunk), 0, True
+        self.send(chunk)
+
+
+def run_locally(
+    backlog: Backlog, settings: Settings, jobs: int, record: Callable[[Row], None], tick: Callable[[], None]
+) -> None:
+    """Works through the backlog with up to `jobs` processes. None of them outlives this call."""
+    megabytes = settings.memory_limit or (Limits().most_bytes - resident_bytes()) / MEGABYTE / jobs
+    workers: list[_RowWorker] = []
+    try:
+        while True:
+            for worker in workers:
+                if not worker.busy and (chunk := backlog.take(worker.done)):
+                    worker.give(chunk)
+            while len(workers) < jobs and (chunk := backlog.take(0)):
+                workers.append(_RowWorker(settings, megabytes))
+                workers[-1].give(chunk)
+            if not any(worker.busy for worker in workers):
+                return
+            ready = wait([worker.connection for worker in workers], _TICK_SECONDS)
+            for worker in [worker for worker in workers if worker.connection in ready]:
+                if not _hear(worker, backlog, settings, record):
+                    worker.close()
+                    workers.remove(worker)
+            tick()
+    finally:
+        for worker in workers:
+            worker.close()
+
+
+def _hear(worker: _RowWorker, backlog: Backlog, settings: Settings, record: Callable[[Row], None]) -> bool:
+    """Deals with a worker's next message, and says whether the worker goes on."""
+    try:
+        message = worker.receive()
+    except ChildProcessError as error:
+        message = _Turn.LAST
+        if worker.held:
+            task, death = worker.held.popleft(), InputError(f"the worker ended on this row: {error}")
+            record(make_row(task, settings, error_outcome(death, task)))
+    if isinstance(message, Row):
+        worker.held.popleft()
+        worker.done += 1
+        record(message)
+        return True
+    backlog.give_back(worker.held)
+    worker.held.clear()
+    worker.busy = False
+    return message is _Turn.OVER
+
+
+def _serve(connection: Connection, settings: Settings, megabytes: float) -> None:
+    def limits(seconds: float | None) -> Limits:
+        return Limits(seconds, megabytes, whole_process=True)
+
+    solver, at_birth = Solver(), resident_bytes()
+    bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
+    while True:
+        for row in solver.turn(connection.recv(), settings, limits):
+            connection.send(row)
+        connection.send(_Turn.LAST if resident_bytes() > bloated else _Turn.OVER)

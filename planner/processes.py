@@ -1,0 +1,226 @@
+"""Runs a function in a child process that can always be stopped, and that never outlives this one.
+
+`multiprocessing.Process` would not do: it runs the host's main script again, cannot start from a pool's
+worker, and leaves its child running when the parent is killed.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import Pipe
+from typing import TYPE_CHECKING, Any, NoReturn, Self
+
+from planner.files import writing
+from planner.limits import Limits
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
+
+if TYPE_CHECKING:
+    import psutil
+
+__all__ = ["Connection", "Worker"]
+
+_POLL_SECONDS = 0.02
+_EXIT_SECONDS = 0.5
+
+
+class Worker:
+    """A process that calls `function(connection, *arguments)`. Use it in a `with` block, or `close` it.
+
+    The function, its arguments and all messages are pickled. What the worker prints goes to standard error.
+    One that `runs_programs` gets a process group and a temporary folder, which end with it.
+    With `fork`, it starts at once on Linux, with everything imported; that is safe only without other threads.
+    """
+
+    def __init__(
+        self, function: Callable[..., None], *arguments: Any, runs_programs: bool = False, fork: bool = False
+    ) -> None:
+        # Only a name: the worker makes the folder, so that it never exists without someone to remove it.
+        name = f"planner-{os.urandom(8).hex()}"
+        with writing("the temporary folder"):
+            self._folder = os.path.join(tempfile.gettempdir(), name) if runs_programs else None
+        self.connection, far_end = Pipe()
+        job = (os.getpid(), self._folder, function, arguments)
+        with ExitStack() as on_failure:
+            with far_end, _terminal_signals_blocked():
+                forks = fork and sys.platform == "linux"
+                self._process = _Fork(far_end, job) if forks else _spawn(far_end)
+                on_failure.callback(self.close)
+            if not forks:
+                self.send(job)
+            on_failure.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # If it has died, `receive` says so.
+            self.connection.send(message)
+
+    def receive(self, limits: Limits | None = None) -> Any:
+        """The next message. The worker's memory counts towards the limits, which raise `LimitReached`.
+
+        Raises `ChildProcessError` if the worker has ended, or if its function has raised an exception.
+        """
+        try:
+            while limits and not self.connection.poll(_POLL_SECONDS):
+                limits.check(sum(self._ask_each(lambda process: process.memory_info().rss)))
+            message = self.connection.recv()
+        except (EOFError, OSError):
+            code = self.close()
+            message = ChildProcessError(f"killed by signal {-code}" if code < 0 else f"exit code {code}")
+        if isinstance(message, ChildProcessError):
+            raise message
+        return message
+
+    def close(self) -> int:
+        """Kills the worker, if it still runs, and gives its exit code. Any thread may call this, and again."""
+        if self._process.returncode is None:
+            programs = self._ask_each(lambda process: process) if self._folder else []
+            if self._folder and sys.platform != "win32":
+                with suppress(ProcessLookupError, PermissionError):  # The group has ended, or not yet begun.
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
+            _end(programs)
+            self._process.wait()
+            _remove(self._folder)
+        return self._process.wait()
+
+    def _ask_each(self, question: Callable[["psutil.Process"], Any]) -> list[Any]:
+        """The answers of the worker and of the programs that it runs."""
+        import psutil
+
+        answers = []
+        with suppress(psutil.Error):
+            worker = psutil.Process(self._process.pid)
+            for process in [worker, *(worker.children(recursive=True) if self._folder else ())]:
+                with suppress(psutil.Error):
+                    answers.append(question(process))
+        return answers
+
+
+_Job = tuple[int, str | None, Callable[..., None], tuple[Any, ...]]
+
+
+class _Fork:
+    """As much of `subprocess.Popen` as a worker needs."""
+
+    def __init__(self, connection: Connection, job: _Job) -> None:
+        self.returncode: int | None = None
+        self.pid = os.fork()
+        if not self.pid:
+            _work(connection, lambda: job)
+
+    def kill(self) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> int:
+        if self.returncode is None:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        return self.returncode
+
+
+def _spawn(connection: Connection) -> subprocess.Popen[bytes]:
+    handle = connection.fileno()
+    if sys.platform == "win32":
+        os.set_handle_inheritable(handle, True)
+        passing = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
+    else:
+        passing: dict[str, Any] = {"pass_fds": [handle]}
+    imports = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}  # The same as this process's.
+    command = [sys.executable, "-P", "-u", "-m", __name__, str(handle)]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=os.environ | imports, **passing)
+
+
+@contextmanager
+def _terminal_signals_blocked() -> Iterator[None]:
+    """A terminal signals every process, but it is the parent that ends a worker. The child inherits the block."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+def _end(processes: list["psutil.Process"]) -> None:
+    """Kills them, and waits a moment for them to go. `psutil.wait_procs` would wait for zombies too."""
+    deadline = time.monotonic() + _EXIT_SECONDS
+    for process in processes:
+        import psutil
+
+        with suppress(psutil.Error):
+            process.kill()
+            while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.001)
+
+
+def _remove(folder: str | None) -> None:
+    """Tries again, since a program may still be making files in it."""
+    deadline = time.monotonic() + _EXIT_SECONDS
+    while folder and os.path.lexists(folder) and time.monotonic() < deadline:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _work(connection: Connection, get_job: Callable[[], _Job]) -> NoReturn:
+    """The child's whole life. It never returns, since a fork would go on with its parent's program."""
+    folder, code = None, 0
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        with suppress(OSError):  # There is no standard error.
+            os.dup2(2, 1)
+        parent, folder, function, arguments = get_job()
+        if folder:
+            if sys.platform != "win32":
+                os.setsid()
+            os.mkdir(folder, 0o700)
+            os.environ["TMPDIR"] = tempfile.tempdir = folder
+        threading.Thread(target=_exit_with, args=(parent, folder), daemon=True).start()
+        function(connection, *arguments)
+    except SystemExit as error:
+        code = error.code if isinstance(error.code, int) else 1
+    except BaseException as error:
+        connection.send(ChildProcessError(f"{type(error).__name__}: {error}"))
+    finally:
+        _exit(folder, code)
+
+
+def _exit_with(parent: int, folder: str | None) -> NoReturn:
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(5 * _POLL_SECONDS)
+    _exit(folder)
+
+
+def _exit(folder: str | None, code: int = 0) -> NoReturn:
+    try:
+        _remove(folder)
+        if folder and sys.platform != "win32":
+            os.killpg(os.getpid(), signal.SIGKILL)
+    finally:
+        os._exit(code)
+
+
+if __name__ == "__main__":
+    _connection = Connection(int(sys.argv[1]))
+    if sys.platform != "win32":  # A program that held it open would hide the worker's death.
+        os.set_inheritable(_connection.fileno(), False)
+    _work(_connection, _connection.recv)

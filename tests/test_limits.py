@@ -1,0 +1,68 @@
+"""Limits interrupt plain Python in any thread, and leave the host program's signals alone."""
+
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from command_line import DETOUR
+
+import planner
+from planner.limits import LimitReached, Limits, current, stop_interrupting
+
+
+def spin(seconds):
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        time.sleep(0.001)
+
+
+def outcome(limit, seconds):
+    try:
+        with Limits(limit).enforced():
+            spin(seconds)
+    except LimitReached as reached:
+        return reached.limit
+    return "finished"
+
+
+def test_each_thread_has_limits_of_its_own():
+    with ThreadPoolExecutor() as threads:
+        assert list(threads.map(outcome, [0.01, None], [60, 0.2])) == ["time", "finished"]
+
+
+def test_only_an_interrupting_block_is_interrupted():
+    limits, reached = Limits(60), []
+    with pytest.raises(LimitReached, match="time"), limits.enforced():
+        with limits.uninterrupted():
+            limits.deadline = 0
+            spin(0.1)
+            reached.append("the end")
+        spin(60)
+    assert reached == ["the end"]
+    assert current() is not limits
+
+
+def test_nothing_interrupts_once_the_work_is_done():
+    with Limits(60).enforced() as limits:
+        with limits.uninterrupted():
+            stop_interrupting()
+        limits.deadline = 0
+        spin(0.1)
+        assert current() is limits
+
+
+@pytest.mark.skipif(not hasattr(signal, "alarm"), reason="needs alarms")
+def test_solve_leaves_the_hosts_alarm_alone():
+    signal.alarm(1000)
+    try:
+        assert planner.solve(planner.loads(DETOUR), time_limit=60).cost == 5
+    finally:
+        left = signal.alarm(0)
+    assert 900 < left <= 1000
+
+
+def test_limits_need_no_timer_signal(monkeypatch):
+    for name in ("setitimer", "alarm", "SIGALRM"):
+        monkeypatch.delattr(signal, name, raising=False)
+    assert outcome(0.01, 60) == "time"
