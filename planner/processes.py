@@ -87,7 +87,7 @@ class Worker:
         return message
 
     def close(self) -> int:
-        """Kills the worker, if it still runs, and gives its exit code. Any thread may call this, and again."""
+        """Kills the worker, if it still runs, and gives its exit code. It may be called again."""
         if self._process.returncode is None:
             programs = self._ask_each(lambda process: process) if self._folder else []
             if self._folder and sys.platform != "win32":
