@@ -2,13 +2,21 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from planner.files import PathLike, write_file
+from planner.language.diagnostics import InputError
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def protect_inputs(path: str, inputs: Iterable[str | None]) -> None:
+    """Refuses a target that is one of the files being read."""
+    if os.path.isfile(path) and any(f and os.path.isfile(f) and os.path.samefile(f, path) for f in inputs):
+        raise InputError("`--csv` would overwrite an input", hint="name another file", file=path)
 
 
 def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

@@ -8,17 +8,20 @@ from typing import Any, NamedTuple
 
 from planner.cli import options, output
 from planner.folders import files_under
-from planner.language.diagnostics import Diagnostic, InputError, Span
+from planner.language.diagnostics import Diagnostic, InputError
 from planner.limits import current
 from planner.model.problem import Problem
-from planner.validation.plans import names_a_file, open_plan
-from planner.validation.replay import Validation, graded, replay
+from planner.spreadsheets import protect_inputs, write_csv
+from planner.validation.reader import PlanReader
+from planner.validation.replay import Validation, graded
+from planner.validation.sources import is_same_file, names_a_file, plan_source, stored_solution
+
+_COLUMNS = ("plan", "status", "length", "cost", "step", "code", "reason", "optimal_cost", "excess", "limit")
 
 
 class _Entry(NamedTuple):
     name: str
     outcome: Validation | InputError
-    bad_move: Span | None = None
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,8 +29,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "plans",
         metavar="PLAN",
-        nargs="+",
-        help="moves such as RRDD, a file of them, the JSON of `solve`, a folder of such files, or -",
+        nargs="*",
+        help="moves such as RRDD, a file of them, a folder of such files, or - (default: the map's stored solution)",
     )
     parser.add_argument(
         "--against-optimal",
@@ -37,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
     )
+    parser.add_argument("--csv", metavar="FILE", help="also write the rows to this file, for a spreadsheet")
     options.add_json_option(parser)
     options.add_limit_options(parser)
 
@@ -46,14 +50,20 @@ def run(args: Namespace) -> int:
         raise InputError("standard input can be read only once", hint="give `-` for one argument at most")
     problem = options.load_problem(args)
     names = [name for argument in args.plans for name in _expanded(argument, problem)]
-    entries = [_judge(problem, name, args.as_game) for name in names]
-    alone = len(names) == 1 and names == args.plans
+    if args.csv:
+        names = [name for name in names if name in args.plans or not _is_earlier_table(name, args.csv)]
+        protect_inputs(args.csv, [args.map, args.domain, *names])
+    reader = PlanReader(problem, as_game=args.as_game)
+    entries = [_judge(problem, reader, name) for name in names]
+    if not args.plans:
+        entries = [_Entry(args.map, reader.read(stored_solution(problem)).validation)]
+    alone = len(entries) == 1 and names == args.plans
     if alone and isinstance(entries[0].outcome, InputError):
         raise entries[0].outcome
     if args.against_optimal:
         entries = _against_optimal(problem, entries, args.max_expanded)
     output.stop_the_clock()
-    width = min(40, max(len(_shown(name)) for name in names))
+    width = min(40, max((len(_shown(name)) for name in names), default=0))
     for entry in entries:
         if args.json:
             output.write_json(_fields(entry))
@@ -63,12 +73,26 @@ def run(args: Namespace) -> int:
             output.write(f"{_shown(entry.name):<{width}}  {_verdict(entry.outcome)}")
     if not alone:
         output.note(_summary(entries))
-    return max(output.EXIT_FOR_STATUS[_fields(entry)["status"]] for entry in entries)
+    rows = [_fields(entry) for entry in entries]
+    if args.csv:
+        write_csv(args.csv, _COLUMNS, ({"reason": row.get("message")} | row for row in rows))
+    return max((output.EXIT_FOR_STATUS.get(row["status"], output.Exit.BAD_INPUT) for row in rows), default=0)
+
+
+def excess_text(excess: float, optimal_cost: float | None) -> str:
+    if excess == 0:
+        return "optimal"
+    side = "above" if excess > 0 else "below"  # A game's extra moves may beat every plan.
+    return f"{output.number(abs(excess))} {side} the optimal {output.number(optimal_cost)}"
+
+
+def _is_earlier_table(name: str, csv: str) -> bool:
+    return name.lower().endswith(".csv") and is_same_file(name, csv)
 
 
 def _expanded(argument: str, problem: Problem) -> Iterator[str]:
     """A folder stands for the files in it."""
-    if not (os.path.isdir(argument) and names_a_file(argument, problem.domain)):
+    if not (os.path.isdir(argument) and names_a_file(argument, problem)):
         yield argument
     elif files := files_under(argument):
         yield from files
@@ -76,15 +100,14 @@ def _expanded(argument: str, problem: Problem) -> Iterator[str]:
         raise InputError("this folder holds no plans", file=argument)
 
 
-def _judge(problem: Problem, name: str, as_game: bool) -> _Entry:
+def _judge(problem: Problem, reader: PlanReader, name: str) -> _Entry:
     try:
-        plan = open_plan(name, problem.domain)
+        plan = reader.read(plan_source(name, problem))
     except InputError as error:
         return _Entry(name, error)
-    if plan.title:
-        output.note(f"{_shown(name)}: reading {plan.title[:60]!r} as a title")
-    validation = replay(problem, plan.moves, as_game=as_game)
-    return _Entry(name, validation, plan.span(validation.step) if validation.step else None)
+    for note in plan.notes:
+        output.note(f"{_shown(name)}: {note}")
+    return _Entry(name, plan.validation)
 
 
 def _against_optimal(problem: Problem, entries: list[_Entry], max_expanded: int | None) -> list[_Entry]:
@@ -117,20 +140,19 @@ def _verdict(outcome: Validation | InputError) -> str:
         return f"error: {outcome.message}" + (f" (line {outcome.line})" if outcome.line else "")
     if not outcome:
         step = f"step {outcome.step}: " if outcome.step else ""
-        return f"invalid: {step}{outcome.reason}"
+        return f"{outcome.status}: {step}{outcome.reason}"
     text = f"valid: {output.counted(outcome.length, 'move')}, cost {output.number(outcome.cost)}"
-    if outcome.excess is None:
-        return text
-    if outcome.excess == 0:
-        return f"{text}, optimal"
-    side = "above" if outcome.excess > 0 else "below"  # A game's extra moves may beat every plan.
-    return f"{text}, {output.number(abs(outcome.excess))} {side} the optimal {output.number(outcome.optimal_cost)}"
+    return text if outcome.excess is None else f"{text}, {excess_text(outcome.excess, outcome.optimal_cost)}"
 
 
 def _evidence(entry: _Entry) -> str:
     """The bad move and the rule that it breaks, each shown in its source."""
-    rule = entry.outcome._rule if isinstance(entry.outcome, Validation) else None
-    marks = [(entry.bad_move, "this move"), (rule, "breaks this rule" if entry.bad_move else "not met")]
+    if not isinstance(outcome := entry.outcome, Validation):
+        return ""
+    marks = [
+        (outcome._place, "this move" if outcome.step else "here"),
+        (outcome._rule, "breaks this rule" if outcome.step else "not met"),
+    ]
     rendered = Diagnostic("", related=tuple((span, label) for span, label in marks if span)).render()
     _, newline, excerpts = rendered.partition("\n")
     return newline + excerpts
@@ -139,11 +161,12 @@ def _evidence(entry: _Entry) -> str:
 def _summary(entries: list[_Entry]) -> str:
     rows = [_fields(entry) for entry in entries]
     counts = Counter(row["status"] for row in rows)
+    unreadable = counts["error"] + counts["unreadable"]
     optimal = f" ({sum(row.get('excess') == 0 for row in rows)} optimal)"
     parts = [
         f"{counts['valid']} valid{optimal if any('excess' in row for row in rows) else ''}",
         f"{counts['invalid']} invalid",
-        *([f"{counts['error']} unreadable"] if counts["error"] else []),
+        *([f"{unreadable} unreadable"] if unreadable else []),
     ]
     return f"{output.counted(len(rows), 'plan')}: {', '.join(parts)}"
 

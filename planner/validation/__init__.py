@@ -3,25 +3,29 @@
 import os
 from collections.abc import Iterable, Mapping, Set
 
-from planner.language.diagnostics import InputError
+from planner.language.diagnostics import InputError, Source
+from planner.language.domain import Domain
 from planner.maps.text import clean_source
+from planner.maps.values import is_whole
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
-from planner.validation.plans import Plan, Spelling, read_plan
-from planner.validation.replay import Validation, graded, replay
+from planner.validation import plans
+from planner.validation.reader import Plan, PlanReader
+from planner.validation.replay import Validation, graded
+from planner.validation.sources import plan_source
 
 __all__ = ["Validation", "read_plan", "validate"]
 
 
 def validate(
     problem: Problem,
-    plan: str | bytes | os.PathLike[str] | Iterable[str] | None,
+    plan: str | bytes | os.PathLike[str] | Iterable[str] | Iterable[tuple[int, int]] | None,
     *,
     as_game: bool = False,
     against_optimal: bool = False,
     start: State | None = None,
 ) -> Validation:
-    """Replays a plan: a list of labels, a text such as `"RRDD"`, or the `Path` of a file.
+    """Replays a plan: a list of labels or of cells, a text such as `"RRDD"`, or the `Path` of a file.
 
     With `as_game`, a move that does not apply wastes a turn. With `against_optimal`, the problem is solved
     too, and the outcome says how far the plan is from the best.
@@ -29,7 +33,7 @@ def validate(
     require_problem(problem)
     if start is not None:
         problem.require_own(start)
-    validation = replay(problem, _moves(problem, plan), as_game=as_game, start=start)
+    validation = _read(PlanReader(problem, as_game=as_game, start=start), problem, plan).validation
     if not against_optimal:
         return validation
     from planner.search import solve
@@ -37,15 +41,30 @@ def validate(
     return graded(problem, validation, solve(problem, start=start))
 
 
-def _moves(problem: Problem, plan: str | bytes | os.PathLike[str] | Iterable[str] | None) -> list[str]:
+def read_plan(plan: str | os.PathLike[str], problem: Problem | Domain) -> list[str]:
+    """The moves that a command's argument gives. They may be wrong, but they could be read."""
+    if isinstance(problem, Domain):
+        return plans.read_plan(plan, problem)
+    moves, validation, _ = PlanReader(problem).read(plan_source(plan, problem))
+    if validation.status == "unreadable":
+        raise InputError(f"cannot read the plan: {validation.reason}", validation._place)
+    return moves
+
+
+def _read(reader: PlanReader, problem: Problem, plan: object) -> Plan:
     if isinstance(plan, str | bytes):
-        return Plan(clean_source(plan, "<plan>"), problem.domain).moves
+        return reader.read(clean_source(plan, "<plan>"))
     if isinstance(plan, os.PathLike):
-        return read_plan(plan, problem.domain)
+        return reader.read(plan_source(plan, problem))
     if plan is None:
         raise InputError("there is no plan to validate", hint="a result that found no plan has no `moves`")
-    moves = list(plan) if isinstance(plan, Iterable) and not isinstance(plan, Mapping | Set) else None
-    if moves is None or not all(isinstance(move, str) for move in moves):
-        hint = "pass the result's `moves`" if hasattr(plan, "moves") else ""
-        raise InputError("a plan is a list of move labels, a text or a path", hint=hint)
-    return list(map(Spelling(problem.domain).label, moves))
+    if isinstance(plan, Iterable) and not isinstance(plan, Mapping | Set):
+        items = list(plan)
+        if all(isinstance(item, str) for item in items):
+            return reader.read_labels(items)
+        if all(
+            isinstance(item, tuple | list) and len(item) == 2 and all(map(is_whole, item)) for item in items
+        ):
+            return reader.read(Source("<plan>", " ".join(f"({row}, {column})" for row, column in items)))
+    hint = "pass the result's `moves`" if hasattr(plan, "moves") else ""
+    raise InputError("a plan is a list of move labels or of cells, a text or a path", hint=hint)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.language.diagnostics import Span, did_you_mean, listed
-from planner.language.tree import Expr, Op
-from planner.model.frames import Undefined
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.validation.goal import unmet_goal
 
 if TYPE_CHECKING:
     from planner.search.result import Result
@@ -24,7 +23,7 @@ _MOST_LABELS_LISTED = 12
 class Validation:
     """The outcome of `validate`. It is true if the plan is valid."""
 
-    status: Literal["valid", "invalid"]
+    status: Literal["valid", "invalid", "unreadable"]
     length: int
     cost: int | float  # Of the moves before the first bad one.
     step: int | None = None  # The first bad move, counting from 1.
@@ -34,6 +33,7 @@ class Validation:
     excess: int | float | None = None
     limit: str | None = None  # What kept the optimal cost from being proved.
     _rule: Span | None = field(default=None, repr=False, compare=False)
+    _place: Span | None = field(default=None, repr=False, compare=False)  # In the plan's text.
 
     def __bool__(self) -> bool:
         return self.status == "valid"
@@ -61,11 +61,11 @@ def replay(
         reason = f"`{moves[steps]}` from {cell}: {refusal.reason}"
         return replace(failed, step=steps + 1, code="illegal-move", reason=reason, _rule=refusal.span)
     if known < len(moves):
-        return replace(failed, step=known + 1, code="unknown-move", reason=_unknown(problem, moves[known]))
+        return replace(failed, step=known + 1, code="unknown-move", reason=why_unknown(problem, moves[known]))
     if not problem.interpreter.is_goal(state):
-        rule = _unmet_part(problem, state).span
-        reason = f"the plan ends at {cell}, where the goal does not hold"
-        return replace(failed, code="goal-not-reached", reason=reason, _rule=rule)
+        unmet = unmet_goal(problem, state)
+        reason = f"the plan ends at {cell}, where the goal does not hold: {'; '.join(u.text for u in unmet)}"
+        return replace(failed, code="goal-not-reached", reason=reason, _rule=unmet[0].span)
     return outcome
 
 
@@ -101,34 +101,13 @@ def _play(problem: Problem, moves: Sequence[str], state: State) -> tuple[State, 
     return state, cost, len(moves), None
 
 
-def _unknown(problem: Problem, word: str) -> str:
+def why_unknown(problem: Problem, word: str) -> str:
     domain = problem.domain
     if word in domain.game_moves:
         return f"`{word}` is a move only in a game; validate the plan as a game"
     shown = "".join(c if c.isprintable() else "?" for c in word[:40])
-    if word[:1].isdecimal() and not any(label[0].isdecimal() for label in domain.moves):
-        hint = "write repeated moves out in full, and number a list with `1.`, `2.` at the start of each line"
-    elif len(domain.moves) <= _MOST_LABELS_LISTED:
+    if len(domain.moves) <= _MOST_LABELS_LISTED:
         hint = f"the moves are {listed(domain.moves, 'and')}"
     else:
         hint = did_you_mean(word, domain.moves, f"{domain.name} has no such label")
     return f"`{shown}` is not a move; {hint}"
-
-
-def _unmet_part(problem: Problem, state: State) -> Expr:
-    evaluator = problem.evaluator
-    for part in _conjuncts(problem.domain.goal):
-        try:
-            if not evaluator.compile(part)(evaluator.frame(state)):
-                return part
-        except Undefined:
-            return part
-    return problem.domain.goal
-
-
-def _conjuncts(condition: Expr) -> Iterator[Expr]:
-    if condition.op is Op.AND:
-        for part in condition.args:
-            yield from _conjuncts(part)
-    else:
-        yield condition

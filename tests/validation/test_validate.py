@@ -1,18 +1,14 @@
-import json
-from pprint import pformat
+import csv
 
 import pytest
 from command_line import DETOUR, EXAMPLE, EXAMPLE_PLAN, WALLED_IN, run, written
 
 import planner
 import planner.search
+from planner.validation.goal import unmet_goal
 
 MAZE = "F...\n....\n...H\n"
 TREASURE = "*****\n*> $*\n*~***\n"
-
-
-def listed(form, first=1):
-    return "\n".join(form.format(*step) for step in enumerate(EXAMPLE_PLAN, first))
 
 
 @pytest.fixture(scope="module")
@@ -44,69 +40,6 @@ def test_the_first_fault_is_named(example, plan, step, code, words):
     assert not outcome
     assert (outcome.step, outcome.code, outcome.length) == (step, code, len(plan))
     assert words in outcome.reason
-
-
-@pytest.mark.parametrize(
-    "spelt",
-    [
-        EXAMPLE_PLAN.lower(),
-        ", ".join(EXAMPLE_PLAN),
-        ";".join(EXAMPLE_PLAN),
-        "\r\n".join(EXAMPLE_PLAN),
-        "\N{NO-BREAK SPACE}\t".join(EXAMPLE_PLAN),
-        str(list(EXAMPLE_PLAN)),
-        json.dumps({"status": "solved", "moves": list(EXAMPLE_PLAN)}, indent=2),
-        f"\n\n# out\n{EXAMPLE_PLAN[:7]}  # and back\n{EXAMPLE_PLAN[7:]}  \n\n",
-        f"Here it is:\n```text\n{EXAMPLE_PLAN}\n```\n",
-        f"My answer to exercise 3\n{EXAMPLE_PLAN}",
-        f"Solution\n\n{EXAMPLE_PLAN}",
-        "Moves:\n" + "\n".join(EXAMPLE_PLAN),
-        "# mine\n" + json.dumps({"moves": [f" {move}" for move in EXAMPLE_PLAN]}),
-        "What the planner found\n" + json.dumps({"moves": list(EXAMPLE_PLAN)}, indent=2),
-        str(tuple(EXAMPLE_PLAN)),
-        json.dumps(list(EXAMPLE_PLAN), indent=2),
-        "plan = " + pformat(list(EXAMPLE_PLAN)),
-        ", ".join(f"\u201c{move}\u201d" for move in EXAMPLE_PLAN),
-        listed("{}. {}"),
-        listed("{}) {}", first=0),
-        listed("Step {}: {}"),
-        listed("- {1}"),
-        "Exercise 3:\n" + listed("  ({}) {}"),
-        "3. The fellowship\n" + EXAMPLE_PLAN,
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_plans_as_people_save_them(example, tmp_path, spelt, encoding):
-    path = tmp_path / "mön plan.txt"
-    path.write_bytes(spelt.encode(encoding))
-    assert planner.validate(example, path) == planner.validate(example, EXAMPLE_PLAN)
-
-
-@pytest.mark.parametrize(
-    "first", ["X", "RRXR", "RP", "my best answer is RRDD", "Moves: R R", "10 R", "I chose [R, R,"]
-)
-def test_a_first_line_that_may_be_moves_is_not_dropped(example, first):
-    assert planner.validate(example, f"{first}\n{EXAMPLE_PLAN}").code == "unknown-move"
-
-
-def test_a_numbered_list_loses_no_step():
-    maze = planner.loads(MAZE, domain="maze")
-    assert planner.validate(maze, "1. SE\n2. E").length == 2
-    assert planner.validate(maze, "1. SE\nE").length == 2
-    assert planner.validate(maze, "0. go south\n1. SE\n2. E").step == 1
-    assert "<plan>:2:4" in run("validate", EXAMPLE, "1. R\n2. U").out
-
-
-@pytest.mark.parametrize(("plan", "line"), [("1. R\n3. R", 2), ("7: R\n4: D", 1), ("1. R\n\n1. R", 3)])
-def test_numbers_that_do_not_count_up(example, plan, line):
-    with pytest.raises(planner.InputError, match="do not count up") as caught:
-        planner.validate(example, plan)
-    assert caught.value.line == line
-
-
-@pytest.mark.parametrize("plan", ["1 R\n2 D", "1. R 2. R", "R7 D4", '[["R", 7]]'])
-def test_other_numbers_in_a_plan_are_explained(example, plan):
-    assert "write repeated moves out in full" in planner.validate(example, plan).reason
 
 
 def test_labels_that_look_like_a_list_are_moves():
@@ -221,3 +154,40 @@ def test_an_optimum_that_is_not_proved_is_not_reported():
     unsolvable = run("validate", "-", "R", "--against-optimal", "--json", stdin=WALLED_IN)
     assert (unsolvable.code, unsolvable.err) == (1, "no plan exists\n")
     assert "optimal_cost" not in unsolvable.json
+
+
+def test_each_missed_part_of_the_goal_is_named(example):
+    at_the_end = planner.validate(example, "RRRRRRRDDDDDDD").reason
+    assert "`all m: member: m.delivered` fails for member " in at_the_end
+    assert "gondor" not in at_the_end
+    beside = planner.validate(example, EXAMPLE_PLAN + "U").reason
+    assert beside.endswith("`here == gondor` is false, as `here` is (6, 7) and `gondor` is (7, 7)")
+
+
+def test_the_cells_that_miss_the_goal():
+    level = planner.loads("#######\n#.$@$.#\n#######\n")
+    pushed = level.interpreter.apply(level.initial, "L").state
+    assert [(part.text, part.cells) for part in unmet_goal(level, pushed)] == [
+        ("`all c: cell where c.target: c.box` fails for (1, 5)", (12,))
+    ]
+    assert unmet_goal(level, level.interpreter.replay("LrR").state) == []
+
+
+def test_rows_for_a_spreadsheet(tmp_path):
+    table = tmp_path / "marks.csv"
+    plans = ["DRRRU", "=1+1", "lost.txt", "RU"]
+    outcome = run("validate", "-", *plans, "--against-optimal", "--csv", table, stdin=DETOUR)
+    rows = list(csv.DictReader(table.read_text().splitlines()))
+    assert outcome.code == 2
+    assert [(row["plan"], row["status"], row["excess"], bool(row["reason"])) for row in rows] == [
+        ("DRRRU", "valid", "0", False),
+        ("'=1+1", "unreadable", "", True),
+        ("lost.txt", "error", "", True),
+        ("RU", "invalid", "", True),
+    ]
+
+
+def test_the_table_never_replaces_a_plan(tmp_path):
+    plan = written(tmp_path, "ada.csv", "R,R,R")
+    assert run("validate", "-", plan, "--csv", plan, stdin=DETOUR).code == 2
+    assert plan.read_text() == "R,R,R"

@@ -1,0 +1,92 @@
+"""Turns a list of the agent's cells into the moves that lead from each to the next."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from planner.language.domain import COMPASS
+from planner.model.interpreter import Step as Outcome
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.validation.readings import Step
+from planner.validation.spelling import Choices, Spelling
+from planner.validation.tokens import Token
+
+Cell: TypeAlias = tuple[int, int]
+_DIRECTIONS = {offset: name for name, offset in COMPASS.items()}
+_NOTATIONS = {
+    "(row, column)": (1, 0),
+    "(x, y)": (-1, 0),
+    "(row, column) from 1": (1, 1),
+    "(x, y) from 1": (-1, 1),
+}
+
+
+class Gap(NamedTuple):
+    """Two cells that no move joins. It is a `fault` if the writer cannot have meant anything else."""
+
+    token: Token
+    here: Cell
+    there: Cell
+    fault: bool
+
+
+class Route(NamedTuple):
+    """The cells in one notation. The moves stop short at a `gap`."""
+
+    notation: str
+    names_start: bool
+    length: int
+    steps: list[Step]
+    gap: Gap | None
+
+
+def routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Token]) -> list[Route]:
+    """A route for each notation in which the list begins at the start or one move from it, the likeliest first."""
+    found = []
+    for notation, (order, origin) in _NOTATIONS.items():
+        cells = [(token.numbers[::order][0] - origin, token.numbers[::order][1] - origin) for token in tokens]
+        names_start = cells[0] == divmod(start.here, problem.columns)
+        route = Route(
+            notation, names_start, len(cells) - names_start, *_follow(problem, start, spelling, cells, tokens)
+        )
+        if names_start or route.steps:
+            found.append(route)
+    return sorted(found, key=lambda route: (route.notation != "(row, column)", not route.names_start))
+
+
+def _follow(
+    problem: Problem, state: State, spelling: Spelling, cells: list[Cell], tokens: list[Token]
+) -> tuple[list[Step], Gap | None]:
+    steps: list[Step] = []
+    for index, (cell, token) in enumerate(zip(cells, tokens, strict=True)):
+        here = divmod(state.here, problem.columns)
+        if cell == here:
+            continue
+        towards = _towards(spelling, here, cell)
+        outcomes = dict(_outcomes(problem, state, (*towards, *problem.domain.moves)))
+        arriving = [label for label, o in outcomes.items() if divmod(o.state.here, problem.columns) == cell]
+        if arriving:
+            label = min(arriving, key=lambda label: outcomes[label].cost)
+            steps.append(Step((label,), token.start, token.end))
+            state = outcomes[label].state
+        elif towards and outcomes.keys().isdisjoint(towards):
+            # The replay will say which rule refuses it. The later cells are read as plain steps.
+            rest = zip(pairwise([here, *cells[index:]]), tokens[index:], strict=True)
+            ahead = [(_towards(spelling, a, b) or towards, t) for (a, b), t in rest if a != b]
+            return steps + [Step(labels[:1], t.start, t.end) for labels, t in ahead], None
+        else:
+            # Where the agent turns or slides, cells do not say which moves were made.
+            directed = sum(map(len, spelling.by_direction.values())) == len(problem.domain.moves)
+            return steps, Gap(token, here, cell, fault=directed and not towards)
+    return steps, None
+
+
+def _towards(spelling: Spelling, here: Cell, there: Cell) -> Choices:
+    return spelling.by_direction.get(_DIRECTIONS.get((there[0] - here[0], there[1] - here[1]), ""), ())
+
+
+def _outcomes(problem: Problem, state: State, labels: tuple[str, ...]) -> Iterator[tuple[str, Outcome]]:
+    for label in dict.fromkeys(labels):
+        if isinstance(outcome := problem.interpreter.apply(state, label), Outcome):
+            yield label, outcome

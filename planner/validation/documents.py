@@ -1,0 +1,35 @@
+"""Finds the plan in JSON, such as `planner solve --json` prints."""
+
+import json
+import re
+
+from planner.language.diagnostics import InputError, Source
+from planner.maps.syntax import span_at
+from planner.validation.passages import PLAN_WORDS
+
+_OPENING = re.compile(r"^[ \t]*\{", re.MULTILINE)
+
+
+def plan_in_json(source: Source, text: str) -> list[str] | str | None:
+    """A list of moves, or a text that is still to be read. None if `text`, which has no comments, is no JSON."""
+    opening = _OPENING.search(text)
+    if not opening:
+        return None
+    try:
+        fields, end = json.JSONDecoder().raw_decode(source.text, opening.end() - 1)
+        if another := _OPENING.search(text, end):
+            raise json.JSONDecodeError("another begins here", text, another.end() - 1)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            "this plan is not one JSON object", span_at(source, error.pos), error.msg.lower()
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError("this JSON is too deeply nested or too large to read", file=source.name) from None
+    by_word = {key.lower(): value for key, value in fields.items()}
+    plan = next((by_word[word] for word in PLAN_WORDS if isinstance(by_word.get(word), str | list)), None)
+    if plan is None:
+        hint = "`moves` must be a list of labels, as `planner solve --json` prints when it finds a plan"
+        raise InputError("this JSON holds no plan", hint=hint, file=source.name)
+    if isinstance(plan, str):
+        return plan
+    return list(plan) if all(isinstance(move, str) for move in plan) else json.dumps(plan)

@@ -1,0 +1,97 @@
+"""Says which parts of the goal a state misses."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from planner.language.diagnostics import Span
+from planner.language.tree import NONE, Expr, Op, Type
+from planner.model.frames import Undefined, or_false
+from planner.model.problem import Problem
+from planner.model.quantifiers import compile_range
+from planner.model.state import State
+
+_MOST_NAMED = 4
+
+
+class Unmet(NamedTuple):
+    """A part of the goal as the rules word it, and what falls short. `cells` are the places to mark."""
+
+    span: Span | None
+    text: str
+    cells: tuple[int, ...]
+
+
+def unmet_goal(problem: Problem, state: State) -> list[Unmet]:
+    """The parts between the goal's `and`s that do not hold. There are none in a goal state."""
+    parts = _conjuncts(problem.domain.goal)
+    return [_explained(problem, state, part) for part in parts if not _value(problem, state, part)]
+
+
+def _conjuncts(condition: Expr) -> Iterator[Expr]:
+    if condition.op is Op.AND:
+        for part in condition.args:
+            yield from _conjuncts(part)
+    else:
+        yield condition
+
+
+def _value(problem: Problem, state: State, expr: Expr) -> int | None:
+    try:
+        return problem.evaluator.value(expr, state)
+    except Undefined:
+        return None
+
+
+def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
+    span = part.span
+    wording = f"`{_wording(span)}`" if span else "the goal"
+    if items := _counterexamples(problem, state, part):
+        type = (part.args[0] if part.op is Op.NOT else part).ref.type
+        names = [_named(problem, item, type) for item in items[:_MOST_NAMED]]
+        more = f" and {len(items) - _MOST_NAMED:,} more" * (len(items) > _MOST_NAMED)
+        cells = (_cell_of(problem, item, type) for item in items)
+        return Unmet(
+            span, f"{wording} fails for {', '.join(names)}{more}", tuple(c for c in cells if c != NONE)
+        )
+    comparison = part.args[0] if part.op is Op.NOT else part
+    sides = comparison.args if comparison.op in (Op.EQ, Op.LT) else ()
+    values = [(side, _value(problem, state, side)) for side in sides if side.op is not Op.CONST and side.span]
+    known = [(side, value) for side, value in values if value is not None]
+    said = [f"`{_wording(side.span)}` is {problem.show(v, side.type)}" for side, v in known if side.span]
+    targets = tuple(v for side, v in known if side.type.kind == "cell" and not side.dynamic and v != NONE)
+    return Unmet(span, f"{wording} is false" + f", as {' and '.join(said)}" * bool(said), targets)
+
+
+def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:
+    """The items for which an `all` fails, or a `not any`."""
+    inner = part.args[0] if part.op is Op.NOT else part
+    if inner.op is not (Op.ANY if part.op is Op.NOT else Op.ALL):
+        return []
+    evaluator, (among, test, body) = problem.evaluator, inner.args
+    slot, items = evaluator.slot(inner.ref), compile_range(evaluator, among)
+    passes, holds = or_false(evaluator.compile(test)), or_false(evaluator.compile(body))
+    frame, found = evaluator.frame(state), []
+    with suppress(Undefined):
+        for item in items(frame):
+            frame[slot] = item
+            if passes(frame) and bool(holds(frame)) == (inner.op is Op.ANY):
+                found.append(item)
+    return found
+
+
+def _cell_of(problem: Problem, item: int, type: Type) -> int:
+    """A cell itself, or where the map puts a thing."""
+    if type.kind == "thing" and (position := problem.domain.things[type.name].position):
+        return problem.table(position)[item]
+    return item if type.kind == "cell" else NONE
+
+
+def _named(problem: Problem, item: int, type: Type) -> str:
+    cell = _cell_of(problem, item, type)
+    origin = f" from {divmod(cell, problem.columns)}" if type.kind == "thing" and cell != NONE else ""
+    return problem.show(item, type) + origin
+
+
+def _wording(span: Span) -> str:
+    return span.source.line(span.line)[span.column - 1 :][: span.length]

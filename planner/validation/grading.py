@@ -1,0 +1,181 @@
+"""Marks a folder of plans against a folder or a collection of maps."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from planner.folders import files_under
+from planner.language.diagnostics import InputError
+from planner.loading import Levels, open_levels
+from planner.model.problem import Problem
+from planner.search.result import Result
+from planner.validation.pairing import MapNames, stem
+from planner.validation.reader import PlanReader, unreadable
+from planner.validation.replay import Validation, graded, why_unknown
+from planner.validation.sources import is_same_file, plan_source
+
+COLUMNS = (
+    *("plan", "map", "status", "cost", "optimal_cost", "reason"),
+    *("excess", "length", "step", "code", "level", "student", "limit"),
+)
+_NOT_WORK = ("readme", "license", "licence", "thumbs", "desktop")
+
+
+class Exercise(NamedTuple):
+    """A map, or one level of a collection."""
+
+    file: str
+    levels: Levels
+    level: int | None
+
+    def problem(self) -> Problem:
+        return self.levels.problem(self.level or 1)
+
+
+class Submission(NamedTuple):
+    """`student` is the plan's folder, where each student has one. A plan that is missing has no `file`."""
+
+    file: str | None
+    student: str = ""
+
+
+class Course:
+    """The maps, and the plans that belong to each. `strays` are the plans that belong to none, with the reason."""
+
+    def __init__(self, maps: str, plans: Sequence[str], reading: Mapping[str, Any], out: str | None) -> None:
+        self.passed_over: list[InputError] = []
+        self._out = out
+        self.exercises = list(self._exercises(maps, dict(reading)))
+        if not self.exercises:
+            raise (
+                self.passed_over[0]
+                if self.passed_over
+                else InputError("there are no maps in this folder", file=maps)
+            )
+        self.submissions: list[list[Submission]] = [[] for _ in self.exercises]
+        self.strays: list[tuple[str, str]] = []
+        self._pair(maps, plans)
+        # Folders are students only if two of them answer the same map.
+        by_student = any(len({entry.student for entry in entries} - {""}) > 1 for entries in self.submissions)
+        students = sorted({entry.student for entries in self.submissions for entry in entries if by_student})
+        for entries in self.submissions:
+            absent = [name for name in students if name and all(entry.student != name for entry in entries)]
+            entries += [Submission(None, name) for name in absent or [""] * (not entries)]
+
+    def files(self) -> set[str | None]:
+        """The maps and the plans that are read."""
+        plans = [entry.file for entries in self.submissions for entry in entries]
+        return {*(exercise.file for exercise in self.exercises), *plans, *(file for file, _ in self.strays)}
+
+    def _files(self, path: str) -> list[str]:
+        if not os.path.exists(path):
+            raise InputError("there is no such file or folder", file=path)
+        if not os.path.isdir(path):
+            return [path]
+        return [
+            file
+            for file in files_under(path)
+            if stem(os.path.basename(file)).lower() not in _NOT_WORK
+            and "__MACOSX" not in file.split(os.sep)
+            and not (self._out and file.lower().endswith(".csv") and is_same_file(file, self._out))
+        ]
+
+    def _exercises(self, maps: str, reading: dict[str, Any]) -> Iterator[Exercise]:
+        level = reading.pop("level", None)
+        for file in self._files(maps):
+            try:
+                levels = open_levels(file, **reading)
+                if level or len(levels) == 1:
+                    levels.problem(level or 1)
+            except InputError as error:
+                self.passed_over.append(error)
+                continue
+            numbers = [level] if level or len(levels) == 1 else range(1, len(levels) + 1)
+            yield from (Exercise(file, levels, number) for number in numbers)
+
+    def _pair(self, maps: str, plans: Sequence[str]) -> None:
+        broken = [error.file or "" for error in self.passed_over]
+        names = MapNames([_names(exercise, maps) for exercise in self.exercises])
+        map_files = {os.path.realpath(exercise.file) for exercise in self.exercises}
+        for path in plans:
+            if os.path.realpath(path) in map_files:  # Its stored solutions.
+                for exercise, entries in zip(self.exercises, self.submissions, strict=True):
+                    entries += [Submission(path)] * is_same_file(path, exercise.file)
+                continue
+            for file in self._files(path):
+                if os.path.realpath(file) in map_files:
+                    continue
+                found, student = names.match(_within(file, path))
+                if len(found) == 1 or (len(self.exercises) == 1 and not self._has_rivals(file, broken)):
+                    self.submissions[found[0] if found else 0].append(Submission(file, student))
+                else:
+                    self.strays.append(
+                        (file, f"its name fits {'several maps' if found else 'no map that can be read'}")
+                    )
+
+    def _has_rivals(self, file: str, broken: list[str]) -> bool:
+        """Whether a plan may be meant for a map that could not be read."""
+        others = [[stem(os.path.basename(name))] for name in broken if not is_same_file(name, file)]
+        return bool(MapNames(others).match(file).maps)
+
+    def rows(self, solve: Callable[[Problem], Result], as_game: bool) -> Iterator[dict[str, Any]]:
+        """A row for each plan, and for each that is missing. Each map is solved once."""
+        for exercise, entries in zip(self.exercises, self.submissions, strict=True):
+            known = dict.fromkeys(COLUMNS) | {"map": exercise.file, "level": exercise.level}
+            try:
+                problem = exercise.problem()
+                best = solve(problem)
+            except InputError as error:
+                self.passed_over.append(error)
+                fault = {"status": "unreadable", "reason": f"the map cannot be read: {error.message}"}
+                yield from (known | fault | {"plan": entry.file} for entry in entries)
+                continue
+            reader = PlanReader(problem, as_game=as_game)
+            for file, student in entries:
+                row = known | {"plan": file, "student": student or None, "limit": best.limit}
+                row["optimal_cost"] = best.cost if best.optimal else None
+                yield row | _mark(problem, reader, file, best)
+        for file, reason in self.strays:
+            yield dict.fromkeys(COLUMNS) | {"plan": file, "status": "unreadable", "reason": reason}
+
+
+def _mark(problem: Problem, reader: PlanReader, file: str | None, best: Result) -> dict[str, Any]:
+    if file is None or (is_same_file(file, problem.map.source.name) and not problem.map.solutions):
+        return {"status": "missing", "reason": "there is no plan for this map"}
+    validation = _judged(problem, reader, file)
+    if validation.status == "unreadable":
+        line = f"line {validation._place.line}: " if validation._place else ""
+        unsolvable = "; no plan exists for this map" * (best.status == "unsolvable")
+        return {"status": "unreadable", "reason": f"{line}{validation.reason}{unsolvable}"}
+    # The cost of a plan that fails could be taken for a good mark.
+    return graded(problem, validation, best).to_json() | ({} if validation else {"cost": None})
+
+
+def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
+    try:
+        plan = reader.read(plan_source(Path(file), problem))
+    except InputError as error:
+        return unreadable(error.message, error.diagnostic.span)
+    if not plan.validation and not plan.moves and plan.validation.code == "goal-not-reached":
+        return unreadable("it holds no moves")
+    if not plan.validation and (
+        strange := [move for move in plan.moves if move not in problem.domain.game_moves]
+    ):
+        # It may be a slip of the finger or another notation, and only a person can tell.
+        place = plan.validation._place if plan.validation.code == "unknown-move" else None
+        return unreadable(why_unknown(problem, strange[0]), place)
+    return plan.validation
+
+
+def _names(exercise: Exercise, maps: str) -> list[str]:
+    names = [stem(_within(exercise.file, maps)), stem(os.path.basename(exercise.file))]
+    if len(exercise.levels) == 1:
+        return names
+    title, level = exercise.levels.title(exercise.level or 1), exercise.level
+    names = [f"{name} {word} {level}" for name in names for word in ("", "level")]
+    return [*names, str(level), f"level {level}", *([title] if title and not title.isdecimal() else [])]
+
+
+def _within(file: str, root: str) -> str:
+    return os.path.relpath(file, root) if os.path.isdir(root) else os.path.basename(file)

@@ -1,0 +1,108 @@
+"""The ways to read a passage's tokens as moves. Numbers may be counts, a list's numbering or cells."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from planner.validation.spelling import Choices
+from planner.validation.tokens import Token
+
+MOST_MOVES = 2_000_000  # That counts may stand for.
+
+
+class Step(NamedTuple):
+    """One move as it was written, and its place in the text."""
+
+    choices: Choices
+    start: int = 0
+    end: int = 0
+
+
+class Reading(NamedTuple):
+    """A `guess` counts only if it gives a valid plan: otherwise the writer may have meant something else."""
+
+    steps: Sequence[Step]
+    guess: bool = False
+
+
+def move_readings(tokens: list[Token], text: str) -> Iterator[Reading]:
+    """The likeliest first. Cells among moves only say where the moves lead."""
+    tokens = _without_totals([token for token in tokens if token.kind != "cell"], text)
+    numbers = [token.numbers[0] for token in tokens if token.kind == "number"]
+    first = min([*numbers[:1], 2])  # A line's own number has been taken off.
+    numbered = numbers == list(range(first, first + len(numbers)))
+    if numbered:
+        steps = [step for token in tokens for step in steps_of(token)]
+        yield Reading(steps, guess=bool(numbers) and len(numbers) < max(3, len(steps) - 1))
+    for before in (True, False) if numbers else ():
+        if (counted := _counted(tokens, before)) is not None:
+            yield Reading(counted, guess=not _counts_touch(tokens, text))
+
+
+def cells_in(tokens: list[Token], text: str) -> list[Token] | None:
+    """The cells of a passage that has no moves. Bare numbers pair up."""
+    if cells := [token for token in tokens if token.kind == "cell"]:
+        return cells
+    numbers = [token for token in _without_totals(tokens, text) if token.kind == "number"]
+    pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
+    if len(numbers) % 2 or any("\n" in text[a.end : b.start] for a, b in pairs):
+        return None
+    return [Token("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
+
+
+def _without_totals(tokens: list[Token], text: str) -> list[Token]:
+    """Drops numbers at either end that stand apart from the moves, as a plan's cost or length does."""
+    solid = [token for token in tokens if token.kind in ("moves", "number")]
+    totals = set()
+    for ends in (solid, solid[::-1]):
+        for token, neighbour in pairwise(ends):
+            gap = text[min(token.end, neighbour.end) : max(token.start, neighbour.start)]
+            if token.kind != "number" or not ("\n" in gap or (gap and len(neighbour.moves) > 1)):
+                break
+            totals.add(token)
+    if sum(token.kind == "number" for token in solid) == 1 and len(solid) > 2:
+        last, gap = solid[-1], text[solid[-2].end : solid[-1].start]
+        if last.kind == "number" and gap and last.numbers[0] >= len(solid) - 1:
+            totals.add(last)
+    return [token for token in tokens if token.kind != "number" or token not in totals]
+
+
+def steps_of(token: Token) -> list[Step]:
+    if len(token.moves) == 1:
+        return [Step(token.moves[0], token.start, token.end)]
+    return [Step(choices, at, at + 1) for at, choices in enumerate(token.moves, token.start)]
+
+
+def _counts_touch(tokens: list[Token], text: str) -> bool:
+    """Whether the counts are written as in run-length coding, where a number can mean nothing else."""
+    around = ((text[t.start - 1 : t.start], text[t.end : t.end + 1]) for t in tokens if t.kind == "number")
+    return all(a.isalpha() or a == ")" or b.isalpha() or b == "(" for a, b in around)
+
+
+def _counted(tokens: list[Token], before: bool) -> list[Step] | None:
+    """Each number repeats the move or the bracket after it, or else the one before it. None if one cannot."""
+    opening = "(" if before else ")"
+    groups: list[tuple[int, list[Step]]] = [(1, [])]  # The open brackets, each with its count.
+    count, total = None, 0
+    for token in tokens if before else reversed(tokens):
+        if token.kind == "number":
+            if count is not None or not token.numbers[0]:
+                return None
+            count = token.numbers[0]
+            continue
+        if token.kind == opening:
+            groups.append((count or 1, []))
+        elif token.kind == "moves":
+            first, *rest = steps_of(token)[:: 1 if before else -1]
+            if (total := total + (count or 1)) > MOST_MOVES:
+                return None
+            groups[-1][1].extend([first] * (count or 1) + rest)
+        elif count is not None or len(groups) == 1:
+            return None
+        else:
+            times, inner = groups.pop()
+            if (total := total + times * len(inner)) > MOST_MOVES:
+                return None
+            groups[-1][1].extend(inner * times)
+        count = None
+    return groups[0][1][:: 1 if before else -1] if count is None and len(groups) == 1 else None

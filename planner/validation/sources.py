@@ -1,0 +1,40 @@
+"""Where a plan's text comes from: an argument, a file, or the map's own file."""
+
+import os
+import re
+
+from planner.language.diagnostics import InputError, Source
+from planner.maps.text import clean_source, read_source
+from planner.model.problem import Problem
+from planner.validation.spelling import Spelling
+
+_LOOKS_LIKE_PATH = re.compile(r"[/\\]|^~|\.[A-Za-z]\w{0,7}$")
+
+
+def plan_source(plan: str | os.PathLike[str], problem: Problem) -> Source:
+    """What a command's argument gives: a file if there is one, `-` for standard input, else the text itself."""
+    if isinstance(plan, str) and plan != "-" and not names_a_file(plan, problem):
+        return clean_source(plan, "<plan>")
+    return stored_solution(problem) if is_same_file(plan, problem.map.source.name) else read_source(plan)
+
+
+def stored_solution(problem: Problem) -> Source:
+    """The first solution that the map's file holds for it."""
+    if not problem.map.solutions:
+        hint = "give a plan: moves such as RRDD, or a file of them"
+        raise InputError("this map's file stores no solution for it", hint=hint, file=problem.map.source.name)
+    return problem.map.solutions[0]
+
+
+def names_a_file(argument: str, problem: Problem) -> bool:
+    """Whether an argument is meant as a path. A misspelt path must not be graded as a bad plan."""
+    spelling = Spelling(problem.domain.game_moves)
+    spells_moves = all(map(spelling.labels, spelling.word.findall(argument)))
+    if os.path.exists(argument):
+        return not (spells_moves and os.path.isdir(argument))
+    is_text = spells_moves or "\n" in argument or argument.lstrip().startswith("{")
+    return not is_text and bool(_LOOKS_LIKE_PATH.search(argument))
+
+
+def is_same_file(one: str | os.PathLike[str], other: str) -> bool:
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)

@@ -1,0 +1,79 @@
+"""Splits a line of a plan into moves, cells, numbers, brackets and words that mean nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from planner.validation.spelling import Choices, Spelling
+
+_CELL = re.compile(r"[(\[] *(-?\d{1,9}) *[,; ] *(-?\d{1,9}) *[)\]]")
+_NUMBER = re.compile(r"(\d{1,9})(?!\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
+_SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`")
+_FILLERS = frozenset(
+    {
+        "go",
+        "move",
+        "moves",
+        "step",
+        "steps",
+        "times",
+        "then",
+        "to",
+        "and",
+        "start",
+        "goal",
+        "end",
+        "direction",
+        "action",
+    }
+)
+
+
+class Token(NamedTuple):
+    kind: Literal["moves", "cell", "number", "(", ")", "unknown"]
+    start: int
+    end: int
+    moves: tuple[Choices, ...] = ()
+    numbers: tuple[int, ...] = ()
+
+
+def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[Token]:
+    position = start
+    while position < end:
+        token, position = _next_token(text, position, end, spelling)
+        if token:
+            yield token
+
+
+def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[Token | None, int]:
+    """The token that starts here, if one does, and where to go on."""
+    character, letters = text[start], _LETTERS.match(text, start, end)
+    for word in _words_at(text, start, end, spelling):
+        if moves := spelling.read(word):
+            return Token("moves", start, start + len(word), tuple(moves)), start + len(word)
+    if letters:
+        filler = letters[0].casefold() in _FILLERS
+        return None if filler else Token("unknown", start, letters.end()), letters.end()
+    if cell := _CELL.match(text, start, end):
+        return Token("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
+    if number := _NUMBER.match(text, start, end):
+        return Token("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
+    if character in "()":
+        return Token("(" if character == "(" else ")", start, start + 1), start + 1
+    return None if character in _SEPARATORS else Token("unknown", start, start + 1), start + 1
+
+
+def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[str]:
+    """What may be a move here, the rules' own labels first."""
+    begins_word = start == 0 or not spelling.word.match(text, start - 1, start)
+    if begins_word and (word := spelling.word.match(text, start, end)):
+        yield from (label for label in (word[0], word[0].rstrip(".")) if label and spelling.labels(label))
+    if name := _TWO_WORDS.match(text, start, end):
+        # `up-left` and `turn left` are one move, but `up left` and `N-E` are two.
+        apart = name[2] == " " or len(name[1]) == 1
+        if not (apart and spelling.read(name[1]) and spelling.read(name[3])):
+            yield name[0]
+    letters = _LETTERS.match(text, start, end)
+    yield letters[0] if letters else text[start]

@@ -1,0 +1,236 @@
+"""Plans as people and their programs write them."""
+
+import json
+import os
+from itertools import groupby, pairwise
+from pprint import pformat
+
+import pytest
+from command_line import EXAMPLE, EXAMPLE_PLAN, run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import planner
+from planner.maps.text import clean_source
+from planner.validation.reader import PlanReader
+
+MAZE = "F...\n....\n...H\n"
+ROOM = "#######\n#     #\n# $ # #\n#@  . #\n#######\n"
+WORDS = {"U": "Up", "R": "Right", "D": "Down", "L": "Left"}
+COMPASS = {"U": "north", "R": "east", "D": "south", "L": "west"}
+OFFSETS = {"U": (-1, 0), "R": (0, 1), "D": (1, 0), "L": (0, -1)}
+FELLOWSHIP = planner.load(EXAMPLE)
+
+
+def cells_of(plan):
+    cells = [(0, 0)]
+    for move in plan:
+        cells.append((cells[-1][0] + OFFSETS[move][0], cells[-1][1] + OFFSETS[move][1]))
+    return cells
+
+
+def forms(plan):
+    cells, words = cells_of(plan), [WORDS[move] for move in plan]
+    runs = [(move, len(list(same))) for move, same in groupby(plan)]
+
+    def listed(form, first=1):
+        return "\n".join(form.format(*step) for step in enumerate(plan, first))
+
+    return [
+        plan.lower(),
+        ", ".join(plan),
+        ";".join(plan),
+        "\r\n".join(plan),
+        "\N{NO-BREAK SPACE}\t".join(plan),
+        str(list(plan)),
+        json.dumps({"status": "solved", "moves": list(plan)}, indent=2),
+        f"\n\n# out\n{plan[:7]}  # and back\n{plan[7:]}  \n\n",
+        f"Here it is:\n```text\n{plan}\n```\n",
+        f"My answer to exercise 3\n{plan}",
+        f"Solution\n\n{plan}",
+        "Moves:\n" + "\n".join(plan),
+        "# mine\n" + json.dumps({"moves": [f" {move}" for move in plan]}),
+        "What the planner found\n" + json.dumps({"moves": list(plan)}, indent=2),
+        str(tuple(plan)),
+        json.dumps(list(plan), indent=2),
+        "plan = " + pformat(list(plan)),
+        ", ".join(f"\u201c{move}\u201d" for move in plan),
+        listed("{}. {}"),
+        listed("{}) {}", first=0),
+        listed("Step {}: {}"),
+        listed("- {1}"),
+        "Exercise 3:\n" + listed("  ({}) {}"),
+        "3. The fellowship\n" + plan,
+        f"Path: {plan}",
+        f"Path {plan}",
+        f"**Path:** `{plan}`",
+        f"{plan}\nCost: 42",
+        f"{plan} Cost: 42",
+        f"{plan} (34 moves)",
+        f"{plan}\n34\n",
+        f"34\n{plan}",
+        f"{plan}, total cost = 34.0, time: 0.2 s",
+        f"Path found by A* (34 moves): {plan}\nNodes expanded: 1,204\nTime: 0.02s\nGoal reached!",
+        f"Name: Rudd\nStudent ID: 123\nStart: (0, 0)\nGoal: (7, 7)\nMoves: 34\nPath:\n{plan[:9]}\n{plan[9:]}",
+        f"Zoë Lund\nExercise 3\n\n{plan}\n\nThanks!",
+        f"My best answer is {plan}.",
+        f"A*: {plan}",
+        f"Path: {cells}\nMoves: {plan}",
+        f"Explored:\n{cells[:3]}\nPath: {plan}",
+        " -> ".join(plan),
+        "->".join(plan),
+        " \u2192 ".join(plan),
+        " > ".join(plan),
+        "-".join(plan),
+        " | ".join(plan),
+        f"Start -> {' -> '.join(words)} -> Goal",
+        ", ".join(words),
+        " ".join(words).upper(),
+        "\n".join(f"Move {word.lower()}" for word in words),
+        ", then ".join(words),
+        str([f"Direction.{word.upper()}" for word in words]),
+        " ".join(COMPASS[move] for move in plan),
+        plan.translate(str.maketrans("URDL", "NESW")),
+        plan.translate(str.maketrans("URDL", "\u2191\u2192\u2193\u2190")),
+        " ".join(plan.translate(str.maketrans("URDL", "\u2191\u2192\u2193\u2190"))),
+        "step,move\n" + listed("{},{}"),
+        listed("{} {}"),
+        listed("{}. {}").replace("\n", " "),
+        "".join(f"{count if count > 1 else ''}{move}" for move, count in runs),
+        " ".join(f"{move}{count}" for move, count in runs),
+        str(cells),
+        str(cells[1:]),
+        json.dumps(cells),
+        json.dumps({"path": cells, "cost": 34}),
+        json.dumps({"Plan": " ".join(words)}) + "\nDone",
+        "Path: " + " -> ".join(map(str, cells)) + "\nCost: 34",
+        " \u2192 ".join(map(str, cells)),
+        "row,col\n" + "\n".join(f"{row},{column}" for row, column in cells),
+        "\n".join(f"{row} {column}" for row, column in cells) + "\n34",
+        "\n".join(f"Step {n}: {cell}" for n, cell in enumerate(cells)),
+        "\n".join(f"{move} to {cell}" for move, cell in zip(plan, cells[1:], strict=True)),
+        "\n".join(f"{a} -> {b}" for a, b in pairwise(cells)),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plan", [EXAMPLE_PLAN, EXAMPLE_PLAN[:-2], "RRLLDDDRDD" + EXAMPLE_PLAN])
+def test_every_form_gets_the_verdict_of_the_bare_plan(plan):
+    bare = planner.validate(FELLOWSHIP, plan)
+    outcomes = {text: planner.validate(FELLOWSHIP, text) for text in forms(plan)}
+    assert {text[:80]: outcome.reason for text, outcome in outcomes.items() if outcome != bare} == {}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_any_encoding(tmp_path, encoding):
+    path = tmp_path / "mön plan.txt"
+    path.write_bytes(("Zoë's plan\r\n" + " \u2192 ".join(EXAMPLE_PLAN)).encode(encoding))
+    assert planner.validate(FELLOWSHIP, path).cost == 34
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("I could not solve this one, sorry.", "is not a move"),
+        ("Cost: 34", "holds no moves"),
+        (" puis ".join(EXAMPLE_PLAN), "`puis` is not a move"),
+        ("R 1\nR 3\nD 7", "what this number means"),
+        (f"BFS: {EXAMPLE_PLAN}\nDFS: RRDD", "more than one plan"),
+        (f"{EXAMPLE_PLAN[:9]}\nsome other words\n{EXAMPLE_PLAN[9:]}", "more than one plan"),
+        (f"{EXAMPLE_PLAN[:-1]}\nand at the very last we turn right", "`right` may be part of it"),
+        (str(cells_of(EXAMPLE_PLAN)[::-1]), "does not begin at the start"),
+        (str([cell[::-1] for cell in cells_of(EXAMPLE_PLAN)]), "valid if its cells are (x, y)"),
+        ("999999999R", "what this number means"),
+        ("9(9(9(9(9(9(9(9(9(R)))))))))", "what this number means"),
+        ("%PDF-1.4 \x00\x01", "is not a move"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_cannot_be_read_is_not_called_wrong(text, words):
+    outcome = planner.validate(FELLOWSHIP, text)
+    assert (outcome.status, outcome.step, bool(outcome)) == ("unreadable", None, False)
+    assert words in outcome.reason
+
+
+@pytest.mark.parametrize("first", ["X", "RRXR", "RP", "Moves: R R", "10 R", "I chose [R, R,", "it was RRDD"])
+def test_a_first_line_that_may_be_moves_is_not_dropped(first):
+    assert not planner.validate(FELLOWSHIP, f"{first}\n{EXAMPLE_PLAN}")
+
+
+def test_counts_apart_from_their_moves_are_read_if_that_gives_a_valid_plan():
+    runs = [(move, len(list(same))) for move, same in groupby(EXAMPLE_PLAN)]
+    for form in ("{1} {0}", "{0} x{1}", "{0}*{1}", "{0} ({1} steps)", '["{0}", {1}]'):
+        assert planner.validate(FELLOWSHIP, ", ".join(form.format(*run) for run in runs)).cost == 34, form
+
+
+def test_cells_in_other_notations():
+    forest = planner.loads("..T\nS..\n")
+    for text in ("(1,0) (1,1) (1,2) (0,2)", "(0,1) (1,1) (2,1) (2,0)", "(2,1) (2,2) (2,3) (1,3)"):
+        assert PlanReader(forest).read(clean_source(text, "plan")).moves == ["R", "R", "U"]
+    assert planner.validate(forest, [(1, 0), (0, 0), (0, 1), (0, 2)]).cost == 3
+    jump = planner.validate(forest, "(1,0) (1,1) (0,2)")
+    assert (jump.status, jump.step, jump.reason) == ("invalid", 2, "no move leads from (1, 1) to (0, 2)")
+
+
+def test_names_of_actions_and_diagonals():
+    treasure = planner.loads("*****\n*> $*\n*~***\n")
+    assert planner.validate(treasure, "forward, Forward, turn left, Left, forward, forward").cost == 6
+    assert planner.validate(treasure, "(1,1) (1,2) (1,3) (1,2) (1,1)").status == "unreadable"
+    maze = planner.loads(MAZE, domain="maze")
+    for text in ("south-east, east", "DownRight Right", "SE-E", "SE -> E", "DR R", "(0,0) (1,1) (1,2)"):
+        assert planner.validate(maze, text).cost == 2, text
+    assert planner.validate(maze, "south east east").cost == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "uurDld2R",
+        "2urDld2R",
+        "2(u)rDld2\nR",
+        "uurdldrr",
+        "2urdld2r",
+        "up up right down left down right right",
+    ],
+)
+def test_sokoban_solutions(text):
+    assert "".join(PlanReader(planner.loads(ROOM)).read(clean_source(text, "plan")).moves) == "uurDldRR"
+
+
+def test_a_wrong_plan_in_small_letters_fails_where_it_is_wrong():
+    assert planner.validate(planner.loads(ROOM), "uurdd").step == 5
+
+
+def test_a_numbered_list_loses_no_step():
+    maze = planner.loads(MAZE, domain="maze")
+    assert planner.validate(maze, "1. SE\n2. E").length == 2
+    assert planner.validate(maze, "1. SE\nE").length == 2
+    assert planner.validate(maze, "0. hop\n1. SE\n2. E").step == 1
+    assert "<plan>:2:4" in run("validate", EXAMPLE, "1. R\n2. U").out
+
+
+@pytest.mark.parametrize(("plan", "line"), [("1. R\n3. R", 2), ("7: R\n4: D", 1), ("1. R\n\n1. R", 3)])
+def test_numbers_that_do_not_count_up(plan, line):
+    with pytest.raises(planner.InputError, match="do not count up") as caught:
+        planner.validate(FELLOWSHIP, plan)
+    assert caught.value.line == line
+
+
+PIECES = st.sampled_from(["R", "d", "Up", "SE", "x", "Path", "cost", *"\n :,.-()[]{}>=*#013\u2192", "(0, 1)"])
+WORLDS = [FELLOWSHIP, planner.loads(ROOM), planner.loads(MAZE, domain="maze")]
+
+
+@pytest.mark.slow
+@settings(max_examples=int(os.environ.get("PLANNER_FUZZ", 200)), deadline=None)
+@given(pieces=st.lists(PIECES, max_size=25), problem=st.sampled_from(WORLDS))
+def test_any_text_gets_a_verdict_that_its_moves_bear_out(pieces, problem):
+    try:
+        moves, validation, _ = PlanReader(problem).read(clean_source("".join(pieces), "plan"))
+    except planner.InputError:
+        return
+    if validation:
+        assert problem.interpreter.is_goal(problem.interpreter.replay(moves).state)
+    else:
+        assert validation.reason
+    if place := validation._place:
+        assert place.source.line(place.line)[place.column - 1].strip()
