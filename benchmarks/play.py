@@ -11,12 +11,12 @@ from typing import NamedTuple
 from planner.generator import generate
 from planner.loading import loads
 from planner.model.problem import Problem
-from planner.play.client import play_remotely
-from planner.play.explorer import Explorer
+from planner.play.explorer.agent import Explorer
 from planner.play.game import Game
 from planner.play.loop import play
-from planner.play.senses import briefing_for
-from planner.play.server import Server
+from planner.play.network.client import play_remotely
+from planner.play.network.server import Server
+from planner.play.sensors import prior_knowledge
 from planner.search import solve
 
 SIZES = ((10, 14), (12, 20), (16, 16), (20, 30))  # The generated maps take these in turn.
@@ -32,7 +32,7 @@ class Played(NamedTuple):
 
 def run(name: str, problem: Problem, args: Namespace) -> Played:
     began, game = time.process_time(), Game(problem)
-    explorer = Explorer(briefing_for(problem), spiral=args.explore == "spiral")
+    explorer = Explorer(prior_knowledge(problem), spiral=args.explore == "spiral")
     if args.socket:
         server = Server(game, _HOST, 0)
         engine = Thread(target=server.run, args=(_TIMEOUT, _TIMEOUT))

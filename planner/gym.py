@@ -17,9 +17,9 @@ except ImportError as error:
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.tree import NONE, Type, Variable
 from planner.loading import load
-from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.model.turns import Turn, take_turn
 from planner.render.story import plan_story
 from planner.search import solve
 
@@ -70,7 +70,7 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
         self._illegal_cost, self._lose_cost = illegal_cost, lose_cost
         self._lost = False
         self._advice: dict[State, Advice] = {}
-        self._outcomes: tuple[State, list[Step | Refusal]] | None = None
+        self._outcomes: tuple[State, list[Turn]] | None = None
         self._start = {v: self._array(v) for v in problem.domain.tables if self._is_observed(v)}
         self.action_space = spaces.Discrete(len(self.moves))
         parts = spaces.Dict({_key(variable): self._space(variable) for variable in self._start})
@@ -89,19 +89,18 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self.action_space.contains(action):
             raise InputError(f"{action!r} is not an action", hint=f"actions are 0 to {len(self.moves) - 1}")
-        outcome, reason = self._applied()[int(action)], ""
-        if isinstance(outcome, Step):
-            self.state, cost = outcome.state, self.problem.cost_value(outcome.cost)
-        else:
-            cost, reason = self._lose_cost if outcome.lost else self._illegal_cost, outcome.reason
-            self._lost |= outcome.lost
+        turn = self._applied()[int(action)]
+        self.state, cost, reason = turn.state, self.problem.cost_value(turn.cost), ""
+        if turn.refusal:
+            cost, reason = self._lose_cost if turn.lost else self._illegal_cost, turn.refusal.reason
+            self._lost |= turn.lost
         won = not self._lost and self.problem.interpreter.is_goal(self.state)
         info = {"action_mask": self._mask(), "is_success": won, "reason": reason}
         return self._observation(), -float(cost), won or self._lost, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which moves apply now."""
-        return np.array([isinstance(outcome, Step) and not self._lost for outcome in self._applied()])
+        return np.array([not (turn.refusal or self._lost) for turn in self._applied()])
 
     def oracle(self, *, time_limit: float | None = None, memory_limit: float | None = None) -> Advice:
         """Solves from the current state, unless that lies on a plan found before.
@@ -144,9 +143,9 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
             cost = float(self.problem.cost_value(frames[-1].cost - frame.cost))
             self._advice[frame.state] = Advice(None if move is None else self.moves.index(move), move, cost)
 
-    def _applied(self) -> list[Step | Refusal]:
+    def _applied(self) -> list[Turn]:
         if self._outcomes is None or self._outcomes[0] is not self.state:
-            self._outcomes = self.state, [self.problem.interpreter.apply(self.state, m) for m in self.moves]
+            self._outcomes = self.state, [take_turn(self.problem, self.state, m) for m in self.moves]
         return self._outcomes[1]
 
     def _mask(self) -> NDArray[np.int8]:

@@ -11,7 +11,7 @@ from support import COMMAND, ROOT
 from planner.cli import main
 from planner.loading import loads
 from planner.play.game import Game
-from planner.play.server import Server
+from planner.play.network.server import Server
 
 LOCAL = "127.0.0.1"
 KEYS = ROOT / "docs" / "examples" / "keys.rules"

@@ -10,13 +10,13 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.loading import load_domain
 from planner.play.agents import AGENTS, default_agent, make_agent
-from planner.play.alphabet import Alphabet
-from planner.play.client import play_remotely
-from planner.play.explorer import Explorer
+from planner.play.agents.human import Human
+from planner.play.explorer.agent import Explorer
 from planner.play.game import Game
-from planner.play.human import Human
 from planner.play.loop import play
-from planner.play.observations import Briefing
+from planner.play.network.alphabet import Alphabet
+from planner.play.network.client import play_remotely
+from planner.play.observations import PriorKnowledge
 from planner.play.opponents import OPPONENTS, make_opponent
 from planner.play.variants import unchecked
 
@@ -126,7 +126,7 @@ def _against_engine(args: Namespace) -> tuple[Domain, dict[str, Any], str]:
         raise InputError("the engine does not say which game it plays", hint="add `--domain NAME`")
     domain = load_domain(args.domain)
     Alphabet(domain)  # Says at once if these rules make no socket game.
-    explorer = Explorer(Briefing(unchecked(domain), {}), spiral=args.explore == "spiral")
+    explorer = Explorer(PriorKnowledge(unchecked(domain), {}), spiral=args.explore == "spiral")
     settings = (
         (args.host or serve.HOST, args.port),
         args.timeout or serve.TIMEOUT,
@@ -136,7 +136,7 @@ def _against_engine(args: Namespace) -> tuple[Domain, dict[str, Any], str]:
         from planner.cli.screen import GameScreen
 
         with GameScreen(args.delay or _DELAY) as screen:
-            ending = play_remotely(explorer, *settings, lambda: screen.show_memory(explorer.memory))
+            ending = play_remotely(explorer, *settings, lambda: screen.show_belief(explorer.belief))
     else:
         ending = play_remotely(explorer, *settings)
     fields = {"status": ending.status, "moves": ending.moves, "turns": len(ending.moves), "cost": ending.cost}

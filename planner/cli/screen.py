@@ -11,8 +11,8 @@ from rich.text import Text
 from planner.cli import output
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.play.explorer.belief import Belief
 from planner.play.game import Game
-from planner.play.memory import Memory
 from planner.render.terminal import TerminalMap, side_by_side
 
 _GAP, _OTHER_LINES, _TRAIL = 4, 7, 24
@@ -45,7 +45,7 @@ class GameScreen:
         def draw() -> Text:
             now, trail = game.now, [frame.state.here for frame in game.frames[-_TRAIL:]]
             boards = [("the true map", game.problem, None)] if truth else []
-            known = [("what the agent knows", game.secrets.apparent, None if now.seen is None else game.seen)]
+            known = [("what the agent knows", game.hidden.apparent, None if now.seen is None else game.seen)]
             size = self._size(len(boards) + 1)
             panels = [
                 (title, self._map(title, problem).lines(now.state, seen, now.opponent, trail, *size))
@@ -57,14 +57,18 @@ class GameScreen:
 
         self._show(draw)
 
-    def show_memory(self, memory: Memory) -> None:
+    def show_belief(self, belief: Belief) -> None:
         def draw() -> Text:
             title, seen = (
                 "what the agent knows",
-                {memory.chart.cell(spot) for spot, sight in memory.chart.sights.items() if sight},
+                {
+                    belief.known_map.cell(position)
+                    for position, sight in belief.known_map.appearances.items()
+                    if sight
+                },
             )
-            lines = self._map(title, memory.problem).lines(memory.state, seen, None, (), *self._size(1))
-            return self._page([(title, lines)], _carried(memory.problem, memory.state))
+            lines = self._map(title, belief.problem).lines(belief.state, seen, None, (), *self._size(1))
+            return self._page([(title, lines)], _carried(belief.problem, belief.state))
 
         self._show(draw)
 

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from planner.cli import options, output
 from planner.files import write_file
 from planner.play.game import Game
+from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
-from planner.play.server import Server, last_line
 
 HOST = "127.0.0.1"
 TIMEOUT = 30.0

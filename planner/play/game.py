@@ -4,10 +4,10 @@ from functools import lru_cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from planner.language.tree import NONE
-from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.play.hidden import Secrets
+from planner.model.turns import take_turn
+from planner.play.hidden import HiddenCells
 from planner.play.variants import masked, with_opponent
 
 Status: TypeAlias = Literal["won", "lost", "stuck", "move-limit"]
@@ -33,7 +33,7 @@ class Game:
         self.problem = problem
         self.rules = rules = problem.domain.game
         self.limit = rules.limit if limit is None else limit
-        self.secrets = Secrets(problem)
+        self.hidden = HiddenCells(problem)
         self.seen: set[int] = set()
         self._trail = [problem.start]
         self._world = lru_cache(maxsize=64)(partial(with_opponent, masked(problem)))
@@ -54,27 +54,21 @@ class Game:
 
     def play(self, label: str, opponent_to: int | None = None) -> None:
         """Plays one turn: the agent moves, then the opponent, unless the agent is now in its way."""
-        state, opponent, cost = self.now.state, self.now.opponent, self.problem.domain.cost_unit
-        revealed: list[int] = []
-        outcome: Step | Refusal
-        if label in self.problem.domain.game_moves:
-            outcome = self._world(opponent).interpreter.apply(state, label)
-            revealed = self.secrets.uncover(state, label, opponent, outcome)
-        else:
-            label, outcome = NO_MOVE, Refusal("that is not a move", None)
-        if isinstance(outcome, Step):
-            state, cost = outcome
-            if state.here != self._trail[-1]:
-                self._trail.append(state.here)
-        elif outcome.lost:
+        before, opponent = self.now.state, self.now.opponent
+        label = label if label in self.problem.domain.game_moves else NO_MOVE
+        state, cost, refusal = turn = take_turn(self._world(opponent), before, label)
+        revealed = self.hidden.uncover(before, label, opponent, turn)
+        if turn.lost:
             self.status = "lost"
-        elif revealed:
+        elif refusal and revealed:
             state, cost = self._thrown_back(state, opponent), cost * self.rules.penalty
+        elif state.here != self._trail[-1]:
+            self._trail.append(state.here)
         if opponent_to is not None and opponent_to != state.here:
             if self.status is None and self._is_goal(state, opponent):
                 self.status = "won"  # Its step comes too late to matter.
             opponent = opponent_to
-        note = outcome.reason if isinstance(outcome, Refusal) else ""
+        note = refusal.reason if refusal else ""
         seen, total = self._look(state.here), self.now.cost + cost
         self.frames.append(Frame(state, opponent, seen, tuple(revealed), label, total, note))
         self._judge()

@@ -1,12 +1,12 @@
 """Cell fields that the agent finds out about only by running into them."""
 
-from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.model.turns import Turn, take_turn
 from planner.play.variants import masked, with_opponent
 
 
-class Secrets:
+class HiddenCells:
     """The cells whose hidden fields are still unknown, and the map as it looks meanwhile."""
 
     def __init__(self, problem: Problem) -> None:
@@ -15,16 +15,15 @@ class Secrets:
         self.cells = {cell for table in tables for cell, value in enumerate(table) if value}
         self.apparent = masked(problem, self.cells)
 
-    def uncover(self, state: State, label: str, opponent: int | None, outcome: Step | Refusal) -> list[int]:
+    def uncover(self, state: State, label: str, opponent: int | None, outcome: Turn) -> list[int]:
         """Reveals the cells that made a move turn out otherwise than it looked."""
 
-        def attempt(problem: Problem) -> Step | Refusal:
-            return with_opponent(problem, opponent).interpreter.apply(state, label)
+        def attempt(problem: Problem) -> Turn:
+            return take_turn(with_opponent(problem, opponent), state, label)
 
         found: list[int] = []
         while self.cells and not _alike(expected := attempt(self.apparent), outcome):
-            aim = expected.state.here if isinstance(expected, Step) else state.here
-            culprit = aim
+            culprit = aim = expected.state.here
             if aim not in self.cells:
                 # Unmask outwards until the move changes: the last cell unmasked had a part in it.
                 suspects = sorted(
@@ -43,7 +42,7 @@ class Secrets:
         return abs(first // columns - second // columns) + abs(first % columns - second % columns)
 
 
-def _alike(first: Step | Refusal, second: Step | Refusal) -> bool:
-    if isinstance(first, Refusal) and isinstance(second, Refusal):
+def _alike(first: Turn, second: Turn) -> bool:
+    if first.refusal and second.refusal:
         return first.lost == second.lost
     return first == second

@@ -6,17 +6,17 @@ from planner.play.game import Game
 from planner.play.observations import Agent
 from planner.play.opponents import Opponent
 from planner.play.record import Record, record_of
-from planner.play.senses import Senses
+from planner.play.sensors import Sensors
 
 
 def play(
     game: Game, agent: Agent, opponent: Opponent | None = None, watcher: Callable[[], None] = lambda: None
 ) -> Record:
     """Plays to the end. Both sides choose from the same state. `watcher` is called before and after each turn."""
-    senses = Senses(game)
+    sensors = Sensors(game)
     watcher()
     while game.status is None:
-        label = agent.act(senses.observe())
+        label = agent.act(sensors.observe())
         if label is None:
             game.resign()
             break

@@ -9,10 +9,10 @@ from planner.maps.map import Value
 from planner.model.problem import Problem
 from planner.model.state import State
 
-Spot: TypeAlias = tuple[int, int]  # Rows down and columns across from some origin.
+Position: TypeAlias = tuple[int, int]  # Rows down and columns across from some origin.
 
 
-class Sight(NamedTuple):
+class Appearance(NamedTuple):
     """What one cell looks like."""
 
     fields: tuple[int, ...]  # In the order of `visible_fields`.
@@ -20,14 +20,14 @@ class Sight(NamedTuple):
     things: tuple[tuple[str, tuple[tuple[str, int], ...]], ...] = ()  # Each one's kind and attributes.
 
 
-class View(NamedTuple):
+class LocalView(NamedTuple):
     """The observation where the rules have a `view`: the cells around the agent, with ahead as up."""
 
-    sights: Mapping[Spot, Sight | None]  # None is off the map.
-    travelled: Spot | None = None  # From the start, with the first heading as up. A socket does not say.
+    appearances: Mapping[Position, Appearance | None]  # None is off the map.
+    travelled: Position | None = None  # From the start, with the first heading as up. A socket does not say.
 
 
-class Situation(NamedTuple):
+class FullView(NamedTuple):
     """The observation where the rules have no `view`: the map as it appears, and where everyone is."""
 
     problem: Problem  # The same object until something hidden comes to light.
@@ -35,10 +35,10 @@ class Situation(NamedTuple):
     opponent: int | None
 
 
-Observation: TypeAlias = View | Situation
+Observation: TypeAlias = LocalView | FullView
 
 
-class Briefing(NamedTuple):
+class PriorKnowledge(NamedTuple):
     """What an agent with a view knows beforehand: the rules, their parameters and what it carries."""
 
     domain: Domain
@@ -61,13 +61,13 @@ def visible_fields(domain: Domain) -> list[Variable]:
     ]
 
 
-def window(radius: int) -> list[Spot]:
+def window(radius: int) -> list[Position]:
     """The cells of a view, row by row, without the centre."""
     reach = range(-radius, radius + 1)
     return [(down, across) for down in reach for across in reach if down or across]
 
 
-def turned(spot: Spot, quarters: int) -> Spot:
-    """A spot after some clockwise quarter turns about the origin."""
-    down, across = spot
+def turned(position: Position, quarters: int) -> Position:
+    """A position after some clockwise quarter turns about the origin."""
+    down, across = position
     return ((down, across), (across, -down), (-down, -across), (-across, down))[quarters % 4]

@@ -36,7 +36,7 @@ def make_opponent(problem: Problem, name: str, seed: int = 0) -> Opponent | None
         raise InputError(f"the rules of {problem.domain.name} have no opponent", hint=hint)
     if problem.given(place) == NONE:
         raise InputError(f"the map has no `{place.name}` to move", problem.map.span)
-    ground = Ground(problem)
+    ground = OpponentGraph(problem)
     if name == "chase":
         return lambda turn, own, agent: ground.first_step(own, agent, avoiding=NONE, stop_short=True)
     if name == "random":
@@ -77,7 +77,7 @@ def read_timetable(source: Source, problem: Problem) -> tuple[list[int], list[in
     return turns, targets
 
 
-class Ground:
+class OpponentGraph:
     """The opponent may step wherever one of the agent's moves could, with the agent's first inventory."""
 
     def __init__(self, problem: Problem) -> None:

@@ -6,9 +6,9 @@ from planner.generator import generate
 from planner.language.diagnostics import InputError
 from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
+from planner.play.explorer.resources import Resources
 from planner.play.game import Game
 from planner.play.loop import play
-from planner.play.thrift import Thrift
 from planner.search import solve
 from planner.search.scout import Scout
 
@@ -199,8 +199,8 @@ def test_a_variable_that_starts_on_a_place_not_yet_seen(tmp_path):
 def test_a_chamber_that_can_be_entered_from_two_sides(text):
     """Each way in ends where the other must pass to get out."""
     problem = treasure(text)
-    thrift, scout = Thrift(problem.domain), Scout(problem, problem.initial)
-    assert scout.survey(thrift.tolls(thrift.scarce, 0), goal=True, fine=True, budget=10**6).goal
+    resources, scout = Resources(problem.domain), Scout(problem, problem.initial)
+    assert scout.survey(resources.tolls(resources.scarce, 0), goal=True, fine=True, budget=10**6).goal
     assert explore(problem).status == "won"
 
 

@@ -9,7 +9,7 @@ from planner.loading import load_domain, loads
 from planner.play.agents import make_agent
 from planner.play.game import Game
 from planner.play.loop import play
-from planner.play.senses import Senses, briefing_for
+from planner.play.sensors import Sensors, prior_knowledge
 from planner.search import solve
 
 
@@ -99,6 +99,6 @@ def test_nothing_that_an_agent_holds_leads_to_the_true_map(make):
     play(game, agent)
     secret = problem.domain.fields["wall" if problem.domain.game.hidden else "tile"]
     truths = [game, problem, problem.map, problem.map.source, problem.map.grid, problem.table(secret)]
-    held = reachable_from(agent, briefing_for(problem), Senses(game).observe())
+    held = reachable_from(agent, prior_knowledge(problem), Sensors(game).observe())
     assert [truth for truth in truths if id(truth) in held] == []
     assert all(id(truth) in reachable_from(game) for truth in truths)

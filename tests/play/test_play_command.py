@@ -14,7 +14,7 @@ from support import COMMAND, ROOT, run_planner
 from planner.cli import main
 from planner.loading import load, load_domain
 from planner.maps.text import read_source
-from planner.play.human import key_bindings
+from planner.play.agents.human import key_bindings
 from planner.play.record import frames, parse_record
 
 

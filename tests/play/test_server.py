@@ -6,7 +6,7 @@ from play_support import ISLANDS, KEYS, LOCAL, command, converse, serve_command,
 
 from planner.loading import load, loads
 from planner.play.game import Game
-from planner.play.server import last_line
+from planner.play.network.server import last_line
 
 POND = "~~~~~\n~> $~\n~~~~~\n"
 WIN = "FFLLFF"

@@ -4,12 +4,12 @@ from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.play.game import Game
 from planner.play.observations import (
-    Briefing,
+    Appearance,
+    FullView,
+    LocalView,
     Observation,
-    Sight,
-    Situation,
-    Spot,
-    View,
+    Position,
+    PriorKnowledge,
     turned,
     visible_fields,
     window,
@@ -17,16 +17,16 @@ from planner.play.observations import (
 from planner.play.variants import unchecked
 
 
-def briefing_for(problem: Problem) -> Briefing:
+def prior_knowledge(problem: Problem) -> PriorKnowledge:
     domain = problem.domain
     told = [given for given in domain.givens.values() if given.role == "param"]
     names = {symbol.name for symbol in (*told, *domain.scalars) if symbol.type.kind != "cell"}
     heading = domain.game.heading and domain.game.heading.name
     values = {name: value for name, value in problem.map.values.items() if name in names and name != heading}
-    return Briefing(unchecked(domain), values)
+    return PriorKnowledge(unchecked(domain), values)
 
 
-class Senses:
+class Sensors:
     def __init__(self, game: Game) -> None:
         self._game, self._problem = game, game.problem
         problem, domain = game.problem, game.problem.domain
@@ -48,40 +48,45 @@ class Senses:
     def observe(self) -> Observation:
         game = self._game
         if game.rules.view is None:
-            return Situation(game.secrets.apparent, game.now.state, game.now.opponent)
+            return FullView(game.hidden.apparent, game.now.state, game.now.opponent)
         return self.view()
 
-    def view(self) -> View:
+    def view(self) -> LocalView:
         problem, now = self._problem, self._game.now
         cells = self.cells_in_view()
         for cell in now.revealed:  # A bump may throw the agent out of sight of what it hit.
             cells[turned(self._offset(cell, now.state.here), -self._heading())] = cell
         heading = self._game.rules.heading
         at_first = problem.value(problem.initial, heading) if heading else 0
-        sights = {spot: None if cell == NONE else self._sight(cell) for spot, cell in cells.items()}
-        return View(sights, turned(self._offset(now.state.here, problem.start), -at_first))
+        appearances = {
+            position: None if cell == NONE else self._sight(cell) for position, cell in cells.items()
+        }
+        return LocalView(appearances, turned(self._offset(now.state.here, problem.start), -at_first))
 
-    def cells_in_view(self) -> dict[Spot, int]:
+    def cells_in_view(self) -> dict[Position, int]:
         row, column = divmod(self._game.now.state.here, self._problem.columns)
         heading = self._heading()
-        offsets = ((spot, turned(spot, heading)) for spot in window(self._game.rules.view or 0))
-        return {spot: self._problem.cell_at(row + down, column + across) for spot, (down, across) in offsets}
+        offsets = ((position, turned(position, heading)) for position in window(self._game.rules.view or 0))
+        return {
+            position: self._problem.cell_at(row + down, column + across)
+            for position, (down, across) in offsets
+        }
 
     def _heading(self) -> int:
         heading = self._game.rules.heading
         return self._problem.value(self._game.now.state, heading) if heading else 0
 
-    def _offset(self, cell: int, origin: int) -> Spot:
+    def _offset(self, cell: int, origin: int) -> Position:
         columns = self._problem.columns
         return cell // columns - origin // columns, cell % columns - origin % columns
 
-    def _sight(self, cell: int) -> Sight:
+    def _sight(self, cell: int) -> Appearance:
         places, opponent = self._places.get(cell, []), self._game.rules.opponent
         if opponent and cell == self._game.now.opponent:
             places = [*places, opponent.name]
         fields = tuple(self._apparent(field, cell) for field in self._fields)
-        return Sight(fields, tuple(sorted(places)), tuple(sorted(self._things.get(cell, ()))))
+        return Appearance(fields, tuple(sorted(places)), tuple(sorted(self._things.get(cell, ()))))
 
     def _apparent(self, field: Variable, cell: int) -> int:
         value = self._game.now.state.changes.get((field, cell))
-        return int(self._game.secrets.apparent.table(field)[cell] if value is None else value)
+        return int(self._game.hidden.apparent.table(field)[cell] if value is None else value)

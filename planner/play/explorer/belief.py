@@ -4,36 +4,40 @@ from functools import cached_property
 
 from planner.language.domain import Domain, Glyph, symbols_behind
 from planner.language.tree import NONE, QUANTIFIERS, Expr, Given, Op, Type, Variable, expressions_in
-from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.play.alphabet import sight_of
-from planner.play.chart import PARKED, Chart
-from planner.play.observations import Briefing, Sight, Spot, View, turned, window
+from planner.model.turns import take_turn
+from planner.play.explorer.known_map import PARKED, KnownMap
+from planner.play.network.alphabet import appearance_of
+from planner.play.observations import Appearance, LocalView, Position, PriorKnowledge, turned, window
 from planner.play.variants import NOWHERE
 
 NEARBY = 8  # Cells to each side. Most decisions need no more, so their cost does not grow with the map.
 _AROUND = [(0, 0), *window(NEARBY)]
 
 
-class Memory:
-    """The chart holds each cell as it was first seen, and `state` what has changed since.
+class Belief:
+    """The known_map holds each cell as it was first seen, and `state` what has changed since.
 
     So a counter's range follows from what has been seen.
     """
 
-    def __init__(self, briefing: Briefing) -> None:
-        self.domain = domain = briefing.domain
+    def __init__(self, prior: PriorKnowledge) -> None:
+        self.domain = domain = prior.domain
         starts = (glyph for glyph in domain.legend.values() if "start" in glyph.places)
-        self._underfoot = Sight(sight_of(domain, next(starts, Glyph({}, (), {}, {}, NOWHERE))).fields)
-        self.chart = Chart(briefing, self._underfoot)
-        self.chart.enter((0, 0), self._underfoot)
-        self.surprises = 0  # How often a view has contradicted the memory.
+        self._underfoot = Appearance(
+            appearance_of(domain, next(starts, Glyph({}, (), {}, {}, NOWHERE))).fields
+        )
+        self.known_map = KnownMap(prior, self._underfoot)
+        self.known_map.enter((0, 0), self._underfoot)
+        self.surprises = 0  # How often a view has contradicted the belief.
         self.cost = 0
         self.lost = False
         self._acts_locally = _acts_locally(domain)
-        self._barred: set[Spot] = set()  # Cells that it has failed to enter, for no reason that it can see.
-        self._nearby: tuple[Spot, Problem] | None = None
+        self._barred: set[Position] = (
+            set()
+        )  # Cells that it has failed to enter, for no reason that it can see.
+        self._nearby: tuple[Position, Problem] | None = None
         self.state = self._before = self.problem.initial
         self._start_values = self.state.scalars
         # Whether more of the map can change a start value, as it does a count of what is left to collect.
@@ -42,65 +46,69 @@ class Memory:
     @cached_property
     def problem(self) -> Problem:
         in_use = {(0, 0), self.here, *self._changed()} if self._barred else set()
-        return self.chart.problem(without=self._barred - in_use)
+        return self.known_map.problem(without=self._barred - in_use)
 
     @property
     def nearby(self) -> Problem:
         """The problem on the cells around the agent, or the whole one if that is small or the rules need it."""
-        if not self._acts_locally or self._barred or len(self.chart.sights) < len(_AROUND):
+        if not self._acts_locally or self._barred or len(self.known_map.appearances) < len(_AROUND):
             return self.problem
         row, column = here = self.here
         if self._nearby is None or max(abs(a - b) for a, b in zip(self._nearby[0], here, strict=True)) > 3:
             around = [(row + down, column + across) for down, across in _AROUND]
-            self._nearby = here, self.chart.problem(only=[*around, *self._changed()])
+            self._nearby = here, self.known_map.problem(only=[*around, *self._changed()])
         problem = self._nearby[1]
         values = zip(self.state.scalars, self.domain.scalars, strict=True)
         return problem if all(problem.fits(value, v.type) for value, v in values) else self.problem
 
     @property
-    def here(self) -> Spot:
-        return self.chart.spot(self.state.here)
+    def here(self) -> Position:
+        return self.known_map.position(self.state.here)
 
     @property
     def version(self) -> int:
         """Goes up with every new cell and every surprise."""
-        return len(self.chart.sights) + self.surprises
+        return len(self.known_map.appearances) + self.surprises
 
     def at_goal(self) -> bool:
         return self.problem.interpreter.is_goal(self.state)
 
     def move(self, label: str) -> None:
         """Dead reckoning: the move is run on the remembered map."""
-        self._before, outcome = self.state, None
-        if "problem" not in vars(self):
-            outcome = self.nearby.interpreter.apply(self.state, label)
-        if not isinstance(outcome, Step):
-            outcome = self.problem.interpreter.apply(self.state, label)
-        if isinstance(outcome, Step):
-            self.state, self.cost = outcome.state, self.cost + outcome.cost
-        else:
-            self.lost, self.cost = outcome.lost, self.cost + self.domain.cost_unit
+        turn = None if "problem" in vars(self) else take_turn(self.nearby, self.state, label)
+        if turn is None or turn.refusal:
+            turn = take_turn(self.problem, self.state, label)
+        self._before, self.state = self.state, turn.state
+        self.cost, self.lost = self.cost + turn.cost, turn.lost
 
-    def see(self, view: View) -> list[Spot]:
-        """Takes in a view, and returns the spots that are new."""
-        chart, here = self.chart, view.travelled or self.here
+    def see(self, view: LocalView) -> list[Position]:
+        """Takes in a view, and returns the positions that are new."""
+        known_map, here = self.known_map, view.travelled or self.here
         self._check_last_move(here)
         heading = self.domain.game.heading
         quarters = self.state.scalars[self.domain.scalars.index(heading)] if heading else 0
-        seen: dict[Spot, Sight | None] = {}
-        for offset, sight in view.sights.items():
+        seen: dict[Position, Appearance | None] = {}
+        for offset, sight in view.appearances.items():
             down, across = turned(offset, quarters)
             seen[here[0] + down, here[1] + across] = sight
-        if not chart.sights.get(here):  # Carried beyond what it knew, the agent cannot see what it stands on.
+        if not known_map.appearances.get(
+            here
+        ):  # Carried beyond what it knew, the agent cannot see what it stands on.
             seen[here] = self._underfoot
-        fresh = [spot for spot in seen if spot not in chart.sights]
-        self._make_room([spot for spot, sight in seen.items() if sight and not chart.sights.get(spot)])
-        self.state = State((chart.cell(here), *self.state.scalars[1:]), self.state.changes)
-        for spot, sight in seen.items():
-            if sight and (known := chart.sights.get(spot)):
-                self._correct(spot, known, sight)
-            elif sight or spot not in chart.sights:
-                chart.enter(spot, sight)
+        fresh = [position for position in seen if position not in known_map.appearances]
+        self._make_room(
+            [
+                position
+                for position, sight in seen.items()
+                if sight and not known_map.appearances.get(position)
+            ]
+        )
+        self.state = State((known_map.cell(here), *self.state.scalars[1:]), self.state.changes)
+        for position, sight in seen.items():
+            if sight and (known := known_map.appearances.get(position)):
+                self._correct(position, known, sight)
+            elif sight or position not in known_map.appearances:
+                known_map.enter(position, sight)
                 self._forget_problems()
         if self._revises_start:
             self._revise_start()
@@ -118,12 +126,12 @@ class Memory:
         self._start_values = problem.initial.scalars
         self.state = State(tuple(values), self.state.changes)
 
-    def _check_last_move(self, here: Spot) -> None:
+    def _check_last_move(self, here: Position) -> None:
         """A rule may read what is out of sight, as a gate does that opens once every gem is taken."""
         before, expected = self._before, self.here
         if here != expected:
             self.surprises += 1
-            if here == self.chart.spot(before.here):
+            if here == self.known_map.position(before.here):
                 self.state = before
                 self._barred.add(expected)
                 self._forget_problems()
@@ -136,10 +144,10 @@ class Memory:
         values = zip(state.scalars, self.domain.scalars, strict=True)
         return state.changes, [value for value, v in values if v.type.kind not in ("cell", "direction")]
 
-    def _correct(self, spot: Spot, known: Sight, sight: Sight) -> None:
+    def _correct(self, position: Position, known: Appearance, sight: Appearance) -> None:
         """Brings a known cell into line with what it looks like now."""
-        cell, fields = self.chart.cell(spot), list(known.fields)
-        for number, (field, value) in enumerate(zip(self.chart.fields, sight.fields, strict=True)):
+        cell, fields = self.known_map.cell(position), list(known.fields)
+        for number, (field, value) in enumerate(zip(self.known_map.fields, sight.fields, strict=True)):
             if value == self.state.changes.get((field, cell), fields[number]):
                 continue
             self.surprises += 1
@@ -149,29 +157,31 @@ class Memory:
                 self.state = State(self.state.scalars, changes)
             else:
                 fields[number] = value
-        if (now := Sight(tuple(fields), sight.places, known.things)) != known:
+        if (now := Appearance(tuple(fields), sight.places, known.things)) != known:
             self.surprises += 1
-            self.chart.enter(spot, now)
+            self.known_map.enter(position, now)
             self._forget_problems()
 
-    def _changed(self) -> list[Spot]:
+    def _changed(self) -> list[Position]:
         """These stay on any map, since what was taken from them sets the counters' ranges."""
-        return [self.chart.spot(i) for v, i in self.state.changes if v.index and v.index.kind == "cell"]
+        return [
+            self.known_map.position(i) for v, i in self.state.changes if v.index and v.index.kind == "cell"
+        ]
 
     def _forget_problems(self) -> None:
         vars(self).pop("problem", None)
         self._nearby = None
 
-    def _make_room(self, spots: list[Spot]) -> None:
-        chart = self.chart
-        top, left, columns = chart.top, chart.left, chart.columns
-        if not chart.make_room(spots):
+    def _make_room(self, positions: list[Position]) -> None:
+        known_map = self.known_map
+        top, left, columns = known_map.top, known_map.left, known_map.columns
+        if not known_map.make_room(positions):
             return
 
         def renumbered(value: int, type: Type | None) -> int:
             if type is None or type.kind != "cell" or value in (NONE, PARKED):
                 return value
-            return chart.cell((value // columns + top, value % columns + left))
+            return known_map.cell((value // columns + top, value % columns + left))
 
         def all_renumbered(values: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(map(renumbered, values, (variable.type for variable in self.domain.scalars)))

@@ -14,7 +14,7 @@ class PeerGone(Exception):
         self.orderly = orderly
 
 
-class Wire:
+class Connection:
     def __init__(self, connection: socket.socket, timeout: float) -> None:
         self._socket, self._timeout = connection, timeout
         connection.settimeout(timeout)

@@ -5,17 +5,17 @@ import socket
 from contextlib import closing
 
 from planner.language.diagnostics import InputError
-from planner.play.alphabet import Alphabet
 from planner.play.game import Game
-from planner.play.senses import Senses
-from planner.play.wire import PeerGone, Wire
+from planner.play.network.alphabet import Alphabet
+from planner.play.network.connection import Connection, PeerGone
+from planner.play.sensors import Sensors
 
 
 class Server:
     """Listens from the moment it is made, for one agent."""
 
     def __init__(self, game: Game, host: str, port: int) -> None:
-        self._game, self._senses = game, Senses(game)
+        self._game, self._sensors = game, Sensors(game)
         self._alphabet = Alphabet(game.problem.domain)
         self._starts = {mark for mark, glyph in game.problem.domain.legend.items() if "start" in glyph.places}
         try:
@@ -39,21 +39,21 @@ class Server:
             except TimeoutError:
                 game.resign()
                 return f"no agent connected within {connect_timeout:g} s"
-        with closing(Wire(connection, timeout)) as wire:
+        with closing(Connection(connection, timeout)) as peer:
             try:
                 while game.status is None:
-                    wire.send(self._view())
-                    game.play(self._alphabet.move(wire.receive(1)[0]))
+                    peer.send(self._view())
+                    game.play(self._alphabet.move(peer.receive(1)[0]))
             except PeerGone as gone:
                 game.resign()
                 return f"the agent {gone} on turn {game.turn}"
         return ""
 
     def _view(self) -> bytes:
-        map, alphabet, sights = self._game.problem.map, self._alphabet, self._senses.view().sights
+        map, alphabet, appearances = self._game.problem.map, self._alphabet, self._sensors.view().appearances
         view = bytearray()
-        for spot, cell in self._senses.cells_in_view().items():
-            sight = sights[spot]
+        for position, cell in self._sensors.cells_in_view().items():
+            sight = appearances[position]
             if sight not in alphabet.bytes:
                 hint = "the socket game sends one character of the legend for each cell"
                 raise InputError("the legend has no character for this cell", map.cell_span(cell), hint=hint)
@@ -61,7 +61,7 @@ class Server:
             row, column = divmod(cell, map.columns)
             written = map.grid.rows[row][column : column + 1] if map.grid and sight else ""
             as_written = (
-                written and written not in self._starts and alphabet.sights.get(ord(written)) == sight
+                written and written not in self._starts and alphabet.appearances.get(ord(written)) == sight
             )
             view.append(ord(written) if as_written else alphabet.bytes[sight])
         return bytes(view)

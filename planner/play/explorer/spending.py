@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from planner.play.frontier import Frontier
-from planner.play.memory import Memory
-from planner.play.thrift import SPENDING, Thrift
+from planner.play.explorer.belief import Belief
+from planner.play.explorer.frontier import Frontier
+from planner.play.explorer.resources import SPENDING, Resources
 from planner.search.scout import Arrival, Reach, Scout
 
 _SHORTLIST = 4  # For each way of paying.
@@ -38,11 +38,11 @@ class Merit(NamedTuple):
 class Appraiser:
     """Tries each of a few ventures in thought, and sees what it opens and what can still be done afterwards."""
 
-    def __init__(self, scout: Scout, memory: Memory, frontier: Frontier, thrift: Thrift) -> None:
-        self._scout, self._memory, self._frontier, self._thrift = scout, memory, frontier, thrift
-        self._budget = _LEAST_BUDGET + _BUDGET_PER_CELL * len(memory.chart.sights)
-        self._lookouts = frontier.lookouts()
-        self._tolls = thrift.tolls(thrift.scarce, _WASTE)
+    def __init__(self, scout: Scout, belief: Belief, frontier: Frontier, resources: Resources) -> None:
+        self._scout, self._belief, self._frontier, self._resources = scout, belief, frontier, resources
+        self._budget = _LEAST_BUDGET + _BUDGET_PER_CELL * len(belief.known_map.appearances)
+        self._viewpoints = frontier.viewpoints()
+        self._tolls = resources.tolls(resources.scarce, _WASTE)
 
     def best_plan(self, whole: Reach) -> list[str]:
         """`whole` is the widest survey of everything that the agent can do."""
@@ -50,10 +50,10 @@ class Appraiser:
             return []
         now = self._outlook(whole)
         ventures = [*self._enriching(whole), *self._shortlist(whole)]
-        for variable in self._thrift.scarce:
-            tolls = self._thrift.tolls([variable], _WASTE)
+        for variable in self._resources.scarce:
+            tolls = self._resources.tolls([variable], _WASTE)
             ventures += self._shortlist(
-                self._scout.survey(tolls, targets=self._lookouts, budget=self._budget)
+                self._scout.survey(tolls, targets=self._viewpoints, budget=self._budget)
             )
         distinct = {venture.reach.state(venture.arrival): venture for venture in ventures}
         merits = {venture: self._merit(venture, now) for venture in distinct.values()}
@@ -72,27 +72,33 @@ class Appraiser:
         return ventures[:_SHORTLIST]
 
     def _enriching(self, whole: Reach) -> list[Venture]:
-        """The first lookout on the way to the richest homecoming, which is a look that costs nothing."""
+        """The first viewpoint on the way to the richest homecoming, which is a look that costs nothing."""
         ends = whole.homecomings or whole.holdings
-        richest = max(ends, key=lambda arrival: self._thrift.worth(whole.load(arrival)))
-        lookouts = set(self._lookouts)
-        return [Venture(whole, arrival, 0) for arrival in whole.way(richest) if arrival.cell in lookouts][:1]
+        richest = max(ends, key=lambda arrival: self._resources.worth(whole.load(arrival)))
+        viewpoints = set(self._viewpoints)
+        return [Venture(whole, arrival, 0) for arrival in whole.way(richest) if arrival.cell in viewpoints][
+            :1
+        ]
 
     def _merit(self, venture: Venture, now: Outlook) -> Merit:
         start = venture.reach.state(venture.arrival)
-        after = self._scout.survey(self._tolls, start, targets=self._lookouts, budget=self._budget, fine=True)
+        after = self._scout.survey(
+            self._tolls, start, targets=self._viewpoints, budget=self._budget, fine=True
+        )
         outlook = self._outlook(after)
         promise = self._promise([arrival for arrival in after.targets if arrival.cost < SPENDING])
         loss = max(0, now.worth - outlook.worth)
         purchases, walk = divmod(venture.arrival.cost, SPENDING)
         cost = loss + purchases / 2 + (1 + walk) / _WALK_PER_WORTH
-        leads_on = any(self._frontier.borders_unseen(self._memory.chart.spot(a.cell)) for a in after.targets)
+        leads_on = any(
+            self._frontier.borders_unseen(self._belief.known_map.position(a.cell)) for a in after.targets
+        )
         return Merit(leads_on, outlook.gets_home, loss == 0, promise / cost)
 
     def _outlook(self, reach: Reach) -> Outlook:
         ends = reach.homecomings or reach.holdings
-        return Outlook(bool(reach.homecomings), max(self._thrift.worth(reach.load(end)) for end in ends))
+        return Outlook(bool(reach.homecomings), max(self._resources.worth(reach.load(end)) for end in ends))
 
     def _promise(self, arrivals: list[Arrival]) -> int:
-        spots = {self._memory.chart.spot(arrival.cell) for arrival in arrivals}
-        return self._frontier.promise(spots, spots)
+        positions = {self._belief.known_map.position(arrival.cell) for arrival in arrivals}
+        return self._frontier.promise(positions, positions)

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 
 from planner.model.state import State
-from planner.play.observations import Observation, Situation
-from planner.play.routes import Route, Routes, rest_of
+from planner.play.agents.routes import Route, Routes, rest_of
+from planner.play.observations import FullView, Observation
 
 _LEAST_PATIENCE = 100  # Turns. On a larger map, one for each cell.
 
@@ -22,7 +22,7 @@ class Replanner(ABC):
         self.standstill = 0  # Turns since the opponent last moved.
 
     def act(self, observation: Observation) -> str | None:
-        assert isinstance(observation, Situation)
+        assert isinstance(observation, FullView)
         problem, state, opponent = observation
         self.turn += 1
         self.standstill = self.standstill + 1 if opponent == self.opponent else 0

@@ -7,11 +7,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from planner.language.diagnostics import InputError
-from planner.play.alphabet import Alphabet
-from planner.play.explorer import Explorer
+from planner.play.explorer.agent import Explorer
 from planner.play.game import Status
-from planner.play.observations import View
-from planner.play.wire import PeerGone, Wire
+from planner.play.network.alphabet import Alphabet
+from planner.play.network.connection import Connection, PeerGone
+from planner.play.observations import LocalView
 
 _START_UP_SECONDS = 3.0  # Scripts start the engine and the agent together.
 
@@ -32,30 +32,30 @@ def play_remotely(
     limit: int,
     watcher: Callable[[], None] = lambda: None,
 ) -> Ending:
-    memory, alphabet = explorer.memory, Alphabet(explorer.memory.domain)
+    belief, alphabet = explorer.belief, Alphabet(explorer.belief.domain)
     moves: list[str] = []
 
     def ending(status: Status, remark: str = "") -> Ending:
-        return Ending(status, moves, memory.problem.cost_value(memory.cost), remark)
+        return Ending(status, moves, belief.problem.cost_value(belief.cost), remark)
 
-    with closing(Wire(_connect(address, timeout), timeout)) as wire:
+    with closing(Connection(_connect(address, timeout), timeout)) as peer:
         try:
             while True:
-                view = _decode(alphabet, wire.receive(len(alphabet.spots)), len(moves))
+                view = _decode(alphabet, peer.receive(len(alphabet.positions)), len(moves))
                 if len(moves) >= limit:
                     return ending("move-limit")
                 if (label := explorer.act(view)) is None:
                     return ending("stuck")
                 moves.append(label)
-                wire.send(label.encode())
+                peer.send(label.encode())
                 watcher()
         except PeerGone as gone:
             if not gone.orderly or not moves:
                 raise InputError(f"the engine {gone} on turn {len(moves)}") from None
-    if memory.at_goal():
+    if belief.at_goal():
         return ending("won")
-    if memory.lost or len(moves) >= limit:
-        return ending("lost" if memory.lost else "move-limit")
+    if belief.lost or len(moves) >= limit:
+        return ending("lost" if belief.lost else "move-limit")
     return ending(
         "stuck",
         "the engine closed the connection before the game was won: it has stopped, or allows fewer moves",
@@ -77,9 +77,14 @@ def _connect(address: tuple[str, int], timeout: float) -> socket.socket:
         time.sleep(0.05)
 
 
-def _decode(alphabet: Alphabet, data: bytes, turn: int) -> View:
+def _decode(alphabet: Alphabet, data: bytes, turn: int) -> LocalView:
     for byte in data:
-        if byte not in alphabet.sights:
+        if byte not in alphabet.appearances:
             title = f"the engine's view on turn {turn} holds {chr(byte)!a}, which is not in the legend"
             raise InputError(title, hint="check the port, and that `--domain` names the engine's game")
-    return View({spot: alphabet.sights[byte] for spot, byte in zip(alphabet.spots, data, strict=True)})
+    return LocalView(
+        {
+            position: alphabet.appearances[byte]
+            for position, byte in zip(alphabet.positions, data, strict=True)
+        }
+    )

@@ -4,12 +4,12 @@ from collections import Counter, deque
 
 from planner.limits import LimitReached
 from planner.model.state import State
-from planner.play.frontier import Frontier
-from planner.play.memory import Memory
-from planner.play.observations import Briefing, Observation, View
-from planner.play.roaming import Roamer
-from planner.play.thrift import Thrift
-from planner.play.ventures import Appraiser
+from planner.play.explorer.belief import Belief
+from planner.play.explorer.exploration import FreeExploration
+from planner.play.explorer.frontier import Frontier
+from planner.play.explorer.resources import Resources
+from planner.play.explorer.spending import Appraiser
+from planner.play.observations import LocalView, Observation, PriorKnowledge
 from planner.search import solve
 from planner.search.scout import Reach, Scout, Tolls
 
@@ -27,77 +27,77 @@ _MOST_REPEATS = 20  # Of one surprise. After that, the rules evidently turn on s
 class Explorer:
     """Wins if it knows how. Else it fetches and looks around for free, else it spends, else it goes home."""
 
-    def __init__(self, briefing: Briefing, *, spiral: bool = False) -> None:
+    def __init__(self, prior: PriorKnowledge, *, spiral: bool = False) -> None:
         self.replanned: list[int] = []
-        self.memory = memory = Memory(briefing)
-        self._frontier, self._thrift = Frontier(memory), Thrift(briefing.domain)
-        self._roamer = Roamer(memory, self._frontier, self._thrift, spiral)
+        self.belief = belief = Belief(prior)
+        self._frontier, self._resources = Frontier(belief), Resources(prior.domain)
+        self._exploration = FreeExploration(belief, self._frontier, self._resources, spiral)
         self._plan: deque[str] = deque()
         self._winning = False
         self._turn = -1
-        self._disappointed_on: int | None = None  # The memory's version when a seeming win was none.
+        self._disappointed_on: int | None = None  # The belief's version when a seeming win was none.
         self._surprised_in: Counter[State] = Counter()  # Since the last new cell.
         self._credit = 0
 
     def act(self, observation: Observation) -> str | None:
-        assert isinstance(observation, View)
-        memory, surprises = self.memory, self.memory.surprises
-        fresh = memory.see(observation)
+        assert isinstance(observation, LocalView)
+        belief, surprises = self.belief, self.belief.surprises
+        fresh = belief.see(observation)
         self._frontier.update(fresh)
         self._turn += 1
         self._credit = min(self._credit + _EARNED_PER_MOVE, _QUICK_BUDGET)
         if fresh:
             self._surprised_in.clear()
-        elif memory.surprises != surprises:
-            self._surprised_in[memory.state] += 1
-            if self._surprised_in[memory.state] > _MOST_REPEATS:
+        elif belief.surprises != surprises:
+            self._surprised_in[belief.state] += 1
+            if self._surprised_in[belief.state] > _MOST_REPEATS:
                 return None
-        if not self._plan or memory.surprises != surprises or (fresh and not self._winning):
+        if not self._plan or belief.surprises != surprises or (fresh and not self._winning):
             self._plan = deque(self._decide())
             self.replanned += [self._turn] if self._turn and self._plan else []
         if not self._plan:
             return None
         label = self._plan.popleft()
-        memory.move(label)
+        belief.move(label)
         return label
 
     def _decide(self) -> list[str]:
-        memory = self.memory
+        belief = self.belief
         self._winning = self._frontier.thorough = False
         eager = self._credit > 0 and self._disappointed_on is None
-        if not eager and (plan := self._roamer.plan(Scout(memory.nearby, memory.state), nearby=True)):
+        if not eager and (plan := self._exploration.plan(Scout(belief.nearby, belief.state), nearby=True)):
             return plan
-        if memory.at_goal():  # Yet the game goes on, so the goal must speak of cells not yet seen.
-            self._disappointed_on = memory.version
-        scout = Scout(memory.problem, memory.state)
-        hopeful = self._disappointed_on != memory.version and not scout.hopeless
-        tolls = self._thrift.tolls(self._thrift.scarce, self._roamer.waste)
+        if belief.at_goal():  # Yet the game goes on, so the goal must speak of cells not yet seen.
+            self._disappointed_on = belief.version
+        scout = Scout(belief.problem, belief.state)
+        hopeful = self._disappointed_on != belief.version and not scout.hopeless
+        tolls = self._resources.tolls(self._resources.scarce, self._exploration.waste)
         if eager:
-            self._credit -= _COMPILING_A_CELL * len(memory.chart.sights)
+            self._credit -= _COMPILING_A_CELL * len(belief.known_map.appearances)
             if hopeful:
-                fine = len(memory.chart.sights) < _FEW_CELLS
+                fine = len(belief.known_map.appearances) < _FEW_CELLS
                 whole = scout.survey(tolls, goal=True, fine=fine, budget=_QUICK_BUDGET)
                 self._credit -= whole.expanded
                 if whole.goal:
                     return self._finish(scout, whole)
-        if plan := self._roamer.plan(scout):
+        if plan := self._exploration.plan(scout):
             return plan
         whole = self._survey_thoroughly(scout, tolls, hopeful)
         if whole.goal:
             return self._finish(scout, whole)
-        venture = Appraiser(scout, memory, self._frontier, self._thrift).best_plan(whole)
+        venture = Appraiser(scout, belief, self._frontier, self._resources).best_plan(whole)
         return venture or self._last_resort(scout, whole, hopeful)
 
     def _survey_thoroughly(self, scout: Scout, tolls: Tolls, hopeful: bool) -> Reach:
         """Wider and wider, while that may still turn up a win or something to see."""
-        lookouts = self._frontier.lookouts()
-        whole = scout.survey(tolls, goal=hopeful, targets=lookouts, budget=_SURVEY_BUDGET)
+        viewpoints = self._frontier.viewpoints()
+        whole = scout.survey(tolls, goal=hopeful, targets=viewpoints, budget=_SURVEY_BUDGET)
         for width in _WIDTHS:
             affordable = whole.finished and (width == 1 or 4 * whole.expanded < _SURVEY_BUDGET)
-            if not (affordable and whole.crowded and (hopeful or (lookouts and not whole.targets))):
+            if not (affordable and whole.crowded and (hopeful or (viewpoints and not whole.targets))):
                 break
             wider = scout.survey(
-                tolls, goal=hopeful, targets=lookouts, width=width, fine=True, budget=_SURVEY_BUDGET
+                tolls, goal=hopeful, targets=viewpoints, width=width, fine=True, budget=_SURVEY_BUDGET
             )
             if not (wider.finished or wider.goal):
                 break
@@ -107,11 +107,11 @@ class Explorer:
     def _finish(self, scout: Scout, whole: Reach) -> list[str]:
         """The thrifty plan is the surest to be found, but with the end in sight there is nothing to save for."""
         assert whole.goal
-        self._winning, problem, state = True, self.memory.problem, self.memory.state
+        self._winning, problem, state = True, self.belief.problem, self.belief.state
         best, optimal = self._a_star()
         plans = [whole.plan(whole.goal), *filter(None, [best])]
         if not optimal:
-            lavish = scout.survey(self._thrift.no_tolls(), goal=True, fine=True, budget=_QUICK_BUDGET)
+            lavish = scout.survey(self._resources.no_tolls(), goal=True, fine=True, budget=_QUICK_BUDGET)
             plans += [lavish.plan(lavish.goal)] if lavish.goal else []
         return min(plans, key=lambda plan: problem.interpreter.replay(plan, state).cost)
 
@@ -121,10 +121,12 @@ class Explorer:
             self._winning = True
             return plan
         self._frontier.thorough = True
-        return self._roamer.plan(scout) or (whole.plan(whole.homecomings[0]) if whole.homecomings else [])
+        return self._exploration.plan(scout) or (
+            whole.plan(whole.homecomings[0]) if whole.homecomings else []
+        )
 
     def _a_star(self) -> tuple[list[str] | None, bool]:
-        result = solve(self.memory.problem, start=self.memory.state, max_expanded=_OPTIMAL_BUDGET)
+        result = solve(self.belief.problem, start=self.belief.state, max_expanded=_OPTIMAL_BUDGET)
         if result.limit in ("time", "memory"):
             raise LimitReached(result.limit)
         return result.moves, result.optimal

@@ -10,10 +10,10 @@ from string import ascii_lowercase
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Domain
-from planner.language.tree import Op
-from planner.lowering.actions import lower
+from planner.language.tree import Op, expressions_in
 from planner.model.interpreter import Step
-from planner.play.observations import Observation, Situation
+from planner.play.explorer.effects import may_run, writes
+from planner.play.observations import FullView, Observation
 
 _ARROWS = {(-1, 0): "↑", (0, 1): "→", (1, 0): "↓", (0, -1): "←"}
 _ESCAPED = dict(zip("ACBD", _ARROWS.values(), strict=True))  # The last byte of each arrow key's sequence.
@@ -45,15 +45,14 @@ def key_bindings(domain: Domain) -> dict[str, list[str]]:
 
 def _steering(domain: Domain) -> Iterator[tuple[str, str]]:
     """Arrows for an agent with a heading: up goes on, left and right turn."""
-    labels = {move.action.name: label for label, move in domain.moves.items() if not move.arguments}
-    for transition in lower(domain):
-        for variable, _, value in transition.effects if transition.action.name in labels else ():
-            if variable is domain.here and value.op is Op.STEP and value.args[1].op is Op.READ:
-                yield "↑", labels[transition.action.name]
-            elif value.op is Op.TURN and (
-                turn := 2 * (value.ref % len(domain.offsets)) - len(domain.offsets)
-            ):
-                yield "→" if turn < 0 else "←", labels[transition.action.name]
+    count = len(domain.offsets)
+    for label, action, arguments in domain.moves.values():
+        parts = [] if arguments else [part for expr in expressions_in(action.body) for part in expr.walk()]
+        if may_run([action.body], writes(domain.here)):
+            if any(part.op is Op.STEP and part.args[1].op is Op.READ for part in parts):
+                yield "↑", label
+        elif turns := [part.ref % count for part in parts if part.op is Op.TURN and 2 * part.ref % count]:
+            yield "→" if 2 * turns[0] < count else "←", label
 
 
 class Human:
@@ -120,7 +119,7 @@ class Human:
 
 
 def _first_that_applies(labels: list[str], observation: Observation) -> str:
-    if isinstance(observation, Situation):
+    if isinstance(observation, FullView):
         for label in labels:
             if isinstance(observation.problem.interpreter.apply(observation.state, label), Step):
                 return label

@@ -2,12 +2,12 @@
 
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
-from planner.play.explorer import Explorer
-from planner.play.human import Human
+from planner.play.agents.human import Human
+from planner.play.agents.patient import Patient
+from planner.play.agents.replanners import Always, Danger
+from planner.play.explorer.agent import Explorer
 from planner.play.observations import Agent
-from planner.play.patient import Patient
-from planner.play.replanners import Always, Danger
-from planner.play.senses import briefing_for
+from planner.play.sensors import prior_knowledge
 
 AGENTS = ("explorer", "patient", "danger", "always", "human")
 
@@ -19,7 +19,7 @@ def default_agent(problem: Problem) -> str:
 def make_agent(
     problem: Problem, name: str | None = None, *, explore: str = "frontier", **danger: int
 ) -> Agent:
-    """The problem only settles which agents can play, and what their briefing says."""
+    """The problem only settles which agents can play, and what their prior says."""
     name, domain = name or default_agent(problem), problem.domain
     if name == "human":
         return Human(domain)
@@ -28,5 +28,5 @@ def make_agent(
         hint = f"{domain.name} is played by `{default_agent(problem)}`, which is the default"
         raise InputError(f"the agent `{name}` needs {needs}", hint=hint)
     if name == "explorer":
-        return Explorer(briefing_for(problem), spiral=explore == "spiral")
+        return Explorer(prior_knowledge(problem), spiral=explore == "spiral")
     return Danger(**danger) if name == "danger" else Always() if name == "always" else Patient()

@@ -1,11 +1,10 @@
-"""What is worth fetching and what is worth saving, read off the rules' transitions."""
+"""What is worth fetching and what is worth saving, read off the rules."""
 
 from collections.abc import Collection, Iterable
 
 from planner.language.domain import Domain
-from planner.language.tree import Op, Variable
-from planner.lowering.actions import lower
-from planner.lowering.transitions import Effect, Transition
+from planner.language.tree import Variable
+from planner.play.explorer.effects import may_lower, may_run, reads, sets, writes
 from planner.search.scout import FORBIDDEN, Tolls
 
 SPENDING = 1 << 16  # The toll for using something up. No walk costs as much.
@@ -13,26 +12,28 @@ _BURDEN = 6  # The toll for picking up something that may later be spent whether
 _PRIZE_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
 
 
-class Thrift:
+class Resources:
     def __init__(self, domain: Domain) -> None:
-        transitions = lower(domain)
+        bodies = [action.body for action in domain.actions if not action.games_only]
         self.scarce = scarce = domain.game.scarce
         flags = [
             v for v in domain.tables if v.changes and v.type.kind == "bool" and v.name not in domain.fields
         ]
-        lowered_by = {flag: [t for t in transitions if _may_lower(t, [flag])] for flag in flags}
         # Once set, a prize stays set: a tool that lasts.
-        self.prizes = [flag for flag in flags if flag not in scarce and not lowered_by[flag]]
+        self.prizes = [
+            flag for flag in flags if flag not in scarce and not may_run(bodies, may_lower([flag]))
+        ]
         # Setting a pledge is as good as spending, since only spending clears it.
         self._pledges = [
             flag
             for flag in flags
-            if flag not in (*scarce, *self.prizes) and all(_may_lower(t, scarce) for t in lowered_by[flag])
+            if flag not in (*scarce, *self.prizes)
+            and not may_run(bodies, may_lower([flag]), without=may_lower(scarce))
         ]
         # Holding a burden changes what a move does, so it is left lying until a plan needs it.
-        self._burdens = [v for v in scarce if any(_only_tests(t, v) for t in transitions)]
+        self._burdens = [v for v in scarce if may_run(bodies, reads(v), without=writes(v))]
         self.wanted = [*self.prizes, *(v for v in scarce if v not in self._burdens)]
-        givers = {t.action.name for t in transitions for e in t.effects if e.variable in scarce and _sets(e)}
+        givers = {action.name for action in domain.actions if may_run([action.body], sets(scarce))}
         self._givers = frozenset(label for label, move in domain.moves.items() if move.action.name in givers)
 
     def tolls(self, spendable: Collection[Variable], waste: int) -> Tolls:
@@ -55,20 +56,3 @@ class Thrift:
         if variable in self.scarce:
             return _COUNTED_WORTH if variable.type.kind == "int" else _FLAG_WORTH
         return _PRIZE_WORTH if variable in self.prizes else 0
-
-
-def _sets(effect: Effect) -> bool:
-    return effect.value.op is Op.CONST and effect.value.ref > 0
-
-
-def _may_lower(transition: Transition, variables: Collection[Variable]) -> bool:
-    return any(
-        e.variable in variables and not _sets(e) and e.value.op is not Op.ADD for e in transition.effects
-    )
-
-
-def _only_tests(transition: Transition, variable: Variable) -> bool:
-    tested = any(
-        part.op is Op.READ and part.ref is variable for g in transition.guards for part in g.test.walk()
-    )
-    return tested and all(effect.variable is not variable for effect in transition.effects)

@@ -4,15 +4,15 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
 from planner.play.game import NO_MOVE
-from planner.play.observations import Sight, visible_fields, window
+from planner.play.observations import Appearance, visible_fields, window
 
 _OFF_THE_MAP = ".?!"  # The first that the legend leaves free.
 
 
-def sight_of(domain: Domain, glyph: Glyph) -> Sight:
+def appearance_of(domain: Domain, glyph: Glyph) -> Appearance:
     fields = tuple(glyph.fields.get(field.name, _unsaid(field)) for field in visible_fields(domain))
     things = sorted((kind, tuple(sorted(attributes.items()))) for kind, attributes in glyph.things.items())
-    return Sight(fields, tuple(sorted(set(glyph.places) - {"start"})), tuple(things))
+    return Appearance(fields, tuple(sorted(set(glyph.places) - {"start"})), tuple(things))
 
 
 def _unsaid(field: Variable) -> int:
@@ -36,11 +36,11 @@ class Alphabet:
                 f"make each move and legend entry one ASCII character, and leave one of `{_OFF_THE_MAP}` free"
             )
             raise InputError(f"the rules of {domain.name} do not fit the socket game", hint=hint)
-        self.spots = window(domain.game.view)
-        self.sights: dict[int, Sight | None] = {ord(free[0]): None}
+        self.positions = window(domain.game.view)
+        self.appearances: dict[int, Appearance | None] = {ord(free[0]): None}
         for character, glyph in sorted(domain.legend.items(), key=lambda entry: "start" in entry[1].places):
-            self.sights[ord(character)] = sight_of(domain, glyph)
-        self.bytes = {sight: byte for byte, sight in reversed(self.sights.items())}
+            self.appearances[ord(character)] = appearance_of(domain, glyph)
+        self.bytes = {sight: byte for byte, sight in reversed(self.appearances.items())}
         self._moves = {ord(label.swapcase()): label for label in domain.game_moves}
         self._moves |= {ord(label): label for label in domain.game_moves}
 

@@ -1,0 +1,1 @@
+"""The socket game: its characters, its engine and its client."""
