@@ -23,7 +23,7 @@ from planner.validation.replay import Validation, replay, why_unknown
 from planner.validation.spelling import INITIALS, Spelling
 from planner.validation.tokens import Token
 
-_COMMENT = re.compile(r"#.*|(?<!\S)//.*")
+_COMMENT = re.compile(r"#.*|(?<!\S)//.*|\x1b\[[\d;]*m")  # Or a terminal's colour code.
 _WORD = 4  # So few initials may be a word, such as `news`.
 _NUMBERS_HINT = "write counts as in `3R2D`, and number a list with `1.`, `2.` at the start of each line"
 
@@ -110,7 +110,8 @@ class PlanReader:
         if not any(token.kind == "moves" for token in tokens):
             cells = cells_in(tokens, text)
             return self._along(cells) if cells else self._unreadable("its numbers are not pairs", tokens[0])
-        plans = [(self._judged(reading.steps), reading.guess) for reading in move_readings(tokens, text)]
+        readings = move_readings(tokens, text, len(passage.items))
+        plans = [(self._judged(reading.steps), reading.guess) for reading in readings]
         if sure := [plan for plan, guess in plans if plan.validation or not guess]:
             return max(sure, key=_progress)
         number = next(token for token in tokens if token.kind == "number")

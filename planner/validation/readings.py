@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from planner.validation.spelling import Choices
-from planner.validation.tokens import Token
+from planner.validation.tokens import FRACTION, Token
 
 MOST_MOVES = 2_000_000  # That counts may stand for.
 
@@ -25,15 +25,15 @@ class Reading(NamedTuple):
     guess: bool = False
 
 
-def move_readings(tokens: list[Token], text: str) -> Iterator[Reading]:
-    """The likeliest first. Cells among moves only say where the moves lead."""
+def move_readings(tokens: list[Token], text: str, items: int) -> Iterator[Reading]:
+    """The likeliest first. `items` is how many of a list's numbers have been taken off already."""
+    # Cells among moves only say where the moves lead.
     tokens = _without_totals([token for token in tokens if token.kind != "cell"], text)
     numbers = [token.numbers[0] for token in tokens if token.kind == "number"]
-    first = min([*numbers[:1], 2])  # A line's own number has been taken off.
-    numbered = numbers == list(range(first, first + len(numbers)))
-    if numbered:
+    first = min([*numbers[:1], items + 1])
+    if numbers == list(range(first, first + len(numbers))):
         steps = [step for token in tokens for step in steps_of(token)]
-        yield Reading(steps, guess=bool(numbers) and len(numbers) < max(3, len(steps) - 1))
+        yield Reading(steps, guess=bool(numbers) and not 2 < len(steps) == len(numbers) + items)
     for before in (True, False) if numbers else ():
         if (counted := _counted(tokens, before)) is not None:
             yield Reading(counted, guess=not _counts_touch(tokens, text))
@@ -45,7 +45,9 @@ def cells_in(tokens: list[Token], text: str) -> list[Token] | None:
         return cells
     numbers = [token for token in _without_totals(tokens, text) if token.kind == "number"]
     pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
-    if len(numbers) % 2 or any("\n" in text[a.end : b.start] for a, b in pairs):
+    if len(numbers) % 2 or any(
+        FRACTION in a.numbers + b.numbers or "\n" in text[a.end : b.start] for a, b in pairs
+    ):
         return None
     return [Token("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 
@@ -86,7 +88,7 @@ def _counted(tokens: list[Token], before: bool) -> list[Step] | None:
     count, total = None, 0
     for token in tokens if before else reversed(tokens):
         if token.kind == "number":
-            if count is not None or not token.numbers[0]:
+            if count is not None or token.numbers[0] < 1:
                 return None
             count = token.numbers[0]
             continue

@@ -6,8 +6,11 @@ from typing import Literal, NamedTuple
 
 from planner.validation.spelling import Choices, Spelling
 
-_CELL = re.compile(r"[(\[] *(-?\d{1,9}) *[,; ] *(-?\d{1,9}) *[)\]]")
-_NUMBER = re.compile(r"(\d{1,9})(?!\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
+FRACTION = -1  # Stands for a number that can be neither a count nor part of a cell.
+
+_CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0+)? *[,; ] *(-?\d{1,9})(?:\.0+)? *[)\]]")
+_NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
+_DECIMAL = re.compile(r"\d*\.?\d+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
 _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`")
@@ -60,6 +63,8 @@ def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[To
         return Token("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
     if number := _NUMBER.match(text, start, end):
         return Token("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
+    if character.isdecimal() and (decimal := _DECIMAL.match(text, start, end)):
+        return Token("number", start, decimal.end(), numbers=(FRACTION,)), decimal.end()
     if character in "()":
         return Token("(" if character == "(" else ")", start, start + 1), start + 1
     return None if character in _SEPARATORS else Token("unknown", start, start + 1), start + 1

@@ -79,6 +79,8 @@ def forms(plan):
         f"Explored:\n{cells[:3]}\nPath: {plan}",
         " -> ".join(plan),
         "->".join(plan),
+        f"\x1b[1;32mPath:\x1b[0m {plan}\n4.5",
+        "\n".join(f"{row}.0,{column}.0" for row, column in cells),
         " \u2192 ".join(plan),
         " > ".join(plan),
         "-".join(plan),
@@ -132,6 +134,8 @@ def test_any_encoding(tmp_path, encoding):
     ("text", "words"),
     [
         ("I could not solve this one, sorry.", "is not a move"),
+        ("1,Rechts\n2,Right\n3,Down\n4,Down", "what this number means"),
+        ("1,Right\n2,#N/A\n3,Down\n4,Down", "what this number means"),
         ("Cost: 34", "holds no moves"),
         (" puis ".join(EXAMPLE_PLAN), "`puis` is not a move"),
         ("R 1\nR 3\nD 7", "what this number means"),
