@@ -1,6 +1,8 @@
 """Writes output files whole or not at all."""
 
+import errno
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TypeAlias
@@ -41,6 +43,7 @@ def write_files(contents: Mapping[str, str | bytes]) -> None:
                 os.makedirs(folder, exist_ok=True)
                 drafts[target] = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
                 with open(drafts[target], "xb") as file:
+                    _copy_permissions(target, drafts[target])
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
@@ -51,6 +54,32 @@ def write_files(contents: Mapping[str, str | bytes]) -> None:
         for draft in drafts.values():
             with suppress(OSError):
                 os.unlink(draft)
+
+
+def _copy_permissions(target: str, draft: str) -> None:
+    """Before anything is written, so that a private file's contents are never on show."""
+    with suppress(
+        OSError
+    ):  # The target is new, the disk has no permissions, or only root may give files away.
+        old = os.stat(target)
+        os.chmod(draft, stat.S_IMODE(old.st_mode))
+        if hasattr(os, "chown"):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+
+
+def require_writable(path: PathLike) -> None:
+    """Refuses, before the work is done, a path that `write_file` would refuse after it. It leaves no trace."""
+    from tempfile import TemporaryFile
+
+    with writing(path):
+        if os.path.isdir(path):
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if os.path.isfile(path) or not os.path.exists(path):
+            folder = os.path.dirname(os.path.realpath(path))
+            while not os.path.exists(folder) and os.path.dirname(folder) != folder:
+                folder = os.path.dirname(folder)
+            TemporaryFile(dir=folder).close()
 
 
 def write_file(path: PathLike, content: str | bytes) -> None:

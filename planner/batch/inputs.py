@@ -32,7 +32,7 @@ _LONG_FILE, _FEW_LINES = 1 << 20, 10_000
 class Inputs:
     """The files that some paths stand for. `reading` holds the keywords of `load`."""
 
-    def __init__(self, paths: Sequence[str], reading: Mapping[str, Any], out: str | None) -> None:
+    def __init__(self, paths: Sequence[str], reading: Mapping[str, Any], *outputs: str | None) -> None:
         self._reading = reading
         self._roots = [os.path.abspath(path) for path in paths]
         found: dict[str, tuple[str, bool]] = {}  # A file that is reached twice is solved once.
@@ -42,8 +42,9 @@ class Inputs:
                     found.setdefault(os.path.abspath(file), (file, False))
             else:
                 found[root] = path, True
-        if out and found.pop(os.path.abspath(out), ("", False))[1]:
-            raise InputError("the results file is also an input", file=out)
+        for output in filter(None, outputs):
+            if found.pop(os.path.abspath(output), ("", False))[1]:
+                raise InputError("the results file is also an input", file=output)
         grounds = {
             name for file, _ in found.values() if file.endswith(".scen") for name in _maps_named_in(file)
         }
@@ -72,7 +73,7 @@ class Inputs:
             yield from ((Task(next(positions), *task[1:]), outcome) for task in tasks)
 
     def _tasks_in(self, file: str, limits: Limits) -> list[Task]:
-        reading, source = dict(self._reading), read_map_file(file, self._reading.get("domain"))
+        reading, source = dict(self._reading), read_map_file(file, None)
         level = reading.pop("level")
         huge = len(source.text) > _LONG_FILE and source.text.count("\n") < _FEW_LINES
         with limits.enforced() if huge else nullcontext():
@@ -100,4 +101,7 @@ def _is_map(file: str, grounds: set[str]) -> bool:
     if name.endswith(".rules"):
         with suppress(InputError):
             return bool(MAP_LINE.search(read_source(file).text))
+    if name.endswith(".csv"):  # A table of costs is a map, but a table of results is not.
+        with suppress(InputError):
+            return not read_source(file).text.startswith("file,level,title,")
     return name not in grounds and not _NOT_A_MAP.search(name)

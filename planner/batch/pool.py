@@ -4,6 +4,7 @@ The standard pools lose every task when one worker dies, and cannot say which ro
 reports row by row, so a death costs exactly the row in hand.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
@@ -16,6 +17,7 @@ from planner.limits import MEGABYTE, Limits, resident_bytes
 from planner.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
+_MOST_PIPES_ON_WINDOWS = 60  # That one call can wait for.
 
 
 class _Turn(Enum):
@@ -39,6 +41,8 @@ def run_locally(
     backlog: Backlog, settings: Settings, jobs: int, record: Callable[[Row], None], tick: Callable[[], None]
 ) -> None:
     """Works through the backlog with up to `jobs` processes. None of them outlives this call."""
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PIPES_ON_WINDOWS)
     megabytes = settings.memory_limit or (Limits().most_bytes - resident_bytes()) / MEGABYTE / jobs
     workers: list[_RowWorker] = []
     try:

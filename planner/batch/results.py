@@ -1,186 +1,180 @@
-"""Where rows go: a stream in input order, or a file that a later run can resume."""
+"""A results file: which of its rows a run can use again, and which stay when the run ends."""
 
-import io
 import json
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
+from planner.batch.row_file import Extent, RowFile
 from planner.batch.work import Row, Settings, Task, row_of
-from planner.files import write_file, writing
-from planner.language.diagnostics import InputError
+from planner.files import writing
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
-_FIRST_BYTES = b'{"file": '
 _SORTED_AT_ONCE = 16 << 20
 
-
-class Stream:
-    """Passes rows on in input order, holding back those that finish early."""
-
-    def __init__(self, write: Callable[[str], None]) -> None:
-        self._write = write
-        self._early: dict[int, str] = {}
-        self._next = 0
-
-    def has_levels_of(self, file: str) -> bool:
-        return False
-
-    def reusable(self, task: Task) -> Row | None:
-        return None
-
-    def add(self, row: Row) -> None:
-        self._early[row.position] = row.line
-        while self._next in self._early:
-            self._write(self._early.pop(self._next))
-            self._next += 1
-
-    def close(self, complete: bool) -> None:
-        """Nothing is left to do: a stream never skips a row."""
+_Place = tuple[str, int | None]  # An absolute path and a level.
 
 
-class _Stored(NamedTuple):
-    """Where a row lies in the file. Plans can be long, so the rows themselves are not kept in memory."""
+@dataclass(eq=False, slots=True)
+class _Stored:
+    """What decides a row's fate."""
 
-    offset: int
-    size: int
+    extent: Extent
+    place: _Place
+    hash: str | None
+    domain: str | None
+    is_result: bool  # Not an error, and not a file that was never opened.
+    is_finished: bool
+    has_answer: bool
+    changes: dict[str, Any] | None = None  # To its fields, if its level has moved.
 
 
-_Key = tuple[str, int | None]
+class ResultsFile:
+    """Rows are appended as they finish, and put in order at the end. No answer is dropped unless `prune` asks.
 
-
-class Journal:
-    """A results file. Rows are appended as they finish, so a killed run loses none, and sorted at the end.
-
-    `covers` says whether an old row's file and level belong to this run. Other runs' rows are left alone.
+    `covers` says whether a place belongs to this run. `warn` is given each error that a result keeps out.
     """
 
-    def __init__(self, path: str, settings: Settings, covers: Callable[[str, int | None], bool]) -> None:
-        self._path, self._options, self._covers = path, settings.to_json(), covers
-        self._old: dict[_Key, _Stored] = {}  # Not yet claimed by a task.
-        self._stale: dict[int, _Stored] = {}  # Claimed, and kept only until the new row is in.
-        self._rows: dict[int, _Stored] = {}
-        self._size = 0
-        with writing(path):
-            os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
-            self._file = open(path, "a+b", buffering=0)  # noqa: SIM115
-            try:
-                self._lock()
-                self._read()
-            except BaseException:
-                self._file.close()
-                raise
-        self._split_files = {file for file, level in self._old if level}
+    def __init__(
+        self,
+        path: str,
+        settings: Settings,
+        covers: Callable[[str, int | None], bool],
+        warn: Callable[[dict[str, Any]], None],
+        prune: bool,
+    ) -> None:
+        self._options, self._covers, self._warn, self._prune = settings.to_json(), covers, warn, prune
+        self._absolute = cache(os.path.abspath)
+        self._file = RowFile(path)
+        try:
+            self._old = [self._stored(extent, fields) for extent, fields in self._file.read()]
+        except BaseException:
+            self._file.close()
+            raise
+        self._by_hash: dict[str | None, list[_Stored]] = defaultdict(list)
+        for row in reversed(self._old):
+            if row.is_result:
+                self._by_hash[row.hash].append(row)
+        self._places = {row.place for row in self._old if row.is_result}
+        self._places |= {(file, None) for file, _ in self._places}
+        self._rows: dict[int, _Stored] = {}  # This run's, by position.
+        self._reused: set[_Stored] = set()
+        self._failed: set[str] = set()
+        self.others = 0  # Once closed: results that stay although they are not this run's.
+        self.replaced = 0
+        self.replaced_path = f"{path.removesuffix('.jsonl')}.replaced.jsonl"
 
     def has_levels_of(self, file: str) -> bool:
-        return os.path.abspath(file) in self._split_files
+        return (self._absolute(file), None) in self._places
 
     def reusable(self, task: Task) -> Row | None:
-        """The task's row from an earlier run, if solving it again would tell nothing new."""
-        stored = self._old.pop((os.path.abspath(task.file), task.level), None)
-        if stored is None:
-            return None
-        self._stale[task.position] = stored
-        line = self._fetch(stored).decode()
-        fields = json.loads(line)
-        ignored = () if "gave-up" in (fields["status"], fields.get("check")) else _LIMITS
-        alike = _without(fields["options"], ignored) == _without(self._options, ignored)
-        same_level = task.hash and (fields["hash"], fields.get("title")) == (task.hash, task.title)
-        if not (alike and same_level and fields["status"] != "error"):
-            return None
-        self._rows[task.position] = stored
-        return row_of(task.position, line, fields)
-
-    def add(self, row: Row) -> None:
-        data = f"{row.line}\n".encode()
-        with writing(self._path):
-            self._append(data)
-        self._rows[row.position] = _Stored(self._size - len(data), len(data))
-
-    def close(self, complete: bool) -> None:
-        """Leaves each row once, in input order. Rows of levels that are gone go only after a complete run."""
-        with self._file, writing(self._path):
-            if not complete and self._size > _SORTED_AT_ONCE:
-                return  # Ctrl-C must not wait. The run that completes the file sorts it.
-            kept = [stored for key, stored in self._old.items() if not self._covers(*key)]
-            kept += (stored for _, stored in sorted((self._stale | self._rows).items()))
-            if not complete:
-                kept += (stored for key, stored in self._old.items() if self._covers(*key))
-            size = os.fstat(self._file.fileno()).st_size
-            if kept != sorted(kept) or sum(stored.size for stored in kept) != size:
-                content = io.BytesIO()
-                content.writelines(map(self._fetch, kept))
-                write_file(self._path, content.getvalue())
-
-    def _lock(self) -> None:
-        with suppress(ImportError):  # Windows has no such locks.
-            import fcntl
-
-            try:
-                fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                # A batch that has just ended may have put its sorted copy in the place of the file opened here.
-                ours = os.path.samestat(os.fstat(self._file.fileno()), os.stat(self._path))
-            except (BlockingIOError, PermissionError):
-                ours = False
-            if not ours:
-                raise InputError("another batch is writing this file", file=self._path)
-
-    def _read(self) -> None:
-        with open(self._file.fileno(), "rb", closefd=False) as lines:
-            lines.seek(0)
-            line = b"\n"
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    fields = _parsed(line)
-                    if fields is None and _is_torn(line):
-                        self._file.truncate(self._size)
-                        return
-                    self._old[self._key(fields, number)] = _Stored(
-                        self._size, len(line.removesuffix(b"\n")) + 1
-                    )
-                self._size += len(line)
-        if not line.endswith(b"\n"):
-            self._append(b"\n")
-
-    def _key(self, fields: object, number: int) -> _Key:
-        match fields:
-            case {
-                "file": str(file),
-                "level": int() | None as level,
-                "status": str(),
-                "hash": _,
-                "options": dict(),
-            }:
-                return os.path.abspath(file), level
-        hint = "the file was left as it is; name another with `--out`, or remove that line"
-        raise InputError(f"line {number} is not a row of a batch", hint=hint, file=self._path)
-
-    def _append(self, data: bytes) -> None:
-        try:
-            written = 0
-            while written < len(data):
-                written += self._file.write(data[written:])
-        except OSError:
-            self._file.truncate(self._size)
-            raise
-        self._size += len(data)
-
-    def _fetch(self, stored: _Stored) -> bytes:
-        self._file.seek(stored.offset)
-        return self._file.read(stored.size)
-
-
-def _parsed(line: bytes) -> object:
-    try:
-        return json.loads(line.decode())
-    except (ValueError, RecursionError):
+        """A row for the same map, rules and options, wherever it came from."""
+        place = (self._absolute(task.file), task.level)
+        for old in sorted(self._by_hash.get(task.hash, ()), key=lambda old: old.place != place):
+            line = self._file.fetch(old.extent).decode().rstrip()
+            fields = json.loads(line)
+            if self._same_options(fields):
+                self._reused.add(old)
+                if (old.place, fields.get("title")) != (place, task.title):
+                    changes = {"file": task.file, "level": task.level, "title": task.title}
+                    old = self._stored(old.extent, fields | changes)
+                    old.changes = changes
+                self._rows[task.position] = old
+                return row_of(task.position, line, fields)
         return None
 
+    def add(self, row: Row) -> None:
+        fields = json.loads(row.line)
+        if row.status == "error":
+            self._failed.add(file := self._absolute(fields["file"]))
+            if (file, fields["level"]) in self._places:
+                self._warn(fields)
+                return
+        self._rows[row.position] = self._stored(self._file.append(row.line), fields)
 
-def _is_torn(line: bytes) -> bool:
-    """Whether this is the beginning of a row, left by a run that was killed as it wrote."""
-    return not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
+    def lines(self) -> list[str]:
+        """Those of the closed file."""
+        with open(self._file.path, encoding="utf-8") as file:
+            return file.readlines()
+
+    def close(self, complete: bool) -> None:
+        """Leaves the rows of other runs, and then this run's in input order."""
+        try:
+            if not complete and self._file.size > _SORTED_AT_ONCE:
+                return  # Ctrl-C must not wait. The run that completes the file sorts it.
+            others = self._others(complete)
+            self.others = sum(row.is_result for row in others)
+            kept = [*others, *(row for _, row in sorted(self._rows.items()))]
+            extents = [row.extent for row in kept]
+            in_order = extents == sorted(extents) and sum(size for _, size in extents) == self._file.size
+            if not in_order or any(row.changes for row in kept):
+                self._file.replace(map(self._line, kept))
+        finally:
+            self._file.close()
+
+    def _others(self, complete: bool) -> list[_Stored]:
+        """The old rows that stay. An unfinished run keeps more, since its later levels may still want them."""
+        ours = {row.place: row for row in self._rows.values()}
+        kept, replaced, exists = [], [], cache(os.path.exists)
+        for old in self._old:
+            new = ours.get(old.place)
+            vacated = self._covers(*old.place) or not exists(old.place[0])
+            if old is new or (old in self._reused and vacated):
+                continue
+            if not old.is_result:
+                if not (new or (complete and (vacated or self._prune))):
+                    kept.append(old)
+            elif not complete:
+                kept.append(old)
+            elif self._prune and not self._has_failed(old.place[0]):
+                continue
+            elif (
+                new and new.changes and new.hash != old.hash
+            ):  # Its level is gone, and another has the number.
+                old.changes = {"level": None}
+                kept.append(old)
+            elif new and new.is_result and new.domain == old.domain and new.is_finished >= old.is_finished:
+                replaced += [old] if old.has_answer else []
+            else:
+                kept.append(old)
+        self._set_aside(replaced)
+        return kept
+
+    def _set_aside(self, rows: list[_Stored]) -> None:
+        if rows:
+            with writing(self.replaced_path), open(self.replaced_path, "ab") as file:
+                file.writelines(map(self._line, rows))
+                file.flush()
+                os.fsync(file.fileno())
+        self.replaced = len(rows)
+
+    def _has_failed(self, path: str) -> bool:
+        """Whether this run had an error in the file, or at a folder above it."""
+        parent = os.path.dirname(path)
+        return path in self._failed or (parent != path and self._has_failed(parent))
+
+    def _same_options(self, fields: dict[str, Any]) -> bool:
+        ignored = () if "gave-up" in (fields["status"], fields.get("check")) else _LIMITS
+        return _without(fields["options"], ignored) == _without(self._options, ignored)
+
+    def _stored(self, extent: Extent, fields: dict[str, Any]) -> _Stored:
+        finished = fields["status"] in ("solved", "unsolvable")
+        return _Stored(
+            extent,
+            (self._absolute(fields["file"]), fields["level"]),
+            fields["hash"],
+            fields.get("domain"),
+            is_result=fields["status"] != "error" and fields["hash"] is not None,
+            is_finished=finished,
+            has_answer=finished or fields.get("moves") is not None,
+        )
+
+    def _line(self, row: _Stored) -> bytes:
+        line = self._file.fetch(row.extent)
+        return f"{json.dumps(json.loads(line) | row.changes)}\n".encode() if row.changes else line
 
 
 def _without(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:

@@ -4,13 +4,16 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
-from planner.batch.results import Journal, Stream
+from planner.batch.results import ResultsFile
+from planner.batch.stream import Stream
 from planner.batch.summary import Summary
 from planner.batch.work import Backlog, Row, Settings, Task, make_row
 from planner.cli import options, output
+from planner.files import require_writable
 from planner.language.diagnostics import InputError
 from planner.limits import Limits
 from planner.loading import load_domain
@@ -24,6 +27,12 @@ def configure(parser: ArgumentParser) -> None:
         "paths", metavar="PATH", nargs="+", help="a map, a collection, a .scen file, a folder of these, or -"
     )
     parser.add_argument("--out", metavar="FILE", help="write the rows here; if it has some, resume from them")
+    parser.add_argument(
+        "--prune",
+        action="store_true",
+        help="remove the rows of --out that are not this run's, once it completes",
+    )
+    parser.add_argument("--csv", metavar="FILE", help="also write the rows here, for a spreadsheet")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=options.positive_integer, metavar="N", help="local processes (default: one a core)"
@@ -42,8 +51,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     began, settings, summary = time.monotonic(), _settings(args), Summary()
     reading = options.reading_options(args) | {"domain": args.domain and load_domain(args.domain)}
-    inputs = Inputs(args.paths, reading, args.out)
-    results, tick = _results(args.out, settings, inputs), _progress_bar(inputs, summary)
+    inputs = Inputs(args.paths, reading, args.out, args.csv)
+    results, tick = _results(args, settings, inputs), _progress_bar(inputs, summary)
 
     def record(row: Row) -> None:
         results.add(row)
@@ -75,8 +84,14 @@ def run(args: Namespace) -> int:
         complete = True
     finally:
         results.close(complete)
-        if not complete and isinstance(results, Journal) and summary.rows:
+        if not complete and isinstance(results, ResultsFile) and summary.rows:
             output.note(f"{args.out} has {output.counted(summary.rows, 'row')}; the same command resumes")
+    if args.csv:
+        from planner.batch.table import write_table
+
+        write_table(args.csv, results.lines())
+    if isinstance(results, ResultsFile):
+        _note_earlier_results(results, args)
     output.note(_closing_line(summary, inputs, time.monotonic() - began))
     return output.EXIT_FOR_STATUS[summary.worst]
 
@@ -99,14 +114,36 @@ def _settings(args: Namespace) -> Settings:
     )
 
 
-def _results(out: str | None, settings: Settings, inputs: Inputs) -> Stream | Journal:
-    if out is None or out == "-":
-        return Stream(output.write)
+def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | ResultsFile:
+    out = None if args.out == "-" else args.out
+    if args.csv:
+        if out and os.path.realpath(out) == os.path.realpath(args.csv):
+            raise InputError("`--out` and `--csv` name the same file", file=out)
+        require_writable(args.csv)
+    if out is None:
+        if args.prune:
+            raise InputError("`--prune` removes rows from a results file", hint="add `--out FILE`")
+        return Stream(output.write_verbatim, remember=bool(args.csv))
     if os.path.exists(out) and not os.path.isfile(out):
         raise InputError(
             "`--out` needs an ordinary file", hint="without it, rows go to standard output", file=out
         )
-    return Journal(out, settings, inputs.covers)
+    told: set[str] = set()
+
+    def warn(row: dict[str, Any]) -> None:
+        if row["message"] not in told:  # A wrong flag is the same error in every row.
+            told.add(row["message"])
+            place = row["file"] + (f", level {row['level']}" if row["level"] else "")
+            output.note(f"error: {place}: {row['message']}; its earlier result is kept")
+
+    return ResultsFile(out, settings, inputs.covers, warn, args.prune)
+
+
+def _note_earlier_results(results: ResultsFile, args: Namespace) -> None:
+    if results.replaced:
+        output.note(f"moved {output.counted(results.replaced, 'replaced result')} to {results.replaced_path}")
+    if results.others:
+        output.note(f"{args.out} also keeps {output.counted(results.others, 'result')} of other runs")
 
 
 def _cores() -> int:

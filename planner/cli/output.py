@@ -1,5 +1,6 @@
 """Results go to standard output; progress, statistics and errors go to standard error."""
 
+import errno
 import io
 import os
 import sys
@@ -48,6 +49,11 @@ def prepare() -> None:
 
 def write(text: str, end: str = "\n") -> None:
     """Prints on standard output, at once."""
+    write_verbatim(text, end)
+
+
+def write_verbatim(text: str, end: str = "\n") -> None:
+    """For text that is already safe to print: JSON, or a picture with colours of our own."""
     clear_progress()
     with _writing():
         sys.stdout.write(text + end)
@@ -57,7 +63,7 @@ def write(text: str, end: str = "\n") -> None:
 def write_json(fields: Mapping[str, Any]) -> None:
     import json
 
-    write(json.dumps(fields))
+    write_verbatim(json.dumps(fields))
 
 
 def flush() -> None:
@@ -87,7 +93,10 @@ def note(text: str) -> None:
 
 def progress_line() -> Callable[[str], None] | None:
     """A function that shows what the run is doing on one line, if standard error is a terminal."""
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+    old_console = (
+        sys.platform == "win32" and "WT_SESSION" not in os.environ
+    )  # It would print the escape codes.
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb" or old_console:
         return None
     began = time.monotonic()
 
@@ -147,6 +156,8 @@ def _writing() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # How Windows reports a closed pipe.
+            raise BrokenPipeError from None
         discard()
         raise InputError(f"cannot write to standard output: {error.strerror or error}") from None
 

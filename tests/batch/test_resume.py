@@ -1,7 +1,9 @@
 import json
+import os
 import resource
 import signal
 
+import psutil
 import pytest
 from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
 
@@ -18,7 +20,8 @@ def levels(tmp_path):
 
 def batch(out, *arguments, **options):
     """The outcome, and the file's lines afterwards. A row that was solved again differs in its time."""
-    return run_apart("batch", *arguments, "--out", out, **options), out.read_text().splitlines()
+    command = run_apart if options else run
+    return command("batch", *arguments, "--out", out, **options), out.read_text().splitlines()
 
 
 def field(lines, name):
@@ -33,6 +36,7 @@ def test_a_finished_run_is_not_repeated(out, levels):
     assert "3 kept from an earlier run" in second.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_resumes(tmp_path, out, levels, number):
     slow = written(tmp_path, "slow.txt", ENDLESS)
@@ -64,11 +68,98 @@ def test_a_whole_last_row_needs_no_line_end(out, levels):
     assert (field(after, "level"), after[0]) == ([1, 2, 3], before[0])
 
 
-def test_only_a_changed_level_is_redone_and_a_removed_one_goes(out, levels):
+def test_only_a_changed_level_is_redone_and_its_old_answer_is_set_aside(out, levels):
     _, before = batch(out, levels)
-    levels.write_text(LEVELS.replace("#@ $.#", "# @$.#").partition("; stuck")[0])
+    levels.write_text(LEVELS.replace("#@ $.#", "# @$.#"))
     _, after = batch(out, levels)
-    assert (field(after, "cost"), after[0]) == ([1, 1], before[0])
+    assert (field(after, "cost"), after[::2]) == ([1, 1, None], before[::2])
+    assert out.with_name("rows.replaced.jsonl").read_text().splitlines() == [before[1]]
+
+
+def test_the_row_of_a_removed_level_goes_only_on_request(out, levels):
+    batch(out, levels)
+    levels.write_text(LEVELS[LEVELS.index("; second") :])
+    for _ in range(2):
+        _, lines = batch(out, levels)
+        assert (field(lines, "title"), field(lines, "level")) == (["first", "second", "stuck"], [None, 1, 2])
+    assert batch(out, levels, "--prune")[1] == lines[1:]
+
+
+@pytest.mark.parametrize("mistake", [("--set", "typo=1"), ("--domain", "fellowship"), ("--start", "99,99")])
+@pytest.mark.parametrize("flags", [(), ("--prune",)])
+def test_an_error_never_replaces_a_result(out, levels, mistake, flags):
+    _, before = batch(out, levels)
+    outcome, after = batch(out, levels, *mistake, *flags)
+    assert (outcome.code, after) == (2, before)
+    assert "its earlier result is kept" in outcome.err
+
+
+def test_giving_up_never_replaces_an_answer(tmp_path, out):
+    map = written(tmp_path, "map.txt", DETOUR)
+    batch(out, map)
+    for most in (0, 1):
+        _, lines = batch(out, map, "--search", "ucs", "--max-expanded", most)
+        assert field(lines, "status") == ["solved", "gave-up"]
+
+
+def test_results_follow_a_renamed_folder(tmp_path, out):
+    old, new = written(tmp_path, "old/levels.txt", LEVELS).parent, tmp_path / "new"
+    _, before = batch(out, old)
+    old.rename(new)
+    outcome, lines = batch(out, old, "--prune")
+    assert (outcome.code, lines[:3]) == (2, before)
+    assert batch(out, new)[1] == [
+        json.dumps(json.loads(line) | {"file": str(new / "levels.txt")}) for line in before
+    ]
+
+
+def test_results_are_reused_from_another_folder(tmp_path, out, monkeypatch):
+    written(tmp_path, "maps/levels.txt", LEVELS)
+    monkeypatch.chdir(tmp_path)
+    _, before = batch(out, "maps")
+    monkeypatch.chdir("maps")
+    _, after = batch(out, "levels.txt")
+    assert (field(after, "seconds"), field(after, "file")) == (field(before, "seconds"), ["levels.txt"] * 3)
+
+
+def test_results_are_reused_after_a_level_is_inserted(out, levels):
+    _, before = batch(out, levels)
+    levels.write_text("; new\n#######\n#@  $.#\n#######\n\n" + LEVELS)
+    _, after = batch(out, levels)
+    assert (field(after, "level"), field(after, "cost")) == ([1, 2, 3, 4], [3, 1, 2, None])
+    assert field(after, "seconds")[1:] == field(before, "seconds")
+
+
+def test_a_copy_of_a_file_shares_its_results_and_leaves_its_rows(tmp_path, out, levels):
+    _, before = batch(out, levels)
+    _, after = batch(out, written(tmp_path, "copy.txt", LEVELS))
+    assert (after[:3], field(after[3:], "seconds")) == (before, field(before, "seconds"))
+
+
+def test_a_mended_level_loses_its_error_row(out, levels):
+    levels.write_text(LEVELS.replace("#@ $.#", "#@@$.#"))
+    assert field(batch(out, levels)[1], "status") == ["solved", "error", "unsolvable"]
+    levels.write_text(LEVELS)
+    assert field(batch(out, levels)[1], "status") == ["solved", "solved", "unsolvable"]
+
+
+def test_a_sorted_file_keeps_its_permissions_and_is_closed_before_it_is_replaced(out, levels, monkeypatch):
+    def replace(draft, target, replace=os.replace):
+        assert target not in [file.path for file in psutil.Process().open_files()]
+        replace(draft, target)
+
+    _, before = batch(out, levels)
+    out.write_text("\n".join(reversed(before)))
+    out.chmod(0o640)
+    monkeypatch.setattr(os, "replace", replace)
+    assert (batch(out, levels)[1], out.stat().st_mode & 0o777) == (before, 0o640)
+
+
+def test_a_file_that_a_windows_editor_saved(out, levels):
+    _, before = batch(out, levels)
+    out.write_text("\n".join(before[1:]) + "\n\n", encoding="utf-8-sig", newline="\r\n")
+    _, after = batch(out, levels)
+    assert (field(after, "level"), after[1:]) == ([1, 2, 3], before[1:])
 
 
 def test_a_renamed_level_gets_its_new_title(out, levels):
@@ -96,14 +187,15 @@ def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
     assert field(batch(out, *arguments, 1000)[1], "status") == ["solved"]
 
 
+@pytest.mark.slow
 def test_a_tighter_limit_does_not_lose_the_row_of_a_huge_map(tmp_path, out):
     huge = written(tmp_path, "huge.txt", "ST" + "." * 1098 + ("\n" + "." * 1100) * 1099)
     _, before = batch(out, huge)
     assert (field(before, "cost"), batch(out, huge, "--time-limit", 0.001)[1]) == ([1], before)
 
 
-def test_a_file_that_another_batch_replaces_before_it_is_locked(out, levels, monkeypatch):
-    monkeypatch.setattr("fcntl.lockf", lambda *_: written(out.parent, "sorted", "").replace(out))
+def test_a_lock_that_another_batch_removes_before_it_is_taken(out, levels, monkeypatch):
+    monkeypatch.setattr(os, "lockf", lambda *_: out.with_name(".rows.jsonl.lock").unlink())
     assert "another batch is writing" in run("batch", levels, "--out", out).err
 
 
@@ -121,6 +213,7 @@ def test_a_file_that_is_not_a_batchs_is_not_touched(tmp_path, levels):
         assert target.read_text() == text
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_whole_rows(out, levels):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))

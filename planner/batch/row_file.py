@@ -1,0 +1,123 @@
+"""A file of rows on disk. It has one writer at a time, and a run that is killed loses none of its rows."""
+
+import json
+import os
+import sys
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, NamedTuple
+
+from planner.files import write_file, writing
+from planner.language.diagnostics import InputError
+
+_FIRST_BYTES = b'{"file": '
+
+
+class Extent(NamedTuple):
+    """Where a row lies. Plans can be long, so the rows themselves are not kept in memory."""
+
+    offset: int
+    size: int
+
+
+class RowFile:
+    def __init__(self, path: str) -> None:
+        self.path, self.size = path, 0
+        with writing(path), ExitStack() as stack:
+            os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
+            stack.enter_context(_locked(path))
+            self._file = stack.enter_context(open(path, "a+b", buffering=0))
+            self.close = stack.pop_all().close
+
+    def read(self) -> Iterator[tuple[Extent, dict[str, Any]]]:
+        """The rows of earlier runs. Call it once, before appending."""
+        with writing(self.path), open(self.path, "rb") as lines:
+            line = b"\n"
+            for number, line in enumerate(lines, 1):
+                mark = len(BOM_UTF8) if line.startswith(BOM_UTF8) else 0
+                if line[mark:].strip():
+                    fields = _parsed(line)
+                    if fields is None and _is_torn(line):
+                        self._file.truncate(self.size)
+                        return
+                    size = len(line.removesuffix(b"\n")) + 1 - mark
+                    yield Extent(self.size + mark, size), self._as_row(fields, number)
+                self.size += len(line)
+        if not line.endswith(b"\n"):
+            self.append("")
+
+    def append(self, line: str) -> Extent:
+        data, written = f"{line}\n".encode(), 0
+        try:
+            while written < len(data):
+                written += self._file.write(data[written:])
+        except OSError:
+            with writing(self.path):
+                self._file.truncate(self.size)
+                raise
+        self.size += len(data)
+        return Extent(self.size - len(data), len(data))
+
+    def fetch(self, extent: Extent) -> bytes:
+        self._file.seek(extent.offset)
+        return self._file.read(extent.size)
+
+    def replace(self, lines: Iterable[bytes]) -> None:
+        """Nothing more can be read or appended afterwards."""
+        content = b"".join(lines)
+        self._file.close()  # Windows cannot rename over an open file.
+        write_file(self.path, content)
+
+    def _as_row(self, fields: Any, number: int) -> dict[str, Any]:
+        match fields:
+            case {
+                "file": str(),
+                "level": int() | None,
+                "status": str(),
+                "hash": str() | None,
+                "options": dict(),
+            }:
+                return dict(fields)
+        hint = "the file was left as it is; name another with `--out`, or remove that line"
+        raise InputError(f"line {number} is not a row of a batch", hint=hint, file=self.path)
+
+
+def _parsed(line: bytes) -> object:
+    try:
+        return json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether this is the beginning of a row, left by a run that was killed as it wrote."""
+    return not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """The lock is on a file of its own, since the results are closed and replaced while it is held."""
+    folder, name = os.path.split(os.path.realpath(path))
+    lock_path = os.path.join(folder, f".{name[:100]}.lock")
+    with open(lock_path, "ab") as lock:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                os.lockf(lock.fileno(), os.F_TLOCK, 0)
+            # A batch that has just ended may have removed the file that was opened here.
+            ours = os.path.samestat(os.fstat(lock.fileno()), os.stat(lock_path))
+        except (BlockingIOError, PermissionError, FileNotFoundError):
+            ours = False
+        if not ours:
+            raise InputError("another batch is writing this file", file=path)
+        try:
+            yield
+        finally:
+            if sys.platform == "win32":  # There only a closed file can be removed.
+                lock.close()
+            with suppress(OSError):
+                os.unlink(lock_path)

@@ -1,0 +1,38 @@
+"""`batch --csv`."""
+
+import csv
+
+import pytest
+from command_line import LEVELS, run, written
+
+
+def table(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return [(row["title"], row["status"], row["cost"], row["moves"]) for row in csv.DictReader(file)]
+
+
+def test_the_table_has_the_printed_rows_and_a_title_stays_text(tmp_path):
+    levels = written(tmp_path, "levels.txt", LEVELS.replace("second", "=1+1 level"))
+    outcome = run("batch", levels, tmp_path / "missing.txt", "--csv", tmp_path / "rows.csv")
+    assert len(outcome.rows) == 4
+    assert table(tmp_path / "rows.csv") == [
+        ("first", "solved", "1", "R"),
+        ("'=1+1 level", "solved", "2", "r R"),
+        ("stuck", "unsolvable", "", ""),
+        ("", "error", "", ""),
+    ]
+
+
+def test_the_table_has_the_rows_of_the_results_file_and_is_not_taken_for_a_map(tmp_path):
+    written(tmp_path, "levels.txt", LEVELS)
+    command = ("batch", tmp_path, "--out", tmp_path / "rows.jsonl", "--csv", tmp_path / "rows.csv")
+    assert [run(*command, *flags).code for flags in [(), (), ("--set", "typo=1")]] == [0, 0, 2]
+    assert [row[1] for row in table(tmp_path / "rows.csv")] == ["solved", "solved", "unsolvable"]
+    assert run("batch", tmp_path).code == 0
+
+
+@pytest.mark.parametrize("name", ["levels.txt", "levels.txt/rows.csv", ".", "rows.jsonl"])
+def test_a_table_that_cannot_be_written_is_refused_before_the_work(tmp_path, name):
+    levels = written(tmp_path, "levels.txt", LEVELS)
+    outcome = run("batch", levels, "--out", tmp_path / "rows.jsonl", "--csv", tmp_path / name)
+    assert (outcome.code, list(tmp_path.iterdir()), levels.read_text()) == (2, [levels], LEVELS)
