@@ -89,6 +89,15 @@ class Markers:
             if variable.type.kind == "thing" and value != NONE
         ]
 
+    def of_character(self, character: str) -> list[Look]:
+        """What a character of the legend puts on its cell."""
+        domain = self.problem.domain
+        glyph = domain.legend[character]
+        places = [
+            self.agent if name == "start" else self._places[domain.places[name]] for name in glyph.places
+        ]
+        return [*places, *(self._things[name] for name in glyph.things)]
+
     def degrees(self, state: State) -> float | None:
         """Which way the agent faces, clockwise from north."""
         direction = self.problem.value(state, self.heading) if self.heading else NONE

@@ -73,6 +73,19 @@ class Terrain:
             self._tiles[code] = self._tile(self.kinds.all[ord(code)])
         return self._tiles[code]
 
+    def of_character(self, character: str) -> Tile:
+        """What a character of the legend gives a cell, even if this map has no such cell."""
+        values = glyph_values(self.problem, self.problem.domain.legend[character])
+        holding = {
+            n: layer
+            for n, layer in enumerate(self.kinds.layers)
+            if (layer.hint and layer.hint.kind == "character" and layer.hint.subject == character)
+            or (layer.value is not None and values.get(layer.fields[0]) == layer.value)
+        }
+        hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
+        shown = (n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
+        return self._tile(CellKind(tuple(shown)))
+
     def legend(self, codes: set[str]) -> list[Look]:
         """The looks that occur among some kinds, in the order of the rules."""
         layers = {n for code in codes for n in self.kinds.all[ord(code)].layers}
