@@ -17,6 +17,7 @@ from planner.limits import LimitReached, Limits
 COMMANDS = {
     "solve": "find a cheapest plan, or prove that there is none",
     "validate": "replay plans, and say where each fails or how far it is from the best",
+    "grade": "mark a class's plans against their maps, for a spreadsheet",
     "export": "write the problem as PDDL",
     "check": "solve natively and with an external planner, and compare",
     "compare": "run several searches on one map, side by side",

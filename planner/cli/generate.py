@@ -4,11 +4,10 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import options, output
-from planner.files import write_file
-from planner.generator import generate
+from planner.files import write_file, writing
+from planner.generator import MapGenerator
 from planner.language.diagnostics import InputError
 from planner.limits import current
-from planner.loading import load_domain
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         help="make K maps, with the seeds N, N+1 and so on; needs --out",
     )
     parser.add_argument("--out", metavar="DIR", help="write each map to DIR/DOMAIN-SEED.txt")
+    parser.add_argument("--force", action="store_true", help="replace files in DIR that hold something else")
     group = parser.add_argument_group("what is on the map")
     group.add_argument(
         "--variant", metavar="NAME", help="use the rules' `generate NAME` block too, such as random_costs"
@@ -53,6 +53,17 @@ def configure(parser: ArgumentParser) -> None:
         help="cover a share P of the map, from 0 to 1, with something",
     )
     options.add_set_option(group)
+    group = parser.add_argument_group("how hard it is")
+    group.add_argument(
+        "--cost", type=_cost, metavar="LOW..HIGH", help="only maps whose optimal cost is in this range"
+    )
+    group.add_argument(
+        "--matters",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only maps whose optimal cost changes without this; NAME is as for --amount; may be repeated",
+    )
     group.add_argument("--unchecked", action="store_true", help="do not prove that the map is solvable")
     options.add_json_option(parser)
     options.add_limit_options(parser, expanded=False)
@@ -61,30 +72,55 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.count > 1 and args.out is None:
         raise InputError("several maps need a folder", hint="add `--out DIR`")
-    domain = load_domain(args.domain)
+    generator = MapGenerator(
+        args.domain,
+        rows=args.rows,
+        cols=args.cols,
+        variant=args.variant,
+        counts=dict(args.amount),
+        densities=dict(args.density),
+        parameters=dict(args.parameters),
+        solvable=not args.unchecked,
+        cost=args.cost,
+        matters=args.matters,
+        folder=args.out,
+    )
+    domain = generator.domain
     fields = {"status": "generated", "domain": domain.name}
     paths: list[str] = []
     for seed in range(args.seed, args.seed + args.count):
         current().status = f"map {len(paths) + 1} of {args.count}"
-        problem = generate(
-            domain,
-            rows=args.rows,
-            cols=args.cols,
-            seed=seed,
-            variant=args.variant,
-            counts=dict(args.amount),
-            densities=dict(args.density),
-            parameters=dict(args.parameters),
-            solvable=not args.unchecked,
-        )
-        text = problem.map.source.text
+        text = generator.generate(seed).map.source.text
         if args.out is None:
             output.finish(args.json, fields | {"map": text}, text.removesuffix("\n"))
             return output.Exit.OK
         paths.append(os.path.join(args.out, f"{domain.name}-{seed:04}.txt"))
+        if not args.force:
+            _protect(paths[-1], text)
         write_file(paths[-1], text)
     output.finish(args.json, {**fields, "files": paths}, "\n".join(paths))
     return output.Exit.OK
+
+
+def _protect(path: str, text: str) -> None:
+    """A file that differs has been edited, or made with other options."""
+    if os.path.isfile(path):
+        with writing(path), open(path, encoding="utf-8", errors="replace") as file:
+            same = file.read(len(text) + 1) == text
+        if not same:
+            hint = "it was edited, or made with other options; choose another folder, or replace it with `--force`"
+            raise InputError("a different map is already there", hint=hint, file=path)
+
+
+def _cost(text: str) -> tuple[float | None, float | None]:
+    low, dots, high = text.partition("..")
+    try:
+        ends = [float(end) if end.strip() else None for end in (low, high if dots else low)]
+    except ValueError:
+        ends = []
+    if high.startswith(".") or all(end is None for end in ends):
+        raise ArgumentTypeError(f"expected a range such as `20..30`, `20..` or `25`, not `{text}`")
+    return ends[0], ends[1]
 
 
 def _amount(text: str) -> tuple[str, int]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from planner.cli import options, output
 from planner.cli.validate import excess_text
+from planner.files import require_writable
 from planner.model.problem import Problem
 from planner.search import Result, solve
 from planner.spreadsheets import protect_inputs, write_csv
@@ -36,6 +37,7 @@ def run(args: Namespace) -> int:
 
     course = Course(args.maps, args.plans, options.reading_options(args), args.csv)
     if args.csv:
+        require_writable(args.csv)
         protect_inputs(args.csv, [args.domain, *course.files()])
     rows = []
     for row in course.rows(best, args.as_game):

@@ -1,25 +1,14 @@
 """Makes random maps from a rules file: its `generate` blocks, or else its legend, things and checks."""
 
 import os
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 
-from planner.generator.attempts import first_fit
-from planner.generator.defaults import guessed_recipe
-from planner.generator.dice import Dice
-from planner.generator.draft import Draft, blank_map, unchecked
-from planner.generator.layout import lay_out
-from planner.generator.recipe import adjust, eased, written_recipe
-from planner.language.diagnostics import InputError
+from planner.generator.generator import MapGenerator
+from planner.generator.targets import CostRange
 from planner.language.domain import Domain
-from planner.loading import load_domain
-from planner.loading.overrides import Overrides, check_names
-from planner.maps.size import MAX_CELLS, MAX_SIDE
-from planner.maps.values import is_whole
 from planner.model.problem import Problem
-from planner.model.start_values import computed
 
-__all__ = ["generate"]
+__all__ = ["MapGenerator", "generate"]
 
 
 def generate(
@@ -33,33 +22,24 @@ def generate(
     densities: Mapping[str, float] | None = None,
     parameters: Mapping[str, object] | None = None,
     solvable: bool = True,
+    cost: CostRange | None = None,
+    matters: str | Iterable[str] = (),
 ) -> Problem:
     """A random problem, whose `map.source.text` is its file. The same arguments give the same bytes.
 
-    `counts` and `densities` go by the names in the rules' `generate` block. With `solvable`, a search has
-    found a plan for the map, and the interpreter has replayed it.
+    `counts`, `densities` and `matters` go by the names in the rules' `generate` block. With `solvable`, a
+    plan has been found for the map, and the interpreter has replayed it. The optimal cost is proved to lie
+    in `cost`, a pair such as `(20, 30)`, and to change without each ingredient that `matters`.
     """
-    rules = load_domain(domain)
-    for name, value, least in (("rows", rows, 1), ("cols", cols, 1), ("seed", seed, 0)):
-        if not is_whole(value) or value < least:
-            raise InputError(f"`{name}` must be a whole number from {least} up")
-    rows, cols, seed = int(rows), int(cols), int(seed)
-    check_names("counts", counts)
-    check_names("densities", densities)
-    if rows * cols > MAX_CELLS:
-        raise InputError(f"the map would be larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells")
-    given = Overrides(parameters=parameters).apply(blank_map(rules, rows, cols))
-    written = written_recipe(rules, variant, partial(computed, unchecked(given)))
-    dice = Dice(seed)
-
-    def draft(ease: int) -> Draft:
-        guessed = [] if "" in rules.recipes else guessed_recipe(rules, dice)
-        merged = {(item.kind, item.subject): item for item in (*guessed, *written)}
-        recipe = [eased(item, ease, rows * cols) for item in merged.values()]
-        adjust(recipe, counts or {}, densities or {})
-        made = Draft(rules, blank_map(rules, rows, cols), dice)
-        made.map.values.update(given.values)
-        lay_out(made, recipe)
-        return made
-
-    return first_fit(draft, rows * cols, solvable, f"{rules.name} map of {rows} by {cols}")
+    return MapGenerator(
+        domain,
+        rows=rows,
+        cols=cols,
+        variant=variant,
+        counts=counts,
+        densities=densities,
+        parameters=parameters,
+        solvable=solvable,
+        cost=cost,
+        matters=matters,
+    ).generate(seed)

@@ -4,14 +4,14 @@ Effort is counted, never timed, so that a seed gives the same map on every machi
 """
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 from planner.generator.draft import Crowded, Draft
 from planner.generator.recipe import EASIEST
-from planner.generator.writing import grid_rows, native_text, usual_text
+from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
 from planner.limits import LimitReached
-from planner.loading import loads
 from planner.model.problem import Problem
 from planner.search import Result, solve
 
@@ -20,12 +20,20 @@ _CELLS_TRIED = 200_000  # Likewise.
 _MISFITS = 8  # Drafts with no room, or too hard to search, after which the level of ease is given up.
 _EXPANDED = 50_000
 _EXPANDED_PER_CELL = 20
+_BLIND, _BLIND_CELLS = 10_000, 150
 _IDLE_DRAFTS = 20  # After so many maps that are won before the first move, one of them will do.
 
 
-def first_fit(draft: Callable[[int], Draft], cells: int, solvable: bool, wanted: str) -> Problem:
+class Candidate(NamedTuple):
+    draft: Draft
+    problem: Problem
+
+
+def first_fit(
+    draft: Callable[[int], Draft], writer: Writer, cells: int, solvable: bool, wanted: str
+) -> Candidate:
     """`draft` makes a draft at a level of ease."""
-    idle: list[Problem] = []
+    idle: list[Candidate] = []
     failure: Crowded | InputError | None = None
     searched = 0
     for ease in range(EASIEST + 1):
@@ -39,15 +47,15 @@ def first_fit(draft: Callable[[int], Draft], cells: int, solvable: bool, wanted:
                 failure, misfits = failure or crowded, misfits + 1
                 continue
             try:
-                problem = _read_back(made)
+                problem = writer.read_back(made)
             except InputError as error:
                 failure = failure if isinstance(failure, InputError) else error
                 continue
-            if not solvable or (result := _search(problem)).length:
-                return problem
+            if not solvable or (result := search(problem, "greedy", _EXPANDED)).length:
+                return Candidate(made, problem)
             searched += 1
             misfits += result.status == "gave-up"
-            idle += [problem] * (result.length == 0)
+            idle += [Candidate(made, problem)] * (result.length == 0)
     if idle:
         return idle[0]
     raise _refusal(wanted, searched, failure)
@@ -67,21 +75,17 @@ def _refusal(wanted: str, searched: int, failure: Crowded | InputError | None) -
     )
 
 
-def _read_back(draft: Draft) -> Problem:
-    """The problem is read from the text, so what is proved is the file itself."""
-    if text := usual_text(draft):
-        rows = grid_rows(draft)
-        with suppress(InputError):  # Rows of spaces, say, may not survive as a bare grid.
-            problem = loads(text, domain=draft.domain)
-            if problem.map.grid is None or list(problem.map.grid.rows) == rows:
-                return problem
-    return loads(native_text(draft), domain=draft.domain)
-
-
-def _search(problem: Problem) -> Result:
-    budget = _EXPANDED + _EXPANDED_PER_CELL * problem.rows * problem.columns
-    result = solve(problem, search="greedy", max_expanded=budget)
-    if result.limit in ("time", "memory"):
-        # Going on to the next draft would make the map depend on the machine.
-        raise LimitReached(result.limit)
-    return result
+def search(problem: Problem, algorithm: str, budget: int) -> Result:
+    """A small map is first searched blind, which often ends before a heuristic could be derived."""
+    cells = problem.rows * problem.columns
+    tries = [("ucs", _BLIND)] * (cells <= _BLIND_CELLS) + [(algorithm, budget + _EXPANDED_PER_CELL * cells)]
+    spent = 0
+    for name, most in tries:
+        result = solve(problem, search=name, max_expanded=most)
+        spent += result.expanded
+        if result.limit in ("time", "memory"):
+            # Going on to the next draft would make the map depend on the machine.
+            raise LimitReached(result.limit)
+        if not result.limit:
+            break
+    return replace(result, expanded=spent)

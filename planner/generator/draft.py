@@ -1,6 +1,9 @@
 """A map under construction, and the search for free cells on it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from copy import copy
 
 from planner.generator.dice import Dice
 from planner.language.diagnostics import Span
@@ -24,6 +27,21 @@ class Draft:
         self.rows, self.columns = map.rows, map.columns
         self.characters = [""] * (map.rows * map.columns)
         self.use = bytearray(map.rows * map.columns)
+        self.fixed: set[int] = set()  # The cells that the recipe or the user has settled.
+        self.fills: list[str] = []  # The characters for the cells that are left.
+        self.bordered = False
+
+    def copy(self) -> Draft:
+        """A finished draft, to be edited."""
+        twin = copy(self)
+        twin.characters, twin.map = self.characters[:], copy(self.map)
+        twin.map.values = dict(self.map.values)
+        twin.map.patches = {name: dict(values) for name, values in self.map.patches.items()}
+        twin.map.things = {
+            name: [item._replace(attributes=dict(item.attributes)) for item in items]
+            for name, items in self.map.things.items()
+        }
+        return twin
 
     def free_cell(self, name: str) -> int:
         use, fraction = self.use, self.dice.fraction

@@ -17,6 +17,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
         for item in characters:
             for cell in draft.edge() if "border" in item.settings else ():
                 draft.put(cell, item.subject)
+                draft.bordered = True
     room = draft.use.count(FREE)
     for name, given in draft.map.values.items():
         if name in draft.domain.places and isinstance(given, int) and given != NONE:
@@ -34,6 +35,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
         if "at" in item.settings and left[item.subject]:
             left[item.subject] -= 1
             _add_ring(draft, item, draft.put(_fixed_cell(draft, item), item.subject), left)
+    draft.fixed |= {cell for cell, use in enumerate(draft.use) if use == TAKEN}
     things = [(item, n) for item, n in zip(recipe, amounts, strict=True) if item.kind == "thing"]
     for item, amount in sorted(things, key=lambda pair: not zone_rules(draft.domain, pair[0].subject)):
         add_things(draft, item, amount)
@@ -58,7 +60,12 @@ def _add_place(draft: Draft, name: str, cell: int) -> None:
     glyphs = {c: g for c, g in glyphs.items() if g.values.keys().isdisjoint(draft.map.values)}
     fewest = min((len(glyph.fields) for glyph in glyphs.values()), default=0)
     marks = [character for character, glyph in glyphs.items() if len(glyph.fields) == fewest]
-    draft.put(cell, draft.dice.pick(marks) if marks else "")
+    mark = draft.dice.pick(marks) if marks else ""
+    # Of characters that mean the same, the legend's first is the usual one.
+    alike = (
+        c for c in marks if (glyphs[c].fields, glyphs[c].values) == (glyphs[mark].fields, glyphs[mark].values)
+    )
+    draft.put(cell, next(alike, ""))
     if not marks:
         draft.map.values[name] = cell
 
@@ -99,6 +106,7 @@ def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
 
 def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int]) -> None:
     """A ring's characters come out of their own amounts, so that counts and densities stay exact."""
+    draft.fixed |= {centre, *draft.around(centre, diagonals=True)} if item.ring else set()
     for cell in draft.around(centre, diagonals=True):
         choices = [character for character in item.ring if left.get(character, 1) > 0]
         if choices and draft.use[cell] != TAKEN:
@@ -110,7 +118,7 @@ def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int])
 
 def _fill(draft: Draft, characters: list[Ingredient]) -> None:
     domain, pick = draft.domain, draft.dice.pick
-    fills = (
+    draft.fills = fills = (
         [item.subject for item in characters if "fill" in item.settings]
         or [character for character, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
         or [character for character, glyph in domain.legend.items() if is_ground(glyph)][:1]

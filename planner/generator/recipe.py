@@ -93,14 +93,19 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
     return replace(item, settings=settings)
 
 
-def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:
+def named(recipe: list[Ingredient], name: str) -> Ingredient:
     by_name = {item.subject: item for item in recipe} | {item.name: item for item in recipe}
+    if name not in by_name:
+        names = [item.name for item in recipe]
+        hint = did_you_mean(name, names, f"the names are {listed(names, 'and')}")
+        raise InputError(f"there is nothing called `{name}` to put on the map", hint=hint)
+    return by_name[name]
+
+
+def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:
     asked = [*counts, *densities]
+    by_name = {name: named(recipe, name) for name in asked}
     for position, name in enumerate(asked):
-        if name not in by_name:
-            names = [item.name for item in recipe]
-            hint = did_you_mean(name, names, f"the names are {listed(names, 'and')}")
-            raise InputError(f"there is nothing called `{name}` to put on the map", hint=hint)
         if any(by_name[other] is by_name[name] for other in asked[:position]):
             raise InputError(f"`{by_name[name].name}` has two amounts", hint="give one count or one density")
     for name, count in counts.items():

@@ -73,6 +73,7 @@ def _settled(draft: Draft, thing: Thing, ingredient: Ingredient, item: Item) -> 
             continue
         if name in ingredient.draws:
             draft.use[cell] = TAKEN
+            draft.fixed.add(cell)
         else:
             item.attributes[name] = (
                 draft.take(ingredient.name) if draft.use[cell] == TAKEN else draft.put(cell, "")

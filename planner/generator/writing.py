@@ -2,17 +2,55 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 from planner.generator.draft import Draft
-from planner.language.domain import NumbersItem
+from planner.language.diagnostics import InputError
+from planner.language.domain import Domain, NumbersItem
 from planner.language.tree import NONE, SCALE, Type
+from planner.loading import loads
 from planner.loading.domains import bundled_domains, bundled_source
 from planner.maps.legend import fixed_default
 from planner.maps.map import Value
 from planner.maps.numbers import is_cell
+from planner.model.problem import Problem
 
 _INDENT = "    "
+
+
+class Writer:
+    """Every map can be solved as it stands: unless it will be recognised, its first line names its rules."""
+
+    def __init__(self, domain: Domain, folder: str | None) -> None:
+        name, file = domain.name, domain.source.name
+        # An edited copy of bundled rules must be named by its file, or the map would get the originals.
+        bundled = name in bundled_domains() and bundled_source(name).text == domain.source.text
+        self._recognised = bundled and "by_name" not in domain.formats
+        if bundled:
+            self._heading = f"map {name}"
+        elif os.path.isfile(file) and '"' not in os.path.abspath(file):
+            self._heading = f'map "{_path_from(folder, file)}"'
+        else:
+            self._heading = f"{domain.source.text.strip()}\n\nmap"
+
+    def read_back(self, draft: Draft) -> Problem:
+        """The problem is read from the text, so what is proved is the file itself."""
+        if self._recognised and (text := usual_text(draft)):
+            with suppress(InputError):  # Rows of spaces, say, may not survive as a bare grid.
+                problem = loads(text, domain=draft.domain)
+                if problem.map.grid is None or list(problem.map.grid.rows) == grid_rows(draft):
+                    return problem
+        return loads(native_text(draft, self._heading), domain=draft.domain)
+
+
+def _path_from(folder: str | None, file: str) -> str:
+    """Relative if it can be, so that the maps and their rules can be handed out together."""
+    path = os.path.abspath(file)
+    if folder is not None:
+        with suppress(ValueError):  # They are on different drives.
+            path = os.path.relpath(os.path.realpath(file), os.path.realpath(folder))
+    return path.replace(os.sep, "/")
 
 
 def grid_rows(draft: Draft) -> list[str]:
@@ -56,12 +94,9 @@ def _number_lines(draft: Draft) -> Iterator[str]:
             yield " ".join(spelled(item, position) for item in items) + "\n"
 
 
-def native_text(draft: Draft) -> str:
+def native_text(draft: Draft, heading: str) -> str:
     domain, map = draft.domain, draft.map
-    file = os.path.basename(domain.source.name)
-    # An edited copy of bundled rules must be named by its file, or the map would get the originals.
-    edited = domain.name in bundled_domains() and bundled_source(domain.name).text != domain.source.text
-    lines = [f"map {domain.name}" if file == f"{domain.name}.rules" and not edited else f'map "{file}"']
+    lines = [heading]
     if domain.legend:
         rows = grid_rows(draft)
         quote = '"' * any(row[0] in ' \t"' or row[-1] in " \t" for row in rows)

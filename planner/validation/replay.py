@@ -10,6 +10,7 @@ from planner.language.diagnostics import Span, did_you_mean, listed
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.model.turns import take_turn
 from planner.validation.goal import unmet_goal
 
 if TYPE_CHECKING:
@@ -91,13 +92,10 @@ def _play(problem: Problem, moves: Sequence[str], state: State) -> tuple[State, 
     """As `_follow`, but a move that does not apply only wastes a turn, unless it loses the game."""
     cost = 0
     for steps, move in enumerate(moves):
-        outcome = problem.interpreter.apply(state, move)
-        if not isinstance(outcome, Refusal):
-            state, cost = outcome.state, cost + outcome.cost
-        elif outcome.lost:
-            return state, cost, steps, outcome
-        else:
-            cost += problem.domain.cost_unit
+        turn = take_turn(problem, state, move)
+        if turn.lost:
+            return state, cost, steps, turn.refusal
+        state, cost = turn.state, cost + turn.cost
     return state, cost, len(moves), None
 
 

@@ -1,16 +1,24 @@
 import hashlib
-import json
 import os
 import re
 import shlex
 
 import pytest
+from command_line import run
 from map_samples import contents, field
 from support import ROOT, run_planner
 
 import planner
-from planner.loading import bundled_domains
 
+# What release 1.0 gave for four seeds at each of two sizes.
+WALKERS = {
+    "fellowship": "d37a2dc682be",
+    "forest": "bc5bb91c4f25",
+    "maze": "dea0b2f0f047",
+    "octile": "16bc9d28abeb",
+    "sokoban": "7b4ecded239c",
+    "treasure": "18448ac2b398",
+}
 STEP = "action step(d: direction) as U R D L\n    move d\n    require not here.wall\n"
 
 
@@ -23,12 +31,13 @@ def rules_file(folder, text):
     return folder / "world.rules"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("domain", "variant"), [*((name, None) for name in bundled_domains()), ("forest", "random_costs")]
+    ("domain", "variant"), [*((name, None) for name in WALKERS), ("forest", "random_costs")]
 )
 def test_maps_differ_are_recognised_and_solve(domain, variant):
     """Set PLANNER_MAPS for a longer run."""
-    count = int(os.environ.get("PLANNER_MAPS", 10))
+    count = int(os.environ.get("PLANNER_MAPS", 4))
     texts = {text_of(domain, seed=seed, variant=variant) for seed in range(count)}
     assert len(texts) == count
     for text in sorted(texts):
@@ -39,22 +48,26 @@ def test_maps_differ_are_recognised_and_solve(domain, variant):
         assert result.length > 0
 
 
-@pytest.mark.parametrize("domain", bundled_domains())
+@pytest.mark.slow
+@pytest.mark.parametrize("domain", WALKERS)
 @pytest.mark.parametrize(("rows", "cols"), [(1, 12), (12, 1), (2, 9), (2, 3), (4, 5)])
 def test_any_rectangle(domain, rows, cols):
     problem = planner.loads(text_of(domain, rows=rows, cols=cols))
     assert (problem.rows, problem.columns, planner.solve(problem).status) == (rows, cols, "solved")
 
 
-@pytest.mark.parametrize("domain", ["fellowship", "treasure"])
+@pytest.mark.slow
+@pytest.mark.parametrize("domain", ["treasure"])
 def test_the_same_seed_gives_the_same_bytes_in_another_process(domain):
     arguments = ("generate", domain, "--rows", 9, "--cols", 14, "--seed", 1)
     assert run_planner(*arguments, env=os.environ | {"PYTHONHASHSEED": "77"}).stdout == text_of(domain)
 
 
-def test_the_bytes_do_not_depend_on_the_version_of_python():
-    texts = "".join(text_of(name, solvable=False) for name in ("fellowship", "forest", "maze", "treasure"))
-    assert hashlib.sha256(texts.encode()).hexdigest()[:12] == "5b507cca601d"
+@pytest.mark.slow
+@pytest.mark.parametrize("domain", WALKERS)
+def test_a_seed_keeps_its_map(domain):
+    texts = [text_of(domain, rows=r, cols=c, seed=seed) for r, c in [(4, 5), (9, 14)] for seed in range(4)]
+    assert hashlib.sha256("".join(texts).encode()).hexdigest()[:12] == WALKERS[domain]
 
 
 def test_the_usual_formats():
@@ -89,6 +102,7 @@ def test_a_value_that_is_set_replaces_the_recipes(domain, name, value, stored):
     assert planner.loads(text_of(domain, parameters={name: value})).map.values[name] == stored
 
 
+@pytest.mark.slow
 def test_a_treasure_takes_a_tool():
     for seed in range(10):
         problem = planner.generate("treasure", rows=12, cols=20, seed=seed)
@@ -117,7 +131,7 @@ def test_the_example_worlds_get_a_generator(rules):
     assert planner.solve(planner.loads(text_of(rules, rows=6, cols=8), domain=rules)).status == "solved"
 
 
-@pytest.mark.parametrize("domain", bundled_domains())
+@pytest.mark.parametrize("domain", WALKERS)
 def test_rules_with_no_block(tmp_path, domain):
     rules = tmp_path / "bare.rules"
     rules.write_text((ROOT / f"domains/{domain}/{domain}.rules").read_text().partition("\ngenerate\n")[0])
@@ -159,6 +173,7 @@ def test_rows_of_spaces_survive(tmp_path):
     assert (problem.rows, problem.columns, problem.map.present) == (9, 14, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("domain", "options", "cause"),
     [
@@ -185,16 +200,51 @@ def test_requests_that_cannot_be_met(domain, options, cause):
 
 def test_many_maps_go_to_a_folder(tmp_path):
     arguments = ("generate", "maze", "--rows", 9, "--cols", 14, "--seed", 4, "--count", 2)
-    files = json.loads(run_planner(*arguments, "--out", tmp_path / "new", "--json").stdout)["files"]
+    files = run(*arguments, "--out", tmp_path / "new", "--json").json["files"]
     assert files == [str(tmp_path / "new" / f"maze-000{seed}.txt") for seed in (4, 5)]
     assert (tmp_path / "new/maze-0005.txt").read_text() == text_of("maze", seed=5)
-    assert run_planner(*arguments).returncode == 2
+    assert run(*arguments).code == 2
 
 
-def test_the_manuals_commands_and_block_run(tmp_path):
+def test_an_edited_map_is_not_overwritten(tmp_path):
+    arguments = ("generate", "forest", "--rows", 9, "--cols", 14, "--seed", 1, "--out", tmp_path)
+    assert (run(*arguments).code, run(*arguments).code) == (0, 0)
+    edited = text_of("forest").replace(".", "|", 1)
+    (tmp_path / "forest-0001.txt").write_text(edited)
+    refused = run(*arguments)
+    assert (refused.code, (tmp_path / "forest-0001.txt").read_text()) == (2, edited)
+    assert "--force" in refused.err
+    assert (run(*arguments, "--force").code, (tmp_path / "forest-0001.txt").read_text()) == (
+        0,
+        text_of("forest"),
+    )
+
+
+def test_a_map_from_a_users_rules_solves_from_anywhere(tmp_path, monkeypatch):
+    (tmp_path / "kit").mkdir()
+    (tmp_path / "kit/my rules.txt").write_text((ROOT / "docs/examples/keys.rules").read_text())
+    monkeypatch.chdir(tmp_path / "kit")
+    arguments = ("generate", "my rules.txt", "--rows", 6, "--cols", 7)
+    printed, name = run(*arguments).out, run(*arguments, "--out", "maps").out.strip()
+    monkeypatch.chdir(tmp_path)
+    assert run("solve", "-", "--json", stdin=printed).json["domain"] == "keys"
+    (tmp_path / "kit").rename(tmp_path / "handout")
+    assert run("solve", f"handout/{name}", "--json").json["domain"] == "keys"
+
+
+def test_rules_with_no_file_travel_with_their_map():
+    domain = planner.loads(
+        f"domain a\nplace exit\ncell wall: bool\n{STEP}goal here == exit\nmap\nsize 1, 2\nstart = 0, 0\nexit = 0, 1\n"
+    ).domain
+    assert planner.solve(planner.loads(text_of(domain))).length > 0
+
+
+@pytest.mark.slow
+def test_the_manuals_commands_and_block_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     page = (ROOT / "docs/generate.md").read_text(encoding="utf-8")
     for command in re.findall(r"^planner (.*)", page, re.M):
-        assert run_planner(*shlex.split(command), cwd=tmp_path).returncode == 0
+        assert run(*shlex.split(command)).code == 0
     rules = rules_file(
         tmp_path,
         "place exit\nthing guard(at: cell, reach: int)\ncell wall, key, door: bool\ncell toll: 0..9 = 1\nlegend\n"

@@ -1,0 +1,95 @@
+"""A request for maps, checked once and then met for any number of seeds."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from planner.generator.attempts import first_fit
+from planner.generator.climbing import climb
+from planner.generator.defaults import guessed_recipe
+from planner.generator.dice import Dice
+from planner.generator.draft import Draft, blank_map, unchecked
+from planner.generator.layout import lay_out
+from planner.generator.recipe import Ingredient, adjust, eased, named, written_recipe
+from planner.generator.targets import CostRange, Target, cost_bounds
+from planner.generator.writing import Writer
+from planner.language.diagnostics import InputError
+from planner.language.domain import Domain
+from planner.loading import load_domain
+from planner.loading.overrides import Overrides, check_names
+from planner.maps.size import MAX_CELLS, MAX_SIDE
+from planner.maps.values import is_whole
+from planner.model.problem import Problem
+from planner.model.start_values import computed
+
+
+class MapGenerator:
+    """Takes the keywords of `generate`. `folder` is where the maps will be kept, if that is known."""
+
+    def __init__(
+        self,
+        domain: str | os.PathLike[str] | Domain,
+        *,
+        rows: int,
+        cols: int,
+        variant: str | None = None,
+        counts: Mapping[str, int] | None = None,
+        densities: Mapping[str, float] | None = None,
+        parameters: Mapping[str, object] | None = None,
+        solvable: bool = True,
+        cost: CostRange | None = None,
+        matters: str | Iterable[str] = (),
+        folder: str | None = None,
+    ) -> None:
+        self.domain = rules = load_domain(domain)
+        self.rows, self.columns = _whole("rows", rows, 1), _whole("cols", cols, 1)
+        check_names("counts", counts)
+        check_names("densities", densities)
+        if self.rows * self.columns > MAX_CELLS:
+            raise InputError(f"the map would be larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells")
+        self._counts, self._densities, self._solvable = dict(counts or {}), dict(densities or {}), solvable
+        self._given = Overrides(parameters=parameters).apply(blank_map(rules, self.rows, self.columns))
+        self._written = written_recipe(rules, variant, partial(computed, unchecked(self._given)))
+        self._writer = Writer(rules, folder)
+        recipe = self._recipe(Dice(0), 0)
+        self._target = Target(*cost_bounds(cost), self._mattering(recipe, matters))
+        if self._target and not solvable:
+            hint = "leave out `--unchecked`: the optimal cost comes from a search"
+            raise InputError("a map that is not checked has no known cost", hint=hint)
+
+    def generate(self, seed: int = 0) -> Problem:
+        dice = Dice(_whole("seed", seed, 0))
+        wanted = f"{self.domain.name} map of {self.rows} by {self.columns}"
+        draft = partial(self._draft, dice)
+        fresh = partial(first_fit, draft, self._writer, self.rows * self.columns, self._solvable, wanted)
+        return climb(fresh, self._writer, self._target, wanted) if self._target else fresh().problem
+
+    def _recipe(self, dice: Dice, ease: int) -> list[Ingredient]:
+        guessed = [] if "" in self.domain.recipes else guessed_recipe(self.domain, dice)
+        merged = {(item.kind, item.subject): item for item in (*guessed, *self._written)}
+        recipe = [eased(item, ease, self.rows * self.columns) for item in merged.values()]
+        adjust(recipe, self._counts, self._densities)
+        return recipe
+
+    def _draft(self, dice: Dice, ease: int) -> Draft:
+        recipe = self._recipe(dice, ease)
+        draft = Draft(self.domain, blank_map(self.domain, self.rows, self.columns), dice)
+        draft.map.values.update(self._given.values)
+        lay_out(draft, recipe)
+        return draft
+
+    def _mattering(self, recipe: list[Ingredient], matters: str | Iterable[str]) -> tuple[Ingredient, ...]:
+        names = [matters] if isinstance(matters, str) or not isinstance(matters, Iterable) else list(matters)
+        if not all(isinstance(name, str) for name in names):
+            raise InputError("`matters` must be a name or a list of names")
+        items = tuple(named(recipe, name) for name in names)
+        for name, amount in (self._counts | self._densities).items():
+            if amount == 0 and named(recipe, name) in items:
+                raise InputError(f"`{name}` cannot matter on a map that has none")
+        return items
+
+
+def _whole(name: str, value: int, least: int) -> int:
+    if not is_whole(value) or value < least:
+        raise InputError(f"`{name}` must be a whole number from {least} up")
+    return int(value)
