@@ -1,0 +1,56 @@
+"""The commands and examples of the pages on plans and on teaching."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from command_line import EXAMPLE, run
+from support import ROOT
+
+import planner
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
+
+
+def run_commands(name, folder):
+    """Only `grade` may exit 1, as the pages show it wrong plans."""
+    for line in "".join(blocks(name, "sh")).splitlines():
+        script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
+        environment = os.environ | {"PYTHON": sys.executable}
+        done = subprocess.run(script, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
+        assert done.returncode == line.startswith("planner grade"), (line, done.stderr)
+    return list(csv.DictReader((folder / "marks.csv").read_text().splitlines()))
+
+
+@pytest.mark.slow
+def test_from_the_maps_to_the_marks(tmp_path):
+    for example in blocks("teaching.md", "python"):
+        (tmp_path / example.split()[1]).write_text(example)  # Its first line names its file.
+    marks = run_commands("teaching.md", tmp_path)
+    assert [row["status"] for row in marks] == ["valid", "invalid", "unreadable", "missing"]
+    assert all(40 <= int(row["optimal_cost"]) <= 50 for row in marks)
+
+
+@pytest.mark.slow
+def test_the_commands_on_plans(tmp_path):
+    for folder in ("domains", "tests/compatibility"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    assert [row["excess"] for row in run_commands("plans.md", tmp_path)] == ["0", "2", ""]
+    assert run("validate", EXAMPLE, "DDDR").out.startswith(blocks("plans.md", "text")[0])
+
+
+@pytest.mark.parametrize("form", ["Labels", "Names", "Counts", "Cells", "With other text", "JSON"])
+def test_each_example_is_the_same_plan(form):
+    forest = planner.loads("S..\n||T\n")
+    examples = re.findall("`(.+?)`", re.search(rf"^\| {form} \|(.+?)\|", page("plans.md"), re.MULTILINE)[1])
+    assert {planner.validate(forest, text).status for text in examples} == {"valid"}
