@@ -1,25 +1,42 @@
 """From files to problems: finds the domain, reads the map, and applies the options."""
 
 import os
-from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
 from planner.loading.collection import Levels
 from planner.loading.domains import bundled_domains, load_domain
 from planner.loading.overrides import Overrides
-from planner.loading.preview import read_map_file, read_map_text
+from planner.maps.sources import is_table, map_source, read_map_file, table_source
+from planner.maps.text import path_text
 from planner.model.problem import Problem
 
-__all__ = ["Levels", "bundled_domains", "levels", "load", "load_domain", "loads", "open_levels"]
+__all__ = [
+    "Levels",
+    "bundled_domains",
+    "levels",
+    "load",
+    "load_domain",
+    "loads",
+    "open_levels",
+    "read_map_file",
+]
 
 Path: TypeAlias = str | os.PathLike[str]
 Cell: TypeAlias = tuple[int, int]
 
 
+class _Array(Protocol):
+    def __array__(self) -> Any: ...
+
+
+Table: TypeAlias = Sequence[Sequence[Any]] | _Array
+
+
 def load(
-    path: Path,
+    path: Path | Table,
     *,
     domain: Path | Domain | None = None,
     level: int | None = None,
@@ -27,12 +44,15 @@ def load(
     goal: Cell | None = None,
     parameters: Mapping[str, object] | None = None,
 ) -> Problem:
-    """The problem in a file, or on standard input for `-`. A file with several needs `level`, from 1."""
+    """The problem in a file, on standard input for `-`, or in a list of lists or an array.
+
+    A file with several needs `level`, from 1.
+    """
     return _one(open_levels(path, domain=domain, start=start, goal=goal, parameters=parameters), level)
 
 
 def loads(
-    text: str | bytes,
+    text: str | bytes | Table,
     *,
     domain: Path | Domain | None = None,
     level: int | None = None,
@@ -40,16 +60,21 @@ def loads(
     goal: Cell | None = None,
     parameters: Mapping[str, object] | None = None,
 ) -> Problem:
-    """Like `load`, for the text of a map, or the bytes of its file."""
-    if not isinstance(text, str | bytes | bytearray):
+    """Like `load`, for the text of a map, a list of its lines, or the bytes of its file."""
+    if isinstance(text, list | tuple) and text and all(isinstance(line, str) for line in text):
+        text = "\n".join(line.removesuffix("\n") for line in text)
+    if isinstance(text, str | bytes | bytearray):
+        source = map_source(text, "<text>")
+    elif is_table(text):
+        source = table_source(text)
+    else:
         hint = "`planner.load` takes a path" if isinstance(text, os.PathLike) else ""
         raise InputError(f"expected the text of a map, not `{type(text).__name__}`", hint=hint)
-    rules = None if domain is None else load_domain(domain)
-    return _one(Levels(read_map_text(text, rules), rules, Overrides(start, goal, parameters)), level)
+    return _one(open_levels(source, domain=domain, start=start, goal=goal, parameters=parameters), level)
 
 
 def levels(
-    path: Path,
+    path: Path | Table,
     *,
     domain: Path | Domain | None = None,
     level: int | None = None,
@@ -63,7 +88,7 @@ def levels(
 
 
 def open_levels(
-    path: Path | Source,
+    path: Path | Table | Source,
     *,
     domain: Path | Domain | None = None,
     start: Cell | None = None,
@@ -72,8 +97,9 @@ def open_levels(
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
     rules = None if domain is None else load_domain(domain)
-    source = path if isinstance(path, Source) else read_map_file(path, rules)
-    return Levels(source, rules, Overrides(start, goal, parameters))
+    if not isinstance(path, Source):
+        path = table_source(path) if is_table(path) else read_map_file(path_text(path))
+    return Levels(path, rules, Overrides(start, goal, parameters))
 
 
 def _one(found: Levels, level: int | None) -> Problem:

@@ -42,7 +42,8 @@ def find_domain(name: str, folder: str, span: Span | None) -> Domain:
     if name in bundled:
         return domain_in(bundled_source(name))
     path = os.path.join(folder, name)
-    for candidate in (path, f"{path}.rules"):
+    beside = [os.path.join(folder, os.path.basename(name))] if span else []  # A map's path may be stale.
+    for candidate in (path, f"{path}.rules", *beside):
         # A map may not name a pipe or a device, which could keep the reader waiting for ever.
         if os.path.isfile(candidate) or (
             not span and os.path.exists(candidate) and not os.path.isdir(candidate)

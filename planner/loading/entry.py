@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from planner.language.domain import Domain
+from planner.loading.overrides import Overrides
+from planner.maps.map import Map
 from planner.model.problem import Problem
 
 
@@ -15,3 +17,9 @@ class Entry(NamedTuple):
     texts: Callable[[], tuple[str, ...]]  # The map, without the file's other levels.
     title: str | None = None
     expected: float | None = None
+
+
+def entry_for(
+    domain: Domain, read: Callable[[], Map], texts: list[str], overrides: Overrides, title: str | None = None
+) -> Entry:
+    return Entry(domain, lambda: Problem(overrides.apply(read())), lambda: ("\n".join(texts),), title)

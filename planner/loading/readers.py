@@ -4,86 +4,86 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 
-from planner.language.diagnostics import InputError, Source, Span
+from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
-from planner.loading.entry import Entry
+from planner.loading.entry import Entry, entry_for
 from planner.loading.overrides import Overrides
-from planner.loading.recognition import as_guess, by_declaration, by_legend, declaring, only_fit
-from planner.maps.formats import MAP_LINE, Format, format_of
+from planner.loading.recognition import by_declaration, declaring, needs_domain, only_fit, unreadable
+from planner.maps.formats import MAP_LINE, Bitmap, Format, format_of
 from planner.maps.map import Map
+from planner.maps.size import check_own_syntax
 from planner.maps.syntax import span_at
 from planner.maps.text import only_lines, unindented
-from planner.model.problem import Problem
 
 _STATEMENT = re.compile(r"^(grid$|size \d|layer \w+$|\w[^#\n]*=).*", re.MULTILINE)
-_BOARDS_TRIED = 20  # A collection is recognised even if its first levels are broken.
 
 
 def entries_in(
     source: Source, domain: Domain | None, overrides: Overrides, named: dict[str, Source | InputError | None]
 ) -> Iterator[Entry]:
     """The levels of a file. `named` keeps the other files that its queries name."""
-    name, start = format_for(source, domain)
+    name, start = _format_for(source, domain)
     if name == "grid":
-        return _grids(source, domain, overrides)
+        from planner.loading.boards import grid_entries
+
+        return grid_entries(source, domain, overrides)
+    if name == "slc":
+        from planner.loading.boards import slc_entries
+
+        return slc_entries(source, start, domain or _declared(source, "collection"), overrides)
     if name == "scenario":
         from planner.loading.scenario import scenario_entries
 
-        domain = domain or only_fit(source, [domain_in(rules) for rules in declaring(_format("movingai"))])
-        return scenario_entries(domain, source, start, overrides, named)
+        return scenario_entries(domain or _declared(source, "movingai"), source, start, overrides, named)
     if name in ("rules", "native"):
         source = unindented(source, start)
         domain, read = _native(source, format_of(source).start, domain, has_rules=name == "rules")
     else:
-        domain, read = foreign_reader(source, start, name, domain)
-    return iter([_entry(domain, partial(read, domain), [source.text], overrides)])
+        read = _foreign(source, start, name, domain)
+        domain = domain or by_declaration(source, r"numbers\b" if name == "numbers" else _format(name), read)
+    return iter([entry_for(domain, partial(read, domain), [source.text], overrides)])
 
 
-def format_for(source: Source, domain: Domain | None) -> Format:
-    """Numbers and a grid of digits look alike, so a domain that reads only one of them decides."""
+def _format_for(source: Source, domain: Domain | None) -> Format:
+    """Numbers may follow a layout, be a table or be a grid of digits, so the domain decides."""
     found = format_of(source)
-    if found.name in ("numbers", "grid") and domain and bool(domain.numbers) != bool(domain.legend):
-        return found._replace(name="numbers" if domain.numbers else "grid")
-    return found
+    if found.name not in ("numbers", "grid") or domain is None:
+        return found
+    if domain.numbers:
+        return found if domain.legend else found._replace(name="numbers")
+    if found.name == "grid":
+        return found
+    from planner.maps.tables import holds_table
 
-
-def foreign_reader(
-    source: Source, start: int, name: str, domain: Domain | None
-) -> tuple[Domain, Callable[[Domain], Map]]:
-    read = _foreign(source, start, name, domain)
-    return domain or by_declaration(source, r"numbers\b" if name == "numbers" else _format(name), read), read
+    return found._replace(name="table" if holds_table(domain, source) else "grid")
 
 
 def _format(name: str) -> str:
     return rf"format\b.*\b{name}\b"
 
 
-def _entry(
-    domain: Domain,
-    read: Callable[[], Map],
-    texts: list[str],
-    overrides: Overrides,
-    title: str | None = None,
-) -> Entry:
-    def problem() -> Problem:
-        return Problem(overrides.apply(read()))
-
-    return Entry(domain, problem, lambda: ("\n".join(texts),), title)
+def _declared(source: Source, format: str) -> Domain:
+    return only_fit(source, [domain_in(rules) for rules in declaring(_format(format))])
 
 
 def _foreign(source: Source, start: int, name: str, domain: Domain | None) -> Callable[[Domain], Map]:
-    if name == "numbers":
-        from planner.maps.numbers import read_numbers
+    if name in ("bitmap", "table") and domain is None:
+        raise needs_domain(source, "a picture" if name == "bitmap" else "a table of numbers")
+    if isinstance(source, Bitmap):
+        from planner.maps.pictures import read_bitmap
 
-        if domain and not domain.numbers:
-            raise _unreadable(source, domain, "a file of numbers", "a `numbers` block")
-        return partial(read_numbers, source=source)
+        return partial(read_bitmap, source=source)
+    if name == "table":
+        from planner.maps.tables import read_table
+
+        return partial(read_table, source=source)
+    if name == "numbers":
+        return partial(_numbers, source=source, guessed=domain is None)
     if domain and name not in domain.formats:
         kind = "SEPIA's XML" if name == "sepia" else "a Moving AI map"
-        raise _unreadable(source, domain, kind, f"the line `format {name}`")
+        raise unreadable(source, domain, kind, f"the line `format {name}`")
     if name == "sepia":
         from planner.maps.sepia import read_sepia
 
@@ -93,9 +93,17 @@ def _foreign(source: Source, start: int, name: str, domain: Domain | None) -> Ca
     return partial(read_map, source=source, start=start)
 
 
-def _unreadable(source: Source, domain: Domain, kind: str, missing: str) -> InputError:
-    hint = f"its rules would need {missing}; a map that starts with `map {domain.name}` suits any rules"
-    return InputError(f"{domain.name} cannot read {kind}", Span(source, 1), hint=hint)
+def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
+    from planner.maps.numbers import read_numbers
+
+    try:
+        return read_numbers(domain, source)
+    except InputError:
+        from planner.maps.tables import looks_like_table
+
+        if guessed and looks_like_table(source):
+            raise needs_domain(source, "a table of numbers") from None
+        raise
 
 
 def _native(
@@ -124,51 +132,6 @@ def _native(
             "the map does not name its domain", span, hint="write `map NAME` or `map FILE.rules`"
         )
     domain = domain or find_domain(named, os.path.dirname(source.name), span)
-    return domain, partial(read_native, source=only_lines(source, header.start()), span=span)
-
-
-def _grids(source: Source, domain: Domain | None, overrides: Overrides) -> Iterator[Entry]:
-    from planner.maps import grids
-    from planner.maps.legend import strangers
-
-    paragraphs = grids.paragraphs_of(source)
-
-    def boards(domain: Domain, among: list[grids.Paragraph]) -> list[grids.Board]:
-        if "collection" not in domain.formats:
-            return [grids.only_board(domain, source, among)]
-        from planner.maps.collections import all_boards
-
-        if found := all_boards(domain, among):
-            return found
-        raise grids.no_grid(domain, source, among)
-
-    def readable(domain: Domain) -> Iterator[Map]:
-        try:
-            found = boards(domain, paragraphs[: 10 * _BOARDS_TRIED])
-        except InputError:
-            return
-        for board in islice(found, _BOARDS_TRIED):
-            try:
-                yield grids.read_board(domain, source, board)
-            except InputError:
-                continue
-
-    def read_guessed(domain: Domain, board: grids.Board) -> Map:
-        try:
-            return grids.read_board(domain, source, board)
-        except InputError as error:
-            if not any(strangers(domain).search(row.text) for row in board.rows):
-                raise
-            raise as_guess(error, domain) from None
-
-    guessed = domain is None
-    domain = domain or by_legend(source, overrides, readable)
-    if not domain.legend:
-        raise _unreadable(source, domain, "a grid of characters", "a `legend` block")
-    for board in boards(domain, paragraphs):
-        read = (
-            partial(read_guessed, domain, board)
-            if guessed
-            else partial(grids.read_board, domain, source, board)
-        )
-        yield _entry(domain, read, [row.text for row in board.rows], overrides, board.title)
+    source = only_lines(source, header.start())
+    check_own_syntax(source)
+    return domain, partial(read_native, source=source, span=span)

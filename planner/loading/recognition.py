@@ -7,15 +7,17 @@ from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.loading.domains import bundled_domains, bundled_source, domain_in
 from planner.loading.overrides import Overrides
+from planner.maps.legend import strangers
 from planner.maps.map import Map
 
 _SAMPLE = 20_000
+_BY_NAME = re.compile(r"^format\b[^#\n]*\bby_name\b", re.MULTILINE)
 _CHOOSE = "choose one with `--domain NAME`"
 
 
 def declaring(pattern: str) -> list[Source]:
     """The bundled rules files with a line like this. Compiling them all would slow every start."""
-    sources = map(bundled_source, bundled_domains())
+    sources = (rules for rules in map(bundled_source, bundled_domains()) if not _BY_NAME.search(rules.text))
     return [source for source in sources if re.search(f"^{pattern}", source.text, re.MULTILINE)]
 
 
@@ -28,15 +30,33 @@ def only_fit(source: Source, domains: list[Domain]) -> Domain:
     return domains[0]
 
 
-def unrecognised(source: Source) -> InputError:
-    hint = f"the bundled domains are {listed(bundled_domains(), 'and')}; for your own, pass `--domain FILE.rules`"
+def unrecognised(source: Source, span: Span | None = None) -> InputError:
+    hint = "name its rules with `--domain NAME` or `--domain FILE.rules`; `planner domains` lists the bundled ones"
     line = source.text.count("\n", 0, len(source.text) - len(source.text.lstrip())) + 1
-    return InputError("this is not a map of any bundled domain", Span(source, line), hint=hint)
+    title = "this is not a map of any bundled domain that is known by its contents"
+    return InputError(title, span or Span(source, line), hint=hint)
 
 
-def as_guess(error: InputError, domain: Domain) -> InputError:
-    """The same error, saying that the map may belong to other rules altogether."""
+def needs_domain(source: Source, kind: str) -> InputError:
+    hint = "pass `--domain NAME` or `--domain FILE.rules`, with `--start` and `--goal`"
+    return InputError(f"{kind} does not say which rules it is for", hint=hint, file=source.name)
+
+
+def unreadable(source: Source, domain: Domain, kind: str, missing: str) -> InputError:
+    hint = f"its rules would need {missing}; a map that starts with `map {domain.name}` suits any rules"
+    return InputError(f"{domain.name} cannot read {kind}", Span(source, 1), hint=hint)
+
+
+def as_guess(error: InputError, domain: Domain, rows: list[str]) -> InputError:
+    """The error in a board of a guessed domain, allowing that it may belong to other rules altogether."""
     title, span, label, hint, related, file = error.diagnostic
+    characters = set().union(*rows)
+    unknown = {c for c in characters if strangers(domain).match(c) and not c.isspace()}
+    if not unknown:
+        return error
+    marked = {place for c in characters & domain.legend.keys() for place in domain.legend[c].places}
+    if span and len(unknown) > 1 and "start" not in marked:
+        return unrecognised(span.source, span)
     advice = f"{domain.name} is only the nearest bundled domain; for your own, pass `--domain FILE.rules`"
     return InputError(title, span, label, f"{hint} ({advice})" if hint else advice, related, file)
 
@@ -69,7 +89,8 @@ def by_legend(source: Source, overrides: Overrides, maps: Callable[[Domain], Ite
     for group in (likely, [rules for rules in candidates if rules not in likely]):
         domains = map(domain_in, group)
         if fits := [d for d in domains if any(not _lacking(found, overrides) for found in maps(d))]:
-            return only_fit(source, fits)
+            # A domain for which a character is a cell fits better than one for which it is off the map.
+            return only_fit(source, [d for d in fits if not any(map(sample.count, d.outside))] or fits)
     nearest = max(map(domain_in, candidates), key=lambda domain: _likeness(domain, sample))
     if _likeness(nearest, sample)[0] == 0:
         raise unrecognised(source)

@@ -1,10 +1,12 @@
 """The queries of a `.scen` file, as problems that share their map."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cached_property, partial
+from pathlib import Path
 from typing import NoReturn
 
 from lark import Token
@@ -13,12 +15,15 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
-from planner.loading.preview import read_map_file
 from planner.maps.formats import format_of
 from planner.maps.map import Map
 from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
+from planner.maps.text import read_source
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
+
+_MAPS_FOLDER = re.compile(r"(?i)(.*[-_. ])?maps?|maps?[-_. ].*")
+_FOLDERS_UP = 3
 
 
 def scenario_entries(
@@ -35,7 +40,7 @@ def scenario_entries(
 
     def read(name: str) -> Source | InputError | None:
         if name not in named:
-            named[name] = _beside(source, name, domain)
+            named[name] = _map_named(source, name)
         return named[name]
 
     counts = Counter(query.map for query in queries if query)
@@ -53,14 +58,43 @@ def _refuse(source: Source, line: Token) -> NoReturn:
     raise bad_query(source, line)
 
 
-def _beside(source: Source, name: str, domain: Domain) -> Source | InputError | None:
-    """The path as written is often stale, so its last part is tried as well."""
-    folder = os.path.dirname(source.name)
-    paths = [os.path.join(folder, part) for part in (name.replace("\\", "/"), _last_part(name))]
+def _map_named(source: Source, name: str) -> Source | InputError | None:
     try:
-        return next((read_map_file(path, domain) for path in paths if os.path.isfile(path)), None)
+        for paths in _likely_paths(os.path.dirname(source.name), name):
+            found = [read_source(path) for path in paths if os.path.isfile(path)]
+            if len({map.text for map in found}) > 1:
+                names = " and ".join(map.name for map in found)
+                hint = "put the right one beside this file"
+                return InputError(
+                    f"the map of these queries may be any of {names}", hint=hint, file=source.name
+                )
+            if found:
+                return found[0]
     except InputError as error:
         return error
+    return None
+
+
+def _likely_paths(folder: str, name: str) -> Iterator[list[str]]:
+    """Where a query's map may be, likeliest first. The benchmarks come as a folder of each, and paths go stale."""
+    written, last = name.replace("\\", "/"), _last_part(name)
+    yield [os.path.join(folder, written)]
+    yield [os.path.join(folder, last)]
+    here = Path(os.path.abspath(folder))
+    above = here.parents[:_FOLDERS_UP]
+    yield from ([str(parent / written)] for parent in (above if written != last else above[:1]))
+    yield [str(here.parent / here.name.replace("scenario", "map").replace("scen", "map") / last)]
+    for parent in (here, *above[:2]):
+        folders = [parent / entry for entry in _entries_of(parent) if _MAPS_FOLDER.fullmatch(entry)]
+        yield [str(maps / here.name / last) for maps in folders]
+        yield [str(maps / last) for maps in folders]
+
+
+def _entries_of(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
 
 
 def _last_part(name: str) -> str:
@@ -94,7 +128,7 @@ class _Ground:
     def problem(self, query: Query, span: Span) -> Problem:
         map, goal = self._map, self.domain.goal_place
         if map is None:
-            hint = f"put {_last_part(query.map)!r} beside this file"
+            hint = f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
             raise InputError("the map of this query is not there", span, hint=hint)
         if isinstance(map, InputError):
             raise InputError(*map.diagnostic)

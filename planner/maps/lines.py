@@ -7,10 +7,11 @@ from typing import NamedTuple
 from planner.language.domain import Domain
 from planner.maps.legend import strangers
 
-_MARKER = re.compile(r"[ \t]*(;|//|#|%)")
+_MARKER = re.compile(r"[ \t]*(;|//|::|#|%)")
 _REMARK = re.compile(r"[ \t](;|//|#)[ \t]*[^\W\d_]{2}")
 _WORDS = re.compile(r"[^\W\d_]{2} \w|\w [^\W\d_]{2}")
 _SEPARATED = re.compile(r".([,;])(?:.?\1)*.?")
+_ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
 _SAMPLE = 200  # Characters of a line that are enough to judge it by.
 
 
@@ -47,7 +48,7 @@ def classified(domain: Domain, number: int, text: str) -> Line:
     mostly_foreign = 2 * len(foreign) > len(visible)
     if marker and marker[1][0] not in legend:
         apart = text[marker.end() : marker.end() + 1] in ("", " ", "\t") and " " not in legend
-        certain = marker[1] == "//" or (marker[1] == ";" and "collection" in domain.formats)
+        certain = marker[1] in ("//", "::") or (marker[1] == ";" and "collection" in domain.formats)
         if certain or apart or mostly_foreign or len(set(foreign)) > 1:
             return Line(number, text, Kind.COMMENT)
     numbered = marker and visible[1:].isdecimal() and len(foreign) == len(visible) - 1
@@ -63,5 +64,11 @@ def classified(domain: Domain, number: int, text: str) -> Line:
     return Line(number, text, Kind.ROW)
 
 
+def is_rule(text: str) -> bool:
+    """Whether a line is one of dashes or of equals signs, as under a title."""
+    text = text.strip()
+    return len(text) > 2 and set(text) in ({"-"}, {"="})
+
+
 def title_of(line: Line) -> str | None:
-    return line.text.lstrip(" \t;#/%").strip() or None
+    return _ORNAMENT.sub("", line.text.strip()[:_SAMPLE]).strip() or None

@@ -8,7 +8,7 @@ from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
-from planner.maps.grids import paragraphs_of
+from planner.maps.boards import paragraphs_of
 from planner.maps.legend import map_from_grid
 from planner.maps.lines import Kind, classified
 from planner.maps.map import Map
@@ -42,14 +42,14 @@ class Query(NamedTuple):
 
 
 def read_map(domain: Domain, source: Source, start: int) -> Map:
-    """`start` is the offset of the `type` line."""
+    """`start` is the offset of the header."""
     ending = _HEADER_END.search(source.text, start, start + _HEADER_LENGTH)
     end = ending.end() if ending else start + _HEADER_LENGTH
     header = only_lines(source, start, end)
     with expecting(header, "", _HEADER):
         tree: Any = parser("movingai").parse(header.text)
     kind, *sides = tree.children
-    if kind.lower() != "octile":
+    if kind and kind.lower() != "octile":
         raise InputError(f"maps of type {quoted(kind)} are not read", token_span(source, kind), hint=_HEADER)
     spans = {str(side.data): token_span(source, side.children[0]) for side in sides}
     size = {str(side.data): whole_number(side.children[0], spans[side.data]) for side in sides}

@@ -1,7 +1,7 @@
 """Reads a file of whole numbers, laid out as the domain's `numbers` block says."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, tee
 from typing import NamedTuple
 
 from lark import Token
@@ -12,6 +12,8 @@ from planner.maps.map import Item, Map
 from planner.maps.size import check_size
 from planner.maps.syntax import expecting, parser, token_span, whole_number
 from planner.maps.values import cell_at
+
+_LONGEST_LINE = 1000  # Numbers. No layout has so many, so a longer line is never held whole.
 
 
 class _Number(NamedTuple):
@@ -39,6 +41,12 @@ def is_cell(domain: Domain, item: NumbersItem) -> bool:
     return item.kind == "value" and domain.givens[item.name].type.kind == "cell"
 
 
+def _by_line(numbers: Iterator[_Number]) -> Iterator[list[_Number]]:
+    return (
+        list(islice(line, _LONGEST_LINE)) for _, line in groupby(numbers, lambda number: number.span.line)
+    )
+
+
 class _Reader:
     """Holds each line to its layout, so that a missing number is found where it is missing."""
 
@@ -48,12 +56,12 @@ class _Reader:
         self.counts: dict[str, _Number] = {}
         self.sizes: dict[str, _Number] = {}
         self.records: list[tuple[NumbersItem, int, list[_Number]]] = []
-        lines = (list(line) for _, line in groupby(self._numbers(), lambda number: number.span.line))
-        head = list(islice(lines, 3))
-        self.lines: Iterator[list[_Number]] = chain(head, lines)
+        numbers, ahead = tee(self._numbers())
+        head = [len(line) for line in islice(_by_line(islice(ahead, _LONGEST_LINE)), 3)]
+        self.lines = _by_line(numbers)
         # A file on one line, or with one number a line, has no lines to hold it to.
-        stacked = all(len(line) == 1 for line in head) and len(self._names(domain.numbers[0], 0)) > 1
-        self.stream = chain.from_iterable(self.lines) if len(head) == 1 or stacked else None
+        stacked = set(head) <= {1} and len(self._names(domain.numbers[0], 0)) > 1
+        self.stream = numbers if len(head) == 1 or stacked else None
 
     def _numbers(self) -> Iterator[_Number]:
         for token in parser("numbers").parse_interactive(self.source.text + "\n").iter_parse():

@@ -2,8 +2,17 @@
 
 import re
 
-from planner.language.diagnostics import InputError, Span
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.domain import Domain
+from planner.maps.legend import strangers
+from planner.maps.lines import Line
+from planner.maps.map import Grid
+from planner.maps.size import MAX_CELLS, check_size
+from planner.maps.syntax import quoted
 
+SIGNS = "0123456789()|"
+
+_SIGN = re.compile(r"\d+|[()|]")
 _PART = re.compile(r"(\d*)(.?)", re.DOTALL)
 _MAX_DIGITS = 9
 
@@ -41,3 +50,42 @@ def expanded(text: str, span: Span, limit: int) -> str:
     if groups:
         raise error("this bracket is never closed", groups[-1][0])
     return "".join(pieces)
+
+
+def allows_runs(domain: Domain) -> bool:
+    """Whether a domain's boards may be coded, which takes characters that its legend leaves free."""
+    return "collection" in domain.formats and all(strangers(domain).match(sign) for sign in SIGNS)
+
+
+def decoded_grid(domain: Domain, source: Source, lines: list[Line], column: int) -> Grid | None:
+    """A board's rows written out, or nothing if it is not coded. `|` ends a row."""
+    signs = _SIGN.findall("\n".join(line.text for line in lines)) if allows_runs(domain) else []
+    if not signs or (len(signs) == 1 and len(lines) > 1 and not _lone_count_fits(lines)):
+        return None
+    rows: list[str] = []
+    numbers: list[int] = []
+    room = 2 * MAX_CELLS  # Each row also takes a `|`.
+    for line in lines:
+        span = Span(source, line.number, column)
+        for found in strangers(domain).finditer(line.text.rstrip()):
+            if found[0] not in SIGNS:
+                title = f"{quoted(found[0])} is not in the legend of {domain.name}"
+                raise InputError(title, span._replace(column=column + found.start()))
+        text = expanded(line.text.rstrip(), span, room).removesuffix("|")
+        room -= len(text)
+        check_size(len(rows) + text.count("|") + 1, max(1, len(text) // (text.count("|") + 1)), span)
+        rows += text.split("|")
+        numbers += [line.number] * (len(rows) - len(numbers))
+    return Grid(rows, numbers, column, stride=0)
+
+
+def _lone_count_fits(lines: list[Line]) -> bool:
+    """One digit in a board is a slip of the finger, unless it makes its row as wide as the next."""
+    for position, line in enumerate(lines):
+        if found := re.search(r"(\d{1,9})\D", line.text):
+            beside = {
+                len(other.text) for other in lines[max(0, position - 1) : position + 2] if other != line
+            }
+            growth = int(found[1]) - len(found[0])
+            return growth > 0 and len(line.text) + growth in beside and len(line.text) not in beside
+    return False

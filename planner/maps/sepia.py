@@ -1,66 +1,28 @@
 """Reads a SEPIA state file as a grid of the characters `# . F H E`."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
-from xml.parsers.expat import ErrorString
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
+from xml.etree.ElementTree import Element
 
 from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Grid, Map
-from planner.maps.size import OverLimit, check_size
-from planner.maps.syntax import quoted, span_at
+from planner.maps.markup import Document
+from planner.maps.size import check_size
+from planner.maps.syntax import quoted
 from planner.maps.values import cell_at
 
 _FREE, _RESOURCE = ".", "#"
 _UNITS = {"Footman": ("F", "E"), "TownHall": ("H", "H")}  # By template: for player 0, and for any other.
 
 
-class _Document(TreeBuilder):
-    """An XML tree that remembers where each element stands."""
-
-    def __init__(self, domain: Domain, source: Source, start: int) -> None:
-        super().__init__()
-        self.domain = domain
-        self.origin = span_at(source, start)
-        self.spans: dict[Element, Span] = {}
-        self.parser = DefusedXMLParser(target=self)
-        self.expat = self.parser.parser
-        try:
-            self.parser.feed(source.text[start:])
-            self.root: Element = self.parser.close()
-        except ParseError as error:
-            raise InputError(
-                "this is not well-formed XML", self._span(*error.position), ErrorString(error.code)
-            ) from None
-        except DefusedXmlException:
-            hint = "remove the DOCTYPE, and write each entity out"
-            raise OverLimit("XML with entity declarations is refused", self._here(), hint=hint) from None
-
+class _Document(Document):
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         element = super().start(tag, attributes)
-        self.spans[element] = self._here()._replace(length=len(tag) + 1)
-        if len(self.spans) == 1:
-            self.frame = self._frame(element)
+        if len(self.spans) == 1:  # The size is checked before the rest is parsed.
+            self.size = self.number(element, "yExtent"), self.number(element, "xExtent")
+            check_size(*self.size, self.spans[element])
         return element
-
-    def _frame(self, root: Element) -> Map:
-        """An empty map of the size that the root claims, which is checked before the rest is parsed."""
-        if root.tag != "state":
-            raise InputError("this XML is not a SEPIA state", self.spans[root], "expected `<state>`")
-        rows, columns = self.number(root, "yExtent"), self.number(root, "xExtent")
-        check_size(rows, columns, self.spans[root])
-        return Map(self.domain, rows, columns, self.spans[root])
-
-    def _here(self) -> Span:
-        return self._span(self.expat.CurrentLineNumber, self.expat.CurrentColumnNumber)
-
-    def _span(self, line: int, offset: int) -> Span:
-        column = offset + (self.origin.column if line == 1 else 1)
-        return Span(self.origin.source, self.origin.line + line - 1, column)
 
     def number(self, element: Element, name: str) -> int:
         """An attribute, or the text of a child."""
@@ -78,8 +40,8 @@ class _Document(TreeBuilder):
 
 def read_sepia(domain: Domain, source: Source, start: int) -> Map:
     """`start` is the offset of the first tag."""
-    document = _Document(domain, source, start)
-    state, frame = document.root, document.frame
+    document = _Document(source, start)
+    state, frame = document.root, Map(domain, *document.size, document.spans[document.root])
     rows, columns, span = frame.rows, frame.columns, frame.span
     cells = bytearray(_FREE.encode()) * (rows * columns)
     taken: dict[int, Span] = {}

@@ -1,13 +1,18 @@
 """The limit on a map's size."""
 
-from planner.language.diagnostics import InputError, Span
+import re
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.maps.syntax import span_at
 
 MAX_SIDE = 4096
 MAX_CELLS = MAX_SIDE * MAX_SIDE
 
-
-class OverLimit(InputError):
-    """A refusal that stands whatever the rest of the file holds."""
+_TITLES = 1 << 16  # Characters of titles and comments that may touch a grid.
+_GAP = re.compile(r"\n\n+|\Z")
+_GRID = re.compile(r"\ngrid\b.*\n")
+_STATEMENT = re.compile(r"\n\S|\Z")
+_SIZE = re.compile(r"\nsize[ \t]+(\d{1,18})[ \t,]+(\d{1,18})\b")
 
 
 def check_size(rows: int, columns: int, span: Span) -> None:
@@ -18,5 +23,28 @@ def check_size(rows: int, columns: int, span: Span) -> None:
         raise too_large(span, f"{rows:,} rows and {columns:,} columns")
 
 
-def too_large(span: Span, label: str = "") -> OverLimit:
-    return OverLimit(f"the map is larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells", span, label)
+def too_large(span: Span | None, label: str = "") -> InputError:
+    return InputError(f"the map is larger than the limit of {MAX_SIDE}x{MAX_SIDE} cells", span, label)
+
+
+def check_paragraphs(source: Source) -> None:
+    """Parsing millions of rows is slow, and counting their characters is not."""
+    start = 0
+    for gap in _GAP.finditer(source.text) if len(source.text) > MAX_CELLS else ():
+        _check_rows(source, start, gap.start())
+        start = gap.end()
+
+
+def check_own_syntax(source: Source) -> None:
+    """The same for the `grid` block and the `size` line of the planner's own syntax."""
+    if size := _SIZE.search(source.text):
+        check_size(int(size[1]), int(size[2]), span_at(source, size.start(1), len(size[1])))
+    if (grid := _GRID.search(source.text)) and (end := _STATEMENT.search(source.text, grid.end())):
+        _check_rows(source, grid.end(), end.start())
+
+
+def _check_rows(source: Source, start: int, end: int) -> None:
+    if end - start > MAX_CELLS:
+        between = sum(source.text.count(character, start, end) for character in '\n\t ,;"')
+        if end - start - between > MAX_CELLS + _TITLES:
+            raise too_large(span_at(source, start))

@@ -1,20 +1,16 @@
 """The one place that turns an input file into tidy text. Every line keeps its number."""
 
-import io
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from json import detect_encoding
-from typing import TypeAlias
 
 from planner.language.diagnostics import InputError, Source
 
 MAX_BYTES = 64 << 20
 STANDARD_INPUT = "<stdin>"
-
-Preview: TypeAlias = Callable[[str, Iterator[str]], None]
 
 _CHUNK = 1 << 16
 _FENCE = r"([ \t]*)```+[ \t]*[\w.+-]*[ \t]*(?![^\n])"
@@ -37,21 +33,22 @@ _PUNCTUATION = {
 }
 
 
-def read_source(path: str | os.PathLike[str], preview: Preview | None = None) -> Source:
-    """The tidy text of a file, or of standard input for `-`.
+def read_source(path: str | os.PathLike[str]) -> Source:
+    """The tidy text of a file, or of standard input for `-`."""
+    return clean_source(*read_file(path))
 
-    `preview` first gets a long file's name and its raw text in pieces, and may refuse it.
-    """
+
+def read_file(path: str | os.PathLike[str]) -> tuple[bytes, str]:
+    """A file's bytes, and the name that messages give it."""
     name = path_text(path)
     try:
         if name == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed", file=STANDARD_INPUT)
-            name = STANDARD_INPUT
-            return Source(name, _tidy(_decoded(sys.stdin.buffer.read(MAX_BYTES + 1), name, preview)))
+            return sys.stdin.buffer.read(MAX_BYTES + 1), STANDARD_INPUT
         with open(name, "rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, name)
-            return Source(name, _tidy(_decoded(file.read(MAX_BYTES + 1), name, preview)))
+            return file.read(MAX_BYTES + 1), name
     except InputError:
         raise
     except (OSError, ValueError) as error:
@@ -65,30 +62,13 @@ def path_text(path: object, wanted: str = "the path of a file") -> str:
     return os.fsdecode(path)
 
 
-def clean_source(text: str | bytes, name: str, preview: Preview | None = None) -> Source:
-    """The same, for a file's contents that are already in memory."""
-    if not isinstance(text, str):
-        return Source(name, _tidy(_decoded(text, name, preview)))
+def clean_source(text: str | bytes, name: str) -> Source:
+    """The tidy text of a file's contents."""
     _check_length(len(text), name)
-    if preview and len(text) > _CHUNK:
-        preview(name, _pieces(text.encode(errors="replace"), "utf-8"))
-    return Source(name, _tidy(text))
-
-
-def _decoded(data: bytes, name: str, preview: Preview | None) -> str:
-    _check_length(len(data), name)
-    encoding = detect_encoding(data)
-    if preview and len(data) > _CHUNK:
-        preview(name, _pieces(data, encoding))
     # A stray byte is harmless in a comment. Anywhere else, the reader reports its line and column.
-    return data.decode(encoding, errors="replace")
-
-
-def _pieces(data: bytes, encoding: str) -> Iterator[str]:
-    """Each ends with a whole line, unless that line is very long."""
-    with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as file:
-        while piece := file.read(_CHUNK) + file.readline(_CHUNK):
-            yield piece
+    return Source(
+        name, _tidy(text if isinstance(text, str) else text.decode(detect_encoding(text), "replace"))
+    )
 
 
 def _check_length(length: int, name: str) -> None:
@@ -103,7 +83,7 @@ def _tidy(text: str) -> str:
         text = text.replace("\r\n", "\n")
         text = text.replace("\r", "\n")
     if not text.isascii():
-        parts = [plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
+        parts = [_plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
         del text
         text = "".join(parts)
         del parts
@@ -114,7 +94,7 @@ def _tidy(text: str) -> str:
     return text
 
 
-def plain_text(text: str) -> str:
+def _plain_text(text: str) -> str:
     """With plain digits, spaces and punctuation, and no invisible characters."""
     if text.isascii():
         return text

@@ -45,7 +45,7 @@ def test_numpy_values_are_numbers():
         (planner.load, 0, "the path of a file, not `int`"),
         (planner.load, io.StringIO("S.T"), "planner.loads"),
         (planner.levels, ["a.txt"], "the path of a file, not `list`"),
-        (planner.loads, ["S.T"], "the text of a map, not `list`"),
+        (planner.loads, {"S.T"}, "the text of a map, not `set`"),
         (planner.loads, FOREST, "`planner.load` takes a path"),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 from map_samples import DOMAINS, contents, example, place_of, refusal
 from support import corpus_table
 
+from planner import solve
 from planner.language.diagnostics import InputError
 from planner.loading import levels, load, loads, open_levels
 
@@ -76,7 +77,7 @@ def test_templates_belong_to_their_player():
         ("<templateID>2<", "<templateID>1<", "second `hall`", 12),
         ("<templateID>2<", "<templateID>7<", "no template 7", 12),
         ("Footman", "Archer", "`Archer`", 5),
-        ("state", "world", "not a SEPIA state", 2),
+        ("state", "world", "XML with the root `world`", 2),
     ],
 )
 def test_mistakes_in_xml(old, new, cause, line):
@@ -190,3 +191,44 @@ def test_both_spellings_of_microban_hold_the_same_levels(corpus):
     )
     assert len(plain) == 155
     assert plain == crlf
+
+
+@pytest.mark.parametrize("header", ["height 2\nwidth 3\n", "A yard\nwidth 3\nheight 2\n"])
+def test_a_moving_ai_map_needs_no_type(header):
+    ends = {"start": (0, 0), "goal": (1, 2)}
+    assert contents(loads(f"{header}map\n.ET\n...\n", **ends)) == contents(loads(MAP, **ends))
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "cost"), [((0, 1), (1, 2), 2), ((1, 0), (2, 1), 2), ((0, 0), (0, 1), None)]
+)
+def test_a_query_stays_on_land_or_on_water(start, goal, cost):
+    lake = "type octile\nheight 3\nwidth 3\nmap\n.W.\n.WW\n...\n"
+    assert solve(loads(lake, start=start, goal=goal)).cost == cost
+
+
+@pytest.mark.parametrize(
+    ("queries", "written", "map"),
+    [
+        ("scenarios/set/a.scen", "maps/set/a.map", "maps/set/a.map"),
+        ("scenarios/set/a.scen", "a.map", "maps/set/a.map"),
+        ("set-scen/a.scen", "maps/old/a.map", "set-map/a.map"),
+        ("scen-random/a.scen", "a.map", "mapf-map/a.map"),
+        ("queries/a.scen", "a.map", "a.map"),
+        ("a.scen", "a.map", "maps/a.map"),
+    ],
+)
+def test_the_map_of_a_query_in_another_folder(tmp_path, queries, written, map):
+    for name, text in {queries: f"version 1\n0 {written} 3 2 1 0 2 1 2\n", map: MAP}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert load(tmp_path / queries).map.source.name == str(tmp_path / map)
+
+
+def test_two_maps_of_one_name_are_both_named(tmp_path):
+    for folder, text in {"old-maps": MAP, "new-maps": MAP.replace("@", ".")}.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.map").write_text(text)
+    (tmp_path / "a.scen").write_text("version 1\n0 a.map 3 2 1 0 2 1 2\n")
+    with pytest.raises(InputError, match=r"any of .*new-maps.* and .*old-maps"):
+        load(tmp_path / "a.scen")

@@ -47,6 +47,12 @@ def test_the_legend_fills_fields_places_things_and_variables(workshop):
         ("S..\n....\n..T", "too long", (2, 4)),
         ("S..\n.\t.\n..T", "a tab", (2, 2)),
         ("S..\n\n..T", "follow an empty line", (3, 1)),
+        ("~^ ~\n\n~ $~", "follow an empty line", (3, 1)),
+        ("~^$~\n\n~~~~\nnotes", "follow an empty line", (3, 1)),
+        ("~^$~\n\nSee below\n~x ~", "follow an empty line", (4, 1)),
+        ("Test\n----\nS.|T", "may be a row, or a rule", (2, 1)),
+        ("S.|T\n----\nSome notes", "may be a row, or a rule", (2, 1)),
+        ("#####\n#S.G#\n#####", "not a map of any bundled domain", (2, 2)),
         ("...\n..T", "gives no `start`", (1, 1)),
         ("Dear reader,\nhello.", "not a map of any bundled domain", (1, 1)),
     ],
@@ -68,7 +74,14 @@ def test_mistakes_are_reported_at_their_place(text, cause, place):
         ("S.T\n; a note\n...  # the last row\n", ["S.T", "..."]),
         ("F.#\n# a note\n##H ; the last row\n", ["F.#", "##H"]),
         ("# 1\nF.#\n##H\n", ["F.#", "##H"]),
-        ("~^\n~ $~\n\n~~~~\nnotes", ["~^", "~ $~"]),
+        ("~^\n~ $~\n\n-----\nnotes\nFFRL\n\ngood", ["~^", "~ $~"]),
+        ("Test\n----\nS.T\n...\n=====\nnotes", ["S.T", "..."]),
+        ("Test\n----\n\nS..T\n", ["S..T"]),
+        ("Test\n\n----\nS..T\n", ["----", "S..T"]),
+        ("Test\n----\n~~^ $~\n", ["~~^ $~"]),
+        ("2 3\nF.#\n..H\n", ["F.#", "..H"]),
+        ("2 2\nF.\n.H\n", ["F.", ".H"]),
+        ("2\nF.\n.H\n", ["F.", ".H"]),
     ],
 )
 def test_which_characters_are_cells(text, rows):
@@ -78,6 +91,11 @@ def test_which_characters_are_cells(text, rows):
 def test_past_a_short_row_is_off_the_map():
     assert loads("~^\n~ $~\n").map.present == bytes([1, 1, 0, 0, 1, 1, 1, 1])
     assert "row 0 has no cell in column 3" in str(refusal("~^\n~ $~\n", start=(0, 3)))
+
+
+def test_a_character_may_stand_for_off_the_map():
+    assert loads(".^ .\n~.$~\n").map.present == bytes([0, 1, 1, 0, 1, 0, 1, 1])
+    assert loads("..T\n-..\n", start=(1, 0)).domain.name == "forest"
 
 
 def test_two_domains_that_fit_are_both_named():

@@ -132,7 +132,20 @@ def test_standard_input(monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b" \n\n", "empty"), (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file")],
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"\x7fELF\2\1\1\0\0\0\0\0\0\0", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "cannot read the picture"),
+        (b"PK\3\4\x14\0", "a zip archive or a spreadsheet, which the planner does not read"),
+        (b"\x93NUMPY\1\0", "a NumPy file"),
+        (b"; generated\n(define (problem p) (:domain d))", "this is PDDL"),
+        (b'{\n "grid": ["#####", "#@$.#"]}', "this is JSON"),
+        (b"image: floor.pgm\nresolution: 0.05\n", "YAML"),
+        (b"voxel 2 2 2\n0 0 0\n", "voxel map"),
+        (b"c roads\np sp 2 1\na 1 2 7\n", "DIMACS"),
+        (b'<?xml version="1.0"?>\n<!-- <state> -->\n<svg></svg>', "XML with the root `svg`"),
+    ],
 )
 def test_files_with_no_map(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):

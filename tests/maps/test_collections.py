@@ -1,0 +1,176 @@
+"""No level of a collection vanishes or shifts, whatever stands between the boards."""
+
+import pickle
+
+import pytest
+from map_samples import contents, place_of, refusal
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.loading import load_domain, loads, open_levels
+from planner.maps.runs import expanded
+
+BOARDS = ["######\n#@$ .#\n#    #\n######\n", "  ####\n###  #\n#+*$ #\n######\n", "#####\n#.$@#\n#####\n"]
+CLEAN = [contents(loads(board)) for board in BOARDS]
+
+
+def opened(text, **options):
+    return open_levels(Source("levels.sok", text), **options)
+
+
+def read(found):
+    return [contents(found.problem(level)) for level in range(1, len(found) + 1)]
+
+
+TITLES = [
+    *("{}", "{}.", "#{}", "# {}", "## {}", "({})", "{}b", "{}-1", "B", "p", "'No. {}'", "Bob", "Dull"),
+    *("--- Room {} ---", "-- {} --", "=== {} ===", "*** Level {} ***", "### Level {} ###", "# {} #"),
+    *("Level {}\n-------", "-------\nLevel {}\n-------", "*******\nLevel {}\n*******", ":: {}", ":::::::"),
+    *("Title: {}\nAuthor: bp@example.org", "- hard\n- short", "| # | {} | name |", "; {} #@$.#|#", "=" * 20),
+]
+
+
+@pytest.mark.parametrize("title", TITLES)
+@pytest.mark.parametrize("layout", ["{title}\n\n{board}\n", "{title}\n{board}", "{board}{title}\n\n"])
+def test_titles_are_not_levels(title, layout):
+    text = "".join(layout.format(title=title.format(n), board=board) for n, board in enumerate(BOARDS, 1))
+    assert read(opened(text)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "::::::::::::\n:: Wall: # ::\n:: Box.: $ ::\n::::::::::::\n",
+        "############\n# My rooms #\n#          #\n############\n",
+        "#  #  ###\n####   #\n#  #  ###\n",
+        "* * *\n",
+        "# wall\n@ player\n$ box\n. target\n",
+        "..........\n..........\n",
+    ],
+)
+def test_a_header_is_no_level(header):
+    assert read(opened("\n".join([header, *BOARDS]))) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause", "line"),
+    [
+        ("#####\n# $.#\n#####\n", "gives no `start`", 6),
+        ("######\n#@$ .#\n\n# $. #\n######\n", "follow an empty line", 9),
+        ("######\n#@$ .#\nsome words\n# $. #\n######\n", "`s` is not in the legend", 8),
+        ("######\n#@$ .#\n#xyzw#\n#wxyz#\n######\n", "`x` is not in the legend", 8),
+        ("#xyzw#\n#@$ .#\n######\n", "`x` is not in the legend", 6),
+        ("######\n#@$3.#\n######\n", "`3` is not in the legend", 7),
+        ("5#|#@x.#|5#\n", "`x` is not in the legend", 6),
+        ("5#|#@$.#|2(5#\n", "never closed", 6),
+        ("99999999999#|#@$.#|5#\n", "longer than the limit", 6),
+        ("9999#|#@$.#|9999(#|)\n", "limit of 4096x4096", 6),
+    ],
+)
+def test_a_broken_level_keeps_its_number(broken, cause, line):
+    found = opened("\n".join([BOARDS[0], broken, BOARDS[2]]))
+    assert (len(found), contents(found.problem(3))) == (3, CLEAN[2])
+    with pytest.raises(InputError, match=cause) as caught:
+        found.problem(2)
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "6#\n#@$-.#\n#4-#\n6#\n",
+        "6#|#pb-.#|#4-#|6#",
+        "6#|#pb_.#|\n#4 #|6#|\n",
+        "2(3#)|#@$ .#|#2(2-)#|6#",
+        "######|#@$ .#|#    #|######",
+        "######\n#@$ .#\n#4-#\n######\n",
+        "######\n#pb .#\n; a note\n#    #\n######\n",
+    ],
+)
+def test_other_spellings_of_a_board(text):
+    assert contents(loads(text)) == CLEAN[0]
+
+
+def test_coded_levels_line_by_line():
+    assert read(opened("6#|#pb-.#|#4-#|6#\n2-4#|3#2-#|#PBb-#|6#\n5#|#.$@#|5#\n")) == CLEAN
+
+
+def test_ornaments_are_not_part_of_a_title():
+    found = opened(f":: notes ::\n\n---- Room 1 ----\n\n{BOARDS[0]}\n== C# ==\n{BOARDS[1]}")
+    assert [found.title(1), found.title(2)] == ["Room 1", "C#"]
+
+
+@pytest.mark.parametrize(
+    ("notes", "solutions"),
+    [
+        ("RR\n", ["RR"]),
+        ("\nSolution\n2R\n", ["2R"]),
+        ("\nSolution (2 pushes)\nR\nR\n\nThe long way\nduRR\n", ["R\nR", "duRR"]),
+        ("; Solution: rr\n", ["rr"]),
+        ("Author: nobody\n\nSnapshot\nR\n", []),
+    ],
+)
+def test_a_stored_solution_is_no_title(notes, solutions):
+    found = opened(f"One\n\n{BOARDS[0]}{notes}\nTwo\n\n{BOARDS[0]}{notes}")
+    assert [found.title(1), found.title(2)] == ["One", "Two"]
+    for level in (1, 2):
+        stored = found.problem(level).map.solutions
+        assert [source.text.strip() for source in stored] == solutions
+        for source in stored:
+            line = source.text.count("\n") + 1
+            assert found.source.line(line).endswith(source.line(line).strip())
+
+
+def test_a_title_may_be_spelled_like_moves():
+    found = opened(f"C\n{BOARDS[0]}\nD\n{BOARDS[1]}")
+    assert (found.title(2), found.problem(1).map.solutions) == ("D", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "column"),
+    [
+        ("ab3", "nothing to repeat", 3),
+        ("a)", "never opened", 2),
+        ("a0b", "length 0", 2),
+        ("9(9a)", "limit", 1),
+    ],
+)
+def test_mistakes_in_run_lengths(text, cause, column):
+    with pytest.raises(InputError, match=cause) as caught:
+        expanded(text, Span(Source("runs", text), 1), 80)
+    assert caught.value.column == column
+
+
+def slc(boards):
+    rows = ("".join(f"\n  <L>{row}</L>" for row in board.splitlines()) for board in boards)
+    levels = "".join(f'\n<Level Id="Room {n}">{text}\n</Level>' for n, text in enumerate(rows, 1))
+    return f'<?xml version="1.0" encoding="ISO-8859-1"?>\n<SokobanLevels>{levels}\n</SokobanLevels>\n'
+
+
+@pytest.mark.parametrize("root", ["<SokobanLevels>", '<SokobanLevels xmlns="urn:levels">'])
+def test_levels_as_xml(root):
+    found = pickle.loads(pickle.dumps(opened(slc(BOARDS).replace("<SokobanLevels>", root))))
+    assert (read(found), found.title(2)) == (CLEAN, "Room 2")
+
+
+def test_a_broken_level_in_xml_keeps_its_number():
+    text = slc(["", BOARDS[0].replace("$", "x"), BOARDS[2]])
+    assert "0 rows" in str(refusal(text, level=1))
+    assert place_of(refusal(text, level=2)) == (7, 8)
+    assert contents(loads(text, level=3)) == CLEAN[2]
+    assert "`Height` is 4" in str(refusal(text.replace('Id="Room 3"', 'Height="4"'), level=3))
+
+
+def test_digits_that_are_cells_are_no_run_lengths(tmp_path):
+    (tmp_path / "heights.rules").write_text(
+        'domain heights\nformat collection\ncell height: 0..9\nlegend\n    "0".."9" height = digit\n'
+        "action step(d: direction) as U R D L\n    move d\ngoal here.height == 9\n"
+    )
+    found = opened(
+        "1\n123\n459\n\n2\n\n900\n000\n", domain=load_domain(tmp_path / "heights.rules"), start=(0, 0)
+    )
+    assert [list(found.problem(n).map.grid.rows) for n in (1, 2)] == [["123", "459"], ["900", "000"]]
+    assert (len(found), found.title(2)) == (2, "2")
+
+
+def test_a_grid_of_other_rules_is_not_counted_as_levels():
+    assert "--domain FILE.rules" in str(refusal("######\n#@ab.#\n#xyzw#\n#.q..#\n######\n"))

@@ -1,0 +1,18 @@
+"""Other people's files, in the forms that they keep them."""
+
+import shlex
+
+import pytest
+from command_line import run
+from support import corpus_table
+
+
+@pytest.mark.slow
+def test_each_file_gives_its_cost_or_names_its_doubtful_line(corpus, monkeypatch):
+    monkeypatch.chdir(corpus / "files")
+    for row in corpus_table("files/expected.tsv"):
+        answer = run("solve", row["file"], *shlex.split(row["arguments"]), "--json").json
+        if row["cost"].endswith("or refused"):
+            assert answer["line"] > 1, row
+        else:
+            assert (answer.get("cost"), row) == (pytest.approx(float(row["cost"]), abs=1e-6), row)
