@@ -180,11 +180,13 @@ def test_a_domain_that_lacks_the_format(name, domain):
         load(DOMAINS / name, domain=domain)
 
 
+@pytest.mark.slow
 def test_every_corpus_map_is_recognised(corpus):
     names = [row["file"] for row in corpus_table("expected.tsv")]
     assert [load(corpus / name).domain.name for name in names] == [name.split("/")[0] for name in names]
 
 
+@pytest.mark.slow
 def test_both_spellings_of_microban_hold_the_same_levels(corpus):
     plain, crlf = (
         list(map(contents, levels(corpus / f"sokoban/microban{end}.txt"))) for end in ("", "-crlf")

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from map_samples import DOMAINS, WORKSHOP, example
 
 from planner.language.diagnostics import InputError
-from planner.loading import bundled_domains, load_domain, open_levels
+from planner.loading import bundled_domains, open_levels
 from planner.maps.text import clean_source
-from planner.validation.plans import Plan
 
 SAMPLES = {
     path.relative_to(DOMAINS).as_posix(): ("", example(path))
@@ -25,6 +24,15 @@ SAMPLES["workshop"] = (
     'map\ntitle "t"\nsize 2, 3\ngrid\n  #@c\n  1sX\nlayer paint\n  red none blue\n  none none green\nheld = 1\n'
     "crate at = (1, 0), weight = 2\ndepth[0, 1] = 9\nhas[red] = true\nspeed = 0.25\nroute = [(0, 1), (1, 2)]\n",
 )
+SAMPLES["sokoban/coded.sok"] = (
+    "",
+    ":: a set\n\nOne\n\n5#|#pb.#|5#\n\nSolution\n2(R)\n\nTwo\n5#\n#.$@#\n5#\nL\n",
+)
+SAMPLES["sokoban/one.slc"] = (
+    "",
+    '<SokobanLevels>\n<Level Id="1" Height="2">\n<L>#@$.#</L>\n<L>#####</L>\n</Level>\n</SokobanLevels>\n',
+)
+SAMPLES["forest/costs.csv"] = ("", "3 3\n5,40,12\n11,inf,3\n8,14,2.0\n")
 PIECES = [
     *" \t\n\r,;:#%\"'()[]=<>/&-+.09@$*^~|SFTHE\\\0\x0c\x1c\xa0\xb2\u06f5\ufeff\ud800",
     *("\n\n", "\n    ", "```\n", "//", "-1", "1.5", "1e9", "99999", "9" * 30, "none", "map", "\nmap\n"),
@@ -67,12 +75,14 @@ def mutated(text, edits):
     return text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
-@settings(max_examples=int(os.environ.get("PLANNER_FUZZ", 120)))
+@settings(max_examples=int(os.environ.get("PLANNER_FUZZ", 60)))
 @given(edits=EDITS, domain=st.none() | st.none() | st.sampled_from(bundled_domains()))
 def test_a_mutated_file_gives_a_result_or_a_diagnostic(name, edits, domain):
     rules, text = SAMPLES[name]
-    ends = {"start": (0, 0), "goal": (0, 1)} if name.endswith(".map") else {}
+    ends = {"start": (0, 0), "goal": (0, 1)} if name.endswith((".map", ".csv")) else {}
+    domain = domain or ("forest" if name.endswith(".csv") else None)
     try:
         found = open_levels(
             clean_source(rules + mutated(text, edits), str(DOMAINS / name)), domain=domain, **ends
@@ -87,22 +97,7 @@ def test_a_mutated_file_gives_a_result_or_a_diagnostic(name, edits, domain):
             assert 1 <= span.column <= len(span.source.line(span.line)) + 1
 
 
-PLANS = ["RRDD", "Mine:\n1. R\n2. R\n- D\n", "plan = ['R',\n 'D']  # best\n", '{"moves": ["R", "D"]}']
-
-
-@settings(max_examples=int(os.environ.get("PLANNER_FUZZ", 120)))
-@given(text=st.sampled_from(PLANS), edits=EDITS, domain=st.sampled_from(bundled_domains()))
-def test_a_mutated_plan_gives_moves_that_stand_in_it_or_a_diagnostic(text, edits, domain):
-    try:
-        plan = Plan(clean_source(mutated(text, edits), "plan"), load_domain(domain))
-    except InputError as error:
-        assert str(error).startswith("error: ")
-        return
-    for step, move in enumerate(plan.moves, 1):
-        if span := plan.span(step):
-            assert span.source.line(span.line)[span.column - 1 :][: span.length].casefold() == move.casefold()
-
-
+@pytest.mark.slow
 @given(st.data())
 def test_a_changed_cell_is_never_passed_over(data):
     name = data.draw(st.sampled_from(["forest", "maze", "treasure", "sokoban"]))

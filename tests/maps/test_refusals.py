@@ -11,6 +11,7 @@ from planner.loading import load, loads, open_levels
 XML = example("maze/example.xml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [
@@ -117,6 +118,7 @@ def test_what_stands_between_and_around_cells_is_not_counted(head, row, tail):
     assert (problem.rows, problem.columns) == (4096, 4096)
 
 
+@pytest.mark.slow
 def test_bad_queries_take_no_more_memory_than_good_ones():
     def peak(query):
         tracemalloc.start()
