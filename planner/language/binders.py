@@ -1,79 +1,112 @@
 """Checks quantifiers and aggregates: the expressions that bind a name to each item of a range."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
 from lark import Token
 
+from planner.language import pieces
 from planner.language import typing_rules as rules
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
 from planner.language.quantified import fixed_items
-from planner.language.tree import BOOL, CELL, INT, MAX_RANGE, TRUE, Expr, Local, Op, Type, const
-
-if TYPE_CHECKING:
-    from planner.language.expressions import Expressions
+from planner.language.scope import Scope
+from planner.language.tree import BOOL, CELL, INT, MAX_RANGE, NONE, TRUE, Expr, Local, Op, Type, const
 
 _AGGREGATES = {"count": Op.SUM, "sum": Op.SUM, "min": Op.LEAST, "max": Op.GREATEST}
+_RANGES = (
+    "a range is `cell`, `direction`, a thing, an enumeration, a list, `1..5`, `ray(cell, direction)` "
+    "or a piece's `cells`"
+)
 
 
-def check_quantifier(
-    expressions: Expressions, span: Span, word: Token, binder: Node, node: Node | None
-) -> Expr:
-    if word == "all" and node is None:
-        raise InputError("this `all` does not say what must hold", span, hint="end it with `: condition`")
-    with expressions.scope.nested():
-        item, items, where = _binder(expressions, *binder.children)
-        body = expressions.check(node, BOOL) if node else TRUE
-    type = BOOL if word in ("all", "any") else rules.plain(item.type, optional=True)
-    return Expr(Op(word), type, (items, where, body), item, span)
+class Binding(NamedTuple):
+    """`item: items where filter`."""
+
+    item: Local
+    items: Expr
+    where: Expr
+    owner: (
+        Expr | None
+    )  # The piece in `piece.cells`. Then `items` are not cells, but the positions of its parts.
 
 
-def check_aggregate(
-    expressions: Expressions, span: Span, word: Token, binder: Node, node: Node | None
-) -> Expr:
-    if word not in _AGGREGATES:
-        hint = did_you_mean(word, _AGGREGATES, f"that is for {listed(_AGGREGATES, 'and')}")
-        raise expressions.scope.error(f"`{word}` does not go through a range", word, hint=hint)
-    if (word == "count") != (node is None):
-        usage = "count(x: range where condition)" if node else f"{word}(x: range, value)"
-        raise InputError(f"`{word}` is given the wrong number of values", span, hint=f"write `{usage}`")
-    with expressions.scope.nested():
-        item, items, where = _binder(expressions, *binder.children)
-        body = rules.numeric(expressions.check(node)) if node else const(1, INT)
-    return Expr(_AGGREGATES[word], rules.plain(body.type), (items, where, body), item, span)
+class Binders:
+    """`check` checks the expressions within."""
 
+    def __init__(self, scope: Scope, check: Callable[[Node, Type | None], Expr]) -> None:
+        self.scope = scope
+        self.check = check
 
-def _binder(
-    expressions: Expressions, name: Token, node: Node, where: Node | None
-) -> tuple[Local, Expr, Expr]:
-    items = _range(expressions, node)
-    item = expressions.scope.bind(name, items.type)
-    return item, items, expressions.check(where, BOOL) if where else TRUE
+    def quantifier(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
+        if word == "all" and node is None:
+            hint = "end it with `: condition`"
+            raise InputError("this `all` does not say what must hold", span, hint=hint)
+        with self.scope.nested():
+            binding = self.bind(binder)
+            body = self.check(node, BOOL) if node else TRUE
+        type = BOOL if word in ("all", "any") else rules.plain(binding.item.type, optional=True)
+        return self._quantified(Op(word), type, binding, body, span)
 
+    def aggregate(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
+        if word not in _AGGREGATES:
+            hint = did_you_mean(word, _AGGREGATES, f"that is for {listed(_AGGREGATES, 'and')}")
+            raise self.scope.error(f"`{word}` does not go through a range", word, hint=hint)
+        if (word == "count") != (node is None):
+            usage = "count(x: range where condition)" if node else f"{word}(x: range, value)"
+            raise InputError(f"`{word}` is given the wrong number of values", span, hint=f"write `{usage}`")
+        with self.scope.nested():
+            binding = self.bind(binder)
+            body = rules.numeric(self.check(node, None)) if node else const(1, INT)
+        return self._quantified(_AGGREGATES[word], rules.plain(body.type), binding, body, span)
 
-def _range(expressions: Expressions, node: Node) -> Expr:
-    span = expressions.scope.span(node)
-    if node.data == "interval":
-        between = Expr(
-            Op.BETWEEN, INT, tuple(expressions.check(end, INT) for end in node.children), span=span
-        )
-        if len(fixed_items(between) or ()) > MAX_RANGE:
-            raise InputError(
-                "this range is too wide", span, f"the limit is {MAX_RANGE:,} numbers", "narrow it"
-            )
-        return between
-    if node.data == "call" and node.children[0] == "ray" and len(node.children) == 3:
-        args = (
-            expressions.check(node.children[1], CELL),
-            expressions.check(node.children[2], expressions.direction),
-        )
-        return Expr(Op.RAY, CELL, args, span=span)
-    if items := expressions.list_named(node):
-        return Expr(Op.ITEMS, items.type, ref=items, span=span)
-    hint = "a range is `cell`, `direction`, a thing, an enumeration, a list, `1..5` or `ray(cell, direction)`"
-    type = expressions.scope.resolve(node.children[0], hint) if node.data == "name" else None
-    if not isinstance(type, Type) or type.numeric:
-        raise InputError("a quantifier cannot go through this", span, hint=hint)
-    return Expr(Op.EVERY, type, span=span)
+    def bind(self, binder: Node) -> Binding:
+        """Declares the item, until the enclosing `Scope.nested` ends."""
+        name, node, where = binder.children
+        owner = self._owner(node)
+        items = pieces.parts(self.scope.pieces[owner.type.name], owner) if owner else self._range(node)
+        item = self.scope.bind(name, CELL if owner else items.type)
+        return Binding(item, items, self.check(where, BOOL) if where else TRUE, owner)
+
+    def _quantified(self, op: Op, type: Type, binding: Binding, body: Expr, span: Span) -> Expr:
+        item, items, where, owner = binding
+        if owner is None:
+            return Expr(op, type, (items, where, body), item, span)
+        piece = self.scope.pieces[owner.type.name]
+        anchor = piece.at.read(owner, span)
+
+        def over_parts(op: Op, type: Type) -> Expr:
+            position = Local(item.name, INT, item.span)
+            cell = {item: pieces.part(piece, anchor, position.use())}
+            args = (items, rules.substituted(where, cell), rules.substituted(body, cell))
+            return Expr(op, type, args, position, span)
+
+        if op not in (Op.FIRST, Op.THE):
+            return over_parts(op, type)
+        found = pieces.part(piece, anchor, over_parts(op, INT))
+        return Expr(Op.IF, type, (over_parts(Op.ANY, BOOL), found, const(NONE, type)), span=span)
+
+    def _owner(self, node: Node) -> Expr | None:
+        if node.data != "attribute_of" or node.children[1] != "cells":
+            return None
+        owner = self.check(node.children[0], None)
+        return owner if owner.type.name in self.scope.pieces else None
+
+    def _range(self, node: Node) -> Expr:
+        span = self.scope.span(node)
+        if node.data == "interval":
+            between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
+            if len(fixed_items(between) or ()) > MAX_RANGE:
+                label = f"the limit is {MAX_RANGE:,} numbers"
+                raise InputError("this range is too wide", span, label, "narrow it")
+            return between
+        if node.data == "call" and node.children[0] == "ray" and len(node.children) == 3:
+            _, cell, direction = node.children
+            args = (self.check(cell, CELL), self.check(direction, self.scope.domain.direction))
+            return Expr(Op.RAY, CELL, args, span=span)
+        if items := self.scope.list_named(node):
+            return Expr(Op.ITEMS, items.type, ref=items, span=span)
+        type = self.scope.resolve(node.children[0], _RANGES) if node.data == "name" else None
+        if not isinstance(type, Type) or type.numeric:
+            raise InputError("this is not a range to go through", span, hint=_RANGES)
+        return Expr(Op.EVERY, type, span=span)

@@ -1,27 +1,27 @@
 """Checks a whole rules file."""
 
-from itertools import product
-from math import prod
+import copyreg
+from functools import lru_cache
+from typing import Any
+from weakref import WeakValueDictionary
 
 from lark import Token
 
+from planner.language.actions import check_actions
 from planner.language.diagnostics import InputError, Source, Span
-from planner.language.domain import COMPASS, Action, Check, Domain, Move
+from planner.language.domain import COMPASS, Check, Domain
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
 from planner.language.hints import check_hints
-from planner.language.legend import check_formats, check_legend, check_numbers
+from planner.language.legend import check_formats, check_legend, check_letters, check_numbers
 from planner.language.parser import Node, parse, span_of, text_of
 from planner.language.scope import Scope
-from planner.language.statements import Statements, with_fractional_costs
 from planner.language.symbols import Symbols
 from planner.language.tree import (
     BOOL,
     CELL,
     INT,
     NUMBER,
-    SCALE,
-    Block,
     Given,
     Local,
     Op,
@@ -32,16 +32,44 @@ from planner.language.tree import (
     too_deep,
 )
 
-MAX_MOVES = 1000
+_in_use: WeakValueDictionary[tuple[str, str], Domain] = WeakValueDictionary()
 
 
 def compile_rules(source: Source) -> Domain:
-    """Parses and checks a rules file, or raises `InputError` at its first mistake."""
+    """Parses and checks a rules file, or raises `InputError` at its first mistake.
+
+    States name their variables by identity, so one file gives one domain for as long as anything uses it.
+    """
+    return _compiled(source.name, source.text)
+
+
+@lru_cache(maxsize=32)
+def _compiled(name: str, text: str) -> Domain:
+    if domain := _in_use.get((name, text)):
+        return domain
+    source = Source(name, text)
     tree = parse(source)
     try:
-        return _Checker(source, tree).domain
+        return _in_use.setdefault((name, text), _Checker(source, tree).domain)
     except RecursionError:  # Declarations that are each shallow enough can still nest through each other.
         raise too_deep(Span(source, 1)) from None
+
+
+def _table(domain: Domain, position: int) -> Variable:
+    return domain.tables[position]
+
+
+def _pickled(part: Domain | Variable) -> Any:
+    """Rules are pickled as their text, so that a state that comes back still fits its problem."""
+    if isinstance(part, Domain) and _in_use.get((part.source.name, part.source.text)) is part:
+        return compile_rules, (part.source,)
+    if isinstance(part, Variable) and isinstance(part.domain, Domain):
+        return _table, (part.domain, part.domain.tables.index(part))
+    return object.__reduce_ex__(part, 2)
+
+
+copyreg.pickle(Domain, _pickled)
+copyreg.pickle(Variable, _pickled)
 
 
 class _Checker:
@@ -51,23 +79,32 @@ class _Checker:
         self.scope = scope = Scope(domain)
         self._declare_built_ins()
         self.expressions = expressions = Expressions(scope)
+        self._only("walls")
         Symbols(expressions, tree).resolve_all()
         for node in self._all("format"):
             check_formats(scope, *node.children)
         if numbers := self._only("numbers"):
             check_numbers(scope, numbers)
         check_legend(expressions, self._lines("legend"))
-        self._check_actions()
+        check_actions(expressions, self._all("action"), self._all("after"))
+        if all(action.games_only for action in domain.actions):
+            hint = "add one, such as `action step(d: direction)` with the line `move d` indented under it"
+            raise scope.error("the rules have no action", tree.children[0], hint=hint)
         self._check_goal()
         for node in self._all("check"):
             condition, reason = node.children
             checked = expressions.check_static(condition, BOOL)
             domain.checks.append(Check(checked, text_of(reason) if reason else None, scope.span(node)))
+        if tick := self._only("tick"):
+            domain.tick = expressions.check(tick.children[0], BOOL)
         check_game(scope, self._lines("game"))
         domain.style = check_hints(expressions, "style", self._lines("style"))
         for name, *lines in (node.children for node in self._all("generate")):
             hints = check_hints(expressions, "generate", lines)
             domain.recipes[str(name or "")] = domain.recipes.get(name or "", ()) + hints
+        check_letters(scope)
+        for variable in domain.tables:
+            variable.domain = domain
 
     def _all(self, kind: str) -> list[Node]:
         return [node for node in self.tree.children[1:] if node.data == kind]
@@ -92,78 +129,17 @@ class _Checker:
             scope.built_in(type.name, type)
         for position, name in enumerate(domain.direction.values):
             scope.built_in(name, const(position, domain.direction))
-        for name, type in (("rows", INT), ("columns", INT), ("start", CELL)):
+        domain.has_agent = any(map(_uses_agent, self.tree.iter_subtrees_topdown()))
+        starts = domain.has_agent or "start" in self.tree.scan_values(lambda word: isinstance(word, Token))
+        for name, type in (("rows", INT), ("columns", INT), ("start", CELL.or_none(not starts))):
             given = domain.givens[name] = Given(name, type)
-            given.role = "place" if type is CELL else "size"
+            given.role = "place" if name == "start" else "size"
             scope.built_in(name, given)
         domain.this = Local("this", CELL)
-        domain.here = domain.variables["here"] = Variable("here", CELL)
+        domain.here = domain.variables["here"] = Variable("here", CELL.or_none(not domain.has_agent))
         domain.here.changes = True
         domain.values += [*domain.givens.values(), domain.here]
         scope.built_in("here", domain.here)
-
-    def _check_actions(self) -> None:
-        domain, statements = self.domain, Statements(self.expressions)
-        ending = tuple(s for node in self._all("after") for s in statements.block(*node.children))
-        actions = [(self._action(statements, ending, *node.children), node) for node in self._all("action")]
-        if statements.fractional_costs:
-            domain.cost_unit = SCALE
-            actions = [(action._replace(body=with_fractional_costs(action.body)), n) for action, n in actions]
-        for action, node in actions:
-            if any(action.name == other.name for other in domain.actions):
-                raise InputError(f"`{action.name}` is declared twice", action.span, hint="rename one of them")
-            domain.actions.append(action)
-            self._add_moves(action, node.children[2])
-        if all(action.games_only for action in domain.actions):
-            hint = "add one, such as `action step(d: direction)` with the line `move d` indented under it"
-            raise self.scope.error("the rules have no action", self.tree.children[0], hint=hint)
-
-    def _action(
-        self,
-        statements: Statements,
-        ending: Block,
-        name: Token,
-        written: Node,
-        _: Node,
-        games: Node,
-        body: Node,
-    ) -> Action:
-        parameters = []
-        with self.scope.nested():
-            for parameter, node in (node.children for node in written.children):
-                type = self.expressions.type(node)
-                if type.optional or type.fixed_values() is None:
-                    hint = "use `direction`, an enumeration or a range such as `1..3`; find cells and things with `let`"
-                    title = "an action's parameter must have the same values on every map"
-                    raise self.scope.error(title, node, hint=hint)
-                parameters.append(self.scope.bind(parameter, type))
-            block = statements.block(body) + ending
-        return Action(str(name), tuple(parameters), block, games is not None, self.scope.span(name))
-
-    def _add_moves(self, action: Action, written: Node | None) -> None:
-        moves = self.domain.game_moves
-        ranges = [parameter.type.fixed_values() or range(0) for parameter in action.parameters]
-        if len(moves) + prod(map(len, ranges)) > MAX_MOVES:
-            raise InputError(
-                f"the rules have more than {MAX_MOVES} moves", action.span, hint="narrow the ranges"
-            )
-        cases = list(product(*ranges))
-        names = ["-".join(map(_value_name, action.parameters, case)) for case in cases]
-        labels = [(f"{action.name}-{name}" if name else action.name, action.span) for name in names]
-        if written:
-            labels = [
-                (text_of(t) if t.type == "STRING" else str(t), self.scope.span(t)) for t in written.children
-            ]
-            if len(labels) != len(cases):
-                hint = f"give one for each of: {', '.join(names[:12])}" if action.parameters else "give one"
-                title = f"`{action.name}` needs {len(cases)} label{'s' * (len(cases) > 1)}, not {len(labels)}"
-                raise self.scope.error(title, written, hint=hint)
-        for (label, span), case in zip(labels, cases, strict=True):
-            if label in moves:
-                raise InputError(f"two moves are labelled `{label}`", span, hint="a label names one move")
-            if not label or any(c.isspace() or c in ",;#" for c in label):
-                raise InputError("a plan could not spell this label", span, hint="leave out spaces and `,;#`")
-            moves[label] = Move(label, action, case)
 
     def _check_goal(self) -> None:
         goals = [self.expressions.check(node.children[0], BOOL) for node in self._all("goal")]
@@ -175,6 +151,7 @@ class _Checker:
         self.domain.goal = joined(Op.AND, goals, goals[0].span)
 
 
-def _value_name(parameter: Local, value: int) -> str:
-    type = parameter.type
-    return (type.values or ("false", "true"))[value] if type.kind != "int" else str(value)
+def _uses_agent(node: Node) -> bool:
+    if node.data in ("move", "jump"):
+        return node.data == "move" or node.children[0] is None
+    return node.data == "name" and node.children[0] == "here"

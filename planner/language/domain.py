@@ -1,11 +1,25 @@
 """The checked contents of a rules file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
-from planner.language.diagnostics import Source, Span
-from planner.language.tree import Block, Expr, Given, Local, Op, Symbol, Type, Variable, expressions_in
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.tree import (
+    NONE,
+    Block,
+    Expr,
+    Function,
+    Given,
+    Local,
+    Symbol,
+    Type,
+    Variable,
+    expressions_in,
+)
 
 COMPASS = {
     "north": (-1, 0),
@@ -19,14 +33,37 @@ COMPASS = {
 }
 
 
+class Piece(NamedTuple):
+    """What a kind of thing has if it takes up cells. Only `at` and `occupied` change, and only together."""
+
+    joined: bool  # Whether neighbouring cells with one character make one piece.
+    at: Variable  # Its anchor: the first of its cells in reading order.
+    occupied: Variable  # For each cell, whether a piece of this kind is on it.
+    letter: Variable  # The code of its character, or 0.
+    size: Variable
+    height: Variable
+    width: Variable
+    shape: Variable  # Where its cells start in the two lists. Equal shapes start at the same position.
+    downs: Given  # The cells of all shapes, as rows and columns from the anchor.
+    acrosses: Given
+    part: Function  # (anchor, position in the lists) -> cell
+    covers: Function  # (shape, size, anchor, cell) -> bool
+
+    @property
+    def tables(self) -> tuple[Variable, ...]:
+        """Those that are not among the thing's attributes."""
+        return self.occupied, self.letter, self.size, self.height, self.width, self.shape
+
+
 class Thing(NamedTuple):
     type: Type
-    attributes: dict[str, Variable]  # Those that the map gives, in order, then its `var`s.
+    attributes: dict[str, Variable]  # A piece's `at`, those that the map gives, in order, then its `var`s.
+    piece: Piece | None = None
 
     @property
     def position(self) -> Variable | None:
-        """Its first cell attribute: where the legend puts it and pictures show it."""
-        return next((a for a in self.attributes.values() if a.type.kind == "cell" and not a.changes), None)
+        """Where the legend puts it: a piece's `at`, else its first fixed cell, else its first cell `var`."""
+        return next((a for a in self.attributes.values() if a.type.kind == "cell"), None)
 
 
 class Action(NamedTuple):
@@ -35,6 +72,14 @@ class Action(NamedTuple):
     body: Block  # With the `after each move` block at its end.
     games_only: bool
     span: Span
+    labels: tuple[str, ...] | None = None  # Of its moves, if they are the same on every map.
+    spelling: tuple[str | Expr, ...] = ()  # The parts of each label, from `as (...)`.
+
+    def cases(self, ranges: Iterable[Iterable[int] | None] = ()) -> Iterable[tuple[int, ...]]:
+        """Each move's arguments, given the parameters' values on a map. `none` comes after those."""
+        ranges = ranges or [parameter.type.fixed_values() for parameter in self.parameters]
+        nones = ([NONE] if parameter.type.optional else [] for parameter in self.parameters)
+        return product(*([*(values or ()), *none] for values, none in zip(ranges, nones, strict=True)))
 
 
 class Move(NamedTuple):
@@ -115,6 +160,8 @@ class Domain:
     def __init__(self, name: str, source: Source) -> None:
         self.name = name
         self.source = source
+        self.has_agent = True  # If not, the rules never use `here`, and it is `none`.
+        self.walls: tuple[Variable, Variable] | None = None  # On a cell's east side and on its south side.
         self.formats: tuple[str, ...] = ()
         self.numbers: tuple[tuple[NumbersItem, ...], ...] = ()
         self.givens: dict[str, Given] = {}  # `rows`, `columns` and `start` come first.
@@ -125,15 +172,36 @@ class Domain:
         self.legend: dict[str, Glyph] = {}
         self.outside: dict[str, Span] = {}  # The characters that a grid may draw for off the map.
         self.actions: list[Action] = []
-        self.game_moves: dict[str, Move] = {}  # Every move by label, those for games only included.
         self.cost_unit = 1  # What a cost of 1 is held as: `SCALE` if any cost is fractional.
         self.checks: list[Check] = []
+        self.tick: Expr | None = None  # Holds after each move that ends a time step.
         self.game = Game()
         self.style: tuple[Hint, ...] = ()
         self.recipes: dict[str, tuple[Hint, ...]] = {}  # `generate` blocks; the unnamed one is under "".
 
     def __repr__(self) -> str:
         return f"<domain {self.name}>"
+
+    def __copy__(self) -> Domain:
+        """A domain that may be changed. A deep copy, like a pickle, gives the same domain back."""
+        other = Domain(self.name, self.source)
+        vars(other).update(vars(self))
+        return other
+
+    @cached_property
+    def moves_depend_on_map(self) -> bool:
+        return any(action.labels is None for action in self.actions)
+
+    @cached_property
+    def game_moves(self) -> dict[str, Move]:
+        """Every move by label, those for games only included."""
+        if self.moves_depend_on_map:
+            raise InputError(f"the moves of {self.name} depend on the map", hint="use `problem.moves`")
+        return {
+            label: Move(label, action, case)
+            for action in self.actions
+            for label, case in zip(action.labels or (), action.cases(), strict=True)
+        }
 
     @cached_property
     def moves(self) -> dict[str, Move]:
@@ -147,13 +215,16 @@ class Domain:
 
     @cached_property
     def places(self) -> dict[str, Given]:
-        return {name: given for name, given in self.givens.items() if given.role == "place"}
+        """`start` is one only if the rules have a use for it."""
+        places = {name: given for name, given in self.givens.items() if given.role == "place"}
+        return {name: given for name, given in places.items() if name != "start" or not given.type.optional}
 
     @cached_property
     def tables(self) -> tuple[Variable, ...]:
         """Every variable, cell field and attribute, whether it changes or not."""
         attributes = [a for thing in self.things.values() for a in thing.attributes.values()]
-        return (*self.variables.values(), *self.fields.values(), *attributes)
+        built_in = [table for thing in self.things.values() if thing.piece for table in thing.piece.tables]
+        return (*self.variables.values(), *self.fields.values(), *attributes, *built_in)
 
     @cached_property
     def scalars(self) -> tuple[Variable, ...]:
@@ -172,13 +243,17 @@ class Domain:
         """Everything that bears on which moves apply, what they do and what they cost."""
         roots = [expr for action in self.actions for expr in expressions_in(action.body)]
         ranges = [bound for variable in self.tables if variable.changes for bound in _bounds(variable)]
+        for action in self.actions:
+            roots += [part for part in action.spelling if isinstance(part, Expr)]
+            ranges += [bound for parameter in action.parameters for bound in _bounds(parameter)]
         # A state holds an indexed variable as its differences from the map, so even one never read counts.
         stored = [variable.read() for variable in self.tables if variable.changes and variable.index]
         return symbols_behind(roots + ranges + stored)
 
     def plan_text(self, labels: Iterable[str]) -> str:
         """A plan on one line: `RRDD`, or `N E NE` if any of the domain's labels is longer than a character."""
-        return ("" if all(len(label) == 1 for label in self.game_moves) else " ").join(labels)
+        spaced = self.moves_depend_on_map or any(len(label) > 1 for label in self.game_moves)
+        return (" " if spaced else "").join(labels)
 
 
 def _bounds(symbol: Symbol) -> tuple[Expr, ...]:
@@ -194,7 +269,7 @@ def symbols_behind(roots: Iterable[Expr]) -> frozenset[Symbol]:
     while pending:
         for expr in pending.pop().walk():
             symbol = expr.ref
-            if expr.op is Op.CALL and symbol.body not in called:
+            if isinstance(symbol, Function) and symbol.body not in called:
                 called.add(symbol.body)
                 pending.append(symbol.body)
             elif isinstance(symbol, Given | Variable) and symbol not in found:

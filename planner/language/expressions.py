@@ -2,18 +2,18 @@
 
 from lark import Token
 
+from planner.language import pieces
 from planner.language import typing_rules as rules
-from planner.language.binders import check_aggregate, check_quantifier
+from planner.language.binders import Binders
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
-from planner.language.parser import Node
-from planner.language.scope import Scope
+from planner.language.parser import Node, text_of
+from planner.language.scope import IndexedLet, Scope
 from planner.language.tree import (
     BOOL,
     INT,
     NONE,
     NOTHING,
     NUMBER,
-    QUANTIFIERS,
     SCALE,
     TRUE,
     Expr,
@@ -44,6 +44,7 @@ class Expressions:
         self.scope = scope
         self.direction = scope.domain.direction
         self.enumerations: dict[str, Type] = {}  # Those written in place, by their first value.
+        self.binders = Binders(scope, self.check)
         self._parts = 0
 
     def _count(self, parts: int, span: Span) -> None:
@@ -80,7 +81,7 @@ class Expressions:
     def type(self, node: Node) -> Type:
         if node.data == "interval":
             low, high = (self.check_static(bound, INT) for bound in node.children)
-            if low.op is high.op is Op.CONST and low.ref > high.ref:
+            if low.op is high.op is Op.CONST and low.value > high.value:
                 raise self.scope.error("this range is empty", node, hint="write the smaller number first")
             return INT._replace(bounds=(low, high))
         if node.data == "enum_type":
@@ -118,7 +119,7 @@ class Expressions:
             case Local():
                 return meaning.use(span)
             case Expr():
-                return const(meaning.ref, meaning.type, span)
+                return const(meaning.value, meaning.type, span)
             case Given(is_list=False):
                 return Expr(Op.GIVEN, meaning.type, ref=meaning, span=span)
             case Variable(index=None):
@@ -127,7 +128,7 @@ class Expressions:
                 return self._call(span, name)
             case Variable() if name in self.scope.attributes["cell"]:
                 raise InputError(f"`{name}` belongs to a cell", span, hint=f"say which, as in `here.{name}`")
-            case Variable() | Given():
+            case Variable() | Given() | IndexedLet():
                 raise InputError(f"`{name}` holds many values", span, hint=f"pick one, as in `{name}[...]`")
             case Function():
                 raise InputError(f"`{name}` is a function", span, hint=f"call it, as in `{name}(...)`")
@@ -142,7 +143,12 @@ class Expressions:
             return attributes[name]().read(owner, span)
         if name in coordinates:
             return Expr(coordinates[name], INT, (owner,), span=span)
-        known = [*attributes, *coordinates]
+        if owner.type.kind == "cell" and name in self.scope.pieces:
+            return pieces.occupant(self.scope.pieces[name], owner, span)
+        if name == "cells" and owner.type.name in self.scope.pieces:
+            hint = "go through them, as in `all c: v.cells: not c.wall`"
+            raise self.scope.error("a piece's `cells` are a range, not a value", name, hint=hint)
+        known = [*attributes, *coordinates, *(self.scope.pieces if owner.type.kind == "cell" else ())]
         hint = f"it has {listed(known, 'and')}" if known else ""
         if owner.type.kind == "cell" and name not in ("x", "y"):
             hint += f"; to give it another field, declare `cell {name}: bool`"
@@ -157,6 +163,8 @@ class Expressions:
             return Expr(Op.ITEM, meaning.type, (self.check(node, INT),), meaning, span)
         if isinstance(meaning, Variable) and meaning.index:
             return meaning.read(self.check(node, meaning.index), span)
+        if isinstance(meaning, IndexedLet):
+            return rules.applied(meaning.function, (self.check(node, meaning.index),), span)
         hint = f"an indexed variable is declared as `var {name}[type]: ...`"
         raise self.scope.error(f"`{name}` is neither a list nor an indexed variable", name, hint=hint)
 
@@ -164,7 +172,7 @@ class Expressions:
         function = self.scope.find(name)
         if isinstance(function, Function):
             return self._applied(function, nodes, span)
-        if name == "length" and len(nodes) == 1 and (items := self.list_named(nodes[0])):
+        if name == "length" and len(nodes) == 1 and (items := self.scope.list_named(nodes[0])):
             return Expr(Op.LENGTH, INT, ref=items, span=span)
         if name in rules.BUILT_INS:
             return rules.built_in(name, [self.check(node) for node in nodes], self.direction, span)
@@ -172,6 +180,7 @@ class Expressions:
             "count": "write `count(c: cell where ...)`",
             "sum": "write `sum(c: cell where ..., value)`",
             "length": "`length` takes one list",
+            "open": "`open(cell, direction)` comes with the declaration `walls`",
             "ray": "a ray is the range of a quantifier, as in `first c: ray(here, d) where c.wall`",
         }.get(name) or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
         known = name in ("count", "sum", "length", "ray")
@@ -179,31 +188,50 @@ class Expressions:
         raise self.scope.error(title, name, hint=hint)
 
     def _applied(self, function: Function, nodes: tuple[Node, ...], span: Span) -> Expr:
-        name, parameters, body = function
+        name, parameters, _ = function
         if len(nodes) != len(parameters):
             usage = f"write `{name}({', '.join(parameter.name for parameter in parameters)})`"
             raise InputError(f"`{name}` is given the wrong number of values", span, hint=usage)
         args = tuple(self.check(node, p.type) for node, p in zip(nodes, parameters, strict=True))
-        if not body.dynamic:
-            return Expr(Op.CALL, body.type, args, function, span)
-        inlined = _instantiated(body, dict(zip(parameters, args, strict=True)))
-        self._count(inlined.size, span)
-        return Expr(inlined.op, inlined.type, inlined.args, inlined.ref, span)
+        result = rules.applied(function, args, span)
+        self._count(0 if result.ref is function else result.size, span)
+        return result
 
-    def list_named(self, node: Node) -> Given | None:
-        meaning = self.scope.find(node.children[0]) if node.data == "name" else None
-        return meaning if isinstance(meaning, Given) and meaning.is_list else None
+    def _lettered(self, span: Span, name: Token, text: Token) -> Expr:
+        """`car("A")` is a constant of the map, so that no move has to look at letters."""
+        domain, type, letter = self.scope.domain, self.scope.resolve(name), text_of(text)
+        if not isinstance(type, Type) or type.kind != "thing":
+            hint = 'text in brackets picks a thing by its character, as in `car("A")`'
+            raise self.scope.error(f"`{name}` is not a kind of thing", name, hint=hint)
+        key = f"{name}({text})"
+        if key not in domain.givens:
+            given = domain.givens[key] = Given(key, type, span)
+            given.role, given.letter = "letter", letter
+            domain.values.append(given)
+        return Expr(Op.GIVEN, type, ref=domain.givens[key], span=span)
 
     def _minus(self, span: Span, node: Node) -> Expr:
         value = rules.numeric(self.check(node))
         if value.op is Op.CONST:
-            return const(-value.ref, value.type, span)
+            return const(-value.value, value.type, span)
         return rules.calculated("-", const(0, INT), value, self.direction, span)
 
     _negative = _minus
 
     def _arithmetic(self, span: Span, left: Node, operator: Token, right: Node) -> Expr:
-        return rules.calculated(operator, self.check(left), self.check(right), self.direction, span)
+        first = self.check(left)
+        if (
+            first.type.kind == "cell"
+            and operator in ("+", "-")
+            and right.children[1:2] == ["*"]
+            and right.data == "arithmetic"
+        ):
+            times, direction = sorted(map(self.check, right.children[::2]), key=lambda e: not e.type.numeric)
+            direction = converted(direction, self.direction, "write `cell + steps * direction`")
+            if operator == "-":
+                direction = rules.turned(direction, len(self.direction.values) // 2, direction.span)
+            return rules.stepped_times(first, converted(times, INT), direction, span)
+        return rules.calculated(operator, first, self.check(right), self.direction, span)
 
     def _compare(self, span: Span, left: Node, operator: Token, right: Node) -> Expr:
         return rules.compared(operator, self.check(left), self.check(right), span)
@@ -228,32 +256,21 @@ class Expressions:
             low, high = (self.check(bound) for bound in collection.children)
             tests = (rules.compared("<=", low, value, span), rules.compared("<=", value, high, span))
             return Expr(Op.AND, BOOL, tests, span=span)
-        if items := self.list_named(collection):
+        if items := self.scope.list_named(collection):
             item = Local("item", items.type)
             found = rules.compared("==", item.use(span), value, span)
             return Expr(Op.ANY, BOOL, (Expr(Op.ITEMS, items.type, ref=items), TRUE, found), item, span)
         nodes = collection.children if collection.data == "options" else [collection]
         options = [self.check(option, value.type) for option in nodes]
         if all(option.op is Op.CONST for option in options):
-            return Expr(Op.IN, BOOL, (value,), tuple(sorted({option.ref for option in options})), span)
+            return Expr(Op.IN, BOOL, (value,), tuple(sorted({option.value for option in options})), span)
         return joined(Op.OR, [rules.compared("==", value, option, span) for option in options], span)
 
     def _non_member(self, span: Span, node: Node, collection: Node) -> Expr:
         return negated(self._member(span, node, collection))
 
     def _quantifier(self, span: Span, word: Token, binder: Node, node: Node | None = None) -> Expr:
-        return check_quantifier(self, span, word, binder, node)
+        return self.binders.quantifier(span, word, binder, node)
 
     def _aggregate(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
-        return check_aggregate(self, span, word, binder, node)
-
-
-def _instantiated(body: Expr, values: dict[Local, Expr]) -> Expr:
-    """A function's body with its arguments written in. Its items are renamed, so that calls can nest."""
-    if body.op is Op.LOCAL:
-        return values.get(body.ref, body)
-    ref = body.ref
-    if body.op in QUANTIFIERS:
-        ref = Local(ref.name, ref.type, ref.span)
-        values = {**values, body.ref: ref.use()}
-    return Expr(body.op, body.type, tuple(_instantiated(arg, values) for arg in body.args), ref, body.span)
+        return self.binders.aggregate(span, word, binder, node)

@@ -12,7 +12,7 @@ from planner.language.scope import Scope
 from planner.language.tree import INT, Expr, Given, Op, Symbol, Type, Variable, const
 from planner.language.typing_rules import converted
 
-FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name")
+FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name", "square")
 MAX_GLYPHS = 250
 
 
@@ -50,6 +50,20 @@ def check_legend(expressions: Expressions, lines: list[Node]) -> None:
                     glyph = legend[character] = _marked(scope, glyph, name)
 
 
+def check_letters(scope: Scope) -> None:
+    """`car("A")` must name a character that draws a car."""
+    legend = scope.domain.legend
+    for given in scope.domain.givens.values():
+        if given.role == "letter":
+            kind = given.type.name
+            characters = [character for character, glyph in legend.items() if kind in glyph.things]
+            if given.letter not in characters:
+                hint = (
+                    f"its characters are {listed(characters[:26], 'and')}" if characters else "add it there"
+                )
+                raise InputError(f'the legend draws no {kind} as "{given.letter}"', given.span, hint=hint)
+
+
 def _characters(scope: Scope, characters: Node) -> Iterator[tuple[str, int, Node | Token]]:
     """Each character with its position in its range, from 1."""
     for node in characters.children:
@@ -79,7 +93,7 @@ def _marked(scope: Scope, glyph: Glyph, name: Token) -> Glyph:
     if isinstance(meaning, Expr):
         fields = [field for field in settable if field.type.name == meaning.type.name]
         if len(fields) == 1:
-            glyph.fields[fields[0].name] = meaning.ref
+            glyph.fields[fields[0].name] = meaning.value
             return glyph
         raise scope.error(f"it is not clear what is `{name}`", name, hint=f"write `NAME = {name}`")
     _target(scope, glyph, name)
@@ -106,6 +120,12 @@ def _target(scope: Scope, glyph: Glyph, name: Token) -> tuple[dict[str, int], Sy
 
 def _value(expressions: Expressions, node: Node, type: Type, character: str, position: int) -> int:
     scope = expressions.scope
+    if node.data == "offset":
+        base, sign, amount = node.children
+        first, second = (_value(expressions, part, INT, character, position) for part in (base, amount))
+        return converted(
+            const(first + second if sign == "+" else first - second, INT, scope.span(node)), type
+        ).value
     word = node.children[0] if node.data == "name" else None
     if word == "digit":
         if not character.isdecimal():
@@ -120,7 +140,7 @@ def _value(expressions: Expressions, node: Node, type: Type, character: str, pos
     value = converted(value, type)
     if value.op is not Op.CONST:
         raise scope.error("the legend takes only fixed values", node, hint="write a number or a value's name")
-    return int(value.ref)
+    return value.value
 
 
 def check_numbers(scope: Scope, node: Node) -> None:

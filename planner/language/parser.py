@@ -28,7 +28,7 @@ _TAB_WIDTH = 4
 # Words that start a declaration, and are ordinary names inside a block.
 _DECLARING = frozenset(
     {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend"}
-    | {"action", "after", "goal", "check", "game", "style", "generate"}
+    | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "tick"}
 )
 
 

@@ -7,13 +7,13 @@ from planner.language.tree import INT, QUANTIFIERS, Expr, Op
 
 def outside_parts(quantifier: Expr) -> Iterator[tuple[Expr, bool]]:
     """The outermost parts that need more than the map, and whether each is the same for every item."""
-    items = {part.ref for part in quantifier.walk() if part.op in QUANTIFIERS}
+    items = {part.local for part in quantifier.walk() if part.op in QUANTIFIERS}
     pending = list(reversed(quantifier.args))
     while pending:
         part = pending.pop()
         if part.op is Op.READ:
             yield part, items.isdisjoint(part.free_locals())
-        elif (part.op is Op.LOCAL and part.ref not in items) or (
+        elif (part.op is Op.LOCAL and part.local not in items) or (
             part.op in QUANTIFIERS and part.dynamic and items.isdisjoint(part.free_locals())
         ):
             yield part, True

@@ -2,16 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean
-from planner.language.domain import COMPASS, Domain
+from planner.language.domain import COMPASS, Domain, Piece
 from planner.language.parser import Node, span_of
 from planner.language.tree import Expr, Function, Given, Local, Type, Variable
 
-Meaning: TypeAlias = Type | Expr | Given | Variable | Function | Local
+
+class IndexedLet(NamedTuple):
+    """`let NAME[INDEX] = ...`: a function of the map that is used like a variable."""
+
+    index: Type
+    function: Function
+
+
+Meaning: TypeAlias = Type | Expr | Given | Variable | Function | IndexedLet | Local
 M = TypeVar("M", bound=Meaning)
 
 RESERVED = frozenset(
@@ -42,6 +50,7 @@ class Scope:
         self.source: Source = domain.source
         self.locals: dict[str, Local] = {}
         self.attributes: dict[str, dict[str, Callable[[], Variable]]] = {}  # By the name of the thing.
+        self.pieces: dict[str, Piece] = {}  # By the name of the thing.
         self._declared: dict[str, Span | None] = {}
         self._resolvers: dict[str, Callable[[], Meaning]] = {}
         self._chain: list[Token] = []
@@ -56,6 +65,12 @@ class Scope:
     def built_in(self, name: str, meaning: Meaning) -> None:
         self._declared[name] = None
         self._resolvers[name] = lambda: meaning
+
+    def redeclare(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:
+        """Gives a built-in name its definition. That may be done once."""
+        if self._declared[name] is None:
+            del self._declared[name]
+        return self.declare(name, resolve)
 
     def declare(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:
         self._refuse_taken(name)
@@ -102,6 +117,9 @@ class Scope:
     def find(self, name: str) -> Meaning | None:
         if name in self.locals:
             return self.locals[name]
+        return self.find_global(name)
+
+    def find_global(self, name: str) -> Meaning | None:
         return self._resolvers[name]() if name in self._resolvers else None
 
     def resolve(
@@ -116,6 +134,10 @@ class Scope:
             hint = _FOREIGN.get(name) or did_you_mean(name, self.names(), hint)
             raise self.error(f"nothing is called `{name}`", name, hint=hint)
         return meaning
+
+    def list_named(self, node: Node) -> Given | None:
+        meaning = self.find(node.children[0]) if node.data == "name" else None
+        return meaning if isinstance(meaning, Given) and meaning.is_list else None
 
     def names(self) -> list[str]:
         return [*self.locals, *self._declared]

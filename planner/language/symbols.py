@@ -5,13 +5,14 @@ from functools import partial
 
 from lark import Token
 
+from planner.language import movement, pieces
 from planner.language.diagnostics import InputError
 from planner.language.domain import Thing
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
-from planner.language.scope import M
-from planner.language.tree import CELL, Function, Given, Local, Op, Type, Variable, const
-from planner.language.typing_rules import plain
+from planner.language.scope import IndexedLet, M
+from planner.language.tree import BOOL, CELL, Expr, Function, Given, Local, Op, Type, Variable, const, negated
+from planner.language.typing_rules import compared, is_none, plain
 
 
 class Symbols:
@@ -28,10 +29,13 @@ class Symbols:
         self._assigned |= {t.children[0] for t in targets if t.data == "index"}
         # Types are told apart by name, so one written in place must not take another's.
         self._type_names = {"none", *self.scope.names()}
-        self._type_names |= {n.children[0] for n in tree.children[1:] if n.data in ("enumeration", "thing")}
+        self._type_names |= {n.children[0] for n in tree.children[1:] if n.data == "enumeration"}
+        self._type_names |= {n.children[1] for n in tree.children[1:] if n.data == "thing"}
         for node in tree.children[1:]:
             self._declare_inline_enumerations(node)
-            if declare := getattr(self, f"_declare_{node.data}", None):
+            if node.data == "walls":
+                self._add_walls(node)
+            elif declare := getattr(self, f"_declare_{node.data}", None):
                 declare(*node.children)
 
     def resolve_all(self) -> None:
@@ -68,9 +72,22 @@ class Symbols:
         self._declare(name, lambda: type)
 
     def _declare_place(self, *places: Node) -> None:
-        for name, optional in (place.children for place in places):
-            place = partial(Given, str(name), CELL.or_none(bool(optional)), self.scope.span(name))
-            self._declare(name, place, self.domain.givens)
+        def resolve(name: Token, optional: bool, value: Node | None) -> Given:
+            place = Given(str(name), CELL.or_none(optional), self.scope.span(name))
+            place.default = (self.expressions.check_static(value, CELL),) if value else None
+            return place
+
+        def resolve_start(value: Node) -> Given:
+            start = self.domain.givens["start"]
+            start.default = (self.expressions.check_static(value, CELL),)
+            self.domain.values.remove(start)  # It comes back after what it needs.
+            return start
+
+        for name, optional, value in (place.children for place in places):
+            if name == "start" and value and not optional:
+                self._stores.append(self.scope.redeclare(name, partial(resolve_start, value)))
+            else:
+                self._declare(name, partial(resolve, name, bool(optional), value), self.domain.givens)
 
     def _declare_param(self, name: Token, type: Node | None, value: Node | None) -> None:
         self._declare(name, partial(self._given, "param", name, type, value), self.domain.givens)
@@ -128,7 +145,7 @@ class Symbols:
             if read := next((part for part in initial.walk() if part.op is Op.READ), None):
                 self.expressions.at_start(initial)
                 hint = f"to follow the changes, write `def {name}(c: cell) = ...`; to keep the start value, add a type"
-                title = f"`{name}` is worked out once, but moves change `{read.ref.name}`"
+                title = f"`{name}` is worked out once, but moves change `{read.variable.name}`"
                 raise InputError(title, read.span, hint=hint)
             field = Variable(str(name), self._inferred(initial.type, value), self.scope.span(name))
             field.index, field.initial, field.this, field.derived = CELL, initial, self.domain.this, True
@@ -154,39 +171,98 @@ class Symbols:
 
     def _declare_var(self, names: Node, index: Node | None, type: Node, value: Node | None) -> None:
         def resolve(name: Token) -> Variable:
-            keys = self.expressions.type(index) if index else None
-            if (
-                index
-                and keys
-                and (keys.optional or keys.kind == "cell" or (keys.numeric and not keys.bounds))
-            ):
-                hint = "index by a range, a thing, an enumeration or `direction`; for cells, declare a `cell` field"
-                raise self.scope.error("a variable cannot be indexed by this", index, hint=hint)
-            return self._variable(name, keys, type, value, changes=True)
+            return self._variable(name, self._keys(index) if index else None, type, value, changes=True)
 
         for name in names.children:
             self._declare(name, partial(resolve, name), self.domain.variables)
 
-    def _declare_thing(self, name: Token, given: Node, *variables: Node) -> None:
+    def _keys(self, index: Node) -> Type:
+        keys = self.expressions.type(index)
+        if keys.optional or keys.kind == "cell" or (keys.numeric and not keys.bounds):
+            hint = (
+                "index by a range, a thing, an enumeration or `direction`; for cells, declare a `cell` field"
+            )
+            raise self.scope.error("a variable cannot be indexed by this", index, hint=hint)
+        return keys
+
+    def _declare_table(self, name: Token, index: Node, written: Node | None, node: Node) -> None:
+        def resolve() -> IndexedLet:
+            keys = self._keys(index)
+            this, span = Local("this", plain(keys, optional=True)), self.scope.span(name)
+            with self.scope.nested(this):
+                value = self.expressions.check_static(
+                    node, self.expressions.type(written) if written else None
+                )
+            if keys.bounds:
+                low, high = keys.bounds
+                ends = (compared("<=", low, this.use(), span), compared("<=", this.use(), high, span))
+                known = Expr(Op.AND, BOOL, ends)
+            else:
+                known = negated(is_none(this.use()))
+            type = self._inferred(value.type, node)
+            body = Expr(Op.IF, type, (known, value, Expr(Op.UNDEFINED, type, span=span)), span=span)
+            return IndexedLet(keys, Function(str(name), (this,), body))
+
+        self._declare(name, resolve)
+
+    def _add_walls(self, node: Node) -> None:
+        if len(self.domain.direction.values) != 4:
+            hint = "a diagonal step passes a corner, not a wall; use `directions 4`"
+            raise self.scope.error("walls between cells need four directions", node, hint=hint)
+
+        def named(name: str) -> Token:
+            line, column = node.meta.line, node.meta.column
+            return Token("NAME", name, None, line, column, line, column + len("walls"))
+
+        def field(name: Token) -> Variable:
+            wall = Variable(str(name), BOOL, self.scope.span(name))
+            wall.index, wall.changes = CELL, name in self._assigned
+            return wall
+
+        fields = self.scope.attributes["cell"]
+        for name in map(named, ("wall_east", "wall_south")):
+            fields[str(name)] = self._declare(name, partial(field, name), self.domain.fields)
+
+        def resolve() -> Function:
+            self.domain.walls = fields["wall_east"](), fields["wall_south"]()
+            return movement.open_function(self.domain.direction, *self.domain.walls)
+
+        self._declare(named("open"), resolve)
+
+    def _declare_thing(self, word: Token, name: Token, given: Node | None, *variables: Node) -> None:
         type = Type("thing", str(name))
         self._declare(name, lambda: type)
         attributes = self.scope.attributes[str(name)] = {}
 
+        piece = None
+        if word != "thing":
+            piece = self.scope.pieces[str(name)] = pieces.new_piece(
+                type, word == "piece", self.scope.span(name)
+            )
+            self.domain.values += [piece.at, *piece.tables, piece.downs, piece.acrosses]
+            for table in (piece.at, piece.letter, piece.size, piece.height, piece.width):
+                attributes[table.name] = partial(lambda variable: variable, table)
+        declared = ["at"] if piece else []
+
         def resolve(attribute: Token, written: Node, value: Node | None, changes: bool) -> Variable:
             variable = self._variable(attribute, type, written, value, changes)
-            variable.required |= not changes and value is None
+            variable.required |= not changes and value is None and not variable.type.optional
             return variable
 
         def add(attribute: Token, written: Node, value: Node | None, changes: bool) -> None:
+            if piece and attribute not in declared[1:] and attribute in (*attributes, "cells"):
+                title = f"every {word} already has `{attribute}`"
+                raise self.scope.error(title, attribute, hint="choose another name")
             if attribute in attributes:
                 raise self.scope.error(
                     f"`{attribute}` is declared twice", attribute, hint="rename one of them"
                 )
+            declared.append(str(attribute))
             attributes[str(attribute)] = self.scope.once(
                 attribute, partial(resolve, attribute, written, value, changes)
             )
 
-        for attribute, written, value in (node.children for node in given.children):
+        for attribute, written, value in (node.children for node in (given.children if given else ())):
             add(attribute, written, value, changes=False)
         for names, index, written, value in (node.children for node in variables):
             if index:
@@ -197,7 +273,7 @@ class Symbols:
                 add(attribute, written, value, changes=True)
         self._stores.append(
             lambda: self.domain.things.update(
-                {type.name: Thing(type, {n: a() for n, a in attributes.items()})}
+                {type.name: Thing(type, {n: attributes[n]() for n in declared}, piece)}
             )
         )
 

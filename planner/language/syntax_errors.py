@@ -7,7 +7,7 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 
-_STATEMENTS = ("require", "move", "let", "if", "elif", "else", "cost", "lose")
+_STATEMENTS = ("require", "move", "let", "if", "elif", "else", "for", "while", "cost", "lose")
 _DESCRIBED = {
     "NAME": "a name",
     "STRING": "text in double quotes",
@@ -28,7 +28,7 @@ _HABITS = {
     r"@: *(#.*)?$": "leave out the colon; the indented lines below are the block",
     r"^ *else +@if\b": "write `elif`",
     r"^ *@(else|elif)\b": "line it up with its `if`, with nothing but the `if`'s block between them",
-    r"^ *(while|for)\b": "there are no loops; to slide, write `move to first c: ray(here, d) where ...`",
+    r"^ *for +\w+ +@in\b": "write a colon before the range, as in `for c: cell` or `for n: 1..3`",
     r"^ *(return|pass|break|fail)\b": "`require false` refuses the move, and `lose` ends the game",
     r"^ *[\w.]+ *@==": "write `=` to assign; to insist on a condition, start the line with `require`",
     r"^ *[\w.]+[-+]?@[-+]+ *$": "write `+= 1` or `-= 1`",
@@ -44,7 +44,7 @@ _HABITS = {
     r"(?<![\w(])\( *\w+ *@,": "a cell is written `cell(row, column)`",
     r"(==|!=|=) *@\"": "an enumeration's value is written without quotes",
     r"// *\w+ +@|@//": "a comment starts with `#`; `//` divides",
-    r"^ *(goal|require|if|elif|check)\b.*@=(?!=)": "write `==` to compare; a single `=` assigns",
+    r"^ *(goal|require|if|elif|while|check)\b.*@=(?!=)": "write `==` to compare; a single `=` assigns",
     r"[<>=] *[\w.]+ *@(<|>|==|!=)": "compare two values at a time, as in `a < b and b < c`",
     r"\b(and|or|not) *@$": "to go on to the next line, put the expression in brackets",
 }
@@ -94,7 +94,20 @@ def bad_token(parser: Lark, span: Span, error: UnexpectedToken) -> InputError:
 def _bad_statement(span: Span, word: str) -> InputError:
     usage = f"a statement is `name = value`, or starts with {listed(_STATEMENTS)}"
     hint = did_you_mean(word, _STATEMENTS, usage)
-    if word in ("goal", "var", "cell", "place", "param", "def", "action", "check", "type", "thing"):
+    if word in (
+        "goal",
+        "var",
+        "cell",
+        "place",
+        "param",
+        "def",
+        "action",
+        "check",
+        "type",
+        "thing",
+        "piece",
+        "token",
+    ):
         hint = f"`{word}` starts a declaration, which stands outside any block and is not indented"
     elif word in ("else", "elif"):
         hint = "line it up with its `if`, with nothing but the `if`'s block between them"

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum, auto
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from planner.language.diagnostics import InputError, Span
 
@@ -47,7 +47,7 @@ class Type(NamedTuple):
         if self.kind == "bool" or self.values:
             return range(len(self.values) or 2)
         if self.bounds and all(bound.op is Op.CONST for bound in self.bounds):
-            return range(self.bounds[0].ref, self.bounds[1].ref + 1)
+            return range(self.bounds[0].value, self.bounds[1].value + 1)
         return None
 
 
@@ -124,13 +124,19 @@ QUANTIFIERS = frozenset({Op.ALL, Op.ANY, Op.SUM, Op.LEAST, Op.GREATEST, Op.FIRST
 NEEDS_VALUES = frozenset({Op.ROW, Op.COLUMN, Op.DOWN, Op.ACROSS, Op.DIAGONAL, Op.DISTANCE, Op.CHEBYSHEV})
 
 
+Ref: TypeAlias = "int | tuple[int, ...] | Local | Given | Variable | Function | None"
+
+
 class Expr:
-    """An immutable expression. Two are equal if they compute the same way, wherever they stand."""
+    """An immutable expression. Two are equal if they compute the same way, wherever they stand.
+
+    `op` says what kind `ref` is, and the property for that kind gives it with its own type.
+    """
 
     __slots__ = ("_hash", "args", "depth", "dynamic", "op", "ref", "size", "span", "type")
 
     def __init__(
-        self, op: Op, type: Type, args: tuple[Expr, ...] = (), ref: Any = None, span: Span | None = None
+        self, op: Op, type: Type, args: tuple[Expr, ...] = (), ref: Ref = None, span: Span | None = None
     ) -> None:
         self.op = op
         self.type = type
@@ -138,8 +144,8 @@ class Expr:
         self.ref = ref
         self.span = span
         self.dynamic: bool = op is Op.READ
-        self.size: int = 1 + ref.body.size if op is Op.CALL else 1
-        self.depth: int = 1 + ref.body.depth if op is Op.CALL else 1
+        self.size: int = 1 + self.function.body.size if op is Op.CALL else 1
+        self.depth: int = 1 + self.function.body.depth if op is Op.CALL else 1
         for arg in args:
             self.dynamic |= arg.dynamic
             self.size += arg.size
@@ -169,6 +175,36 @@ class Expr:
     def __reduce__(self) -> tuple[type[Expr], tuple[object, ...]]:
         return Expr, (self.op, self.type, self.args, self.ref, self.span)  # Hashes differ between processes.
 
+    @property
+    def value(self) -> int:
+        assert isinstance(self.ref, int)
+        return self.ref
+
+    @property
+    def options(self) -> tuple[int, ...]:
+        assert isinstance(self.ref, tuple) and not isinstance(self.ref, Function)
+        return self.ref
+
+    @property
+    def local(self) -> Local:
+        assert isinstance(self.ref, Local)
+        return self.ref
+
+    @property
+    def given(self) -> Given:
+        assert isinstance(self.ref, Given)
+        return self.ref
+
+    @property
+    def variable(self) -> Variable:
+        assert isinstance(self.ref, Variable)
+        return self.ref
+
+    @property
+    def function(self) -> Function:
+        assert isinstance(self.ref, Function)
+        return self.ref
+
     def with_args(self, args: tuple[Expr, ...]) -> Expr:
         return Expr(self.op, self.type, args, self.ref, self.span)
 
@@ -191,7 +227,7 @@ class Expr:
         """The locals that it uses and does not bind, in order of appearance."""
         parts = list(self.walk())
         bound = {part.ref for part in parts if part.op in QUANTIFIERS}
-        return list(dict.fromkeys(p.ref for p in parts if p.op is Op.LOCAL and p.ref not in bound))
+        return list(dict.fromkeys(p.local for p in parts if p.op is Op.LOCAL and p.ref not in bound))
 
 
 def const(value: int, type: Type, span: Span | None = None) -> Expr:
@@ -244,11 +280,12 @@ class Local(Symbol):
 
 
 class Given(Symbol):
-    """A value that the map fixes. `role` is size, place, param or let."""
+    """A value that the map fixes. `role` is size, place, param, let or letter."""
 
     role = "place"
     is_list = False  # Then `type` is that of an item.
     default: tuple[Expr, ...] | None = None  # One expression, or one for each item.
+    letter = ""  # In the role `letter`, as in `car("A")`: the character that draws this thing.
 
 
 class Variable(Symbol):
@@ -257,10 +294,12 @@ class Variable(Symbol):
     index: Type | None = None
     changes = False
     derived = False  # Computed from the map, which cannot set it.
+    hidden = False  # Kept by the language for itself. Users never see it.
     required = False  # The map must give it.
     initial: Expr | None = None
     this: Local | None = None  # The index, as `initial` names it.
     reason: str | None = None  # What it means if `initial` is undefined.
+    domain: object = None  # The rules that declare it. A state keeps them alive, and is pickled with them.
 
     def read(self, index: Expr | None = None, span: Span | None = None) -> Expr:
         return Expr(Op.READ if self.changes else Op.LOOKUP, self.type, (index,) if index else (), self, span)
@@ -300,6 +339,34 @@ class If(NamedTuple):
     span: Span
 
 
+class For(NamedTuple):
+    """The range is worked out once, and the filter as each item's turn comes. If undefined, it is false."""
+
+    local: Local
+    items: Expr
+    where: Expr
+    body: Block
+    span: Span
+
+
+class While(NamedTuple):
+    """It never ends if the state at its head repeats. The move then does not apply."""
+
+    condition: Expr
+    body: Block
+    span: Span
+
+
+class MovePiece(NamedTuple):
+    """Runs its body. The rest says what that does: it moves a piece a step in a direction, or to a target."""
+
+    subject: Expr
+    direction: Expr | None
+    target: Expr | None
+    body: Block
+    span: Span
+
+
 class Cost(NamedTuple):
     """Sets the move's cost, or adds to it. The value is in the domain's `cost_unit`."""
 
@@ -313,13 +380,20 @@ class Lose(NamedTuple):
     span: Span
 
 
-Statement: TypeAlias = Let | Assign | Require | If | Cost | Lose
+Statement: TypeAlias = Let | Assign | Require | If | For | While | MovePiece | Cost | Lose
 Block: TypeAlias = tuple[Statement, ...]
+
+
+def statements_in(block: Block) -> Iterator[Statement]:
+    """A block's statements, inner blocks included."""
+    for statement in block:
+        yield statement
+        if isinstance(statement, If):
+            yield from statements_in(statement.then + statement.otherwise)
+        elif isinstance(statement, For | While | MovePiece):
+            yield from statements_in(statement.body)
 
 
 def expressions_in(block: Block) -> Iterator[Expr]:
     """The expressions that a block's statements hold, inner blocks included."""
-    for statement in block:
-        yield from (part for part in statement if isinstance(part, Expr))
-        if isinstance(statement, If):
-            yield from expressions_in(statement.then + statement.otherwise)
+    return (part for statement in statements_in(block) for part in statement if isinstance(part, Expr))

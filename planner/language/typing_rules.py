@@ -8,11 +8,15 @@ from planner.language.tree import (
     LARGEST,
     NONE,
     NUMBER,
+    QUANTIFIERS,
     SCALE,
     Expr,
+    Function,
+    Local,
     Op,
     Type,
     const,
+    joined,
     negated,
 )
 
@@ -50,12 +54,23 @@ def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
         return expr
     if have.kind == "none" and wanted.nullable:
         return const(NONE, wanted.or_none(), expr.span)
+    if wanted.kind == "bool" and (occupied := _occupancy(expr)):
+        return occupied
     if have.kind == "int" and wanted.kind == "number":
         if expr.op is Op.CONST:
-            return const(max(-LARGEST, min(LARGEST, expr.ref * SCALE)), NUMBER, expr.span)
+            return const(max(-LARGEST, min(LARGEST, expr.value * SCALE)), NUMBER, expr.span)
         return Expr(Op.MUL, NUMBER, (expr, const(SCALE, NUMBER)), span=expr.span)
     title = f"expected {described(wanted)}, but this is {described(have)}"
     raise InputError(title, expr.span, hint=hint or _conversion_hint(have, wanted))
+
+
+def _occupancy(expr: Expr) -> Expr | None:
+    """For `c.car`, whether there is any. That reads one bit, where finding which would read every piece."""
+    test = expr.args[0] if expr.op is Op.IF else expr
+    finds = (
+        expr.op is Op.IF and expr.args[1].op is Op.THE and expr.args[1].local.span is None
+    )  # Nobody wrote it.
+    return test if finds and test.op in (Op.READ, Op.LOOKUP) and test.variable.hidden else None
 
 
 def _conversion_hint(have: Type, wanted: Type) -> str:
@@ -92,6 +107,9 @@ def numeric(expr: Expr) -> Expr:
 
 def compared(operator: str, left: Expr, right: Expr, span: Span) -> Expr:
     left, right = unified(left, right)
+    for piece, other in ((left, right), (right, left)):
+        if operator in ("==", "!=") and other.op is Op.CONST and (occupied := _occupancy(piece)):
+            return occupied if operator == "!=" else negated(occupied)
     if operator in (">", "<="):
         left, right = right, left
     test = Expr(Op.EQ if operator in ("==", "!=") else Op.LT, BOOL, (left, right), span=span)
@@ -104,6 +122,46 @@ def turned(direction: Expr, steps: int, span: Span | None) -> Expr:
 
 def stepped(cell: Expr, direction: Expr, span: Span) -> Expr:
     return Expr(Op.STEP, CELL.or_none(), (cell, direction), span=span)
+
+
+def stepped_times(cell: Expr, times: Expr, direction: Expr, span: Span) -> Expr:
+    """`cell + times * direction`. Like one step, it is `none` off the map, or if either is `none`."""
+
+    def coordinate(start: Op, gain: Op) -> Expr:
+        gained = Expr(Op.MUL, INT, (times, Expr(gain, INT, (direction,), span=span)), span=span)
+        return Expr(Op.ADD, INT, (Expr(start, INT, (cell,), span=span), gained), span=span)
+
+    type = CELL.or_none()
+    reached = Expr(Op.CELL, type, (coordinate(Op.ROW, Op.DOWN), coordinate(Op.COLUMN, Op.ACROSS)), span=span)
+    missing = [is_none(part) for part in (cell, direction) if part.type.optional]
+    return (
+        Expr(Op.IF, type, (joined(Op.OR, missing), const(NONE, type), reached), span=span)
+        if missing
+        else reached
+    )
+
+
+def is_none(value: Expr) -> Expr:
+    return Expr(Op.EQ, BOOL, (value, const(NONE, value.type.or_none())), span=value.span)
+
+
+def applied(function: Function, args: tuple[Expr, ...], span: Span | None) -> Expr:
+    """A call, or the body written out if it reads what changes."""
+    if not function.body.dynamic:
+        return Expr(Op.CALL, function.body.type, args, function, span)
+    body = substituted(function.body, dict(zip(function.parameters, args, strict=True)))
+    return Expr(body.op, body.type, body.args, body.ref, span)
+
+
+def substituted(body: Expr, values: dict[Local, Expr]) -> Expr:
+    """An expression with values written in for locals. Its items are renamed, so that calls can nest."""
+    if body.op is Op.LOCAL:
+        return values.get(body.local, body)
+    ref = body.ref
+    if body.op in QUANTIFIERS:
+        ref = Local(body.local.name, body.local.type, body.local.span)
+        values = {**values, body.local: ref.use()}
+    return Expr(body.op, body.type, tuple(substituted(arg, values) for arg in body.args), ref, body.span)
 
 
 def calculated(operator: str, left: Expr, right: Expr, direction: Type, span: Span) -> Expr:

@@ -10,6 +10,7 @@ from planner.language.diagnostics import InputError, Span, listed
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
 from planner.maps.map import Grid, Item, Map, Table, typecode_for
+from planner.maps.pieces import join_pieces
 from planner.maps.size import check_size
 from planner.maps.syntax import encoding_hint, quoted
 
@@ -39,8 +40,10 @@ def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
     for field in domain.fields.values():
         _fill_field(result, field, codes, used)
     marked = [code for code, glyph in used.items() if glyph.places or glyph.things or glyph.values]
+    characters = list(domain.legend)
     for cell in _cells_of(codes, marked):
-        _mark(result, used[codes[cell]], cell)
+        _mark(result, characters[codes[cell]], cell)
+    join_pieces(result)
     return result
 
 
@@ -103,7 +106,7 @@ def _fill_field(result: Map, field: Variable, codes: bytes, used: dict[int, Glyp
 def fixed_default(field: Variable) -> int | None:
     """What a field holds where the map is silent, if that is the same for every cell of every map."""
     if field.initial:
-        return int(field.initial.ref) if field.initial.op is Op.CONST else None
+        return field.initial.value if field.initial.op is Op.CONST else None
     if field.type.optional:
         return NONE
     if not field.type.bounds:
@@ -124,8 +127,8 @@ def _translated(codes: bytes, values: list[int]) -> Table:
     return table
 
 
-def _mark(result: Map, glyph: Glyph, cell: int) -> None:
-    span = result.cell_span(cell)
+def _mark(result: Map, character: str, cell: int) -> None:
+    glyph, span = result.domain.legend[character], result.cell_span(cell)
     for name, value in (*((place, cell) for place in glyph.places), *glyph.values.items()):
         if result.values.setdefault(name, value) != value:
             related = ((result.spans[name], "the first is here"),)
@@ -134,4 +137,4 @@ def _mark(result: Map, glyph: Glyph, cell: int) -> None:
     for name, attributes in glyph.things.items():
         position = result.domain.things[name].position
         assert position
-        result.things.setdefault(name, []).append(Item({**attributes, position.name: cell}, span))
+        result.things.setdefault(name, []).append(Item({**attributes, position.name: cell}, span, character))

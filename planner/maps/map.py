@@ -18,6 +18,8 @@ class Item(NamedTuple):
 
     attributes: dict[str, int]
     span: Span
+    character: str = ""  # What the grid draws it as.
+    cells: tuple[int, ...] = ()  # Of a piece that may have several, in reading order.
 
 
 class Grid(NamedTuple):

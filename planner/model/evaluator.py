@@ -6,13 +6,15 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Local, Op, Symbol
+from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Function, Local, Op, Symbol
 from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false, saturated
 from planner.model.quantifiers import compile_quantifier
 from planner.model.state import State
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
+
+_MOST_REMEMBERED = 100_000  # Results of one function.
 
 
 class Evaluator:
@@ -22,6 +24,7 @@ class Evaluator:
         self.problem = problem
         self._slots: dict[Symbol, int] = {v: SCALARS + n for n, v in enumerate(problem.domain.scalars)}
         self._bodies: dict[Expr, Code] = {}
+        self._results: dict[Function, dict[tuple[int, ...], int]] = {}  # A function reads only the map.
         self._operators = _operators(problem.columns, problem.domain.offsets)
 
     def slot(self, symbol: Symbol) -> int:
@@ -60,23 +63,23 @@ class Evaluator:
         return code
 
     def _const(self, expr: Expr) -> Code:
-        return _always(expr.ref)
+        return _always(expr.value)
 
     def _given(self, expr: Expr) -> Code:
-        return _always(self.problem.given(expr.ref))
+        return _always(self.problem.given(expr.given))
 
     def _length(self, expr: Expr) -> Code:
-        return _always(len(self.problem.items(expr.ref)))
+        return _always(len(self.problem.items(expr.given)))
 
     def _local(self, expr: Expr) -> Code:
-        slot = self.slot(expr.ref)
+        slot = self.slot(expr.local if expr.op is Op.LOCAL else expr.variable)
         return lambda frame: frame[slot]
 
     def _lookup(self, expr: Expr, index: Code | None = None) -> Code:
-        table = self.problem.table(expr.ref)
+        table = self.problem.table(expr.variable)
         if index is None:
             return _always(table[0])
-        low, size = self.problem.extent(expr.ref.index).start, len(table)
+        low, size = self.problem.keys(expr.variable).start, len(table)
 
         def lookup(frame: Frame) -> int:
             position = index(frame) - low
@@ -92,7 +95,11 @@ class Evaluator:
     def _read(self, expr: Expr, index: Code | None = None) -> Code:
         if index is None:
             return self._local(expr)
-        variable, table, keys = expr.ref, self.problem.table(expr.ref), self.problem.extent(expr.ref.index)
+        variable, table, keys = (
+            expr.variable,
+            self.problem.table(expr.variable),
+            self.problem.keys(expr.variable),
+        )
 
         def read(frame: Frame) -> int:
             key = index(frame)
@@ -104,18 +111,18 @@ class Evaluator:
         return read
 
     def _item(self, expr: Expr, index: Code) -> Code:
-        items = self.problem.items(expr.ref)
+        items = self.problem.items(expr.given)
 
         def item(frame: Frame) -> int:
             position = index(frame)
             if 0 <= position < len(items):
                 return items[position]
-            raise Undefined(expr, f"`{expr.ref.name}` has no item {position}")
+            raise Undefined(expr, f"`{expr.given.name}` has no item {position}")
 
         return item
 
     def _call(self, expr: Expr, *args: Code) -> Code:
-        function = expr.ref
+        function = expr.function
         if function.body not in self._bodies:
             self._bodies[function.body] = self.compile(function.body)
         body, slots = self._bodies[function.body], [self.slot(parameter) for parameter in function.parameters]
@@ -125,7 +132,21 @@ class Evaluator:
                 frame[slot] = value
             return body(frame)
 
-        return call
+        if not any(part.op in QUANTIFIERS for part in function.body.walk()):
+            return call
+        known = self._results.setdefault(function, {})
+
+        def remembered(frame: Frame) -> int:
+            key = tuple([arg(frame) for arg in args])
+            if key not in known:
+                if len(known) == _MOST_REMEMBERED:
+                    known.clear()
+                for slot, value in zip(slots, key, strict=True):
+                    frame[slot] = value
+                known[key] = body(frame)
+            return known[key]
+
+        return remembered
 
     def _undefined(self, expr: Expr) -> Code:
         def fail(frame: Frame) -> int:
@@ -155,7 +176,7 @@ class Evaluator:
         return lambda frame: left(frame) < right(frame)
 
     def _in(self, expr: Expr, value: Code) -> Code:
-        options = frozenset(expr.ref)
+        options = frozenset(expr.options)
         return lambda frame: value(frame) in options
 
     def _step(self, expr: Expr, cell: Code, direction: Code) -> Code:
@@ -167,9 +188,9 @@ class Evaluator:
             or heading.op is not Op.CONST
         ):
             return lambda frame: neighbour(cell(frame), direction(frame))
-        if heading.ref == NONE or self.problem.map.present:
-            return lambda frame: neighbour(frame[SCALARS], heading.ref)
-        down, across = self.problem.domain.offsets[heading.ref]
+        if heading.value == NONE or self.problem.map.present:
+            return lambda frame: neighbour(frame[SCALARS], heading.value)
+        down, across = self.problem.domain.offsets[heading.value]
         jump, size = down * columns + across, self.problem.rows * columns
         edge = {-1: 0, 0: NONE, 1: columns - 1}[across]
 
@@ -182,7 +203,7 @@ class Evaluator:
 
     def _turn(self, expr: Expr, direction: Code) -> Code:
         count = len(expr.type.values)
-        turned = [*((d + expr.ref) % count for d in range(count)), NONE]  # `none` is the last index.
+        turned = [*((d + expr.value) % count for d in range(count)), NONE]  # `none` is the last index.
         return lambda frame: turned[direction(frame)]
 
     def _cell(self, expr: Expr, row: Code, column: Code) -> Code:
@@ -195,11 +216,12 @@ def _always(value: int) -> Code:
 
 
 def missing_index(expr: Expr) -> Undefined:
-    index = expr.ref.index
+    index = expr.variable.index
+    assert index
     if index.kind == "cell":
         return Undefined(expr, "a cell is off the map")
     return Undefined(
-        expr, f"`{expr.ref.name}` is asked of {'a number out of range' if index.numeric else '`none`'}"
+        expr, f"`{expr.variable.name}` is asked of {'a number out of range' if index.numeric else '`none`'}"
     )
 
 

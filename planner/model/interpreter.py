@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.model.frames import CHANGES, COST, SCALARS, Undefined
+from planner.model.frames import CHANGES, COST, SCALARS, Code, Undefined
 from planner.model.moves import MoveCompiler, Refusal, Refused, Run
 from planner.model.state import State
 
@@ -32,7 +32,7 @@ class Replay(NamedTuple):
 
 
 class Interpreter:
-    """Runs moves on states. Labels are those of `Domain.game_moves`; a planner uses only `Domain.moves`."""
+    """Runs moves on states. Labels are those of `Problem.game_moves`; a planner uses only `Problem.moves`."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -42,8 +42,26 @@ class Interpreter:
         self._goal = problem.evaluator.compile(problem.domain.goal)
 
     def is_goal(self, state: State) -> bool:
+        return self._holds(self._goal, state)
+
+    def time_steps(self, labels: Iterable[str], start: State | None = None) -> list[list[str]]:
+        """A plan's moves, grouped by the rules' `tick when`. Without one, each move is a time step."""
+        tick, state = self.problem.domain.tick, start or self.problem.initial
+        if tick is None:
+            return [[label] for label in labels]
+        ends = self.problem.evaluator.compile(tick)
+        steps: list[list[str]] = [[]]
+        for label in labels:
+            steps[-1].append(label)
+            if label in self.problem.game_moves and isinstance(step := self.apply(state, label), Step):
+                state = step.state
+                if self._holds(ends, state):
+                    steps.append([])
+        return steps if steps[-1] else steps[:-1]
+
+    def _holds(self, condition: Code, state: State) -> bool:
         try:
-            return bool(self._goal(self.problem.evaluator.frame(state)))
+            return bool(condition(self.problem.evaluator.frame(state)))
         except Undefined:
             return False
 
@@ -52,7 +70,7 @@ class Interpreter:
         return Step(after, cost) if after else refusal  # type: ignore[return-value]
 
     def successors(self, state: State) -> Iterator[tuple[str, Step]]:
-        for label in self.problem.domain.moves:
+        for label in self.problem.moves:
             if isinstance(step := self.apply(state, label), Step):
                 yield label, step
 
@@ -63,14 +81,16 @@ class Interpreter:
         try:
             for label in labels:
                 if label not in moves:
-                    move = domain.game_moves[label]
+                    move = self.problem.game_moves[label]
                     moves[label] = MoveCompiler(self._first, move).block(move.action.body)
                     evaluator.widen(frame)
                 frame[COST] = unit
                 for run in moves[label]:
                     run(frame)
                 if frame[COST] < 0:
-                    raise Refused(Refusal("its cost would be negative", domain.game_moves[label].action.span))
+                    raise Refused(
+                        Refusal("its cost would be negative", self.problem.game_moves[label].action.span)
+                    )
                 total += frame[COST]
                 steps += 1
         except Refused as refused:

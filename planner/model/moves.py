@@ -4,12 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, assert_never
 
 from planner.language.diagnostics import Span
 from planner.language.domain import Move
-from planner.language.tree import NONE, Assign, Block, Cost, Expr, If, Let, Lose, Op, Require, const
-from planner.model.frames import CHANGES, COST, Code, Frame, Undefined, saturated
+from planner.language.tree import (
+    NONE,
+    Assign,
+    Block,
+    Cost,
+    Expr,
+    For,
+    If,
+    Let,
+    Lose,
+    MovePiece,
+    Op,
+    Require,
+    While,
+    const,
+)
+from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false, saturated
+from planner.model.quantifiers import compile_range
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
@@ -18,11 +34,12 @@ Run: TypeAlias = Callable[[Frame], None]
 
 
 class Refusal(NamedTuple):
-    """A move that does not apply, and the rule that says so. `lost` is true if that rule is a `lose`."""
+    """A move that does not apply, and the rule that says so."""
 
     reason: str
     span: Span | None
-    lost: bool = False
+    lost: bool = False  # The rule is a `lose`.
+    endless: bool = False  # The rule is a loop that would never end.
 
 
 class Refused(Exception):
@@ -36,6 +53,8 @@ class MoveCompiler:
     def __init__(self, problem: Problem, move: Move) -> None:
         self.problem = problem
         self.evaluator = problem.evaluator
+        things = problem.domain.things.values()
+        self._positions = {problem.domain.here, *(thing.position for thing in things)}
         self._arguments = dict(zip(move.action.parameters, move.arguments, strict=True))
 
     def block(self, block: Block) -> list[Run]:
@@ -48,17 +67,25 @@ class MoveCompiler:
                     runs.append(self._assign(statement))
                 case If():
                     runs += self._if(statement)
+                case For():
+                    runs.append(self._for(statement))
+                case While():
+                    runs.append(self._while(statement))
+                case MovePiece():
+                    runs += self.block(statement.body)
                 case Cost():
                     runs.append(self._cost(statement))
                 case Require():
                     runs.append(self._require(statement))
                 case Lose():
                     runs.append(self._lose(statement))
+                case _:
+                    assert_never(statement)
         return runs
 
     def _settled(self, expr: Expr) -> Expr:
-        if expr.op is Op.LOCAL and expr.ref in self._arguments:
-            return const(self._arguments[expr.ref], expr.type, expr.span)
+        if expr.op is Op.LOCAL and expr.local in self._arguments:
+            return const(self._arguments[expr.local], expr.type, expr.span)
         if not expr.args:
             return expr
         expr = expr.with_args(tuple(map(self._settled, expr.args)))
@@ -110,7 +137,11 @@ class MoveCompiler:
     def _why_unfit(self, assign: Assign) -> str:
         name, type = assign.variable.name, assign.variable.type
         if type.kind == "cell":
-            return "it leads off the map" if name == "here" else f"`{name}` would be off the map"
+            return (
+                "it leads off the map"
+                if assign.variable in self._positions
+                else f"`{name}` would be off the map"
+            )
         if type.numeric:
             allowed = self.problem.extent(type)
             return f"`{name}` would leave its range, {allowed.start}..{allowed.stop - 1}"
@@ -128,6 +159,41 @@ class MoveCompiler:
                 statement(frame)
 
         return [run]
+
+    def _for(self, loop: For) -> Run:
+        slot, items = (
+            self.evaluator.slot(loop.local),
+            compile_range(self.evaluator, self._settled(loop.items)),
+        )
+        passes, body = or_false(self._code(loop.where)), self.block(loop.body)
+
+        def run(frame: Frame) -> None:
+            for item in items(frame):
+                frame[slot] = item
+                if passes(frame):
+                    for statement in body:
+                        statement(frame)
+
+        return run
+
+    def _while(self, loop: While) -> Run:
+        condition, body = self._code(loop.condition), self.block(loop.body)
+        scalars = slice(SCALARS, SCALARS + len(self.problem.domain.scalars))
+        refusal = Refusal("this loop would never end", loop.span, endless=True)
+
+        def run(frame: Frame) -> None:
+            # Brent's algorithm: compare with the state after round 1, 2, 4, 8 and so on.
+            saved, rounds = None, 0
+            while condition(frame):
+                for statement in body:
+                    statement(frame)
+                if (frame[scalars], frame[CHANGES]) == saved:
+                    raise Refused(refusal)
+                rounds += 1
+                if rounds.bit_count() == 1:
+                    saved = frame[scalars], dict(frame[CHANGES])
+
+        return run
 
     def _cost(self, cost: Cost) -> Run:
         value, adds = self._code(cost.value), cost.adds

@@ -10,9 +10,10 @@ from itertools import compress
 from typing import Any
 
 from planner.language.diagnostics import InputError
+from planner.language.domain import Move
 from planner.language.tree import LARGEST, NONE, SCALE, Expr, Given, Symbol, Type, Variable
 from planner.maps.map import Map, Table, Value
-from planner.model import start_values
+from planner.model import labels, start_values, things
 from planner.model.evaluator import Evaluator
 from planner.model.interpreter import Interpreter
 from planner.model.state import State
@@ -51,6 +52,8 @@ class Problem:
             }
             if not any(symbol in domain.behind_moves for symbol in stale if symbol is not domain.here):
                 self.family = _like[0].family
+        else:
+            self._values.update(things.piece_values(self))
         for symbol in domain.values:
             if isinstance(symbol, Given):
                 self._given(symbol)
@@ -59,6 +62,8 @@ class Problem:
         for check in checks:
             start_values.run_check(self, check)
         self.initial = State(tuple(self.table(variable)[0] for variable in domain.scalars), {})
+        if domain.moves_depend_on_map and Move not in self.family.cache:
+            self.family.cache[Move] = labels.moves_on_map(self)
 
     def __repr__(self) -> str:
         return f"<{self.domain.name} problem, {self.rows} by {self.columns}, from {self.map.source.name}>"
@@ -77,6 +82,38 @@ class Problem:
     @property
     def start(self) -> int:
         return self.given(self.domain.givens["start"])
+
+    @cached_property
+    def game_moves(self) -> dict[str, Move]:
+        """Every move by label, those for games only included."""
+        if not self.domain.moves_depend_on_map:
+            return self.domain.game_moves
+        return self.family.cache.get(Move) or labels.moves_on_map(self)
+
+    @cached_property
+    def moves(self) -> dict[str, Move]:
+        """The moves that a plan may use, by label."""
+        return {label: move for label, move in self.game_moves.items() if not move.action.games_only}
+
+    def time_steps(self, plan: Iterable[str], start: State | None = None) -> list[list[str]]:
+        return self.interpreter.time_steps(plan, start)
+
+    def plan_text(self, plan: Iterable[str], start: State | None = None) -> str:
+        """A plan as it is printed: on one line, or on one for each time step if the rules have those."""
+        lines = self.time_steps(plan, start) if self.domain.tick else [list(plan)]
+        return "\n".join(map(self.domain.plan_text, lines))
+
+    def name_of(self, type: Type, number: int) -> str:
+        """What labels call a thing: `A`, or `@1` and `@2` if they share a character, or else `orc1`."""
+        return self._names[type.name][number]
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        return {kind: things.names(kind, items) for kind, items in self.map.things.items()}
+
+    def cells_of(self, state: State, type: Type, number: int) -> list[int]:
+        """The cells that a piece takes up, or the one that a thing stands on."""
+        return things.cells_of(self, state, self.domain.things[type.name], number)
 
     @cached_property
     def evaluator(self) -> Evaluator:
@@ -132,6 +169,10 @@ class Problem:
         if type.kind == "thing":
             return range(len(self.map.things.get(type.name, ())))
         return type.fixed_values() or range(-LARGEST, LARGEST + 1)
+
+    def keys(self, variable: Variable) -> range:
+        """A variable's indices. One with no index has the index 0."""
+        return self.extent(variable.index) if variable.index else range(1)
 
     def every(self, type: Type) -> Iterable[int]:
         """What a quantifier over a type goes through."""
@@ -199,12 +240,28 @@ class Problem:
             v.name: self.plain(value, v.type)
             for v, value in zip(self.domain.scalars, state.scalars, strict=True)
         }
+        if not self.domain.has_agent:  # Rules that have a start but never leave it still report it.
+            described["here"] = self.plain(self.start, self.domain.here.type)
+            if self.start == NONE:
+                del described["here"]
         for (variable, index), value in sorted(state.changes.items(), key=lambda c: (c[0][0].name, c[0][1])):
+            if variable.hidden:
+                continue
             assert variable.index
-            described.setdefault(variable.name, {})[self.plain(index, variable.index)] = self.plain(
+            described.setdefault(self._title(variable), {})[self.plain(index, variable.index)] = self.plain(
                 value, variable.type
             )
         return described
+
+    def _title(self, variable: Variable) -> str:
+        """Every kind of piece has an `at`, so with several kinds it is `car.at`."""
+        anchors = [thing.piece.at for thing in self.domain.things.values() if thing.piece]
+        shared = sum(other.name == variable.name for other in self.domain.tables) > 1
+        return (
+            f"{variable.index.name}.at"
+            if variable.index and variable in anchors and shared
+            else variable.name
+        )
 
     def require_own(self, state: State) -> None:
         """Refuses a state that belongs to another problem."""

@@ -18,7 +18,7 @@ Index: TypeAlias = dict[int, list[int]]
 
 
 def compile_quantifier(evaluator: Evaluator, expr: Expr) -> Code:
-    slot = evaluator.slot(expr.ref)
+    slot = evaluator.slot(expr.local)
     items = _candidates(evaluator, expr) or compile_range(evaluator, expr.args[0])
     passes, body = or_false(evaluator.compile(expr.args[1])), evaluator.compile(expr.args[2])
     holds = or_false(body)
@@ -56,7 +56,7 @@ def compile_range(evaluator: Evaluator, expr: Expr) -> Items:
     if expr.op is Op.EVERY:
         return lambda frame: problem.every(expr.type)
     if expr.op is Op.ITEMS:
-        return lambda frame: problem.items(expr.ref)
+        return lambda frame: problem.items(expr.given)
     first, second = map(evaluator.compile, expr.args)
     if expr.op is Op.BETWEEN:
         return lambda frame: range(first(frame), second(frame) + 1)
@@ -80,7 +80,7 @@ class _Search(NamedTuple):
 
 def _search_in(quantifier: Expr) -> _Search | None:
     items, test, body = quantifier.args
-    item: Local = quantifier.ref
+    item = quantifier.local
     test = body if test == TRUE and quantifier.op is Op.ANY else test
     while test.op is Op.AND:
         test = test.args[0]
@@ -102,14 +102,14 @@ def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
     search = _search_in(quantifier)
     if search is None:
         return None
-    index = cache(lambda: _index(evaluator, quantifier.ref, search.key, search.reach))
+    index = cache(lambda: _index(evaluator, quantifier.local, search.key, search.reach))
     wanted = evaluator.compile(search.probe)
 
     def candidates(frame: Frame) -> Iterable[int]:
         found = index()
         try:
             return (
-                evaluator.problem.every(quantifier.ref.type)
+                evaluator.problem.every(quantifier.local.type)
                 if found is None
                 else found.get(wanted(frame), ())
             )
@@ -124,7 +124,7 @@ def probes_that_pick(evaluator: Evaluator, expr: Expr, this: Local) -> list[int]
     search = _search_in(expr) if expr.op in (Op.FIRST, Op.THE) and expr.type.nullable else None
     if search is None or search.probe != this.use() or this.type.kind != "cell":
         return None
-    index = _index(evaluator, expr.ref, search.key, search.reach)
+    index = _index(evaluator, expr.local, search.key, search.reach)
     return None if index is None else sorted(c for c in index if evaluator.problem.fits(c, this.type))
 
 

@@ -11,6 +11,7 @@ from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Check, Domain, symbols_behind
 from planner.language.tree import FALSE, MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
 from planner.maps.map import Table, Value, new_table
+from planner.model import things
 from planner.model.frames import Undefined
 from planner.model.quantifiers import probes_that_pick
 
@@ -39,6 +40,8 @@ def given_value(problem: Problem, given: Given) -> Value:
     value = problem.map.values.get(given.name)
     if given.role == "size":
         return problem.rows if given.name == "rows" else problem.columns
+    if given.role == "letter":
+        return things.lettered(problem.map, given)
     if value is None and given.default:
         items = tuple(computed(problem, expr) for expr in given.default)
         value = items if given.is_list else items[0]
@@ -54,8 +57,8 @@ def given_value(problem: Problem, given: Given) -> Value:
 def start_table(problem: Problem, variable: Variable) -> Table:
     """A variable's values before any move: what the map says, else what the rules say, else the default."""
     if variable is problem.domain.here:
-        return new_table([problem.start])
-    keys = problem.extent(variable.index) if variable.index else range(1)
+        return new_table([problem.start if problem.domain.has_agent else NONE])
+    keys = problem.keys(variable)
     for type in (variable.index, variable.type if variable.changes else None):
         if type and type.bounds and len(values := problem.extent(type)) > MAX_RANGE:
             label = f"{len(values):,} values on this map, and the limit is {MAX_RANGE:,}"
@@ -198,13 +201,13 @@ def run_check(problem: Problem, check: Check) -> None:
     if computed(problem, condition):
         return
     span = problem.map.span
-    places = [problem.map.spans.get(part.ref.name) for part in condition.walk() if part.op is Op.GIVEN]
+    places = [problem.map.spans.get(part.given.name) for part in condition.walk() if part.op is Op.GIVEN]
     span = next((place for place in places if place), span)
     if condition.op is Op.ALL:
         items, where, body = condition.args
         holds = Expr(Op.IF, body.type, (Expr(Op.DEFINED, body.type, (body,)), body, FALSE))
         fails = Expr(Op.AND, body.type, (where, negated(holds)))
-        culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.ref))
+        culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.local))
         span = item_span(problem, items.type, culprit)
     related = ((check.span, "required here"),)
     hint = "change the map so that this check holds"
@@ -215,8 +218,8 @@ def run_check(problem: Problem, check: Check) -> None:
 def affected_by(domain: Domain, names: frozenset[str]) -> tuple[frozenset[Symbol], Sequence[Check]]:
     """The values and checks that must be worked out again when some of a map's values change."""
     changed = {symbol for name in names if (symbol := domain.givens.get(name) or domain.variables.get(name))}
-    if "start" in names:
-        changed.add(domain.here)
-    uses = [Expr(Op.GIVEN, symbol.type, ref=symbol) for symbol in domain.values]
-    stale = frozenset(use.ref for use in uses if changed & symbols_behind([use]))
+    uses = {symbol: Expr(Op.GIVEN, symbol.type, ref=symbol) for symbol in domain.values}
+    stale = frozenset[Symbol](symbol for symbol, use in uses.items() if changed & symbols_behind([use]))
+    if domain.givens["start"] in stale:
+        stale |= {domain.here}
     return stale, [check for check in domain.checks if stale & symbols_behind([check.condition])]

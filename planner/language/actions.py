@@ -1,0 +1,114 @@
+"""Checks actions: their parameters, and the labels of their moves."""
+
+from collections.abc import Container
+from math import prod
+
+from lark import Token
+
+from planner.language.diagnostics import InputError, Span
+from planner.language.domain import Action
+from planner.language.expressions import Expressions
+from planner.language.parser import Node, text_of
+from planner.language.statements import Statements, with_fractional_costs
+from planner.language.tree import NONE, SCALE, Block, Expr, Local, Type
+
+MAX_FIXED_MOVES = 1000
+
+
+def check_actions(expressions: Expressions, actions: list[Node], endings: list[Node]) -> None:
+    domain, statements = expressions.scope.domain, Statements(expressions)
+    ending = tuple(statement for node in endings for statement in statements.block(*node.children))
+    checked = [_action(statements, ending, node) for node in actions]
+    if statements.fractional_costs:
+        domain.cost_unit = SCALE
+        checked = [action._replace(body=with_fractional_costs(action.body)) for action in checked]
+    taken: set[str] = set()
+    for action, node in zip(checked, actions, strict=True):
+        if any(action.name == other.name for other in domain.actions):
+            raise InputError(f"`{action.name}` is declared twice", action.span, hint="rename one of them")
+        written = node.children[2]
+        if not action.spelling and all(p.type.fixed_values() is not None for p in action.parameters):
+            action = action._replace(labels=_labels(expressions, action, written, taken))
+        elif written and not action.spelling:
+            hint = f"say how a label is made, as in `as ({', '.join(p.name for p in action.parameters)})`"
+            raise expressions.scope.error(
+                "these moves depend on the map, so their labels cannot be listed", written, hint=hint
+            )
+        domain.actions.append(action)
+
+
+def _action(statements: Statements, ending: Block, node: Node) -> Action:
+    expressions, scope = statements.expressions, statements.scope
+    name, written, labels, games, body = node.children
+    with scope.nested():
+        parameters = tuple(_parameter(expressions, *parameter.children) for parameter in written.children)
+        parts = labels.children if labels and labels.data == "spelling" else ()
+        spelling = tuple(_part(expressions, part) for part in parts)
+        block = statements.block(body) + ending
+    return Action(str(name), parameters, block, games is not None, scope.span(name), None, spelling)
+
+
+def _parameter(expressions: Expressions, name: Token, node: Node) -> Local:
+    type = expressions.type(node)
+    if type.numeric and not type.bounds:
+        hint = "give it a range, such as `1..3` or `1..columns`"
+        raise expressions.scope.error(
+            "an action's parameter must have a limited set of values", node, hint=hint
+        )
+    if any(bound.free_locals() for bound in type.bounds or ()):
+        hint = "give it the widest range, and narrow that with a `require`"
+        raise expressions.scope.error(
+            "a parameter's range cannot depend on another parameter", node, hint=hint
+        )
+    return expressions.scope.bind(name, type)
+
+
+def _part(expressions: Expressions, node: Node | Token) -> str | Expr:
+    if isinstance(node, Token):
+        check_label(text_of(node), expressions.scope.span(node), ())
+        return text_of(node)
+    part = expressions.check(node)
+    if part.dynamic:
+        hint = "a label may use the parameters, and what the map fixes"
+        raise expressions.scope.error("a label cannot depend on what changes", node, hint=hint)
+    return part
+
+
+def _labels(
+    expressions: Expressions, action: Action, written: Node | None, taken: set[str]
+) -> tuple[str, ...]:
+    scope = expressions.scope
+    types = [parameter.type for parameter in action.parameters]
+    if len(taken) + prod(len(type.fixed_values() or ()) + type.optional for type in types) > MAX_FIXED_MOVES:
+        title = f"the rules have more than {MAX_FIXED_MOVES} moves"
+        raise InputError(title, action.span, hint="narrow the ranges")
+    names = ["-".join(map(value_name, case, types)) for case in action.cases()]
+    labels = [(f"{action.name}-{name}" if name else action.name, action.span) for name in names]
+    if written:
+        labels = [(text_of(t) if t.type == "STRING" else str(t), scope.span(t)) for t in written.children]
+        if len(labels) != len(names):
+            hint = f"give one for each of: {', '.join(names[:12])}" if action.parameters else "give one"
+            title = f"`{action.name}` needs {len(names)} label{'s' * (len(names) > 1)}, not {len(labels)}"
+            raise scope.error(title, written, hint=hint)
+    for label, span in labels:
+        check_label(label, span, taken)
+        taken.add(label)
+    return tuple(label for label, _ in labels)
+
+
+def check_label(label: str, span: Span, taken: Container[str]) -> None:
+    if label in taken:
+        raise InputError(f"two moves are labelled `{label}`", span, hint="a label names one move")
+    if not can_spell(label):
+        raise InputError("a plan could not spell this label", span, hint="leave out spaces and `,;#`")
+
+
+def can_spell(label: str) -> bool:
+    return bool(label) and not any(character.isspace() or character in ",;#" for character in label)
+
+
+def value_name(value: int, type: Type) -> str:
+    """A value that is neither a cell nor a thing, as a label spells it."""
+    if type.numeric:
+        return str(value) if type.kind == "int" else f"{value / SCALE:g}"
+    return "none" if value == NONE else (type.values or ("false", "true"))[value]

@@ -1,0 +1,133 @@
+"""What `move` comes down to, for the agent, for a thing and for a piece. No subject means the agent."""
+
+from planner.language import pieces
+from planner.language.diagnostics import Span
+from planner.language.domain import Piece, Thing
+from planner.language.scope import Scope
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    FALSE,
+    INT,
+    TRUE,
+    Assign,
+    Block,
+    Expr,
+    For,
+    Function,
+    If,
+    Let,
+    Local,
+    MovePiece,
+    Op,
+    Require,
+    Statement,
+    Type,
+    Variable,
+    const,
+    negated,
+)
+from planner.language.typing_rules import applied, described, is_none, plain, stepped
+
+
+def open_function(direction: Type, east: Variable, south: Variable) -> Function:
+    """`open(c, d)`: there is a next cell, and no wall stands before it."""
+    cell, way = Local("cell", CELL.or_none()), Local("direction", direction.or_none())
+    beyond = Expr(Op.STEP, CELL.or_none(), (cell.use(), way.use()))
+    wall = east.read(beyond)
+    sides = {"south": south.read(cell.use()), "east": east.read(cell.use()), "north": south.read(beyond)}
+    for name, side in sides.items():
+        facing = Expr(Op.EQ, BOOL, (way.use(), const(direction.values.index(name), direction)))
+        wall = Expr(Op.IF, BOOL, (facing, side, wall))
+    return Function("open", (cell, way), Expr(Op.AND, BOOL, (negated(is_none(beyond)), negated(wall))))
+
+
+def moving_cell(thing: Thing) -> Variable | None:
+    """The attribute that `move` changes: the first cell that can."""
+    return next((a for a in thing.attributes.values() if a.type.kind == "cell" and a.changes), None)
+
+
+def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span) -> Block:
+    if subject and subject.type.name in scope.pieces:
+        return (MovePiece(subject, direction, None, _PieceMove(scope, subject, span).step(direction), span),)
+    origin = _position(scope, subject).read(subject, span)
+    target = stepped(origin, direction, span)
+    return (*_past_walls(scope, origin, direction, span), *jump(scope, subject, target, span))
+
+
+def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span) -> Block:
+    if subject and subject.type.name in scope.pieces:
+        return (MovePiece(subject, None, target, _PieceMove(scope, subject, span).jump(target), span),)
+    return (Assign(_position(scope, subject), subject, target, span),)
+
+
+def _position(scope: Scope, subject: Expr | None) -> Variable:
+    position = moving_cell(scope.domain.things[subject.type.name]) if subject else scope.domain.here
+    assert position
+    return position
+
+
+def _past_walls(scope: Scope, origin: Expr, direction: Expr, span: Span) -> Block:
+    if not scope.domain.walls:
+        return ()
+    is_open = scope.find_global("open")
+    assert isinstance(is_open, Function)
+    return (Require(applied(is_open, (origin, direction), span), "a wall is in the way", span),)
+
+
+class _PieceMove:
+    """Writes only the cells that a piece leaves or enters, so that a move changes as little as it can."""
+
+    def __init__(self, scope: Scope, subject: Expr, span: Span) -> None:
+        self.scope, self.span = scope, span
+        self.piece: Piece = scope.pieces[subject.type.name]
+        self.lets: list[Statement] = []
+        self.subject = self._kept("mover", subject)
+        self.origin = self._kept("origin", self.piece.at.read(self.subject, span))
+
+    def _kept(self, name: str, value: Expr) -> Expr:
+        """The value as it is before anything is written."""
+        if value.op in (Op.CONST, Op.LOCAL, Op.GIVEN):
+            return value
+        local = Local(name, plain(value.type, value.type.optional), self.span)
+        self.lets.append(Let(local, value, self.span))
+        return local.use(self.span)
+
+    def step(self, direction: Expr) -> Block:
+        direction = self._kept("heading", direction)
+        return self._to(self._kept("target", stepped(self.origin, direction, self.span)), direction)
+
+    def jump(self, target: Expr) -> Block:
+        return self._to(self._kept("target", target), None)
+
+    def _to(self, target: Expr, direction: Expr | None) -> Block:
+        piece, span = self.piece, self.span
+        arrive = Assign(piece.at, self.subject, target, span)
+        if not piece.joined:
+            leave, enter = self._leave(self.origin), self._enter(target)
+            # After a jump to its own cell, the token must not find itself in the way.
+            writes = (*self._walls(self.origin, direction), *enter, leave) if direction else (leave, *enter)
+            return (*self.lets, arrive, *writes)
+        position = Local("part", INT, span)
+        old, new = (pieces.part(piece, anchor, position.use()) for anchor in (self.origin, target))
+        on_map = Require(negated(is_none(new)), "it leads off the map", span)
+        enters = If(pieces.covers(piece, self.subject, self.origin, new), (), self._enter(new), span)
+        leaves = If(pieces.covers(piece, self.subject, target, old), (), (self._leave(old),), span)
+        body = (on_map, *self._walls(old, direction), enters, leaves)
+        return (*self.lets, arrive, For(position, pieces.parts(piece, self.subject), TRUE, body, span))
+
+    def _walls(self, cell: Expr, direction: Expr | None) -> Block:
+        return _past_walls(self.scope, cell, direction, self.span) if direction else ()
+
+    def _leave(self, cell: Expr) -> Statement:
+        return Assign(self.piece.occupied, cell, FALSE, self.span)
+
+    def _enter(self, cell: Expr) -> Block:
+        free = [
+            Require(
+                negated(piece.occupied.read(cell, self.span)), f"{described(type)} is in the way", self.span
+            )
+            for type, _, piece in self.scope.domain.things.values()
+            if piece
+        ]
+        return (*free, Assign(self.piece.occupied, cell, TRUE, self.span))

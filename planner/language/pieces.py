@@ -1,0 +1,93 @@
+"""Pieces in plainer terms: things with an anchor cell and a shape, and a field that marks their cells."""
+
+from planner.language.diagnostics import Span
+from planner.language.domain import Piece
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    INT,
+    NONE,
+    TRUE,
+    Expr,
+    Function,
+    Given,
+    Local,
+    Op,
+    Type,
+    Variable,
+    const,
+)
+from planner.language.typing_rules import applied
+
+
+def new_piece(type: Type, joined: bool, span: Span) -> Piece:
+    def attribute(name: str) -> Variable:
+        variable = Variable(name, INT, span)
+        variable.index, variable.derived = type, True
+        return variable
+
+    def offsets(name: str) -> Given:
+        given = Given(f"{type.name}.{name}", INT, span)
+        given.role, given.is_list = "let", True
+        return given
+
+    at = Variable("at", CELL, span)
+    at.index, at.changes, at.required = type, True, True
+    occupied = Variable(f"{type.name}.occupied", BOOL, span)
+    occupied.index, occupied.changes, occupied.hidden = CELL, True, True
+    letter, size, height, width, shape = map(attribute, ("letter", "size", "height", "width", "shape"))
+    shape.hidden = True
+    downs, acrosses = offsets("downs"), offsets("acrosses")
+    part = _part_function(f"{type.name}.part", downs, acrosses)
+    covers = _covers_function(f"{type.name}.covers", part)
+    return Piece(joined, at, occupied, letter, size, height, width, shape, downs, acrosses, part, covers)
+
+
+def _part_function(name: str, downs: Given, acrosses: Given) -> Function:
+    anchor, position = Local("anchor", CELL), Local("position", INT)
+
+    def shifted(coordinate: Op, offsets: Given) -> Expr:
+        offset = Expr(Op.ITEM, INT, (position.use(),), offsets)
+        return Expr(Op.ADD, INT, (Expr(coordinate, INT, (anchor.use(),)), offset))
+
+    cell = Expr(Op.CELL, CELL.or_none(), (shifted(Op.ROW, downs), shifted(Op.COLUMN, acrosses)))
+    return Function(name, (anchor, position), cell)
+
+
+def _covers_function(name: str, part: Function) -> Function:
+    shape, size, position = Local("shape", INT), Local("size", INT), Local("position", INT)
+    anchor, cell = Local("anchor", CELL), Local("cell", CELL.or_none())
+    found = Expr(Op.EQ, BOOL, (applied(part, (anchor.use(), position.use()), None), cell.use()))
+    body = Expr(Op.ANY, BOOL, (_positions(shape.use(), size.use()), TRUE, found), position)
+    return Function(name, (shape, size, anchor, cell), body)
+
+
+def _positions(shape: Expr, size: Expr) -> Expr:
+    last = Expr(Op.SUB, INT, (Expr(Op.ADD, INT, (shape, size)), const(1, INT)))
+    return Expr(Op.BETWEEN, INT, (shape, last), span=shape.span)
+
+
+def parts(piece: Piece, owner: Expr) -> Expr:
+    """The range of positions that stand for a piece's cells."""
+    return _positions(piece.shape.read(owner, owner.span), piece.size.read(owner, owner.span))
+
+
+def part(piece: Piece, anchor: Expr, position: Expr) -> Expr:
+    return applied(piece.part, (anchor, position), anchor.span)
+
+
+def covers(piece: Piece, owner: Expr, anchor: Expr, cell: Expr) -> Expr:
+    """Whether a piece, if it stood at the anchor, would take up the cell."""
+    if not piece.joined:
+        return Expr(Op.EQ, BOOL, (anchor, cell))
+    return applied(piece.covers, (piece.shape.read(owner), piece.size.read(owner), anchor, cell), None)
+
+
+def occupant(piece: Piece, cell: Expr, span: Span) -> Expr:
+    """`cell.car`. It is a `the` and not a `first`, so that the order of the pieces cannot matter."""
+    assert piece.at.index
+    kind = piece.at.index
+    item, type = Local(kind.name, kind), kind.or_none()
+    here = covers(piece, item.use(), piece.at.read(item.use()), cell)
+    found = Expr(Op.THE, type, (Expr(Op.EVERY, kind), here, TRUE), item, span)
+    return Expr(Op.IF, type, (piece.occupied.read(cell, span), found, const(NONE, type)), span=span)

@@ -1,0 +1,90 @@
+"""The moves and their labels, where they depend on the map."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from planner.language.actions import check_label, value_name
+from planner.language.diagnostics import InputError
+from planner.language.domain import Action, Move
+from planner.language.tree import NONE, Expr, Op, Type
+from planner.model.frames import Undefined
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+MAX_MOVES = 100_000
+_INITIALS = {
+    "north": "U",
+    "northeast": "UR",
+    "east": "R",
+    "southeast": "DR",
+    "south": "D",
+    "southwest": "DL",
+    "west": "L",
+    "northwest": "UL",
+}
+
+
+def moves_on_map(problem: Problem) -> dict[str, Move]:
+    moves: dict[str, Move] = {}
+    for action in problem.domain.actions:
+        count = len(moves) + prod(len(problem.extent(p.type)) + p.type.optional for p in action.parameters)
+        if count > MAX_MOVES:
+            title = f"the rules have more than {MAX_MOVES:,} moves on {problem.map.source.name}"
+            hint = "narrow the parameters' ranges, or use a smaller map"
+            raise InputError(title, action.span, f"{count:,} with this action", hint)
+        for label, case in _labelled(problem, action):
+            check_label(label, action.span, moves)
+            moves[label] = Move(label, action, case)
+    return moves
+
+
+def _labelled(problem: Problem, action: Action) -> Iterator[tuple[str, tuple[int, ...]]]:
+    types = [parameter.type for parameter in action.parameters]
+    cases = action.cases([problem.every(type) for type in types])
+    if action.labels is not None:
+        yield from zip(action.labels, cases, strict=True)
+    elif not action.spelling:
+        for case in cases:
+            words = (_word(problem, value, type) for value, type in zip(case, types, strict=True))
+            yield "-".join([action.name, *words]), case
+    else:
+        exprs = [part for part in action.spelling if isinstance(part, Expr)]
+        value_of = {expr: problem.evaluator.function(expr, action.parameters) for expr in exprs}
+        for case in cases:
+            try:
+                parts = [
+                    p if isinstance(p, str) else _part(problem, p, value_of[p](*case))
+                    for p in action.spelling
+                ]
+            except Undefined:
+                continue  # A move with no label does not exist, like a jump that would land off the map.
+            yield "".join(parts), case
+
+
+def _part(problem: Problem, expr: Expr, value: int) -> str:
+    if value == NONE and expr.type.nullable:
+        if expr.op is not Op.LOCAL:
+            raise Undefined(expr, "it is `none`")
+        return "_"
+    word = _word(problem, value, expr.type)
+    return _INITIALS[word] if expr.type.kind == "direction" else word
+
+
+def _word(problem: Problem, value: int, type: Type) -> str:
+    if value != NONE and type.kind == "cell":
+        return cell_name(*divmod(value, problem.columns))
+    return problem.name_of(type, value) if value != NONE and type.kind == "thing" else value_name(value, type)
+
+
+def cell_name(row: int, column: int) -> str:
+    """As in a spreadsheet: `a1` is the top left, and `aa1` follows `z1`."""
+    letters = ""
+    while column >= 0:
+        column, last = divmod(column, len(ascii_lowercase))
+        letters, column = ascii_lowercase[last] + letters, column - 1
+    return f"{letters}{row + 1}"
