@@ -164,7 +164,7 @@ class Expressions:
         if isinstance(meaning, Variable) and meaning.index:
             return meaning.read(self.check(node, meaning.index), span)
         if isinstance(meaning, IndexedLet):
-            return rules.applied(meaning.function, (self.check(node, meaning.index),), span)
+            return rules.applied(meaning.function, (self.check(node, meaning.keys),), span)
         hint = f"an indexed variable is declared as `var {name}[type]: ...`"
         raise self.scope.error(f"`{name}` is neither a list nor an indexed variable", name, hint=hint)
 

@@ -15,7 +15,7 @@ from planner.language.tree import Expr, Function, Given, Local, Type, Variable
 class IndexedLet(NamedTuple):
     """`let NAME[INDEX] = ...`: a function of the map that is used like a variable."""
 
-    index: Type
+    keys: Type
     function: Function
 
 

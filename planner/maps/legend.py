@@ -5,10 +5,12 @@ import sys
 from array import array
 from collections.abc import Iterator
 from functools import lru_cache
+from math import isqrt
 
 from planner.language.diagnostics import InputError, Span, listed
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
+from planner.maps import walls
 from planner.maps.map import Grid, Item, Map, Table, typecode_for
 from planner.maps.pieces import join_pieces
 from planner.maps.size import check_size
@@ -19,12 +21,35 @@ _ABSENT = 255  # The code of a cell that is off the map. A legend has fewer char
 
 @lru_cache(maxsize=64)
 def strangers(domain: Domain) -> re.Pattern[str]:
-    """Matches a character that is not in the legend."""
-    known = "".join([*domain.legend, *domain.outside])
+    """Matches a character that no row of a map may hold."""
+    return _other_than("".join([*domain.legend, *domain.outside, walls.CHARACTERS if domain.walls else ""]))
+
+
+def _other_than(known: str) -> re.Pattern[str]:
     return re.compile(f"[^{re.escape(known)}]" if known else ".")
 
 
 def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
+    if domain.walls and walls.is_drawing(domain, grid.rows):
+        grid, *sides = walls.read_drawing(domain, grid, span.source)
+        result = _map_of_cells(domain, grid, span)
+        for field, drawn in zip(domain.walls, sides, strict=True):
+            marked = result.layers.get(field.name, drawn)  # The legend may put up walls too.
+            result.layers[field.name] = array("b", map(max, drawn, marked))
+        return result
+    return _map_of_cells(domain, _folded(grid) if "square" in domain.formats else grid, span)
+
+
+def _folded(grid: Grid) -> Grid:
+    """A square board that is written on one line, row after row. Four cells are more likely one row."""
+    side = isqrt(len(grid.rows[0])) if len(grid.rows) == 1 else 0
+    if side < 3 or side * side != len(grid.rows[0]):
+        return grid
+    rows = [grid.rows[0][row * side : (row + 1) * side] for row in range(side)]
+    return grid._replace(rows=rows, lines=[*grid.lines] * side, folded=True)
+
+
+def _map_of_cells(domain: Domain, grid: Grid, span: Span) -> Map:
     columns = max(map(len, grid.rows), default=0)
     check_size(len(grid.rows), columns, span)
     result = Map(domain, len(grid.rows), columns, span)
@@ -53,10 +78,10 @@ def _check_rows(result: Map, grid: Grid) -> None:
     def span(row: int, column: int) -> Span:
         return grid.span(result.source, row, column) if grid.lines else result.span
 
-    search = strangers(domain).search
+    unknown = _other_than("".join([*domain.legend, *domain.outside]))
     for row, text in enumerate(grid.rows):
-        if found := search(text):
-            titular = row == 0 and len(strangers(domain).findall(text[:100])) > 1
+        if found := unknown.search(text):
+            titular = row == 0 and len(unknown.findall(text[:100])) > 1
             raise _unknown(domain, found[0], span(row, found.start()), titular)
     widths = [len(text) for text in grid.rows]
     if "ragged" in domain.formats or min(widths) == max(widths):

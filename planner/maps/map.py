@@ -19,7 +19,7 @@ class Item(NamedTuple):
     attributes: dict[str, int]
     span: Span
     character: str = ""  # What the grid draws it as.
-    cells: tuple[int, ...] = ()  # Of a piece that may have several, in reading order.
+    cells: tuple[int, ...] = ()  # All of a piece's cells, in reading order, if it may have several.
 
 
 class Grid(NamedTuple):
@@ -29,9 +29,11 @@ class Grid(NamedTuple):
     lines: Sequence[int] = ()  # Of each row. Empty if the source does not spell the rows out.
     column: int = 1
     stride: int = 1  # More if separators stand between the cells, and 0 if only the row's place is known.
+    folded: bool = False  # All rows stand on one line.
 
     def span(self, source: Source, row: int, column: int) -> Span:
-        return Span(source, self.lines[row], self.column + column * self.stride)
+        position = column + (row * len(self.rows[0]) if self.folded else 0)
+        return Span(source, self.lines[row], self.column + position * self.stride)
 
 
 class Map:

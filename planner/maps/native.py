@@ -8,7 +8,7 @@ from lark import Token
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean, listed
 from planner.language.domain import Domain
 from planner.language.parser import text_of
-from planner.language.tree import INT, Given
+from planner.language.tree import CELL, INT, Given
 from planner.maps.layers import block_grid, read_layer, refuse_lost_rows
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Item, Map
@@ -59,11 +59,11 @@ class _Reader:
         if title := self._only("title"):
             self.map.title = text_of(title[0])
         # Every thing exists before any value is read, since a value may name one further down.
-        things = [(name, attributes, self._new_thing(name)) for name, *attributes in self._all("thing")]
+        things = [self._new_thing(*statement) for statement in self._all("thing")]
         for name, *rows in self._all("layer"):
             self._layer(name, rows)
         for name, attributes, item in things:
-            for key, value in (attribute.children for attribute in attributes):
+            for key, value in attributes:
                 self._attribute(name, item, key, value)
         for name, index, value in self._all("setting"):
             self._setting(name.children[0], index, value)
@@ -130,7 +130,8 @@ class _Reader:
         self.map.layers[str(name)] = read_layer(self.map, self.domain.fields[name], rows)
         self.map.patches.pop(name, None)
 
-    def _new_thing(self, name: Token) -> Item:
+    def _new_thing(self, name: Token, *written: Any) -> tuple[Token, list[Any], Item]:
+        """The thing, and those of its attributes that are still to be read."""
         if name not in self.domain.things:
             words = [*self.domain.things, "grid", "layer", "size", "title"]
             hint = (
@@ -139,9 +140,21 @@ class _Reader:
             raise InputError(
                 f"{self.domain.name} has no thing called `{name[:40]}`", self._at(name), hint=hint
             )
-        item = Item({}, self._at(name))
+        item, piece = Item({}, self._at(name)), self.domain.things[name].piece
+        attributes = []
+        for key, value in (attribute.children for attribute in written):
+            if key == "cells" and piece and piece.joined and not item.cells:
+                cells = self._cells(key, value)
+                item = item._replace(attributes={"at": cells[0]}, cells=cells)
+            else:
+                attributes.append((key, value))
         self.map.things.setdefault(str(name), []).append(item)
-        return item
+        return name, attributes, item
+
+    def _cells(self, key: Token, value: Any) -> tuple[int, ...]:
+        written = self._value(value, key)
+        parts = written.value if isinstance(written.value, list) and written.value else [written]
+        return tuple(sorted({encoded(self.map, part, CELL, key) for part in parts}))
 
     def _attribute(self, thing: Token, item: Item, name: Token, value: Any) -> None:
         attributes = self.domain.things[thing].attributes

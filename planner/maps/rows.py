@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 from planner.language.domain import Domain
 from planner.maps.map import Grid
+from planner.maps.walls import is_drawing
 
 SEPARATORS = (" ", "\t", ",", ";", ", ", "; ")
 
 
 def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
+    if is_drawing(domain, rows):
+        margin = margin_of(rows, " \t")
+        return Grid([row[margin:].rstrip(" \t") for row in rows], lines, column + margin)
     blanks = "".join(blank for blank in " \t" if blank not in domain.legend)
     margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
