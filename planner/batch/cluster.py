@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 from planner import __version__
-from planner.batch.solver import Solver
-from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.batch.solver import take_turn
+from planner.batch.work import Backlog, Outcome, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
 from planner.limits import MEGABYTE, LimitReached, Limits
 
@@ -26,7 +26,6 @@ _PATIENCE_SECONDS = 60  # For a cluster with no workers, which may be starting o
 _TICK_SECONDS = 0.25
 _MEMORY_SHARE = 0.8  # Of a worker's own limit, at 95% of which Dask kills it.
 
-_solver = Solver()
 # Rows that shared a process would be charged for each other's time and memory.
 _one_at_a_time = threading.Lock()
 
@@ -35,7 +34,7 @@ def run_on_cluster(
     backlog: Backlog,
     settings: Settings,
     address: str,
-    record: Callable[[Row], None],
+    record: Record,
     tick: Callable[[], None],
 ) -> None:
     """Works through the backlog on the cluster whose scheduler is at `address`."""
@@ -61,9 +60,7 @@ def run_on_cluster(
 
 
 class _Run:
-    def __init__(
-        self, client: Any, backlog: Backlog, settings: Settings, record: Callable[[Row], None]
-    ) -> None:
+    def __init__(self, client: Any, backlog: Backlog, settings: Settings, record: Record) -> None:
         self.client, self.backlog, self.settings, self.record = client, backlog, settings, record
         self.running: dict[Any, list[Task]] = {}
         self.suspects: deque[Task] = deque()  # From chunks whose worker died. Each is tried alone.
@@ -94,13 +91,13 @@ class _Run:
 
     def _collect(self, future: Any, chunk: list[Task]) -> None:
         try:
-            version, rows = future.result()
+            version, outcomes = future.result()
         except distributed.KilledWorker:
             if len(chunk) > 1:
                 self.suspects += chunk
             else:
                 death = InputError("each worker that tried this row was killed")
-                self.record(make_row(chunk[0], self.settings, error_outcome(death, chunk[0])))
+                self.record(chunk[0], error_outcome(death, chunk[0]))
             return
         except Exception as error:
             if future.status != "error":  # The task did not fail, so the connection did.
@@ -109,10 +106,10 @@ class _Run:
             raise InputError(f"the cluster cannot run the planner: {error}", hint=hint) from None
         if version != __version__:
             raise InputError(f"a worker has version {version} of the planner, and this is {__version__}")
-        for row in rows:
-            self.record(row)
-        self.last_done = len(rows)
-        self.backlog.give_back(chunk[len(rows) :])
+        for task, outcome in zip(chunk, outcomes, strict=False):
+            self.record(task, outcome)
+        self.last_done = len(outcomes)
+        self.backlog.give_back(chunk[len(outcomes) :])
 
 
 class _Turn:
@@ -121,7 +118,7 @@ class _Turn:
     def __init__(self, chunk: list[Task], settings: Settings) -> None:
         self.chunk, self.settings = chunk, settings
 
-    def __call__(self) -> tuple[str, list[Row]]:
+    def __call__(self) -> tuple[str, list[Outcome]]:
         worker, settings = distributed.get_worker(), self.settings
         state = worker.state.tasks[worker.get_current_task()]
 
@@ -136,4 +133,4 @@ class _Turn:
             return own
 
         with _one_at_a_time:
-            return __version__, list(_solver.turn(self.chunk, settings, limits))
+            return __version__, list(take_turn(self.chunk, settings, limits))

@@ -4,6 +4,7 @@ import io
 import os
 import pickle
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ from planner.language.domain import Domain
 from planner.loading import Levels
 from planner.loading.domains import domain_in
 
-_WORTH_REMEMBERING = 1000  # Characters.
+# The last file stays open, so that its queries share what was built for their map. A forked worker starts with it.
+_last: dict[bytes, Levels] = {}
 
 
 class Document(NamedTuple):
@@ -20,9 +22,15 @@ class Document(NamedTuple):
     # If opening the file counts against its rows: each one's share of the seconds so far.
     charge: float | None
 
+    @property
+    def is_open(self) -> bool:
+        return self.key in _last
+
     def open(self) -> Levels:
-        levels: Levels = pickle.loads(self.packed)
-        return levels
+        if not self.is_open:
+            _last.clear()  # Free one map before the next is read.
+            _last[self.key] = pickle.loads(self.packed)
+        return _last[self.key]
 
 
 class _Packer(pickle.Pickler):
@@ -34,18 +42,17 @@ class _Packer(pickle.Pickler):
 def pack(levels: Levels) -> Document:
     buffer = io.BytesIO()
     _Packer(buffer).dump(levels)
-    return Document(os.urandom(16), buffer.getvalue(), None)
+    document = Document(os.urandom(16), buffer.getvalue(), None)
+    _last.clear()
+    _last[document.key] = levels
+    return document
 
 
 def hashes(levels: Levels, numbers: Iterable[int]) -> list[str]:
     """For each level, a hash of its map and rules. The file's other levels do not change it."""
-    long_texts: dict[str, bytes] = {}  # Thousands of queries may share one large map.
 
+    @lru_cache(maxsize=16)  # Thousands of queries may share their rules and one large map.
     def digest(text: str) -> bytes:
-        if (known := long_texts.get(text)) is None:
-            known = sha256(text.encode(errors="backslashreplace")).digest()
-            if len(text) > _WORTH_REMEMBERING:
-                long_texts[text] = known
-        return known
+        return sha256(text.encode(errors="backslashreplace")).digest()
 
     return [sha256(b"".join(map(digest, levels.texts(number)))).hexdigest()[:16] for number in numbers]

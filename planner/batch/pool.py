@@ -4,14 +4,15 @@ The standard pools lose every task when one worker dies, and cannot say which ro
 reports row by row, so a death costs exactly the row in hand.
 """
 
+import pickle
 import sys
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 from multiprocessing.connection import wait
 
-from planner.batch.solver import Solver
-from planner.batch.work import Backlog, Row, Settings, Task, error_outcome, make_row
+from planner.batch.solver import take_turn
+from planner.batch.work import Backlog, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
 from planner.limits import MEGABYTE, Limits, resident_bytes
 from planner.processes import Connection, Worker
@@ -38,7 +39,7 @@ class _RowWorker(Worker):
 
 
 def run_locally(
-    backlog: Backlog, settings: Settings, jobs: int, record: Callable[[Row], None], tick: Callable[[], None]
+    backlog: Backlog, settings: Settings, jobs: int, record: Record, tick: Callable[[], None]
 ) -> None:
     """Works through the backlog with up to `jobs` processes. None of them outlives this call."""
     if sys.platform == "win32":
@@ -57,7 +58,7 @@ def run_locally(
                 return
             ready = wait([worker.connection for worker in workers], _TICK_SECONDS)
             for worker in [worker for worker in workers if worker.connection in ready]:
-                if not _hear(worker, backlog, settings, record):
+                if not _hear(worker, backlog, record):
                     worker.close()
                     workers.remove(worker)
             tick()
@@ -66,7 +67,7 @@ def run_locally(
             worker.close()
 
 
-def _hear(worker: _RowWorker, backlog: Backlog, settings: Settings, record: Callable[[Row], None]) -> bool:
+def _hear(worker: _RowWorker, backlog: Backlog, record: Record) -> bool:
     """Deals with a worker's next message, and says whether the worker goes on."""
     try:
         message = worker.receive()
@@ -74,11 +75,10 @@ def _hear(worker: _RowWorker, backlog: Backlog, settings: Settings, record: Call
         message = _Turn.LAST
         if worker.held:
             task, death = worker.held.popleft(), InputError(f"the worker ended on this row: {error}")
-            record(make_row(task, settings, error_outcome(death, task)))
-    if isinstance(message, Row):
-        worker.held.popleft()
+            record(task, error_outcome(death, task))
+    if isinstance(message, dict):
         worker.done += 1
-        record(message)
+        record(worker.held.popleft(), message)
         return True
     backlog.give_back(worker.held)
     worker.held.clear()
@@ -90,9 +90,9 @@ def _serve(connection: Connection, settings: Settings, megabytes: float) -> None
     def limits(seconds: float | None) -> Limits:
         return Limits(seconds, megabytes, whole_process=True)
 
-    solver, at_birth = Solver(), resident_bytes()
+    at_birth = resident_bytes()
     bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
     while True:
-        for row in solver.turn(connection.recv(), settings, limits):
-            connection.send(row)
+        for outcome in take_turn(connection.recv(), settings, limits):
+            connection.send_bytes(pickle.dumps(outcome))  # `send` would set up a new pickler for each.
         connection.send(_Turn.LAST if resident_bytes() > bloated else _Turn.OVER)

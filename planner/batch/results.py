@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from planner.batch.row_file import Extent, RowFile
-from planner.batch.work import Row, Settings, Task, row_of
+from planner.batch.work import Row, Settings, Task
 from planner.files import writing
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
@@ -43,7 +43,7 @@ class ResultsFile:
         path: str,
         settings: Settings,
         covers: Callable[[str, int | None], bool],
-        warn: Callable[[dict[str, Any]], None],
+        warn: Callable[[Row], None],
         prune: bool,
     ) -> None:
         self._options, self._covers, self._warn, self._prune = settings.to_json(), covers, warn, prune
@@ -74,8 +74,7 @@ class ResultsFile:
         """A row for the same map, rules and options, wherever it came from."""
         place = (self._absolute(task.file), task.level)
         for old in sorted(self._by_hash.get(task.hash, ()), key=lambda old: old.place != place):
-            line = self._file.fetch(old.extent).decode().rstrip()
-            fields = json.loads(line)
+            fields: Row = json.loads(self._file.fetch(old.extent))
             if self._same_options(fields):
                 self._reused.add(old)
                 if (old.place, fields.get("title")) != (place, task.title):
@@ -83,17 +82,16 @@ class ResultsFile:
                     old = self._stored(old.extent, fields | changes)
                     old.changes = changes
                 self._rows[task.position] = old
-                return row_of(task.position, line, fields)
+                return fields
         return None
 
-    def add(self, row: Row) -> None:
-        fields = json.loads(row.line)
-        if row.status == "error":
+    def add(self, position: int, fields: Row) -> None:
+        if fields["status"] == "error":
             self._failed.add(file := self._absolute(fields["file"]))
             if (file, fields["level"]) in self._places:
                 self._warn(fields)
                 return
-        self._rows[row.position] = self._stored(self._file.append(row.line), fields)
+        self._rows[position] = self._stored(self._file.append(json.dumps(fields)), fields)
 
     def lines(self) -> list[str]:
         """Those of the closed file."""
@@ -156,11 +154,11 @@ class ResultsFile:
         parent = os.path.dirname(path)
         return path in self._failed or (parent != path and self._has_failed(parent))
 
-    def _same_options(self, fields: dict[str, Any]) -> bool:
+    def _same_options(self, fields: Row) -> bool:
         ignored = () if "gave-up" in (fields["status"], fields.get("check")) else _LIMITS
         return _without(fields["options"], ignored) == _without(self._options, ignored)
 
-    def _stored(self, extent: Extent, fields: dict[str, Any]) -> _Stored:
+    def _stored(self, extent: Extent, fields: Row) -> _Stored:
         finished = fields["status"] in ("solved", "unsolvable")
         return _Stored(
             extent,

@@ -1,5 +1,6 @@
 """Rows on standard output."""
 
+import json
 from collections.abc import Callable
 
 from planner.batch.work import Row, Task
@@ -20,8 +21,8 @@ class Stream:
     def reusable(self, task: Task) -> Row | None:
         return None
 
-    def add(self, row: Row) -> None:
-        self._early[row.position] = row.line
+    def add(self, position: int, row: Row) -> None:
+        self._early[position] = json.dumps(row)
         while self._next in self._early:
             line = self._early.pop(self._next)
             self._next += 1

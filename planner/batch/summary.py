@@ -17,11 +17,11 @@ class Summary:
         return self.statuses.total()
 
     def add(self, row: Row, *, reused: bool = False) -> None:
-        self.statuses[row.status] += 1
-        if row.check:
-            self.checks[row.check] += 1
+        self.statuses[row["status"]] += 1
+        if "check" in row:
+            self.checks[row["check"]] += 1
         self.reused += reused
-        self.unlike_published += row.contradicts_published
+        self.unlike_published += _contradicts_published(row)
 
     @property
     def worst(self) -> str:
@@ -42,3 +42,11 @@ class Summary:
             "not of the published length": self.unlike_published,
         }
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def _contradicts_published(row: Row) -> bool:
+    expected = row.get("expected")
+    if expected is None or not row.get("optimal"):
+        return expected is not None and row["status"] == "unsolvable"
+    # Published lengths are rounded, at worst to two decimals or six significant digits.
+    return bool(abs(row["cost"] - expected) > max(0.0051, 1e-5 * expected))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import heapq
-import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -48,29 +47,19 @@ class Task(NamedTuple):
     document: Document | None = None
 
 
-class Row(NamedTuple):
-    """A finished row, with what the summary needs, so that nobody has to parse the line again."""
-
-    position: int
-    line: str
-    status: str
-    check: str | None
-    contradicts_published: bool
+Outcome = dict[str, Any]  # What a worker sends back: the fields of a result or of an error.
+Row = dict[str, Any]
+Record = Callable[[Task, Outcome], None]
 
 
-def make_row(task: Task, settings: Settings, outcome: Mapping[str, Any]) -> Row:
-    fields = {"file": task.file, "level": task.level, "title": task.title, **outcome}
+def make_row(task: Task, outcome: Outcome, options: dict[str, Any]) -> Row:
+    row = {"file": task.file, "level": task.level, "title": task.title, **outcome}
     if task.expected is not None:
-        fields["expected"] = task.expected
-    fields |= {"version": __version__, "hash": task.hash, "options": settings.to_json()}
-    return row_of(task.position, json.dumps(fields), fields)
+        row["expected"] = task.expected
+    return row | {"version": __version__, "hash": task.hash, "options": options}
 
 
-def row_of(position: int, line: str, fields: Mapping[str, Any]) -> Row:
-    return Row(position, line, fields["status"], fields.get("check"), _contradicts_published(fields))
-
-
-def error_outcome(error: InputError, task: Task) -> dict[str, Any]:
+def error_outcome(error: InputError, task: Task) -> Outcome:
     """A row's `file` is always its map. If the fault lies in another file, the message gives that place."""
     if error.file in (None, task.file) or task.file == "-":
         return {"status": "error", "message": error.message, "line": error.line, "column": error.column}
@@ -78,7 +67,7 @@ def error_outcome(error: InputError, task: Task) -> dict[str, Any]:
     return {"status": "error", "message": f"{place}: {error.message}", "line": None, "column": None}
 
 
-def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> dict[str, Any]:
+def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> Outcome:
     """The outcome of a row that ended before it had a result. Even a fault of our own costs only one row."""
     if isinstance(error, LimitReached | MemoryError):
         limit = error.limit if isinstance(error, LimitReached) else "memory"
@@ -87,14 +76,6 @@ def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> dict
     if not isinstance(error, InputError):
         error = InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")
     return error_outcome(error, task)
-
-
-def _contradicts_published(fields: Mapping[str, Any]) -> bool:
-    expected = fields.get("expected")
-    if expected is None or not fields.get("optimal"):
-        return expected is not None and fields["status"] == "unsolvable"
-    # Published lengths are rounded, at worst to two decimals or six significant digits.
-    return bool(abs(fields["cost"] - expected) > max(0.0051, 1e-5 * expected))
 
 
 class Backlog:

@@ -4,14 +4,13 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
-from planner.batch.work import Backlog, Row, Settings, Task, make_row
+from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
 from planner.cli import options, output
 from planner.files import require_writable
 from planner.language.diagnostics import InputError
@@ -54,8 +53,11 @@ def run(args: Namespace) -> int:
     inputs = Inputs(args.paths, reading, args.out, args.csv)
     results, tick = _results(args, settings, inputs), _progress_bar(inputs, summary)
 
-    def record(row: Row) -> None:
-        results.add(row)
+    shown_options = settings.to_json()
+
+    def record(task: Task, outcome: Outcome) -> None:
+        row = make_row(task, outcome, shown_options)
+        results.add(task.position, row)
         summary.add(row)
 
     def limits_for(file: str) -> Limits:
@@ -68,7 +70,7 @@ def run(args: Namespace) -> int:
             if row := results.reusable(task):
                 summary.add(row, reused=True)
             elif outcome:
-                record(make_row(task, settings, outcome))
+                record(task, outcome)
             else:
                 yield task
             tick()
@@ -130,7 +132,7 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
         )
     told: set[str] = set()
 
-    def warn(row: dict[str, Any]) -> None:
+    def warn(row: Row) -> None:
         if row["message"] not in told:  # A wrong flag is the same error in every row.
             told.add(row["message"])
             place = row["file"] + (f", level {row['level']}" if row["level"] else "")

@@ -22,9 +22,9 @@ from command_line import (
 
 import planner
 from planner.batch.inputs import Inputs
-from planner.batch.solver import Solver
+from planner.batch.solver import take_turn
 from planner.batch.summary import Summary
-from planner.batch.work import Row, Settings
+from planner.batch.work import Settings
 from planner.limits import Limits
 
 GROUND = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n"
@@ -129,9 +129,7 @@ def test_the_time_spent_on_opening_a_huge_map_is_taken_from_its_row(tmp_path):
     opening, allowed = Limits(), []
     opening.began -= 40
     ((task, _),) = Inputs([str(path)], {"level": None}, None).tasks(lambda _: opening)
-    list(
-        Solver().turn([task], Settings(time_limit=1000), lambda seconds: allowed.append(seconds) or Limits())
-    )
+    list(take_turn([task], Settings(time_limit=1000), lambda seconds: allowed.append(seconds) or Limits()))
     assert max(allowed) <= 960
 
 
@@ -215,5 +213,5 @@ def test_each_row_is_cross_checked(tmp_path):
 def test_the_worst_row_decides_the_exit_code(rows, worst):
     summary = Summary()
     for status, check in rows:
-        summary.add(Row(0, "", status, check, False))
+        summary.add({"status": status} | ({"check": check} if check else {}))
     assert summary.worst == worst
