@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import lru_cache
 
 MEGABYTE = 1 << 20
@@ -200,13 +200,12 @@ def stop_interrupting() -> None:
 
 def resident_bytes() -> int:
     """The memory that this process holds. Importing psutil would slow every small solve on Linux."""
-    try:
-        with open("/proc/self/statm", "rb", buffering=0) as file:
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
             return int(file.read(100).split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    except OSError:
-        import psutil
+    import psutil
 
-        return int(psutil.Process().memory_info().rss)
+    return int(psutil.Process().memory_info().rss)
 
 
 @lru_cache(maxsize=1)

@@ -12,10 +12,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from multiprocessing import Pipe
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import Any, NoReturn, Self
+
+import psutil
 
 from planner.files import writing
 from planner.limits import Limits
@@ -24,9 +26,6 @@ if sys.platform == "win32":
     from multiprocessing.connection import PipeConnection as Connection
 else:
     from multiprocessing.connection import Connection
-
-if TYPE_CHECKING:
-    import psutil
 
 __all__ = ["Connection", "Worker"]
 
@@ -49,16 +48,24 @@ class Worker:
         name = f"planner-{os.urandom(8).hex()}"
         with writing("the temporary folder"):
             self._folder = os.path.join(tempfile.gettempdir(), name) if runs_programs else None
+        self._exit_code: int | None = None
         self.connection, far_end = Pipe()
         job = (os.getpid(), self._folder, function, arguments)
-        with ExitStack() as on_failure:
-            with far_end, _terminal_signals_blocked():
-                forks = fork and sys.platform == "linux"
-                self._process = _Fork(far_end, job) if forks else _spawn(far_end)
-                on_failure.callback(self.close)
-            if not forks:
-                self.send(job)
-            on_failure.pop_all()
+        with far_end, ExitStack() as stack:
+            if (
+                sys.platform != "win32"
+            ):  # The child inherits this. A terminal signals both, but we end the child.
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+                stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+            if sys.platform == "linux" and fork:
+                self._process = psutil.Process(os.fork() or _work(far_end, lambda: job))
+                return
+            self._process = _spawn(far_end)
+        try:
+            self.send(job)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +84,7 @@ class Worker:
         """
         try:
             while limits and not self.connection.poll(_POLL_SECONDS):
-                limits.check(sum(self._ask_each(lambda process: process.memory_info().rss)))
+                limits.check(sum(map(_resident_bytes, self._family())))
             message = self.connection.recv()
         except (EOFError, OSError):
             code = self.close()
@@ -88,83 +95,43 @@ class Worker:
 
     def close(self) -> int:
         """Kills the worker, if it still runs, and gives its exit code. It may be called again."""
-        if self._process.returncode is None:
-            programs = self._ask_each(lambda process: process) if self._folder else []
-            if self._folder and sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):  # The group has ended, or not yet begun.
+        if self._exit_code is None:
+            family, deadline = self._family(), time.monotonic() + _EXIT_SECONDS
+            if (
+                sys.platform != "win32" and self._folder
+            ):  # This also finds the programs of a worker that has died.
+                with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-            _end(programs)
-            self._process.wait()
+            for process in family:
+                with suppress(psutil.Error):  # `psutil.wait_procs` would wait for zombies too.
+                    process.kill()
+                    while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                        time.sleep(0.001)
+            self._exit_code = self._process.wait() or 0
             _remove(self._folder)
-        return self._process.wait()
+        return self._exit_code
 
-    def _ask_each(self, question: Callable[["psutil.Process"], Any]) -> list[Any]:
-        """The answers of the worker and of the programs that it runs."""
-        import psutil
-
-        answers = []
+    def _family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
-            worker = psutil.Process(self._process.pid)
-            for process in [worker, *(worker.children(recursive=True) if self._folder else ())]:
-                with suppress(psutil.Error):
-                    answers.append(question(process))
-        return answers
+            return [self._process, *(self._process.children(recursive=True) if self._folder else ())]
+        return []
 
 
-_Job = tuple[int, str | None, Callable[..., None], tuple[Any, ...]]
+def _resident_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
 
 
-class _Fork:
-    """As much of `subprocess.Popen` as a worker needs."""
-
-    def __init__(self, connection: Connection, job: _Job) -> None:
-        self.returncode: int | None = None
-        self.pid = os.fork()
-        if not self.pid:
-            _work(connection, lambda: job)
-
-    def kill(self) -> None:
-        os.kill(self.pid, signal.SIGKILL)
-
-    def wait(self) -> int:
-        if self.returncode is None:
-            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return self.returncode
-
-
-def _spawn(connection: Connection) -> subprocess.Popen[bytes]:
+def _spawn(connection: Connection) -> psutil.Process:
     handle = connection.fileno()
+    passing: dict[str, Any] = {"pass_fds": [handle]}
     if sys.platform == "win32":
         os.set_handle_inheritable(handle, True)
         passing = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
-    else:
-        passing: dict[str, Any] = {"pass_fds": [handle]}
     imports = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}  # The same as this process's.
     command = [sys.executable, "-P", "-u", "-m", __name__, str(handle)]
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=os.environ | imports, **passing)
-
-
-@contextmanager
-def _terminal_signals_blocked() -> Iterator[None]:
-    """A terminal signals every process, but it is the parent that ends a worker. The child inherits the block."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield
-
-
-def _end(processes: list["psutil.Process"]) -> None:
-    """Kills them, and waits a moment for them to go. `psutil.wait_procs` would wait for zombies too."""
-    deadline = time.monotonic() + _EXIT_SECONDS
-    for process in processes:
-        import psutil
-
-        with suppress(psutil.Error):
-            process.kill()
-            while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
-                time.sleep(0.001)
+    return psutil.Popen(command, stdin=subprocess.DEVNULL, env=os.environ | imports, **passing)
 
 
 def _remove(folder: str | None) -> None:
@@ -174,7 +141,7 @@ def _remove(folder: str | None) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _work(connection: Connection, get_job: Callable[[], _Job]) -> NoReturn:
+def _work(connection: Connection, get_job: Callable[[], tuple[Any, ...]]) -> NoReturn:
     """The child's whole life. It never returns, since a fork would go on with its parent's program."""
     folder, code = None, 0
     try:
@@ -200,20 +167,18 @@ def _work(connection: Connection, get_job: Callable[[], _Job]) -> NoReturn:
 
 def _exit_with(parent: int, folder: str | None) -> NoReturn:
     if sys.platform == "win32":
-        import psutil
-
         with suppress(psutil.NoSuchProcess):
             psutil.Process(parent).wait()
     else:
         while os.getppid() == parent:
             time.sleep(5 * _POLL_SECONDS)
-    _exit(folder)
+    _exit(folder, 1)
 
 
-def _exit(folder: str | None, code: int = 0) -> NoReturn:
+def _exit(folder: str | None, code: int) -> NoReturn:
     try:
         _remove(folder)
-        if folder and sys.platform != "win32":
+        if sys.platform != "win32" and folder:
             os.killpg(os.getpid(), signal.SIGKILL)
     finally:
         os._exit(code)

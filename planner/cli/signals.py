@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from planner.limits import wake_up
@@ -30,7 +30,12 @@ def stopping_cleanly() -> Iterator[None]:
             raise Stopped(number)
 
     on_main_thread = threading.current_thread() is threading.main_thread()
-    wanted = {"SIGINT": stop, "SIGTERM": stop, "SIGHUP": stop, "SIGURG": wake_up}
+    wanted: dict[str, Callable[..., None]] = {
+        "SIGINT": stop,
+        "SIGTERM": stop,
+        "SIGHUP": stop,
+        "SIGURG": wake_up,
+    }
     handlers = {getattr(signal, name): handler for name, handler in wanted.items() if hasattr(signal, name)}
     previous = {
         number: signal.signal(number, handler)
