@@ -12,8 +12,7 @@ from planner.batch.work import Task, failure
 from planner.folders import files_under
 from planner.language.diagnostics import InputError
 from planner.limits import LimitReached, Limits
-from planner.loading import open_levels
-from planner.loading.preview import read_map_file
+from planner.loading import open_levels, read_map_file
 from planner.maps.formats import MAP_LINE
 from planner.maps.text import read_source
 
@@ -73,7 +72,7 @@ class Inputs:
             yield from ((Task(next(positions), *task[1:]), outcome) for task in tasks)
 
     def _tasks_in(self, file: str, limits: Limits) -> list[Task]:
-        reading, source = dict(self._reading), read_map_file(file, None)
+        reading, source = dict(self._reading), read_map_file(file)
         level = reading.pop("level")
         huge = len(source.text) > _LONG_FILE and source.text.count("\n") < _FEW_LINES
         with limits.enforced() if huge else nullcontext():

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from planner.batch.work import Outcome, Settings, Task, failure
 from planner.limits import LimitReached, Limits
@@ -43,8 +44,10 @@ def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
 
 def _solved(problem: Problem, settings: Settings) -> Outcome:
     if settings.check is None:
-        search, weight = settings.search, settings.weight
-        return solve(problem, search=search, weight=weight, max_expanded=settings.max_expanded).to_json()
+        options: dict[str, Any] = {"search": settings.search, "weight": settings.weight}
+        if settings.heuristic != "auto":
+            options["heuristic"] = settings.heuristic
+        return solve(problem, **options, max_expanded=settings.max_expanded).to_json()
     from planner.crosscheck import check
 
     fields = check(problem, engines=settings.check or None, max_expanded=settings.max_expanded).to_json()

@@ -4,6 +4,7 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
@@ -43,6 +44,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="report an error that ends the run as JSON too")
     options.add_search_options(parser)
+    parser.add_argument(
+        "--heuristic",
+        default="auto",
+        metavar="H",
+        help="auto (the default), zero, distance, an expression of the rules, or FILE.py:FUNCTION",
+    )
     options.add_reading_options(parser)
     options.add_limit_options(parser, each="row")
 
@@ -103,17 +110,28 @@ def _settings(args: Namespace) -> Settings:
         raise InputError("only `--check` uses an engine", hint="add `--check`")
     if args.check and args.search != "astar":
         raise InputError("`--check` compares optimal plans, so it always searches with `astar`")
+    if args.check and args.heuristic != "auto":
+        raise InputError("`--check` compares optimal plans, so it takes no `--heuristic`")
     if args.check and not args.cluster:
         from planner.crosscheck.engines import DEFAULT_ENGINE, require_engine
 
         for engine in args.engine or [DEFAULT_ENGINE]:
             require_engine(engine)
     return Settings(
-        **options.search_options(args),
+        **options.search_options(args) | {"heuristic": args.heuristic},
+        heuristic_hash=_hash_of_file(args.heuristic),
         check=tuple(args.engine or ()) if args.check else None,
         time_limit=args.time_limit,
         memory_limit=args.memory_limit,
     )
+
+
+def _hash_of_file(heuristic: str) -> str | None:
+    path = heuristic.rpartition(":")[0]
+    if not path.endswith(".py"):
+        return None
+    with open(path, "rb") as file:
+        return sha256(file.read()).hexdigest()[:16]
 
 
 def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | ResultsFile:

@@ -27,6 +27,8 @@ from planner.batch.summary import Summary
 from planner.batch.work import Settings
 from planner.limits import Limits
 
+pytestmark = pytest.mark.slow
+
 GROUND = "type octile\nheight 2\nwidth 3\nmap\n...\n...\n"
 
 

@@ -20,6 +20,7 @@ from command_line import (
 )
 from support import ROOT
 
+pytestmark = pytest.mark.slow
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 
 

@@ -2,10 +2,13 @@ import json
 import os
 import resource
 import signal
+from dataclasses import replace
 
 import psutil
 import pytest
 from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
+
+import planner
 
 
 @pytest.fixture
@@ -144,14 +147,14 @@ def test_a_mended_level_loses_its_error_row(out, levels):
 
 
 def test_a_sorted_file_keeps_its_permissions_and_is_closed_before_it_is_replaced(out, levels, monkeypatch):
-    def replace(draft, target, replace=os.replace):
+    def as_on_windows(draft, target, rename=os.replace):
         assert target not in [file.path for file in psutil.Process().open_files()]
-        replace(draft, target)
+        rename(draft, target)
 
     _, before = batch(out, levels)
     out.write_text("\n".join(reversed(before)))
     out.chmod(0o640)
-    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr(os, "replace", as_on_windows)
     assert (batch(out, levels)[1], out.stat().st_mode & 0o777) == (before, 0o640)
 
 
@@ -177,6 +180,23 @@ def test_changed_rules_or_options_redo_a_row(tmp_path, out):
     assert field(batch(out, *arguments, "--start", "1,3")[1], "cost") == [1]
     rules.write_text(forest.replace("cost here.toll", "cost 2 * here.toll"))
     assert field(batch(out, *arguments, "--start", "1,3")[1], "cost") == [2]
+
+
+def test_another_heuristic_or_an_edited_one_redoes_a_row(tmp_path, out, monkeypatch):
+    def solve(problem, heuristic="auto", **options):
+        return replace(planner.solve(problem, **options), expanded=len(heuristic))
+
+    monkeypatch.setattr("planner.batch.solver.solve", solve)
+    map, code = written(tmp_path, "map.txt", DETOUR), written(tmp_path, "mine.py", "def h(state): return 0")
+    batch(out, map)
+    mine = f"{code}:h"
+    _, before = batch(out, map, "--heuristic", mine)
+    assert (field(before, "expanded"), field(before, "options")[0]["heuristic"]) == ([len(mine)], mine)
+    assert batch(out, map, "--heuristic", mine)[1] == before
+    code.write_text("def h(state): return 1")
+    assert "kept from" not in batch(out, map, "--heuristic", mine)[0].err
+    code.unlink()
+    assert "mine.py" in batch(out, map, "--heuristic", mine)[0].err
 
 
 def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
