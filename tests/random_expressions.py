@@ -12,6 +12,8 @@ LEAVES = {
     "direction": ["north", "east", "south", "west"],
     "colour": ["red", "green", "blue"],
     "pet": ["eldest"],
+    "bot": ['bot("r")'],
+    "slab": ['slab("K")'],
 }
 OPERATORS = {
     "bool": [
@@ -70,6 +72,8 @@ OPERATORS = {
     "direction": ["left({direction})", "right({direction})", "opposite({direction})"],
     "colour": [],
     "pet": [],
+    "bot": [],
+    "slab": [],
 }
 # A quantifier's range, the type of its items, and whether they are the same on every map.
 RANGES = [
@@ -83,7 +87,7 @@ RANGES = [
 ]
 _HOLE = re.compile(r"\{(\w+)\}")
 
-# What an expression may read. Inside a quantifier over the map, an action may not read indexed variables.
+# What an expression may read.
 MAP, SCALARS, ACTION, GOAL = range(4)
 
 
@@ -100,6 +104,7 @@ class Writer:
         self.random = random
         self.forms = [Form("cell", "here", SCALARS)] * 3
         self.ranges = list(RANGES)
+        self.any_quantifier = False  # If not, one over the map reads no indexed variable in an action.
         self._names = self._nesting = 0
 
     def fresh(self):
@@ -126,7 +131,7 @@ class Writer:
     def quantifier(self, type, depth, reads):
         ranges = [r for r in self.ranges if r[1] == type or type in ("bool", "int", "number")]
         items, item_type, fixed = self.random.choice(ranges)
-        reads = reads if fixed or reads != ACTION else SCALARS
+        reads = reads if fixed or self.any_quantifier or reads != ACTION else SCALARS
         name, items = self.fresh(), self.fill(items, 0, reads)
         outer = self.forms
         hole = f"{{{item_type}}}"

@@ -8,8 +8,9 @@ from support import ROOT
 from worlds import World, native, reachable, scatter
 
 from planner.language.diagnostics import InputError
+from planner.maps.walls import drawing_of
 
-MOST_STATES = 4000
+MOST_STATES, MOST_PUZZLE_STATES = 4000, 600
 # The blank, what every map has once, and what is scattered besides.
 GRIDS = {
     "forest": (".", "ST", "-A||"),
@@ -62,4 +63,62 @@ def random_map(name, seed):
     raise AssertionError(f"no random map of {name} is accepted")
 
 
+def _blocks(random, rows, columns, shapes):
+    """A board with a block of each height and width that finds room, lettered from A."""
+    cells = [["."] * columns for _ in range(rows)]
+    for letter, (height, width) in zip("ABCDEFG", shapes, strict=False):
+        top, left = random.randint(0, rows - height), random.randint(0, columns - width)
+        if all(set(row[left : left + width]) == {"."} for row in cells[top : top + height]):
+            for row in cells[top : top + height]:
+                row[left : left + width] = letter * width
+    return map("".join, cells)
+
+
+def _some(random, rows, columns, needed, extras, most, blank="."):
+    return scatter(
+        random, rows, columns, [*needed, *random.choices(extras, k=random.randint(0, most))], blank
+    )
+
+
+def _ricochet(random):
+    east, south = ([random.random() < 0.2 for _ in range(12)] for _ in range(2))
+    return drawing_of(scatter(random, 3, 4, random.choice(["*ab", "*abc"])), east, south)
+
+
+def _atomix(random):
+    molecule = random.choice([["ab", "##"], ["a#", "a#"], ["ab", "a#"]])
+    atoms = "".join(molecule).replace("#", "").upper()
+    return map(str.__add__, _some(random, 3, 3, atoms, "#", 2), [*molecule, "##"])
+
+
+BOARDS = {
+    "rushhour": lambda r: _blocks(r, 4, 4, [(1, 2), *r.choices([(1, 2), (2, 1), (2, 1), (3, 1)], k=5)]),
+    "klotski": lambda r: _blocks(r, 3, 4, [(2, 2), *r.choices([(1, 1), (1, 1), (2, 1), (1, 2)], k=3)]),
+    "ricochet": _ricochet,
+    "atomix": _atomix,
+    "tiles": lambda r: scatter(r, 2, 3, "12345_"),
+    "lightsout": lambda r: _some(r, 2, r.randint(3, 4), "O", "O", 5),
+    "pegs": lambda r: _some(r, 3, 5, "ooo", "ooo#", 4),
+    "boulders": lambda r: _some(r, 4, 4, "@Xo*", "#:oo", 5),
+    "chainpush": lambda r: _some(r, 3, 4, "@$$..", "#*", 2, "-"),
+    "vault": lambda r: _some(r, 3, 4, r.choice(["@abA", "@@aAbB"]), "#", 4),
+    "mapf": lambda r: _some(r, 2, 3, "aAbB", "#", 1),
+}
+
+
+def random_puzzle(name, seed):
+    random = Random(seed)
+    solvable = random.random() < 0.7  # By chance alone, few would be.
+    for _ in range(2000):
+        world = World(rules_of(name), native(BOARDS[name](random)))
+        with suppress(InputError):  # Such as a board of pegs with no centre.
+            problem = world.problem()
+            states = reachable(problem, MOST_PUZZLE_STATES)
+            won = any(map(problem.interpreter.is_goal, states))
+            if 1 < len(states) < MOST_PUZZLE_STATES and (won or not solvable):
+                return world
+    raise AssertionError(f"no random map of {name} is accepted")
+
+
+PUZZLES = {name: partial(random_puzzle, name) for name in BOARDS}
 MAPS = {name: partial(random_map, name) for name in ("fellowship", *GRIDS)}
