@@ -14,7 +14,7 @@ from planner.model.problem import Problem
 from planner.play.explorer.agent import Explorer
 from planner.play.game import Game
 from planner.play.loop import play
-from planner.play.network.client import play_remotely
+from planner.play.network.client import RemoteGame
 from planner.play.network.server import Server
 from planner.play.sensors import prior_knowledge
 from planner.search import solve
@@ -37,7 +37,7 @@ def run(name: str, problem: Problem, args: Namespace) -> Played:
         server = Server(game, _HOST, 0)
         engine = Thread(target=server.run, args=(_TIMEOUT, _TIMEOUT))
         engine.start()
-        play_remotely(explorer, (_HOST, server.port), _TIMEOUT, game.limit)
+        RemoteGame(explorer, game.limit).play((_HOST, server.port), _TIMEOUT)
         engine.join()
     else:
         play(game, explorer)

@@ -1,41 +1,33 @@
-"""`planner play`: a game on a map, or against an engine at the other end of a socket."""
+"""`planner play`: its options, and which of them go together."""
 
-from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
-from typing import Any
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from planner.cli import options, output, serve
-from planner.files import write_file
-from planner.language.diagnostics import InputError
-from planner.language.domain import Domain
-from planner.loading import load_domain
-from planner.play.agents import AGENTS, default_agent, make_agent
-from planner.play.agents.human import Human
-from planner.play.explorer.agent import Explorer
-from planner.play.game import Game
-from planner.play.loop import play
-from planner.play.network.alphabet import Alphabet
-from planner.play.network.client import play_remotely
-from planner.play.observations import PriorKnowledge
-from planner.play.opponents import OPPONENTS, make_opponent
-from planner.play.variants import unchecked
+from planner.cli import games, options, serve, tournament
+from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.loading import open_levels
+from planner.play.agents import AGENTS
+from planner.play.opponents import OPPONENTS
+from planner.user_code import split_reference
 
 _DANGER = {
     "radius": (options.whole_number, "the opponent is a threat within this distance (default: 3)"),
     "lookahead": (options.whole_number, "and on one of this many next cells of the plan (default: 3)"),
     "cooldown": (options.positive_integer, "replan again this many turns after a threat (default: 4)"),
 }
-_DELAY = 0.05
+_NEED_A_MAP = ("level", "start", "goal", "opponent", "seed", "record", "csv")
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_map_options(parser, optional=True)
+    parser.add_argument("maps", metavar="MAP", nargs="*", help="a map file, a folder of them, or -")
+    options.add_reading_options(parser)
     parser.add_argument(
         "--agent",
-        choices=AGENTS,
+        type=_agent,
         metavar="A",
-        help=f"{', '.join(AGENTS)} (default: explorer if the rules have a view, else patient)",
+        help=f"{', '.join(AGENTS)}, or FILE.py:CLASS (default: explorer if the rules have a view, else patient)",
     )
+    options.add_search_options(parser)
     parser.add_argument(
         "--explore",
         choices=("frontier", "spiral"),
@@ -47,103 +39,74 @@ def configure(parser: ArgumentParser) -> None:
         "--opponent", metavar="O", help=f"{', '.join(OPPONENTS)}, or a timetable file (default: still)"
     )
     parser.add_argument(
-        "--seed", type=options.whole_number, metavar="N", help="for the random opponent (default: 0)"
+        "--seed",
+        type=options.whole_number,
+        metavar="N",
+        help="for the random opponent, and for `random` in your own agent (default: 0)",
     )
     parser.add_argument(
-        "--watch", action="store_true", help="animate the true map beside what the agent knows"
+        "--timeout",
+        type=serve.seconds,
+        metavar="SECONDS",
+        help=f"how long to wait for your own agent's move (default: {games.MOVE_TIMEOUT:g}),"
+        f" or for an engine's view (default: {serve.TIMEOUT:g})",
+    )
+    parser.add_argument(
+        "--watch", action="store_true", default=None, help="animate the true map beside what the agent knows"
     )
     parser.add_argument(
         "--delay",
         type=serve.seconds,
         metavar="SECONDS",
-        help=f"for --watch: the time of a turn (default: {_DELAY})",
+        help=f"for --watch: the time of a turn (default: {games.DELAY})",
     )
     serve.add_game_options(parser)
+    parser.add_argument("--csv", metavar="FILE", help="also write a row for each game, for a spreadsheet")
     group = parser.add_argument_group("against an engine, instead of a map")
     group.add_argument("--port", type=serve.port, metavar="N", help="the engine's port; needs --domain")
     group.add_argument("--host", help=f"the engine's address (default: {serve.HOST})")
-    group.add_argument(
-        "--timeout",
-        type=serve.seconds,
-        metavar="SECONDS",
-        help=f"how long to wait for a view (default: {serve.TIMEOUT:g})",
-    )
-    options.add_limit_options(parser, expanded=False)
-    parser.set_defaults(progress=False)
+    options.add_limit_options(parser, each="game", expanded=False)
+    parser.set_defaults(search=None, heuristic=None)
 
 
 def run(args: Namespace) -> int:
-    if (args.map is None) == (args.port is None):
+    if bool(args.maps) == (args.port is not None):
         hint = "write `planner play MAP`, or `planner play --domain NAME --port N`"
         raise InputError("give either a map or an engine's port", hint=hint)
-    domain, fields, remark = _on_map(args) if args.port is None else _against_engine(args)
-    output.finish(args.json, fields, domain.plan_text(fields["moves"]))
-    if not args.json:
-        counts = f"cost {output.number(fields['cost'])}, {output.counted(fields['replans'], 'replan')}"
-        output.note(
-            f"{domain.name}: {fields['status']} after {output.counted(fields['turns'], 'turn')}; {counts}"
-        )
-    if remark:
-        output.note(remark)
-    return output.EXIT_FOR_STATUS[fields["status"]]
-
-
-def _on_map(args: Namespace) -> tuple[Domain, dict[str, Any], str]:
-    _refuse(args, ["host", "timeout"], "goes with --port")
-    if args.agent == "human" and "-" in (args.map, args.opponent):
+    games.refuse(args, ["delay"], "goes with --watch", unless=args.watch)
+    if args.port is not None:
+        games.refuse(args, _NEED_A_MAP, "needs a map, and with --port only the engine has it")
+        return games.against_engine(args)
+    is_own = games.is_users(args.agent)
+    if is_own:
+        file, _ = split_reference(args.agent)
+        if args.record and os.path.isfile(args.record) and os.path.samefile(file, args.record):
+            raise InputError("`--record` would overwrite the agent", hint="name another file", file=file)
+    games.refuse(args, ["host"], "goes with --port")
+    games.refuse(args, ["timeout"], "goes with --port, or with `--agent FILE.py:CLASS`", unless=is_own)
+    why = "is for `--opponent random`, or for `--agent FILE.py:CLASS`"
+    games.refuse(args, ["seed"], why, unless=is_own or args.opponent == "random")
+    if args.agent == "human" and "-" in (*args.maps, args.opponent):
         raise InputError("a human's moves come from standard input, so no file can")
-    problem = options.load_problem(args)
-    name = args.agent or default_agent(problem)
-    _refuse(args, [] if name == "explorer" else ["explore"], "is for the agent `explorer`")
-    _refuse(args, [] if name == "danger" else [f"danger_{n}" for n in _DANGER], "is for `--agent danger`")
-    danger = {n: value for n in _DANGER if (value := getattr(args, f"danger_{n}")) is not None}
-    agent = make_agent(problem, name, explore=args.explore or "frontier", **danger)
-    opponent = make_opponent(problem, args.opponent or "still", args.seed or 0)
-    game = Game(problem, args.max_moves)
-    keyboard = agent if isinstance(agent, Human) and agent.at_terminal else None
-    with ExitStack() as stack:
-        if keyboard or args.watch:
-            from planner.cli.screen import GameScreen
-
-            delay, help = (0.0, keyboard.help()) if keyboard else (args.delay or _DELAY, "")
-            screen = stack.enter_context(GameScreen(delay, help))
-            stack.enter_context(keyboard.listening() if keyboard else ExitStack())
-            record = play(game, agent, opponent, lambda: screen.show_game(game, truth=args.watch))
-        else:
-            record = play(game, agent, opponent)
-    output.stop_the_clock()
-    if args.record:
-        write_file(args.record, record.to_text())
-    return problem.domain, record.summary(), game.now.note if record.status == "lost" else ""
+    return games.on_map(args) if _is_one_game(args) else tournament.run(args)
 
 
-def _against_engine(args: Namespace) -> tuple[Domain, dict[str, Any], str]:
-    on_map = ["level", "start", "goal", "opponent", "seed", "record", *(f"danger_{name}" for name in _DANGER)]
-    _refuse(args, on_map, "needs a map, and with --port only the engine has it")
-    if args.parameters or args.agent not in (None, "explorer"):
-        raise InputError("only the explorer plays against an engine, with the rules' own parameters")
-    if args.domain is None:
-        raise InputError("the engine does not say which game it plays", hint="add `--domain NAME`")
-    domain = load_domain(args.domain)
-    Alphabet(domain)  # Says at once if these rules make no socket game.
-    explorer = Explorer(PriorKnowledge(unchecked(domain), {}), spiral=args.explore == "spiral")
-    settings = (
-        (args.host or serve.HOST, args.port),
-        args.timeout or serve.TIMEOUT,
-        args.max_moves or domain.game.limit,
-    )
-    if args.watch:
-        from planner.cli.screen import GameScreen
-
-        with GameScreen(args.delay or _DELAY) as screen:
-            ending = play_remotely(explorer, *settings, lambda: screen.show_belief(explorer.belief))
-    else:
-        ending = play_remotely(explorer, *settings)
-    fields = {"status": ending.status, "moves": ending.moves, "turns": len(ending.moves), "cost": ending.cost}
-    return domain, fields | {"replans": len(explorer.replanned)}, ending.remark
+def _is_one_game(args: Namespace) -> bool:
+    path, *others = args.maps
+    if others or os.path.isdir(path) or args.csv is not None:
+        return False
+    if args.level or not os.path.isfile(path):  # A pipe can be read only once.
+        return True
+    with games.limits_of(args).enforced():
+        reading = options.reading_options(args)
+        del reading["level"]
+        return len(open_levels(path, **reading)) == 1
 
 
-def _refuse(args: Namespace, names: list[str], why: str) -> None:
-    for name in names:
-        if getattr(args, name) is not None:
-            raise InputError(f"--{name.replace('_', '-')} {why}")
+def _agent(text: str) -> str:
+    if text in AGENTS or ":" in text:
+        return text
+    if text.endswith(".py"):
+        raise ArgumentTypeError(f"name the class too, as in `{text}:MyAgent`")
+    hint = did_you_mean(text, AGENTS, f"give {listed(AGENTS)}, or FILE.py:CLASS")
+    raise ArgumentTypeError(f"there is no agent called `{text}`; {hint}")

@@ -13,20 +13,21 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.game import Game
+from planner.render.style.looks import printable
 from planner.render.terminal import TerminalMap, side_by_side
 
-_GAP, _OTHER_LINES, _TRAIL = 4, 7, 24
+_GAP, _OTHER_LINES, _TRAIL = 4, 9, 24
 
 
 class GameScreen:
     """A terminal gets every turn. A file or a pipe gets only the last."""
 
-    def __init__(self, delay: float, help: str = "") -> None:
+    def __init__(self, delay: float) -> None:
         self._console = Console(stderr=True)
         self._live = Live(
             console=self._console, auto_refresh=False, redirect_stdout=False, redirect_stderr=False
         )
-        self._delay, self._help = delay, help
+        self._delay, self._help = delay, ""
         self._maps: dict[str, TerminalMap] = {}
         self._last: Callable[[], Text] = Text
 
@@ -56,6 +57,12 @@ class GameScreen:
             return self._page(panels, facts + _carried(game.problem, now.state))
 
         self._show(draw)
+
+    def show_help(self, help: str) -> None:
+        """Changes the text under the board."""
+        if help != self._help:
+            self._help = help
+            self._show(self._last)
 
     def show_belief(self, belief: Belief) -> None:
         def draw() -> Text:
@@ -88,7 +95,8 @@ class GameScreen:
 
     def _page(self, panels: list[tuple[str, list[Text]]], facts: list[str]) -> Text:
         legend = self._maps[panels[0][0]].legend(self._console.width)
-        parts = [side_by_side(panels, _GAP), legend, Text("   ".join(filter(None, facts))), Text(self._help)]
+        lines = ["   ".join(filter(None, facts)), *self._help.split("\n")]
+        parts = [side_by_side(panels, _GAP), legend, *(Text(printable(line)) for line in lines)]
         return Text("\n").join(filter(None, parts))
 
 

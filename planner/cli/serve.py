@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import options, output
-from planner.files import write_file
+from planner.cli.endings import recording
 from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
@@ -41,13 +41,12 @@ def add_game_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     game = Game(options.load_problem(args), args.max_moves)
-    server = Server(game, args.host, args.port)
-    output.note(f"listening on {args.host}, port {server.port}")
-    if trouble := server.run(args.timeout or TIMEOUT, args.timeout):
-        output.note(trouble)
+    with recording(args.record, game):
+        server = Server(game, args.host, args.port)
+        output.note(f"listening on {args.host}, port {server.port}")
+        if trouble := server.run(args.timeout or TIMEOUT, args.timeout):
+            output.note(trouble)
     record = record_of(game)
-    if args.record:
-        write_file(args.record, record.to_text())
     fields = {"status": record.status, "moves": record.moves, "turns": game.turn}
     output.finish(args.json, fields, last_line(game))
     return output.EXIT_FOR_STATUS[record.status]

@@ -21,7 +21,7 @@ class Turn(NamedTuple):
 
 def take_turn(problem: Problem, state: State, label: str) -> Turn:
     """A move that does not apply, or a word that is no move, wastes the turn: nothing changes, and it costs 1."""
-    is_move = label in problem.domain.game_moves
+    is_move = label in problem.game_moves
     outcome = problem.interpreter.apply(state, label) if is_move else Refusal("that is not a move", None)
     if isinstance(outcome, Step):
         return Turn(outcome.state, outcome.cost)

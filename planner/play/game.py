@@ -3,6 +3,7 @@
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
+from planner.language.diagnostics import InputError
 from planner.language.tree import NONE
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -32,16 +33,33 @@ class Game:
     def __init__(self, problem: Problem, limit: int | None = None) -> None:
         self.problem = problem
         self.rules = rules = problem.domain.game
+        if rules.view is not None and not problem.domain.has_agent:
+            hint = "take `view` out of the `game` block, or let a move change `here`"
+            raise InputError(
+                f"the rules of {problem.domain.name} have a view, but no agent to see it", hint=hint
+            )
         self.limit = rules.limit if limit is None else limit
         self.hidden = HiddenCells(problem)
         self.seen: set[int] = set()
-        self._trail = [problem.start]
+        self._trail = [problem.initial.here]
         self._world = lru_cache(maxsize=64)(partial(with_opponent, masked(problem)))
         opponent = problem.given(rules.opponent) if rules.opponent else NONE
         first = Frame(problem.initial, None if opponent == NONE else opponent, None, (), None, 0, "")
-        self.frames = [first._replace(seen=self._look(problem.start))]
-        self.status: Status | None = None
-        self._judge()
+        self.frames = [first._replace(seen=self._look(problem.initial.here))]
+        self.forfeited = ""  # Why the agent lost by no rule of the game.
+        self.evidence = ""
+        # By turn, so that a turn which is interrupted before its frame is added leaves no ending behind.
+        self._endings = {0: self._ending(0, problem.initial, first.opponent)}
+
+    @property
+    def status(self) -> Status | None:
+        """None while the game goes on."""
+        return self._endings[self.turn]
+
+    @property
+    def reason(self) -> str:
+        """Why the game was lost, if it was."""
+        return (self.forfeited or self.now.note) if self.status == "lost" else ""
 
     @property
     def now(self) -> Frame:
@@ -55,32 +73,33 @@ class Game:
     def play(self, label: str, opponent_to: int | None = None) -> None:
         """Plays one turn: the agent moves, then the opponent, unless the agent is now in its way."""
         before, opponent = self.now.state, self.now.opponent
-        label = label if label in self.problem.domain.game_moves else NO_MOVE
+        label = label if label in self.problem.game_moves else NO_MOVE
         state, cost, refusal = turn = take_turn(self._world(opponent), before, label)
         revealed = self.hidden.uncover(before, label, opponent, turn)
-        if turn.lost:
-            self.status = "lost"
-        elif refusal and revealed:
+        if refusal and revealed and not turn.lost:
             state, cost = self._thrown_back(state, opponent), cost * self.rules.penalty
         elif state.here != self._trail[-1]:
             self._trail.append(state.here)
+        ending: Status | None = "lost" if turn.lost else None
         if opponent_to is not None and opponent_to != state.here:
-            if self.status is None and self._is_goal(state, opponent):
-                self.status = "won"  # Its step comes too late to matter.
+            if ending is None and self._is_goal(state, opponent):
+                ending = "won"  # Its step comes too late to matter.
             opponent = opponent_to
-        note = refusal.reason if refusal else ""
-        seen, total = self._look(state.here), self.now.cost + cost
+        self._endings[self.turn + 1] = ending or self._ending(self.turn + 1, state, opponent)
+        seen, total, note = self._look(state.here), self.now.cost + cost, refusal.reason if refusal else ""
         self.frames.append(Frame(state, opponent, seen, tuple(revealed), label, total, note))
-        self._judge()
 
     def resign(self) -> None:
-        self.status = self.status or "stuck"
+        self._endings[self.turn] = self.status or "stuck"
 
-    def _judge(self) -> None:
-        if self.status is None and self._is_goal(self.now.state, self.now.opponent):
-            self.status = "won"
-        if self.status is None and self.turn >= self.limit:
-            self.status = "move-limit"
+    def forfeit(self, reason: str, evidence: str = "") -> None:
+        self.forfeited, self.evidence = reason, evidence
+        self._endings[self.turn] = "lost"
+
+    def _ending(self, turns: int, state: State, opponent: int | None) -> Status | None:
+        if self._is_goal(state, opponent):
+            return "won"
+        return "move-limit" if turns >= self.limit else None
 
     def _is_goal(self, state: State, opponent: int | None) -> bool:
         return self._world(opponent).interpreter.is_goal(state)

@@ -3,7 +3,7 @@
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import Turn, take_turn
-from planner.play.variants import masked, with_opponent
+from planner.play.variants import hidden_values, masked, with_hidden_values, with_opponent
 
 
 class HiddenCells:
@@ -34,7 +34,7 @@ class HiddenCells:
                     culprit = suspects.pop()
             found.append(culprit)
             self.cells.remove(culprit)
-            self.apparent = masked(self._truth, self.cells)
+            self.apparent = with_hidden_values(self.apparent, hidden_values(self._truth, [culprit]))
         return found
 
     def _distance(self, first: int, second: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from planner.play.game import Game
-from planner.play.observations import Agent
+from planner.play.observations import Agent, Forfeit
 from planner.play.opponents import Opponent
 from planner.play.record import Record, record_of
 from planner.play.sensors import Sensors
@@ -16,7 +16,11 @@ def play(
     sensors = Sensors(game)
     watcher()
     while game.status is None:
-        label = agent.act(sensors.observe())
+        try:
+            label = agent.act(sensors.observe())
+        except Forfeit as failure:
+            game.forfeit(failure.reason, failure.evidence)
+            break
         if label is None:
             game.resign()
             break

@@ -1,8 +1,9 @@
 """All that an agent is ever told. Nothing in here leads back to the true map."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
+from planner.language.diagnostics import InputError, did_you_mean
 from planner.language.domain import Domain
 from planner.language.tree import Variable
 from planner.maps.map import Value
@@ -10,6 +11,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 
 Position: TypeAlias = tuple[int, int]  # Rows down and columns across from some origin.
+SeenThing: TypeAlias = tuple[str, tuple[tuple[str, int], ...]]  # Its kind and its attributes.
 
 
 class Appearance(NamedTuple):
@@ -17,7 +19,7 @@ class Appearance(NamedTuple):
 
     fields: tuple[int, ...]  # In the order of `visible_fields`.
     places: tuple[str, ...] = ()
-    things: tuple[tuple[str, tuple[tuple[str, int], ...]], ...] = ()  # Each one's kind and attributes.
+    things: tuple[SeenThing, ...] = ()
 
 
 class LocalView(NamedTuple):
@@ -33,6 +35,7 @@ class FullView(NamedTuple):
     problem: Problem  # The same object until something hidden comes to light.
     state: State
     opponent: int | None
+    revealed: tuple[int, ...] = ()  # The cells whose hidden fields the last move brought to light.
 
 
 Observation: TypeAlias = LocalView | FullView
@@ -50,6 +53,24 @@ class Agent(Protocol):
 
     def act(self, observation: Observation) -> str | None:
         """This turn's move, or None to give up."""
+
+
+class Forfeit(Exception):
+    """The agent has failed, and loses this game. `evidence` is its traceback, if it has one."""
+
+    def __init__(self, reason: str, evidence: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.evidence = reason, evidence
+
+
+class UnusableAgent(InputError):
+    """The agent cannot play any game."""
+
+
+def move_hint(word: str, moves: Sequence[str]) -> str:
+    """For an agent that has answered with a word that is no move."""
+    examples = ", ".join(moves[:10]) + (", ..." if len(moves) > 10 else "")
+    return did_you_mean(word, moves, f"the moves are {examples}")
 
 
 def visible_fields(domain: Domain) -> list[Variable]:

@@ -3,19 +3,19 @@
 import heapq
 import os
 import random
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from typing import TypeAlias
 
-from planner.language.diagnostics import InputError, Source, Span, did_you_mean, listed
+from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.tree import NONE
 from planner.maps.text import read_source
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.play.timetables import read_timetable
 from planner.play.variants import masked, with_opponent
 
 # From the turn, its own cell and the agent's, to the cell that it steps to.
@@ -34,47 +34,24 @@ def make_opponent(problem: Problem, name: str, seed: int = 0) -> Opponent | None
     if place is None:
         hint = "add `opponent PLACE` to the rules' `game` block"
         raise InputError(f"the rules of {problem.domain.name} have no opponent", hint=hint)
+    if not problem.domain.has_agent:
+        title = f"the opponent walks as the agent does, and the rules of {problem.domain.name} have none"
+        raise InputError(title, hint="leave `--opponent` out")
     if problem.given(place) == NONE:
         raise InputError(f"the map has no `{place.name}` to move", problem.map.span)
-    ground = OpponentGraph(problem)
+    graph = OpponentGraph(problem)
     if name == "chase":
-        return lambda turn, own, agent: ground.first_step(own, agent, avoiding=NONE, stop_short=True)
+        return lambda turn, own, agent: graph.first_step(own, agent, avoiding=NONE, stop_short=True)
     if name == "random":
         chance = random.Random(seed)
-        return lambda turn, own, agent: chance.choice([own, *(c for c in ground.exits(own) if c != agent)])
+        return lambda turn, own, agent: chance.choice([own, *(c for c in graph.exits(own) if c != agent)])
     turns, targets = read_timetable(read_source(name), problem)
 
     def on_schedule(turn: int, own: int, agent: int) -> int:
         entry = bisect_right(turns, turn)
-        return ground.first_step(own, targets[entry - 1], avoiding=agent) if entry else own
+        return graph.first_step(own, targets[entry - 1], avoiding=agent) if entry else own
 
     return on_schedule
-
-
-def read_timetable(source: Source, problem: Problem) -> tuple[list[int], list[int]]:
-    """The turns at which the target changes, and the targets."""
-    turns: list[int] = []
-    targets: list[int] = []
-    for number, text in enumerate(source.text.split("\n"), 1):
-        words = list(re.finditer(r"[^\s,;]+", text.partition("#")[0]))
-        if not words:
-            continue
-        spans = [Span(source, number, word.start() + 1, len(word[0])) for word in words]
-        hint = "each line is `TURN ROW COLUMN`, all counting from 0"
-        for word, span in zip(words, spans, strict=True):
-            if not word[0].isdecimal() or len(word[0]) > 18:
-                raise InputError("expected a whole number", span, hint=hint)
-        if len(words) != 3:
-            raise InputError(f"expected 3 numbers, not {len(words)}", spans[:4][-1], hint=hint)
-        turn, row, column = (int(word[0]) for word in words)
-        if turns and turn <= turns[-1]:
-            raise InputError("the turns must increase", spans[0], f"the line before is for turn {turns[-1]}")
-        if (cell := problem.cell_at(row, column)) == NONE:
-            label = f"the map has {problem.rows} rows and {problem.columns} columns"
-            raise InputError("this cell is off the map", spans[1], label, hint)
-        turns.append(turn)
-        targets.append(cell)
-    return turns, targets
 
 
 class OpponentGraph:
@@ -94,7 +71,7 @@ class OpponentGraph:
             step.state.here
             for world in self._worlds
             for state in self._poses(cell)
-            for label in problem.domain.moves
+            for label in problem.moves
             if isinstance(step := world.interpreter.apply(state, label), Step)
         }
         around = (problem.neighbour(cell, direction) for direction in range(len(problem.domain.offsets)))

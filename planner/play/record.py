@@ -26,6 +26,7 @@ class Record:
     cost: int | float
     opponent: list[list[int]] | None  # Its row and column after each turn.
     replanned: list[int]  # The turns, from 0, on which the agent made a plan other than its first.
+    forfeit: str | None = None  # Why the agent lost by no rule of the game: it raised, or it hung.
 
     def summary(self) -> dict[str, Any]:
         """The fields that `planner play --json` prints."""
@@ -46,7 +47,8 @@ def record_of(game: Game, replanned: Iterable[int] = ()) -> Record:
         moves=[frame.move for frame in turns if frame.move],
         cost=problem.cost_value(game.now.cost),
         opponent=None if game.now.opponent is None else cells,
-        replanned=list(replanned),
+        replanned=[turn for turn in replanned if turn <= game.turn],
+        forfeit=game.forfeited or None,
     )
 
 
@@ -63,6 +65,7 @@ _FIELDS: dict[str, Callable[[Any], bool]] = {
     "cost": lambda value: type(value) in (int, float),
     "opponent": lambda value: value is None or _list_of(lambda c: _whole_numbers(c) and len(c) == 2)(value),
     "replanned": _whole_numbers,
+    "forfeit": lambda value: value is None or isinstance(value, str),
 }
 
 
@@ -79,6 +82,7 @@ def parse_record(source: Source) -> Record:
     if data.get("version") != VERSION:
         title = f"this game is recorded in version {data.get('version')} of the format"
         raise InputError(title, hint=f"this release reads version {VERSION}", file=source.name)
+    data.setdefault("forfeit", None)
     for name, fits in _FIELDS.items():
         if name not in data or not fits(data[name]):
             raise InputError(f"the recorded game has no valid `{name}`", hint=hint, file=source.name)
@@ -99,13 +103,16 @@ def frames(problem: Problem, record: Record) -> list[Frame]:
         if game.status or (cell is not None and cell < 0):
             break
         game.play(label, None if game.now.opponent is None else cell)
-    replayed, ending = record_of(game), "move-limit" if record.status == "stuck" else record.status
-    if (replayed.status, replayed.cost, replayed.opponent, game.turn) != (
-        ending,
+    # A game that the agent gave up or forfeited would have gone on, so its replay runs out of moves.
+    unfinished = record.status == "stuck" or (record.status == "lost" and record.forfeit)
+    expected = (
+        "move-limit" if unfinished else record.status,
         record.cost,
         record.opponent,
         len(record.moves),
-    ):
+    )
+    replayed = record_of(game)
+    if (replayed.status, replayed.cost, replayed.opponent, game.turn) != expected:
         hint = "the rules or the record have changed since the game was played"
         raise InputError("the recorded game does not replay as it was played", hint=hint, file=name)
     return game.frames

@@ -2,6 +2,7 @@
 
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
+from planner.model.state import State
 from planner.play.game import Game
 from planner.play.observations import (
     Appearance,
@@ -10,6 +11,7 @@ from planner.play.observations import (
     Observation,
     Position,
     PriorKnowledge,
+    SeenThing,
     turned,
     visible_fields,
     window,
@@ -35,31 +37,26 @@ class Sensors:
         for name, place in domain.places.items():
             if name != "start" and place is not domain.game.opponent:
                 self._places.setdefault(problem.given(place), []).append(name)
-        self._things: dict[int, list[tuple[str, tuple[tuple[str, int], ...]]]] = {}
-        for kind, thing in domain.things.items():
-            shown = {name for name, attribute in thing.attributes.items() if attribute.type.kind != "cell"}
-            for number, item in enumerate(problem.map.things.get(kind, ())):
-                if thing.position:
-                    attributes = tuple(sorted(pair for pair in item.attributes.items() if pair[0] in shown))
-                    self._things.setdefault(problem.table(thing.position)[number], []).append(
-                        (kind, attributes)
-                    )
+        self._things_move = any(t.position and t.position.changes for t in domain.things.values())
+        self._things = self._locate_things(problem.initial)
 
     def observe(self) -> Observation:
         game = self._game
         if game.rules.view is None:
-            return FullView(game.hidden.apparent, game.now.state, game.now.opponent)
+            return FullView(game.hidden.apparent, game.now.state, game.now.opponent, game.now.revealed)
         return self.view()
 
     def view(self) -> LocalView:
         problem, now = self._problem, self._game.now
+        if self._things_move:
+            self._things = self._locate_things(now.state)
         cells = self.cells_in_view()
         for cell in now.revealed:  # A bump may throw the agent out of sight of what it hit.
             cells[turned(self._offset(cell, now.state.here), -self._heading())] = cell
         heading = self._game.rules.heading
         at_first = problem.value(problem.initial, heading) if heading else 0
         appearances = {
-            position: None if cell == NONE else self._sight(cell) for position, cell in cells.items()
+            position: None if cell == NONE else self._appearance(cell) for position, cell in cells.items()
         }
         return LocalView(appearances, turned(self._offset(now.state.here, problem.start), -at_first))
 
@@ -72,6 +69,18 @@ class Sensors:
             for position, (down, across) in offsets
         }
 
+    def _locate_things(self, state: State) -> dict[int, list[SeenThing]]:
+        problem = self._problem
+        found: dict[int, list[SeenThing]] = {}
+        for kind, thing in problem.domain.things.items():
+            shown = {name for name, attribute in thing.attributes.items() if attribute.type.kind != "cell"}
+            for number, item in enumerate(problem.map.things.get(kind, ())):
+                attributes = tuple(sorted(pair for pair in item.attributes.items() if pair[0] in shown))
+                cells = [problem.value(state, thing.position, number)] if thing.position else []
+                for cell in problem.cells_of(state, thing.type, number) if thing.piece else cells:
+                    found.setdefault(cell, []).append((kind, attributes))
+        return found
+
     def _heading(self) -> int:
         heading = self._game.rules.heading
         return self._problem.value(self._game.now.state, heading) if heading else 0
@@ -80,7 +89,7 @@ class Sensors:
         columns = self._problem.columns
         return cell // columns - origin // columns, cell % columns - origin % columns
 
-    def _sight(self, cell: int) -> Appearance:
+    def _appearance(self, cell: int) -> Appearance:
         places, opponent = self._places.get(cell, []), self._game.rules.opponent
         if opponent and cell == self._game.now.opponent:
             places = [*places, opponent.name]

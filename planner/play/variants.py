@@ -1,14 +1,16 @@
 """The problems that stand in for the true one during a game."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from copy import copy
 from functools import lru_cache
+from typing import TypeAlias
 
 from planner.language.diagnostics import Source, Span
 from planner.language.domain import Domain
-from planner.maps.map import Item, Map
+from planner.maps.map import Map
 from planner.model.problem import Problem
 
+HiddenValues: TypeAlias = dict[int, tuple[int, ...]]  # For some cells, the value of each hidden field.
 NOWHERE = Span(Source("the map as the agent knows it", ""), 1)
 
 
@@ -35,10 +37,25 @@ def masked(problem: Problem, cells: Collection[int] = ()) -> Problem:
     new = Map(unchecked(problem.domain), old.rows, old.columns, NOWHERE)
     new.present, new.values = old.present, dict(old.values)
     new.layers, new.patches = dict(old.layers), dict(old.patches)
-    new.things = {name: [Item(i.attributes, NOWHERE) for i in items] for name, items in old.things.items()}
+    new.things = {name: [item._replace(span=NOWHERE) for item in items] for name, items in old.things.items()}
     for field in problem.domain.game.hidden:
         layer = new.layers[field.name] = copy(problem.table(field))
         new.patches.pop(field.name, None)
         for cell in cells:
             layer[cell] = 0
     return Problem(new)
+
+
+def hidden_values(problem: Problem, cells: Iterable[int]) -> HiddenValues:
+    return {cell: tuple(problem.table(field)[cell] for field in problem.domain.game.hidden) for cell in cells}
+
+
+def with_hidden_values(apparent: Problem, values: HiddenValues) -> Problem:
+    """A `masked` problem in which some more cells have come to light."""
+    map = copy(apparent.map)
+    map.layers = dict(map.layers)
+    for number, field in enumerate(apparent.domain.game.hidden):
+        layer = map.layers[field.name] = copy(map.layers[field.name])
+        for cell, fields in values.items():
+            layer[cell] = fields[number]
+    return Problem(map)

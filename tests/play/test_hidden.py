@@ -2,6 +2,7 @@ import gc
 from types import FunctionType, ModuleType
 
 import pytest
+from command_line import run
 from play_support import ISLANDS, played, treasure
 
 from planner.generator import generate
@@ -102,3 +103,11 @@ def test_nothing_that_an_agent_holds_leads_to_the_true_map(make):
     held = reachable_from(agent, prior_knowledge(problem), Sensors(game).observe())
     assert [truth for truth in truths if id(truth) in held] == []
     assert all(id(truth) in reachable_from(game) for truth in truths)
+
+
+def test_searches_are_compared_under_the_retreat_rule(tmp_path):
+    path = tmp_path / "forest.txt"
+    path.write_text("S..|....T\n" + ".........\n" * 4)
+    ucs, astar = (run("play", path, "--search", search, "--json").json for search in ("ucs", "astar"))
+    assert (ucs["cost"], ucs["replans"]) == (astar["cost"], astar["replans"]) == (12, 1)
+    assert ucs["expanded"] > astar["expanded"] > 0

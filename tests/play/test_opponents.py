@@ -1,10 +1,11 @@
 import pytest
 from support import corpus_table
 
-from planner.language.diagnostics import InputError
+from planner.language.diagnostics import InputError, Source
 from planner.loading import load, loads
 from planner.play.game import Game
 from planner.play.opponents import make_opponent
+from planner.play.timetables import read_timetable
 
 YARD = "F.....\n..##..\n..##.E\nH.....\n"
 
@@ -78,6 +79,7 @@ def test_the_agent_moves_first():
         ("# x\n1 two 3\n", "expected a whole number", (2, 3)),
         ("1 -2 3\n", "expected a whole number", (1, 3)),
         ("1 4 0\n", "this cell is off the map", (1, 3)),
+        ("#REF!,0,1\n", "expected a whole number", (1, 1)),
         ("5 0 1\n5 0 2\n", "the turns must increase", (2, 1)),
     ],
 )
@@ -95,3 +97,17 @@ def test_an_opponent_needs_rules_a_map_and_a_name():
         make_opponent(maze("F..H\n"), "chase")
     with pytest.raises(InputError, match="forest have no opponent"):
         make_opponent(loads("S.T\n", domain="forest"), "random")
+
+
+@pytest.mark.parametrize(
+    "text", ["0 1 2\n5 0 3\n", "turn,row,column\n0,1,2\n5,0,3\n", '"Turn";"x";"y"\n0;2;1\n5.0;3;0\n']
+)
+def test_a_timetable_may_have_a_header_that_orders_its_columns(text):
+    problem = loads("F..E\n...H\n", domain="maze")
+    assert read_timetable(Source("timetable", text), problem) == ([0, 5], [6, 3])
+
+
+def test_a_header_that_leaves_the_columns_in_doubt_is_refused():
+    with pytest.raises(InputError, match="header") as caught:
+        read_timetable(Source("timetable", "turn,a,b\n0,1,2\n"), loads("F..E\n...H\n", domain="maze"))
+    assert (caught.value.line, caught.value.column) == (1, 6)

@@ -14,7 +14,7 @@ from support import COMMAND, ROOT, run_planner
 from planner.cli import main
 from planner.loading import load, load_domain
 from planner.maps.text import read_source
-from planner.play.agents.human import key_bindings
+from planner.play.agents.controls import key_bindings
 from planner.play.record import frames, parse_record
 
 
@@ -69,6 +69,15 @@ def test_the_same_game_under_any_hash_seed():
         ("maze.txt --explore spiral", "--explore is for the agent `explorer`"),
         ("maze.txt --danger-radius 2", "--danger-radius is for `--agent danger`"),
         ("maze.txt --opponent missing.txt", "there is no opponent or file called `missing.txt`"),
+        ("maze.txt --seed 1", "--seed is for `--opponent random`"),
+        ("maze.txt --delay 1", "--delay goes with --watch"),
+        ("maze.txt --timeout 1", "--timeout goes with --port"),
+        ("maze.txt --weight 2", "`astar` takes no weight"),
+        ("maze.txt --agent human --search ucs", "--search is for the agents that plan"),
+        ("maze.txt pond.txt --record x", "--record is for a single game"),
+        ("maze.txt --agent dangr", "did you mean `danger`"),
+        ("maze.txt --agent mine.py", "name the class too"),
+        ("maze.txt --agent mine.py:Mine", "there is no such file"),
         ("- --agent human", "a human's moves come from standard input"),
     ],
 )

@@ -3,10 +3,10 @@
 from planner.model.state import State
 from planner.play.agents.replanners import Replanner
 from planner.play.agents.routes import Route
+from planner.play.searching import Searcher
 
-_LURE_AFTER = (
-    8  # Turns of standing still after which an opponent that bars the only way is invited to follow.
-)
+# Turns of standing still after which an opponent that bars the only way is invited to follow.
+_LURE_AFTER = 8
 
 
 class Patient(Replanner):
@@ -16,8 +16,8 @@ class Patient(Replanner):
     what foresight would have paid. Waste is never forgiven, so an opponent cannot earn a second wait.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, searcher: Searcher) -> None:
+        super().__init__(searcher)
         self._on_detour = False
         self._wasted = 0
         self._stubbornness = 0  # What a new route must save for the agent to leave a detour.

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from planner.model.state import State
 from planner.play.agents.routes import Route, Routes, rest_of
 from planner.play.observations import FullView, Observation
+from planner.play.searching import Searcher
 
 _LEAST_PATIENCE = 100  # Turns. On a larger map, one for each cell.
 
@@ -14,7 +15,8 @@ class Replanner(ABC):
 
     routes: Routes
 
-    def __init__(self) -> None:
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher = searcher
         self.replanned: list[int] = []
         self.route: Route = ()
         self.turn = -1
@@ -23,12 +25,12 @@ class Replanner(ABC):
 
     def act(self, observation: Observation) -> str | None:
         assert isinstance(observation, FullView)
-        problem, state, opponent = observation
+        problem, state, opponent, _ = observation
         self.turn += 1
         self.standstill = self.standstill + 1 if opponent == self.opponent else 0
         self.opponent = opponent
         if self.turn == 0 or problem is not self.routes.problem:
-            self.routes, self.route = Routes(problem), ()
+            self.routes, self.route = Routes(problem, self.searcher), ()
         self.route = rest_of(self.route, state)
         self.revise(state)
         if self.route:
@@ -70,8 +72,8 @@ class Always(Replanner):
 class Danger(Replanner):
     """The policy of Zachary Jaffee and George Hodulik: replan when threatened, and again a little later."""
 
-    def __init__(self, radius: int = 3, lookahead: int = 3, cooldown: int = 4) -> None:
-        super().__init__()
+    def __init__(self, searcher: Searcher, radius: int = 3, lookahead: int = 3, cooldown: int = 4) -> None:
+        super().__init__(searcher)
         self.radius, self.lookahead, self.cooldown = radius, lookahead, cooldown
         self.danger = 0
 

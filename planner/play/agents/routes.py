@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from planner.language.domain import symbols_behind
 from planner.language.tree import NONE
-from planner.limits import LimitReached
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.game import NO_MOVE
+from planner.play.searching import Searcher
 from planner.play.variants import with_opponent
-from planner.search import solve
 
 
 class Leg(NamedTuple):
@@ -50,8 +49,8 @@ def rest_of(route: Route, state: State) -> Route:
 class Routes:
     """Plans on one apparent map. An empty route means that there is none."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, searcher: Searcher) -> None:
+        self.problem, self._searcher = problem, searcher
         self._world = lru_cache(maxsize=16)(lambda opponent: with_opponent(problem, opponent))
         self.around = lru_cache(maxsize=256)(self._around)
         self._direct: Route = ()
@@ -59,10 +58,7 @@ class Routes:
     def _around(self, state: State, opponent: int | None) -> Route:
         """The best route if the opponent stays where it is."""
         world = self._world(opponent)
-        result = solve(world, start=state)
-        if result.limit:
-            raise LimitReached(result.limit)
-        return route_of(world, state, result.moves or [])
+        return route_of(world, state, self._searcher.solve(world, state).moves or [])
 
     def direct(self, state: State, opponent: int | None) -> Route:
         """The best route if the opponent gets out of the way."""
@@ -70,7 +66,8 @@ class Routes:
         if place and opponent is not None:
             if place in symbols_behind([self.problem.domain.goal]):
                 return self.around(state, opponent)
-            opponent = NONE if place.type.optional else state.here
+            if place.type.optional or state.here != NONE:
+                opponent = NONE if place.type.optional else state.here
         self._direct = rest_of(self._direct, state) or self.around(state, opponent)
         return self._direct
 
@@ -83,7 +80,7 @@ class Routes:
 
     def step_to(self, state: State, opponent: int | None, cell: int) -> str | None:
         """A move that ends on a cell. Those for games only come first, since they include any way to wait."""
-        interpreter, moves = self._world(opponent).interpreter, self.problem.domain.game_moves
+        interpreter, moves = self._world(opponent).interpreter, self.problem.game_moves
         for label in sorted(moves, key=lambda label: not moves[label].action.games_only):
             step = interpreter.apply(state, label)
             if isinstance(step, Step) and step.state == State((cell, *state.scalars[1:]), state.changes):

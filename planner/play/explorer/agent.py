@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 
-from planner.limits import LimitReached
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.explorer.exploration import FreeExploration
@@ -10,7 +9,7 @@ from planner.play.explorer.frontier import Frontier
 from planner.play.explorer.resources import Resources
 from planner.play.explorer.spending import Appraiser
 from planner.play.observations import LocalView, Observation, PriorKnowledge
-from planner.search import solve
+from planner.play.searching import Searcher
 from planner.search.scout import Reach, Scout, Tolls
 
 # Effort is counted in states, never in seconds, so that games repeat.
@@ -27,8 +26,11 @@ _MOST_REPEATS = 20  # Of one surprise. After that, the rules evidently turn on s
 class Explorer:
     """Wins if it knows how. Else it fetches and looks around for free, else it spends, else it goes home."""
 
-    def __init__(self, prior: PriorKnowledge, *, spiral: bool = False) -> None:
+    def __init__(
+        self, prior: PriorKnowledge, searcher: Searcher | None = None, *, spiral: bool = False
+    ) -> None:
         self.replanned: list[int] = []
+        self._searcher = searcher or Searcher()
         self.belief = belief = Belief(prior)
         self._frontier, self._resources = Frontier(belief), Resources(prior.domain)
         self._exploration = FreeExploration(belief, self._frontier, self._resources, spiral)
@@ -126,7 +128,5 @@ class Explorer:
         )
 
     def _a_star(self) -> tuple[list[str] | None, bool]:
-        result = solve(self.belief.problem, start=self.belief.state, max_expanded=_OPTIMAL_BUDGET)
-        if result.limit in ("time", "memory"):
-            raise LimitReached(result.limit)
+        result = self._searcher.solve(self.belief.problem, self.belief.state, _OPTIMAL_BUDGET)
         return result.moves, result.optimal

@@ -8,7 +8,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
 from planner.play.explorer.known_map import PARKED, KnownMap
-from planner.play.network.alphabet import appearance_of
+from planner.play.legend import appearance_of
 from planner.play.observations import Appearance, LocalView, Position, PriorKnowledge, turned, window
 from planner.play.variants import NOWHERE
 
@@ -31,7 +31,8 @@ class Belief:
         self.known_map = KnownMap(prior, self._underfoot)
         self.known_map.enter((0, 0), self._underfoot)
         self.surprises = 0  # How often a view has contradicted the belief.
-        self.cost = 0
+        self.cost: int | float = 0
+        self._cost_in_units = 0
         self.lost = False
         self._acts_locally = _acts_locally(domain)
         self._barred: set[Position] = (
@@ -75,11 +76,12 @@ class Belief:
 
     def move(self, label: str) -> None:
         """Dead reckoning: the move is run on the remembered map."""
-        turn = None if "problem" in vars(self) else take_turn(self.nearby, self.state, label)
-        if turn is None or turn.refusal:
+        problem = self.problem if "problem" in vars(self) else self.nearby
+        if (turn := take_turn(problem, self.state, label)).refusal:
             turn = take_turn(self.problem, self.state, label)
-        self._before, self.state = self.state, turn.state
-        self.cost, self.lost = self.cost + turn.cost, turn.lost
+        self._before, self.state, self.lost = self.state, turn.state, turn.lost
+        self._cost_in_units += turn.cost
+        self.cost = problem.cost_value(self._cost_in_units)
 
     def see(self, view: LocalView) -> list[Position]:
         """Takes in a view, and returns the positions that are new."""
@@ -208,4 +210,4 @@ def _acts_locally(domain: Domain) -> bool:
 
 
 def _quantifies(expr: Expr) -> bool:
-    return any(p.op in QUANTIFIERS or (p.op is Op.CALL and _quantifies(p.ref.body)) for p in expr.walk())
+    return any(p.op in QUANTIFIERS or (p.op is Op.CALL and _quantifies(p.function.body)) for p in expr.walk())

@@ -3,7 +3,19 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeAlias
 
-from planner.language.tree import Assign, Block, Expr, If, Lose, Op, Statement, Variable
+from planner.language.tree import (
+    Assign,
+    Block,
+    Expr,
+    For,
+    If,
+    Lose,
+    MovePiece,
+    Op,
+    Statement,
+    Variable,
+    While,
+)
 
 Test: TypeAlias = Callable[[Statement], bool]
 
@@ -19,13 +31,17 @@ def _paths(block: Block, wanted: Test, without: Test) -> set[bool]:
     for statement in block:
         if isinstance(statement, Lose) or without(statement):
             return set()
-        if isinstance(statement, If):
-            branches = [statement.then, statement.otherwise]
-        else:
-            branches = [(), getattr(statement, "body", ())]  # A loop may not run at all.
-        inner = {ran for branch in branches for ran in _paths(branch, wanted, without)}
+        inner = {ran for branch in _branches(statement) for ran in _paths(branch, wanted, without)}
         found = {before or wanted(statement) or ran for before in found for ran in inner}
     return found
+
+
+def _branches(statement: Statement) -> list[Block]:
+    if isinstance(statement, If):
+        return [statement.then, statement.otherwise]
+    if isinstance(statement, For | While):
+        return [(), statement.body]
+    return [statement.body if isinstance(statement, MovePiece) else ()]
 
 
 def reads(variable: Variable) -> Test:
@@ -57,4 +73,4 @@ def _never_lowers(assign: Assign) -> bool:
 
 
 def _is_positive(value: Expr) -> bool:
-    return value.op is Op.CONST and value.ref > 0
+    return value.op is Op.CONST and value.value > 0

@@ -33,8 +33,7 @@ class Resources:
         # Holding a burden changes what a move does, so it is left lying until a plan needs it.
         self._burdens = [v for v in scarce if may_run(bodies, reads(v), without=writes(v))]
         self.wanted = [*self.prizes, *(v for v in scarce if v not in self._burdens)]
-        givers = {action.name for action in domain.actions if may_run([action.body], sets(scarce))}
-        self._givers = frozenset(label for label, move in domain.moves.items() if move.action.name in givers)
+        self._givers = frozenset(n for n, m in domain.moves.items() if may_run([m.action.body], sets(scarce)))
 
     def tolls(self, spendable: Collection[Variable], waste: int) -> Tolls:
         """Spending is dear, and forbidden unless it is of `spendable`."""

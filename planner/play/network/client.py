@@ -4,7 +4,7 @@ import socket
 import time
 from collections.abc import Callable
 from contextlib import closing
-from typing import NamedTuple
+from typing import Any
 
 from planner.language.diagnostics import InputError
 from planner.play.explorer.agent import Explorer
@@ -14,52 +14,68 @@ from planner.play.network.connection import Connection, PeerGone
 from planner.play.observations import LocalView
 
 _START_UP_SECONDS = 3.0  # Scripts start the engine and the agent together.
+_CLOSED_EARLY = (
+    "the engine closed the connection before the game was won: it has stopped, or allows fewer moves"
+)
 
 
-class Ending(NamedTuple):
-    """The engine tells the agent nothing, so this is the agent's own reckoning."""
+class RemoteGame:
+    """The engine tells the agent nothing, so `status` is the agent's own reckoning."""
 
-    status: Status
-    moves: list[str]
-    cost: int | float
-    remark: str
+    def __init__(self, explorer: Explorer, limit: int) -> None:
+        self._explorer, self._limit = explorer, limit
+        self._belief = explorer.belief
+        self._alphabet = Alphabet(explorer.belief.domain)
+        self.status: Status = "stuck"
+        self.reason = ""
+        self.moves: list[str] = []
 
+    def play(
+        self, address: tuple[str, int], timeout: float, watcher: Callable[[], None] = lambda: None
+    ) -> None:
+        with closing(Connection(_connect(address, timeout), timeout)) as engine:
+            try:
+                while self._take_turn(engine):
+                    watcher()
+            except PeerGone as gone:
+                if not gone.orderly or not self.moves:
+                    raise InputError(f"the engine {gone} on turn {len(self.moves)}") from None
+                self._judge()
 
-def play_remotely(
-    explorer: Explorer,
-    address: tuple[str, int],
-    timeout: float,
-    limit: int,
-    watcher: Callable[[], None] = lambda: None,
-) -> Ending:
-    belief, alphabet = explorer.belief, Alphabet(explorer.belief.domain)
-    moves: list[str] = []
+    def summary(self) -> dict[str, Any]:
+        """The fields that `planner play --json` prints."""
+        counts = {
+            "turns": len(self.moves),
+            "cost": self._belief.cost,
+            "replans": len(self._explorer.replanned),
+        }
+        return (
+            {"status": self.status, "moves": self.moves}
+            | counts
+            | ({"reason": self.reason} if self.reason else {})
+        )
 
-    def ending(status: Status, remark: str = "") -> Ending:
-        return Ending(status, moves, belief.problem.cost_value(belief.cost), remark)
+    def _take_turn(self, engine: Connection) -> bool:
+        view = _decode(self._alphabet, engine.receive(len(self._alphabet.positions)), len(self.moves))
+        if len(self.moves) >= self._limit:
+            self.status = "move-limit"
+            return False
+        if (label := self._explorer.act(view)) is None:
+            return False
+        self.moves.append(label)
+        engine.send(label.encode())
+        return True
 
-    with closing(Connection(_connect(address, timeout), timeout)) as peer:
-        try:
-            while True:
-                view = _decode(alphabet, peer.receive(len(alphabet.positions)), len(moves))
-                if len(moves) >= limit:
-                    return ending("move-limit")
-                if (label := explorer.act(view)) is None:
-                    return ending("stuck")
-                moves.append(label)
-                peer.send(label.encode())
-                watcher()
-        except PeerGone as gone:
-            if not gone.orderly or not moves:
-                raise InputError(f"the engine {gone} on turn {len(moves)}") from None
-    if belief.at_goal():
-        return ending("won")
-    if belief.lost or len(moves) >= limit:
-        return ending("lost" if belief.lost else "move-limit")
-    return ending(
-        "stuck",
-        "the engine closed the connection before the game was won: it has stopped, or allows fewer moves",
-    )
+    def _judge(self) -> None:
+        """Why the engine has closed the connection."""
+        if self._belief.at_goal():
+            self.status = "won"
+        elif self._belief.lost:
+            self.status = "lost"
+        elif len(self.moves) >= self._limit:
+            self.status = "move-limit"
+        else:
+            self.reason = _CLOSED_EARLY
 
 
 def _connect(address: tuple[str, int], timeout: float) -> socket.socket:

@@ -1,0 +1,75 @@
+"""How a game's end is kept and reported. A limit or Ctrl-C loses none of the moves played."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from planner.cli import output
+from planner.cli.signals import Stopped
+from planner.files import require_writable, write_file
+from planner.language.diagnostics import InputError
+from planner.limits import LimitReached
+from planner.play.game import Game
+from planner.play.record import record_of
+
+STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
+
+
+class Ending(NamedTuple):
+    domain: str
+    fields: dict[str, Any]  # What `--json` prints.
+    text: str  # The moves.
+    evidence: str = ""  # The traceback of a user's agent.
+    signal: int | None = None  # The exit code, if a signal ended the game.
+
+    def cut_short(self, stop: BaseException | None) -> "Ending":
+        """With the status that every command gives for one of `STOPS`."""
+        if stop is None:
+            return self
+        if isinstance(stop, KeyboardInterrupt):
+            code = 128 + stop.signal if isinstance(stop, Stopped) else output.Exit.INTERRUPTED
+            fields = self.fields | output.error_fields(InputError("interrupted"))
+            return self._replace(fields=fields, signal=code)
+        return self._replace(fields=self.fields | {"status": "gave-up", "limit": _limit(stop)})
+
+    def verdict(self) -> str:
+        fields = self.fields
+        status = "interrupted" if self.signal else fields["status"]
+        status = output.gave_up_text(fields["limit"]) if "limit" in fields else status
+        counts = [f"cost {output.number(fields['cost'])}", output.counted(fields["replans"], "replan")]
+        if "expanded" in fields:
+            counts.append(f"{output.counted(fields['expanded'], 'state')} expanded")
+        return f"{status} after {output.counted(fields['turns'], 'turn')}; {', '.join(counts)}"
+
+    def report(self, as_json: bool) -> int:
+        output.finish(as_json, self.fields, self.text)
+        if self.evidence:
+            output.note(self.evidence)
+        if self.signal or not as_json:
+            output.note(f"{self.domain}: {self.verdict()}")
+        if "reason" in self.fields:
+            output.note(self.fields["reason"])
+        return self.signal or output.EXIT_FOR_STATUS[self.fields["status"]]
+
+
+@contextmanager
+def recording(path: str | None, game: Game, replanned: Sequence[int] = ()) -> Iterator[None]:
+    """Finds an unwritable path before the game, and saves the game however the block ends."""
+    if path is not None:
+        require_writable(path)
+    stopped = False
+    try:
+        yield
+    except STOPS:
+        stopped = True
+        raise
+    finally:
+        output.stop_the_clock()
+        # A game that never began must not replace an earlier one.
+        if path is not None and (game.turn or game.status or (stopped and not os.path.exists(path))):
+            write_file(path, record_of(game, replanned).to_text())
+
+
+def _limit(stop: BaseException) -> str:
+    return stop.limit if isinstance(stop, LimitReached) else "memory"
