@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from planner.generator.draft import Crowded, Draft
 from planner.generator.recipe import EASIEST
+from planner.generator.scrambling import has_known_plan
 from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
 from planner.limits import LimitReached
@@ -21,7 +22,8 @@ _MISFITS = 8  # Drafts with no room, or too hard to search, after which the leve
 _EXPANDED = 50_000
 _EXPANDED_PER_CELL = 20
 _BLIND, _BLIND_CELLS = 10_000, 150
-_IDLE_DRAFTS = 20  # After so many maps that are won before the first move, one of them will do.
+_GLANCE = 2_000
+_EASY_DRAFTS = 20  # After so many maps that are too easy, the hardest of them will do.
 
 
 class Candidate(NamedTuple):
@@ -33,32 +35,46 @@ def first_fit(
     draft: Callable[[int], Draft], writer: Writer, cells: int, solvable: bool, wanted: str
 ) -> Candidate:
     """`draft` makes a draft at a level of ease."""
-    idle: list[Candidate] = []
+    easy: list[tuple[float, Candidate]] = []
     failure: Crowded | InputError | None = None
     searched = 0
     for ease in range(EASIEST + 1):
         misfits = 0
         for _ in range(max(1, min(_MOST_DRAFTS, _CELLS_TRIED // cells))):
-            if misfits == _MISFITS or len(idle) == _IDLE_DRAFTS:
+            if misfits == _MISFITS or len(easy) == _EASY_DRAFTS:
                 break
             try:
                 made = draft(ease)
+                problem = writer.read_back(made)
             except Crowded as crowded:
                 failure, misfits = failure or crowded, misfits + 1
                 continue
-            try:
-                problem = writer.read_back(made)
             except InputError as error:
                 failure = failure if isinstance(failure, InputError) else error
                 continue
-            if not solvable or (result := search(problem, "greedy", _EXPANDED)).length:
+            if not solvable:
                 return Candidate(made, problem)
-            searched += 1
-            misfits += result.status == "gave-up"
-            idle += [Candidate(made, problem)] * (result.length == 0)
-    if idle:
-        return idle[0]
+            result = None if has_known_plan(made, problem) else search(problem, "greedy", _EXPANDED)
+            if result and result.moves is None:
+                searched += 1
+                misfits += result.status == "gave-up"
+            elif (cost := _cost_if_easy(problem, made.least_cost, result)) is None:
+                return Candidate(made, problem)
+            else:
+                easy.append((cost, Candidate(made, problem)))
+    if easy:
+        return max(easy, key=lambda pair: pair[0])[1]
     raise _refusal(wanted, searched, failure)
+
+
+def _cost_if_easy(problem: Problem, least: float, found: Result | None) -> float | None:
+    """The optimum of a solvable map, if it is won at the start or a short search finds it below `least`."""
+    if problem.interpreter.is_goal(problem.initial):
+        return 0
+    if not least:
+        return None
+    best = found if found and found.optimal else search(problem, "astar", _GLANCE)
+    return best.cost if best.cost is not None and best.cost < least else None
 
 
 def _refusal(wanted: str, searched: int, failure: Crowded | InputError | None) -> InputError:
@@ -78,7 +94,9 @@ def _refusal(wanted: str, searched: int, failure: Crowded | InputError | None) -
 def search(problem: Problem, algorithm: str, budget: int) -> Result:
     """A small map is first searched blind, which often ends before a heuristic could be derived."""
     cells = problem.rows * problem.columns
-    tries = [("ucs", _BLIND)] * (cells <= _BLIND_CELLS) + [(algorithm, budget + _EXPANDED_PER_CELL * cells)]
+    tries = [("ucs", min(_BLIND, budget))] * (cells <= _BLIND_CELLS) + [
+        (algorithm, budget + _EXPANDED_PER_CELL * cells)
+    ]
     spent = 0
     for name, most in tries:
         result = solve(problem, search=name, max_expanded=most)

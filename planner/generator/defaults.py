@@ -1,12 +1,13 @@
 """A recipe for rules that have no `generate` block, guessed from their legend and things."""
 
 from planner.generator.dice import Dice
-from planner.generator.recipe import Ingredient, exactly
+from planner.generator.recipe import Ingredient, exactly, shapes_in
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import SCALE
 from planner.maps.legend import fixed_default
 
 _GROUND_COVER = SCALE // 5
+_SHAPES = ("## #/# ### #/#/#", "# ## #/# ##/##", "##/## # #", "# ## #/# ##/#. .#/##")
 _MOST_KINDS = 6  # Of scattered characters on one map, so that an alphabet of keys stays solvable.
 
 
@@ -27,6 +28,10 @@ def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
         if not (glyph.places or glyph.values or is_plain(domain, glyph)):
             meanings.setdefault(repr((glyph.fields, glyph.things)), character)
     characters = [Ingredient("character", character, character) for character in meanings.values()]
+    # Rules that name no thing or cell in a move take their letters one by one, in no order.
+    series = _series(domain, dice) if domain.moves_depend_on_map else []
+    in_series = {character for item in series for character in item.characters}
+    characters = [item for item in characters if item.subject not in in_series]
     drawn = {name for glyph in domain.legend.values() for name in glyph.things}
     things = [Ingredient("thing", name, name) for name in domain.things if name not in drawn]
     places = [
@@ -55,7 +60,36 @@ def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
     if graded:
         plain = [c for c, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
         characters += [Ingredient("character", character, character, {"fill": []}) for character in plain]
-    return characters + things + places
+    for item in things:
+        piece = domain.things[item.subject].piece
+        item.shapes = shapes_in(dice.pick(_SHAPES)) if piece and piece.joined else ()
+    if not domain.has_agent and not drawn and not domain.things:
+        ground, share = [item for item in characters if "count" in item.settings], SCALE * dice.below(5) // 10
+        for item in ground if share else ():  # The cells themselves are the puzzle.
+            item.set("density", exactly(share // len(ground)))
+    walls = (
+        [Ingredient("walls", "walls", "walls", {"density": exactly(_GROUND_COVER)})] if domain.walls else []
+    )
+    return series + characters + things + places + walls
+
+
+def _series(domain: Domain, dice: Dice) -> list[Ingredient]:
+    """Letters that all stand for one kind of thing or set the same fields. Each series gets the same count."""
+    alike: dict[str, str] = {}
+    for character, glyph in domain.legend.items():
+        if (glyph.things or glyph.fields) and not (glyph.places or glyph.values):
+            kind = repr((list(glyph.fields), list(glyph.things)))
+            alike[kind] = alike.get(kind, "") + character
+    count, items = exactly(2 + dice.below(3)), []
+    for letters in alike.values():
+        glyph = domain.legend[letters[0]]
+        joined = any((piece := domain.things[name].piece) and piece.joined for name in glyph.things)
+        if joined or (len(letters) > 2 and letters.isalnum()):
+            item = Ingredient("character", letters[0], letters[0], {"count": count})
+            item.series = letters if len(letters) > 1 else ""
+            item.shapes = shapes_in(dice.pick(_SHAPES)) if joined else ()
+            items.append(item)
+    return items
 
 
 def _is_scenery(domain: Domain, glyph: Glyph) -> bool:

@@ -1,6 +1,6 @@
 """Chance that repeats on every version of Python."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -18,6 +18,14 @@ class Dice:
 
     def pick(self, items: Sequence[T]) -> T:
         return items[int(self.fraction() * len(items))]
+
+    def shuffled(self, items: Sequence[T]) -> Iterator[T]:
+        """Fisher and Yates's shuffle, done lazily, since the first few items often do."""
+        moved: dict[int, int] = {}
+        for last in reversed(range(len(items))):
+            chosen = self.below(last + 1)
+            yield items[moved.get(chosen, chosen)]
+            moved[chosen] = moved.get(last, last)
 
     def draw(self, choices: Sequence[range]) -> int:
         """One of the ranges, then a value in it."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from planner.generator.dice import Dice
+from planner.generator.recipe import Ingredient
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.maps.map import Map
@@ -30,11 +31,17 @@ class Draft:
         self.fixed: set[int] = set()  # The cells that the recipe or the user has settled.
         self.fills: list[str] = []  # The characters for the cells that are left.
         self.bordered = False
+        self.pieces: list[tuple[Ingredient, tuple[int, ...]]] = []  # Those on the grid, with their cells.
+        self.rewrites: list[dict[int, str]] = []  # What each `replace` overwrote.
+        self.plan: list[str] = []  # The way back from a scramble.
+        self.scrambled = False
+        self.least_cost: float = 0
 
     def copy(self) -> Draft:
         """A finished draft, to be edited."""
         twin = copy(self)
         twin.characters, twin.map = self.characters[:], copy(self.map)
+        twin.use, twin.pieces = self.use[:], self.pieces[:]
         twin.map.values = dict(self.map.values)
         twin.map.patches = {name: dict(values) for name, values in self.map.patches.items()}
         twin.map.things = {

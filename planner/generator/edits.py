@@ -4,26 +4,32 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from planner.generator.attempts import Candidate
-from planner.generator.draft import Crowded, Draft
+from planner.generator.draft import FREE, Crowded, Draft
+from planner.generator.pieces import put_piece
 from planner.generator.recipe import Ingredient
+from planner.generator.scrambling import scrambled
+from planner.generator.walls import open_sides
 from planner.language.tree import NONE, Type
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 
 _TRIES = 20
+_MOST_MOVES = 6
 
 
 def without(draft: Draft, item: Ingredient) -> Draft:
     """The map with an ingredient taken away. A border stays, as it does with an amount of 0."""
     draft = draft.copy()
     legend, edge = draft.domain.legend, set(draft.edge() if draft.bordered else ())
-    empty = next((c for c in draft.fills if c != item.subject), "")
+    empty = next((c for c in draft.fills if c not in item.characters), "")
     for cell in _cells_with(draft, item):
         glyph = legend.get(draft.characters[cell])
         if glyph and (cell not in edge if item.kind == "character" else item.subject in glyph.places):
             draft.characters[cell] = empty or draft.characters[cell]
             for name in item.draws:
                 draft.map.patches[name].pop(cell, None)
+    for field in draft.domain.walls or () if item.kind == "walls" else ():
+        draft.map.patches.pop(field.name, None)
     if item.kind != "character":
         draft.map.things.pop(item.subject, None)
         draft.map.values.pop(item.subject, None)
@@ -31,14 +37,44 @@ def without(draft: Draft, item: Ingredient) -> Draft:
 
 
 def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) -> Draft:
-    """Two cells trade all that is on them, so every amount stays as it is.
-
-    What bears on the cost lies near the best plan's route, so one cell is often on it, and the other holds
-    one of the `idle` ingredients if there are any.
-    """
+    """A neighbouring map with the same amounts. `idle` are the ingredients that should bear on the plan."""
     draft = candidate.draft.copy()
+    dice = draft.dice
+    if draft.scrambled:
+        return scrambled(draft, candidate.problem, 1 + dice.below(_MOST_MOVES))
+    route = list(_route(candidate.problem, plan))
+    walls = [(f.name, cell) for f in draft.domain.walls or () for cell in draft.map.patches.get(f.name, ())]
+    if walls and dice.below(4):
+        _move_wall(draft, dice.pick(walls), route)
+    elif draft.pieces and dice.below(4):
+        _move_piece(draft)
+    else:
+        _trade(draft, route, idle)
+    return draft
+
+
+def _move_wall(draft: Draft, wall: tuple[str, int], route: list[int]) -> None:
+    sides = list(open_sides(draft)) or [wall]
+    field, cell = draft.dice.pick([side for side in sides if side[1] in route] * draft.dice.below(2) or sides)
+    del draft.map.patches[wall[0]][wall[1]]
+    draft.map.patches.setdefault(field, {})[cell] = 1
+
+
+def _move_piece(draft: Draft) -> None:
+    """It may take another of its ingredient's shapes."""
+    item, cells = draft.pieces.pop(draft.dice.below(len(draft.pieces)))
+    character = draft.characters[cells[0]]
+    for cell in cells:
+        draft.characters[cell], draft.use[cell] = draft.fills[0], FREE
+    if not put_piece(draft, item, list(item.shapes), character):
+        raise Crowded(item.name)
+
+
+def _trade(draft: Draft, route: list[int], idle: Sequence[Ingredient]) -> None:
+    """Two cells trade all that is on them. What bears on the cost lies near the route, so one is often on it."""
     dice, fills = draft.dice, draft.fills
-    anywhere, route = list(range(len(draft.characters))), list(_route(candidate.problem, plan))
+    anywhere = list(range(len(draft.characters)))
+    fixed = draft.fixed.union(*(cells for _, cells in draft.pieces))
     named = sorted({holder[key] for holder, key in _cell_values(draft)})
     drawn = [cell for cell, character in enumerate(draft.characters) if character not in fills]
     wanted = [cell for item in idle for cell in _cells_with(draft, item)]
@@ -46,9 +82,9 @@ def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) ->
         one = dice.pick(dice.pick([cells for cells in (wanted, wanted, named, drawn) if cells] or [anywhere]))
         other = dice.pick(route if route and dice.below(3 if idle else 2) else anywhere)
         differ = draft.characters[one] != draft.characters[other] or one in named or draft.map.patches
-        if one != other and differ and draft.fixed.isdisjoint((one, other)):
+        if one != other and differ and fixed.isdisjoint((one, other)):
             _swap(draft, one, other)
-            return draft
+            return
     raise Crowded("an edit")
 
 
@@ -57,14 +93,26 @@ def _route(problem: Problem, plan: list[str]) -> Iterator[int]:
     for label in plan:
         step = problem.interpreter.apply(state, label)
         assert isinstance(step, Step)
+        if problem.domain.has_agent:
+            yield step.state.here
+        else:  # The cells that change, and those that things move to.
+            for (variable, index), value in sorted(
+                step.state.changes.items() - state.changes.items(), key=repr
+            ):
+                if variable.index and variable.index.kind == "cell":
+                    yield index
+                elif _is_cell(value, variable.type):
+                    yield value
         state = step.state
-        yield state.here
 
 
 def _swap(draft: Draft, one: int, other: int) -> None:
     traded = {one: other, other: one}
     draft.characters[one], draft.characters[other] = draft.characters[other], draft.characters[one]
+    draft.use[one], draft.use[other] = draft.use[other], draft.use[one]
     for name, values in draft.map.patches.items():
+        if draft.domain.fields[name] in (draft.domain.walls or ()):
+            continue
         draft.map.patches[name] = dict(sorted((traded.get(cell, cell), v) for cell, v in values.items()))
     for holder, key in list(_cell_values(draft)):
         holder[key] = traded.get(holder[key], holder[key])
@@ -90,13 +138,15 @@ def _is_cell(value: object, type: Type) -> bool:
 
 def _cells_with(draft: Draft, item: Ingredient) -> list[int]:
     if item.kind == "character":
-        return [cell for cell, character in enumerate(draft.characters) if character == item.subject]
+        return [cell for cell, character in enumerate(draft.characters) if character in set(item.characters)]
     if item.kind == "place":
         marks = {c for c, glyph in draft.domain.legend.items() if item.subject in glyph.places}
         given = draft.map.values.get(item.subject, NONE)
         return [
             cell for cell, character in enumerate(draft.characters) if character in marks or cell == given
         ]
+    if item.kind == "walls":
+        return []
     position = draft.domain.things[item.subject].position
     things = draft.map.things.get(item.subject, ())
     return [cell for thing in things if position and (cell := thing.attributes[position.name]) != NONE]

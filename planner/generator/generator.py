@@ -1,5 +1,6 @@
 """A request for maps, checked once and then met for any number of seeds."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -11,10 +12,12 @@ from planner.generator.dice import Dice
 from planner.generator.draft import Draft, blank_map, unchecked
 from planner.generator.layout import lay_out
 from planner.generator.recipe import Ingredient, adjust, eased, named, written_recipe
+from planner.generator.scrambling import scrambled
 from planner.generator.targets import CostRange, Target, cost_bounds
 from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
+from planner.language.tree import SCALE
 from planner.loading import load_domain
 from planner.loading.overrides import Overrides, check_names
 from planner.maps.size import MAX_CELLS, MAX_SIDE
@@ -76,7 +79,15 @@ class MapGenerator:
         draft = Draft(self.domain, blank_map(self.domain, self.rows, self.columns), dice)
         draft.map.values.update(self._given.values)
         lay_out(draft, recipe)
-        return draft
+        level = next((item.settings for item in recipe if item.kind == "level"), {})
+        if "least_cost" in level and not self._target.bounds_cost:
+            draft.least_cost = dice.draw(level["least_cost"]) / SCALE
+        if "scramble" not in level:
+            return draft
+        moves = max(1, dice.draw(level["scramble"]))
+        if self._target.high < math.inf:  # A walk is longer than the best way back, by who knows how much.
+            moves = min(moves, math.ceil(self._target.high) << dice.below(5))
+        return scrambled(draft, self._writer.read_back(draft), moves)
 
     def _mattering(self, recipe: list[Ingredient], matters: str | Iterable[str]) -> tuple[Ingredient, ...]:
         names = [matters] if isinstance(matters, str) or not isinstance(matters, Iterable) else list(matters)

@@ -2,8 +2,11 @@
 
 from planner.generator.defaults import is_ground, is_plain
 from planner.generator.draft import FREE, TAKEN, Crowded, Draft
+from planner.generator.pieces import add_pieces
 from planner.generator.recipe import Ingredient
+from planner.generator.scrambling import grow
 from planner.generator.things import add_things, any_value, zone_rules
+from planner.generator.walls import add_maze, add_walls
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE
 
@@ -32,17 +35,29 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
         if "at" in item.settings and amount and item.subject not in draft.map.values:
             _add_place(draft, item.subject, _fixed_cell(draft, item))
     for item in characters:
-        if "at" in item.settings and left[item.subject]:
+        if "at" in item.settings and left[item.subject] and not item.shapes:
             left[item.subject] -= 1
             _add_ring(draft, item, draft.put(_fixed_cell(draft, item), item.subject), left)
     draft.fixed |= {cell for cell, use in enumerate(draft.use) if use == TAKEN}
+    for item in characters:
+        if "maze" in item.settings:
+            add_maze(draft, item.subject)
+    for item in sorted(characters, key=lambda item: "at" not in item.settings):
+        if item.shapes:
+            add_pieces(draft, item, left.pop(item.subject))
     things = [(item, n) for item, n in zip(recipe, amounts, strict=True) if item.kind == "thing"]
     for item, amount in sorted(things, key=lambda pair: not zone_rules(draft.domain, pair[0].subject)):
         add_things(draft, item, amount)
     _add_missing(draft, {name for name, (_, amount) in places.items() if amount}, left)
     for item in sorted(characters, key=lambda item: (not item.ring, "density" in item.settings)):
-        _scatter(draft, item, left)
+        if not (item.shapes or item.rewrite):
+            _scatter(draft, item, left)
     _fill(draft, characters)
+    for item, amount in zip(recipe, amounts, strict=True):
+        if item.rewrite:
+            grow(draft, item, amount)
+        elif item.kind == "walls":
+            add_walls(draft, item, amount)
     _draw_fields(draft, characters)
 
 
@@ -76,7 +91,7 @@ def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
     coming = {c for c, amount in left.items() if amount} | set(draft.characters) - {""}
     given = {name for c in coming for name in domain.legend[c].places} | draft.map.values.keys()
     for name, place in domain.places.items():
-        if name not in given and (name in wanted or not place.type.optional):
+        if name not in given and (name in wanted or not (place.type.optional or place.default)):
             _add_place(draft, name, draft.free_cell(name))
     for variable in domain.scalars[1:]:
         if variable.required and variable.name not in given:
@@ -87,6 +102,10 @@ def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
 def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
     character, use, dice = item.subject, draft.use, draft.dice
     room = len(use) - use.count(TAKEN)
+    letters = item.series[draft.characters.count(character) :] if item.series else None
+    if letters is not None:
+        left[character] = min(left[character], len(letters))
+    placed = ""
     if left[character] > room:
         raise Crowded(item.name)
     while left[character] > 0:
@@ -95,13 +114,16 @@ def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
         while frontier and left[character] > 0:
             cell = frontier.pop(dice.below(len(frontier)) if len(frontier) > 1 else 0)
             if use[cell] != TAKEN:
-                draft.put(cell, character)
+                placed += letters[len(placed)] if letters else character
+                draft.put(cell, placed[-1])
                 left[character] -= 1
                 if item.ring:
                     _add_ring(draft, item, cell, left)
                 if (patch := patch - 1) <= 0:
                     break
                 frontier += draft.around(cell)
+    for partner in placed.swapcase() if "paired" in item.settings else ():
+        draft.put(draft.free_cell(item.name), partner)
 
 
 def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int]) -> None:
@@ -118,8 +140,11 @@ def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int])
 
 def _fill(draft: Draft, characters: list[Ingredient]) -> None:
     domain, pick = draft.domain, draft.dice.pick
+    for item in characters:
+        if item.series and "fill" in item.settings:
+            _fill_in_order(draft, item)
     draft.fills = fills = (
-        [item.subject for item in characters if "fill" in item.settings]
+        [item.subject for item in characters if "fill" in item.settings and not item.series]
         or [character for character, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
         or [character for character, glyph in domain.legend.items() if is_ground(glyph)][:1]
     )
@@ -132,6 +157,17 @@ def _fill(draft: Draft, characters: list[Ingredient]) -> None:
         )
 
 
+def _fill_in_order(draft: Draft, item: Ingredient) -> None:
+    cells = [cell for cell, character in enumerate(draft.characters) if not character]
+    if len(cells) > len(item.series):
+        title = (
+            f"there are only {len(item.series)} characters for `{item.name}`, and this map needs {len(cells)}"
+        )
+        raise InputError(title, hint="ask for a smaller map")
+    for cell, character in zip(cells, item.series, strict=False):
+        draft.put(cell, character)
+
+
 def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
     domain, dice = draft.domain, draft.dice
     for name, field in domain.fields.items():
@@ -139,6 +175,8 @@ def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
         if draws:
             cells = enumerate(draft.characters)
             draft.map.patches[name] = {cell: dice.draw(draws[c]) for cell, c in cells if c in draws}
+        elif field in (domain.walls or ()):
+            continue
         elif not field.initial and not any(name in glyph.fields for glyph in domain.legend.values()):
             if field.required or (field.type.numeric and not field.changes and not domain.recipes):
                 where = list(range(len(draft.use)))

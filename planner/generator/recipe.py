@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from planner.generator.dice import Dice
 from planner.language.diagnostics import InputError, did_you_mean, listed
@@ -14,10 +15,15 @@ _SMALL_MAP = 60  # Cells.
 _AMOUNTS = ("count", "density")
 _SETTINGS = (*_AMOUNTS, "at", "border", "patch", "fill")
 
+Shape: TypeAlias = tuple[tuple[int, int], ...]  # Rows and columns from its first cell.
+
 
 @dataclass
 class Ingredient:
-    """A `character` of the legend, a `place` or a `thing`. `settings` and `draws` hold ranges to draw from."""
+    """A `character` of the legend, a `place`, a `thing`, the `walls` between cells, or the whole `level`.
+
+    `settings` and `draws` hold ranges to draw from.
+    """
 
     kind: str
     subject: str
@@ -25,6 +31,15 @@ class Ingredient:
     settings: dict[str, list[range]] = field(default_factory=dict)
     draws: dict[str, list[range]] = field(default_factory=dict)  # Cell fields, or a thing's attributes.
     ring: str = ""
+    series: str = ""  # The characters that it uses in turn, each once.
+    shapes: tuple[Shape, ...] = ()
+    rewrite: tuple[str, str] | None = None
+
+    @property
+    def characters(self) -> str:
+        """All that it may put on the grid."""
+        own = self.series or self.subject * (self.kind == "character")
+        return own + own.swapcase() * ("paired" in self.settings)
 
     def amount(self, dice: Dice, cells: int) -> int:
         if "count" in self.settings:
@@ -56,18 +71,55 @@ def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr
         subject = str(line.subject)
         ingredient = recipe.setdefault((line.kind, subject), Ingredient(line.kind, subject, subject))
         ingredient.name = line.text.get("name", ingredient.name)
-        ingredient.ring = line.text.get("ring", ingredient.ring)
-        if strangers := [character for character in ingredient.ring if character not in domain.legend]:
-            raise InputError(
-                f'"{strangers[0]}" is not in the legend', line.span, hint="a ring lists characters"
-            )
+        _read_texts(domain, line, ingredient)
         for setting, choices in line.choices.items():
             ranges = [_range(line, setting, choice, value_of) for choice in choices]
-            if setting in (_AMOUNTS if line.kind == "thing" else _SETTINGS):
-                ingredient.set(setting, ranges)
-            else:
+            if _is_drawn(domain, line, setting):
                 ingredient.draws[setting] = ranges
+            else:
+                ingredient.set(setting, ranges)
+        drawn = ingredient.characters + ingredient.ring + "".join(ingredient.rewrite or ())
+        if strangers := [character for character in drawn if character not in domain.legend]:
+            hint = "`ring`, `replace` and `by` list characters, and `paired` needs each letter's other case"
+            raise InputError(f'"{strangers[0]}" is not in the legend', line.span, hint=hint)
     return list(recipe.values())
+
+
+def _is_drawn(domain: Domain, line: Hint, setting: str) -> bool:
+    """Whether a setting names a cell field or an attribute."""
+    if line.kind == "thing":
+        return setting not in _AMOUNTS
+    return line.kind == "character" and setting in domain.fields and setting not in _SETTINGS
+
+
+def _read_texts(domain: Domain, line: Hint, item: Ingredient) -> None:
+    text = line.text
+    item.ring = text.get("ring", item.ring)
+    if "through" in text:
+        characters = list(domain.legend)
+        last = characters.index(text["through"]) if text["through"] in characters else -1
+        item.series = "".join(characters[characters.index(item.subject) : last + 1])
+        if not item.series:
+            raise InputError("`through` must name a later character of the legend", line.span)
+    if "shapes" in text:
+        item.shapes = shapes_in(text["shapes"])
+        if not item.shapes or not all(item.shapes) or set(text["shapes"]) - set("#./ "):
+            hint = 'draw each with `#` and `.`, and `/` between its rows, as in "## #/# ##/#."'
+            raise InputError("these are not shapes", line.span, hint=hint)
+    if "replace" in text or "by" in text:
+        old, new = item.rewrite = text.get("replace", ""), text.get("by", "")
+        if len(old) != len(new) or new.count(item.subject) != old.count(item.subject) + 1:
+            hint = f'they must be equally long, and `by` must have one more "{item.subject}"'
+            raise InputError("`replace` and `by` do not fit together", line.span, hint=hint)
+
+
+def shapes_in(drawings: str) -> tuple[Shape, ...]:
+    shapes = []
+    for drawing in drawings.split():
+        rows = drawing.split("/")
+        cells = [(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#"]
+        shapes.append(tuple((row - cells[0][0], column - cells[0][1]) for row, column in cells))
+    return tuple(shapes)
 
 
 def _range(line: Hint, setting: str, choice: Choice, value_of: Callable[[Expr], int]) -> range:
@@ -87,6 +139,7 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
         settings["density"] = [range(low, high + 1) for low, high in ends]
     if ease > 1 and cells < _SMALL_MAP:
         settings.pop("border", None)
+        settings.pop("maze", None)
     if ease > 3 and "count" in settings:
         lowest = 1 if ease < 7 else 0
         settings["count"] = [range(min(r[0], lowest), min(r[-1], 1) + 1) for r in settings["count"]]
@@ -94,6 +147,7 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
 
 
 def named(recipe: list[Ingredient], name: str) -> Ingredient:
+    recipe = [item for item in recipe if item.kind != "level"]
     by_name = {item.subject: item for item in recipe} | {item.name: item for item in recipe}
     if name not in by_name:
         names = [item.name for item in recipe]
@@ -113,6 +167,10 @@ def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mappi
             raise InputError(f"the count of `{name}` must be a whole number from 0 up")
         if by_name[name].kind == "place" and count > 1:
             raise InputError(f"`{name}` is a place, so a map has at most one")
+        if (series := by_name[name].series) and count > len(series):
+            raise InputError(f"there are only {len(series)} characters for `{name}`")
+        if by_name[name].series and "fill" in by_name[name].settings:
+            raise InputError(f"`{name}` fill the map, so its size gives their number")
         by_name[name].set("count", exactly(int(count)))
     for name, density in densities.items():
         if not is_finite(density) or not 0 <= density <= 1:

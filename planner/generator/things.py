@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from planner.generator.draft import CLAIMED, FREE, TAKEN, Crowded, Draft, blank_map, unchecked
+from planner.generator.pieces import free_spot
 from planner.generator.recipe import Ingredient
+from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Thing
 from planner.language.tree import NONE, SCALE, Expr, Op, Type
 from planner.maps.map import Item
@@ -25,6 +27,9 @@ def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
     if count > (len(draft.use) if thing.position else 1_000_000):
         raise Crowded(ingredient.name)
     items = draft.map.things.setdefault(ingredient.subject, [])
+    if ingredient.shapes:
+        items += [_shaped(draft, thing, ingredient, count) for _ in range(count)]
+        return
     rules = zone_rules(draft.domain, ingredient.subject) if thing.position else []
     claims: set[tuple[int, int]] = set()
     stalls = 0
@@ -66,6 +71,19 @@ def _candidate(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -
     return Item(values, draft.map.span)
 
 
+def _shaped(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -> Item:
+    if not (thing.piece and thing.piece.joined):
+        raise InputError(
+            f"`{thing.type.name}` is no piece, so it has no shape", file=draft.domain.source.name
+        )
+    item = _candidate(draft, thing, ingredient, count)
+    if not (cells := free_spot(draft, ingredient, list(ingredient.shapes))):
+        raise Crowded(ingredient.name)
+    item.attributes[thing.piece.at.name] = cells[0]
+    draft.fixed |= {draft.put(cell, "") for cell in cells}
+    return item._replace(cells=cells)
+
+
 def _settled(draft: Draft, thing: Thing, ingredient: Ingredient, item: Item) -> Item:
     """Each cell that a thing names becomes its own."""
     for name, cell in item.attributes.items():
@@ -104,7 +122,7 @@ def _zones(
     map = blank_map(draft.domain, draft.rows, draft.columns)
     map.values, map.things = draft.map.values, {**draft.map.things, thing.type.name: pool}
     evaluator = unchecked(map).evaluator
-    tests = [evaluator.function(rule.args[1], [rule.ref, draft.domain.this]) for rule in rules]
+    tests = [evaluator.function(rule.args[1], [rule.local, draft.domain.this]) for rule in rules]
 
     def covers(rule: int, number: int, cell: int) -> bool:
         try:

@@ -8,12 +8,13 @@ from decimal import Decimal
 from planner.generator.draft import Draft
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, NumbersItem
-from planner.language.tree import NONE, SCALE, Type
+from planner.language.tree import CELL, NONE, SCALE, Type
 from planner.loading import loads
 from planner.loading.domains import bundled_domains, bundled_source
 from planner.maps.legend import fixed_default
 from planner.maps.map import Value
 from planner.maps.numbers import is_cell
+from planner.maps.walls import drawing_of
 from planner.model.problem import Problem
 
 _INDENT = "    "
@@ -97,8 +98,18 @@ def _number_lines(draft: Draft) -> Iterator[str]:
 def native_text(draft: Draft, heading: str) -> str:
     domain, map = draft.domain, draft.map
     lines = [heading]
+    # A drawing's corners and blanks must not be characters of the legend.
+    drawn = (
+        domain.walls if domain.legend and {"+", " "}.isdisjoint([*domain.legend, *domain.outside]) else None
+    )
     if domain.legend:
         rows = grid_rows(draft)
+        if drawn:
+            sides = [
+                [map.patches.get(field.name, {}).get(cell, 0) for cell in range(len(draft.use))]
+                for field in drawn
+            ]
+            rows = drawing_of(rows, *sides)
         quote = '"' * any(row[0] in ' \t"' or row[-1] in " \t" for row in rows)
         lines += ["grid", *(f"{_INDENT}{quote}{row}{quote}" for row in rows)]
     else:
@@ -113,11 +124,12 @@ def native_text(draft: Draft, heading: str) -> str:
             given = [
                 f"{key} = {_spelled(draft, item.attributes[key], types[key].type)}"
                 for key in types
-                if key in item.attributes
+                if key in item.attributes and not (item.cells and key == "at")
             ]
+            given += [f"cells = {_spelled(draft, item.cells, CELL)}"] if item.cells else []
             lines.append(f"{name} {', '.join(given)}".rstrip())
     for name in map.patches:
-        lines += _field_lines(draft, name)
+        lines += [] if domain.fields[name] in (drawn or ()) else _field_lines(draft, name)
     return "\n".join([*lines, ""])
 
 

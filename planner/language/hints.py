@@ -20,9 +20,17 @@ _SETTINGS = {
         "cells": {**_LOOKS, "shade": _TEXT},
     },
     "generate": {
-        "character": {**_AMOUNTS, "at": CELL, "border": _FLAG, "patch": INT, "fill": _FLAG, "ring": _TEXT},
+        "character": {
+            **_AMOUNTS,
+            "at": CELL,
+            "patch": INT,
+            **dict.fromkeys(("border", "fill", "maze", "paired"), _FLAG),
+            **dict.fromkeys(("ring", "through", "shapes", "replace", "by"), _TEXT),
+        },
         "place": {"at": CELL, "count": INT},
-        "thing": _AMOUNTS,
+        "thing": {**_AMOUNTS, "shapes": _TEXT},
+        "walls": _AMOUNTS,
+        "level": {"scramble": INT, "least_cost": NUMBER},
     },
 }
 
@@ -39,7 +47,7 @@ def _hint(expressions: Expressions, block: str, line: Node) -> Hint:
         hint = "name a character of the legend, a place or a thing"
         raise scope.error(f"`{block}` cannot say anything about this", written, hint=hint)
     known = dict(_SETTINGS[block][kind])
-    if block == "generate" and kind != "place":
+    if block == "generate" and kind in ("character", "thing"):
         domain = scope.domain
         drawn = domain.things[str(subject)].attributes if kind == "thing" else domain.fields
         known |= {name: variable.type for name, variable in drawn.items() if not variable.derived}
@@ -76,6 +84,8 @@ def _subject(expressions: Expressions, node: Node | Token) -> tuple[str, str | E
             return "variable", name
         if meaning is None and name in _PARTS:
             return "part", name
+        if meaning is None and (name == "level" or (name == "walls" and domain.walls)):
+            return name, name
     with scope.nested(domain.this):
         return "cells", expressions.check(node, BOOL)
 

@@ -44,8 +44,8 @@ class Route(NamedTuple):
 def routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Token]) -> list[Route]:
     """A route for each notation in which the list begins at the start or one move from it, the likeliest first."""
     found = []
-    for notation, (order, origin) in _NOTATIONS.items():
-        cells = [(token.numbers[::order][0] - origin, token.numbers[::order][1] - origin) for token in tokens]
+    for notation in _NOTATIONS:
+        cells = _cells(tokens, notation)
         names_start = cells[0] == divmod(start.here, problem.columns)
         route = Route(
             notation, names_start, len(cells) - names_start, *_follow(problem, start, spelling, cells, tokens)
@@ -53,6 +53,21 @@ def routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Toke
         if names_start or route.steps:
             found.append(route)
     return sorted(found, key=lambda route: (route.notation != "(row, column)", not route.names_start))
+
+
+def as_arguments(
+    problem: Problem, spelling: Spelling, tokens: list[Token]
+) -> Iterator[tuple[str, list[Step]]]:
+    """For each notation in which every cell is the argument of a move, those moves."""
+    for notation in _NOTATIONS:
+        moves = [spelling.by_cell.get(problem.cell_at(*cell), ()) for cell in _cells(tokens, notation)]
+        if all(moves):
+            yield notation, [Step(labels, t.start, t.end) for labels, t in zip(moves, tokens, strict=True)]
+
+
+def _cells(tokens: list[Token], notation: str) -> list[Cell]:
+    order, origin = _NOTATIONS[notation]
+    return [(token.numbers[::order][0] - origin, token.numbers[::order][1] - origin) for token in tokens]
 
 
 def _follow(
@@ -64,7 +79,7 @@ def _follow(
         if cell == here:
             continue
         towards = _towards(spelling, here, cell)
-        outcomes = dict(_outcomes(problem, state, (*towards, *problem.domain.moves)))
+        outcomes = dict(_outcomes(problem, state, (*towards, *problem.moves)))
         arriving = [label for label, o in outcomes.items() if divmod(o.state.here, problem.columns) == cell]
         if arriving:
             label = min(arriving, key=lambda label: outcomes[label].cost)
@@ -77,7 +92,7 @@ def _follow(
             return steps + [Step(labels[:1], t.start, t.end) for labels, t in ahead], None
         else:
             # Where the agent turns or slides, cells do not say which moves were made.
-            directed = sum(map(len, spelling.by_direction.values())) == len(problem.domain.moves)
+            directed = sum(map(len, spelling.by_direction.values())) == len(problem.moves)
             return steps, Gap(token, here, cell, fault=directed and not towards)
     return steps, None
 

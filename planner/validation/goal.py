@@ -47,13 +47,11 @@ def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
     span = part.span
     wording = f"`{_wording(span)}`" if span else "the goal"
     if items := _counterexamples(problem, state, part):
-        type = (part.args[0] if part.op is Op.NOT else part).ref.type
+        type = (part.args[0] if part.op is Op.NOT else part).local.type
         names = [_named(problem, item, type) for item in items[:_MOST_NAMED]]
         more = f" and {len(items) - _MOST_NAMED:,} more" * (len(items) > _MOST_NAMED)
-        cells = (_cell_of(problem, item, type) for item in items)
-        return Unmet(
-            span, f"{wording} fails for {', '.join(names)}{more}", tuple(c for c in cells if c != NONE)
-        )
+        cells = tuple(cell for item in items for cell in _cells_of(problem, state, item, type))
+        return Unmet(span, f"{wording} fails for {', '.join(names)}{more}", cells)
     comparison = part.args[0] if part.op is Op.NOT else part
     sides = comparison.args if comparison.op in (Op.EQ, Op.LT) else ()
     values = [(side, _value(problem, state, side)) for side in sides if side.op is not Op.CONST and side.span]
@@ -69,7 +67,7 @@ def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:
     if inner.op is not (Op.ANY if part.op is Op.NOT else Op.ALL):
         return []
     evaluator, (among, test, body) = problem.evaluator, inner.args
-    slot, items = evaluator.slot(inner.ref), compile_range(evaluator, among)
+    slot, items = evaluator.slot(inner.local), compile_range(evaluator, among)
     passes, holds = or_false(evaluator.compile(test)), or_false(evaluator.compile(body))
     frame, found = evaluator.frame(state), []
     with suppress(Undefined):
@@ -80,17 +78,20 @@ def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:
     return found
 
 
-def _cell_of(problem: Problem, item: int, type: Type) -> int:
-    """A cell itself, or where the map puts a thing."""
-    if type.kind == "thing" and (position := problem.domain.things[type.name].position):
-        return problem.table(position)[item]
-    return item if type.kind == "cell" else NONE
+def _cells_of(problem: Problem, state: State, item: int, type: Type) -> list[int]:
+    if type.kind == "thing":
+        return problem.cells_of(state, type, item)
+    return [item] if type.kind == "cell" else []
 
 
 def _named(problem: Problem, item: int, type: Type) -> str:
-    cell = _cell_of(problem, item, type)
-    origin = f" from {divmod(cell, problem.columns)}" if type.kind == "thing" and cell != NONE else ""
-    return problem.show(item, type) + origin
+    """A thing goes by its character, or else by its number and where the map puts it."""
+    if type.kind != "thing":
+        return problem.show(item, type)
+    if problem.map.things[type.name][item].character:
+        return f"{type.name} {problem.name_of(type, item)}"
+    cells = problem.cells_of(problem.initial, type, item)
+    return problem.show(item, type) + (f" from {divmod(cells[0], problem.columns)}" if cells else "")
 
 
 def _wording(span: Span) -> str:

@@ -159,9 +159,7 @@ def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
         return unreadable(error.message, error.diagnostic.span)
     if not plan.validation and not plan.moves and plan.validation.code == "goal-not-reached":
         return unreadable("it holds no moves")
-    if not plan.validation and (
-        strange := [move for move in plan.moves if move not in problem.domain.game_moves]
-    ):
+    if not plan.validation and (strange := [move for move in plan.moves if move not in problem.game_moves]):
         # It may be a slip of the finger or another notation, and only a person can tell.
         place = plan.validation._place if plan.validation.code == "unknown-move" else None
         return unreadable(why_unknown(problem, strange[0]), place)

@@ -18,10 +18,10 @@ _NOTE_WORD = re.compile(
     r"|^\W*(?:start|goal|end|final|initial)(?: position| state| cell)?\W*$",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"[^:=]*?[^\W\d_][^:=]*?(?:[:=]|\b(?:is|are|was)\b:?)")
+_HEADING = re.compile(r"(?>[^:=]*?[^\W\d_])[^:=]*?(?:[:=]|\b(?:is|are|was)\b:?)")
 _STATISTIC = re.compile(
     r"\b(?:(?:with|an?|total|path|plan|solution|optimal|nodes|states|number|of)[ _]){0,4}"
-    r"(?:cost|length|time|steps|moves|pushes|expanded|explored|visited)(?: is| of)?[ \t]*[:=,]?[ \t]*"
+    r"(?:cost|length|time|steps|moves|pushes|expanded|explored|visited)(?: is| of)?[ \t]*+[:=,]?[ \t]*+"
     r"\d+(?:\.\d+)?(?: ?m?s| seconds| moves| steps)?(?=[ \t.]*(?:$|[)\]|]|[,;](?! *\d)|(?:cost|length|time)\b))",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -29,14 +29,14 @@ _ITEM = re.compile(
     r"[ \t]*((?:(?:step|move)[ \t]*|[(\[])?(\d{1,9})(?:[)\]:]|\.(?!\d))|[-*\u2022](?=[ \t]))", re.IGNORECASE
 )
 _ARROW = re.compile(
-    r"[-=]+>|\u21d2|\u27f6|(?<=[^\W\d_]|\)) *[>\u2192](?= *(?:[^\W\d_]|[(\[]))|(?<=\]) *\u2192"
+    r"(?<![-=])[-=]++>|\u21d2|\u27f6|(?<=[^\W\d_]|\)) *[>\u2192](?= *(?:[^\W\d_]|[(\[]))|(?<=\]) *\u2192"
 )
 _TIMES = re.compile(r"(?<=\d) ?[x\u00d7*]|[x\u00d7*](?= ?\d)")
 _EMPHASIS = re.compile(r"\*\*+|__+|^[ \t]*[=>]+", re.MULTILINE)
 _RUN = 4  # So many labels in a row are no word of a sentence.
 
 
-@dataclass(eq=False)
+@dataclass
 class Passage:
     """Lines that spell one plan."""
 
@@ -67,9 +67,8 @@ class Layout:
         lines = [self._line(*match.span()) for match in re.finditer(r"\S.*", self._text)]
         found = [passage for passage in self._passages(lines) if _has_steps(passage)]
         self.passages = [passage for passage in found if passage.headed] or found
-        for passage in found:
-            if passage not in self.passages:
-                self.doubt = self.doubt or passage.tokens[0]
+        if len(self.passages) < len(found):
+            self.doubt = self.doubt or next(passage.tokens[0] for passage in found if not passage.headed)
         for passage in self.passages:
             self._check_numbering(passage)
 

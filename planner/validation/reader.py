@@ -15,7 +15,7 @@ from planner.maps.syntax import span_at
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.validation.cells import Route, routes
+from planner.validation.cells import Route, as_arguments, routes
 from planner.validation.documents import plan_in_json
 from planner.validation.passages import Layout, Passage, blank
 from planner.validation.readings import Step, cells_in, move_readings, steps_of
@@ -41,7 +41,7 @@ class PlanReader:
 
     def __init__(self, problem: Problem, *, as_game: bool = False, start: State | None = None) -> None:
         self._problem, self._as_game, self._start = problem, as_game, start or problem.initial
-        self._spelling = Spelling(problem.domain.game_moves)
+        self._spelling = Spelling(problem)
         self._source = Source("", "")
 
     def read_labels(self, words: Iterable[str]) -> Plan:
@@ -57,11 +57,15 @@ class PlanReader:
         text = _COMMENT.sub(blank, source.text)
         if plan := self._plain(text):
             return plan
+        if "\0" in text:
+            return self._unreadable(
+                "it is not plain text; it may be a PDF, a picture or a word processor's file"
+            )
         if "{" not in spelling.characters and (held := plan_in_json(source, text)) is not None:
             return self.read(Source(source.name, held)) if isinstance(held, str) else self.read_labels(held)
         plan = self._in_layout(text, spelling)
         for initials in INITIALS if plan.validation.code == "unknown-move" else ():
-            other = self._in_layout(text, Spelling(spelling.moves, initials))
+            other = self._in_layout(text, Spelling(self._problem, initials))
             if other.validation or (other.validation.code != "unknown-move" and len(other.moves) > _WORD):
                 return other
         return plan
@@ -123,6 +127,9 @@ class PlanReader:
         strange = [token for token in tokens if token.kind == "unknown"]
         first, word = strange[0], text[strange[0].start : strange[0].end]
         one_case = word.isupper() or word.islower() or not spelling.joined
+        if self._problem.domain.moves_depend_on_map:  # Each puzzle's players have notations of their own.
+            whole = spelling.word.match(text, first.start)
+            return self._unreadable(why_unknown(self._problem, whole[0] if whole else word), first)
         if len(strange) > 1 or not word.isalpha() or not one_case or any(token.numbers for token in tokens):
             return self._unreadable(why_unknown(self._problem, word), first)
         slip = [Step((spelling.label(c) or c,), at, at + 1) for at, c in enumerate(word, first.start)]
@@ -133,6 +140,8 @@ class PlanReader:
 
     def _along(self, cells: list[Token]) -> Plan:
         problem = self._problem
+        if not problem.domain.has_agent:
+            return self._on_cells(cells)
         found = [
             (route, self._on_route(route)) for route in routes(problem, self._start, self._spelling, cells)
         ]
@@ -145,6 +154,19 @@ class PlanReader:
             return self._unreadable(reason, cells[0])
         assumed = route.notation != "(row, column)"
         return plan._replace(notes=(f"reading the cells as {route.notation}",) * assumed)
+
+    def _on_cells(self, cells: list[Token]) -> Plan:
+        """With no agent, a cell can only be a move's argument."""
+        plans = [
+            (self._judged(steps), notation)
+            for notation, steps in as_arguments(self._problem, self._spelling, cells)
+        ]
+        if not plans:
+            return self._unreadable(
+                "these are not cells that a move can name; write the moves' labels", cells[0]
+            )
+        plan, notation = max(plans, key=lambda pair: bool(pair[0].validation))
+        return plan._replace(notes=(f"reading the cells as {notation}",))
 
     def _on_route(self, route: Route) -> Plan:
         plan = self._judged(route.steps)

@@ -51,21 +51,22 @@ class Validation:
 def replay(
     problem: Problem, moves: Sequence[str], *, as_game: bool = False, start: State | None = None
 ) -> Validation:
-    domain = problem.domain
-    labels = domain.game_moves if as_game else domain.moves
+    labels = problem.game_moves if as_game else problem.moves
     known = next((index for index, move in enumerate(moves) if move not in labels), len(moves))
     run = _play if as_game else _follow
     state, cost, steps, refusal = run(problem, moves[:known], start or problem.initial)
     outcome = Validation(status="valid", length=len(moves), cost=problem.cost_value(cost))
-    failed, cell = replace(outcome, status="invalid"), divmod(state.here, problem.columns)
+    failed = replace(outcome, status="invalid")
+    cell = divmod(state.here, problem.columns) if problem.domain.has_agent else None
     if refusal:
-        reason = f"`{moves[steps]}` from {cell}: {refusal.reason}"
+        reason = f"`{moves[steps]}`{f' from {cell}' if cell else ''}: {refusal.reason}"
         return replace(failed, step=steps + 1, code="illegal-move", reason=reason, _rule=refusal.span)
     if known < len(moves):
         return replace(failed, step=known + 1, code="unknown-move", reason=why_unknown(problem, moves[known]))
     if not problem.interpreter.is_goal(state):
         unmet = unmet_goal(problem, state)
-        reason = f"the plan ends at {cell}, where the goal does not hold: {'; '.join(u.text for u in unmet)}"
+        reason = f"the plan ends {f'at {cell}, ' if cell else ''}where the goal does not hold: "
+        reason += "; ".join(part.text for part in unmet)
         return replace(failed, code="goal-not-reached", reason=reason, _rule=unmet[0].span)
     return outcome
 
@@ -100,12 +101,11 @@ def _play(problem: Problem, moves: Sequence[str], state: State) -> tuple[State, 
 
 
 def why_unknown(problem: Problem, word: str) -> str:
-    domain = problem.domain
-    if word in domain.game_moves:
+    if word in problem.game_moves:
         return f"`{word}` is a move only in a game; validate the plan as a game"
     shown = "".join(c if c.isprintable() else "?" for c in word[:40])
-    if len(domain.moves) <= _MOST_LABELS_LISTED:
-        hint = f"the moves are {listed(domain.moves, 'and')}"
+    if len(problem.moves) <= _MOST_LABELS_LISTED:
+        hint = f"the moves are {listed(problem.moves, 'and')}"
     else:
-        hint = did_you_mean(word, domain.moves, f"{domain.name} has no such label")
+        hint = did_you_mean(word, problem.moves, f"this map's labels are like `{next(iter(problem.moves))}`")
     return f"`{shown}` is not a move; {hint}"

@@ -28,7 +28,7 @@ def stored_solution(problem: Problem) -> Source:
 
 def names_a_file(argument: str, problem: Problem) -> bool:
     """Whether an argument is meant as a path. A misspelt path must not be graded as a bad plan."""
-    spelling = Spelling(problem.domain.game_moves)
+    spelling = Spelling(problem)
     spells_moves = all(map(spelling.labels, spelling.word.findall(argument)))
     if os.path.exists(argument):
         return not (spells_moves and os.path.isdir(argument))

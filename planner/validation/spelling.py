@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from typing import TypeAlias
 
 from planner.language.domain import Move
+from planner.language.tree import NONE, Type
+from planner.model.problem import Problem
 
 Choices: TypeAlias = tuple[str, ...]  # The labels that a word may mean. The state decides among several.
 
@@ -28,14 +31,17 @@ _ARROWS = {
 class Spelling:
     """With `initials`, one of `INITIALS`, those letters are read as the directions, in place of the labels."""
 
-    def __init__(self, moves: Mapping[str, Move], initials: str = "") -> None:
-        self.moves = moves
+    def __init__(self, problem: Problem, initials: str = "") -> None:
+        self._problem = problem
+        self.moves = moves = problem.game_moves
         self._initials = initials
         folded = {label.casefold(): label for label in moves}
         self._folded = folded if len(folded) == len(moves) else {}
         self.characters = frozenset("".join(moves))
         separators = "".join(c for c in _LIST_PUNCTUATION if c not in self.characters)
         self.word = re.compile(rf"[^\s{re.escape(separators)}]+")
+        parameters = [parameter for action in problem.domain.actions for parameter in action.parameters]
+        self.names_things = any(parameter.type.kind == "thing" for parameter in parameters)
         self.joined = all(len(label) == 1 for label in moves)  # Then labels need no separator.
 
     def label(self, written: str) -> str | None:
@@ -78,6 +84,15 @@ class Spelling:
         return dict(found)
 
     @cached_property
+    def by_cell(self) -> dict[int, Choices]:
+        """The moves that take a cell and nothing else."""
+        found: dict[int, Choices] = defaultdict(tuple)
+        for label, move in self.moves.items():
+            if [parameter.type.kind for parameter in move.action.parameters] == ["cell"]:
+                found[move.arguments[0]] += (label,)
+        return dict(found)
+
+    @cached_property
     def _names(self) -> dict[str, Choices]:
         names: dict[str, Choices] = defaultdict(tuple)
         last_words: dict[str, Choices] = defaultdict(tuple)  # As `left` for `turn_left`.
@@ -91,7 +106,21 @@ class Spelling:
                     names[word] += (label,)
                     if len(word) > 2:
                         names[_key(action) + word] += (label,)
+            elif any(parameter.type.kind == "thing" for parameter in move.action.parameters):
+                types = [parameter.type for parameter in move.action.parameters]
+                for words in product(*map(self._value_words, move.arguments, types)):
+                    names[_key("".join(words))] += (label,)  # As `A right 2`.
         return {**{word: labels for word, labels in last_words.items() if len(labels) == 1}, **names}
+
+    def _value_words(self, value: int, type: Type) -> list[str]:
+        if value == NONE and type.nullable:
+            return ["wait"]
+        if type.kind == "direction":
+            words = list(self._direction_words(type.values[value]))
+            return [*words, words[-1][0]] if type.values[value] in _ON_SCREEN else words
+        return [
+            self._problem.name_of(type, value) if type.kind == "thing" else self._problem.show(value, type)
+        ]
 
     def _direction_words(self, direction: str) -> Iterator[str]:
         compass = re.findall("north|south|east|west", direction)

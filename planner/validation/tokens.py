@@ -13,6 +13,7 @@ _NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| move
 _DECIMAL = re.compile(r"\d*\.?\d+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
+_PHRASE = re.compile(r"([^\s,;]+ \w+)( \w+)?( \w+)?")
 _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`")
 _FILLERS = frozenset(
     {
@@ -75,6 +76,8 @@ def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[s
     begins_word = start == 0 or not spelling.word.match(text, start - 1, start)
     if begins_word and (word := spelling.word.match(text, start, end)):
         yield from (label for label in (word[0], word[0].rstrip(".")) if label and spelling.labels(label))
+    if begins_word and spelling.names_things and (words := _PHRASE.match(text, start, end)):
+        yield from (text[start : words.end(n)] for n in (3, 2, 1) if words[n])
     if name := _TWO_WORDS.match(text, start, end):
         # `up-left` and `turn left` are one move, but `up left` and `N-E` are two.
         apart = name[2] == " " or len(name[1]) == 1

@@ -146,7 +146,7 @@ def test_any_encoding(tmp_path, encoding):
         (str([cell[::-1] for cell in cells_of(EXAMPLE_PLAN)]), "valid if its cells are (x, y)"),
         ("999999999R", "what this number means"),
         ("9(9(9(9(9(9(9(9(9(R)))))))))", "what this number means"),
-        ("%PDF-1.4 \x00\x01", "is not a move"),
+        ("%PDF-1.4 \x00\x01", "not plain text"),
     ],
     ids=lambda value: value[:20],
 )
