@@ -181,8 +181,12 @@ class _Shapes:
                 return not set(text) <= self.walls | self.floor
             spelled = set(self.strangers.findall(text)) <= self.signs and not text.replace(" ", "").isalnum()
             return self.has_start(rows) and (self._is_walled(rows[0]) or spelled)
-        if not self.walls or self.has_start(rows):
+        if not self.walls:
             return True
+        if self.has_start(rows):
+            return any(
+                self.walls.intersection(row.text) or not self.strangers.search(row.text) for row in rows
+            )
         filled = [row for row in rows if not set(row.text) <= self.walls | self.floor]
         framed = len({len(row.text) for row in rows}) == 1 and all(
             row.kind is Kind.PROSE and row.text.strip("".join(self.walls)).startswith(" ") for row in filled
