@@ -198,7 +198,8 @@ def _between_first_and_last_row(domain: Domain, lines: list[Line]) -> list[Line]
         opens_as_row = opening in domain.legend and not opening.isalnum()
         strange = line.kind is Kind.PROSE and (opens_as_row or not _WORD.search(line.text))
         mistyped = line.kind is not Kind.SPACES and len(strangers(domain).findall(line.text)) == 1
-        return len(line.text) == len(row.text) and (strange or mistyped or line.kind is Kind.SPACES)
+        alike = len(line.text) == len(row.text) and not (line.kind is Kind.PROSE and is_rule(row.text))
+        return alike and (strange or mistyped or line.kind is Kind.SPACES)
 
     while first and continues(lines[first - 1], lines[first]):
         first -= 1

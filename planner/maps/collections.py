@@ -149,7 +149,9 @@ class _Shapes:
             return False
         if self.walls:
             return self._is_walled(line) or len(above.text) == len(line.text) == len(below.text)
-        return not self.strangers.search(text[0] + text[-1])
+        return not self.strangers.search(text[0] + text[-1]) and (
+            self.ragged or len(line.text) == len(above.text)
+        )
 
     def _attached(self, block: list[Line], end: int, outwards: list[Line]) -> list[Line]:
         """The doubtful lines at one end of a board that are its rows. Past its outer wall, only floor is."""
