@@ -140,7 +140,7 @@ class Layout:
         if len(words) == 1 and text.isalpha() and any(other.count("moves") == 1 for other in near):
             return bool(_PLAN_WORD.fullmatch(text) or line.heading)  # One move a line.
         if self._spelling.joined and len(words) == 1:
-            return len(text) > 3 and 2 * sum(bool(self._spelling.label(c)) for c in text) < len(text)
+            return len(text) > 2 and 2 * sum(bool(self._spelling.label(c)) for c in text) < len(text)
         return len(text) > 3 and line.count("moves", "cell") < line.count("unknown")
 
     def _run_in(self, start: int, end: int) -> Token | None:

@@ -24,6 +24,7 @@ from planner.validation.spelling import INITIALS, Spelling
 from planner.validation.tokens import Token
 
 _COMMENT = re.compile(r"#.*|(?<!\S)//.*|\x1b\[[\d;]*m")  # Or a terminal's colour code.
+_NAME = re.compile("[A-Z][a-z]{2,}")
 _WORD = 4  # So few initials may be a word, such as `news`.
 _NUMBERS_HINT = "write counts as in `3R2D`, and number a list with `1.`, `2.` at the start of each line"
 
@@ -79,6 +80,16 @@ class PlanReader:
             return None
         moves = [label for word in words for label in labels[word] or ()]
         validation = self._replay(moves)
+        if (
+            not validation
+            and len(words) > 1
+            and _NAME.fullmatch(words[0])
+            and spelling.joined
+            and labels[words[0]] != [*words[0]]
+        ):
+            return self._unreadable(
+                f"the plan fails as it was read, but `{words[0]}` may be a name and not moves"
+            )
         if not validation.step:
             return Plan(moves, validation)
         places = re.finditer(spelling.word.pattern.removesuffix("+" * spelling.joined), text)

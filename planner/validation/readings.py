@@ -45,9 +45,11 @@ def cells_in(tokens: list[Token], text: str) -> list[Token] | None:
         return cells
     numbers = [token for token in _without_totals(tokens, text) if token.kind == "number"]
     pairs = list(zip(numbers[::2], numbers[1::2], strict=False))
-    if len(numbers) % 2 or any(
-        FRACTION in a.numbers + b.numbers or "\n" in text[a.end : b.start] for a, b in pairs
-    ):
+    gaps = [text[a.end : b.start] for a, b in pairwise(numbers)]
+    inner, outer = set(gaps[::2]), set(gaps[1::2])
+    # Evenly spaced numbers, as in `1, 1, 2, 2`, may be codes for moves.
+    paired = len(numbers) % 2 == 0 and inner.isdisjoint(outer) and not any("\n" in gap for gap in inner)
+    if not paired or any(FRACTION in token.numbers for token in numbers):
         return None
     return [Token("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 

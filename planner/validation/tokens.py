@@ -14,7 +14,7 @@ _DECIMAL = re.compile(r"\d*\.?\d+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
 _PHRASE = re.compile(r"([^\s,;]+ \w+)( \w+)?( \w+)?")
-_SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`")
+_SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`_=")
 _FILLERS = frozenset(
     {
         "go",
