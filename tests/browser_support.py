@@ -5,6 +5,7 @@ It is stopped after each file, because Playwright keeps an event loop running th
 
 import io
 import shutil
+from itertools import combinations
 
 import pytest
 from PIL import Image
@@ -17,6 +18,7 @@ OFFLINE = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+PHONES = [{"width": 390, "height": 720}, {"width": 844, "height": 390}, {"width": 740, "height": 360}]
 PATIENCE = 60_000  # Milliseconds.
 
 
@@ -69,3 +71,25 @@ def colour_of(tab, row, column, inset=0.5):
     x, y = point_in(tab, row, column, inset)
     shot = tab.screenshot(clip={"x": x, "y": y, "width": 1, "height": 1})
     return "#" + bytes(Image.open(io.BytesIO(shot)).convert("RGB").getpixel((0, 0))).hex()
+
+
+def is_in_view(tab, selector):
+    """Whether all of an element is on the screen, and inside each pane around it."""
+    return tab.locator(selector).evaluate(
+        """(node) => new Promise((answer) => {
+            new IntersectionObserver(([seen]) => answer(seen.intersectionRatio > 0.98)).observe(node);
+        })"""
+    )
+
+
+def assert_laid_out(tab, *needed):
+    """The page's areas lie apart, it does not scroll, and the `needed` elements can be seen."""
+    boxes = [box for part in tab.locator("body > :not(script)").all() if (box := part.bounding_box())]
+    for one, other in combinations(boxes, 2):
+        axes = (("x", "width"), ("y", "height"))
+        assert any(
+            one[at] + one[size] <= other[at] or other[at] + other[size] <= one[at] for at, size in axes
+        )
+    extent = tab.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
+    assert extent == [tab.viewport_size["width"], tab.viewport_size["height"]]
+    assert [selector for selector in needed if not is_in_view(tab, selector)] == []

@@ -39,7 +39,11 @@ def run(args: Namespace) -> int:
         from planner.render.terminal.console import story_text
 
         text = story_text(story, Console(color_system=None, force_terminal=False) if args.json else Console())
-        output.finish(args.json, fields | {"picture": text}, text)
+        output.stop_the_clock()
+        if args.json:
+            output.write_json(fields | {"picture": text})
+        else:
+            output.write_verbatim(text)
     else:
         content = WRITERS[_suffix(args.out)](story)
         output.stop_the_clock()
@@ -71,7 +75,7 @@ def _story(problem: Problem, args: Namespace) -> Story:
     if args.plan is not None:
         from planner.validation import read_plan
 
-        return plan_story(problem, read_plan(args.plan, problem.domain))
+        return plan_story(problem, read_plan(args.plan, problem))
     if args.no_plan:
         return plan_story(problem, None)
     from planner.search import solve, trace

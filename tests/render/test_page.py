@@ -1,8 +1,8 @@
 """The replay page, in headless Chromium."""
 
 import pytest
-from browser_support import colour_of
-from render_worlds import QUEST_PLAN, example, styled, world
+from browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
+from render_worlds import QUEST_PLAN, YARD, example, styled, world
 
 from planner import loads
 from planner.play.game import Game
@@ -20,6 +20,7 @@ pytestmark = pytest.mark.slow
 def visit(tab, tmp_path):
     def open_page(story):
         (tmp_path / "replay.html").write_text(to_html(story), encoding="utf-8")
+        tab.goto("about:blank")
         tab.goto((tmp_path / "replay.html").as_uri())
         return tab
 
@@ -49,14 +50,15 @@ def step(page):
 
 
 def variables(page):
-    return dict(line.split("\t") for line in page.inner_text("#variables").strip().split("\n"))
+    names, values = (page.locator(f"#variables {tag}").all_text_contents() for tag in ("dt", "dd"))
+    return dict(zip(names, values, strict=True))
 
 
-def played(problem, turns):
+def played(problem, turns, replanned=()):
     game = Game(problem)
     for turn in turns:
         game.play(*turn)
-    return game_story(problem, record_of(game))
+    return game_story(problem, record_of(game, replanned))
 
 
 def test_the_page_asks_for_nothing_else(page):
@@ -118,12 +120,98 @@ def test_keys(page):
     assert steps == [0, 1, 11, 19, 7, 34, 34, 0]
 
 
-def test_space_toggles_once_even_when_a_button_has_the_focus(page, tick):
+def test_space_presses_the_button_that_has_the_focus_and_otherwise_plays(page, tick):
+    page.keyboard.press(" ")
+    assert page.inner_text("#play") == "Pause"
+    page.click("#next")
+    page.keyboard.press(" ")
+    assert (step(page), page.inner_text("#play")) == (2, "Play")
+    page.click("#last")
+    page.keyboard.press(" ")
+    assert (step(page), page.inner_text("#play")) == (34, "Play")
     page.click("#play")
     page.keyboard.press(" ")
     assert page.inner_text("#play") == "Play"
-    page.keyboard.press(" ")
-    assert page.inner_text("#play") == "Pause"
+
+
+def test_back_returns_to_the_step_that_was_left(page):
+    page.click("#scrubber")
+    page.wait_for_url("**/*#step=17")
+    page.goto("about:blank")
+    page.go_back()
+    assert (step(page), page.input_value("#scrubber"), variables(page)["here"]) == (17, "17", "(5, 2)")
+
+
+def test_the_lists_follow_the_scrubber(visit, tmp_path):
+    page = visit(plan_story(world(tmp_path, YARD, "S" + "c.." * 40 + "X\n"), "R" * 121))
+    for at, number in ((104, 35), (14, 5)):  # Both lie between two events.
+        page.fill("#scrubber", str(at))
+        assert page.inner_text("#events .latest b") == str(number)
+        assert is_in_view(page, "#events .latest")
+        assert is_in_view(page, f"#entries div:has-text('(0, {at - 1}).coin')")
+
+
+def test_replans_are_listed_and_told(visit):
+    page = visit(played(loads("F....H\n..E...\n", domain="maze"), [("E", 9), ("E", 10)], replanned=[1]))
+    assert "1 replan" in page.inner_text("#caption")
+    page.click("#events button:has-text('replans')")
+    assert (step(page), page.inner_text("#summary")) == (2, "Replanned. Played E, cost 2")
+
+
+def test_the_last_step_says_whether_the_goal_is_reached(visit):
+    page = visit(plan_story(example("fellowship"), QUEST_PLAN))
+    assert page.inner_text("#ending") == ""
+    page.keyboard.press("End")
+    assert page.inner_text("#ending") == "Goal reached."
+    page = visit(plan_story(example("fellowship"), QUEST_PLAN[:19]))
+    page.keyboard.press("End")
+    assert "Goal not reached" in page.inner_text("#ending") and "member 2" in page.inner_text("#ending")
+    assert is_in_view(page, "#picture .missing")
+
+
+def test_a_refused_move_is_called_so_and_its_cell_is_marked(visit, tmp_path):
+    page = visit(plan_story(world(tmp_path, YARD, "S.X\n.#.\n"), "RD"))
+    page.keyboard.press("End")
+    assert page.inner_text("#summary") == "D is refused, cost 1"
+    mark = page.locator("circle.refused").bounding_box()
+    middle = [mark["x"] + mark["width"] / 2, mark["y"] + mark["height"] / 2]
+    assert middle == pytest.approx(point_in(page, 1, 1), abs=1)
+
+
+@pytest.mark.parametrize("size", PHONES, ids=str)
+def test_on_a_phone_nothing_covers_anything(visit, tab, size):
+    tab.set_viewport_size(size)
+    page = visit(plan_story(example("fellowship"), "DDDR"))
+    page.tap("#last")
+    assert_laid_out(page, "#note", "#first", "#speed", "#scrubber", "#legend li:first-child")
+    (left, top), (right, bottom) = point_in(page, 0, 0, 0), point_in(page, 7, 7, 1)
+    assert min(left, top) > 0 and right < size["width"] and bottom < size["height"]
+    assert bottom - top > 8 * 28
+    assert page.locator("#legend span").first.bounding_box()["height"] >= 14
+
+
+def test_a_large_map_zooms_and_follows_and_no_badge_hides_the_agent(visit, tmp_path):
+    rows = ["S" + "c" * 97 + ".X", *["." * 100] * 99]
+    page = visit(plan_story(world(tmp_path, YARD, "\n".join(rows)), "R" * 99))
+
+    def cell_width():
+        return point_in(page, 0, 1)[0] - point_in(page, 0, 0)[0]
+
+    whole = cell_width()
+    assert page.locator("#ring .ring").bounding_box()["width"] > 20
+    page.click("#follow")
+    page.fill("#scrubber", "70")
+    assert whole < 10 < 25 < cell_width()
+    assert {colour_of(page, 0, 70, inset) for inset in (0.35, 0.5, 0.65)} == {colours.AGENT}
+    x, y = point_in(page, 5, 70)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 90, y)
+    page.mouse.up()
+    assert point_in(page, 5, 70)[0] == pytest.approx(x + 90, abs=1)
+    assert page.get_attribute("#follow", "aria-pressed") == "false"
+    page.click("#fit")
+    assert cell_width() == pytest.approx(whole)
 
 
 def test_the_fog_lifts_as_the_agent_looks(visit):
@@ -135,9 +223,9 @@ def test_the_fog_lifts_as_the_agent_looks(visit):
 
 def test_a_hidden_wall_darkens_when_it_is_found(visit):
     page = visit(played(loads("S|T\n", domain="forest"), [("R",)]))
-    assert not colours.is_dark(colour_of(page, 0, 1))
+    assert not colours.is_dark(colour_of(page, 0, 1, 0.12))
     page.keyboard.press("End")
-    assert colours.is_dark(colour_of(page, 0, 1)) and page.inner_text("#note") == "a wall is in the way"
+    assert colours.is_dark(colour_of(page, 0, 1, 0.12)) and page.inner_text("#note") == "a wall is in the way"
 
 
 def test_the_opponent_moves(visit):

@@ -1,63 +1,118 @@
-"""Writes the replay page: one HTML file that needs nothing else."""
+"""The replay page: what it says at each step of a plan or a game."""
 
-import json
-from html import escape
-from importlib.resources import files
-from string import Template
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, TypeAlias
 
-from planner.language.tree import Variable
+from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.render.compose import for_page
 from planner.render.events import changes_between, events_of
+from planner.render.page.document import board_data, standalone
+from planner.render.page.moves import aim_of, travel, tried_point
 from planner.render.story import Story, cost_text
 from planner.render.style.looks import printable
-from planner.render.svg import to_timed_svg
+from planner.validation.goal import unmet_goal
 
-_MOST_ITEMS_LISTED = 8  # Of an indexed variable. With more, a row appears only once its value changes.
+Histories: TypeAlias = dict[
+    str, list[tuple[int, str]]
+]  # By name, each value with the step that it begins at.
+
+_MOST_ITEMS_LISTED = 8  # Of an indexed variable. With more, only those that change are listed.
+_MOST_MARKED = 2000
 
 
 def to_html(story: Story) -> str:
-    scene, _ = for_page(story)
-    data = {
-        "noun": "turn" if story.is_game else "move",
-        "moves": [printable(frame.move or "") for frame in story.frames],
-        "costs": [cost_text(story.problem, frame.cost) for frame in story.frames],
-        "notes": [printable(frame.note) for frame in story.frames],
-        "variables": _variables(story),
+    return standalone(story.title, printable(story.caption), replay_data(story))
+
+
+def replay_data(story: Story) -> dict[str, Any]:
+    """What `Replay` takes."""
+    scalars, entries = _variables(story)
+    return board_data(*for_page(story)) | {
+        "noun": "Turn" if story.is_game else "Move",
+        "summaries": list(_summaries(story)),
+        "notes": {step: printable(frame.note) for step, frame in enumerate(story.frames) if frame.note},
+        "tried": dict(_tried(story)),
+        "focus": list(_focus(story)),
+        "ending": _ending(story),
         "events": [[event.last, event.when, event.text, event.failed] for event in events_of(story)],
-        "tracks": [[[round(part, 1) for part in pose] for pose in track] for track in scene.tracks],
+        "scalars": list(scalars.items()),
+        "entries": list(entries.items()),
     }
-    assets = files(__package__)
-    return Template(assets.joinpath("page.html").read_text("utf-8")).substitute(
-        title=escape(story.title),
-        caption=escape(printable(story.caption)),
-        picture=to_timed_svg(scene),
-        # With no `<` left, no text of the user's can end the script element.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        style=assets.joinpath("page.css").read_text("utf-8"),
-        script=assets.joinpath("page.js").read_text("utf-8"),
-    )
 
 
-def _variables(story: Story) -> list[tuple[str, list[tuple[int, str]]]]:
-    """Each variable's name, and its value at each step at which that changes."""
+def _summaries(story: Story) -> Iterator[str]:
+    yield "At the start, cost 0"
+    replanned = set(story.replanned)
+    for turn, frame in enumerate(story.frames[1:]):
+        move = printable(frame.move or "")
+        said = f"{move} is refused" if frame.note else f"Played {move}"
+        yield f"{'Replanned. ' * (turn in replanned)}{said}, cost {cost_text(story.problem, frame.cost)}"
+
+
+def _tried(story: Story) -> Iterator[tuple[int, tuple[float, float] | None]]:
+    problem = story.problem
+    for step, (before, after) in enumerate(pairwise(story.frames), 1):
+        if after.note and (move := problem.game_moves.get(after.move or "")):
+            yield step, tried_point(problem, aim_of(problem, before.state, move))
+
+
+def _focus(story: Story) -> Iterator[int | None]:
+    """The cell that the camera follows: that of whatever the last move moved."""
+    problem, cell = story.problem, story.frames[0].state.here
+    yield None if cell == NONE else cell
+    for before, after in pairwise(story.frames):
+        if after.state.here != before.state.here:
+            cell = after.state.here
+        elif move := problem.game_moves.get(after.move or ""):
+            aim = aim_of(problem, before.state, move)
+            cell = (travel(problem, aim, before.state, after.state) or aim.subject or (cell,))[-1]
+        yield None if cell == NONE else cell
+
+
+def _ending(story: Story) -> dict[str, Any] | None:
+    """What the last step says of the goal. There is nothing to say without a plan or a game."""
+    if story.status is None or (not story.steps and story.status in ("unsolvable", "gave-up")):
+        return None
+    unmet = [] if story.status == "won" else unmet_goal(story.problem, story.frames[-1].state)
+    if story.status == "lost":
+        return {"reached": False, "text": "The game is lost.", "cells": []}
+    if not unmet and story.status == "invalid":
+        return {"reached": False, "text": "The goal was reached before this move.", "cells": []}
+    if not unmet:
+        return {"reached": True, "text": "Goal reached.", "cells": []}
+    text = "\n".join(["Goal not reached:", *(printable(part.text) for part in unmet)])
+    return {"reached": False, "text": text, "cells": [c for part in unmet for c in part.cells][:_MOST_MARKED]}
+
+
+def _variables(story: Story) -> tuple[Histories, Histories]:
+    """The variables with no index, and the entries of those with one."""
     problem, first = story.problem, story.frames[0]
-    rows: dict[str, list[tuple[int, str]]] = {}
+    scalars: Histories = {}
+    entries: Histories = {}
+
+    def history(variable: Variable, key: int) -> list[tuple[int, str]]:
+        start = problem.show(problem.value(first.state, variable, key), variable.type)
+        return (entries if variable.index else scalars).setdefault(
+            _name(problem, variable, key), [(0, start)]
+        )
+
     for variable in problem.domain.tables:
-        keys = problem.extent(variable.index) if variable.index else range(1)
-        if variable in problem.domain.scalars or (variable.changes and len(keys) <= _MOST_ITEMS_LISTED):
+        if variable.hidden or (variable is problem.domain.here and not problem.domain.has_agent):
+            continue
+        keys = problem.keys(variable)
+        if variable.index is None or (variable.changes and len(keys) <= _MOST_ITEMS_LISTED):
             for key in keys:
-                value = problem.value(first.state, variable, key)
-                rows[_name(problem, variable, key)] = [(0, problem.show(value, variable.type))]
+                history(variable, key)
     opponent = problem.domain.game.opponent
     for step, (before, after) in enumerate(zip([first, *story.frames], story.frames, strict=False)):
         for variable, key, _, new in changes_between(problem, before.state, after.state):
-            rows.setdefault(_name(problem, variable, key), []).append(
-                (step, problem.show(new, variable.type))
-            )
+            if not variable.hidden:
+                history(variable, key).append((step, problem.show(new, variable.type)))
         if opponent and after.opponent is not None and (not step or after.opponent != before.opponent):
-            rows.setdefault(opponent.name, []).append((step, problem.show(after.opponent, opponent.type)))
-    return list(rows.items())
+            scalars.setdefault(opponent.name, []).append((step, problem.show(after.opponent, opponent.type)))
+    return scalars, entries
 
 
 def _name(problem: Problem, variable: Variable, key: int) -> str:

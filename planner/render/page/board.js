@@ -1,0 +1,161 @@
+// Shows a scene at any step, and turns the pointer into cells. It knows no rules.
+
+const SMALL_CELL = 16; // Pixels. Below this, a ring points out where the action is.
+
+class Board {
+  camera = new Camera();
+  // An object with `press(point)`, which says whether it takes the gesture, `drag(point)` and `release(point)`.
+  tool = null;
+  onHover = () => {};
+  onView = () => {};
+  #pointers = new Map();
+  #held = null; // The tool that has the present gesture.
+
+  constructor() {
+    const picture = $("picture");
+    this.camera.onChange = () => {
+      this.#ring();
+      this.onView();
+    };
+    picture.addEventListener("pointerdown", (event) => this.#press(event));
+    picture.addEventListener("pointermove", (event) => this.#move(event));
+    picture.addEventListener("pointerup", (event) => this.#release(event));
+    picture.addEventListener("pointercancel", (event) => this.#release(event));
+    picture.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#hover(null));
+    picture.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    const keys = { z: () => this.camera.zoomIn(), x: () => $("zoom-out").click(), f: () => $("follow").click() };
+    onKeys((key) => !this.keysTaken && Object.hasOwn(keys, key) && keys[key]);
+  }
+
+  // The picture and the icons are markup that the planner wrote, with the user's text escaped.
+  load({ picture, grid, tracks, legend }) {
+    if (picture) $("picture").innerHTML = picture;
+    this.svg = $("picture").querySelector("svg");
+    this.svg.querySelector("title").remove(); // Or it would pop up over every cell.
+    this.grid = grid;
+    this.tracks = tracks;
+    this.step = this.focus = null;
+    this.timed = [...this.svg.querySelectorAll("[data-first], [data-last]")].map((node) => ({
+      node,
+      first: Number(node.dataset.first ?? 0),
+      last: Number(node.dataset.last ?? Infinity),
+    }));
+    this.tracked = [...this.svg.querySelectorAll("[data-track]")];
+    this.layers = new Map();
+    $("legend").replaceChildren();
+    for (const [name, icon] of legend) {
+      const entry = add($("legend"), "li");
+      entry.innerHTML = icon;
+      add(entry, "span", name);
+    }
+    this.camera.attach(this.svg, grid);
+  }
+
+  show(step, focus) {
+    $("picture").classList.toggle("gliding", this.step !== null && Math.abs(step - this.step) === 1);
+    this.step = step;
+    for (const entry of this.timed) {
+      const shown = entry.first <= step && step <= entry.last;
+      if (shown !== entry.shown) entry.node.style.display = (entry.shown = shown) ? "" : "none";
+    }
+    for (const node of this.tracked) {
+      const [x, y, degrees] = this.tracks[node.dataset.track][step];
+      node.style.transform = `translate(${x}px, ${y}px) rotate(${degrees}deg)`;
+    }
+    this.focus = focus;
+    this.camera.track(focus === null ? null : this.centreOf(focus));
+  }
+
+  // An emptied group to draw in, whose unit is a cell. It lies on top, or else just under `below`.
+  layer(name, below = null) {
+    if (!this.layers.has(name)) {
+      const { corner, size } = this.grid;
+      const group = addShape(this.svg, "g", { id: name, transform: `translate(${corner}) scale(${size})` });
+      this.layers.set(name, this.svg.insertBefore(group, below));
+    }
+    this.layers.get(name).replaceChildren();
+    return this.layers.get(name);
+  }
+
+  outline(layer, cells, kind) {
+    if (!cells.length) return;
+    const squares = cells.map((cell) => `M${this.cornerOf(cell)}m.06,.06h.88v.88h-.88z`);
+    addShape(layer, "path", { d: squares.join(""), class: kind });
+  }
+
+  cross(layer, [x, y]) {
+    addShape(layer, "circle", { cx: x, cy: y, r: 0.3, class: "refused" });
+    addShape(layer, "path", { d: `M${x - 0.13},${y - 0.13}l.26,.26m0,-.26l-.26,.26`, class: "refused" });
+  }
+
+  cornerOf(cell) {
+    return [cell % this.grid.columns, Math.floor(cell / this.grid.columns)];
+  }
+
+  centreOf(cell) {
+    return this.cornerOf(cell).map((at) => at + 0.5);
+  }
+
+  cellAt([x, y]) {
+    const { rows, columns } = this.grid;
+    return x < 0 || y < 0 || x >= columns || y >= rows ? null : Math.floor(y) * columns + Math.floor(x);
+  }
+
+  nameOf(cell) {
+    return `(${this.cornerOf(cell).reverse().join(", ")})`;
+  }
+
+  #ring() {
+    const layer = this.layer("ring");
+    if (this.focus === null || this.camera.cellPixels >= SMALL_CELL) return;
+    const [cx, cy] = this.centreOf(this.focus);
+    for (const kind of ["edge", "ring"]) addShape(layer, "circle", { cx, cy, r: 14 / this.camera.cellPixels, class: kind });
+  }
+
+  #hover(point) {
+    const cell = point && this.cellAt(point);
+    $("pointed").textContent = cell === null ? "" : this.nameOf(cell);
+    this.onHover(cell, point);
+  }
+
+  #press(event) {
+    if (!this.svg || event.button === 2) return;
+    $("picture").setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    const point = this.camera.pointOf(event);
+    this.#held?.release(null); // A second finger turns the gesture into a pinch.
+    const alone = this.#pointers.size === 1 && event.button === 0 && !event.shiftKey;
+    this.#held = alone && this.tool?.press(point) ? this.tool : null;
+    this.#hover(point);
+  }
+
+  #move(event) {
+    if (!this.svg) return;
+    const [before, now] = [this.#pointers.get(event.pointerId), [event.clientX, event.clientY]];
+    const point = this.camera.pointOf(event);
+    if (!before || this.#held) this.#hover(point);
+    if (!before) return;
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    this.#pointers.set(event.pointerId, now);
+    if (this.#held) return this.#held.drag(point);
+    this.camera.panBy(now.map((at, axis) => (at - before[axis]) / this.#pointers.size));
+    if (other) {
+      const [from, to] = [before, now].map(([x, y]) => Math.max(1, Math.hypot(x - other[0], y - other[1])));
+      const between = { clientX: (now[0] + other[0]) / 2, clientY: (now[1] + other[1]) / 2 };
+      this.camera.zoomBy(to / from, this.camera.pointOf(between));
+    }
+  }
+
+  #release(event) {
+    this.#pointers.delete(event.pointerId);
+    this.#held?.release(event.type === "pointerup" ? this.camera.pointOf(event) : null);
+    this.#held = null;
+  }
+
+  #wheel(event) {
+    if (!this.svg) return;
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 16 : 1);
+    this.camera.zoomBy(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), this.camera.pointOf(event));
+  }
+}
