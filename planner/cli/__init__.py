@@ -25,6 +25,7 @@ COMMANDS = {
     "play": "play turn by turn, knowing only what the rules let the agent see",
     "serve": "run the game as a server for anyone's agent",
     "show": "draw a map with a plan or a recorded game",
+    "studio": "edit a world in the browser, play it, and watch the search",
     "batch": "solve many maps, levels or queries, one JSON line each",
     "domains": "list the bundled domains, or print one's rules",
 }

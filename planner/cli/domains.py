@@ -35,6 +35,4 @@ def _fields(domain: Domain) -> dict[str, Any]:
             break
         comment.append(line.lstrip("# "))
     sentence, stop, _ = f"{' '.join(comment)} ".partition(". ")
-    # Where the labels depend on the map, the action's name stands for them.
-    moves = [label for a in domain.actions if not a.games_only for label in a.labels or [a.name]]
-    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": moves}
+    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": list(domain.moves)}

@@ -6,8 +6,9 @@ import warnings
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
 from planner.maps.formats import Bitmap
-from planner.maps.map import Map
-from planner.maps.obstacles import lay_walls
+from planner.maps.legend import fixed_default
+from planner.maps.map import Map, new_table
+from planner.maps.obstacles import obstacle
 from planner.maps.size import MAX_CELLS, too_large
 
 _DARK, _LIGHT = b"#", b"."
@@ -43,3 +44,16 @@ def read_bitmap(domain: Domain, source: Bitmap) -> Map:
     result = Map(domain, rows, len(cells) // rows, Span(source, 1))
     lay_walls(result, cells.translate(bytes.maketrans(_DARK + _LIGHT, b"\1\0")))
     return result
+
+
+def lay_walls(map: Map, walls: bytes) -> None:
+    """`walls` has a byte for each cell, which is 1 for a wall."""
+    found = obstacle(map.domain)
+    if found is None:
+        hint = "its rules would need the line `cell wall: bool`"
+        raise InputError(f"{map.domain.name} has no walls", map.span, hint=hint)
+    name, wall = found
+    free = fixed_default(map.domain.fields[name])
+    if free is None or free == wall:
+        free = int(wall == 0)
+    map.layers[name] = new_table([wall if cell else free for cell in walls])

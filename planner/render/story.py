@@ -49,7 +49,7 @@ def plan_story(problem: Problem, moves: Sequence[str] | None, start: State | Non
         return Story(problem, told, f"{problem.rows} by {problem.columns}")
     for label in moves:
         last = told[-1]
-        known = label in problem.domain.moves
+        known = label in problem.moves
         step = problem.interpreter.apply(last.state, label) if known else Refusal("it is not a move", None)
         if isinstance(step, Refusal):
             told.append(last._replace(move=label[:20], note=step.reason))

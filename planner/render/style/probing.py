@@ -38,7 +38,7 @@ def nature_of(problem: Problem, text: str, codes: Iterable[str]) -> Nature:
 
 def direction_of(problem: Problem, label: str | None) -> int:
     """The direction that a move names, or `NONE`."""
-    move = problem.domain.game_moves.get(label or "")
+    move = problem.game_moves.get(label or "")
     arguments = zip(move.action.parameters, move.arguments, strict=True) if move else ()
     return next((value for parameter, value in arguments if parameter.type.kind == "direction"), NONE)
 
@@ -48,7 +48,7 @@ def _entered(problem: Problem, cell: int, outward: int) -> Nature | None:
     inward = (outward + len(domain.offsets) // 2) % len(domain.offsets)
     pairs = zip(domain.scalars[1:], problem.initial.scalars[1:], strict=True)
     scalars = (source, *(inward if v.type.kind == "direction" else value for v, value in pairs))
-    outcomes = {label: problem.interpreter.apply(State(scalars, {}), label) for label in domain.moves}
+    outcomes = {label: problem.interpreter.apply(State(scalars, {}), label) for label in problem.moves}
     for label, after in ((label, step.state) for label, step in outcomes.items() if isinstance(step, Step)):
         # A move towards the cell may slide over it, or be thrown elsewhere by it.
         if after.here == cell or (after.here != source and direction_of(problem, label) == inward):

@@ -1,0 +1,50 @@
+"""`planner studio`: edit a world in the browser, play it, and watch the search."""
+
+import asyncio
+import subprocess
+import sys
+import webbrowser
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options, output
+from planner.cli.serve import port
+from planner.studio.server import serve
+from planner.studio.workers import Allowance
+from planner.studio.world import open_world
+
+TIME_LIMIT = 60.0  # So that a forgotten tab does not search until the memory is full.
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("map", metavar="FILE", help="a map, or a file with rules and a map")
+    options.add_reading_options(parser)
+    parser.add_argument(
+        "--port", type=port, default=0, metavar="N", help="listen here (default: any free port)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    options.add_json_option(parser)
+    options.add_limit_options(parser, each="search", expanded=False)
+
+
+def run(args: Namespace) -> int:
+    opened = open_world(args.map, **options.reading_options(args))
+
+    def ready(address: str) -> None:
+        if args.json:
+            output.write_json({"address": address})
+        else:
+            output.write(address)
+        output.flush()
+        output.note("the studio is running; Ctrl-C stops it")
+        if not args.no_browser:
+            _open_browser(address)
+
+    allowance = Allowance(args.time_limit or TIME_LIMIT, args.memory_limit)
+    asyncio.run(serve(opened, args.port, allowance, ready))
+    return output.Exit.OK
+
+
+def _open_browser(address: str) -> None:
+    """In another process, since `webbrowser` waits for some browsers to close, and they wait for the page."""
+    command = [sys.executable, "-m", webbrowser.__name__, "-t", address]
+    subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True)

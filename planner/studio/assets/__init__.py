@@ -1,0 +1,1 @@
+"""The markup, style and scripts that the studio adds to the replay page."""

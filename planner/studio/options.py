@@ -1,0 +1,72 @@
+"""The moves of a state, each with where it starts, which way it goes and where it lands."""
+
+import math
+from functools import cached_property
+
+from planner.language.tree import NONE
+from planner.model.interpreter import Refusal, Step
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.render.page.moves import aim_of, heading, travel
+
+SAME_WAY = math.radians(46)  # The widest angle between two directions that count as one.
+
+
+class Option:
+    """One move in one state. It is only tried when that is needed."""
+
+    def __init__(self, problem: Problem, state: State, label: str) -> None:
+        self.problem, self.state, self.label = problem, state, label
+        self.move = problem.moves[label]
+        self.aim = aim_of(problem, state, self.move)
+
+    @cached_property
+    def outcome(self) -> Step | Refusal:
+        return self.problem.interpreter.apply(self.state, self.label)
+
+    @property
+    def applies(self) -> bool:
+        return isinstance(self.outcome, Step)
+
+    @cached_property
+    def travel(self) -> tuple[int, int] | None:
+        step = self.outcome
+        return travel(self.problem, self.aim, self.state, step.state) if isinstance(step, Step) else None
+
+    @property
+    def offset(self) -> tuple[int, int] | None:
+        """The rows and columns that it goes, or would go. A move that only turns goes the way that it turns."""
+        problem, direction = self.problem, self.aim.direction
+        gone = self.travel and between(problem, *self.travel)
+        if direction != NONE:
+            way = problem.domain.offsets[direction]
+            return gone if gone and angle(gone, way) < SAME_WAY else way  # Not so after a teleport.
+        return gone or (problem.domain.offsets[self.turns_to] if self.turns_to != NONE else None)
+
+    @property
+    def turns_to(self) -> int:
+        after = heading(self.problem, self.outcome.state) if isinstance(self.outcome, Step) else NONE
+        return NONE if self.travel or after == heading(self.problem, self.state) else after
+
+    @property
+    def landing(self) -> list[int]:
+        """The cells on which a tap means this move, once its subject is chosen."""
+        if self.aim.target != NONE:
+            return [self.aim.target]
+        if not self.travel:
+            return []
+        source, target = self.travel
+        return [
+            c + target - source
+            for c in self.aim.subject or (source,)
+            if c + target - source not in self.aim.subject
+        ]
+
+
+def between(problem: Problem, source: int, target: int) -> tuple[int, int]:
+    (row, column), (to_row, to_column) = divmod(source, problem.columns), divmod(target, problem.columns)
+    return to_row - row, to_column - column
+
+
+def angle(one: tuple[int, int], other: tuple[int, int]) -> float:
+    return abs(math.remainder(math.atan2(*one) - math.atan2(*other), math.tau))

@@ -1,0 +1,31 @@
+"""The studio's page: the replay page, with the parts in `assets` added."""
+
+import re
+from importlib.resources import files
+from typing import Any
+
+from planner.language.grammars import grammar_text
+from planner.render.page import document
+from planner.search import SEARCHES
+
+_PARTS = ("toolbar", "tools", "status", "panels")
+_SCRIPTS = ("connection", "drafts", "editor", "edit", "play", "watch", "main")
+
+
+def html() -> str:
+    parts = {name: _asset(f"{name}.html") for name in _PARTS}
+    return document.page("Studio", '<script src="studio.js"></script>', _asset("studio.css"), **parts)
+
+
+def script() -> str:
+    return "\n".join([document.shared_script(), *(_asset(f"{name}.js") for name in _SCRIPTS)])
+
+
+def settings() -> dict[str, Any]:
+    """What the page would otherwise have to know about the planner."""
+    keywords = sorted(set(re.findall(r'"([a-z]{2,})"', grammar_text("rules"))))
+    return {"searches": SEARCHES, "keywords": keywords}
+
+
+def _asset(name: str) -> str:
+    return files("planner.studio.assets").joinpath(name).read_text("utf-8")

@@ -1,0 +1,177 @@
+"""Finds the move that a key, a tap or a drag means, from what the rules' moves name and do."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from planner.language.tree import NONE
+from planner.model.interpreter import Refusal, Step
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.render.page.moves import tried_point
+from planner.studio.options import SAME_WAY, Option, angle, between
+
+_FEW_MOVES = 16  # So few that each gets a button, even while it does not apply.
+_MOST_BUTTONS = 300
+_ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
+
+
+class Choice(NamedTuple):
+    """The moves that a gesture may mean, the likeliest first, and the cell that is then selected."""
+
+    options: Sequence[Option] = ()
+    selected: int | None = None
+
+
+class Position:
+    """A state, and the cell of the thing that the player has selected in it."""
+
+    def __init__(self, problem: Problem, state: State, selected: int | None) -> None:
+        self.problem, self.state, self.selected = problem, state, selected
+        self.options = [Option(problem, state, label) for label in problem.moves]
+
+    def of_cell(self, cell: int | None) -> list[Option]:
+        return [option for option in self.options if not option.aim.is_agents and cell in option.aim.subject]
+
+    @cached_property
+    def at_hand(self) -> list[Option]:
+        """The moves of what is selected, or else those that need no selection."""
+        own = self.of_cell(self.selected) or [option for option in self.options if option.aim.is_agents]
+        return own or [option for option in self.options if self.is_steered and option.applies]
+
+    @cached_property
+    def is_steered(self) -> bool:
+        """Whether a direction alone says what to move, as with sliding tiles, or movers that take turns."""
+        directions = (o.aim.direction for o in self.options if o.aim.direction != NONE and o.applies)
+        found = list(islice(directions, len(self.problem.domain.offsets) + 1))
+        return len(set(found)) == len(found) > 0
+
+    def after(self, option: Option) -> "Position":
+        """What has moved stays selected, if the next move may need a selection."""
+        assert isinstance(option.outcome, Step)
+        position = Position(self.problem, option.outcome.state, None)
+        if not (option.aim.is_agents or position.is_steered):
+            position.selected = (option.travel or option.aim.subject)[-1]
+        return position
+
+    def choose(self, gesture: Mapping[str, Any]) -> Choice:
+        match gesture:
+            case {"label": label}:
+                return Choice([option for option in self.options if option.label == label], self.selected)
+            case {"tap": cell}:
+                return self._tap(cell)
+            case {"drag": [source, target]}:
+                own = self.of_cell(source)
+                named = [option for option in own if option.aim.target == target]
+                way = between(self.problem, source, target)
+                return Choice(named or _towards(own or self.at_hand, way), source if own else self.selected)
+            case {"key": key}:
+                return self._key(key)
+        return Choice((), self.selected)
+
+    def offer(self) -> dict[str, Any]:
+        """What the page shows: a button for each move, the selection, and where it can go."""
+        own = self.of_cell(self.selected)
+        if len(self.options) <= _FEW_MOVES:
+            listed = self.options
+        else:
+            listed = list(islice((option for option in own or self.options if option.applies), _MOST_BUTTONS))
+        return {
+            "buttons": [(option.label, option.applies) for option in listed],
+            "selection": own[0].aim.subject if own else (),
+            "landings": sorted({cell for option in own if option.applies for cell in option.landing}),
+        }
+
+    def refusal(self, options: Sequence[Option]) -> dict[str, Any]:
+        """Why none of the moves that were meant applies. Several actions may each have a reason."""
+        reasons: dict[str, tuple[str, Refusal]] = {}
+        for option in options:
+            if isinstance(option.outcome, Refusal):
+                reasons.setdefault(option.move.action.name, (option.label, option.outcome))
+        lines = [
+            f"{label} {'would lose' if refusal.lost else 'is refused'}: {refusal.reason}"
+            for label, refusal in reasons.values()
+        ]
+        return {"text": "\n".join(lines), "point": tried_point(self.problem, options[0].aim)}
+
+    def _tap(self, cell: int) -> Choice:
+        own = self.of_cell(cell)
+        landing = [option for option in self.at_hand if option.applies and cell in option.landing]
+        if landing and not (own and landing[0].aim.is_agents):
+            return Choice(sorted(landing, key=lambda option: math.hypot(*option.offset or ())), self.selected)
+        if len(own) == 1 and own[0].aim.direction == NONE:
+            return Choice(own, cell)
+        if own:
+            possible, again = (
+                [option for option in own if option.applies],
+                self.selected in own[0].aim.subject,
+            )
+            if len(possible) == 1 and (again or self.is_steered):
+                return Choice(possible, cell)
+            return Choice((), None if again else cell)
+        origins = (option.aim.subject or option.travel for option in self.at_hand)
+        origin = next(filter(None, origins), (cell,))[0]
+        return Choice(_towards(self.at_hand, between(self.problem, origin, cell)), self.selected)
+
+    def _key(self, key: str) -> Choice:
+        if key in _ARROWS:
+            if any(option.offset for option in self.at_hand):
+                return Choice(_towards(self.at_hand, _ARROWS[key]), self.selected)
+            if self.selected is None:
+                return self._select_next(1)
+            (row, column), (down, across) = divmod(self.selected, self.problem.columns), _ARROWS[key]
+            cell = self.problem.cell_at(row + down, column + across)
+            return Choice((), self.selected if cell == NONE else cell)
+        if key in ("[", "]"):
+            return self._select_next(1 if key == "]" else -1)
+        if key == "Enter" and self.selected is not None:
+            return self._tap(self.selected)
+        typed = [option for text in (key, key.swapcase()) for option in self.options if option.label == text]
+        if not typed and (cells := self._named(key) or self._named(key.swapcase())):
+            return Choice((), cells[0])
+        return Choice(typed, None if key == "Escape" else self.selected)
+
+    def _named(self, name: str) -> list[int]:
+        for thing in self.problem.domain.things.values():
+            for number in self.problem.extent(thing.type):
+                if self.problem.name_of(thing.type, number) == name:
+                    return self.problem.cells_of(self.state, thing.type, number)
+        return []
+
+    def _select_next(self, way: int) -> Choice:
+        """Goes through what can move, in reading order."""
+        movable = sorted({o.aim.subject for o in self.options if not o.aim.is_agents and o.applies})[::way]
+        now = next((n for n, cells in enumerate(movable) if self.selected in cells), -1)
+        return Choice((), movable[(now + 1) % len(movable)][0] if movable else None)
+
+
+def extended(problem: Problem, moves: Sequence[str], option: Option) -> list[str]:
+    """The moves with one more. If it goes on with a slide that the rules can make in one move, they are joined."""
+    last = problem.moves[moves[-1]] if moves else None
+    if last and last.action is option.move.action and isinstance(option.outcome, Step):
+        parameters = last.action.parameters
+        fixed = [n for n, parameter in enumerate(parameters) if not parameter.type.numeric]
+        if len(fixed) < len(parameters) and all(last.arguments[n] == option.move.arguments[n] for n in fixed):
+            before = problem.interpreter.replay(moves[:-1]).state
+            assert before
+            apart = problem.interpreter.replay([last.label, option.label], before).cost
+            for label, step in problem.interpreter.successors(before):
+                if (
+                    step.state == option.outcome.state
+                    and step.cost < apart
+                    and problem.moves[label].action is last.action
+                ):
+                    return [*moves[:-1], label]
+    return [*moves, option.label]
+
+
+def _towards(options: Sequence[Option], way: tuple[int, int]) -> list[Option]:
+    """The moves nearest to a direction, those nearest in length first. To go backwards, an agent first turns."""
+    if way == (0, 0):
+        return []
+    angles = {option: angle(offset, way) for option in options if (offset := option.offset)}
+    least = min(angles.values(), default=math.pi)
+    near = [o for o, off in angles.items() if off < least + 1e-6 and (off < SAME_WAY or o.turns_to != NONE)]
+    return sorted(near, key=lambda option: abs(math.hypot(*option.offset or ()) - math.hypot(*way)))

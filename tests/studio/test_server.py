@@ -1,0 +1,142 @@
+"""The studio's server, as a page or another program on this machine meets it."""
+
+import asyncio
+import json
+import signal
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from command_line import ENDLESS, SLOW_TO_BUILD, run
+from studio_support import FOREST, running
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import websocket_connect
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    path = tmp_path_factory.mktemp("studio") / "map.txt"
+    path.write_text(FOREST)
+    with running(path) as (address, process):
+        yield address, process, path
+
+
+class Tab:
+    @classmethod
+    async def open(cls, address, **headers):
+        tab = cls()
+        tab.socket = await websocket_connect(HTTPRequest(f"ws{address[4:]}socket", headers=headers))
+        tab.opened = await tab.next("opened")
+        return tab
+
+    async def next(self, field):
+        while field not in (message := json.loads(await asyncio.wait_for(self.socket.read_message(), 60))):
+            pass
+        return message[field]
+
+    async def ask(self, field, **request):
+        await self.socket.write_message(json.dumps(request))
+        return await self.next(field)
+
+    async def job(self, field, job, **draft):
+        runner = "board" if job == "draw" else "search"
+        return await self.ask(field, id=1, runner=runner, job=job, draft=self.opened["draft"] | draft)
+
+
+def status(address, path="/", **headers):
+    connection = HTTPConnection(urlsplit(address).netloc, timeout=60)
+    connection.request("GET", path, headers=headers)
+    with connection.getresponse() as response:
+        return response.status
+
+
+def test_it_listens_on_the_loopback_address_only(studio):
+    listening = [c.laddr.ip for c in psutil.Process(studio[1].pid).net_connections() if c.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
+
+
+def test_other_hosts_and_origins_are_refused(studio):
+    address, port = studio[0], urlsplit(studio[0]).port
+    assert status(address) == status(address, Host=f"localhost:{port}") == 200
+    assert status(address, Host=f"other.example:{port}") == status(address, Origin="null") == 403
+    assert status(address, "/map.txt") == 404
+    for headers in (
+        {"Origin": "http://other.example"},
+        {"Host": "other.example", "Origin": "http://other.example"},
+    ):
+        with pytest.raises(HTTPClientError, match="403"):
+            asyncio.run(Tab.open(address, **headers))
+
+
+def test_a_newer_file_is_overwritten_only_by_one_who_has_seen_it(studio):
+    address, _, path = studio
+
+    async def session():
+        tab = await Tab.open(address)
+        path.write_text("S.T\n")
+        conflict = await tab.ask("conflict", save={"map": "ST\n"}, versions=tab.opened["versions"])
+        assert (conflict["map"]["text"], path.read_text()) == ("S.T\n", "S.T\n")
+        await tab.ask("saved", save={"map": FOREST}, versions={"map": conflict["map"]["version"]})
+        tab.socket.close()
+
+    asyncio.run(session())
+    assert [(file.name, file.read_text()) for file in path.parent.iterdir()] == [("map.txt", FOREST)]
+
+
+@pytest.mark.parametrize(
+    "message", ["{", "[]", '{"save": {"rules": "x"}, "versions": {}}', '{"id": 1, "job": "x"}']
+)
+def test_what_is_no_request_closes_only_its_own_connection(studio, message):
+    async def session():
+        tab = await Tab.open(studio[0])
+        await tab.socket.write_message(message)
+        assert await asyncio.wait_for(tab.socket.read_message(), 60) is None
+
+    asyncio.run(session())
+    assert status(studio[0]) == 200
+
+
+def test_slow_work_is_cancelled_and_no_worker_outlives_the_studio(tmp_path):
+    (tmp_path / "lamps.txt").write_text(ENDLESS)
+    small = ENDLESS.replace("size 8, 8", "size 1, 2")
+
+    async def session(address, process):
+        tab = await Tab.open(address)
+        await tab.job("progress", "draw", map=SLOW_TO_BUILD)
+        (slow,) = psutil.Process(process.pid).children()
+        assert await tab.job("caption", "draw", map=small) == "1 by 2"
+        assert not slow.is_running()
+        await tab.job("progress", "answer", map=ENDLESS.replace("size 8, 8", "size 30, 30"))
+        workers = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        assert len(workers) == 2 and not any(worker.is_running() for worker in workers)
+
+    with running(tmp_path / "lamps.txt") as started:
+        asyncio.run(session(*started))
+
+
+def test_slow_rules_stop_at_the_limit(tmp_path):
+    (tmp_path / "slow.txt").write_text(SLOW_TO_BUILD)
+
+    async def session(address):
+        return await (await Tab.open(address)).job("error", "draw")
+
+    with running(tmp_path / "slow.txt", "--time-limit", 0.1) as (address, _):
+        assert asyncio.run(session(address))["message"] == "stopped at the time limit"
+
+
+def test_what_cannot_be_opened_is_bad_input(studio, tmp_path):
+    (tmp_path / "lost.txt").write_text("map nowhere.rules\ngrid\n    S.T\n")
+    cases = {
+        "needs a file": ["-"],
+        "cannot read": [tmp_path / "missing.txt"],
+        "no rules file": [tmp_path / "lost.txt"],
+        "cannot listen": [studio[2], "--port", urlsplit(studio[0]).port],
+    }
+    for reason, arguments in cases.items():
+        outcome = run("studio", *arguments, "--no-browser")
+        assert (outcome.code, outcome.out, reason in outcome.err) == (2, "", True)
