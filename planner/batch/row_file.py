@@ -74,7 +74,7 @@ class RowFile:
             case {
                 "file": str(),
                 "level": int() | None,
-                "status": str(),
+                "status": "solved" | "unsolvable" | "gave-up" | "error",
                 "hash": str() | None,
                 "options": dict(),
             }:
@@ -92,6 +92,9 @@ def _parsed(line: bytes) -> object:
 
 def _is_torn(line: bytes) -> bool:
     """Whether this is the beginning of a row, left by a run that was killed as it wrote."""
+    with suppress(ValueError, RecursionError):
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
+        return False  # A whole row, with something after it.
     return not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
 
 

@@ -163,7 +163,7 @@ def _note_earlier_results(results: ResultsFile, args: Namespace) -> None:
     if results.replaced:
         output.note(f"moved {output.counted(results.replaced, 'replaced result')} to {results.replaced_path}")
     if results.others:
-        output.note(f"{args.out} also keeps {output.counted(results.others, 'result')} of other runs")
+        output.note(f"{args.out} also keeps {output.counted(results.others, 'result')} from earlier runs")
 
 
 def _cores() -> int:

@@ -64,6 +64,15 @@ def test_a_torn_last_row_is_made_again(out, levels):
     assert (field(after, "level"), after[1]) == ([1, 2, 3], before[1])
 
 
+@pytest.mark.parametrize(("old", "new"), [(b"\n", b"\r"), (b"\n", b","), (b'"solved"', b'"Solved"')])
+def test_a_damaged_file_is_refused_whole(out, levels, old, new):
+    batch(out, levels)
+    out.write_bytes(damaged := out.read_bytes().replace(old, new))
+    outcome, _ = batch(out, levels)
+    assert (outcome.code, out.read_bytes()) == (2, damaged)
+    assert "line 1 is not a row" in outcome.err
+
+
 def test_a_whole_last_row_needs_no_line_end(out, levels):
     _, before = batch(out, levels)
     out.write_text(before[0])
