@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -34,6 +35,9 @@ EXIT_FOR_STATUS = {
     "disagree": Exit.DISAGREE,
 }
 
+# What a terminal would obey, tabs and line ends aside, and what would reverse the text on a line.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
 _progress_shown = False
 
 
@@ -49,7 +53,7 @@ def prepare() -> None:
 
 def write(text: str, end: str = "\n") -> None:
     """Prints on standard output, at once."""
-    write_verbatim(text, end)
+    write_verbatim(_escaped(text), end)
 
 
 def write_verbatim(text: str, end: str = "\n") -> None:
@@ -88,7 +92,7 @@ def stop_the_clock() -> None:
 def note(text: str) -> None:
     """Prints on standard error. If that fails, there is nowhere left to say so."""
     clear_progress()
-    _write_error(text + "\n")
+    _write_error(_escaped(text) + "\n")
 
 
 def progress_line() -> Callable[[str], None] | None:
@@ -104,7 +108,7 @@ def progress_line() -> Callable[[str], None] | None:
         global _progress_shown
         _progress_shown = True
         width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-        line = f"{time.monotonic() - began:.1f} s  {status or 'working'}"
+        line = f"{time.monotonic() - began:.1f} s  {_escaped(status) or 'working'}"
         _write_error(f"\r{line[: width - 1]}\x1b[K")
 
     return show
@@ -147,6 +151,11 @@ def number(value: float | None) -> str:
 def discard() -> None:
     """Drops what standard output still holds, which Python would otherwise try to write again as it exits."""
     _silence(sys.stdout)
+
+
+def _escaped(text: str) -> str:
+    """Messages quote rules, titles and file names, which may be a stranger's."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @contextmanager
