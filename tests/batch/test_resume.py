@@ -10,6 +10,8 @@ from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run
 
 import planner
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def out(tmp_path):
@@ -39,7 +41,6 @@ def test_a_finished_run_is_not_repeated(out, levels):
     assert "3 kept from an earlier run" in second.err
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_resumes(tmp_path, out, levels, number):
     slow = written(tmp_path, "slow.txt", ENDLESS)
@@ -216,7 +217,6 @@ def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
     assert field(batch(out, *arguments, 1000)[1], "status") == ["solved"]
 
 
-@pytest.mark.slow
 def test_a_tighter_limit_does_not_lose_the_row_of_a_huge_map(tmp_path, out):
     huge = written(tmp_path, "huge.txt", "ST" + "." * 1098 + ("\n" + "." * 1100) * 1099)
     _, before = batch(out, huge)
@@ -242,7 +242,6 @@ def test_a_file_that_is_not_a_batchs_is_not_touched(tmp_path, levels):
         assert target.read_text() == text
 
 
-@pytest.mark.slow
 def test_a_full_disk_leaves_whole_rows(out, levels):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
