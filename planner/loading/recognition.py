@@ -55,9 +55,11 @@ def as_guess(error: InputError, domain: Domain, rows: list[str]) -> InputError:
     if not unknown:
         return error
     marked = {place for c in characters & domain.legend.keys() for place in domain.legend[c].places}
-    if span and len(unknown) > 1 and "start" not in marked:
+    letters = unknown - set(",;")
+    widespread = sum(not letters.isdisjoint(row) for row in rows) > 1  # A typing mistake is in one row.
+    if span and len(letters) > 1 and (widespread or "start" not in marked):
         return unrecognised(span.source, span)
-    advice = f"{domain.name} is only the nearest bundled domain; for your own, pass `--domain FILE.rules`"
+    advice = f"{domain.name} is only a guess; name the rules with `--domain NAME` or `--domain FILE.rules`"
     return InputError(title, span, label, f"{hint} ({advice})" if hint else advice, related, file)
 
 

@@ -12,7 +12,8 @@ _TITLE_FIELD = re.compile(r"[ \t;]*title[ \t]*:(.*)", re.IGNORECASE)
 _OTHER_FIELD = re.compile(r"[ \t;]*([\w -]{1,20}:|::)")
 _COMMENT_START = re.compile(r"comment:\s*$", re.IGNORECASE)
 _COMMENT_END = re.compile(r"comment[-_]end", re.IGNORECASE)
-_HEADING = re.compile(r"(?i)[ \t;]*(?:\w+ )?(solution|moves|lurd|snapshot|saved? ?game)\b[^:]*:?")
+_HEADING = re.compile(r"(?i)[ \t;]*(?:\w+ )?(?:solution|moves|lurd|snapshot|saved? ?game)\b[^:]*:?")
+_SNAPSHOT = re.compile(r"(?i)snapshot|saved? ?game")
 _SHORTEST_BARE_SOLUTION = 4
 
 
@@ -59,26 +60,28 @@ def _solutions(
     moves: re.Pattern[str], notes: list[Line], board: Board, is_last: bool
 ) -> tuple[list[list[Line]], list[Line]]:
     """The solutions among the notes below a board, and the other notes."""
-    runs: list[tuple[str, list[Line]]] = []  # Each with the word that heads it.
+    runs: list[tuple[bool, list[Line]]] = []  # Each says whether it is only a game in progress.
     others: list[Line] = []
-    heading = ""
+    heading: Line | None = None  # It stays among the notes until moves follow, since `Ten moves` is a title.
     for line in notes:
         headed = _HEADING.match(line.text)
         text = " " * headed.end() + line.text[headed.end() :] if headed else line.text
-        heading = headed[1].lower() if headed else heading
+        if headed or not (_OTHER_FIELD.match(text) or moves.fullmatch(text.strip())):
+            heading = line if headed else None
         if not moves.fullmatch(text.strip()):
-            others += [] if headed else [line]
-            heading = heading if headed or _OTHER_FIELD.match(text) else ""
+            others.append(line)
         elif runs and not headed and runs[-1][1][-1].number == line.number - 1:
             runs[-1][1].append(line)
         elif heading or not _may_be_title(text.strip()) or line is not notes[-1] or is_last:
-            if others and others[-1].number == line.number - 1 > board.rows[-1].number + 1:
+            if heading and heading in others:
+                others.remove(heading)
+            elif others and others[-1].number == line.number - 1 > board.rows[-1].number + 1:
                 others.pop()  # The solution's own name.
-            runs.append((heading, [line._replace(text=text)]))
-            heading = ""
+            runs.append((bool(heading and _SNAPSHOT.search(heading.text)), [line._replace(text=text)]))
+            heading = None
         else:
             others.append(line)
-    return [lines for word, lines in runs if not word.startswith(("snap", "save"))], others
+    return [lines for is_snapshot, lines in runs if not is_snapshot], others
 
 
 def _may_be_title(text: str) -> bool:

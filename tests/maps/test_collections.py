@@ -120,9 +120,10 @@ def test_a_stored_solution_is_no_title(notes, solutions):
             assert found.source.line(line).endswith(source.line(line).strip())
 
 
-def test_a_title_may_be_spelled_like_moves():
-    found = opened(f"C\n{BOARDS[0]}\nD\n{BOARDS[1]}")
-    assert (found.title(2), found.problem(1).map.solutions) == ("D", ())
+@pytest.mark.parametrize("title", ["D", "Dull", "Ten moves", "No solution"])
+def test_a_title_may_resemble_a_solution(title):
+    found = opened(f"C\n{BOARDS[0]}\n{title}\n{BOARDS[1]}")
+    assert (found.title(2), found.problem(1).map.solutions) == (title, ())
 
 
 @pytest.mark.parametrize(

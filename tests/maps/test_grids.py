@@ -53,6 +53,7 @@ def test_the_legend_fills_fields_places_things_and_variables(workshop):
         ("Test\n----\nS.|T", "may be a row, or a rule", (2, 1)),
         ("S.|T\n----\nSome notes", "may be a row, or a rule", (2, 1)),
         ("#####\n#S.G#\n#####", "not a map of any bundled domain", (2, 2)),
+        ("#####\n#@:o#\n#:*X#\n#####", "not a map of any bundled domain", (2, 3)),
         ("...\n..T", "gives no `start`", (1, 1)),
         ("Dear reader,\nhello.", "not a map of any bundled domain", (1, 1)),
     ],
