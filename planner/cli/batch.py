@@ -11,12 +11,14 @@ from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
+from planner.batch.table import write_table
 from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
 from planner.cli import options, output
 from planner.files import require_writable
 from planner.language.diagnostics import InputError
 from planner.limits import Limits
 from planner.loading import load_domain
+from planner.spreadsheets import protect_inputs
 
 _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 20
@@ -96,8 +98,6 @@ def run(args: Namespace) -> int:
         if not complete and isinstance(results, ResultsFile) and summary.rows:
             output.note(f"{args.out} has {output.counted(summary.rows, 'row')}; the same command resumes")
     if args.csv:
-        from planner.batch.table import write_table
-
         write_table(args.csv, results.lines())
     if isinstance(results, ResultsFile):
         _note_earlier_results(results, args)
@@ -139,6 +139,7 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
     if args.csv:
         if out and os.path.realpath(out) == os.path.realpath(args.csv):
             raise InputError("`--out` and `--csv` name the same file", file=out)
+        protect_inputs(args.csv, [args.domain, *inputs.files])
         require_writable(args.csv)
     if out is None:
         if args.prune:

@@ -36,3 +36,9 @@ def test_a_table_that_cannot_be_written_is_refused_before_the_work(tmp_path, nam
     levels = written(tmp_path, "levels.txt", LEVELS)
     outcome = run("batch", levels, "--out", tmp_path / "rows.jsonl", "--csv", tmp_path / name)
     assert (outcome.code, list(tmp_path.iterdir()), levels.read_text()) == (2, [levels], LEVELS)
+
+
+def test_the_table_never_overwrites_the_rules(tmp_path):
+    rules = written(tmp_path, "mine.rules", text := run("domains", "sokoban").out)
+    outcome = run("batch", written(tmp_path, "levels.txt", LEVELS), "--domain", rules, "--csv", rules)
+    assert (outcome.code, rules.read_text()) == (2, text)
