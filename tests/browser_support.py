@@ -59,7 +59,8 @@ def point_in(tab, row, column, inset=0.5):
     """Where a cell is on the screen."""
     return tab.evaluate(
         """([x, y]) => {
-            const at = new DOMPoint(x, y).matrixTransform(document.querySelector("[shape-rendering]").getScreenCTM());
+            const cells = document.querySelector("[shape-rendering], #ring");
+            const at = new DOMPoint(x, y).matrixTransform(cells.getScreenCTM());
             return [at.x, at.y];
         }""",
         [column + inset, row + inset],

@@ -88,7 +88,7 @@ def _map(board: BoardPainter, events: Sequence[Event]) -> list[Group]:
         *board.numbers(),
         *as_part("route", trail.route(board)),
         *board.tokens(),
-        *board.standing(),
+        *as_part("marker", board.standing()),
     ]
     return [*below, *board.fog(), *as_part("badge", trail.badges(board, events)), *board.movers()]
 

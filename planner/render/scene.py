@@ -58,9 +58,8 @@ class Tiles(NamedTuple):
 
 Shape: TypeAlias = Polygon | Disc | Polyline | TextLabel | Tiles
 Pose: TypeAlias = tuple[float, float, float]  # Across, down, and degrees clockwise.
-Part: TypeAlias = Literal[
-    "route", "badge", "explored", "caption"
-]  # What a page or a film may hide or replace.
+# What a page or a film may hide, shrink or replace.
+Part: TypeAlias = Literal["route", "badge", "marker", "explored", "caption"]
 
 
 class Group(NamedTuple):

@@ -60,7 +60,7 @@ class Board {
     }
     for (const node of this.tracked) {
       const [x, y, degrees] = this.tracks[node.dataset.track][step];
-      node.style.transform = `translate(${x}px, ${y}px) rotate(${degrees}deg)`;
+      node.style.transform = `translate(${x}px, ${y}px) rotate(${degrees}deg) scale(var(--shrink))`;
     }
     this.focus = focus;
     this.camera.track(focus === null ? null : this.centreOf(focus));
@@ -78,9 +78,9 @@ class Board {
   }
 
   outline(layer, cells, kind) {
-    if (!cells.length) return;
+    if (!cells.length) return null;
     const squares = cells.map((cell) => `M${this.cornerOf(cell)}m.06,.06h.88v.88h-.88z`);
-    addShape(layer, "path", { d: squares.join(""), class: kind });
+    return addShape(layer, "path", { d: squares.join(""), class: kind });
   }
 
   cross(layer, [x, y]) {

@@ -2,6 +2,7 @@
 
 const LARGEST_CELL = 120; // Pixels.
 const FOLLOWING_CELL = 30;
+const DRAWN_TO_SCALE = 20;
 const ZOOM_STEP = 1.6;
 
 class Camera {
@@ -96,18 +97,24 @@ class Camera {
 
   apply() {
     if (!this.svg) return;
-    const { corner, size } = this.grid;
+    const { corner, size, rows, columns } = this.grid;
+    // On a huge map, markers and margins are drawn larger than their cells. Zooming in must not blow them up.
+    const shrink = Math.min(1, Math.max(size / this.cellPixels, size / DRAWN_TO_SCALE));
     const span = this.room.map((pixels) => pixels / this.cellPixels);
     this.centre = this.centre.map((at, axis) => {
-      const low = -corner[axis] / size;
-      const half = Math.min(span[axis], this.extent[axis]) / 2;
-      return clamp(at, low + half, low + this.extent[axis] - half);
+      const cells = axis ? rows : columns;
+      const [low, extent] = [(-shrink * corner[axis]) / size, cells + shrink * (this.extent[axis] - cells)];
+      const half = Math.min(span[axis], extent) / 2;
+      return clamp(at, low + half, low + extent - half);
     });
     this.from = this.centre.map((at, axis) => at - span[axis] / 2);
     this.to = this.centre.map((at, axis) => at + span[axis] / 2);
     const origin = this.from.map((at, axis) => corner[axis] + at * size);
     this.svg.setAttribute("viewBox", [...origin, ...span.map((cells) => cells * size)].join(" "));
     this.svg.classList.toggle("close", this.cellPixels >= 3);
+    this.svg.style.setProperty("--shrink", shrink);
+    this.svg.classList.toggle("shrunk", shrink < 1);
+    this.svg.classList.toggle("far", this.cellPixels < 0.6 * size);
     $("follow").setAttribute("aria-pressed", this.following);
     this.onChange();
   }
