@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from random import Random
 
 from support import ROOT
@@ -91,6 +92,21 @@ def _atomix(random):
     return map(str.__add__, _some(random, 3, 3, atoms, "#", 2), [*molecule, "##"])
 
 
+def _pegs(random):
+    """Played backwards from the goal, with now and then a stray peg."""
+    cells, pegs = list(product(range(3), range(5))), {(1, 2)}
+    for _ in range(random.randint(5, 40)):
+        (row, column), (down, across) = (
+            random.choice(sorted(pegs)),
+            random.choice([(0, 1), (1, 0), (0, -1), (-1, 0)]),
+        )
+        added = {(row + n * down, column + n * across) for n in (1, 2)}
+        if added <= set(cells) - pegs:
+            pegs = pegs - {(row, column)} | added
+    pegs |= set(random.sample(cells, random.random() < 0.3))
+    return ["".join("o" if (row, column) in pegs else "." for column in range(5)) for row in range(3)]
+
+
 BOARDS = {
     "rushhour": lambda r: _blocks(r, 4, 4, [(1, 2), *r.choices([(1, 2), (2, 1), (2, 1), (3, 1)], k=5)]),
     "klotski": lambda r: _blocks(r, 3, 4, [(2, 2), *r.choices([(1, 1), (1, 1), (2, 1), (1, 2)], k=3)]),
@@ -98,7 +114,7 @@ BOARDS = {
     "atomix": _atomix,
     "tiles": lambda r: scatter(r, 2, 3, "12345_"),
     "lightsout": lambda r: _some(r, 2, r.randint(3, 4), "O", "O", 5),
-    "pegs": lambda r: _some(r, 3, 5, "ooo", "ooo#", 4),
+    "pegs": _pegs,
     "boulders": lambda r: _some(r, 4, 4, "@Xo*", "#:oo", 5),
     "chainpush": lambda r: _some(r, 3, 4, "@$$..", "#*", 2, "-"),
     "vault": lambda r: _some(r, 3, 4, r.choice(["@abA", "@@aAbB"]), "#", 4),

@@ -32,6 +32,7 @@ FORMS = [
     *[Form("int", text) for text in ("bonus[{colour}]", "square[{int}]", "{slab}.size", "{slab}.width")],
     *[Form("cell", text) for text in ("corner", "den[{pet}]", "({cell} + {int} * {direction})")],
     *[Form("cell", text, ACTION) for text in ("{bot}.at", "{slab}.at")],
+    Form("bool", "({cell} in {slab}.cells)", ACTION),
     Form("bot", "{cell}.bot", ACTION),
     Form("slab", "{cell}.slab", ACTION),
 ]

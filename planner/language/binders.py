@@ -63,7 +63,7 @@ class Binders:
     def bind(self, binder: Node) -> Binding:
         """Declares the item, until the enclosing `Scope.nested` ends."""
         name, node, where = binder.children
-        owner = self._owner(node)
+        owner = self.owner(node)
         items = pieces.parts(self.scope.pieces[owner.type.name], owner) if owner else self._range(node)
         item = self.scope.bind(name, CELL if owner else items.type)
         return Binding(item, items, self.check(where, BOOL) if where else TRUE, owner)
@@ -86,7 +86,8 @@ class Binders:
         found = pieces.part(piece, anchor, over_parts(op, INT))
         return Expr(Op.IF, type, (over_parts(Op.ANY, BOOL), found, const(NONE, type)), span=span)
 
-    def _owner(self, node: Node) -> Expr | None:
+    def owner(self, node: Node) -> Expr | None:
+        """The piece, if the node is `piece.cells`."""
         if node.data != "attribute_of" or node.children[1] != "cells":
             return None
         owner = self.check(node.children[0], None)

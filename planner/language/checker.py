@@ -9,7 +9,7 @@ from lark import Token
 
 from planner.language.actions import check_actions
 from planner.language.diagnostics import InputError, Source, Span
-from planner.language.domain import COMPASS, Check, Domain
+from planner.language.domain import COMPASS, Domain, MapCheck
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
 from planner.language.hints import check_hints
@@ -94,7 +94,7 @@ class _Checker:
         for node in self._all("check"):
             condition, reason = node.children
             checked = expressions.check_static(condition, BOOL)
-            domain.checks.append(Check(checked, text_of(reason) if reason else None, scope.span(node)))
+            domain.checks.append(MapCheck(checked, text_of(reason) if reason else None, scope.span(node)))
         if tick := self._only("tick"):
             domain.tick = expressions.check(tick.children[0], BOOL)
         check_game(scope, self._lines("game"))

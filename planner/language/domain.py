@@ -108,13 +108,13 @@ class NumbersItem(NamedTuple):
     attribute: str | None = None
 
 
-class Check(NamedTuple):
+class MapCheck(NamedTuple):
     condition: Expr
     reason: str | None
     span: Span
 
 
-class Game(NamedTuple):
+class GameSettings(NamedTuple):
     """What the `game` block says. Planning ignores it."""
 
     view: int | None = None  # How many cells the agent sees to each side.
@@ -173,9 +173,9 @@ class Domain:
         self.outside: dict[str, Span] = {}  # The characters that a grid may draw for off the map.
         self.actions: list[Action] = []
         self.cost_unit = 1  # What a cost of 1 is held as: `SCALE` if any cost is fractional.
-        self.checks: list[Check] = []
+        self.checks: list[MapCheck] = []
         self.tick: Expr | None = None  # Holds after each move that ends a time step.
-        self.game = Game()
+        self.game = GameSettings()
         self.style: tuple[Hint, ...] = ()
         self.recipes: dict[str, tuple[Hint, ...]] = {}  # `generate` blocks; the unnamed one is under "".
 

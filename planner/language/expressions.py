@@ -10,6 +10,7 @@ from planner.language.parser import Node, text_of
 from planner.language.scope import IndexedLet, Scope
 from planner.language.tree import (
     BOOL,
+    CELL,
     INT,
     NONE,
     NOTHING,
@@ -183,6 +184,8 @@ class Expressions:
             "open": "`open(cell, direction)` comes with the declaration `walls`",
             "ray": "a ray is the range of a quantifier, as in `first c: ray(here, d) where c.wall`",
         }.get(name) or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
+        if isinstance(function, Local) and function.type.kind == "thing":
+            hint = f"after `move {name}`, a direction cannot start with a bracket; name it with `let` first"
         known = name in ("count", "sum", "length", "ray")
         title = f"`{name}` cannot be called like this" if known else f"there is no function called `{name}`"
         raise self.scope.error(title, name, hint=hint)
@@ -260,6 +263,9 @@ class Expressions:
             item = Local("item", items.type)
             found = rules.compared("==", item.use(span), value, span)
             return Expr(Op.ANY, BOOL, (Expr(Op.ITEMS, items.type, ref=items), TRUE, found), item, span)
+        if owner := self.binders.owner(collection):
+            piece = self.scope.pieces[owner.type.name]
+            return pieces.covers(piece, owner, piece.at.read(owner, span), converted(value, CELL), span)
         nodes = collection.children if collection.data == "options" else [collection]
         options = [self.check(option, value.type) for option in nodes]
         if all(option.op is Op.CONST for option in options):

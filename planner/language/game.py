@@ -3,7 +3,7 @@
 from lark import Token
 
 from planner.language.diagnostics import did_you_mean, listed
-from planner.language.domain import Game
+from planner.language.domain import GameSettings
 from planner.language.parser import Node
 from planner.language.scope import Scope
 from planner.language.tree import Variable
@@ -32,7 +32,7 @@ def check_game(scope: Scope, lines: list[Node]) -> None:
         scope.domain.game = game
 
 
-def _with_setting(scope: Scope, word: Token, words: list[Token]) -> Game | None:
+def _with_setting(scope: Scope, word: Token, words: list[Token]) -> GameSettings | None:
     domain, game = scope.domain, scope.domain.game
     if word in _MOST:
         number, *rest = words

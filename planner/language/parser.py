@@ -39,7 +39,7 @@ class _Misplaced(Exception):
         self.title, self.line, self.column, self.hint = title, line, column, hint
 
 
-class Layout(PostLex):
+class Indentation(PostLex):
     """Turns indentation into block tokens. Inside brackets, lines run on."""
 
     always_accept = ("_NL",)
@@ -81,7 +81,7 @@ class Layout(PostLex):
 
 @cache
 def _parser() -> Lark:
-    return build_parser("rules", postlex=Layout(), propagate_positions=True)
+    return build_parser("rules", postlex=Indentation(), propagate_positions=True)
 
 
 def span_of(source: Source, node: Node | Token) -> Span:

@@ -76,11 +76,11 @@ def part(piece: Piece, anchor: Expr, position: Expr) -> Expr:
     return applied(piece.part, (anchor, position), anchor.span)
 
 
-def covers(piece: Piece, owner: Expr, anchor: Expr, cell: Expr) -> Expr:
+def covers(piece: Piece, owner: Expr, anchor: Expr, cell: Expr, span: Span | None = None) -> Expr:
     """Whether a piece, if it stood at the anchor, would take up the cell."""
     if not piece.joined:
-        return Expr(Op.EQ, BOOL, (anchor, cell))
-    return applied(piece.covers, (piece.shape.read(owner), piece.size.read(owner), anchor, cell), None)
+        return Expr(Op.EQ, BOOL, (anchor, cell), span=span)
+    return applied(piece.covers, (piece.shape.read(owner), piece.size.read(owner), anchor, cell), span)
 
 
 def occupant(piece: Piece, cell: Expr, span: Span) -> Expr:

@@ -119,9 +119,12 @@ class Statements:
         subject = self._mover(mover) if mover else None
         if jumps:
             return movement.jump(self.scope, subject, self.check(node, CELL), span)
-        usage = "move THING" if mover else "move"
+        way = self.check(node)
+        usage = "move THING" if mover or way.type.kind == "thing" else "move"
         hint = f"write `{usage} to CELL` to jump to a cell, or `{usage} DIRECTION` to take a step"
-        return movement.step(self.scope, subject, self.check(node, self.expressions.direction, hint), span)
+        return movement.step(
+            self.scope, subject, rules.converted(way, self.expressions.direction, hint), span
+        )
 
     def _mover(self, node: Node) -> Expr:
         subject = self.check(node)

@@ -84,6 +84,10 @@ def _conversion_hint(have: Type, wanted: Type) -> str:
         return "only costs can be fractional; `//` divides whole numbers"
     if (have.kind, wanted.kind) == ("direction", "cell"):
         return "the cell in a direction is `here + direction`"
+    if have.kind == "direction" and wanted.numeric:
+        return (
+            "a direction is counted only after a cell, as in `c + 2 * d`; `d.row` and `d.column` are numbers"
+        )
     if have.kind == "bool" and wanted.numeric:
         return "write `1 if ... else 0` to count it"
     return ""

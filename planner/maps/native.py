@@ -27,7 +27,7 @@ def read_native(domain: Domain, source: Source, span: Span) -> Map:
     """`span` is the `map` line."""
     with expecting(source, "", _LINES):
         tree = parser("map", "start", "values").parse(source.text + "\n", start="start")
-    return _Reader(domain, source, span, tree.children[1:]).map
+    return _NativeReader(domain, source, span, tree.children[1:]).map
 
 
 def parse_value(source: Source) -> Written:
@@ -52,7 +52,7 @@ def _written(source: Source, node: Any, depth: int = 0) -> Written:
     return Written(items if node.data == "list" else tuple(items), items[0].span if items else None)
 
 
-class _Reader:
+class _NativeReader:
     def __init__(self, domain: Domain, source: Source, span: Span, statements: list[Any]) -> None:
         self.domain, self.source, self.span, self.statements = domain, source, span, statements
         self.map = self._ground()

@@ -13,7 +13,8 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Move
 from planner.language.tree import LARGEST, NONE, SCALE, Expr, Given, Symbol, Type, Variable
 from planner.maps.map import Map, Table, Value
-from planner.model import labels, start_values, things
+from planner.model import description, labels, start_values, things
+from planner.model.checks import Rechecks, run_check
 from planner.model.evaluator import Evaluator
 from planner.model.interpreter import Interpreter
 from planner.model.state import State
@@ -37,21 +38,19 @@ class Family:
 class Problem:
     """One puzzle: rules and a map. Making one checks the map, and raises `InputError` if it is unfit."""
 
-    def __init__(self, map: Map, *, _like: tuple[Problem, frozenset[str]] | None = None) -> None:
+    def __init__(self, map: Map, *, _like: tuple[Problem, frozenset[Symbol]] | None = None) -> None:
         self.map = map
         self.domain = domain = map.domain
         self.rows, self.columns = map.rows, map.columns
         self.family = Family()
         self._values: dict[Symbol, Any] = {}
         self._extents: dict[tuple[Expr, Expr], range] = {}
-        checks = domain.checks
+        self._rechecks: dict[frozenset[Symbol], Rechecks] = {}
         if _like:
-            stale, checks = start_values.affected_by(domain, _like[1])  # type: ignore[assignment]
-            self._values = {
-                symbol: value for symbol, value in _like[0]._values.items() if symbol not in stale
-            }
+            like, stale = _like
+            self._values = {symbol: value for symbol, value in like._values.items() if symbol not in stale}
             if not any(symbol in domain.behind_moves for symbol in stale if symbol is not domain.here):
-                self.family = _like[0].family
+                self.family = like.family
         else:
             self._values.update(things.piece_values(self))
         for symbol in domain.values:
@@ -59,8 +58,8 @@ class Problem:
                 self._given(symbol)
             else:
                 self.table(symbol)
-        for check in checks:
-            start_values.run_check(self, check)
+        for check in like._rechecks[stale].in_doubt(self) if _like else domain.checks:
+            run_check(self, check)
         self.initial = State(tuple(self.table(variable)[0] for variable in domain.scalars), {})
         if domain.moves_depend_on_map and Move not in self.family.cache:
             self.family.cache[Move] = labels.moves_on_map(self)
@@ -128,7 +127,10 @@ class Problem:
         map = copy(self.map)
         map.values = {**map.values, **values}
         map.spans = {name: span for name, span in map.spans.items() if name not in values}
-        return Problem(map, _like=(self, frozenset(values)))
+        stale = start_values.affected_by(self.domain, frozenset(values))
+        if stale not in self._rechecks:
+            self._rechecks[stale] = Rechecks(self, stale)
+        return Problem(map, _like=(self, stale))
 
     def given(self, given: Given) -> int:
         value: int = self._given(given)
@@ -236,32 +238,7 @@ class Problem:
     def describe(self, state: State) -> dict[str, Any]:
         """A state's variables by name, and the cell fields and attributes that differ from the map's."""
         self.require_own(state)
-        described = {
-            v.name: self.plain(value, v.type)
-            for v, value in zip(self.domain.scalars, state.scalars, strict=True)
-        }
-        if not self.domain.has_agent:  # Rules that have a start but never leave it still report it.
-            described["here"] = self.plain(self.start, self.domain.here.type)
-            if self.start == NONE:
-                del described["here"]
-        for (variable, index), value in sorted(state.changes.items(), key=lambda c: (c[0][0].name, c[0][1])):
-            if variable.hidden:
-                continue
-            assert variable.index
-            described.setdefault(self._title(variable), {})[self.plain(index, variable.index)] = self.plain(
-                value, variable.type
-            )
-        return described
-
-    def _title(self, variable: Variable) -> str:
-        """Every kind of piece has an `at`, so with several kinds it is `car.at`."""
-        anchors = [thing.piece.at for thing in self.domain.things.values() if thing.piece]
-        shared = sum(other.name == variable.name for other in self.domain.tables) > 1
-        return (
-            f"{variable.index.name}.at"
-            if variable.index and variable in anchors and shared
-            else variable.name
-        )
+        return description.described(self, state)
 
     def require_own(self, state: State) -> None:
         """Refuses a state that belongs to another problem."""

@@ -32,7 +32,9 @@ def compile_quantifier(evaluator: Evaluator, expr: Expr) -> Code:
     def pick(frame: Frame) -> int:
         found = tuple(islice(matches(frame), 2 if expr.op is Op.THE else 1))
         if len(found) == 2:
-            raise Undefined(expr, f"more than one {expr.type.name} fits", found)
+            raise Undefined(
+                expr, f"more than one {'item' if expr.type.numeric else expr.type.name} fits", found
+            )
         if not found and not expr.type.nullable:
             raise Undefined(expr, "nothing fits")
         return found[0] if found else NONE

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from planner.language.diagnostics import InputError, Span
-from planner.language.domain import Check, Domain, symbols_behind
-from planner.language.tree import FALSE, MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable, negated
+from planner.language.domain import Domain, symbols_behind
+from planner.language.tree import MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable
 from planner.maps.map import Table, Value, new_table
 from planner.model import things
 from planner.model.frames import Undefined
@@ -196,30 +196,10 @@ def _no_value(problem: Problem, variable: Variable, key: int, error: Undefined) 
     return InputError(title, error.expr.span or variable.span, error.why, _remedy(error), related)
 
 
-def run_check(problem: Problem, check: Check) -> None:
-    condition = check.condition
-    if computed(problem, condition):
-        return
-    span = problem.map.span
-    places = [problem.map.spans.get(part.given.name) for part in condition.walk() if part.op is Op.GIVEN]
-    span = next((place for place in places if place), span)
-    if condition.op is Op.ALL:
-        items, where, body = condition.args
-        holds = Expr(Op.IF, body.type, (Expr(Op.DEFINED, body.type, (body,)), body, FALSE))
-        fails = Expr(Op.AND, body.type, (where, negated(holds)))
-        culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.local))
-        span = item_span(problem, items.type, culprit)
-    related = ((check.span, "required here"),)
-    hint = "change the map so that this check holds"
-    raise InputError(check.reason or "the map fails a check of its rules", span, "", hint, related)
-
-
 @lru_cache(maxsize=64)
-def affected_by(domain: Domain, names: frozenset[str]) -> tuple[frozenset[Symbol], Sequence[Check]]:
-    """The values and checks that must be worked out again when some of a map's values change."""
+def affected_by(domain: Domain, names: frozenset[str]) -> frozenset[Symbol]:
+    """The values that must be worked out again when some of a map's values change."""
     changed = {symbol for name in names if (symbol := domain.givens.get(name) or domain.variables.get(name))}
     uses = {symbol: Expr(Op.GIVEN, symbol.type, ref=symbol) for symbol in domain.values}
     stale = frozenset[Symbol](symbol for symbol, use in uses.items() if changed & symbols_behind([use]))
-    if domain.givens["start"] in stale:
-        stale |= {domain.here}
-    return stale, [check for check in domain.checks if stale & symbols_behind([check.condition])]
+    return stale | {domain.here} if domain.givens["start"] in stale else stale

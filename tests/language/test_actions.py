@@ -9,7 +9,7 @@ from worlds import World, cheapest, domain_of
 
 from planner.language.diagnostics import InputError
 from planner.language.grammars import grammar_text
-from planner.language.parser import Layout
+from planner.language.parser import Indentation
 from planner.language.scope import RESERVED
 from planner.lowering.actions import lower
 from planner.model.interpreter import Refusal
@@ -186,5 +186,5 @@ def test_tabs_comments_and_brackets_do_not_disturb_the_layout():
 
 
 def test_the_grammar_has_no_conflicts():
-    parser = Lark(grammar_text("rules"), parser="lalr", postlex=Layout(), strict=True)
+    parser = Lark(grammar_text("rules"), parser="lalr", postlex=Indentation(), strict=True)
     assert parser.parse(DECLARATIONS).children[0] == "moves"

@@ -1,0 +1,68 @@
+"""Holds a map to its rules' `check`s."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from planner.language.diagnostics import InputError
+from planner.language.domain import MapCheck, symbols_behind
+from planner.language.tree import FALSE, Expr, Given, Local, Op, Symbol, negated
+from planner.model.frames import Undefined
+from planner.model.start_values import computed, item_span
+
+if TYPE_CHECKING:
+    from planner.model.problem import Problem
+
+
+def run_check(problem: Problem, check: MapCheck) -> None:
+    condition = check.condition
+    if computed(problem, condition):
+        return
+    span = problem.map.span
+    places = [problem.map.spans.get(part.given.name) for part in condition.walk() if part.op is Op.GIVEN]
+    span = next((place for place in places if place), span)
+    if condition.op is Op.ALL:
+        items, where, body = condition.args
+        holds = Expr(Op.IF, body.type, (Expr(Op.DEFINED, body.type, (body,)), body, FALSE))
+        fails = Expr(Op.AND, body.type, (where, negated(holds)))
+        culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.local))
+        span = item_span(problem, items.type, culprit)
+    related = ((check.span, "required here"),)
+    hint = "change the map so that this check holds"
+    raise InputError(check.reason or "the map fails a check of its rules", span, "", hint, related)
+
+
+class Rechecks:
+    """The checks to repeat when some of a problem's values change.
+
+    A file of queries changes two places thousands of times, so each check is compiled once, with the places
+    as its arguments.
+    """
+
+    def __init__(self, problem: Problem, stale: frozenset[Symbol]) -> None:
+        self._locals = {s: Local(s.name, s.type) for s in stale if isinstance(s, Given) and not s.is_list}
+        self._checks = [
+            (check, self._compiled(problem, check.condition, stale))
+            for check in problem.domain.checks
+            if stale & symbols_behind([check.condition])
+        ]
+
+    def _compiled(
+        self, problem: Problem, condition: Expr, stale: frozenset[Symbol]
+    ) -> Callable[..., int] | None:
+        uses: dict[object, Expr] = {given: local.use() for given, local in self._locals.items()}
+        condition = condition.rewrite(lambda part: uses.get(part.ref))
+        if stale & symbols_behind([condition]):  # They reach it through a function or a table too.
+            return None
+        return problem.evaluator.function(condition, list(self._locals.values()))
+
+    def in_doubt(self, changed: Problem) -> Iterator[MapCheck]:
+        """Those that are not known to hold."""
+        arguments = [changed.given(given) for given in self._locals]
+        for check, holds in self._checks:
+            try:
+                if not (holds and holds(*arguments)):
+                    yield check
+            except Undefined:
+                yield check
