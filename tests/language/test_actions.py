@@ -185,6 +185,7 @@ def test_tabs_comments_and_brackets_do_not_disturb_the_layout():
     assert len(domain_of(text).actions[0].body) == 2
 
 
+@pytest.mark.slow
 def test_the_grammar_has_no_conflicts():
     parser = Lark(grammar_text("rules"), parser="lalr", postlex=Indentation(), strict=True)
     assert parser.parse(DECLARATIONS).children[0] == "moves"

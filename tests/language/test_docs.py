@@ -38,6 +38,7 @@ def run(command, folder):
     return run_planner(*arguments, cwd=ROOT if "docs/" in command else folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial.md", "language.md"])
 def test_the_page_is_true(page, tmp_path):
     for kind, name, text in fences(page):

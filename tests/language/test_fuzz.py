@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from random import Random
 
+import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from random_maps import MAPS
@@ -15,6 +16,8 @@ from planner.language.grammars import grammar_text
 from planner.limits import LimitReached, Limits
 from planner.lowering.actions import lower
 from planner.lowering.goal import goal_parts
+
+pytestmark = pytest.mark.slow
 
 TOKEN = re.compile(r'"[^"\n]*"|\w+|\.\.|[=!<>+-]=|\n *|.')
 WORDS = [

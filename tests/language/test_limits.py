@@ -7,6 +7,8 @@ from planner.language.diagnostics import InputError
 from planner.lowering.actions import lower
 from planner.lowering.goal import goal_parts
 
+pytestmark = pytest.mark.slow
+
 MAP = "map\nsize 1, 3\nstart = (0, 0)\n"
 
 

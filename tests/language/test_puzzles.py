@@ -135,7 +135,7 @@ def dijkstra(start, successors, is_goal):
 
 
 def grid_of(name):
-    rows = [line[4:] for line in (EXAMPLES / f"{name}.txt").read_text("utf-8").splitlines()[2:]]
+    rows = [line[4:] for line in (EXAMPLES / "loops" / f"{name}.txt").read_text("utf-8").splitlines()[2:]]
     return {(row, column): mark for row, text in enumerate(rows) for column, mark in enumerate(text)}
 
 
@@ -206,7 +206,7 @@ def carousel(grid):
 @pytest.mark.slow
 @pytest.mark.parametrize("solver", [snake, amphipods, carousel])
 def test_an_example_costs_what_a_solver_of_its_own_finds(solver):
-    assert cheapest(load(EXAMPLES / f"{solver.__name__}.txt")) == solver(grid_of(solver.__name__))
+    assert cheapest(load(EXAMPLES / "loops" / f"{solver.__name__}.txt")) == solver(grid_of(solver.__name__))
 
 
 def test_the_drawn_maze():
