@@ -7,21 +7,42 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import psutil
+from hypothesis import reject
+from pddl_inspector import Inspector
 from support import ROOT
-from worlds import World, native
+from worlds import World, native, reachable, sample
 
+from planner.language.diagnostics import InputError
 from planner.loading import levels, load
 from planner.pddl import export
-from planner.pddl.inspection import Inspector
 
 BUNDLED = ("fellowship", "forest", "maze", "octile", "sokoban", "treasure")
 WORLDS = (*BUNDLED, "cart", "ice", "keys", "teleports", "theseus")
+PUZZLES = (
+    "atomix",
+    "boulders",
+    "chainpush",
+    "klotski",
+    "lightsout",
+    "mapf",
+    "pegs",
+    "ricochet",
+    "rushhour",
+    "tiles",
+    "vault",
+)
+# The export's limits that random rules may meet.
+BEYOND_PDDL = "too many paths|too large for PDDL|may add less than 0"
 UNSOLVABLE = re.compile("Task is provably unsolvable|Completely explored state space")
 
 
 class Direct(NamedTuple):
     cost: float | None  # In the map's units. None if there is no plan.
     log: str
+
+    @property
+    def expanded(self):
+        return int(re.findall(r"Expanded (\d+) state", self.log)[-1])
 
 
 def fast_downward(problem, folder, search="astar(blind())"):
@@ -36,12 +57,24 @@ def fast_downward(problem, folder, search="astar(blind())"):
     return Direct(None, log)
 
 
-def assert_same_as_interpreter(problem, states):
-    """The unified-planning problem has the interpreter's successors, costs and goal states."""
-    inspector = Inspector(problem)
+def assert_same_as_interpreter(problem, states, with_library=True):
+    """The export has the interpreter's successors, costs and goal states."""
+    inspector = Inspector(problem, with_library)
     for state in states:
-        assert inspector.successors(state) == list(problem.interpreter.successors(state)), state
+        inspector.assert_same_moves(state)
         assert inspector.is_goal(state) == problem.interpreter.is_goal(state), state
+
+
+def assert_export_agrees(world, samples, with_library):
+    """For a random world, in some of its states and some of its goal states."""
+    problem = world.problem()
+    states = reachable(problem, 200)
+    won = [state for state in states if problem.interpreter.is_goal(state)]
+    try:
+        assert_same_as_interpreter(problem, sample(states, samples) + won[:2], with_library)
+    except InputError as error:
+        assert re.search(BEYOND_PDDL, error.message)
+        reject()
 
 
 def example(name):
@@ -49,6 +82,8 @@ def example(name):
     if name == "octile":
         return next(iter(levels(ROOT / "domains/octile/example.map.scen")))
     bundled = ROOT / "domains" / name / "example.txt"
+    if name in PUZZLES:
+        return load(bundled, domain=name, level=1)
     return load(bundled if bundled.exists() else ROOT / "docs" / "examples" / f"{name}.txt")
 
 

@@ -8,10 +8,10 @@ from planner import search
 from planner.crosscheck.engines import DEFAULT_ENGINE, Answer, consult, require_engine
 from planner.limits import LimitReached, Limits, applying
 from planner.model.problem import Problem
-from planner.pddl.costs import MAX_TOTAL
-from planner.pddl.matching import Matcher
-from planner.pddl.strips import Ground
-from planner.pddl.translation import Translation, require_small_map
+from planner.pddl.instance.costs import MAX_TOTAL
+from planner.pddl.instance.translation import Translation, require_small_map
+from planner.pddl.simulator import Simulator
+from planner.pddl.strips import GroundAction
 from planner.search.result import Result
 from planner.search.solver import check_options
 
@@ -110,12 +110,12 @@ class _Comparison:
         self.problem, self.native, self.limits = problem, native, limits
         self.cost = None if native.moves is None else problem.interpreter.replay(native.moves).cost
         self.translation = translation = Translation(problem, self.cost)
-        self.plan: list[Ground] | None = None
+        self.plan: list[GroundAction] | None = None
         self.fault: str | None = None  # What PDDL has against the native plan.
         self.scaled: int | None = None  # What it costs there.
         self.validated = False
         if native.moves is not None:
-            self.plan, self.fault = Matcher(translation).spell(native.moves)
+            self.plan, self.fault = Simulator(translation).spell(native.moves)
             costs = [translation.true_cost(step) for step in self.plan]
             self.scaled = sum(map(translation.scale.scaled, costs))
             if not self.fault and sum(costs) != self.cost:
@@ -153,10 +153,14 @@ class _Comparison:
             return replace(result, verdict="agree")
         return replace(result, reason="the native search gave up")
 
-    def _replayed(self, engine: str, answer: Answer, plan: list[Ground]) -> External:
+    def _replayed(self, engine: str, answer: Answer, plan: list[GroundAction]) -> External:
         problem, translation, scale = self.problem, self.translation, self.translation.scale
-        moves = [label for label in map(translation.label, plan) if label is not None]
+        moves = translation.moves(plan)
         result = External(engine=engine, status="solved", moves=moves, seconds=answer.seconds)
+        if unknown := next((move for move in moves if move not in problem.moves), None):
+            return replace(
+                result, verdict="disagree", reason=f"{engine}'s plan has {unknown}, which is no move"
+            )
         end, cost, steps, refusal = problem.interpreter.replay(moves)
         if end is None or not problem.interpreter.is_goal(end):
             why = f"at step {steps + 1}, {refusal.reason}" if refusal else "it does not reach the goal"

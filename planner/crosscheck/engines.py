@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.crosscheck.worker import validate_and_solve
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached, Limits
-from planner.pddl.strips import Ground, Task
+from planner.pddl.strips import GroundAction, StripsTask
 from planner.processes import Worker
 
 DEFAULT_ENGINE = "fast-downward"
@@ -17,7 +17,7 @@ _PACKAGES = {"fast-downward": ("up_fast_downward", "check"), "symk": ("up_symk",
 class Answer(NamedTuple):
     """What an engine claims, before anything is checked."""
 
-    plan: list[Ground] | None = None
+    plan: list[GroundAction] | None = None
     proved: bool = False  # That the plan is the cheapest, or that there is none.
     seconds: float = 0.0
     limit: str | None = None
@@ -56,7 +56,7 @@ def _missing(name: str, hint: str) -> InputError:
 
 
 def consult(
-    task: Task, engine: str | None, plan: list[Ground] | None, limits: Limits
+    task: StripsTask, engine: str | None, plan: list[GroundAction] | None, limits: Limits
 ) -> tuple[Validation | None, Answer]:
     """Validates a plan, if there is one, and then runs an engine, if there is one. Limits end in an answer."""
     began, validation = time.monotonic(), None
@@ -73,5 +73,5 @@ def consult(
     except ChildProcessError as error:
         reason = f"it stopped without an answer: {error}"
         return validation, Answer(seconds=time.monotonic() - began, reason=reason)
-    steps = None if answer.plan is None else [Ground(name, tuple(args)) for name, args in answer.plan]
+    steps = None if answer.plan is None else [GroundAction(name, tuple(args)) for name, args in answer.plan]
     return validation, answer._replace(plan=steps)

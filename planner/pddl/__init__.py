@@ -1,11 +1,14 @@
-"""The PDDL back end: a problem for unified-planning, and files for any planner."""
+"""The PDDL back end: a problem for unified-planning, and files for any planner.
+
+`lowering` turns the rules into transitions, `lifted` those into a domain, and `instance` a map into a problem.
+"""
 
 import os
 from typing import Any, NamedTuple
 
 from planner.files import PathLike, write_files
 from planner.model.problem import Problem
-from planner.pddl.translation import Translation
+from planner.pddl.instance.translation import Translation
 
 __all__ = ["Export", "export", "to_unified_planning"]
 
@@ -28,7 +31,10 @@ def to_unified_planning(problem: Problem) -> Any:
 
 def export(problem: Problem, folder: PathLike) -> Export:
     """Writes domain.pddl and problem.pddl in a folder: both, or neither."""
-    translation = Translation(problem)
+    return write_translation(Translation(problem), folder)
+
+
+def write_translation(translation: Translation, folder: PathLike) -> Export:
     from planner.pddl.writer import domain_text, problem_text  # Only now, so that a refusal is quick.
 
     task, scale = translation.task, translation.scale.factor

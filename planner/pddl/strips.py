@@ -34,12 +34,17 @@ class Schema(NamedTuple):
     preconditions: tuple[Literal, ...]
     effects: tuple[Literal, ...]
     cost: int | Literal
+    comment: tuple[str, ...]  # Lines that say which case of the rules it is.
+
+    def binding(self, step: "GroundAction") -> dict[str, str]:
+        return {name: arg for (name, _), arg in zip(self.parameters, step.args, strict=True)}
 
 
-class Lifted(NamedTuple):
+class StripsDomain(NamedTuple):
     """The contents of domain.pddl."""
 
     name: str
+    requirements: tuple[str, ...]
     types: tuple[str, ...]
     constants: dict[str, str]  # The type of each.
     predicates: tuple[Predicate, ...]
@@ -47,18 +52,39 @@ class Lifted(NamedTuple):
     schemas: tuple[Schema, ...]
 
 
-class Task(NamedTuple):
+class StripsTask(NamedTuple):
     """A domain and the contents of problem.pddl."""
 
-    lifted: Lifted
+    lifted: StripsDomain
     objects: dict[str, str]  # The type of each, constants aside.
     facts: dict[str, list[Arguments]]
     unset: dict[str, list[Arguments]]  # The false facts of the predicates that actions test negatively.
-    costs: dict[str, dict[Arguments, int]]
+    costs: dict[str, dict[Arguments, int]]  # Each function has a value for every argument.
     goal: tuple[Literal, ...]
 
+    def restricted_to(self, plan: "list[GroundAction]") -> "StripsTask":
+        """The task without the facts and objects that neither a plan nor the goal mentions."""
+        schemas, atoms = (
+            {schema.name: schema for schema in self.lifted.schemas},
+            {goal[:2] for goal in self.goal},
+        )
+        for step in plan:
+            schema = schemas[step.schema]
+            literals = (*schema.preconditions, *schema.effects, schema.cost)
+            atoms |= {x.renamed(schema.binding(step))[:2] for x in literals if isinstance(x, Literal)}
+        used = {arg for _, args in (*atoms, *plan) for arg in args}
+        facts, unset = (
+            {name: [args for args in rows if (name, args) in atoms] for name, rows in table.items()}
+            for table in (self.facts, self.unset)
+        )
+        costs = {
+            f: {args: n for args, n in rows.items() if (f, args) in atoms} for f, rows in self.costs.items()
+        }
+        objects = {name: sort for name, sort in self.objects.items() if name in used}
+        return StripsTask(self.lifted, objects, facts, unset, costs, self.goal)
 
-class Ground(NamedTuple):
+
+class GroundAction(NamedTuple):
     """One step of a plan."""
 
     schema: str

@@ -14,7 +14,16 @@ from unified_planning.model import (
 )
 from unified_planning.plans import ActionInstance, SequentialPlan
 
-from planner.pddl.strips import EQUALS, Arguments, Ground, Lifted, Literal, Predicate, Schema, Task
+from planner.pddl.strips import (
+    EQUALS,
+    Arguments,
+    GroundAction,
+    Literal,
+    Predicate,
+    Schema,
+    StripsDomain,
+    StripsTask,
+)
 
 
 class SparseProblem(Problem):  # type: ignore[misc]
@@ -41,7 +50,7 @@ class SparseProblem(Problem):  # type: ignore[misc]
 class Model:
     """`problem` holds the domain alone until `add_map` is called."""
 
-    def __init__(self, lifted: Lifted) -> None:
+    def __init__(self, lifted: StripsDomain) -> None:
         environment = get_environment()
         self._types, self._expressions = environment.type_manager, environment.expression_manager
         self._nodes: dict[str, Any] = {}  # Objects, as expressions.
@@ -56,7 +65,7 @@ class Model:
         self.problem.add_actions(costs)
         self.problem.add_quality_metric(MinimizeActionCosts(costs))
 
-    def add_map(self, task: Task) -> "Model":
+    def add_map(self, task: StripsTask) -> "Model":
         self._add_objects(task.objects)
         values = self.problem.explicit_initial_values
         for facts, truth in ((task.facts, self._expressions.TRUE()), (task.unset, self._expressions.FALSE())):
@@ -73,10 +82,10 @@ class Model:
         known = self._nodes if nodes is None else nodes
         return self._expressions.FluentExp(self._fluents[name], [known[arg] for arg in args])
 
-    def instance(self, step: Ground) -> Any:
+    def instance(self, step: GroundAction) -> Any:
         return ActionInstance(self._actions[step.schema], [self._nodes[arg] for arg in step.args])
 
-    def plan(self, steps: list[Ground]) -> Any:
+    def plan(self, steps: list[GroundAction]) -> Any:
         return SequentialPlan([self.instance(step) for step in steps])
 
     def _add_objects(self, sorts: dict[str, str]) -> None:
@@ -112,5 +121,7 @@ class Model:
         return atom if positive else self._expressions.Not(atom)
 
 
-def steps_of(plan: Any) -> list[Ground]:
-    return [Ground(a.action.name, tuple(p.object().name for p in a.actual_parameters)) for a in plan.actions]
+def steps_of(plan: Any) -> list[GroundAction]:
+    return [
+        GroundAction(a.action.name, tuple(p.object().name for p in a.actual_parameters)) for a in plan.actions
+    ]

@@ -9,11 +9,8 @@ from typing import IO, Any
 from unified_planning.io import PDDLWriter
 from unified_planning.model import Parameter
 
-from planner.pddl.strips import Lifted, Literal, Task
+from planner.pddl.strips import Literal, StripsDomain, StripsTask
 from planner.pddl.unified import Model
-
-# The library lists only those that the actions use, but a map's goal may use more.
-_REQUIREMENTS = "(:requirements :strips :typing :negative-preconditions :equality :action-costs)"
 
 
 class _DomainWriter(PDDLWriter):  # type: ignore[misc]
@@ -48,29 +45,32 @@ def _conjunction(keyword: str, parts: Iterable[str]) -> str:
     return f"\n  :{keyword} (and" + "".join(f"\n    {part}" for part in parts) + ")"
 
 
-def domain_text(lifted: Lifted) -> str:
+def domain_text(lifted: StripsDomain) -> str:
     text: str = _DomainWriter(Model(lifted).problem).get_domain()
-    text = re.sub(r"\(:requirements.*", _REQUIREMENTS, text, count=1)
+    # The library lists those that the actions use, but a map's goal may use more.
+    requirements = " ".join(f":{name}" for name in lifted.requirements)
+    text = re.sub(r"\(:requirements.*", f"(:requirements {requirements})", text, count=1)
+    comments = {schema.name: schema.comment for schema in lifted.schemas}
     meanings = {predicate.name: predicate.meaning for predicate in (*lifted.predicates, *lifted.functions)}
 
     def declaration(match: re.Match[str]) -> str:
-        meaning = meanings.get(match[2], "").encode("ascii", "backslashreplace").decode()
+        meaning = meanings.get(match[2])
         return f"   {match[1]}  ; {meaning}" if meaning else f"   {match[1]}"
 
+    def action(match: re.Match[str]) -> str:
+        return "".join(f"\n ; {line}" for line in comments[match[1]]).join(["\n", match[0]])
+
     text = re.sub(r"^ {13}(\(([^ )]+).*)", declaration, text, flags=re.MULTILINE)
-    return (
-        text.replace(" \n", "\n")
-        .replace(":parameters ( ", ":parameters (")
-        .replace("\n (:action ", "\n\n (:action ")
-    )
+    text = text.replace(" \n", "\n").replace(":parameters ( ", ":parameters (")
+    return re.sub(r"\n \(:action (\S+)", action, text).encode("ascii", "backslashreplace").decode()
 
 
-def problem_text(task: Task, cost_scale: int) -> str:
+def problem_text(task: StripsTask, cost_scale: int = 1) -> str:
     """Only lists of names, which the library's writer would take minutes over on a large map."""
     return "".join(f"{line}\n" for line in _problem_lines(task, cost_scale))
 
 
-def _problem_lines(task: Task, cost_scale: int) -> Iterator[str]:
+def _problem_lines(task: StripsTask, cost_scale: int) -> Iterator[str]:
     if cost_scale != 1:
         yield f"; Costs are {cost_scale} times the map's."
     yield f"(define (problem {task.lifted.name}-problem)"

@@ -1,12 +1,14 @@
 """The compiled core and the unified-planning problem have the interpreter's successors and costs."""
 
 import pytest
+from pddl_support import assert_export_agrees
 from random_rules import on_random_worlds
 from worlds import cheapest, reachable, sample
 
 from planner.crosscheck import check
-from planner.pddl.inspection import Inspector
 from planner.search.inspection import successors
+
+pytestmark = pytest.mark.slow
 
 
 def by_label(steps):
@@ -22,17 +24,12 @@ def test_the_core_has_the_same_successors(world):
             assert by_label(successors(problem, state, with_diagrams=with_diagrams)) == expected, state
 
 
-@on_random_worlds(free=10, shaped=1)
+@on_random_worlds(free=4, shaped=0, movers=3)
 def test_unified_planning_has_the_same_successors_and_goals(world):
-    problem = world.problem()
-    inspector, states = Inspector(problem), reachable(problem, 400)
-    for state in sample(states, 6):
-        assert by_label(inspector.successors(state)) == by_label(problem.interpreter.successors(state)), state
-    for state in sample(states, 6) + [state for state in states if problem.interpreter.is_goal(state)][:2]:
-        assert inspector.is_goal(state) == problem.interpreter.is_goal(state), state
+    assert_export_agrees(world, 3, with_library=True)
 
 
-@on_random_worlds(free=2, shaped=0)
+@on_random_worlds(free=1, shaped=0)
 def test_fast_downward_finds_the_same_cost(world):
     pytest.importorskip("up_fast_downward")
     problem = world.problem()

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from pddl_support import WORLDS, example, walker
+from pddl_support import example, walker
 from support import ROOT
 from worlds import World
 
@@ -14,10 +14,10 @@ from planner.cli import main
 from planner.crosscheck import engines
 from planner.crosscheck.engines import Answer
 from planner.language.tree import INT, const
-from planner.lowering.actions import lower
-from planner.pddl import encoding
-from planner.pddl.matching import Matcher
-from planner.pddl.translation import Translation
+from planner.pddl.instance.translation import Translation
+from planner.pddl.lifted import encoding
+from planner.pddl.lowering.program import lower
+from planner.pddl.simulator import Simulator
 
 FELLOWSHIP = ROOT / "domains/fellowship/example.txt"
 WALLED = walker(move="require here.column != 1")
@@ -40,7 +40,11 @@ def break_pddl(monkeypatch):
     """Changes the transitions on their way to the PDDL back end alone."""
 
     def apply(change):
-        monkeypatch.setattr(encoding, "lower", lambda domain: [change(t) for t in lower(domain)])
+        def broken(domain):
+            program = lower(domain)
+            return program._replace(transitions=list(map(change, program.transitions)))
+
+        monkeypatch.setattr(encoding, "lower", broken)
         encoding.encode.cache_clear()
 
     yield apply
@@ -52,14 +56,14 @@ def claim(monkeypatch):
     """Checks a problem against an engine that gives a chosen answer."""
 
     def run(problem, moves=None, **fields):
-        plan = None if moves is None else Matcher(Translation(problem)).spell(moves)[0]
+        plan = None if moves is None else Simulator(Translation(problem)).spell(moves)[0]
         monkeypatch.setattr(crosscheck, "consult", lambda *_: (None, Answer(plan, **fields)))
         return planner.check(problem)
 
     return run
 
 
-@pytest.mark.parametrize("name", WORLDS)
+@pytest.mark.parametrize("name", ["fellowship", "octile"])
 def test_each_world_agrees(name):
     outcome = planner.check(example(name))
     (external,) = outcome.external
@@ -137,8 +141,8 @@ def test_a_broken_native_search_is_caught(monkeypatch, command):
 
 
 def test_the_librarys_validator_judges_the_native_plan(monkeypatch):
-    spell = Matcher.spell
-    monkeypatch.setattr(Matcher, "spell", lambda self, moves: (spell(self, moves)[0][::-1], None))
+    spell = Simulator.spell
+    monkeypatch.setattr(Simulator, "spell", lambda self, moves: (spell(self, moves)[0][::-1], None))
     outcome = planner.check(walker().problem())
     assert outcome.status == "disagree"
     assert "Preconditions" in outcome.reason

@@ -10,7 +10,7 @@ from pddl_support import example, fast_downward, walker
 
 from planner.language.tree import SCALE
 from planner.pddl import export
-from planner.pddl.costs import MAX_TOTAL, choose_scale
+from planner.pddl.instance.costs import MAX_TOTAL, choose_scale
 
 
 @pytest.mark.parametrize(

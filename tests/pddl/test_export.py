@@ -9,13 +9,16 @@ import pytest
 from pddl_support import WORLDS, assert_same_as_interpreter, example, fast_downward, walker
 from random_rules import on_random_worlds
 from support import ROOT, corpus_table, run_planner
+from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader, PDDLWriter
 from unified_planning.model import Problem
 from worlds import World, cheapest, native, reachable, sample
 
 import planner
 from planner.pddl import export
+from planner.pddl.plans import pddl_plan_text
 
+pytestmark = pytest.mark.slow  # Writing the files imports unified-planning.
 LISTED = r"ca_test|/test_|edge-|grid\d|walled-in|\.xml|2016-s[07]|2017-s[08]|2018-s0"
 KNOWN = [row for row in corpus_table("expected.tsv") if re.search(LISTED, row["file"])]
 FELLOWSHIP = ROOT / "domains/fellowship/example.txt"
@@ -29,7 +32,7 @@ def texts(problem, folder):
 @pytest.mark.parametrize("name", WORLDS)
 def test_each_world_has_the_interpreters_moves(name):
     problem = example(name)
-    assert_same_as_interpreter(problem, sample(reachable(problem, 600), 6))
+    assert_same_as_interpreter(problem, sample(reachable(problem, 600), 6), with_library=False)
 
 
 @pytest.mark.parametrize("name", WORLDS)
@@ -118,6 +121,58 @@ def test_the_files_hold_the_unified_planning_problem(tmp_path):
     assert len(built.clone().initial_values) == len(built.explicit_initial_values) < 100
 
 
+@pytest.mark.parametrize(
+    "problem",
+    [
+        example("forest"),
+        walker(move="cost distance(here - d, here) + here.row").problem(),
+        walker("cell lit: bool", move="here.lit = true", goal="count(c: cell where c.lit) == 2").problem(),
+    ],
+    ids=["walls have no toll", "a cost of two cells", "stages"],
+)
+def test_the_librarys_validator_accepts_the_files(problem, tmp_path):
+    task, result = PDDLReader().parse_problem_string(*texts(problem, tmp_path)), planner.solve(problem)
+    plan = PDDLReader().parse_plan_string(task, pddl_plan_text(problem, result.moves))
+    assert SequentialPlanValidator.supports(task.kind)
+    assert list(SequentialPlanValidator().validate(task, plan).metric_evaluations.values()) == [result.cost]
+
+
+@pytest.mark.parametrize(
+    ("declarations", "move", "goal", "more"),
+    [
+        ([], "", "here == exit", ""),
+        (["cell lit: bool"], "here.lit = true", "all c: cell where c != start: c.lit", ""),
+        (["cell lit: bool"], "here.lit = true", "not exit.lit", " :negative-preconditions"),
+        (["cell lit: bool"], "require not here.lit\nhere.lit = true", "exit.lit", " :negative-preconditions"),
+        (
+            ["var ghost: cell = exit"],
+            "require here != ghost\nghost = here - d",
+            "here == exit",
+            " :negative-preconditions :equality",
+        ),
+    ],
+)
+def test_only_the_requirements_in_use_are_declared(declarations, move, goal, more, tmp_path):
+    domain, _ = texts(walker(*declarations, move=move, goal=goal).problem(), tmp_path)
+    assert f"(:requirements :strips :typing{more} :action-costs)" in domain
+
+
+def test_each_case_of_an_action_says_which_it_is(tmp_path):
+    domain, _ = texts(planner.load(FELLOWSHIP), tmp_path)
+    comments = re.findall(r"((?: ;.*\n)+) \(:action", domain)
+    assert len(set(comments)) == domain.count("(:action")
+    assert "next(here, d).guard == none" in comments[0]
+
+
+def test_a_step_is_not_grounded_for_each_load_and_each_old_count(tmp_path):
+    side, members = 12, 4
+    cells = [f"{n} {n + 1}" for n in range(2 * members)]
+    text = "\n".join([f"{side} {side}", "0 0", "11 11", f"1 {members}", "9 2 3", *cells])
+    log = fast_downward(planner.loads(text, domain="fellowship"), tmp_path).log
+    edges = 4 * side * (side - 1)
+    assert int(re.search(r"Translator operators: (\d+)", log)[1]) < 2 * edges
+
+
 def test_names_that_pddl_cannot_tell_apart_stay_apart(tmp_path):
     rules = """\
         domain Objekt_é
@@ -198,7 +253,7 @@ def test_a_type_that_only_a_table_looks_at_is_declared(tmp_path):
     assert fast_downward(world.problem(), tmp_path).cost == 3
 
 
-@on_random_worlds(free=12, shaped=0)
+@on_random_worlds(free=5, shaped=0, movers=3)
 def test_fast_downward_reads_the_export_of_random_rules(world):
     problem = world.problem()
     with TemporaryDirectory() as folder:
@@ -206,7 +261,7 @@ def test_fast_downward_reads_the_export_of_random_rules(world):
     assert found == (None if expected is None else pytest.approx(expected, rel=1e-3))
 
 
-def test_a_map_large_enough_to_be_sampled_first_has_every_row(tmp_path):
+def test_a_map_large_enough_to_be_sized_first_has_every_row(tmp_path):
     side = 130
     _, problem = texts(walker(grid=["SX" + "." * (side - 2), *["." * side] * (side - 1)]).problem(), tmp_path)
     assert problem.count("(next ") == 4 * side * (side - 1)

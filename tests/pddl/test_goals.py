@@ -1,11 +1,12 @@
 """Every shape of goal stays plain STRIPS, and holds in exactly the states where the interpreter says so."""
 
 import pytest
+from pddl_inspector import Inspector
 from pddl_support import fast_downward
 from worlds import World, cheapest, reachable, sample
 
-from planner.pddl.encoding import encode
-from planner.pddl.inspection import Inspector
+from planner.pddl.lifted.encoding import encode
+from planner.pddl.lowering.transitions import DONE
 
 RULES = """\
 domain lamps
@@ -106,7 +107,7 @@ def lamps(goal):
 @pytest.mark.parametrize("goal", LITERALS + ONE_ACTION + TALLIED)
 def test_the_goal_holds_where_the_interpreter_says(goal):
     problem = lamps(goal)
-    states, inspector = reachable(problem, 200), Inspector(problem)
+    states, inspector = reachable(problem, 200), Inspector(problem, with_library=False)
     won = [state for state in states if problem.interpreter.is_goal(state)]
     assert won or goal in LITERALS
     for state in sample(states, 8) + (sample(won, 3) if won else []):
@@ -114,14 +115,14 @@ def test_the_goal_holds_where_the_interpreter_says(goal):
 
 
 @pytest.mark.parametrize(
-    ("goals", "free_actions"),
-    [(LITERALS, set()), (ONE_ACTION, {"reach-goal"})],
+    ("goals", "targets"),
+    [(LITERALS, set()), (ONE_ACTION, {DONE})],
     ids=["literals", "one action"],
 )
-def test_a_goal_adds_no_more_actions_than_it_needs(goals, free_actions):
+def test_a_goal_adds_no_more_actions_than_it_needs(goals, targets):
     for goal in goals:
-        origins = encode(lamps(goal).domain).origins.values()
-        assert {origin.action.name for origin in origins if not origin.is_move} == free_actions, goal
+        program = encode(lamps(goal).domain).program
+        assert {t.target for t in program.transitions if t.action is program.goal_test} == targets, goal
 
 
 @pytest.mark.parametrize("goal", [LITERALS[0], LITERALS[1], LITERALS[10], ONE_ACTION[5], *TALLIED[::5]])
@@ -137,6 +138,6 @@ def test_a_goal_with_very_many_ways_is_tested_in_stages():
             f"(steps + {n} > here.column + {n} or here.wear == {n % 2} - {n} + {n})" for n in range(12)
         )
     )
-    assert len(encode(problem.domain).origins) < 300
-    inspector, states = Inspector(problem), reachable(problem, 12)
+    assert len(encode(problem.domain).operators) < 300
+    inspector, states = Inspector(problem, with_library=False), reachable(problem, 12)
     assert [inspector.is_goal(state) for state in states] == list(map(problem.interpreter.is_goal, states))

@@ -17,8 +17,7 @@ import planner
 from planner.cli import main
 from planner.limits import Limits
 from planner.pddl import export
-from planner.pddl.forecast import Forecast, sample
-from planner.pddl.translation import Translation
+from planner.pddl.instance.translation import Translation
 
 # Easy for the native search, but a blind one must try the lamps in every combination.
 HOPELESS = walker(
@@ -66,16 +65,8 @@ def test_too_many_rows_in_all_are_refused_before_they_are_made(tmp_path):
         export(sums(range(2, 14)).problem(), tmp_path)
 
 
-def test_a_forecast_counts_shared_rows_once():
-    forecast, box = Forecast(), (frozenset(range(1000)), frozenset(range(1000)))
-    wider = (frozenset(range(2000)), box[1])
-    for inputs in (box, box, wider):
-        forecast.add("plus", inputs, len(inputs[0]) * 1000, list(sample(inputs)))
-    assert 1_850_000 < forecast.rows["plus"] <= 2_000_000
-
-
-def test_cases_that_share_a_row_are_not_forecast_as_many(monkeypatch):
-    monkeypatch.setattr("planner.pddl.tables.MAX_FACTS", 10_000)
+def test_cases_that_share_a_row_are_not_counted_as_many(monkeypatch):
+    monkeypatch.setattr("planner.pddl.instance.tables.MAX_FACTS", 10_000)
     world = walker(
         "var a: 0..699\nvar b: 0..29",
         "def f(x: int) = x // 20\ndef g(x: int) = x // 17\ndef h(x: int, y: int, z: int) = x + y + z >= 0",
@@ -171,7 +162,7 @@ def test_nothing_outlives_a_stopped_run(stop, code, run):
     run.watch(until="downward")
     run.process.send_signal(stop)
     assert run.finish()[0] == code
-    patience = time.monotonic() + 20 * (stop == signal.SIGKILL)  # Then the warden is left to clean up.
+    patience = time.monotonic() + 20 * (stop == signal.SIGKILL)  # Then the worker is left to clean up.
     while any(map(alive, run.seen)) and time.monotonic() < patience:
         time.sleep(0.05)
     assert not run.leftovers()

@@ -5,14 +5,13 @@ from itertools import product
 from math import prod
 
 from planner.language.tree import Expr, Local, Op, Variable
-from planner.lowering.goal import GoalPart, holds
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.model.quantifiers import compile_range
-from planner.pddl.goal import reads_of
-from planner.pddl.sizes import MAX_ROWS, require_within
-from planner.pddl.values import Values
+from planner.pddl.instance.sizes import MAX_ROWS, require_within
+from planner.pddl.instance.values import Values
+from planner.pddl.lowering.goal import GoalPart, holds, reads_of
 
 # A variable, its index if it has one, and the values that it may end with. None stands for a goal that is never met.
 Demand = tuple[Variable, tuple[int, ...], list[int]] | None
@@ -23,7 +22,7 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
     evaluator, items = Evaluator(problem), [item for item, _ in part.over]
     ranges = [_sized(compile_range(evaluator, over)(evaluator.frame())) for _, over in part.over]
     read = next(iter(reads_of(part.condition)), None)
-    possible = sorted(values[read.ref]) if read else [0]
+    possible = sorted(values[read.variable]) if read else [0]
     size = prod(map(len, ranges)) * len(possible)
     require_within(MAX_ROWS, size, "the goal", "cases", problem.domain.goal.span, "narrow its ranges")
 
@@ -35,7 +34,7 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
     with_value, without_value = test(value.use(), value), test(Expr(Op.UNDEFINED, value.type))
     index = evaluator.function(read.args[0], items) if read and read.args else None
     for case in product(*ranges):
-        key = _key(problem, read.ref, index, case) if read else None
+        key = _key(problem, read.variable, index, case) if read else None
         if read is None or key is None:
             if not without_value(*case):
                 yield None
@@ -44,7 +43,7 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
         if not allowed:
             yield None
         elif len(allowed) < len(possible):
-            yield read.ref, key, allowed
+            yield read.variable, key, allowed
 
 
 def _sized(items: Iterable[int]) -> Sequence[int]:

@@ -1,13 +1,13 @@
 """Decides which parts of a transition's terms become parameters, and which are folded into tables."""
 
 from planner.language.tree import BOOL, INT, NONE, Expr, Op, const
-from planner.lowering.transitions import Effect, Guard, Transition
+from planner.pddl.lowering.transitions import Effect, Guard, Transition
 
 LEAVES = (Op.READ, Op.LOCAL)
 _NEVER_NEGATIVE = (Op.SQRT, Op.ABS, Op.DISTANCE, Op.CHEBYSHEV)
 
 
-class Cuts:
+class Dependencies:
     """Whatever depends on one changing value is one table over that value. Where two meet, both are parameters."""
 
     def __init__(self, transition: Transition | None = None) -> None:
@@ -46,7 +46,7 @@ class Cuts:
 
 def tidied(transition: Transition) -> Transition:
     """The same transition with the fewest guards and the smallest tables."""
-    cuts = Cuts()
+    dependencies = Dependencies()
 
     def split(term: Expr) -> Expr:
         return term.rewrite(
@@ -56,7 +56,7 @@ def tidied(transition: Transition) -> Transition:
         )
 
     def is_gap(part: Expr) -> bool:
-        return part.op in (Op.DISTANCE, Op.CHEBYSHEV) and cuts.is_join(part)
+        return part.op in (Op.DISTANCE, Op.CHEBYSHEV) and dependencies.is_join(part)
 
     guards = [Guard(split(g.test), g.expected) for g in _merged_choices(transition.guards) if not _is_sure(g)]
     effects = tuple(Effect(e.variable, e.at and split(e.at), split(e.value)) for e in transition.effects)
@@ -64,14 +64,14 @@ def tidied(transition: Transition) -> Transition:
     # A table has no row where its term is undefined, so using a term is as good as testing that it has a value.
     computed = {part for term in used for part in term.walk()}
     kept = (g for g in guards if not (g.test.op is Op.DEFINED and g.expected and g.test.args[0] in computed))
-    return Transition(transition.action, tuple(kept), effects, split(transition.cost))
+    return transition._replace(guards=tuple(kept), effects=effects, cost=split(transition.cost))
 
 
 def _is_sure(guard: Guard) -> bool:
     test = guard.test
     if guard.expected or test.op is not Op.LT:
         return False
-    return test.args[0].op in _NEVER_NEGATIVE and test.args[1].op is Op.CONST and test.args[1].ref <= 0
+    return test.args[0].op in _NEVER_NEGATIVE and test.args[1].op is Op.CONST and test.args[1].value <= 0
 
 
 def _by_coordinates(gap: Expr) -> Expr:
@@ -112,7 +112,7 @@ def one_of(subject: Expr, values: list[int]) -> Expr:
 def chosen(test: Expr) -> tuple[Expr, tuple[int, ...]] | None:
     """The term and the constants, if a test asks whether the one is among the others."""
     if test.op is Op.IN:
-        return test.args[0], test.ref
+        return test.args[0], test.options
     if test.op is Op.EQ and test.args[1].op is Op.CONST:
-        return test.args[0], (test.args[1].ref,)
+        return test.args[0], (test.args[1].value,)
     return None

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from planner.language.tree import BOOL, NONE, Expr, Op, const, negated
-from planner.lowering.transitions import Effect, Transition
-from planner.pddl.cuts import LEAVES, Cuts, chosen, one_of
-from planner.pddl.names import Names
+from planner.pddl.lifted.names import Names
+from planner.pddl.lifted.parameters import LEAVES, Dependencies, chosen, one_of
+from planner.pddl.lifted.vocabulary import TableKind, Vocabulary, tested_for_none
+from planner.pddl.lowering.path import less
+from planner.pddl.lowering.terms import opaque
+from planner.pddl.lowering.transitions import Effect, Transition
 from planner.pddl.strips import EQUALS, Arguments, Literal, Schema, is_parameter
-from planner.pddl.vocabulary import Kind, Vocabulary, tested_for_none
 
 
 class SchemaBuilder:
@@ -20,7 +22,7 @@ class SchemaBuilder:
         self._transition = transition
         self._vocabulary = vocabulary
         self._with_none = with_none
-        self._cuts = Cuts(transition)
+        self._dependencies = Dependencies(transition)
         self._present = {tested_for_none(test) for test, expected in transition.guards if not expected}
         self._stored_in = {effect.value: effect.variable for effect in reversed(transition.effects)}
         self._names = Names()
@@ -29,13 +31,13 @@ class SchemaBuilder:
         self._preconditions: list[Literal] = []
         self._equal: list[tuple[str, str]] = []
 
-    def build(self, name: str, scaled: bool) -> tuple[Schema, Arguments] | None:
-        """The action, and its arguments that are the move's. None if the guards contradict each other."""
-        action, guards, effects, _ = self._transition
-        choices = [self._argument(parameter.use()) for parameter in action.parameters]
-        for guard in guards:
+    def build(self, name: str, comment: tuple[str, ...], scaled: bool) -> tuple[Schema, Arguments] | None:
+        """The action, and what stands for the transition's parameters. None if the guards contradict each other."""
+        transition = self._transition
+        choices = [self._argument(parameter.use()) for parameter in transition.parameters]
+        for guard in transition.guards:
             self._require(*guard)
-        changes = [list(self._change(effect)) for effect in effects]
+        changes = [list(self._change(effect)) for effect in transition.effects]
         cost = self._cost(scaled)
         same = _unified(self._equal, list(self._parameters))
         if same is None:
@@ -52,11 +54,12 @@ class SchemaBuilder:
             tuple(c for c in conditions if c.predicate != EQUALS or any(map(is_parameter, c.args))),
             tuple(written or [self._vocabulary.idle()]),
             cost if isinstance(cost, int) else cost.renamed(same),
+            comment,
         )
         return schema, tuple(same.get(choice, choice) for choice in choices)
 
     def _require(self, test: Expr, expected: bool) -> None:
-        cuts, subject = self._cuts, tested_for_none(test)
+        dependencies, subject = self._dependencies, tested_for_none(test)
         if test.op is Op.READ and test.ref in self._vocabulary.flags:
             self._preconditions.append(self._fact(test)._replace(positive=expected))
         elif test.op in LEAVES:
@@ -65,10 +68,10 @@ class SchemaBuilder:
             subject
             and not expected
             and subject.op not in LEAVES
-            and (subject in cuts.needed or cuts.is_join(subject))
+            and (subject in dependencies.needed or dependencies.is_join(subject))
         ):
             self._argument(subject)  # Its table leaves `none` out.
-        elif test.op is Op.EQ and (cuts.is_join(test) or (expected and self._pins(test))):
+        elif test.op is Op.EQ and (dependencies.is_join(test) or (expected and self._pins(test))):
             if expected and not self._present.isdisjoint(test.args):
                 self._present.update(test.args)
             left, right = map(self._argument, test.args)
@@ -80,17 +83,17 @@ class SchemaBuilder:
             # A table for each outcome: grounders ignore negative conditions when they work out what is reachable.
             asked = (
                 test.args[0]
-                if test.op is Op.DEFINED or (chosen(test) and test.args[0] not in cuts.needed)
+                if test.op is Op.DEFINED or (chosen(test) and test.args[0] not in dependencies.needed)
                 else test
             )
             self._preconditions.append(
-                self._row(Kind.TEST, test if expected else negated(test), cuts.inputs(asked))
+                self._row(TableKind.TEST, test if expected else negated(test), dependencies.inputs(asked))
             )
 
     def _pins(self, test: Expr) -> bool:
         """Whether an equality gives a parameter a constant value."""
         return test.args[1].op is Op.CONST and (
-            test.args[0].op in LEAVES or test.args[0] in self._cuts.needed
+            test.args[0].op in LEAVES or test.args[0] in self._dependencies.needed
         )
 
     def _change(self, effect: Effect) -> Iterator[Literal]:
@@ -104,41 +107,48 @@ class SchemaBuilder:
     def _cost(self, scaled: bool) -> int | Literal:
         """The scale depends on the map, so where there is one, even a constant cost is a function."""
         cost = self._transition.cost
-        if cost.op is Op.CONST and not (scaled and cost.ref):
-            return int(cost.ref)
-        return self._row(Kind.COST, cost, self._cuts.inputs(cost))
+        if cost.op is Op.CONST and cost.value >= 0 and not (scaled and cost.value):
+            return cost.value
+        # A function must have a value for all arguments. Over several, that could be every pair of cells.
+        inputs = self._dependencies.inputs(cost)
+        kind = TableKind.INSTALMENT if self._transition.is_instalment else TableKind.COST
+        return self._row(kind, cost, inputs if len(inputs) < 2 else [cost])
 
     def _argument(self, term: Expr) -> str:
         """The constant or parameter that stands for a term's value."""
         if term.op is Op.CONST:
-            return self._vocabulary.constant(term.ref, term.type)
+            return self._vocabulary.constant(term.value, term.type)
         if term in self._arguments:
             return self._arguments[term]
         if term.op is Op.LOCAL:
-            parameter = self._parameter(term, term.ref.name)
+            parameter = self._parameter(term, term.local.name)
             self._restrict(term)
             return parameter
         if term.op is Op.READ:
-            tie, wish = self._fact(term), term.ref.name
+            tie, wish = self._fact(term), term.variable.name.removeprefix("held-")
         else:
-            kind = Kind.PRESENT if term in self._present and term.type.optional else Kind.VALUE
-            tie = self._row(kind, term, self._cuts.inputs(term))
+            kind = TableKind.PRESENT if term in self._present and term.type.optional else TableKind.VALUE
+            tie = self._row(kind, term, self._dependencies.inputs(term))
             wish = tie.predicate.removesuffix("-or-none")
             if variable := self._stored_in.get(term):
-                wish = "to" if variable.name == "here" else f"new-{variable.name}"
+                wish = "to" if variable.name == "here" else f"new-{variable.name.removeprefix('held-')}"
         parameter = self._parameter(term, wish)
         self._preconditions.append(tie._replace(args=(*tie.args, parameter)))
         return parameter
 
     def _restrict(self, choice: Expr) -> None:
         """Keeps a freely chosen parameter from the objects of its PDDL type that the rules do not offer."""
-        if choice.type.kind == "int":
-            test = one_of(choice, list(choice.type.fixed_values() or ()))
-        elif self._vocabulary.objects.sort(choice.type) in self._with_none:
+        type = choice.type
+        if type.kind == "int" and (values := type.fixed_values()) is not None:
+            test = one_of(choice, list(values))
+        elif type.bounds:
+            low, high = map(opaque, type.bounds)
+            test = Expr(Op.AND, BOOL, (negated(less(choice, low)), negated(less(high, choice))))
+        elif not type.optional and self._vocabulary.objects.sort(type) in self._with_none:
             test = negated(Expr(Op.EQ, BOOL, (choice, const(NONE, choice.type.or_none()))))
         else:
             return
-        self._preconditions.append(self._row(Kind.TEST, test, [choice]))
+        self._preconditions.append(self._row(TableKind.TEST, test, [choice]))
 
     def _parameter(self, term: Expr, wish: str) -> str:
         parameter = self._arguments[term] = f"?{self._names.claim(wish)}"
@@ -146,9 +156,9 @@ class SchemaBuilder:
         return parameter
 
     def _fact(self, read: Expr, *value: str) -> Literal:
-        return Literal(self._vocabulary.fluents[read.ref], (*map(self._argument, read.args), *value))
+        return Literal(self._vocabulary.fluents[read.variable], (*map(self._argument, read.args), *value))
 
-    def _row(self, kind: Kind, term: Expr, inputs: list[Expr]) -> Literal:
+    def _row(self, kind: TableKind, term: Expr, inputs: list[Expr]) -> Literal:
         args = tuple(map(self._argument, inputs))
         return Literal(self._vocabulary.table(kind, term, inputs), args)
 

@@ -1,18 +1,22 @@
 """One problem as a STRIPS task, and the way back from the task's names to moves, costs and states."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from math import prod
 
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.pddl.closing import DONE
-from planner.pddl.costs import choose_scale
-from planner.pddl.encoding import encode
-from planner.pddl.goal_facts import demands
-from planner.pddl.sizes import MAX_CELLS, MAX_FACTS, require_within
-from planner.pddl.strips import Arguments, Ground, Literal, Predicate, Task
-from planner.pddl.tables import Tables
+from planner.pddl.instance.classes import anonymous_values
+from planner.pddl.instance.costs import MAX_TOTAL, choose_scale
+from planner.pddl.instance.goal_facts import demands
+from planner.pddl.instance.naming import MoveNaming
+from planner.pddl.instance.sizes import MAX_CELLS, MAX_FACTS, require_within
+from planner.pddl.instance.tables import Tables
+from planner.pddl.lifted.encoding import encode
+from planner.pddl.lowering.stages import rest_value
+from planner.pddl.lowering.transitions import DONE, READY
+from planner.pddl.strips import Arguments, GroundAction, Literal, Predicate, StripsTask
 
 _MOVES_A_CELL = 16  # How long a plan is assumed to be at most, where the states cannot be counted.
 _FEWEST_MOVES = 4096
@@ -33,16 +37,13 @@ class Translation:
         require_small_map(problem)
         self.encoding = encoding = encode(problem.domain)
         self._vocabulary = encoding.vocabulary
-        self._variables = [variable for variable in problem.domain.tables if variable.changes]
+        self._variables = encoding.program.variables
         tables = Tables(problem, encoding)
         self._values = tables.values.of
         self.objects = encoding.vocabulary.objects.extended(problem.columns)
         for sort, type in self.objects.types.items():
             for value in problem.every(type) if type.kind in ("cell", "thing") else ():
                 self.objects.name(sort, value)
-        self._labels = {
-            (move.action.name, move.arguments): label for label, move in problem.domain.moves.items()
-        }
 
         lifted = encoding.lifted
         self._true_costs = {
@@ -53,6 +54,7 @@ class Translation:
         self.dearest = max(costs, default=0)
         total = self._most_moves() * self.dearest if plan_cost is None else 2 * (plan_cost + self.dearest)
         self.scale = choose_scale(costs, problem.domain.cost_unit, total)
+        self.may_overflow = self.scale.scaled(total) >= MAX_TOTAL
 
         facts: dict[str, list[Arguments]] = {predicate.name: [] for predicate in lifted.predicates}
         unset: dict[str, list[Arguments]] = {}
@@ -63,19 +65,20 @@ class Translation:
                 rows = tables.rows.pop(predicate.name).items()
                 complete = (((*row, result), result) for row, result in rows) if table.has_result else rows
                 facts[predicate.name] = [args for args, _ in self._named(predicate, complete)]
+        possible = Literal(self._vocabulary.possible)
+        goal = tuple(dict.fromkeys(fact or possible for fact in self._goal()))
+        if possible not in goal:
+            facts[possible.predicate].append(())
+        objects = {name: sort for name, sort in self.objects.sort_of.items() if name not in lifted.constants}
+        scaled = {function.name: self._scaled_costs(function) for function in lifted.functions}
         # Fast Downward makes an axiom of an empty goal, and its heuristics refuse those.
-        goal = tuple(dict.fromkeys(self._goal())) or (self._never()._replace(positive=False),)
-        self.task = Task(
-            lifted,
-            {name: sort for name, sort in self.objects.sort_of.items() if name not in lifted.constants},
-            facts,
-            unset,
-            {
-                name: {args: self.scale.scaled(c) for args, c in table.items()}
-                for name, table in self._true_costs.items()
-            },
-            goal,
-        )
+        self.task = StripsTask(lifted, objects, facts, unset, scaled, goal or (possible,))
+
+    def _scaled_costs(self, function: Predicate) -> dict[Arguments, int]:
+        """Validators refuse a function with gaps, so it is 0 wherever no action can ask for it."""
+        known, sort_of = self._true_costs[function.name], self.objects.sort_of
+        objects = ([name for name in sort_of if sort_of[name] == sort] for _, sort in function.parameters)
+        return {args: self.scale.scaled(known.get(args, 0)) for args in product(*objects)}
 
     def _named(
         self, predicate: Predicate, rows: Iterable[tuple[tuple[int, ...], int]]
@@ -85,16 +88,18 @@ class Translation:
 
     def _most_moves(self) -> int:
         """A shortest plan visits no state twice. Where that says too little, this is a generous guess."""
-        guess = max(_FEWEST_MOVES, _MOVES_A_CELL * len(self._values[self.problem.domain.here]))
+        guess = max(_FEWEST_MOVES, _MOVES_A_CELL * self.problem.rows * self.problem.columns)
         if any(variable.index for variable in self._variables):
             return guess
         return min(guess, prod(len(self._values[variable]) for variable in self._variables))
 
-    def _goal(self) -> Iterator[Literal]:
-        for part in self.encoding.goal:
+    def _goal(self) -> Iterator[Literal | None]:
+        """None stands for a part that can never hold."""
+        program = self.encoding.program
+        for part in program.goal:
             for demand in demands(self.problem, part, self._values):
                 if demand is None:
-                    yield self._never()
+                    yield None
                     continue
                 variable, key, allowed = demand
                 if len(allowed) == 1:
@@ -102,11 +107,8 @@ class Translation:
                 else:
                     for value in sorted(self._values[variable].difference(allowed)):
                         yield self._fact(variable, key, value)._replace(positive=False)
-        if closing := self.encoding.closing:
-            yield self._fact(closing.stage, (), DONE)
-
-    def _never(self) -> Literal:
-        return self._fact(self.problem.domain.here, (), NONE)
+        if program.stage:
+            yield self._fact(program.stage, (), DONE if program.goal_test else READY)
 
     def _fact(self, variable: Variable, key: tuple[int, ...], value: int) -> Literal:
         name, is_flag = self._vocabulary.fluents[variable], variable in self._vocabulary.flags
@@ -115,30 +117,38 @@ class Translation:
         return Literal(name, args, bool(value) or not is_flag)
 
     def facts_of(self, state: State) -> Iterator[Literal]:
-        """The facts that can change, in a state before any free action. A flag that is false is a negative one."""
+        """The facts that can change, in a state between moves. A flag that is false is a negative one."""
         problem = self.problem
+        anonymous: dict[Variable, dict[int, int]] = {}
+        for kind in self.encoding.program.anonymous:
+            anonymous |= anonymous_values(problem, kind, state)
         for variable in self._variables:
-            for key in [(index,) for index in problem.every(variable.index)] if variable.index else [()]:
-                yield self._fact(variable, key, problem.value(state, variable, *key))
-        for variable in self.encoding.closing.variables if self.encoding.closing else ():
-            yield self._fact(variable, (), NONE if variable.type.optional else 0)
+            for index in problem.every(variable.index) if variable.index else [0]:
+                known = anonymous.get(variable)
+                value = problem.value(state, variable, index) if known is None else known.get(index, NONE)
+                yield self._fact(variable, (index,) if variable.index else (), value)
+        if stage := self.encoding.program.stage:
+            yield self._fact(stage, (), READY)
+        for register in self.encoding.program.registers:
+            yield self._fact(register, (), rest_value(register).value)
 
-    def label(self, step: Ground) -> str | None:
-        """The move that a step of a plan makes, or None if it is one of the free actions that test the goal."""
-        origin = self.encoding.origins[step.schema]
-        if not origin.is_move:
-            return None
-        values = tuple(self.objects.value_of[arg] for arg in self._bound(step, origin.choices))
-        return self._labels[origin.action.name, values]
+    def naming(self, state: State | None = None) -> MoveNaming:
+        """For a plan that sets out from a state, or else from the start."""
+        return MoveNaming(self.problem, self.encoding, self.objects, state or self.problem.initial)
 
-    def true_cost(self, step: Ground) -> int:
+    def moves(self, plan: Iterable[GroundAction]) -> list[str]:
+        """The labels of a plan's moves. A step that names no move stands as it is."""
+        naming, labels = self.naming(), []
+        for step in plan:
+            if self.encoding.operators[step.schema].begins_move:
+                if label := naming.label(step):
+                    naming.follow(label)
+                labels.append(label or str(step))
+        return labels
+
+    def true_cost(self, step: GroundAction) -> int:
         """What a step costs before scaling, in the domain's `cost_unit`."""
-        cost = self.encoding.origins[step.schema].schema.cost
-        return (
-            cost if isinstance(cost, int) else self._true_costs[cost.predicate][self._bound(step, cost.args)]
-        )
-
-    def _bound(self, step: Ground, args: Arguments) -> Arguments:
-        parameters = self.encoding.origins[step.schema].schema.parameters
-        binding = {name: arg for (name, _), arg in zip(parameters, step.args, strict=True)}
-        return tuple(binding.get(arg, arg) for arg in args)
+        schema = self.encoding.operators[step.schema].schema
+        if isinstance(schema.cost, int):
+            return schema.cost
+        return self._true_costs[schema.cost.predicate][schema.cost.renamed(schema.binding(step)).args]

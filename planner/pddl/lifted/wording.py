@@ -4,7 +4,7 @@ import re
 
 from planner.language.domain import Domain
 from planner.language.tree import NONE, Expr, Op, Type
-from planner.pddl.names import decimal
+from planner.pddl.lifted.names import decimal
 
 _INFIX = {
     Op.ADD: "+",
@@ -16,6 +16,7 @@ _INFIX = {
     Op.MOD: "%",
     Op.EQ: "==",
     Op.LT: "<",
+    Op.AND: "and",
 }
 _FIELDS = {Op.ROW: "row", Op.DOWN: "row", Op.COLUMN: "column", Op.ACROSS: "column"}
 _MIRRORED = {"<": ">", ">=": "<=", "==": "==", "!=": "!="}
@@ -57,9 +58,11 @@ class Wording:
     def _spelled(self, expr: Expr) -> str:
         op, args = expr.op, expr.args
         if op is Op.CONST:
-            return _constant(expr.ref, expr.type)
+            return _constant(expr.value, expr.type)
         if op is Op.NOT and args[0].op in (Op.EQ, Op.LT):
             return self._compared(args[0], "!=" if args[0].op is Op.EQ else ">=")
+        if op is Op.NOT and args[0].op is Op.DEFINED:
+            return f"undefined({self._spelled(args[0].args[0])})"
         if op is Op.NOT:
             return f"not {self._spelled(args[0])}"
         if op in (Op.EQ, Op.LT):
@@ -67,11 +70,11 @@ class Wording:
         if op in _INFIX:
             return f" {_INFIX[op]} ".join(map(self._operand, args))
         if op is Op.IN:
-            return f"{self._operand(args[0])} in {_options(expr.ref, args[0].type)}"
-        if op in _FIELDS or (op is Op.LOOKUP and args):
-            return f"{self._operand(args[0])}.{_FIELDS.get(op) or expr.ref.name}"
-        if op is Op.CALL and not args and expr.ref.name == "bound":
-            return self._ends.get(expr.ref.body, "bound")
+            return f"{self._operand(args[0])} in {_options(expr.options, args[0].type)}"
+        if op in _FIELDS or (op in (Op.LOOKUP, Op.READ) and args):
+            return f"{self._operand(args[0])}.{_FIELDS.get(op) or expr.variable.name}"
+        if op is Op.CALL and not args and expr.function.name == "bound":
+            return self._ends.get(expr.function.body, "bound")
         name = self._function(expr)
         return f"{name}({', '.join(map(self._spelled, args))})" if args else name
 
@@ -88,9 +91,11 @@ class Wording:
     def _function(self, expr: Expr) -> str:
         if expr.op is Op.TURN:
             count = len(expr.type.values)
-            return {1: "right", count // 2: "opposite", count - 1: "left"}.get(expr.ref, f"right_{expr.ref}")
+            return {1: "right", count // 2: "opposite", count - 1: "left"}.get(
+                expr.value, f"right_{expr.value}"
+            )
         if expr.op is Op.LENGTH:
-            return f"length({expr.ref.name})"
+            return f"length({expr.given.name})"
         return "next" if expr.op is Op.STEP else str(getattr(expr.ref, "name", expr.op))
 
 

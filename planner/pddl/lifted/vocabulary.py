@@ -6,28 +6,33 @@ from typing import NamedTuple
 
 from planner.language.domain import Domain
 from planner.language.tree import NONE, Expr, Local, Op, Type, Variable
-from planner.pddl.names import Names, Objects
+from planner.pddl.lifted.names import Names, Objects
+from planner.pddl.lifted.wording import Wording
 from planner.pddl.strips import Literal, Predicate
-from planner.pddl.wording import Wording
 
 
-class Kind(Enum):
+class TableKind(Enum):
     TEST = auto()  # Holds of the inputs for which the expression is true.
     VALUE = auto()  # Holds of the inputs and the expression's value.
     PRESENT = auto()  # Like VALUE, but never of `none`.
-    COST = auto()  # A numeric function of the inputs.
+    COST = auto()  # A numeric function of at most one input.
+    INSTALMENT = auto()  # Like COST, but a negative value cannot be left out, as it does not refuse the move.
 
 
 class Table(NamedTuple):
     """An expression that reads only the map and its inputs. Where it is undefined, the table has no row."""
 
-    kind: Kind
+    kind: TableKind
     expr: Expr
     inputs: tuple[Local, ...]
 
     @property
     def has_result(self) -> bool:
-        return self.kind in (Kind.VALUE, Kind.PRESENT)
+        return self.kind in (TableKind.VALUE, TableKind.PRESENT)
+
+    @property
+    def is_cost(self) -> bool:
+        return self.kind in (TableKind.COST, TableKind.INSTALMENT)
 
 
 class Vocabulary:
@@ -41,13 +46,15 @@ class Vocabulary:
         self.variables = {name: variable for variable, name in self.fluents.items()}
         self.tables: dict[str, Table] = {}
         self.predicates: dict[str, Predicate] = {}
-        self._wording = Wording(domain)
+        self.wording = Wording(domain)
         self._table_names: dict[Table, str] = {}
         self._inputs: dict[tuple[str, str], Local] = {}
-        self._idle: str | None = None
+        self.idled: str | None = None
         for variable, name in self.fluents.items():
             index = [("?of", variable.index)] if variable.index else []
             self._declare(name, index if variable in flags else [*index, ("?value", variable.type)])
+        self.possible = self.names.claim("goal-possible")
+        self._declare(self.possible, (), "unless the map alone rules the goal out")
 
     def _fluent_name(self, variable: Variable, domain: Domain) -> str:
         name = "at" if variable is domain.here else variable.name
@@ -62,12 +69,12 @@ class Vocabulary:
 
     def idle(self) -> Literal:
         """The effect of a move that changes nothing. Some planners refuse an action with no effect."""
-        if self._idle is None:
-            self._idle = self.names.claim("idled")
-            self._declare(self._idle, ())
-        return Literal(self._idle)
+        if self.idled is None:
+            self.idled = self.names.claim("idled")
+            self._declare(self.idled, ())
+        return Literal(self.idled)
 
-    def table(self, kind: Kind, term: Expr, inputs: Sequence[Expr]) -> str:
+    def table(self, kind: TableKind, term: Expr, inputs: Sequence[Expr]) -> str:
         """The name of the table of a term over some of its parts. Terms of one shape share a table."""
         holes = {part: self._input(n, part.type) for n, part in enumerate(inputs)}
         expr = term.rewrite(lambda part: holes[part].use() if part in holes else None)
@@ -76,10 +83,10 @@ class Vocabulary:
             name = self._table_names[table] = self.names.claim(*self._wishes(table))
             self.tables[name] = table
             parameters = [(hole.name, hole.type) for hole in table.inputs]
-            meaning = self._wording.comment(expr)
+            meaning = self.wording.comment(expr)
             if table.has_result:
                 parameters.append(("?result", expr.type))
-                meaning = f"?result is {meaning}{', and not none' * (kind is Kind.PRESENT)}"
+                meaning = f"?result is {meaning}{', and not none' * (kind is TableKind.PRESENT)}"
             self._declare(name, parameters, meaning)
         return self._table_names[table]
 
@@ -89,10 +96,10 @@ class Vocabulary:
 
     def _wishes(self, table: Table) -> list[str]:
         kind, expr, inputs = table
-        name = self._wording.name(expr)
-        if kind is Kind.COST:
-            return [f"cost-{name}"]
-        if kind is Kind.VALUE and expr.type.optional:
+        name = self.wording.name(expr)
+        if table.is_cost:
+            return [f"cost-{name}" if name else "cost-of"]
+        if kind is TableKind.VALUE and expr.type.optional:
             name += "-or-none"
         test = expr.args[0] if expr.op is Op.NOT else expr
         if test is not expr and (subject := tested_for_none(test)) and subject.op is Op.LOCAL:

@@ -1,0 +1,96 @@
+"""The values that each variable can take on one map. A set may hold too many, but never too few."""
+
+from collections import Counter as Tally
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+from typing import TypeAlias
+
+from planner.language.diagnostics import InputError
+from planner.language.tree import NONE, Local, Variable
+from planner.model.frames import Undefined
+from planner.model.problem import Problem
+from planner.pddl.instance.sizes import MAX_ROWS, MAX_VALUES, require_within
+from planner.pddl.lifted.encoding import Encoding
+from planner.pddl.lowering.flow import Accumulator, Counter
+
+Values: TypeAlias = frozenset[int]
+
+_NARROW = 64  # A range this small is taken whole.
+_PATIENCE = 16  # A wider one is followed value by value, until it has grown this often.
+_ENDLESS = 256  # A register has no range to widen to, and is given up once it has grown this often.
+_HINT = "each value is an object in PDDL, so narrow the range"
+
+
+class VariableValues:
+    """Of a register, only the values that it holds while it is in use are counted."""
+
+    def __init__(self, problem: Problem, encoding: Encoding) -> None:
+        self._problem = problem
+        self._register_of = register_of = encoding.program.register_of
+        self._induction = {
+            register_of[x]: how for x, how in encoding.program.induction.items() if x in register_of
+        }
+        self._growth: Tally[Variable] = Tally()
+        self.of: dict[Variable, Values] = {}
+        for variable in encoding.vocabulary.fluents:
+            type = variable.type
+            if variable.index and variable.index.numeric:
+                self._limit(variable, len(problem.extent(variable.index)), "indices")
+            if not type.numeric or (type.bounds and len(problem.extent(type)) <= _NARROW):
+                self.of[variable] = frozenset([*problem.every(type), *[NONE] * type.optional])
+            else:
+                self.of[variable] = frozenset(problem.table(variable) if type.bounds else ())
+
+    def grow(self, stored: Iterable[tuple[Variable, Values]]) -> bool:
+        """Takes in what the actions may store, and says whether any of it is new."""
+        before = dict(self.of)
+        for variable, values in stored:
+            if not isinstance(self._induction.get(variable), Accumulator) and not values <= self.of[variable]:
+                self.of[variable] |= values
+        for variable, how in self._induction.items():
+            self.of[variable] |= (
+                self._counts(variable, how) if isinstance(how, Counter) else self._sums(variable, how)
+            )
+        grown = [variable for variable in self.of if len(self.of[variable]) > len(before[variable])]
+        self._growth.update(grown)
+        for variable in grown:
+            if variable.type.bounds and self._growth[variable] >= _PATIENCE:
+                extent = self._problem.extent(variable.type)
+                self._limit(variable, len(extent))
+                self.of[variable] = frozenset(extent)
+            elif self._growth[variable] >= _ENDLESS:
+                title = "the cost that a loop adds up is too large for PDDL"
+                label = "a later `cost` may replace it, so it must be kept, and it has no limit"
+                raise InputError(title, variable.span, label, "set the cost before the loop, not after it")
+            self._limit(variable, len(self.of[variable]))
+        return bool(grown)
+
+    def _held(self, local: Local) -> Values:
+        return self.of[self._register_of[local]] if local in self._register_of else frozenset()
+
+    def _counts(self, variable: Variable, counter: Counter) -> Values:
+        locals = counter.limit.free_locals()
+        limit, limits = self._problem.evaluator.function(counter.limit, locals), []
+        for values in product(*map(self._held, locals)):
+            with suppress(Undefined):
+                limits.append(limit(*values))
+        if not (limits and self.of[variable]):
+            return frozenset()
+        counts = range(min(self.of[variable]), max(limits) + 1)
+        self._limit(variable, len(counts))
+        return frozenset(counts)
+
+    def _sums(self, variable: Variable, total: Accumulator) -> Values:
+        addends = self._held(total.addend) if total.addend else {1}
+        sums, newest = {0}, {0}
+        for _ in self._held(total.cursor):
+            what = f"the table of `{variable.name}`"
+            require_within(MAX_ROWS, len(newest) * len(addends), what, "rows", variable.span, _HINT)
+            newest = {so_far + addend for so_far in newest for addend in addends} - sums
+            sums |= newest
+            self._limit(variable, len(sums))
+        return frozenset(sums)
+
+    def _limit(self, variable: Variable, size: int, unit: str = "values") -> None:
+        require_within(MAX_VALUES, size, f"the range of `{variable.name}`", unit, variable.span, _HINT)

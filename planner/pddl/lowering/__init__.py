@@ -1,0 +1,1 @@
+"""Rules to guarded transitions, by way of a control-flow graph. Nothing here sees a map."""

@@ -1,0 +1,180 @@
+"""Rewrites rules so that a piece is known by the cell of its anchor, and the state holds only its class.
+
+With names, the 14 squares of a Klotski board would give 14! copies of each position.
+"""
+
+from planner.language.diagnostics import Span
+from planner.language.domain import Action, Domain
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    NONE,
+    QUANTIFIERS,
+    TRUE,
+    Assign,
+    Block,
+    Expr,
+    For,
+    If,
+    Let,
+    Local,
+    MovePiece,
+    Op,
+    Require,
+    Statement,
+    While,
+    const,
+    joined,
+    negated,
+)
+from planner.pddl.lowering.goal import holds
+from planner.pddl.lowering.path import equal, is_none
+from planner.pddl.lowering.pieces import PieceMove
+from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map
+
+_NOWHERE = const(NONE, CELL.or_none())
+
+
+class Anonymiser:
+    def __init__(self, domain: Domain, kind: AnonymousKind) -> None:
+        self._domain, self._kind = domain, kind
+        self._anchors: dict[Local, Local] = {}
+        self._classes: dict[Local, Local] = {}  # Of parameters and `let`s, so that each is read only once.
+
+    def action(self, action: Action) -> Action:
+        pieces = [parameter for parameter in action.parameters if self._is_piece(parameter.use())]
+        picks: list[Statement] = []
+        for piece in pieces:
+            anchor = self._local(piece).use()
+            is_there = _unless_none(anchor, TRUE, self._is_anchor(anchor))
+            picks += [Require(is_there, None, action.span), self._class_let(piece, action.span)]
+        body = (*picks, *self._block(action.body, list(map(self._local, pieces))))
+        return action._replace(parameters=tuple(map(self._local, action.parameters)), body=body)
+
+    def expression(self, expr: Expr) -> Expr:
+        """The same value, or the anchor's cell if the value is a piece."""
+        if expr.op is Op.CONST and self._is_piece(expr):
+            return _NOWHERE
+        if expr.op is Op.LOCAL:
+            return self._local(expr.local).use(expr.span)
+        if expr.op is Op.GIVEN and self._is_piece(expr):
+            return Expr(Op.READ, CELL.or_none(expr.type.optional), (), self._kind.singled_out[expr.given])
+        if not expr.args or (is_about_the_map(expr) and not self._is_piece(expr)):
+            return expr
+        if expr.op is Op.READ and expr.ref is self._kind.piece.at:
+            anchor = self.expression(expr.args[0])
+            return _unless_none(anchor, Expr(Op.UNDEFINED, CELL), anchor)
+        if expr.op in QUANTIFIERS and self._is_piece(expr.args[0]):
+            return self._quantifier(expr)
+        by_class = expr.op in (Op.LOOKUP, Op.CALL)
+        args = tuple(
+            self._class(a) if by_class and self._is_piece(a) else self.expression(a) for a in expr.args
+        )
+        type = CELL.or_none(expr.type.optional) if self._is_piece(expr) else expr.type
+        return Expr(expr.op, type, args, expr.ref, expr.span)
+
+    def _quantifier(self, quantifier: Expr) -> Expr:
+        item = self._local(quantifier.local)
+        where, body = map(self.expression, quantifier.args[1:])
+        if quantifier.op is Op.THE and where.op is Op.EQ and where.args[0] == item.use():
+            cell = where.args[1]
+            if item not in cell.free_locals():  # As in `c.robot`, which then needs no search.
+                return Expr(Op.IF, _NOWHERE.type, (holds(self._is_anchor(cell)), cell, _NOWHERE))
+        where = joined(Op.AND, [self._is_anchor(item.use()), *[where] * (where != TRUE)])
+        type = _NOWHERE.type if quantifier.op is Op.THE else quantifier.type
+        return Expr(quantifier.op, type, (Expr(Op.EVERY, CELL), where, body), item, quantifier.span)
+
+    def _class(self, piece: Expr) -> Expr:
+        if piece.op in (Op.CONST, Op.GIVEN):
+            return piece
+        if piece.op is Op.LOCAL and piece.local in self._classes:
+            return self._classes[piece.local].use()
+        anchor, type = self.expression(piece), self._kind.type
+        found = Expr(Op.READ, type, (anchor,), self._kind.anchored)
+        return _unless_none(anchor, const(NONE, type.or_none()), found)
+
+    def _class_let(self, piece: Local, span: Span) -> Let:
+        self._classes.pop(piece, None)  # The `after each move` block is part of every action.
+        value = self._class(piece.use())
+        self._classes[piece] = Local(f"{piece.name}-class", value.type, span)
+        return Let(self._classes[piece], value, span)
+
+    def _block(self, block: Block, in_scope: list[Local]) -> Block:
+        in_scope = list(in_scope)
+        statements: list[Statement] = []
+        for statement in block:
+            statements += self._statement(statement, in_scope)
+            if isinstance(statement, Let) and self._is_piece(statement.local.use()):
+                in_scope.append(self._local(statement.local))
+                statements.append(self._class_let(statement.local, statement.span))
+        return tuple(statements)
+
+    def _statement(self, statement: Statement, in_scope: list[Local]) -> Block:
+        if isinstance(statement, MovePiece) and self._is_piece(statement.subject):
+            return self._move(statement, in_scope)
+        fields = statement._asdict()
+        changes = {name: self.expression(part) for name, part in fields.items() if isinstance(part, Expr)}
+        statement = statement._replace(**changes)  # type: ignore[arg-type]
+        match statement:
+            case Let():
+                return (statement._replace(local=self._local(statement.local)),)
+            case If(condition, then, otherwise, span):
+                return (If(condition, self._block(then, in_scope), self._block(otherwise, in_scope), span),)
+            case For() | While():
+                return (statement._replace(body=self._block(statement.body, in_scope)),)
+        return (statement,)
+
+    def _move(self, statement: MovePiece, in_scope: list[Local]) -> Block:
+        kind, span = self._kind, statement.span
+        subject, direction, target = (part and self.expression(part) for part in statement[:3])
+        assert subject
+        move = PieceMove(self._domain, MovePiece(subject, direction, target, (), span))
+        anchor = move.kept("mover", subject)
+        mover = move.kept(kind.type.name, self._class(statement.subject))
+        new = Local("anchor", CELL.or_none(), span)
+        # Each `Require` holds if the move applies. Saying so spares a ground action for each old value.
+        departure: list[Statement] = [
+            Require(equal(kind.anchored.read(anchor), mover), None, span),
+            Assign(kind.anchored, anchor, const(NONE, kind.anchored.type), span),
+        ]
+        arrival: list[Statement] = [
+            Require(is_none(kind.anchored.read(anchor)), None, span),
+            Assign(kind.anchored, anchor, mover, span),
+        ]
+        for given, variable in kind.singled_out.items():
+            is_mover = equal(mover, Expr(Op.GIVEN, given.type, ref=given))
+            for statements, old, now in ((departure, anchor, _NOWHERE), (arrival, _NOWHERE, anchor)):
+                was_there = Require(equal(variable.read(), old), None, span)
+                statements.append(If(is_mover, (was_there, Assign(variable, None, now, span)), (), span))
+        aliases = [
+            If(equal(other.use(), anchor), (Let(other, new.use(), span),), (), span)
+            for other in in_scope
+            if other is not anchor.local
+        ]
+        on_map = Require(negated(is_none(new.use())), None, span)
+        shift = (
+            Let(new, move.destination(anchor), span),
+            on_map,
+            *aliases,
+            Let(anchor.local, new.use(), span),
+        )
+        return move.statements(kind.piece, mover, anchor, (*departure, *shift, *arrival))
+
+    def _local(self, local: Local) -> Local:
+        if not self._is_piece(local.use()):
+            return local
+        return self._anchors.setdefault(
+            local, Local(local.name, CELL.or_none(local.type.optional), local.span)
+        )
+
+    def _is_anchor(self, cell: Expr) -> Expr:
+        return negated(
+            Expr(Op.EQ, BOOL, (self._kind.anchored.read(cell), const(NONE, self._kind.anchored.type)))
+        )
+
+    def _is_piece(self, expr: Expr) -> bool:
+        return (expr.type.kind, expr.type.name) == ("thing", self._kind.type.name)
+
+
+def _unless_none(cell: Expr, otherwise: Expr, value: Expr) -> Expr:
+    return Expr(Op.IF, otherwise.type, (is_none(cell), otherwise, value)) if cell.type.optional else value

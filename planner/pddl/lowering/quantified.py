@@ -1,0 +1,55 @@
+"""What a quantifier reads. That decides whether it becomes a static table or a loop."""
+
+from collections.abc import Iterator
+
+from planner.language.tree import INT, QUANTIFIERS, Expr, Local, Op
+
+_JUMPS = frozenset({Op.NOT, Op.AND, Op.OR, Op.IF, Op.DEFINED})
+
+
+def outside_parts(quantifier: Expr) -> Iterator[tuple[Expr, bool]]:
+    """The outermost parts that need more than the map, and whether each is the same for every item."""
+    items = {part.ref for part in quantifier.walk() if part.op in QUANTIFIERS}
+    pending = list(reversed(quantifier.args))
+    while pending:
+        part = pending.pop()
+        if part.op is Op.READ:
+            yield part, items.isdisjoint(part.free_locals())
+        elif (part.op is Op.LOCAL and part.ref not in items) or (
+            part.op in QUANTIFIERS and part.dynamic and items.isdisjoint(part.free_locals())
+        ):
+            yield part, True
+        else:
+            pending += reversed(part.args)
+
+
+def needs_loop(expr: Expr) -> bool:
+    """Whether it is a quantifier that cannot be a table over a few straight-line inputs."""
+    return expr.op in QUANTIFIERS and not all(
+        same and _is_straight(part) for part, same in outside_parts(expr)
+    )
+
+
+def branches(expr: Expr) -> bool:
+    """Whether an expression's outermost operation takes control flow."""
+    return expr.op in _JUMPS or needs_loop(expr)
+
+
+def _is_straight(expr: Expr) -> bool:
+    return not branches(expr) and (expr.op in QUANTIFIERS or all(map(_is_straight, expr.args)))
+
+
+def fixed_items(items: Expr) -> range | None:
+    """The values of a quantifier's range, if they are the same on every map."""
+    if items.op is Op.BETWEEN:
+        return INT._replace(bounds=(items.args[0], items.args[1])).fixed_values()
+    return items.type.fixed_values() if items.op is Op.EVERY else None
+
+
+def substituted(expr: Expr, local: Local, value: Expr) -> Expr:
+    def replace(part: Expr) -> Expr | None:
+        if part.op in QUANTIFIERS and part.ref is local:  # A call within its own argument binds it anew.
+            return part.with_args((substituted(part.args[0], local, value), *part.args[1:]))
+        return value if part.op is Op.LOCAL and part.ref is local else None
+
+    return expr.rewrite(replace)

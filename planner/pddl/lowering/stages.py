@@ -1,0 +1,240 @@
+"""Cuts control-flow graphs into transitions.
+
+Every path from one stage to the next is a transition. A stage stands at the head of each loop, and wherever
+paths would grow too many or read too much. A local that is live at a stage waits in a *register*: a variable
+that is put back to its rest value when the local dies, so that a state between moves has only one form.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from planner.language.diagnostics import InputError, Span
+from planner.language.domain import Action
+from planner.language.tree import NONE, Expr, Local, Op, Variable, const
+from planner.pddl.lowering import flow
+from planner.pddl.lowering.execution import executed, free_values, leaves, storable, width
+from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Node, Stage
+from planner.pddl.lowering.path import Path, equal, less
+from planner.pddl.lowering.terms import Terms
+from planner.pddl.lowering.transitions import READY, Effect, Transition
+
+MAX_TRANSITIONS = 4000
+MOST_PATHS = 48  # Through one node.
+WIDEST = 7  # See `width`.
+
+
+class StageInfo(NamedTuple):
+    name: str
+    span: Span | None = None
+    registers: tuple[Variable, ...] = ()  # Those that are in use there.
+
+
+class Staging:
+    """Collects the transitions, stages and registers of all of a domain's actions."""
+
+    def __init__(self) -> None:
+        self.transitions: list[Transition] = []
+        self.stages = [StageInfo("ready"), StageInfo("done")]
+        self.registers: dict[
+            tuple[Local, int | None], Variable
+        ] = {}  # With the stage, if it serves only one.
+        self.terms = Terms()
+
+    def add(self, action: Action, graph: Graph, end: int) -> None:
+        """Adds the transitions that lead through an action from `READY` to the stage `end`."""
+        known = len(self.transitions)
+        _Cutter(self, action, graph, end).run()
+        self.transitions[known:] = sorted(self.transitions[known:], key=lambda transition: transition.source)
+
+
+def rest_value(register: Variable) -> Expr:
+    return const(NONE if register.type.nullable else 0, register.type)
+
+
+class _Entry(NamedTuple):
+    """A stage: the registers that are in use there, and whether the cost so far has been paid."""
+
+    number: int
+    registers: dict[Local, Variable]
+    is_paid: bool
+
+
+class _Walk(NamedTuple):
+    source: _Entry
+    path: Path
+
+
+class _Cutter:
+    def __init__(self, staging: Staging, action: Action, graph: Graph, end: int) -> None:
+        self._staging, self._action, self._graph = staging, action, graph
+        self._end = _Entry(end, {}, is_paid=True)
+        self._nodes = flow.reachable([graph.entry])
+        self._live = flow.live_locals(graph)
+        binds = [node for node in self._nodes if isinstance(node, Bind)]
+        named = [local for node in self._nodes for e in flow.expressions(node) for local in e.free_locals()]
+        self._locals = list(dict.fromkeys([*named, graph.cost]))  # In an order that is the same in each run.
+        # With one register, the values of `x = x + 1` would seem to grow for ever.
+        self._updated = {b.local for b in binds if b.local.type.numeric and b.local in b.value.free_locals()}
+        self._updated -= set(graph.induction)
+        # Within a loop the cost is paid as it arises. Elsewhere it is paid once it can no longer change.
+        self._repricing = {
+            bind
+            for bind in binds
+            if bind.local is graph.cost
+            and not (graph.has_cost_in_loop and graph.cost in bind.value.free_locals())
+        }
+        self._entries: dict[Node, _Entry] = {}
+        self._arriving: defaultdict[Node, list[_Walk]] = defaultdict(list)
+
+    def run(self) -> None:
+        path = Path({}, {})
+        for parameter in self._action.parameters:
+            path = path.choosing(parameter)
+        self._go(_Walk(_Entry(READY, {}, is_paid=False), path), self._graph.entry)
+        order: TopologicalSorter[Node] = TopologicalSorter(dict.fromkeys(self._nodes, ()))
+        for node in self._nodes:
+            if isinstance(node, Stage):
+                self._go(self._resumed(node), node.next)
+            for other in flow.successors(node):
+                if not isinstance(other, Stage):
+                    order.add(other, node)
+        for node in order.static_order():
+            walks = self._arriving.pop(node, [])
+            steps = self._steps(node, walks)
+            if steps is None:
+                for walk in walks:
+                    self._emit(walk, node)
+                steps = self._step(node, self._resumed(node))
+            for walk, following in steps:
+                self._go(walk, following)
+
+    def _go(self, walk: _Walk, node: Next) -> None:
+        if isinstance(node, Stage | Finish):
+            self._emit(walk, node)
+        elif node:
+            self._arriving[node].append(walk)
+
+    def _step(self, node: Node, walk: _Walk) -> list[tuple[_Walk, Node]]:
+        assert not isinstance(node, Stage | Finish)
+        ways = executed(node, walk.path, self._staging.terms)
+        return [(_Walk(walk.source, path), following) for path, following in ways if following]
+
+    def _steps(self, node: Node, walks: list[_Walk]) -> list[tuple[_Walk, Node]] | None:
+        """Where some walks go from a node, or None if a new stage should begin there."""
+        steps = []
+        for walk in walks:
+            try:
+                ways = self._step(node, walk)
+            except InputError:  # A term has outgrown the limits on an expression.
+                return None
+            steps += ways
+            if any(_is_too_wide(node, walk, way.path) for way, _ in ways):
+                return None
+        return None if len(steps) > max(MOST_PATHS, len(walks)) else steps
+
+    def _entry(self, node: Node) -> _Entry:
+        if isinstance(node, Finish):
+            return self._end
+        if node not in self._entries:
+            stages, cost = self._staging.stages, self._graph.cost
+            number = len(stages)
+            is_paid = self._repricing.isdisjoint(flow.reachable([node]))
+            live = [x for x in self._locals if x in self._live[node] and not (x is cost and is_paid)]
+            registers = {local: self._register(local, number) for local in live}
+            name = f"{self._action.name}-stage{len(self._entries) + 1}"
+            stages.append(StageInfo(name, self._span(node), tuple(registers.values())))
+            self._entries[node] = _Entry(number, registers, is_paid)
+        return self._entries[node]
+
+    def _span(self, node: Node) -> Span:
+        spans = [node.span] if isinstance(node, Stage) else [expr.span for expr in flow.expressions(node)]
+        return next(filter(None, spans), self._action.span)
+
+    def _register(self, local: Local, stage: int) -> Variable:
+        key = local, stage if local in self._updated else None
+        if key not in self._staging.registers:
+            type = local.type._replace(bounds=None).or_none()
+            register = Variable(f"held-{local.name}", type, local.span or self._action.span)
+            register.changes = True
+            self._staging.registers[key] = register
+        return self._staging.registers[key]
+
+    def _resumed(self, node: Node) -> _Walk:
+        entry, cost = self._entry(node), self._graph.cost
+        values = {local: _read(register, local) for local, register in entry.registers.items()}
+        return _Walk(entry, Path({cost: const(0, cost.type)} | values, {}))
+
+    def _emit(self, walk: _Walk, node: Node) -> None:
+        source, target, cost = walk.source, self._entry(node), self._graph.cost
+        for path in self._spilled(walk, target):
+            due = path.locals[cost] if target.is_paid else const(0, cost.type)
+            bounds = due.type.bounds
+            is_sure = bool(bounds and bounds[0].op is Op.CONST and bounds[0].value >= 0)
+            is_instalment = self._graph.has_cost_in_loop and not is_sure
+            paid = path if is_sure or is_instalment else path.assuming(less(due, const(0, cost.type)), False)
+            if paid:
+                effects = tuple(e for e in paid.effects if e.value != e.variable.read(e.at))
+                self._staging.transitions.append(
+                    Transition(
+                        self._action,
+                        paid.parameters,
+                        paid.guard_list(),
+                        effects,
+                        due,
+                        source.number,
+                        target.number,
+                        is_instalment,
+                    )
+                )
+        if len(self._staging.transitions) > MAX_TRANSITIONS:
+            label = f"they pass {MAX_TRANSITIONS:,} PDDL actions here, counting those of earlier actions"
+            hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
+            raise InputError(f"`{self._action.name}` has too many paths", self._span(node), label, hint)
+
+    def _spilled(self, walk: _Walk, target: _Entry) -> Iterator[Path]:
+        """The path with its effects on registers: it fills those of the target, and clears the others."""
+        before, after = walk.source.registers.values(), target.registers.values()
+        paths = [walk.path]
+        for register in before:
+            if register not in after:
+                paths = [_with_effect(path, register, rest_value(register)) for path in paths]
+        for local, register in target.registers.items():
+            paths = [
+                _with_effect(way, register, value)
+                for path in paths
+                for way, value in _filling(path, register, path.locals[local], register not in before)
+            ]
+        return iter(paths)
+
+
+def _is_too_wide(node: Node, walk: _Walk, after: Path) -> bool:
+    """Whether a node adds to a path more than it should be grounded with."""
+    before = free_values(walk.path)
+    added = free_values(after) - before
+    if width(before) and width(added) and width(before | added) > WIDEST:
+        return True
+    # A move that has stages anyway is not grounded for a pair of cells unless one node needs both.
+    own = leaves(walk.path.locals[x] for expr in flow.expressions(node) for x in expr.free_locals()) | added
+    own_cells, other_cells = (
+        {x for x in values if x.type.kind == "cell"} for values in (added, before - own)
+    )
+    return walk.source.number != READY and bool(own_cells and other_cells)
+
+
+def _filling(path: Path, register: Variable, value: Expr, at_rest: bool) -> Iterator[tuple[Path, Expr]]:
+    if value == register.read():
+        return iter([(path, value)])
+    if at_rest and register.type.kind != "bool":  # Saying so spares a ground action for each old value.
+        path = path._replace(guards={**path.guards, equal(register.read(), rest_value(register)): True})
+    return storable(value, path)
+
+
+def _with_effect(path: Path, register: Variable, value: Expr) -> Path:
+    return path._replace(effects=(*path.effects, Effect(register, None, value)))
+
+
+def _read(register: Variable, local: Local) -> Expr:
+    """A register as a term. While it is in use, it is `none` only if its local may be."""
+    return Expr(Op.READ, local.type._replace(bounds=None), (), register)

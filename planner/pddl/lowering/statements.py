@@ -1,0 +1,101 @@
+"""Compiles statements to a control-flow graph. It is built backwards: each part is given what follows it."""
+
+from collections import Counter
+from functools import partial
+from typing import assert_never
+
+from planner.language.domain import Action, Domain
+from planner.language.tree import (
+    INT,
+    NUMBER,
+    Assign,
+    Block,
+    Cost,
+    Expr,
+    For,
+    If,
+    Let,
+    Local,
+    Lose,
+    MovePiece,
+    Op,
+    Require,
+    Statement,
+    While,
+    const,
+    statements_in,
+)
+from planner.pddl.lowering.expressions import ExpressionCompiler
+from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Stage, Store
+from planner.pddl.lowering.pieces import named_move
+
+
+def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
+    """The graph of an action that costs `cost` unless it says otherwise."""
+    graph = Graph(domain, Local("cost", INT if domain.cost_unit == 1 else NUMBER))
+    body = action.body
+    bound = Counter([*action.parameters, *(s.local for s in statements_in(body) if isinstance(s, Let))])
+    graph.rebound = {local for local, times in bound.items() if times > 1}
+    first = _StatementCompiler(graph).block(body, Finish())
+    graph.entry = Bind(graph.cost, const(cost, graph.cost.type), first)
+    loops = [statement for statement in statements_in(body) if isinstance(statement, For | While)]
+    graph.has_cost_in_loop = any(
+        isinstance(statement, Cost) and statement.adds
+        for loop in loops
+        for statement in statements_in(loop.body)
+    )
+    return graph
+
+
+class _StatementCompiler:
+    def __init__(self, graph: Graph) -> None:
+        self._domain, self._cost = graph.domain, graph.cost
+        self._expressions = ExpressionCompiler(graph)
+
+    def block(self, block: Block, after: Next) -> Next:
+        for statement in reversed(block):
+            after = self._statement(statement, after)
+        return after
+
+    def _statement(self, statement: Statement, after: Next) -> Next:
+        expressions = self._expressions
+        match statement:
+            case Let():
+                return expressions.bind(statement.local, statement.value, after, None)
+            case Assign():
+                return self._assign(statement, after)
+            case Require():
+                return expressions.test(statement.condition, after, None, None)
+            case If():
+                then, otherwise = self.block(statement.then, after), self.block(statement.otherwise, after)
+                return expressions.test(statement.condition, then, otherwise, None)
+            case Cost():
+                total = statement.value
+                if statement.adds:
+                    total = Expr(Op.ADD, self._cost.type, (self._cost.use(), total), span=statement.span)
+                return expressions.bind(self._cost, total, after, None)
+            case Lose():
+                return None
+            case For():
+                return self._for(statement, after)
+            case While():
+                head = Stage(statement.span)
+                test = expressions.test(statement.condition, head, after, None)
+                head.next = self.block(statement.body, test)
+                return test
+            case MovePiece():
+                return self.block(named_move(self._domain, statement), after)
+            case _:
+                assert_never(statement)
+
+    def _assign(self, assign: Assign, after: Next) -> Next:
+        store = partial(Store, assign.variable, next=after)
+        if assign.at is None:
+            return self._expressions.evaluate([assign.value], partial(store, None), None)
+        return self._expressions.evaluate([assign.at, assign.value], store, None)
+
+    def _for(self, loop: For, after: Next) -> Next:
+        def visit(onward: Next) -> Next:
+            return self._expressions.test(loop.where, self.block(loop.body, onward), onward, onward)
+
+        return self._expressions.each(loop.local, loop.items, loop.where, visit, after, None, loop.span)

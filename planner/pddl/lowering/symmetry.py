@@ -1,0 +1,103 @@
+"""Decides whether the pieces of one kind can do without their names, and what then tells them apart."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from planner.language.domain import Action, Domain, Piece
+from planner.language.tree import (
+    CELL,
+    Expr,
+    For,
+    Given,
+    Op,
+    Type,
+    Variable,
+    expressions_in,
+    statements_in,
+)
+
+
+class AnonymousKind(NamedTuple):
+    """Pieces that agree in every attribute in `features` form a class, which its first piece stands for."""
+
+    type: Type
+    piece: Piece
+    features: tuple[Variable, ...]
+    anchored: Variable  # For each cell, the class of the piece that has its anchor there.
+    singled_out: dict[Given, Variable]  # The anchor of each piece that the rules name. It is a class alone.
+
+
+def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[AnonymousKind]:
+    roots = [domain.goal, *(expr for action in actions for expr in expressions_in(action.body))]
+    loops = [s for action in actions for s in statements_in(action.body) if isinstance(s, For)]
+    for type, _, piece in domain.things.values():
+        # A `for` takes the pieces in the order of their names, and a variable would remember a name.
+        remembers = any(
+            variable.changes and (_is(variable.type, type) or _is(variable.index, type))
+            for variable in domain.tables
+            if piece and variable is not piece.at
+        )
+        if piece is None or remembers or any(_is(loop.items.type, type) for loop in loops):
+            continue
+        parts = [part for root in roots for part in _with_bodies(root)]
+        read = [part.variable for part in parts if part.op is Op.LOOKUP and _is(part.variable.index, type)]
+        # Pieces that each have a cell of their own, such as a home, are all different anyway.
+        have_cells = any(
+            part.op in (Op.LOOKUP, Op.CALL) and part.type.kind == "cell" and _is(part.args[0].type, type)
+            for part in parts
+            if len(part.args) == 1
+        )
+        if not have_cells and all(_is_symmetric(root, type) for root in roots):
+            named = dict.fromkeys(
+                part.given for part in parts if part.op is Op.GIVEN and _is(part.type, type)
+            )
+            yield AnonymousKind(
+                type,
+                piece,
+                tuple(dict.fromkeys([piece.shape, *read])),
+                _variable(f"{type.name}-anchored", type.or_none(), CELL),
+                {given: _variable(f"{given.name}-at", CELL.or_none()) for given in named},
+            )
+
+
+def is_about_the_map(expr: Expr) -> bool:
+    """Whether it is the same in every state, so that it may go on speaking of pieces by name."""
+    return not (expr.dynamic or expr.free_locals())
+
+
+def _is_symmetric(expr: Expr, type: Type) -> bool:
+    """Whether swapping two pieces of one class cannot change its value."""
+    if not _is(expr.type, type) and is_about_the_map(expr):
+        return True
+    if _is(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
+        return False
+    takes_pieces = any(_is(arg.type, type) for arg in expr.args)
+    if takes_pieces and expr.op is Op.LT:
+        return False
+    if takes_pieces and expr.op is Op.CALL:  # The function is given only their classes.
+        comparisons = (part for part in _with_bodies(expr.function.body) if part.op in (Op.EQ, Op.LT))
+        if any(_tells_apart(comparison, type) for comparison in comparisons):
+            return False
+    return all(_is_symmetric(arg, type) for arg in expr.args)
+
+
+def _tells_apart(comparison: Expr, type: Type) -> bool:
+    with_a_name = comparison.op is Op.EQ and any(arg.op in (Op.CONST, Op.GIVEN) for arg in comparison.args)
+    return any(_is(arg.type, type) for arg in comparison.args) and not with_a_name
+
+
+def _with_bodies(expr: Expr) -> Iterator[Expr]:
+    for part in expr.walk():
+        yield part
+        if part.op is Op.CALL:
+            yield from _with_bodies(part.function.body)
+
+
+def _is(type: Type | None, kind: Type) -> bool:
+    return type is not None and (type.kind, type.name) == (kind.kind, kind.name)
+
+
+def _variable(name: str, type: Type, index: Type | None = None) -> Variable:
+    variable = Variable(name, type)
+    variable.index, variable.changes = index, True
+    return variable
