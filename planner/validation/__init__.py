@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Mapping, Set
 
 from planner.language.diagnostics import InputError, Source
-from planner.language.domain import Domain
 from planner.maps.text import clean_source
 from planner.maps.values import is_whole
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
-from planner.validation import plans
-from planner.validation.reader import Plan, PlanReader
+from planner.validation.judge import Plan
+from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
 from planner.validation.sources import plan_source
 
@@ -41,11 +40,9 @@ def validate(
     return graded(problem, validation, solve(problem, start=start))
 
 
-def read_plan(plan: str | os.PathLike[str], problem: Problem | Domain) -> list[str]:
+def read_plan(plan: str | os.PathLike[str], problem: Problem) -> list[str]:
     """The moves that a command's argument gives. They may be wrong, but they could be read."""
-    if isinstance(problem, Domain):
-        return plans.read_plan(plan, problem)
-    moves, validation, _ = PlanReader(problem).read(plan_source(plan, problem))
+    moves, validation, *_ = PlanReader(problem).read(plan_source(plan, problem))
     if validation.status == "unreadable":
         raise InputError(f"cannot read the plan: {validation.reason}", validation._place)
     return moves

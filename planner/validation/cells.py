@@ -1,6 +1,7 @@
 """Turns a list of the agent's cells into the moves that lead from each to the next."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -8,6 +9,7 @@ from planner.language.domain import COMPASS
 from planner.model.interpreter import Step as Outcome
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.validation.judge import Judge, Plan
 from planner.validation.readings import Step
 from planner.validation.spelling import Choices, Spelling
 from planner.validation.tokens import Token
@@ -41,7 +43,50 @@ class Route(NamedTuple):
     gap: Gap | None
 
 
-def routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Token]) -> list[Route]:
+def in_cells(judge: Judge, cells: list[Token]) -> Plan:
+    problem = judge.problem
+    if not problem.domain.has_agent:
+        return _on_cells(judge, cells)
+    found = [
+        (route, _on_route(judge, route)) for route in _routes(problem, judge.start, judge.spelling, cells)
+    ]
+    if not found:
+        start = divmod(judge.start.here, problem.columns)
+        return judge.unreadable(f"the list of cells does not begin at the start, {start}", cells[0])
+    route, plan = max(found, key=lambda pair: bool(pair[1].validation))
+    if route is not found[0][0] and found[0][0].names_start:
+        reason = f"the plan is valid if its cells are {route.notation}, but not if {found[0][0].notation}"
+        return judge.unreadable(reason, cells[0])
+    assumed = route.notation != "(row, column)"
+    return plan._replace(notes=(f"reading the cells as {route.notation}",) * assumed)
+
+
+def _on_cells(judge: Judge, cells: list[Token]) -> Plan:
+    """With no agent, a cell can only be a move's argument."""
+    plans = [
+        (judge.judged(steps), notation)
+        for notation, steps in _as_arguments(judge.problem, judge.spelling, cells)
+    ]
+    if not plans:
+        return judge.unreadable("these are not cells that a move can name; write the moves' labels", cells[0])
+    plan, notation = max(plans, key=lambda pair: bool(pair[0].validation))
+    return plan._replace(notes=(f"reading the cells as {notation}",))
+
+
+def _on_route(judge: Judge, route: Route) -> Plan:
+    plan = judge.judged(route.steps)
+    if route.gap is None:
+        return plan
+    token, here, there, fault = route.gap
+    reason = f"no move leads from {here} to {there}"
+    if not fault:
+        return judge.unreadable(f"{reason}; in this world, write the moves and not the cells", token)
+    failed = replace(plan.validation, status="invalid", code="illegal-move", reason=reason, _rule=None)
+    step, place = len(plan.moves) + 1, judge.span(token.start, token.end)
+    return Plan(plan.moves, replace(failed, step=step, length=route.length, _place=place))
+
+
+def _routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Token]) -> list[Route]:
     """A route for each notation in which the list begins at the start or one move from it, the likeliest first."""
     found = []
     for notation in _NOTATIONS:
@@ -55,7 +100,7 @@ def routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Toke
     return sorted(found, key=lambda route: (route.notation != "(row, column)", not route.names_start))
 
 
-def as_arguments(
+def _as_arguments(
     problem: Problem, spelling: Spelling, tokens: list[Token]
 ) -> Iterator[tuple[str, list[Step]]]:
     """For each notation in which every cell is the argument of a move, those moves."""

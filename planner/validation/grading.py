@@ -10,9 +10,10 @@ from planner.language.diagnostics import InputError
 from planner.loading import Levels, open_levels
 from planner.model.problem import Problem
 from planner.search.result import Result
+from planner.validation.judge import unreadable
 from planner.validation.pairing import MapNames, stem
-from planner.validation.reader import PlanReader, unreadable
-from planner.validation.replay import Validation, graded, why_unknown
+from planner.validation.reader import PlanReader
+from planner.validation.replay import Validation, graded
 from planner.validation.sources import is_same_file, plan_source
 
 COLUMNS = (
@@ -159,11 +160,8 @@ def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
         return unreadable(error.message, error.diagnostic.span)
     if not plan.validation and not plan.moves and plan.validation.code == "goal-not-reached":
         return unreadable("it holds no moves")
-    if not plan.validation and (strange := [move for move in plan.moves if move not in problem.game_moves]):
-        # It may be a slip of the finger or another notation, and only a person can tell.
-        place = plan.validation._place if plan.validation.code == "unknown-move" else None
-        return unreadable(why_unknown(problem, strange[0]), place)
-    return plan.validation
+    # A strange word may be a slip of the finger or another notation, and only a person can tell.
+    return plan.validation if plan.slip is None else plan.slip
 
 
 def _names(exercise: Exercise, maps: str) -> list[str]:

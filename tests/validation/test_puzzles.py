@@ -1,9 +1,10 @@
 """Plans for worlds whose moves depend on the map, for stored solutions and for the PDDL export."""
 
 import pytest
-from command_line import run, written
+from command_line import EXAMPLE, EXAMPLE_PLAN, run, written
 
 import planner
+from planner.pddl.plans import pddl_plan_text
 
 CARS = "map rushhour\ngrid\n    ..B..\n    AAB..\n    .....\n    .....\n"
 AGENTS = "map mapf\ngrid\n    a.A\n    bB.\n"
@@ -58,3 +59,14 @@ def test_stored_solutions(tmp_path):
         ("valid", 3),
         ("missing", 1),
     ]
+
+
+@pytest.mark.slow
+def test_a_plan_for_the_export():
+    problem = planner.load(EXAMPLE)
+    lines = pddl_plan_text(problem, EXAMPLE_PLAN).splitlines()
+    assert planner.validate(problem, "\n".join(lines)) == planner.validate(problem, EXAMPLE_PLAN)
+    assert planner.validate(problem, "\n".join(lines[:5])).code == "goal-not-reached"
+    skipping = planner.validate(problem, "\n".join(lines[:2] + lines[3:]))
+    assert (skipping.status, skipping.code, skipping._place.line) == ("invalid", "illegal-move", 3)
+    assert planner.validate(problem, "(fly c0 c1)\n(fly c1 c2)").status == "unreadable"

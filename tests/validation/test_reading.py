@@ -79,6 +79,9 @@ def forms(plan):
         f"Explored:\n{cells[:3]}\nPath: {plan}",
         " -> ".join(plan),
         "->".join(plan),
+        f"{plan}\n\nS.*\n.|*\n..T",
+        "\n".join(f"({word})" for word in words),
+        json.dumps({"path": [str(cell) for cell in cells]}),
         f"UCS\n{plan} = 34",
         str({"path": cells, "cost": 34}),
         " ".join(f"move_{word.lower()}" for word in words),
@@ -234,7 +237,7 @@ WORLDS = [FELLOWSHIP, planner.loads(ROOM), planner.loads(MAZE, domain="maze")]
 @given(pieces=st.lists(PIECES, max_size=25), problem=st.sampled_from(WORLDS))
 def test_any_text_gets_a_verdict_that_its_moves_bear_out(pieces, problem):
     try:
-        moves, validation, _ = PlanReader(problem).read(clean_source("".join(pieces), "plan"))
+        moves, validation, *_ = PlanReader(problem).read(clean_source("".join(pieces), "plan"))
     except planner.InputError:
         return
     if validation:
