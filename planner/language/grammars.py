@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from importlib import import_module
 from typing import Any
 
@@ -20,7 +21,11 @@ def grammar_text(name: str) -> str:
 
 def build_parser(name: str, **options: Any) -> Lark:
     """An LALR parser for `grammar/NAME.lark`."""
-    return Lark(grammar_text(name), parser="lalr", cache=_cache_file(name) or False, **options)
+    text = grammar_text(name)
+    cache = _cache_file(
+        f"{name}-{zlib.crc32(text.encode()):08x}"
+    )  # Two installed releases each keep their own.
+    return Lark(text, parser="lalr", cache=cache or False, **options)
 
 
 def _cache_file(name: str) -> str | None:

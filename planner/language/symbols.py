@@ -5,14 +5,28 @@ from functools import partial
 
 from lark import Token
 
-from planner.language import movement, pieces
+from planner.language import movement
 from planner.language.diagnostics import InputError
-from planner.language.domain import Thing
+from planner.language.domain import MapCheck
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
 from planner.language.scope import IndexedLet, M
-from planner.language.tree import BOOL, CELL, Expr, Function, Given, Local, Op, Type, Variable, const, negated
-from planner.language.typing_rules import compared, is_none, plain
+from planner.language.things import ThingDeclaration
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    INT,
+    TRUE,
+    Expr,
+    Function,
+    Given,
+    Local,
+    Op,
+    Type,
+    Variable,
+    const,
+)
+from planner.language.typing_rules import fits, plain
 
 
 class Symbols:
@@ -187,20 +201,21 @@ class Symbols:
 
     def _declare_table(self, name: Token, index: Node, written: Node | None, node: Node) -> None:
         def resolve() -> IndexedLet:
-            keys = self._keys(index)
-            this, span = Local("this", plain(keys, optional=True)), self.scope.span(name)
+            keys, span = self._keys(index), self.scope.span(name)
+            this, declared = (
+                Local("this", plain(keys, optional=True)),
+                self.expressions.type(written) if written else None,
+            )
             with self.scope.nested(this):
-                value = self.expressions.check_static(
-                    node, self.expressions.type(written) if written else None
-                )
-            if keys.bounds:
-                low, high = keys.bounds
-                ends = (compared("<=", low, this.use(), span), compared("<=", this.use(), high, span))
-                known = Expr(Op.AND, BOOL, ends)
-            else:
-                known = negated(is_none(this.use()))
-            type = self._inferred(value.type, node)
-            body = Expr(Op.IF, type, (known, value, Expr(Op.UNDEFINED, type, span=span)), span=span)
+                value = self.expressions.check_static(node, declared)
+            type = declared or self._inferred(value.type, node)
+            items = Expr(Op.BETWEEN, INT, keys.bounds) if keys.bounds else Expr(Op.EVERY, keys)
+            all_fit = Expr(Op.ALL, BOOL, (items, TRUE, fits(value, type)), this)
+            self.domain.checks.append(
+                MapCheck(all_fit, f"`{name}` has no value of its type for some index", span)
+            )
+            cases = (fits(this.use(), keys), value, Expr(Op.UNDEFINED, type, span=span))
+            body = Expr(Op.IF, plain(type, type.optional), cases, span=span)
             return IndexedLet(keys, Function(str(name), (this,), body))
 
         self._declare(name, resolve)
@@ -230,52 +245,10 @@ class Symbols:
         self._declare(named("open"), resolve)
 
     def _declare_thing(self, word: Token, name: Token, given: Node | None, *variables: Node) -> None:
-        type = Type("thing", str(name))
-        self._declare(name, lambda: type)
-        attributes = self.scope.attributes[str(name)] = {}
-
-        piece = None
-        if word != "thing":
-            piece = self.scope.pieces[str(name)] = pieces.new_piece(
-                type, word == "piece", self.scope.span(name)
-            )
-            self.domain.values += [piece.at, *piece.tables, piece.downs, piece.acrosses]
-            for table in (piece.at, piece.letter, piece.size, piece.height, piece.width):
-                attributes[table.name] = partial(lambda variable: variable, table)
-        declared = ["at"] if piece else []
-
-        def resolve(attribute: Token, written: Node, value: Node | None, changes: bool) -> Variable:
-            variable = self._variable(attribute, type, written, value, changes)
-            variable.required |= not changes and value is None and not variable.type.optional
-            return variable
-
-        def add(attribute: Token, written: Node, value: Node | None, changes: bool) -> None:
-            if piece and attribute not in declared[1:] and attribute in (*attributes, "cells"):
-                title = f"every {word} already has `{attribute}`"
-                raise self.scope.error(title, attribute, hint="choose another name")
-            if attribute in attributes:
-                raise self.scope.error(
-                    f"`{attribute}` is declared twice", attribute, hint="rename one of them"
-                )
-            declared.append(str(attribute))
-            attributes[str(attribute)] = self.scope.once(
-                attribute, partial(resolve, attribute, written, value, changes)
-            )
-
-        for attribute, written, value in (node.children for node in (given.children if given else ())):
-            add(attribute, written, value, changes=False)
-        for names, index, written, value in (node.children for node in variables):
-            if index:
-                raise self.scope.error(
-                    "a thing's variable cannot have an index", index, hint="the thing is its index"
-                )
-            for attribute in names.children:
-                add(attribute, written, value, changes=True)
-        self._stores.append(
-            lambda: self.domain.things.update(
-                {type.name: Thing(type, {n: attributes[n]() for n in declared}, piece)}
-            )
-        )
+        thing = ThingDeclaration(self.scope, self._variable, word, name)
+        self._declare(name, lambda: thing.type)
+        thing.add(given, *variables)
+        self._stores.append(thing.finish)
 
     def _declare_function(self, name: Token, parameters: Node, body: Node) -> None:
         def resolve() -> Function:

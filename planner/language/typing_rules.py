@@ -149,6 +149,17 @@ def is_none(value: Expr) -> Expr:
     return Expr(Op.EQ, BOOL, (value, const(NONE, value.type.or_none())), span=value.span)
 
 
+def fits(value: Expr, type: Type) -> Expr:
+    """Whether a value is in a type's range, and not a `none` that it lacks. Undefined if the value is."""
+    if type.bounds:
+        low, high = type.bounds
+        outside = [Expr(Op.LT, BOOL, (value, low)), Expr(Op.LT, BOOL, (high, value))]
+        return negated(joined(Op.OR, outside))
+    return (
+        negated(is_none(value)) if type.nullable and not type.optional else Expr(Op.EQ, BOOL, (value, value))
+    )
+
+
 def applied(function: Function, args: tuple[Expr, ...], span: Span | None) -> Expr:
     """A call, or the body written out if it reads what changes."""
     if not function.body.dynamic:

@@ -269,6 +269,15 @@ def test_small_things(declaration, use, expected):
 
 
 @pytest.mark.parametrize(
+    "declaration",
+    ["let bad[1..3]: 0..2 = this", "let bad[0..3] = 6 // this", "let bad[bot]: cell = at + south"],
+)
+def test_an_indexed_let_must_have_a_value_for_every_index(declaration):
+    with pytest.raises(InputError, match="`bad` has no value of its type"):
+        yard("n = 1", more=declaration)
+
+
+@pytest.mark.parametrize(
     "word",
     ["for", "while", "piece", "token", "walls", "tick", "when", "open", "cells", "at", "letter", "size"],
 )
