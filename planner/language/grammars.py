@@ -39,6 +39,6 @@ def _cache_file(name: str) -> str | None:
         status = os.stat(folder)
     except OSError:
         return None
-    if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
+    if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
         return None
     return os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.lark-cache")

@@ -10,6 +10,7 @@ from worlds import World, cheapest, domain_of, native
 
 import planner
 from planner.language.diagnostics import InputError
+from planner.limits import LimitReached, Limits
 from planner.model.interpreter import Refusal
 
 RULES = """\
@@ -82,6 +83,14 @@ def test_a_loop_that_never_ends_is_pointed_at():
     problem = yard("n = 1; while n > 0;     n = 3 - n")
     refusal = problem.interpreter.apply(problem.initial, "G")
     assert refusal.endless and refusal.span.source.line(refusal.span.line).strip() == "while n > 0"
+
+
+@pytest.mark.slow
+def test_a_limit_gets_through_a_loop_that_is_long_but_not_endless():
+    counting = "while high < 1000000;     low = (low + 1) % 1000000;     high += 1 if low == 0 else 0"
+    problem = yard(counting, more="var low, high: 0..1000000")
+    with pytest.raises(LimitReached), Limits(seconds=0.2).enforced():
+        problem.interpreter.apply(problem.initial, "G")
 
 
 def test_a_cost_in_a_loop_is_in_the_rules_one_unit():
