@@ -19,7 +19,7 @@ _OVERFLOW = "a long plan may cost 2^29 or more, and Fast Downward's sums overflo
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths",
-        metavar="PATH",
+        metavar="MAP",
         nargs="+",
         help="a map file, or - for standard input; several, a folder or a collection make a benchmark set",
     )

@@ -1,7 +1,7 @@
 """Cuts control-flow graphs into transitions.
 
 Every path from one stage to the next is a transition. A stage stands at the head of each loop, and wherever
-paths would grow too many or read too much. A local that is live at a stage waits in a *register*: a variable
+paths would grow too many, too long or too wide. A local that is live at a stage waits in a *register*: a variable
 that is put back to its rest value when the local dies, so that a state between moves has only one form.
 """
 
@@ -22,6 +22,7 @@ from planner.pddl.lowering.transitions import READY, Effect, Transition
 
 MAX_TRANSITIONS = 4000
 MOST_PATHS = 48  # Through one node.
+LONGEST = 48  # Guards and effects of one path.
 WIDEST = 7  # See `width`.
 
 
@@ -87,6 +88,8 @@ class _Cutter:
         }
         self._entries: dict[Node, _Entry] = {}
         self._arriving: defaultdict[Node, list[_Walk]] = defaultdict(list)
+        self._fork: Node = Finish()  # The node that has added the most paths so far.
+        self._most_added = 0
 
     def run(self) -> None:
         path = Path({}, {})
@@ -107,6 +110,8 @@ class _Cutter:
                 for walk in walks:
                     self._emit(walk, node)
                 steps = self._step(node, self._resumed(node))
+            if len(steps) - len(walks) > self._most_added:
+                self._most_added, self._fork = len(steps) - len(walks), node
             for walk, following in steps:
                 self._go(walk, following)
 
@@ -119,12 +124,18 @@ class _Cutter:
     def _step(self, node: Node, walk: _Walk) -> list[tuple[_Walk, Node]]:
         assert not isinstance(node, Stage | Finish)
         ways = executed(node, walk.path, self._staging.terms)
-        return [(_Walk(walk.source, path), following) for path, following in ways if following]
+        return [(_Walk(walk.source, self._without_dead(path, then)), then) for path, then in ways if then]
+
+    def _without_dead(self, path: Path, node: Node) -> Path:
+        live = self._live[node] | {self._graph.cost}
+        return path._replace(locals={local: term for local, term in path.locals.items() if local in live})
 
     def _steps(self, node: Node, walks: list[_Walk]) -> list[tuple[_Walk, Node]] | None:
         """Where some walks go from a node, or None if a new stage should begin there."""
         steps = []
         for walk in walks:
+            if len(walk.path.guards) + len(walk.path.effects) > LONGEST:
+                return None
             try:
                 ways = self._step(node, walk)
             except InputError:  # A term has outgrown the limits on an expression.
@@ -189,9 +200,9 @@ class _Cutter:
                     )
                 )
         if len(self._staging.transitions) > MAX_TRANSITIONS:
-            label = f"they pass {MAX_TRANSITIONS:,} PDDL actions here, counting those of earlier actions"
+            label = f"they multiply here, and PDDL's limit is {MAX_TRANSITIONS:,} for all actions together"
             hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
-            raise InputError(f"`{self._action.name}` has too many paths", self._span(node), label, hint)
+            raise InputError(f"`{self._action.name}` has too many paths", self._span(self._fork), label, hint)
 
     def _spilled(self, walk: _Walk, target: _Entry) -> Iterator[Path]:
         """The path with its effects on registers: it fills those of the target, and clears the others."""
