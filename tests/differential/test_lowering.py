@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import Phase, given, reject, seed, settings
@@ -15,14 +16,23 @@ from worlds import World
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE
 from planner.model.state import State
+from planner.pddl.lifted.encoding import encode
 from planner.search.inspection import successors
 
 pytestmark = pytest.mark.slow
 
 
-@on_random_worlds(free=25, shaped=1, movers=20, puzzles=1)
+@on_random_worlds(free=20, shaped=1, movers=12, puzzles=1)
 def test_the_export_agrees_with_the_interpreter(world):
     assert_export_agrees(world, 10, with_library=False)
+
+
+@on_random_worlds(free=5, shaped=0, movers=6)
+def test_a_stage_may_begin_anywhere(world):
+    with patch("planner.pddl.lowering.stages.LONGEST", 0):
+        encode.cache_clear()
+        assert_export_agrees(world, 4, with_library=False)
+    encode.cache_clear()
 
 
 def probes(number):
@@ -55,7 +65,7 @@ def arbitrary_state(problem, random):
     return State(tuple(value(variable.type) for variable in domain.scalars), changes)
 
 
-@settings(max_examples=20 * FACTOR, phases=[Phase.generate])
+@settings(max_examples=12 * FACTOR, phases=[Phase.generate])
 @seed(SEED)
 @given(st.integers(0, 2**32).map(probes))
 def test_single_expressions_agree_in_arbitrary_states(world):

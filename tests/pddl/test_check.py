@@ -64,6 +64,7 @@ def claim(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["fellowship", "octile"])
+@pytest.mark.slow
 def test_each_world_agrees(name):
     outcome = planner.check(example(name))
     (external,) = outcome.external
@@ -73,7 +74,8 @@ def test_each_world_agrees(name):
     assert external.cost * (1 - 1e-6) <= external.lower_bound <= external.cost
 
 
-def test_several_engines_agree_and_leave_the_closing_action_out(command):
+@pytest.mark.slow
+def test_several_engines_agree_and_leave_the_goals_action_out(command):
     world = walker(goal="distance(here, exit) == 1")
     code, fields = command(world, "--json", "--engine", "symk", "--engine", "fast-downward-opt")
     assert (code, fields["status"], fields["native"]["length"]) == (0, "agree", 2)
@@ -81,16 +83,19 @@ def test_several_engines_agree_and_leave_the_closing_action_out(command):
     assert found == [("symk", "solved", 2, 2, 2), ("fast-downward-opt", "solved", 2, 2, 2)]
 
 
+@pytest.mark.slow
 def test_two_proofs_that_there_is_no_plan_agree(command):
     code, text = command(WALLED)
     assert (code, text.splitlines()[0], text.count("no plan exists")) == (0, "agree", 2)
 
 
+@pytest.mark.slow
 def test_an_engine_that_finds_nothing_without_proof_has_given_up(command):
     code, fields = command(WALLED, "--json", "--engine", "symk-opt")
     assert (code, fields["status"], fields["external"][0]["status"]) == (3, "gave-up", "gave-up")
 
 
+@pytest.mark.slow
 def test_an_edited_rule_changes_both_answers():
     rules = (ROOT / "domains/fellowship/fellowship.rules").read_text()
     automatic = "    if load == none and here.waiting != none\n"
@@ -102,6 +107,7 @@ def test_an_edited_rule_changes_both_answers():
     assert outcome.external[0].moves.count("P") == 2
 
 
+@pytest.mark.slow
 def test_a_pddl_back_end_that_loses_a_guard_is_caught(break_pddl, command):
     break_pddl(lambda transition: transition._replace(guards=transition.guards[:1]))
     code, text = command(walker(move="require here != start + east", grid=["S.X", "..."]))
@@ -123,6 +129,7 @@ def test_a_native_plan_that_fails_in_pddl_needs_no_engine_to_be_caught(change, r
     assert (outcome.status, outcome.reason) == ("disagree", f"the native plan fails in PDDL: {reason}")
 
 
+@pytest.mark.slow
 def test_a_broken_native_search_is_caught(monkeypatch, command):
     solve = search.solve
 
@@ -140,6 +147,7 @@ def test_a_broken_native_search_is_caught(monkeypatch, command):
     )
 
 
+@pytest.mark.slow
 def test_the_librarys_validator_judges_the_native_plan(monkeypatch):
     spell = Simulator.spell
     monkeypatch.setattr(Simulator, "spell", lambda self, moves: (spell(self, moves)[0][::-1], None))
@@ -184,12 +192,14 @@ def test_costs_that_rounding_swamps_settle_nothing(claim):
     assert claim(problem, "RDURD", proved=True).status == "gave-up"
 
 
+@pytest.mark.slow
 def test_costs_that_would_overflow_are_not_sent_to_an_engine():
     outcome = planner.check(walker(move="cost 300000000").problem())
     assert (outcome.status, outcome.native.cost) == ("gave-up", 900000000)
     assert "overflow" in outcome.reason
 
 
+@pytest.mark.slow
 def test_a_native_search_that_gives_up_settles_nothing():
     outcome = planner.check(example("keys"), max_expanded=0)
     assert (outcome.status, outcome.limit, outcome.external[0].status) == ("gave-up", "expanded", "solved")
@@ -203,6 +213,7 @@ def test_a_native_search_that_gives_up_settles_nothing():
         ("fast-downwart", "did you mean"),
     ],
 )
+@pytest.mark.slow
 def test_a_missing_engine_says_what_to_do(name, hint, monkeypatch, command):
     monkeypatch.setattr(engines, "find_spec", lambda _: None)
     code, text = command(walker(), "--engine", name)

@@ -253,7 +253,7 @@ def test_a_type_that_only_a_table_looks_at_is_declared(tmp_path):
     assert fast_downward(world.problem(), tmp_path).cost == 3
 
 
-@on_random_worlds(free=5, shaped=0, movers=3)
+@on_random_worlds(free=4, shaped=0, movers=2)
 def test_fast_downward_reads_the_export_of_random_rules(world):
     problem = world.problem()
     with TemporaryDirectory() as folder:

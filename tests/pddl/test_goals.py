@@ -104,7 +104,9 @@ def lamps(goal):
     return World(RULES.format(goal), MAP).problem()
 
 
-@pytest.mark.parametrize("goal", LITERALS + ONE_ACTION + TALLIED)
+@pytest.mark.parametrize(
+    "goal", LITERALS + [pytest.param(g, marks=pytest.mark.slow) for g in ONE_ACTION + TALLIED]
+)
 def test_the_goal_holds_where_the_interpreter_says(goal):
     problem = lamps(goal)
     states, inspector = reachable(problem, 200), Inspector(problem, with_library=False)
@@ -119,12 +121,14 @@ def test_the_goal_holds_where_the_interpreter_says(goal):
     [(LITERALS, set()), (ONE_ACTION, {DONE})],
     ids=["literals", "one action"],
 )
+@pytest.mark.slow
 def test_a_goal_adds_no_more_actions_than_it_needs(goals, targets):
     for goal in goals:
         program = encode(lamps(goal).domain).program
         assert {t.target for t in program.transitions if t.action is program.goal_test} == targets, goal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("goal", [LITERALS[0], LITERALS[1], LITERALS[10], ONE_ACTION[5], *TALLIED[::5]])
 def test_lmcut_finds_the_optimum(goal, tmp_path):
     problem = lamps(goal)
@@ -132,6 +136,7 @@ def test_lmcut_finds_the_optimum(goal, tmp_path):
     assert fast_downward(problem, tmp_path, "astar(lmcut())").cost == expected
 
 
+@pytest.mark.slow
 def test_a_goal_with_very_many_ways_is_tested_in_stages():
     problem = lamps(
         " and ".join(

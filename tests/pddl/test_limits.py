@@ -19,6 +19,8 @@ from planner.limits import Limits
 from planner.pddl import export
 from planner.pddl.instance.translation import Translation
 
+pytestmark = pytest.mark.slow
+
 # Easy for the native search, but a blind one must try the lamps in every combination.
 HOPELESS = walker(
     "cell lit: bool",

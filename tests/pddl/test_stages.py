@@ -24,6 +24,14 @@ LOOPS = {
     "a cost in a loop": ([], "cost 0\nfor c: ray(here, d)\n    cost += c.column + 1"),
     "a cost after a loop": (["var n: 0..1"], "for c: ray(here, d)\n    n = 1 - n\ncost += n - 1"),
     "a sum over what changes": (["cell wear: 0..1"], "here.wear = 1\ncost sum(c: cell, c.wear * 2)"),
+    "a loop that ends at once": (
+        ["var n: 0..3 = 2"],
+        "for k: 2..n + here.column\n    require k == 3\n    lose",
+    ),
+    "the first of a range": (
+        ["var on[0..9]: bool"],
+        "on[first k: 1..here.column + 1 where true or on[k]] = true",
+    ),
     "a witness": (["cell lit: bool"], "here.lit = true\nrequire any c: cell: c.lit and c.row == 0"),
 }
 
@@ -127,6 +135,7 @@ def blocks(body="move b d", goal=CORNER, declarations="", grid=("ABB.", "CH.."))
         ),
     ],
 )
+@pytest.mark.slow
 def test_pieces_lose_their_names_only_where_that_changes_nothing(rules, anonymous):
     problem = blocks(**rules)
     assert bool(encode(problem.domain).program.anonymous) == anonymous

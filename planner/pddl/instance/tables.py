@@ -16,7 +16,7 @@ from planner.pddl.instance.sizes import MAX_FACTS, MAX_ROWS, require_within
 from planner.pddl.instance.values import Values, VariableValues
 from planner.pddl.lifted.encoding import Encoding, Operator
 from planner.pddl.lifted.vocabulary import TableKind
-from planner.pddl.lowering.stages import rest_value
+from planner.pddl.lowering.registers import rest_value
 from planner.pddl.strips import Arguments, Literal, is_parameter
 
 Row: TypeAlias = tuple[int, ...]
@@ -32,6 +32,7 @@ class _Request(NamedTuple):
     inputs: Box  # Holds them all.
     cases: Box
     rows_for: Callable[[Iterable[Row]], Iterable[Row]] = iter
+    distinct: bool = True  # Whether no two cases give the same row.
 
 
 class Tables:
@@ -115,7 +116,7 @@ def _size(box: Box) -> int:
 def _most_rows(requests: list[_Request]) -> int:
     """Requests for one table overlap, so they add up to no more than the box around them all."""
     around = tuple(frozenset().union(*column) for column in zip(*(r.inputs for r in requests), strict=True))
-    return min(_size(around), sum(map(_size, {request.cases for request in requests})))
+    return min(_size(around), sum(map(_size, {request.cases for request in requests if request.distinct})))
 
 
 _KEEPS: dict[TableKind, Callable[[int], bool]] = {
@@ -178,7 +179,8 @@ class _Run:
         box, cases = tuple(map(self._of, inputs)), tuple(map(self._of, leaves))
         if _size(cases) < _size(box):
             # Such as a cell and its neighbour: far fewer pairs go together than there are pairs of cells.
-            columns = tables.fill(name, _Request(box, cases, partial(self._together, inputs, leaves)), span)
+            together = partial(self._together, inputs, leaves)
+            columns = tables.fill(name, _Request(box, cases, together, set(leaves) <= set(inputs)), span)
         else:
             columns = tables.fill_product(name, box, span)
         if columns is None:

@@ -14,7 +14,7 @@ from planner.pddl.instance.naming import MoveNaming
 from planner.pddl.instance.sizes import MAX_CELLS, MAX_FACTS, require_within
 from planner.pddl.instance.tables import Tables
 from planner.pddl.lifted.encoding import encode
-from planner.pddl.lowering.stages import rest_value
+from planner.pddl.lowering.registers import rest_value
 from planner.pddl.lowering.transitions import DONE, READY
 from planner.pddl.strips import Arguments, GroundAction, Literal, Predicate, StripsTask
 

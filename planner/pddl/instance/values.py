@@ -1,12 +1,12 @@
 """The values that each variable can take on one map. A set may hold too many, but never too few."""
 
 from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 from typing import TypeAlias
 
-from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Local, Variable
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
@@ -18,7 +18,6 @@ Values: TypeAlias = frozenset[int]
 
 _NARROW = 64  # A range this small is taken whole.
 _PATIENCE = 16  # A wider one is followed value by value, until it has grown this often.
-_ENDLESS = 256  # A register has no range to widen to, and is given up once it has grown this often.
 _HINT = "each value is an object in PDDL, so narrow the range"
 
 
@@ -45,13 +44,16 @@ class VariableValues:
     def grow(self, stored: Iterable[tuple[Variable, Values]]) -> bool:
         """Takes in what the actions may store, and says whether any of it is new."""
         before = dict(self.of)
+        counted: defaultdict[Variable, Values] = defaultdict(frozenset)
         for variable, values in stored:
-            if not isinstance(self._induction.get(variable), Accumulator) and not values <= self.of[variable]:
-                self.of[variable] |= values
+            known = counted if variable in self._induction else self.of
+            if not values <= known[variable]:
+                known[variable] |= values
         for variable, how in self._induction.items():
-            self.of[variable] |= (
-                self._counts(variable, how) if isinstance(how, Counter) else self._sums(variable, how)
-            )
+            if isinstance(how, Counter):
+                self.of[variable] |= self._counts(variable, how, counted[variable])
+            else:
+                self.of[variable] |= self._sums(variable, how)
         grown = [variable for variable in self.of if len(self.of[variable]) > len(before[variable])]
         self._growth.update(grown)
         for variable in grown:
@@ -59,25 +61,21 @@ class VariableValues:
                 extent = self._problem.extent(variable.type)
                 self._limit(variable, len(extent))
                 self.of[variable] = frozenset(extent)
-            elif self._growth[variable] >= _ENDLESS:
-                title = "the cost that a loop adds up is too large for PDDL"
-                label = "a later `cost` may replace it, so it must be kept, and it has no limit"
-                raise InputError(title, variable.span, label, "set the cost before the loop, not after it")
             self._limit(variable, len(self.of[variable]))
         return bool(grown)
 
     def _held(self, local: Local) -> Values:
         return self.of[self._register_of[local]] if local in self._register_of else frozenset()
 
-    def _counts(self, variable: Variable, counter: Counter) -> Values:
+    def _counts(self, variable: Variable, counter: Counter, stored: Values) -> Values:
         locals = counter.limit.free_locals()
         limit, limits = self._problem.evaluator.function(counter.limit, locals), []
         for values in product(*map(self._held, locals)):
             with suppress(Undefined):
                 limits.append(limit(*values))
-        if not (limits and self.of[variable]):
-            return frozenset()
-        counts = range(min(self.of[variable]), max(limits) + 1)
+        if not (limits and stored):  # Without a limit in use, the loop never comes to its second item.
+            return stored
+        counts = range(min(stored), max(limits) + 1)
         self._limit(variable, len(counts))
         return frozenset(counts)
 

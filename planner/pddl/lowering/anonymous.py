@@ -152,7 +152,7 @@ class Anonymiser:
             if other is not anchor.local
         ]
         on_map = Require(negated(is_none(new.use())), None, span)
-        shift = (
+        shift: Block = (
             Let(new, move.destination(anchor), span),
             on_map,
             *aliases,

@@ -1,8 +1,8 @@
 """Symbolic execution of one node of a control-flow graph."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from planner.language.tree import Expr, Op, const
+from planner.language.tree import Expr, const
 from planner.pddl.lowering.flow import Bind, Branch, Choose, Next, Store, expressions
 from planner.pddl.lowering.path import Path
 from planner.pddl.lowering.terms import Terms, effect_on, in_range
@@ -41,23 +41,3 @@ def _stored(store: Store, values: tuple[Expr, ...], path: Path) -> Iterator[Path
                 for after, position in effect_on(variable, at, checked):
                     effects = [effect for n, effect in enumerate(after.effects) if n != position]
                     yield after._replace(effects=(*effects, Effect(variable, at, value)))
-
-
-def free_values(path: Path) -> set[Expr]:
-    """The variables and parameters that a path reads or overwrites, and whose values no guard settles."""
-    terms = [*path.guards, *(effect.value for effect in path.effects)]
-    terms += [term for term in path.locals.values() if term.args]
-    free = leaves([*terms, *(effect.variable.read(effect.at) for effect in path.effects)])
-    for test, holds in path.guards.items():
-        if holds and test.op is Op.EQ:
-            free.discard(test.args[0] if test.args[0] in free else test.args[1])
-    return free
-
-
-def leaves(terms: Iterable[Expr]) -> set[Expr]:
-    return {part for term in terms for part in term.walk() if part.op in (Op.READ, Op.LOCAL)}
-
-
-def width(values: Iterable[Expr]) -> int:
-    """A rough logarithm of the number of ground actions: each free value counts 1, and a cell 2."""
-    return sum({"bool": 0, "cell": 2}.get(value.type.kind, 1) for value in values)

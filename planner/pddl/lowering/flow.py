@@ -88,7 +88,6 @@ class Graph:
         default_factory=dict
     )  # How the loops' numbers grow.
     rebound: set[Local] = field(default_factory=set)  # Those with several `Let`s: the anchors of pieces.
-    has_cost_in_loop: bool = False
 
     def may_change(self, expr: Expr) -> bool:
         """Whether the body of a loop might change an expression's value."""

@@ -40,7 +40,7 @@ def cursor_over(
         limit = Local("last", INT) if graph.may_change(high) else None
         now, last = counter.use(), limit.use() if limit else high
         graph.induction[counter] = Counter(last)
-        start: Next = Bind(counter, low, Branch(less(last, now), done, head, undefined), undefined)
+        start: Next = Branch(less(last, low), done, Bind(counter, low, head), undefined)
         # The tests that cannot fail keep a grounder from pairing each count with every other range.
         advance: Next = Branch(
             less(now, last),

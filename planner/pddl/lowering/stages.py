@@ -1,29 +1,29 @@
 """Cuts control-flow graphs into transitions.
 
 Every path from one stage to the next is a transition. A stage stands at the head of each loop, and wherever
-paths would grow too many, too long or too wide. A local that is live at a stage waits in a *register*: a variable
-that is put back to its rest value when the local dies, so that a state between moves has only one form.
+paths would grow too many, too long or too wide. A local that is live at a stage waits in a register.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Action
-from planner.language.tree import NONE, Expr, Local, Op, Variable, const
+from planner.language.tree import Local, Op, Variable, const
 from planner.pddl.lowering import flow
-from planner.pddl.lowering.execution import executed, free_values, leaves, storable, width
+from planner.pddl.lowering.execution import executed
 from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Node, Stage
-from planner.pddl.lowering.path import Path, equal, less
+from planner.pddl.lowering.path import Path, less
+from planner.pddl.lowering.payment import Payment
+from planner.pddl.lowering.registers import loaded, new_register, spilled
 from planner.pddl.lowering.terms import Terms
-from planner.pddl.lowering.transitions import READY, Effect, Transition
+from planner.pddl.lowering.transitions import READY, Transition
+from planner.pddl.lowering.widths import is_too_wide
 
 MAX_TRANSITIONS = 4000
 MOST_PATHS = 48  # Through one node.
 LONGEST = 48  # Guards and effects of one path.
-WIDEST = 7  # See `width`.
 
 
 class StageInfo(NamedTuple):
@@ -48,10 +48,6 @@ class Staging:
         known = len(self.transitions)
         _Cutter(self, action, graph, end).run()
         self.transitions[known:] = sorted(self.transitions[known:], key=lambda transition: transition.source)
-
-
-def rest_value(register: Variable) -> Expr:
-    return const(NONE if register.type.nullable else 0, register.type)
 
 
 class _Entry(NamedTuple):
@@ -79,13 +75,7 @@ class _Cutter:
         # With one register, the values of `x = x + 1` would seem to grow for ever.
         self._updated = {b.local for b in binds if b.local.type.numeric and b.local in b.value.free_locals()}
         self._updated -= set(graph.induction)
-        # Within a loop the cost is paid as it arises. Elsewhere it is paid once it can no longer change.
-        self._repricing = {
-            bind
-            for bind in binds
-            if bind.local is graph.cost
-            and not (graph.has_cost_in_loop and graph.cost in bind.value.free_locals())
-        }
+        self._payment = Payment(graph)
         self._entries: dict[Node, _Entry] = {}
         self._arriving: defaultdict[Node, list[_Walk]] = defaultdict(list)
         self._fork: Node = Finish()  # The node that has added the most paths so far.
@@ -141,7 +131,7 @@ class _Cutter:
             except InputError:  # A term has outgrown the limits on an expression.
                 return None
             steps += ways
-            if any(_is_too_wide(node, walk, way.path) for way, _ in ways):
+            if any(is_too_wide(node, walk.path, way.path, walk.source.number != READY) for way, _ in ways):
                 return None
         return None if len(steps) > max(MOST_PATHS, len(walks)) else steps
 
@@ -151,7 +141,7 @@ class _Cutter:
         if node not in self._entries:
             stages, cost = self._staging.stages, self._graph.cost
             number = len(stages)
-            is_paid = self._repricing.isdisjoint(flow.reachable([node]))
+            is_paid = self._payment.is_settled(node)
             live = [x for x in self._locals if x in self._live[node] and not (x is cost and is_paid)]
             registers = {local: self._register(local, number) for local in live}
             name = f"{self._action.name}-stage{len(self._entries) + 1}"
@@ -166,24 +156,20 @@ class _Cutter:
     def _register(self, local: Local, stage: int) -> Variable:
         key = local, stage if local in self._updated else None
         if key not in self._staging.registers:
-            type = local.type._replace(bounds=None).or_none()
-            register = Variable(f"held-{local.name}", type, local.span or self._action.span)
-            register.changes = True
-            self._staging.registers[key] = register
+            self._staging.registers[key] = new_register(local, self._action.span)
         return self._staging.registers[key]
 
     def _resumed(self, node: Node) -> _Walk:
         entry, cost = self._entry(node), self._graph.cost
-        values = {local: _read(register, local) for local, register in entry.registers.items()}
-        return _Walk(entry, Path({cost: const(0, cost.type)} | values, {}))
+        return _Walk(entry, Path({cost: const(0, cost.type)} | loaded(entry.registers), {}))
 
     def _emit(self, walk: _Walk, node: Node) -> None:
         source, target, cost = walk.source, self._entry(node), self._graph.cost
-        for path in self._spilled(walk, target):
+        for path in spilled(walk.path, source.registers, target.registers):
             due = path.locals[cost] if target.is_paid else const(0, cost.type)
             bounds = due.type.bounds
             is_sure = bool(bounds and bounds[0].op is Op.CONST and bounds[0].value >= 0)
-            is_instalment = self._graph.has_cost_in_loop and not is_sure
+            is_instalment = self._payment.in_instalments and not is_sure
             paid = path if is_sure or is_instalment else path.assuming(less(due, const(0, cost.type)), False)
             if paid:
                 effects = tuple(e for e in paid.effects if e.value != e.variable.read(e.at))
@@ -203,49 +189,3 @@ class _Cutter:
             label = f"they multiply here, and PDDL's limit is {MAX_TRANSITIONS:,} for all actions together"
             hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"
             raise InputError(f"`{self._action.name}` has too many paths", self._span(self._fork), label, hint)
-
-    def _spilled(self, walk: _Walk, target: _Entry) -> Iterator[Path]:
-        """The path with its effects on registers: it fills those of the target, and clears the others."""
-        before, after = walk.source.registers.values(), target.registers.values()
-        paths = [walk.path]
-        for register in before:
-            if register not in after:
-                paths = [_with_effect(path, register, rest_value(register)) for path in paths]
-        for local, register in target.registers.items():
-            paths = [
-                _with_effect(way, register, value)
-                for path in paths
-                for way, value in _filling(path, register, path.locals[local], register not in before)
-            ]
-        return iter(paths)
-
-
-def _is_too_wide(node: Node, walk: _Walk, after: Path) -> bool:
-    """Whether a node adds to a path more than it should be grounded with."""
-    before = free_values(walk.path)
-    added = free_values(after) - before
-    if width(before) and width(added) and width(before | added) > WIDEST:
-        return True
-    # A move that has stages anyway is not grounded for a pair of cells unless one node needs both.
-    own = leaves(walk.path.locals[x] for expr in flow.expressions(node) for x in expr.free_locals()) | added
-    own_cells, other_cells = (
-        {x for x in values if x.type.kind == "cell"} for values in (added, before - own)
-    )
-    return walk.source.number != READY and bool(own_cells and other_cells)
-
-
-def _filling(path: Path, register: Variable, value: Expr, at_rest: bool) -> Iterator[tuple[Path, Expr]]:
-    if value == register.read():
-        return iter([(path, value)])
-    if at_rest and register.type.kind != "bool":  # Saying so spares a ground action for each old value.
-        path = path._replace(guards={**path.guards, equal(register.read(), rest_value(register)): True})
-    return storable(value, path)
-
-
-def _with_effect(path: Path, register: Variable, value: Expr) -> Path:
-    return path._replace(effects=(*path.effects, Effect(register, None, value)))
-
-
-def _read(register: Variable, local: Local) -> Expr:
-    """A register as a term. While it is in use, it is `none` only if its local may be."""
-    return Expr(Op.READ, local.type._replace(bounds=None), (), register)

@@ -38,12 +38,6 @@ def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
     graph.rebound = {local for local, times in bound.items() if times > 1}
     first = _StatementCompiler(graph).block(body, Finish())
     graph.entry = Bind(graph.cost, const(cost, graph.cost.type), first)
-    loops = [statement for statement in statements_in(body) if isinstance(statement, For | While)]
-    graph.has_cost_in_loop = any(
-        isinstance(statement, Cost) and statement.adds
-        for loop in loops
-        for statement in statements_in(loop.body)
-    )
     return graph
 
 
