@@ -243,6 +243,11 @@ def test_no_table_is_over_pairs_of_cells(declarations, move, goal, tmp_path):
     assert problem.count("\n") < 20 * 40 * 40
 
 
+def test_none_is_an_object_if_a_parameter_may_be_none(tmp_path):
+    domain, _ = texts(walker("action rest(d: direction?)\n    cost 2").problem(), tmp_path)
+    assert "no-direction" in domain
+
+
 def test_rules_whose_moves_never_apply_export(tmp_path):
     assert fast_downward(walker(move="require false").problem(), tmp_path).cost is None
 

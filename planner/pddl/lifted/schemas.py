@@ -139,6 +139,8 @@ class SchemaBuilder:
     def _restrict(self, choice: Expr) -> None:
         """Keeps a freely chosen parameter from the objects of its PDDL type that the rules do not offer."""
         type = choice.type
+        if type.optional:
+            self._vocabulary.constant(NONE, type)  # It must be an object, even if nothing else names it.
         if type.kind == "int" and (values := type.fixed_values()) is not None:
             test = one_of(choice, list(values))
         elif type.bounds:

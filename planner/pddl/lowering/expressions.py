@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from planner.language.diagnostics import Span
+from planner.language.quantified import fixed_items
 from planner.language.tree import BOOL, FALSE, INT, NONE, QUANTIFIERS, TRUE, Expr, Local, Op, const
 from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
-from planner.pddl.lowering.quantified import branches, fixed_items, needs_loop, substituted
+from planner.pddl.lowering.quantified import branches, needs_loop, substituted
 
 _MOST_UNROLLED = 4  # Items, as for the directions. A loop takes fewer actions, but more steps of a plan.
 _COMBINED = {Op.SUM: Op.ADD, Op.LEAST: Op.MIN, Op.GREATEST: Op.MAX}

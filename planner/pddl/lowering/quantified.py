@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planner.language.tree import INT, QUANTIFIERS, Expr, Local, Op
+from planner.language.tree import QUANTIFIERS, Expr, Local, Op
 
 _JUMPS = frozenset({Op.NOT, Op.AND, Op.OR, Op.IF, Op.DEFINED})
 
@@ -37,13 +37,6 @@ def branches(expr: Expr) -> bool:
 
 def _is_straight(expr: Expr) -> bool:
     return not branches(expr) and (expr.op in QUANTIFIERS or all(map(_is_straight, expr.args)))
-
-
-def fixed_items(items: Expr) -> range | None:
-    """The values of a quantifier's range, if they are the same on every map."""
-    if items.op is Op.BETWEEN:
-        return INT._replace(bounds=(items.args[0], items.args[1])).fixed_values()
-    return items.type.fixed_values() if items.op is Op.EVERY else None
 
 
 def substituted(expr: Expr, local: Local, value: Expr) -> Expr:
