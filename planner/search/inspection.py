@@ -7,40 +7,40 @@ from planner import limits
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search._core.best_first import BestFirst
-from planner.search._core.bounds import Bound, Greatest
-from planner.search._core.deepening import Deepening
-from planner.search._core.goal import Goal
-from planner.search._core.landmarks import Landmarks
-from planner.search._core.routes import Routes
-from planner.search._core.spaces import Space
-from planner.search._core.walks import Walks
-from planner.search.bounds import stops
-from planner.search.bounds.geometry import geometry
-from planner.search.bounds.patterns import groups_of, project
-from planner.search.bounds.supplies import Supplies
-from planner.search.bounds.tokens import find_tokens, joint_bounds
-from planner.search.bounds.tours import TourBuilder
-from planner.search.goals import ground_goal
-from planner.search.journal import Journal
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._grid_astar import GridAStar
+from planner.search.algorithms._iterative_deepening import IterativeDeepening
+from planner.search.explanation import Explanation
+from planner.search.heuristics._alt import ALT
+from planner.search.heuristics._heuristic import Heuristic, Max
+from planner.search.heuristics.counter_landmarks import CounterLandmarks
+from planner.search.heuristics.grid_distance import geometry
+from planner.search.heuristics.matching import find_tokens, joint_bounds
+from planner.search.heuristics.projection import groups_of, project
+from planner.search.heuristics.tour import TourBuilder
 from planner.search.progress import Engine, Progress
 from planner.search.result import Result
 from planner.search.solver import conclude
-from planner.search.task import Task
+from planner.search.successors import movers as stops
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.successors._macro_moves import MacroMoves
+from planner.search.translate._goal import Goal
+from planner.search.translate.goals import ground_goal
+from planner.search.translate.task import GroundTask
 
 _MOST_FACTS, _MOST_SEALS = 10, 4  # These tours and projections have no budget.
 
 
 def successors(problem: Problem, state: State, *, with_diagrams: bool = True) -> list[tuple[str, Step]]:
     """The core's moves from a state: by its diagrams, or by running the rules' code."""
-    task = Task(problem, state, Journal(limits.current()), with_diagrams=with_diagrams)
+    task = GroundTask(problem, state, Explanation(limits.current()), with_diagrams=with_diagrams)
     edges = task.moves(Goal(task.layout, {}, None)).successors(task.pack(state))
     return [(task.labels[label], Step(task.unpack(packed, state), cost)) for label, cost, packed in edges]
 
 
 def solve_every_way(problem: Problem) -> dict[str, Result]:
     """An optimal search with each shortcut and bound that applies, however small the problem is."""
-    journal, results = Journal(limits.current()), {}
+    journal, results = Explanation(limits.current()), {}
     for name, engine in _engines(problem, journal):
         progress = Progress(journal, None, None)
         progress.run(engine)
@@ -51,23 +51,26 @@ def solve_every_way(problem: Problem) -> dict[str, Result]:
     return results
 
 
-def _engines(problem: Problem, journal: Journal) -> Iterator[tuple[str, Engine]]:
+def _engines(problem: Problem, journal: Explanation) -> Iterator[tuple[str, Engine]]:
     for with_diagrams in (True, False):
-        task = Task(problem, problem.initial, journal, with_diagrams=with_diagrams)
+        task = GroundTask(problem, problem.initial, journal, with_diagrams=with_diagrams)
         goal, start = ground_goal(task, problem), task.pack(problem.initial)
         for name, space, bound in _guides(task, goal, start, journal):
             yield name, BestFirst(space, bound, start)
-        yield f"deepening, exact {task.exact}", Deepening(task.moves(goal), geometry(task, goal), start)
+        yield (
+            f"deepening, exact {task.exact}",
+            IterativeDeepening(task.moves(goal), geometry(task, goal), start),
+        )
         if task.is_route and task.diagrams:
-            routes = Routes(task.diagrams, task.meter)
-            routes.landmarks = Landmarks(task.diagrams, 3, task.meter)
+            routes = GridAStar(task.diagrams, task.meter)
+            routes.landmarks = ALT(task.diagrams, 3, task.meter)
             routes.begin(problem.start, goal, geometry(task, goal))
             yield "landmarks", routes
 
 
 def _guides(
-    task: Task, goal: Goal, start: bytes, journal: Journal
-) -> Iterator[tuple[str, Space, Bound | None]]:
+    task: GroundTask, goal: Goal, start: bytes, journal: Explanation
+) -> Iterator[tuple[str, SuccessorGenerator, Heuristic | None]]:
     moves, form = task.moves(goal), "diagrams" if task.exact else "code"
     yield f"{form}, geometry", moves, geometry(task, goal)
     every = range(task.variables.count)
@@ -83,7 +86,7 @@ def _guides(
         return
     kinds = list(find_tokens(task, goal, task.layout.unpack(start)))
     if len(joint := joint_bounds(kinds)) < len(kinds):
-        yield "matchings added up", moves, Greatest(joint)
+        yield "matchings added up", moves, Max(joint)
     for number, tokens in enumerate(kinds):
         yield f"matching {number}", moves, tokens.bound
         for budget in (10**3, 10**4, 10**5, 10**6):
@@ -92,9 +95,9 @@ def _guides(
     spaces = {"moves": task.moves}
     for name, most_stops in (("walks", 0), ("jumps", 10**6)):
         if poses := stops.poses(task, goal, journal, most_stops):
-            spaces[name] = partial(Walks, poses)
-            yield name, Walks(poses, goal), None
-    supplies = Supplies(task, goal, start)
+            spaces[name] = partial(MacroMoves, poses)
+            yield name, MacroMoves(poses, goal), None
+    supplies = CounterLandmarks(task, goal, start)
     for name, space_for in spaces.items():
         builder = TourBuilder(
             task, supplies.goal, start, stops.short_lived(task), space_for, supplies.counters

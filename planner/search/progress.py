@@ -3,8 +3,8 @@
 from typing import Protocol
 
 from planner.limits import LimitReached
-from planner.search._core.buffers import Ints
-from planner.search.journal import Journal
+from planner.search.containers._vectors import Ints
+from planner.search.explanation import Explanation
 
 _TURN = 1 << 21  # Work between updates of the progress line.
 _UNLIMITED = 1 << 60
@@ -31,7 +31,7 @@ class Engine(Protocol):
 class Progress:
     """Costs are in the domain's `cost_unit`."""
 
-    def __init__(self, journal: Journal, max_expanded: int | None, trail: Ints | None) -> None:
+    def __init__(self, journal: Explanation, max_expanded: int | None, trail: Ints | None) -> None:
         self.journal = journal
         self.trail = trail
         self.expanded = self.generated = 0

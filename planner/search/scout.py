@@ -8,10 +8,10 @@ from planner import limits
 from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search._core.survey import Survey
-from planner.search.goals import ground_goal
-from planner.search.journal import Journal
-from planner.search.task import Task
+from planner.search.algorithms._survey import Survey
+from planner.search.explanation import Explanation
+from planner.search.translate.goals import ground_goal
+from planner.search.translate.task import GroundTask
 
 FORBIDDEN = -1
 _ANY_DISTANCE = 1 << 60
@@ -24,7 +24,9 @@ class Tolls(NamedTuple):
     rises: Mapping[Variable, int]  # For a move that raises the variable, or `FORBIDDEN`.
     falls: Mapping[Variable, int]
     tallied: frozenset[Variable]  # States are kept apart if these have risen a different number of times.
-    givers: frozenset[str]  # Moves that pay `waste` if they change a cell and nothing that is carried.
+    givers: frozenset[
+        str
+    ]  # DiagramSuccessors that pay `waste` if they change a cell and nothing that is carried.
     waste: int
     dear: int  # A move whose tolls come to this much is a purchase.
 
@@ -39,7 +41,7 @@ class Arrival(NamedTuple):
 class Reach:
     """What a survey found. Each list is cheapest first. A load is the values of all that is carried."""
 
-    def __init__(self, task: Task, carried: Mapping[int, Variable], survey: Survey) -> None:
+    def __init__(self, task: GroundTask, carried: Mapping[int, Variable], survey: Survey) -> None:
         self._task, self._carried, self._survey = task, carried, survey
         self.targets = list(map(Arrival._make, survey.targets))  # The first on each target.
         self.holdings = list(map(Arrival._make, survey.holdings))  # The first with each load.
@@ -69,7 +71,7 @@ class Scout:
     """Compiles a problem once, for surveys from `start` or from any state that they find."""
 
     def __init__(self, problem: Problem, start: State) -> None:
-        self._task = task = Task(problem, start, Journal(limits.current()))
+        self._task = task = GroundTask(problem, start, Explanation(limits.current()))
         self._goal = ground_goal(task, problem)
         self._start = task.pack(start)
         self._pose = [n for n in task.scalars if n == 0 or task.declared[n].type.kind == "direction"]

@@ -10,13 +10,13 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.limits import LimitReached
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
-from planner.search._core.buffers import MOST_COST, Ints
-from planner.search.algorithms import run_search
-from planner.search.goals import ground_goal
-from planner.search.journal import Journal
+from planner.search.algorithms.dispatch import run_search
+from planner.search.containers._vectors import MOST_COST, Ints
+from planner.search.explanation import Explanation
 from planner.search.progress import Progress
 from planner.search.result import SEARCHES, Result
-from planner.search.task import Task
+from planner.search.translate.goals import ground_goal
+from planner.search.translate.task import GroundTask
 
 DEFAULT_WEIGHT = 2.0
 
@@ -62,7 +62,7 @@ def _solve(
     start = start or problem.initial
     with run_limits.applying(time_limit, memory_limit) as limits:
         limit = task = None
-        progress = Progress(Journal(limits), max_expanded, trail)
+        progress = Progress(Explanation(limits), max_expanded, trail)
         try:
             with limits.enforced():  # The core checks the limits itself, but compiling runs Python code too.
                 task = _task_for(problem, start, progress.journal)
@@ -73,7 +73,7 @@ def _solve(
         except MemoryError:
             limit = "memory"
         if task and task.is_route and not task.fields:
-            problem.family.cache[Task] = task
+            problem.family.cache[GroundTask] = task
         progress.journal.note("search", f"{search}, {progress.expanded:,} states expanded")
         return conclude(problem, start, progress, limit, proves=search not in ("bfs", "ids"))
 
@@ -91,9 +91,9 @@ def check_options(search: str, weight: float | None, **limits: float | None) -> 
             raise InputError(f"`{name}` must be 0 or more, not {limit}")
 
 
-def _task_for(problem: Problem, start: State, journal: Journal) -> Task:
+def _task_for(problem: Problem, start: State, journal: Explanation) -> GroundTask:
     """The family's task if there is one. It is taken out while in use, so that threads never share it."""
-    task: Task = problem.family.cache.pop(Task, None) or Task(problem, start, journal)
+    task: GroundTask = problem.family.cache.pop(GroundTask, None) or GroundTask(problem, start, journal)
     task.meter.restart(journal.limits)
     return task
 

@@ -37,7 +37,7 @@ def test_changing_bounds_in_mid_search_loses_no_optimal_plan(world):
     problem = world.problem()
     best = expected(problem)
     for search, budget in (("astar", 40), ("astar", 600), ("idastar", 150)):
-        with patch("planner.search.informed._FIRST_BUDGET", budget):
+        with patch("planner.search.algorithms.informed._FIRST_BUDGET", budget):
             assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
 
 

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from planner.search._core.assignment import Assignment, cheapest_assignment
-from planner.search._core.buffers import Meter
+from planner.search.containers._vectors import Meter
+from planner.search.heuristics._assignment import Assignment, cheapest_assignment
 
 SIZE = 7
 

@@ -6,11 +6,11 @@ import pytest
 from worlds import World, cheapest, native, scatter
 
 from planner import limits, solve, validate
-from planner.search.bounds.supplies import Supplies
-from planner.search.goals import ground_goal
+from planner.search.explanation import Explanation
+from planner.search.heuristics.counter_landmarks import CounterLandmarks
 from planner.search.inspection import solve_every_way
-from planner.search.journal import Journal
-from planner.search.task import Task
+from planner.search.translate.goals import ground_goal
+from planner.search.translate.task import GroundTask
 
 COINS = """
 domain coins
@@ -54,7 +54,7 @@ def field(count, side=20):
 
 
 def grounded(problem):
-    task = Task(problem, problem.initial, Journal(limits.current()))
+    task = GroundTask(problem, problem.initial, Explanation(limits.current()))
     return task, ground_goal(task, problem)
 
 
@@ -96,7 +96,9 @@ def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
 def test_only_what_cannot_be_made_up_for_is_needed(goal, minting, needed, cost):
     problem = coins(["C.....SmC..cc"], goal, "score = min(total, score + here.worth)", minting)
     task, goal = grounded(problem)
-    assert len(Supplies(task, goal, task.pack(problem.initial)).goal.facts.keys() - goal.facts) == needed
+    assert (
+        len(CounterLandmarks(task, goal, task.pack(problem.initial)).goal.facts.keys() - goal.facts) == needed
+    )
     assert {result.cost for result in solve_every_way(problem).values()} == {cheapest(problem)} == {cost}
 
 

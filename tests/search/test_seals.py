@@ -4,12 +4,12 @@ import pytest
 from worlds import World, cheapest, native, reachable
 
 from planner import limits, solve
-from planner.search._core.narrow import Narrow
-from planner.search._core.variables import Layout
-from planner.search.bounds.patterns import groups_of, project
-from planner.search.goals import ground_goal
-from planner.search.journal import Journal
-from planner.search.task import Task
+from planner.search.algorithms._novelty import NoveltySearch
+from planner.search.explanation import Explanation
+from planner.search.heuristics.projection import groups_of, project
+from planner.search.translate._variables import Layout
+from planner.search.translate.goals import ground_goal
+from planner.search.translate.task import GroundTask
 
 DOORS = """
 domain doors
@@ -42,7 +42,7 @@ action shut(d: direction)
 class Compiled:
     def __init__(self, *rows, extra=""):
         self.problem = problem = World(DOORS.format(extra=extra), native(rows)).problem()
-        self.task = task = Task(problem, problem.initial, Journal(limits.current()))
+        self.task = task = GroundTask(problem, problem.initial, Explanation(limits.current()))
         self.goal, self.start = ground_goal(task, problem), task.pack(problem.initial)
         self.cells = [group for group in groups_of(task, self.start) if group[0] not in task.scalars]
 
@@ -86,6 +86,8 @@ def test_solve_uses_seals_where_the_doors_are_too_many_to_keep():
 def test_the_narrow_search_gets_through_the_doors_that_it_opens():
     world = Compiled("kSDDDX")
     task = world.task
-    search = Narrow(task.moves(world.goal), None, world.start, 1, Layout(task.variables, task.scalars), 1)
+    search = NoveltySearch(
+        task.moves(world.goal), None, world.start, 1, Layout(task.variables, task.scalars), 1
+    )
     search.advance(1000, 10**9)
     assert search.cost(search.found) == cheapest(world.problem) == 9

@@ -7,7 +7,8 @@ from support import ROOT, run_planner
 from worlds import World, cheapest, reachable
 
 from planner import InputError, generate, load, loads, solve
-from planner.search import SEARCHES, algorithms, trace
+from planner.search import SEARCHES, trace
+from planner.search.algorithms import dispatch as algorithms
 
 DETOUR = "SAAT\n....\n"
 EXAMPLE = ROOT / "domains" / "fellowship" / "example.txt"

@@ -1,1 +1,0 @@
-"""The compiled core. Private: only `planner.search` imports it."""

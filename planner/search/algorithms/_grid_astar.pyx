@@ -1,0 +1,161 @@
+"""A* in flat arrays, for tasks whose whole state is the agent's cell."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from planner.search.heuristics._heuristic cimport GridDistance, as_the_crow_flies
+from planner.search.containers._vectors cimport Ints, Longs, Meter, add_costs, prefetch
+from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of
+from planner.search.translate._goal cimport Goal
+from planner.search.heuristics._alt cimport ALT
+from planner.search.containers._queues cimport Entry, Heap
+
+cdef struct Mark:  # What one query knows of one cell.
+    int64_t cost
+    int32_t query  # Negated once the cell has been expanded.
+    int32_t parent
+
+
+@cython.final
+cdef class GridAStar:
+    """Kept from query to query. After `begin`, it runs in turns like a `Search`.
+
+    Both bounds are consistent, so a cell is expanded once, and no total is below that of the cell in hand.
+    Cells that match it go on a stack and never enter the heap.
+    """
+
+    cdef Diagrams diagrams
+    cdef Meter meter
+    cdef Longs mark_memory
+    cdef Mark* marks
+    cdef public ALT landmarks
+    cdef int32_t end  # The goal cell if the landmarks apply, else -1.
+    cdef Heap heap
+    cdef Ints ties, improved
+    cdef GridDistance geometry
+    cdef Goal goal
+    cdef int32_t query
+    cdef int tie_shift
+    cdef int64_t proved
+    cdef public Ints trail
+    cdef readonly int64_t expanded, generated
+    cdef readonly int32_t found
+    cdef readonly bint exhausted
+
+    def __init__(self, Diagrams diagrams, Meter meter):
+        self.diagrams, self.meter = diagrams, meter
+        self.mark_memory, self.heap, self.ties, self.improved = Longs(), Heap(), Ints(), Ints()
+        self.mark_memory.fill(diagrams.menus.size * sizeof(Mark) // 8, 0)
+        self.marks = <Mark*> self.mark_memory.data
+
+    def begin(self, int32_t start, Goal goal, GridDistance geometry):
+        cdef int landmark
+        self.goal, self.geometry = goal, geometry
+        self.query += 1
+        self.expanded = self.generated = self.exhausted = 0
+        self.found = self.end = -1
+        ends = goal.facts.get(0, ())
+        if self.landmarks is not None and len(ends) == 1:
+            # Only if every landmark reaches both ends. Then each reaches every cell that the search meets.
+            self.end = ends[0]
+            for landmark in range(self.landmarks.count):
+                if min(self.landmarks.of(start)[landmark], self.landmarks.of(ends[0])[landmark]) < 0:
+                    self.end = -1
+        self.proved = self.estimate(start)
+        self.tie_shift = max(0, int(self.proved).bit_length() - 24)
+        self.marks[start] = Mark(0, self.query, -1)
+        self.heap.clear()
+        self.ties.resize(0)
+        self.ties.push(start)
+
+    cdef inline int64_t estimate(self, int32_t cell) noexcept:
+        cdef int64_t bound = as_the_crow_flies(self.geometry, cell)
+        return bound if self.end < 0 else max(bound, self.landmarks.between(cell, self.end))
+
+    def advance(self, int64_t expansions, int64_t work):
+        cdef Entry entry
+        cdef uint64_t cell
+        expansions += self.expanded
+        work += self.meter.work
+        while self.meter.work < work:
+            if self.ties.size:
+                cell = self.ties.data[self.ties.size - 1]
+                self.ties.resize(self.ties.size - 1)
+            elif self.heap.size:
+                entry = self.heap.pop()
+                cell = entry.item
+                if self.marks[cell].query > 0:
+                    self.proved = max(self.proved, entry.key)
+            else:
+                self.exhausted = True
+                return
+            if self.marks[cell].query < 0:
+                continue
+            if self.goal.holds(&cell):
+                self.found = cell
+                return
+            if self.expanded >= expansions:
+                self.ties.push(cell)
+                return
+            self.expand(cell)
+
+    cdef inline int expand(self, int32_t cell) except -1:
+        cdef const Choice* choice = self.diagrams.menu(cell)
+        cdef const Leaf* leaf
+        cdef Mark* mark
+        cdef int64_t cost, bound, so_far = self.marks[cell].cost
+        cdef Py_ssize_t i
+        self.marks[cell].query = -self.query
+        self.expanded += 1
+        if self.trail is not None:
+            self.trail.push(cell)
+        self.improved.resize(0)
+        while choice.node:
+            leaf = self.diagrams.leaf(choice.node)
+            mark, cost = self.marks + cell + leaf.jump, add_costs(so_far, cost_of(leaf))
+            choice += 1
+            self.generated += 1
+            if mark.query != -self.query and (mark.query != self.query or cost < mark.cost):
+                mark[0] = Mark(cost, self.query, cell)
+                self.improved.push(cell + leaf.jump)
+                self.expect(cell + leaf.jump)
+        for i in range(self.improved.size):  # A second loop, so that the cache misses overlap.
+            cell = self.improved.data[i]
+            cost, bound = self.marks[cell].cost, self.estimate(cell)
+            if cost + bound <= self.proved:
+                self.ties.push(cell)
+            else:
+                self.heap.push(cost + bound, min(bound >> self.tie_shift, 0x7FFFFFFF), cell)
+        return self.meter.tick(4)
+
+    cdef inline void expect(self, int32_t cell) noexcept:
+        """Fetches what the bound and the expansion of a cell will read."""
+        if self.end >= 0:
+            prefetch(self.landmarks.of(cell))
+        prefetch(self.diagrams.menus.data + cell)
+        prefetch(self.marks + cell - self.diagrams.columns - 1)
+        prefetch(self.marks + cell - self.diagrams.columns + 1)
+        prefetch(self.marks + cell + self.diagrams.columns - 1)
+        prefetch(self.marks + cell + self.diagrams.columns + 1)
+
+    def lower_bound(self):
+        return self.proved
+
+    def plan(self, int32_t cell):
+        cdef const Choice* choice
+        cdef const Leaf* leaf
+        cdef int32_t parent
+        cdef list labels = []
+        while self.marks[cell].parent >= 0:
+            parent = self.marks[cell].parent
+            choice = self.diagrams.menu(parent)
+            while True:
+                leaf = self.diagrams.leaf(choice.node)
+                if parent + leaf.jump == cell:
+                    if add_costs(self.marks[parent].cost, cost_of(leaf)) <= self.marks[cell].cost:
+                        break
+                choice += 1
+            labels.append(choice.label)
+            cell = parent
+        labels.reverse()
+        return labels

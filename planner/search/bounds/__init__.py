@@ -1,1 +1,0 @@
-"""Lower bounds and shortcuts, each derived from a task's diagrams."""

@@ -1,0 +1,1 @@
+"""Vectors, queues and the state registry."""

@@ -1,0 +1,63 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from planner.search.containers._vectors cimport Ints, Longs
+
+cdef struct Entry:
+    int64_t key
+    int32_t tie
+    int32_t item
+
+
+@cython.final
+cdef class Heap:
+    cdef Longs memory
+    cdef Py_ssize_t size
+
+    cdef inline Entry* top(self) noexcept:
+        return <Entry*> self.memory.data
+
+    cdef inline int clear(self) except -1:
+        self.size = 0
+        return self.memory.resize(0)
+
+    cdef inline int push(self, int64_t key, int32_t tie, int32_t item) except -1:
+        cdef Entry entry = Entry(key, tie, item)
+        cdef Py_ssize_t hole = self.size
+        self.size += 1
+        self.memory.resize(2 * self.size)
+        cdef Entry* entries = self.top()
+        while hole and before(&entry, &entries[(hole - 1) >> 1]):
+            entries[hole] = entries[(hole - 1) >> 1]
+            hole = (hole - 1) >> 1
+        entries[hole] = entry
+        return 0
+
+    cdef inline Entry pop(self) noexcept:
+        cdef Entry* entries = self.top()
+        cdef Entry least = entries[0], last = entries[self.size - 1]
+        cdef Py_ssize_t hole = 0, child = 1
+        self.size -= 1
+        while child < self.size:
+            child += before(&entries[child + 1], &entries[child])
+            if not before(&entries[child], &last):
+                break
+            entries[hole] = entries[child]
+            hole, child = child, 2 * child + 1
+        entries[hole] = last
+        return least
+
+
+@cython.final
+cdef class Buckets:
+    cdef Heap heap
+    cdef Ints heads, blocks, unused, recent
+    cdef Longs keys
+    cdef int32_t spare
+
+    cdef int push(self, int64_t key, int32_t tie, int32_t item) except -1
+    cdef int32_t pop(self) except -1
+
+
+cdef inline bint before(const Entry* one, const Entry* other) noexcept:
+    return (one.key < other.key) | ((one.key == other.key) & (one.tie < other.tie))

@@ -1,0 +1,39 @@
+"""The lines of `--explain`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from planner.limits import Limits
+
+
+class Explanation:
+    """What was derived, by topic, and the time that each topic took. A later note replaces an earlier one."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._began = time.perf_counter()
+        self._notes: dict[str, str] = {}
+        self._seconds: dict[str, float] = {}
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._began
+
+    @contextmanager
+    def timing(self, topic: str) -> Iterator[None]:
+        self.limits.status = f"deriving: {topic}" if topic not in ("search", "finder") else self.limits.status
+        began = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._seconds[topic] = self._seconds.get(topic, 0.0) + time.perf_counter() - began
+
+    def note(self, topic: str, text: str) -> None:
+        self._notes[topic] = text
+
+    def lines(self) -> tuple[str, ...]:
+        return tuple(
+            f"{topic}: {self._notes.get(topic, 'tried, not used')} ({seconds:.3f} s)"
+            for topic, seconds in self._seconds.items()
+        )

@@ -1,0 +1,112 @@
+"""The cheapest way to pair rows with columns, by shortest augmenting paths."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from planner.search.containers._vectors cimport MAX_COST, INFINITE_COST, Ints, Longs, Meter
+
+
+@cython.final
+cdef class Assignment:
+    """A table of costs, INFINITE_COST for a pair that is ruled out. `solve` pairs the chosen `rows` and `columns`.
+
+    There must be as many of one as of the other. Successive calls are much alike, so each starts from the
+    last one's column prices and from those of its pairs that are still best at these prices.
+    """
+
+    def __init__(self, int32_t height, int32_t width, Meter meter):
+        self.width, self.meter = width, meter
+        self.costs, self.prices, self.shares, self.slack = Longs(), Longs(), Longs(), Longs()
+        self.rows, self.columns, self.last_choice = Ints(), Ints(), Ints()
+        self.owners, self.routes, self.settled = Ints(), Ints(), Ints()
+        self.costs.fill(<Py_ssize_t> height * width, INFINITE_COST)
+        self.last_choice.fill(height, -1)
+        self.prices.fill(width, 0)
+        self.shares.fill(width, 0)
+        self.slack.fill(width, 0)
+        self.owners.fill(width, -1)
+        self.routes.fill(width, -1)
+        self.settled.fill(width, 0)
+
+    cdef int64_t solve(self) except -1:
+        # `owners`, `routes`, `slack` and `settled` go by position among the chosen columns; `shares`, the
+        # rows' duals, by position among the chosen rows.
+        cdef int32_t size = self.rows.size, i, j, choice, column
+        cdef int64_t total = 0, least, reduced, highest = -INFINITE_COST
+        cdef int64_t* prices = self.prices.data
+        cdef const int64_t* costs
+        self.meter.tick(1 + size * size // 16)
+        for j in range(size):
+            self.owners.data[j] = -1
+            highest = max(highest, prices[self.columns.data[j]])
+        for j in range(size):  # Only differences between prices matter, so keep them from drifting.
+            column = self.columns.data[j]
+            prices[column] = prices[column] - highest if prices[column] - highest > -MAX_COST else 0
+        for i in range(size):
+            costs, least, choice = self.row(self.rows.data[i]), INFINITE_COST, -1
+            for j in range(size):
+                column = self.columns.data[j]
+                reduced = costs[column] - prices[column]
+                if reduced < least or (reduced == least and column == self.last_choice.data[self.rows.data[i]]):
+                    least, choice = reduced, j
+            if least >= INFINITE_COST:
+                return INFINITE_COST
+            self.shares.data[i] = least
+            if self.owners.data[choice] < 0:
+                self.owners.data[choice] = i
+            else:
+                self.rows.data[i] = ~self.rows.data[i]  # Marks it as still to be paired.
+        for i in range(size):
+            if self.rows.data[i] < 0:
+                self.rows.data[i] = ~self.rows.data[i]
+                self.meter.tick(size // 2)
+                if not self.augment(i):
+                    return INFINITE_COST
+        for j in range(size):
+            i, column = self.rows.data[self.owners.data[j]], self.columns.data[j]
+            self.last_choice.data[i] = column
+            total = min(MAX_COST, total + self.row(i)[column])
+        return total
+
+    cdef bint augment(self, int32_t row) noexcept:
+        """Pairs one more row, along the path of least reduced cost. False if there is none."""
+        cdef int32_t size = self.rows.size, j, column, nearest, reached = -1, current = row
+        cdef int64_t distance = 0, least, reduced
+        cdef int64_t* slack = self.slack.data
+        cdef const int64_t* costs
+        for j in range(size):
+            slack[j], self.settled.data[j] = INFINITE_COST, False
+        while current >= 0:
+            costs, least, nearest = self.row(self.rows.data[current]), INFINITE_COST, -1
+            for j in range(size):
+                if not self.settled.data[j]:
+                    column = self.columns.data[j]
+                    reduced = distance + costs[column] - self.prices.data[column] - self.shares.data[current]
+                    if costs[column] < INFINITE_COST and reduced < slack[j]:
+                        slack[j], self.routes.data[j] = reduced, reached
+                    if slack[j] < least:
+                        least, nearest = slack[j], j
+            if nearest < 0:
+                return False
+            distance, reached, current = least, nearest, self.owners.data[nearest]
+            self.settled.data[nearest] = current >= 0
+        self.shares.data[row] += distance
+        for j in range(size):
+            if self.settled.data[j]:
+                self.prices.data[self.columns.data[j]] -= distance - slack[j]
+                self.shares.data[self.owners.data[j]] += distance - slack[j]
+        while reached >= 0:
+            j = self.routes.data[reached]
+            self.owners.data[reached] = self.owners.data[j] if j >= 0 else row
+            reached = j
+        return True
+
+
+def cheapest_assignment(Assignment table, costs, rows, columns):
+    """Solves a list of lists, for the tests. None stands for INFINITE_COST."""
+    for i, line in enumerate(costs):
+        for j, cost in enumerate(line):
+            table.row(i)[j] = INFINITE_COST if cost is None else cost
+    table.rows, table.columns = Ints(rows), Ints(columns)
+    total = table.solve()
+    return total if total < INFINITE_COST else None
