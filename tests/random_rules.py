@@ -19,7 +19,6 @@ from random_movers import MoversWriter
 from worlds import World, reachable
 
 from planner.language.diagnostics import InputError
-from planner.lowering.actions import lower
 from planner.model.frames import Undefined
 
 __all__ = ["ACCIDENTS", "FACTOR", "KINDS", "SEED", "VARIABLES", "RulesWriter", "on_random_worlds"]
@@ -40,7 +39,7 @@ def free_world(seed):
         try:
             problem = World(rules + "goal true\n", grid).problem()
             states = reachable(problem, MOST_STATES + 1)
-            if FEWEST_STATES <= len(states) <= MOST_STATES and len(lower(problem.domain)) <= 150:
+            if FEWEST_STATES <= len(states) <= MOST_STATES:
                 break
         except InputError as error:
             if not re.search(ACCIDENTS, error.message):

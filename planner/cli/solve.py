@@ -12,9 +12,12 @@ def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
     options.add_search_options(parser)
     parser.add_argument(
-        "--explain", action="store_true", help="say which variables, bounds and shortcuts were derived"
+        "--explain", action="store_true", help="say which variables, heuristics and shortcuts were derived"
     )
     parser.add_argument("--watch", action="store_true", help="animate the search in the terminal")
+    parser.add_argument(
+        "--pddl-plan", metavar="FILE", help="also write the plan as actions of `planner export`'s files"
+    )
     options.add_json_option(parser)
     options.add_limit_options(parser)
 
@@ -39,14 +42,21 @@ def run(args: Namespace) -> int:
     output.finish(args.json, result.to_json(), _first_line(problem, result))
     if not args.json:
         output.note(_statistics(result))
+        if result.note:
+            output.note(result.note)
     if args.explain:
         output.note("\n".join(result.explanation))
+    if args.pddl_plan and result.moves is not None:  # Last, so that a refusal loses no plan.
+        from planner.files import write_file
+        from planner.pddl.plans import pddl_plan_text
+
+        write_file(args.pddl_plan, pddl_plan_text(problem, result.moves))
     return output.EXIT_FOR_STATUS[result.status]
 
 
 def _first_line(problem: Problem, result: Result) -> str:
     if result.moves is not None:
-        return problem.domain.plan_text(result.moves)
+        return problem.plan_text(result.moves)
     return "no plan exists" if result.status == "unsolvable" else output.gave_up_text(result.limit)
 
 

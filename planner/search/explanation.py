@@ -22,7 +22,9 @@ class Explanation:
 
     @contextmanager
     def timing(self, topic: str) -> Iterator[None]:
-        self.limits.status = f"deriving: {topic}" if topic not in ("search", "finder") else self.limits.status
+        self.limits.status = (
+            f"deriving: {topic}" if topic not in ("search", "anytime search") else self.limits.status
+        )
         began = time.perf_counter()
         try:
             yield
@@ -31,6 +33,12 @@ class Explanation:
 
     def note(self, topic: str, text: str) -> None:
         self._notes[topic] = text
+        self._seconds.setdefault(topic, 0.0)
+
+    def forget(self, topic: str) -> None:
+        """For a technique that turned out not to apply."""
+        if topic not in self._notes:
+            self._seconds.pop(topic, None)
 
     def lines(self) -> tuple[str, ...]:
         return tuple(

@@ -2,61 +2,69 @@
 
 from typing import Protocol
 
+from planner.language.diagnostics import Span
 from planner.limits import LimitReached
-from planner.search.containers._vectors import Ints
+from planner.search.algorithms._search import Observer
+from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
 
-_TURN = 1 << 21  # Work between updates of the progress line.
+_SLICE = 1 << 21  # Work between updates of the progress line.
 _UNLIMITED = 1 << 60
 
 
 class Engine(Protocol):
     """The core's searches."""
 
-    trail: Ints | None
+    expanded: int
+    generated: int
+    peak_frontier: int
+    found: int
+    exhausted: bool
 
-    @property
-    def expanded(self) -> int: ...
-    @property
-    def generated(self) -> int: ...
-    @property
-    def found(self) -> int: ...
-    @property
-    def exhausted(self) -> bool: ...
     def advance(self, expansions: int, work: int) -> None: ...
-    def plan(self, number: int) -> list[int]: ...
+    def plan(self, id: int) -> list[int]: ...
     def lower_bound(self) -> int: ...
 
 
 class Progress:
     """Costs are in the domain's `cost_unit`."""
 
-    def __init__(self, journal: Explanation, max_expanded: int | None, trail: Ints | None) -> None:
-        self.journal = journal
-        self.trail = trail
-        self.expanded = self.generated = 0
+    def __init__(self, explanation: Explanation, max_expanded: int | None = None) -> None:
+        self.explanation, self.meter = explanation, Meter(explanation.limits)
+        self.observer: Observer | None = None  # For every search of the run.
+        self.expanded = self.generated = self.peak_frontier = 0
         self.lower_bound = 0
         self.plan: list[int] | None = None
-        self.promised = False  # Whether the plan was proved to cost exactly `lower_bound`.
+        self.is_proved = False  # Whether the plan costs exactly `lower_bound`.
+        self.endless_loop: Span | None = None
         self._most = _UNLIMITED if max_expanded is None else min(max_expanded, _UNLIMITED)
 
     def run(self, engine: Engine, work: int = _UNLIMITED, topic: str = "search") -> bool:
         """Lets a search go on for some work. Returns whether it is over."""
-        engine.trail = self.trail
-        with self.journal.timing(topic):
-            while work > 0 and engine.found < 0 and not engine.exhausted:
+        end = self.meter.work + work
+        with self.explanation.timing(topic):
+            while self.meter.work < end and engine.found < 0 and not engine.exhausted:
                 expanded, generated = engine.expanded, engine.generated
                 spent = self.expanded == self._most
                 try:
-                    engine.advance(self._most - self.expanded, min(work, _TURN))
+                    engine.advance(self._most - self.expanded, min(end - self.meter.work, _SLICE))
                 finally:
                     self.expanded += engine.expanded - expanded
                     self.generated += engine.generated - generated
+                    self.peak_frontier = max(self.peak_frontier, engine.peak_frontier)
                 if spent and engine.found < 0 and not engine.exhausted:
                     raise LimitReached("expanded")
-                work -= _TURN
-                self.journal.limits.status = f"{self.expanded:,} states expanded"
+                self.explanation.limits.status = f"{self.expanded:,} states expanded"
         return engine.found >= 0 or engine.exhausted
+
+    def run_to_end(self, engine: Engine, unit: int = 1) -> None:
+        """`unit` is the least cost of a move, for a search whose bound counts moves."""
+        try:
+            self.run(engine)
+        finally:
+            self.learn(engine.lower_bound() * unit)
+        if engine.found >= 0:
+            self.plan = engine.plan(engine.found)
 
     def learn(self, lower_bound: int) -> None:
         self.lower_bound = max(self.lower_bound, lower_bound)

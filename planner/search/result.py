@@ -21,6 +21,8 @@ class Result:
     generated: int = 0
     seconds: float = 0.0
     limit: str | None = None  # For `gave-up`: time, memory or expanded.
+    note: str | None = None  # Something about the rules that may explain the answer.
+    peak_frontier: int = field(default=0, repr=False, compare=False)  # The most states that were waiting.
     explanation: tuple[str, ...] = field(
         default=(), repr=False, compare=False
     )  # What was derived, and its cost.
@@ -45,7 +47,7 @@ class Result:
             "generated",
         )
         fields = {name: getattr(self, name) for name in names} | {"seconds": round(self.seconds, 6)}
-        return fields | {"limit": self.limit} if self.limit else fields
+        return fields | {name: value for name in ("limit", "note") if (value := getattr(self, name))}
 
     def _repr_svg_(self) -> str:
         """Jupyter draws the plan."""

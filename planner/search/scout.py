@@ -9,9 +9,12 @@ from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._survey import Survey
+from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
-from planner.search.translate.goals import ground_goal
+from planner.search.successors.single_moves import single_moves
+from planner.search.translate.analysis import Analysis
 from planner.search.translate.task import GroundTask
+from planner.search.translate.translator import Translator
 
 FORBIDDEN = -1
 _ANY_DISTANCE = 1 << 60
@@ -71,21 +74,23 @@ class Scout:
     """Compiles a problem once, for surveys from `start` or from any state that they find."""
 
     def __init__(self, problem: Problem, start: State) -> None:
-        self._task = task = GroundTask(problem, start, Explanation(limits.current()))
-        self._goal = ground_goal(task, problem)
-        self._start = task.pack(start)
-        self._pose = [n for n in task.scalars if n == 0 or task.declared[n].type.kind == "direction"]
+        self._meter = Meter(limits.current())
+        translator = Translator(problem, start, self._meter)
+        self._task = task = translator.task(Explanation(limits.current()))
+        self._start = task.start
+        scalars = [n for n in range(task.variables.count) if task.is_scalar(n)]
+        self._pose = [n for n in scalars if n == 0 or task.declaration(n).type.kind == "direction"]
         declarations = {n: task.declaration(n) for n in range(task.variables.count) if n not in self._pose}
-        self._carried = {n: variable for n, variable in declarations.items() if variable not in task.fields}
+        self._carried = {n: variable for n, variable in declarations.items() if not task.is_field(n)}
 
     @cached_property
     def hopeless(self) -> bool:
         """Whether the goal asks for a value that no move anywhere could bring about."""
         task, codes = self._task, self._task.layout.unpack(self._start)
-        return any(
-            not wanted
-            or (number and task.exact and codes[number] not in wanted and not task.writers[1][number].size)
-            for number, wanted in self._goal.facts.items()
+        analysis = Analysis(task, task.diagrams, self._meter)
+        return not task.goal.is_possible or any(
+            number and task.is_exact and codes[number] not in wanted and not analysis.writers(number).size
+            for number, wanted in task.goal.facts.items()
         )
 
     def survey(
@@ -107,7 +112,7 @@ class Scout:
         """
         task, problem = self._task, self._task.problem
         survey = Survey(
-            task.moves(self._goal),
+            single_moves(task, self._meter),
             start or self._start,
             self._pose,
             [
@@ -121,10 +126,11 @@ class Scout:
             width=width,
             fine=fine,
             home=problem.start,
+            variables=task.variables,
         )
         marks = bytearray(problem.rows * problem.columns)
         for cell in targets:
             marks[cell] = 1
         budget = min(budget, _MOST_BYTES // (len(self._start) + _BYTES_BESIDE_A_STATE))
-        survey.run(marks, budget, _ANY_DISTANCE if slack is None else slack, goal)
+        survey.explore(marks, budget, _ANY_DISTANCE if slack is None else slack, goal)
         return Reach(task, self._carried, survey)

@@ -1,24 +1,36 @@
 """The front of the native back end: options in, a replayed and checked `Result` out."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner import limits as run_limits
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
 from planner.limits import LimitReached
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
+from planner.search.algorithms._search import Observer
 from planner.search.algorithms.dispatch import run_search
-from planner.search.containers._vectors import MOST_COST, Ints
+from planner.search.costs import MAX_COST
 from planner.search.explanation import Explanation
 from planner.search.progress import Progress
 from planner.search.result import SEARCHES, Result
-from planner.search.translate.goals import ground_goal
 from planner.search.translate.task import GroundTask
+from planner.search.translate.translator import translate
 
 DEFAULT_WEIGHT = 2.0
+
+
+class Options(NamedTuple):
+    """The keywords of `solve`."""
+
+    search: str = "astar"
+    weight: float | None = None
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    max_expanded: int | None = None
+    start: State | None = None
 
 
 def solve(
@@ -36,45 +48,50 @@ def solve(
     `weight` is for `wastar`. `time_limit` is in seconds and `memory_limit` in megabytes. At a limit, the
     status is `gave-up`, with the best plan found if any and a proved lower bound.
     """
-    return _solve(problem, None, search, weight, time_limit, memory_limit, max_expanded, start)
+    return solve_observed(problem, Options(search, weight, time_limit, memory_limit, max_expanded, start))
 
 
 def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
-    """Like `solve`, with the agent's cell in each state that was expanded, in order."""
-    trail = Ints()
-    return _solve(problem, trail, **options), array("i", trail.tobytes())
+    """Like `solve`, with the cell of the agent, or else of the first mover, in each state that was expanded."""
+    from planner.search.algorithms._trail import Trail
+
+    trails: list[Trail] = []
+
+    def observe(task: GroundTask) -> Trail:
+        cells = [v for v in range(task.variables.count) if task.declaration(v).type.kind == "cell"]
+        followed = [
+            v for v in cells if task.declaration(v) is problem.domain.here or not problem.domain.has_agent
+        ]
+        trails.append(Trail(task.variables, task.layout, min(followed, default=None), task.initial.here))
+        return trails[-1]
+
+    result = solve_observed(problem, Options(**options), observe)
+    return result, array("i", b"".join(trail.values.tobytes() for trail in trails))
 
 
-def _solve(
-    problem: Problem,
-    trail: Ints | None,
-    search: str = "astar",
-    weight: float | None = None,
-    time_limit: float | None = None,
-    memory_limit: float | None = None,
-    max_expanded: int | None = None,
-    start: State | None = None,
+def solve_observed(
+    problem: Problem, options: Options, observe: Callable[[GroundTask], Observer] | None = None
 ) -> Result:
     require_problem(problem)
+    search, weight, time_limit, memory_limit, max_expanded, start = options
     check_options(search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
     if start is not None:
         problem.require_own(start)
     start = start or problem.initial
     with run_limits.applying(time_limit, memory_limit) as limits:
-        limit = task = None
-        progress = Progress(Explanation(limits), max_expanded, trail)
+        limit, progress = None, Progress(Explanation(limits), max_expanded)
         try:
-            with limits.enforced():  # The core checks the limits itself, but compiling runs Python code too.
-                task = _task_for(problem, start, progress.journal)
-                goal, packed = ground_goal(task, problem), task.pack(start)
-            run_search(search, weight or DEFAULT_WEIGHT, task, goal, packed, progress)
+            with (
+                limits.enforced()
+            ):  # The core checks the limits itself, but translating runs Python code too.
+                task = translate(problem, start, progress.meter, progress.explanation)
+            progress.observer = observe(task) if observe else None
+            run_search(search, weight or DEFAULT_WEIGHT, task, progress)
         except LimitReached as reached:
             limit = reached.limit
         except MemoryError:
             limit = "memory"
-        if task and task.is_route and not task.fields:
-            problem.family.cache[GroundTask] = task
-        progress.journal.note("search", f"{search}, {progress.expanded:,} states expanded")
+        progress.explanation.note("search", f"{search}, {progress.expanded:,} states expanded")
         return conclude(problem, start, progress, limit, proves=search not in ("bfs", "ids"))
 
 
@@ -91,32 +108,28 @@ def check_options(search: str, weight: float | None, **limits: float | None) -> 
             raise InputError(f"`{name}` must be 0 or more, not {limit}")
 
 
-def _task_for(problem: Problem, start: State, journal: Explanation) -> GroundTask:
-    """The family's task if there is one. It is taken out while in use, so that threads never share it."""
-    task: GroundTask = problem.family.cache.pop(GroundTask, None) or GroundTask(problem, start, journal)
-    task.meter.restart(journal.limits)
-    return task
-
-
 def conclude(
     problem: Problem, start: State, progress: Progress, limit: str | None, *, proves: bool
 ) -> Result:
-    """Replays the plan on the interpreter, which shares nothing with the search, before anything is claimed."""
-    moves = cost = None
+    """Replays the plan on the interpreter, which runs no bytecode and no diagram, before anything is claimed."""
+    moves = cost = note = None
     if progress.plan is not None:
-        labels = list(problem.domain.moves)
+        labels = list(problem.moves)
         moves = [labels[number] for number in progress.plan]
         state, cost, _, _ = problem.interpreter.replay(moves, start)
         if state is None or not problem.interpreter.is_goal(state):
             raise RuntimeError("the search returned a plan that the rules reject")
-        if cost > MOST_COST:
+        if cost > MAX_COST:
             hint = "a plan may cost up to 5e17 in whole numbers, or 5e7 if any cost is fractional"
             raise InputError(
                 "the costs are too large to add up exactly", hint=hint, file=problem.map.source.name
             )
-        if cost < progress.lower_bound or (progress.promised and cost != progress.lower_bound):
+        if cost < progress.lower_bound or (progress.is_proved and cost != progress.lower_bound):
             raise RuntimeError("the search and the rules disagree on the cost of a plan")
-    optimal = progress.promised or (proves and not limit and cost == progress.lower_bound)
+    elif progress.endless_loop and not limit:
+        title = "this loop may never end, and a move in which it does not end does not apply"
+        note = Diagnostic(title, progress.endless_loop).render()
+    optimal = progress.is_proved or (proves and not limit and cost == progress.lower_bound)
     return Result(
         status="gave-up" if limit else "unsolvable" if moves is None else "solved",
         domain=problem.domain.name,
@@ -126,9 +139,11 @@ def conclude(
         lower_bound=problem.cost_value(progress.lower_bound) if limit or moves is not None else None,
         expanded=progress.expanded,
         generated=progress.generated,
-        seconds=progress.journal.elapsed,
+        seconds=progress.explanation.elapsed,
         limit=limit,
-        explanation=progress.journal.lines(),
+        note=note,
+        peak_frontier=progress.peak_frontier,
+        explanation=progress.explanation.lines(),
         _problem=problem,
         _start=start,
     )

@@ -3,10 +3,10 @@
 import pytest
 from pddl_support import assert_export_agrees
 from random_rules import on_random_worlds
+from search_support import successors
 from worlds import cheapest, reachable, sample
 
 from planner.crosscheck import check
-from planner.search.inspection import successors
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +15,7 @@ def by_label(steps):
     return sorted(steps, key=lambda step: step[0])
 
 
-@on_random_worlds(free=30, shaped=2)
+@on_random_worlds(free=30, shaped=2, movers=15, puzzles=1)
 def test_the_core_has_the_same_successors(world):
     problem = world.problem()
     for state in sample(reachable(problem, 400), 8):

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 from random_rules import KINDS, RulesWriter
+from search_support import solve_every_way
 from worlds import domain_of
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import Op, expressions_in
-from planner.search.inspection import solve_every_way
 
 
 def test_the_random_rules_use_every_operation():
@@ -27,13 +27,14 @@ def test_the_random_rules_use_every_operation():
     ("family", "way"),
     [
         ("tokens", "deadlocks"),
-        ("marbles", "matching"),
-        ("slides", "matchings added up"),
-        ("parcels", "tour over jumps"),
-        ("lamps", "with a tree"),
-        ("coins", "tour of supplies"),
-        ("positions", "landmarks"),
+        ("marbles", "matching:"),
+        ("slides", "dead cells; 1 of 2"),
+        ("parcels", "tour over hops"),
+        ("lamps", "tour with Held-Karp"),
+        ("coins", "tour:"),
+        ("positions", "ALT"),
     ],
 )
+@pytest.mark.slow
 def test_a_family_brings_out_the_shortcut_that_it_is_shaped_for(family, way):
     assert any(way in name for seed in range(10) for name in solve_every_way(KINDS[family](seed).problem()))

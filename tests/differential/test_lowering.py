@@ -11,13 +11,13 @@ from pddl_inspector import Inspector
 from pddl_support import assert_export_agrees
 from random_expressions import ACTION, GOAL
 from random_rules import ACCIDENTS, FACTOR, SEED, VARIABLES, RulesWriter, on_random_worlds
+from search_support import successors
 from worlds import World
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE
 from planner.model.state import State
 from planner.pddl.lifted.encoding import encode
-from planner.search.inspection import successors
 
 pytestmark = pytest.mark.slow
 

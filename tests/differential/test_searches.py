@@ -1,14 +1,17 @@
-"""Every search, and every shortcut and bound, is held against `ucs` and against Dijkstra's algorithm in Python."""
+"""Every search, and every shortcut and heuristic, is held against `ucs` and against Dijkstra's algorithm in Python."""
 
 from unittest.mock import patch
 
+import pytest
 from random_rules import on_random_worlds
+from search_support import solve_every_way
 from worlds import cheapest, reachable, sample
 
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
 from planner.search import solve
-from planner.search.inspection import solve_every_way
+
+pytestmark = pytest.mark.slow
 
 
 def verdict(result):
@@ -20,8 +23,8 @@ def expected(problem, start=None):
     return "unsolvable" if cost is None else "solved", cost, True
 
 
-@on_random_worlds(free=30, shaped=5)
-def test_no_shortcut_or_bound_loses_an_optimal_plan(world):
+@on_random_worlds(free=20, shaped=4, movers=10, puzzles=1)
+def test_no_shortcut_or_heuristic_loses_an_optimal_plan(world):
     problem = world.problem()
     results = {search: solve(problem, search=search) for search in ("ucs", "astar")} | solve_every_way(
         problem
@@ -31,13 +34,13 @@ def test_no_shortcut_or_bound_loses_an_optimal_plan(world):
     )
 
 
-@on_random_worlds(free=15, shaped=3)
-def test_changing_bounds_in_mid_search_loses_no_optimal_plan(world):
+@on_random_worlds(free=10, shaped=3, movers=5, puzzles=1)
+def test_changing_heuristics_in_mid_search_loses_no_optimal_plan(world):
     """With a first budget this small, a small world goes through all the rounds that a large one does."""
     problem = world.problem()
     best = expected(problem)
-    for search, budget in (("astar", 40), ("astar", 600), ("idastar", 150)):
-        with patch("planner.search.algorithms.informed._FIRST_BUDGET", budget):
+    for search, budget in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
+        with patch.multiple("planner.search.algorithms.informed", FIRST_TURN=20, _HEAD_START=budget):
             assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
 
 

@@ -11,7 +11,6 @@ from planner.language.diagnostics import InputError
 from planner.language.grammars import grammar_text
 from planner.language.parser import Indentation
 from planner.language.scope import RESERVED
-from planner.lowering.actions import lower
 from planner.model.interpreter import Refusal
 
 DECLARATIONS = """\
@@ -102,7 +101,7 @@ def test_labels_follow_the_parameters_with_the_last_changing_fastest():
         "G",
     ]
     assert set(domain.game_moves) - set(domain.moves) == {"rest"}
-    assert "rest" not in {transition.action.name for transition in lower(domain)}
+    assert "rest" not in {move.action.name for move in domain.moves.values()}
 
 
 def test_a_parameter_may_list_its_own_values():

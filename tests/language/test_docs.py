@@ -9,12 +9,12 @@ import shlex
 from importlib.util import find_spec
 
 import pytest
+from search_support import Compiled
 from support import ROOT, run_planner
 from worlds import World, cheapest
 
 from planner.language.scope import RESERVED
 from planner.loading import load
-from planner.lowering.actions import lower
 
 DOCS = ROOT / "docs"
 
@@ -65,7 +65,7 @@ def test_the_page_is_true(page, tmp_path):
 def test_a_fragment_of_the_reference_fits_its_first_world(fragment):
     rules, map = fences("language.md")[0][2].split("\nmap\n")
     problem = World(rules + fragment, "map\n" + map).problem()
-    assert lower(problem.domain) and cheapest(problem)
+    assert Compiled(problem).task.labels and cheapest(problem)
 
 
 def test_the_reference_lists_the_reserved_words():

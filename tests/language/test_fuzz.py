@@ -9,13 +9,12 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from random_maps import MAPS
 from random_rules import FACTOR, KINDS, SEED
+from search_support import Compiled
 from worlds import World, domain_of, reachable
 
 from planner.language.diagnostics import InputError
 from planner.language.grammars import grammar_text
 from planner.limits import LimitReached, Limits
-from planner.lowering.actions import lower
-from planner.lowering.goal import goal_parts
 
 pytestmark = pytest.mark.slow
 
@@ -101,8 +100,7 @@ def exercise(world):
             domain_of(world.rules)
             reached = 1
             problem = world.problem()
-            lower(problem.domain)
-            goal_parts(problem.domain.goal)
+            Compiled(problem)
             for state in reachable(problem, 10):
                 problem.interpreter.is_goal(state)
                 problem.describe(state)

@@ -1,11 +1,11 @@
 """Rules past a limit are refused clearly, and rules just inside it work from end to end."""
 
 import pytest
+from search_support import Compiled
 from worlds import World, cheapest
 
+from planner import solve
 from planner.language.diagnostics import InputError
-from planner.lowering.actions import lower
-from planner.lowering.goal import goal_parts
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ def rules(declarations="", body="", goal="here.column == 2"):
 
 def worked(text):
     problem = World(text, MAP).problem()
-    assert lower(problem.domain) and goal_parts(problem.domain.goal)
+    assert Compiled(problem).task.labels
     return cheapest(problem)
 
 
@@ -58,7 +58,6 @@ NESTED = {
     ),
     "elif": lambda k: rules(body="if flag\n lose\n" + numbered("elif here.row == {1}\n lose", k)),
     "functions": lambda k: rules("def f0 = 1\n" + numbered("def f{1} = f{0}", k), f"cost f{k}"),
-    "assignments": lambda k: rules(body="n = max(n, 0)\n" * k),
     "inlined in ifs": lambda k: rules(
         "def deep = " + nest("max(n, {})", "1", 96), stairs("if not flag", k, "require deep == deep\n")
     ),
@@ -108,25 +107,24 @@ def test_what_is_long_is_not_deep(shape):
 
 FLAGS = numbered("var f{0}: bool", 40)
 DOUBLING = "def f0 = n\n" + numbered("def f{1} = f{0} + f{0}", 11)
+MANY_PATHS = {
+    "ifs": rules(FLAGS, numbered("if f{0}\n n = 1", 40)),
+    "one test": rules(FLAGS, "require " + numbered("(f{0} or here.row < {1} + 1)", 39, " and ")),
+    "a count": rules("var on[1..60]: bool", "on[1] = true\ncost count(i: 1..60 where on[i])"),
+    "aliases": rules("cell mark: bool", numbered("cell(n, {0} % 3).mark = true", 60)),
+    "a long path": rules(body=numbered("require here.row != {1} + 9", 1500)),
+    "assignments": rules(body="n = max(n, 0)\n" * 250),
+    "doubling lets": rules(body="let x0 = n\n" + numbered("let x{1} = x{0} + x{0}", 60)),
+}
+
+
+@pytest.mark.parametrize("case", MANY_PATHS)
+def test_no_number_of_paths_stops_the_search(case):
+    problem = World(MANY_PATHS[case], MAP).problem()
+    assert solve(problem).cost == cheapest(problem) == 2
+
+
 REFUSED = {
-    "paths": (rules(FLAGS, numbered("if f{0}\n n = 1", 40)), "`step` has too many paths"),
-    "paths in one test": (
-        rules(FLAGS, "require " + numbered("(f{0} or here.row < {1})", 39, " and ") + " and false"),
-        "`step` has too many paths",
-    ),
-    "paths in a count": (rules("var on[1..60]: bool", "cost count(i: 1..60 where on[i])"), "too many paths"),
-    "aliases": (rules("cell mark: bool", numbered("cell(n, {0}).mark = true", 60)), "too many paths"),
-    "a long path": (rules(body=numbered("require here.row != {1}", 2500)), "too many paths"),
-    "paths of many actions": (
-        rules(
-            FLAGS
-            + "\nafter each move\n"
-            + numbered(" if f{0}\n  n = 1", 9)
-            + "\n"
-            + numbered("action a{0}", 900)
-        ),
-        "too many paths",
-    ),
     "counter": (rules("var wide: 0..1000001"), "the range of `wide` is too wide"),
     "counter from the map": (rules("var wide: 0..columns * 1000000000"), "the range of `wide` is too wide"),
     "index": (rules("var wide[0..1000000000]: bool"), "the range of `wide` is too wide"),
@@ -134,10 +132,6 @@ REFUSED = {
     "moves": (rules("action many(a: 1..1000000000, b: 1..1000000000)"), "more than 1000 moves"),
     "doubling functions": (
         rules("def f0 = n\n" + numbered("def f{1} = f{0} + f{0}", 60)),
-        "over 20,000 parts",
-    ),
-    "doubling lets": (
-        rules(body="let x0 = n\n" + numbered("let x{1} = x{0} + x{0}", 60)),
         "over 20,000 parts",
     ),
     "copied functions": (rules(DOUBLING, "cost f11\n" * 500), "over 100,000 parts"),
@@ -157,6 +151,5 @@ def test_what_would_blow_up_is_refused(case):
     assert caught.value.line
 
 
-def test_the_widest_counter_and_the_most_paths_are_accepted():
+def test_the_widest_counter_is_accepted():
     assert worked(rules("var wide: 0..1000000")) == 2
-    assert len(lower(World(rules(FLAGS, numbered("if f{0}\n n = 1", 9)), MAP).problem().domain)) == 512

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
-from planner.search.containers._vectors import Meter
-from planner.search.heuristics._assignment import Assignment, cheapest_assignment
+from planner.limits import Limits
+from planner.search.containers._meter import Meter
+from planner.search.heuristics._assignment import Assignment
 
 SIZE = 7
 
@@ -17,7 +18,7 @@ def by_trying_all(costs, rows, columns):
 @pytest.mark.parametrize("seed", range(12))
 def test_each_call_is_exact_whatever_the_calls_before_left_behind(seed):
     random = Random(seed)
-    table, most = Assignment(SIZE, SIZE, Meter()), random.choice([3, 100, 10**15])
+    table, most = Assignment(SIZE, SIZE, Meter(Limits())), random.choice([3, 100, 10**15])
     costs = [[None] * SIZE for _ in range(SIZE)]
     for _ in range(150):
         for _ in range(10):
@@ -25,4 +26,6 @@ def test_each_call_is_exact_whatever_the_calls_before_left_behind(seed):
             costs[random.randrange(SIZE)][random.randrange(SIZE)] = cost
         size = random.randint(1, 6)
         rows, columns = random.sample(range(SIZE), size), random.sample(range(SIZE), size)
-        assert cheapest_assignment(table, costs, rows, columns) == by_trying_all(costs, rows, columns)
+        for number, row in enumerate(costs):
+            table.set_row(number, row)
+        assert table.cheapest(rows, columns) == by_trying_all(costs, rows, columns)

@@ -1,16 +1,14 @@
-"""A world in which things are collected gets the same bounds, however its goal is worded."""
+"""A world in which things are collected gets the same heuristics, however its goal is worded."""
 
 from random import Random
 
 import pytest
+from search_support import Compiled, solve_every_way
 from worlds import World, cheapest, native, scatter
 
-from planner import limits, solve, validate
-from planner.search.explanation import Explanation
-from planner.search.heuristics.counter_landmarks import CounterLandmarks
-from planner.search.inspection import solve_every_way
-from planner.search.translate.goals import ground_goal
-from planner.search.translate.task import GroundTask
+from planner import solve, validate
+from planner.search.budget import finish
+from planner.search.translate.landmarks import strengthened_goal
 
 COINS = """
 domain coins
@@ -54,13 +52,12 @@ def field(count, side=20):
 
 
 def grounded(problem):
-    task = GroundTask(problem, problem.initial, Explanation(limits.current()))
-    return task, ground_goal(task, problem)
+    return Compiled(problem).task.goal
 
 
 @pytest.mark.parametrize("goal", WORDINGS)
 def test_a_count_that_takes_everything_is_the_same_as_all(goal):
-    (_, plain), (_, counted) = grounded(coins(field(5))), grounded(coins(field(5), goal))
+    plain, counted = grounded(coins(field(5))), grounded(coins(field(5), goal))
     assert len(plain.facts) == 5
     assert (counted.facts, counted.rest) == (plain.facts, None)
 
@@ -80,7 +77,7 @@ def test_every_count_means_what_the_interpreter_says(counted, operator):
 def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
     result = solve(coins(field(22), goal, scoring), max_expanded=100_000)
     assert (result.cost, result.optimal) == (solve(coins(field(22))).cost, True)
-    assert "22 goal facts (for " in "\n".join(result.explanation)
+    assert "22 goal facts" in "\n".join(result.explanation)
 
 
 @pytest.mark.parametrize(
@@ -95,16 +92,15 @@ def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
 )
 def test_only_what_cannot_be_made_up_for_is_needed(goal, minting, needed, cost):
     problem = coins(["C.....SmC..cc"], goal, "score = min(total, score + here.worth)", minting)
-    task, goal = grounded(problem)
-    assert (
-        len(CounterLandmarks(task, goal, task.pack(problem.initial)).goal.facts.keys() - goal.facts) == needed
-    )
+    compiled = Compiled(problem)
+    facts = finish(strengthened_goal(compiled.analysis)).facts
+    assert len([variable for variable in facts if compiled.task.is_field(variable)]) == needed
     assert {result.cost for result in solve_every_way(problem).values()} == {cheapest(problem)} == {cost}
 
 
 def test_a_spanning_tree_sees_past_pairs_of_neighbours():
     results = solve_every_way(coins(["cc....cc", "........", "...S....", "........", "cc....cc"]))
-    with_tree, without = results["tour over jumps, with a tree"], results["tour over jumps"]
+    with_tree, without = results["tour with Held-Karp"], results["tour without Held-Karp"]
     assert with_tree.cost == without.cost == 21
     assert 4 * with_tree.expanded < without.expanded
 
@@ -123,8 +119,8 @@ def test_too_many_coins_to_prove_still_get_a_plan(goal):
 
 def test_a_count_that_reads_only_the_agents_cell_is_a_fact():
     problem = coins(["mm..", "S.m.", ".m.."], "count(d: direction where (here + d).mint) >= 3")
-    _, goal = grounded(problem)
-    assert (goal.facts, goal.rest) == ({0: [5]}, None)
+    goal = grounded(problem)
+    assert (goal.facts, goal.rest) == ({0: {5}}, None)
 
 
 def test_a_plan_too_dear_to_add_up_is_not_kept_for_a_limit():

@@ -94,9 +94,9 @@ def test_an_infinite_limit_is_no_limit(quest):
 
 
 def test_queries_do_without_landmarks_that_do_not_fit(monkeypatch):
-    monkeypatch.setattr("planner.search.algorithms.dispatch._MOST_LANDMARKS", 60)  # 235 MB of them.
+    monkeypatch.setattr("planner.search.algorithms.routes._MOST_LANDMARKS", 60)  # 235 MB of them.
     problem = generate("forest", rows=700, cols=700, seed=1)
     problem.family.size = 10_000
     result = solve(problem, memory_limit=120)
     assert result.optimal
-    assert any(line.startswith("landmarks: tried, not used") for line in result.explanation)
+    assert any(line.startswith("ALT: tried, not used") for line in result.explanation)

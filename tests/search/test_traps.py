@@ -1,10 +1,10 @@
 """Worlds built so that a careless version of some shortcut would lose the best plan."""
 
 import pytest
+from search_support import solve_every_way
 from worlds import World, cheapest
 
 from planner.search import solve
-from planner.search.inspection import solve_every_way
 
 PARCELS = """
 domain parcels
@@ -158,44 +158,44 @@ def tiles(*rows, extra="", goal=PLACED):
 
 
 TRAPS = {
-    "tiles of different kinds": (tiles("cSa", "bde", goal=IN_ORDER), 14, "matchings added up"),
+    "tiles of different kinds": (tiles("cSa", "bde", goal=IN_ORDER), 14, "; and 2 more"),
     "one move carries two kinds": (
         tiles("bSa", "cde", extra=SWAP, goal="cell(0, 0).tile == 1 and cell(0, 2).tile == 2"),
         1,
-        "matching 0",
+        "matching:",
     ),
     "a tile is trodden out": (
         tiles("Sb.", "aA.", extra=CLIMB, goal="all c: cell: c.tile != 2"),
         2,
-        "tour over moves",
+        "pattern database:",
     ),
-    "room to carry two": (parcels((1, 9), (2, 10)), 10, "tour over jumps"),
-    "two parcels set down by one move": (parcels((1, 10), (2, 10)), 10, "tour over jumps"),
+    "room to carry two": (parcels((1, 9), (2, 10)), 10, "tour over hops"),
+    "two parcels set down by one move": (parcels((1, 10), (2, 10)), 10, "tour over hops"),
     "one move lights two lamps": (
         World(LAMPS.format(effect=BOTH_SIDES), grid("..o..o", "S.....", "..o..o")),
         5,
         "tour over walks",
     ),
     "a goal is undone on the way": (World(LAMPS.format(effect=TOGGLE), grid("S*o.o")), 6, "tour over walks"),
-    "a corner that pulling escapes": (crates("c---", "S---", "x---", "----", extra=PULL), 2, "matching 0"),
-    "a spare crate may be stuck": (crates("c-----", "--Sc-x", "------"), 2, "matching 0"),
-    "crates from nowhere": (crates("c-----", "S----x", "------", extra=CONJURE), 6, "tour over moves"),
+    "a corner that pulling escapes": (crates("c---", "S---", "x---", "----", extra=PULL), 2, "matching:"),
+    "a spare crate may be stuck": (crates("c-----", "--Sc-x", "------"), 2, "matching:"),
+    "crates from nowhere": (crates("c-----", "S----x", "------", extra=CONJURE), 6, "pattern database:"),
     "one move carries two crates": (
         crates("-c--x", "-S---", "-c--x", extra=TWO_AT_ONCE),
         3,
-        "tour over moves",
+        "tour:",
     ),
     "more spots than crates": (
         crates("------", "Sc-x-x", "-----x", goal="all c: cell where c.crate: c.spot"),
         2,
-        "matching 0",
+        "matching:",
     ),
     "a portal leads away from the exit": (
         World(
             PORTAL, "map\nsize 1, 30\nstart = (0, 3)\nportal = (0, 0)\nlanding = (0, 28)\nexit = (0, 29)\n"
         ),
         4,
-        "landmarks",
+        "ALT",
     ),
 }
 
@@ -208,7 +208,7 @@ def test_the_best_plan_survives(name):
     results = solve_every_way(problem) | {
         search: solve(problem, search=search) for search in ("ucs", "astar")
     }
-    assert shortcut in results
+    assert any(shortcut in way for way in results)
     assert {way: result.cost for way, result in results.items()} == dict.fromkeys(results, cost)
 
 
@@ -222,7 +222,8 @@ def test_what_is_not_carried_one_at_a_time_gets_no_matching(name):
 def test_deadlocks_save_work_and_keep_the_cost():
     results = solve_every_way(crates("-----##", "--c--##", "-c-c-xx", "S----x#").problem())
     assert len({result.cost for result in results.values()}) == 1
-    assert results["matching 0, deadlocks within 1000000"].expanded < results["matching 0"].expanded
+    without, *_, with_most = (result for way, result in results.items() if way.startswith("matching:"))
+    assert with_most.expanded < without.expanded
 
 
 def test_a_fifteen_puzzle_is_proved_with_few_states():

@@ -1,24 +1,36 @@
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int64_t
 
-from planner.search.containers._vectors cimport Longs
-from planner.search.containers._queues cimport Buckets
 from planner.search.algorithms._search cimport Search
+from planner.search.containers._queues cimport Buckets
+from planner.search.containers._types cimport cost_t, state_id
+from planner.search.containers._vectors cimport Longs
+
+cdef extern from *:
+    """
+    typedef struct { int64_t cost : 63; uint64_t is_open : 1; int64_t estimate; } planner_node;
+    """
+    ctypedef struct Node "planner_node":  # A state's record in the registry.
+        cost_t cost
+        bint is_open  # It has not been expanded at that cost.
+        cost_t estimate  # Only with a heuristic.
 
 
 cdef class BestFirst(Search):
     cdef Buckets queue
-    cdef Longs hashes
+    cdef Longs hashes, keys  # By edge in hand.
     cdef double weight
-    cdef bint informed, greedy
+    cdef bint greedy
     cdef int tie_shift
-    cdef int64_t proved
-    cdef public int64_t cutoff
+    cdef int64_t open_count
+    cdef cost_t proved
+    cdef public cost_t cutoff
 
-    cdef int admits(self, int32_t number) except -1
-    cdef int take(self, int32_t* batch, int64_t room) except -1
-    cdef int reach(self, const uint64_t* state, uint64_t hashed, int32_t parent, int64_t cost) except -1
-    cdef int enqueue(self, int32_t number, int64_t cost) except -1
+    cdef int admits(self, state_id id) except -1 nogil
+    cdef int take(self, state_id* batch, int64_t room) except -1 nogil
+    cdef int prepare_edges(self) except -1 nogil
+    cdef int reach(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil
+    cdef int enqueue(self, state_id id) except -1 nogil
 
 
-cdef inline int64_t cost_to(BestFirst search, int32_t number) noexcept:
-    return search.store.notes(number)[0] >> 1
+cdef inline Node* node_of(BestFirst search, state_id id) noexcept nogil:
+    return <Node*> search.registry.record(id)

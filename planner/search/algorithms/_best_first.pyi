@@ -1,10 +1,21 @@
-from .bounds import Heuristic
-from .searches import Search
-from .spaces import SuccessorGenerator
+from planner.search.algorithms._search import Observer, Search
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.translate._symmetries import Symmetries
 
 class BestFirst(Search):
     cutoff: int
     def __init__(
-        self, space: SuccessorGenerator, bound: Heuristic | None, start: bytes, weight: float | None = 1
+        self,
+        successors: SuccessorGenerator,
+        heuristic: Heuristic | None,
+        start: bytes,
+        weight: float | None = 1,
+        observer: Observer | None = None,
+        symmetries: Symmetries | None = None,
     ) -> None: ...
-    def cost(self, number: int) -> int: ...
+    @property
+    def open(self) -> int: ...
+    def adopt(self, heuristic: Heuristic, reconsider: bool) -> None: ...
+    def node(self, id: int) -> tuple[int, int, bool]: ...
+    def lower_bound(self) -> int: ...

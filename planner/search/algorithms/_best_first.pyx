@@ -1,144 +1,200 @@
 """Uniform-cost search, A*, weighted A* and greedy search, which differ only in their priorities."""
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int64_t
 
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport MAX_COST, INFINITE_COST, Longs, add_costs
+from planner.search.algorithms._search cimport Observer, Search
 from planner.search.containers._queues cimport Buckets
-from planner.search.algorithms._search cimport Search
+from planner.search.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t
+from planner.search.containers._vectors cimport Longs
+from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.search.translate._symmetries cimport Symmetries
 
 cdef enum:
     BATCH = 32
-    WAITING = 1
+    EXPANSIONS_PER_BATCH_MEMBER = 8192  # While the table fits the cache, a batch would only blur the order.
 
 
 cdef class BestFirst(Search):
-    """Expands by cost plus `weight` times the bound, or by the bound alone for a weight of None.
+    """Expands by cost plus `weight` times the estimate, or by the estimate alone for a weight of None.
 
-    Ties go to the lower bound, then to the newest. A state is reopened when a cheaper way to it is found, so
-    the bound need not be consistent. States that cannot lead to a plan cheaper than `cutoff` are dropped.
+    Ties go to the lower estimate, then to the newest. A state is reopened when a cheaper way to it is found, so
+    the heuristic need not be consistent. States that cannot lead to a plan cheaper than `cutoff` are dropped.
 
-    A state takes 12 bytes beyond its entry in the store, and 8 more with a bound. Its first note is twice
-    its cost, plus WAITING if it has not been expanded at that cost; its second is its bound.
+    A state takes 12 bytes beyond its entry in the registry, and 8 more with a heuristic.
     """
 
-    def __init__(self, SuccessorGenerator space, Heuristic bound, bytes start, weight=1):
-        self.informed = bound is not None
-        super().__init__(space, bound, start, 1 + self.informed)
+    def __init__(
+        self,
+        SuccessorGenerator successors,
+        Heuristic heuristic,
+        bytes start,
+        weight=1,
+        Observer observer=None,
+        Symmetries symmetries=None,
+    ):
+        super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries)
         self.greedy, self.weight = weight is None, weight or 0
-        self.queue, self.hashes = Buckets(), Longs()
+        self.queue, self.hashes, self.keys = Buckets(), Longs(), Longs()
         self.cutoff = INFINITE_COST
-        if self.informed:
-            self.store.notes(0)[1] = self.proved = bound.estimate(self.store.state(0))
+        if heuristic is not None:
+            node_of(self, 0).estimate = self.proved = heuristic.estimate(self.state_of(0))
             self.tie_shift = max(0, int(self.proved).bit_length() - 24)
-        self.enqueue(0, 0)
+        if observer is not None:
+            observer.reached(0, self.state_of(0), -1, -1, 0, self.proved)
+        node_of(self, 0).is_open, self.open_count = True, 1
+        self.enqueue(0)
 
-    def advance(self, int64_t expansions, int64_t work):
-        cdef int32_t[BATCH] batch
-        cdef Py_ssize_t[BATCH] ends
-        cdef Py_ssize_t i, position
+    cdef int run(self, int64_t expansions, int64_t work) except -1 nogil:
+        cdef state_id[BATCH] batch
+        cdef Py_ssize_t[BATCH + 1] firsts  # Of each member's edges.
+        cdef Py_ssize_t position
         cdef int taken, member
-        cdef int64_t cost
-        cdef Edge* edge
-        expansions += self.expanded
-        work += self.meter.work
+        cdef cost_t cost
         while self.found < 0 and not self.exhausted and self.meter.work < work:
             taken = self.take(batch, expansions - self.expanded)
             if taken == 0 and self.expanded >= expansions:
-                return
-            self.space.count = 0
+                return 0
+            self.successors.count = firsts[0] = 0
             for member in range(taken):
                 self.expand(batch[member])
-                ends[member] = self.space.count
-            # Hashing first lets the table's cache misses overlap.
-            self.hashes.resize(self.space.count)
-            for i in range(self.space.count):
-                self.hashes.data[i] = self.store.hash_of(target_of(edge_at(self.space, i)))
-                self.store.expect(self.hashes.data[i])
-            for i in range(self.space.count):
-                self.store.expect_state(self.hashes.data[i])
-            position = 0
+                firsts[member + 1] = self.successors.count
+            self.prepare_edges()
             for member in range(taken):
-                cost = cost_to(self, batch[member])
-                for i in range(position, ends[member]):
-                    edge = edge_at(self.space, i)
-                    self.reach(target_of(edge), self.hashes.data[i], batch[member], add_costs(cost, edge.cost))
-                position = ends[member]
-                self.store.notes(batch[member])[0] = cost << 1
+                cost = node_of(self, batch[member]).cost
+                for position in range(firsts[member], firsts[member + 1]):
+                    self.reach(position, batch[member], add_costs(cost, edge_at(self.successors, position).cost))
+                self.open_count -= node_of(self, batch[member]).is_open
+                node_of(self, batch[member]).is_open = False
+            self.peak_frontier = max(self.peak_frontier, self.open_count)
+        return 0
 
-    cdef int take(self, int32_t* batch, int64_t room) except -1:
-        """Takes the next states to expand. Without a bound, the order among equals does not matter."""
-        cdef int taken = 0
-        cdef int32_t number
-        cdef int64_t key
-        if self.queue.heap.size == 0:
+    cdef int take(self, state_id* batch, int64_t room) except -1 nogil:
+        """Takes the next states to expand. They have the same priority, and several let cache misses overlap."""
+        cdef int taken = 0, most = BATCH
+        cdef state_id id
+        if self.queue.is_empty():
             self.exhausted = True
             return 0
-        key = self.queue.heap.top().key
+        cdef cost_t key = self.queue.least_key()
+        cdef int tie = self.queue.heap.top().tie
         if self.weight == 1:
             self.proved = max(self.proved, key)
             if key >= self.cutoff:
                 self.exhausted = True
                 return 0
-        while taken < (1 if self.informed else BATCH) and self.queue.heap.size and self.queue.heap.top().key == key:
-            number = self.queue.pop()
-            if not self.store.notes(number)[0] & WAITING or not self.admits(number):
+        if self.heuristic is not None or self.observer is not None:
+            most = min(BATCH, 1 + self.expanded // EXPANSIONS_PER_BATCH_MEMBER) if self.weight == 1 else 1
+        while taken < most and not self.queue.is_empty():
+            if self.queue.least_key() != key or self.queue.heap.top().tie != tie:
+                break
+            id = self.queue.pop()
+            if not node_of(self, id).is_open or not self.admits(id):
                 continue
-            if self.space.goal.holds(self.store.state(number)):
-                self.found = number
-                break
+            if self.successors.goal.holds(self.state_of(id)):
+                self.found = id
+                return 0
             if taken == room:
-                self.enqueue(number, cost_to(self, number))
+                self.enqueue(id)
                 break
-            batch[taken] = number
+            batch[taken] = id
             taken += 1
         return taken
 
-    cdef int admits(self, int32_t number) except -1:
+    cdef int admits(self, state_id id) except -1 nogil:
         return True
 
-    cdef int reach(self, const uint64_t* state, uint64_t hashed, int32_t parent, int64_t cost) except -1:
-        cdef int32_t fresh = self.store.size, number = self.record(state, hashed, parent)
-        cdef int64_t* notes = self.store.notes(number)
-        if number == fresh:
-            notes[0] = INFINITE_COST << 1  # Stays if a limit strikes while the bound is worked out.
-            if self.informed:
-                notes[1] = self.bound.estimate(state)
-        elif cost >= notes[0] >> 1:
-            return 0
-        self.parents.data[number] = parent
-        if self.greedy and number != fresh:
-            notes[0] = cost << 1 | WAITING  # Not worth reopening, but `lower_bound` must know of it.
-            return 0
-        return self.enqueue(number, cost)
+    cdef int prepare_edges(self) except -1 nogil:
+        """Hashes every successor before any is looked up."""
+        cdef int words = self.registry.words
+        cdef const word_t* key
+        cdef Py_ssize_t position
+        self.hashes.resize(self.successors.count)
+        self.keys.resize(0 if self.symmetries is None else self.successors.count * words)
+        for position in range(self.successors.count):
+            key = target_of(edge_at(self.successors, position))
+            if self.symmetries is not None:
+                key = self.symmetries.canonical(key)
+                copy_state(<word_t*> self.keys.data + position * words, key, words)
+            self.hashes.data[position] = self.registry.hash_of(key)
+            self.registry.prefetch_slot(self.hashes.data[position])
+        for position in range(self.successors.count):
+            self.registry.prefetch_state(self.hashes.data[position])
+        return 0
 
-    cdef int enqueue(self, int32_t number, int64_t cost) except -1:
-        cdef int64_t* notes = self.store.notes(number)
-        cdef int64_t key = cost, bound = notes[1] if self.informed else 0
-        notes[0] = cost << 1 | WAITING
-        if cost + bound >= self.cutoff:
+    cdef int reach(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil:
+        cdef Edge* edge = edge_at(self.successors, position)
+        cdef const word_t* key = target_of(edge)
+        if self.symmetries is not None:
+            key = <word_t*> self.keys.data + position * self.registry.words
+        cdef state_id id = self.registry.insert_hashed(key, self.hashes.data[position])
+        cdef bint is_new = id == self.parents.size
+        cdef Node* node = node_of(self, id)
+        if is_new:
+            self.parents.push(parent)
+            copy_state(self.state_of(id), target_of(edge), self.registry.words)
+            if self.heuristic is not None:
+                node.cost = INFINITE_COST  # Stays if a limit strikes while the estimate is worked out.
+                node.estimate = self.heuristic.estimate(target_of(edge))
+        elif cost >= node.cost:
+            return 0
+        self.parents.data[id] = parent
+        self.open_count += not node.is_open
+        node.cost, node.is_open = cost, True
+        if self.observer is not None:
+            self.observer.reached(
+                id, target_of(edge), parent, edge.label, cost, 0 if self.heuristic is None else node.estimate
+            )
+        # For greedy search it is not worth reopening, but `lower_bound` must know of it.
+        return 0 if self.greedy and not is_new else self.enqueue(id)
+
+    cdef int enqueue(self, state_id id) except -1 nogil:
+        cdef cost_t key = node_of(self, id).cost
+        cdef cost_t estimate = 0 if self.heuristic is None else node_of(self, id).estimate
+        if key + estimate >= self.cutoff:
             return 0
         if self.greedy:
-            key = bound
+            key = estimate
         elif self.weight == 1:
-            key += bound
+            key += estimate
         else:  # Rounded down with room to spare, so that the plan stays within its factor.
-            key += bound + <int64_t> min(<double> MAX_COST, bound * (self.weight - 1) * (1 - 1e-12))
-        return self.queue.push(key, min(bound >> self.tie_shift, 0x7FFFFFFF), number)
+            key += estimate + <cost_t> min(<double> MAX_COST, estimate * (self.weight - 1) * (1 - 1e-12))
+        return self.queue.push(key, min(estimate >> self.tie_shift, INT32_MAX), id)
 
-    def cost(self, int32_t number):
-        if not 0 <= number < self.store.size:
-            raise IndexError(number)
-        return cost_to(self, number)
+    def adopt(self, Heuristic heuristic, bint reconsider):
+        """Goes on with another heuristic. With `reconsider`, the open states are estimated again."""
+        cdef Node* node
+        cdef state_id id
+        self.heuristic = heuristic
+        if not reconsider:
+            return
+        self.queue = Buckets()
+        with nogil:
+            for id in range(self.registry.size):
+                node = node_of(self, id)
+                if node.is_open and <cost_t> node.cost + node.estimate < self.cutoff:
+                    node.estimate = max(node.estimate, heuristic.estimate(self.state_of(id)))
+                    self.enqueue(id)
+
+    @property
+    def open(self):
+        """How many states have been reached but not expanded, dead ends included."""
+        return self.open_count
+
+    def node(self, state_id id):
+        """A state's cost and estimate, and whether it has been expanded."""
+        if not 0 <= id < self.registry.size:
+            raise IndexError(id)
+        cdef const Node* node = node_of(self, id)
+        return <cost_t> node.cost, 0 if self.heuristic is None else node.estimate, not node.is_open
 
     def lower_bound(self):
-        """No plan costs less: some state on a best plan is always waiting at its true cost."""
-        cdef int64_t least = self.cutoff
-        cdef int32_t number
+        """No plan costs less: some state on a best plan is always open at its true cost."""
+        cdef cost_t least = self.cutoff
+        cdef state_id id
         if self.weight != 1:
-            for number in range(self.store.size):
-                if self.store.notes(number)[0] & WAITING:
-                    least = min(least, cost_to(self, number) + self.store.notes(number)[1])
+            for id in range(self.registry.size):
+                if node_of(self, id).is_open:
+                    least = min(least, <cost_t> node_of(self, id).cost + node_of(self, id).estimate)
             self.proved = max(self.proved, least)
         return min(self.proved, self.cutoff)

@@ -1,5 +1,8 @@
-from .searches import Search
-from .spaces import SuccessorGenerator
+from planner.search.algorithms._search import Observer, Search
+from planner.search.successors._generator import SuccessorGenerator
 
 class BreadthFirst(Search):
-    def __init__(self, space: SuccessorGenerator, start: bytes) -> None: ...
+    def __init__(
+        self, successors: SuccessorGenerator, start: bytes, observer: Observer | None = None
+    ) -> None: ...
+    def lower_bound(self) -> int: ...

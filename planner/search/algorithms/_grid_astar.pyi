@@ -1,18 +1,26 @@
-from .bounds import GridDistance
-from .buffers import Ints, Meter
-from .diagrams import Diagrams
-from .goal import Goal
-from .landmarks import ALT
+from planner.search.algorithms._search import Observer
+from planner.search.containers._meter import Meter
+from planner.search.heuristics._alt import ALT
+from planner.search.heuristics._grid_distance import GridDistance
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._goal_test import GoalTest
 
 class GridAStar:
     landmarks: ALT | None
-    trail: Ints | None
     expanded: int
     generated: int
+    peak_frontier: int
     found: int
     exhausted: bool
-    def __init__(self, diagrams: Diagrams, meter: Meter) -> None: ...
-    def begin(self, start: int, goal: Goal, geometry: GridDistance) -> None: ...
+    def __init__(self, diagrams: Diagrams, columns: int) -> None: ...
+    def begin(
+        self,
+        start: int,
+        goal: GoalTest,
+        distance: GridDistance | None,
+        meter: Meter,
+        observer: Observer | None = None,
+    ) -> None: ...
     def advance(self, expansions: int, work: int) -> None: ...
     def lower_bound(self) -> int: ...
-    def plan(self, number: int) -> list[int]: ...
+    def plan(self, id: int) -> list[int]: ...

@@ -1,14 +1,17 @@
-"""A* in flat arrays, for tasks whose whole state is the agent's cell."""
+"""A* in flat arrays, for tasks whose whole state is one mover's cell."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t
 
-from planner.search.heuristics._heuristic cimport GridDistance, as_the_crow_flies
-from planner.search.containers._vectors cimport Ints, Longs, Meter, add_costs, prefetch
-from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of
-from planner.search.translate._goal cimport Goal
-from planner.search.heuristics._alt cimport ALT
+from planner.search.algorithms._search cimport Observer
+from planner.search.containers._meter cimport Meter
 from planner.search.containers._queues cimport Entry, Heap
+from planner.search.containers._types cimport add_costs, prefetch, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.heuristics._alt cimport ALT
+from planner.search.heuristics._grid_distance cimport GridDistance
+from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of
+from planner.search.translate._goal_test cimport GoalTest
 
 cdef struct Mark:  # What one query knows of one cell.
     int64_t cost
@@ -20,7 +23,7 @@ cdef struct Mark:  # What one query knows of one cell.
 cdef class GridAStar:
     """Kept from query to query. After `begin`, it runs in turns like a `Search`.
 
-    Both bounds are consistent, so a cell is expanded once, and no total is below that of the cell in hand.
+    Both heuristics are consistent, so a cell is expanded once, and no total is below that of the cell in hand.
     Cells that match it go on a stack and never enter the heap.
     """
 
@@ -32,29 +35,31 @@ cdef class GridAStar:
     cdef int32_t end  # The goal cell if the landmarks apply, else -1.
     cdef Heap heap
     cdef Ints ties, improved
-    cdef GridDistance geometry
-    cdef Goal goal
+    cdef GridDistance distance
+    cdef GoalTest goal
     cdef int32_t query
     cdef int tie_shift
     cdef int64_t proved
-    cdef public Ints trail
+    cdef Observer observer
+    cdef int32_t columns
+    cdef readonly int64_t peak_frontier
     cdef readonly int64_t expanded, generated
     cdef readonly int32_t found
     cdef readonly bint exhausted
 
-    def __init__(self, Diagrams diagrams, Meter meter):
-        self.diagrams, self.meter = diagrams, meter
+    def __init__(self, Diagrams diagrams, int32_t columns):
+        self.diagrams, self.columns = diagrams, columns
         self.mark_memory, self.heap, self.ties, self.improved = Longs(), Heap(), Ints(), Ints()
         self.mark_memory.fill(diagrams.menus.size * sizeof(Mark) // 8, 0)
         self.marks = <Mark*> self.mark_memory.data
 
-    def begin(self, int32_t start, Goal goal, GridDistance geometry):
+    def begin(self, int32_t start, GoalTest goal, GridDistance distance, Meter meter, Observer observer=None):
         cdef int landmark
-        self.goal, self.geometry = goal, geometry
+        self.goal, self.distance, self.meter, self.observer = goal, distance, meter, observer
         self.query += 1
-        self.expanded = self.generated = self.exhausted = 0
+        self.expanded = self.generated = self.peak_frontier = self.exhausted = 0
         self.found = self.end = -1
-        ends = goal.facts.get(0, ())
+        ends = list(goal.goal.facts.get(0, ()))
         if self.landmarks is not None and len(ends) == 1:
             # Only if every landmark reaches both ends. Then each reaches every cell that the search meets.
             self.end = ends[0]
@@ -68,15 +73,17 @@ cdef class GridAStar:
         self.ties.resize(0)
         self.ties.push(start)
 
-    cdef inline int64_t estimate(self, int32_t cell) noexcept:
-        cdef int64_t bound = as_the_crow_flies(self.geometry, cell)
+    cdef inline int64_t estimate(self, int32_t cell) noexcept nogil:
+        cdef int64_t bound = 0 if self.distance is None else self.distance.from_code(cell)
         return bound if self.end < 0 else max(bound, self.landmarks.between(cell, self.end))
 
     def advance(self, int64_t expansions, int64_t work):
+        with nogil:
+            self.run(self.expanded + expansions, self.meter.work + work)
+
+    cdef int run(self, int64_t expansions, int64_t work) except -1 nogil:
         cdef Entry entry
-        cdef uint64_t cell
-        expansions += self.expanded
-        work += self.meter.work
+        cdef word_t cell
         while self.meter.work < work:
             if self.ties.size:
                 cell = self.ties.data[self.ties.size - 1]
@@ -88,27 +95,29 @@ cdef class GridAStar:
                     self.proved = max(self.proved, entry.key)
             else:
                 self.exhausted = True
-                return
+                return 0
             if self.marks[cell].query < 0:
                 continue
             if self.goal.holds(&cell):
                 self.found = cell
-                return
+                return 0
             if self.expanded >= expansions:
                 self.ties.push(cell)
-                return
+                return 0
             self.expand(cell)
+        return 0
 
-    cdef inline int expand(self, int32_t cell) except -1:
-        cdef const Choice* choice = self.diagrams.menu(cell)
+    cdef inline int expand(self, int32_t cell) except -1 nogil:
+        cdef const Choice* choice = self.diagrams.menu(0, cell)
         cdef const Leaf* leaf
         cdef Mark* mark
         cdef int64_t cost, bound, so_far = self.marks[cell].cost
+        cdef word_t state = cell
         cdef Py_ssize_t i
         self.marks[cell].query = -self.query
         self.expanded += 1
-        if self.trail is not None:
-            self.trail.push(cell)
+        if self.observer is not None:
+            self.observer.expanded(cell, &state)
         self.improved.resize(0)
         while choice.node:
             leaf = self.diagrams.leaf(choice.node)
@@ -126,17 +135,18 @@ cdef class GridAStar:
                 self.ties.push(cell)
             else:
                 self.heap.push(cost + bound, min(bound >> self.tie_shift, 0x7FFFFFFF), cell)
+        self.peak_frontier = max(self.peak_frontier, self.heap.size + self.ties.size)
         return self.meter.tick(4)
 
-    cdef inline void expect(self, int32_t cell) noexcept:
+    cdef inline void expect(self, int32_t cell) noexcept nogil:
         """Fetches what the bound and the expansion of a cell will read."""
         if self.end >= 0:
             prefetch(self.landmarks.of(cell))
         prefetch(self.diagrams.menus.data + cell)
-        prefetch(self.marks + cell - self.diagrams.columns - 1)
-        prefetch(self.marks + cell - self.diagrams.columns + 1)
-        prefetch(self.marks + cell + self.diagrams.columns - 1)
-        prefetch(self.marks + cell + self.diagrams.columns + 1)
+        prefetch(self.marks + cell - self.columns - 1)
+        prefetch(self.marks + cell - self.columns + 1)
+        prefetch(self.marks + cell + self.columns - 1)
+        prefetch(self.marks + cell + self.columns + 1)
 
     def lower_bound(self):
         return self.proved
@@ -148,7 +158,7 @@ cdef class GridAStar:
         cdef list labels = []
         while self.marks[cell].parent >= 0:
             parent = self.marks[cell].parent
-            choice = self.diagrams.menu(parent)
+            choice = self.diagrams.menu(0, parent)
             while True:
                 leaf = self.diagrams.leaf(choice.node)
                 if parent + leaf.jump == cell:

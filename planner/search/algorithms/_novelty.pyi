@@ -1,15 +1,16 @@
-from .best_first import BestFirst
-from .bounds import Heuristic
-from .spaces import SuccessorGenerator
-from .variables import Layout
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._search import Observer
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.translate._variables import Layout
 
 class NoveltySearch(BestFirst):
     def __init__(
         self,
-        space: SuccessorGenerator,
-        bound: Heuristic | None,
+        successors: SuccessorGenerator,
+        heuristic: Heuristic | None,
         start: bytes,
-        weight: float | None,
-        outline: Layout,
-        quota: int,
+        features: Layout,
+        width: int,
+        observer: Observer | None = None,
     ) -> None: ...

@@ -1,36 +1,52 @@
-"""A search that finds plans quickly and proves nothing."""
+"""Novelty search, which finds plans quickly and proves nothing."""
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+cimport cython
+from libc.stdint cimport int64_t
 
 from planner.search.algorithms._best_first cimport BestFirst
-from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.algorithms._search cimport Observer
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport same_state, state_id, word_t
 from planner.search.containers._vectors cimport Longs
+from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport SuccessorGenerator
-from planner.search.containers._registry cimport StateRegistry, same
 from planner.search.translate._variables cimport Layout
 
 
+@cython.final
 cdef class NoveltySearch(BestFirst):
-    """Expands only the first `quota` states that agree on the variables of `outline`.
+    """Expands only the first `width` states that agree on the variables of `features`.
 
-    With the pose and the inventory as the outline, it skips the countless states that differ only in which
-    cells have been changed. A state with its parent's outline is counted apart, or the agent would never get
+    With the pose and the inventory as the features, it skips the countless states that differ only in which
+    cells have been changed. A state with its parent's features is counted apart, or the agent would never get
     through a door that it has just opened.
     """
 
-    def __init__(self, SuccessorGenerator space, Heuristic bound, bytes start, weight, Layout outline, int64_t quota):
-        super().__init__(space, bound, start, weight)
-        self.outline, self.quota = outline, quota
-        self.outlines = StateRegistry(outline.words, 2, self.meter)
-        self.scratch = Longs()
-        self.scratch.resize(2 * outline.words)
+    cdef Layout features
+    cdef StateRegistry counts
+    cdef Longs scratch
+    cdef int64_t width
 
-    cdef int admits(self, int32_t number) except -1:
-        cdef uint64_t* key = <uint64_t*> self.scratch.data
-        cdef uint64_t* parents_key = key + self.outline.words
-        self.outline.project(self.store.state(number), key)
-        self.outline.project(self.store.state(max(0, self.parents.data[number])), parents_key)
-        cdef int64_t* met = self.outlines.notes(self.outlines.insert(key, self.outlines.hash_of(key)))
-        met += number > 0 and same(key, parents_key, self.outline.words)
-        met[0] += 1
-        return met[0] <= self.quota
+    def __init__(
+        self,
+        SuccessorGenerator successors,
+        Heuristic heuristic,
+        bytes start,
+        Layout features,
+        int64_t width,
+        Observer observer=None,
+    ):
+        super().__init__(successors, heuristic, start, 1, observer)
+        self.features, self.width = features, width
+        self.counts = StateRegistry(features.words, 2, self.meter)
+        self.scratch = Longs([0] * 2 * features.words)
+
+    cdef int admits(self, state_id id) except -1 nogil:
+        cdef word_t* own = <word_t*> self.scratch.data
+        cdef word_t* parents = own + self.features.words
+        self.features.project(self.state_of(id), own)
+        self.features.project(self.state_of(max(0, self.parents.data[id])), parents)
+        cdef state_id entry = self.counts.insert(own)
+        cdef int64_t* count = self.counts.record(entry) + (id > 0 and same_state(own, parents, self.features.words))
+        count[0] += 1
+        return count[0] <= self.width

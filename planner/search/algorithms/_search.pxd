@@ -1,21 +1,40 @@
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t
 
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport Ints, Meter
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.search.containers._meter cimport Meter
 from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport cost_t, state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.successors._generator cimport SuccessorGenerator
+from planner.search.translate._symmetries cimport Symmetries
+
+
+cdef class Observer:
+    cdef int expanded(self, state_id id, const word_t* state) except -1 nogil
+    cdef int reached(
+        self, state_id id, const word_t* state, state_id parent, int32_t label, cost_t cost, cost_t estimate
+    ) except -1 nogil
 
 
 cdef class Search:
-    cdef readonly SuccessorGenerator space
-    cdef Heuristic bound
+    cdef readonly SuccessorGenerator successors
+    cdef readonly Heuristic heuristic
     cdef Meter meter
-    cdef StateRegistry store
+    cdef StateRegistry registry
     cdef Ints parents
-    cdef public Ints trail
+    cdef Symmetries symmetries
+    cdef int state_offset  # With symmetries, a canonical form is registered, and the state follows its record.
+    cdef bytes start
+    cdef Observer observer
     cdef readonly int64_t expanded, generated
-    cdef readonly int32_t found
+    cdef readonly int64_t peak_frontier
+    cdef readonly state_id found
     cdef readonly bint exhausted
 
-    cdef int32_t record(self, const uint64_t* state, uint64_t hashed, int32_t parent) except -1
-    cdef int expand(self, int32_t number) except -1
+    cdef int run(self, int64_t expansions, int64_t work) except -1 nogil
+    cdef state_id register(self, const word_t* state, state_id parent) except -1 nogil
+    cdef int expand(self, state_id id) except -1 nogil
+    cdef Py_ssize_t edge_to(self, state_id id) except -1
+
+    cdef inline word_t* state_of(self, state_id id) noexcept nogil:
+        return self.registry.state(id) + self.state_offset

@@ -1,8 +1,9 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from .searches import Search
-from .spaces import SuccessorGenerator
+from planner.search.algorithms._search import Search
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.translate._variables import Variables
 
 _Arrival: TypeAlias = tuple[int, int, int, int]
 
@@ -25,8 +26,9 @@ class Survey(Search):
         width: int,
         fine: bool,
         home: int,
+        variables: Variables,
     ) -> None: ...
-    def run(self, marks: bytearray, expansions: int, slack: int, seek_goal: bool) -> None: ...
+    def explore(self, marks: bytearray, expansions: int, slack: int, seek_goal: bool) -> None: ...
     def arrival(self, number: int) -> _Arrival: ...
     def way(self, number: int) -> list[_Arrival]: ...
     def codes(self, number: int) -> list[int]: ...

@@ -1,62 +1,137 @@
-"""Runs a search that uses a bound, taking turns between searching and deriving better guidance."""
+"""Runs a search that uses a heuristic, taking turns between searching and deriving a better one."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.algorithms.anytime import AnytimeSearch
-from planner.search.heuristics.schedule import Guide, Schedule
-from planner.search.progress import Engine, Progress
-from planner.search.translate._goal import Goal
+from planner.search.algorithms._iterative_deepening import IterativeDeepening
+from planner.search.heuristics._heuristic import Blind, Heuristic, Max
+from planner.search.heuristics.grid_distance import grid_distances
+from planner.search.progress import Progress
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.task import GroundTask
 
-_FIRST_BUDGET = 100_000  # A few milliseconds.
-_GROWTH = 4
-_SEARCH_SHARE = 2
-_WAITING_SHARE = 4  # While a far better bound is being built, the search gets one part in this many.
-_FINDER_SHARE = 16  # Likewise, of the search's work.
-_FIRST_PLAN_SHARE = 4
+if TYPE_CHECKING:
+    from planner.search.algorithms.anytime import AnytimeSearch
+    from planner.search.heuristics.schedule import Sample, Schedule
+
+FIRST_TURN = 10_000  # Some hundreds of states. The smallest maps end there, with the A* of the textbooks.
+_HEAD_START = 12  # Builders are paid as if a short turn were so many times as long,
+_SHORT_TURN = 1_000_000  # up to this, which is some tens of milliseconds.
+_TURN_SHARE = 0.4  # Of the search's work so far.
+_ANYTIME_SHARE = 1 / 20  # Likewise, for finding better plans,
+_FIRST_PLAN_SHARE = 1 / 8  # and for finding any.
+_SAMPLE_SIZE = 300
+_SAMPLE_SHARE = 0.05  # Of a turn's work.
 
 
-def search_informed(
-    task: GroundTask,
-    goal: Goal,
-    start: bytes,
-    progress: Progress,
-    make: Callable[[Guide], Engine],
-    optimal: bool,
-) -> None:
-    """Budgets grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
-    ladder, finder = Schedule(task, goal, start, progress.journal), AnytimeSearch(task, goal, start, progress)
-    engine: Engine | None = None
-    budget = _FIRST_BUDGET
-    try:
-        while True:
-            with progress.journal.limits.enforced():  # Deriving bounds runs Python code as well.
-                improved = ladder.climb(budget)
-            if improved or engine is None:
-                engine = None  # Frees the old search first.
-                engine = make(ladder.guide)
-                progress.learn(ladder.guide.bound.at(start) or 0)
-            work = budget // _WAITING_SHARE if ladder.pending else _SEARCH_SHARE * budget
-            if budget > _FIRST_BUDGET:
-                finder.work(ladder.guide, work // (_FINDER_SHARE if progress.plan else _FIRST_PLAN_SHARE))
-            if optimal and finder.cost is not None and isinstance(engine, BestFirst):
-                engine.cutoff = finder.cost
-            try:
-                if progress.run(engine, work):
-                    break
-            finally:
-                progress.learn(engine.lower_bound() if not engine.exhausted else finder.cost or 0)
-            budget *= _GROWTH
-    except LimitReached as reached:
-        if reached.limit == "memory" and progress.plan is None:
-            engine = None
-            reached.__traceback__ = None  # Its frames hold the search's memory.
-            with suppress(LimitReached):
-                finder.work(ladder.guide, _GROWTH * budget)
-        raise
-    if engine.found >= 0:
-        progress.plan = engine.plan(engine.found)
-    progress.promised = optimal
+class InformedSearch:
+    """Turns grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
+
+    def __init__(
+        self, name: str, weight: float, task: GroundTask, successors: SuccessorGenerator, progress: Progress
+    ) -> None:
+        self.task, self.progress, self.meter = task, progress, progress.meter
+        self.is_deepening = name == "idastar"
+        self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
+        self.single_moves = self.successors = successors
+        self.symmetries: Symmetries | None = None
+        self.base: list[Heuristic] = [*grid_distances(task), Blind(successors.goal, task.least_cost)]
+        self.heuristic: Heuristic = Max(self.base)
+        self.search: BestFirst | IterativeDeepening
+        self.work = self.work_since_restart = 0
+        self.best_cost: int | None = None  # Of a plan that the anytime search has found.
+
+    @property
+    def _astar(self) -> BestFirst | None:
+        return self.search if self.weight == 1 and isinstance(self.search, BestFirst) else None
+
+    def run(self) -> None:
+        self._restart()
+        if not self._take_turn(FIRST_TURN):
+            self._run_with_schedule()
+        if self.search.found >= 0:
+            self.progress.plan = self.search.plan(self.search.found)
+        self.progress.is_proved = self.weight == 1
+
+    def _run_with_schedule(self) -> None:
+        from planner.search.algorithms.anytime import AnytimeSearch
+        from planner.search.heuristics.catalogue import schedule_for
+
+        schedule = schedule_for(self.task, self.base, self.progress)
+        anytime = AnytimeSearch(self.task, self.single_moves, self.progress)
+        turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
+        try:
+            while True:
+                with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
+                    if schedule:
+                        self._improve(schedule, turn)
+                turn = max(FIRST_TURN, int(_TURN_SHARE * self.work))
+                self._seek_plan(
+                    anytime, schedule, turn * (_ANYTIME_SHARE if self.progress.plan else _FIRST_PLAN_SHARE)
+                )
+                if self._take_turn(turn):
+                    return
+        except LimitReached as reached:
+            if reached.limit == "memory" and self.progress.plan is None:
+                del self.search
+                reached.__traceback__ = None  # Its frames hold the search's memory.
+                with suppress(LimitReached):
+                    self._seek_plan(anytime, schedule, self.work)
+            raise
+
+    def _restart(self) -> None:
+        with suppress(AttributeError):
+            del self.search  # Frees the old one first.
+        start, observer = self.task.start, self.progress.observer
+        if self.is_deepening:
+            self.search = IterativeDeepening(self.successors, self.heuristic, start, observer)
+        else:
+            self.search = BestFirst(
+                self.successors, self.heuristic, start, self.weight, observer, self.symmetries
+            )
+        self.work_since_restart = 0
+
+    def _take_turn(self, work: int) -> bool:
+        """Returns whether the search is over."""
+        search, began = self.search, self.meter.work
+        self.progress.learn(self.heuristic.at(self.task.start) or 0)
+        if self._astar and self.best_cost is not None:
+            self._astar.cutoff = self.best_cost
+        try:
+            return self.progress.run(search, work)
+        finally:
+            self.progress.learn(self.best_cost or 0 if search.exhausted else search.lower_bound())
+            self.work += self.meter.work - began
+            self.work_since_restart += self.meter.work - began
+
+    def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule | None", work: float) -> None:
+        anytime.work(self.successors, self.heuristic, bool(schedule and schedule.counts_goals), int(work))
+        self.best_cost = anytime.cost
+
+    def _improve(self, schedule: "Schedule", turn: int) -> None:
+        schedule.build(max(turn, min(_HEAD_START * turn, _SHORT_TURN)), self.progress.lower_bound)
+        if not schedule.has_choices or not schedule.choose(self._sample(turn)):
+            return
+        self.heuristic = schedule.heuristic
+        successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
+        astar = self._astar if successors is self.successors else None
+        # Going on takes an estimate for each open state, and starting again one for each that is still needed.
+        if astar and schedule.survival * astar.size > astar.open:
+            astar.adopt(self.heuristic, reconsider=schedule.survival < 1)
+        else:
+            self.successors, astar = successors, None
+            self._restart()
+
+    def _sample(self, turn: int) -> "Sample":
+        """Evenly spread over the states met."""
+        from planner.search.heuristics.schedule import Node, Sample
+
+        search = self.search
+        work_per_state = max(1.0, self.work_since_restart / search.size)
+        count = max(32, min(_SAMPLE_SIZE, int(_SAMPLE_SHARE * turn / work_per_state)))
+        ids = sorted({number * search.size // count for number in range(count)})
+        nodes = [Node(search.state(id), *search.node(id)) for id in ids]
+        return Sample(nodes, search.lower_bound() if self._astar else None, work_per_state)

@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport Ints, Longs, mix
+from planner.search.containers._types cimport mix
+from planner.search.containers._vectors cimport Ints, Longs
 
 cdef enum:
     RECENT_BITS = 10
@@ -36,7 +37,7 @@ cdef class Buckets:
         self.recent.fill(1 << RECENT_BITS, -1)
         self.spare = -1
 
-    cdef int push(self, int64_t key, int32_t tie, int32_t item) except -1:
+    cdef int push(self, int64_t key, int32_t tie, int32_t item) except -1 nogil:
         cdef int32_t* recent = self.recent.data + (mix(key, <int64_t> tie << 32) >> (64 - RECENT_BITS))
         cdef int32_t stack = recent[0]
         if stack < 0 or self.keys.data[2 * stack] != key or self.keys.data[2 * stack + 1] != tie:
@@ -49,7 +50,7 @@ cdef class Buckets:
         block.count += 1
         return 0
 
-    cdef int32_t pop(self) except -1:
+    cdef int32_t pop(self) except -1 nogil:
         cdef int32_t stack = self.heap.top().item, head = self.heads.data[stack]
         cdef Block* block = _block(self, head)
         block.count -= 1
@@ -62,11 +63,11 @@ cdef class Buckets:
         return block.items[block.count]
 
 
-cdef inline Block* _block(Buckets self, int32_t number) noexcept:
+cdef inline Block* _block(Buckets self, int32_t number) noexcept nogil:
     return <Block*> self.blocks.data + number
 
 
-cdef int32_t _new_block(Buckets self, int32_t below) except -1:
+cdef int32_t _new_block(Buckets self, int32_t below) except -1 nogil:
     cdef int32_t number = self.spare
     if number < 0:
         number = self.blocks.size // (2 + BLOCK_ITEMS)
@@ -77,7 +78,7 @@ cdef int32_t _new_block(Buckets self, int32_t below) except -1:
     return number
 
 
-cdef int32_t _new_stack(Buckets self, int64_t key, int32_t tie) except -1:
+cdef int32_t _new_stack(Buckets self, int64_t key, int32_t tie) except -1 nogil:
     cdef int32_t stack = self.heads.size
     if self.unused.size:
         stack = self.unused.data[self.unused.size - 1]

@@ -1,13 +1,12 @@
-"""Growable vectors, the one allocator behind them, and the meter through which every loop meets its limits."""
+"""Growable vectors, and the one allocator behind them."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport INT64_MAX, int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, realloc
 
 from planner.limits import LimitReached, current
 
-cdef extern from *:
+cdef extern from * nogil:
     """
     #if defined(__GLIBC__)
     #include <malloc.h>
@@ -23,28 +22,28 @@ cdef extern from *:
     """
     void use_huge_pages "planner_use_huge_pages" (void* block) noexcept
 
-MOST_COST = MAX_COST
 cdef size_t LARGE = 1 << 20
-cdef int64_t POLL_INTERVAL = 1 << 14
 
 
-class OverBudget(Exception):
-    """Some preparation would take more work than it was allowed. Work is counted, so this repeats exactly."""
+cdef int out_of_memory() except -1 nogil:
+    with gil:
+        raise LimitReached("memory")
 
 
-cdef void* reallocate(void* block, size_t bytes) except NULL:
+cdef void* reallocate(void* block, size_t bytes) except NULL nogil:
     cdef void* moved = realloc(block, bytes or 1)
     if moved == NULL:
-        raise LimitReached("memory")
+        out_of_memory()
     if bytes >= 4 * LARGE:
         use_huge_pages(moved)  # Large tables are read at random, and would miss the TLB each time.
     return moved
 
 
-cdef int claim(size_t bytes) except -1:
+cdef int claim(size_t bytes) except -1 nogil:
     """Announces memory that is about to be written all at once. Gradual growth is caught by polling."""
     if bytes >= LARGE:
-        current().check(bytes)
+        with gil:
+            current().check(bytes)
     return 0
 
 
@@ -63,7 +62,7 @@ cdef class Ints:
     def tobytes(self):
         return (<char*> self.data)[:self.size * sizeof(int32_t)] if self.size else b""
 
-    cdef int grow(self, Py_ssize_t size) except -1:
+    cdef int grow(self, Py_ssize_t size) except -1 nogil:
         size = max(size, self.capacity * 2, 16)
         permit(self.data, self.capacity * sizeof(int32_t))
         self.data = <int32_t*> reallocate(self.data, size * sizeof(int32_t))
@@ -71,7 +70,7 @@ cdef class Ints:
         forbid(self.data + self.size, (size - self.size) * sizeof(int32_t))
         return 0
 
-    cdef int fill(self, Py_ssize_t size, int32_t value) except -1:
+    cdef int fill(self, Py_ssize_t size, int32_t value) except -1 nogil:
         cdef Py_ssize_t i
         claim(max(0, size - self.size) * sizeof(int32_t))
         self.resize(size)
@@ -89,7 +88,10 @@ cdef class Longs:
     def __dealloc__(self):
         free(self.data)
 
-    cdef int grow(self, Py_ssize_t size) except -1:
+    def tobytes(self):
+        return (<char*> self.data)[:self.size * sizeof(int64_t)] if self.size else b""
+
+    cdef int grow(self, Py_ssize_t size) except -1 nogil:
         size = max(size, self.capacity * 2, 16)
         permit(self.data, self.capacity * sizeof(int64_t))
         self.data = <int64_t*> reallocate(self.data, size * sizeof(int64_t))
@@ -97,41 +99,10 @@ cdef class Longs:
         forbid(self.data + self.size, (size - self.size) * sizeof(int64_t))
         return 0
 
-    cdef int fill(self, Py_ssize_t size, int64_t value) except -1:
+    cdef int fill(self, Py_ssize_t size, int64_t value) except -1 nogil:
         cdef Py_ssize_t i
         claim(max(0, size - self.size) * sizeof(int64_t))
         self.resize(size)
         for i in range(size):
             self.data[i] = value
-        return 0
-
-
-@cython.final
-cdef class Meter:
-    """Counts work, in units of some tens of nanoseconds, and raises `OverBudget` past `ceiling`."""
-
-    def __init__(self):
-        self.restart(None)
-
-    def restart(self, limits):
-        self.limits = limits
-        self.work = 0
-        self.next_poll = POLL_INTERVAL
-        self.ceiling = INT64_MAX
-
-    def allow(self, work):
-        """Allows this much more work, or any amount for None."""
-        self.ceiling = INT64_MAX if work is None else min(INT64_MAX, self.work + work)
-        self.next_poll = self.work  # So that what came before has no bearing on where it runs out.
-
-    def spend(self, int64_t work):
-        self.tick(work)
-
-    cdef int poll(self) except -1:
-        self.next_poll = self.work + POLL_INTERVAL
-        PyErr_CheckSignals()
-        if self.limits is not None:
-            self.limits.check()
-        if self.work > self.ceiling:
-            raise OverBudget
         return 0

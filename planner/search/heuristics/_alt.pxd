@@ -11,11 +11,11 @@ cdef class ALT:
     cdef readonly int count
     cdef bint two_way
 
-    cdef inline const int64_t* of(self, int32_t cell) noexcept:
+    cdef inline const int64_t* of(self, int32_t cell) noexcept nogil:
         """From each landmark to a cell; -1 where there is no way."""
         return self.distances + <Py_ssize_t> cell * self.count
 
-    cdef inline int64_t between(self, int32_t cell, int32_t goal) noexcept:
+    cdef inline int64_t between(self, int32_t cell, int32_t goal) noexcept nogil:
         cdef const int64_t* near = self.of(cell)
         cdef const int64_t* far = self.of(goal)
         cdef int64_t most = 0, least = 0

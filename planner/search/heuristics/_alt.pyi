@@ -1,5 +1,5 @@
-from .buffers import Meter
-from .diagrams import Diagrams
+from planner.search.containers._meter import Meter
+from planner.search.translate._diagrams import Diagrams
 
 class ALT:
     def __init__(self, diagrams: Diagrams, count: int, meter: Meter) -> None: ...

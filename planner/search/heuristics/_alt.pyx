@@ -1,16 +1,18 @@
-"""Distances from a few cells, which bound every other distance by the triangle inequality."""
+"""The ALT heuristic: distances from a few landmark cells, which bound every other distance by the triangle inequality."""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport INFINITE_COST, Ints, Longs, Meter, add_costs
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport INFINITE_COST, add_costs
+from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of
 from planner.search.containers._queues cimport Buckets
 
 
 @cython.final
 cdef class ALT:
-    """For a task whose whole state is the agent's cell.
+    """For a task whose whole state is one mover's cell.
 
     They are spread over the largest region, each as far as can be from those before it.
     """
@@ -58,7 +60,7 @@ cdef Ints _largest_region(Diagrams diagrams, Meter meter):
         seen.data[first], position = True, 0
         while position < region.size:
             meter.tick(1)
-            choice = diagrams.menu(region.data[position])
+            choice = diagrams.menu(0, region.data[position])
             while choice.node:
                 target = region.data[position] + diagrams.leaf(choice.node).jump
                 if not seen.data[target]:
@@ -82,12 +84,12 @@ cdef int _flood(Diagrams diagrams, int32_t cell, int64_t* costs, Meter meter) ex
     cdef int width = max(0, int(diagrams.least_cost).bit_length() - 1)
     costs[cell] = 0
     queue.push(0, 0, cell)
-    while queue.heap.size:
-        band, cell = queue.heap.top().key, queue.pop()
+    while not queue.is_empty():
+        band, cell = queue.least_key(), queue.pop()
         if costs[cell] >> width < band:
             continue
         meter.tick(1)
-        choice = diagrams.menu(cell)
+        choice = diagrams.menu(0, cell)
         while choice.node:
             leaf = diagrams.leaf(choice.node)
             cost = add_costs(costs[cell], cost_of(leaf))
@@ -99,14 +101,14 @@ cdef int _flood(Diagrams diagrams, int32_t cell, int64_t* costs, Meter meter) ex
     return 0
 
 
-cdef bint _can_be_undone(Diagrams diagrams, int32_t cell) noexcept:
+cdef bint _can_be_undone(Diagrams diagrams, int32_t cell) noexcept nogil:
     """Whether every move from a cell has a way straight back that costs no more."""
-    cdef const Choice* choice = diagrams.menu(cell)
+    cdef const Choice* choice = diagrams.menu(0, cell)
     cdef const Choice* back
     cdef const Leaf* leaf
     while choice.node:
         leaf = diagrams.leaf(choice.node)
-        back = diagrams.menu(cell + leaf.jump)
+        back = diagrams.menu(0, cell + leaf.jump)
         while back.node and not _undoes(diagrams.leaf(back.node), leaf):
             back += 1
         if not back.node:
@@ -115,5 +117,5 @@ cdef bint _can_be_undone(Diagrams diagrams, int32_t cell) noexcept:
     return True
 
 
-cdef inline bint _undoes(const Leaf* back, const Leaf* leaf) noexcept:
+cdef inline bint _undoes(const Leaf* back, const Leaf* leaf) noexcept nogil:
     return back.jump == -leaf.jump and cost_of(back) <= cost_of(leaf)

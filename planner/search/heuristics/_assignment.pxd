@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._vectors cimport Ints, Longs
 
 
 @cython.final
@@ -13,8 +14,8 @@ cdef class Assignment:
     cdef Longs prices, shares, slack
     cdef Ints last_choice, owners, routes, settled
 
-    cdef int64_t solve(self) except -1
-    cdef bint augment(self, int32_t row) noexcept
+    cdef int64_t solve(self) except -1 nogil
+    cdef bint augment(self, int32_t row) noexcept nogil
 
-    cdef inline int64_t* row(self, int32_t number) noexcept:
+    cdef inline int64_t* row(self, int32_t number) noexcept nogil:
         return self.costs.data + <Py_ssize_t> number * self.width

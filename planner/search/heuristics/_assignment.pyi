@@ -1,10 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from .buffers import Meter
+from planner.search.containers._meter import Meter
 
 class Assignment:
     def __init__(self, height: int, width: int, meter: Meter) -> None: ...
-
-def cheapest_assignment(
-    table: Assignment, costs: Sequence[Sequence[int | None]], rows: Sequence[int], columns: Sequence[int]
-) -> int | None: ...
+    def set_row(self, number: int, costs: Iterable[int | None]) -> None: ...
+    def cheapest(self, rows: Iterable[int], columns: Iterable[int]) -> int | None: ...

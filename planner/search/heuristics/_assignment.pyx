@@ -3,7 +3,9 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport MAX_COST, INFINITE_COST, Ints, Longs, Meter
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport INFINITE_COST, MAX_COST
+from planner.search.containers._vectors cimport Ints, Longs
 
 
 @cython.final
@@ -28,14 +30,25 @@ cdef class Assignment:
         self.routes.fill(width, -1)
         self.settled.fill(width, 0)
 
-    cdef int64_t solve(self) except -1:
+    def set_row(self, int32_t number, costs):
+        """None rules a pair out."""
+        for column, cost in enumerate(costs):
+            self.row(number)[column] = INFINITE_COST if cost is None else cost
+
+    def cheapest(self, rows, columns):
+        """The cost of pairing some rows with some columns, or None if that cannot be done."""
+        self.rows, self.columns = Ints(rows), Ints(columns)
+        total = self.solve()
+        return total if total < INFINITE_COST else None
+
+    cdef int64_t solve(self) except -1 nogil:
         # `owners`, `routes`, `slack` and `settled` go by position among the chosen columns; `shares`, the
         # rows' duals, by position among the chosen rows.
         cdef int32_t size = self.rows.size, i, j, choice, column
         cdef int64_t total = 0, least, reduced, highest = -INFINITE_COST
         cdef int64_t* prices = self.prices.data
         cdef const int64_t* costs
-        self.meter.tick(1 + size * size // 16)
+        self.meter.tick(1 + size * size // 12)
         for j in range(size):
             self.owners.data[j] = -1
             highest = max(highest, prices[self.columns.data[j]])
@@ -68,11 +81,13 @@ cdef class Assignment:
             total = min(MAX_COST, total + self.row(i)[column])
         return total
 
-    cdef bint augment(self, int32_t row) noexcept:
+    cdef bint augment(self, int32_t row) noexcept nogil:
         """Pairs one more row, along the path of least reduced cost. False if there is none."""
         cdef int32_t size = self.rows.size, j, column, nearest, reached = -1, current = row
         cdef int64_t distance = 0, least, reduced
         cdef int64_t* slack = self.slack.data
+        cdef int64_t* prices = self.prices.data
+        cdef int64_t* shares = self.shares.data
         cdef const int64_t* costs
         for j in range(size):
             slack[j], self.settled.data[j] = INFINITE_COST, False
@@ -81,7 +96,7 @@ cdef class Assignment:
             for j in range(size):
                 if not self.settled.data[j]:
                     column = self.columns.data[j]
-                    reduced = distance + costs[column] - self.prices.data[column] - self.shares.data[current]
+                    reduced = distance + costs[column] - prices[column] - shares[current]
                     if costs[column] < INFINITE_COST and reduced < slack[j]:
                         slack[j], self.routes.data[j] = reduced, reached
                     if slack[j] < least:
@@ -90,23 +105,13 @@ cdef class Assignment:
                 return False
             distance, reached, current = least, nearest, self.owners.data[nearest]
             self.settled.data[nearest] = current >= 0
-        self.shares.data[row] += distance
+        shares[row] += distance
         for j in range(size):
             if self.settled.data[j]:
-                self.prices.data[self.columns.data[j]] -= distance - slack[j]
-                self.shares.data[self.owners.data[j]] += distance - slack[j]
+                prices[self.columns.data[j]] -= distance - slack[j]
+                shares[self.owners.data[j]] += distance - slack[j]
         while reached >= 0:
             j = self.routes.data[reached]
             self.owners.data[reached] = self.owners.data[j] if j >= 0 else row
             reached = j
         return True
-
-
-def cheapest_assignment(Assignment table, costs, rows, columns):
-    """Solves a list of lists, for the tests. None stands for INFINITE_COST."""
-    for i, line in enumerate(costs):
-        for j, cost in enumerate(line):
-            table.row(i)[j] = INFINITE_COST if cost is None else cost
-    table.rows, table.columns = Ints(rows), Ints(columns)
-    total = table.solve()
-    return total if total < INFINITE_COST else None

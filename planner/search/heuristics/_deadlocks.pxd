@@ -13,6 +13,6 @@ cdef class Deadlocks:
     cdef int32_t sites
     cdef int64_t per_cell
     cdef Longs choose, alive
-    cdef Ints cell_numbers
+    cdef Ints cell_numbers  # By code of the mover: its position in `cells`, or -1.
 
-    cdef bint any_dead(self, int32_t cell, const int32_t* tokens, int32_t count) noexcept
+    cdef bint any_dead(self, int32_t code, const int32_t* tokens, int32_t count) noexcept nogil

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from .buffers import Meter
+from planner.search.containers._meter import Meter
 
 class Deadlocks:
     group: int

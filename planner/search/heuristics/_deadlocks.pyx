@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._vectors cimport Ints, Longs
 
 from itertools import combinations
 from math import comb
@@ -11,7 +12,7 @@ from math import comb
 
 @cython.final
 cdef class Deadlocks:
-    """Follows the agent and `group` tokens, and lets every test of anything else pass.
+    """Follows the mover and `group` tokens, and lets every test of anything else pass.
 
     A bit for each cell and each set of sites says whether those tokens can all still come to acceptable
     sites. It is filled in backwards from the states in which they have.
@@ -44,25 +45,26 @@ cdef class Deadlocks:
             for position in range(len(cells)):
                 state[0] = position
                 _revive(self, state, pending)
-            while pending.size:
-                for member in range(group + 1):
-                    state[member] = pending.data[pending.size - 1 - group + member]
-                pending.resize(pending.size - 1 - group)
-                position = firsts.data[state[0]]
-                while position < firsts.data[state[0] + 1]:
-                    _undo(self, state, moves.data + position, pending)
-                    position += 4 + moves.data[position + 3]
-                meter.tick(3)
+            with nogil:
+                while pending.size:
+                    for member in range(group + 1):
+                        state[member] = pending.data[pending.size - 1 - group + member]
+                    pending.resize(pending.size - 1 - group)
+                    position = firsts.data[state[0]]
+                    while position < firsts.data[state[0] + 1]:
+                        _undo(self, state, moves.data + position, pending)
+                        position += 4 + moves.data[position + 3]
+                    meter.tick(3)
             meter.tick(len(cells))
 
-    cdef bint any_dead(self, int32_t cell, const int32_t* tokens, int32_t count) noexcept:
+    cdef bint any_dead(self, int32_t code, const int32_t* tokens, int32_t count) noexcept nogil:
         """Whether some group of these tokens, given in rising order, is stuck."""
-        if cell >= self.cell_numbers.size or self.cell_numbers.data[cell] < 0:
+        if code >= self.cell_numbers.size or self.cell_numbers.data[code] < 0:
             return False
-        return _any_dead(self, self.cell_numbers.data[cell] * self.per_cell, tokens, count, self.group - 1)
+        return _any_dead(self, self.cell_numbers.data[code] * self.per_cell, tokens, count, self.group - 1)
 
 
-cdef bint _any_dead(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t count, int member) noexcept:
+cdef bint _any_dead(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t count, int member) noexcept nogil:
     cdef const int64_t* choose = self.choose.data + member * self.sites
     cdef int32_t i
     for i in range(member, count):
@@ -74,7 +76,7 @@ cdef bint _any_dead(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t 
     return False
 
 
-cdef inline int _undo(Deadlocks self, const int32_t* after, const int32_t* move, Ints pending) except -1:
+cdef inline int _undo(Deadlocks self, const int32_t* after, const int32_t* move, Ints pending) except -1 nogil:
     cdef int32_t[LARGEST_GROUP + 1] before
     cdef int32_t i, j, site
     before[0] = move[0]
@@ -95,13 +97,14 @@ cdef inline int _undo(Deadlocks self, const int32_t* after, const int32_t* move,
     return _revive(self, before, pending)
 
 
-cdef inline int _revive(Deadlocks self, const int32_t* state, Ints pending) except -1:
+cdef inline int _revive(Deadlocks self, const int32_t* state, Ints pending) except -1 nogil:
     cdef int64_t bit = state[0] * self.per_cell
     cdef int member
     for member in range(self.group):
         bit += self.choose.data[member * self.sites + state[1 + member]]
-    if not <uint64_t> self.alive.data[bit >> 6] >> (bit & 63) & 1:
-        self.alive.data[bit >> 6] |= <uint64_t> 1 << (bit & 63)
+    cdef uint64_t* word = <uint64_t*> self.alive.data + (bit >> 6)
+    if not word[0] >> (bit & 63) & 1:
+        word[0] |= <uint64_t> 1 << (bit & 63)
         for member in range(self.group + 1):
             pending.push(state[member])
     return 0

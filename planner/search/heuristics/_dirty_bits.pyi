@@ -1,17 +1,18 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from .buffers import Meter
-from .diagrams import Diagrams
-from .goal import Goal
-from .spaces import DiagramSuccessors
-from .variables import Layout
+from planner.search.containers._meter import Meter
+from planner.search.successors._diagram_successors import DiagramSuccessors
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._goal_test import GoalTest
+from planner.search.translate._variables import Layout
 
 class DirtyBitSuccessors(DiagramSuccessors):
     def __init__(
         self,
         diagrams: Diagrams,
-        goal: Goal,
+        goal: GoalTest,
         meter: Meter,
+        other_menus: Iterable[int],
         whole: Layout,
         start: bytes,
         groups: Sequence[Sequence[int]],

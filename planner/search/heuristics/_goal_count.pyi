@@ -1,6 +1,6 @@
-from .bounds import Heuristic
-from .buffers import Meter
-from .variables import Layout
+from planner.search.containers._meter import Meter
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.translate._variables import Layout
 
 class GoalCount(Heuristic):
-    def __init__(self, layout: Layout, facts: dict[int, list[int]], price: int, meter: Meter) -> None: ...
+    def __init__(self, layout: Layout, prices: dict[int, list[int]], meter: Meter) -> None: ...

@@ -1,25 +1,25 @@
-"""Guidance for finding some plan. Unlike the bounds, it may exceed the true cost."""
+"""The goal count, which guides the search for some plan. Unlike the other heuristics, it is not admissible."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport INT64_MAX
 
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport cost_t, word_t
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport Meter
-from planner.search.translate._goal cimport Checklist
+from planner.search.translate._goal_test cimport WeightedSum
 from planner.search.translate._variables cimport Layout
 
 
 @cython.final
 cdef class GoalCount(Heuristic):
-    """A price for each fact that does not hold. At a high price, A* heads for the nearest one again and again."""
+    """A price for each code that falls short of the goal. At a high one, A* heads for the nearest missing fact."""
 
-    cdef Checklist facts
-    cdef int64_t count, price
+    cdef WeightedSum prices
     cdef Meter meter
 
-    def __init__(self, Layout layout, dict facts, int64_t price, Meter meter):
-        self.facts, self.count, self.price, self.meter = Checklist(layout, facts), len(facts), price, meter
+    def __init__(self, Layout layout, dict prices, Meter meter):
+        self.prices, self.meter = WeightedSum(layout, prices), meter
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        self.meter.tick(self.count // 16)
-        return self.facts.misses(state, self.count) * self.price
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        self.meter.tick(self.prices.terms.size // 32)
+        return self.prices.up_to(state, INT64_MAX)

@@ -4,7 +4,8 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from planner.search.heuristics._assignment cimport Assignment
-from planner.search.containers._vectors cimport INFINITE_COST, Ints, Longs
+from planner.search.containers._types cimport INFINITE_COST
+from planner.search.containers._vectors cimport Ints, Longs
 
 cdef int64_t DEAREST = 1LL << 48  # So that hundreds of links and prices still add up.
 cdef int64_t FINE = 256  # Prices are whole numbers, so small costs are scaled up.
@@ -46,14 +47,15 @@ cdef class HeldKarp:
             for j in range(count):
                 self.links.data[i * count + j] = min(table.row(i)[j], table.row(j)[i], self.dearest) * self.scale
 
-    cdef int64_t solve(self, int64_t known, bint afresh) except -1:
+    cdef int64_t solve(self, int64_t known) except -1 nogil:
         """For the table's chosen rows. `known` is another bound, which tells how large a link is."""
-        cdef StepSizes schedule = AFRESH if afresh else AGAIN
+        cdef StepSizes steps = AGAIN if self.is_tuned else AFRESH
         cdef int32_t size = self.table.rows.size - 1, i, fact
         cdef int64_t best = 0, price
-        cdef double step = schedule.share * self.scale * min(max(1, known), self.dearest) / (size + 1)
+        cdef double step = steps.share * self.scale * min(max(1, known), self.dearest) / (size + 1)
         cdef bint is_path
-        for _ in range(schedule.rounds):
+        self.is_tuned = True
+        for _ in range(steps.rounds):
             self.table.meter.tick(1 + size * size // 24)
             best = max(best, self.span(size))
             is_path = True
@@ -64,10 +66,10 @@ cdef class HeldKarp:
                 self.prices.data[fact] = max(-DEAREST, min(DEAREST, price))
             if is_path:
                 break
-            step *= schedule.decay
+            step *= steps.decay
         return (best + self.scale - 1) // self.scale
 
-    cdef int64_t span(self, int32_t size) noexcept:
+    cdef int64_t span(self, int32_t size) noexcept nogil:
         """Prim's algorithm. Leaves the number of each fact's links in `degrees`."""
         cdef int32_t* outside = self.outside.data
         cdef int32_t* parents = self.parents.data

@@ -1,66 +1,77 @@
-"""Lower bounds on the cost from a state to the goal. INFINITE_COST marks a dead end."""
+"""Estimates of the cost from a state to the goal, and the ways to combine them. INFINITE_COST marks a dead end."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from cpython.ref cimport PyObject
+from libc.stdint cimport int64_t
 
-from planner.search.containers._vectors cimport MAX_COST, INFINITE_COST
-from planner.search.translate._variables cimport Layout, get
+from planner.search.containers._types cimport INFINITE_COST, MAX_COST, cost_t, word_t, words_of
+from planner.search.containers._vectors cimport Longs
+from planner.search.translate._goal_test cimport GoalTest
 
 
 cdef class Heuristic:
-    """The bound that knows nothing."""
+    """The one that knows nothing. A subclass that takes more than a few operations ticks its meter."""
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         return 0
 
     def at(self, bytes state):
-        """The bound for a state, or None for a dead end."""
-        cdef int64_t value = self.estimate(<const uint64_t*> <const char*> state)
+        """The estimate for a state, or None for a dead end."""
+        cdef cost_t value = self.estimate(words_of(state))
         return value if value < INFINITE_COST else None
 
 
 @cython.final
-cdef class Max(Heuristic):
-    cdef tuple bounds
+cdef class Blind(Heuristic):
+    """A state that lacks a fact of the goal is at least one move from it."""
 
-    def __init__(self, bounds):
-        self.bounds = tuple(bounds)
+    cdef GoalTest goal
+    cdef cost_t least_cost
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        cdef int64_t greatest = 0
-        for bound in self.bounds:
-            greatest = max(greatest, (<Heuristic> bound).estimate(state))
+    def __init__(self, GoalTest goal, cost_t least_cost):
+        self.goal, self.least_cost = goal, min(least_cost, MAX_COST)
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        return 0 if self.goal.facts_hold(state) else self.least_cost
+
+
+cdef class _Combination(Heuristic):
+    cdef tuple parts
+    cdef Longs pointers  # To the same, for use without the GIL.
+
+    def __init__(self, parts):
+        cdef Heuristic part
+        self.parts, self.pointers = tuple(parts), Longs()
+        for part in self.parts:
+            self.pointers.push(<int64_t> <size_t> <PyObject*> part)
+
+
+cdef inline cost_t _estimate_of(_Combination combination, Py_ssize_t part, const word_t* state) except -1 nogil:
+    return (<Heuristic> <PyObject*> <size_t> combination.pointers.data[part]).estimate(state)
+
+
+@cython.final
+cdef class Max(_Combination):
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef cost_t greatest = 0
+        cdef Py_ssize_t part
+        for part in range(self.pointers.size):
+            greatest = max(greatest, _estimate_of(self, part, state))
             if greatest >= INFINITE_COST:
                 break
         return greatest
 
 
 @cython.final
-cdef class Sum(Heuristic):
-    """For bounds that never count the same move."""
+cdef class Sum(_Combination):
+    """For heuristics that never count the same move."""
 
-    cdef tuple bounds
-
-    def __init__(self, bounds):
-        self.bounds = tuple(bounds)
-
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        cdef int64_t total = 0, part
-        for bound in self.bounds:
-            part = (<Heuristic> bound).estimate(state)
-            if part >= INFINITE_COST:
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef cost_t total = 0, value
+        cdef Py_ssize_t part
+        for part in range(self.pointers.size):
+            value = _estimate_of(self, part, state)
+            if value >= INFINITE_COST:
                 return INFINITE_COST
-            total = min(MAX_COST, total + part)
+            total = min(MAX_COST, total + value)
         return total
-
-
-cdef class GridDistance(Heuristic):
-    """The rows and columns between the agent and a box around the goal, at the better of two pairs of rates."""
-
-    def __init__(self, Layout layout, columns, box, rates):
-        self.here, self.columns = layout.bits[0], columns
-        self.top, self.left, self.bottom, self.right = box
-        self.rates = rates
-
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        return as_the_crow_flies(self, get(&self.here, state))

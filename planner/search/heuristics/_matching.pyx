@@ -1,52 +1,59 @@
-"""The matching bound, for tokens that moves only ever carry from cell to cell."""
+"""The minimum matching heuristic, for tokens that moves only ever carry from place to place."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
+from planner.search.containers._types cimport INFINITE_COST, cost_t, word_t
+from planner.search.containers._vectors cimport Longs
 from planner.search.heuristics._assignment cimport Assignment
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport INFINITE_COST, Ints, Meter
 from planner.search.heuristics._deadlocks cimport Deadlocks
-from planner.search.translate._variables cimport Layout, get
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.translate._variables cimport NO_VARIABLE, Bits, Layout, get_code
+
+cdef struct Site:
+    Bits bits
+    uint64_t codes  # Those that mean a token, as bits.
 
 
 @cython.final
 cdef class Matching(Heuristic):
     """Each token must end in a column of its own, and a move carries one token, so their costs add up.
 
-    `sites` gives the variable of each place from which a token can still reach a column, and the code that
-    means a token is there. `costs` has a row for each site, then one for each column that stays empty; None
-    rules a pair out.
+    `sites` gives the variable of each place from which a token can still reach a column, and the codes that
+    mean a token is there. `table` has a row for each site, then one for each column that stays empty.
     """
 
-    cdef Layout layout
-    cdef Ints sites
+    cdef Bits mover
+    cdef Longs site_memory
     cdef Assignment table
-    cdef int32_t tokens, height
+    cdef int32_t sites, tokens
     cdef public Deadlocks deadlocks
 
-    def __init__(self, Layout layout, sites, int32_t tokens, costs, int32_t width, Meter meter):
-        self.layout, self.tokens, self.height = layout, tokens, len(costs)
-        self.sites = Ints([part for site in sites for part in site])
-        self.table = Assignment(self.height, width, meter)
-        self.table.columns = Ints(range(width))
-        for i, row in enumerate(costs):
-            for j, cost in enumerate(row):
-                self.table.row(i)[j] = INFINITE_COST if cost is None else cost
+    def __init__(self, Layout layout, mover, sites, int32_t tokens, Assignment table):
+        self.mover = layout.bits[<int32_t> (NO_VARIABLE if mover is None else mover)]
+        self.sites, self.tokens, self.table, self.site_memory = len(sites), tokens, table, Longs()
+        self.site_memory.resize(self.sites * sizeof(Site) // 8)
+        for position, (variable, codes) in enumerate(sites):
+            (<Site*> self.site_memory.data)[position] = Site(layout.bits[<int32_t> variable], codes)
+        for column in range(table.width):
+            table.columns.push(column)
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        cdef Ints rows = self.table.rows
-        cdef int32_t site, found = 0, count = self.sites.size // 2
-        rows.resize(self.table.width + 1)
-        self.table.meter.tick(4 + count // 16)
-        for site in range(count):
-            rows.data[found] = site
-            found += get(self.layout.bits + self.sites.data[2 * site], state) == self.sites.data[2 * site + 1]
-        if found < self.tokens:
-            return INFINITE_COST  # The others are on dead sites.
-        if self.deadlocks is not None and self.deadlocks.any_dead(get(self.layout.bits, state), rows.data, found):
-            return INFINITE_COST
-        rows.resize(found)
-        for site in range(count, self.height):
-            rows.push(site)
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef const Site* sites = <const Site*> self.site_memory.data
+        cdef int32_t site, found = 0
+        self.table.rows.resize(self.sites + 1)
+        cdef int32_t* rows = self.table.rows.data
+        self.table.meter.tick(1 + self.sites // 16)
+        for site in range(self.sites):
+            rows[found] = site
+            found += sites[site].codes >> get_code(&sites[site].bits, state) & 1
+        if found != self.tokens:
+            return INFINITE_COST  # The others are lost, or on dead sites.
+        if self.deadlocks is not None:
+            self.table.meter.tick(self.deadlocks.group)
+            if self.deadlocks.any_dead(get_code(&self.mover, state), rows, found):
+                return INFINITE_COST
+        self.table.rows.resize(found)
+        for site in range(self.table.width - found):
+            self.table.rows.push(self.sites + site)
         return self.table.solve()

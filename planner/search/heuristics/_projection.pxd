@@ -1,24 +1,28 @@
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
 
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport Ints, Longs
-from planner.search.translate._goal cimport Goal
-from planner.search.successors._generator cimport SuccessorGenerator
 from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.successors._generator cimport SuccessorGenerator
+from planner.search.translate._goal_test cimport GoalTest
 
 
 @cython.final
 cdef class Projection(Heuristic):
-    cdef SuccessorGenerator space
-    cdef StateRegistry store
-    cdef Longs scratch, costs, remaining
-    cdef Ints sources, leaves  # By edge, like `costs`.
+    cdef SuccessorGenerator successors
+    cdef StateRegistry states
+    cdef Longs scratch
+    cdef Longs remaining  # By state: its distance to the goal.
+    cdef Ints sources, leaves  # By edge.
+    cdef Longs costs  # By edge.
     cdef Ints latest, earlier  # The edges into each state, as a linked list.
 
-    cdef Longs distances(self, Goal goal)
+    cdef int explore(self, bint keeps_edges) except -1 nogil
+    cdef Longs distances(self, GoalTest goal)
+    cdef drop_edges(self)
 
-    cdef inline int32_t locate(self, const uint64_t* state) noexcept:
-        """The number of a whole state's projection, or -1."""
-        self.space.project(state, <uint64_t*> self.scratch.data)
-        return self.store.find(<uint64_t*> self.scratch.data)
+    cdef inline state_id locate(self, const word_t* state) noexcept nogil:
+        """The id of a whole state's projection, or -1."""
+        self.successors.project(state, <word_t*> self.scratch.data)
+        return self.states.find(<word_t*> self.scratch.data)

@@ -1,86 +1,97 @@
-"""A smaller world in which some variables are forgotten, solved exactly."""
+"""A pattern database over the reachable part of a projection."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t
 
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport MAX_COST, INFINITE_COST, Ints, Longs
-from planner.search.translate._goal cimport Goal
 from planner.search.containers._queues cimport Buckets
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport INFINITE_COST, MAX_COST, cost_t, same_state, state_id, word_t, words_of
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
-from planner.search.containers._registry cimport StateRegistry, same
+from planner.search.translate._goal_test cimport GoalTest
 
 
 @cython.final
 cdef class Projection(Heuristic):
-    """Every plan of the real world is a plan here at the same cost, so distances here are lower bounds.
+    """A smaller world in which some variables are forgotten, solved exactly.
 
-    Only the states that can be reached from the start are listed. `with_leaves` keeps what each edge does,
-    and the edges themselves, for the tour bound.
+    Every real plan is a plan here at the same cost, so distances here are admissible. Only the states that can
+    be reached from the start are listed. `keeps_edges` also keeps what each edge does, for the tour.
     """
 
-    def __init__(self, SuccessorGenerator space, bytes start, bint with_leaves=False):
-        cdef uint64_t* state
-        cdef int32_t source = 0, target
+    def __init__(self, SuccessorGenerator successors, bytes start, bint keeps_edges=False):
+        self.successors = successors
+        self.states = StateRegistry(successors.words, 0, successors.meter)
+        self.scratch, self.costs = Longs([0] * successors.words), Longs()
+        self.sources, self.leaves, self.latest, self.earlier = Ints(), Ints(), Ints([-1]), Ints()
+        successors.project(words_of(start), <word_t*> self.scratch.data)
+        self.states.insert(<word_t*> self.scratch.data)
+        with nogil:
+            self.explore(keeps_edges)
+        self.remaining = self.distances(successors.goal)
+        if not keeps_edges:
+            self.drop_edges()
+
+    @property
+    def size(self):
+        return self.states.size
+
+    cdef int explore(self, bint keeps_edges) except -1 nogil:
+        cdef int words = self.states.words
+        cdef state_id source = 0, target
         cdef Edge* edge
         cdef Py_ssize_t i
-        self.space = space
-        self.store = StateRegistry(space.words, 0, space.meter)
-        self.scratch, self.costs = Longs(), Longs()
-        self.sources, self.leaves, self.latest, self.earlier = Ints(), Ints(), Ints([-1]), Ints()
-        self.scratch.resize(space.words)
-        state = <uint64_t*> self.scratch.data
-        space.project(<const uint64_t*> <const char*> start, state)
-        self.store.insert(state, self.store.hash_of(state))
-        while source < self.store.size:
-            space.count = 0
-            space.expand(self.store.state(source))
-            space.meter.tick((1 + space.count) * (2 + space.words // 8))
-            for i in range(space.count):
-                edge = edge_at(space, i)
-                if not with_leaves and same(target_of(edge), self.store.state(source), space.words):
+        while source < self.states.size:
+            self.successors.count = 0
+            self.successors.expand(self.states.state(source))
+            self.successors.meter.tick((1 + self.successors.count) * (2 + words // 8))
+            for i in range(self.successors.count):
+                edge = edge_at(self.successors, i)
+                if not keeps_edges and same_state(target_of(edge), self.states.state(source), words):
                     continue
-                target = self.store.insert(target_of(edge), self.store.hash_of(target_of(edge)))
+                target = self.states.insert(target_of(edge))
                 if target == self.latest.size:
                     self.latest.push(-1)
                 self.earlier.push(self.latest.data[target])
                 self.latest.data[target] = self.sources.size
                 self.sources.push(source)
                 self.costs.push(edge.cost)
-                if with_leaves:
+                if keeps_edges:
                     self.leaves.push(edge.leaf)
             source += 1
-        self.remaining = self.distances(space.goal)
-        if not with_leaves:
-            self.sources = self.latest = self.earlier = self.costs = None
+        return 0
 
-    @property
-    def size(self):
-        return self.store.size
-
-    cdef Longs distances(self, Goal goal):
+    cdef Longs distances(self, GoalTest goal):
         """Dijkstra's algorithm, backwards from the states that meet a goal."""
         cdef Longs distances = Longs()
         cdef Buckets queue = Buckets()
-        cdef int32_t state, edge, source
-        cdef int64_t key, through
-        distances.fill(self.store.size, INFINITE_COST)
-        for state in range(self.store.size):
-            if goal.holds(self.store.state(state)):
-                distances.data[state] = 0
-                queue.push(0, 0, state)
-        while queue.heap.size:
-            key, state = queue.heap.top().key, queue.pop()
-            self.space.meter.tick(1)
-            edge = self.latest.data[state] if key == distances.data[state] else -1
-            while edge >= 0:
-                source, through = self.sources.data[edge], min(MAX_COST, key + self.costs.data[edge])
-                if through < distances.data[source]:
-                    distances.data[source] = through
-                    queue.push(through, 0, source)
-                edge = self.earlier.data[edge]
+        cdef state_id state, source
+        cdef int32_t edge
+        cdef cost_t key, through
+        with nogil:
+            distances.fill(self.states.size, INFINITE_COST)
+            for state in range(self.states.size):
+                if goal.holds(self.states.state(state)):
+                    distances.data[state] = 0
+                    queue.push(0, 0, state)
+            while not queue.is_empty():
+                key = queue.least_key()
+                state = queue.pop()
+                self.successors.meter.tick(1)
+                edge = self.latest.data[state] if key == distances.data[state] else -1
+                while edge >= 0:
+                    source, through = self.sources.data[edge], min(MAX_COST, key + self.costs.data[edge])
+                    if through < distances.data[source]:
+                        distances.data[source] = through
+                        queue.push(through, 0, source)
+                    edge = self.earlier.data[edge]
         return distances
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        cdef int32_t number = self.locate(state)
-        return self.remaining.data[number] if number >= 0 else 0
+    cdef drop_edges(self):
+        self.sources = self.leaves = self.latest = self.earlier = self.costs = None
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef state_id found = self.locate(state)
+        self.successors.meter.tick(1)
+        return self.remaining.data[found] if found >= 0 else 0

@@ -1,12 +1,14 @@
-from .bounds import Heuristic
-from .buffers import Meter
-from .diagrams import Diagrams
-from .projection import Projection
-from .variables import Layout
+from planner.search.containers._meter import Meter
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._projection import Projection
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._goal_test import GoalTest
+from planner.search.translate._variables import Layout
 
 class Tour(Heuristic):
     def __init__(
-        self, diagrams: Diagrams, layout: Layout, facts: dict[int, list[int]], meter: Meter
+        self, diagrams: Diagrams, layout: Layout, facts: dict[int, frozenset[int]], meter: Meter
     ) -> None: ...
-    def add(self, projection: Projection) -> None: ...
-    def try_tree(self, start: bytes, regardless: bool = False) -> bool: ...
+    def add(self, projection: Projection, test: GoalTest) -> int | None: ...
+    def add_spanning_tree(self) -> None: ...
+    def remove_spanning_tree(self) -> None: ...

@@ -1,116 +1,139 @@
-"""The tour bound, for goals of many facts."""
+"""The tour heuristic, for goals of many facts."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from cpython.ref cimport PyObject
+from libc.stdint cimport int32_t, int64_t
 
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport INFINITE_COST, cost_t, state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._assignment cimport Assignment
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.containers._vectors cimport INFINITE_COST, Ints, Longs, Meter
-from planner.search.translate._diagrams cimport Diagrams, Effect, Leaf, effects_of
-from planner.search.translate._goal cimport Goal
-from planner.search.heuristics._projection cimport Projection
 from planner.search.heuristics._held_karp cimport HeldKarp
-from planner.search.translate._variables cimport Layout
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.heuristics._projection cimport Projection
+from planner.search.translate._diagrams cimport Diagrams, Effect, Leaf, effects_of
+from planner.search.translate._goal_test cimport GoalTest
+from planner.search.translate._variables cimport Layout, get_code
+
+cdef struct Column:
+    PyObject* projection
+    const cost_t* distances  # By state of the projection, to the fact.
+    int64_t variable
+    int64_t first_flag  # In `Tour.flags`, which tells for each code whether the fact then holds.
 
 
 @cython.final
 cdef class Tour(Heuristic):
     """A plan makes the missing facts true for the first time in some order, and then goes on to its end.
 
-    Each fact comes right after one other or after the present state, and right before one other or the
-    end, so the cheapest assignment of "next" to "previous" is a lower bound. Fact j's column holds
-    distances in a projection that keeps its variable. Row and column `count` are the state and the end.
+    Each fact comes right after one other or after the present state, and right before one other or the end,
+    so the cheapest assignment of "next" to "previous" is admissible. Fact j's column holds distances in a
+    projection that keeps its variable. Row and column `count` are the state and the end.
     """
 
-    cdef int32_t count
-    cdef Assignment table
-    cdef list tests, projections, distances
     cdef Diagrams diagrams
+    cdef Layout layout
+    cdef int32_t count, added
+    cdef Assignment table
+    cdef Longs column_memory
+    cdef Ints flags
     cdef Ints fact_of  # By variable, or -1.
-    cdef list codes
+    cdef list tables  # Keeps alive what the columns point to.
     cdef HeldKarp tree
 
     def __init__(self, Diagrams diagrams, Layout layout, dict facts, Meter meter):
-        self.count, self.diagrams = len(facts), diagrams
+        cdef int32_t variable
+        self.diagrams, self.layout, self.count, self.tables = diagrams, layout, len(facts), []
         self.table = Assignment(self.count + 1, self.count + 1, meter)
-        self.tests = [Goal(layout, {variable: codes}, None) for variable, codes in facts.items()]
-        self.codes = [frozenset(codes) for codes in facts.values()]
-        self.projections, self.distances = [], []
-        self.fact_of = Ints()
+        self.column_memory, self.flags, self.fact_of = Longs(), Ints(), Ints()
+        self.column_memory.resize(self.count * sizeof(Column) // 8)
         self.fact_of.fill(layout.count, -1)
-        for fact, variable in enumerate(facts):
-            self.fact_of.data[<int32_t> variable] = fact
+        for fact, (variable, codes) in enumerate(facts.items()):
+            self.fact_of.data[variable] = fact
+            self.column(fact)[0] = Column(NULL, NULL, variable, self.flags.size)
+            for code in range(layout.bits[variable].size):
+                self.flags.push(code in codes)
 
-    def add(self, Projection projection):
-        """Fills in the next fact's column, from every edge of its projection that can make a fact true."""
-        cdef int32_t fact = len(self.projections), state, edge, other
-        cdef Goal test = Goal(projection.space.layout, (<Goal> self.tests[fact]).facts, None)
-        cdef Longs distances = projection.distances(test)
-        cdef int64_t* end = self.table.row(fact) + self.count
-        cdef dict achieved = {}
-        cdef bint missing
-        for state in range(projection.store.size):
-            missing = not test.holds(projection.store.state(state))
-            edge = projection.latest.data[state]
-            while edge >= 0:
-                projection.space.meter.tick(2)
-                leaf = projection.leaves.data[edge]
-                if leaf not in achieved:
-                    achieved[leaf] = self.achieved_by(leaf)
-                together = fact in achieved[leaf]
-                if together:
-                    end[0] = min(end[0], projection.remaining.data[state])
-                # If the fact holds here and this move did not make it so, it came before the other.
-                if missing or together:
-                    for other in achieved[leaf]:
-                        if other != fact:
-                            self.table.row(other)[fact] = min(self.table.row(other)[fact], distances.data[state])
-                edge = projection.earlier.data[edge]
-        projection.sources = projection.leaves = projection.latest = projection.earlier = projection.costs = None
-        self.projections.append(projection)
-        self.distances.append(distances)
+    def add(self, Projection projection, GoalTest test):
+        """Fills in the next fact's column. `test` is for that fact, in the projection.
 
-    def try_tree(self, bytes start, bint regardless=False):
-        """Adds the spanning tree, which is slower, if it does better at the start than the assignment.
-
-        Returns whether it did so.
+        Returns the least that the fact can add to a tour, or None if it can only come first.
         """
+        cdef Longs distances = projection.distances(test)
+        cdef int32_t fact = self.added, other
+        cdef state_id state
+        with nogil:
+            for state in range(projection.states.size):
+                self.note_arrivals(projection, state, distances.data[state], test.holds(projection.states.state(state)))
+        projection.drop_edges()
+        self.tables.append((projection, distances))
+        self.column(fact).projection, self.column(fact).distances = <PyObject*> projection, distances.data
+        self.added += 1
+        least = min([self.table.row(other)[fact] for other in range(self.count)])
+        return least if least < INFINITE_COST else None
+
+    cdef int note_arrivals(self, Projection projection, state_id state, cost_t distance, bint holds) except -1 nogil:
+        """Each edge into a state that makes another fact true is a way for the new fact to follow that one."""
+        cdef int32_t fact = self.added, edge = projection.latest.data[state], i, other
+        cdef const Leaf* leaf
+        cdef bint together
+        while edge >= 0:
+            self.table.meter.tick(1)
+            if projection.leaves.data[edge]:
+                leaf, together = self.diagrams.leaf(projection.leaves.data[edge]), False
+                for i in range(leaf.count):
+                    together |= self.achieved_by(effects_of(leaf) + i) == fact
+                if together:
+                    _lower(self.table.row(fact) + self.count, projection.remaining.data[state])
+                # If the fact holds here and this move did not make it so, it came before the other.
+                for i in range(leaf.count if together or not holds else 0):
+                    other = self.achieved_by(effects_of(leaf) + i)
+                    if other >= 0 and other != fact:
+                        _lower(self.table.row(other) + fact, distance)
+            edge = projection.earlier.data[edge]
+        return 0
+
+    cdef inline int32_t achieved_by(self, const Effect* effect) noexcept nogil:
+        cdef int32_t fact = self.fact_of.data[effect.variable]
+        return fact if fact >= 0 and self.flags.data[self.column(fact).first_flag + effect.code] else -1
+
+    cdef inline Column* column(self, int32_t fact) noexcept nogil:
+        return <Column*> self.column_memory.data + fact
+
+    def add_spanning_tree(self):
+        """It is slower than the assignment, and on some maps much stronger."""
+        self.tree = HeldKarp(self.table)
+
+    def remove_spanning_tree(self):
         self.tree = None
-        cdef int64_t assigned = self.estimate(<const uint64_t*> <const char*> start)
-        cdef HeldKarp tree = HeldKarp(self.table)
-        if regardless or (assigned < INFINITE_COST and self.table.rows.size and tree.solve(assigned, True) > assigned):
-            self.tree = tree
-        return self.tree is not None
 
-    cdef list achieved_by(self, int32_t node):
-        if node == 0:
-            return []
-        cdef const Leaf* leaf = self.diagrams.leaf(node)
-        cdef const Effect* effects = effects_of(leaf)
-        pairs = [(self.fact_of.data[effects[i].variable], effects[i].code) for i in range(leaf.count)]
-        return [fact for fact, code in pairs if fact >= 0 and code in self.codes[fact]]
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef cost_t* from_here = self.table.row(self.count)
+        cdef cost_t best = 0
+        cdef const Column* column
+        cdef int32_t fact
+        cdef state_id found
+        self.table.rows.resize(0)
+        self.table.columns.resize(0)
+        for fact in range(self.added):
+            column = self.column(fact)
+            found = (<Projection> column.projection).locate(state)
+            if found >= 0:
+                best = max(best, (<Projection> column.projection).remaining.data[found])
+            if not self.flags.data[column.first_flag + get_code(self.layout.bits + column.variable, state)]:
+                from_here[fact] = column.distances[found] if found >= 0 else 0
+                self.table.rows.push(fact)
+                self.table.columns.push(fact)
+        self.table.meter.tick(self.count)
+        if self.table.rows.size == 0 or best >= INFINITE_COST:
+            return best
+        self.table.rows.push(self.count)
+        self.table.columns.push(self.count)
+        best = max(best, self.table.solve())
+        if self.tree is None or best >= INFINITE_COST:
+            return best
+        return max(best, self.tree.solve(best))
 
-    cdef int64_t estimate(self, const uint64_t* state) except -1:
-        cdef Assignment table = self.table
-        cdef int64_t* from_here = table.row(self.count)
-        cdef int64_t alone = 0
-        cdef int32_t fact, number
-        table.rows.resize(0)
-        table.columns.resize(0)
-        for fact in range(self.count):
-            number = (<Projection> self.projections[fact]).locate(state)
-            if number >= 0:
-                alone = max(alone, (<Projection> self.projections[fact]).remaining.data[number])
-            if not (<Goal> self.tests[fact]).holds(state):
-                from_here[fact] = (<Longs> self.distances[fact]).data[number] if number >= 0 else 0
-                table.rows.push(fact)
-                table.columns.push(fact)
-        table.meter.tick(self.count)
-        if table.rows.size == 0 or alone >= INFINITE_COST:
-            return alone
-        table.rows.push(self.count)
-        table.columns.push(self.count)
-        alone = max(alone, table.solve())
-        if self.tree is None or alone >= INFINITE_COST:
-            return alone
-        return max(alone, self.tree.solve(alone, False))
+
+cdef inline void _lower(cost_t* entry, cost_t cost) noexcept nogil:
+    entry[0] = min(entry[0], cost)

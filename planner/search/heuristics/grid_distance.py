@@ -1,22 +1,23 @@
-"""The bound that needs no table: what it must cost to cover the rows and columns up to the goal."""
+"""The heuristic that needs no table: what it must cost to cover the rows and columns up to the goal."""
 
-from planner.search.containers._vectors import MOST_COST
-from planner.search.heuristics._heuristic import GridDistance
-from planner.search.translate._goal import Goal
+from planner.search.costs import MAX_COST
+from planner.search.heuristics._grid_distance import GridDistance
 from planner.search.translate.task import GroundTask
 
 
-def geometry(task: GroundTask, goal: Goal) -> GridDistance:
-    """Manhattan, Chebyshev or octile distance, whichever the moves turn out to allow."""
-    columns, cells = task.problem.columns, goal.facts.get(0)
-    if not cells or task.diagrams is None:
-        return GridDistance(task.layout, columns, (0, 0, 0, 0), (0, 0, 0, 0))
-    across = [cell % columns for cell in cells]
-    box = (min(cells) // columns, min(across), max(cells) // columns, max(across))
-    strides = task.diagrams.strides
-    most = MOST_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
-    by_columns = _rates({(across, down): cost for (down, across), cost in strides.items()}, most)
-    return GridDistance(task.layout, columns, box, (*_rates(strides, most), *by_columns[::-1]))
+def grid_distances(task: GroundTask) -> list[GridDistance]:
+    """Manhattan, Chebyshev or octile distance, as its moves allow, for each mover that the goal gives a place."""
+    found, columns = [], task.problem.columns
+    most = MAX_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
+    for variable, strides in task.abstraction.strides.items() if task.abstraction else ():
+        cells = [task.variables.value(variable, code) for code in task.goal.facts.get(variable, ())]
+        if cells and min(cells) >= 0 and task.declaration(variable) not in task.forgotten:
+            across = [cell % columns for cell in cells]
+            box = (min(cells) // columns, min(across), max(cells) // columns, max(across))
+            by_columns = _rates({(across, down): cost for (down, across), cost in strides.items()}, most)
+            rates = (*_rates(strides, most), *by_columns[::-1])
+            found.append(GridDistance(task.variables, task.layout, variable, columns, box, rates))
+    return found
 
 
 def _rates(strides: dict[tuple[int, int], int], most: int) -> tuple[int, int]:

@@ -1,70 +1,138 @@
-"""Finds values of cell fields that moves only carry about, and the bound and dead ends that follow."""
+"""Builds the minimum matching heuristic for each kind of token, and then its tables of deadlocks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from heapq import heappop, heappush
 from math import comb
 
-from planner.search.containers._vectors import MOST_COST
+from planner.search.budget import Steps
+from planner.search.costs import MAX_COST
+from planner.search.heuristics._assignment import Assignment
 from planner.search.heuristics._deadlocks import Deadlocks
-from planner.search.heuristics._heuristic import Heuristic, Sum
+from planner.search.heuristics._heuristic import Heuristic, Max, Sum
 from planner.search.heuristics._matching import Matching
-from planner.search.heuristics.carries import Carry, carries_of
-from planner.search.translate._goal import Goal
-from planner.search.translate.task import GroundTask
+from planner.search.heuristics.builder import Builder, Resources
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.goal import Facts
+from planner.search.translate.operators import Operator, as_bits, only_code
+from planner.search.translate.tokens import Tokens, find_tokens
 
-_MOST_TOKENS = 200
-_MOST_KINDS = 32
 _LARGEST_GROUP = 5
 _MOST_GROUPS = 600  # To test in each state.
-_WORK_PER_ENTRY = 2  # Of a table of deadlocks.
+_MOST_ENTRIES = 4_000_000_000  # Of a table of deadlocks, at a bit each.
+_WORK_PER_ENTRY = 1
+_NAMED_KINDS = 3
 
 
-class Tokens:
-    """`sites` gives the code that means a token at each site."""
+class MatchingBuilder(Builder):
+    topic = "matching"
+    counts_goals = True
 
-    def __init__(
-        self, task: GroundTask, goal: Goal, name: str, sites: dict[int, int], count: int, carries: list[Carry]
-    ) -> None:
-        self.task, self.name, self.count = task, name, count
-        self.carries = list(dict.fromkeys(carries))
-        self.carrying = {number for number, carry in enumerate(carries) if carry.placed is not None}
-        self._sources: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for carry in self.carries:
-            if carry.taken is not None and carry.placed is not None:
-                self._sources[carry.placed].append((carry.taken, carry.cost))
-        must = [site for site, code in sites.items() if goal.facts.get(site) == [code]]
-        may = [
-            site for site, code in sites.items() if code in goal.facts.get(site, [code]) and site not in must
-        ]
-        may = may if count > len(must) else []
-        columns = self._columns(must, may)
-        task.meter.spend(len(sites) * len(columns))
-        self._ends = must + may
-        self._live = [site for site in sites if any(site in column for column in columns)]
-        self._dead = len(sites) - len(self._live)
-        costs = [[column.get(site) for column in columns] for site in self._live]
-        vacancy = [None if position < len(must) else 0 for position in range(len(columns))]
-        self.bound = Matching(
-            task.layout,
-            [(site, sites[site]) for site in self._live],
-            count,
-            costs + [vacancy] * (len(columns) - count),
-            len(columns),
-            task.meter,
-        )
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self.kinds: list[TokenMatching] = []
 
     def __str__(self) -> str:
-        text = f"{self.count} of {self.name} on {len(self._live):,} live cells, and {self._dead:,} dead cells"
-        return text + (f"; deadlocks of up to {self.bound.deadlocks.group}" if self.bound.deadlocks else "")
+        more = [f"and {len(self.kinds) - _NAMED_KINDS} more"] * (len(self.kinds) > _NAMED_KINDS)
+        return "; ".join([*map(str, self.kinds[:_NAMED_KINDS]), *more])
 
-    def _columns(self, must: list[int], may: list[int]) -> list[dict[int, int]]:
+    def steps(self) -> Steps[None]:
+        task, analysis = self.task, self.analysis
+        goal = yield from self.resources.goal
+        fields = list(
+            dict.fromkeys(task.declaration(variable) for variable in goal.facts if task.is_field(variable))
+        )
+        operators = (yield from analysis.operators) if fields else None
+        if operators is None:
+            return
+        for field in fields:
+            for tokens in (yield from find_tokens(analysis, operators, field)):
+                if _is_worth_matching(tokens, goal.facts):
+                    yield 50 * len(tokens.sites) * tokens.number
+                    self.kinds.append(TokenMatching(analysis, operators, tokens, goal.facts))
+        if not self.kinds:
+            return
+        self.macro_moves = yield from self.resources.macro_moves
+        self.heuristic = _combined(self.kinds)
+        for group in range(1, _LARGEST_GROUP + 1):
+            for kind in self.kinds:
+                if entries := kind.deadlock_entries(group):
+                    yield _WORK_PER_ENTRY * entries
+                    kind.find_deadlocks(group)  # That needs no new offer, since it only prunes.
+
+
+def _required(tokens: Tokens, facts: Facts) -> list[int]:
+    return [
+        site for site, codes in tokens.sites.items() if site in facts and not as_bits(facts[site]) & ~codes
+    ]
+
+
+def _allowed(tokens: Tokens, facts: Facts) -> list[int]:
+    return [site for site, codes in tokens.sites.items() if site not in facts or as_bits(facts[site]) & codes]
+
+
+def _is_worth_matching(tokens: Tokens, facts: Facts) -> bool:
+    """The empty cells are conserved too, but following them tells less and takes longer."""
+    required = len(_required(tokens, facts))
+    if tokens.losses and required < tokens.number:
+        return False  # A token may then be lost without harm.
+    is_wanted = required or len(_allowed(tokens, facts)) < len(tokens.sites)
+    return bool(is_wanted and tokens.carries) and tokens.number <= (len(tokens.sites) + 1) // 2
+
+
+def _combined(kinds: list["TokenMatching"]) -> Heuristic:
+    """The matchings of kinds that no move carries together add up."""
+    groups: list[tuple[set[int], list[Heuristic]]] = []
+    for kind in sorted(kinds, key=lambda kind: len(kind.tokens.carries)):
+        group = next((group for group in groups if group[0].isdisjoint(kind.tokens.carries)), None)
+        if group is None:
+            groups.append(group := (set(), []))
+        group[0].update(kind.tokens.carries)
+        group[1].append(kind.heuristic)
+    sums = [Sum(parts) if len(parts) > 1 else parts[0] for _, parts in groups]
+    return Max(sums) if len(sums) > 1 else sums[0]
+
+
+class TokenMatching:
+    """For one kind of token. A site is *live* if a token there can still reach one where it may end."""
+
+    def __init__(self, analysis: Analysis, operators: list[Operator], tokens: Tokens, facts: Facts) -> None:
+        self.analysis, self.operators, self.tokens = analysis, operators, tokens
+        self.mover = analysis.anchors[0] if len(analysis.anchors) == 1 else None
+        if any(only_code(operator.conditions.get(self.mover or 0, 0)) is None for operator in operators):
+            self.mover = None
+        self._sources: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for position, (taken, placed) in tokens.carries.items():
+            self._sources[placed].add((taken, operators[position].cost))
+        required = _required(tokens, facts)
+        optional = [site for site in _allowed(tokens, facts) if site not in required]
+        self._ends = required + optional * (tokens.number > len(required))
+        columns = self._columns(required, optional)
+        self._live = [site for site in tokens.sites if any(site in column for column in columns)]
+        vacancies = len(columns) - tokens.number
+        table = Assignment(len(self._live) + vacancies, len(columns), analysis.meter)
+        for row, site in enumerate(self._live):
+            table.set_row(row, [column.get(site) for column in columns])
+        for row in range(len(self._live), len(self._live) + vacancies):
+            table.set_row(row, [None] * len(required) + [0] * (len(columns) - len(required)))
+        sites = [(site, tokens.sites[site]) for site in self._live]
+        self.heuristic = Matching(analysis.task.layout, self.mover, sites, tokens.number, table)
+
+    def __str__(self) -> str:
+        field, values, sites, number, *_ = self.tokens
+        shown = [self.analysis.task.problem.show(value, field.type) for value in sorted(values)]
+        name = field.name if shown == ["true"] else " or ".join(shown)
+        text = f"{number} of {name} on {len(self._live):,} live cells, and {len(sites) - len(self._live):,} dead cells"
+        deadlocks = self.heuristic.deadlocks
+        return f"{text}; deadlocks of up to {deadlocks.group}" if deadlocks else text
+
+    def _columns(self, required: list[int], optional: list[int]) -> list[dict[int, int]]:
         """One for each site that must end with a token, then for each that may, or for "any that may"."""
-        spare = self.count - len(must)
-        columns = [self._distances([site]) for site in must]
-        if spare <= len(may) <= 2 * spare:
-            return columns + [self._distances([site]) for site in may]
-        return columns + [self._distances(may)] * spare
+        spare = self.tokens.number - len(required)
+        columns = [self._distances([site]) for site in required]
+        if 0 < spare <= len(optional) <= 2 * spare:
+            return columns + [self._distances([site]) for site in optional]
+        return columns + [self._distances(optional)] * spare
 
     def _distances(self, ends: Iterable[int]) -> dict[int, int]:
         distances: dict[int, int] = {}
@@ -72,66 +140,45 @@ class Tokens:
         while queue:
             cost, site = heappop(queue)
             if site not in distances:
-                self.task.meter.spend(50)
-                distances[site] = min(cost, MOST_COST)
+                self.analysis.meter.spend(50)
+                distances[site] = min(cost, MAX_COST)
                 for source, step in self._sources.get(site, ()):
                     heappush(queue, (cost + step, source))
         return distances
 
-    def sharpen(self, budget: int) -> None:
-        """Rules out the largest groups that the budget covers. A search need not start again for that."""
-        cells = sorted({cell for carry in self.carries for cell in (carry.origin, carry.target)})
-        known = self.bound.deadlocks.group if self.bound.deadlocks else 0
-        groups = [
-            group
-            for group in range(known + 1, min(self.count, _LARGEST_GROUP) + 1)
-            if comb(self.count, group) <= _MOST_GROUPS
-            and 0 < comb(len(self._live), group) * len(cells) * _WORK_PER_ENTRY <= budget
-        ]
-        if not groups:
-            return
-        position = {cell: number for number, cell in enumerate(cells)}
-        live: dict[int | None, int] = {site: number for number, site in enumerate(self._live)}
+    def deadlock_entries(self, group: int) -> int:
+        """The size of the table for groups of so many tokens, or 0 if it is out of the question."""
+        cells = 1 if self.mover is None else self.analysis.menus.size
+        entries = comb(len(self._live), group) * cells
+        return (
+            entries if 0 < comb(self.tokens.number, group) <= _MOST_GROUPS and entries <= _MOST_ENTRIES else 0
+        )
+
+    def find_deadlocks(self, group: int) -> None:
+        tokens, live = self.tokens, {site: number for number, site in enumerate(self._live)}
+        moves: dict[tuple[int, int, int, int, tuple[int, ...]], None] = {}
+        for position, operator in enumerate(self.operators):
+            taken, placed = tokens.carries.get(position, (-1, -1))
+            if position not in tokens.losses and (placed < 0 or placed in live):
+                origin, target = self._way_of(operator)
+                empty = [
+                    live[v]
+                    for v, codes in operator.conditions.items()
+                    if v in live and not codes & tokens.sites[v]
+                ]
+                moves[target, origin, live.get(taken, -1), live.get(placed, -1), tuple(empty)] = None
+        self.analysis.meter.spend(50 * len(self.operators))
+        cells = sorted({cell for operator in self.operators for cell in self._way_of(operator)})
+        number = {cell: position for position, cell in enumerate(cells)}
         arrivals: list[list[tuple[int, int, int, tuple[int, ...]]]] = [[] for _ in cells]
-        for origin, target, taken, placed, empty, _ in self.carries:
-            needs = tuple(live[site] for site in empty if site in live)
-            if placed is None or placed in live:
-                arrivals[position[target]].append(
-                    (position[origin], live.get(taken, -1), live.get(placed, -1), needs)
-                )
+        for target, origin, taken, placed, needs in moves:
+            arrivals[number[target]].append((number[origin], taken, placed, needs))
         ends = sorted(live[site] for site in self._ends)
-        self.bound.deadlocks = Deadlocks(groups[-1], len(live), ends, cells, arrivals, self.task.meter)
+        self.heuristic.deadlocks = Deadlocks(group, len(live), ends, cells, arrivals, self.analysis.meter)
 
-
-def find_tokens(task: GroundTask, goal: Goal, start: list[int]) -> Iterator[Tokens]:
-    """Each value of a field that is conserved and that the goal cares about."""
-    variables = task.variables
-    for field in task.fields:
-        members = [v for v in range(variables.count) if task.declaration(v) is field]
-        wanted = [v for v in members if v in goal.facts]
-        values = sorted({variables.value(v, code) for v in wanted for code in range(variables.size(v))})
-        for value in values[:_MOST_KINDS]:
-            sites = {v: code for v in members if (code := variables.code(v, value)) >= 0}
-            count = sum(start[v] == code for v, code in sites.items())
-            # The empty cells are conserved too, but following them tells less and takes longer.
-            if 0 < count <= min(_MOST_TOKENS, (len(sites) + 1) // 2) and (
-                carries := carries_of(task, sites, start)
-            ):
-                name = (
-                    field.name
-                    if field.type.kind == "bool" and value
-                    else task.problem.show(value, field.type)
-                )
-                yield Tokens(task, goal, name, sites, count, carries)
-
-
-def joint_bounds(kinds: list[Tokens]) -> list[Heuristic]:
-    """The matchings of kinds that no move carries together add up."""
-    groups: list[tuple[set[int], list[Heuristic]]] = []
-    for tokens in sorted(kinds, key=lambda tokens: len(tokens.carrying)):
-        group = next((group for group in groups if group[0].isdisjoint(tokens.carrying)), None)
-        if group is None:
-            groups.append(group := (set(), []))
-        group[0].update(tokens.carrying)
-        group[1].append(tokens.bound)
-    return [Sum(bounds) if len(bounds) > 1 else bounds[0] for _, bounds in groups]
+    def _way_of(self, operator: Operator) -> tuple[int, int]:
+        """The mover's code before and after."""
+        if self.mover is None:
+            return 0, 0
+        origin = operator.conditions[self.mover].bit_length() - 1
+        return origin, operator.effects.get(self.mover, origin)

@@ -1,133 +1,115 @@
-"""Grows a projection, one group of variables at a time, as far as the budget allows."""
+"""Grows one large pattern database, a group of variables at a time."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Sequence
+from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from planner.limits import LimitReached
-from planner.search.containers._vectors import MOST_COST, OverBudget
+from planner.search.budget import FIRST_ATTEMPT, Steps, within
 from planner.search.heuristics._dirty_bits import DirtyBitSuccessors
 from planner.search.heuristics._projection import Projection
-from planner.search.successors._generator import DiagramSuccessors
-from planner.search.translate._goal import Goal
+from planner.search.heuristics.builder import Builder
+from planner.search.successors._diagram_successors import DiagramSuccessors
 from planner.search.translate._variables import Layout
-from planner.search.translate.task import GroundTask
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.goal import Goal
 
-_FAILURES = 2  # In one round. Each costs a whole budget.
-_FEW_VALUATIONS = 64
-_MOST_SEALS = 8  # Each may double the states.
-
-
-def groups_of(task: GroundTask, start: bytes) -> list[list[int]]:
-    """Each scalar but the agent's cell, then the indices of each family that start out alike, fewest first.
-
-    Cells of one kind stand or fall together, as when they all share one scarce means of removal.
-    """
-    variables, codes = task.variables, task.layout.unpack(start)
-    alike = defaultdict(list)
-    for variable in range(1, variables.count):
-        if variables.size(variable) > 1:
-            alike[variables.identify(variable)[0], variables.value(variable, codes[variable])].append(
-                variable
-            )
-    return sorted(
-        alike.values(), key=lambda group: (group[0] not in task.scalars, len(group), variables.size(group[0]))
-    )
+_GROWTH = 4  # Of the work allowed for one attempt.
+_MOST_WORK = 200_000_000
+_FAILURES = 2  # With one allowance. Each costs all of it.
+_MOST_COUNTED = 64  # Variables of a group, in working out its valuations.
+_MOST_DIRTY_BITS = 8  # Each may double the states.
 
 
 def project(
-    task: GroundTask, goal: Goal, start: bytes, kept: Collection[int], sealed: list[list[int]]
+    analysis: Analysis, goal: Goal, kept: Collection[int], dirty: Sequence[list[int]] = ()
 ) -> Projection:
-    assert task.diagrams
-    goal = Goal(Layout(task.variables, kept), goal.facts, None)
-    if sealed:
+    """The pattern database over some variables, with a dirty bit for each of some groups of the others."""
+    task, diagrams, meter = analysis.task, analysis.diagrams, analysis.meter
+    test = analysis.test_for(goal, Layout(task.variables, kept))
+    menus = analysis.menus_of_forgotten_anchors(
+        kept, [*kept, *(variable for group in dirty for variable in group)]
+    )
+    if dirty:
         return Projection(
-            DirtyBitSuccessors(task.diagrams, goal, task.meter, task.layout, start, sealed), start
+            DirtyBitSuccessors(diagrams, test, meter, menus, task.layout, task.start, dirty), task.start
         )
-    return Projection(DiagramSuccessors(task.diagrams, goal, task.meter), start)
+    return Projection(DiagramSuccessors(diagrams, test, meter, menus), task.start)
 
 
 class _Addition(NamedTuple):
     group: list[int]
-    seal: bool = False  # Remember only whether any of the group has changed.
+    as_dirty_bit: bool = False
 
 
-def _additions(task: GroundTask, start: bytes) -> list[_Addition]:
-    """Seals come after the scalars, since it is the scalars that say when one can break."""
-    groups = groups_of(task, start)
-    scalars = [_Addition(group) for group in groups if group[0] in task.scalars]
-    others = groups[len(scalars) :]
-    seals = [_Addition(group, seal=True) for group in reversed(others) if len(group) > 1]
-    return [_Addition([0]), *scalars, *seals[:_MOST_SEALS], *map(_Addition, others)]
+class ProjectionBuilder(Builder):
+    """Starts from the movers that the goal names. An addition that does not fit waits for a larger allowance."""
 
-
-class PatternGenerator:
-    """Starts from the agent's cell. An addition that does not fit waits for a larger budget."""
-
-    def __init__(self, task: GroundTask, goal: Goal, start: bytes) -> None:
-        self.task, self.goal, self.start = task, goal, start
-        self.best: Projection | None = None
-        self._kept: set[int] = set()
-        self._sealed: list[list[int]] = []
-        self._last_work = 0
-        self._waiting = deque(
-            _additions(task, start) if task.exact else [_Addition([0])] * (task.diagrams is not None)
-        )
+    topic = "pattern database"
+    _kept: frozenset[int] = frozenset()
+    _dirty: Sequence[list[int]] = ()
+    _size = 0
 
     def __str__(self) -> str:
-        assert self.best
-        text = f"{self.best.size:,} states over {self.task.names(self._kept)}"
-        return f"{text}; seals on {', '.join(map(self.task.names, self._sealed))}" if self._sealed else text
+        text = f"{self._size:,} states over {self.task.names(self._kept)}"
+        return (
+            f"{text}; dirty bits for {', '.join(map(self.task.names, self._dirty))}" if self._dirty else text
+        )
 
-    def grow(self, budget: int) -> bool:
-        """Whether `best` is now a larger projection."""
-        meter, before = self.task.meter, self.best
-        failed: list[_Addition] = []
-        began = meter.work
-        while self._waiting and len(failed) < _FAILURES and meter.work - began < 2 * budget:
-            if 2 * self._last_work > budget:
-                break
-            additions = self._next_additions(budget)
-            if not self._adopt(additions, budget):
-                self._waiting.extendleft(reversed(additions[1:]))
+    def steps(self) -> Steps[None]:
+        goal = yield from self.resources.goal
+        if not goal.facts and not goal.shortfalls:
+            return
+        waiting, allowance, last_work = deque(self._additions(goal)), FIRST_ATTEMPT, 0
+        while waiting and allowance < _GROWTH * _MOST_WORK:
+            failed: list[_Addition] = []
+            while waiting and len(failed) < _FAILURES and 2 * last_work <= allowance:
+                additions = self._next_additions(waiting, allowance // last_work if last_work else 0)
+                yield min(allowance, _MOST_WORK)
+                began = self.meter.work
+                if within(self.meter, min(allowance, _MOST_WORK), partial(self._adopt, goal, additions)):
+                    last_work = max(1, self.meter.work - began)
+                    continue
+                waiting.extendleft(reversed(additions[1:]))
                 failed.append(additions[0])
-                if self.best is None or len(additions) > 1:
+                if not last_work or len(additions) > 1:
                     break
-        first = self.best is None or any(seal or group[0] in self.task.scalars for group, seal in failed)
-        (self._waiting.extendleft if first else self._waiting.extend)(failed)
-        return self.best is not before
+            comes_first = not last_work or any(bit or self.task.is_scalar(group[0]) for group, bit in failed)
+            (waiting.extendleft if comes_first else waiting.extend)(failed)
+            allowance *= _GROWTH
 
-    def _next_additions(self, budget: int) -> list[_Addition]:
+    def _additions(self, goal: Goal) -> list[_Addition]:
+        """Dirty bits come after the scalars, since it is the scalars that say when a group can change."""
+        anchors = [anchor for anchor in self.analysis.anchors if anchor in self.analysis.known]
+        anchors.sort(key=lambda anchor: anchor not in goal.facts)
+        known = set(self.analysis.known).difference(anchors)
+        groups = [kept for group in self.task.groups() if (kept := [v for v in group if v in known])]
+        scalars = [group for group in groups if self.task.is_scalar(group[0])]
+        others = groups[len(scalars) :]
+        bits = [_Addition(group, as_dirty_bit=True) for group in reversed(others) if len(group) > 1]
+        first, rest = [[anchor] for anchor in anchors[:1]], [[anchor] for anchor in anchors[1:]]
+        return [*map(_Addition, first + scalars), *bits[:_MOST_DIRTY_BITS], *map(_Addition, rest + others)]
+
+    def _next_additions(self, waiting: deque[_Addition], room: int) -> list[_Addition]:
         """The next one, with as many after it as are sure to fit, which saves building each step."""
-        additions = [self._waiting.popleft()]
-        room = budget // self._last_work if self.best else 0
+        additions = [waiting.popleft()]
         growth = self._valuations(additions[0])
-        while self._waiting and (growth := growth * self._valuations(self._waiting[0])) <= room:
-            additions.append(self._waiting.popleft())
+        while waiting and (growth := growth * self._valuations(waiting[0])) <= room:
+            additions.append(waiting.popleft())
         return additions
 
     def _valuations(self, addition: _Addition) -> int:
-        sizes = map(self.task.variables.size, addition.group[:_FEW_VALUATIONS])
-        return 2 if addition.seal else prod(sizes)
+        return (
+            2
+            if addition.as_dirty_bit
+            else prod(map(self.task.variables.size, addition.group[:_MOST_COUNTED]))
+        )
 
-    def _adopt(self, additions: list[_Addition], budget: int) -> bool:
-        meter, began = self.task.meter, self.task.meter.work
-        kept = self._kept.union(*(group for group, seal in additions if not seal))
-        sealed = [*self._sealed, *(group for group, seal in additions if seal)]
-        sealed = [group for group in sealed if group[0] not in kept]
-        meter.allow(budget)
-        try:
-            self.best = project(self.task, self.goal, self.start, kept, sealed)
-        except OverBudget:
-            return False
-        except LimitReached as reached:
-            if reached.limit != "memory":
-                raise
-            self._last_work = MOST_COST  # No larger one is tried again, but the search may well fit.
-            return False
-        finally:
-            meter.allow(None)
-        self._kept, self._sealed = kept, sealed
-        self._last_work = max(1, meter.work - began)
+    def _adopt(self, goal: Goal, additions: list[_Addition]) -> bool:
+        kept = self._kept.union(*(group for group, bit in additions if not bit))
+        dirty = [*self._dirty, *(group for group, bit in additions if bit)]
+        dirty = [group for group in dirty if group[0] not in kept]
+        self.heuristic = projection = project(self.analysis, goal, kept, dirty)
+        self._kept, self._dirty, self._size = kept, dirty, projection.size
         return True

@@ -1,74 +1,99 @@
-"""Builds the tour bound: one small projection for each fact of the goal."""
+"""Builds the tour heuristic: one small projection for each missing fact of the goal."""
 
-from collections.abc import Callable, Collection
+from functools import partial
 
+from planner.search.budget import FIRST_ATTEMPT, Steps, persist
 from planner.search.heuristics._projection import Projection
 from planner.search.heuristics._tour import Tour
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.translate._goal import Goal
+from planner.search.heuristics.builder import Builder, Resources
+from planner.search.successors._diagram_successors import DiagramSuccessors
 from planner.search.translate._variables import Layout
-from planner.search.translate.task import GroundTask
+from planner.search.translate.goal import Goal
+from planner.search.translate.operators import Operator, as_bits
 
-MOST_FACTS = 400
-_MOST_CELLS = 200  # A variable that is written in more places than this is not traced back.
+_MOST_FACTS = 400
+_MOST_MENUS = 200  # A variable that is written in more places than this is not traced back.
 _MOST_VALUATIONS = 2000  # Of the variables of one projection, the pose aside.
 
 
-class TourBuilder:
-    """Keeps its work when it runs out of budget, and goes on from there when asked again."""
+class TourBuilder(Builder):
+    topic = "tour"
+    counts_goals = True
 
-    def __init__(
-        self,
-        task: GroundTask,
-        goal: Goal,
-        start: bytes,
-        passing: list[int],
-        space_for: Callable[[Goal], SuccessorGenerator],
-        forgotten: Collection[int] = (),
-    ) -> None:
-        assert task.diagrams
-        self.task, self.goal, self.start, self.space_for = task, goal, start, space_for
-        self._forgotten = forgotten
-        self.pose = [0, *passing]
-        self.facts = {variable: codes for variable, codes in goal.facts.items() if variable not in self.pose}
-        self.tour = Tour(task.diagrams, task.layout, self.facts, task.meter)
-        self.sizes: list[int] = []
-        self._start_codes = task.layout.unpack(start)
-        self._achievers: dict[int, list[tuple[int, dict[int, list[int]]]]] = {}
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self._pose = list(self.analysis.anchors)
+        self._sizes: list[int] = []
+        self._achievers: dict[int, list[Operator]] = {}
+        self._has_tree = False
 
-    def build(self) -> Tour:
-        for variable in list(self.facts)[len(self.sizes) :]:
-            kept = {*self.pose, *self._causes(variable)}
-            self.task.meter.spend(self.task.variables.count)
-            goal = Goal(Layout(self.task.variables, kept), self.goal.facts, None)
-            projection = Projection(self.space_for(goal), self.start, with_leaves=True)
-            self.tour.add(projection)
-            self.sizes.append(projection.size)
-        return self.tour
+    def __str__(self) -> str:
+        text = f"{len(self._sizes)} goal facts, from projections of {sum(self._sizes):,} states in all"
+        return text + "; with the Held-Karp bound" * self._has_tree
 
-    def _causes(self, variable: int) -> list[int]:
+    def steps(self) -> Steps[None]:
+        analysis = self.analysis
+        if len(analysis.anchors) != 1:
+            return
+        goal = yield from self.resources.goal
+        if not 2 <= len(self._missing(goal)) <= _MOST_FACTS:
+            return
+        macro_moves = yield from self.resources.macro_moves
+        self._pose = macro_moves.pose if macro_moves else self._pose
+        facts = self._missing(goal)
+        tour, work, links = Tour(analysis.diagrams, self.task.layout, facts, self.meter), FIRST_ATTEMPT, 0
+        for variable in facts:
+            causes = yield from persist(self.meter, partial(self._causes, variable, facts), work)
+            layout = Layout(self.task.variables, {*self._pose, *(causes or ())})
+            if macro_moves:
+                successors = macro_moves.over(goal, layout)
+            else:
+                successors = DiagramSuccessors(analysis.diagrams, analysis.test_for(goal, layout), self.meter)
+            projection = yield from persist(
+                self.meter, partial(Projection, successors, self.task.start, True), work
+            )
+            assert projection
+            links += tour.add(projection, analysis.test_for(Goal({variable: facts[variable]}), layout)) or 0
+            self._sizes.append(projection.size)
+            self.forecast = max(links * len(facts) // len(self._sizes), tour.at(self.task.start) or 0)
+        if facts:
+            self._try_tree(tour)
+            self.heuristic, self.macro_moves = tour, macro_moves
+
+    def _missing(self, goal: Goal) -> dict[int, frozenset[int]]:
+        start = self.analysis.start
+        return {v: codes for v, codes in goal.facts.items() if start[v] not in codes and v not in self._pose}
+
+    def _try_tree(self, tour: Tour) -> None:
+        """The Held-Karp bound is slower, so it stays only if it does better at the start."""
+        assigned = tour.at(self.task.start)
+        tour.add_spanning_tree()
+        self._has_tree = assigned is not None and tour.at(self.task.start) != assigned
+        if not self._has_tree:
+            tour.remove_spanning_tree()
+
+    def _causes(self, variable: int, facts: dict[int, frozenset[int]]) -> list[int]:
         """A fact's variable, and those behind it: what achieving it needs, and so on back to the start."""
-        kept, valuations = [variable], self.task.variables.size(variable)
-        wanted = [(variable, tuple(self.facts[variable]))]
+        variables, start = self.task.variables, self.analysis.start
+        kept, valuations = [variable], variables.size(variable)
+        wanted = [(variable, as_bits(facts[variable]))]
         for subject, codes in wanted:
-            for code, needs in self._ways_to_set(subject):
-                for cause, allowed in needs.items() if code in codes else ():
-                    if cause in self._forgotten:
+            for operator in self._ways_to_set(subject, len(facts)):
+                for cause, allowed in (
+                    operator.conditions.items() if codes >> operator.effects[subject] & 1 else ()
+                ):
+                    if cause in self._pose or cause in self.analysis.counted:
                         continue
-                    size = self.task.variables.size(cause)
-                    if cause not in self.pose and cause not in kept and valuations * size <= _MOST_VALUATIONS:
+                    if cause not in kept and valuations * variables.size(cause) <= _MOST_VALUATIONS:
                         kept.append(cause)
-                        valuations *= size
-                    missing = cause in kept and self._start_codes[cause] not in allowed
-                    if missing and (cause, tuple(allowed)) not in wanted:
-                        wanted.append((cause, tuple(allowed)))
+                        valuations *= variables.size(cause)
+                    if cause in kept and not allowed >> start[cause] & 1 and (cause, allowed) not in wanted:
+                        wanted.append((cause, allowed))
         return kept
 
-    def _ways_to_set(self, variable: int) -> list[tuple[int, dict[int, list[int]]]]:
-        """The code that each move gives a variable, and what that move needs."""
+    def _ways_to_set(self, variable: int, facts: int) -> list[Operator]:
         if variable not in self._achievers:
-            few = self.task.writers[1][variable].size <= max(_MOST_CELLS, 16 * len(self.facts))
-            writes = self.task.writes(variable) if few else ()
-            self._achievers[variable] = [(effects[variable], needs) for needs, effects in writes]
-        self.task.meter.spend(len(self._achievers[variable]))
+            few = self.analysis.writers(variable).size <= max(_MOST_MENUS, 16 * facts)
+            self._achievers[variable] = list(self.analysis.changing(variable)) if few else []
+        self.meter.spend(3 * len(self._achievers[variable]))
         return self._achievers[variable]

@@ -1,13 +1,9 @@
-from .buffers import Meter
-from .diagrams import Diagrams
-from .goal import Goal
-from .machine import Machine
+from planner.search.containers._meter import Meter
+from planner.search.translate._goal_test import GoalTest
+from planner.search.translate._variables import Layout
 
 class SuccessorGenerator:
+    layout: Layout
+    goal: GoalTest
+    meter: Meter
     def successors(self, state: bytes) -> list[tuple[int, int, bytes]]: ...
-
-class DiagramSuccessors(SuccessorGenerator):
-    def __init__(self, diagrams: Diagrams, goal: Goal, meter: Meter) -> None: ...
-
-class BytecodeSuccessors(SuccessorGenerator):
-    def __init__(self, machine: Machine, goal: Goal) -> None: ...

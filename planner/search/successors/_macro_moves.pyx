@@ -1,161 +1,226 @@
-"""The state space whose edges are whole walks."""
+"""Macro moves: an edge is one mover's shortest walk, and then one move that changes something lasting."""
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from planner.search.containers._vectors cimport INFINITE_COST, Ints, Longs, add_costs
-from planner.search.translate._diagrams cimport Choice, Effect, Leaf, cost_of, effects_of
-from planner.search.translate._goal cimport Goal
-from planner.search.successors._poses cimport Frontier, Part, Poses
-from planner.search.successors._generator cimport Edge, DiagramSuccessors, add_edge, apply, edge_at, follow, target_of
-from planner.search.containers._registry cimport copy, same
-from planner.search.translate._variables cimport Bits, get, put
+from planner.search.containers._types cimport INFINITE_COST, add_costs, copy_state, cost_t, same_state, state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
+from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.search.successors._poses cimport FreeMove, Frontier, Hop, OtherMove, PoseGraph
+from planner.search.translate._diagrams cimport Branch, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
+from planner.search.translate._goal_test cimport GoalTest
+from planner.search.translate._variables cimport Bits, get_code
 
 
 @cython.final
-cdef class MacroMoves(DiagramSuccessors):
-    """An edge is a shortest walk through poses, then one move that changes a lasting variable.
+cdef class Walks(DiagramSuccessors):
+    """The macro moves of one mover. In a projection, a move that sets a forgotten variable counts as lasting.
 
-    A walk that ends in the goal is an edge too. Every plan is a chain of such walks, and making each one
-    shortest changes nothing else, so no best plan is lost. In a projection, a move that sets a forgotten
-    variable counts as a change.
+    Once `ready` holds, the nearest pose at which `goal` does too is an edge as well. With other movers about,
+    `final_codes` gives the code, if any, that each variable never leaves. A step that rests on any other
+    code cannot be put off, so it ends the walk.
     """
 
-    cdef Poses poses
-    cdef Goal lasting_goal
-    cdef bint can_win  # Whether walking alone can turn a state into a goal.
+    cdef PoseGraph graph
+    cdef GoalTest ready
+    cdef Ints final_codes
+    cdef Ints pose_words  # For each word of a pose, the word of a state that it is part of.
     cdef Longs scratch
-    cdef uint64_t* state  # The state being walked from, at the pose being looked at.
-    cdef int32_t pose
-    cdef int64_t walked  # The cost of the way to that pose.
+    cdef word_t* state  # The state being walked from, at the pose being looked at.
     cdef Frontier frontier
     cdef int32_t first_pose  # The item of `frontier` that stands for pose 0.
-    cdef Ints origins  # While spelling: by edge, the pose of its last move.
+    cdef state_id pose
+    cdef cost_t walked  # The cost of the way to that pose.
+    cdef OtherMove* move
+    cdef bint must_end
+    cdef bint retracing  # Then the three vectors below are filled in.
+    cdef Ints last_poses  # By edge.
+    cdef Ints came_from, came_by  # By pose.
 
-    def __init__(self, Poses poses, Goal goal):
-        super().__init__(poses.diagrams, goal, poses.meter)
-        self.poses = poses
-        lasting = {v: codes for v, codes in goal.facts.items() if v and not poses.parts[<int32_t> v].stride}
-        self.lasting_goal = Goal(self.layout, lasting, None)
-        self.can_win = goal.rest is not None or len(lasting) < len(goal.facts)
-        self.scratch = Longs()
-        self.scratch.resize(self.words)
-        self.state = <uint64_t*> self.scratch.data
+    def __init__(self, PoseGraph graph, GoalTest goal, GoalTest ready, final_codes=None):
+        super().__init__(graph.diagrams, goal, graph.meter)
+        self.graph, self.ready = graph, ready
+        self.final_codes = None if final_codes is None else Ints(final_codes)
+        sources = self.layout.sources.tolist()
+        self.pose_words = Ints([sources.index(source) for source in graph.layout.sources.tolist()])
+        self.scratch = Longs([0] * self.words)
+        self.state = <word_t*> self.scratch.data
+        self.frontier = graph.frontier if graph.hopping is None else graph.hopping
+        self.first_pose = 0 if graph.hopping is None else graph.junctions.size
 
-    cdef int expand(self, const uint64_t* state) except -1:
-        cdef Poses poses = self.poses
-        cdef bint hopping = poses.stops is not None and self.origins is None
-        cdef bint seeking = self.can_win and self.lasting_goal.holds(state) and not self.goal.holds(state)
-        cdef Frontier frontier = poses.between if hopping else poses.frontier
-        cdef const Choice* choice
-        cdef int32_t item, pose, moves
-        cdef int64_t cost
-        self.frontier, self.first_pose = frontier, poses.stops.size if hopping else 0
-        copy(self.state, state, self.words)
-        frontier.reset()
-        frontier.offer(self.first_pose + self.pose_of(state), 0)
+    cdef int expand(self, const word_t* state) except -1 nogil:
+        cdef bint seeking = self.ready is not None and self.ready.holds(state) and not self.goal.holds(state)
+        cdef bint hopping = self.frontier is self.graph.hopping
+        cdef const FreeMove* move
+        cdef int32_t item, i
+        copy_state(self.state, state, self.words)
+        self.frontier.reset()
+        self.frontier.offer(self.first_pose + self.pose_of(state), 0)
         while True:
-            item = frontier.take()
+            item = self.frontier.take()
             if item < 0:
-                return 0
-            cost = frontier.costs.data[item]
+                return self.meter.tick(1 + self.frontier.touched.size)
+            self.walked = self.frontier.costs.data[item]
             if hopping and item >= self.first_pose:
-                self.hop(item - self.first_pose, cost)
+                self.hop(item - self.first_pose)
                 continue
-            pose = poses.stops.data[item] if hopping else item
-            choice = self.diagrams.menu(self.stand(pose))
+            self.stand_at(self.graph.junctions.data[item] if hopping else item)
             if seeking and self.goal.holds(self.state):
-                self.emit(Edge(cost, -1, 0), pose)
+                self.emit(Edge(self.walked, -1, 0))
                 seeking = False
-                if self.layout.whole:
+                if self.layout.whole and self.final_codes is None:
                     return 0  # Any walk that goes on from here costs more than this plan.
-            self.pose, self.walked, moves = pose, cost, 0
-            while choice.node:
-                if not hopping or not poses.is_free(poses.settle(choice.node, pose)):
-                    follow(self, choice.node, choice.label, self.state)
-                choice += 1
-                moves += 1
-            self.meter.tick(1 + moves // 8)
+            if not hopping:
+                for i in range(self.graph.first_free.data[self.pose], self.graph.first_free.data[self.pose + 1]):
+                    move = self.graph.free_move(i)
+                    self.step(move.target, move.label, add_costs(self.walked, move.cost))
+            for i in range(self.graph.first_other.data[self.pose], self.graph.first_other.data[self.pose + 1]):
+                self.move = self.graph.other_move(i)
+                self.must_end = self.final_codes is not None and self.tests_what_may_change(self.move.node)
+                follow(self, self.move.node, self.move.label, self.state)
 
-    cdef int hop(self, int32_t pose, int64_t cost) except -1:
-        cdef Py_ssize_t position = self.poses.hops_from(pose)
-        cdef const int64_t* hop = self.poses.hops.data + position
+    cdef inline int hop(self, state_id pose) except -1 nogil:
+        cdef const Hop* first = self.graph.hops_from(pose)
+        cdef const Hop* hop = first
         cdef const uint64_t* known = <uint64_t*> self.frontier.costs.data  # Unsigned, so that -1 is the most.
-        while hop[0] >= 0:
-            if <uint64_t> (cost + hop[1]) < known[hop[0]]:
-                self.frontier.offer(hop[0], add_costs(cost, hop[1]))
-            hop += 2
-        return self.meter.tick((hop - self.poses.hops.data - position) // 64)
+        cdef cost_t walked = self.walked
+        while hop.target >= 0:
+            if <uint64_t> (walked + hop.cost) < known[hop.target]:
+                self.frontier.offer(hop.target, add_costs(walked, hop.cost))
+            hop += 1
+        return self.meter.tick((hop - first) // 32)
 
-    cdef inline int32_t pose_of(self, const uint64_t* state) noexcept:
-        cdef int32_t i, variable, pose = get(self.layout.bits, state) * self.poses.per_cell
-        for i in range(self.poses.variables.size):
-            variable = self.poses.variables.data[i]
-            pose += get(self.layout.bits + variable, state) * self.poses.parts[variable].stride
-        return pose
-
-    cdef inline int32_t stand(self, int32_t pose) noexcept:
-        """Puts `state` at a pose, and returns its cell."""
-        cdef int32_t i, cell = pose
-        cdef const Part* part
-        if self.poses.per_cell > 1:
-            cell = pose // self.poses.per_cell
-            for i in range(self.poses.variables.size):
-                part = self.poses.parts + self.poses.variables.data[i]
-                put(self.layout.bits + self.poses.variables.data[i], self.state, pose // part.stride % part.size)
-        put(self.layout.bits, self.state, cell)
-        return cell
-
-    cdef int take(self, int32_t node, int32_t label, const uint64_t* state) except -1:
-        cdef const Leaf* leaf = self.diagrams.leaf(node)
-        cdef int64_t cost = add_costs(self.walked, cost_of(leaf))
-        if self.lasts(leaf):
-            apply(leaf, self.layout.bits, self.emit(Edge(cost, label, node), self.pose))
-            return 0
-        cdef int32_t moved = self.poses.after(self.pose, leaf)
-        if self.frontier.offer(self.first_pose + moved, cost) and self.origins is not None:
-            self.poses.came_from.data[moved], self.poses.came_by.data[moved] = self.pose, label
+    cdef inline int step(self, state_id target, int32_t label, cost_t cost) except -1 nogil:
+        if self.frontier.offer(self.first_pose + target, cost) and self.retracing:
+            self.came_from.data[target], self.came_by.data[target] = self.pose, label
         return 0
 
-    cdef inline bint lasts(self, const Leaf* leaf) noexcept:
-        cdef const Effect* effects = effects_of(leaf)
+    cdef int take(self, int32_t node, int32_t label, const word_t* state) except -1 nogil:
+        cdef const Leaf* leaf = self.diagrams.leaf(node)
+        cdef cost_t cost = add_costs(self.walked, cost_of(leaf))
+        if self.must_end or self.lasts(leaf):
+            apply_leaf(leaf, self.layout.bits, self.emit(Edge(cost, label, node)))
+            return 0
+        if self.move.leaf != node:
+            self.move.leaf, self.move.target = node, self.graph.poses.find(self.graph.after(self.pose, node))
+        return self.step(self.move.target, label, cost)
+
+    cdef inline bint lasts(self, const Leaf* leaf) noexcept nogil:
+        cdef const Effect* effect
         cdef const Bits* bits
         cdef int32_t i
         for i in range(leaf.count):
-            bits = self.layout.bits + effects[i].variable
-            if not self.poses.parts[effects[i].variable].stride:
-                if not bits.kept or get(bits, self.state) != effects[i].code:
+            effect = effects_of(leaf) + i
+            bits = self.layout.bits + effect.variable
+            if not self.graph.layout.bits[effect.variable].kept:
+                if not bits.kept or get_code(bits, self.state) != effect.code:
+                    return True
+                if self.final_codes is not None and self.final_codes.data[effect.variable] != effect.code:
                     return True
         return False
 
-    cdef inline uint64_t* emit(self, Edge edge, int32_t pose) except NULL:
-        if self.origins is not None:
-            self.origins.push(pose)
+    cdef bint tests_what_may_change(self, int32_t node) noexcept nogil:
+        cdef const Branch* branch
+        cdef int32_t code
+        while node > 0:
+            branch = self.diagrams.branch(node)
+            code = get_code(self.layout.bits + branch.variable, self.state)
+            if not self.graph.layout.bits[branch.variable].kept and code != self.final_codes.data[branch.variable]:
+                return True
+            node = child_for(branch, code)
+        return False
+
+    cdef inline state_id pose_of(self, const word_t* state) noexcept nogil:
+        cdef word_t* pose = <word_t*> self.graph.scratch.data
+        cdef int word
+        for word in range(self.pose_words.size):
+            pose[word] = state[self.pose_words.data[word]] & self.graph.layout.masks.data[word]
+        return self.graph.poses.find(pose)
+
+    cdef inline void stand_at(self, state_id pose) noexcept nogil:
+        cdef word_t* target
+        cdef int word
+        self.pose = pose
+        for word in range(self.pose_words.size):
+            target = self.state + self.pose_words.data[word]
+            target[0] = target[0] & ~self.graph.layout.masks.data[word] | self.graph.poses.state(pose)[word]
+
+    cdef inline word_t* emit(self, Edge edge) except NULL nogil:
+        if self.retracing:
+            self.last_poses.push(self.pose)
         return add_edge(self, self.state, edge)
 
-    cdef list spell(self, const uint64_t* state, const uint64_t* successor):
+    cdef list labels(self, const word_t* state, Py_ssize_t position):
         """Walks again, a move at a time, and notes the way."""
-        cdef int32_t pose = -1, origin = self.pose_of(state)
-        cdef int64_t least = INFINITE_COST
-        cdef list labels = []
+        cdef Longs wanted = Longs([0] * self.words)
+        cdef bint to_goal = edge_at(self, position).label < 0
+        cdef state_id pose = -1, origin = self.pose_of(state)
+        cdef cost_t least = INFINITE_COST
         cdef Edge* edge
-        cdef Py_ssize_t i
-        self.count, self.origins = 0, Ints()
-        try:
-            self.expand(state)
-            for i in range(self.count):
-                edge = edge_at(self, i)
-                # Of several goal poses that are equally near, this walk may come to another one first.
-                if edge.cost < least and (
-                    same(target_of(edge), successor, self.words) or (edge.label < 0 and self.goal.holds(successor))
-                ):
-                    least, pose, labels = edge.cost, self.origins.data[i], [edge.label] * (edge.label >= 0)
-        finally:
-            self.origins = None
+        cdef list labels = []
+        copy_state(<word_t*> wanted.data, target_of(edge_at(self, position)), self.words)
+        self.retrace(state)
+        for position in range(self.count):
+            edge = edge_at(self, position)
+            if edge.cost < least and same_state(target_of(edge), <word_t*> wanted.data, self.words):
+                least, pose, labels = edge.cost, self.last_poses.data[position], [edge.label] * (edge.label >= 0)
+        if to_goal:  # Of several goal poses that are equally near, this walk may have come to another first.
+            pose, labels = self.pose_of(<word_t*> wanted.data), []
         if pose < 0:
             raise RuntimeError("a walk of the plan could not be retraced")
         while pose != origin:
-            labels.append(self.poses.came_by.data[pose])
-            pose = self.poses.came_from.data[pose]
-        labels.reverse()
-        return labels
+            labels.append(self.came_by.data[pose])
+            pose = self.came_from.data[pose]
+        return labels[::-1]
+
+    cdef int retrace(self, const word_t* state) except -1:
+        """Expands a state without hops, and without stopping at the goal."""
+        saved = self.frontier, self.first_pose, self.ready
+        self.frontier, self.first_pose, self.ready = self.graph.frontier, 0, None
+        self.count, self.retracing = 0, True
+        self.last_poses, self.came_from, self.came_by = Ints(), Ints(), Ints()
+        self.came_from.resize(self.graph.poses.size)
+        self.came_by.resize(self.graph.poses.size)
+        try:
+            return self.expand(state)
+        finally:
+            self.frontier, self.first_pose, self.ready = saved
+            self.retracing = False
+
+
+@cython.final
+cdef class InterleavedWalks(SuccessorGenerator):
+    """The macro moves of several movers, none of which looks at another's pose."""
+
+    cdef tuple movers
+    cdef Longs pointers  # To the same, for use without the GIL.
+    cdef Ints ends  # By mover, where its edges end, in the last expansion.
+
+    def __init__(self, movers, GoalTest goal):
+        self.movers = tuple(movers)
+        super().__init__(goal, (<Walks> self.movers[0]).meter)
+        self.pointers = Longs([<int64_t> <size_t> <PyObject*> mover for mover in self.movers])
+        self.ends = Ints([0] * len(self.movers))
+
+    cdef int expand(self, const word_t* state) except -1 nogil:
+        cdef Py_ssize_t mover
+        for mover in range(self.pointers.size):
+            self.add_edges_of(<Walks> <PyObject*> <size_t> self.pointers.data[mover], state)
+            self.ends.data[mover] = self.count
+        return 0
+
+    cdef int add_edges_of(self, Walks mover, const word_t* state) except -1 nogil:
+        cdef Py_ssize_t position
+        mover.count = 0
+        mover.expand(state)
+        for position in range(mover.count):
+            add_edge(self, target_of(edge_at(mover, position)), edge_at(mover, position)[0])
+        return 0
+
+    cdef list labels(self, const word_t* state, Py_ssize_t position):
+        cdef Py_ssize_t mover = 0
+        while self.ends.data[mover] <= position:
+            mover += 1
+        return (<Walks> self.movers[mover]).labels(state, position - (self.ends.data[mover - 1] if mover else 0))

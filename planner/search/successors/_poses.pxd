@@ -1,25 +1,41 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter
-from planner.search.translate._diagrams cimport Diagrams, Leaf, effects_of
+from planner.search.containers._meter cimport Meter
 from planner.search.containers._queues cimport Entry, Heap
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport cost_t, state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.translate._diagrams cimport Diagrams
+from planner.search.translate._variables cimport Layout
 
-cdef struct Part:  # A variable's share in the number of a pose. Lasting variables have a stride of 0.
-    int32_t stride, size
+cdef struct FreeMove:
+    cost_t cost
+    int32_t label
+    state_id target
+
+cdef struct OtherMove:
+    int32_t label, node  # The diagram, as far as the pose does not decide it.
+    int32_t leaf  # The last leaf that it was followed to without a lasting change,
+    state_id target  # and the pose that this led to.
+
+cdef struct Hop:
+    cost_t cost
+    state_id target  # -1 ends a list.
+    int32_t unused
 
 
 @cython.final
 cdef class Frontier:
-    cdef Longs costs
+    cdef Longs costs  # By item, or -1.
     cdef Ints touched
     cdef Heap heap
     cdef bint in_order
     cdef Py_ssize_t head
 
-    cdef int reset(self) except -1
+    cdef int reset(self) except -1 nogil
 
-    cdef inline int offer(self, int32_t item, int64_t cost) except -1:
+    cdef inline int offer(self, int32_t item, cost_t cost) except -1 nogil:
         """True if this is the cheapest way to the item so far."""
         if self.costs.data[item] < 0:
             self.touched.push(item)
@@ -30,7 +46,7 @@ cdef class Frontier:
             self.heap.push(cost, 0, item)
         return True
 
-    cdef inline int32_t take(self) noexcept:
+    cdef inline int32_t take(self) noexcept nogil:
         """The cheapest item not yet taken, or -1."""
         cdef Entry entry
         if self.in_order:
@@ -44,28 +60,30 @@ cdef class Frontier:
 
 
 @cython.final
-cdef class Poses:
+cdef class PoseGraph:
     cdef Diagrams diagrams
     cdef Meter meter
-    cdef Ints variables, part_memory
-    cdef Part* parts
-    cdef readonly int32_t per_cell, count
-    cdef Frontier frontier
-    cdef Ints came_from, came_by
-    cdef Ints stops, stop_numbers, hop_starts
-    cdef Longs hops
-    cdef Frontier between
+    cdef readonly Layout layout
+    cdef StateRegistry poses
+    cdef Longs scratch
+    cdef Longs free_memory
+    cdef Ints other_memory
+    cdef Ints first_free, first_other  # By pose, and one more for the end.
+    cdef readonly Py_ssize_t steps  # The moves that may change nothing but the pose.
+    cdef Frontier frontier  # By pose.
+    cdef Frontier hopping  # By junction, and then by pose. None until `contract`.
+    cdef Ints junctions, junction_of  # The pose of each; and by pose, its junction or -1.
+    cdef Longs first_hop, hop_memory
 
-    cdef int32_t settle(self, int32_t node, int32_t pose) noexcept
-    cdef bint is_free(self, int32_t node) noexcept
-    cdef Py_ssize_t hops_from(self, int32_t pose) except -1
+    cdef int add_moves(self, state_id pose, int32_t anchor) except -1 nogil
+    cdef int explore(self, state_id pose, int32_t node) except -1 nogil
+    cdef int32_t decided(self, state_id pose, int32_t node) noexcept nogil
+    cdef bint is_step(self, int32_t node) noexcept nogil
+    cdef const word_t* after(self, state_id pose, int32_t node) noexcept nogil
+    cdef const Hop* hops_from(self, state_id pose) except NULL nogil
 
-    cdef inline int32_t after(self, int32_t pose, const Leaf* leaf) noexcept:
-        """The pose that a leaf leads to."""
-        cdef int32_t i, moved = pose + leaf.jump * self.per_cell
-        cdef const Part* part
-        for i in range(leaf.count):
-            part = self.parts + effects_of(leaf)[i].variable
-            if part.stride:
-                moved += (effects_of(leaf)[i].code - pose // part.stride % part.size) * part.stride
-        return moved
+    cdef inline FreeMove* free_move(self, int32_t number) noexcept nogil:
+        return <FreeMove*> self.free_memory.data + number
+
+    cdef inline OtherMove* other_move(self, int32_t number) noexcept nogil:
+        return <OtherMove*> self.other_memory.data + number

@@ -1,8 +1,16 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from .buffers import Meter
-from .diagrams import Diagrams
+from planner.search.containers._meter import Meter
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._goal_test import GoalTest
+from planner.search.translate._variables import Layout
 
-class Poses:
-    def __init__(self, diagrams: Diagrams, short_lived: Sequence[int], meter: Meter) -> None: ...
-    def contract(self, goal_cells: Iterable[int], most: int) -> int | None: ...
+class PoseGraph:
+    layout: Layout
+    steps: int
+    def __init__(
+        self, diagrams: Diagrams, anchors: Iterable[int], layout: Layout, start: bytes, meter: Meter
+    ) -> None: ...
+    @property
+    def size(self) -> int: ...
+    def contract(self, goal: GoalTest | None, most: int) -> int | None: ...

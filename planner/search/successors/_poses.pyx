@@ -1,15 +1,23 @@
-"""The graph that walks run on.
+"""The graph that one mover walks on.
 
-A *pose* is the agent's cell with the short-lived variables. A move is *free* if it neither tests nor changes
-any other variable, so that it is the same in every state. A *stop* is a pose with a move that is not free.
+Its *pose* is its cell, with such variables as a heading that change as it walks. A move is *free* if it neither
+tests nor changes any other variable, so that it is the same in every state. A *junction* is a pose with a move
+that is not free.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter, add_costs
-from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of, effects_of
+from planner.search.containers._meter cimport Meter
 from planner.search.containers._queues cimport Heap
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport add_costs, copy_state, cost_t, state_id, word_t, words_of
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.translate._diagrams cimport (
+    Branch, Choice, Diagrams, Leaf, apply_leaf, child_for, children_of, cost_of, effects_of
+)
+from planner.search.translate._goal_test cimport GoalTest
+from planner.search.translate._variables cimport Layout, get_code
 
 
 @cython.final
@@ -21,7 +29,7 @@ cdef class Frontier:
         self.costs.fill(size, -1)
         self.in_order = in_order
 
-    cdef int reset(self) except -1:
+    cdef int reset(self) except -1 nogil:
         cdef Py_ssize_t i
         for i in range(self.touched.size):
             self.costs.data[self.touched.data[i]] = -1
@@ -31,98 +39,138 @@ cdef class Frontier:
 
 
 @cython.final
-cdef class Poses:
-    def __init__(self, Diagrams diagrams, short_lived, Meter meter):
-        cdef int32_t variable
-        self.diagrams, self.meter = diagrams, meter
-        self.variables, self.part_memory = Ints(short_lived), Ints()
-        self.part_memory.fill(2 * diagrams.variables.count, 0)
-        self.parts = <Part*> self.part_memory.data
-        self.per_cell = 1
-        for variable in short_lived:
-            self.parts[variable] = Part(self.per_cell, diagrams.variables.at(variable).size)
-            self.per_cell *= self.parts[variable].size
-        self.count = diagrams.menus.size * self.per_cell
-        self.frontier = Frontier(self.count, diagrams.least_cost == diagrams.most_cost)
-        self.came_from, self.came_by = Ints(), Ints()
-        self.came_from.fill(self.count, -1)
-        self.came_by.fill(self.count, -1)
+cdef class PoseGraph:
+    """Has the poses that the moves of some `anchors`, given by their numbers, can lead to from the start."""
 
-    def contract(self, goal_cells, int32_t most):
-        """Lets walks jump from stop to stop, unless there are over `most`. Returns their number, or None.
+    def __init__(self, Diagrams diagrams, anchors, Layout layout, bytes start, Meter meter):
+        cdef Ints numbers = Ints(anchors)
+        cdef state_id pose = 0
+        cdef Py_ssize_t i
+        self.diagrams, self.layout, self.meter = diagrams, layout, meter
+        self.poses, self.scratch = StateRegistry(layout.words, 0, meter), Longs([0] * layout.words)
+        self.free_memory, self.other_memory = Longs(), Ints()
+        self.first_free, self.first_other = Ints([0]), Ints([0])
+        layout.project(words_of(start), <word_t*> self.scratch.data)
+        self.poses.insert(<word_t*> self.scratch.data)
+        with nogil:
+            while pose < self.poses.size:
+                for i in range(numbers.size):
+                    self.add_moves(pose, numbers.data[i])
+                self.first_free.push(self.free_memory.size * 8 // sizeof(FreeMove))
+                self.first_other.push(self.other_memory.size * 4 // sizeof(OtherMove))
+                pose += 1
+        self.frontier = Frontier(self.poses.size, diagrams.least_cost == diagrams.most_cost)
 
-        The poses on `goal_cells` are stops too.
-        """
-        cdef Ints stops = Ints(), numbers = Ints()
-        cdef const Choice* choice
-        cdef int32_t pose, cell
-        cdef bint stop
-        numbers.fill(self.count, -1)
-        for cell in goal_cells:
-            for pose in range(cell * self.per_cell, (cell + 1) * self.per_cell):
-                numbers.data[pose] = 0
-        for pose in range(self.count):
+    @property
+    def size(self):
+        return self.poses.size
+
+    cdef int add_moves(self, state_id pose, int32_t anchor) except -1 nogil:
+        cdef int32_t code = get_code(self.layout.bits + self.diagrams.anchor(anchor).variable, self.poses.state(pose))
+        cdef const Choice* choice = self.diagrams.menu(anchor, code)
+        cdef int32_t node
+        cdef FreeMove move
+        while choice.node:
             self.meter.tick(1)
-            choice, stop = self.diagrams.menu(pose // self.per_cell), numbers.data[pose] == 0
-            while choice.node and not stop:
-                stop = not self.is_free(self.settle(choice.node, pose))
-                choice += 1
-            if stop:
-                if stops.size == most:
-                    return None
-                numbers.data[pose] = stops.size
-                stops.push(pose)
-        self.stops, self.stop_numbers, self.hop_starts, self.hops = stops, numbers, Ints(), Longs()
-        self.hop_starts.fill(self.count, -1)
-        self.between = Frontier(stops.size + self.count, False)
-        return stops.size
+            node = self.decided(pose, choice.node)
+            if node < 0 and self.is_step(node):
+                move = FreeMove(cost_of(self.diagrams.leaf(node)), choice.label, self.poses.insert(self.after(pose, node)))
+                self.steps += move.target != pose
+                self.free_memory.resize(self.free_memory.size + sizeof(FreeMove) // 8)
+                (<FreeMove*> (self.free_memory.data + self.free_memory.size) - 1)[0] = move
+            elif node:
+                self.other_memory.resize(self.other_memory.size + sizeof(OtherMove) // 4)
+                (<OtherMove*> (self.other_memory.data + self.other_memory.size) - 1)[0] = OtherMove(choice.label, node, 0, 0)
+                self.steps += self.explore(pose, node)
+            choice += 1
+        return 0
 
-    cdef int32_t settle(self, int32_t node, int32_t pose) noexcept:
+    cdef int explore(self, state_id pose, int32_t node) except -1 nogil:
+        """Adds the poses that a diagram may lead to. True if it may lead to another and change nothing else."""
+        cdef const int32_t* children
+        cdef int32_t i
+        cdef bint steps = False
+        node = self.decided(pose, node)
+        self.meter.tick(1)
+        if node <= 0:
+            return node and self.poses.insert(self.after(pose, node)) != pose and self.is_step(node)
+        children = children_of(self.diagrams.branch(node))
+        for i in range(self.diagrams.child_count(node)):
+            if children[i] and (i == 0 or children[i] != children[i - 1]):
+                steps |= self.explore(pose, children[i])
+        return steps
+
+    cdef int32_t decided(self, state_id pose, int32_t node) noexcept nogil:
         """Follows a diagram for as long as the pose alone decides."""
-        cdef const int32_t* branch
+        cdef const Branch* branch
         while node > 0:
             branch = self.diagrams.branch(node)
-            if not self.parts[branch[0]].stride:
+            if not self.layout.bits[branch.variable].kept:
                 break
-            node = branch[1 + pose // self.parts[branch[0]].stride % self.parts[branch[0]].size]
+            node = child_for(branch, get_code(self.layout.bits + branch.variable, self.poses.state(pose)))
         return node
 
-    cdef bint is_free(self, int32_t node) noexcept:
+    cdef bint is_step(self, int32_t node) noexcept nogil:
+        """Whether a leaf sets nothing but the pose."""
+        cdef const Leaf* leaf = self.diagrams.leaf(node)
         cdef int32_t i
-        if node >= 0:
-            return node == 0
-        for i in range(self.diagrams.leaf(node).count):
-            if not self.parts[effects_of(self.diagrams.leaf(node))[i].variable].stride:
+        for i in range(leaf.count):
+            if not self.layout.bits[effects_of(leaf)[i].variable].kept:
                 return False
         return True
 
-    cdef Py_ssize_t hops_from(self, int32_t origin) except -1:
-        """Where in `hops` the stops that free moves reach are listed: number and cost, up to a number of -1."""
-        cdef Frontier frontier = self.frontier
-        cdef Py_ssize_t first = self.hops.size
-        cdef const Choice* choice
-        cdef const Leaf* leaf
-        cdef int32_t pose, node
-        cdef int64_t cost
-        if self.hop_starts.data[origin] >= 0:
-            return self.hop_starts.data[origin]
-        frontier.reset()
-        frontier.offer(origin, 0)
-        pose = frontier.take()
-        while pose >= 0:
-            self.meter.tick(1)
-            cost = frontier.costs.data[pose]
-            if self.stop_numbers.data[pose] >= 0:
-                self.hops.push(self.stop_numbers.data[pose])
-                self.hops.push(cost)
-            choice = self.diagrams.menu(pose // self.per_cell)
-            while choice.node:
-                node = self.settle(choice.node, pose)
-                if node and self.is_free(node):
-                    leaf = self.diagrams.leaf(node)
-                    frontier.offer(self.after(pose, leaf), add_costs(cost, cost_of(leaf)))
-                choice += 1
-            pose = frontier.take()
-        self.hops.push(-1)
-        self.hop_starts.data[origin] = first
-        return first
+    cdef const word_t* after(self, state_id pose, int32_t node) noexcept nogil:
+        copy_state(<word_t*> self.scratch.data, self.poses.state(pose), self.layout.words)
+        apply_leaf(self.diagrams.leaf(node), self.layout.bits, <word_t*> self.scratch.data)
+        return <word_t*> self.scratch.data
+
+    def contract(self, GoalTest goal, int32_t most):
+        """Lets walks hop from junction to junction, unless there are over `most`. Returns their number, or None.
+
+        A walk must notice the goal, so the poses that pass that test, if there is one, are junctions too.
+        """
+        cdef Ints junctions = Ints(), junction_of = Ints()
+        cdef state_id pose
+        junction_of.fill(self.poses.size, -1)
+        for pose in range(self.poses.size):
+            if self.first_other.data[pose] < self.first_other.data[pose + 1] or (
+                goal is not None and goal.facts_hold(self.poses.state(pose))
+            ):
+                if junctions.size == most:
+                    return None
+                junction_of.data[pose] = junctions.size
+                junctions.push(pose)
+        self.junctions, self.junction_of, self.first_hop, self.hop_memory = junctions, junction_of, Longs(), Longs()
+        self.first_hop.fill(self.poses.size, -1)
+        self.hopping = Frontier(junctions.size + self.poses.size, False)
+        return junctions.size
+
+    cdef const Hop* hops_from(self, state_id origin) except NULL nogil:
+        """The junctions that free moves lead to, each at its least cost."""
+        cdef Py_ssize_t first = self.hop_memory.size
+        cdef const FreeMove* move
+        cdef state_id pose
+        cdef cost_t cost
+        cdef int32_t i
+        if self.first_hop.data[origin] < 0:
+            self.frontier.reset()
+            self.frontier.offer(origin, 0)
+            pose = self.frontier.take()
+            while pose >= 0:
+                cost = self.frontier.costs.data[pose]
+                if self.junction_of.data[pose] >= 0:
+                    _add_hop(self.hop_memory, Hop(cost, self.junction_of.data[pose], 0))
+                for i in range(self.first_free.data[pose], self.first_free.data[pose + 1]):
+                    move = self.free_move(i)
+                    self.frontier.offer(move.target, add_costs(cost, move.cost))
+                pose = self.frontier.take()
+            _add_hop(self.hop_memory, Hop(0, -1, 0))
+            self.first_hop.data[origin] = first
+            self.meter.tick(self.frontier.touched.size // 2)
+        return <const Hop*> (self.hop_memory.data + self.first_hop.data[origin])
+
+
+cdef inline int _add_hop(Longs memory, Hop hop) except -1 nogil:
+    memory.resize(memory.size + sizeof(Hop) // 8)
+    (<Hop*> (memory.data + memory.size) - 1)[0] = hop
+    return 0

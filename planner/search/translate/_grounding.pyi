@@ -1,11 +1,7 @@
-from .buffers import Ints
-from .diagrams import Diagrams
-from .machine import Machine
+from collections.abc import Iterable
 
-class Discovery:
-    def __init__(self, machine: Machine, per_cell: int) -> None: ...
-    def run(self, start: int, first_field: int, reach: int) -> Ints: ...
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._explorer import Explorer
 
-class Grounding:
-    def __init__(self, machine: Machine, per_cell: int) -> None: ...
-    def run(self, cells: Ints | None) -> Diagrams: ...
+class Grounding(Explorer):
+    def run(self, groups: Iterable[tuple[int | None, Iterable[int]]]) -> Diagrams: ...

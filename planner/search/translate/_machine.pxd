@@ -1,47 +1,102 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter
-from planner.search.translate._variables cimport Bits, Table, Variables
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.translate._operations cimport Scales
+from planner.search.translate._overlay cimport Overlay
+from planner.search.translate._variables cimport Bits, Variables
 
-cdef enum:
+cdef enum Outcome:
     REFUSED = 0
     ACCEPTED = 1
-    ASKS = 2
+    ASKS_VALUE = 2  # Of the slot `asked`.
+    ASKS_EQUALS = 3  # Whether that slot holds `answer`.
+    ASKS_EITHER = 4  # Relaxed rules leave a condition open.
 
 cdef struct Instruction:
     int32_t opcode
     int32_t result, left, right  # Registers.
     int32_t operand  # A table, a family, a count or an address.
-    int32_t otherwise  # Where to go on if the result is undefined.
+    int32_t otherwise  # Where a jump goes, and where to go on if the result is undefined.
+    int32_t table  # For ATTRIBUTE_EQUALS, whose operand is a family.
+    int32_t registers  # The offset in `lists` of those that are live here, or of a function's parameters.
+
+cdef struct Entry:  # One move.
+    int32_t label, address
+    int32_t arguments  # The offset in `lists` of pairs: a register and its value.
+
+cdef struct Assumption:
+    int64_t value
+    int32_t slot
+    int32_t holds  # Whether the slot has that value, or any other.
+    int32_t earlier  # The one before it about the same slot, or -1.
+    int32_t unused
 
 
 @cython.final
 cdef class Machine:
-    cdef Ints code, steps, codes, entries
-    cdef Longs registers, tables, writes
-    cdef object program
+    cdef readonly object program
+    cdef Ints code, entries, lists, steps
+    cdef Longs registers, tables
     cdef const unsigned char* present
-    cdef int64_t rows, columns, directions
+    cdef int32_t rows, columns, directions
+    cdef Scales scales
     cdef Variables variables
     cdef Meter meter
-    cdef const Bits* bits
-    cdef const uint64_t* state
-    cdef int32_t asked, resume
+    cdef Overlay overlay
+    cdef readonly int32_t count  # Of entries.
     cdef int64_t answer
-    cdef readonly int32_t count
+    cdef int32_t endless  # The address of a loop that was found not to end, or -1.
 
-    cdef int prepare(self) except -1
-    cdef int run(self, int32_t address) except -1
-    cdef int64_t step(self, int64_t cell, int64_t direction) noexcept
+    cdef StateRegistry memo  # The results of functions, by their arguments.
+    cdef Longs memo_key
 
-    cdef inline int32_t label(self, int32_t number) noexcept:
-        return self.entries.data[4 * number]
+    cdef const word_t* state  # If set, variables are read from here.
+    cdef const Bits* bits
 
-    cdef inline int32_t enter(self, int32_t number) noexcept:
-        """Loads an entry's arguments, and returns its address."""
-        cdef const int32_t* entry = self.entries.data + 4 * number
-        cdef int32_t position
-        for position in range(entry[2], entry[3], 2):
-            self.registers.data[self.entries.data[position]] = self.entries.data[position + 1]
-        return entry[1]
+    cdef Longs assumption_memory
+    cdef Ints assumed  # By slot: its latest assumption, or -1.
+    cdef int32_t depth  # How many there are.
+    cdef int32_t fixed  # How many of them hold for a whole move, as that about its anchor does.
+    cdef int32_t oldest_used  # The first of the others that was consulted.
+    cdef bint asks_all  # Whether slots that are no variable are asked for too.
+    cdef int32_t asked, resume
+
+    cdef int run(self, int32_t address) except -1 nogil
+    cdef int assume(self, int32_t slot, int64_t value, bint holds) except -1 nogil
+    cdef void retract(self) noexcept nogil
+
+    cdef inline const Entry* entry(self, int32_t number) noexcept nogil:
+        return <const Entry*> self.entries.data + number
+
+    cdef inline const Instruction* instruction(self, int32_t address) noexcept nogil:
+        return <const Instruction*> self.code.data + address
+
+    cdef inline Assumption* assumption(self, int32_t position) noexcept nogil:
+        return <Assumption*> self.assumption_memory.data + position
+
+    cdef inline void rely_on(self, int32_t position) noexcept nogil:
+        if position >= self.fixed:
+            self.oldest_used = min(self.oldest_used, position)
+
+    cdef inline bint is_ruled_out(self, int32_t slot, int64_t value) noexcept nogil:
+        """For a slot whose value is not known."""
+        cdef int32_t position = self.assumed.data[slot]
+        while position >= 0:
+            if self.assumption(position).value == value:
+                self.rely_on(position)
+                return True
+            position = self.assumption(position).earlier
+        return False
+
+    cdef inline int32_t enter(self, int32_t number) noexcept nogil:
+        """Drops the last move's writes, loads an entry's arguments, and returns its address."""
+        cdef const int32_t* arguments = self.lists.data + self.entry(number).arguments
+        cdef int32_t i
+        self.overlay.undo_to(0)
+        for i in range(1, 1 + arguments[0], 2):
+            self.registers.data[arguments[i]] = arguments[i + 1]
+        return self.entry(number).address

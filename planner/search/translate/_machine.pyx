@@ -1,46 +1,38 @@
 """A register machine that runs the rules, on a whole state or on one that is filled in as it asks."""
 
 cimport cython
-from libc.math cimport nearbyint, sqrt
 from libc.stdint cimport int32_t, int64_t, uint32_t
-from libc.stdlib cimport llabs
 
-from planner.search.containers._vectors cimport Ints, Longs, Meter
-from planner.search.translate._variables cimport Family, Table, Variables, entry, get, table_of
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._registry cimport StateRegistry
+from planner.search.containers._types cimport state_id, word_t
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.translate._operations cimport Opcode, Scales, arithmetic, geometry, saturated
+from planner.search.translate._overlay cimport Overlay
+from planner.search.translate._variables cimport Family, Table, Variables, entry, get_code, table_of
 
 from planner.language import tree
 
-OPCODES = (
-    "accept refuse jump jump_if jump_unless jump_equal jump_unequal call leave abandon move write read lookup "
-    "not eq lt add sub mul div mod abs min max product ratio sqrt "
-    "step turn cell row column down across diagonal distance chebyshev"
-).split()
-
-cdef enum:  # In the order of OPCODES. The operators are those of `planner.language.tree.Op`.
-    ACCEPT, REFUSE, JUMP, JUMP_IF, JUMP_UNLESS, JUMP_EQUAL, JUMP_UNEQUAL, CALL, LEAVE, ABANDON, MOVE, WRITE
-    READ, LOOKUP, NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
-    STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
-
-cdef int64_t LARGEST = tree.LARGEST
-cdef double SCALE = tree.SCALE
+cdef enum:
+    MOST_REMEMBERED = 1 << 20  # Results of functions.
+    FIRST_SNAPSHOT = 64  # Shorter loops are not looked at.
+    INSTRUCTIONS_PER_TICK = 12
+    LONG_RUN = 1200
 
 
 @cython.final
 cdef class Machine:
-    """Runs a `planner.search.translate.programs.Program`.
+    """Runs a `planner.search.translate.bytecode.Program`.
 
-    `run` ends in one of three ways. REFUSED. ACCEPTED, with `answer` and with `writes`, which holds a family,
-    an index and a value for each effect. Or it ASKS for the variable `asked`, whose entry in `codes` is -1;
-    set that, and go on from `resume`. While `state` is set, variables are read from there instead.
+    `run` ends with REFUSED, or with ACCEPTED and then `answer` has the cost and `overlay` the writes. Without
+    a `state`, it may also stop to ask about a slot: `assume` an answer, and run on from `resume`.
     """
 
     def __init__(self, program, Variables variables, Meter meter):
-        self.program = program
-        self.variables = variables
-        self.meter = meter
-        self.code = Ints(program.code)
-        self.registers = Longs(program.registers)
-        self.codes, self.writes, self.tables = Ints(), Longs(), Longs()
+        self.program, self.variables, self.meter = program, variables, meter
+        self.code, self.entries, self.lists = Ints(program.code), Ints(program.entries), Ints(program.lists)
+        self.count = len(program.entries) * sizeof(int32_t) // sizeof(Entry)
+        self.registers, self.tables = Longs(program.registers), Longs()
         self.tables.resize(len(program.tables) * sizeof(Table) // 8)
         for position, (values, low) in enumerate(program.tables):
             (<Table*> self.tables.data)[position] = table_of(values, low)
@@ -48,158 +40,226 @@ cdef class Machine:
         self.steps = Ints([part for offset in program.offsets for part in offset])
         if program.present is not None:
             self.present = <bytes> program.present
-        self.count = len(program.entries)
-        headers, arguments = [], []
-        for label, address, loads in program.entries:
-            first = 4 * self.count + len(arguments)
-            arguments += [part for load in loads for part in load]
-            headers += [label, address, first, 4 * self.count + len(arguments)]
-        self.entries = Ints(headers + arguments)
-        self.prepare()
+        self.scales = Scales(tree.LARGEST, tree.SCALE)
+        self.overlay = Overlay(variables.numbers.size)
+        self.memo, self.memo_key = StateRegistry(1 + program.most_parameters, 1, meter), Longs()
+        self.memo_key.resize(self.memo.words)
+        self.assumption_memory, self.assumed = Longs(), Ints()
+        self.assumed.fill(variables.numbers.size, -1)
+        self.endless = -1
 
-    cdef int prepare(self) except -1:
-        """Makes room in `codes` for variables that are new."""
-        while self.codes.size < self.variables.count:
-            self.codes.push(-1)
+    @property
+    def endless_loop(self):
+        """The place of a `while` that was found not to end, if there was one."""
+        return self.program.loops.get(self.endless)
+
+    cdef int assume(self, int32_t slot, int64_t value, bint holds) except -1 nogil:
+        self.assumption_memory.resize((self.depth + 1) * (sizeof(Assumption) // 8))
+        self.assumption(self.depth)[0] = Assumption(value, slot, holds, self.assumed.data[slot], 0)
+        self.assumed.data[slot] = self.depth
+        self.depth += 1
         return 0
 
-    cdef int64_t step(self, int64_t cell, int64_t direction) noexcept:
-        if cell < 0 or direction < 0:
-            return -1
-        cdef int64_t across = self.steps.data[2 * direction + 1]
-        if across and not 0 <= <uint32_t> cell % <uint32_t> self.columns + across < self.columns:
-            return -1
-        cell += self.steps.data[2 * direction] * self.columns + across
-        return cell if 0 <= cell < self.rows * self.columns and (not self.present or self.present[cell]) else -1
+    cdef void retract(self) noexcept nogil:
+        self.depth -= 1
+        self.assumed.data[self.assumption(self.depth).slot] = self.assumption(self.depth).earlier
 
-    cdef int run(self, int32_t address) except -1:
-        cdef const Instruction* program = <const Instruction*> self.code.data
+    cdef int run(self, int32_t address) except -1 nogil:
+        cdef const Instruction* code = self.instruction(0)
         cdef const Instruction* at
         cdef int64_t* registers = self.registers.data
         cdef const Table* table
         cdef const Family* family
-        cdef int64_t a, b, result = 0
-        cdef int32_t opcode, number, code
-        cdef bint defined
-        self.writes.resize(0)
+        cdef int64_t a, b, result = 0, executed = 0
+        cdef int32_t opcode, outcome
+        cdef bint go_on
         while True:
-            at = program + address
+            at = code + address
             address += 1
-            opcode, a, b, defined = at.opcode, registers[at.left], registers[at.right], True
-            if opcode == ACCEPT:
+            executed += 1
+            opcode, a, b, go_on = at.opcode, registers[at.left], registers[at.right], True
+            if opcode == Opcode.ACCEPT or opcode == Opcode.REFUSE:
                 self.answer = a
-                return ACCEPTED
-            elif opcode == REFUSE:
-                return REFUSED
-            elif opcode == JUMP:
-                self.meter.tick(1)  # Every loop comes through here.
-                defined = False
-            elif opcode == JUMP_IF:
-                defined = a == 0
-            elif opcode == JUMP_UNLESS:
-                defined = a != 0
-            elif opcode == JUMP_EQUAL:
-                defined = a != b
-            elif opcode == JUMP_UNEQUAL:
-                defined = a == b
-            elif opcode == CALL:  # Nothing is recursive, so each function has one register to return by.
+                outcome = ACCEPTED if opcode == Opcode.ACCEPT else REFUSED
+                break
+            elif opcode == Opcode.JUMP:
+                go_on = False
+            elif opcode == Opcode.JUMP_IF:
+                go_on = a == 0
+            elif opcode == Opcode.JUMP_UNLESS:
+                go_on = a != 0
+            elif opcode == Opcode.JUMP_EQUAL:
+                go_on = a != b
+            elif opcode == Opcode.JUMP_UNEQUAL:
+                go_on = a == b
+            elif opcode == Opcode.JUMP_LESS:
+                go_on = a >= b
+            elif opcode == Opcode.JUMP_NOT_LESS:
+                go_on = a < b
+            elif opcode == Opcode.CALL:  # Nothing is recursive, so each function has one register to return by.
                 result, address = address, at.operand
-            elif opcode == LEAVE:
+            elif opcode == Opcode.LEAVE:
                 address = a
-            elif opcode == ABANDON:
-                address = program[a - 1].otherwise
-            elif opcode == MOVE:
+            elif opcode == Opcode.RECALL:
+                go_on = not _recall(self, at, &result)
+            elif opcode == Opcode.REMEMBER:
+                _remember(self, at, a)
+            elif opcode == Opcode.REPEAT:
+                result = b
+                go_on = _may_repeat(self, a, &result)
+                if not go_on:
+                    self.endless = address - 1
+            elif opcode == Opcode.CHOOSE:
+                self.resume, outcome = address - 1, ASKS_EITHER
+                break
+            elif opcode == Opcode.MOVE:
                 result = a
-            elif opcode == WRITE:
-                table = &self.variables.family(at.operand).start
-                defined = 0 <= a - table.low < table.size
-                self.writes.push(at.operand)
-                self.writes.push(a)
-                self.writes.push(b)
-            elif opcode == READ:
+            elif opcode == Opcode.WRITE:
                 family = self.variables.family(at.operand)
                 a -= family.start.low
-                defined = 0 <= a < family.start.size
-                number = family.numbers[a] if defined else -1
-                if number >= 0:
-                    code = get(self.bits + number, self.state) if self.state else self.codes.data[number]
-                    if code < 0:
-                        self.asked, self.resume = number, address - 1
-                        return ASKS
-                    result = self.variables.decode(number, code)
-                elif defined:
-                    result = entry(&family.start, a)
-            elif opcode == LOOKUP:
+                go_on = 0 <= a < family.start.size and 0 <= b - family.low < family.size
+                if go_on:
+                    self.overlay.write(at.operand, family.first_slot + a, b)
+            elif opcode == Opcode.READ or opcode == Opcode.READ_EQUALS:
+                family = self.variables.family(at.operand)
+                a -= family.start.low
+                go_on = 0 <= a < family.start.size
+                if go_on and _read(self, family, a, &result):
+                    result = result if opcode == Opcode.READ else result == b
+                elif go_on and opcode == Opcode.READ_EQUALS and self.is_ruled_out(family.first_slot + a, b):
+                    result = False
+                elif go_on:
+                    self.asked, self.answer, self.resume = family.first_slot + a, b, address - 1
+                    outcome = ASKS_VALUE if opcode == Opcode.READ else ASKS_EQUALS
+                    break
+            elif opcode == Opcode.ATTRIBUTE_EQUALS:  # Of the thing that a variable holds.
+                family, table = self.variables.family(at.operand), <const Table*> self.tables.data + at.table
+                a -= family.start.low
+                go_on = 0 <= a < family.start.size
+                if go_on and _read(self, family, a, &result):
+                    go_on = result >= 0
+                    result = go_on and entry(table, result) == b
+                elif go_on and _next_candidate(self, family, family.first_slot + a, table, b):
+                    self.asked, self.resume, outcome = family.first_slot + a, address - 1, ASKS_EQUALS
+                    break
+                else:
+                    result = False
+            elif opcode == Opcode.LOOKUP:
                 table = <const Table*> self.tables.data + at.operand
-                defined = 0 <= a - table.low < table.size
-                result = entry(table, a - table.low) if defined else 0
-            elif opcode == NOT:
+                go_on = 0 <= a - table.low < table.size
+                result = entry(table, a - table.low) if go_on else 0
+            elif opcode == Opcode.NOT:
                 result = a == 0
-            elif opcode == EQ:
+            elif opcode == Opcode.EQ:
                 result = a == b
-            elif opcode == LT:
+            elif opcode == Opcode.LT:
                 result = a < b
-            elif opcode == STEP:
-                result = self.step(a, b)
-            elif opcode == TURN:
+            elif opcode == Opcode.ADD:
+                result = saturated(a + b, &self.scales)
+            elif opcode == Opcode.SUB:
+                result = saturated(a - b, &self.scales)
+            elif opcode == Opcode.MIN:
+                result = min(a, b)
+            elif opcode == Opcode.MAX:
+                result = max(a, b)
+            elif opcode == Opcode.STEP:
+                result = _step(self, a, b)
+            elif opcode == Opcode.TURN:
                 result = (a + at.operand) & (self.directions - 1) if a >= 0 else -1
-            elif opcode == CELL:
-                result = a * self.columns + b if 0 <= a < self.rows and 0 <= b < self.columns else -1
-                if result >= 0 and self.present and not self.present[result]:
-                    result = -1
-            elif opcode in (ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV):
-                defined = a >= 0 and b >= 0
-                result = _geometry(opcode, a, b, self.columns, self.steps.data) if defined else 0
+            elif opcode == Opcode.CELL:
+                result = -1
+                if 0 <= a < self.rows and 0 <= b < self.columns:
+                    result = _if_present(self, a * self.columns + b)
+            elif opcode >= Opcode.ROW:
+                go_on = a >= 0 and b >= 0
+                result = geometry(opcode, a, b, self.columns, self.steps.data) if go_on else 0
             else:
-                defined = _arithmetic(opcode, a, b, &result)
+                go_on = arithmetic(opcode, a, b, &self.scales, &result)
             registers[at.result] = result
-            if not defined:
+            if not go_on:
                 address = at.otherwise
+                if executed > LONG_RUN:  # Every loop comes through here.
+                    self.meter.tick(executed // INSTRUCTIONS_PER_TICK)
+                    executed = 0
+        self.meter.tick(1 + executed // INSTRUCTIONS_PER_TICK)
+        return outcome
 
 
-cdef inline int64_t _geometry(int opcode, int64_t a, int64_t b, int64_t columns, const int32_t* steps) noexcept:
-    if opcode == ROW:
-        return a // columns
-    if opcode == COLUMN:
-        return a % columns
-    if opcode in (DOWN, ACROSS):
-        return steps[2 * a + (opcode == ACROSS)]
-    if opcode == DIAGONAL:
-        return steps[2 * a] != 0 and steps[2 * a + 1] != 0
-    cdef int64_t down = llabs(a // columns - b // columns), across = llabs(a % columns - b % columns)
-    return down + across if opcode == DISTANCE else max(down, across)
-
-
-cdef inline bint _arithmetic(int opcode, int64_t a, int64_t b, int64_t* result) noexcept:
-    """False if the result is undefined."""
-    cdef int64_t value
-    if (b == 0 and opcode in (DIV, MOD, RATIO)) or (a < 0 and opcode == SQRT):
-        return False
-    if opcode == ADD:
-        value = a + b
-    elif opcode == SUB:
-        value = a - b
-    elif opcode == MUL:
-        value = a * b if -9e18 < <double> a * <double> b < 9e18 else _rounded(<double> a * <double> b)
-    elif opcode == DIV:
-        value = a // b - (a % b != 0 and (a < 0) != (b < 0))
-    elif opcode == MOD:
-        value = a % b + (b if a % b != 0 and (a < 0) != (b < 0) else 0)
-    elif opcode == ABS:
-        value = llabs(a)
-    elif opcode == MIN:
-        value = min(a, b)
-    elif opcode == MAX:
-        value = max(a, b)
-    elif opcode == PRODUCT:
-        value = _rounded(<double> a * <double> b / SCALE)
-    elif opcode == RATIO:
-        value = _rounded(<double> a / <double> b * SCALE)
+cdef inline bint _read(Machine self, const Family* family, int64_t position, int64_t* value) noexcept nogil:
+    """False if the value is not known."""
+    cdef int32_t slot = family.first_slot + position
+    cdef int32_t found = self.overlay.latest.data[slot]
+    cdef int32_t variable = self.variables.numbers.data[slot]
+    if found >= 0:
+        value[0] = self.overlay.at(found).value
+    elif variable < 0 and not self.asks_all:
+        value[0] = entry(&family.start, position)
+    elif self.state:
+        value[0] = self.variables.decode(variable, get_code(self.bits + variable, self.state))
     else:
-        value = _rounded(sqrt(<double> a / SCALE) * SCALE)
-    result[0] = max(-LARGEST, min(LARGEST, value))
+        found = self.assumed.data[slot]
+        if found < 0 or not self.assumption(found).holds:
+            return False
+        self.rely_on(found)
+        value[0] = self.assumption(found).value
     return True
 
 
-cdef inline int64_t _rounded(double value) noexcept:
-    return <int64_t> nearbyint(max(-9e18, min(9e18, value)))
+cdef inline bint _next_candidate(
+    Machine self, const Family* family, int32_t slot, const Table* attribute, int64_t value
+) noexcept nogil:
+    """Puts in `answer` a thing whose attribute has a value, or `none`, unless the slot is known to hold neither."""
+    cdef int64_t thing
+    for thing in range(family.low, attribute.size):
+        if (thing < 0 or entry(attribute, thing) == value) and not self.is_ruled_out(slot, thing):
+            self.answer = thing
+            return True
+    return False
+
+
+cdef inline bint _may_repeat(Machine self, int64_t rounds, int64_t* snapshot) noexcept nogil:
+    """Brent's cycle detection: a loop never ends if it comes back to the state of the last snapshot."""
+    if rounds < FIRST_SNAPSHOT:
+        return True
+    if rounds & (rounds - 1) == 0:
+        snapshot[0] = self.overlay.mark()
+        return True
+    return not self.overlay.is_as_at(snapshot[0])
+
+
+cdef inline const word_t* _memo_key(Machine self, const Instruction* at) noexcept nogil:
+    cdef const int32_t* parameters = self.lists.data + at.registers
+    cdef int32_t i
+    self.memo_key.data[0] = at.operand
+    for i in range(1, self.memo.words):
+        self.memo_key.data[i] = self.registers.data[parameters[i]] if i <= parameters[0] else 0
+    return <const word_t*> self.memo_key.data
+
+
+cdef inline bint _recall(Machine self, const Instruction* at, int64_t* result) noexcept nogil:
+    cdef state_id found = self.memo.find(_memo_key(self, at))
+    if found >= 0:
+        result[0] = self.memo.record(found)[0]
+    return found >= 0
+
+
+cdef inline int _remember(Machine self, const Instruction* at, int64_t result) except -1 nogil:
+    cdef state_id added
+    if self.memo.size < MOST_REMEMBERED:
+        added = self.memo.insert(_memo_key(self, at))
+        self.memo.record(added)[0] = result
+    return 0
+
+
+cdef inline int64_t _step(Machine self, int64_t cell, int64_t direction) noexcept nogil:
+    if cell < 0 or direction < 0:
+        return -1
+    cdef int64_t across = self.steps.data[2 * direction + 1]
+    if across and not 0 <= <uint32_t> cell % <uint32_t> self.columns + across < self.columns:
+        return -1
+    cell += self.steps.data[2 * direction] * self.columns + across
+    return _if_present(self, cell) if 0 <= cell < self.rows * self.columns else -1
+
+
+cdef inline int64_t _if_present(Machine self, int64_t cell) noexcept nogil:
+    return cell if self.present == NULL or self.present[cell] else -1

@@ -1,25 +1,32 @@
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
 
+from planner.search.containers._types cimport word_t
 from planner.search.containers._vectors cimport Ints, Longs
 
-cdef struct Table:
+cdef enum:
+    NO_VARIABLE = -1
+    MOST_LISTED = 64  # Encoding goes through the list, so a longer one gives way to the whole range.
+
+cdef struct Table:  # A view of an `array`.
     const void* items
-    int64_t width, low, size
+    int64_t width  # Bytes an item.
+    int64_t low, size  # Of its indices.
 
 cdef struct Family:  # One declaration of the rules: a `var`, a cell field or an attribute.
-    Table start
+    Table start  # The value of each index in the start state.
     int64_t low, size  # Of its declared values.
-    int32_t* numbers  # By index: the variable, or -1 where the value never changes.
+    int64_t first_slot
 
 cdef struct Variable:
     int64_t low  # Code 0 stands for this, unless the values are listed.
     int64_t index
     int32_t family, size
-    int32_t listed, room  # Where in `Variables.values` they are listed, or -1.
+    int32_t listed  # Where in `Variables.values` they are listed, or -1.
+    int32_t flags  # Where in `Variables.reachable` each code has a flag, or -1 if all are reachable.
 
-cdef struct Bits:
-    uint64_t mask  # Before shifting.
+cdef struct Bits:  # A variable's place in a packed state.
+    uint64_t mask  # Before shifting. 0 if it is not kept.
     int32_t word, shift
     int32_t kept, size
 
@@ -27,26 +34,33 @@ cdef struct Bits:
 @cython.final
 cdef class Variables:
     cdef Longs memory, family_memory, values
-    cdef list owned
+    cdef Ints numbers  # By slot: its variable, or NO_VARIABLE where the value never changes.
+    cdef Ints reachable
+    cdef list tables  # Keeps alive what the families look at.
     cdef readonly int32_t count
 
-    cdef int32_t add(self, int32_t family, int64_t index, int64_t low, int32_t size) except -1
-    cdef int widen(self, int32_t family, int64_t index) except -1
-    cdef int allow(self, int32_t family, int64_t index, int64_t value) except -1
+    cdef Variable* append(self, int32_t family, int64_t position) except NULL
 
-    cdef inline Variable* at(self, int32_t number) noexcept:
+    cdef inline Variable* at(self, int32_t number) noexcept nogil:
         return <Variable*> self.memory.data + number
 
-    cdef inline Family* family(self, int32_t number) noexcept:
+    cdef inline Family* family(self, int32_t number) noexcept nogil:
         return <Family*> self.family_memory.data + number
 
-    cdef inline int64_t decode(self, int32_t number, int32_t code) noexcept:
-        cdef Variable* variable = self.at(number)
+    cdef inline int64_t slot_of(self, int32_t number) noexcept nogil:
+        cdef const Family* family = self.family(self.at(number).family)
+        return family.first_slot + self.at(number).index - family.start.low
+
+    cdef inline bint is_reachable(self, int32_t number, int32_t code) noexcept nogil:
+        return self.at(number).flags < 0 or self.reachable.data[self.at(number).flags + code]
+
+    cdef inline int64_t decode(self, int32_t number, int32_t code) noexcept nogil:
+        cdef const Variable* variable = self.at(number)
         return variable.low + code if variable.listed < 0 else self.values.data[variable.listed + code]
 
-    cdef inline int32_t encode(self, int32_t number, int64_t value) noexcept:
+    cdef inline int32_t encode(self, int32_t number, int64_t value) noexcept nogil:
         """The code of a value, or -1 if the variable never has it."""
-        cdef Variable* variable = self.at(number)
+        cdef const Variable* variable = self.at(number)
         cdef int32_t code
         if variable.listed < 0:
             return value - variable.low if 0 <= value - variable.low < variable.size else -1
@@ -58,13 +72,14 @@ cdef class Variables:
 
 @cython.final
 cdef class Layout:
-    cdef Longs memory, masks
-    cdef Ints sources
-    cdef Bits* bits
+    cdef Longs memory
+    cdef Longs masks  # By word: the bits that are kept.
+    cdef Ints sources  # By word: which word of a whole state it comes from.
+    cdef Bits* bits  # By variable. NO_VARIABLE has an entry too, and is never kept.
     cdef readonly int words, width, count
     cdef readonly bint whole
 
-    cdef inline void project(self, const uint64_t* state, uint64_t* projected) noexcept:
+    cdef inline void project(self, const word_t* state, word_t* projected) noexcept nogil:
         cdef int word
         for word in range(self.words):
             projected[word] = state[self.sources.data[word]] & self.masks.data[word]
@@ -73,7 +88,7 @@ cdef class Layout:
 cdef Table table_of(object values, int64_t low) except *
 
 
-cdef inline int64_t entry(const Table* table, int64_t position) noexcept:
+cdef inline int64_t entry(const Table* table, int64_t position) noexcept nogil:
     if table.width == 1:
         return (<const int8_t*> table.items)[position]
     if table.width == 4:
@@ -81,10 +96,10 @@ cdef inline int64_t entry(const Table* table, int64_t position) noexcept:
     return (<const int64_t*> table.items)[position]
 
 
-cdef inline int32_t get(const Bits* bits, const uint64_t* state) noexcept:
+cdef inline int32_t get_code(const Bits* bits, const word_t* state) noexcept nogil:
     return (state[bits.word] >> bits.shift) & bits.mask
 
 
-cdef inline void put(const Bits* bits, uint64_t* state, uint64_t code) noexcept:
+cdef inline void put_code(const Bits* bits, word_t* state, uint64_t code) noexcept nogil:
     """Does nothing to a variable that the layout has forgotten."""
     state[bits.word] = (state[bits.word] & ~(bits.mask << bits.shift)) | ((code & bits.mask) << bits.shift)

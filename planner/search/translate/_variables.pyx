@@ -1,14 +1,14 @@
 """The state variables of a task, and how they are packed into words.
 
-A variable's values are numbered from 0 by their *codes*. Variable 0 is the agent's cell.
+Each index of each declaration has a *slot*. A slot whose value can change is a *variable*, and its values
+are numbered from 0 by their *codes*.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 
-from planner.search.containers._vectors cimport Ints, Longs, claim
-
-cdef int32_t MOST_LISTED = 64  # Encoding goes through the list, so a longer one gives way to the whole range.
+from planner.search.containers._types cimport as_bytes, word_t, words_of
+from planner.search.containers._vectors cimport Ints, Longs, claim, out_of_memory
 
 
 cdef Table table_of(object values, int64_t low) except *:
@@ -19,67 +19,63 @@ cdef Table table_of(object values, int64_t low) except *:
 
 @cython.final
 cdef class Variables:
-    def __init__(self):
+    """`families` has, for each declaration, its start values, its first index and the range of its values.
+
+    There are no variables until the translator adds them.
+    """
+
+    def __init__(self, families):
+        cdef int64_t slots = 0
         self.memory, self.family_memory, self.values = Longs(), Longs(), Longs()
-        self.owned = []
+        self.numbers, self.reachable = Ints(), Ints()
+        self.tables = [start for start, _, _ in families]
+        self.family_memory.resize(len(families) * sizeof(Family) // 8)
+        for number, (start, first_index, values) in enumerate(families):
+            self.family(number)[0] = Family(table_of(start, first_index), values.start, len(values), slots)
+            slots += len(start)
+        if slots > INT32_MAX:
+            out_of_memory()
+        self.numbers.fill(slots, NO_VARIABLE)
 
-    def declare(self, start, int64_t first_index, values):
-        """Adds a family, with the start value of each index and the range of all values.
-
-        An index becomes a variable only when grounding finds a move that changes it, or by `widen_all`.
-        """
-        cdef int32_t family = len(self.owned)
-        cdef Ints numbers = Ints()
-        numbers.fill(len(start), -1)
-        self.owned.append((start, numbers))
-        self.family_memory.resize((family + 1) * sizeof(Family) // 8)
-        self.family(family)[0] = Family(table_of(start, first_index), values.start, len(values), numbers.data)
-
-    def widen_all(self, int32_t family):
+    def add_family(self, int32_t family):
         """Makes every index of a family a variable that can have any of its values."""
         cdef int64_t position
         claim(self.family(family).start.size * sizeof(Variable))
-        for position in range(self.family(family).start.size):
-            self.widen(family, self.family(family).start.low + position)
+        for position in range(self.family(family).start.size if self.family(family).size > 1 else 0):
+            self.append(family, position)
 
-    cdef int widen(self, int32_t family, int64_t index) except -1:
-        cdef Family* members = self.family(family)
-        cdef int32_t number = members.numbers[index - members.start.low]
-        if number < 0:
-            return self.add(family, index, members.low, members.size)
-        self.at(number)[0] = Variable(members.low, index, family, members.size, -1, 0)
-        return number
+    def add(self, int32_t family, int64_t position, list values):
+        """Adds a variable with some values, in rising order, or with all for None."""
+        cdef Variable* variable = self.append(family, position)
+        cdef int64_t value
+        if values is None or len(values) == variable.size:
+            return
+        if len(values) <= MOST_LISTED:
+            variable.listed, variable.size = self.values.size, len(values)
+            for value in values:
+                self.values.push(value)
+            return
+        variable.flags = self.reachable.size
+        for _ in range(variable.size):
+            self.reachable.push(False)
+        for value in values:
+            self.reachable.data[variable.flags + value - variable.low] = True
 
-    cdef int32_t add(self, int32_t family, int64_t index, int64_t low, int32_t size) except -1:
-        cdef int32_t number = self.count
-        self.memory.resize((number + 1) * sizeof(Variable) // 8)
-        self.at(number)[0] = Variable(low, index, family, size, -1, 0)
-        self.family(family).numbers[index - self.family(family).start.low] = number
+    cdef Variable* append(self, int32_t family, int64_t position) except NULL:
+        cdef const Family* members = self.family(family)
+        self.numbers.data[members.first_slot + position] = self.count
         self.count += 1
-        return number
+        self.memory.resize(self.count * sizeof(Variable) // 8)
+        self.at(self.count - 1)[0] = Variable(members.low, members.start.low + position, family, members.size, -1, -1)
+        return self.at(self.count - 1)
 
-    cdef int allow(self, int32_t family, int64_t index, int64_t value) except -1:
-        """Records that an index can come to hold a value. True if that is news."""
-        cdef Family* members = self.family(family)
-        cdef int32_t code, moved, number = members.numbers[index - members.start.low]
-        cdef int64_t start = entry(&members.start, index - members.start.low)
-        if value == start or (number >= 0 and self.encode(number, value) >= 0):
-            return False
-        if number < 0:
-            number = self.add(family, index, start, 1)
-        cdef Variable* variable = self.at(number)
-        if variable.size == MOST_LISTED:
-            self.widen(family, index)
-            return True
-        if variable.size >= variable.room:
-            moved = self.values.size
-            self.values.resize(moved + 2 * variable.size)
-            for code in range(variable.size):
-                self.values.data[moved + code] = self.decode(number, code)
-            variable.listed, variable.room = moved, 2 * variable.size
-        self.values.data[variable.listed + variable.size] = value
-        variable.size += 1
-        return True
+    def number(self, int32_t family, int64_t index):
+        """The variable at an index of a family, or None."""
+        cdef const Family* members = self.family(family)
+        cdef int64_t position = index - members.start.low
+        if 0 <= position < members.start.size and self.numbers.data[members.first_slot + position] >= 0:
+            return self.numbers.data[members.first_slot + position]
+        return None
 
     def identify(self, int32_t number):
         """A variable's family and index."""
@@ -88,32 +84,47 @@ cdef class Variables:
     def size(self, int32_t number):
         return self.at(number).size
 
+    def codes(self, int32_t number):
+        """Those that may occur."""
+        return [code for code in range(self.at(number).size) if self.is_reachable(number, code)]
+
     def value(self, int32_t number, int32_t code):
         return self.decode(number, code)
 
     def code(self, int32_t number, int64_t value):
         return self.encode(number, value)
 
+    def start_codes(self):
+        cdef const Family* family
+        cdef int32_t number
+        codes = []
+        for number in range(self.count):
+            family = self.family(self.at(number).family)
+            codes.append(self.encode(number, entry(&family.start, self.at(number).index - family.start.low)))
+        return codes
+
 
 @cython.final
 cdef class Layout:
-    """Where each variable's bits lie. None crosses a word, and a packed state is a `bytes` in Python.
+    """Where each variable's bits lie. None crosses a word.
 
-    With `kept`, the other variables are forgotten, and so are the words that held nothing else.
+    With `kept`, the other variables are forgotten, and so are the words that held nothing else. The bits of
+    the kept ones do not move within their word, so that projecting a state takes only masks.
     """
 
     def __init__(self, Variables variables, kept=None):
         cdef int32_t number
         cdef int word = 0, shift = 0, length
         cdef Bits* bits
+        kept = None if kept is None else set(kept)
         self.count = variables.count
         self.whole = kept is None
         self.memory, self.masks, self.sources = Longs(), Longs([0]), Ints([0])
-        self.memory.resize(self.count * sizeof(Bits) // 8)
-        self.bits = <Bits*> self.memory.data
+        self.memory.fill((1 + self.count) * sizeof(Bits) // 8, 0)
+        self.bits = <Bits*> self.memory.data + 1
         for number in range(self.count):
             bits = self.bits + number
-            bits[0] = Bits(0, 0, 0, self.whole or number in kept, variables.at(number).size)
+            bits.kept, bits.size = self.whole or number in kept, variables.at(number).size
             length = 0
             while <int64_t> 1 << length < bits.size:
                 length += 1
@@ -129,14 +140,16 @@ cdef class Layout:
             shift += length
         self.words = self.sources.size
 
+    def keeps(self, int32_t variable):
+        return bool(self.bits[variable].kept)
+
     def pack(self, codes):
         cdef Longs state = Longs()
         cdef int32_t number
         state.fill(self.words, 0)
         for number in range(self.count):
-            put(self.bits + number, <uint64_t*> state.data, codes[number])
-        return (<char*> state.data)[:8 * self.words]
+            put_code(self.bits + number, <word_t*> state.data, codes[number])
+        return as_bytes(<word_t*> state.data, self.words)
 
     def unpack(self, bytes state):
-        cdef const uint64_t* words = <const uint64_t*> <const char*> state
-        return [get(self.bits + number, words) for number in range(self.count)]
+        return [get_code(self.bits + number, words_of(state)) for number in range(self.count)]

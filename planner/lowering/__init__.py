@@ -1,1 +1,0 @@
-"""Typed actions to guarded transitions, which feed both back ends."""

@@ -1,0 +1,24 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from planner.search.containers._types cimport cost_t
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.translate._variables cimport Bits, Variables
+
+
+@cython.final
+cdef class GridDistance(Heuristic):
+    cdef Variables variables
+    cdef int32_t variable
+    cdef Bits bits
+    cdef int32_t columns, top, bottom, left, right
+    cdef cost_t[4] rates  # Two pairs, each for a row and for a column.
+
+    cdef inline cost_t from_code(self, int32_t code) noexcept nogil:
+        cdef int32_t cell = self.variables.decode(self.variable, code)
+        if cell < 0:
+            return 0
+        cdef int32_t row = cell // self.columns, column = cell % self.columns
+        cdef cost_t down = max(0, self.top - row, row - self.bottom)
+        cdef cost_t across = max(0, self.left - column, column - self.right)
+        return max(self.rates[0] * down + self.rates[1] * across, self.rates[2] * down + self.rates[3] * across)

@@ -1,0 +1,13 @@
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.translate._variables import Layout, Variables
+
+class GridDistance(Heuristic):
+    def __init__(
+        self,
+        variables: Variables,
+        layout: Layout,
+        variable: int,
+        columns: int,
+        box: tuple[int, int, int, int],
+        rates: tuple[int, int, int, int],
+    ) -> None: ...

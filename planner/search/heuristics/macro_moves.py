@@ -1,0 +1,18 @@
+"""Offers macro moves on their own, where they pay without any heuristic."""
+
+from planner.search.budget import Steps
+from planner.search.heuristics.builder import Builder
+
+
+class MacroMoveBuilder(Builder):
+    """With few junctions, most states would differ only in how far a mover has come between two of them."""
+
+    topic = "macro moves"
+
+    def steps(self) -> Steps[None]:
+        macro_moves = yield from self.resources.macro_moves
+        if macro_moves and macro_moves.is_sparse:
+            self.macro_moves = macro_moves
+
+    def __str__(self) -> str:
+        return str(self.macro_moves)

@@ -1,0 +1,45 @@
+"""Single moves, for tasks in which some actions have no diagrams."""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from planner.search.containers._types cimport MAX_COST, word_t
+from planner.search.successors._diagram_successors cimport DiagramSuccessors
+from planner.search.successors._generator cimport Edge, add_edge
+from planner.search.translate._diagrams cimport Diagrams
+from planner.search.translate._goal_test cimport GoalTest
+from planner.search.translate._machine cimport ACCEPTED, Machine
+from planner.search.translate._overlay cimport Write
+from planner.search.translate._variables cimport put_code
+
+
+@cython.final
+cdef class BytecodeSuccessors(DiagramSuccessors):
+    """Follows the diagrams that there are, and runs the other moves on the machine."""
+
+    cdef readonly Machine machine
+
+    def __init__(self, Diagrams diagrams, GoalTest goal, Machine machine):
+        super().__init__(diagrams, goal, machine.meter)
+        self.machine = machine
+
+    cdef int expand(self, const word_t* state) except -1 nogil:
+        cdef int32_t number
+        cdef Edge edge
+        DiagramSuccessors.expand(self, state)
+        self.machine.bits, self.machine.state = self.layout.bits, state
+        for number in range(self.machine.count):
+            if self.machine.run(self.machine.enter(number)) == ACCEPTED:
+                edge = Edge(min(self.machine.answer, MAX_COST + 1), self.machine.entry(number).label, 0)
+                self.apply_writes(add_edge(self, state, edge))
+        return 0
+
+    cdef void apply_writes(self, word_t* successor) noexcept nogil:
+        """Later writes to a slot cover earlier ones."""
+        cdef const Write* write
+        cdef int32_t position, variable
+        for position in range(self.machine.overlay.size):
+            write = self.machine.overlay.at(position)
+            variable = self.machine.variables.numbers.data[write.slot]
+            if variable >= 0:
+                put_code(self.layout.bits + variable, successor, self.machine.variables.encode(variable, write.value))

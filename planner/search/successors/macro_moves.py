@@ -1,0 +1,175 @@
+"""Chooses each mover's pose, and builds the macro moves that walk through poses without a state for each."""
+
+from collections import defaultdict
+from functools import partial
+from math import prod
+from typing import NamedTuple
+
+from planner.search.budget import Steps, persist
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.successors._macro_moves import InterleavedWalks, Walks
+from planner.search.successors._poses import PoseGraph
+from planner.search.translate._variables import Layout
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.goal import Goal
+
+MOST_JUNCTIONS = 5000
+SPARSE = 4  # Hopping pays if at most one pose in this many is a junction.
+_VERY_SPARSE = 10
+_MOST_VALUES = 256  # Of the scalars of a pose together, its cell aside.
+_RARE = 32  # A variable that changes in fewer than one menu in this many is no part of a pose.
+_SAMPLED_MENUS = 6
+_WORK_PER_MENU = 2000  # The most that a pose graph may take.
+
+
+class Mover(NamedTuple):
+    pose: list[int]
+    graph: PoseGraph
+    junctions: int | None  # None if its walks go a move at a time.
+
+
+class MacroMoves:
+    def __init__(self, analysis: Analysis, movers: list[Mover], final_codes: list[int] | None) -> None:
+        self.analysis, self.movers, self._final_codes = analysis, movers, final_codes
+        self.pose = [variable for mover in movers for variable in mover.pose]
+        self.successors = self.over(analysis.task.goal, analysis.task.layout)
+
+    def __str__(self) -> str:
+        text = f"one edge for each walk that changes only {self.analysis.task.names(self.pose)}"
+        if len(self.movers) > 1:
+            text += f", for {len(self.movers)} movers"
+        junctions = sum(mover.junctions or 0 for mover in self.movers)
+        return f"{text}, with cached distances between {junctions:,} junctions" if junctions else text
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether junctions are so few that these pay even without a heuristic."""
+        movers = [mover for mover in self.movers if mover.pose]
+        return all(m.junctions is not None and _VERY_SPARSE * m.junctions <= m.graph.size for m in movers)
+
+    def over(self, goal: Goal, layout: Layout) -> SuccessorGenerator:
+        """With one mover, the layout may be that of a projection which keeps the pose."""
+        test_for = partial(self.analysis.test_for, layout=layout)
+        ready = test_for(Goal({v: codes for v, codes in goal.facts.items() if v not in self.pose}))
+        if len(self.movers) == 1:
+            can_win = _may_depend_on(goal, self.pose)
+            return Walks(self.movers[0].graph, test_for(goal), ready if can_win else None)
+        walks = []
+        for pose, graph, _ in self.movers:
+            own = {variable: goal.facts[variable] for variable in pose if variable in goal.facts}
+            walks.append(Walks(graph, test_for(Goal(own)), ready if own else None, self._final_codes))
+        return InterleavedWalks(walks, test_for(goal))
+
+
+def build_macro_moves(analysis: Analysis) -> Steps[MacroMoves | None]:
+    """None if nothing walks, or if several movers get in each other's way."""
+    task, anchors = analysis.task, analysis.diagrams.anchors
+    if not task.is_exact or not analysis.anchors:
+        return None
+    poses = yield from persist(analysis.meter, partial(_poses, analysis))
+    assert poses is not None
+    groups = [list(range(len(anchors)))] if len(poses) == 1 else [[number] for number in range(len(anchors))]
+    final_codes = None
+    if len(poses) > 1:
+        if not _are_independent(analysis, poses):
+            return None
+        final_codes = yield from persist(analysis.meter, partial(_final_codes, analysis, poses))
+    movers = []
+    for numbers, pose in zip(groups, poses, strict=True):
+        layout = Layout(task.variables, pose)
+        build = partial(PoseGraph, task.diagrams, numbers, layout, task.start, analysis.meter)
+        least = 8 * analysis.menus.size
+        graph = yield from persist(analysis.meter, build, least, _WORK_PER_MENU * analysis.menus.size)
+        if graph is None:
+            return None
+        movers.append(Mover(pose, graph, _contract(analysis, graph, pose)))
+    return MacroMoves(analysis, movers, final_codes) if any(mover.graph.steps for mover in movers) else None
+
+
+def _may_depend_on(goal: Goal, pose: list[int]) -> bool:
+    return goal.rest is not None or any(
+        variable in goal.facts or variable in goal.shortfalls for variable in pose
+    )
+
+
+def _contract(analysis: Analysis, graph: PoseGraph, pose: list[int]) -> int | None:
+    goal = analysis.task.goal
+    ends = analysis.test_for(Goal(goal.facts), graph.layout) if _may_depend_on(goal, pose) else None
+    return graph.contract(ends, min(MOST_JUNCTIONS, graph.size // SPARSE))
+
+
+def _poses(analysis: Analysis) -> list[list[int]]:
+    """One for each anchor, and an empty one for the moves without any. A single mover has all moves."""
+    task, anchors = analysis.task, analysis.diagrams.anchors
+    if len(analysis.anchors) > 1:
+        poses = [[] if anchor is None else [anchor] for anchor in anchors]
+        for variable in analysis.known:
+            owners = _owners(analysis, variable) if not task.is_field(variable) else set()
+            pose = poses[min(owners)] if len(owners) == 1 and variable not in anchors else []
+            if pose and _walks_with(analysis, pose, [variable], analysis.menus.size // len(anchors)):
+                pose.append(variable)
+        return poses
+    pose, families = list(analysis.anchors), defaultdict(list)
+    for variable in analysis.known:
+        if variable not in pose and not task.is_field(variable):
+            families[task.declaration(variable)].append(variable)
+    for family in sorted(families.values(), key=lambda family: -_changes(analysis, family)):
+        if _walks_with(analysis, pose, family, analysis.menus.size):
+            pose += family
+    return [pose]
+
+
+def _changes(analysis: Analysis, variables: list[int]) -> int:
+    return sum(analysis.writers(variable).size for variable in variables)
+
+
+def _walks_with(analysis: Analysis, pose: list[int], added: list[int], menus: int) -> bool:
+    """Whether some variables belong to a pose: they change often, and by moves that change nothing lasting."""
+    task, changes = analysis.task, _changes(analysis, added)
+    values = prod(task.variables.size(v) for v in [*pose[1:], *added] if task.is_scalar(v))
+    if values > _MOST_VALUES or _RARE * changes < menus:
+        return False
+    if len(added) == 1 and 2 * changes >= menus:
+        return True
+    if not _lasts_nowhere(analysis, added):
+        return False
+    sampled = [menu for variable in added for menu in analysis.writers(variable).tolist()]
+    return any(
+        operator.effects.keys() <= {*pose, *added} and not operator.effects.keys().isdisjoint(added)
+        for menu in sampled[:: 1 + len(sampled) // _SAMPLED_MENUS]
+        for operator in analysis.operators_of(menu)
+    )
+
+
+def _lasts_nowhere(analysis: Analysis, variables: list[int]) -> bool:
+    """Whether the goal leaves them alone, and each can go back to its start value."""
+    if _may_depend_on(analysis.task.goal._replace(rest=None), variables):
+        return False
+    first = variables[0]
+    return any(operator.effects[first] == analysis.start[first] for operator in analysis.changing(first))
+
+
+def _owners(analysis: Analysis, variable: int) -> set[int]:
+    """The numbers of the anchors whose moves test or change a variable."""
+    menus = [*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()]
+    analysis.meter.spend(5 * len(menus))
+    return {analysis.diagrams.locate(menu)[0] for menu in menus}
+
+
+def _are_independent(analysis: Analysis, poses: list[list[int]]) -> bool:
+    """Whether no mover's moves look at another's pose, and the goal treats each pose apart."""
+    goal = analysis.task.goal
+    if any(_may_depend_on(goal._replace(facts={}), pose) for pose in poses):
+        return False
+    return all(
+        _owners(analysis, variable) <= {number} for number, pose in enumerate(poses) for variable in pose
+    )
+
+
+def _final_codes(analysis: Analysis, poses: list[list[int]]) -> list[int]:
+    """By variable: the code that every move which sets it gives it, or -1."""
+    final = [-1] * analysis.task.variables.count
+    for variable in set(analysis.known).difference(*poses):
+        codes = {operator.effects[variable] for operator in analysis.changing(variable)}
+        final[variable] = min(codes) if len(codes) == 1 else -1
+    return final

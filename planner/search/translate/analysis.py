@@ -1,0 +1,97 @@
+"""What several heuristics want to know of a task. Each part is worked out once, when it is first needed."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, partial
+
+from planner.search.budget import Shared, Steps, persist
+from planner.search.containers._meter import Meter
+from planner.search.containers._vectors import Ints
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._goal_test import GoalTest
+from planner.search.translate._variables import Layout
+from planner.search.translate.goal import Facts, Goal, goal_test
+from planner.search.translate.operators import Operator
+from planner.search.translate.task import GroundTask
+
+_MOST_OPERATORS = 200_000
+_MOST_WORK = 20_000_000  # For one menu.
+_MOST_CODES = 4096  # Of a variable, for operators: each condition has a bit for every code.
+
+
+class Analysis:
+    """Reads the task's `abstraction`, so it may know of moves that cannot happen, but misses none that can."""
+
+    def __init__(self, task: GroundTask, diagrams: Diagrams, meter: Meter) -> None:
+        self.task, self.diagrams, self.meter = task, diagrams, meter
+        self.start = task.layout.unpack(task.start)
+        self.anchors = [anchor for anchor in diagrams.anchors if anchor is not None]
+        self.operators = Shared(self._all_operators())  # None if there are too many.
+        self.counted: set[int] = set()  # The counters whose goal has been put in terms of what they count.
+        self._menus: dict[int, list[Operator]] = {}
+
+    @cached_property
+    def known(self) -> list[int]:
+        """The variables that the diagrams tell the truth about."""
+        return [
+            v for v in range(self.task.variables.count) if self.task.declaration(v) not in self.task.forgotten
+        ]
+
+    @cached_property
+    def goal_facts(self) -> Facts:
+        task = self.task
+        return {v: codes for v, codes in task.goal.facts.items() if task.declaration(v) not in task.forgotten}
+
+    @cached_property
+    def _index(self) -> tuple[Ints, list[Ints], list[Ints]]:
+        return self.diagrams.index(self.meter)
+
+    @property
+    def menus(self) -> Ints:
+        """Those that have a move. There is one for each value of each anchor."""
+        return self._index[0]
+
+    def readers(self, variable: int) -> Ints:
+        """The menus that may test a variable, apart from those that it is the anchor of."""
+        return self._index[1][variable]
+
+    def writers(self, variable: int) -> Ints:
+        """Likewise, those that may change it."""
+        return self._index[2][variable]
+
+    def operators_of(self, menu: int) -> list[Operator]:
+        if menu not in self._menus:
+            self._menus[menu] = list(map(Operator._make, self.diagrams.paths(menu, self.meter)))
+        self.meter.spend(3 * len(self._menus[menu]))
+        return self._menus[menu]
+
+    def changing(self, variable: int) -> Iterator[Operator]:
+        """The operators that set a variable, which must not be an anchor."""
+        for menu in self.writers(variable).tolist():
+            yield from (operator for operator in self.operators_of(menu) if variable in operator.effects)
+
+    def menus_of_forgotten_anchors(self, kept: Collection[int], watched: Iterable[int]) -> list[int]:
+        """Those that may change a watched variable, and whose anchor a projection does not keep."""
+        forgotten = {
+            n for n, anchor in enumerate(self.diagrams.anchors) if anchor is not None and anchor not in kept
+        }
+        menus = (
+            {menu for variable in watched for menu in self.writers(variable).tolist()} if forgotten else ()
+        )
+        return sorted(menu for menu in menus if self.diagrams.locate(menu)[0] in forgotten)
+
+    def all_codes(self, variable: int) -> int:
+        return (1 << self.task.variables.size(variable)) - 1
+
+    def test_for(self, goal: Goal, layout: Layout | None = None) -> GoalTest:
+        return goal_test(goal, layout or self.task.layout, self.task.variables, self.meter)
+
+    def _all_operators(self) -> Steps[list[Operator] | None]:
+        if any(self.task.variables.size(variable) > _MOST_CODES for variable in self.known):
+            return None
+        operators: list[Operator] = []
+        for menu in self.menus.tolist():
+            found = yield from persist(self.meter, partial(self.operators_of, menu), most=_MOST_WORK)
+            if found is None or len(operators) + len(found) > _MOST_OPERATORS:
+                return None
+            operators += found
+        return operators

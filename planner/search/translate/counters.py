@@ -1,0 +1,76 @@
+"""Linear invariants for counters: what a counter can still gain is stored in the facts that its moves use up."""
+
+from collections import deque
+from typing import NamedTuple
+
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.operators import Operator, codes_in, only_code
+
+_MOST_RAISES = 8  # Of one fact. If it comes back, there would be no end to them.
+_FEW_MENUS = 64
+_COMMON = 4  # Above that, a variable that changes in one menu of this many is no store.
+
+
+class CounterInvariant(NamedTuple):
+    """No move raises `sign` times the counter plus the potentials of the facts that hold. None is negative."""
+
+    potentials: dict[int, dict[int, int]]  # By variable and code.
+    total: int  # That sum in the start state.
+
+
+def counter_invariant(analysis: Analysis, counter: int, sign: int) -> CounterInvariant | None:
+    """Starts with no potentials. Whenever a move raises the sum, a fact that it deletes is made worth that more."""
+    variables = analysis.task.variables
+    if _is_common(analysis, counter) and analysis.writers(counter).size > analysis.menus.size * 3 // 4:
+        return None
+    potentials: dict[int, dict[int, int]] = {}
+    raises: dict[tuple[int, int], int] = {}
+    adders: dict[int, dict[int, list[Operator]]] = {}
+
+    def adding(variable: int, code: int) -> list[Operator]:
+        if variable not in adders:
+            by_code: dict[int, list[Operator]] = {}
+            for operator in analysis.changing(variable):
+                by_code.setdefault(operator.effects[variable], []).append(operator)
+            adders[variable] = by_code
+        return adders[variable].get(code, [])
+
+    def worth(variable: int, code: int) -> int:
+        return (
+            sign * variables.value(counter, code)
+            if variable == counter
+            else potentials[variable].get(code, 0)
+        )
+
+    pending = deque(analysis.changing(counter))
+    while pending:
+        operator, gain = pending.popleft(), 0
+        analysis.meter.spend(40)
+        for variable, code in operator.effects.items():
+            if variable == counter or variable in potentials:
+                before = operator.conditions.get(variable, analysis.all_codes(variable))
+                gain += worth(variable, code) - min(worth(variable, old) for old in codes_in(before))
+        if gain > 0:
+            facts = _deleted(analysis, operator, counter)
+            fact = min(facts, key=lambda fact: len(adding(*fact)), default=None)
+            if fact is None or raises.get(fact, 0) == _MOST_RAISES:
+                return None
+            raises[fact] = raises.get(fact, 0) + 1
+            by_code = potentials.setdefault(fact[0], {})
+            by_code[fact[1]] = by_code.get(fact[1], 0) + gain
+            pending += adding(*fact)
+    return CounterInvariant(potentials, sum(worth(v, analysis.start[v]) for v in [counter, *potentials]))
+
+
+def _deleted(analysis: Analysis, operator: Operator, counter: int) -> list[tuple[int, int]]:
+    return [
+        (variable, code)
+        for variable in operator.effects
+        if variable != counter and variable not in analysis.anchors and not _is_common(analysis, variable)
+        if (code := only_code(operator.conditions.get(variable, 0))) is not None
+    ]
+
+
+def _is_common(analysis: Analysis, variable: int) -> bool:
+    menus = analysis.writers(variable).size
+    return menus > _FEW_MENUS and _COMMON * menus > analysis.menus.size and analysis.task.is_scalar(variable)

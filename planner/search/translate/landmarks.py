@@ -1,0 +1,97 @@
+"""Strengthens the goal by facts that hold wherever a plan first reaches it, so that its wording does not matter."""
+
+from functools import partial
+
+from planner.search.budget import Steps, persist
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.counters import counter_invariant
+from planner.search.translate.goal import Goal
+from planner.search.translate.operators import as_bits, codes_in
+
+_MOST_WORK = 30_000_000  # For one fact of the goal.
+_FEW_FACTS = 3  # A goal with more already says what is to be done.
+
+
+def strengthened_goal(analysis: Analysis) -> Steps[Goal]:
+    """For heuristics only: it has no `rest`, and nothing about the variables that the analysis does not know."""
+    task, facts = analysis.task, dict(analysis.goal_facts)
+    pending = [variable for variable in facts if analysis.start[variable] not in facts[variable]]
+    pending = [v for v in pending if task.is_scalar(v) or len(pending) <= _FEW_FACTS]
+    is_sole = task.goal.is_facts and len(task.goal.facts) == 1
+    for variable in pending:
+        if variable in analysis.anchors:
+            continue
+        is_counter = task.declaration(variable).type.numeric and not task.is_field(variable)
+        implied = None
+        if is_counter:
+            step = partial(_counter_landmarks, analysis, variable, facts[variable])
+            implied = yield from persist(analysis.meter, step, most=_MOST_WORK)
+            analysis.counted.update([variable] if implied else [])
+        if not implied:
+            step = partial(_left_by_achievers, analysis, variable, facts[variable], is_sole)
+            implied = yield from persist(analysis.meter, step, most=_MOST_WORK)
+        for other, codes in (implied or {}).items():
+            if other not in facts and task.is_scalar(other) and analysis.start[other] not in codes:
+                pending.append(other)
+            facts[other] = codes & facts.get(other, codes)
+        is_sole = False
+    known = set(analysis.known)
+    shortfalls = {
+        variable: by_code for variable, by_code in task.goal.shortfalls.items() if variable in known
+    }
+    return Goal(facts, shortfalls, task.goal.slack, None, all(facts.values()))
+
+
+def _counter_landmarks(analysis: Analysis, counter: int, codes: frozenset[int]) -> dict[int, frozenset[int]]:
+    """A fact that stores more than the counter can spare is gone in every goal state."""
+    variables = analysis.task.variables
+    values = [variables.value(counter, code) for code in codes]
+    start = variables.value(counter, analysis.start[counter])
+    if not values or min(values) <= start <= max(values):
+        return {}
+    sign = 1 if values[0] > start else -1
+    invariant = counter_invariant(analysis, counter, sign)
+    if invariant is None:
+        return {}
+    spare = invariant.total - min(sign * value for value in values)
+    return {
+        variable: frozenset(code for code in variables.codes(variable) if by_code.get(code, 0) <= spare)
+        for variable, by_code in invariant.potentials.items()
+        if max(by_code.values()) > spare
+    }
+
+
+def _left_by_achievers(
+    analysis: Analysis, variable: int, codes: frozenset[int], is_sole: bool
+) -> dict[int, frozenset[int]]:
+    """What every move that achieves a fact leaves true, as when a flag is set once the work is done.
+
+    If the fact is the whole goal, that move is the last. Otherwise, what it leaves must also last.
+    """
+    wanted = as_bits(codes)
+    common: dict[int, int] | None = None
+    for operator in analysis.changing(variable):
+        if wanted >> operator.effects[variable] & 1:
+            analysis.meter.spend(5 * len(common or operator.conditions))
+            others = {*operator.conditions, *operator.effects} - {variable} if common is None else common
+            joined = {
+                other: (common or {}).get(other, 0) | operator.afterwards(other) for other in sorted(others)
+            }
+            common = {other: bits for other, bits in joined.items() if 0 < bits < analysis.all_codes(other)}
+            if not common:
+                return {}
+    return {
+        other: frozenset(codes_in(bits))
+        for other, bits in (common or {}).items()
+        if is_sole or (other not in analysis.anchors and _lasts(analysis, other, bits, variable, wanted))
+    }
+
+
+def _lasts(analysis: Analysis, variable: int, codes: int, flag: int, flag_codes: int) -> bool:
+    """Whether no move takes a variable out of some codes and leaves the flag among its own."""
+    return not any(
+        operator.conditions.get(variable, -1) & codes
+        and not operator.afterwards(variable) & codes
+        and operator.afterwards(flag) & flag_codes
+        for operator in analysis.changing(variable)
+    )

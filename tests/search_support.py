@@ -1,0 +1,132 @@
+"""Ways into the native search, which force on what the schedule might never choose."""
+
+from functools import cached_property
+from unittest.mock import patch
+
+from planner import limits
+from planner.model.interpreter import Step
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._grid_astar import GridAStar
+from planner.search.algorithms._iterative_deepening import IterativeDeepening
+from planner.search.budget import finish
+from planner.search.containers._meter import Meter
+from planner.search.explanation import Explanation
+from planner.search.heuristics._alt import ALT
+from planner.search.heuristics._heuristic import Blind, Max
+from planner.search.heuristics.builder import Resources
+from planner.search.heuristics.catalogue import BUILDERS
+from planner.search.heuristics.grid_distance import grid_distances
+from planner.search.heuristics.projection import project
+from planner.search.heuristics.tour import TourBuilder
+from planner.search.progress import Progress
+from planner.search.solver import conclude
+from planner.search.successors.macro_moves import build_macro_moves
+from planner.search.successors.single_moves import single_moves
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.translator import Translator
+
+WORK_PER_BUILDER = 1_500_000
+
+
+class Compiled:
+    """A problem's ground task, with all actions as diagrams where they fit, or all as bytecode."""
+
+    def __init__(self, problem, start=None, *, as_bytecode=False):
+        self.problem, self.meter = problem, Meter(limits.current())
+        names = frozenset(move.action.name for move in problem.moves.values() if as_bytecode)
+        translator = Translator(problem, start or problem.initial, self.meter)
+        self.task = translator.task(Explanation(limits.current()), names)
+        self.moves = single_moves(self.task, self.meter)
+
+    @cached_property
+    def analysis(self):
+        return Analysis(self.task, self.task.abstraction, self.meter)
+
+    def solve_with(self, search):
+        progress = Progress(Explanation(limits.current()))
+        progress.meter = self.meter
+        progress.run_to_end(search)
+        progress.is_proved = progress.plan is not None
+        return conclude(self.problem, self.task.initial, progress, None, proves=True)
+
+    def astar(self, heuristic=None, successors=None, symmetries=None):
+        return self.solve_with(
+            BestFirst(successors or self.moves, heuristic, self.task.start, 1, None, symmetries)
+        )
+
+    def offers(self, kind, work=WORK_PER_BUILDER):
+        """Runs a builder, and yields it whenever its offer has changed."""
+        builder = kind(Resources(self.analysis))
+        steps, end, last = builder.steps(), self.meter.work + work, None
+        while True:
+            needed = next(steps, None)
+            if builder.heuristic and (builder.heuristic, str(builder)) != last:
+                last = builder.heuristic, str(builder)
+                yield builder
+            if needed is None or self.meter.work + needed > end:
+                return
+
+
+def successors(problem, state, *, with_diagrams=True):
+    """The core's moves from a state: by its diagrams, or by running the rules' code."""
+    compiled = Compiled(problem, state, as_bytecode=not with_diagrams)
+    task = compiled.task
+    edges = compiled.moves.successors(task.start)
+    return [(task.labels[label], Step(task.unpack(packed), cost)) for label, cost, packed in edges]
+
+
+def solve_every_way(problem):
+    """An optimal search with each shortcut and heuristic that applies, however small the problem is."""
+    results = {}
+    for prefix, as_bytecode in (("", False), ("bytecode, ", True)):
+        compiled = Compiled(problem, as_bytecode=as_bytecode)
+        for way in (_plainly, _with_each_builder, _with_fixed_patterns, _with_macro_moves):
+            if way is _plainly or compiled.task.abstraction:
+                results |= {prefix + name: result for name, result in way(compiled)}
+    return results
+
+
+def _plainly(compiled):
+    task = compiled.task
+    base = Max([*grid_distances(task), Blind(compiled.moves.goal, task.least_cost)])
+    yield "grid distance", compiled.astar(base)
+    yield "IDA*", compiled.solve_with(IterativeDeepening(compiled.moves, base, task.start))
+    if task.is_route:
+        search = GridAStar(task.diagrams, task.problem.columns)
+        search.landmarks = ALT(task.diagrams, 3, compiled.meter)
+        distance = next(iter(grid_distances(task)), None)
+        search.begin(task.layout.unpack(task.start)[0], compiled.moves.goal, distance, compiled.meter)
+        yield "ALT", compiled.solve_with(search)
+
+
+def _with_each_builder(compiled):
+    for kind in BUILDERS:
+        for builder in compiled.offers(kind):
+            yield f"{kind.topic}: {builder}", compiled.astar(builder.heuristic)
+            if builder.macro_moves:
+                name = f"{kind.topic} over macro moves: {builder}"
+                yield name, compiled.astar(builder.heuristic, builder.macro_moves.successors)
+            if kind is TourBuilder:
+                builder.heuristic.add_spanning_tree()
+                yield "tour with Held-Karp", compiled.astar(builder.heuristic)
+                builder.heuristic.remove_spanning_tree()
+                yield "tour without Held-Karp", compiled.astar(builder.heuristic)
+
+
+def _with_fixed_patterns(compiled):
+    analysis = compiled.analysis
+    goal, known = finish(iter(Resources(analysis).goal)), analysis.known
+    for name, kept in {"even": known[:12:2], "odd": known[1:10:2]}.items():
+        yield f"projection on {name}", compiled.astar(project(analysis, goal, kept))
+        others = set(known) - {*kept, *analysis.anchors}
+        groups = [rest for group in compiled.task.groups() if (rest := [v for v in group if v in others])]
+        yield f"projection on {name}, dirty bits", compiled.astar(project(analysis, goal, kept, groups[-4:]))
+
+
+def _with_macro_moves(compiled):
+    for name, most in (("walks", 0), ("hops", 10**6)):
+        with patch.multiple("planner.search.successors.macro_moves", MOST_JUNCTIONS=most, SPARSE=1):
+            if macro_moves := finish(build_macro_moves(compiled.analysis)):
+                yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
+                for builder in compiled.offers(TourBuilder):
+                    yield f"tour over {name}", compiled.astar(builder.heuristic, macro_moves.successors)
