@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from planner.language.domain import COMPASS
-from planner.model.interpreter import Step as Outcome
+from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.validation.judge import Judge, Plan
-from planner.validation.readings import Step
+from planner.validation.readings import WrittenMove
 from planner.validation.spelling import Choices, Spelling
 from planner.validation.tokens import Token
 
@@ -39,7 +39,7 @@ class Route(NamedTuple):
     notation: str
     names_start: bool
     length: int
-    steps: list[Step]
+    steps: list[WrittenMove]
     gap: Gap | None
 
 
@@ -102,12 +102,15 @@ def _routes(problem: Problem, start: State, spelling: Spelling, tokens: list[Tok
 
 def _as_arguments(
     problem: Problem, spelling: Spelling, tokens: list[Token]
-) -> Iterator[tuple[str, list[Step]]]:
+) -> Iterator[tuple[str, list[WrittenMove]]]:
     """For each notation in which every cell is the argument of a move, those moves."""
     for notation in _NOTATIONS:
         moves = [spelling.by_cell.get(problem.cell_at(*cell), ()) for cell in _cells(tokens, notation)]
         if all(moves):
-            yield notation, [Step(labels, t.start, t.end) for labels, t in zip(moves, tokens, strict=True)]
+            yield (
+                notation,
+                [WrittenMove(labels, t.start, t.end) for labels, t in zip(moves, tokens, strict=True)],
+            )
 
 
 def _cells(tokens: list[Token], notation: str) -> list[Cell]:
@@ -117,8 +120,8 @@ def _cells(tokens: list[Token], notation: str) -> list[Cell]:
 
 def _follow(
     problem: Problem, state: State, spelling: Spelling, cells: list[Cell], tokens: list[Token]
-) -> tuple[list[Step], Gap | None]:
-    steps: list[Step] = []
+) -> tuple[list[WrittenMove], Gap | None]:
+    steps: list[WrittenMove] = []
     for index, (cell, token) in enumerate(zip(cells, tokens, strict=True)):
         here = divmod(state.here, problem.columns)
         if cell == here:
@@ -128,13 +131,13 @@ def _follow(
         arriving = [label for label, o in outcomes.items() if divmod(o.state.here, problem.columns) == cell]
         if arriving:
             label = min(arriving, key=lambda label: outcomes[label].cost)
-            steps.append(Step((label,), token.start, token.end))
+            steps.append(WrittenMove((label,), token.start, token.end))
             state = outcomes[label].state
         elif towards and outcomes.keys().isdisjoint(towards):
             # The replay will say which rule refuses it. The later cells are read as plain steps.
             rest = zip(pairwise([here, *cells[index:]]), tokens[index:], strict=True)
             ahead = [(_towards(spelling, a, b) or towards, t) for (a, b), t in rest if a != b]
-            return steps + [Step(labels[:1], t.start, t.end) for labels, t in ahead], None
+            return steps + [WrittenMove(labels[:1], t.start, t.end) for labels, t in ahead], None
         else:
             # Where the agent turns or slides, cells do not say which moves were made.
             directed = sum(map(len, spelling.by_direction.values())) == len(problem.moves)
@@ -146,7 +149,7 @@ def _towards(spelling: Spelling, here: Cell, there: Cell) -> Choices:
     return spelling.by_direction.get(_DIRECTIONS.get((there[0] - here[0], there[1] - here[1]), ""), ())
 
 
-def _outcomes(problem: Problem, state: State, labels: tuple[str, ...]) -> Iterator[tuple[str, Outcome]]:
+def _outcomes(problem: Problem, state: State, labels: tuple[str, ...]) -> Iterator[tuple[str, Step]]:
     for label in dict.fromkeys(labels):
-        if isinstance(outcome := problem.interpreter.apply(state, label), Outcome):
+        if isinstance(outcome := problem.interpreter.apply(state, label), Step):
             yield label, outcome

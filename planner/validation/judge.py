@@ -9,7 +9,7 @@ from planner.maps.syntax import span_at
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.validation.readings import Step
+from planner.validation.readings import WrittenMove
 from planner.validation.replay import Validation, replay
 from planner.validation.spelling import Spelling
 from planner.validation.tokens import Token
@@ -32,7 +32,7 @@ class Judge:
     as_game: bool
     source: Source
 
-    def judged(self, steps: Sequence[Step]) -> Plan:
+    def judged(self, steps: Sequence[WrittenMove]) -> Plan:
         moves = self._chosen(steps)
         plan = Plan(moves, self.replay(moves))
         if not plan.validation and self.is_small(moves):
@@ -49,12 +49,12 @@ class Judge:
         known = all(move.islower() and move in self.spelling.moves for move in used)
         return known and any(len(self.spelling.either_case(move)) > 1 for move in used)
 
-    def _chosen(self, steps: Sequence[Step]) -> list[str]:
+    def _chosen(self, steps: Sequence[WrittenMove]) -> list[str]:
         if all(len(step.choices) == 1 for step in steps):
             return [step.choices[0] for step in steps]
         return list(self._applicable(steps))
 
-    def _applicable(self, steps: Sequence[Step]) -> Iterator[str]:
+    def _applicable(self, steps: Sequence[WrittenMove]) -> Iterator[str]:
         """Of each step's choices, the first that applies."""
         state, apply = self.start, self.problem.interpreter.apply
         for step in steps:

@@ -56,7 +56,7 @@ class _Line(NamedTuple):
         return sum(len(token.moves) or 1 for token in self.tokens if token.kind in kinds)
 
 
-class Layout:
+class PlanText:
     """`passages` are the plans in a text. `skipped` are its lines of prose, and `doubt` is one that names a move."""
 
     def __init__(self, source: Source, text: str, spelling: Spelling) -> None:

@@ -16,8 +16,8 @@ from planner.validation.cells import in_cells
 from planner.validation.documents import plan_in_json
 from planner.validation.exported import in_pddl
 from planner.validation.judge import Judge, Plan, progress
-from planner.validation.passages import Layout, Passage, blank
-from planner.validation.readings import Step, cells_in, move_readings, steps_of
+from planner.validation.passages import Passage, PlanText, blank
+from planner.validation.readings import WrittenMove, cells_in, move_readings, steps_of
 from planner.validation.replay import why_unknown
 from planner.validation.spelling import INITIALS, Spelling
 from planner.validation.tokens import Token
@@ -39,7 +39,7 @@ class PlanReader:
         judge = self._judge
         words = [word.strip() for word in words]
         read = {word: judge.spelling.read(word) or () for word in set(words)}
-        steps = {word: Step(moves[0] if len(moves) == 1 else (word,)) for word, moves in read.items()}
+        steps = {word: WrittenMove(moves[0] if len(moves) == 1 else (word,)) for word, moves in read.items()}
         return judge.judged([steps[word] for word in words])
 
     def read(self, source: Source) -> Plan:
@@ -58,9 +58,9 @@ class PlanReader:
             if isinstance(held, list) and all(len(spelling.read(item.strip()) or ()) == 1 for item in held):
                 return self.read_labels(held)
             return self.read(Source(source.name, held if isinstance(held, str) else " ".join(held)))
-        plan = _in_layout(judge, text, spelling)
+        plan = _in_text(judge, text, spelling)
         for initials in INITIALS if plan.validation.code == "unknown-move" else ():
-            other = _in_layout(judge, text, Spelling(judge.problem, initials))
+            other = _in_text(judge, text, Spelling(judge.problem, initials))
             if other.validation or (other.validation.code != "unknown-move" and len(other.moves) > _WORD):
                 return other
         return plan
@@ -82,25 +82,27 @@ def _plain(judge: Judge, text: str) -> Plan | None:
         return Plan(moves, validation)
     places = re.finditer(spelling.word.pattern.removesuffix("+" * spelling.joined), text)
     if judge.is_small(moves):
-        return judge.judged([Step((m,), *place.span()) for m, place in zip(moves, places, strict=True)])
+        return judge.judged(
+            [WrittenMove((m,), *place.span()) for m, place in zip(moves, places, strict=True)]
+        )
     place = next(islice(places, validation.step - 1, None))
     return Plan(moves, replace(validation, _place=judge.span(*place.span())))
 
 
-def _in_layout(judge: Judge, text: str, spelling: Spelling) -> Plan:
-    layout = Layout(judge.source, text, spelling)
-    plans = [_in_passage(judge, passage, text, spelling) for passage in layout.passages]
-    notes = tuple(f"skipping the line {line[:60]!r}" for line in layout.skipped)
+def _in_text(judge: Judge, text: str, spelling: Spelling) -> Plan:
+    parts = PlanText(judge.source, text, spelling)
+    plans = [_in_passage(judge, passage, text, spelling) for passage in parts.passages]
+    notes = tuple(f"skipping the line {line[:60]!r}" for line in parts.skipped)
     if not plans:
         return judge.unreadable("it holds no moves")
     plan = next((plan for plan in plans if plan.validation.status == "unreadable"), plans[0])
     others = [
-        passage for passage, other in zip(layout.passages, plans, strict=True) if other.moves != plan.moves
+        passage for passage, other in zip(parts.passages, plans, strict=True) if other.moves != plan.moves
     ]
     if others and plan.validation.status != "unreadable":
         reason = "it holds more than one plan, or a plan with other text inside it"
         plan = judge.unreadable(reason, others[0].tokens[0])
-    if plan.validation.status == "invalid" and (doubt := layout.doubt):
+    if plan.validation.status == "invalid" and (doubt := parts.doubt):
         word = judge.source.text[doubt.start : doubt.end][:40]
         plan = judge.unreadable(f"the plan fails as it was read, but `{word}` may be part of it", doubt)
     return plan._replace(notes=notes + plan.notes)
@@ -136,7 +138,7 @@ def _with_unknown(judge: Judge, tokens: list[Token]) -> Plan:
         return judge.unreadable(why_unknown(judge.problem, whole[0] if whole else word), first)
     if len(strange) > 1 or not word.isalpha() or not one_case or any(token.numbers for token in tokens):
         return judge.unreadable(why_unknown(judge.problem, word), first)
-    slip = [Step((spelling.label(c) or c,), at, at + 1) for at, c in enumerate(word, first.start)]
-    slip = slip if spelling.joined else [Step((word,), first.start, first.end)]
+    slip = [WrittenMove((spelling.label(c) or c,), at, at + 1) for at, c in enumerate(word, first.start)]
+    slip = slip if spelling.joined else [WrittenMove((word,), first.start, first.end)]
     plan = judge.judged([step for token in tokens for step in (slip if token is first else steps_of(token))])
     return plan._replace(slip=judge.unreadable(why_unknown(judge.problem, word), first).validation)

@@ -10,7 +10,7 @@ from planner.validation.tokens import FRACTION, Token
 MOST_MOVES = 2_000_000  # That counts may stand for.
 
 
-class Step(NamedTuple):
+class WrittenMove(NamedTuple):
     """One move as it was written, and its place in the text."""
 
     choices: Choices
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 class Reading(NamedTuple):
     """A `guess` counts only if it gives a valid plan: otherwise the writer may have meant something else."""
 
-    steps: Sequence[Step]
+    steps: Sequence[WrittenMove]
     guess: bool = False
 
 
@@ -71,10 +71,10 @@ def _without_totals(tokens: list[Token], text: str) -> list[Token]:
     return [token for token in tokens if token.kind != "number" or token not in totals]
 
 
-def steps_of(token: Token) -> list[Step]:
+def steps_of(token: Token) -> list[WrittenMove]:
     if len(token.moves) == 1:
-        return [Step(token.moves[0], token.start, token.end)]
-    return [Step(choices, at, at + 1) for at, choices in enumerate(token.moves, token.start)]
+        return [WrittenMove(token.moves[0], token.start, token.end)]
+    return [WrittenMove(choices, at, at + 1) for at, choices in enumerate(token.moves, token.start)]
 
 
 def _counts_touch(tokens: list[Token], text: str) -> bool:
@@ -83,10 +83,10 @@ def _counts_touch(tokens: list[Token], text: str) -> bool:
     return all(a.isalpha() or a == ")" or b.isalpha() or b == "(" for a, b in around)
 
 
-def _counted(tokens: list[Token], before: bool) -> list[Step] | None:
+def _counted(tokens: list[Token], before: bool) -> list[WrittenMove] | None:
     """Each number repeats the move or the bracket after it, or else the one before it. None if one cannot."""
     opening = "(" if before else ")"
-    groups: list[tuple[int, list[Step]]] = [(1, [])]  # The open brackets, each with its count.
+    groups: list[tuple[int, list[WrittenMove]]] = [(1, [])]  # The open brackets, each with its count.
     count, total = None, 0
     for token in tokens if before else reversed(tokens):
         if token.kind == "number":
