@@ -29,7 +29,7 @@ def test_unified_planning_has_the_same_successors_and_goals(world):
     assert_export_agrees(world, 3, with_library=True)
 
 
-@on_random_worlds(free=1, shaped=0)
+@on_random_worlds(free=1, shaped=0, movers=1)
 def test_fast_downward_finds_the_same_cost(world):
     pytest.importorskip("up_fast_downward")
     problem = world.problem()

@@ -72,7 +72,6 @@ def test_single_expressions_agree_in_arbitrary_states(world):
     try:
         problem = world.problem()
         inspector = Inspector(problem, with_library=False)
-        successors(problem, problem.initial)
     except InputError as error:
         assert re.search(f"{ACCIDENTS}|too large for PDDL", error.message)
         reject()

@@ -63,7 +63,7 @@ def claim(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("name", ["fellowship", "octile"])
+@pytest.mark.parametrize("name", ["fellowship", "octile", "rushhour"])
 @pytest.mark.slow
 def test_each_world_agrees(name):
     outcome = planner.check(example(name))

@@ -2,8 +2,10 @@
 
 import pytest
 from pddl_support import example, fast_downward, walker
+from support import ROOT
 
 import planner
+from planner.cli import main
 from planner.language.diagnostics import Source
 from planner.pddl.plans import is_pddl_plan, pddl_plan_text, read_pddl_plan
 
@@ -68,6 +70,14 @@ def test_a_line_that_is_no_step_is_named():
     with pytest.raises(planner.InputError, match="not a step of a PDDL plan") as caught:
         read(f"{STEPS[0]}\n(step east r0c1\n", WALKER.problem())
     assert caught.value.line == 2
+
+
+def test_the_plan_that_solve_writes_is_valid(tmp_path, capsys):
+    puzzle, plan = str(ROOT / "domains/ricochet/example.txt"), str(tmp_path / "sas_plan")
+    assert main(["solve", puzzle, "--pddl-plan", plan]) == 0
+    assert "(continue-slide" in (tmp_path / "sas_plan").read_text()
+    assert main(["validate", puzzle, plan]) == 0
+    assert "valid: " in capsys.readouterr().out
 
 
 @pytest.mark.slow
