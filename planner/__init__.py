@@ -4,7 +4,9 @@ Each name is imported when it is first used, so that a small solve does not wait
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from planner.model import notebook as _notebook
 
 __version__ = "1.0.0"
 
@@ -41,6 +43,15 @@ __all__ = [
     "to_unified_planning",
     "validate",
 ]
+
+
+def _draw(*parts: Any) -> str:
+    from planner.render import notebook_svg
+
+    return notebook_svg(*parts)
+
+
+_notebook.register(_draw)
 
 if TYPE_CHECKING:
     from planner.crosscheck import Check, check

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import cached_property
-from importlib import import_module
 from itertools import compress
 from typing import Any
 
@@ -13,7 +12,7 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Move
 from planner.language.tree import LARGEST, NONE, SCALE, Expr, Given, Symbol, Type, Variable
 from planner.maps.map import Map, Table, Value
-from planner.model import description, labels, start_values, things
+from planner.model import description, labels, notebook, start_values, things
 from planner.model.checks import Rechecks, run_check
 from planner.model.evaluator import Evaluator
 from planner.model.interpreter import Interpreter
@@ -71,8 +70,8 @@ class Problem:
         return Problem, (self.map,)
 
     def _repr_svg_(self) -> str:
-        """Jupyter's hook. Pictures are a layer above the model, so they are looked up only when asked for."""
-        return str(import_module("planner.render").notebook_svg(self))
+        """Jupyter draws the map."""
+        return notebook.svg(self)
 
     @property
     def title(self) -> str | None:

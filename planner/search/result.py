@@ -1,8 +1,9 @@
 """What a search reports."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Literal
+
+from planner.model import notebook
 
 SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy")
 
@@ -51,4 +52,4 @@ class Result:
 
     def _repr_svg_(self) -> str:
         """Jupyter draws the plan."""
-        return str(import_module("planner.render").notebook_svg(self._problem, self.moves, self._start, self))
+        return notebook.svg(self._problem, self.moves, self._start, self)
