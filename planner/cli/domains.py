@@ -35,4 +35,7 @@ def _fields(domain: Domain) -> dict[str, Any]:
             break
         comment.append(line.lstrip("# "))
     sentence, stop, _ = f"{' '.join(comment)} ".partition(". ")
-    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": list(domain.moves)}
+    # Where the labels depend on the map, the actions' names stand for them.
+    actions = [action.name for action in domain.actions if not action.games_only]
+    moves = actions if domain.moves_depend_on_map else list(domain.moves)
+    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": moves}
