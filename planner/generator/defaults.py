@@ -63,14 +63,15 @@ def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
     for item in things:
         piece = domain.things[item.subject].piece
         item.shapes = shapes_in(dice.pick(_SHAPES)) if piece and piece.joined else ()
-    if not domain.has_agent and not drawn and not domain.things:
-        ground, share = [item for item in characters if "count" in item.settings], SCALE * dice.below(5) // 10
-        for item in ground if share else ():  # The cells themselves are the puzzle.
-            item.set("density", exactly(share // len(ground)))
-    walls = (
-        [Ingredient("walls", "walls", "walls", {"density": exactly(_GROUND_COVER)})] if domain.walls else []
-    )
-    return series + characters + things + places + walls
+    whole = []
+    if domain.walls:
+        whole.append(Ingredient("walls", "walls", "walls", {"density": exactly(_GROUND_COVER)}))
+    if not domain.has_agent and domain.moves_depend_on_map and not domain.things and dice.below(2):
+        # The cells themselves are the puzzle, and an empty board may be its solution.
+        for item in characters:
+            item.set("count", exactly(0))
+        whole.append(Ingredient("level", "level", "level", {"scramble": [range(3, 9)]}))
+    return series + characters + things + places + whole
 
 
 def _series(domain: Domain, dice: Dice) -> list[Ingredient]:
