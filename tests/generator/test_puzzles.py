@@ -129,7 +129,8 @@ def test_pieces_with_one_character_or_none_keep_their_shapes(tmp_path, legend):
 
 
 def test_a_scramble_moves_the_agent(tmp_path):
-    world = 'place exit = cell(0, 0)\nlegend\n    "."\n    "S" start\naction step(d: direction)\n    move d\ngoal here == exit\n'
+    world = 'place exit = cell(0, 0)\nlegend\n    "."\n    "S" start\n'
+    world += "action step(d: direction)\n    move d\ngoal here == exit\n"
     rules = rules_file(tmp_path, f"{world}generate\n    start: at cell(0, 0)\n    level: scramble 3\n")
     assert grid_of(rules, 1, 6) == ["...S.."]
 

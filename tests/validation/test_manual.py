@@ -3,9 +3,11 @@
 import csv
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 
 import pytest
 from command_line import EXAMPLE, run
@@ -25,10 +27,17 @@ def blocks(name, language):
 def run_commands(name, folder):
     """Only `grade` may exit 1, as the pages show it wrong plans."""
     for line in "".join(blocks(name, "sh")).splitlines():
-        script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
-        environment = os.environ | {"PYTHON": sys.executable}
-        done = subprocess.run(script, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == line.startswith("planner grade"), (line, done.stderr)
+        if line.startswith("planner") and not re.search("[|>]", line):
+            with chdir(folder):
+                code, _, errors = run(*shlex.split(line)[1:])
+        else:
+            script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
+            environment = os.environ | {"PYTHON": sys.executable}
+            done = subprocess.run(
+                script, shell=True, cwd=folder, env=environment, capture_output=True, text=True
+            )
+            code, errors = done.returncode, done.stderr
+        assert code == line.startswith("planner grade"), (line, errors)
     return list(csv.DictReader((folder / "marks.csv").read_text().splitlines()))
 
 

@@ -9,7 +9,8 @@ from planner.pddl.plans import pddl_plan_text
 CARS = "map rushhour\ngrid\n    ..B..\n    AAB..\n    .....\n    .....\n"
 AGENTS = "map mapf\ngrid\n    a.A\n    bB.\n"
 LIGHTS = "map lightsout\ngrid\n    OOO\n    .O.\n"
-ROOMS = "One\n\n######\n#@ $.#\n######\n\nSolution\nrR\n\nTwo\n\n#######\n#@$  .#\n#######\n\nSolution\n3r\n\nThree\n\n#####\n#@$.#\n#####\n"
+ROOMS = "One\n\n######\n#@ $.#\n######\n\nSolution\nrR\n\n"
+ROOMS += "Two\n\n#######\n#@$  .#\n#######\n\nSolution\n3r\n\nThree\n\n#####\n#@$.#\n#####\n"
 
 
 @pytest.mark.parametrize(
