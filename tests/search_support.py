@@ -17,6 +17,7 @@ from planner.search.heuristics.builder import Resources
 from planner.search.heuristics.catalogue import BUILDERS
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.heuristics.projection import project
+from planner.search.heuristics.symmetry import SymmetryBuilder
 from planner.search.heuristics.tour import TourBuilder
 from planner.search.progress import Progress
 from planner.search.solver import conclude
@@ -25,7 +26,7 @@ from planner.search.successors.single_moves import single_moves
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.translator import Translator
 
-WORK_PER_BUILDER = 1_500_000
+WORK_PER_BUILDER = 600_000
 
 
 class Compiled:
@@ -40,7 +41,11 @@ class Compiled:
 
     @cached_property
     def analysis(self):
-        return Analysis(self.task, self.task.abstraction, self.meter)
+        return Analysis(self.task, self.meter)
+
+    @cached_property
+    def resources(self):
+        return Resources(self.analysis)
 
     def solve_with(self, search):
         progress = Progress(Explanation(limits.current()))
@@ -56,7 +61,7 @@ class Compiled:
 
     def offers(self, kind, work=WORK_PER_BUILDER):
         """Runs a builder, and yields it whenever its offer has changed."""
-        builder = kind(Resources(self.analysis))
+        builder = kind(self.resources)
         steps, end, last = builder.steps(), self.meter.work + work, None
         while True:
             needed = next(steps, None)
@@ -80,9 +85,8 @@ def solve_every_way(problem):
     results = {}
     for prefix, as_bytecode in (("", False), ("bytecode, ", True)):
         compiled = Compiled(problem, as_bytecode=as_bytecode)
-        for way in (_plainly, _with_each_builder, _with_fixed_patterns, _with_macro_moves):
-            if way is _plainly or compiled.task.abstraction:
-                results |= {prefix + name: result for name, result in way(compiled)}
+        for way in (_plainly, _with_each_builder, _with_fixed_patterns, _with_macro_moves, _with_symmetries):
+            results |= {prefix + name: result for name, result in way(compiled)}
     return results
 
 
@@ -115,7 +119,7 @@ def _with_each_builder(compiled):
 
 def _with_fixed_patterns(compiled):
     analysis = compiled.analysis
-    goal, known = finish(iter(Resources(analysis).goal)), analysis.known
+    goal, known = finish(iter(compiled.resources.goal)), analysis.known
     for name, kept in {"even": known[:12:2], "odd": known[1:10:2]}.items():
         yield f"projection on {name}", compiled.astar(project(analysis, goal, kept))
         others = set(known) - {*kept, *analysis.anchors}
@@ -128,5 +132,13 @@ def _with_macro_moves(compiled):
         with patch.multiple("planner.search.successors.macro_moves", MOST_JUNCTIONS=most, SPARSE=1):
             if macro_moves := finish(build_macro_moves(compiled.analysis)):
                 yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
+                compiled.resources = Resources(compiled.analysis)
                 for builder in compiled.offers(TourBuilder):
                     yield f"tour over {name}", compiled.astar(builder.heuristic, macro_moves.successors)
+
+
+def _with_symmetries(compiled):
+    builder = SymmetryBuilder(compiled.resources)
+    finish(builder.steps())
+    if builder.symmetries:
+        yield f"symmetry: {builder}", compiled.astar(symmetries=builder.symmetries)

@@ -1,6 +1,7 @@
 """The lines of `--explain`."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ class Explanation:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
+        self.states: Counter[str] = Counter()  # By topic: expanded by a search, or gone through by a builder.
         self._began = time.perf_counter()
         self._notes: dict[str, str] = {}
         self._seconds: dict[str, float] = {}

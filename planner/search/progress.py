@@ -50,6 +50,7 @@ class Progress:
                     engine.advance(self._most - self.expanded, min(end - self.meter.work, _SLICE))
                 finally:
                     self.expanded += engine.expanded - expanded
+                    self.explanation.states[topic] += engine.expanded - expanded
                     self.generated += engine.generated - generated
                     self.peak_frontier = max(self.peak_frontier, engine.peak_frontier)
                 if spent and engine.found < 0 and not engine.exhausted:

@@ -87,7 +87,7 @@ class Scout:
     def hopeless(self) -> bool:
         """Whether the goal asks for a value that no move anywhere could bring about."""
         task, codes = self._task, self._task.layout.unpack(self._start)
-        analysis = Analysis(task, task.diagrams, self._meter)
+        analysis = Analysis(task, self._meter)
         return not task.goal.is_possible or any(
             number and task.is_exact and codes[number] not in wanted and not analysis.writers(number).size
             for number, wanted in task.goal.facts.items()

@@ -4,8 +4,8 @@ from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._novelty import NoveltySearch
 from planner.search.costs import MAX_COST
-from planner.search.heuristics._goal_count import GoalCount
 from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._potential import Potential
 from planner.search.progress import Progress
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.translate._variables import Layout
@@ -65,7 +65,7 @@ class AnytimeSearch:
             return None
         price = MAX_COST // len(misses)
         prices = {variable: [miss * price for miss in by_code] for variable, by_code in misses.items()}
-        heuristic = GoalCount(task.layout, prices, self.progress.meter)
+        heuristic = Potential(task.layout, prices, self.progress.meter)
         return BestFirst(self.single_moves, heuristic, task.start, 1, self.progress.observer)
 
     def _run(self, search: BestFirst, work: int) -> bool:

@@ -1,5 +1,6 @@
 """Runs a search that uses a heuristic, taking turns between searching and deriving a better one."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from planner.search.heuristics._heuristic import Blind, Heuristic, Max
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
 from planner.search.successors._generator import SuccessorGenerator
+from planner.search.successors.single_moves import single_moves
 from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.task import GroundTask
 
@@ -23,6 +25,8 @@ _SHORT_TURN = 1_000_000  # up to this, which is some tens of milliseconds.
 _TURN_SHARE = 0.4  # Of the search's work so far.
 _ANYTIME_SHARE = 1 / 20  # Likewise, for finding better plans,
 _FIRST_PLAN_SHARE = 1 / 8  # and for finding any.
+_FIRST_REGROUNDING = 4_000_000
+_REGROUNDING_GROWTH = 2.5
 _SAMPLE_SIZE = 300
 _SAMPLE_SHARE = 0.05  # Of a turn's work.
 
@@ -31,9 +35,16 @@ class InformedSearch:
     """Turns grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
 
     def __init__(
-        self, name: str, weight: float, task: GroundTask, successors: SuccessorGenerator, progress: Progress
+        self,
+        name: str,
+        weight: float,
+        task: GroundTask,
+        successors: SuccessorGenerator,
+        progress: Progress,
+        check: Callable[[list[int]], None] | None = None,
     ) -> None:
-        self.task, self.progress, self.meter = task, progress, progress.meter
+        """`check` is shown the way to a recent state after each turn, and the plan at the end. It may raise."""
+        self.task, self.progress, self.meter, self.check = task, progress, progress.meter, check
         self.is_deepening = name == "idastar"
         self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
         self.single_moves = self.successors = successors
@@ -42,6 +53,7 @@ class InformedSearch:
         self.heuristic: Heuristic = Max(self.base)
         self.search: BestFirst | IterativeDeepening
         self.work = self.work_since_restart = 0
+        self._next_regrounding = _FIRST_REGROUNDING
         self.best_cost: int | None = None  # Of a plan that the anytime search has found.
 
     @property
@@ -54,6 +66,8 @@ class InformedSearch:
             self._run_with_schedule()
         if self.search.found >= 0:
             self.progress.plan = self.search.plan(self.search.found)
+        if self.check and self.progress.plan is not None:
+            self.check(self.progress.plan)
         self.progress.is_proved = self.weight == 1
 
     def _run_with_schedule(self) -> None:
@@ -66,8 +80,11 @@ class InformedSearch:
         try:
             while True:
                 with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
-                    if schedule:
-                        self._improve(schedule, turn)
+                    if self._reground():
+                        schedule = schedule_for(self.task, self.base, self.progress)
+                    self._improve(schedule, turn)
+                    if self.check:
+                        self.check(self.search.plan(self.search.size - 1))
                 turn = max(FIRST_TURN, int(_TURN_SHARE * self.work))
                 self._seek_plan(
                     anytime, schedule, turn * (_ANYTIME_SHARE if self.progress.plan else _FIRST_PLAN_SHARE)
@@ -81,6 +98,29 @@ class InformedSearch:
                 with suppress(LimitReached):
                     self._seek_plan(anytime, schedule, self.work)
             raise
+
+    def _reground(self) -> bool:
+        """Tries for better diagrams, whenever the search's work has grown enough to pay for that."""
+        if self.task.is_exact or self.work < self._next_regrounding:
+            return False
+        from planner.search.translate.regrounding import reground
+
+        self._next_regrounding = int(_REGROUNDING_GROWTH * self.work)
+        with self.progress.explanation.timing("regrounding"):
+            task = reground(self.task, self.meter, self.work)
+        if task is None:
+            return False
+        self.task = task
+        if task.is_exact:
+            self.progress.explanation.note(
+                "regrounding", f"decision diagrams of {task.diagrams.bytes:,} bytes"
+            )
+            self.single_moves = self.successors = single_moves(task, self.meter)
+            self._restart()
+        else:
+            forgotten = ", ".join(sorted(variable.name for variable in task.forgotten))
+            self.progress.explanation.note("regrounding", f"for heuristics, {forgotten} may have any value")
+        return True
 
     def _restart(self) -> None:
         with suppress(AttributeError):
@@ -107,8 +147,8 @@ class InformedSearch:
             self.work += self.meter.work - began
             self.work_since_restart += self.meter.work - began
 
-    def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule | None", work: float) -> None:
-        anytime.work(self.successors, self.heuristic, bool(schedule and schedule.counts_goals), int(work))
+    def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule", work: float) -> None:
+        anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
         self.best_cost = anytime.cost
 
     def _improve(self, schedule: "Schedule", turn: int) -> None:
@@ -117,12 +157,13 @@ class InformedSearch:
             return
         self.heuristic = schedule.heuristic
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
-        astar = self._astar if successors is self.successors else None
+        symmetries = schedule.symmetries or self.symmetries
+        astar = self._astar if (successors, symmetries) == (self.successors, self.symmetries) else None
         # Going on takes an estimate for each open state, and starting again one for each that is still needed.
         if astar and schedule.survival * astar.size > astar.open:
             astar.adopt(self.heuristic, reconsider=schedule.survival < 1)
         else:
-            self.successors, astar = successors, None
+            self.successors, self.symmetries, astar = successors, symmetries, None
             self._restart()
 
     def _sample(self, turn: int) -> "Sample":

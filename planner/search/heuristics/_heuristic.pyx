@@ -22,6 +22,14 @@ cdef class Heuristic:
 
 
 @cython.final
+cdef class Unsolvable(Heuristic):
+    """For a task that has been shown to have no plan."""
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        return INFINITE_COST
+
+
+@cython.final
 cdef class Blind(Heuristic):
     """A state that lacks a fact of the goal is at least one move from it."""
 

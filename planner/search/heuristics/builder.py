@@ -6,8 +6,11 @@ from typing import ClassVar
 from planner.search.budget import Shared, Steps
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors.macro_moves import MacroMoves, build_macro_moves
+from planner.search.translate._operator_table import OperatorTable
+from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.landmarks import strengthened_goal
+from planner.search.translate.mutexes import MOST_FACTS, Mutexes, find_mutexes
 
 
 class Resources:
@@ -17,6 +20,20 @@ class Resources:
         self.analysis = analysis
         self.goal = Shared(strengthened_goal(analysis))
         self.macro_moves = Shared(build_macro_moves(analysis))
+        self.table = Shared(self._table())
+        self.mutexes = Shared(self._mutexes())
+
+    def _table(self) -> Steps[OperatorTable | None]:
+        operators = yield from self.analysis.operators
+        if operators is None:
+            return None
+        yield 30 * len(operators)
+        return OperatorTable(operators, self.analysis.sizes, self.analysis.meter)
+
+    def _mutexes(self) -> Steps[Mutexes | None]:
+        goal = yield from self.goal
+        table = (yield from self.table) if goal.facts and sum(self.analysis.sizes) <= MOST_FACTS else None
+        return (yield from find_mutexes(self.analysis, table, goal)) if table else None
 
 
 class Builder(ABC):
@@ -34,7 +51,13 @@ class Builder(ABC):
         self.macro_moves: MacroMoves | None = (
             None  # If set, the search should take these along with the offer.
         )
+        self.symmetries: Symmetries | None = None
+        self.states = 0  # How many it has gone through, in all its tables.
         self.forecast = 0  # A guess at what an unfinished heuristic will say of the start state.
+
+    @property
+    def has_offer(self) -> bool:
+        return bool(self.heuristic or self.macro_moves or self.symmetries)
 
     @abstractmethod
     def steps(self) -> Steps[None]:

@@ -9,7 +9,7 @@ def grid_distances(task: GroundTask) -> list[GridDistance]:
     """Manhattan, Chebyshev or octile distance, as its moves allow, for each mover that the goal gives a place."""
     found, columns = [], task.problem.columns
     most = MAX_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
-    for variable, strides in task.abstraction.strides.items() if task.abstraction else ():
+    for variable, strides in task.abstraction.strides.items():
         cells = [task.variables.value(variable, code) for code in task.goal.facts.get(variable, ())]
         if cells and min(cells) >= 0 and task.declaration(variable) not in task.forgotten:
             across = [cell % columns for cell in cells]

@@ -112,4 +112,5 @@ class ProjectionBuilder(Builder):
         dirty = [group for group in dirty if group[0] not in kept]
         self.heuristic = projection = project(self.analysis, goal, kept, dirty)
         self._kept, self._dirty, self._size = kept, dirty, projection.size
+        self.states += projection.size
         return True

@@ -9,13 +9,15 @@ from planner.search.explanation import Explanation
 from planner.search.heuristics._heuristic import Heuristic, Max
 from planner.search.heuristics.builder import Builder, Resources
 from planner.search.successors.macro_moves import MacroMoves
+from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.analysis import Analysis
 
 # What a builder is granted, as a share of the work that the search gets.
-_UNTRIED = 0.4  # For all such builders together.
+_UNTRIED = 0.12
+_ALL_UNTRIED = 0.4
 _LEADING = 1.0  # Its last offer paid, and did the most for the start state.
 _AHEAD = 12.0  # It forecasts more for the start state than the search has proved.
-_PATIENCE = 4  # After so many offers in a row that did not pay, a builder's part of the first is halved.
+_PATIENCE = 2  # After so many offers in a row that did not pay, a builder's part of the first is halved.
 _WORTHWHILE = 0.85  # An offer pays if it would have cut the search's work so far to this share.
 _LEAST_SHARE_RAISED = 0.1  # For the searches whose work cannot be foretold.
 _DESCENDANTS = 4  # For each state that a heuristic holds back, it is taken to spare this many expansions.
@@ -61,6 +63,7 @@ class Schedule:
     ) -> None:
         self.task, self.meter, self.explanation = analysis.task, analysis.meter, explanation
         self.macro_moves: MacroMoves | None = None
+        self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
         self._base = list(base)
         resources = Resources(analysis)
@@ -81,7 +84,9 @@ class Schedule:
         leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
         weights = {account: 1 / (1 + account.refusals / _PATIENCE) for account in active}
         for account in active:
-            account.credit += search_work * _UNTRIED * weights[account] / max(1, sum(weights.values()))
+            account.credit += (
+                search_work * weights[account] * min(_UNTRIED, _ALL_UNTRIED / sum(weights.values()))
+            )
             if account is leader and account.in_use and not account.refusals:
                 account.credit += search_work * _LEADING
             self._run(account)
@@ -103,19 +108,20 @@ class Schedule:
                     if reached.limit != "memory":
                         raise
                     account.is_finished = True  # The search may well fit without it.
+                self.explanation.states[account.builder.topic] = account.builder.states
                 account.credit -= self.meter.work - began + 20
-        if account.is_finished and not account.builder.heuristic and not account.builder.macro_moves:
+        if account.is_finished and not account.builder.has_offer:
             self.explanation.forget(account.builder.topic)
         elif account.in_use is account.builder.heuristic is not None:
             self.explanation.note(account.builder.topic, str(account.builder))
 
     @property
     def has_choices(self) -> bool:
-        return any(account.builder.heuristic or account.builder.macro_moves for account in self._accounts)
+        return any(account.builder.has_offer for account in self._accounts)
 
     def choose(self, sample: Sample) -> bool:
         """Takes up the offers that pay, and drops what no longer does. Returns whether anything has changed."""
-        before = [account.in_use for account in self._accounts], self.macro_moves
+        before = [account.in_use for account in self._accounts], self.macro_moves, self.symmetries
         self.survival = 1.0
         trials = {
             account: _Trial(self, offer, sample)
@@ -139,7 +145,10 @@ class Schedule:
             if account.builder.macro_moves and (account.in_use or not account.builder.heuristic):
                 self.macro_moves = account.builder.macro_moves
                 self.explanation.note("macro moves", str(self.macro_moves))
-        return before != ([account.in_use for account in self._accounts], self.macro_moves)
+            if account.builder.symmetries:
+                self.symmetries = account.builder.symmetries
+                self.explanation.note(account.builder.topic, str(account.builder))
+        return before != ([account.in_use for account in self._accounts], self.macro_moves, self.symmetries)
 
     def _adopt(self, account: _Account, trial: "_Trial") -> None:
         account.in_use, account.refusals = trial.heuristic, 0

@@ -55,6 +55,7 @@ class TourBuilder(Builder):
             assert projection
             links += tour.add(projection, analysis.test_for(Goal({variable: facts[variable]}), layout)) or 0
             self._sizes.append(projection.size)
+            self.states += projection.size
             self.forecast = max(links * len(facts) // len(self._sizes), tour.at(self.task.start) or 0)
         if facts:
             self._try_tree(tour)

@@ -10,7 +10,7 @@ cdef enum:
     EVERY_CODE = -1
 
 cdef struct Branch:  # Followed by its children.
-    int32_t variable  # NO_VARIABLE if relaxed rules leave the choice open.
+    int32_t variable  # NO_VARIABLE if relaxed rules leave the choice among the children open.
     int32_t code  # There are two children, for any other code and for this one. Or one for EVERY_CODE.
 
 cdef struct Leaf:  # Followed by its effects.

@@ -77,10 +77,11 @@ cdef class Diagrams:
             number -= 1
         return number, menu - self.anchor(number).first_menu
 
-    def paths(self, int32_t menu, Meter meter):
+    def paths(self, int32_t menu, dict assumed, Meter meter):
         """Every way through a menu's diagrams: its conditions, its effects, its cost and its label.
 
-        A condition is a set of codes, as the bits of an `int`. No effect repeats what a condition has fixed.
+        A condition is a set of codes, as the bits of an `int`. They start as `assumed`.
+        No effect repeats what a condition has fixed.
         """
         cdef const Choice* choice = <const Choice*> (self.pool.items.data + self.menus.data[menu])
         cdef int32_t number, code, node
@@ -89,7 +90,7 @@ cdef class Diagrams:
         anchor = self.anchor(number).variable
         found = []
         while choice.node:
-            pending = [(choice.node, {} if anchor == NO_VARIABLE else {anchor: _only(code)})]
+            pending = [(choice.node, assumed if anchor == NO_VARIABLE else {**assumed, anchor: _only(code)})]
             while pending:
                 node, conditions = pending.pop()
                 meter.tick(WORK_PER_PATH + 2 * len(conditions))
@@ -124,7 +125,7 @@ cdef list _narrowed(Diagrams self, int32_t node, dict conditions):
     cdef const int32_t* children = children_of(branch)
     cdef int32_t code
     if branch.variable == NO_VARIABLE:
-        return [(child, conditions) for child in (children[0], children[1]) if child]
+        return [(children[code], conditions) for code in range(self.child_count(node))]
     allowed = conditions.get(branch.variable) or _only(self.variables.at(branch.variable).size) - 1
     codes = {}
     if branch.code == EVERY_CODE:

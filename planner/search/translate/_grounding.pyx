@@ -7,7 +7,7 @@ from libc.string cimport memcmp, memcpy
 
 from planner.search.containers._types cimport INFINITE_COST, MAX_COST, cost_t
 from planner.search.containers._vectors cimport Ints, Longs
-from planner.search.translate._diagrams cimport EVERY_CODE, Diagrams, Leaf
+from planner.search.translate._diagrams cimport EVERY_CODE, Diagrams, Leaf, children_of
 from planner.search.translate._explorer cimport Explorer, Pause
 from planner.search.translate._machine cimport Machine
 from planner.search.translate._overlay cimport Write
@@ -27,11 +27,14 @@ cdef class Grounding(Explorer):
     cdef int32_t last_leaf_node
     cdef int32_t anchor, anchor_code
     cdef Ints is_set_outright  # By variable: whether a move of another anchor changes it.
+    cdef Ints is_forgotten  # By family.
+    cdef Ints options
     cdef Longs near_strides
     cdef dict far_strides
 
-    def __init__(self, Machine machine, earnings):
+    def __init__(self, Machine machine, earnings, is_forgotten):
         super().__init__(machine, earnings)
+        self.is_forgotten, self.options = Ints(is_forgotten), Ints()
         self.diagrams = Diagrams(self.variables)
         self.stack, self.leaf, self.last_leaf, self.is_set_outright = Ints(), Ints(), Ints(), Ints()
         self.near_strides = Longs()
@@ -104,7 +107,9 @@ cdef class Grounding(Explorer):
                 self.stack.push(node)
             else:
                 self.stack.push(0)
-        if changes > 0:
+        if changes > 0 and self.is_forgotten.data[self.variables.at(variable).family]:
+            node = self.open_choice(self.stack.data + base + 2, self.stack.size - base - 2)
+        elif changes > 0:
             node = self.diagrams.pool.intern(self.stack.data + base, self.stack.size - base)
         self.stack.resize(base)
         return node
@@ -117,14 +122,40 @@ cdef class Grounding(Explorer):
         cdef int32_t unequal = self.assuming(pause, value, False)
         if code < 0 or not self.variables.is_reachable(variable, code):
             return unequal
-        return self.two_way(variable, code, unequal, self.assuming(pause, value, True))
+        cdef int32_t[4] record = [variable, code, unequal, self.assuming(pause, value, True)]
+        if self.is_forgotten.data[self.variables.at(variable).family]:
+            return self.open_choice(record + 2, 2)
+        return unequal if record[3] == unequal else self.diagrams.pool.intern(record, 4)
 
     cdef int32_t either(self, int32_t one, int32_t other) except? -1 nogil:
-        return self.two_way(NO_VARIABLE, 0, one, other) if one and other else one | other
+        cdef int32_t[2] nodes = [one, other]
+        return self.open_choice(nodes, 2)
 
-    cdef int32_t two_way(self, int32_t variable, int32_t code, int32_t unequal, int32_t equal) except? -1 nogil:
-        cdef int32_t[4] record = [variable, code, unequal, equal]
-        return equal if equal == unequal else self.diagrams.pool.intern(record, 4)
+    cdef int32_t open_choice(self, const int32_t* nodes, int32_t count) except? -1 nogil:
+        """A branch that may lead to any of some nodes. Those that are open choices themselves are merged in."""
+        cdef int32_t i, j
+        self.options.resize(0)
+        self.options.push(NO_VARIABLE)
+        self.options.push(EVERY_CODE)
+        for i in range(count):
+            if i and nodes[i] == nodes[i - 1]:
+                continue
+            if nodes[i] > 0 and self.diagrams.branch(nodes[i]).variable == NO_VARIABLE:
+                for j in range(self.diagrams.child_count(nodes[i])):
+                    self.add_option(children_of(self.diagrams.branch(nodes[i]))[j])
+            elif nodes[i]:
+                self.add_option(nodes[i])
+        if self.options.size <= 3:
+            return self.options.data[2] if self.options.size == 3 else 0
+        return self.diagrams.pool.intern(self.options.data, self.options.size)
+
+    cdef int add_option(self, int32_t node) except -1 nogil:
+        cdef Py_ssize_t i
+        self.meter.tick(self.options.size // 32)
+        for i in range(2, self.options.size):
+            if self.options.data[i] == node:
+                return 0
+        return self.options.push(node)
 
     cdef int32_t accepted(self) except? -1 nogil:
         cdef cost_t cost = min(self.machine.answer, MAX_COST + 1)

@@ -21,8 +21,8 @@ cdef struct Instruction:
     int32_t result, left, right  # Registers.
     int32_t operand  # A table, a family, a count or an address.
     int32_t otherwise  # Where a jump goes, and where to go on if the result is undefined.
-    int32_t table  # For ATTRIBUTE_EQUALS, whose operand is a family.
-    int32_t registers  # The offset in `lists` of those that are live here, or of a function's parameters.
+    int32_t table  # A table beside a family; or the offset in `lists` of a flat table's start and strides.
+    int32_t registers  # The offset in `lists` of those that are live here, or of a function's arguments.
 
 cdef struct Entry:  # One move.
     int32_t label, address
@@ -53,6 +53,7 @@ cdef class Machine:
 
     cdef StateRegistry memo  # The results of functions, by their arguments.
     cdef Longs memo_key
+    cdef Ints flat_memo  # The same, for functions with few cases.
 
     cdef const word_t* state  # If set, variables are read from here.
     cdef const Bits* bits

@@ -1,7 +1,7 @@
 """A register machine that runs the rules, on a whole state or on one that is filled in as it asks."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport INT32_MAX, INT64_MIN, int32_t, int64_t, uint32_t
 
 from planner.search.containers._meter cimport Meter
 from planner.search.containers._registry cimport StateRegistry
@@ -15,6 +15,8 @@ from planner.language import tree
 
 cdef enum:
     MOST_REMEMBERED = 1 << 20  # Results of functions.
+    NOT_YET = -0x7FFFFFFF  # In a flat table.
+    UNDEFINED = -0x7FFFFFFE
     FIRST_SNAPSHOT = 64  # Shorter loops are not looked at.
     INSTRUCTIONS_PER_TICK = 12
     LONG_RUN = 1200
@@ -44,6 +46,8 @@ cdef class Machine:
         self.overlay = Overlay(variables.numbers.size)
         self.memo, self.memo_key = StateRegistry(1 + program.most_parameters, 1, meter), Longs()
         self.memo_key.resize(self.memo.words)
+        self.flat_memo = Ints()
+        self.flat_memo.fill(program.flat_entries, NOT_YET)
         self.assumption_memory, self.assumed = Longs(), Ints()
         self.assumed.fill(variables.numbers.size, -1)
         self.endless = -1
@@ -103,6 +107,7 @@ cdef class Machine:
             elif opcode == Opcode.RECALL:
                 go_on = not _recall(self, at, &result)
             elif opcode == Opcode.REMEMBER:
+                result = a
                 _remember(self, at, a)
             elif opcode == Opcode.REPEAT:
                 result = b
@@ -236,8 +241,22 @@ cdef inline const word_t* _memo_key(Machine self, const Instruction* at) noexcep
     return <const word_t*> self.memo_key.data
 
 
+cdef inline int32_t* _flat_entry(Machine self, const Instruction* at) noexcept nogil:
+    cdef const int32_t* arguments = self.lists.data + at.registers
+    cdef const int32_t* table = self.lists.data + at.table + 1
+    cdef int32_t i, position = table[0]
+    for i in range(1, 1 + arguments[0]):
+        position += (self.registers.data[arguments[i]] + 1) * table[i]
+    return self.flat_memo.data + position
+
+
 cdef inline bint _recall(Machine self, const Instruction* at, int64_t* result) noexcept nogil:
-    cdef state_id found = self.memo.find(_memo_key(self, at))
+    cdef int32_t found
+    if at.table:
+        found = _flat_entry(self, at)[0]
+        result[0] = INT64_MIN if found == UNDEFINED else found
+        return found != NOT_YET
+    found = self.memo.find(_memo_key(self, at))
     if found >= 0:
         result[0] = self.memo.record(found)[0]
     return found >= 0
@@ -245,7 +264,10 @@ cdef inline bint _recall(Machine self, const Instruction* at, int64_t* result) n
 
 cdef inline int _remember(Machine self, const Instruction* at, int64_t result) except -1 nogil:
     cdef state_id added
-    if self.memo.size < MOST_REMEMBERED:
+    if at.table:
+        if result == INT64_MIN or UNDEFINED < result <= INT32_MAX:
+            _flat_entry(self, at)[0] = UNDEFINED if result == INT64_MIN else result
+    elif self.memo.size < MOST_REMEMBERED:
         added = self.memo.insert(_memo_key(self, at))
         self.memo.record(added)[0] = result
     return 0

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from planner.search.budget import Shared, Steps, persist
 from planner.search.containers._meter import Meter
 from planner.search.containers._vectors import Ints
-from planner.search.translate._diagrams import Diagrams
 from planner.search.translate._goal_test import GoalTest
 from planner.search.translate._variables import Layout
 from planner.search.translate.goal import Facts, Goal, goal_test
@@ -21,10 +20,12 @@ _MOST_CODES = 4096  # Of a variable, for operators: each condition has a bit for
 class Analysis:
     """Reads the task's `abstraction`, so it may know of moves that cannot happen, but misses none that can."""
 
-    def __init__(self, task: GroundTask, diagrams: Diagrams, meter: Meter) -> None:
-        self.task, self.diagrams, self.meter = task, diagrams, meter
+    def __init__(self, task: GroundTask, meter: Meter, assumed: dict[int, int] | None = None) -> None:
+        """With `assumed`, operators are only those that apply when some variables have some codes."""
+        self.task, self.diagrams, self.meter = task, task.abstraction, meter
+        self._assumed = assumed or {}
         self.start = task.layout.unpack(task.start)
-        self.anchors = [anchor for anchor in diagrams.anchors if anchor is not None]
+        self.anchors = [anchor for anchor in self.diagrams.anchors if anchor is not None]
         self.operators = Shared(self._all_operators())  # None if there are too many.
         self.counted: set[int] = set()  # The counters whose goal has been put in terms of what they count.
         self._menus: dict[int, list[Operator]] = {}
@@ -35,6 +36,10 @@ class Analysis:
         return [
             v for v in range(self.task.variables.count) if self.task.declaration(v) not in self.task.forgotten
         ]
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return [self.task.variables.size(variable) for variable in range(self.task.variables.count)]
 
     @cached_property
     def goal_facts(self) -> Facts:
@@ -60,7 +65,9 @@ class Analysis:
 
     def operators_of(self, menu: int) -> list[Operator]:
         if menu not in self._menus:
-            self._menus[menu] = list(map(Operator._make, self.diagrams.paths(menu, self.meter)))
+            self._menus[menu] = list(
+                map(Operator._make, self.diagrams.paths(menu, self._assumed, self.meter))
+            )
         self.meter.spend(3 * len(self._menus[menu]))
         return self._menus[menu]
 

@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from operator import mul
 
 from planner.language.diagnostics import Span
 from planner.language.tree import Given, Variable
@@ -20,12 +22,13 @@ class Assembler:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.loops: dict[int, Span] = {}
+        self.flat_entries = 0
+        self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
         self._code: list[Instruction] = []
         self._registers = [0, 0]
         self._constants = {0: ZERO}
-        self._tables: dict[Variable | Given | None, tuple[int, Table, int]] = {}
+        self._tables: dict[object, tuple[int, Table, int]] = {}
         self._entries: list[tuple[int, int, list[int]]] = []
-        self._returned: set[int] = set()
 
     @property
     def address(self) -> int:
@@ -40,7 +43,7 @@ class Assembler:
         right: int = ZERO,
         operand: int | Label = 0,
         otherwise: Label | None = None,
-        table: int = 0,
+        table: int | tuple[int, ...] = 0,
         parameters: tuple[int, ...] = (),
     ) -> int:
         self._code.append(Instruction(opcode, result, left, right, operand, otherwise, table, parameters))
@@ -54,24 +57,27 @@ class Assembler:
         self._registers.append(value)
         return len(self._registers) - 1
 
-    def return_register(self) -> int:
-        """For a function's result, which its caller copies at once."""
-        self._returned.add(register := self.register())
-        return register
+    def flat_table(self, sizes: Sequence[int]) -> tuple[int, ...]:
+        """Makes room for a function's results. Returns where they start, and the stride of each parameter."""
+        *strides, entries = accumulate(sizes, mul, initial=1)
+        self.flat_entries += entries
+        return self.flat_entries - entries, *strides
 
     def constant(self, value: int) -> int:
         if value not in self._constants:
             self._constants[value] = self.register(value)
         return self._constants[value]
 
-    def table(self, symbol: Variable | Given | None) -> int:
-        """The number of a variable's or a list's table, or for None, that of the cells that are present."""
+    def table(self, symbol: Variable | Given | tuple[int, ...] | None) -> int:
+        """The number of the table of a variable, a list or some values. None stands for which cells are present."""
         if symbol not in self._tables:
             problem, number = self.problem, len(self._tables)
             if isinstance(symbol, Variable):
                 self._tables[symbol] = (number, problem.table(symbol), first_index(problem, symbol))
             elif isinstance(symbol, Given):
                 self._tables[symbol] = (number, array("q", problem.items(symbol)), 0)
+            elif isinstance(symbol, tuple):
+                self._tables[symbol] = (number, array("q", symbol), 0)
             else:
                 self._tables[symbol] = (number, array("b", problem.map.present or b""), 0)
         return self._tables[symbol][0]
@@ -98,6 +104,7 @@ class Assembler:
             registers = _members(live[address]) if opcode in _PAUSES else parameters
             operand = operand.address if isinstance(operand, Label) else operand
             target = otherwise.address if otherwise else 0
+            table = table if isinstance(table, int) else listed(table)
             code += (_NUMBERS[opcode], result, left, right, operand, target, table, listed(registers))
         for label, address, arguments in self._entries:
             entries += (label, address, listed(arguments))
@@ -109,6 +116,7 @@ class Assembler:
             self._registers,
             [(table, first) for _, table, first in self._tables.values()],
             max((len(instruction.parameters) for instruction in self._code), default=0),
+            self.flat_entries,
             self.loops,
             problem.rows,
             problem.columns,
@@ -118,17 +126,18 @@ class Assembler:
 
     def _live_registers(self) -> list[int]:
         """By address, as bits: the registers that change, and that may be read before they are next set."""
-        changing = sum(1 << register for register in {i.result for i in self._code} - self._returned - {SINK})
+        changing = sum(1 << register for register in {i.result for i in self._code} - self.returned - {SINK})
         live = [0] * (len(self._code) + 1)
         settled = False
         while not settled:
             settled = True
             for address in reversed(range(len(self._code))):
-                opcode, result, left, right, _, otherwise, *_ = self._code[address]
+                opcode, result, left, right, _, otherwise, _, parameters = self._code[address]
+                used = sum(1 << register for register in {left, right, *parameters})
                 after = 0 if opcode in _ENDS else live[address + 1]
                 if otherwise:
                     after |= live[otherwise.address]
-                before = (after & ~(1 << result) | 1 << left | 1 << right) & changing
+                before = (after & ~(1 << result) | used) & changing
                 if before != live[address]:
                     live[address], settled = before, False
         return live

@@ -32,7 +32,9 @@ class Instruction(NamedTuple):
     right: int
     operand: int | Label  # A table, a family, a count or an address.
     otherwise: Label | None  # Where a jump goes, and where to go on if the result is undefined.
-    table: int  # For the one instruction that has both a family and a table.
+    table: (
+        int | tuple[int, ...]
+    )  # A table beside a family; or where a function's flat table starts, and its strides.
     parameters: tuple[int, ...]  # The registers that a function's results are remembered by.
 
 
@@ -45,6 +47,7 @@ class Program(NamedTuple):
     registers: list[int]  # Their first values.
     tables: list[tuple[Table, int]]  # Each with its first index.
     most_parameters: int
+    flat_entries: int  # Of all functions' flat tables together.
     loops: Mapping[int, Span]  # The place of each `while`, by the address of its `repeat`.
     rows: int
     columns: int

@@ -7,7 +7,14 @@ from planner.language.tree import FALSE, NONE, QUANTIFIERS, TRUE, Expr, Function
 from planner.model.frames import Undefined
 from planner.search.translate.assembler import Assembler
 from planner.search.translate.bytecode import ZERO, Label, Program
-from planner.search.translate.functions import as_call, is_plain, is_remembered
+from planner.search.translate.functions import (
+    as_call,
+    fixed_items,
+    flat_sizes,
+    is_plain,
+    is_remembered,
+    operands,
+)
 from planner.search.translate.relaxation import OpenChoice
 
 _UNDEFINED = -(1 << 63)  # What a function returns for no value. Arithmetic saturates long before it.
@@ -19,6 +26,7 @@ class _Routine(NamedTuple):
     link: int  # The register with the address to return to.
     result: int
     parameters: tuple[int, ...]
+    table: tuple[int, ...]  # Empty if its results are hashed.
 
 
 class ExpressionCompiler:
@@ -40,18 +48,14 @@ class ExpressionCompiler:
         self._in_routine = True
         while self._uncompiled:
             function = self._uncompiled.pop()
-            entry, link, result, parameters = self._routines[function]
-            number = self.place(entry).address
-            failed, found, done = Label(), Label(), Label()
+            entry, link, result, parameters, _ = self._routines[function]
+            self.place(entry)
+            failed = Label()
             self.known, self.locals = {}, dict(zip(function.parameters, parameters, strict=True))
-            self.emit("recall", result, operand=number, otherwise=done, parameters=parameters)
             self.emit("move", result, self.value(function.body, failed))
-            self.emit("jump", otherwise=found)
+            self.emit("leave", left=link)
             self.place(failed)
             self.emit("move", result, self.assembler.constant(_UNDEFINED))
-            self.place(found)
-            self.emit("remember", left=result, operand=number, parameters=parameters)
-            self.place(done)
             self.emit("leave", left=link)
         return self.assembler.program()
 
@@ -132,6 +136,8 @@ class ExpressionCompiler:
             return self.emit(
                 "attribute_equals", result, index, other, family, fail, self.assembler.table(side.variable)
             )
+        if op in (Op.MIN, Op.MAX):
+            return self._chain(expr, fail)
         left, right = [*(self.value(arg, fail) for arg in expr.args), ZERO, ZERO][:2]
         if op is Op.IN:
             return self._is_among(left, expr.options, result)
@@ -155,6 +161,14 @@ class ExpressionCompiler:
                 ranks[side] = (len(read.args), read.variable is not here)
         return max(ranks, key=ranks.__getitem__, default=None)
 
+    def _chain(self, expr: Expr, fail: Label) -> int:
+        """From left to right, however it is bracketed, so that grounding has one value to keep in mind."""
+        first, *others = operands(expr)
+        result = self.value(first, fail)
+        for other in others:
+            result = self.emit(expr.op, self.assembler.register(), result, self.value(other, fail))
+        return result
+
     def _is_among(self, value: int, options: tuple[int, ...], result: int) -> int:
         end = Label()
         self.emit("move", result, self.assembler.constant(1))
@@ -168,17 +182,23 @@ class ExpressionCompiler:
         assembler, function = self.assembler, call.function
         if function not in self._routines:
             parameters = tuple(assembler.register() for _ in function.parameters)
+            sizes = flat_sizes(assembler.problem, function, assembler.flat_entries)
+            table = () if sizes is None else assembler.flat_table(sizes)
             self._routines[function] = _Routine(
-                Label(), assembler.register(), assembler.return_register(), parameters
+                Label(), assembler.register(), assembler.register(), parameters, table
             )
+            assembler.returned.add(self._routines[function].result)
             self._uncompiled.append(function)
-        routine = self._routines[function]
-        arguments = [self.value(arg, fail) for arg in call.args]
-        for parameter, argument in zip(routine.parameters, arguments, strict=True):
+        entry, link, returned, parameters, table = self._routines[function]
+        arguments, known = tuple(self.value(arg, fail) for arg in call.args), Label()
+        self.emit("recall", result, operand=entry, otherwise=known, table=table, parameters=arguments)
+        for parameter, argument in zip(parameters, arguments, strict=True):
             self.emit("move", parameter, argument)
-        self.emit("call", routine.link, operand=routine.entry)
-        self.emit("jump_equal", left=routine.result, right=assembler.constant(_UNDEFINED), otherwise=fail)
-        return self.emit("move", result, routine.result)
+        self.emit("call", link, operand=entry)
+        self.emit("remember", result, returned, operand=entry, table=table, parameters=arguments)
+        self.place(known)
+        self.emit("jump_equal", left=result, right=assembler.constant(_UNDEFINED), otherwise=fail)
+        return result
 
     def _written_out(self, call: Expr, fail: Label) -> int:
         """A variable that is an argument is then read only when it is needed."""
@@ -216,9 +236,9 @@ class ExpressionCompiler:
         picks = op in (Op.FIRST, Op.THE)
         self.emit("move", result, constant(NONE if picks else op is Op.ALL))
         self.emit("move", met, ZERO)
-        following = self.loop(expr.local, items, done, fail)
-        item, known = self.locals[expr.local], dict(self.known)
-        self.require(where, True, following, following)
+        known = dict(self.known)
+        following = self.loop(expr.local, items, where, done, fail)
+        item = self.locals[expr.local]
         if op in (Op.ALL, Op.ANY):
             decided = Label()
             self.require(body, op is Op.ANY, following, following if op is Op.ANY else decided)
@@ -246,35 +266,46 @@ class ExpressionCompiler:
         self.known = known
         return result
 
-    def loop(self, local: Local, items: Expr, done: Label, fail: Label) -> Label:
-        """Emits the head of a loop over a range. Returns the label at which `local` gets the next item."""
+    def loop(
+        self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, *, writes: bool = False
+    ) -> Label:
+        """Emits the head of a loop, up to where an item has passed the filter. Returns the label of the next round.
+
+        `writes` says that the body may change the state.
+        """
         assembler, problem = self.assembler, self.assembler.problem
-        args = [self.value(arg, fail) for arg in items.args]
-        item = self.declare(local)
-        following, first = Label(), Label()
+        bounds = [self.value(arg, fail) for arg in items.args]
+        item, following = self.declare(local), Label()
         if items.op is Op.RAY:
-            self.emit("move", item, args[0])
+            self.emit("move", item, bounds[0])
             self.place(following)
-            self.emit("step", item, item, args[1])
+            self.emit("step", item, item, bounds[1])
             self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
-            return following
-        if not args:
-            listed = items.op is Op.ITEMS
-            values = range(len(problem.items(items.given))) if listed else problem.extent(items.type)
-            args = [assembler.constant(values.start), assembler.constant(values.stop - 1)]
-        counter = assembler.register() if items.op is Op.ITEMS else item
-        self.emit("move", counter, args[0])
-        self.emit("jump_less", left=args[1], right=counter, otherwise=done)
-        self.emit("jump", otherwise=first)
-        self.place(following)
-        self.emit("jump_not_less", left=counter, right=args[1], otherwise=done)
-        self.emit("add", counter, counter, assembler.constant(1))
-        self.place(first)
-        if items.op is Op.ITEMS:
-            self.emit("lookup", item, counter, operand=assembler.table(items.given), otherwise=fail)
-        elif items.type.kind == "cell" and problem.map.present:
-            present = self.emit(
-                "lookup", assembler.register(), item, operand=assembler.table(None), otherwise=fail
-            )
-            self.emit("jump_unless", left=present, otherwise=following)
+        elif listed := fixed_items(problem, local, items, where):
+            values, where = listed
+            position = assembler.register()
+            self._count(position, ZERO, assembler.constant(len(values) - 1), following, done)
+            self.emit("lookup", item, position, operand=assembler.table(values), otherwise=fail)
+        else:
+            extent = problem.extent(items.type)
+            first, last = bounds or map(assembler.constant, (extent.start, extent.stop - 1))
+            self._count(item, first, last, following, done)
+            if items.type.kind == "cell" and problem.map.present:
+                present = self.emit(
+                    "lookup", assembler.register(), item, operand=assembler.table(None), otherwise=fail
+                )
+                self.emit("jump_unless", left=present, otherwise=following)
+        if writes:
+            self.forget_state()
+        self.require(where, True, following, following)
         return following
+
+    def _count(self, counter: int, first: int, last: int, following: Label, done: Label) -> None:
+        body = Label()
+        self.emit("move", counter, first)
+        self.emit("jump_less", left=last, right=counter, otherwise=done)
+        self.emit("jump", otherwise=body)
+        self.place(following)
+        self.emit("jump_not_less", left=counter, right=last, otherwise=done)
+        self.emit("add", counter, counter, self.assembler.constant(1))
+        self.place(body)

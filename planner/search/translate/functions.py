@@ -1,11 +1,16 @@
 """Decides which parts of the rules the machine works out once and remembers, and which it writes out in place."""
 
-from planner.language.tree import QUANTIFIERS, Expr, Function, Local, Op
+from contextlib import suppress
+from math import prod
+
+from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined
+from planner.model.frames import Undefined
 from planner.model.problem import Problem
 
 _SHORT_BODY = 24  # Parts. A shorter one is quicker to run than to look up.
 _MOST_CASES = 1 << 19
 _CASES_OF_A_NUMBER = 16
+_MOST_FILTERED = 20_000  # Items. The evaluator is slow beside the machine.
 
 
 def is_remembered(problem: Problem, function: Function) -> bool:
@@ -18,9 +23,42 @@ def is_remembered(problem: Problem, function: Function) -> bool:
     return function.body.size >= _SHORT_BODY and cases <= _MOST_CASES
 
 
+def flat_sizes(problem: Problem, function: Function, used: int) -> list[int] | None:
+    """How many values each parameter has, `none` included, if a flat table can have an entry for every case."""
+    if any(parameter.type.numeric for parameter in function.parameters):
+        return None
+    sizes = [1 + len(problem.extent(parameter.type)) for parameter in function.parameters]
+    return sizes if prod(sizes) <= _MOST_CASES and used < 4 * _MOST_CASES else None
+
+
 def is_plain(expr: Expr) -> bool:
     """Whether it always has a value, and costs next to nothing, so that it can stand wherever it is used."""
     return expr.op in (Op.CONST, Op.GIVEN, Op.LOCAL, Op.READ) and not expr.args
+
+
+def operands(chain: Expr) -> list[Expr]:
+    """Of nested uses of one operator."""
+    return [part for arg in chain.args for part in (operands(arg) if arg.op is chain.op else [arg])]
+
+
+def fixed_items(
+    problem: Problem, item: Local, items: Expr, where: Expr
+) -> tuple[tuple[int, ...], Expr] | None:
+    """The items that pass what a filter asks of the map alone, and the rest of it. None if a list gains nothing."""
+    tests = operands(where) if where.op is Op.AND else [where]
+    fixed = [test for test in tests if not test.dynamic and test.free_locals() == [item]]
+    if items.op is Op.ITEMS:
+        values = problem.items(items.given)
+    elif items.op is Op.EVERY and fixed and len(problem.extent(items.type)) <= _MOST_FILTERED:
+        values = tuple(problem.every(items.type))
+    else:
+        return None
+    passes = problem.evaluator.function(joined(Op.AND, fixed or [TRUE]), [item])
+    kept = []
+    for value in values:
+        with suppress(Undefined):
+            kept += [value] * bool(passes(value))
+    return tuple(kept), joined(Op.AND, [test for test in tests if test not in fixed] or [TRUE])
 
 
 def as_call(quantifier: Expr) -> Expr | None:

@@ -16,6 +16,7 @@ from planner.language.tree import (
     If,
     Let,
     Local,
+    Lose,
     MovePiece,
     Op,
     Require,
@@ -27,6 +28,8 @@ from planner.language.tree import (
     expressions_in,
     statements_in,
 )
+
+WIDE = 32  # A counter with more values multiplies the states, and the diagrams, too much.
 
 
 class OpenChoice(Local):
@@ -45,6 +48,52 @@ def relax(bodies: Mapping[str, Block], forgotten: Iterable[Variable]) -> Relaxat
         relaxed = {name: relaxer.action(body) for name, body in bodies.items()}
         if len(relaxer.unknown) == count:
             return Relaxation(relaxed, frozenset(s for s in relaxer.unknown if isinstance(s, Variable)))
+
+
+def without(bodies: Mapping[str, Block], variable: Variable) -> Mapping[str, Block] | None:
+    """The rules with a variable left out, if it decides nothing but whether a move applies."""
+    relaxation = relax(bodies, [variable])
+    relaxed = {name: _permissive(body) for name, body in relaxation.bodies.items()}
+    is_open = any(_is_open(expr) for body in relaxed.values() for expr in expressions_in(body))
+    same_costs = all(_costs(bodies[name]) == _costs(relaxed[name]) for name in bodies)
+    return relaxed if relaxation.forgotten == {variable} and same_costs and not is_open else None
+
+
+def _is_open(expr: Expr) -> bool:
+    return any(isinstance(part.ref, OpenChoice) for part in expr.walk())
+
+
+def _costs(body: Block) -> list[Cost]:
+    return [statement for statement in statements_in(body) if isinstance(statement, Cost)]
+
+
+def _permissive(block: Block) -> Block:
+    """Without the open conditions that can only refuse the move."""
+    kept: list[Statement] = []
+    for statement in block:
+        match statement:
+            case Require(condition) if _is_open(condition):
+                parts = [part for part in _conjuncts(condition) if not _is_open(part)]
+                kept += (statement._replace(condition=part) for part in parts)
+            case If(condition, then, otherwise, span):
+                only_refuses = all(
+                    isinstance(s, Lose | Require | If) for s in statements_in(then + otherwise)
+                )
+                if not (only_refuses and _is_open(condition)):
+                    kept.append(If(condition, _permissive(then), _permissive(otherwise), span))
+            case For() | While() | MovePiece():
+                kept.append(statement._replace(body=_permissive(statement.body)))
+            case _:
+                kept.append(statement)
+    return tuple(kept)
+
+
+def _conjuncts(condition: Expr) -> list[Expr]:
+    return (
+        [part for side in condition.args for part in _conjuncts(side)]
+        if condition.op is Op.AND
+        else [condition]
+    )
 
 
 class _Relaxer:

@@ -120,10 +120,8 @@ class _ActionCompiler:
 
     def _for(self, loop: For) -> None:
         expressions, done = self.expressions, Label()
-        following = expressions.loop(loop.local, loop.items, done, self.refuse)
-        expressions.forget_state()  # An earlier round may have changed it.
-        known = dict(expressions.known)
-        expressions.require(loop.where, True, following, following)
+        known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
+        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, writes=True)
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)

@@ -1,11 +1,11 @@
 """The ground task: all that heuristics and searches see of a problem."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from planner.language.diagnostics import Span
-from planner.language.tree import Variable
+from planner.language.tree import Block, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.translate._diagrams import Diagrams
@@ -26,6 +26,7 @@ class GroundTask:
     problem: Problem
     initial: State
     labels: tuple[str, ...]
+    bodies: Mapping[str, Block]  # The statements that were compiled, by the action's name.
     families: tuple[Variable, ...]  # The declarations that change.
     variables: Variables
     layout: Layout
@@ -33,7 +34,7 @@ class GroundTask:
     goal: Goal
     diagrams: Diagrams
     bytecode: Program | None
-    abstraction: Diagrams | None
+    abstraction: Diagrams
     forgotten: frozenset[Variable]
     least_cost: int  # No move costs less.
     equal_costs: bool

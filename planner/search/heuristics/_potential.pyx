@@ -1,0 +1,29 @@
+"""A potential heuristic: a weighted sum over the facts that hold."""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t
+
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport MAX_COST, cost_t, word_t
+from planner.search.heuristics._heuristic cimport Heuristic
+from planner.search.translate._goal_test cimport WeightedSum
+from planner.search.translate._variables cimport Layout
+
+
+@cython.final
+cdef class Potential(Heuristic):
+    """What the sum has beyond `allowed` must go, and getting rid of `amount` costs at least `price`."""
+
+    cdef WeightedSum weights
+    cdef int64_t allowed, amount
+    cdef cost_t price
+    cdef Meter meter
+
+    def __init__(self, Layout layout, dict weights, Meter meter, int64_t allowed=0, int64_t amount=1, cost_t price=1):
+        self.weights, self.meter = WeightedSum(layout, weights), meter
+        self.allowed, self.amount, self.price = allowed, amount, price
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        cdef int64_t excess = max(0, self.weights.up_to(state, INT64_MAX) - self.allowed)
+        self.meter.tick(self.weights.terms.size // 32)
+        return min(MAX_COST, (excess * self.price + self.amount - 1) // self.amount)

@@ -1,0 +1,103 @@
+"""Adds up pattern databases by saturated cost partitioning (Seipp, Keller and Helmert 2020)."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import gcd, prod
+from typing import TypeAlias
+
+from planner.search.budget import Steps, persist
+from planner.search.containers._vectors import Ints
+from planner.search.heuristics._heuristic import Heuristic, Max, Sum
+from planner.search.heuristics._pattern_database import DistanceTable, PatternDatabase
+from planner.search.heuristics._regression import Regression
+from planner.search.heuristics.builder import Resources
+from planner.search.translate._mutexes import Pairs
+from planner.search.translate._operator_table import OperatorTable
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.goal import Facts
+from planner.search.translate.operators import Operator
+
+Pattern: TypeAlias = tuple[int, ...]
+_DEAREST = 1000  # In the tables' unit. If costs are finer than that, they are rounded down.
+_STEP = 200_000
+_MOST_SETUP = 1 << 32
+
+
+class Abstractions:
+    """Builds the projections of one task onto any patterns."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        operators: list[Operator],
+        table: OperatorTable,
+        facts: Facts,
+        pairs: Pairs | None,
+    ) -> None:
+        self.analysis, self.operators, self.table, self.facts, self.pairs = (
+            analysis,
+            operators,
+            table,
+            facts,
+            pairs,
+        )
+        costs = [operator.cost for operator in operators]
+        self.unit = max(1, gcd(*costs))
+        if max(costs) > _DEAREST * self.unit:
+            self.unit = max(1, min(cost for cost in costs if cost) // 10)
+        self._costs = [min(_DEAREST, cost // self.unit) for cost in costs]
+        self.full_costs = Ints(self._costs)
+
+    def size(self, pattern: Sequence[int]) -> int:
+        return prod(self.analysis.sizes[variable] for variable in pattern)
+
+    def solve(self, pattern: Sequence[int], costs: Ints | None = None) -> Steps[Regression]:
+        meter, costs = self.analysis.meter, costs or self.full_costs
+        set_up = partial(Regression, self.table, pattern, self.facts, costs, self.pairs, meter)
+        regression = yield from persist(meter, set_up, 20_000 + self.size(pattern) // 16, _MOST_SETUP)
+        assert regression
+        while not regression.advance(_STEP):
+            yield 0
+        return regression
+
+    def partition(self, patterns: Sequence[Pattern]) -> Steps[list[DistanceTable]]:
+        """Each table in turn takes only the costs that it needs, and leaves the rest to those after it."""
+        meter, costs, tables = self.analysis.meter, Ints(self._costs), []
+        affected = [{op for v in pattern for op in self.table.writers[v].tolist()} for pattern in patterns]
+        meter.spend(2 * (len(self._costs) + sum(map(len, affected))))
+        for number, pattern in enumerate(patterns):
+            began = meter.work
+            regression = yield from self.solve(pattern, costs)
+            if not regression.table.is_blank():
+                tables.append(regression.table)
+                if any(not affected[number].isdisjoint(later) for later in affected[number + 1 :]):
+                    yield min(meter.work - began, 10 * regression.table.size)
+                    regression.saturate(costs)
+        return tables
+
+    def heuristic(self, partitionings: Sequence[Sequence[DistanceTable]]) -> Heuristic:
+        """The best of several sums."""
+        layout, meter = self.analysis.task.layout, self.analysis.meter
+        return Max(
+            [Sum([PatternDatabase(t, layout, self.unit, meter) for t in tables]) for tables in partitionings]
+        )
+
+
+def abstractions_for(resources: Resources) -> Steps[Abstractions | None]:
+    goal = yield from resources.goal
+    if not goal.facts or not goal.is_possible:
+        return None
+    operators, table = (yield from resources.analysis.operators), (yield from resources.table)
+    if not operators or table is None:
+        return None
+    mutexes = yield from resources.mutexes
+    return Abstractions(resources.analysis, operators, table, goal.facts, mutexes.pairs if mutexes else None)
+
+
+def describe(partitionings: Sequence[Sequence[DistanceTable]]) -> str:
+    tables = [table for tables in partitionings for table in tables]
+    widest = max((len(table.pattern) for table in tables), default=0)
+    return (
+        f"{len(tables)} tables over up to {widest} variables, with {sum(table.size for table in tables):,} entries, "
+        f"in {len(partitionings)} saturated cost partitioning{'s' * (len(partitionings) != 1)}"
+    )

@@ -1,0 +1,19 @@
+"""Prunes the states that backward h² has shown to be dead ends."""
+
+from planner.search.budget import Steps
+from planner.search.heuristics._dead_ends import DeadEnds
+from planner.search.heuristics.builder import Builder
+
+
+class DeadEndBuilder(Builder):
+    topic = "dead ends"
+    _facts = 0
+
+    def steps(self) -> Steps[None]:
+        mutexes = yield from self.resources.mutexes
+        if mutexes and mutexes.rules_out_reachable:
+            self._facts = mutexes.pairs.facts
+            self.heuristic = DeadEnds(mutexes.pairs, self.task.layout, self.analysis.known, self.meter)
+
+    def __str__(self) -> str:
+        return f"pairs among {self._facts:,} facts from which no plan leads, by backward h²"

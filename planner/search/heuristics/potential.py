@@ -1,0 +1,87 @@
+"""Counts what must go, and divides by the most that a move can remove for its cost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from planner.search.budget import Steps
+from planner.search.costs import MAX_COST
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._potential import Potential
+from planner.search.heuristics.builder import Builder
+from planner.search.translate.goal import Goal
+from planner.search.translate.operators import Operator, codes_in
+
+_MOST_CODES = 16
+_MOST_SUMS = 12
+
+
+class _Sum(NamedTuple):
+    name: str
+    weights: dict[int, list[int]]  # By variable and code. None is negative.
+    allowed: int  # The most that it can be in a goal state.
+
+
+class PotentialBuilder(Builder):
+    """Tries the goal's own shortfall, and how many variables of one family have each value."""
+
+    topic = "potentials"
+    counts_goals = True
+    _name = ""
+
+    def __str__(self) -> str:
+        return f"the cost of removing what is too much of {self._name}"
+
+    def steps(self) -> Steps[None]:
+        goal, start = (yield from self.resources.goal), self.analysis.start
+        sums = [s for s in self._sums(goal) if sum(w[start[v]] for v, w in s.weights.items()) > s.allowed + 1]
+        operators = (yield from self.analysis.operators) if sums else None
+        found: list[tuple[str, Heuristic]] = []
+        for name, weights, allowed in sums[:_MOST_SUMS] if operators else ():
+            yield 0
+            rate = self._least_price(operators or [], weights)
+            if rate and rate.numerator * sum(map(max, weights.values())) < MAX_COST:
+                found.append(
+                    (
+                        name,
+                        Potential(
+                            self.task.layout, weights, self.meter, allowed, rate.denominator, rate.numerator
+                        ),
+                    )
+                )
+        if found:
+            found.sort(key=lambda pair: -(pair[1].at(self.task.start) or 0))
+            self._name, self.heuristic = found[0]
+
+    def _sums(self, goal: Goal) -> Iterator[_Sum]:
+        task, sizes = self.task, self.analysis.sizes
+        if goal.shortfalls:
+            yield _Sum("the goal's sum", dict(goal.shortfalls), goal.slack)
+        members = defaultdict(list)
+        for variable in goal.facts:
+            if sizes[variable] <= _MOST_CODES:
+                members[task.declaration(variable)].append(variable)
+        for family, variables in members.items():
+            self.meter.spend(50 * len(variables))
+            values = {v: [task.variables.value(v, code) for code in range(sizes[v])] for v in variables}
+            for value in sorted({value for own in values.values() for value in own}):
+                weights = {v: [int(other == value) for other in own] for v, own in values.items()}
+                allowed = sum(any(weights[v][code] for code in goal.facts[v]) for v in variables)
+                yield _Sum(f"{family.name} = {task.problem.show(value, family.type)}", weights, allowed)
+
+    def _least_price(self, operators: list[Operator], weights: dict[int, list[int]]) -> Fraction | None:
+        """For each unit that a move may take off the sum."""
+        prices = set()
+        for operator in operators:
+            self.meter.spend(10 + 20 * len(operator.effects))
+            removed = 0
+            for variable in operator.effects.keys() & weights.keys():
+                before = codes_in(operator.conditions.get(variable, self.analysis.all_codes(variable)))
+                removed += (
+                    max(weights[variable][code] for code in before)
+                    - weights[variable][operator.effects[variable]]
+                )
+            if removed > 0:
+                prices.add((operator.cost, removed))
+        return min((Fraction(*price) for price in prices), default=None)

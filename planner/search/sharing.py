@@ -1,0 +1,31 @@
+"""Lets the levels of a batch share tables. Outside a batch nothing is kept, so a plan never depends on history."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_store: ContextVar[dict[Hashable, Any] | None] = ContextVar("shared tables", default=None)
+
+
+@contextmanager
+def sharing_tables(store: dict[Hashable, Any]) -> Iterator[None]:
+    """Runs that use one store must not run at the same time."""
+    token = _store.set(store)
+    try:
+        yield
+    finally:
+        _store.reset(token)
+
+
+def shared(key: Hashable, make: Callable[[], T]) -> T:
+    """Only the last key is kept, since such tables are large."""
+    store = _store.get()
+    if store is None:
+        return make()
+    if key not in store:
+        store.clear()
+        store[key] = make()
+    value: T = store[key]
+    return value

@@ -1,0 +1,22 @@
+from collections.abc import Collection, Sequence
+
+from planner.search.containers._meter import Meter
+from planner.search.translate._operator_table import OperatorTable
+
+class Pairs:
+    facts: int
+    def __init__(self, sizes: Sequence[int], full: bool) -> None: ...
+    def allows(self, variable: int, code: int, other: int, other_code: int) -> bool: ...
+    def tobytes(self) -> bytes: ...
+
+class PairReachability:
+    pairs: Pairs
+    def __init__(
+        self,
+        table: OperatorTable,
+        prior: Pairs,
+        ends: dict[int, Collection[int]],
+        backwards: bool,
+        meter: Meter,
+    ) -> None: ...
+    def advance(self) -> bool: ...

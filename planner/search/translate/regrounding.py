@@ -1,0 +1,53 @@
+"""Tries again, with more work, for the diagrams that the translator gave up on. The variables stay as they are."""
+
+from dataclasses import replace
+
+from planner.language.tree import Assign, Block, Variable, statements_in
+from planner.search.containers._meter import Meter
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate.rules import Rules
+from planner.search.translate.task import GroundTask
+
+_SHARE_FOR_ALL = (
+    8  # Diagrams for every move gain less than a first heuristic does, so they get less of the work.
+)
+
+
+def reground(task: GroundTask, meter: Meter, work: int) -> GroundTask | None:
+    """A task with better diagrams, or None if that takes more than some work."""
+    rules = Rules(task.problem, task.bodies, task.families, meter)
+    kept, forgotten = _actions_on_the_goal(task)
+    if forgotten:
+        diagrams = rules.ground(kept, task.variables, forgotten, work)
+        return (
+            replace(task, abstraction=diagrams, forgotten=forgotten)
+            if isinstance(diagrams, Diagrams)
+            else None
+        )
+    diagrams = rules.ground(task.bodies, task.variables, work=work // _SHARE_FOR_ALL)
+    if (
+        not isinstance(diagrams, Diagrams) or rules.endless_loop
+    ):  # The machine tells whether it is really met.
+        return None
+    return replace(task, diagrams=diagrams, bytecode=None, abstraction=diagrams, forgotten=frozenset())
+
+
+def _actions_on_the_goal(task: GroundTask) -> tuple[dict[str, Block], frozenset[Variable]]:
+    """Where relaxing has forgotten all that the goal is about: the actions that change it, and what the rest do.
+
+    That may then have any value. So a robot that slides until another one stops it may stop anywhere.
+    """
+    wanted = {task.declaration(variable) for variable in task.goal.facts}
+    kept = {name: body for name, body in task.bodies.items() if wanted & _written(body)}
+    forgotten = frozenset().union(*(_written(body) for name, body in task.bodies.items() if name not in kept))
+    if (
+        not wanted
+        or not wanted <= task.forgotten
+        or any(forgotten & _written(body) for body in kept.values())
+    ):
+        return {}, frozenset()
+    return kept, forgotten
+
+
+def _written(body: Block) -> set[Variable]:
+    return {statement.variable for statement in statements_in(body) if isinstance(statement, Assign)}

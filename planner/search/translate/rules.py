@@ -1,0 +1,126 @@
+"""The rules of one problem, ready to be compiled and explored."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from planner.language.diagnostics import Span
+from planner.language.tree import Block, Variable
+from planner.model.problem import Problem
+from planner.search.budget import within
+from planner.search.containers._meter import Meter
+from planner.search.translate._diagrams import Diagrams
+from planner.search.translate._grounding import Grounding
+from planner.search.translate._machine import Machine
+from planner.search.translate._reachability import Reachability
+from planner.search.translate._variables import Variables
+from planner.search.translate.anchors import Anchor, group_by_anchor, movers
+from planner.search.translate.assembler import first_index
+from planner.search.translate.bytecode import Program
+from planner.search.translate.statements import GroundMove, moves_program
+
+# The work that one pass over the rules may take: at once, spread over the map, and for each move on each cell.
+_WORK_AT_ONCE = 500_000
+_WORK_SPREAD = 3_000_000
+_WORK_PER_MOVE = 150
+_MOST_SHARE = 10_000  # Of the spread, for one cell: a tiny map should not wait for all of it.
+
+Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
+_Groups = Mapping[Anchor | None, list[GroundMove]]
+
+
+class TooLarge(NamedTuple):
+    action: str  # The one that took the most work.
+
+
+class Rules:
+    def __init__(self, problem: Problem, bodies: Bodies, families: Sequence[Variable], meter: Meter) -> None:
+        self.problem, self.bodies, self.meter = problem, bodies, meter
+        self.families = {variable: number for number, variable in enumerate(families)}
+        self.moves = [
+            GroundMove(n, move.action, move.arguments) for n, move in enumerate(problem.moves.values())
+        ]
+        self.movers = movers(bodies.values())
+        self.endless_loop: Span | None = None  # A `while` that grounding has found a way never to leave.
+        self._groups = group_by_anchor(problem, self.moves, self.movers)
+
+    def program(self, bodies: Bodies) -> Program:
+        """With the moves in the order of their labels."""
+        moves = [move for move in self.moves if move.action.name in bodies]
+        return moves_program(self.problem, self.families, bodies, moves)
+
+    def reachable(
+        self, bodies: Bodies, variables: Variables, wide: set[Variable]
+    ) -> list[tuple[int, int, list[int] | None]] | None:
+        """The slots that change, and their values, given that the `wide` families may have any. None if too costly."""
+        groups = self._groups_of(bodies)
+        reachability = Reachability(
+            self._machine(bodies, groups, variables),
+            self._earnings(groups),
+            is_wide=[variable in wide for variable in self.families],
+            is_unbounded=[variable.type.kind == "cell" for variable in self.families],
+        )
+        slots = [
+            a and (self.families[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
+        ]
+        return within(
+            self.meter, _WORK_AT_ONCE, lambda: reachability.run(zip(slots, _ranges(groups), strict=True))
+        )
+
+    def ground(
+        self,
+        bodies: Bodies,
+        variables: Variables,
+        forgotten: frozenset[Variable] = frozenset(),
+        work: int = _WORK_AT_ONCE,
+    ) -> Diagrams | TooLarge:
+        """A test of a forgotten variable becomes a choice that is left open."""
+        groups = self._groups_of(bodies)
+        entries: dict[int | None, list[int]] = {}
+        for anchor, numbers in zip(groups, _ranges(groups), strict=True):
+            is_known = anchor and anchor.variable not in forgotten
+            variable = (
+                variables.number(self.families[anchor.variable], anchor.at) if anchor and is_known else None
+            )
+            entries.setdefault(variable, []).extend(numbers)
+        machine = self._machine(bodies, groups, variables)
+        grounding = Grounding(
+            machine, self._earnings(groups), [variable in forgotten for variable in self.families]
+        )
+        diagrams = within(self.meter, work, lambda: grounding.run(entries.items()))
+        self.endless_loop = self.endless_loop or machine.endless_loop
+        if diagrams is not None:
+            return diagrams
+        spent: Counter[str] = Counter()
+        for move, own in zip(_in_order(groups), grounding.work_by_entry(), strict=True):
+            spent[move.action.name] += own
+        return TooLarge(spent.most_common(1)[0][0])
+
+    def _groups_of(self, bodies: Bodies) -> _Groups:
+        groups = {
+            anchor: [m for m in moves if m.action.name in bodies] for anchor, moves in self._groups.items()
+        }
+        return {anchor: moves for anchor, moves in groups.items() if moves}
+
+    def _machine(self, bodies: Bodies, groups: _Groups, variables: Variables) -> Machine:
+        return Machine(
+            moves_program(self.problem, self.families, bodies, _in_order(groups)), variables, self.meter
+        )
+
+    def _earnings(self, groups: _Groups) -> list[int]:
+        """What each move adds to the allowance when it is run: once for each cell, or once in all."""
+        cells = self.problem.rows * self.problem.columns
+        on_one_cell = min(_MOST_SHARE, _WORK_SPREAD // cells) // max(1, len(self.moves)) + _WORK_PER_MOVE
+        return [on_one_cell * (1 if anchor else cells) for anchor, group in groups.items() for _ in group]
+
+
+def _in_order(groups: _Groups) -> list[GroundMove]:
+    return [move for group in groups.values() for move in group]
+
+
+def _ranges(groups: _Groups) -> Iterator[range]:
+    """The entries of each group, in a program that has the groups one after another."""
+    first = 0
+    for group in groups.values():
+        yield range(first, first + len(group))
+        first += len(group)

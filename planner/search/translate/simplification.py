@@ -1,0 +1,86 @@
+"""Finds what only multiplies the states: resources that may never run out, like things, and idle counter values."""
+
+from functools import partial
+
+from planner.language.tree import Assign, Op, Variable, statements_in
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.search.budget import within
+from planner.search.containers._meter import Meter
+from planner.search.translate.analysis import Analysis
+from planner.search.translate.counters import counter_invariant
+from planner.search.translate.relaxation import WIDE, without
+from planner.search.translate.rules import Bodies
+from planner.search.translate.task import GroundTask
+from planner.search.translate.things import are_anonymous
+
+_FIRST_GUESS = 4  # How far a counter may rise.
+_MOST_WORK = 3_000_000  # For one counter's invariant.
+
+
+def wide_counters(problem: Problem) -> list[Variable]:
+    changing = [v for v in problem.domain.tables if v.changes and v.type.numeric]
+    return [
+        v for v in changing if len(problem.extent(v.type)) > WIDE and not (v.index and v.index.kind == "cell")
+    ]
+
+
+def spare_resources(problem: Problem, start: State, bodies: Bodies) -> tuple[frozenset[Variable], Bodies]:
+    """The counters that only ever stop a move, and that start far from doing so; and the rules without them."""
+    dropped: set[Variable] = set()
+    in_goal = {part.ref for part in problem.domain.goal.walk() if part.op is Op.READ}
+    for counter in wide_counters(problem):
+        if counter not in in_goal and 2 * _room(problem, start, bodies, counter) >= WIDE:
+            relaxed = without(bodies, counter)
+            if relaxed is not None:
+                dropped.add(counter)
+                bodies = relaxed
+    return frozenset(dropped), bodies
+
+
+def _room(problem: Problem, start: State, bodies: Bodies, counter: Variable) -> int:
+    """How far it is from the bottom of its range if moves subtract from it, and otherwise from the top."""
+    values, extent = (
+        [problem.value(start, counter, at) for at in problem.keys(counter)],
+        problem.extent(counter.type),
+    )
+    writes = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, Assign)]
+    if any(part.op is Op.SUB for write in writes if write.variable is counter for part in write.value.walk()):
+        return min(values, default=0) - extent.start
+    return extent.stop - 1 - max(values, default=0)
+
+
+def anonymous_kinds(problem: Problem, bodies: Bodies) -> frozenset[str]:
+    kinds = {v.type.name: v.type for v in problem.domain.tables if v.changes and v.type.kind == "thing"}
+    return frozenset(
+        name for name, kind in kinds.items() if are_anonymous(problem, list(bodies.values()), kind)
+    )
+
+
+def narrowed_ranges(task: GroundTask, meter: Meter) -> dict[Variable, range]:
+    """For the wide counters that an invariant keeps low."""
+    ranges = {}
+    for counter in wide_counters(task.problem):
+        known = counter in task.families and counter.index is None and counter not in task.forgotten
+        variable = task.variables.number(task.families.index(counter), 0) if known else None
+        highest = (
+            None if variable is None else within(meter, _MOST_WORK, partial(_highest, task, variable, meter))
+        )
+        declared = task.problem.extent(counter.type)
+        if highest is not None and 2 * (highest - declared.start) < len(declared):
+            ranges[counter] = range(declared.start, highest + 1)
+    return ranges
+
+
+def _highest(task: GroundTask, counter: int, meter: Meter) -> int | None:
+    """By induction: if the moves from the values up to a guess keep it at or below that, no others are needed."""
+    guess = task.layout.unpack(task.start)[counter] + _FIRST_GUESS
+    while guess < task.variables.size(counter):
+        analysis = Analysis(task, meter, assumed={counter: (1 << guess + 1) - 1})
+        invariant = counter_invariant(analysis, counter, 1)
+        if invariant is None:
+            return None
+        if invariant.total <= task.variables.value(counter, guess):
+            return invariant.total
+        guess = invariant.total - task.variables.value(counter, 0)
+    return None
