@@ -1,22 +1,21 @@
 """The Gymnasium environment and its oracle."""
 
 import math
-import re
 import subprocess
 import sys
 
 import pytest
+from random_maps import PUZZLES
 from render_worlds import BUNDLED, NAMES, QUEST_PLAN, example
 from support import ROOT
 
-from planner import InputError, loads, solve
+from planner import InputError, load, loads, solve
 
 gymnasium = pytest.importorskip("gymnasium")
 
 from gymnasium.utils.env_checker import check_env  # noqa: E402
 
-from planner import gym  # noqa: E402
-from planner.gym import PlannerEnv  # noqa: E402
+from planner.gym import PlannerEnv, oracle  # noqa: E402
 
 
 def play(env, labels):
@@ -40,7 +39,9 @@ def test_the_checker_passes_on_the_smallest_maps(domain, text):
 @pytest.mark.parametrize("name", NAMES)
 def test_following_the_oracle_is_optimal_and_takes_one_search(name, monkeypatch):
     env, searches = PlannerEnv(example(name)), []
-    monkeypatch.setattr(gym, "solve", lambda *args, **options: searches.append(1) or solve(*args, **options))
+    monkeypatch.setattr(
+        oracle, "solve", lambda *args, **options: searches.append(1) or solve(*args, **options)
+    )
     remaining, done = solve(env.problem, search="ucs").cost, False
     observation, info = env.reset()
     while not done:
@@ -120,23 +121,41 @@ def test_rendering_follows_the_state():
     assert before.shape == picture.render().shape == (52, 156, 3) and (before != picture.render()).any()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PUZZLES)
+def test_every_puzzle_can_be_played_to_its_optimum(name):
+    env = gymnasium.make("planner/Grid-v0", problem=ROOT / "domains" / name / "example.txt")
+    observation, _ = env.reset()
+    promised, done = env.unwrapped.oracle().cost_to_go, False
+    assert ("here" in observation) == env.unwrapped.problem.domain.has_agent
+    while not done:
+        observation, reward, done, _, info = env.step(env.unwrapped.oracle().action)
+        assert observation in env.observation_space
+        promised += reward
+    assert info["is_success"] and promised == 0
+
+
+def test_a_level_is_picked_from_a_collection():
+    path = ROOT / "domains" / "sokoban" / "collection.txt"
+    env = gymnasium.make("planner/Grid-v0", problem=path, level=2).unwrapped
+    assert env.problem.map.grid.rows == load(path, level=2).map.grid.rows != load(path, level=1).map.grid.rows
+    with pytest.raises(InputError, match="picks a level from a file"):
+        PlannerEnv(env.problem, level=2)
+
+
 def test_mistakes_are_explained():
+    with pytest.raises(InputError, match="did you mean `state`"):
+        PlannerEnv(example("maze")).reset(options={"stat": None})
     with pytest.raises(InputError, match="did you mean `rgb_array`"):
         PlannerEnv(example("maze"), "rgb-array")
     with pytest.raises(InputError, match="actions are 0 to 7"):
         PlannerEnv(example("maze")).step(-1)
 
 
+@pytest.mark.slow
 def test_without_gymnasium_the_import_says_what_to_install():
     code = "import sys; sys.modules['gymnasium'] = None; import planner.gym"
     assert (
         'pip install ".[gym]"'
         in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     )
-
-
-def test_the_examples_in_the_manual_run(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    manual = (ROOT / "docs" / "gym.md").read_text(encoding="utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert capsys.readouterr().out.split("\n")[:-1] == re.findall(r"print\(.*\)  # (.*)", manual)

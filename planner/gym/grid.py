@@ -1,46 +1,25 @@
-"""A Gymnasium environment for any problem, with an oracle that knows the best move."""
+"""`planner/Grid-v0`: one problem, with an array for each thing that changes."""
 
 from __future__ import annotations
 
-import math
 import os
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-try:
-    import gymnasium
-    import numpy as np
-    from gymnasium import spaces
-    from numpy.typing import NDArray
-except ImportError as error:
-    raise ImportError('`planner.gym` needs Gymnasium: run `pip install ".[gym]"` in the clone') from error
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
 
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.gym.conventions import METADATA, check_options, check_render_mode, no_action, rendered
+from planner.gym.oracle import DEAD_END, Advice, Oracle
+from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Type, Variable
 from planner.loading import load
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import Turn, take_turn
-from planner.render.story import plan_story
-from planner.search import solve
-
-__all__ = ["Advice", "PlannerEnv"]
-
-ENV_ID = "planner/Grid-v0"
-_MOST_REMEMBERED = 200_000  # States that the oracle keeps answers for.
-_RENDER_MODES = ("rgb_array", "ansi")
 
 Observation = dict[str, NDArray[Any]]
-
-
-class Advice(NamedTuple):
-    """An optimal move, and the least cost from here to the goal.
-
-    There is no move at the goal, where the cost is 0, nor at a dead end, where it is infinite.
-    """
-
-    action: int | None
-    move: str | None
-    cost_to_go: float
 
 
 class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
@@ -50,26 +29,28 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
     costs `lose_cost`.
     """
 
-    metadata = {"render_modes": list(_RENDER_MODES), "render_fps": 4}  # noqa: RUF012
+    metadata = METADATA
 
     def __init__(
         self,
         problem: Problem | str | os.PathLike[str],
         render_mode: str | None = None,
         *,
+        level: int | None = None,
         illegal_cost: float = 1.0,
         lose_cost: float = 1000.0,
     ) -> None:
-        if render_mode not in (None, *_RENDER_MODES):
-            hint = did_you_mean(str(render_mode), _RENDER_MODES, f"use {listed(_RENDER_MODES)}")
-            raise InputError(f"there is no render mode called `{render_mode}`", hint=hint)
-        self.problem = problem = problem if isinstance(problem, Problem) else load(problem)
-        self.render_mode = render_mode
-        self.moves = tuple(problem.domain.moves)
+        self.render_mode = check_render_mode(render_mode)
+        if isinstance(problem, Problem) and level is not None:
+            raise InputError("`level` picks a level from a file", hint="give a path, or leave `level` out")
+        self.problem = problem = problem if isinstance(problem, Problem) else load(problem, level=level)
+        self.moves = tuple(problem.moves)
+        if not self.moves:
+            raise InputError("the rules have no move on this map", problem.map.span)
         self.state = problem.initial
         self._illegal_cost, self._lose_cost = illegal_cost, lose_cost
         self._lost = False
-        self._advice: dict[State, Advice] = {}
+        self._oracle = Oracle(problem)
         self._outcomes: tuple[State, list[Turn]] | None = None
         self._start = {v: self._array(v) for v in problem.domain.tables if self._is_observed(v)}
         self.action_space = spaces.Discrete(len(self.moves))
@@ -81,14 +62,14 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Goes back to the start, or to the `State` in `options["state"]`."""
         super().reset(seed=seed)
-        state = (options or {}).get("state", self.problem.initial)
+        state = check_options(options, "state").get("state", self.problem.initial)
         self.problem.require_own(state)
         self.state, self._lost = state, False
         return self._observation(), {"action_mask": self._mask()}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self.action_space.contains(action):
-            raise InputError(f"{action!r} is not an action", hint=f"actions are 0 to {len(self.moves) - 1}")
+            raise no_action(action, len(self.moves))
         turn = self._applied()[int(action)]
         self.state, cost, reason = turn.state, self.problem.cost_value(turn.cost), ""
         if turn.refusal:
@@ -108,40 +89,11 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
         Raises `TimeoutError` or `MemoryError` if a limit ends the search before the answer is proved.
         """
         if self._lost:
-            return Advice(None, None, math.inf)
-        if self.state not in self._advice:
-            result = solve(self.problem, start=self.state, time_limit=time_limit, memory_limit=memory_limit)
-            if result.status == "gave-up":
-                failure = MemoryError if result.limit == "memory" else TimeoutError
-                raise failure(f"the oracle gave up at the {result.limit} limit")
-            if len(self._advice) > _MOST_REMEMBERED:
-                self._advice.clear()
-            self._remember(result.moves)
-        return self._advice[self.state]
+            return DEAD_END
+        return self._oracle.advise(self.state, self.moves.index, time_limit, memory_limit)
 
     def render(self) -> Any:
-        story = plan_story(self.problem, None, self.state)
-        if self.render_mode == "rgb_array":
-            from planner.render.compose import bare
-            from planner.render.raster import to_image
-
-            return np.array(to_image(bare(story)))
-        if self.render_mode == "ansi":
-            from planner.render.terminal import TerminalMap
-
-            return "".join(f"{line.plain.rstrip()}\n" for line in TerminalMap(self.problem).lines(self.state))
-        return None
-
-    def _remember(self, moves: list[str] | None) -> None:
-        """Every tail of an optimal plan is optimal too."""
-        if moves is None:
-            self._advice[self.state] = Advice(None, None, math.inf)
-            return
-        frames = plan_story(self.problem, moves, self.state).frames
-        # Answers are overwritten, not merged: with free moves, two plans mixed could go round in a circle.
-        for frame, move in zip(frames, [*moves, None], strict=True):
-            cost = float(self.problem.cost_value(frames[-1].cost - frame.cost))
-            self._advice[frame.state] = Advice(None if move is None else self.moves.index(move), move, cost)
+        return rendered(self.render_mode, self.problem, self.state)
 
     def _applied(self) -> list[Turn]:
         if self._outcomes is None or self._outcomes[0] is not self.state:
@@ -154,7 +106,9 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
 
     def _is_observed(self, variable: Variable) -> bool:
         indices = len(self.problem.extent(variable.index)) if variable.index else 1
-        return bool(indices) and (variable.changes or variable is self.problem.domain.here)
+        if variable is self.problem.domain.here:
+            return self.problem.domain.has_agent
+        return bool(indices) and variable.changes and not variable.hidden
 
     def _observation(self) -> Observation:
         arrays = {variable: array.copy() for variable, array in self._start.items()}
@@ -162,6 +116,8 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
             if variable in arrays:
                 arrays[variable][:] = self._encoded(value, variable.type)
         for (variable, key), value in self.state.changes.items():
+            if variable.hidden:
+                continue
             assert variable.index
             rows = arrays[variable].reshape(len(keys := self.problem.extent(variable.index)), -1)
             rows[key - keys.start] = self._encoded(value, variable.type)
@@ -197,6 +153,3 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
 def _key(variable: Variable) -> str:
     index = variable.index
     return f"{index.name}.{variable.name}" if index and index.kind == "thing" else variable.name
-
-
-gymnasium.register(ENV_ID, entry_point="planner.gym:PlannerEnv")

@@ -1,0 +1,65 @@
+"""Optimal advice for the states of one problem."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.model.turns import take_turn
+from planner.search import solve
+
+_MOST_REMEMBERED = 200_000  # States.
+
+
+class Advice(NamedTuple):
+    """An optimal move, and the least cost from here to the goal.
+
+    There is no move at the goal, where the cost is 0, nor at a dead end, where it is infinite.
+    """
+
+    action: int | None
+    move: str | None
+    cost_to_go: float
+
+
+DEAD_END = Advice(None, None, math.inf)
+
+
+class Oracle:
+    """Solves from a state, unless that lies on a plan found before."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._known: dict[State, tuple[str | None, float]] = {}
+
+    def advise(
+        self,
+        state: State,
+        action_for: Callable[[str], int],
+        time_limit: float | None,
+        memory_limit: float | None,
+    ) -> Advice:
+        if state not in self._known:
+            result = solve(self.problem, start=state, time_limit=time_limit, memory_limit=memory_limit)
+            if result.status == "gave-up":
+                failure = MemoryError if result.limit == "memory" else TimeoutError
+                raise failure(f"the oracle gave up at the {result.limit} limit")
+            if len(self._known) > _MOST_REMEMBERED:
+                self._known.clear()
+            self._remember(state, result.moves)
+        move, cost = self._known[state]
+        return Advice(None if move is None else action_for(move), move, cost)
+
+    def _remember(self, state: State, plan: list[str] | None) -> None:
+        """Every tail of an optimal plan is optimal too."""
+        if plan is None:
+            self._known[state] = None, math.inf
+            return
+        left = self.problem.interpreter.replay(plan, state).cost
+        # Answers are overwritten, not merged: with free moves, two plans mixed could go round in a circle.
+        for move in plan:
+            self._known[state] = move, float(self.problem.cost_value(left))
+            state, cost, _ = take_turn(self.problem, state, move)
+            left -= cost
+        self._known[state] = None, 0.0

@@ -1,0 +1,255 @@
+"""Says which planes a level is shown on. Their number and their meaning depend on the rules alone."""
+
+from array import array
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from planner.gym._painter import Coding, Painter, Placing
+from planner.language.diagnostics import InputError
+from planner.language.domain import Domain, Thing, symbols_behind
+from planner.language.movement import moving_cell
+from planner.language.tree import BOOL, LARGEST, SCALE, Given, Symbol, Type, Variable, expressions_in
+from planner.maps.map import Table
+from planner.model.problem import Problem
+from planner.play.observations import visible_fields
+
+_MOST_INDICES = 32  # A variable with more is laid out in order, and not on a plane for each.
+_NOTHING, _FIRST, _SINGLE = array("q"), array("q", [0]), array("q", [0, 0])
+
+
+class Plane(NamedTuple):
+    name: str
+    low: float
+    high: float
+
+
+class Spot(NamedTuple):
+    """Where values go. `Layer` in `_painter.pyx` explains the tables."""
+
+    placing: Placing
+    anchors: Table = _NOTHING
+    parts: Table = _NOTHING
+
+
+class Layer(NamedTuple):
+    placing: Placing
+    coding: Coding
+    plane: int
+    values: Table
+    anchors: Table
+    parts: Table
+    shift: float
+    scale: float
+
+
+class Picture:
+    """The planes of one level. `live` has the tables that will change, and all others are the problem's.
+
+    With `partial`, it leaves out what `play` keeps from an agent.
+    """
+
+    def __init__(
+        self, problem: Problem, live: Mapping[Symbol, Table], shape: tuple[int, int], partial: bool
+    ) -> None:
+        domain = problem.domain
+        self._problem, self._live, self._partial = problem, live, partial
+        radius = domain.game.view if partial else None
+        self._is_window = radius is not None
+        self.shape = shape if radius is None else (2 * radius + 1,) * 2
+        self.planes: list[Plane] = []
+        self._layers: list[Layer] = []
+        self._add_cells()
+        for thing in domain.things.values():
+            self._add_things(thing)
+        for given in domain.givens.values():
+            self._add_given(given)
+        heading = domain.game.heading if self._is_window else None
+        for variable in domain.variables.values():
+            if variable is not heading and not variable.derived:
+                self._add_variable(variable)
+        here, facing = self._table(domain.here), self._table(heading) if heading else _FIRST
+        self.painter = Painter(self._layers, problem.rows, problem.columns, self.shape, radius, here, facing)
+
+    def _add_cells(self) -> None:
+        problem = self._problem
+        present = array("b", problem.map.present or b"\1" * (problem.rows * problem.columns))
+        spot = Spot(Placing.BY_CELL, present)
+        self._add_values("inside", BOOL, present, spot)
+        fields = visible_fields(problem.domain) if self._is_window else problem.domain.fields.values()
+        for field in fields:
+            if not (self._partial and field.derived):
+                self._add_values(field.name, field.type, self._table(field), spot)
+
+    def _add_things(self, thing: Thing) -> None:
+        name, position, piece = thing.type.name, moving_cell(thing) or thing.position, thing.piece
+        spot = self._spot_of(thing)
+        count = len(self._problem.extent(thing.type))
+        numbers = array("q", range(count))
+        if position:
+            self._add(name, Coding.COUNT, _NOTHING, spot, 0, 1 if piece else LARGEST)
+        if piece and piece.joined:
+            self._add(f"{name}.at", Coding.COUNT, _NOTHING, _points(spot.anchors), 0, 1)
+            for side, parts in self._joints(thing).items():
+                self._add(f"{name}.joined_{side}", Coding.COUNT, _NOTHING, spot._replace(parts=parts), 0, 1)
+        if not self._is_window or name in _named_by_moves(self._problem.domain):
+            self._add_values(f"{name}#", thing.type, numbers, spot, always=True)
+        if piece and piece.letter in _used(self._problem.domain):
+            self._add_values(f"{name}.letter", piece.letter.type, self._table(piece.letter), spot)
+        for attribute in thing.attributes.values():
+            if attribute is not position:
+                label, values = f"{name}.{attribute.name}", self._table(attribute)
+                if attribute.type.kind == "cell" and not self._is_window:
+                    self._add(label, Coding.COUNT, _NOTHING, _points(values), 0, LARGEST)
+                self._add_values(label, attribute.type, values, spot)
+
+    def _add_given(self, given: Given) -> None:
+        domain = self._problem.domain
+        is_unused_start = given.name == "start" and (self._is_window or given not in _used(domain))
+        if given.role in ("size", "let") or is_unused_start:
+            return
+        if not given.is_list:
+            values = self._live.get(given) or array("q", [self._problem.given(given)])
+            if given.role == "place":
+                self._add(given.name, Coding.COUNT, _NOTHING, _points(values), 0, 1)
+            else:
+                self._add_single(given.name, given.type, values, is_changing=False)
+        else:
+            self._add_values(
+                given.name, given.type, array("q", self._problem.items(given)), Spot(Placing.IN_ORDER)
+            )
+
+    def _add_variable(self, variable: Variable) -> None:
+        name, index, values = variable.name, variable.index, self._table(variable)
+        if index is None:
+            if variable is not self._problem.domain.here or self._problem.domain.has_agent:
+                self._add_single(name, variable.type, values, is_changing=variable.changes)
+        elif index.kind == "thing":
+            self._add_values(
+                name, variable.type, values, self._spot_of(self._problem.domain.things[index.name])
+            )
+        elif (keys := index.fixed_values()) is not None and len(keys) <= _MOST_INDICES:
+            for position, key in enumerate(keys):
+                spot = Spot(Placing.EVERYWHERE, array("q", [position]))
+                self._add_values(f"{name}[{self._problem.show(key, index)}]", variable.type, values, spot)
+        else:
+            self._add_values(name, variable.type, values, Spot(Placing.IN_ORDER), room=len(keys or ()))
+
+    def _add_single(self, name: str, type: Type, value: Table, is_changing: bool) -> None:
+        if type.kind == "cell":
+            if not self._is_window:
+                self._add(name, Coding.COUNT, _NOTHING, _points(value), 0, 1)
+            return
+        self._add_values(name, type, value, Spot(Placing.EVERYWHERE, _FIRST))
+        if type.kind == "thing":
+            thing = self._problem.domain.things[type.name]
+            for attribute in thing.attributes.values():
+                label, values = f"{name}.{attribute.name}", self._table(attribute)
+                if attribute.type.kind == "cell" and not self._is_window:
+                    self._add(label, Coding.CHOSEN, value, _points(values), 0, 1)
+                elif is_changing:  # The thing may be off the map, as one that is carried is.
+                    self._add_values(label, attribute.type, values, Spot(Placing.EVERYWHERE, value))
+
+    def _add_values(
+        self, name: str, type: Type, values: Table, spot: Spot, *, room: int = 0, always: bool = False
+    ) -> None:
+        in_order = spot.placing == Placing.IN_ORDER
+        speaks_of_afar = type.kind in ("cell", "thing") or (in_order and not room)
+        if self._is_window and speaks_of_afar and not always:
+            return
+        if type.kind == "cell":
+            self._add(f"{name}.row", Coding.ROW, values, spot, 0, self.shape[0], room=room)
+            self._add(f"{name}.column", Coding.COLUMN, values, spot, 0, self.shape[1], room=room)
+        elif type.values and not in_order:
+            self._layers.append(
+                Layer(spot.placing, Coding.ONE_HOT, len(self.planes), values, *spot[1:], 0, 1)
+            )
+            self.planes += [Plane(f"{name}={value}", 0, 1) for value in type.values]
+        elif type.nullable:
+            self._add(name, Coding.AMOUNT, values, spot, 0, len(type.values) or LARGEST, shift=1, room=room)
+        else:
+            known = type.fixed_values() or range(-LARGEST, LARGEST)
+            scale = 1 / SCALE if type.kind == "number" else 1
+            low, high = min(0, known.start), max(1, known.stop - 1)
+            self._add(name, Coding.AMOUNT, values, spot, low, high, scale=scale, room=room)
+
+    def _add(
+        self,
+        name: str,
+        coding: Coding,
+        values: Table,
+        spot: Spot,
+        low: float,
+        high: float,
+        *,
+        shift: float = 0,
+        scale: float = 1,
+        room: int = 0,
+    ) -> None:
+        area = prod(self.shape)
+        depth = max(1, -(-room // area))
+        if spot.placing == Placing.IN_ORDER and len(values) > depth * area:
+            title = f"`{name}` has {len(values):,} values on this level, more than a plane has cells"
+            raise InputError(title, self._problem.map.span, hint="raise `rows` and `cols`")
+        self._layers.append(Layer(spot.placing, coding, len(self.planes), values, *spot[1:], shift, scale))
+        self.planes += [Plane(f"{name}+{more}" if more else name, low, high) for more in range(depth)]
+
+    def _spot_of(self, thing: Thing) -> Spot:
+        position = moving_cell(thing) or thing.position
+        if position is None:
+            return Spot(Placing.IN_ORDER)
+        if not thing.piece:
+            return _points(self._table(position))
+        columns = self._problem.columns
+        parts = [(owner, down * columns + across) for owner, down, across in self._parts_of(thing)]
+        return Spot(Placing.BY_OWNER, self._table(position), _flat(parts))
+
+    def _joints(self, thing: Thing) -> dict[str, Table]:
+        """The parts of pieces that go on to the east, and to the south."""
+        parts, columns = set(self._parts_of(thing)), self._problem.columns
+        return {
+            side: _flat(
+                [
+                    (n, row * columns + column)
+                    for n, row, column in parts
+                    if (n, row + down, column + across) in parts
+                ]
+            )
+            for side, (down, across) in {"east": (0, 1), "south": (1, 0)}.items()
+        }
+
+    def _parts_of(self, thing: Thing) -> list[tuple[int, int, int]]:
+        """Each piece's number, with each of its cells as rows and columns from the anchor."""
+        problem, piece = self._problem, thing.piece
+        assert piece
+        downs, acrosses = problem.items(piece.downs), problem.items(piece.acrosses)
+        shapes = enumerate(zip(problem.table(piece.shape), problem.table(piece.size), strict=True))
+        return [
+            (n, downs[part], acrosses[part])
+            for n, (first, size) in shapes
+            for part in range(first, first + size)
+        ]
+
+    def _table(self, variable: Variable) -> Table:
+        return self._live[variable] if variable in self._live else self._problem.table(variable)
+
+
+def _points(cells: Table) -> Spot:
+    parts = _SINGLE if len(cells) == 1 else _flat([(owner, 0) for owner in range(len(cells))])
+    return Spot(Placing.BY_OWNER, cells, parts)
+
+
+def _flat(pairs: Sequence[tuple[int, int]]) -> Table:
+    return array("q", [number for pair in pairs for number in pair])
+
+
+@lru_cache(maxsize=32)
+def _used(domain: Domain) -> frozenset[Symbol]:
+    return symbols_behind(
+        [domain.goal, *(e for action in domain.actions for e in expressions_in(action.body))]
+    )
+
+
+def _named_by_moves(domain: Domain) -> set[str]:
+    return {parameter.type.name for action in domain.actions for parameter in action.parameters}
