@@ -1,52 +1,61 @@
 """Lays a story out as a scene: a heading, the board, its legend, and the list of events."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from typing import TypeAlias
 
-from planner.language.tree import NONE
-from planner.render.drawing import explored, icons, trail
-from planner.render.drawing.board import DETAILED, DISGUISE_OPACITY, FOG_OPACITY, BoardPainter, cell_size
-from planner.render.events import Event, events_of
-from planner.render.scene import Group, Polygon, Polyline, Scene, Shape, TextLabel, as_part, box, text_width
+from planner.render.drawing import layering
+from planner.render.drawing.badges import coloured
+from planner.render.drawing.board import BoardPainter, cell_size
+from planner.render.drawing.hops import routes_of
+from planner.render.drawing.legend import legend, swatches
+from planner.render.drawing.text import LINE, TEXT, event_list, rulers, shortened
+from planner.render.events import events_of
+from planner.render.scene import Group, Scene, Shape, TextLabel, as_part, text_width
 from planner.render.story import Story, cost_text
 from planner.render.style import colours
-from planner.render.style.colours import Colour, mix
-from planner.render.style.looks import Look, printable
+from planner.render.style.looks import printable
 from planner.render.style.outlines import Point
-from planner.render.style.terrain import SHADE
-
-Swatch: TypeAlias = Callable[[Point], list[Shape]]
 
 _MARGIN = 18
-_TEXT, _LINE = 13, 24
 _NARROWEST = 400
-_LONGEST_EVENT, _LONGEST_NAME = 52, 40
-_MOST_IN_LEGEND = 36
 _GIF_FRAMES = 150
 _ZOOMED_CELL, _MOST_DETAILED_CELLS = 22, 128 * 128  # A page can zoom, so its cells keep their details.
+_PANEL, _SMALLEST_PANEL_CELL, _GUTTER = 320, 20, 26  # For three boards side by side.
+_STRIP = 740
+_SMALL_BOARD, _SMALLEST_STRIP_CELL, _MOST_SMALL_BOARDS = 170, 14, 12  # For a board at each time step.
 
 
 def compose(story: Story, *, animated: bool = False) -> Scene:
     problem, events = story.problem, events_of(story)
-    left = _MARGIN + text_width(str(problem.rows - 1), 10) + 6
-    board = BoardPainter(story, (math.ceil(left), _MARGIN + 66), cell_size(story), animated)
-    left, top = board.corner
-    items = [Group(list(_rulers(board))), *_map(board, events)]
-    right = left + max(board.width, _NARROWEST)
-    bottom = top + board.height
+    left, top = math.ceil(_MARGIN + text_width(str(problem.rows - 1), 10) + 6), _MARGIN + 66
+    board = BoardPainter(story, (left, top), cell_size(story), animated)
+    panel_size = min(board.size, _PANEL // problem.columns)
+    in_panels = not animated and story.steps and board.is_crowded and panel_size >= _SMALLEST_PANEL_CELL
+    if in_panels:
+        top += 20
+        board = BoardPainter(story, (left + problem.columns * panel_size + _GUTTER, top), panel_size, False)
+    routes, bottom = routes_of(board), top + board.height
+    if in_panels:
+        items = [*_ends(board, left), *layering.moves_alone(board, events, routes)]
+        right = left + 3 * board.width + 2 * _GUTTER
+        listed = partial(event_list, corner=(left, bottom + 16), height=9 * LINE, width=right - left)
+    else:
+        items = [Group(list(rulers(board))), *layering.whole(board, events, routes)]
+        right = left + board.width
+        listed = partial(event_list, corner=(right + 30, top), height=max(board.height, 9 * LINE))
+    right = max(right, left + _NARROWEST)
     if events:
-        listing, right, foot = _event_list(
-            story, events, (left + board.width + 30, top), max(board.height, 9 * _LINE)
-        )
-        right, bottom = max(right, left + _NARROWEST), max(bottom, foot)
-        items += listing
-    legend, bottom = _legend(list(_entries(board)), (left, bottom + 26), right)
-    items.append(Group(legend))
-    caption = _shortened(printable(story.caption), 110)
-    right = max(right, left + text_width(caption, _TEXT + 1))
-    title = _shortened(story.title, int((right - left) / text_width("n", 20)))
+        listing, side, foot = listed(story.noun, coloured(events, routes))
+        items, right, bottom = items + listing, max(right, side), max(bottom, foot)
+    if story.timed and not animated:
+        strip, side, bottom = _time_steps(story, (left, bottom), max(right, left + _STRIP))
+        items, right = items + strip, max(right, side)
+    entries, bottom = legend(board, (left, bottom + 26), right)
+    items.append(Group(entries))
+    caption = shortened(printable(story.caption), 110)
+    right = max(right, left + text_width(caption, TEXT + 1))
+    title = shortened(story.title, int((right - left) / text_width("n", 20)))
     items.append(Group([TextLabel((left, _MARGIN + 9), title, 19, colours.INK, "start", bold=True)]))
     items += as_part("caption", _captions(story, caption, (left, _MARGIN + 33), animated))
     description = printable(f"{story.title}. {story.caption}")
@@ -60,20 +69,22 @@ def for_page(story: Story) -> tuple[Scene, dict[str, list[Shape]]]:
     if problem.rows * problem.columns <= _MOST_DETAILED_CELLS:
         size = max(size, _ZOOMED_CELL)
     board = BoardPainter(story, (math.ceil(text_width(str(problem.rows - 1), 10)) + 10, 20), size, True)
-    items = [Group(list(_rulers(board))), *_map(board, events_of(story))]
+    items = [Group(list(rulers(board))), *layering.whole(board, events_of(story), routes_of(board))]
     width, height = (
         math.ceil(board.corner[0] + board.width + 8),
         math.ceil(board.corner[1] + board.height + 8),
     )
-    legend = {name: swatch((0, 0)) for name, swatch in list(dict(_entries(board)).items())[:_MOST_IN_LEGEND]}
-    return Scene(width, height, story.title, items, board.tracks, board.grid), legend
+    entries = {name: swatch((0, 0)) for name, swatch in swatches(board).items()}
+    return Scene(width, height, story.title, items, board.tracks, board.grid), entries
 
 
 def bare(story: Story) -> Scene:
     """Only the board, edge to edge, and of one size for every state."""
     board = BoardPainter(story, (0, 0), cell_size(story), animated=False)
-    width, height = math.ceil(board.width), math.ceil(board.height)
-    return Scene(width, height, story.title, _map(board, []), board.tracks, board.grid)
+    items = layering.whole(board, [], routes_of(board))
+    return Scene(
+        math.ceil(board.width), math.ceil(board.height), story.title, items, board.tracks, board.grid
+    )
 
 
 def shown_steps(steps: int) -> list[int]:
@@ -81,131 +92,44 @@ def shown_steps(steps: int) -> list[int]:
     return [*range(0, steps, max(1, math.ceil(steps / _GIF_FRAMES))), steps]
 
 
-def _map(board: BoardPainter, events: Sequence[Event]) -> list[Group]:
-    below = [
-        *board.cells(),
-        *as_part("explored", explored.shading(board)),
-        *board.numbers(),
-        *as_part("route", trail.route(board)),
-        *board.tokens(),
-        *as_part("marker", board.standing()),
-    ]
-    return [*below, *board.fog(), *as_part("badge", trail.badges(board, events)), *board.movers()]
-
-
 def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Group]:
-    label = partial(TextLabel, at, size=_TEXT + 1, colour=colours.MUTED, anchor="start")
+    label = partial(TextLabel, at, size=TEXT + 1, colour=colours.MUTED, anchor="start")
     yield Group([label(caption)], story.steps)
     for step in shown_steps(story.steps)[:-1] if animated else ():
-        frame, noun = story.frames[step], "turn" if story.is_game else "move"
-        text = f"{noun} {step:,} of {story.steps:,}, cost {cost_text(story.problem, frame.cost)}"
-        yield Group([label(text)], step, step, still=False)
-
-
-def _rulers(board: BoardPainter) -> Iterator[Shape]:
-    """Row and column numbers, as many as fit."""
-    problem, (left, top) = board.problem, board.corner
-    needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
-    every = next(
-        n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10**4, 10**6, 10**8) if n * board.size >= needed
-    )
-    ink = mix(colours.MUTED, colours.PAPER, 0.2)
-    for row in range(0, problem.rows, every):
-        yield TextLabel((left - 6, board.point(0, row)[1]), str(row), 10, ink, "end")
-    for column in range(0, problem.columns, every):
-        yield TextLabel((board.point(column, 0)[0], top - 9), str(column), 10, ink)
-
-
-def _event_list(
-    story: Story, events: Sequence[Event], corner: Point, height: float
-) -> tuple[list[Group], float, float]:
-    """The items, and their right and bottom edges."""
-    (left, top), items = corner, list[Group]()
-    room = int(height // _LINE) - 1
-    shown = events if len(events) <= room else events[: room - 1]
-    when = left + 26 + text_width(max((event.when for event in shown), key=len).rjust(3), _TEXT)
-    right, y = when, top + 8
-    items.append(Group([TextLabel((when, y), "turn" if story.is_game else "move", 11, colours.MUTED, "end")]))
-    for number, event in enumerate(shown, 1):
-        text, y = _shortened(event.text, _LONGEST_EVENT), y + _LINE
-        shapes = icons.badge((left + 8, y), 8.5, str(number), event.failed)
-        shapes.append(TextLabel((when, y), event.when, _TEXT, colours.MUTED, "end"))
-        shapes.append(TextLabel((when + 12, y), text, _TEXT, colours.INK, "start"))
-        items.append(Group(shapes, event.last))
-        right = max(right, when + 12 + text_width(text, _TEXT))
-    if rest := events[len(shown) :]:
-        text, y = f"and {len(rest):,} more", y + _LINE
-        items.append(Group([TextLabel((when + 12, y), text, _TEXT, colours.MUTED, "start")], rest[0].last))
-        right = max(right, when + 12 + text_width(text, _TEXT))
-    return items, right, y + 8
-
-
-def _legend(entries: list[tuple[str, Swatch]], corner: Point, right: float) -> tuple[list[Shape], float]:
-    shapes, (x, y) = list[Shape](), corner
-    for name, swatch in list(dict(entries).items())[:_MOST_IN_LEGEND]:
-        name = _shortened(name, _LONGEST_NAME)
-        width = 26 + text_width(name, _TEXT)
-        if x > corner[0] and x + width > right:
-            x, y = corner[0], y + _LINE + 2
-        shapes += [*swatch((x + 9, y)), TextLabel((x + 25, y), name, _TEXT, colours.INK, "start")]
-        x += width + 16
-    return shapes, y + 8
-
-
-def _entries(board: BoardPainter) -> Iterator[tuple[str, Swatch]]:
-    story, terrain, markers = board.story, board.terrain, board.markers
-    floor, first = terrain.floor_colour, story.frames[0]
-    yield markers.agent.name, partial(_icon, markers.agent._replace(label=""))
-    if len(set(story.path)) > 1:
-        ramp = [trail.route_colour(board, n / 5) for n in range(6)]
-        yield markers.path.name, partial(_arrow, ramp)
-    for cell, look in (*markers.standing(first.state), *markers.moving(first.state)):
-        if cell != NONE and (look.shape != "ring" or look.name != "start" or len(board.frames) > 1):
-            yield look.name, partial(_icon, look._replace(label="", number=0, faded=False))
-    for look in terrain.legend(board.codes):
-        if look.shape and board.size >= DETAILED:
-            yield look.name, partial(_icon, look)
-        else:
-            fill = look.colour or floor
-            yield (
-                look.name,
-                partial(_block, [mix(mix(fill, look.shade or fill, SHADE), colours.PAPER, board.paling)]),
-            )
-    if name := terrain.number_name():
-        heat = [mix(floor, colours.HEAT, terrain.hottest * n / 3) for n in range(4)]
-        yield name, lambda at: [*_block(heat, at), TextLabel(at, "n", 11, colours.INK)]
-    if story.explored:
-        most = max(story.explored.values())
-        name = "explored" if most == 1 else f"explored, up to {most:,} times"
-        yield (
-            name,
-            partial(_block, [explored.tint(board, level) for level in range(1, explored.level_of(most) + 1)]),
+        cost = cost_text(story.problem, story.frames[step].cost)
+        yield Group(
+            [label(f"{story.noun} {step:,} of {story.steps:,}, cost {cost}")], step, step, still=False
         )
-    if story.is_game:
-        for look in terrain.hidden_looks():
-            yield (
-                f"{look.name}, not found",
-                partial(_block, [mix(look.colour or floor, floor, DISGUISE_OPACITY)]),
-            )
-        if first.seen is not None:
-            yield "not seen", partial(_block, [mix(floor, colours.FOG, FOG_OPACITY)])
 
 
-def _icon(look: Look, at: Point) -> list[Shape]:
-    return icons.icon(look, at, 8)
+def _ends(board: BoardPainter, left: float) -> Iterator[Group]:
+    """The first and the last position, on either side of a board."""
+    story, top, pitch = board.story, board.corner[1], board.width + _GUTTER
+    yield Group(list(rulers(BoardPainter(story, (left, top), board.size, animated=False))))
+    yield layering.snapshot(story, 0, (left, top), board.size)
+    yield layering.snapshot(story, story.steps, (left + 2 * pitch, top), board.size)
+    for n, name in enumerate(("start", "moves", "end")):
+        yield Group([TextLabel((left + n * pitch, top - 28), name, TEXT, colours.INK, "start", bold=True)])
 
 
-def _block(fills: Sequence[Colour], at: Point) -> list[Shape]:
-    left, top, width = at[0] - 9, at[1] - 9, 18 / len(fills)
-    stripes = [Polygon(box(left + n * width, top, 18 - n * width, 18), fill) for n, fill in enumerate(fills)]
-    return [*stripes, Polygon(box(left, top, 18, 18), None, mix(fills[-1], colours.INK, 0.25), 0.8)]
-
-
-def _arrow(ramp: Sequence[Colour], at: Point) -> list[Shape]:
-    x, y = at
-    lines = [Polyline([(x - 9 + 2.4 * n, y), (x + 4, y)], colour, 3) for n, colour in enumerate(ramp)]
-    return [*lines, icons.arrowhead((x + 5, y), 6, 90, ramp[-1])]
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 3].rstrip() + "..."
+def _time_steps(story: Story, corner: Point, right: float) -> tuple[list[Group], float, float]:
+    """A small board for each time step, or for a few spread evenly, and their right and bottom edges."""
+    problem, (x, bottom), items = story.problem, corner, list[Group]()
+    size = min(24, _SMALL_BOARD // problem.columns)
+    if size < _SMALLEST_STRIP_CELL or not story.steps:
+        return items, x, bottom
+    stride, width, height = (
+        math.ceil(story.steps / _MOST_SMALL_BOARDS),
+        problem.columns * size,
+        problem.rows * size,
+    )
+    side = x
+    for n, step in enumerate([*range(stride, story.steps, stride), story.steps]):
+        if not n or x + width > right:
+            x, bottom = corner[0], bottom + 36 + height
+        items.append(layering.snapshot(story, step, (x, bottom - height), size))
+        items.append(
+            Group([TextLabel((x, bottom - height - 10), f"time {step}", 11, colours.MUTED, "start")])
+        )
+        x, side = x + width + 14, max(side, x + width)
+    return items, side, bottom

@@ -1,104 +1,230 @@
 """Finds the moments of a story that are worth marking, from what changed between its states."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from planner.language.domain import Domain, Move, symbols_behind
 from planner.language.tree import NONE, Variable
-from planner.model.problem import Problem
-from planner.model.state import State
+from planner.render import phrases
+from planner.render.changes import Change, changes_between
+from planner.render.movers import Mover, movers_of
 from planner.render.story import Story
+from planner.render.style.letters import Letters
 from planner.render.style.looks import printable, words
+
+__all__ = ["Event", "changes_between", "events_of"]
 
 _RARE = 4  # A variable that changes this many times at most is never routine.
 
 
 class Event(NamedTuple):
-    first: int  # The move, counting from 1.
-    last: int  # Later than `first` if the same thing happens several moves in a row.
-    cell: int
+    first: int  # The step, counting from 1.
+    last: int  # Later than `first` if the same thing happens several steps in a row.
+    cell: int  # `NONE` if it happens nowhere in particular.
     text: str
     failed: bool = False
+    is_move: bool = False  # Whether it is the move itself that is told, and not what came of it.
 
     @property
     def when(self) -> str:
         return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
 
 
-class Change(NamedTuple):
-    variable: Variable
-    key: int
-    old: int
-    new: int
-
-
 def events_of(story: Story) -> list[Event]:
-    problem, events = story.problem, list[Event]()
-    steps = [changes_between(problem, a.state, b.state) for a, b in pairwise(story.frames)]
-    routine, shifted_to = _routine(steps), NONE
-    # A counter that changes only when something else happens is part of that event.
-    quiet = (changes for changes in steps if not any(_is_notable(change, routine) for change in changes))
-    tallies = {v for v in problem.domain.scalars if v.type.numeric} - {c.variable for cs in quiet for c in cs}
-    for step, (changes, frame) in enumerate(zip(steps, story.frames[1:], strict=True), 1):
-        notable = [change for change in changes if _is_notable(change, routine)]
-        shift = _shift(notable)
+    found = _Finder(story)
+    events = list(found.happenings())
+    if story.timed:
+        events += found.waits()
+    elif not any(found.notable):
+        events += found.moves()
+    replans = [
+        Event(turn + 1, turn + 1, story.frames[turn].state.here, "replans") for turn in story.replanned
+    ]
+    return sorted([*replans, *events], key=lambda event: event.last)
+
+
+class _Finder:
+    def __init__(self, story: Story) -> None:
+        self.story, self.problem = story, story.problem
+        problem, domain = self.problem, self.problem.domain
+        self.movers = {
+            (mover.variable, mover.key): mover for mover in movers_of(problem) if not mover.follows
+        }
+        self.letters = Letters(problem).fields
+        self.steps = [
+            [change for change in changes_between(problem, a.state, b.state) if not change.variable.hidden]
+            for a, b in pairwise(story.frames)
+        ]
+        routine = self._routine()
+        self.notable = [self._notable(step, routine) for step in range(1, len(self.steps) + 1)]
+        # A counter that changes only when something else happens is part of that event.
+        quiet = (changes for changes, notable in zip(self.steps, self.notable, strict=True) if not notable)
+        self.tallies = {v for v in domain.scalars if v.type.numeric} - {
+            c.variable for cs in quiet for c in cs
+        }
+
+    def happenings(self) -> list[Event]:
+        events, shifted_to = list[Event](), NONE
+        for step, notable in enumerate(self.notable, 1):
+            shift = _shift(notable)
+            for event in self._at(step, shift):
+                goes_on = bool(events) and events[-1].last == step - 1 and not event.is_move
+                if goes_on and (events[-1][2:] == event[2:] or (shift and shift[0].key == shifted_to)):
+                    event = event._replace(first=events.pop().first)
+                events.append(event)
+                shifted_to = shift[1].key if shift else NONE
+        return events
+
+    def moves(self) -> Iterator[Event]:
+        """Where several take turns and nothing else happens, the order of their moves is the story."""
+        if len(self.movers) + self.problem.domain.has_agent < 2:
+            return
+        stretches: list[tuple[str, int, list[int]]] = []  # Who moves, from which step, over which cells.
+        for step in range(1, len(self.steps) + 1):
+            for name, source, target in self._moved(step)[:1]:
+                who, first, cells = stretches[-1] if stretches else ("", 0, [])
+                goes_on = who == name and first + len(cells) - 1 == step and cells[-1] == source
+                if goes_on and self._is_step(source, target) and self._is_step(*cells[-2:]):
+                    cells.append(target)
+                else:
+                    stretches.append((name, step, [source, target]))
+        for name, first, cells in stretches:
+            text = f"{name} {phrases.travelled(cells, self.problem)}"
+            yield Event(first, first + len(cells) - 2, cells[-1], text, is_move=True)
+
+    def waits(self) -> Iterator[Event]:
+        """The time steps that a mover sits out before it moves on."""
+        for mover in self.movers.values():
+            cells = [self._cell_of(mover, step) for step in range(len(self.story.frames))]
+            moved = [step for step in range(1, len(cells)) if cells[step] != cells[step - 1]]
+            for before, after in pairwise([0, *moved]):
+                if after > before + 1 and cells[before] != NONE:
+                    yield Event(before + 1, after - 1, cells[before], f"{mover.name} waits")
+
+    def _at(self, step: int, shift: tuple[Change, Change] | None) -> Iterator[Event]:
+        problem, frame = self.problem, self.story.frames[step]
+        changes, notable = self.steps[step - 1], self.notable[step - 1]
+        move, moved = problem.game_moves.get(frame.move or ""), self._moved(step)
+        cells = {change.key for change in notable if change.on_cell}
         if frame.note:
-            cell = frame.revealed[0] if frame.revealed else frame.state.here
-            event = Event(step, step, cell, printable(frame.note), failed=True)
+            cell = frame.revealed[0] if frame.revealed else self._place(step)
+            yield Event(step, step, cell, printable(frame.note), failed=True)
+        elif move and len(cells) > 1 and _acts_afar(problem.domain, move, bool(moved)):
+            named = (
+                v
+                for p, v in zip(move.action.parameters, move.arguments, strict=True)
+                if p.type.kind == "cell"
+            )
+            yield Event(step, step, next(named, min(cells)), phrases.played(move), is_move=True)
         elif shift:
             text = f"{words(shift[1].variable.name)} to {divmod(shift[1].key, problem.columns)}"
-            event = Event(step, step, shift[1].key, text)
+            yield Event(step, step, shift[1].key, text)
+        elif notable and self.story.timed:
+            for change in notable:
+                yield self._told(step, [change])
         elif notable:
-            cells = {c.key for c in notable if c.variable.index and c.variable.index.kind == "cell"}
-            cell = cells.pop() if len(cells) == 1 else frame.state.here
-            told = [change for change in changes if change in notable or change.variable in tallies]
-            event = Event(step, step, cell, _described(problem, told))
-        elif not any(_is_pose(problem, change.variable) for change in changes):
-            event = Event(step, step, frame.state.here, f"stays put: {printable(frame.move or '')}")
-        else:
-            continue
-        goes_on = bool(events) and events[-1].last == step - 1
-        if goes_on and (events[-1][2:] == event[2:] or (shift and shift[0].key == shifted_to)):
-            event = event._replace(first=events.pop().first)
-        events.append(event)
-        shifted_to = shift[1].key if shift else NONE
-    return sorted([*_replans(story), *events], key=lambda event: event.last)
+            yield self._told(step, [c for c in changes if c in notable or c.variable in self.tallies])
+        elif not any(self._is_pose(change) for change in changes) and not self.story.timed:
+            yield Event(step, step, self._place(step), f"stays put: {printable(frame.move or '')}")
+
+    def _told(self, step: int, changes: list[Change]) -> Event:
+        cells = {change.key for change in changes if change.on_cell}
+        owners = (m for m in self.movers.values() for c in changes if _is_about(c, m))
+        cell = (
+            cells.pop()
+            if len(cells) == 1
+            else next((self._cell_of(m, step) for m in owners), self._place(step))
+        )
+        tables = (
+            (self.problem.table(field), letters) for field, letters in self.letters.items() if cell != NONE
+        )
+        here = {table[cell]: letters[table[cell]] for table, letters in tables if table[cell] in letters}
+        return Event(step, step, cell, phrases.described(self.problem, changes, here))
+
+    def _moved(self, step: int) -> list[tuple[str, int, int]]:
+        """Who moved at a step, from where and to where. The agent comes first."""
+        moved: list[tuple[str, int, int]] = []
+        for variable, key, old, new in self.steps[step - 1]:
+            if variable is self.problem.domain.here:
+                moved.insert(0, ("agent", old, new))
+            elif (variable, key) in self.movers and NONE not in (old, new):
+                moved.append((self.movers[variable, key].name, old, new))
+        return moved
+
+    def _place(self, step: int) -> int:
+        """Where a step's move was made: by whoever moved, else by whatever it names, else by the agent."""
+        if moved := self._moved(step):
+            return moved[0][2]
+        frame = self.story.frames[step]
+        move = self.problem.game_moves.get(frame.move or "")
+        for parameter, value in zip(move.action.parameters, move.arguments, strict=True) if move else ():
+            if value != NONE and parameter.type.kind == "cell":
+                return value
+            if value != NONE and parameter.type.kind == "thing":
+                return next(iter(self.problem.cells_of(frame.state, parameter.type, value)), NONE)
+        return frame.state.here
+
+    def _cell_of(self, mover: Mover, step: int) -> int:
+        return self.problem.value(self.story.frames[step].state, mover.variable, mover.key)
+
+    def _is_step(self, source: int, target: int) -> bool:
+        ends = zip(divmod(source, self.problem.columns), divmod(target, self.problem.columns), strict=True)
+        return all(abs(a - b) <= 1 for a, b in ends)
+
+    def _is_pose(self, change: Change) -> bool:
+        variable = change.variable
+        is_mover = variable is self.problem.domain.here or (variable, change.key) in self.movers
+        return is_mover or variable.type.kind == "direction"
+
+    def _notable(self, step: int, routine: set[Variable]) -> list[Change]:
+        changes = [change for change in self.steps[step - 1] if self._is_notable(change, routine)]
+        # A flag that goes where a mover goes only records that it is there.
+        shift, ways = _shift(changes), [ends for _, *ends in self._moved(step)]
+        return [] if shift and [shift[0].key, shift[1].key] in ways else changes
+
+    def _is_notable(self, change: Change, routine: set[Variable]) -> bool:
+        variable, index = change.variable, change.variable.index
+        if variable in routine or (variable.type.kind in ("cell", "direction") and index is None):
+            return False
+        if variable.type.kind == "cell" and not change.on_cell:
+            return NONE in (change.old, change.new)  # It comes or goes. A mere move shows in its route.
+        return not (index is None and variable.type.numeric and change.new < change.old)
+
+    def _routine(self) -> set[Variable]:
+        """The variables that tick along with the moves. A counter matters only if it is rarely topped up."""
+        steps, changes = len(self.steps), [change for step in self.steps for change in step]
+        times = Counter(change.variable for change in changes)
+        rises = Counter(change.variable for change in changes if change.new > change.old)
+        counters = {v for v in times if v.type.numeric and v.index is None}
+        constant = {v for v in times if times[v] > _RARE and times[v] > steps / 2 and v.index is None}
+        topped_up = {v for v in counters if 3 * rises[v] >= times[v]}
+        return (constant - counters) | topped_up | self._underfoot(times)
+
+    def _underfoot(self, times: Counter[Variable]) -> set[Variable]:
+        """The flags that change only where a mover leaves or arrives, and often: a trail, or dug earth."""
+        beneath = Counter[Variable]()
+        for step, changes in enumerate(self.steps, 1):
+            cells = {cell for _, *ends in self._moved(step) for cell in ends}
+            flags = (c for c in changes if c.on_cell and c.variable.type.kind == "bool")
+            beneath.update(change.variable for change in flags if change.key in cells)
+        aims, steps = symbols_behind([self.problem.domain.goal]), len(self.steps)
+        rises = Counter(c.variable for changes in self.steps for c in changes if c.new > c.old)
+        trails = {v for v in rises if rises[v] == times[v] > max(_RARE, steps * 0.75)}
+        return trails | {
+            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in aims else 4))
+        }
 
 
-def _replans(story: Story) -> list[Event]:
-    return [Event(turn + 1, turn + 1, story.frames[turn].state.here, "replans") for turn in story.replanned]
+def _acts_afar(domain: Domain, move: Move, moved: bool) -> bool:
+    """Whether a move works on cells of its own choosing, so that its label tells more than its effects."""
+    kinds = {parameter.type.kind for parameter in move.action.parameters}
+    return bool(kinds & {"cell", "int"}) or not (moved or domain.has_agent)
 
 
-def changes_between(problem: Problem, before: State, after: State) -> list[Change]:
-    scalars = zip(problem.domain.scalars, before.scalars, after.scalars, strict=True)
-    keys = {key for key, _ in before.changes.items() ^ after.changes.items()}
-    indexed = [
-        Change(*key, problem.value(before, *key), problem.value(after, *key))
-        for key in sorted(keys, key=lambda key: (key[0].name, key[1]))
-    ]
-    return indexed + [Change(variable, 0, old, new) for variable, old, new in scalars if old != new]
-
-
-def _routine(steps: list[list[Change]]) -> set[Variable]:
-    """The variables that tick along with the moves. A counter matters only if it is rarely topped up."""
-    changes = [change for step in steps for change in step]
-    times = Counter(change.variable for change in changes)
-    rises = Counter(change.variable for change in changes if change.new > change.old)
-    counters = {v for v in times if v.type.numeric and v.index is None}
-    constant = {v for v in times if times[v] > _RARE and times[v] > len(steps) / 2 and v.index is None}
-    trails = {v for v in rises if rises[v] > _RARE and rises[v] == times[v] > len(steps) * 0.75}
-    return (constant - counters) | trails | {v for v in counters if 3 * rises[v] >= times[v]}
-
-
-def _is_notable(change: Change, routine: set[Variable]) -> bool:
-    variable = change.variable
-    if variable in routine or (variable.index is None and variable.type.kind in ("cell", "direction")):
-        return False
-    return not (variable.index is None and variable.type.numeric and change.new < change.old)
-
-
-def _is_pose(problem: Problem, variable: Variable) -> bool:
-    return variable is problem.domain.here or variable.type.kind == "direction"
+def _is_about(change: Change, mover: Mover) -> bool:
+    return change.variable.index == mover.variable.index is not None and change.key == mover.key
 
 
 def _shift(changes: list[Change]) -> tuple[Change, Change] | None:
@@ -106,39 +232,5 @@ def _shift(changes: list[Change]) -> tuple[Change, Change] | None:
     if len(changes) != 2 or changes[0].variable is not changes[1].variable:
         return None
     cleared, set = sorted(changes, key=lambda change: change.new)
-    index = set.variable.index
-    is_flag = set.variable.type.kind == "bool" and index and index.kind == "cell"
+    is_flag = set.variable.type.kind == "bool" and set.on_cell
     return (cleared, set) if is_flag and cleared.new != set.new else None
-
-
-def _described(problem: Problem, changes: list[Change]) -> str:
-    """Emptying something, or keeping track of things, is told only if nothing else happened."""
-
-    def is_minor(change: Change) -> bool:
-        type, index = change.variable.type, change.variable.index
-        return (type.nullable and change.new == NONE) or bool(type.kind == "thing" and index)
-
-    told = [change for change in changes if not is_minor(change)] or changes
-    return ", ".join(dict.fromkeys(_phrase(problem, change) for change in told))
-
-
-def _phrase(problem: Problem, change: Change) -> str:
-    variable, key, old, new = change
-    name, type, index = words(variable.name), variable.type, variable.index
-    was, now = (words(problem.show(value, type)) for value in (old, new))
-    on_cell = index is not None and index.kind == "cell"
-    if on_cell and type.values:
-        was = f"{was} {name}" if type.optional else was
-        return (
-            f"{was} gone"
-            if new == problem.default(type)
-            else f"{now} {name}"
-            if old == NONE
-            else f"{was} becomes {now}"
-        )
-    owner = f"{words(problem.show(key, index))} " if index and index.kind == "thing" else ""
-    if index and not owner and not on_cell:
-        name = f"{name} {words(problem.show(key, index))}"
-    if type.kind != "bool":
-        return f"{owner}{name}: {now}"
-    return f"{owner}{name}" if new else f"{name} gone" if on_cell else f"{owner}no longer {name}"

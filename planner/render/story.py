@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from os.path import basename
 from typing import NamedTuple
 
 from planner.language.diagnostics import counted
+from planner.language.tree import NONE
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -24,13 +26,20 @@ class Story(NamedTuple):
     is_game: bool = False
     explored: Mapping[int, int] | None = None  # How many states a search expanded on each cell.
     replanned: Sequence[int] = ()  # The turns, from 0, on which the agent made a new plan.
+    timed: bool = False  # Whether a step is a time step, in which several move.
 
     @property
     def steps(self) -> int:
         return len(self.frames) - 1
 
     @property
+    def noun(self) -> str:
+        """What a step is called."""
+        return "turn" if self.is_game else "time step" if self.timed else "move"
+
+    @property
     def path(self) -> list[int]:
+        """The agent's cells. With no agent, they are all `NONE`."""
         return [frame.state.here for frame in self.frames]
 
     @property
@@ -42,25 +51,41 @@ class Story(NamedTuple):
         return printable(f"{problem.domain.name}: {name}" if name else problem.domain.name)
 
 
-def plan_story(problem: Problem, moves: Sequence[str] | None, start: State | None = None) -> Story:
-    """A plan up to its first bad move, or just the map if there is none."""
+def plan_story(
+    problem: Problem, moves: Sequence[str] | None, start: State | None = None, *, by_move: bool = False
+) -> Story:
+    """A plan up to its first bad move, or just the map if there is none.
+
+    If the rules have time steps, there is a frame for each of those, unless `by_move` asks for every move.
+    """
     told = [Frame(start or problem.initial, None, None, (), None, 0, "")]
     if moves is None:
         return Story(problem, told, f"{problem.rows} by {problem.columns}")
+    refused = []
     for label in moves:
         last = told[-1]
         known = label in problem.moves
         step = problem.interpreter.apply(last.state, label) if known else Refusal("it is not a move", None)
         if isinstance(step, Refusal):
-            told.append(last._replace(move=label[:20], note=step.reason))
-            return Story(
-                problem, told, f"move {len(told) - 1} ({label[:20]}) fails: {step.reason}", "invalid"
-            )
+            refused.append(last._replace(move=label[:20], note=step.reason))
+            break
         told.append(last._replace(state=step.state, move=label, cost=last.cost + step.cost))
-    totals = _totals(problem, told, "move")
+    timed, played = problem.domain.tick is not None and not by_move, len(told) - 1
+    if timed:
+        told = _by_time_step(problem, told)
+    story = Story(problem, told + refused, "", "invalid", timed=timed)
+    if refused:
+        return story._replace(caption=f"move {played + 1} ({refused[0].move}) fails: {refused[0].note}")
+    totals = _totals(problem, told, story.noun)
     if problem.interpreter.is_goal(told[-1].state):
-        return Story(problem, told, totals, "valid")
-    return Story(problem, told, f"{totals}, but the goal is not reached", "invalid")
+        return story._replace(caption=totals, status="valid")
+    return story._replace(caption=f"{totals}, but the goal is not reached")
+
+
+def _by_time_step(problem: Problem, told: list[Frame]) -> list[Frame]:
+    steps = problem.time_steps([frame.move or "" for frame in told[1:]], told[0].state)
+    ends = zip(accumulate(map(len, steps)), steps, strict=True)
+    return [told[0], *(told[end]._replace(move=" ".join(labels)) for end, labels in ends)]
 
 
 def with_verdict(story: Story, result: Result) -> Story:
@@ -80,7 +105,7 @@ def search_story(problem: Problem, result: Result, search: str, cells: Iterable[
     if cells is None:
         return story
     caption = f"{story.caption}; {search} expanded {counted(result.expanded, 'state')}"
-    return story._replace(caption=caption, explored=Counter(cells))
+    return story._replace(caption=caption, explored=Counter(cell for cell in cells if cell != NONE))
 
 
 def game_story(problem: Problem, record: Record) -> Story:

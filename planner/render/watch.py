@@ -11,7 +11,7 @@ from planner.language.diagnostics import counted
 from planner.model.problem import Problem
 from planner.render.story import plan_story
 from planner.render.terminal.characters import EXPLORED_WASH
-from planner.render.terminal.console import map_for
+from planner.render.terminal.console import map_for, route_marks
 from planner.search.result import Result
 
 _FRAMES, _SECONDS_A_FRAME = 80, 0.05
@@ -27,8 +27,9 @@ def watch_search(problem: Problem, result: Result, cells: Sequence[int]) -> None
     block = view.shrinking(width, height)
     washes: dict[int, float] = {}
 
-    def frame(done: int, path: Sequence[int] = ()) -> Text:
-        lines = view.whole(state, view.characters.marks(state, path=path), washes, width, height)
+    def frame(done: int, with_plan: bool = False) -> Text:
+        path, routes = (story.path, route_marks(story, view)) if with_plan else ([], {})
+        lines = view.whole(state, view.characters.marks(state, None, path, routes), washes, width, height)
         count = f"expanded {done:,} of {counted(len(cells), 'state')}"
         return Text("\n").join([*lines, view.legend(width), Text(count, "dim")])
 
@@ -46,4 +47,4 @@ def watch_search(problem: Problem, result: Result, cells: Sequence[int]) -> None
                 time.sleep(max(0, due - time.monotonic()))
     else:
         visit(cells, EXPLORED_WASH)
-    console.print(frame(len(cells), story.path), soft_wrap=True)
+    console.print(frame(len(cells), with_plan=True), soft_wrap=True)

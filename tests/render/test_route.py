@@ -11,7 +11,8 @@ from render_worlds import QUEST_PLAN, YARD, example, world
 from planner import loads
 from planner.play.game import Game
 from planner.play.record import record_of
-from planner.render.drawing.route import Hop, lay_out
+from planner.render.drawing import route
+from planner.render.drawing.route import Hop
 from planner.render.events import events_of
 from planner.render.story import game_story, plan_story
 
@@ -25,6 +26,10 @@ def hops(offsets):
         made.append(Hop(step, cell, cell + offset, jump=False))
         cell += offset
     return made
+
+
+def lay_out(hops, columns):
+    return route.lay_out([(hops, (0, 0))], columns)[0]
 
 
 def told(problem, moves):

@@ -4,11 +4,12 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import ne
 
 from planner.language.tree import NONE
-from planner.render.drawing import icons
+from planner.render.drawing import icons, pieces
 from planner.render.scene import (
     FOREVER,
     CellGrid,
@@ -26,7 +27,7 @@ from planner.render.story import Story
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
 from planner.render.style.kinds import OFF_MAP
-from planner.render.style.markers import Markers
+from planner.render.style.markers import Marker, Markers
 from planner.render.style.outlines import Point
 from planner.render.style.terrain import Terrain, Tile
 
@@ -39,10 +40,11 @@ _INTRICATE = 0.2  # Ground that changes at this share of its cells would drown t
 
 
 def cell_size(story: Story) -> float:
-    """A route that winds over the same cells again and again needs more room in each."""
+    """A route that winds over the same cells again and again needs more room in each, as does a tiny board."""
     rows, columns = story.problem.rows, story.problem.columns
     winding = story.steps > 2.5 * len(set(story.path))
-    size = min(_WIDEST_CELL * 3 // 2 if winding else _WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
+    roomy = winding if story.problem.domain.has_agent else max(rows, columns) <= 5
+    size = min(_WIDEST_CELL * 3 // 2 if roomy else _WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
     longest = max(rows, columns)
     return size if size >= 4 else min(4, _ROOM_FOR_HUGE_MAPS // longest) or _ROOM_FOR_HUGE_MAPS / longest
 
@@ -69,6 +71,32 @@ class BoardPainter:
             for cell, code in self.terrain.kinds.changed(before.state, after.state).items():
                 self._history[cell].append((step, code))
         self.codes = set(self.kinds) | {code for later in self._history.values() for _, code in later}
+
+    @cached_property
+    def journeys(self) -> list[tuple[Marker, ...]]:
+        """For each mover but the agent, its marker at every step of the story."""
+        moments = (self.markers.moving(frame.state, frame.opponent) for frame in self.story.frames)
+        return list(zip(*moments, strict=True))
+
+    @cached_property
+    def open_cells(self) -> int:
+        return sum(cells for code, cells in Counter(self.kinds).items() if not self.terrain[code].solid)
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether routes would not show on it: pieces fill it, or nothing stands on it and the cells are the puzzle."""
+        movers = [journey[0].mover for journey in self.journeys if journey[0].mover]
+        covered = [len(mover.parts) for mover in movers if mover.is_piece]
+        if self.problem.domain.has_agent:
+            return False
+        return not movers or max(covered, default=1) > 1 or 3 * sum(covered) > self.open_cells
+
+    def figure(self, marker: Marker, at: Point = (0, 0)) -> list[Shape]:
+        """A mover, with the middle of its first cell at a point."""
+        look, mover = marker.look, marker.mover
+        if mover and (len(mover.parts) > 1 or (mover.is_piece and look.shape == "square")):
+            return pieces.body(look, mover.parts, self.size, at)
+        return icons.icon(look, at, self.radius)
 
     def point(self, column: float, row: float) -> Point:
         return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
@@ -128,12 +156,18 @@ class BoardPainter:
             yield from self._veil(unseen, [frame.seen or () for frame in frames], colours.FOG, FOG_OPACITY)
 
     def movers(self) -> Iterator[Group]:
-        """Whatever moves, and last the agent with its heading and its load."""
+        """Whatever moves, and last the agent."""
+        for journey in self.journeys:
+            moments = journey[: len(self.frames)]
+            track = self._track(_lingering([marker.cell for marker in moments]))
+            for _, first, last in spells([True] if marker.cell != NONE else [] for marker in moments):
+                yield Group(self.figure(moments[0]), first, last, first == 0, track)
+        if self.problem.domain.has_agent:
+            yield from self._agent()
+
+    def _agent(self) -> Iterator[Group]:
+        """With its heading and its load."""
         frames, markers, radius = self.frames, self.markers, self.radius
-        for moments in zip(*(markers.moving(frame.state, frame.opponent) for frame in frames), strict=True):
-            track = self._track([max(0, marker.cell) for marker in moments])
-            for look, first, last in spells([p.look] if p.cell != NONE else [] for p in moments):
-                yield Group(icons.icon(look, (0, 0), radius), first, last, first == 0, track)
         cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
         headings = [markers.degrees(frame.state) for frame in frames]
         for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
@@ -176,11 +210,20 @@ class BoardPainter:
 
     def _tokens(self, cell: int, tile: Tile) -> list[Shape]:
         radii = [self.size * 0.37 * 0.72**depth for depth in range(len(tile.tokens))]
+        if self.size < _NUMBERED and any(look.label for look in tile.tokens) and self._few_letters:
+            radii = [self.radius] * len(radii)
         drawn = (
             icons.icon(look, self.centre(cell), radius)
             for look, radius in zip(tile.tokens, radii, strict=True)
         )
         return [shape for shapes in drawn for shape in shapes]
+
+    @cached_property
+    def _few_letters(self) -> bool:
+        """Whether the map's letters could be drawn larger than their cells without hiding it."""
+        kinds = self.terrain.kinds.all
+        lettered = sum(cells for code, cells in Counter(self.kinds).items() if any(kinds[ord(code)].letters))
+        return 0 < lettered <= len(self.kinds) // 50
 
     def _number(self, cell: int, tile: Tile) -> list[Shape]:
         (x, y), size, ink = self.centre(cell), self.size, mix(tile.fill, colours.readable_on(tile.fill), 0.7)
@@ -193,11 +236,11 @@ class BoardPainter:
     def _grid(self) -> Iterator[Shape]:
         (left, top), size, problem = self.corner, self.size, self.problem
         if size >= DETAILED:
-            width = 1 if size > 14 else 0.5
+            width, ink = 1 if size > 14 else 0.5, colours.readable_on(self.terrain.floor_colour)
             for y in (top + row * size for row in range(1, problem.rows)):
-                yield Polyline([(left, y), (left + self.width, y)], colours.INK, width, False, 0.09)
+                yield Polyline([(left, y), (left + self.width, y)], ink, width, False, 0.09)
             for x in (left + column * size for column in range(1, problem.columns)):
-                yield Polyline([(x, top), (x, top + self.height)], colours.INK, width, False, 0.09)
+                yield Polyline([(x, top), (x, top + self.height)], ink, width, False, 0.09)
         if OFF_MAP in self.codes:
             yield Tiles(self.corner, size, problem.columns, self.kinds, {OFF_MAP: colours.PAPER})
         else:
@@ -216,3 +259,9 @@ class BoardPainter:
                 yield Group(patches, 0, step - 1, still=False)
         codes = mask.decode("latin-1")
         yield Group([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])
+
+
+def _lingering(cells: list[int]) -> list[int]:
+    """Off the map, a mover waits where it will next appear, so that it does not glide in from a corner."""
+    waiting = max(0, *cells)
+    return [waiting := waiting if cell == NONE else cell for cell in reversed(cells)][::-1]

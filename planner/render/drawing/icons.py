@@ -12,18 +12,32 @@ _ARROWHEAD = ((0, -1), (0.85, 0.8), (0, 0.35), (-0.85, 0.8))
 _NOSE = ((0, -1.6), (0.8, -0.55), (-0.8, -0.55))
 
 
-def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) -> list[Shape]:
-    shape, colour = look.shape or "circle", look.colour or colours.MUTED
+def paints(look: Look) -> tuple[Colour | None, Colour, Colour]:
+    """The colours of a shape's inside, its edge and its text."""
+    colour = look.colour or colours.MUTED
     if look.faded:
         colour = mix(colour, colours.PAPER, 0.68)
-    fill: Colour | None = colour
-    stroke, width = (
-        rim or mix(colour, colours.INK, 0.12 if look.faded else 0.35),
-        radius * (0.14 if rim else 0.08),
-    )
-    ink = colours.readable_on(colour) if not look.faded else colours.PAPER
+    if look.hollow or look.shape == "ring":
+        return colours.PAPER if look.hollow else None, colour, colour
+    if look.faded:
+        return colour, mix(colour, colours.INK, 0.12), colours.PAPER
+    return colour, mix(colour, colours.INK, 0.35), colours.readable_on(colour)
+
+
+def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) -> list[Shape]:
+    shape, (fill, stroke, ink) = look.shape or "circle", paints(look)
     if look.hollow or shape == "ring":
-        fill, stroke, width, ink = colours.PAPER if look.hollow else None, colour, radius * 0.16, colour
+        width = radius * 0.16
+    else:
+        stroke, width = rim or stroke, radius * (0.14 if rim else 0.08)
+    if shape == "key" and look.label:  # Its bow grows to hold the letter.
+        blade = Polygon(
+            placed(OUTLINES[shape], (centre[0] + 0.1 * radius, centre[1]), radius), fill, stroke, width
+        )
+        return [
+            blade,
+            *icon(look._replace(shape="circle"), (centre[0] - 0.42 * radius, centre[1]), radius * 0.78),
+        ]
     shapes: list[Shape] = [
         Disc(centre, radius * ROUND[shape], fill, stroke, width)
         if shape in ROUND
@@ -49,10 +63,12 @@ def arrowhead(centre: Point, radius: float, degrees: float, colour: Colour) -> S
     return Polygon(placed(_ARROWHEAD, centre, radius, degrees), colour)
 
 
-def badge(centre: Point, radius: float, text: str, failed: bool) -> list[Shape]:
-    """An event's number on a dark pill."""
-    colour, size = colours.DANGER if failed else colours.INK, radius * 1.25
+def badge(centre: Point, radius: float, text: str, colour: Colour) -> list[Shape]:
+    """An event's number on a pill."""
+    size = radius * 1.25
     spare = max(0, text_width(text, size) / 2 - radius * 0.72)
     ends = [(centre[0] - spare, centre[1]), (centre[0] + spare + 0.01, centre[1])]
     shapes: list[Shape] = [Polyline(ends, colours.PAPER, 2 * radius + 2), Polyline(ends, colour, 2 * radius)]
-    return [*shapes, TextLabel(centre, text, size, colours.PAPER, bold=True)] if text else shapes
+    return (
+        [*shapes, TextLabel(centre, text, size, colours.readable_on(colour), bold=True)] if text else shapes
+    )

@@ -19,7 +19,7 @@ _CORNER = 0.3
 
 
 class Hop(NamedTuple):
-    """The agent goes from one cell to another. Unless it is a `jump`, it crosses those between."""
+    """A mover goes from one cell to another. Unless it is a `jump`, it crosses those between."""
 
     step: int
     source: int
@@ -55,9 +55,14 @@ class _Straight:
         return _add(point, self.shift)
 
 
-def lay_out(hops: Sequence[Hop], columns: int) -> list[Segment]:
-    runs = _runs(hops, columns)
-    _assign_lanes([run for run in runs if not run.jump])
+def lay_out(routes: Sequence[tuple[Sequence[Hop], Point]], columns: int) -> list[list[Segment]]:
+    """Each route comes with how far its line lies from the middle of its cells. They share the lanes."""
+    runs = [_runs(hops, offset, columns) for hops, offset in routes]
+    _assign_lanes([run for route in runs for run in route if not run.jump])
+    return [_segments(route) for route in runs]
+
+
+def _segments(runs: list[_Straight]) -> list[Segment]:
     bends = [_bend(a, b) for a, b in pairwise(runs)]
     segments = []
     for n, run in enumerate(runs):
@@ -82,12 +87,12 @@ def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, i
     return range(source, target, step) if straight else range(source, source + 1), offset
 
 
-def _runs(hops: Sequence[Hop], columns: int) -> list[_Straight]:
+def _runs(hops: Sequence[Hop], offset: Point, columns: int) -> list[_Straight]:
     runs: list[_Straight] = []
     for step, source, target, jump in hops:
         if source == target:
             continue
-        here, there = (source % columns, source // columns), (target % columns, target // columns)
+        here, there = (_add((cell % columns, cell // columns), offset) for cell in (source, target))
         across, down = there[0] - here[0], there[1] - here[1]
         reach = max(abs(across), abs(down))
         direction = across / reach, down / reach
@@ -153,11 +158,11 @@ def _bend(before: _Straight, after: _Straight) -> tuple[list[Point], list[Point]
         )
         radius = min(_CORNER, room * 0.3)
         controls = [_add(corner, into, -radius), corner, _add(corner, out, radius)]
-    curve = [_bezier(controls, n / 6) for n in range(7)]
+    curve = [bezier(controls, n / 6) for n in range(7)]
     return curve[:4], curve[3:]
 
 
-def _bezier(points: list[Point], share: float) -> Point:
+def bezier(points: list[Point], share: float) -> Point:
     while len(points) > 1:
         points = [_add(a, _add(b, a, -1), share) for a, b in pairwise(points)]
     return points[0]

@@ -1,5 +1,6 @@
 """Colours, each held as `#rrggbb`, and the palette used where a rules file gives none."""
 
+import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
@@ -21,6 +22,11 @@ SOLIDS = ("#4a5160", "#7a6455", "#4f7262", "#6f6288")
 HAZARDS = ("#8cc4e8", "#ef9f8c")
 TINTS = ("#f6dcab", "#c5e1f3", "#cfe6bd", "#f3cdd3", "#ddd2f0", "#bfe6df", "#e3dccb")
 TOKENS = ("#c2702a", "#2e8b57", "#c2413b", "#8e4ec6", "#0e8fa3", "#c2418f", "#7a8527", "#5b6b84")
+# For movers and letters. The first are the colours of a box of pawns, and neighbours differ most.
+DISTINCT = (
+    *("#dc3f3a", "#2f7fd9", "#2f9e55", "#e6a700", "#8e4ec6", "#12a5b8", "#ee7a24", "#e066ae"),
+    *("#8a5a36", "#86b22a", "#34449c", "#687589", "#962650", "#17695f", "#b296ee", "#c4a274"),
+)
 # An enumeration's value that is named after a colour gets it, in a tone that suits the rest.
 NAMED = {
     "red": "#d9423b",
@@ -58,6 +64,14 @@ def along(ramp: Sequence[Colour], share: float) -> Colour:
     position = share * (len(ramp) - 1)
     low = int(position)
     return mix(ramp[low], ramp[min(low + 1, len(ramp) - 1)], position - low)
+
+
+def distinct(rank: int) -> Colour:
+    """One of any number of colours. Past the chosen ones, the golden angle spreads the hues."""
+    if rank < len(DISTINCT):
+        return DISTINCT[rank]
+    parts = colorsys.hls_to_rgb(rank * 0.381966 % 1, (0.55, 0.3, 0.42)[rank % 3], 0.55)
+    return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
 def is_dark(colour: Colour) -> bool:

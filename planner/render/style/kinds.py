@@ -5,7 +5,7 @@ A map's kinds are one string with a character a cell, so that even a million cel
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from planner.model.frames import Frame, or_false
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.render.style.layers import Layer, is_mark, layers_of, shown_number
+from planner.render.style.letters import Letters
 
 OFF_MAP = "\0"
 _HEAT_LEVELS = 16
@@ -24,13 +25,15 @@ class CellKind(NamedTuple):
     layers: tuple[int, ...] = ()
     number: str = ""
     heat: float = 0  # Where the number lies between the least and the greatest.
+    letters: tuple[str, ...] = ()  # For each layer, the letter that its field holds, if any.
 
 
 class CellKinds:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.layers = layers_of(problem)
-        self.number = shown_number(problem)
+        self.letters = Letters(problem)
+        self.layers = layers_of(problem, self.letters.fields)
+        self.number = shown_number(problem, self.letters.fields)
         self.range: tuple[int, int] | None = None  # Of the number, if it is drawn as a gradient.
         if self.number and not is_mark(problem, self.number):
             self.range = min(problem.table(self.number)), max(problem.table(self.number))
@@ -71,6 +74,12 @@ class CellKinds:
         pairs = enumerate(zip(self.of_map(before), self.of_map(after), strict=True))
         return {cell: new for cell, (old, new) in pairs if old != new}
 
+    def lettered(self, layers: tuple[int, ...], values: Mapping[Variable, int]) -> CellKind:
+        """The kind of a cell where these layers show and its fields have these values."""
+        letters = {field: known.get(values.get(field, 0), "") for field, known in self.letters.fields.items()}
+        of_layers = ("".join(letters.get(field, "") for field in self.layers[n].fields) for n in layers)
+        return CellKind(layers, letters=tuple(of_layers))
+
     def _sort_all(self, state: State) -> str:
         problem = self.problem
         frame, size = problem.evaluator.frame(state), problem.rows * problem.columns
@@ -98,9 +107,9 @@ class CellKinds:
         frame[self._this] = cell
         holding = {n: self.layers[n] for n, test in enumerate(self._tests) if test(frame)}
         hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
-        kind = CellKind(
-            tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
-        )
+        shown = tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
+        values = {field: self.problem.value(state, field, cell) for field in self.letters.fields}
+        kind = self.lettered(shown, values)
         if self.number:
             kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))
         if kind not in self._codes:

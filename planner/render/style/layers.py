@@ -1,6 +1,6 @@
 """The conditions on cells that a picture tells apart: those of the `style` block, and one for each other value."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -26,27 +26,35 @@ class Layer(NamedTuple):
         return self.hint is not None and (len(self.fields) == 1 or self.hint.kind == "character")
 
 
-def layers_of(problem: Problem) -> list[Layer]:
-    """From the bottom up."""
+def layers_of(problem: Problem, lettered: Container[Variable]) -> list[Layer]:
+    """From the bottom up. The values of `lettered` fields stand for letters, and are no amounts."""
     domain = problem.domain
-    defaults = [layer for field in cell_variables(domain) for layer in _default_layers(problem, field)]
+    defaults = [
+        layer
+        for field in cell_variables(domain)
+        for layer in _default_layers(problem, field, field in lettered)
+    ]
     return defaults + [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]
 
 
 def cell_variables(domain: Domain) -> list[Variable]:
-    return [variable for variable in domain.tables if variable.index and variable.index.kind == "cell"]
+    """Those that colour a cell. Walls, and where the pieces are, have drawings of their own."""
+    fields = (variable for variable in domain.tables if variable.index and variable.index.kind == "cell")
+    return [field for field in fields if not field.hidden and field not in (domain.walls or ())]
 
 
 def fields_read(domain: Domain, condition: Expr) -> tuple[Variable, ...]:
     this = (domain.this.use(),)
     return tuple(
-        dict.fromkeys(e.ref for e in condition.walk() if e.op in (Op.READ, Op.LOOKUP) and e.args == this)
+        dict.fromkeys(e.variable for e in condition.walk() if e.op in (Op.READ, Op.LOOKUP) and e.args == this)
     )
 
 
-def shown_number(problem: Problem) -> Variable | None:
+def shown_number(problem: Problem, lettered: Container[Variable]) -> Variable | None:
     """The number to write in cells: the first that tells more than the other fields do."""
-    fields = [field for field in cell_variables(problem.domain) if not field.derived]
+    fields = [
+        field for field in cell_variables(problem.domain) if not field.derived and field not in lettered
+    ]
     others = [problem.table(field) for field in fields if not field.type.numeric]
     for field in (field for field in fields if field.type.numeric):
         kinds = set(zip(problem.table(field), *others, strict=True))
@@ -72,11 +80,11 @@ def glyph_values(problem: Problem, glyph: Glyph) -> dict[Variable, int]:
             if field.initial is None:
                 values[field] = problem.default(field.type)
             elif field.initial.op is Op.CONST and not field.type.numeric:
-                values[field] = field.initial.ref
+                values[field] = field.initial.value
     return values
 
 
-def _default_layers(problem: Problem, field: Variable) -> Iterator[Layer]:
+def _default_layers(problem: Problem, field: Variable, is_lettered: bool) -> Iterator[Layer]:
     domain, type, name = problem.domain, field.type, words(field.name)
     table, usual = problem.table(field), problem.default(type)
     if field.derived:
@@ -92,7 +100,7 @@ def _default_layers(problem: Problem, field: Variable) -> Iterator[Layer]:
             if value != usual or type.kind == "direction":
                 title = f"{words(word)} {name}" if type.optional or type.kind == "direction" else words(word)
                 yield Layer(title, _equals(domain, field, value), (field,), value=value)
-    elif (type.optional and type.kind == "cell") or (type.numeric and is_mark(problem, field)):
+    elif is_lettered or (type.optional and type.kind == "cell") or (type.numeric and is_mark(problem, field)):
         yield Layer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
 
 
@@ -102,7 +110,7 @@ def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
         condition, name = hint.subject, words(hint.wording)
         fields, value = fields_read(domain, condition), None
         if condition.op is Op.EQ and len(fields) == 1 and condition.args[1].op is Op.CONST:
-            value = condition.args[1].ref
+            value = condition.args[1].value
             name = _value_name(problem, fields[0], value)
         elif condition.op in (Op.READ, Op.LOOKUP) and fields:
             value = 1

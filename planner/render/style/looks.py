@@ -25,6 +25,7 @@ class Look(NamedTuple):
     degrees: float = 0
     hollow: bool = False
     faded: bool = False
+    own_colour: bool = False  # Whether a hint chose it, so that a letter must not change it.
 
 
 def restyled(look: Look, hint: Hint | None) -> Look:
@@ -35,7 +36,7 @@ def restyled(look: Look, hint: Hint | None) -> Look:
     if "name" in said:
         look = look._replace(name=printable(said["name"]))
     if "colour" in said:
-        look = look._replace(colour=_colour(hint, "colour"))
+        look = look._replace(colour=_colour(hint, "colour"), own_colour=True)
     if "shade" in said:
         look = look._replace(shade=_colour(hint, "shade"))
     if "shape" in said:
@@ -45,12 +46,17 @@ def restyled(look: Look, hint: Hint | None) -> Look:
     return look
 
 
-def styled(domain: Domain, look: Look, kind: str, subject: str) -> Look:
-    """The look of a place, thing, variable or part, after every hint about it or about its character."""
+def styled(domain: Domain, look: Look, kind: str, subject: str, character: str = "") -> Look:
+    """The look of a place, thing, variable or part, after every hint about it or about its character.
+
+    Where several characters draw a kind of thing, a hint about one is only for those drawn as `character`.
+    """
+    marks = [mark for mark, glyph in domain.legend.items() if subject in (*glyph.places, *glyph.things)]
+    if kind != "place" and len(marks) > 1:
+        marks = [character]
     for hint in domain.style:
-        glyph = domain.legend[str(hint.subject)] if hint.kind == "character" else None
-        marked = (*glyph.places, *glyph.things) if glyph else ()
-        if (hint.kind, hint.subject) == (kind, subject) or (kind in ("place", "thing") and subject in marked):
+        is_marked = hint.kind == "character" and kind in ("place", "thing") and hint.subject in marks
+        if is_marked or (hint.kind, hint.subject) == (kind, subject):
             look = restyled(look, hint)
     return look
 

@@ -1,4 +1,4 @@
-"""What stands on the ground: the agent, places, things, and variables that hold a cell."""
+"""What stands on the ground: the agent, places, things and whatever else moves."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -8,8 +8,10 @@ from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.render.movers import Mover, movers_of
 from planner.render.style import colours
 from planner.render.style.colours import mix
+from planner.render.style.letters import Letters
 from planner.render.style.looks import Look, printable, styled, words
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
@@ -18,6 +20,10 @@ Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and it
 class Marker(NamedTuple):
     cell: int
     look: Look
+    mover: Mover | None = None
+
+    def cells(self, columns: int) -> list[int]:
+        return self.mover.cells(self.cell, columns) if self.mover else [self.cell] * (self.cell != NONE)
 
 
 class Markers:
@@ -32,15 +38,17 @@ class Markers:
         self.heading = domain.game.heading or next(
             (variable for variable in domain.scalars if variable.type.kind == "direction"), None
         )
-        self._variables = {
-            variable: styled(domain, self._lettered(variable.name, "triangle"), "variable", variable.name)
-            for variable in domain.scalars[1:]
-            if variable.type.kind == "cell"
-        }
+        self._letters, movers = Letters(problem), movers_of(problem)
+        self._spare_colours = self._letters.spare_colours()
+        # Each kind's look before any hint.
+        followers = dict.fromkeys(
+            mover.kind for mover in movers if mover.follows and mover.variable.index is None
+        )
+        self._kinds = {name: self._lettered(name, "triangle") for name in followers}
         shapes = cycle(("diamond", "circle", "hexagon", "triangle"))
-        self._things = {
-            name: styled(domain, self._lettered(name, next(shapes)), "thing", name) for name in domain.things
-        }
+        self._kinds |= {name: self._lettered(name, next(shapes)) for name in domain.things}
+        self._chosen = {p.type.name for action in domain.actions for p in action.parameters}
+        self._movers = [(mover, self._mover(mover)) for mover in movers]
         self._places = {given: self._place(given) for given in domain.places.values()}
         self._fixed = list(self._fixed_markers())
         self._flags = {
@@ -65,16 +73,12 @@ class Markers:
         return self._standing[1]
 
     def moving(self, state: State, opponent: int | None = None) -> list[Marker]:
-        """The same pieces for every state, each on `NONE` while it is off the map."""
+        """The same markers for every state, each on `NONE` while it is off the map."""
         problem = self.problem
-        markers = [Marker(problem.value(state, variable), look) for variable, look in self._variables.items()]
-        for name, thing in problem.domain.things.items():
-            for attribute in thing.attributes.values():
-                if attribute.type.kind == "cell" and attribute.changes:
-                    markers += [
-                        Marker(problem.value(state, attribute, item), self._numbered(name, item))
-                        for item in problem.extent(thing.type)
-                    ]
+        markers = [
+            Marker(problem.value(state, mover.variable, mover.key), look, mover)
+            for mover, look in self._movers
+        ]
         if place := problem.domain.game.opponent:
             markers.append(
                 Marker(problem.given(place) if opponent is None else opponent, self._places[place])
@@ -96,7 +100,7 @@ class Markers:
         places = [
             self.agent if name == "start" else self._places[domain.places[name]] for name in glyph.places
         ]
-        return [*places, *(self._things[name] for name in glyph.things)]
+        return [*places, *(self._drawn_as(domain.things[name], character) for name in glyph.things)]
 
     def degrees(self, state: State) -> float | None:
         """Which way the agent faces, clockwise from north."""
@@ -110,15 +114,19 @@ class Markers:
                 look = Look(words(given.name), colours.MUTED, "dot", "+")
                 yield from (Marker(cell, look) for cell in problem.items(given) if cell != NONE)
         for given, look in self._places.items():
-            if given is not domain.game.opponent and problem.given(given) != NONE:
+            is_idle = given.name == "start" and not domain.has_agent  # Its ring would pass for an agent's.
+            if not is_idle and given is not domain.game.opponent and problem.given(given) != NONE:
                 yield Marker(problem.given(given), look)
 
     def _items(self, thing: Thing, held: Items, done: Items) -> Iterator[Marker]:
         """A thing is solid on its first cell and hollow on its others, until it has been dealt with."""
         problem = self.problem
         cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
-        for item in problem.extent(thing.type):
-            look, key = self._numbered(thing.type.name, item), (thing.type.name, item)
+        if thing.piece:
+            cells.remove(thing.piece.at)
+        own = {m.key: look for m, look in self._movers if m.thing is thing and not m.follows}
+        for item in problem.extent(thing.type) if not all(a.changes for a in cells) else ():
+            look, key = own.get(item) or self._numbered(thing.type.name, item), (thing.type.name, item)
             for attribute in cells:
                 if attribute.changes or (cell := problem.table(attribute)[item]) == NONE:
                     continue
@@ -133,9 +141,48 @@ class Markers:
 
     def _numbered(self, name: str, item: int) -> Look:
         """A thing carries its number if it has another cell to be matched with, or can change."""
-        look, attributes = self._things[name], self.problem.domain.things[name].attributes.values()
+        domain, character = self.problem.domain, self.problem.map.things[name][item].character
+        look = styled(domain, self._kinds[name], "thing", name, character)
+        attributes = domain.things[name].attributes.values()
         if sum(a.type.kind == "cell" for a in attributes) > 1 or any(a.changes for a in attributes):
             return look._replace(label=f"{look.label[:1]}{item + 1}", number=item + 1)
+        return look
+
+    def _mover(self, mover: Mover) -> Look:
+        """Each that a move can choose has a colour of its own, and the name that moves call it by."""
+        domain, thing = self.problem.domain, mover.thing
+        if thing and mover.follows:
+            look = self._numbered(mover.kind, mover.key)
+            first = next(a for a in thing.attributes.values() if a.type.kind == "cell" and a.changes)
+            return (
+                look if mover.variable is first else self._second(look, mover.variable)._replace(hollow=True)
+            )
+        if thing:
+            look = self._plain(thing, mover.character)
+            if mover.kind in self._chosen:
+                colour = self._letters.colour(mover.character) or next(self._spare_colours)
+                look = look._replace(colour=colour, symbol=mover.tag, label=mover.tag)
+            return styled(domain, look, "thing", mover.kind, mover.character)
+        if mover.kind not in self._kinds or not mover.follows:  # Those that follow share a colour.
+            self._kinds[mover.kind] = Look(words(mover.kind), next(self._spare_colours), "circle")
+        look = self._kinds[mover.kind]
+        symbol = mover.kind[0] + mover.tag[:2]
+        return styled(
+            domain, look._replace(symbol=symbol, label=mover.tag[:3] or symbol), "variable", mover.kind
+        )
+
+    def _drawn_as(self, thing: Thing, character: str) -> Look:
+        name = thing.type.name
+        moves = thing.piece or any(a.type.kind == "cell" and a.changes for a in thing.attributes.values())
+        look = self._plain(thing, character) if moves else self._kinds[name]
+        return styled(self.problem.domain, look, "thing", name, character)
+
+    def _plain(self, thing: Thing, character: str) -> Look:
+        """A thing that moves, as far as its character says what it looks like."""
+        look = self._kinds[thing.type.name]
+        look = look._replace(shape="square" if thing.piece and thing.piece.joined else "circle")
+        if colour := self._letters.colour(character):
+            return look._replace(colour=colour, symbol=printable(character), label=printable(character))
         return look
 
     def _place(self, given: Given) -> Look:

@@ -25,7 +25,9 @@ def nature_of(problem: Problem, text: str, codes: Iterable[str]) -> Nature:
     for cell in sorted({text.find(code, start) for code in sorted(codes)[:3] for start in starts} - {-1}):
         ways = {way: problem.neighbour(cell, way) for way in range(len(problem.domain.offsets))}
         tries = [
-            _entered(problem, cell, way) for way, at in ways.items() if at != NONE and text[at] not in codes
+            _entered(problem, cell, way)
+            for way, at in ways.items()
+            if at != NONE and text[at] not in codes and not _is_walled(problem, cell, at)
         ]
         if tries:
             verdicts.append(next(filter(None, tries), Nature.SOLID))
@@ -41,6 +43,13 @@ def direction_of(problem: Problem, label: str | None) -> int:
     move = problem.game_moves.get(label or "")
     arguments = zip(move.action.parameters, move.arguments, strict=True) if move else ()
     return next((value for parameter, value in arguments if parameter.type.kind == "direction"), NONE)
+
+
+def _is_walled(problem: Problem, cell: int, neighbour: int) -> bool:
+    if not problem.domain.walls:
+        return False
+    (east, south), in_a_row = problem.domain.walls, cell // problem.columns == neighbour // problem.columns
+    return bool(problem.table(east if in_a_row else south)[min(cell, neighbour)])
 
 
 def _entered(problem: Problem, cell: int, outward: int) -> Nature | None:

@@ -10,6 +10,7 @@ from planner.render.style.colours import Colour, mix
 from planner.render.style.kinds import OFF_MAP, CellKind, CellKinds
 from planner.render.style.layers import Layer, glyph_values
 from planner.render.style.looks import Look, check_style, printable, restyled, styled, words
+from planner.render.style.obstacles import obstacles
 from planner.render.style.probing import Nature, nature_of
 
 SHADE = 0.2
@@ -49,9 +50,10 @@ class Terrain:
         self._looks: list[Look] = []
         text = self.kinds.of_map(problem.initial)
         counts = Counter(text)
+        self._obstacles = set() if problem.domain.has_agent else obstacles(problem.domain)
         for n, layer in enumerate(self.kinds.layers):
             codes = [code for code in counts if n in self.kinds.all[ord(code)].layers]
-            self._natures.append(nature_of(problem, text, codes))
+            self._natures.append(self._nature(layer, text, codes))
             self._looks.append(self._look(layer, self._natures[n], sum(counts[code] for code in codes)))
         # A gradient would be mistaken for the colours of other ground that can be walked on.
         walkable = (
@@ -81,15 +83,19 @@ class Terrain:
             for n, layer in enumerate(self.kinds.layers)
             if (layer.hint and layer.hint.kind == "character" and layer.hint.subject == character)
             or (layer.value is not None and values.get(layer.fields[0]) == layer.value)
+            or any(values.get(field) for field in layer.fields if field in self.kinds.letters.fields)
         }
         hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
         shown = (n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
-        return self._tile(CellKind(tuple(shown)))
+        return self._tile(self.kinds.lettered(tuple(shown), values))
 
     def legend(self, codes: set[str]) -> list[Look]:
         """The looks that occur among some kinds, in the order of the rules."""
-        layers = {n for code in codes for n in self.kinds.all[ord(code)].layers}
-        return [self._looks[n] for n in sorted(layers)]
+        looks: dict[int, Look] = {}
+        for kind in sorted((self.kinds.all[ord(code)] for code in codes), key=lambda kind: kind.letters):
+            for n, letter in zip(kind.layers, kind.letters, strict=True):
+                looks.setdefault(n, self._lettered(n, letter))
+        return [looks[n] for n in sorted(looks)]
 
     def number_name(self) -> str | None:
         """What the numbers in cells are, if every cell has one."""
@@ -105,8 +111,28 @@ class Terrain:
         looks = {layer.fields: look for layer, look in pairs if hidden.intersection(layer.fields)}
         return list(looks.values())
 
+    def _nature(self, layer: Layer, text: str, codes: list[str]) -> Nature:
+        if self.problem.domain.has_agent:
+            return nature_of(self.problem, text, codes)
+        field = layer.fields[0] if layer.fields else None
+        if field is None or layer.is_zone or (field.type.kind == "bool" and layer.value == 0):
+            return Nature.OPEN
+        blocks = {(field, None), (field, layer.value)} & self._obstacles
+        return Nature.SOLID if blocks else Nature.OPEN
+
+    def _lettered(self, layer: int, letter: str) -> Look:
+        """A layer's look on a cell where its field holds a letter."""
+        look, hint = self._looks[layer], self.kinds.layers[layer].hint
+        if not letter:
+            return look
+        if not (hint and "symbol" in hint.text):
+            look = look._replace(symbol=letter, label=letter)
+        if look.colour and not look.own_colour and (colour := self.kinds.letters.colour(letter[0])):
+            look = look._replace(colour=colour if look.shape else mix(colour, colours.PAPER, 0.72))
+        return look._replace(shape="circle", hollow=True) if look.shape == "ring" else look
+
     def _tile(self, kind: CellKind) -> Tile:
-        looks = tuple(self._looks[n] for n in kind.layers)
+        looks = tuple(map(self._lettered, kind.layers, kind.letters))
         flat = [(n, look) for n, look in zip(kind.layers, looks, strict=True) if not look.shape]
         tokens = tuple(look for look in looks if look.shape)
         solid = any(self._natures[n] is Nature.SOLID for n, _ in flat)
@@ -124,7 +150,7 @@ class Terrain:
         if not ranked:
             return number
         look, top = ranked[-1]
-        if top.hint and "symbol" in top.hint.text:
+        if (top.hint and "symbol" in top.hint.text) or (look.label and any(kind.letters)):
             return look.symbol
         if number and not look.shape:
             return number if self.kinds.number in top.fields else look.symbol + number
@@ -151,13 +177,16 @@ class Terrain:
         symbol = printable(character) or (":" if washed else "#" if nature is Nature.SOLID else layer.name[0])
         look = Look(layer.name, symbol=symbol)
         if washed:
-            look = look._replace(shade=colours.DANGER)
+            look = look._replace(shade=colours.DANGER if self.problem.domain.has_agent else colours.GOAL)
         elif "shape" in said and "colour" not in said:
             look = look._replace(colour=self._token_colour(layer))
         elif "colour" not in said:
             look = self._default(look, layer, nature, size)
         look = restyled(look, hint)
-        lettered = look.shape and character.isalnum() and not look.label and look.shape != "arrow"
+        is_letter = (
+            character.isalnum() and character.lower() != "o"
+        )  # That one is a drawing of something round.
+        lettered = look.shape and is_letter and not look.label and look.shape != "arrow"
         return look._replace(label=character) if lettered else look
 
     def _default(self, look: Look, layer: Layer, nature: Nature, size: int) -> Look:
@@ -166,13 +195,21 @@ class Terrain:
         if field and field.type.kind == "direction" and layer.value is not None and layer.value >= 0:
             degrees = 360 * layer.value / len(field.type.values)
             return look._replace(colour=colours.MUTED, shape="arrow", degrees=degrees)
-        rare = size <= max(6, self.problem.rows * self.problem.columns // 16)
+        cells = self.problem.rows * self.problem.columns
+        if field in self.kinds.letters.fields:
+            shape = "ring" if nature is Nature.OPEN else "square"
+            return look._replace(colour=colours.MUTED, shape=shape if 3 * size <= cells else None)
+        rare = size <= max(6, cells // 16)
+        if nature is Nature.PUSHED and field and not field.changes and not rare:
+            nature = Nature.OPEN
         loose = field and (field.type.optional or (field.changes and (rare or field.type.kind == "bool")))
         if nature is Nature.PUSHED or (loose and size):
             if field not in self._shape_of and nature is Nature.OPEN:
                 self._shape_of[field] = next(self._shapes)
             shape = self._shape_of[field] if nature is Nature.OPEN else "square"
-            return look._replace(colour=self._token_colour(layer), shape=shape)
+            # Crumbs to be swept up must not hide the route.
+            crumbs = nature is Nature.OPEN and self.problem.domain.has_agent and 2 * size > cells > 9
+            return look._replace(colour=self._token_colour(layer), shape="dot" if crumbs else shape)
         if nature is not Nature.OPEN:
             return look._replace(
                 colour=named or next(self._solids if nature is Nature.SOLID else self._hazards)

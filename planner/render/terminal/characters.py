@@ -1,6 +1,6 @@
 """The symbols and colours of the terminal. Everything has a symbol, so nothing is lost without colour."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from planner.render.drawing.route import crossed
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
 from planner.render.style.looks import Look
-from planner.render.style.markers import Markers
+from planner.render.style.markers import Marker, Markers
 from planner.render.style.terrain import Terrain
 
 EXPLORED_WASH = 0.4
@@ -43,6 +43,7 @@ class Characters:
         self.terrain, self.markers = Terrain.of(problem), Markers(problem)
         self._arrows = dict(zip(_COMPASS, "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
         self._floor = self.terrain.floor.symbol or ("·" if unicode else ".")
+        self._end = "•" if unicode else "*"
         self._visited = "•" if unicode else ","
         self._named: dict[str, Character] = {}
         self._tiles: dict[str, Character] = {}
@@ -55,6 +56,8 @@ class Characters:
                 1 if tile.tokens else 0.3 if tile.solid or not tile.symbol else 0.6,
             )
             ink = mix(paper, colours.readable_on(paper), contrast)
+            if tile.tokens and tile.tokens[-1].hollow:
+                paper, ink = tile.fill, tile.from_afar
             self._tiles[code] = Character(tile.symbol or self._floor, ink, paper, bold=bool(tile.tokens))
         return self._tiles[code]
 
@@ -68,21 +71,23 @@ class Characters:
         return Character(tile.symbol or self._visited, mix(paper, colours.INK, 0.5), paper)
 
     def marks(
-        self, state: State, opponent: int | None = None, path: Sequence[int] = ()
+        self,
+        state: State,
+        opponent: int | None = None,
+        path: Sequence[int] = (),
+        routes: Mapping[int, Character] | None = None,
     ) -> dict[int, Character]:
-        """What is drawn over the ground, the topmost last."""
-        markers, marks = self.markers, self._route(state, path)
-        agent = markers.agent
-        for cell, look in (*markers.standing(state), *markers.moving(state, opponent), (state.here, agent)):
-            if (
-                cell != NONE
-                and not look.faded
-                and (look.shape != "ring" or cell != state.here or look is agent)
-            ):
-                marks.pop(cell, None)
-                self._named[look.name] = _glyph(look)
-                marks[cell] = _glyph(look)._replace(symbol=numbered_symbol(look))
-        if not agent.label:
+        """What is drawn over the ground, the topmost last. `path` is the agent's, and `routes` the others'."""
+        markers, marks = self.markers, self.route(state, path) | dict(routes or {})
+        agent, moving = markers.agent, markers.moving(state, opponent)
+        for marker in (*markers.standing(state), *moving, Marker(state.here, agent)):
+            cell, look, _ = marker
+            if not look.faded and (look.shape != "ring" or cell != state.here or look is agent):
+                for covered in marker.cells(self.problem.columns):
+                    marks.pop(covered, None)
+                    self._named.setdefault(look.name, _glyph(look))
+                    marks[covered] = _glyph(look)._replace(symbol=numbered_symbol(look))
+        if state.here != NONE and not agent.label:
             facing = _FACING.get(markers.degrees(state), "")
             marks[state.here] = marks[state.here]._replace(symbol=agent.symbol + facing)
         return marks
@@ -95,7 +100,7 @@ class Characters:
 
     def legend(self, width: int | None) -> Text:
         terrain, agent = self.terrain, self.markers.agent
-        entries = {agent.name: _glyph(agent)} | self._named
+        entries = ({agent.name: _glyph(agent)} if self.problem.domain.has_agent else {}) | self._named
         for code in sorted(self._tiles, key=lambda code: terrain.kinds.all[ord(code)]):
             if name := " + ".join(look.name for look in terrain[code].looks):
                 symbol = self._tiles[code].symbol
@@ -112,25 +117,30 @@ class Characters:
             lines[-1] += Text("   " if lines[-1] else "") + entry
         return Text("\n").join(lines)
 
-    def _route(self, state: State, path: Sequence[int]) -> dict[int, Character]:
-        """Each cell shows the way that the route last left it."""
+    def route(self, state: State, path: Sequence[int], mover: Look | None = None) -> dict[int, Character]:
+        """Each cell shows the way that a route last left it, after its mover's symbol unless it is the agent's."""
         look, marks = self.markers.path, dict[int, Character]()
+        name, colour = (numbered_symbol(mover), look.colour or mover.colour) if mover else ("", look.colour)
         for n, (source, target) in enumerate(pairwise(path)):
-            if source != target:
+            if source != target and NONE not in (source, target):
                 cells, offset = crossed(self.problem.columns, source, target)
-                ink = look.colour or colours.along(colours.ROUTE, n / len(path))
-                marks |= dict.fromkeys(cells, Character(look.symbol or self._arrows[offset], ink, bold=True))
+                ink = colour or colours.along(colours.ROUTE, n / len(path))
+                marks |= dict.fromkeys(
+                    cells, Character(name + (look.symbol or self._arrows[offset]), ink, bold=True)
+                )
         if marks:
             self._named[look.name] = Character(
                 look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0]
             )
-            marks[path[-1]] = Character(look.symbol or "x", look.colour or colours.ROUTE[-1], bold=True)
+        if marks and path[-1] != NONE:
+            end = look.symbol or (self._end if mover else "x")
+            marks[path[-1]] = Character(name + end, colour or colours.ROUTE[-1], bold=True)
         # Shapes on the ground stay in view, with the route's arrow beside them.
         kinds = self.terrain.kinds.of_map(state)
         for cell, glyph in marks.items():
             under = self.tile(kinds[cell])
             if self.terrain[kinds[cell]].tokens:
-                marks[cell] = under._replace(symbol=under.symbol + glyph.symbol)
+                marks[cell] = under._replace(symbol=under.symbol + glyph.symbol[len(name) :])
         return marks
 
 

@@ -6,16 +6,20 @@ from itertools import groupby, zip_longest
 from rich.cells import cell_len
 from rich.text import Text
 
+from planner.language.tree import NONE
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.render.style import colours
+from planner.render.style.walls import Walls
 from planner.render.terminal.characters import Character, Characters, numbered_symbol
+from planner.render.terminal.walls import walled
 
 
 class TerminalMap:
     """Make one for a problem, then ask it for the lines of each state."""
 
     def __init__(self, problem: Problem, *, unicode: bool = True) -> None:
-        self.problem = problem
+        self.problem, self._unicode = problem, unicode
         self.characters = characters = Characters(problem, unicode)
         self._terrain = terrain = characters.terrain
         symbols = [hint.text["symbol"] for hint in problem.domain.style if "symbol" in hint.text]
@@ -25,6 +29,9 @@ class TerminalMap:
             f"{symbol} " for symbol in symbols if symbol[-1:].isdigit()
         ]  # Numbers must not run together.
         symbols += [numbered_symbol(piece.look) for piece in characters.markers.standing(problem.initial)]
+        movers = [m for m in characters.markers.moving(problem.initial) if m.mover and not m.mover.follows]
+        symbols += [f" {numbered_symbol(marker.look)} "[:3] for marker in movers]  # With room for an arrow.
+        self._spacing = 1 + bool(problem.domain.walls)  # Walls take a line between any two rows.
         self._cell_width = max(map(cell_len, ["  ", *symbols]))
 
     def lines(
@@ -36,18 +43,21 @@ class TerminalMap:
         width: int | None = None,
         height: int | None = None,
     ) -> list[Text]:
-        """Lines of equal width. `width` and `height` crop them to a window around the agent.
+        """Lines of equal width. `width` and `height` crop them to a window around the agent, or another mover.
 
         Cells not `known` are fog.
         """
-        problem, characters, kinds = self.problem, self.characters, self._terrain.kinds
-        rows = _window(state.here // problem.columns, problem.rows, height)
-        columns = _window(state.here % problem.columns, problem.columns, width and width // self._cell_width)
-        marks, codes = characters.marks(state, opponent, path), kinds.of_map(state)
+        problem, characters, spacing = self.problem, self.characters, self._spacing
+        places = (state.here, *(marker.cell for marker in characters.markers.moving(state)))
+        row, column = divmod(next((cell for cell in places if cell != NONE), 0), problem.columns)
+        rows = _window(row, problem.rows, height and (height + 1 - spacing) // spacing)
+        pitch = self._cell_width + spacing - 1
+        columns = _window(column, problem.columns, width and (width + 1 - spacing) // pitch)
+        marks = characters.marks(state, opponent, path)
         if known is not None:
             cells = (row * problem.columns + column for row in rows for column in columns)
             marks |= characters.fog(known, (cell for cell in cells if cell != state.here))
-        return self._draw(codes, marks, {}, rows, columns, self._cell_width)
+        return self._draw(state, marks, {}, rows, columns, self._cell_width)
 
     def whole(
         self,
@@ -64,17 +74,19 @@ class TerminalMap:
             marks = {self.corner(cell, step): glyph for cell, glyph in marks.items()}
             washes = {self.corner(cell, step): share for cell, share in washes.items()}
         elif width:
-            size = max(1, min(size, width // problem.columns))
+            size = max(1, min(size, (width + 1 - self._spacing) // problem.columns + 1 - self._spacing))
         rows, columns = range(0, problem.rows, step), range(0, problem.columns, step)
-        return self._draw(self._terrain.kinds.of_map(state), marks, washes, rows, columns, size)
+        return self._draw(state, marks, washes, rows, columns, size)
 
     def shrinking(self, width: int | None, height: int | None = None) -> int:
         """How many cells each way one symbol must stand for."""
         columns, rows = self.problem.columns, self.problem.rows
+        walls = self._spacing - 1
+        fits_down = height is None or rows * self._spacing + walls <= height
+        if fits_down and (not width or columns * (self._narrowest + walls) + walls <= width):
+            return 1
         down = -(-rows // max(1, height)) if height is not None else 1
-        if not width or (down == 1 and columns * self._narrowest <= width):
-            return down
-        return max(down, -(-columns // max(1, width // 2)))
+        return max(down, self._spacing, -(-columns // max(1, width // 2)) if width else 1)
 
     def corner(self, cell: int, step: int) -> int:
         """The cell that stands for another on a shrunk map."""
@@ -87,15 +99,24 @@ class TerminalMap:
 
     def _draw(
         self,
-        codes: str,
+        state: State,
         marks: Mapping[int, Character],
         washes: Mapping[int, float],
         rows: range,
         columns: range,
         size: int,
     ) -> list[Text]:
-        lines = []
+        lines, codes = [], self._terrain.kinds.of_map(state)
         drawn: dict[tuple[str, Character | None, float | None], tuple[str, str]] = {}
+        if self.problem.domain.walls and rows.step == 1:
+            grid = [[row * self.problem.columns + column for column in columns] for row in rows]
+            texts = [
+                [Text(*self._cell(codes[c], marks.get(c), washes.get(c), size)) for c in line]
+                for line in grid
+            ]
+            floor = self._terrain.floor_colour
+            style = f"{colours.readable_on(floor)} on {floor}"
+            return walled(texts, Walls(self.problem, state), rows, columns, style, self._unicode)
         for row in rows:
             line, first = Text(no_wrap=True), row * self.problem.columns
             cells = range(first + columns.start, first + columns.stop, columns.step)

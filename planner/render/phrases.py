@@ -1,0 +1,87 @@
+"""Puts what changed into words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
+
+from planner.language.domain import COMPASS, Move
+from planner.language.tree import NONE, Type
+from planner.model.problem import Problem
+from planner.render.changes import Change
+from planner.render.style.looks import printable, words
+
+_WAYS = {offset: name for name, offset in COMPASS.items()}
+
+
+def described(problem: Problem, changes: list[Change], letters: Mapping[int, str]) -> str:
+    """Emptying something, or keeping track of things, is told only if nothing else happened.
+
+    `letters` are those of the cell where it happened, by the number that each stands for.
+    """
+
+    def is_minor(change: Change) -> bool:
+        type, index = change.variable.type, change.variable.index
+        return (type.nullable and change.new == NONE) or bool(type.kind == "thing" and index)
+
+    told = [change for change in changes if not is_minor(change)] or changes
+    flags = {(c.variable, c.new) for c in told if c.on_cell and c.variable.type.kind == "bool"}
+    moved = {variable for variable, new in flags if (variable, 1 - new) in flags}
+    phrases = (
+        f"{words(change.variable.name)} moves"
+        if change.variable in moved
+        else _phrase(problem, change, letters)
+        for change in told
+    )
+    return ", ".join(dict.fromkeys(phrases))
+
+
+def played(move: Move) -> str:
+    """A move's label, after its action's name unless it holds that already."""
+    name, label = move.action.name, printable(move.label)
+    return label if label.startswith(name) or label[:4].isalpha() else f"{words(name)} {label}"
+
+
+def travelled(cells: Sequence[int], problem: Problem) -> str:
+    """Such as `east 2, south`."""
+    places = [divmod(cell, problem.columns) for cell in cells]
+    legs = [_leg(problem, here, there) for here, there in pairwise(places)]
+    return ", ".join(
+        _counted(way, (reach for _, reach in run)) for way, run in groupby(legs, lambda leg: leg[0])
+    )
+
+
+def _leg(problem: Problem, here: tuple[int, int], there: tuple[int, int]) -> tuple[str, int]:
+    down, across = there[0] - here[0], there[1] - here[1]
+    reach = max(abs(down), abs(across))
+    if down % reach or across % reach or (down // reach, across // reach) not in problem.domain.offsets:
+        return f"to {there}", 1
+    return _WAYS[down // reach, across // reach], reach
+
+
+def _counted(way: str, reaches: Iterable[int]) -> str:
+    return f"{way} {total}" if (total := sum(reaches)) > 1 else way
+
+
+def _shown(problem: Problem, value: int, type: Type) -> str:
+    """A thing that moves goes by the name that the labels of moves give it."""
+    if type.kind == "thing" and value != NONE:
+        position = problem.domain.things[type.name].position
+        if position and position.changes:
+            return printable(f"{words(type.name)} {problem.name_of(type, value).removeprefix(type.name)}")
+    return words(problem.show(value, type))
+
+
+def _phrase(problem: Problem, change: Change, letters: Mapping[int, str]) -> str:
+    variable, key, old, new = change
+    name, type, index = words(variable.name), variable.type, variable.index
+    was, now = (_shown(problem, value, type) for value in (old, new))
+    if change.on_cell and type.values:
+        was = f"{was} {name}" if type.optional else was
+        if new == problem.default(type):
+            return f"{was} gone"
+        return f"{now} {name}" if old == NONE else f"{was} becomes {now}"
+    owner = f"{_shown(problem, key, index)} " if index and index.kind == "thing" else ""
+    if index and not owner and not change.on_cell:
+        name = f"{name} {(index.numeric and letters.get(key)) or _shown(problem, key, index)}"
+    if type.kind != "bool":
+        return f"{owner}{name}: {now}"
+    return f"{owner}{name}" if new else f"{name} gone" if change.on_cell else f"{owner}no longer {name}"
