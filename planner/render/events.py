@@ -213,7 +213,7 @@ class _Finder:
         rises = Counter(c.variable for changes in self.steps for c in changes if c.new > c.old)
         trails = {v for v in rises if rises[v] == times[v] > max(_RARE, steps * 0.75)}
         return trails | {
-            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in aims else 4))
+            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in aims else 3))
         }
 
 

@@ -18,17 +18,13 @@ class Mover(NamedTuple):
     kind: str  # The name of its thing or its variable.
     tag: str  # What tells it from the others of its kind, as in a move's label.
     follows: bool  # Whether it only reacts to the moves of the agent, or of the head of its array.
-    thing: Thing | None = None
+    is_piece: bool = False  # Whether it takes up its cells.
     character: str = ""  # What the map draws it as.
     parts: tuple[tuple[int, int], ...] = ((0, 0),)  # Its cells, as rows and columns from the one it is at.
 
     @property
     def name(self) -> str:
         return f"{words(self.kind)} {self.tag}".strip()
-
-    @property
-    def is_piece(self) -> bool:
-        return bool(self.thing and self.thing.piece and self.variable is self.thing.piece.at)
 
     def cells(self, at: int, columns: int) -> list[int]:
         return [] if at == NONE else [at + down * columns + across for down, across in self.parts]
@@ -64,7 +60,7 @@ def _moving_things(problem: Problem, thing: Thing) -> Iterator[Mover]:
         follows = not own or (not piece and _follows(problem.domain, attribute))
         for number, item in enumerate(problem.map.things.get(kind, ())):
             tag = printable(problem.name_of(thing.type, number).removeprefix(kind))
-            mover = Mover(attribute, number, kind, tag, follows, thing, item.character)
+            mover = Mover(attribute, number, kind, tag, follows, own and bool(piece), item.character)
             if own and item.cells:
                 places = [divmod(cell, problem.columns) for cell in item.cells]
                 top, left = places[0]

@@ -32,7 +32,12 @@ def coloured(events: Sequence[Event], routes: Sequence[Route]) -> list[tuple[Eve
 
 
 def badges(
-    board: BoardPainter, events: Sequence[Event], routes: Sequence[Route], centred: bool = False
+    board: BoardPainter,
+    events: Sequence[Event],
+    routes: Sequence[Route],
+    *,
+    centred: bool = False,
+    only_failures: bool = False,
 ) -> Iterator[Group]:
     """Numbered as in the list of events, where there is room. A move's lies beside its line, if it has one.
 
@@ -42,13 +47,13 @@ def badges(
     numbered = len(events) <= _MOST_NUMBERED and (size >= DETAILED or len(events) <= 30)
     radius = max(7, min(9.5, size * 0.19)) if numbered else max(2.2, size * 0.1)
     reach = max(size * 0.33, radius * 1.25) if numbered else size * 0.3
-    buried = len(events) > len(_CORNERS) and len(events) > board.open_cells
+    only_failures |= len(events) > max(len(_CORNERS), board.open_cells)
     lines = {segment.step: segment for route in reversed(routes) for segment in route.segments}
     # Unless the board is paled, movers are drawn over badges, where they start and where they end.
     ends = (marker.cell for journey in board.journeys for marker in (journey[0], journey[-1]))
     placed = [] if centred else [board.centre(cell) for cell in ends]
     for number, (event, colour) in enumerate(coloured(events, routes), 1):
-        if event.cell == NONE or (buried and not event.failed):
+        if event.cell == NONE or (only_failures and not event.failed):
             continue
         if event.is_move and (line := lines.get(event.first)):
             at = _beside(board, line, radius, placed)

@@ -14,14 +14,16 @@ from planner.render.style import colours
 from planner.render.style.outlines import Point
 
 _PALING = 0.62
-_RECENT = 2  # On a crowded board, how many steps a move's line stays for, once lines would fill every gap.
 
 
 def whole(board: BoardPainter, events: Sequence[Event], routes: Sequence[Route]) -> list[Group]:
     lines = as_part("route", trail.lines(board, routes))
     marks = as_part("badge", badges(board, events, routes))
-    if board.is_crowded and 2 * sum(len(route.segments) for route in routes) > board.open_cells:
+    # In motion, a crowded board shows only the latest move's line once more would clutter its gaps.
+    if board.is_crowded and 4 * sum(len(route.segments) for route in routes) > board.open_cells:
         lines, marks = _fleeting(lines), _fleeting(marks)
+    if board.is_crowded and board.journeys and len(board.frames) > 1:  # Pieces would cut through badges.
+        marks = as_part("badge", badges(board, events, routes, only_failures=True))
     below = [*_ground(board), *lines, *walls(board), *board.tokens(), *as_part("marker", board.standing())]
     return [*below, *trail.last_places(board), *board.fog(), *marks, *board.movers()]
 
@@ -64,4 +66,4 @@ def _ground(board: BoardPainter) -> list[Group]:
 
 
 def _fleeting(groups: Iterable[Group]) -> list[Group]:
-    return [group._replace(last=min(group.last, group.first + _RECENT - 1)) for group in groups]
+    return [group._replace(last=min(group.last, group.first)) for group in groups]

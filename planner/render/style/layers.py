@@ -29,12 +29,17 @@ class Layer(NamedTuple):
 def layers_of(problem: Problem, lettered: Container[Variable]) -> list[Layer]:
     """From the bottom up. The values of `lettered` fields stand for letters, and are no amounts."""
     domain = problem.domain
-    defaults = [
-        layer
-        for field in cell_variables(domain)
-        for layer in _default_layers(problem, field, field in lettered)
-    ]
-    return defaults + [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]
+    hinted = [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]
+    # A condition on a field's letters says when they show at all, as for keys that have not been taken.
+    told = {
+        layer.fields[0]
+        for layer in hinted
+        if len(layer.fields) == 1 and layer.value is None and layer.hint and layer.hint.kind == "cells"
+    }
+    fields = (field for field in cell_variables(domain) if field not in told or field not in lettered)
+    return [
+        layer for field in fields for layer in _default_layers(problem, field, field in lettered)
+    ] + hinted
 
 
 def cell_variables(domain: Domain) -> list[Variable]:

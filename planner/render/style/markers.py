@@ -124,7 +124,7 @@ class Markers:
         cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
         if thing.piece:
             cells.remove(thing.piece.at)
-        own = {m.key: look for m, look in self._movers if m.thing is thing and not m.follows}
+        own = {m.key: look for m, look in self._movers if m.kind == thing.type.name and not m.follows}
         for item in problem.extent(thing.type) if not all(a.changes for a in cells) else ():
             look, key = own.get(item) or self._numbered(thing.type.name, item), (thing.type.name, item)
             for attribute in cells:
@@ -150,7 +150,7 @@ class Markers:
 
     def _mover(self, mover: Mover) -> Look:
         """Each that a move can choose has a colour of its own, and the name that moves call it by."""
-        domain, thing = self.problem.domain, mover.thing
+        domain, thing = self.problem.domain, self.problem.domain.things.get(mover.kind)
         if thing and mover.follows:
             look = self._numbered(mover.kind, mover.key)
             first = next(a for a in thing.attributes.values() if a.type.kind == "cell" and a.changes)

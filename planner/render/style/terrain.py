@@ -174,7 +174,8 @@ class Terrain:
         said = hint.text if hint else {}
         character = str(hint.subject) if hint and hint.kind == "character" else self._character([layer])
         washed = layer.is_zone or ("shade" in said and not said.keys() & {"colour", "shape"})
-        symbol = printable(character) or (":" if washed else "#" if nature is Nature.SOLID else layer.name[0])
+        initial = layer.name[0] if layer.fields else "="
+        symbol = printable(character) or (":" if washed else "#" if nature is Nature.SOLID else initial)
         look = Look(layer.name, symbol=symbol)
         if washed:
             look = look._replace(shade=colours.DANGER if self.problem.domain.has_agent else colours.GOAL)

@@ -27,6 +27,7 @@ class Character(NamedTuple):
     ink: Colour
     paper: Colour | None = None  # None lets the ground show.
     bold: bool = False
+    prefix: str = ""  # Whose route it is. It is the first to go where there is no room.
 
     def style(self, ground: Colour) -> str:
         return f"{'bold ' * self.bold}{self.ink} on {self.paper or ground}"
@@ -117,16 +118,18 @@ class Characters:
             lines[-1] += Text("   " if lines[-1] else "") + entry
         return Text("\n").join(lines)
 
-    def route(self, state: State, path: Sequence[int], mover: Look | None = None) -> dict[int, Character]:
-        """Each cell shows the way that a route last left it, after its mover's symbol unless it is the agent's."""
+    def route(
+        self, state: State, path: Sequence[int], mover: Look | None = None, name: str = ""
+    ) -> dict[int, Character]:
+        """Each cell shows the way that a route last left it, after the `name` of its mover."""
         look, marks = self.markers.path, dict[int, Character]()
-        name, colour = (numbered_symbol(mover), look.colour or mover.colour) if mover else ("", look.colour)
+        colour = look.colour or (mover.colour if mover else None)
         for n, (source, target) in enumerate(pairwise(path)):
             if source != target and NONE not in (source, target):
                 cells, offset = crossed(self.problem.columns, source, target)
                 ink = colour or colours.along(colours.ROUTE, n / len(path))
                 marks |= dict.fromkeys(
-                    cells, Character(name + (look.symbol or self._arrows[offset]), ink, bold=True)
+                    cells, Character(look.symbol or self._arrows[offset], ink, None, True, name)
                 )
         if marks:
             self._named[look.name] = Character(
@@ -134,13 +137,13 @@ class Characters:
             )
         if marks and path[-1] != NONE:
             end = look.symbol or (self._end if mover else "x")
-            marks[path[-1]] = Character(name + end, colour or colours.ROUTE[-1], bold=True)
+            marks[path[-1]] = Character(end, colour or colours.ROUTE[-1], None, True, name)
         # Shapes on the ground stay in view, with the route's arrow beside them.
         kinds = self.terrain.kinds.of_map(state)
         for cell, glyph in marks.items():
             under = self.tile(kinds[cell])
             if self.terrain[kinds[cell]].tokens:
-                marks[cell] = under._replace(symbol=under.symbol + glyph.symbol[len(name) :])
+                marks[cell] = under._replace(symbol=under.symbol + glyph.symbol)
         return marks
 
 

@@ -11,7 +11,7 @@ from planner.render.events import Event, events_of
 from planner.render.story import Story
 from planner.render.style import colours
 from planner.render.style.looks import printable
-from planner.render.terminal.characters import EXPLORED_WASH, Character
+from planner.render.terminal.characters import EXPLORED_WASH, Character, numbered_symbol
 from planner.render.terminal.map import TerminalMap, side_by_side
 
 _MOST_EVENTS = 30
@@ -64,9 +64,13 @@ def story_text(story: Story, console: Console) -> str:
 def route_marks(story: Story, view: TerminalMap) -> dict[int, Character]:
     """The routes of all but the agent and what follows it."""
     characters, state, marks = view.characters, story.frames[0].state, dict[int, Character]()
-    for journey in zip(*(characters.markers.moving(frame.state) for frame in story.frames), strict=True):
-        if (mover := journey[0].mover) and not mover.follows:
-            marks |= characters.route(state, [marker.cell for marker in journey], journey[0].look)
+    journeys = zip(*(characters.markers.moving(frame.state) for frame in story.frames), strict=True)
+    steered = [journey for journey in journeys if journey[0].mover and not journey[0].mover.follows]
+    names = [numbered_symbol(journey[0].look) for journey in steered]
+    # Of `@1` and `@2` the digits are enough, and a lone route needs no name.
+    shared = min((n for n in range(3) if len({name[n : n + 1] for name in names}) > 1), default=3)
+    for journey, name in zip(steered, names, strict=True):
+        marks |= characters.route(state, [marker.cell for marker in journey], journey[0].look, name[shared:])
     for _, source, target in () if story.problem.domain.has_agent else leaps(story):
         marks[source] = characters.route(state, [source, target])[source]
     return marks

@@ -130,7 +130,8 @@ class TerminalMap:
     def _cell(self, code: str, mark: Character | None, wash: float | None, size: int) -> tuple[str, str]:
         explored = None if wash is None else self.characters.explored(code, wash)
         glyph = mark or explored or self.characters.tile(code)
-        symbol = glyph.symbol
+        symbol = glyph.prefix + glyph.symbol
+        symbol = symbol if cell_len(symbol) <= size else glyph.symbol
         while cell_len(symbol) > size:
             symbol = symbol[:-1]
         spare = size - cell_len(symbol)
