@@ -7,6 +7,7 @@ from planner.search.translate._goal_test import GoalTest
 
 class GridAStar:
     landmarks: ALT | None
+    is_reversed: bool
     expanded: int
     generated: int
     peak_frontier: int

@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, int64_t
 from planner.search.algorithms._search cimport Observer
 from planner.search.containers._meter cimport Meter
 from planner.search.containers._queues cimport Entry, Heap
-from planner.search.containers._types cimport add_costs, prefetch, word_t
+from planner.search.containers._types cimport INFINITE_COST, add_costs, prefetch, word_t
 from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._alt cimport ALT
 from planner.search.heuristics._grid_distance cimport GridDistance
@@ -32,6 +32,7 @@ cdef class GridAStar:
     cdef Longs mark_memory
     cdef Mark* marks
     cdef public ALT landmarks
+    cdef public bint is_reversed  # The search runs from the end of the plan, so every move must have a way back.
     cdef int32_t end  # The goal cell if the landmarks apply, else -1.
     cdef Heap heap
     cdef Ints ties, improved
@@ -54,18 +55,14 @@ cdef class GridAStar:
         self.marks = <Mark*> self.mark_memory.data
 
     def begin(self, int32_t start, GoalTest goal, GridDistance distance, Meter meter, Observer observer=None):
-        cdef int landmark
         self.goal, self.distance, self.meter, self.observer = goal, distance, meter, observer
         self.query += 1
         self.expanded = self.generated = self.peak_frontier = self.exhausted = 0
         self.found = self.end = -1
         ends = list(goal.goal.facts.get(0, ()))
         if self.landmarks is not None and len(ends) == 1:
-            # Only if every landmark reaches both ends. Then each reaches every cell that the search meets.
             self.end = ends[0]
-            for landmark in range(self.landmarks.count):
-                if min(self.landmarks.of(start)[landmark], self.landmarks.of(ends[0])[landmark]) < 0:
-                    self.end = -1
+            self.landmarks.aim(start, self.end)
         self.proved = self.estimate(start)
         self.tie_shift = max(0, int(self.proved).bit_length() - 24)
         self.marks[start] = Mark(0, self.query, -1)
@@ -75,7 +72,7 @@ cdef class GridAStar:
 
     cdef inline int64_t estimate(self, int32_t cell) noexcept nogil:
         cdef int64_t bound = 0 if self.distance is None else self.distance.from_code(cell)
-        return bound if self.end < 0 else max(bound, self.landmarks.between(cell, self.end))
+        return bound if self.end < 0 else max(bound, self.landmarks.from_cell(cell))
 
     def advance(self, int64_t expansions, int64_t work):
         with nogil:
@@ -141,7 +138,7 @@ cdef class GridAStar:
     cdef inline void expect(self, int32_t cell) noexcept nogil:
         """Fetches what the bound and the expansion of a cell will read."""
         if self.end >= 0:
-            prefetch(self.landmarks.of(cell))
+            self.landmarks.expect(cell)
         prefetch(self.diagrams.menus.data + cell)
         prefetch(self.marks + cell - self.columns - 1)
         prefetch(self.marks + cell - self.columns + 1)
@@ -152,20 +149,25 @@ cdef class GridAStar:
         return self.proved
 
     def plan(self, int32_t cell):
-        cdef const Choice* choice
-        cdef const Leaf* leaf
+        """From the start to a cell, or the other way if `is_reversed`."""
         cdef int32_t parent
         cdef list labels = []
         while self.marks[cell].parent >= 0:
             parent = self.marks[cell].parent
-            choice = self.diagrams.menu(0, parent)
-            while True:
-                leaf = self.diagrams.leaf(choice.node)
-                if parent + leaf.jump == cell:
-                    if add_costs(self.marks[parent].cost, cost_of(leaf)) <= self.marks[cell].cost:
-                        break
-                choice += 1
-            labels.append(choice.label)
+            labels.append(self.cheapest_move(cell, parent) if self.is_reversed else self.cheapest_move(parent, cell))
             cell = parent
-        labels.reverse()
+        if not self.is_reversed:
+            labels.reverse()
         return labels
+
+    cdef inline int32_t cheapest_move(self, int32_t cell, int32_t target) noexcept nogil:
+        cdef const Choice* choice = self.diagrams.menu(0, cell)
+        cdef const Leaf* leaf
+        cdef int64_t least = INFINITE_COST
+        cdef int32_t label = -1
+        while choice.node:
+            leaf = self.diagrams.leaf(choice.node)
+            if cell + leaf.jump == target and cost_of(leaf) < least:
+                label, least = choice.label, cost_of(leaf)
+            choice += 1
+        return label

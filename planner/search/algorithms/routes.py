@@ -1,50 +1,65 @@
 """A* for tasks whose whole state is one mover's cell. The queries of one family share its tables."""
 
 from contextlib import suppress
+from dataclasses import replace
+from math import isqrt
 
-from planner.limits import LimitReached, Limits
+from planner.limits import MEGABYTE, LimitReached, Limits
 from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
 from planner.search.heuristics._alt import ALT
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
-from planner.search.translate.goal import goal_test
+from planner.search.translate.goal import Goal, goal_test
 from planner.search.translate.task import GroundTask
 
 _QUERIES_PER_LANDMARK = 25
-_MOST_LANDMARKS = 8  # One cache line a cell. Twice as many were no faster.
-_LANDMARK_ENTRIES = 32_000_000  # Of eight bytes.
+_MOST_LANDMARKS = 64
+_MOST_BYTES = 256 * MEGABYTE
+_MEMORY_SHARE = 0.25  # Of the limit.
 
 
 def find_route(task: GroundTask, progress: Progress) -> None:
     cache = task.problem.family.cache
     shared = cache.get(GroundTask)
     is_shared = shared is not None and shared.diagrams is task.diagrams
-    search = (
-        cache.pop(GridAStar, None) if is_shared else None
-    )  # Taken out while in use, so no two threads share it.
+    # Taken out while in use, so that no two threads share it.
+    search = cache.pop(GridAStar, None) if is_shared else None
     if search is None:
         search = GridAStar(task.diagrams, task.problem.columns)
         search.landmarks = _landmarks(task, progress.explanation) if is_shared else None
-    goal = goal_test(task.goal, task.layout, task.variables, progress.meter)
-    distance = next(iter(grid_distances(task)), None)
-    search.begin(task.layout.unpack(task.start)[0], goal, distance, progress.meter, progress.observer)
     try:
-        progress.run_to_end(search)
-        progress.is_proved = True
+        _run(search, task, progress)
     finally:
         if is_shared:
             cache[GridAStar] = search
 
 
+def _run(search: GridAStar, task: GroundTask, progress: Progress) -> None:
+    (start,), ends = task.layout.unpack(task.start), task.goal.facts.get(0, frozenset())
+    search.is_reversed = False
+    if search.landmarks and len(ends) == 1:
+        (end,) = ends
+        count = search.landmarks.count
+        note = f"{count} landmark{'s' * (count > 1)}, shared by {task.problem.family.size:,} queries"
+        # An observer draws the search, and should see it set out from the start.
+        if task.goal.is_facts and not progress.observer and search.landmarks.is_better_reversed(start, end):
+            start, task, search.is_reversed = end, replace(task, goal=Goal({0: frozenset([start])})), True
+            note += "; searched from the goal"
+        progress.explanation.note("ALT", note)
+    goal = goal_test(task.goal, task.layout, task.variables, progress.meter)
+    search.begin(start, goal, next(iter(grid_distances(task)), None), progress.meter, progress.observer)
+    progress.run_to_end(search)
+    progress.is_proved = True
+
+
 def _landmarks(task: GroundTask, explanation: Explanation) -> ALT | None:
-    """They serve the whole family, so one query's limits must not founder on them: it then does without."""
-    problem, left = task.problem, explanation.limits.seconds_left
-    affordable = _LANDMARK_ENTRIES // (problem.rows * problem.columns)
-    if count := min(_MOST_LANDMARKS, affordable, problem.family.size // _QUERIES_PER_LANDMARK):
+    """They serve the whole family, so one query's limits must not founder on them: it then does with fewer."""
+    queries, limits = task.problem.family.size, explanation.limits
+    # Each costs one search of the whole map, and saves every query less than the one before it did.
+    if count := min(_MOST_LANDMARKS, queries // _QUERIES_PER_LANDMARK, isqrt(queries // 3)):
+        left, most_bytes = limits.seconds_left, int(min(_MOST_BYTES, _MEMORY_SHARE * limits.most_bytes))
         with explanation.timing("ALT"), suppress(LimitReached):
-            landmarks = ALT(task.diagrams, count, Meter(Limits(left and left / 2).within(explanation.limits)))
-            explanation.note("ALT", f"{count} landmarks, shared by {problem.family.size:,} queries")
-            return landmarks
+            return ALT(task.diagrams, count, Meter(Limits(left and left / 2).within(limits)), most_bytes)
     return None

@@ -1,26 +1,44 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport Longs
+from planner.search.containers._meter cimport Meter
+from planner.search.containers._types cimport prefetch
+from planner.search.containers._vectors cimport Ints, Longs
+from planner.search.translate._diagrams cimport Diagrams
+
+cdef enum:
+    MOST_ACTIVE = 4  # Two suit corridors best, and eight suit open ground.
+
+cdef struct Active:  # A landmark that the present query consults.
+    const int64_t* distances
+    int64_t to_goal
 
 
 @cython.final
 cdef class ALT:
-    cdef Longs memory
-    cdef int64_t* distances  # Aligned, so that a cell's eight share one cache line.
+    cdef Ints positions  # By cell: its place in each landmark's row, or -1 if no landmark reaches it.
+    cdef Py_ssize_t width  # Of a row.
+    cdef Longs distances  # A row for each landmark. INFINITE_COST where there is no way.
     cdef readonly int count
     cdef bint two_way
+    cdef Active[MOST_ACTIVE] active
+    cdef int active_count
 
-    cdef inline const int64_t* of(self, int32_t cell) noexcept nogil:
-        """From each landmark to a cell; -1 where there is no way."""
-        return self.distances + <Py_ssize_t> cell * self.count
+    cdef int place(self, Diagrams diagrams, int count, int64_t most_bytes, Meter meter) except -1
+    cdef int64_t lead(self, int landmark, int32_t cell, int32_t other) noexcept nogil
+    cdef int aim(self, int32_t start, int32_t goal) except -1
 
-    cdef inline int64_t between(self, int32_t cell, int32_t goal) noexcept nogil:
-        cdef const int64_t* near = self.of(cell)
-        cdef const int64_t* far = self.of(goal)
-        cdef int64_t most = 0, least = 0
-        cdef int landmark
-        for landmark in range(self.count):
-            most = max(most, far[landmark] - near[landmark])
-            least = min(least, far[landmark] - near[landmark])
+    cdef inline void expect(self, int32_t cell) noexcept nogil:
+        cdef int i
+        for i in range(self.active_count):
+            prefetch(self.active[i].distances + self.positions.data[cell])
+
+    cdef inline int64_t from_cell(self, int32_t cell) noexcept nogil:
+        """After `aim`, for a cell that the start leads to."""
+        cdef int32_t position = self.positions.data[cell]
+        cdef int64_t gap, most = 0, least = 0
+        cdef int i
+        for i in range(self.active_count):
+            gap = self.active[i].to_goal - self.active[i].distances[position]
+            most, least = max(most, gap), min(least, gap)
         return max(most, -least) if self.two_way else most
