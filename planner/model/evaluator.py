@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Function, Local, Op, Symbol
@@ -225,6 +226,7 @@ def missing_index(expr: Expr) -> Undefined:
     )
 
 
+@lru_cache(maxsize=16)
 def _operators(columns: int, offsets: tuple[tuple[int, int], ...]) -> dict[Op, Callable[..., int]]:
     return {
         Op.ADD: lambda a, b: saturated(a + b),

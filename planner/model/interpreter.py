@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.model.frames import CHANGES, COST, SCALARS, Code, Undefined
+from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined
 from planner.model.moves import MoveCompiler, Refusal, Refused, Run
+from planner.model.remembered_moves import Effect, RememberedMoves
 from planner.model.state import State
 
 if TYPE_CHECKING:
@@ -39,6 +41,7 @@ class Interpreter:
         # A family compiles each move once, when it is first made, and on its first problem.
         self._first: Problem = problem.family.cache.setdefault(Interpreter, problem)
         self._moves: dict[str, list[Run]] = problem.family.cache.setdefault(MoveCompiler, {})
+        self._unit = problem.domain.cost_unit
         self._goal = problem.evaluator.compile(problem.domain.goal)
 
     def is_goal(self, state: State) -> bool:
@@ -75,27 +78,49 @@ class Interpreter:
                 yield label, step
 
     def replay(self, labels: Iterable[str], start: State | None = None) -> Replay:
-        moves, domain, evaluator = self._moves, self.problem.domain, self._first.evaluator
-        unit, frame = domain.cost_unit, evaluator.frame(start or self.problem.initial)
-        total = steps = 0
+        start, cache = start or self.problem.initial, self.problem.family.cache
+        if RememberedMoves not in cache and RememberedMoves.suit(self.problem):
+            cache[RememberedMoves] = RememberedMoves(self.problem)
+        if remembered := cache.get(RememberedMoves):
+            labels = list(labels)
+            with suppress(Refused, Undefined):  # The plain replay then tells how far the plan gets.
+                cell, cost = remembered.follow(labels, start.here, self._effects(start))
+                return Replay(State((cell,), {}), cost, len(labels), None)
+        return self._replay_plainly(labels, start)
+
+    def _replay_plainly(self, labels: Iterable[str], start: State) -> Replay:
+        frame, total, steps = self._first.evaluator.frame(start), 0, 0
         try:
             for label in labels:
-                if label not in moves:
-                    move = self.problem.game_moves[label]
-                    moves[label] = MoveCompiler(self._first, move).block(move.action.body)
-                    evaluator.widen(frame)
-                frame[COST] = unit
-                for run in moves[label]:
-                    run(frame)
-                if frame[COST] < 0:
-                    raise Refused(
-                        Refusal("its cost would be negative", self.problem.game_moves[label].action.span)
-                    )
-                total += frame[COST]
+                total += self._run(label, frame)
                 steps += 1
         except Refused as refused:
             return Replay(None, total, steps, refused.refusal)
         except Undefined as error:
             return Replay(None, total, steps, Refusal(error.why, error.expr.span))
-        scalars = frame[SCALARS : SCALARS + len(domain.scalars)]
+        scalars = frame[SCALARS : SCALARS + len(self.problem.domain.scalars)]
         return Replay(State(tuple(scalars), frame[CHANGES]), total, steps, None)
+
+    def _effects(self, start: State) -> Callable[[int, str], Effect]:
+        frame = self._first.evaluator.frame(start)
+
+        def effect(cell: int, label: str) -> Effect:
+            frame[SCALARS] = cell
+            cost = self._run(label, frame)
+            return frame[SCALARS] - cell, cost
+
+        return effect
+
+    def _run(self, label: str, frame: Frame) -> int:
+        """Makes a move in a frame, and returns its cost."""
+        if label not in self._moves:
+            move = self.problem.game_moves[label]
+            self._moves[label] = MoveCompiler(self._first, move).block(move.action.body)
+            self._first.evaluator.widen(frame)
+        frame[COST] = self._unit
+        for run in self._moves[label]:
+            run(frame)
+        cost: int = frame[COST]
+        if cost < 0:
+            raise Refused(Refusal("its cost would be negative", self.problem.game_moves[label].action.span))
+        return cost

@@ -1,0 +1,97 @@
+"""Queries that share landmarks and remembered moves, held against problems that share nothing."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from random_rules import FACTOR, KINDS, SEED
+from worlds import World, cheapest, native
+
+from planner import generate, solve
+from planner.language.diagnostics import InputError
+from planner.model.problem import Problem
+from planner.model.remembered_moves import RememberedMoves
+
+TOLLS = """\
+domain tolls
+place exit
+legend
+    "."
+    "S" start
+    "X" exit
+action step(d: direction) as N E S W
+    move d
+    cost here.column
+goal here == exit
+"""
+
+
+def queries(name, worlds, each):
+    """Problems between any two cells, reachable or not, in families said to be large."""
+    for seed in range(SEED, SEED + FACTOR * worlds):
+        first, random = KINDS[name](seed).problem(), Random(seed)
+        first.family.size = random.choice([25, 100, 300, 10_000])
+        for _ in range(each):
+            start, end = random.choices(range(first.rows * first.columns), k=2)
+            try:
+                yield first.with_values({"start": start, "exit": end})
+            except InputError:
+                continue
+
+
+def landmark_line(result):
+    return next((line for line in result.explanation if line.startswith("ALT")), "")
+
+
+@pytest.mark.slow
+def test_landmarks_lose_no_optimal_plan_in_either_direction():
+    ways = Counter()
+    for problem in queries("positions", 30, 8):
+        result, best = solve(problem), cheapest(Problem(problem.map))
+        assert (result.cost, result.optimal) == (best, best is not None), problem.map.source.text
+        line = landmark_line(result)
+        ways["reversed" if "from the goal" in line else "forwards" if "landmark" in line else "none"] += 1
+    assert min(ways["reversed"], ways["forwards"]) >= 3, ways
+
+
+@pytest.mark.slow
+def test_remembered_moves_replay_as_the_plain_interpreter_does():
+    random, outcomes = Random(SEED), Counter()
+    for problem in queries("positions", 25, 6):
+        alone, state, plan = Problem(problem.map), problem.initial, []
+        for _ in range(20):
+            if steps := list(alone.interpreter.successors(state)):
+                label, (state, _) = random.choice(steps)
+                plan.append(label)
+        plan += random.choices(list(problem.moves), k=2)
+        replay = problem.interpreter.replay(iter(plan))
+        assert replay == problem.interpreter.replay(plan) == alone.interpreter.replay(plan)
+        outcomes[RememberedMoves in problem.family.cache, replay.refusal is None] += 1
+    assert min(outcomes[True, True], outcomes[True, False]) >= 10, outcomes
+
+
+def test_moves_with_more_effects_than_can_be_remembered_are_run_again():
+    problem = World(TOLLS, native(["S" + "." * 399 + "X"])).problem()
+    problem.family.size = 1000
+    assert [solve(problem).cost for _ in range(2)] == [400 * 401 // 2] * 2
+    assert RememberedMoves in problem.family.cache
+
+
+def forest(queries):
+    problem = Problem(generate("forest", rows=60, cols=60, seed=1).map)
+    problem.family.size = queries
+    return problem
+
+
+def test_landmarks_spare_expansions():
+    alone, shared = solve(forest(1)), solve(forest(3000))
+    assert shared.cost == alone.cost
+    assert shared.expanded < alone.expanded
+
+
+def test_queries_do_with_as_many_landmarks_as_fit(monkeypatch):
+    assert landmark_line(solve(forest(3000))).startswith("ALT: 31 landmarks, shared by 3,000 queries")
+    monkeypatch.setattr("planner.search.algorithms.routes._MEMORY_SHARE", 0)
+    result = solve(forest(3000))
+    assert result.optimal
+    assert landmark_line(result).startswith("ALT: 1 landmark,")
