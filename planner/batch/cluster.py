@@ -1,20 +1,22 @@
 """Workers on a Dask cluster. Each task carries its file's contents, so they need not share a disk."""
 
 import logging
+import os
 import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from planner import __version__
 from planner.batch.solver import take_turn
+from planner.batch.tables import KeptTables
 from planner.batch.work import Backlog, Outcome, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
-from planner.limits import MEGABYTE, LimitReached, Limits
+from planner.limits import MEGABYTE, LimitReached, Limits, resident_bytes
 
 try:
     import distributed
@@ -25,9 +27,10 @@ _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60  # For a cluster with no workers, which may be starting or restarting them.
 _TICK_SECONDS = 0.25
 _MEMORY_SHARE = 0.8  # Of a worker's own limit, at 95% of which Dask kills it.
-
-# Rows that shared a process would be charged for each other's time and memory.
-_one_at_a_time = threading.Lock()
+_KEEPING_SHARE = 0.7  # Above it, tables are not kept: at 80%, Dask would give the worker nothing more to do.
+_KEEPING_SECONDS = (
+    30  # After a worker's last turn. A client that is killed cannot say that its batch is over.
+)
 
 
 def run_on_cluster(
@@ -65,6 +68,7 @@ class _Run:
         self.running: dict[Any, list[Task]] = {}
         self.suspects: deque[Task] = deque()  # From chunks whose worker died. Each is tried alone.
         self.last_done = 0
+        self.id = os.urandom(16)
 
     def finish(self, tick: Callable[[], None]) -> None:
         workers, counted, staffed = 0, -1.0, time.monotonic()
@@ -76,7 +80,7 @@ class _Run:
                     raise InputError(f"the cluster has had no workers for {_PATIENCE_SECONDS} seconds")
             while len(self.running) < max(1, workers) and (chunk := self._next_chunk()):
                 # Wrapped, or Dask would search the tasks for its own keys and rebuild the tuples.
-                future = self.client.submit(_Turn(chunk, self.settings), pure=False)
+                future = self.client.submit(_Turn(self.id, chunk, self.settings), pure=False)
                 self.running[future] = chunk
             if not self.running:
                 return
@@ -115,12 +119,12 @@ class _Run:
 class _Turn:
     """One worker's turn at a chunk."""
 
-    def __init__(self, chunk: list[Task], settings: Settings) -> None:
-        self.chunk, self.settings = chunk, settings
+    def __init__(self, batch: bytes, chunk: list[Task], settings: Settings) -> None:
+        self.batch, self.chunk, self.settings = batch, chunk, settings
 
     def __call__(self) -> tuple[str, list[Outcome]]:
         worker, settings = distributed.get_worker(), self.settings
-        state = worker.state.tasks[worker.get_current_task()]
+        state, allowed = worker.state.tasks[worker.get_current_task()], worker.memory_manager.memory_limit
 
         def stop_if_cancelled(_: str) -> None:
             if state.state == "cancelled":  # Dask cannot end a running task, so the task must notice.
@@ -128,9 +132,45 @@ class _Turn:
 
         def limits(seconds: float | None) -> Limits:
             own = Limits(seconds, settings.memory_limit, progress=stop_if_cancelled)
-            if allowed := worker.memory_manager.memory_limit:
+            if allowed:
                 return own.within(Limits(None, _MEMORY_SHARE * allowed / MEGABYTE, whole_process=True))
             return own
 
-        with _one_at_a_time:
-            return __version__, list(take_turn(self.chunk, settings, limits))
+        with _process.turn(self.batch) as tables:
+            outcomes = list(take_turn(self.chunk, settings, limits, tables))
+            if tables and allowed and resident_bytes() > _KEEPING_SHARE * allowed:
+                tables.release()
+        return __version__, outcomes
+
+
+class _WorkerProcess:
+    """Its threads take turns, or rows would be charged for each other's time and memory. So they can share tables."""
+
+    def __init__(self) -> None:
+        self._lock, self._tables = threading.Lock(), KeptTables()
+        self._batch = b""
+        self._expiry: threading.Timer | None = None
+
+    @contextmanager
+    def turn(self, batch: bytes) -> Iterator[KeptTables]:
+        with self._lock:
+            if self._expiry:
+                self._expiry.cancel()
+            if batch != self._batch and self._tables:
+                self._tables.release()
+            self._batch, self._expiry = batch, None
+            try:
+                yield self._tables
+            finally:
+                if self._tables:
+                    self._expiry = threading.Timer(_KEEPING_SECONDS, self._expire)
+                    self._expiry.daemon = True
+                    self._expiry.start()
+
+    def _expire(self) -> None:
+        with self._lock:
+            if self._expiry is threading.current_thread():  # No turn has come between.
+                self._tables.release()
+
+
+_process = _WorkerProcess()

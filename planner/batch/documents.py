@@ -1,5 +1,6 @@
 """A file's levels, packed for a worker, and the hash of each."""
 
+import gc
 import io
 import os
 import pickle
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple
 from planner.language.domain import Domain
 from planner.loading import Levels
 from planner.loading.domains import domain_in
+
+_MANY_LEVELS = 25
 
 # The last file stays open, so that its queries share what was built for their map. A forked worker starts with it.
 _last: dict[bytes, Levels] = {}
@@ -28,9 +31,17 @@ class Document(NamedTuple):
 
     def open(self) -> Levels:
         if not self.is_open:
-            _last.clear()  # Free one map before the next is read.
+            _close_last()
             _last[self.key] = pickle.loads(self.packed)
         return _last[self.key]
+
+
+def _close_last() -> None:
+    """Frees one map before the next is read. What many queries shared is large, and lies in cycles."""
+    had_many = any(len(levels) >= _MANY_LEVELS for levels in _last.values())
+    _last.clear()
+    if had_many:
+        gc.collect()
 
 
 class _Packer(pickle.Pickler):

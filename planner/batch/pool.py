@@ -4,20 +4,25 @@ The standard pools lose every task when one worker dies, and cannot say which ro
 reports row by row, so a death costs exactly the row in hand.
 """
 
+import gc
 import pickle
 import sys
+import time
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 from multiprocessing.connection import wait
+from typing import Any
 
 from planner.batch.solver import take_turn
+from planner.batch.tables import KeptTables
 from planner.batch.work import Backlog, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
 from planner.limits import MEGABYTE, Limits, resident_bytes
 from planner.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
+_NAP_SECONDS, _MANY_ROWS = 0.004, 16
 _MOST_PIPES_ON_WINDOWS = 60  # That one call can wait for.
 
 
@@ -56,7 +61,7 @@ def run_locally(
                 workers[-1].give(chunk)
             if not any(worker.busy for worker in workers):
                 return
-            ready = wait([worker.connection for worker in workers], _TICK_SECONDS)
+            ready = _ready(workers)
             for worker in [worker for worker in workers if worker.connection in ready]:
                 if not _hear(worker, backlog, record):
                     worker.close()
@@ -65,6 +70,16 @@ def run_locally(
     finally:
         for worker in workers:
             worker.close()
+
+
+def _ready(workers: list[_RowWorker]) -> list[Any]:
+    """The connections with a message. Quick rows may pile up first: waking for each would slow the workers."""
+    connections = [worker.connection for worker in workers]
+    if all(len(worker.held) > _MANY_ROWS for worker in workers):
+        if ready := wait(connections, 0):
+            return ready
+        time.sleep(_NAP_SECONDS)
+    return wait(connections, _TICK_SECONDS)
 
 
 def _hear(worker: _RowWorker, backlog: Backlog, record: Record) -> bool:
@@ -90,9 +105,11 @@ def _serve(connection: Connection, settings: Settings, megabytes: float) -> None
     def limits(seconds: float | None) -> Limits:
         return Limits(seconds, megabytes, whole_process=True)
 
-    at_birth = resident_bytes()
+    gc.freeze()  # Collections then pass over the modules, and copy none of the pages shared with the parent.
+    at_birth, tables = resident_bytes(), KeptTables()
     bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
     while True:
-        for outcome in take_turn(connection.recv(), settings, limits):
+        for outcome in take_turn(connection.recv(), settings, limits, tables):
             connection.send_bytes(pickle.dumps(outcome))  # `send` would set up a new pickler for each.
-        connection.send(_Turn.LAST if resident_bytes() > bloated else _Turn.OVER)
+        # Kept tables are no waste, and go by themselves when a row needs their room.
+        connection.send(_Turn.LAST if resident_bytes() > bloated and not tables else _Turn.OVER)

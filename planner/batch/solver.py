@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from planner.batch.tables import KeptTables
 from planner.batch.work import Outcome, Settings, Task, failure
 from planner.limits import LimitReached, Limits
 from planner.model.problem import Problem
@@ -14,11 +16,13 @@ _TURN_SECONDS = 0.2
 NewLimits = Callable[[float | None], Limits]
 
 
-def take_turn(chunk: Sequence[Task], settings: Settings, new_limits: NewLimits) -> Iterator[Outcome]:
+def take_turn(
+    chunk: Sequence[Task], settings: Settings, new_limits: NewLimits, tables: KeptTables
+) -> Iterator[Outcome]:
     """The outcomes of a chunk's first tasks. Slow ones end the turn, so that other workers get the rest."""
     end = time.monotonic() + _TURN_SECONDS
     for task in chunk:
-        outcome = _outcome(task, settings, new_limits)
+        outcome = tables.serve(partial(_outcome, task, settings, new_limits))
         yield outcome
         if outcome.get("limit") == "memory" or time.monotonic() > end:
             return

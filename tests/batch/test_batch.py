@@ -24,6 +24,7 @@ import planner
 from planner.batch.inputs import Inputs
 from planner.batch.solver import take_turn
 from planner.batch.summary import Summary
+from planner.batch.tables import KeptTables
 from planner.batch.work import Settings
 from planner.limits import Limits
 
@@ -131,7 +132,8 @@ def test_the_time_spent_on_opening_a_huge_map_is_taken_from_its_row(tmp_path):
     opening, allowed = Limits(), []
     opening.began -= 40
     ((task, _),) = Inputs([str(path)], {"level": None}, None).tasks(lambda _: opening)
-    list(take_turn([task], Settings(time_limit=1000), lambda seconds: allowed.append(seconds) or Limits()))
+    settings = Settings(time_limit=1000)
+    list(take_turn([task], settings, lambda seconds: allowed.append(seconds) or Limits(), KeptTables()))
     assert max(allowed) <= 960
 
 

@@ -150,3 +150,18 @@ def test_no_scheduler(tmp_path, monkeypatch):
         outcome = run("batch", written(tmp_path, "map.txt", DETOUR), "--cluster", address)
     assert outcome.code == 2
     assert f"cannot reach a Dask scheduler at {address}" in outcome.err
+
+
+def test_a_worker_keeps_tables_for_one_batch_and_no_longer(monkeypatch):
+    from planner.batch.cluster import _WorkerProcess
+
+    process = _WorkerProcess()
+    with process.turn(b"first") as tables:
+        tables["key"] = "table"
+    with process.turn(b"first") as tables:
+        assert tables == {"key": "table"}
+    monkeypatch.setattr("planner.batch.cluster._KEEPING_SECONDS", 0)
+    with process.turn(b"second") as tables:
+        assert not tables
+        tables["key"] = "table"
+    eventually(lambda: not tables)
