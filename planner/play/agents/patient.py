@@ -1,8 +1,8 @@
 """The default agent where the whole map is in sight. It weighs waiting for the opponent against a detour."""
 
 from planner.model.state import State
+from planner.play.agents.legs import Route
 from planner.play.agents.replanners import Replanner
-from planner.play.agents.routes import Route
 from planner.play.searching import Searcher
 
 # Turns of standing still after which an opponent that bars the only way is invited to follow.

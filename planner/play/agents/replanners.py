@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 
 from planner.model.state import State
-from planner.play.agents.routes import Route, Routes, rest_of
+from planner.model.turns import take_turn
+from planner.play.agents.legs import Route, rest_of
+from planner.play.agents.routes import Routes
 from planner.play.observations import FullView, Observation
 from planner.play.searching import Searcher
 
@@ -29,8 +31,12 @@ class Replanner(ABC):
         self.turn += 1
         self.standstill = self.standstill + 1 if opponent == self.opponent else 0
         self.opponent = opponent
-        if self.turn == 0 or problem is not self.routes.problem:
-            self.routes, self.route = Routes(problem, self.searcher), ()
+        if self.turn == 0:
+            self.routes = Routes(problem, self.searcher)
+        elif problem is not self.routes.problem:
+            bumped = self.route and take_turn(problem, self.route[0].before, self.route[0].label).refusal
+            self.routes.reveal(problem, obstacle=bool(bumped))
+            self.route = ()
         self.route = rest_of(self.route, state)
         self.revise(state)
         if self.route:

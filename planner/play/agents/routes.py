@@ -1,70 +1,76 @@
 """Optimal plans from the agent's present state, for agents that see the whole map."""
 
-from __future__ import annotations
-
 from functools import lru_cache
-from typing import NamedTuple
 
 from planner.language.domain import symbols_behind
 from planner.language.tree import NONE
 from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.play.agents.adaptive_astar import AdaptiveAStar
+from planner.play.agents.legs import Route, rest_of, route_of
 from planner.play.game import NO_MOVE
 from planner.play.searching import Searcher
 from planner.play.variants import with_opponent
+from planner.search.distances import goal_distances
 
-
-class Leg(NamedTuple):
-    before: State
-    label: str
-    after: State
-    to_go: int  # The cost of this move and all that follow.
-
-
-Route = tuple[Leg, ...]
-
-
-def route_of(problem: Problem, state: State, labels: list[str]) -> Route:
-    """The moves with their states and costs. They must all apply."""
-    steps = [Step(state, 0)]
-    for label in labels:
-        step = problem.interpreter.apply(steps[-1].state, label)
-        assert isinstance(step, Step), step
-        steps.append(step)
-    legs, to_go = [], 0
-    for number in reversed(range(len(labels))):
-        to_go += steps[number + 1].cost
-        legs.append(Leg(steps[number].state, labels[number], steps[number + 1].state, to_go))
-    return tuple(reversed(legs))
-
-
-def rest_of(route: Route, state: State) -> Route:
-    """What is left of a route after a turn, or nothing if the agent has been thrown off it."""
-    if route and route[0].after == state:
-        return route[1:]
-    return route if route and route[0].before == state else ()
+_STATES_PER_CELL = 8  # With more states than this, the distances of all cost too much.
+_CELLS_PER_EXPANSION = 30  # The compiled search covers about so many in the time that a repair takes for one.
+_LEAST_EXPANSIONS = 100
 
 
 class Routes:
-    """Plans on one apparent map. An empty route means that there is none."""
+    """Plans on the apparent map. An empty route means that there is none."""
 
     def __init__(self, problem: Problem, searcher: Searcher) -> None:
         self.problem, self._searcher = problem, searcher
-        self._world = lru_cache(maxsize=16)(lambda opponent: with_opponent(problem, opponent))
+        self._world = lru_cache(maxsize=16)(lambda opponent: with_opponent(self.problem, opponent))
         self.around = lru_cache(maxsize=256)(self._around)
         self._direct: Route = ()
+        self._latest: Route = ()
+        self._repairer: AdaptiveAStar | None = None
+        place = problem.domain.game.opponent
+        self._goal_moves = place is not None and place in symbols_behind([problem.domain.goal])
+        # Repairs start from the distances on the map without the opponent.
+        self._can_repair = not (searcher.chosen or self._goal_moves) and (not place or place.type.optional)
+
+    def reveal(self, problem: Problem, *, obstacle: bool) -> None:
+        """Moves on to a map that shows more. Anything but an `obstacle` may have made some way shorter."""
+        self.problem, self._direct = problem, ()
+        self._world.cache_clear()
+        self.around.cache_clear()
+        if not obstacle:
+            self._repairer = None
 
     def _around(self, state: State, opponent: int | None) -> Route:
         """The best route if the opponent stays where it is."""
         world = self._world(opponent)
-        return route_of(world, state, self._searcher.solve(world, state).moves or [])
+        route = self._repaired(world, state, lasting=opponent in (None, NONE))
+        route = route or route_of(world, state, self._searcher.solve(world, state).moves or [])
+        self._latest = route or self._latest
+        return route
+
+    def _repaired(self, world: Problem, state: State, *, lasting: bool) -> Route:
+        if not (self._can_repair and self._latest):
+            return ()
+        cells = world.rows * world.columns
+        if self._repairer is None:
+            distances = goal_distances(self._world(NONE), state, _STATES_PER_CELL * cells)
+            if distances is None:
+                self._can_repair = False
+                return ()
+            self._repairer = AdaptiveAStar(distances)
+        budget = _LEAST_EXPANSIONS + len(self._latest) + cells // _CELLS_PER_EXPANSION
+        route = self._repairer.route(world, state, self._latest, budget, learn=lasting)
+        if lasting and not route:
+            self._repairer = None  # Its distances are too far out of date.
+        return route
 
     def direct(self, state: State, opponent: int | None) -> Route:
         """The best route if the opponent gets out of the way."""
         place = self.problem.domain.game.opponent
         if place and opponent is not None:
-            if place in symbols_behind([self.problem.domain.goal]):
+            if self._goal_moves:
                 return self.around(state, opponent)
             if place.type.optional or state.here != NONE:
                 opponent = NONE if place.type.optional else state.here

@@ -1,0 +1,34 @@
+"""The exact distance to the goal from every state that can be reached: the perfect heuristic."""
+
+from collections.abc import Callable
+
+from planner import limits
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.search.budget import within
+from planner.search.containers._meter import Meter
+from planner.search.explanation import Explanation
+from planner.search.heuristics._projection import Projection
+from planner.search.successors.single_moves import single_moves
+from planner.search.translate.translator import Translator
+
+
+def goal_distances(problem: Problem, start: State, most_states: int) -> Callable[[State], int | None] | None:
+    """None if there are more than about `most_states`.
+
+    The function gives a cost in the domain's `cost_unit`, None at a dead end, and 0 for a state not reached.
+    """
+    meter = Meter(limits.current())
+    task = Translator(problem, start, meter).task(Explanation(limits.current()))
+    work = most_states * 2 * (1 + len(task.labels))
+    table = within(meter, work, lambda: Projection(single_moves(task, meter), task.start))
+    if table is None:
+        return None
+
+    def distance(state: State) -> int | None:
+        try:
+            return table.at(task.pack(state))
+        except ValueError:
+            return 0
+
+    return distance
