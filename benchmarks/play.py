@@ -4,6 +4,9 @@ import csv
 import time
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice, pairwise
+from operator import lt
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
@@ -20,6 +23,9 @@ from planner.play.sensors import prior_knowledge
 from planner.search import solve
 
 SIZES = ((10, 14), (12, 20), (16, 16), (20, 30))  # The generated maps take these in turn.
+# The shares of water, walls and trees on maps where resources are tight, in turn.
+TIGHT = ((0.45, 0.08, 0.02), (0.1, 0.4, 0.02), (0.33, 0.27, 0.015), (0.6, 0.03, 0.03))
+_TIGHT_BUDGET = 30_000
 _PROOF_BUDGET = 2_000_000
 _HOST, _TIMEOUT = "127.0.0.1", 120.0
 
@@ -50,6 +56,28 @@ def mirrored(text: str) -> str:
     return "\n".join(row[::-1] for row in rows).translate(str.maketrans("<>", "><"))
 
 
+def tight_maps(first_seed: int) -> Iterator[tuple[int, Problem]]:
+    """Generated maps whose best plan spends at least twice, with their seeds."""
+    found = 0
+    for seed in count(first_seed):
+        rows, columns = SIZES[seed % 3]
+        densities = dict(zip(("water", "walls", "trees"), TIGHT[found % len(TIGHT)], strict=True))
+        problem = generate(
+            "treasure", rows=rows, cols=columns, seed=seed, densities=densities, solvable=False
+        )
+        if _times_spent(problem, solve(problem, max_expanded=_TIGHT_BUDGET).moves or []) >= 2:
+            found += 1
+            yield seed, problem
+
+
+def _times_spent(problem: Problem, moves: list[str]) -> int:
+    game = Game(problem)
+    for move in moves:
+        game.play(move)
+    held = ([problem.value(frame.state, v) for v in problem.domain.game.scarce] for frame in game.frames)
+    return sum(any(map(lt, after, before)) for before, after in pairwise(held))
+
+
 def cause_of_loss(game: Game) -> str:
     """Judged with the whole map in hand."""
     if game.status != "stuck":
@@ -73,8 +101,8 @@ def report(title: str, games: list[Played]) -> None:
         f"slowest {slowest.name}, {slowest.seconds:.1f} s of CPU"
     )
     causes = {played.name: cause_of_loss(played.game) for played in games if played.game.status != "won"}
-    for cause, count in Counter(causes.values()).most_common():
-        print(f"  {count} lost: {cause} ({', '.join(name for name in causes if causes[name] == cause)})")
+    for cause, times in Counter(causes.values()).most_common():
+        print(f"  {times} lost: {cause} ({', '.join(name for name in causes if causes[name] == cause)})")
 
 
 def corpus_games(folder: Path, args: Namespace) -> None:
@@ -88,7 +116,8 @@ def corpus_games(folder: Path, args: Namespace) -> None:
         if args.verbose:
             latest = (f"{p.game.status} {p.game.turn:5} {p.seconds:5.1f} s" for *_, p in games.values())
             print(f"{name:12} public {public:5}   {'   '.join(latest)}", flush=True)
-    print(f"best public play: {sum(best.values()):,} moves")
+    fewer = sum(p.game.status == "won" and p.game.turn <= best[p.name] for p in games["corpus"])
+    print(f"no more moves than the best public agent on the same map: {fewer} of {len(best)}")
     for title, played in games.items():
         report(title, played)
 
@@ -97,6 +126,9 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, help="a folder that holds treasure/best-public-play.tsv")
     parser.add_argument("--generated", type=int, default=200, help="how many generated maps (default: 200)")
+    parser.add_argument(
+        "--tight", type=int, default=200, help="how many more with few resources (default: 200)"
+    )
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--explore", choices=("frontier", "spiral"), default="frontier")
     parser.add_argument("--socket", action="store_true", help="play every game through the socket")
@@ -110,6 +142,9 @@ def main() -> None:
         games.append(run(f"seed {seed}", generate("treasure", rows=rows, cols=columns, seed=seed), args))
     if games:
         report("generated", games)
+    tight = islice(tight_maps(args.first_seed), args.tight)
+    if games := [run(f"seed {seed}", problem, args) for seed, problem in tight]:
+        report("tight", games)
 
 
 if __name__ == "__main__":

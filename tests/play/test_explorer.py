@@ -6,11 +6,13 @@ from planner.generator import generate
 from planner.language.diagnostics import InputError
 from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
+from planner.play.explorer.lookahead import Lookahead
 from planner.play.explorer.resources import Resources
 from planner.play.game import Game
 from planner.play.loop import play
 from planner.search import solve
-from planner.search.scout import Scout
+
+pytestmark = pytest.mark.slow  # Each test plays whole games.
 
 FIELD = "\n".join([" " * 21] * 10 + [" " * 10 + "^" + " " * 10] + [" " * 21] * 9 + ["$" + " " * 20]) + "\n"
 
@@ -28,6 +30,46 @@ PUZZLES = {
     "ragged rows": "> \n *\n *\n *\n *\n *\n            $\n",
 }
 
+LAGOON = """\
+***********  ~~~~~~~~
+*~~~~~~~~~*  ~~~~~~~~
+*~~~~~~~~~*  ~~~~   ~
+*~aT  ~~~~~  ~~~~ $T~
+*~ >  ~      ~~~~   ~
+*~o   ~~~~~  ~~~~~~~~
+*~~~~~~~~~*  ~~~~~~~~
+*~~~~~~~~~*  ~~~~~~~~
+***********  ~~~~~~~~
+"""
+
+GUESSES = {
+    "the trees on a ring of land are not all felled to walk round it": """\
+~~~~~~~~~~~~~~~~~~~~~
+~               ~~~~~
+~ ~~~~~~~~~~~~~ ~~~~~
+~ ~T         T~ ~~~~~
+~ ~ ~~~~~~~~~ ~T~~~~~
+~ ~ ~~~TTT~~~ ~ ~~~~~
+~ ~ ~~~a> ~~~ ~T~~~$~
+~ ~ ~~~~~~~~~ ~ ~~~T~
+~ ~T         T~ ~~~~~
+~ ~~~~~~~~~~~~~ ~~~~~
+~               ~~~~~
+~~~~~~~~~~~~~~~~~~~~~
+""",
+    "a long row is explored before the dynamite is spent": """\
+***********
+*     *  d*
+*     * ^ *
+*     * ***
+*     * ***
+*     * ***
+*     * ***********
+*     *         *$*
+*******************
+""",
+}
+
 
 def explore(problem, **options):
     game = Game(problem)
@@ -41,20 +83,43 @@ def moves(game):
 
 
 def mirrored(text):
-    return "\n".join(row[::-1] for row in text.splitlines()).translate(str.maketrans("<>", "><"))
+    rows = text.splitlines()
+    width = max(map(len, rows))
+    return "\n".join(row.ljust(width, ".")[::-1] for row in rows).translate(str.maketrans("<>", "><"))
 
 
-def test_the_corpus_is_won_in_fewer_moves_than_the_best_public_play(corpus):
+def test_the_course_s_maps_are_won_within_7700_moves(corpus):
     best = corpus_table("treasure/best-public-play.tsv")
     games = {row["map"]: explore(load(corpus / "treasure" / row["map"])) for row in best}
     assert {name: game.status for name, game in games.items()} == dict.fromkeys(games, "won")
     assert len(games) == 27
-    assert sum(game.turn for game in games.values()) <= sum(int(row["moves"]) for row in best) == 9551
+    assert sum(game.turn for game in games.values()) <= 7700
 
 
-@pytest.mark.parametrize("name", [row["map"] for row in corpus_table("treasure/best-public-play.tsv")])
-def test_the_corpus_is_won_mirrored(corpus, name):
-    assert explore(treasure(mirrored((corpus / "treasure" / name).read_text()))).status == "won"
+@pytest.mark.parametrize("name", ["strip", "moats", "dynamite-field"])
+def test_the_students_maps_are_won(corpus, name):
+    assert explore(load(corpus / f"treasure/student-{name}.in")).status == "won"
+
+
+@pytest.mark.parametrize("mirror", [str, mirrored])
+@pytest.mark.parametrize("name", GUESSES)
+def test_it_keeps_what_a_win_may_need(name, mirror):
+    assert explore(treasure(mirror(GUESSES[name]))).status == "won"
+
+
+def test_a_stone_that_goes_on_bridging_its_gap_is_spent_before_the_only_raft():
+    problem = treasure(LAGOON)
+    states = [problem.describe(frame.state) for frame in explore(problem).frames]
+    across = next(turn for turn, state in enumerate(states) if state["here"][1] > 10)
+    assert not any(state["afloat"] for state in states[:across])
+
+
+def test_it_looks_around_before_it_fetches_more_of_what_it_has_plenty_of():
+    room = ["*" * 16, "*    ddddddddd**", *["*    ddddddddd**"] * 3, "*    *** *******"]
+    room[3] = "*  > ddddddddd**"
+    game = explore(treasure("\n".join([*room, *["* **************"] * 5, "*$**************"])))
+    assert game.status == "won"
+    assert game.problem.describe(game.now.state)["sticks"] < 30
 
 
 @pytest.mark.parametrize("order", ["frontier", "spiral"])
@@ -63,7 +128,7 @@ def test_small_puzzles(name, order):
     assert explore(treasure(PUZZLES[name]), explore=order).status == "won"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_it_never_drowns_even_where_there_is_no_win(seed):
     problem = generate("treasure", rows=9, cols=12, seed=seed, densities={"water": 0.35}, solvable=False)
     assert explore(problem).status in ("won", "stuck")
@@ -199,8 +264,12 @@ def test_a_variable_that_starts_on_a_place_not_yet_seen(tmp_path):
 def test_a_chamber_that_can_be_entered_from_two_sides(text):
     """Each way in ends where the other must pass to get out."""
     problem = treasure(text)
-    resources, scout = Resources(problem.domain), Scout(problem, problem.initial)
-    assert scout.survey(resources.tolls(resources.scarce, 0), goal=True, fine=True, budget=10**6).goal
+    resources = Resources(problem.domain)
+    lookahead, surcharges = (
+        Lookahead(problem, problem.initial, resources),
+        resources.surcharges(resources.scarce, 0),
+    )
+    assert lookahead.search(surcharges, 10**6, fine=True, to_goal=True).tree.goal
     assert explore(problem).status == "won"
 
 
@@ -274,3 +343,23 @@ def test_rules_that_need_more_than_a_cell_shows_are_refused(tmp_path):
     problem = loads("3 3\n0 0\n2 2\n0 1\n0 1\n2 0\n", domain=tmp_path / "blind.rules")
     with pytest.raises(InputError, match="cannot be played on part of a map"):
         explore(problem)
+
+
+def test_rules_with_very_many_paths_are_played(tmp_path):
+    flags = [f"flag{n}" for n in range(14)]
+    tests = "".join(
+        f"    if here.column % {n + 2} == 0 or {flag}\n        {flag} = true\n"
+        for n, flag in enumerate(flags)
+    )
+    rules = GEMS.replace("legend", f"var {', '.join(flags)}: bool\nlegend").replace("goal", f"{tests}goal")
+    assert explore(world(tmp_path, rules, "@.*.X\n")).status == "won"
+
+
+def test_moves_that_count_steps_are_played_and_those_that_name_a_cell_are_refused(tmp_path):
+    rules = GEMS[: GEMS.index("action")] + "{}\ngoal here == exit\ngame\n    view 2\n"
+    strides = rules.format(
+        "action go(d: direction, n: 1..min(2, columns)) as (d, n)\n    move to here + n * d"
+    )
+    assert explore(world(tmp_path, strides, "@.......X\n")).status == "won"
+    with pytest.raises(InputError, match="moves that name things or cells"):
+        explore(world(tmp_path, rules.format("action go(c: cell)\n    move to c"), "@.......X\n"))

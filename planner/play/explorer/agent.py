@@ -1,24 +1,27 @@
-"""The agent for rules with a view. It plans on what it remembers."""
+"""The explorer's order of preference."""
 
 from collections import Counter, deque
 
+from planner.language.diagnostics import InputError
+from planner.language.domain import Domain
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.explorer.exploration import FreeExploration
-from planner.play.explorer.frontier import Frontier
+from planner.play.explorer.frontier import Edges, Frontier
+from planner.play.explorer.lookahead import Lookahead, Outcomes
 from planner.play.explorer.resources import Resources
-from planner.play.explorer.spending import Appraiser
+from planner.play.explorer.spending import Choice, Guesses
 from planner.play.observations import LocalView, Observation, PriorKnowledge
 from planner.play.searching import Searcher
-from planner.search.scout import Reach, Scout, Tolls
+from planner.search.trees import Surcharges
 
 # Effort is counted in states, never in seconds, so that games repeat.
-_SURVEY_BUDGET = 2_000_000
+_WIDE_BUDGET = 2_000_000
+_QUICK_BUDGET = 1_000_000
 _OPTIMAL_BUDGET = 50_000
 _EARNED_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
-_QUICK_BUDGET = 1_000_000
 _COMPILING_A_CELL = 40
-_FEW_CELLS = 600  # On so small a map, every survey can afford to be fine.
+_FEW_CELLS = 600  # On so small a map, every search can afford to be fine.
 _WIDTHS = (1, 8, 64)
 _MOST_REPEATS = 20  # Of one surprise. After that, the rules evidently turn on something that it cannot see.
 
@@ -29,9 +32,10 @@ class Explorer:
     def __init__(
         self, prior: PriorKnowledge, searcher: Searcher | None = None, *, spiral: bool = False
     ) -> None:
+        _require_explorable(prior.domain)
         self.replanned: list[int] = []
-        self._searcher = searcher or Searcher()
         self.belief = belief = Belief(prior)
+        self._searcher = searcher or Searcher()
         self._frontier, self._resources = Frontier(belief), Resources(prior.domain)
         self._exploration = FreeExploration(belief, self._frontier, self._resources, spiral)
         self._plan: deque[str] = deque()
@@ -64,69 +68,103 @@ class Explorer:
         return label
 
     def _decide(self) -> list[str]:
-        belief = self.belief
-        self._winning = self._frontier.thorough = False
+        belief, resources = self.belief, self._resources
+        self._winning = False
         eager = self._credit > 0 and self._disappointed_on is None
-        if not eager and (plan := self._exploration.plan(Scout(belief.nearby, belief.state), nearby=True)):
-            return plan
+        if not eager:
+            nearby = Lookahead(belief.nearby, belief.state, resources)
+            if plan := self._exploration.plan(nearby, nearby=True):
+                return plan
         if belief.at_goal():  # Yet the game goes on, so the goal must speak of cells not yet seen.
             self._disappointed_on = belief.version
-        scout = Scout(belief.problem, belief.state)
-        hopeful = self._disappointed_on != belief.version and not scout.hopeless
-        tolls = self._resources.tolls(self._resources.scarce, self._exploration.waste)
+        lookahead = Lookahead(belief.problem, belief.state, resources)
+        hopeful = self._disappointed_on != belief.version and lookahead.may_win
         if eager:
             self._credit -= _COMPILING_A_CELL * len(belief.known_map.appearances)
-            if hopeful:
-                fine = len(belief.known_map.appearances) < _FEW_CELLS
-                whole = scout.survey(tolls, goal=True, fine=fine, budget=_QUICK_BUDGET)
-                self._credit -= whole.expanded
-                if whole.goal:
-                    return self._finish(scout, whole)
-        if plan := self._exploration.plan(scout):
+            if hopeful and (plan := self._quick_win(lookahead)):
+                return plan
+        return self._exploration.plan(lookahead) or self._spend(lookahead, hopeful)
+
+    def _quick_win(self, lookahead: Lookahead) -> list[str]:
+        fine = len(self.belief.known_map.appearances) < _FEW_CELLS
+        outcomes = lookahead.search(self._thrifty(), _QUICK_BUDGET, fine=fine, to_goal=True)
+        self._credit -= outcomes.tree.expanded
+        return self._finish(lookahead, outcomes) if outcomes.tree.goal else []
+
+    def _spend(self, lookahead: Lookahead, hopeful: bool) -> list[str]:
+        """Nothing is left to see for free, as far as the map seems to go."""
+        frontier = self._frontier
+        frontier.edges = Edges.TRUSTED
+        everything = self._search_widely(lookahead, hopeful)
+        if everything.tree.goal:
+            return self._finish(lookahead, everything)
+        choice = self._guess(lookahead, everything)
+        if choice and choice.is_safe:
+            return choice.plan
+        # Before anything is lost, it makes sure that the map really ends where it seems to.
+        frontier.edges = Edges.CHECKED if choice else Edges.IGNORED
+        if plan := self._exploration.plan(lookahead):
             return plan
-        whole = self._survey_thoroughly(scout, tolls, hopeful)
-        if whole.goal:
-            return self._finish(scout, whole)
-        venture = Appraiser(scout, belief, self._frontier, self._resources).best_plan(whole)
-        return venture or self._last_resort(scout, whole, hopeful)
+        if choice:
+            frontier.edges = Edges.TRUSTED
+            return choice.plan
+        return self._last_resort(lookahead, everything, hopeful)
 
-    def _survey_thoroughly(self, scout: Scout, tolls: Tolls, hopeful: bool) -> Reach:
-        """Wider and wider, while that may still turn up a win or something to see."""
-        viewpoints = self._frontier.viewpoints()
-        whole = scout.survey(tolls, goal=hopeful, targets=viewpoints, budget=_SURVEY_BUDGET)
-        for width in _WIDTHS:
-            affordable = whole.finished and (width == 1 or 4 * whole.expanded < _SURVEY_BUDGET)
-            if not (affordable and whole.crowded and (hopeful or (viewpoints and not whole.targets))):
-                break
-            wider = scout.survey(
-                tolls, goal=hopeful, targets=viewpoints, width=width, fine=True, budget=_SURVEY_BUDGET
-            )
-            if not (wider.finished or wider.goal):
-                break
-            whole = wider
-        return whole
-
-    def _finish(self, scout: Scout, whole: Reach) -> list[str]:
-        """The thrifty plan is the surest to be found, but with the end in sight there is nothing to save for."""
-        assert whole.goal
-        self._winning, problem, state = True, self.belief.problem, self.belief.state
-        best, optimal = self._a_star()
-        plans = [whole.plan(whole.goal), *filter(None, [best])]
-        if not optimal:
-            lavish = scout.survey(self._resources.no_tolls(), goal=True, fine=True, budget=_QUICK_BUDGET)
-            plans += [lavish.plan(lavish.goal)] if lavish.goal else []
-        return min(plans, key=lambda plan: problem.interpreter.replay(plan, state).cost)
-
-    def _last_resort(self, scout: Scout, whole: Reach, hopeful: bool) -> list[str]:
-        """Tries for a win that the surveys missed, looks past the map's seeming edge, and then goes home."""
-        if hopeful and (whole.crowded or not whole.finished) and (plan := self._a_star()[0]):
+    def _last_resort(self, lookahead: Lookahead, everything: Outcomes, hopeful: bool) -> list[str]:
+        """Tries for a win that the searches missed, spends to look past the map's seeming edge, or goes home."""
+        tree = everything.tree
+        if hopeful and (tree.pruned or not tree.exhausted) and (plan := self._solve()[0]):
             self._winning = True
             return plan
-        self._frontier.thorough = True
-        return self._exploration.plan(scout) or (
-            whole.plan(whole.homecomings[0]) if whole.homecomings else []
-        )
+        if choice := self._guess(lookahead, everything):
+            return choice.plan
+        return tree.plan(everything.returns[0]) if everything.returns else []
 
-    def _a_star(self) -> tuple[list[str] | None, bool]:
+    def _guess(self, lookahead: Lookahead, everything: Outcomes) -> Choice | None:
+        return Guesses(lookahead, everything, self.belief, self._frontier, self._resources).choose()
+
+    def _search_widely(self, lookahead: Lookahead, hopeful: bool) -> Outcomes:
+        """Wider and wider, while that may still turn up a win or something to see."""
+        viewpoints = self._frontier.viewpoints()
+        widest = lookahead.search(self._thrifty(), _WIDE_BUDGET, to_goal=hopeful)
+        for width in _WIDTHS:
+            tree = widest.tree
+            affordable = tree.exhausted and (width == 1 or 4 * tree.expanded < _WIDE_BUDGET)
+            if not (affordable and tree.pruned and (hopeful or (viewpoints and not widest.on(viewpoints)))):
+                break
+            wider = lookahead.search(self._thrifty(), _WIDE_BUDGET, width=width, fine=True, to_goal=hopeful)
+            if not (wider.tree.exhausted or wider.tree.goal):
+                break
+            widest = wider
+        return widest
+
+    def _finish(self, lookahead: Lookahead, found: Outcomes) -> list[str]:
+        """The thrifty plan is the surest to be found, but with the end in sight there is nothing to save for."""
+        assert found.tree.goal
+        self._winning = True
+        solved, optimal = self._solve()
+        if solved and self._searcher.chosen:
+            return solved
+        plans = [found.tree.plan(found.tree.goal), *filter(None, [solved])]
+        if not optimal:
+            lavish = lookahead.search(Surcharges({}, {}, {}), _QUICK_BUDGET, fine=True, to_goal=True).tree
+            plans += [lavish.plan(lavish.goal)] if lavish.goal else []
+        return min(plans, key=lambda plan: lookahead.problem.interpreter.replay(plan, lookahead.state).cost)
+
+    def _thrifty(self) -> Surcharges:
+        return self._resources.surcharges(self._resources.scarce, self._exploration.waste)
+
+    def _solve(self) -> tuple[list[str] | None, bool]:
         result = self._searcher.solve(self.belief.problem, self.belief.state, _OPTIMAL_BUDGET)
         return result.moves, result.optimal
+
+
+def _require_explorable(domain: Domain) -> None:
+    """A view tells neither what a thing or a cell is called, nor which cells make up one piece."""
+    names_things = any(
+        p.type.kind in ("thing", "cell") for action in domain.actions for p in action.parameters
+    )
+    if names_things or any(thing.piece and thing.piece.joined for thing in domain.things.values()):
+        what = "moves that name things or cells" if names_things else "pieces of several cells"
+        hint = "take `view` out of the rules, or play with `--agent human` or an agent of your own"
+        raise InputError(f"the explorer cannot play rules with {what}", hint=hint)

@@ -143,8 +143,11 @@ class Belief:
 
     def _progress(self, state: State) -> object:
         """All of a state but the pose."""
+        return state.changes, self.inventory(state)
+
+    def inventory(self, state: State) -> list[int]:
         values = zip(state.scalars, self.domain.scalars, strict=True)
-        return state.changes, [value for value, v in values if v.type.kind not in ("cell", "direction")]
+        return [value for value, variable in values if variable.type.kind not in ("cell", "direction")]
 
     def _correct(self, position: Position, known: Appearance, sight: Appearance) -> None:
         """Brings a known cell into line with what it looks like now."""

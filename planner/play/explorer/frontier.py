@@ -1,13 +1,22 @@
-"""The known cells from which something new can be seen, and how much each promises."""
+"""The known cells from which something new can be seen, and the information gain of each."""
 
 import math
 from collections.abc import Collection, Iterable
+from enum import Enum, auto
 from itertools import product
 
 from planner.play.explorer.belief import Belief
 from planner.play.observations import Position, window
 
 _LEADS_ON = 4  # An unseen cell beside one in reach may lead anywhere. Any other is only a look over a wall.
+
+
+class Edges(Enum):
+    """Most maps are rectangles, so where one side has been seen to end, all of it may be taken to."""
+
+    TRUSTED = auto()
+    CHECKED = auto()  # Wherever the agent can walk right up to one.
+    IGNORED = auto()
 
 
 class Frontier:
@@ -18,8 +27,10 @@ class Frontier:
         self._unseen: dict[Position, set[Position]] = {}
         self._land = [0, 0, 0, 0]  # How far up, down, left and right the map is known to go.
         self._void = [0, 0, 0, 0]  # The same for what is known to be off the map.
-        self._edges: tuple[float, ...] = ()
-        self.thorough = False  # Whether to look past what seems to be the map's edge.
+        self._limits: tuple[float, ...] = ()
+        self._off_map: list[Position] = []
+        self._is_ragged = False
+        self.edges = Edges.TRUSTED
 
     def update(self, fresh: Collection[Position]) -> None:
         appearances, news = self._belief.known_map.appearances, set(fresh)
@@ -27,6 +38,7 @@ class Frontier:
             self._unseen[viewpoint] -= news
             if not self._unseen[viewpoint]:
                 del self._unseen[viewpoint]
+        land = self._land.copy()
         for position in fresh:
             row, column = position
             around = ((row + down, column + across) for down, across in self._window)
@@ -34,15 +46,23 @@ class Frontier:
                 self._unseen[position] = unseen
             extent = self._land if appearances[position] else self._void
             extent[:] = map(max, extent, (-row, row, -column, column))
+        off_map = [position for position in fresh if not appearances[position]]
+        self._off_map += off_map
+        self._is_ragged |= any(map(self._is_amid_land, off_map if land == self._land else self._off_map))
         ends = zip(self._land, self._void, strict=True)
-        self._edges = tuple(land if void > land else math.inf for land, void in ends)
+        self._limits = tuple(land if void > land else math.inf for land, void in ends)
+
+    def _is_amid_land(self, position: Position) -> bool:
+        up, down, left, right = self._land
+        return -up <= position[0] <= down and -left <= position[1] <= right
 
     def unseen_from(self, position: Position) -> Collection[Position]:
-        """Most maps are rectangles, so where one side has been seen to end, all of it is taken to."""
         unseen = self._unseen.get(position, ())
-        if self.thorough:
+        if self._is_ragged or self.edges is Edges.IGNORED:
             return unseen
-        up, down, left, right = self._edges
+        if self.edges is Edges.CHECKED and self._borders(position, unseen):
+            return unseen
+        up, down, left, right = self._limits
         return [(row, column) for row, column in unseen if -up <= row <= down and -left <= column <= right]
 
     def viewpoints(self, within: int | None = None) -> list[int]:
@@ -58,16 +78,15 @@ class Frontier:
         return [position for position in product(rows, columns) if position in self._unseen]
 
     def borders_unseen(self, viewpoint: Position) -> bool:
-        unseen, (row, column) = self.unseen_from(viewpoint), viewpoint
-        return any((row + down, column + across) in unseen for down, across in self._belief.domain.offsets)
+        return self._borders(viewpoint, self.unseen_from(viewpoint))
 
-    def promise(self, viewpoints: Iterable[Position], in_reach: Collection[Position]) -> int:
+    def _borders(self, position: Position, others: Collection[Position]) -> bool:
+        row, column = position
+        return any((row + down, column + across) in others for down, across in self._belief.domain.offsets)
+
+    def gain(self, viewpoints: Iterable[Position], in_reach: Collection[Position]) -> int:
         unseen = {position for viewpoint in viewpoints for position in self.unseen_from(viewpoint)}
-        offsets = self._belief.domain.offsets
-        return sum(
-            _LEADS_ON if any((row + down, column + across) in in_reach for down, across in offsets) else 1
-            for row, column in unseen
-        )
+        return sum(_LEADS_ON if self._borders(position, in_reach) else 1 for position in unseen)
 
     def spiral_order(self, viewpoint: Position) -> tuple[int, float]:
         """Ring by ring around the start, and within a ring clockwise from the agent."""

@@ -1,57 +1,60 @@
 """What is worth fetching and what is worth saving, read off the rules."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 
 from planner.language.domain import Domain
 from planner.language.tree import Variable
 from planner.play.explorer.effects import may_lower, may_run, reads, sets, writes
-from planner.search.scout import FORBIDDEN, Tolls
+from planner.search.trees import FORBIDDEN, Surcharges
 
-SPENDING = 1 << 16  # The toll for using something up. No walk costs as much.
-_BURDEN = 6  # The toll for picking up something that may later be spent whether the agent likes it or not.
-_PRIZE_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
+SPENDING = 1 << 16  # The surcharge for using something up. No walk costs as much.
+_FORCED_PICK_UP = 6
+_TOOL_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
+
+Inventory = Mapping[Variable, int]
 
 
 class Resources:
-    def __init__(self, domain: Domain) -> None:
-        bodies = [action.body for action in domain.actions if not action.games_only]
-        self.scarce = scarce = domain.game.scarce
-        flags = [
-            v for v in domain.tables if v.changes and v.type.kind == "bool" and v.name not in domain.fields
-        ]
-        # Once set, a prize stays set: a tool that lasts.
-        self.prizes = [
-            flag for flag in flags if flag not in scarce and not may_run(bodies, may_lower([flag]))
-        ]
-        # Setting a pledge is as good as spending, since only spending clears it.
-        self._pledges = [
-            flag
-            for flag in flags
-            if flag not in (*scarce, *self.prizes)
-            and not may_run(bodies, may_lower([flag]), without=may_lower(scarce))
-        ]
-        # Holding a burden changes what a move does, so it is left lying until a plan needs it.
-        self._burdens = [v for v in scarce if may_run(bodies, reads(v), without=writes(v))]
-        self.wanted = [*self.prizes, *(v for v in scarce if v not in self._burdens)]
-        self._givers = frozenset(n for n, m in domain.moves.items() if may_run([m.action.body], sets(scarce)))
+    """The examples are from the treasure domain."""
 
-    def tolls(self, spendable: Collection[Variable], waste: int) -> Tolls:
+    def __init__(self, domain: Domain) -> None:
+        actions = [action for action in domain.actions if not action.games_only]
+        bodies = [action.body for action in actions]
+        self.scarce = scarce = domain.game.scarce
+        changing = [variable for variable in domain.tables if variable.changes]
+        self.pose = [v for v in domain.scalars if v is domain.here or v.type.kind == "direction"]
+        self.carried = [
+            v for v in changing if v not in self.pose and not (v.index and v.index.kind == "cell")
+        ]
+        flags = [v for v in self.carried if v.type.kind == "bool" and v not in scarce]
+        # Once set, these stay set: the axe.
+        self.tools = [flag for flag in flags if not may_run(bodies, may_lower([flag]))]
+        # Only spending a resource clears these, so setting one is as good as spending it: being afloat.
+        self._commitments = {
+            flag: resource
+            for flag in flags
+            for resource in scarce
+            if flag not in self.tools
+            and not may_run(bodies, may_lower([flag]), without=may_lower([resource]))
+        }
+        # Holding these changes what a move does, so they are left lying until a plan needs them: stones.
+        self._forced = [v for v in scarce if may_run(bodies, reads(v), without=writes(v))]
+        self.wanted = [*self.tools, *(v for v in scarce if v not in self._forced)]
+        # These give a resource outright, which is a waste if it is already held: felling a tree.
+        self.refills = [action for action in actions if may_run([action.body], sets(scarce))]
+        self.counted = [*self.tools, *(v for v in scarce if v.type.kind == "int")]
+
+    def surcharges(self, spendable: Collection[Variable], waste: int) -> Surcharges:
         """Spending is dear, and forbidden unless it is of `spendable`."""
         falls = {variable: SPENDING if variable in spendable else FORBIDDEN for variable in self.scarce}
-        rises = dict.fromkeys(self._burdens, _BURDEN)
-        rises |= dict.fromkeys(self._pledges, SPENDING if spendable else FORBIDDEN)
-        return self.no_tolls()._replace(rises=rises, falls=falls, waste=waste)
+        rises = dict.fromkeys(self._forced, _FORCED_PICK_UP)
+        rises |= {flag: falls[resource] for flag, resource in self._commitments.items()}
+        return Surcharges(rises, falls, {action.name: waste for action in self.refills})
 
-    def no_tolls(self) -> Tolls:
-        counters = [variable for variable in self.scarce if variable.type.kind == "int"]
-        return Tolls(
-            {}, {}, tallied=frozenset([*counters, *self.prizes]), givers=self._givers, waste=0, dear=SPENDING
-        )
-
-    def worth(self, load: Iterable[tuple[Variable, int]]) -> int:
-        return sum(self._price(variable) * amount for variable, amount in load)
+    def worth(self, inventory: Inventory) -> int:
+        return sum(self._price(variable) * amount for variable, amount in inventory.items())
 
     def _price(self, variable: Variable) -> int:
         if variable in self.scarce:
             return _COUNTED_WORTH if variable.type.kind == "int" else _FLAG_WORTH
-        return _PRIZE_WORTH if variable in self.prizes else 0
+        return _TOOL_WORTH if variable in self.tools else 0
