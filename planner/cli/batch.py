@@ -46,12 +46,6 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="report an error that ends the run as JSON too")
     options.add_search_options(parser)
-    parser.add_argument(
-        "--heuristic",
-        default="auto",
-        metavar="H",
-        help="auto (the default), zero, distance, an expression of the rules, or FILE.py:FUNCTION",
-    )
     options.add_reading_options(parser)
     options.add_limit_options(parser, each="row")
 
@@ -118,7 +112,7 @@ def _settings(args: Namespace) -> Settings:
         for engine in args.engine or [DEFAULT_ENGINE]:
             require_engine(engine)
     return Settings(
-        **options.search_options(args) | {"heuristic": args.heuristic},
+        **options.search_options(args),
         heuristic_hash=_hash_of_file(args.heuristic),
         check=tuple(args.engine or ()) if args.check else None,
         time_limit=args.time_limit,
@@ -127,8 +121,9 @@ def _settings(args: Namespace) -> Settings:
 
 
 def _hash_of_file(heuristic: str) -> str | None:
-    path = heuristic.rpartition(":")[0]
-    if not path.endswith(".py"):
+    from planner.search.heuristics.user import file_of
+
+    if not (path := file_of(heuristic)):
         return None
     with open(path, "rb") as file:
         return sha256(file.read()).hexdigest()[:16]

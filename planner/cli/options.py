@@ -87,6 +87,12 @@ def add_search_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--weight", type=weight, metavar="W", help="for wastar: the plan costs at most W times the best"
     )
+    add_heuristic_option(parser)
+
+
+def add_heuristic_option(parser: ArgumentParser, note: str = " (default: auto)", **settings: Any) -> None:
+    kinds = "auto, zero, distance, an expression of the rules, or FILE.py:FUNCTION"
+    parser.add_argument("--heuristic", metavar="H", help=kinds + note, **{"default": "auto"} | settings)
 
 
 def add_json_option(parser: ArgumentParser) -> None:
@@ -124,7 +130,17 @@ def search_options(args: Namespace) -> dict[str, Any]:
     search, factor = getattr(args, "search", "astar"), getattr(args, "weight", None)
     if factor is not None and search != "wastar":
         raise InputError(f"`{search}` takes no weight", hint="add `--search wastar`")
-    return {"search": search, "weight": factor, "max_expanded": getattr(args, "max_expanded", None)}
+    heuristic = getattr(args, "heuristic", None)
+    if heuristic not in (None, "auto"):
+        from planner.search.solver import check_heuristic
+
+        check_heuristic(search, heuristic)
+    return {
+        "search": search,
+        "weight": factor,
+        "heuristic": "auto" if heuristic is None else heuristic,
+        "max_expanded": getattr(args, "max_expanded", None),
+    }
 
 
 def whole_number(text: str) -> int:

@@ -103,6 +103,7 @@ class _Checker:
             hints = check_hints(expressions, "generate", lines)
             domain.recipes[str(name or "")] = domain.recipes.get(name or "", ()) + hints
         check_letters(scope)
+        domain.names = {name: meaning for name in scope.names() if (meaning := scope.find(name))}
         for variable in domain.tables:
             variable.domain = domain
 

@@ -15,6 +15,7 @@ from planner.language.tree import (
     Function,
     Given,
     Local,
+    Meaning,
     Symbol,
     Type,
     Variable,
@@ -59,6 +60,12 @@ class Thing(NamedTuple):
     type: Type
     attributes: dict[str, Variable]  # A piece's `at`, those that the map gives, in order, then its `var`s.
     piece: Piece | None = None
+
+    @property
+    def all_attributes(self) -> dict[str, Variable]:
+        """With those that every piece has."""
+        built_in = self.piece.tables if self.piece else ()
+        return self.attributes | {table.name: table for table in built_in if not table.hidden}
 
     @property
     def position(self) -> Variable | None:
@@ -160,6 +167,7 @@ class Domain:
     def __init__(self, name: str, source: Source) -> None:
         self.name = name
         self.source = source
+        self.names: dict[str, Meaning] = {}  # All global names, for expressions and views from outside.
         self.has_agent = True  # If not, the rules never use `here`, and it is `none`.
         self.walls: tuple[Variable, Variable] | None = None  # On a cell's east side and on its south side.
         self.formats: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from planner.language import typing_rules as rules
 from planner.language.binders import Binders
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node, text_of
-from planner.language.scope import IndexedLet, Scope
+from planner.language.scope import Scope
 from planner.language.tree import (
     BOOL,
     CELL,
@@ -20,6 +20,7 @@ from planner.language.tree import (
     Expr,
     Function,
     Given,
+    IndexedLet,
     Local,
     Op,
     Type,

@@ -1,6 +1,6 @@
 """Rules text to a syntax tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
@@ -103,8 +103,22 @@ def parse(source: Source) -> Node:
     if len(source.text) > MAX_RULES_LENGTH:
         title = f"the rules are longer than {MAX_RULES_LENGTH:,} characters"
         raise InputError(title, Span(source, 1), hint="keep a world's layout in a map, not in its rules")
+    return _parsed(source, ())
+
+
+def parse_expression(source: Source) -> Node:
+    """The syntax tree of one line that holds an expression. The parser is told that it is in a `goal`."""
+    heading = [Token(kind, "") for kind in ("DOMAIN", "NAME", "_NL", "GOAL")]
+    expression: Node = _parsed(source, heading).children[1].children[0]
+    return expression
+
+
+def _parsed(source: Source, heading: Iterable[Token]) -> Node:
+    parser = _parser().parse_interactive(source.text + "\n")
+    for token in heading:
+        parser.feed_token(token)
     try:
-        tree = cast(Node, _parser().parse(source.text + "\n"))
+        tree = cast(Node, parser.resume_parse())
     except _Misplaced as error:
         raise InputError(error.title, Span(source, error.line, error.column), hint=error.hint) from None
     except UnexpectedCharacters as error:

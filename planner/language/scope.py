@@ -2,24 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeVar
 
 from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean
 from planner.language.domain import COMPASS, Domain, Piece
 from planner.language.parser import Node, span_of
-from planner.language.tree import Expr, Function, Given, Local, Type, Variable
+from planner.language.tree import Given, Local, Meaning, Type, Variable
 
-
-class IndexedLet(NamedTuple):
-    """`let NAME[INDEX] = ...`: a function of the map that is used like a variable."""
-
-    keys: Type
-    function: Function
-
-
-Meaning: TypeAlias = Type | Expr | Given | Variable | Function | IndexedLet | Local
 M = TypeVar("M", bound=Meaning)
 
 RESERVED = frozenset(
@@ -62,8 +53,9 @@ class Scope:
     def error(self, title: str, node: Node | Token, label: str = "", hint: str = "") -> InputError:
         return InputError(title, self.span(node), label, hint)
 
-    def built_in(self, name: str, meaning: Meaning) -> None:
-        self._declared[name] = None
+    def built_in(self, name: str, meaning: Meaning, span: Span | None = None) -> None:
+        """With a span, the name comes from checked rules, and a local one may hide it."""
+        self._declared[name] = span
         self._resolvers[name] = lambda: meaning
 
     def redeclare(self, name: Token, resolve: Callable[[], M]) -> Callable[[], M]:

@@ -10,7 +10,7 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
-from planner.language.scope import IndexedLet, M
+from planner.language.scope import M
 from planner.language.things import ThingDeclaration
 from planner.language.tree import (
     BOOL,
@@ -20,6 +20,7 @@ from planner.language.tree import (
     Expr,
     Function,
     Given,
+    IndexedLet,
     Local,
     Op,
     Type,

@@ -313,6 +313,16 @@ class Function(NamedTuple):
     body: Expr
 
 
+class IndexedLet(NamedTuple):
+    """`let NAME[INDEX] = ...`: a function of the map that is used like a variable."""
+
+    keys: Type
+    function: Function
+
+
+Meaning: TypeAlias = Type | Expr | Given | Variable | Function | IndexedLet | Local
+
+
 class Let(NamedTuple):
     local: Local
     value: Expr

@@ -17,6 +17,7 @@ from planner.model.checks import Rechecks, run_check
 from planner.model.evaluator import Evaluator
 from planner.model.interpreter import Interpreter
 from planner.model.state import State
+from planner.model.view import StateView
 
 
 class Family:
@@ -238,6 +239,11 @@ class Problem:
         """A state's variables by name, and the cell fields and attributes that differ from the map's."""
         self.require_own(state)
         return description.described(self, state)
+
+    def view(self, state: State) -> StateView:
+        """Every name of the rules, as a heuristic sees them: `view.here`, `view.wall[2, 3]`."""
+        self.require_own(state)
+        return StateView(self, state)
 
     def require_own(self, state: State) -> None:
         """Refuses a state that belongs to another problem."""

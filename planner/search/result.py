@@ -1,11 +1,16 @@
 """What a search reports."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from planner.model import notebook
 
-SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy")
+SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy", "dfs")
+INFORMED = ("astar", "idastar", "wastar", "greedy")  # The searches that use a heuristic.
+HEURISTICS = ("auto", "zero", "distance")
+
+HeuristicFunction: TypeAlias = Callable[[Any], float]  # Of a `StateView`.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +27,7 @@ class Result:
     generated: int = 0
     seconds: float = 0.0
     limit: str | None = None  # For `gave-up`: time, memory or expanded.
-    note: str | None = None  # Something about the rules that may explain the answer.
+    note: str | None = None  # Something about the rules or the heuristic that may explain the answer.
     peak_frontier: int = field(default=0, repr=False, compare=False)  # The most states that were waiting.
     explanation: tuple[str, ...] = field(
         default=(), repr=False, compare=False

@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner import limits as run_limits
 from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
@@ -15,9 +16,12 @@ from planner.search.algorithms.dispatch import run_search
 from planner.search.costs import MAX_COST
 from planner.search.explanation import Explanation
 from planner.search.progress import Progress
-from planner.search.result import SEARCHES, Result
+from planner.search.result import INFORMED, SEARCHES, HeuristicFunction, Result
 from planner.search.translate.task import GroundTask
 from planner.search.translate.translator import translate
+
+if TYPE_CHECKING:
+    from planner.search.algorithms.textbook import ChosenHeuristic
 
 DEFAULT_WEIGHT = 2.0
 
@@ -31,6 +35,7 @@ class Options(NamedTuple):
     memory_limit: float | None = None
     max_expanded: int | None = None
     start: State | None = None
+    heuristic: str | HeuristicFunction = "auto"
 
 
 def solve(
@@ -42,13 +47,18 @@ def solve(
     memory_limit: float | None = None,
     max_expanded: int | None = None,
     start: State | None = None,
+    heuristic: str | HeuristicFunction = "auto",
 ) -> Result:
     """Finds a plan from `start`, by default the problem's own, or proves that there is none.
 
     `weight` is for `wastar`. `time_limit` is in seconds and `memory_limit` in megabytes. At a limit, the
     status is `gave-up`, with the best plan found if any and a proved lower bound.
+
+    `heuristic` is `auto`, `zero`, `distance`, an expression of the rules, `FILE.py:FUNCTION`, or a function of
+    `problem.view(state)`. With any but `auto`, the search takes single moves and prunes nothing.
     """
-    return solve_observed(problem, Options(search, weight, time_limit, memory_limit, max_expanded, start))
+    options = Options(search, weight, time_limit, memory_limit, max_expanded, start, heuristic)
+    return Run(problem, options).result()
 
 
 def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
@@ -65,34 +75,70 @@ def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
         trails.append(Trail(task.variables, task.layout, min(followed, default=None), task.initial.here))
         return trails[-1]
 
-    result = solve_observed(problem, Options(**options), observe)
+    result = Run(problem, Options(**options), observe).result()
     return result, array("i", b"".join(trail.values.tobytes() for trail in trails))
 
 
-def solve_observed(
-    problem: Problem, options: Options, observe: Callable[[GroundTask], Observer] | None = None
-) -> Result:
-    require_problem(problem)
-    search, weight, time_limit, memory_limit, max_expanded, start = options
-    check_options(search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
-    if start is not None:
-        problem.require_own(start)
-    start = start or problem.initial
-    with run_limits.applying(time_limit, memory_limit) as limits:
-        limit, progress = None, Progress(Explanation(limits), max_expanded)
-        try:
-            with (
-                limits.enforced()
-            ):  # The core checks the limits itself, but translating runs Python code too.
-                task = translate(problem, start, progress.meter, progress.explanation)
-            progress.observer = observe(task) if observe else None
-            run_search(search, weight or DEFAULT_WEIGHT, task, progress)
-        except LimitReached as reached:
-            limit = reached.limit
-        except MemoryError:
-            limit = "memory"
-        progress.explanation.note("search", f"{search}, {progress.expanded:,} states expanded")
-        return conclude(problem, start, progress, limit, proves=search not in ("bfs", "ids"))
+class Run:
+    """One call of `solve`. With `as_textbook`, even `auto` gives one search over single moves."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        options: Options,
+        observe: Callable[[GroundTask], Observer] | None = None,
+        *,
+        as_textbook: bool = False,
+    ) -> None:
+        require_problem(problem)
+        search, weight, time_limit, memory_limit, max_expanded, start, heuristic = options
+        check_options(
+            search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded
+        )
+        check_heuristic(search, heuristic)
+        if start is not None:
+            problem.require_own(start)
+        self.problem, self.options, self.start = problem, options, start or problem.initial
+        self.task: GroundTask | None = None
+        self.choice: ChosenHeuristic | None = None
+        self._observe = observe
+        self._is_textbook = search in INFORMED and (as_textbook or heuristic != "auto")
+
+    def result(self) -> Result:
+        options = self.options
+        with run_limits.applying(options.time_limit, options.memory_limit) as limits:
+            limit, progress = None, Progress(Explanation(limits), options.max_expanded)
+            try:
+                self._search(progress)
+            except LimitReached as reached:
+                limit = reached.limit
+            except MemoryError:
+                limit = "memory"
+            progress.explanation.note("search", f"{options.search}, {progress.expanded:,} states expanded")
+            result = conclude(
+                self.problem, self.start, progress, limit, proves=options.search not in ("bfs", "ids")
+            )
+        return replace(result, note=result.note or self.choice.note) if self.choice else result
+
+    def _search(self, progress: Progress) -> None:
+        search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
+        with progress.explanation.limits.enforced():  # The core checks the limits itself, but this is Python.
+            task = self.task = translate(self.problem, self.start, progress.meter, progress.explanation)
+        progress.observer = self._observe(task) if self._observe else None
+        if not self._is_textbook:
+            run_search(search, weight, task, progress)
+            return
+        from planner.search.algorithms.textbook import chosen, textbook_search
+
+        self.choice = chosen(self.options.heuristic, task, progress)
+        textbook_search(search, weight, self.choice, task, progress)
+
+
+def check_heuristic(search: str, heuristic: object) -> None:
+    if not (isinstance(heuristic, str) or callable(heuristic)):
+        raise InputError(f"a heuristic is a text or a function, not {heuristic!r}")
+    if search not in INFORMED and heuristic not in ("auto", "zero"):
+        raise InputError(f"`{search}` takes no heuristic", hint=f"a heuristic goes with {listed(INFORMED)}")
 
 
 def check_options(search: str, weight: float | None, **limits: float | None) -> None:

@@ -1,6 +1,7 @@
 """Each search of `SEARCHES`, put together from the core's parts."""
 
 from planner.search.progress import Progress
+from planner.search.result import INFORMED
 from planner.search.successors.single_moves import endless_loop_met_by, single_moves
 from planner.search.translate.task import GroundTask
 
@@ -8,7 +9,7 @@ from planner.search.translate.task import GroundTask
 def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -> None:
     """Leaves a plan in `progress` if there is one. Only the chosen search's modules are imported."""
     progress.endless_loop = task.endless_loop
-    if name not in ("bfs", "ids", "ucs") and not task.goal.is_possible:
+    if name in INFORMED and not task.goal.is_possible:
         return
     if name == "astar" and task.is_route:
         from planner.search.algorithms.routes import find_route
@@ -21,6 +22,10 @@ def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -
 
         progress.run_to_end(BestFirst(successors, None, task.start, 1, progress.observer))
         progress.is_proved = True
+    elif name == "dfs":
+        from planner.search.algorithms._depth_first import DepthFirst
+
+        progress.run_to_end(DepthFirst(successors, task.start, progress.observer))
     elif name == "bfs":
         from planner.search.algorithms._breadth_first import BreadthFirst
 

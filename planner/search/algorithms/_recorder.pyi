@@ -1,0 +1,7 @@
+from planner.search.algorithms._search import Observer
+from planner.search.containers._vectors import Ints
+
+class Recorder(Observer):
+    nodes: list[tuple[int, int, int, int, bytes]]
+    expansions: Ints
+    def __init__(self, words: int) -> None: ...

@@ -1,0 +1,23 @@
+from collections.abc import Callable
+from typing import NoReturn
+
+from planner.search.containers._meter import Meter
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.translate._machine import Machine
+from planner.search.translate._variables import Layout
+
+class UserHeuristic(Heuristic):
+    was_negative: bool
+
+class ExpressionHeuristic(UserHeuristic):
+    def __init__(
+        self,
+        layout: Layout,
+        machine: Machine,
+        factor: int,
+        divisor: int,
+        undefined: Callable[[bytes], NoReturn],
+    ) -> None: ...
+
+class FunctionHeuristic(UserHeuristic):
+    def __init__(self, layout: Layout, function: Callable[[bytes], int], meter: Meter) -> None: ...
