@@ -20,7 +20,8 @@ COMMANDS = {
     "grade": "mark a class's plans against their maps, for a spreadsheet",
     "export": "write the problem as PDDL",
     "check": "solve natively and with an external planner, and compare",
-    "compare": "run several searches on one map, side by side",
+    "compare": "run several searches side by side, on one map or many",
+    "heuristic": "say whether a heuristic is admissible and consistent, and what it saves",
     "generate": "make solvable maps from a seed",
     "play": "play turn by turn, knowing only what the rules let the agent see",
     "serve": "run the game as a server for anyone's agent",
@@ -116,7 +117,7 @@ def _without_command(arguments: list[str]) -> int:
 
 
 def _overview() -> str:
-    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
     return (
         "usage: planner COMMAND [ARGUMENT ...]\n\n"
         "A planning language and optimal planner for grid worlds.\n\n"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._recorder import Recorder
-from planner.search.costs import MAX_COST
+from planner.search.algorithms.textbook import shown
 from planner.search.result import INFORMED, Result
 from planner.search.solver import Options, Run
 from planner.search.translate.task import GroundTask
@@ -62,8 +62,3 @@ def _nodes(run: Run, recorder: Recorder) -> Iterator[SearchNode]:
             if parent >= 0
             else SearchNode(None, None, g, h, packed)
         )
-
-
-def shown(cost: int, unit: int) -> int | float:
-    """A cost or an estimate as users see it."""
-    return float("inf") if cost >= MAX_COST else cost / unit if cost % unit else cost // unit

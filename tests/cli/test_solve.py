@@ -78,7 +78,7 @@ def test_an_error_in_json_has_its_place(tmp_path):
         (["slove"], "did you mean `solve`?"),
         (["solve"], "MAP"),
         (["solve", "missing.txt"], "No such file"),
-        (["solve", EXAMPLE, "--search", "dfs"], "astar"),
+        (["solve", EXAMPLE, "--search", "best"], "astar"),
         (["solve", EXAMPLE, "--weight", "2"], "takes no weight"),
         (["solve", EXAMPLE, "--search", "wastar", "--weight", "0.5"], "at least 1"),
         (["solve", EXAMPLE, "--time-limit", "nan"], "above 0"),

@@ -7,6 +7,7 @@ from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.containers._meter import Meter
+from planner.search.costs import MAX_COST
 from planner.search.heuristics._heuristic import Blind, Heuristic, Max, Sum
 from planner.search.heuristics._user import UserHeuristic
 from planner.search.heuristics.grid_distance import grid_distances
@@ -72,6 +73,11 @@ def textbook_search(
     progress.run_to_end(search, unit=int(choice.is_trusted))
     progress.is_proved = choice.is_trusted and name in ("astar", "idastar")
     progress.endless_loop = task.endless_loop or endless_loop_met_by(choice.moves)
+
+
+def shown(cost: int, unit: int) -> int | float:
+    """A cost or an estimate as users see it."""
+    return float("inf") if cost >= MAX_COST else cost / unit if cost % unit else cost // unit
 
 
 def _derived(task: GroundTask, moves: SuccessorGenerator, progress: Progress) -> Heuristic:
