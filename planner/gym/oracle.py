@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
-from planner.search import solve
+from planner.search import Result, solve
 
 _MOST_REMEMBERED = 200_000  # States.
 
@@ -29,8 +29,8 @@ DEAD_END = Advice(None, None, math.inf)
 class Oracle:
     """Solves from a state, unless that lies on a plan found before."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, solver: Callable[..., Result] = solve) -> None:
+        self.problem, self._solve = problem, solver
         self._known: dict[State, tuple[str | None, float]] = {}
 
     def advise(
@@ -41,7 +41,7 @@ class Oracle:
         memory_limit: float | None,
     ) -> Advice:
         if state not in self._known:
-            result = solve(self.problem, start=state, time_limit=time_limit, memory_limit=memory_limit)
+            result = self._solve(self.problem, start=state, time_limit=time_limit, memory_limit=memory_limit)
             if result.status == "gave-up":
                 failure = MemoryError if result.limit == "memory" else TimeoutError
                 raise failure(f"the oracle gave up at the {result.limit} limit")

@@ -15,7 +15,7 @@ gymnasium = pytest.importorskip("gymnasium")
 
 from gymnasium.utils.env_checker import check_env  # noqa: E402
 
-from planner.gym import PlannerEnv, oracle  # noqa: E402
+from planner.gym import PlannerEnv  # noqa: E402
 
 
 def play(env, labels):
@@ -40,7 +40,7 @@ def test_the_checker_passes_on_the_smallest_maps(domain, text):
 def test_following_the_oracle_is_optimal_and_takes_one_search(name, monkeypatch):
     env, searches = PlannerEnv(example(name)), []
     monkeypatch.setattr(
-        oracle, "solve", lambda *args, **options: searches.append(1) or solve(*args, **options)
+        env._oracle, "_solve", lambda *args, **options: searches.append(1) or solve(*args, **options)
     )
     remaining, done = solve(env.problem, search="ucs").cost, False
     observation, info = env.reset()

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from planner import InputError
+from planner import InputError, solve
 from planner.model.turns import take_turn
 
 pytest.importorskip("minigrid")
@@ -132,6 +132,26 @@ def test_the_optimum_is_that_of_a_search_of_the_real_environment_from_any_state(
         env.reset(seed=seed)
         if not any(env.step(random.randrange(5))[2] for _ in range(6 * seed)):
             assert oracle().cost_to_go == fewest_steps(env)
+
+
+@pytest.mark.slow
+def test_leaving_out_items_keeps_the_optimum():
+    env, random = Workshop(size=6), Random(2)
+    oracle, costs = MiniGridOracle(env), set()
+    for seed in range(25):
+        env.reset(seed=seed)
+        if not any(env.step(random.randrange(6))[2] for _ in range(seed % 8)):
+            problem, state = oracle.read()
+            costs.add(cost := solve(problem, start=state, search="ucs").cost or math.inf)
+            assert oracle().cost_to_go == cost
+    assert len(costs) > 5
+
+
+def test_a_limit_ends_the_search():
+    env = make("ObstructedMaze-Full")
+    env.reset(seed=0)
+    with pytest.raises(TimeoutError):
+        MiniGridOracle(env)(time_limit=1e-9)
 
 
 def test_a_lost_episode_and_a_dead_end_have_no_action():

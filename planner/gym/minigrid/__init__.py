@@ -6,6 +6,7 @@ import gymnasium
 
 from planner.gym.minigrid.missions import mission_reader
 from planner.gym.minigrid.reading import Reading, Scenery
+from planner.gym.minigrid.refinement import solve_by_refinement
 from planner.gym.oracle import DEAD_END, Advice, Oracle
 from planner.language.diagnostics import InputError
 from planner.loading import load_domain
@@ -46,6 +47,6 @@ class MiniGridOracle:
             raise InputError("the environment has no level yet", hint="call its `reset` first")
         reading = Reading(self._env, self._read_mission(self._env), self._domain, self._items)
         if (scenery := reading.scenery()) != self._scenery:
-            self._oracle, self._scenery = Oracle(reading.problem()), scenery
+            self._oracle, self._scenery = Oracle(reading.problem(), solve_by_refinement), scenery
         self._items = reading.items
         return reading

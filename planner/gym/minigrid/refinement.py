@@ -1,0 +1,106 @@
+"""Solves a crowded level by counterexample-guided abstraction refinement over its items.
+
+Every item multiplies the states, since it can be dropped anywhere, yet most are never touched. Taking an item
+away, and unlocking the doors of any key in it, makes no plan longer. So if an optimal plan without some items
+also works with them, it is optimal. If it does not, the item that it ran into is put back.
+"""
+
+from copy import copy
+
+from planner import limits
+from planner.language.tree import NONE
+from planner.maps.map import Item, new_table
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.search import Result, solve
+
+_FEW = 3  # With no more items on the ground than this, one search is quicker than several.
+
+
+def solve_by_refinement(
+    problem: Problem, *, start: State, time_limit: float | None, memory_limit: float | None
+) -> Result:
+    items = _Items(problem, start)
+    absent = (
+        {item for item in items.lying if not items.holds_wanted(item)} if len(items.lying) > _FEW else set()
+    )
+    with limits.applying(time_limit, memory_limit):
+        while True:
+            result = solve(items.without(absent), time_limit=time_limit, memory_limit=memory_limit)
+            if result.status != "solved" or result.moves is None:
+                return result
+            replay = problem.interpreter.replay(result.moves, start)
+            if replay.state:
+                return result
+            before = problem.interpreter.replay(result.moves[: replay.steps], start).state
+            assert before
+            blamed = items.behind_refusal(before) & absent
+            assert blamed, "a plan failed for a reason other than an absent item"
+            absent -= blamed
+
+
+class _Items:
+    def __init__(self, problem: Problem, start: State) -> None:
+        self._problem, self._start = problem, start
+        self._attributes, self._door = problem.domain.things["item"].attributes, problem.domain.fields["door"]
+        at = self._attributes["at"]
+        cells = {item: problem.value(start, at, item) for item in problem.keys(at)}
+        self.lying = {item: cell for item, cell in cells.items() if cell != NONE}
+        self._closed, locked = map(self._door.type.values.index, ("closed", "locked"))
+        self._locked = [
+            cell for cell in problem.keys(self._door) if problem.value(start, self._door, cell) == locked
+        ]
+
+    def holds_wanted(self, item: int) -> bool:
+        return any(self._attribute(inner, "wanted") for inner in self._nested(item))
+
+    def without(self, absent: set[int]) -> Problem:
+        """The problem from the start state, with the other items numbered afresh."""
+        problem, start, domain = self._problem, self._start, self._problem.domain
+        outermost = [
+            *(item for item in self.lying if item not in absent),
+            problem.value(start, domain.variables["carrying"]),
+        ]
+        kept = [inner for item in outermost for inner in self._nested(item)]
+        numbers = {NONE: NONE} | {item: number for number, item in enumerate(kept)}
+        doors = [problem.value(start, self._door, cell) for cell in problem.keys(self._door)]
+        for cell in self._locked:
+            if self._keys_to(cell) & absent:
+                doors[cell] = self._closed
+        map = copy(problem.map)
+        map.layers = {**map.layers, "door": new_table(doors)}
+        map.values = map.values | {
+            variable.name: value for variable, value in zip(domain.scalars, start.scalars, strict=True)
+        }
+        map.values |= {"start": map.values.pop("here"), "carrying": numbers[outermost[-1]]}
+        map.things = {"item": []}
+        for item in kept:
+            attributes = {
+                name: problem.value(start, variable, item) for name, variable in self._attributes.items()
+            }
+            map.things["item"].append(Item(attributes | {"holds": numbers[attributes["holds"]]}, map.span))
+        return Problem(map)
+
+    def behind_refusal(self, state: State) -> set[int]:
+        """The item that lay ahead at the start, or those with a key to the door there."""
+        problem = self._problem
+        ahead = problem.neighbour(state.here, problem.value(state, problem.domain.variables["facing"]))
+        if ahead in self._locked:
+            return self._keys_to(ahead)
+        return {item for item, cell in self.lying.items() if cell == ahead}
+
+    def _keys_to(self, door: int) -> set[int]:
+        paint = self._problem.table(self._problem.domain.fields["paint"])[door]
+        fitting = self._attributes["kind"].type.values.index("key"), paint
+        return {
+            item
+            for item in self.lying
+            for inner in self._nested(item)
+            if (self._attribute(inner, "kind"), self._attribute(inner, "hue")) == fitting
+        }
+
+    def _nested(self, item: int) -> list[int]:
+        return [] if item == NONE else [item, *self._nested(self._attribute(item, "holds"))]
+
+    def _attribute(self, item: int, name: str) -> int:
+        return self._problem.table(self._attributes[name])[item]
