@@ -176,7 +176,8 @@ class _Finder:
     def _is_pose(self, change: Change) -> bool:
         variable = change.variable
         is_mover = variable is self.problem.domain.here or (variable, change.key) in self.movers
-        return is_mover or variable.type.kind == "direction"
+        follows = variable.type.kind == "cell" and not self.problem.domain.has_agent
+        return is_mover or follows or variable.type.kind == "direction"
 
     def _notable(self, step: int, routine: set[Variable]) -> list[Change]:
         changes = [change for change in self.steps[step - 1] if self._is_notable(change, routine)]

@@ -61,8 +61,8 @@ def _counted(way: str, reaches: Iterable[int]) -> str:
     return f"{way} {total}" if (total := sum(reaches)) > 1 else way
 
 
-def _shown(problem: Problem, value: int, type: Type) -> str:
-    """A thing that moves goes by the name that the labels of moves give it."""
+def shown(problem: Problem, value: int, type: Type) -> str:
+    """A value in words. A thing that moves goes by the name that the labels of moves give it."""
     if type.kind == "thing" and value != NONE:
         position = problem.domain.things[type.name].position
         if position and position.changes:
@@ -73,15 +73,15 @@ def _shown(problem: Problem, value: int, type: Type) -> str:
 def _phrase(problem: Problem, change: Change, letters: Mapping[int, str]) -> str:
     variable, key, old, new = change
     name, type, index = words(variable.name), variable.type, variable.index
-    was, now = (_shown(problem, value, type) for value in (old, new))
+    was, now = (shown(problem, value, type) for value in (old, new))
     if change.on_cell and type.values:
         was = f"{was} {name}" if type.optional else was
         if new == problem.default(type):
             return f"{was} gone"
         return f"{now} {name}" if old == NONE else f"{was} becomes {now}"
-    owner = f"{_shown(problem, key, index)} " if index and index.kind == "thing" else ""
+    owner = f"{shown(problem, key, index)} " if index and index.kind == "thing" else ""
     if index and not owner and not change.on_cell:
-        name = f"{name} {(index.numeric and letters.get(key)) or _shown(problem, key, index)}"
+        name = f"{name} {(index.numeric and letters.get(key)) or shown(problem, key, index)}"
     if type.kind != "bool":
         return f"{owner}{name}: {now}"
     return f"{owner}{name}" if new else f"{name} gone" if change.on_cell else f"{owner}no longer {name}"

@@ -8,7 +8,7 @@ from planner.render.drawing.board import BoardPainter
 from planner.render.drawing.hops import Route
 from planner.render.drawing.walls import walls
 from planner.render.events import Event
-from planner.render.scene import Group, Scene, Tiles, as_part
+from planner.render.scene import Group, Polygon, Scene, Tiles, as_part
 from planner.render.story import Story
 from planner.render.style import colours
 from planner.render.style.outlines import Point
@@ -49,7 +49,10 @@ def moves_alone(board: BoardPainter, events: Sequence[Event], routes: Sequence[R
         *explored.shading(board),
         *walls(board),
         *map(Group, figures),
-        *trail.lines(board, routes),
+        # Arrowheads go last, so that no later line hides one.
+        *sorted(
+            trail.lines(board, routes), key=lambda line: all(isinstance(s, Polygon) for s in line.shapes)
+        ),
         *badges(board, events, routes, centred=True),
     ]
 

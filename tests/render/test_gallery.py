@@ -1,0 +1,35 @@
+"""The gallery shows the puzzles as they are bundled."""
+
+import re
+
+import pytest
+from render_worlds import texts
+from support import ROOT
+
+from planner import load, solve
+from planner.render.story import search_story
+
+GALLERY = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
+SHOWN = dict(re.findall(r"\(images/gallery/(\w+)\.svg\)\n\n```\n(.*?)```", GALLERY, re.DOTALL))
+
+
+def test_there_are_eleven_puzzles_and_no_spare_picture():
+    pictures = {path.stem for path in (ROOT / "docs" / "images" / "gallery").iterdir()}
+    assert len(SHOWN) == 11 and pictures == set(SHOWN)
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_the_rules_are_the_bundled_ones(name):
+    rules = (ROOT / "domains" / name / f"{name}.rules").read_text(encoding="utf-8")
+    assert SHOWN[name] == rules.split("\nstyle\n")[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SHOWN)
+def test_the_picture_is_small_and_gives_the_examples_optimal_cost(name):
+    problem = load(ROOT / "domains" / name / "example.txt")
+    story = search_story(problem, solve(problem), "astar")
+    svg = (ROOT / "docs" / "images" / "gallery" / f"{name}.svg").read_text(encoding="utf-8")
+    verdict = story.caption[story.caption.index(", cost") :]  # Optimal plans may differ in length.
+    assert story.title in texts(svg) and any(text.endswith(verdict) for text in texts(svg))
+    assert len(svg) < 60_000
