@@ -161,6 +161,10 @@ def test_a_crowded_board_is_drawn_three_times_and_is_not_buried_under_badges():
     assert written.count("6") == 1  # In the list alone.
 
 
+def test_a_hint_about_an_absent_flag_keeps_the_maps_character():
+    assert "O . O" in plain(plan_story(loads("O.O\n", domain="lightsout"), None))
+
+
 def test_a_jump_is_an_arrow_and_dug_earth_is_no_event():
     assert len(route_colours(plan_story(loads("oo...\n", domain="pegs"), ["a1-c1"]))) == 1
     digging = plan_story(loads("@:::::*X\n", domain="boulders"), "R" * 7)

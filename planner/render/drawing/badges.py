@@ -76,7 +76,7 @@ def _beside(board: BoardPainter, line: Segment, radius: float, placed: Sequence[
             x + math.sin(angle) * ahead + math.cos(angle) * side,
             y - math.cos(angle) * ahead + math.sin(angle) * side,
         )
-        for ahead in (0, -0.2 * length, 0.2 * length, -0.38 * length, 0.38 * length)
+        for ahead in (-0.2 * length, 0, 0.2 * length, -0.38 * length, 0.38 * length)
         for side in (aside, -aside)
     ]
     enough = board.radius + radius

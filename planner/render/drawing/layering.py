@@ -46,9 +46,9 @@ def moves_alone(board: BoardPainter, events: Sequence[Event], routes: Sequence[R
         *board.tokens(),
         *board.standing(),
         Group([veil]),
-        *explored.shading(board),
         *walls(board),
         *map(Group, figures),
+        *explored.shading(board),
         # Arrowheads go last, so that no later line hides one.
         *sorted(
             trail.lines(board, routes), key=lambda line: all(isinstance(s, Polygon) for s in line.shapes)

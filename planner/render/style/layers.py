@@ -119,6 +119,8 @@ def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
             name = _value_name(problem, fields[0], value)
         elif condition.op in (Op.READ, Op.LOOKUP) and fields:
             value = 1
+        elif condition.op is Op.NOT and condition.args[0].op in (Op.READ, Op.LOOKUP) and fields:
+            value = 0
         return Layer(name, condition, fields, hint, value)
     if hint.kind != "character":
         return None
