@@ -17,7 +17,8 @@ from planner.search.translate.task import GroundTask
 
 if TYPE_CHECKING:
     from planner.search.algorithms.anytime import AnytimeSearch
-    from planner.search.heuristics.schedule import Sample, Schedule
+    from planner.search.heuristics.sampling import Sample
+    from planner.search.heuristics.schedule import Schedule
 
 FIRST_TURN = 10_000  # Some hundreds of states. The smallest maps end there, with the A* of the textbooks.
 _HEAD_START = 12  # Builders are paid as if a short turn were so many times as long,
@@ -52,7 +53,8 @@ class InformedSearch:
         self.base: list[Heuristic] = [*grid_distances(task), Blind(successors.goal, task.least_cost)]
         self.heuristic: Heuristic = Max(self.base)
         self.search: BestFirst | IterativeDeepening
-        self.work = self.work_since_restart = 0
+        self.work = 0
+        self.work_per_state = 1.0  # In the last turn.
         self._next_regrounding = _FIRST_REGROUNDING
         self.best_cost: int | None = None  # Of a plan that the anytime search has found.
 
@@ -132,11 +134,10 @@ class InformedSearch:
             self.search = BestFirst(
                 self.successors, self.heuristic, start, self.weight, observer, self.symmetries
             )
-        self.work_since_restart = 0
 
     def _take_turn(self, work: int) -> bool:
         """Returns whether the search is over."""
-        search, began = self.search, self.meter.work
+        search, began, size = self.search, self.meter.work, self.search.size
         self.progress.learn(self.heuristic.at(self.task.start) or 0)
         if self._astar and self.best_cost is not None:
             self._astar.cutoff = self.best_cost
@@ -145,7 +146,7 @@ class InformedSearch:
         finally:
             self.progress.learn(self.best_cost or 0 if search.exhausted else search.lower_bound())
             self.work += self.meter.work - began
-            self.work_since_restart += self.meter.work - began
+            self.work_per_state = max(1.0, (self.meter.work - began) / max(1, search.size - size))
 
     def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule", work: float) -> None:
         anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
@@ -153,7 +154,7 @@ class InformedSearch:
 
     def _improve(self, schedule: "Schedule", turn: int) -> None:
         schedule.build(max(turn, min(_HEAD_START * turn, _SHORT_TURN)), self.progress.lower_bound)
-        if not schedule.has_choices or not schedule.choose(self._sample(turn)):
+        if not schedule.has_offers or not schedule.choose(self._sample(turn)):
             return
         self.heuristic = schedule.heuristic
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
@@ -168,11 +169,11 @@ class InformedSearch:
 
     def _sample(self, turn: int) -> "Sample":
         """Evenly spread over the states met."""
-        from planner.search.heuristics.schedule import Node, Sample
+        from planner.search.heuristics.sampling import Sample, SampledState
 
         search = self.search
-        work_per_state = max(1.0, self.work_since_restart / search.size)
+        work_per_state = self.work_per_state
         count = max(32, min(_SAMPLE_SIZE, int(_SAMPLE_SHARE * turn / work_per_state)))
         ids = sorted({number * search.size // count for number in range(count)})
-        nodes = [Node(search.state(id), *search.node(id)) for id in ids]
+        nodes = [SampledState(search.state(id), *search.node(id)) for id in ids]
         return Sample(nodes, search.lower_bound() if self._astar else None, work_per_state)

@@ -40,6 +40,7 @@ class Builder(ABC):
     """Derives one kind of heuristic, a step at a time, and offers the best that it has so far."""
 
     topic: ClassVar[str]  # Its line in `--explain`.
+    priority: ClassVar[float] = 1  # Its weight in sharing work, beside the others.
     counts_goals: ClassVar[bool] = (
         False  # Whether it adds up what is left to do, so that greedy search can follow it.
     )

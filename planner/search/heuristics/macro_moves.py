@@ -11,6 +11,7 @@ class MacroMoveBuilder(Builder):
     """
 
     topic = "macro moves"
+    priority = 8
 
     def steps(self) -> Steps[None]:
         macro_moves = yield from self.resources.macro_moves

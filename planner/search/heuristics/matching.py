@@ -26,6 +26,7 @@ _NAMED_KINDS = 3
 
 class MatchingBuilder(Builder):
     topic = "matching"
+    priority = 6
     counts_goals = True
 
     def __init__(self, resources: Resources) -> None:

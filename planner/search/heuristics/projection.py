@@ -47,6 +47,7 @@ class ProjectionBuilder(Builder):
     """Starts from the movers that the goal names. An addition that does not fit waits for a larger allowance."""
 
     topic = "pattern database"
+    priority = 3
     _kept: frozenset[int] = frozenset()
     _dirty: Sequence[list[int]] = ()
     _size = 0

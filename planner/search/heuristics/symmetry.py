@@ -8,6 +8,7 @@ from planner.search.translate.symmetries import find_object_classes
 
 class SymmetryBuilder(Builder):
     topic = "symmetry"
+    priority = 8
     _text = ""
 
     def steps(self) -> Steps[None]:

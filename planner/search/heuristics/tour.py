@@ -18,6 +18,7 @@ _MOST_VALUATIONS = 2000  # Of the variables of one projection, the pose aside.
 
 class TourBuilder(Builder):
     topic = "tour"
+    priority = 4  # It soon has a forecast, and is then either rushed or outrun.
     counts_goals = True
 
     def __init__(self, resources: Resources) -> None:
