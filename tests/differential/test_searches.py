@@ -40,7 +40,10 @@ def test_changing_heuristics_in_mid_search_loses_no_optimal_plan(world):
     problem = world.problem()
     best = expected(problem)
     for search, budget in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
-        with patch.multiple("planner.search.algorithms.informed", FIRST_TURN=20, _HEAD_START=budget):
+        with (
+            patch("planner.search.algorithms.informed.FIRST_TURN", 20),
+            patch("planner.search.heuristics.schedule.ADVANCE", budget),
+        ):
             assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
 
 

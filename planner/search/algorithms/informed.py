@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from planner.search.heuristics.schedule import Schedule
 
 FIRST_TURN = 10_000  # Some hundreds of states. The smallest maps end there, with the A* of the textbooks.
-_HEAD_START = 12  # Builders are paid as if a short turn were so many times as long,
-_SHORT_TURN = 1_000_000  # up to this, which is some tens of milliseconds.
 _TURN_SHARE = 0.4  # Of the search's work so far.
 _ANYTIME_SHARE = 1 / 20  # Likewise, for finding better plans,
 _FIRST_PLAN_SHARE = 1 / 8  # and for finding any.
@@ -153,7 +151,7 @@ class InformedSearch:
         self.best_cost = anytime.cost
 
     def _improve(self, schedule: "Schedule", turn: int) -> None:
-        schedule.build(max(turn, min(_HEAD_START * turn, _SHORT_TURN)), self.progress.lower_bound)
+        schedule.build(turn, self.progress.lower_bound)
         if not schedule.has_offers or not schedule.choose(self._sample(turn)):
             return
         self.heuristic = schedule.heuristic

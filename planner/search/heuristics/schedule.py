@@ -15,6 +15,8 @@ from planner.search.translate.analysis import Analysis
 _SHARED = 0.35  # For all together.
 _LEADING = 0.8  # For the one whose last offer paid, and did the most for the start state.
 _AHEAD = 12.0  # For one that forecasts more for the start state than the search has proved.
+ADVANCE = 8  # Likewise for all together, in the first turns,
+HEAD_START = 900_000  # until they have had this much more. That is a tenth of the time that starting up takes.
 
 _WORTHWHILE = 0.85  # An offer pays if it would have cut the search's work so far to this share.
 _PATIENCE = 3  # After so many offers in a row that did not pay, a builder's turns come half as often.
@@ -49,7 +51,7 @@ class Schedule:
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._base, self._credit = list(base), 0.0
+        self._base, self._credit, self._head_start = list(base), 0.0, HEAD_START
         resources = Resources(analysis)
         self._accounts = [_Account(builder(resources)) for builder in builders]
 
@@ -70,12 +72,14 @@ class Schedule:
 
         What all share goes by weighted fair queuing: to whichever will have had the least after its next step.
         """
-        self._credit += _SHARED * search_work
+        advance = min(self._head_start, ADVANCE * search_work)
+        self._head_start -= advance
+        self._credit += (grant := _SHARED * search_work + advance)
         while active := [account for account in self._accounts if not account.is_finished]:
             account = min(active, key=lambda account: account.spent + account.needed / account.weight)
             if self._credit < account.needed:
                 break
-            work = self._advance(account, min(self._credit, _SHARED * search_work / 16))
+            work = self._advance(account, min(self._credit, grant / 16))
             self._credit -= work
             account.spent += work / account.weight
         leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
@@ -83,7 +87,7 @@ class Schedule:
             if account is leader and account.in_use and not account.refusals:
                 account.credit += _LEADING * search_work
             elif not account.builder.heuristic and account.builder.forecast > proved:
-                account.credit += _AHEAD * search_work
+                account.credit += _AHEAD * max(search_work, grant)
             while account.credit > account.needed and not account.is_finished and self._is_favoured(account, proved):
                 account.credit -= self._advance(account, 0)
 
