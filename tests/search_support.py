@@ -14,7 +14,7 @@ from planner.search.explanation import Explanation
 from planner.search.heuristics._alt import ALT
 from planner.search.heuristics._heuristic import Blind, Max
 from planner.search.heuristics.builder import Resources
-from planner.search.heuristics.catalogue import BUILDERS
+from planner.search.heuristics.catalogue import first_builders, second_builders
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.heuristics.projection import project
 from planner.search.heuristics.symmetry import SymmetryBuilder
@@ -104,7 +104,7 @@ def _plainly(compiled):
 
 
 def _with_each_builder(compiled):
-    for kind in BUILDERS:
+    for kind in first_builders() + second_builders():
         for builder in compiled.offers(kind):
             yield f"{kind.topic}: {builder}", compiled.astar(builder.heuristic)
             if builder.macro_moves:

@@ -33,7 +33,8 @@ def comment_blocks(paragraphs: list[Paragraph]) -> set[int]:
 
 def move_pattern(domain: Domain) -> re.Pattern[str]:
     """Matches a line of one-letter moves, in either case, with or without run lengths."""
-    letters = "".join(label for label in domain.game_moves if len(label) == 1 and label.isalpha())
+    labels = () if domain.moves_depend_on_map else domain.game_moves
+    letters = "".join(label for label in labels if len(label) == 1 and label.isalpha())
     return re.compile(rf"(?i)(?=.*[{letters}])[{letters}\d() ]+(?<!\d)" if letters else r"(?!)")
 
 

@@ -19,13 +19,13 @@ def sharing_tables(store: dict[Hashable, Any]) -> Iterator[None]:
         _store.reset(token)
 
 
-def shared(key: Hashable, make: Callable[[], T]) -> T:
-    """Only the last key is kept, since such tables are large."""
+def shared(key: Hashable, make: Callable[[], T]) -> tuple[T, bool]:
+    """What is kept under a key, and whether an earlier level made it. Only the last key is kept, for its size."""
     store = _store.get()
     if store is None:
-        return make()
-    if key not in store:
+        return make(), False
+    is_reused = key in store
+    if not is_reused:
         store.clear()
         store[key] = make()
-    value: T = store[key]
-    return value
+    return store[key], is_reused

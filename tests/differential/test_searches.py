@@ -42,6 +42,7 @@ def test_changing_heuristics_in_mid_search_loses_no_optimal_plan(world):
     for search, budget in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
         with (
             patch("planner.search.algorithms.informed.FIRST_TURN", 20),
+            patch("planner.search.heuristics.catalogue.SECOND_ROUND", 50),
             patch("planner.search.heuristics.schedule.ADVANCE", budget),
         ):
             assert verdict(solve(world.problem(), search=search)) == best, (search, budget)

@@ -53,6 +53,7 @@ class InformedSearch:
         self.search: BestFirst | IterativeDeepening
         self.work = 0
         self.work_per_state = 1.0  # In the last turn.
+        self._has_all_builders = False
         self._next_regrounding = _FIRST_REGROUNDING
         self.best_cost: int | None = None  # Of a plan that the anytime search has found.
 
@@ -72,16 +73,15 @@ class InformedSearch:
 
     def _run_with_schedule(self) -> None:
         from planner.search.algorithms.anytime import AnytimeSearch
-        from planner.search.heuristics.catalogue import schedule_for
 
-        schedule = schedule_for(self.task, self.base, self.progress)
+        schedule = self._new_schedule()
         anytime = AnytimeSearch(self.task, self.single_moves, self.progress)
         turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
         try:
             while True:
                 with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
                     if self._reground():
-                        schedule = schedule_for(self.task, self.base, self.progress)
+                        schedule = self._new_schedule()
                     self._improve(schedule, turn)
                     if self.check:
                         self.check(self.search.plan(self.search.size - 1))
@@ -98,6 +98,16 @@ class InformedSearch:
                 with suppress(LimitReached):
                     self._seek_plan(anytime, schedule, self.work)
             raise
+
+    def _new_schedule(self) -> "Schedule":
+        from planner.search.heuristics.catalogue import first_builders
+        from planner.search.heuristics.schedule import Schedule
+        from planner.search.translate.analysis import Analysis
+
+        schedule = Schedule(Analysis(self.task, self.meter), self.base, self.progress.explanation)
+        schedule.add(first_builders())
+        self._has_all_builders = False
+        return schedule
 
     def _reground(self) -> bool:
         """Tries for better diagrams, whenever the search's work has grown enough to pay for that."""
@@ -151,6 +161,11 @@ class InformedSearch:
         self.best_cost = anytime.cost
 
     def _improve(self, schedule: "Schedule", turn: int) -> None:
+        from planner.search.heuristics.catalogue import SECOND_ROUND, second_builders
+
+        if self.work >= SECOND_ROUND and not self._has_all_builders:
+            schedule.add(second_builders())
+            self._has_all_builders = True
         schedule.build(turn, self.progress.lower_bound)
         if not schedule.has_offers or not schedule.choose(self._sample(turn)):
             return

@@ -34,6 +34,7 @@ cdef class Regression:
     cdef Pairs pairs
     cdef Meter meter
     cdef readonly DistanceTable table
+    cdef readonly int64_t work  # What filling in the table has taken. Saturating takes about as much.
     cdef int32_t width
     cdef Ints variables, sizes, codes  # By position in the pattern. `codes` are of the state in hand.
     cdef Ints positions  # By variable, or -1.
@@ -149,10 +150,11 @@ cdef class Regression:
             self.add_goals(options, position + 1, rank + codes.data[i] * self.table.strides.data[position])
         return 0
 
-    def advance(self, int64_t work):
+    def advance(self, int64_t work, Meter meter):
         """Returns whether the table is complete."""
         cdef int32_t distance, rank, i, through, longest = self.table.unreached - 2
-        work += self.meter.work
+        cdef int64_t began = meter.work
+        self.meter, work = meter, began + work
         with nogil:
             while not self.queue.is_empty() and self.meter.work < work:
                 distance = self.queue.least_key()
@@ -169,6 +171,7 @@ cdef class Regression:
                     if through < self.table.get(rank) != self.table.unreached - 1:
                         self.table.put(rank, through)
                         self.queue.push(through, 0, rank)
+        self.work += meter.work - began
         return self.queue.is_empty()
 
     cdef inline void decode(self, uint32_t rank) noexcept nogil:
@@ -211,10 +214,11 @@ cdef class Regression:
                 return False
         return True
 
-    def saturate(self, Ints costs):
+    def saturate(self, Ints costs, Meter meter):
         """Takes from each operator's cost only what the distances need: the most that it brings any of them down."""
         cdef Ints needed = Ints()
         cdef int32_t rank, i, before, label
+        self.meter = meter
         needed.fill(self.label_costs.size, 0)
         with nogil:
             for rank in range(self.table.size):

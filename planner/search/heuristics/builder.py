@@ -1,16 +1,18 @@
 """The one protocol by which heuristics are built."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from planner.search.budget import Shared, Steps
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors.macro_moves import MacroMoves, build_macro_moves
-from planner.search.translate._operator_table import OperatorTable
 from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.landmarks import strengthened_goal
-from planner.search.translate.mutexes import MOST_FACTS, Mutexes, find_mutexes
+
+if TYPE_CHECKING:  # Only the second round of builders needs these.
+    from planner.search.translate._operator_table import OperatorTable
+    from planner.search.translate.mutexes import Mutexes
 
 
 class Resources:
@@ -23,14 +25,18 @@ class Resources:
         self.table = Shared(self._table())
         self.mutexes = Shared(self._mutexes())
 
-    def _table(self) -> Steps[OperatorTable | None]:
+    def _table(self) -> Steps["OperatorTable | None"]:
+        from planner.search.translate._operator_table import OperatorTable
+
         operators = yield from self.analysis.operators
         if operators is None:
             return None
         yield 30 * len(operators)
         return OperatorTable(operators, self.analysis.sizes, self.analysis.meter)
 
-    def _mutexes(self) -> Steps[Mutexes | None]:
+    def _mutexes(self) -> Steps["Mutexes | None"]:
+        from planner.search.translate.mutexes import MOST_FACTS, find_mutexes
+
         goal = yield from self.goal
         table = (yield from self.table) if goal.facts and sum(self.analysis.sizes) <= MOST_FACTS else None
         return (yield from find_mutexes(self.analysis, table, goal)) if table else None
@@ -53,6 +59,7 @@ class Builder(ABC):
             None  # If set, the search should take these along with the offer.
         )
         self.symmetries: Symmetries | None = None
+        self.is_reused = False  # Whether its tables serve other levels of a batch too.
         self.states = 0  # How many it has gone through, in all its tables.
         self.forecast = 0  # A guess at what an unfinished heuristic will say of the start state.
 

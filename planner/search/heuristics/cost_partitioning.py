@@ -5,7 +5,7 @@ from functools import partial
 from math import gcd, prod
 from typing import TypeAlias
 
-from planner.search.budget import Steps, persist
+from planner.search.budget import FIRST_ATTEMPT, Steps, within
 from planner.search.containers._vectors import Ints
 from planner.search.heuristics._heuristic import Heuristic, Max, Sum
 from planner.search.heuristics._pattern_database import DistanceTable, PatternDatabase
@@ -20,7 +20,6 @@ from planner.search.translate.operators import Operator
 Pattern: TypeAlias = tuple[int, ...]
 _DEAREST = 1000  # In the tables' unit. If costs are finer than that, they are rounded down.
 _STEP = 200_000
-_MOST_SETUP = 1 << 32
 
 
 class Abstractions:
@@ -41,6 +40,7 @@ class Abstractions:
             facts,
             pairs,
         )
+        self.meter = analysis.meter  # Another level's, if that takes the work further.
         costs = [operator.cost for operator in operators]
         self.unit = max(1, gcd(*costs))
         if max(costs) > _DEAREST * self.unit:
@@ -52,27 +52,27 @@ class Abstractions:
         return prod(self.analysis.sizes[variable] for variable in pattern)
 
     def solve(self, pattern: Sequence[int], costs: Ints | None = None) -> Steps[Regression]:
-        meter, costs = self.analysis.meter, costs or self.full_costs
-        set_up = partial(Regression, self.table, pattern, self.facts, costs, self.pairs, meter)
-        regression = yield from persist(meter, set_up, 20_000 + self.size(pattern) // 16, _MOST_SETUP)
-        assert regression
-        while not regression.advance(_STEP):
+        set_up = partial(Regression, self.table, pattern, self.facts, costs or self.full_costs, self.pairs)
+        work, regression = FIRST_ATTEMPT + self.size(pattern) // 16, None
+        while regression is None:
+            yield work
+            regression, work = within(self.meter, work, partial(set_up, self.meter)), 4 * work
+        while not regression.advance(_STEP, self.meter):
             yield 0
         return regression
 
     def partition(self, patterns: Sequence[Pattern]) -> Steps[list[DistanceTable]]:
         """Each table in turn takes only the costs that it needs, and leaves the rest to those after it."""
-        meter, costs, tables = self.analysis.meter, Ints(self._costs), []
+        costs, tables = Ints(self._costs), []
         affected = [{op for v in pattern for op in self.table.writers[v].tolist()} for pattern in patterns]
-        meter.spend(2 * (len(self._costs) + sum(map(len, affected))))
+        self.meter.spend(2 * (len(self._costs) + sum(map(len, affected))))
         for number, pattern in enumerate(patterns):
-            began = meter.work
             regression = yield from self.solve(pattern, costs)
             if not regression.table.is_blank():
                 tables.append(regression.table)
                 if any(not affected[number].isdisjoint(later) for later in affected[number + 1 :]):
-                    yield min(meter.work - began, 10 * regression.table.size)
-                    regression.saturate(costs)
+                    yield regression.work
+                    regression.saturate(costs, self.meter)
         return tables
 
     def heuristic(self, partitionings: Sequence[Sequence[DistanceTable]]) -> Heuristic:

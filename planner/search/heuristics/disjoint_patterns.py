@@ -8,6 +8,7 @@ from hashlib import sha256
 from itertools import combinations
 
 from planner.search.budget import Steps
+from planner.search.containers._meter import Meter
 from planner.search.heuristics._pattern_database import DistanceTable
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.cost_partitioning import Abstractions, Pattern, abstractions_for, describe
@@ -21,23 +22,41 @@ _REPEAT = 0.2  # What an interaction counts for once a pattern has covered it.
 
 
 class _Collection:
-    """What has been built for one set of operators, goal and mutexes."""
+    """The tables for one set of operators, goal and mutexes. Any level that has those can take them further."""
 
-    def __init__(self) -> None:
-        self.interactions: dict[tuple[int, int], float] | None = None
-        self.partitionings: dict[tuple[Pattern, ...], list[DistanceTable]] = {}
-        self.in_use: list[list[DistanceTable]] = []
-        self.stage = 0  # How many size limits are done with.
+    def __init__(self, abstractions: Abstractions, goals: Sequence[int]) -> None:
+        self.abstractions = abstractions
+        self.partitionings: list[list[DistanceTable]] = []  # The latest.
+        self.needed: int | None = 0  # For the next step. None if there is none.
+        self.is_broken = False  # A limit has struck in the middle of a step.
+        self._steps = self._build(goals)
+
+    def advance(self, meter: Meter) -> None:
+        self.abstractions.meter, self.is_broken = meter, True
+        self.needed = next(self._steps, None)
+        self.is_broken = False
+
+    def _build(self, goals: Sequence[int]) -> Steps[None]:
+        interactions = yield from _interactions(self.abstractions, goals)
+        built: set[tuple[Pattern, ...]] = set()
+        for limit in _SIZE_LIMITS if any(interactions.values()) else ():
+            weights = dict(interactions)
+            for _ in range(_PARTITIONS):
+                if (patterns := _partition(self.abstractions, goals, weights, limit)) not in built:
+                    built.add(patterns)
+                    tables = yield from self.abstractions.partition(patterns)
+                    self.partitionings = [tables, *self.partitionings][:_PARTITIONS]
 
 
 class DisjointPatternBuilder(Builder):
     """Groups the variables that gain the most from being looked at together."""
 
     topic = "disjoint patterns"
-    _text = ""
+    priority = 2
+    _offered: Sequence[list[DistanceTable]] = ()
 
     def __str__(self) -> str:
-        return self._text
+        return describe(self._offered)
 
     def steps(self) -> Steps[None]:
         goal = yield from self.resources.goal
@@ -49,29 +68,16 @@ class DisjointPatternBuilder(Builder):
             return
         facts = repr(sorted((variable, sorted(codes)) for variable, codes in goal.facts.items()))
         key = sha256(abstractions.table.tobytes() + abstractions.pairs.tobytes() + facts.encode()).digest()
-        built = shared(key, _Collection)
-        if built.interactions is None:
-            built.interactions = yield from _interactions(abstractions, goals)
-        if not any(built.interactions.values()):
-            return
-        self._offer(abstractions, built)
-        for limit in _SIZE_LIMITS[built.stage :]:
-            weights = dict(built.interactions)
-            partitions = list(
-                dict.fromkeys(_partition(abstractions, goals, weights, limit) for _ in range(_PARTITIONS))
-            )
-            for patterns in partitions:
-                if patterns not in built.partitionings:
-                    built.partitionings[patterns] = tables = yield from abstractions.partition(patterns)
-                    self.states += sum(table.size for table in tables)
-                    built.in_use = [tables, *built.in_use][:_PARTITIONS]
-                    self._offer(abstractions, built)
-            built.partitionings = {patterns: built.partitionings[patterns] for patterns in partitions}
-            built.stage += 1
-
-    def _offer(self, abstractions: Abstractions, built: _Collection) -> None:
-        if built.in_use:
-            self.heuristic, self._text = abstractions.heuristic(built.in_use), describe(built.in_use)
+        collection, self.is_reused = shared(key, lambda: _Collection(abstractions, goals))
+        while True:
+            if collection.partitionings and collection.partitionings is not self._offered:
+                self._offered = collection.partitionings
+                self.heuristic = abstractions.heuristic(self._offered)
+                self.states += sum(table.size for table in self._offered[0])
+            if collection.needed is None or collection.is_broken:
+                return
+            yield collection.needed
+            collection.advance(self.meter)
 
 
 def _interactions(abstractions: Abstractions, goals: Sequence[int]) -> Steps[dict[tuple[int, int], float]]:

@@ -36,7 +36,9 @@ class Trial:
 
     def survival(self, sample: Sample) -> float:
         """The share of the expanded states that would still have been expanded."""
-        pairs = [(old, new) for old, new in zip(sample.states, self.estimates, strict=True) if old.is_expanded]
+        pairs = [
+            (old, new) for old, new in zip(sample.states, self.estimates, strict=True) if old.is_expanded
+        ]
         if sample.bound is None:
             raised = sum(new > old.estimate for old, new in pairs)
             return 0.0 if raised > _LEAST_SHARE_RAISED * len(pairs) else 1.0
@@ -50,7 +52,9 @@ class Trial:
         """The sample as it would have been with this heuristic in use."""
         bound = INFINITE_COST if sample.bound is None else sample.bound
         states = [
-            old._replace(estimate=max(old.estimate, new), is_expanded=old.is_expanded and old.cost + new <= bound)
+            old._replace(
+                estimate=max(old.estimate, new), is_expanded=old.is_expanded and old.cost + new <= bound
+            )
             for old, new in zip(sample.states, self.estimates, strict=True)
         ]
         return Sample(states, sample.bound, sample.work_per_state + self.work)

@@ -13,10 +13,11 @@ from planner.search.translate.analysis import Analysis
 
 # What the builders are granted, as a share of the work that the search gets.
 _SHARED = 0.35  # For all together.
-_LEADING = 0.8  # For the one whose last offer paid, and did the most for the start state.
+_LEADING = 0.8  # For the one in use that does the most for the start state, while its offers pay.
+_REUSED = 3.0  # For one in use whose tables serve a whole batch.
 _AHEAD = 12.0  # For one that forecasts more for the start state than the search has proved.
 ADVANCE = 8  # Likewise for all together, in the first turns,
-HEAD_START = 900_000  # until they have had this much more. That is a tenth of the time that starting up takes.
+HEAD_START = 700_000  # until they have had this much more, which is little beside starting up.
 
 _WORTHWHILE = 0.85  # An offer pays if it would have cut the search's work so far to this share.
 _PATIENCE = 3  # After so many offers in a row that did not pay, a builder's turns come half as often.
@@ -25,11 +26,11 @@ _WORK_PER_STEP = 30  # The schedule's own.
 
 
 class _Account:
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: Builder, spent: float) -> None:
         self.builder, self.steps = builder, builder.steps()
         self.needed = 0  # For its next step.
         self.credit = 0.0  # Its own, beside what all share.
-        self.spent = 0.0  # Of what all share, divided by its weight at the time.
+        self.spent = spent  # Of what all share, divided by its weight at the time.
         self.is_finished = False
         self.in_use: Heuristic | None = None
         self.start_estimate = 0  # By that.
@@ -44,16 +45,20 @@ class _Account:
 class Schedule:
     """Work is counted and never timed, so the same input always gets the same heuristics."""
 
-    def __init__(
-        self, analysis: Analysis, base: Sequence[Heuristic], builders: Iterable[type[Builder]], explanation: Explanation
-    ) -> None:
+    def __init__(self, analysis: Analysis, base: Sequence[Heuristic], explanation: Explanation) -> None:
         self.task, self.meter, self.explanation = analysis.task, analysis.meter, explanation
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._base, self._credit, self._head_start = list(base), 0.0, HEAD_START
-        resources = Resources(analysis)
-        self._accounts = [_Account(builder(resources)) for builder in builders]
+        self._base, self._credit, self._head_start = list(base), 0.0, 0
+        self._resources = Resources(analysis)
+        self._accounts: list[_Account] = []
+
+    def add(self, builders: Iterable[type[Builder]]) -> None:
+        """They start level with the others, and with a head start."""
+        spent = min((account.spent for account in self._accounts if not account.is_finished), default=0.0)
+        self._accounts += (_Account(builder(self._resources), spent) for builder in builders)
+        self._head_start += HEAD_START
 
     @property
     def heuristic(self) -> Heuristic:
@@ -84,15 +89,23 @@ class Schedule:
             account.spent += work / account.weight
         leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
         for account in active:
-            if account is leader and account.in_use and not account.refusals:
-                account.credit += _LEADING * search_work
+            if account.in_use and account.builder.is_reused:
+                account.credit += _REUSED * search_work
+            elif account.in_use and account is leader:
+                account.credit += _LEADING * search_work / (1 + account.refusals)
             elif not account.builder.heuristic and account.builder.forecast > proved:
                 account.credit += _AHEAD * max(search_work, grant)
-            while account.credit > account.needed and not account.is_finished and self._is_favoured(account, proved):
+            while (
+                account.credit > account.needed
+                and not account.is_finished
+                and self._is_favoured(account, proved)
+            ):
                 account.credit -= self._advance(account, 0)
 
     def _is_favoured(self, account: _Account, proved: int) -> bool:
-        return account.in_use is not None or (not account.builder.heuristic and account.builder.forecast > proved)
+        return account.in_use is not None or (
+            not account.builder.heuristic and account.builder.forecast > proved
+        )
 
     def _advance(self, account: _Account, allowance: float) -> int:
         """Takes one step, and more while they are small. Returns the work that they took."""
@@ -163,7 +176,11 @@ class Schedule:
         for account, trial in sorted(trials.items(), key=lambda item: -item[1].work):
             held_back = trial.held_back(sample, [other for other in trials.values() if other is not trial])
             if _DESCENDANTS * held_back < expanded * trial.work / (trial.work + sample.work_per_state):
-                account.last_refused, account.in_use, account.refusals = account.in_use, None, account.refusals + 1
+                account.last_refused, account.in_use, account.refusals = (
+                    account.in_use,
+                    None,
+                    account.refusals + 1,
+                )
                 self.explanation.note(account.builder.topic, "used for a while, then dropped")
                 return True
         return False

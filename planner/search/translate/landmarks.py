@@ -70,6 +70,7 @@ def _left_by_achievers(
     """
     wanted = as_bits(codes)
     common: dict[int, int] | None = None
+    alongside: set[int] | None = None  # What every such move sets as well says no more than the fact itself.
     for operator in analysis.changing(variable):
         if wanted >> operator.effects[variable] & 1:
             analysis.meter.spend(5 * len(common or operator.conditions))
@@ -78,11 +79,13 @@ def _left_by_achievers(
                 other: (common or {}).get(other, 0) | operator.afterwards(other) for other in sorted(others)
             }
             common = {other: bits for other, bits in joined.items() if 0 < bits < analysis.all_codes(other)}
+            alongside = operator.effects.keys() & (operator.effects if alongside is None else alongside)
             if not common:
                 return {}
     return {
         other: frozenset(codes_in(bits))
         for other, bits in (common or {}).items()
+        if other not in (alongside or ())
         if is_sole or (other not in analysis.anchors and _lasts(analysis, other, bits, variable, wanted))
     }
 
