@@ -133,8 +133,12 @@ class Evaluator:
                 frame[slot] = value
             return body(frame)
 
+        def call_with_one(frame: Frame) -> int:
+            frame[slots[0]] = args[0](frame)
+            return body(frame)
+
         if not any(part.op in QUANTIFIERS for part in function.body.walk()):
-            return call
+            return call_with_one if len(args) == 1 else call
         known = self._results.setdefault(function, {})
 
         def remembered(frame: Frame) -> int:
@@ -171,6 +175,9 @@ class Evaluator:
         return lambda frame: then(frame) if condition(frame) else otherwise(frame)
 
     def _eq(self, expr: Expr, left: Code, right: Code) -> Code:
+        if expr.args[1].op is Op.CONST:
+            constant = expr.args[1].value
+            return lambda frame: left(frame) == constant
         return lambda frame: left(frame) == right(frame)
 
     def _lt(self, expr: Expr, left: Code, right: Code) -> Code:

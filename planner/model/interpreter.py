@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from planner.model._remembered_moves import RememberedMoves
 from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined
 from planner.model.moves import MoveCompiler, Refusal, Refused, Run
-from planner.model.remembered_moves import Effect, RememberedMoves
 from planner.model.state import State
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
 
 __all__ = ["Interpreter", "Refusal", "Replay", "Step"]
+
+_MANY_PLANS = 100  # Fewer seldom cross each other's paths.
+_MOST_REMEMBERED = 16 << 20  # Moves times cells, at a byte each.
 
 
 class Step(NamedTuple):
@@ -78,15 +81,28 @@ class Interpreter:
                 yield label, step
 
     def replay(self, labels: Iterable[str], start: State | None = None) -> Replay:
-        start, cache = start or self.problem.initial, self.problem.family.cache
-        if RememberedMoves not in cache and RememberedMoves.suit(self.problem):
-            cache[RememberedMoves] = RememberedMoves(self.problem)
-        if remembered := cache.get(RememberedMoves):
-            labels = list(labels)
-            with suppress(Refused, Undefined):  # The plain replay then tells how far the plan gets.
-                cell, cost = remembered.follow(labels, start.here, self._effects(start))
-                return Replay(State((cell,), {}), cost, len(labels), None)
+        start = start or self.problem.initial
+        if self.problem.family.size >= _MANY_PLANS and (remembered := self._remembered()):
+            labels, frame = list(labels), self._first.evaluator.frame(start)
+            with suppress(Refused, Undefined, KeyError):  # The plain replay then tells what stops the plan.
+                cost = remembered.follow(labels, frame, self._run)
+                return Replay(State((frame[SCALARS],), {}), cost, len(labels), None)
         return self._replay_plainly(labels, start)
+
+    def _remembered(self) -> RememberedMoves | None:
+        """The family's, if the agent's cell is the whole state."""
+        problem, domain, cache = self.problem, self.problem.domain, self.problem.family.cache
+        if RememberedMoves not in cache:
+            cells = problem.rows * problem.columns
+            suits = (
+                domain.has_agent
+                and len(domain.scalars) == 1
+                and not any(variable.changes and variable.index for variable in domain.tables)
+                and cells * len(problem.game_moves) <= _MOST_REMEMBERED
+            )
+            cache[RememberedMoves] = RememberedMoves(problem.game_moves, cells) if suits else None
+        remembered: RememberedMoves | None = cache[RememberedMoves]
+        return remembered
 
     def _replay_plainly(self, labels: Iterable[str], start: State) -> Replay:
         frame, total, steps = self._first.evaluator.frame(start), 0, 0
@@ -100,16 +116,6 @@ class Interpreter:
             return Replay(None, total, steps, Refusal(error.why, error.expr.span))
         scalars = frame[SCALARS : SCALARS + len(self.problem.domain.scalars)]
         return Replay(State(tuple(scalars), frame[CHANGES]), total, steps, None)
-
-    def _effects(self, start: State) -> Callable[[int, str], Effect]:
-        frame = self._first.evaluator.frame(start)
-
-        def effect(cell: int, label: str) -> Effect:
-            frame[SCALARS] = cell
-            cost = self._run(label, frame)
-            return frame[SCALARS] - cell, cost
-
-        return effect
 
     def _run(self, label: str, frame: Frame) -> int:
         """Makes a move in a frame, and returns its cost."""

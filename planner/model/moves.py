@@ -76,7 +76,7 @@ class MoveCompiler:
                 case Cost():
                     runs.append(self._cost(statement))
                 case Require():
-                    runs.append(self._require(statement))
+                    runs += self._require(statement, statement.condition)
                 case Lose():
                     runs.append(self._lose(statement))
                 case _:
@@ -203,8 +203,10 @@ class MoveCompiler:
 
         return run
 
-    def _require(self, require: Require) -> Run:
-        condition, span = require.condition, require.span
+    def _require(self, require: Require, condition: Expr) -> list[Run]:
+        if condition.op is Op.AND:
+            return [run for part in condition.args for run in self._require(require, part)]
+        span = require.span
         refusal = Refusal(require.reason or f"`{span.source.line(span.line).strip()}` fails", span)
         forbidden = condition.op is Op.NOT  # The usual form, and a call less at each step.
         test = self._code(condition.args[0] if forbidden else condition)
@@ -213,7 +215,7 @@ class MoveCompiler:
             if test(frame) == forbidden:
                 raise Refused(refusal)
 
-        return run
+        return [run]
 
     def _lose(self, lose: Lose) -> Run:
         refusal = Refusal(lose.reason or "the game is lost", lose.span, lost=True)

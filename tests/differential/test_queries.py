@@ -9,8 +9,8 @@ from worlds import World, cheapest, native
 
 from planner import generate, solve
 from planner.language.diagnostics import InputError
+from planner.model._remembered_moves import RememberedMoves
 from planner.model.problem import Problem
-from planner.model.remembered_moves import RememberedMoves
 
 TOLLS = """\
 domain tolls
@@ -66,7 +66,7 @@ def test_remembered_moves_replay_as_the_plain_interpreter_does():
         plan += random.choices(list(problem.moves), k=2)
         replay = problem.interpreter.replay(iter(plan))
         assert replay == problem.interpreter.replay(plan) == alone.interpreter.replay(plan)
-        outcomes[RememberedMoves in problem.family.cache, replay.refusal is None] += 1
+        outcomes[bool(problem.family.cache.get(RememberedMoves)), replay.refusal is None] += 1
     assert min(outcomes[True, True], outcomes[True, False]) >= 10, outcomes
 
 
@@ -74,7 +74,14 @@ def test_moves_with_more_effects_than_can_be_remembered_are_run_again():
     problem = World(TOLLS, native(["S" + "." * 399 + "X"])).problem()
     problem.family.size = 1000
     assert [solve(problem).cost for _ in range(2)] == [400 * 401 // 2] * 2
-    assert RememberedMoves in problem.family.cache
+    assert problem.family.cache[RememberedMoves]
+
+
+def test_remembered_costs_add_up_past_a_machine_word():
+    rules = TOLLS.replace("here.column", "1000000 * 1000000 * 1000000")
+    problem = World(rules, native(["S.X"])).problem()
+    problem.family.size = 1000
+    assert problem.interpreter.replay(["E", "W"] * 20).cost == 40 * 10**18
 
 
 def forest(queries):

@@ -7,7 +7,7 @@ from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._diagrams cimport Diagrams
 
 cdef enum:
-    MOST_ACTIVE = 4  # Two suit corridors best, and eight suit open ground.
+    MOST_ACTIVE = 4
 
 cdef struct Active:  # A landmark that the present query consults.
     const int64_t* distances

@@ -1,4 +1,4 @@
-"""The ALT heuristic: distances from a few landmark cells, which bound every other distance by the triangle inequality."""
+"""The ALT heuristic: distances from landmark cells, which bound every other distance by the triangle inequality."""
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
@@ -89,7 +89,8 @@ cdef class ALT:
             if lead < INFINITE_COST:
                 behind.push(lead, landmark, landmark)
                 beyond.push(-lead, -landmark, landmark)
-        self.active_count = min(<Py_ssize_t> MOST_ACTIVE, behind.size)
+        # Each is a cache miss at every cell. With the best on either side, more spare little.
+        self.active_count = min(<Py_ssize_t> (2 if self.two_way else MOST_ACTIVE), behind.size)
         for i in range(self.active_count):
             landmark = beyond.pop().item if self.two_way and i else behind.pop().item
             row = self.distances.data + landmark * self.width
