@@ -131,12 +131,10 @@ class _Finder:
 
     def _told(self, step: int, changes: list[Change]) -> Event:
         cells = {change.key for change in changes if change.on_cell}
+        # A mover that has left the map is marked where it last was.
         owners = (m for m in self.movers.values() for c in changes if _is_about(c, m))
-        cell = (
-            cells.pop()
-            if len(cells) == 1
-            else next((self._cell_of(m, step) for m in owners), self._place(step))
-        )
+        places = (self._cell_of(mover, at) for mover in owners for at in (step, step - 1))
+        cell = cells.pop() if len(cells) == 1 else next((c for c in places if c != NONE), self._place(step))
         tables = (
             (self.problem.table(field), letters) for field, letters in self.letters.items() if cell != NONE
         )

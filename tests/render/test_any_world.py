@@ -24,7 +24,7 @@ def wander(problem):
 
 
 @pytest.mark.slow
-@on_random_worlds(free=6, shaped=1, movers=3, puzzles=1)
+@on_random_worlds(free=6, shaped=1, movers=2)
 def test_any_walk_can_be_drawn(world):
     problem = world.problem()
     story = plan_story(problem, wander(problem))

@@ -165,6 +165,20 @@ def test_a_hint_about_an_absent_flag_keeps_the_maps_character():
     assert "O . O" in plain(plan_story(loads("O.O\n", domain="lightsout"), None))
 
 
+def test_a_things_enumerations_give_it_its_colour_and_shape():
+    problem = loads(">aoxG\n", domain="minigrid")
+    assert [marker.look[:3] for marker in Markers(problem).moving(problem.initial)] == [
+        ("red key", colours.NAMED["red"], "key"),
+        ("blue ball", colours.NAMED["blue"], "circle"),
+        ("purple box", colours.NAMED["purple"], "square"),
+    ]
+
+
+def test_picking_a_thing_up_is_marked_where_it_lay():
+    story = plan_story(loads(">aG\n", domain="minigrid"), ["pickup"])
+    assert [(event.cell, event.text) for event in events_of(story)] == [(1, "carrying: item a")]
+
+
 def test_a_jump_is_an_arrow_and_dug_earth_is_no_event():
     assert len(route_colours(plan_story(loads("oo...\n", domain="pegs"), ["a1-c1"]))) == 1
     digging = plan_story(loads("@:::::*X\n", domain="boulders"), "R" * 7)

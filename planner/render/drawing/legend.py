@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TypeAlias
 
 from planner.language.tree import NONE
@@ -49,7 +50,7 @@ def _entries(board: BoardPainter) -> Iterator[tuple[str, Swatch]]:
     if board.problem.domain.has_agent:
         yield markers.agent.name, partial(_icon, markers.agent._replace(label=""))
     steered = (journey for journey in board.journeys if journey[0].mover and not journey[0].mover.follows)
-    if any(len({marker.cell for marker in journey} - {NONE}) > 1 for journey in steered):
+    if any(NONE != a.cell != b.cell != NONE for journey in steered for a, b in pairwise(journey)):
         yield markers.path.name, partial(_arrow, [markers.path.colour or colours.MUTED])
     elif len(set(story.path)) > 1:
         yield markers.path.name, partial(_arrow, [trail.route_colour(board, n / 5) for n in range(6)])

@@ -1,15 +1,17 @@
 """How one kind of thing looks, and what a line of a `style` block changes about that."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PIL import ImageColor
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
-from planner.language.domain import Domain, Hint
-from planner.render.style.colours import Colour
+from planner.language.domain import Domain, Hint, Thing
+from planner.render.style.colours import NAMED, Colour
 from planner.render.style.outlines import SHAPES
 
 LONGEST_SYMBOL = 3
+_SORTS = ("circle", "square", "diamond", "hexagon", "triangle")
 
 
 class Look(NamedTuple):
@@ -59,6 +61,21 @@ def styled(domain: Domain, look: Look, kind: str, subject: str, character: str =
         if is_marked or (hint.kind, hint.subject) == (kind, subject):
             look = restyled(look, hint)
     return look
+
+
+def sorted_by(look: Look, thing: Thing, values: Mapping[str, int]) -> Look:
+    """A thing's look, given its fixed attributes. An enumeration of colours paints it, and another shapes it."""
+    colour, sort = "", ""
+    for name, attribute in thing.attributes.items():
+        options = attribute.type.values if attribute.type.kind == "enum" and not attribute.changes else ()
+        word = dict(enumerate(options)).get(values.get(name, -1), "")
+        if word in NAMED and not colour:
+            colour, look = word, look._replace(colour=NAMED[word])
+        elif word and not sort:
+            others = [option for option in options if option not in SHAPES]
+            shape = word if word in SHAPES else _SORTS[others.index(word) % len(_SORTS)]
+            sort, look = word, look._replace(shape=shape)
+    return look._replace(name=words(f"{colour} {sort or look.name}".strip()))
 
 
 def check_style(domain: Domain) -> None:

@@ -12,7 +12,7 @@ from planner.render.movers import Mover, movers_of
 from planner.render.style import colours
 from planner.render.style.colours import mix
 from planner.render.style.letters import Letters
-from planner.render.style.looks import Look, printable, styled, words
+from planner.render.style.looks import Look, printable, sorted_by, styled, words
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
 
@@ -142,7 +142,7 @@ class Markers:
     def _numbered(self, name: str, item: int) -> Look:
         """A thing carries its number if it has another cell to be matched with, or can change."""
         domain, character = self.problem.domain, self.problem.map.things[name][item].character
-        look = styled(domain, self._kinds[name], "thing", name, character)
+        look = styled(domain, self._sorted(self._kinds[name], name, item), "thing", name, character)
         attributes = domain.things[name].attributes.values()
         if sum(a.type.kind == "cell" for a in attributes) > 1 or any(a.changes for a in attributes):
             return look._replace(label=f"{look.label[:1]}{item + 1}", number=item + 1)
@@ -162,7 +162,9 @@ class Markers:
             if mover.kind in self._chosen:
                 colour = self._letters.colour(mover.character) or next(self._spare_colours)
                 look = look._replace(colour=colour, symbol=mover.tag, label=mover.tag)
-            return styled(domain, look, "thing", mover.kind, mover.character)
+            return styled(
+                domain, self._sorted(look, mover.kind, mover.key), "thing", mover.kind, mover.character
+            )
         if mover.kind not in self._kinds or not mover.follows:  # Those that follow share a colour.
             self._kinds[mover.kind] = Look(words(mover.kind), next(self._spare_colours), "circle")
         look = self._kinds[mover.kind]
@@ -171,10 +173,17 @@ class Markers:
             domain, look._replace(symbol=symbol, label=mover.tag[:3] or symbol), "variable", mover.kind
         )
 
+    def _sorted(self, look: Look, kind: str, item: int) -> Look:
+        thing = self.problem.domain.things[kind]
+        return sorted_by(
+            look, thing, {name: self.problem.table(a)[item] for name, a in thing.attributes.items()}
+        )
+
     def _drawn_as(self, thing: Thing, character: str) -> Look:
         name = thing.type.name
         moves = thing.piece or any(a.type.kind == "cell" and a.changes for a in thing.attributes.values())
         look = self._plain(thing, character) if moves else self._kinds[name]
+        look = sorted_by(look, thing, self.problem.domain.legend[character].things[name])
         return styled(self.problem.domain, look, "thing", name, character)
 
     def _plain(self, thing: Thing, character: str) -> Look:
