@@ -111,3 +111,12 @@ def test_searches_are_compared_under_the_retreat_rule(tmp_path):
     ucs, astar = (run("play", path, "--search", search, "--json").json for search in ("ucs", "astar"))
     assert (ucs["cost"], ucs["replans"]) == (astar["cost"], astar["replans"]) == (12, 1)
     assert ucs["expanded"] > astar["expanded"] > 0
+
+
+def test_a_heuristic_is_passed_on_to_each_replan(tmp_path):
+    path = tmp_path / "forest.txt"
+    path.write_text("S..|....T\n" + ".........\n" * 4)
+    heuristics = ("zero", "distance(here, treasure)")
+    blind, informed = (run("play", path, "--heuristic", text, "--json").json for text in heuristics)
+    assert (blind["status"], informed["status"]) == ("won", "won")
+    assert blind["expanded"] > informed["expanded"] > 0

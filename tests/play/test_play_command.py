@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from command_line import run
 from play_support import ISLANDS, LOCAL, command
 from support import COMMAND, ROOT, run_planner
 
@@ -50,6 +51,7 @@ def test_a_recorded_game_replays(capsys):
     assert len({frame.opponent for frame in replay}) > 1
 
 
+@pytest.mark.slow
 def test_the_same_game_under_any_hash_seed():
     runs = [run_planner("play", "islands.txt", env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"]
     assert runs[0].stdout == runs[1].stdout != ""
@@ -101,8 +103,8 @@ def test_watching_through_a_pipe_shows_the_last_turn_only(capsys):
     [("ff, l\nlFF\n", 0, "won"), ("LF", 1, "lost"), ("F", 1, "stuck"), ("FX", 2, "error")],
 )
 def test_a_human_s_moves_may_be_piped_in(typed, code, status):
-    run = run_planner("play", "pond.txt", "--agent", "human", "--json", input=typed)
-    assert (run.returncode, json.loads(run.stdout)["status"]) == (code, status)
+    outcome = run("play", "pond.txt", "--agent", "human", "--json", stdin=typed)
+    assert (outcome.code, outcome.json["status"]) == (code, status)
 
 
 def test_keys_follow_from_the_rules():
@@ -113,6 +115,7 @@ def test_keys_follow_from_the_rules():
     assert (sokoban["←"], sokoban["l"]) == (["l", "L"], ["l"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "keys", "status", "shows_truth"),
     [
@@ -145,6 +148,7 @@ SHOWN = "".join(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", SHOWN.splitlines())
 def test_a_command_in_the_manual_runs(line, tmp_path):
     for folder in ("domains", "docs/examples"):

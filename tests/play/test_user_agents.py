@@ -133,3 +133,10 @@ def test_a_file_that_cannot_play_is_bad_input(folder, text, message):
     outcome = run("play", "pond.txt", "forest.txt", "--agent", "mine.py:Mine")
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_the_manual_s_agent_reads_the_rules_names(folder):
+    manual = (ROOT / "docs/play.md").read_text(encoding="utf-8")
+    written(folder, "east.py", manual.partition("```python\n")[2].partition("```")[0])
+    written(folder, "forest.txt", "S.|.\n...T\n")
+    assert run("play", "forest.txt", "--agent", "east.py:Eastward").out == "RRRDRR\n"
