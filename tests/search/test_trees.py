@@ -71,3 +71,15 @@ def test_goal_distances_are_the_costs_of_optimal_plans():
         [distance(state) for state in states] == [solve(problem, start=s).cost for s in states] == [5, 4, 6]
     )
     assert goal_distances(problem, problem.initial, 1) is None
+
+
+@pytest.mark.slow
+def test_a_change_of_any_cell_makes_a_state_novel():
+    """Each door's bit lies elsewhere in the state's words."""
+    problem = loads(">k" + "-" * 200 + "$\n", domain="treasure")
+    here, facing, key = (problem.domain.variables[name] for name in ("here", "facing", "has_key"))
+    tree = SearchTrees(problem, problem.initial).tree(
+        Surcharges({}, {}, {}), Novelty([here, facing], [key], [])
+    )
+    tree.grow(10**6)
+    assert len(tree.first_with_each_value(here)) == 203

@@ -155,7 +155,7 @@ cdef class NoveltyUniformCost(Search):
             in_partition |= changed & <word_t> self.partition_masks.data[word]
             others = changed & ~<word_t> (self.feature_masks.data[word] | self.partition_masks.data[word])
             if others:
-                change += mix(word + 1, others)
+                change += mix(mix(0, word + 1), others)  # Mixing two small numbers at once may give 0.
         if in_partition and not self.charge(&node, before, after):
             return 0
         if not change or in_partition or side_effect == NO_SURCHARGE:
