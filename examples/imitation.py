@@ -80,7 +80,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--domain", default="maze", help="bundled rules that have an agent")
     parser.add_argument("--size", type=int, default=8)
-    parser.add_argument("--episodes", type=int, default=4000)
+    parser.add_argument("--episodes", type=int, default=3000)
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--test-levels", type=int, default=300)
     args = parser.parse_args()

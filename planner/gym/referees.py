@@ -128,35 +128,61 @@ class GameReferee(Referee):
         if move is None:
             return None, self._refusal(move, _NO_SUCH_MOVE)
         real, expected = self.truth.machine, self.apparent.machine
-        reason = real.attempt(move)
+        reason, is_bump = real.attempt(move), False
         if expected is not real:
-            is_alike = expected.attempt(move) == reason and (reason != APPLIED or real.agrees_with(expected))
-            if not (is_alike and self.apparent.is_adaptable):
-                return self._surprise(move)
-        if reason != APPLIED:
-            return None, self._refusal(move, reason)
-        real.commit()
-        expected.commit()
-        self._extend_trail()
-        return real.cost, None
+            if not self.apparent.is_adaptable:
+                return self._interpret(move)
+            if not self._is_as_expected(move, reason) and not (is_bump := self._reveal_aim(move, reason)):
+                return self._interpret(move)
+        if reason == APPLIED:
+            real.commit()
+            expected.commit()
+            self._extend_trail()
+            return real.cost, None
+        refusal = self._refusal(move, reason)
+        return self._throw_back() if is_bump and not refusal.lost else None, refusal
 
-    def _surprise(self, move: int) -> tuple[int | None, Refusal | None]:
-        """The move may not turn out as it looked, so the interpreter plays it."""
+    def _is_as_expected(self, move: int, reason: int) -> bool:
+        expected = self.apparent.machine
+        return expected.attempt(move) == reason and (
+            reason != APPLIED or expected.agrees_with(self.truth.machine)
+        )
+
+    def _reveal_aim(self, move: int, reason: int) -> bool:
+        """The usual surprise: the cell that the move seemed to lead to is hidden, and stops it."""
+        expected = self.apparent.machine
+        if self.can_change_alone or reason == APPLIED or expected.attempt(move) != APPLIED:
+            return False
+        aim = expected.first_value()  # Of `here`.
+        if aim not in self._hidden.cells:
+            return False
+        for field in self._rules.hidden:
+            self.apparent.tables[field][aim] = self.truth.tables[field][aim]
+        if not self._is_as_expected(move, reason):
+            return False
+        self._hidden.cells.remove(aim)
+        return True
+
+    def _interpret(self, move: int) -> tuple[int | None, Refusal | None]:
         turn = self._turn(move)
+        if self.apparent.is_adaptable and not self.can_change_alone:  # Then `_reveal_aim` may be ahead of it.
+            self._hidden.apparent = masked(self.problem, self._hidden.cells)
+            self._worlds.clear()
         revealed = self._hidden.uncover(self.truth.state, self.labels[move], self._cell, turn)
         self._move_opponent(self._cell)
-        if turn.refusal and revealed and not turn.lost:
-            self._restore(self._thrown_back(turn.state))
-            return turn.cost * self._rules.penalty, turn.refusal
         self._restore(turn.state)
+        if turn.refusal:
+            return self._throw_back() if revealed and not turn.lost else None, turn.refusal
         self._extend_trail()
-        return None if turn.refusal else turn.cost, turn.refusal
+        return turn.cost, None
 
-    def _thrown_back(self, state: State) -> State:
+    def _throw_back(self) -> int:
+        """Returns what the bump costs."""
         for _ in range(min(self._rules.retreat, len(self._trail) - 1)):
             if self._trail[-2] != self._cell:
                 self._trail.pop()
-        return State((self._trail[-1], *state.scalars[1:]), state.changes)
+        self._here[0] = self.apparent.tables[self.problem.domain.here][0] = self._trail[-1]
+        return self.problem.domain.cost_unit * self._rules.penalty
 
     def _extend_trail(self) -> None:
         if self._here[0] != self._trail[-1]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from planner.language.domain import Action, Domain, symbols_behind
 from planner.language.tree import (
+    BOOL,
     INT,
     LARGEST,
     NONE,
@@ -37,7 +38,7 @@ from planner.search.translate.assembler import first_index
 from planner.search.translate.statements import GroundMove, moves_program
 
 APPLIED = -1  # From `StepMachine.attempt`. Any other answer is the number of a reason.
-UNNAMED = 0  # The reason of a move that was stopped by something other than a `require` or a `lose`.
+UNNAMED = 0  # The reason of a move that stops where `_Rules` leave none, as at an undefined value.
 _GOAL = "(goal)"
 
 
@@ -50,7 +51,7 @@ class Numbering(NamedTuple):
 
 
 class _Rules:
-    """A domain's actions, in which each `require` and `lose` leaves its number before it refuses.
+    """A domain's actions, in which each `require`, `lose` and step off the map leaves its number before it refuses.
 
     The `inputs` are values of the map that are read from `stand_ins`, so that they can be changed later.
     """
@@ -84,13 +85,18 @@ class _Rules:
                 return If(negated(condition), self._refusal(statement), (), span)
             case Lose(_, span):
                 return If(TRUE, self._refusal(statement), (), span)
+            case Assign(variable, None, value, span) if (
+                variable.type.kind == "cell" and not variable.type.optional
+            ):
+                is_off_map = Expr(Op.EQ, BOOL, (value, const(NONE, value.type)))
+                return If(is_off_map, self._refusal(statement), (statement,), span)
             case If(condition, then, otherwise, span):
                 return If(condition, self._block(then), self._block(otherwise), span)
             case For() | While() | MovePiece():
                 return statement._replace(body=self._block(statement.body))
         return statement
 
-    def _refusal(self, statement: Require | Lose) -> Block:
+    def _refusal(self, statement: Require | Lose | Assign) -> Block:
         self._reasons += 1
         return Assign(self.reason, None, const(self._reasons, INT), statement.span), Lose(
             None, statement.span
@@ -145,12 +151,11 @@ class Stepper:
 
     def adopt(self, problem: Problem) -> None:
         """Goes on from the present state, on a map that differs in the inputs."""
-        if problem is self.problem:
-            return
+        must_compile = problem is not self.problem and not self.is_adaptable
         self.problem = problem
         for symbol in self._rules.stand_ins:
             self.tables[symbol][:] = _values_of(problem, symbol)
-        if not self.is_adaptable:
+        if must_compile:
             state = self.state
             self._start = {variable: array("q", problem.table(variable)) for variable in self._start}
             self.restore(state)

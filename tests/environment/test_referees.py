@@ -93,10 +93,12 @@ def reworded(name, *changes):
     return domain_of(text)
 
 
+LEAP = "action leap(d: direction)\n    require not (here + d).wall\n    move to here + 2 * d"
 HARSH = ("retreat 1\n    penalty 1", "retreat 2\n    penalty 7")
 GAMES = {
     "forest": lambda: ("forest", "still"),
     "harsh": lambda: (reworded("forest", HARSH), "still"),
+    "leaping": lambda: (reworded("forest", ("\ngoal", f"\n{LEAP}\ngoal")), "still"),
     "derived": lambda: (
         reworded("forest", ("not here.wall", "not here.shut"), ("\nlegend", "\ncell shut = wall\nlegend")),
         "still",

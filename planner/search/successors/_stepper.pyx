@@ -76,6 +76,11 @@ cdef class StepMachine:
                 return False
         return True
 
+    def first_value(self):
+        """What the first slot would hold after the move that was just attempted."""
+        cdef int32_t written = self.machine.overlay.latest.data[0]
+        return self.machine.overlay.at(written).value if written >= 0 else entry(&self.variables.family(0).start, 0)
+
     def is_goal(self):
         return self.machine.run(self.machine.enter(self.machine.count - 1)) == ACCEPTED
 
