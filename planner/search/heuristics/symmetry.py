@@ -1,20 +1,48 @@
-"""Offers symmetry reduction: of the states that differ only by a swap of like objects, one is enough."""
+"""Offers symmetry reduction: of states that differ by a swap of like objects or a turn of the board, one will do."""
 
 from planner.search.budget import Steps
+from planner.search.heuristics._orbits import LeastImage, share_of_orbits
 from planner.search.heuristics.builder import Builder
-from planner.search.translate._symmetries import SortedObjects
+from planner.search.successors.single_moves import single_moves
+from planner.search.translate._symmetries import SortedObjects, Symmetries
+from planner.search.translate.board_symmetries import find_board_symmetries
 from planner.search.translate.symmetries import find_object_classes
+
+_MOST_WORDS = 8  # Of a state. The table of images grows with their square.
+_MOST_FACTS = 20_000
+PROBES = (1_000, 8_000, 64_000, 512_000)  # How many states to look at, in one try after another.
+_WORK_PER_STATE = 20
+WORTHWHILE = 0.75  # The board's symmetries pay if they leave no more than this share of the states.
 
 
 class SymmetryBuilder(Builder):
     topic = "symmetry"
     priority = 8
-    _text = ""
+    _parts: tuple[str, ...] = ()
 
     def steps(self) -> Steps[None]:
-        if classes := (yield from find_object_classes(self.task, self.meter)):
-            self.symmetries = SortedObjects(self.task.layout, classes, self.meter)
-            self._text = "; ".join(self.task.names(v for variables in c for v in variables) for c in classes)
+        task = self.task
+        if classes := (yield from find_object_classes(task, self.meter)):
+            self.symmetries = SortedObjects(task.layout, classes, self.meter)
+            names = "; ".join(task.names(v for variables in c for v in variables) for c in classes)
+            self._parts += (f"interchangeable: {names}",)
+        if task.layout.words <= _MOST_WORDS and sum(self.analysis.sizes) <= _MOST_FACTS:
+            yield from self._add_board({v for c in classes for variables in c for v in variables})
+
+    def _add_board(self, sorted_variables: set[int]) -> Steps[None]:
+        """Turning the board commutes with swapping objects, as long as it leaves their variables in place."""
+        permutations = yield from find_board_symmetries(self.analysis, sorted_variables)
+        if not permutations:
+            return
+        task, objects = self.task, self.symmetries or Symmetries()
+        both = LeastImage(task.layout, permutations, objects, self.meter)
+        moves = single_moves(task, self.meter)
+        for states in PROBES:  # From a lopsided start, a search may never meet a state's mirror image.
+            yield _WORK_PER_STATE * states
+            if share_of_orbits(moves, task.start, objects, both, states) <= WORTHWHILE:
+                self.symmetries = both
+                self._parts += (f"{len(permutations) + 1} rotations and reflections of the board",)
+                return
 
     def __str__(self) -> str:
-        return f"interchangeable: {self._text}"
+        return "; ".join(self._parts)

@@ -55,12 +55,13 @@ cdef class Walks(DiagramSuccessors):
         cdef bint hopping = self.frontier is self.graph.hopping
         cdef const FreeMove* move
         cdef int32_t item, i
+        cdef cost_t farthest = INFINITE_COST
         copy_state(self.state, state, self.words)
         self.frontier.reset()
         self.frontier.offer(self.first_pose + self.pose_of(state), 0)
         while True:
             item = self.frontier.take()
-            if item < 0:
+            if item < 0 or self.frontier.costs.data[item] > farthest:
                 return self.meter.tick(1 + self.frontier.touched.size)
             self.walked = self.frontier.costs.data[item]
             if hopping and item >= self.first_pose:
@@ -71,7 +72,7 @@ cdef class Walks(DiagramSuccessors):
                 self.emit(Edge(self.walked, -1, 0))
                 seeking = False
                 if self.layout.whole and self.final_codes is None:
-                    return 0  # Any walk that goes on from here costs more than this plan.
+                    farthest = self.walked  # Ties are finished, so that symmetric states have the same edges.
             if not hopping:
                 for i in range(self.graph.first_free.data[self.pose], self.graph.first_free.data[self.pose + 1]):
                     move = self.graph.free_move(i)
