@@ -30,7 +30,7 @@ cdef class Deadlocks:
         self.choose = Longs([comb(site, member + 1) for member in range(group) for site in range(sites)])
         self.per_cell = comb(sites, group)
         self.alive, self.cell_numbers = Longs(), Ints()
-        self.alive.fill(len(cells) * self.per_cell // 64 + 1, 0)
+        self.alive.fill(len(cells) * self.per_cell // 64 + 2, 0)  # `_window` reads one word beyond.
         self.cell_numbers.fill(max(cells) + 1, -1)
         for position, cell in enumerate(cells):
             self.cell_numbers.data[<int32_t> cell] = position
@@ -67,13 +67,34 @@ cdef class Deadlocks:
 cdef bint _any_dead(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t count, int member) noexcept nogil:
     cdef const int64_t* choose = self.choose.data + member * self.sites
     cdef int32_t i
+    if member == 1 and self.sites <= 64:
+        return _any_dead_pair(self, bit, tokens, count)
     for i in range(member, count):
-        if member == 0:
+        if member == 2 and self.sites <= 64:
+            if _any_dead_pair(self, bit + choose[tokens[i]], tokens, i):
+                return True
+        elif member == 0:
             if not <uint64_t> self.alive.data[(bit + tokens[i]) >> 6] >> ((bit + tokens[i]) & 63) & 1:
                 return True
         elif _any_dead(self, bit + choose[tokens[i]], tokens, i, member - 1):
             return True
     return False
+
+
+cdef inline bint _any_dead_pair(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t count) noexcept nogil:
+    """Sets that differ only in their lowest site have neighbouring bits, so one mask tests them all."""
+    cdef const int64_t* choose = self.choose.data + self.sites
+    cdef uint64_t lower = 0, dead = 0
+    cdef int32_t i
+    for i in range(1, count):
+        lower |= <uint64_t> 1 << tokens[i - 1]
+        dead |= lower & ~_window(<const uint64_t*> self.alive.data, bit + choose[tokens[i]])
+    return dead != 0
+
+
+cdef inline uint64_t _window(const uint64_t* words, int64_t bit) noexcept nogil:
+    """The 64 bits from one on."""
+    return words[bit >> 6] >> (bit & 63) | words[(bit >> 6) + 1] << 1 << (63 - (bit & 63))
 
 
 cdef inline int _undo(Deadlocks self, const int32_t* after, const int32_t* move, Ints pending) except -1 nogil:
