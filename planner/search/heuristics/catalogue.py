@@ -25,8 +25,10 @@ def second_builders() -> list[type[Builder]]:
     from planner.search.heuristics.parity import ParityBuilder
     from planner.search.heuristics.perimeter import PerimeterBuilder
     from planner.search.heuristics.potential import PotentialBuilder
+    from planner.search.heuristics.token_perimeter import TokenPerimeterBuilder
 
     return [
+        TokenPerimeterBuilder,
         DeadEndBuilder,
         ParityBuilder,
         PotentialBuilder,

@@ -32,6 +32,7 @@ _Arrivals: TypeAlias = list[list[tuple[int, int, bytes, bytes, bytes]]]
 
 class TokenPerimeterBuilder(Builder):
     topic = "token perimeter"
+    priority = 4
     _text = ""
 
     def __str__(self) -> str:

@@ -40,7 +40,9 @@ def find_tokens(analysis: Analysis, operators: list[Operator], field: Variable) 
     if any(task.variables.size(variable) > _MOST_CODES for variable in members):
         return []
     values = {task.variables.value(v, code) for v in members for code in task.variables.codes(v)}
-    relevant = [(n, op) for n, op in enumerate(operators) if not op.effects.keys().isdisjoint(members)]
+    changed = set(members)
+    relevant = [(n, op) for n, op in enumerate(operators) if not changed.isdisjoint(op.effects)]
+    analysis.meter.spend(8 * len(operators) + 60 * len(members))
     found: list[Tokens] = []
     tried: set[frozenset[int]] = set()
     for seed in sorted(values)[:_MOST_SEEDS]:
@@ -72,7 +74,7 @@ class _Check:
         self.sites = {variable: bits for variable, bits in codes.items() if bits}
         self.site_on = {variables.identify(site)[1]: site for site in self.sites}
         self.repairs: list[int] = []  # Values that would balance the first operator that is not balanced.
-        analysis.meter.spend(40 * len(members))
+        analysis.meter.spend(80 * len(members))
 
     def run(self, operators: list[Operator], relevant: list[tuple[int, Operator]]) -> Tokens | None:
         """None if a move may make a token, or carry several."""
