@@ -2,15 +2,22 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
 
 from planner.cli import options, output
 from planner.files import write_file
 from planner.language.diagnostics import InputError, listed
 from planner.limits import current
 from planner.model.problem import Problem
+from planner.render.exploration import SearchTree, film
 from planner.render.formats import WRITERS
+from planner.render.page.search import MOST_STEPS, search_html
+from planner.render.raster import to_gif
 from planner.render.story import Story, game_story, plan_story, search_story
 from planner.render.style.looks import check_style
+from planner.search import Result, solve, trace
+from planner.search.recording import record_search
+from planner.search.solver import DEFAULT_WEIGHT
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +25,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--plan", help="draw this plan instead of solving: its moves, a file, or -")
     parser.add_argument("--game", metavar="FILE", help="draw a game recorded by `planner play --record`")
     parser.add_argument("--no-plan", action="store_true", help="draw only the map")
-    parser.add_argument("--explored", action="store_true", help="shade the cells that the search visited")
+    parser.add_argument(
+        "--explored",
+        action="store_true",
+        help="show where the search looked; a page or a GIF shows it step by step",
+    )
     parser.add_argument(
         "--out", metavar="FILE", help="write a .svg, .png, .gif or .html file (default: the terminal)"
     )
@@ -31,9 +42,13 @@ def run(args: Namespace) -> int:
     _check_usage(args)
     problem = options.load_problem(args)
     check_style(problem.domain)  # Before a long search, not after it.
-    story = _story(problem, args)
+    suffix = args.out and _suffix(args.out)
+    if args.explored and suffix in (".html", ".gif"):
+        story, write = _animated_search(problem, args, suffix)
+    else:
+        story, write = _story(problem, args), WRITERS.get(suffix)
     fields = {"status": story.status, "caption": story.caption, "out": args.out}
-    if args.out is None:
+    if write is None:
         from rich.console import Console
 
         from planner.render.terminal.console import story_text
@@ -45,7 +60,7 @@ def run(args: Namespace) -> int:
         else:
             output.write_verbatim(text)
     else:
-        content = WRITERS[_suffix(args.out)](story)
+        content = write(story)
         output.stop_the_clock()
         write_file(args.out, content)
         output.finish(args.json, fields, f"{args.out}: {story.caption}")
@@ -55,6 +70,7 @@ def run(args: Namespace) -> int:
 def _check_usage(args: Namespace) -> None:
     sources = {"--plan": args.plan is not None, "--game": args.game is not None, "--no-plan": args.no_plan}
     searching = {"--explored": args.explored, "--search": args.search != "astar", "--weight": args.weight}
+    searching["--heuristic"] = args.heuristic != "auto"
     given, search = ([flag for flag, used in flags.items() if used] for flags in (sources, searching))
     if given and len(clash := given + search) > 1:
         raise InputError(f"{listed(clash[:2], 'and')} cannot be used together", hint="leave one of them out")
@@ -78,14 +94,40 @@ def _story(problem: Problem, args: Namespace) -> Story:
         return plan_story(problem, read_plan(args.plan, problem))
     if args.no_plan:
         return plan_story(problem, None)
-    from planner.search import solve, trace
+    result, cells = _searched(problem, args)
+    return search_story(problem, result, args.search, cells)
 
+
+def _searched(problem: Problem, args: Namespace) -> tuple[Result, Sequence[int] | None]:
     settings = options.search_options(args)
     with current().uninterrupted():  # The search keeps the limits itself.
         result, cells = trace(problem, **settings) if args.explored else (solve(problem, **settings), None)
         if result.limit:
             output.stop_the_clock()  # What the search did find is still worth drawing.
-    return search_story(problem, result, args.search, cells)
+    return result, cells
+
+
+def _animated_search(
+    problem: Problem, args: Namespace, suffix: str
+) -> tuple[Story, Callable[[Story], str | bytes]]:
+    """The story of a search, and what writes it step by step."""
+    settings = options.search_options(args)
+    is_capped = args.max_expanded is None or args.max_expanded > MOST_STEPS
+    with current().uninterrupted():
+        recording = record_search(problem, **settings | ({"max_expanded": MOST_STEPS} if is_capped else {}))
+        goes_on = is_capped and recording.result.limit == "expanded"
+        if recording.result.limit and not goes_on:
+            output.stop_the_clock()
+        # Only the beginning of a long search is recorded, but its verdict is that of the whole.
+        result, cells = _searched(problem, args) if goes_on else (recording.result, None)
+    tree = SearchTree(problem, recording)
+    story = search_story(problem, result, args.search, tree.expanded_cells if cells is None else cells)
+    if suffix == ".html":
+        if goes_on:
+            verdict = search_story(problem, result, args.search).caption
+            story = story._replace(caption=f"{verdict}; the first {MOST_STEPS:,} steps of {args.search}")
+        return story, lambda story: search_html(story, tree, args.search, args.weight or DEFAULT_WEIGHT)
+    return story, lambda story: to_gif(*film(story, tree if cells is None else cells))
 
 
 def _suffix(path: str) -> str:

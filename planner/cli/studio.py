@@ -22,12 +22,14 @@ def configure(parser: ArgumentParser) -> None:
         "--port", type=port, default=0, metavar="N", help="listen here (default: any free port)"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    options.add_heuristic_option(parser, ", to watch first (default: distance)", default=None)
     options.add_json_option(parser)
     options.add_limit_options(parser, each="search", expanded=False)
 
 
 def run(args: Namespace) -> int:
     opened = open_world(args.map, **options.reading_options(args))
+    opened = opened._replace(world=opened.world._replace(heuristic=args.heuristic))
 
     def ready(address: str) -> None:
         if args.json:

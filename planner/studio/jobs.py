@@ -1,5 +1,7 @@
 """Answers the page's requests. Each job yields its replies, which are ready to be sent as JSON."""
 
+import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -7,9 +9,13 @@ from planner.language.diagnostics import InputError, counted
 from planner.limits import current
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.render.exploration import SearchTree
 from planner.render.page.replay import replay_data
+from planner.render.page.search import MOST_STEPS, search_data
 from planner.render.story import cost_text, plan_story, with_verdict
 from planner.search import Result, solve
+from planner.search.recording import record_search
+from planner.search.result import INFORMED
 from planner.studio import editing
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
@@ -17,6 +23,8 @@ from planner.studio.world import Draft, World
 
 Request: TypeAlias = Mapping[str, Any]
 Replies: TypeAlias = Iterator[dict[str, Any]]
+
+_PYTHON_FILE = re.compile(r"\.py(:|$)", re.IGNORECASE)
 
 
 def draw(world: World, request: Request) -> Replies:
@@ -51,17 +59,19 @@ def answer(world: World, request: Request) -> Replies:
     if result.moves is not None:
         verdict = "Optimal" if result.optimal else "Not proved optimal"
         headline = (
-            f"{verdict}: {counted(story.steps, 'move')}, cost {cost_text(problem, story.frames[-1].cost)}"
+            f"{verdict}: {counted(story.steps, story.noun)}, cost {cost_text(problem, story.frames[-1].cost)}"
         )
     else:
         headline = "No plan exists" if result.status == "unsolvable" else "No answer"
-    detail = f"{counted(result.expanded, 'state')} expanded in {result.seconds:.2g} s"
+    detail = f"{counted(result.expanded, 'state')} expanded in {math.ceil(1000 * result.seconds):,} ms"
     if result.limit:
         detail = (
             f"Stopped at the {result.limit} limit. Any plan costs at least {result.lower_bound:,}. {detail}"
         )
+    if result.note:
+        detail = f"{detail}. {result.note.splitlines()[0]}"
     plan = problem.plan_text(result.moves or ())
-    yield {"status": result.status, "headline": headline, "detail": detail, "plan": plan}
+    yield {"mood": _mood(result), "headline": headline, "detail": detail, "plan": plan}
     if result.moves is not None:
         yield {"story": replay_data(story)}
 
@@ -77,7 +87,7 @@ def play(world: World, request: Request) -> Replies:
     elif options:
         reply["refusal"] = position.refusal(options)
     if chosen or not request.get("gesture"):
-        story = replay_data(plan_story(problem, moves))
+        story = replay_data(plan_story(problem, moves, by_move=True))
         reply["story"] = story if problem.interpreter.is_goal(position.state) else story | {"ending": None}
     yield reply | position.offer() | {"moves": moves, "selected": position.selected}
 
@@ -130,6 +140,36 @@ def _standing(problem: Problem, spent: int, left: int, least: int | None, moves:
     return {"mood": "warm" if excess else "good", "headline": headline, "detail": detail}
 
 
+def watch(world: World, request: Request) -> Replies:
+    problem, search = world.problem(Draft.from_json(request["draft"])), request["search"]
+    heuristic = request["heuristic"].strip() if search in INFORMED else "auto"
+    if heuristic != world.heuristic and _PYTHON_FILE.search(heuristic):
+        hint = "give it when you start the studio, with `--heuristic FILE.py:FUNCTION`"
+        raise InputError("the page cannot run a Python file", hint=hint)
+    try:
+        weight = float(request["weight"]) if search == "wastar" else None
+    except ValueError:
+        raise InputError("the weight must be a number") from None
+    with current().uninterrupted():
+        recording = record_search(
+            problem, search=search, heuristic=heuristic, weight=weight, max_expanded=MOST_STEPS
+        )
+    result = recording.result
+    story = with_verdict(plan_story(problem, result.moves), result)
+    detail = "The search is shown only this far." if result.limit else story.caption
+    detail += f"; {result.note.splitlines()[0]}" if result.note else ""
+    reply = {
+        "mood": _mood(result),
+        "headline": f"{counted(result.expanded, 'state')} expanded",
+        "detail": detail,
+    }
+    yield reply | {"story": search_data(story, SearchTree(problem, recording), search, weight or 1)}
+
+
+def _mood(result: Result) -> str:
+    return "good" if result.optimal else "bad" if result.status == "unsolvable" else "warm"
+
+
 def mistake(world: World, error: InputError) -> dict[str, Any]:
     """An error, with the field of the draft that it lies in."""
     span = error.diagnostic.span
@@ -152,5 +192,5 @@ def _reached(problem: Problem, moves: Sequence[str]) -> tuple[State, int]:
 
 
 JOBS: dict[str, Callable[[World, Request], Replies]] = {
-    job.__name__: job for job in (draw, answer, play, advise)
+    job.__name__: job for job in (draw, answer, play, advise, watch)
 }

@@ -7,7 +7,7 @@ from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.page.moves import aim_of, heading, travel
+from planner.render.aims import aim_of, heading, travel
 
 SAME_WAY = math.radians(46)  # The widest angle between two directions that count as one.
 

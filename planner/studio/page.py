@@ -6,7 +6,7 @@ from typing import Any
 
 from planner.language.grammars import grammar_text
 from planner.render.page import document
-from planner.search import SEARCHES
+from planner.search.result import HEURISTICS, INFORMED, SEARCHES
 
 _PARTS = ("toolbar", "tools", "status", "panels")
 _SCRIPTS = ("connection", "drafts", "editor", "edit", "play", "watch", "main")
@@ -21,10 +21,11 @@ def script() -> str:
     return "\n".join([document.shared_script(), *(_asset(f"{name}.js") for name in _SCRIPTS)])
 
 
-def settings() -> dict[str, Any]:
+def settings(heuristic: str | None) -> dict[str, Any]:
     """What the page would otherwise have to know about the planner."""
     keywords = sorted(set(re.findall(r'"([a-z]{2,})"', grammar_text("rules"))))
-    return {"searches": SEARCHES, "keywords": keywords}
+    heuristics = list(dict.fromkeys([heuristic or "distance", *HEURISTICS]))
+    return {"searches": SEARCHES, "informed": INFORMED, "heuristics": heuristics, "keywords": keywords}
 
 
 def _asset(name: str) -> str:

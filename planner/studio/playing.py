@@ -10,7 +10,7 @@ from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.page.moves import tried_point
+from planner.render.aims import tried_point
 from planner.studio.options import SAME_WAY, Option, angle, between
 
 _FEW_MOVES = 16  # So few that each gets a button, even while it does not apply.

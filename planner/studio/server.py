@@ -98,7 +98,7 @@ class _Tab(_LocalHandler, WebSocketHandler):
             "names": {field: os.path.basename(path) for field, path in paths.items() if path},
             "versions": self.versions,
         }
-        self._send(json.dumps({"opened": opening | page.settings()}))
+        self._send(json.dumps({"opened": opening | page.settings(world.heuristic)}))
         self.watcher.start()
 
     def on_message(self, message: str | bytes) -> None:

@@ -40,6 +40,7 @@ class World(NamedTuple):
     rules_name: str | None
     parameters: tuple[tuple[str, object], ...] = ()
     reference: str = ""  # How a `map` line would name the rules.
+    heuristic: str | None = None  # From the command line, and so the only one that may name a file.
 
     def problem(self, draft: Draft) -> Problem:
         return _problem(self, draft)

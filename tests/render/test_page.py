@@ -2,6 +2,7 @@
 
 import pytest
 from browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
+from command_line import run
 from render_worlds import QUEST_PLAN, YARD, example, styled, world
 
 from planner import loads
@@ -256,3 +257,31 @@ def test_a_browser_draws_the_svg(tab, tmp_path):
     (tmp_path / "still.svg").write_text(to_svg(compose(plan_story(problem, "RRRRR"))), encoding="utf-8")
     tab.goto((tmp_path / "still.svg").as_uri())
     assert (colour_of(tab, 1, 1), colour_of(tab, 0, 2)) == ("#102030", "#00ff00")
+
+
+def test_the_page_of_a_search_shows_its_frontier_and_each_cells_figures(tab, tmp_path):
+    (tmp_path / "map.txt").write_text("S.|T\n....\n")
+    run(
+        "show",
+        tmp_path / "map.txt",
+        "--explored",
+        "--heuristic",
+        "distance",
+        "--out",
+        tmp_path / "search.html",
+    )
+    tab.goto((tmp_path / "search.html").as_uri())
+    untouched = colour_of(tab, 1, 0, 0.15)
+    tab.click("#next")
+    waiting = colour_of(tab, 1, 0, 0.15)
+    tab.click("#next")
+    assert (tab.inner_text("#summary"), tab.text_content("#frontier-size")) == ("By R", "Frontier: 2")
+    assert (
+        len({untouched, waiting, colour_of(tab, 0, 1, 0.15)}) == 3 and colour_of(tab, 1, 1, 0.15) == waiting
+    )
+    tab.mouse.move(*point_in(tab, 0, 1))
+    assert tab.inner_text("#visits").split("\t") == ["expanded at step 2", "1", "2", "3"]
+    tab.keyboard.press("End")
+    assert (
+        tab.inner_text("#ending").startswith("Goal reached") and tab.inner_text("#summary") == "By R D R R U"
+    )

@@ -138,13 +138,45 @@ def test_playing_with_keys(studio):
     assert page.inner_text("#ending") == "Goal reached."
 
 
+def test_playing_with_pieces_and_no_agent(studio):
+    page = studio("..B.\nAAB.\n....\n....\n", "--domain", "rushhour", answer="2 moves")
+    page.click("#mode-play")
+    says(page, "On an optimal path")
+    drag(page, (1, 0), (1, 1))
+    expect(page.locator("#note")).to_contain_text("AR1 is refused")
+    page.mouse.click(*point_in(page, 0, 2))
+    expect(page.locator("#picture .landing")).to_have_count(2)
+    page.mouse.click(*point_in(page, 3, 2))
+    expect(page.locator("#summary")).to_contain_text("BD2")
+    drag(page, (1, 1), (1, 3))
+    says(page, "Solved optimally")
+
+
+def test_watching_a_search(studio):
+    page = studio("S.|T\n....\n")
+    page.click("#mode-watch")
+    expect(page.locator("#position")).to_contain_text("Step 0 of")
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#frontier tr").all_inner_texts() == ["(0, 1) by R\t1\t2\t3", "(1, 0) by D\t1\t4\t5"]
+    page.fill("#heuristic", "10 * distance(here, treasure)")
+    page.keyboard.press("Enter")
+    expect(page.locator("#frontier tr")).to_have_text(["(0, 0) start03030"])
+    page.fill("#heuristic", "distance(here, tresure)")
+    page.keyboard.press("Enter")
+    says(page, "tresure")
+    page.select_option("#algorithm", "bfs")
+    says(page, "states expanded")
+    page.click("#last")
+    expect(page.locator("#ending")).to_contain_text("5 moves")
+
+
 def test_on_a_phone(studio):
     page = studio(LEVELS)
     for size in PHONES:
         page.set_viewport_size(size)
         page.tap("#mode-edit")
         says(page, "Optimal")
-        assert_laid_out(page, "#mode-play", "#save", "#level", "#headline", "#palette button:first-child")
+        assert_laid_out(page, "#mode-watch", "#save", "#level", "#headline", "#palette button:first-child")
         page.tap("#mode-play")
         says(page, "On an optimal path")
         page.touchscreen.tap(*point_in(page, 0, 1))
@@ -155,6 +187,10 @@ def test_on_a_phone(studio):
         assert colour_of(page, 1, 2) == colours.AGENT
         page.tap("#undo")
         says(page, "On an optimal path")
+        page.tap("#mode-watch")
+        expect(page.locator("#position")).to_contain_text("Step 0")
+        assert_laid_out(page, "#heuristic", "#next", "#position")
+    page.tap("#mode-play")
     page.select_option("#level", "Level 3")
     says(page, "Dead end")
 

@@ -3,7 +3,7 @@
 import pytest
 from support import ROOT
 
-from planner import load, loads
+from planner import InputError, load, loads
 from planner.studio import jobs
 from planner.studio.playing import Position, extended
 from planner.studio.world import open_world
@@ -86,3 +86,14 @@ def test_the_player_is_told_how_it_stands(tmp_path, moves, headline, hint):
     world, draft, _ = open_world(str(tmp_path / "level.txt"))
     (advice,) = jobs.advise(world, {"draft": draft._asdict(), "moves": list(moves), "least": None})
     assert (advice["headline"], advice.get("hint", {}).get("label")) == (headline, hint)
+
+
+def test_the_page_cannot_name_a_file_to_run_but_the_command_line_can(tmp_path):
+    (tmp_path / "map.txt").write_text("S.T\n")
+    (tmp_path / "mine.py").write_text("def h(state):\n    return 7\n")
+    world, draft, _ = open_world(str(tmp_path / "map.txt"))
+    request = {"draft": draft._asdict(), "search": "astar", "heuristic": f"{tmp_path / 'mine.py'}:h"}
+    with pytest.raises(InputError, match="cannot run a Python file"):
+        list(jobs.watch(world, request))
+    *_, shown = jobs.watch(world._replace(heuristic=request["heuristic"]), request)
+    assert shown["story"]["search"]["nodes"]["h"][0] == 7

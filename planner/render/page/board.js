@@ -83,6 +83,16 @@ class Board {
     return addShape(layer, "path", { d: squares.join(""), class: kind });
   }
 
+  // One line round all of some cells.
+  surround(layer, cells, kind) {
+    const taken = new Set(cells.map((cell) => String(this.cornerOf(cell))));
+    const sides = [[0, -1, "h1"], [0, 1, "m0,1h1"], [-1, 0, "v1"], [1, 0, "m1,0v1"]];
+    const edges = cells.map((cell) => this.cornerOf(cell)).flatMap(([x, y]) =>
+      sides.filter(([across, down]) => !taken.has(String([x + across, y + down]))).map((side) => `M${x},${y}${side[2]}`),
+    );
+    if (edges.length) addShape(layer, "path", { d: edges.join(""), class: kind });
+  }
+
   cross(layer, [x, y]) {
     addShape(layer, "circle", { cx: x, cy: y, r: 0.3, class: "refused" });
     addShape(layer, "path", { d: `M${x - 0.13},${y - 0.13}l.26,.26m0,-.26l-.26,.26`, class: "refused" });

@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
+from planner.render.aims import aim_of, travel, tried_point
+from planner.render.changes import changes_between
 from planner.render.compose import for_page
-from planner.render.events import changes_between, events_of
+from planner.render.events import events_of
 from planner.render.page.document import board_data, standalone
-from planner.render.page.moves import aim_of, travel, tried_point
 from planner.render.story import Story, cost_text
 from planner.render.style.looks import printable
 from planner.validation.goal import unmet_goal
@@ -30,7 +31,7 @@ def replay_data(story: Story) -> dict[str, Any]:
     """What `Replay` takes."""
     scalars, entries = _variables(story)
     return board_data(*for_page(story)) | {
-        "noun": "Turn" if story.is_game else "Move",
+        "noun": story.noun.capitalize(),
         "summaries": list(_summaries(story)),
         "notes": {step: printable(frame.note) for step, frame in enumerate(story.frames) if frame.note},
         "tried": dict(_tried(story)),
@@ -65,7 +66,9 @@ def _focus(story: Story) -> Iterator[int | None]:
     for before, after in pairwise(story.frames):
         if after.state.here != before.state.here:
             cell = after.state.here
-        elif move := problem.game_moves.get(after.move or ""):
+        elif move := problem.game_moves.get(
+            (after.move or "").partition(" ")[0]
+        ):  # Of a time step, the first.
             aim = aim_of(problem, before.state, move)
             cell = (travel(problem, aim, before.state, after.state) or aim.subject or (cell,))[-1]
         yield None if cell == NONE else cell
@@ -121,4 +124,6 @@ def _name(problem: Problem, variable: Variable, key: int) -> str:
     if index is None:
         return variable.name
     shown = problem.show(key, index)
+    if index.kind == "thing" and len(letter := problem.name_of(index, key)) == 1:
+        shown = f'{index.name}("{letter}")'
     return f"{shown}.{variable.name}" if index.kind in ("cell", "thing") else f"{variable.name}[{shown}]"

@@ -20,9 +20,9 @@ class EditMode {
     this.#show(studio.drawing.story);
     $("plan").textContent = "";
     if (studio.mistake) return this.showPending();
-    studio.search("answer", {}, "Searching", ({ story, headline, detail, status, plan }) => {
+    studio.search("answer", {}, "Searching", ({ story, headline, detail, mood, plan }) => {
       if (story) return this.#show(story);
-      studio.verdict({ solved: "good", unsolvable: "bad" }[status] ?? "warm", headline, detail);
+      studio.verdict(mood, headline, detail);
       $("plan").textContent = plan;
     });
   }
@@ -151,13 +151,16 @@ class EditMode {
       this.brush = buttons.has(brush) ? brush : null;
       for (const [character, button] of buttons) button.setAttribute("aria-pressed", character === this.brush);
     };
+    let previous = null;
     const tools = [{ character: null, name: "Drag", icon: POINTER_ICON }];
     if (walls) tools.push({ character: WALLS, name: "Walls", icon: WALL_ICON });
     for (const { character, name, icon } of [...tools, ...palette]) {
       const button = add($("palette"), "button");
       button.innerHTML = icon;
-      add(button, "span", name);
+      // A run of letters, such as the cars A to Z, is named once.
+      if (name !== previous) add(button, "span", name);
       if (character?.trim() && character !== WALLS) add(button, "code", character);
+      button.title = previous = name;
       button.addEventListener("click", () => pick(character));
       buttons.set(character, button);
     }

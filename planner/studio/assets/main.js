@@ -37,7 +37,7 @@ class Studio {
   #begin(opened) {
     this.drafts = new Drafts(opened, this.connection, this.notice.bind(this), (run) => this.#changed(run));
     this.editor = new Editor(this.drafts, opened.keywords);
-    this.modes = { edit: new EditMode(this), play: new PlayMode(this), watch: new WatchMode(this, opened.searches) };
+    this.modes = { edit: new EditMode(this), play: new PlayMode(this), watch: new WatchMode(this, opened) };
     for (const name of Object.keys(this.modes)) $(`mode-${name}`).addEventListener("click", () => this.#enter(name));
     const history = () => (this.mode === this.modes.play ? this.mode : this.drafts);
     const actions = { undo: () => history().undo(), redo: () => history().redo(), save: () => this.drafts.save() };

@@ -130,7 +130,7 @@ class PlayMode {
       this.#advise();
     }
     const layer = board.layer("choices");
-    board.outline(layer, selection, "chosen");
+    board.surround(layer, selection, "chosen");
     for (const [cx, cy] of landings.map((cell) => board.centreOf(cell))) {
       addShape(layer, "circle", { cx, cy, r: 0.13, class: "landing" });
     }

@@ -1,21 +1,28 @@
 // The Search mode: runs the chosen search, and steps through it.
 
 class WatchMode {
-  constructor(studio, searches) {
-    this.studio = studio;
+  constructor(studio, { searches, informed, heuristics }) {
+    Object.assign(this, { studio, informed });
+    for (const name of heuristics) add($("heuristics"), "option").value = name;
+    $("heuristic").value = heuristics[0];
     for (const name of searches) add($("algorithm"), "option", name);
     $("method").addEventListener("change", () => this.start());
     $("method").addEventListener("submit", (event) => event.preventDefault());
+    // A list offers only what matches the text, so the text steps aside while one chooses.
+    $("heuristic").addEventListener("focus", ({ target }) => {
+      if (heuristics.includes(target.value)) [target.placeholder, target.value] = [target.value, ""];
+    });
+    $("heuristic").addEventListener("blur", ({ target }) => (target.value ||= target.placeholder));
   }
 
   start() {
     const { studio } = this;
-    const weighted = $("algorithm").value === "wastar";
-    const method = { search: $("algorithm").value, heuristic: $("heuristic").value, weight: weighted ? $("weight").value : null };
-    $("weight").hidden = !weighted;
-    studio.controls.pause();
+    const [search, heuristic, weight] = ["algorithm", "heuristic", "weight"].map((id) => $(id).value || $(id).placeholder);
+    $("heuristic").hidden = !this.informed.includes(search);
+    $("weight").hidden = search !== "wastar";
+    studio.controls.attach(new Replay(studio.board, studio.drawing.story, () => {})); // Until the search is done.
     studio.connection.cancel("board");
-    studio.search("watch", method, "Searching", ({ story, mood, headline, detail }) => {
+    studio.search("watch", { search, heuristic, weight }, "Searching", ({ story, mood, headline, detail }) => {
       studio.verdict(mood, headline, detail);
       studio.controls.attach(new SearchView(studio.board, story));
     });

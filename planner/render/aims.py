@@ -6,7 +6,7 @@ from planner.language.domain import Move
 from planner.language.tree import NONE, Assign, statements_in
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.events import changes_between
+from planner.render.changes import changes_between
 
 
 class Aim(NamedTuple):
