@@ -43,6 +43,7 @@ def run(args: Namespace) -> int:
     problem = options.load_problem(args)
     check_style(problem.domain)  # Before a long search, not after it.
     suffix = args.out and _suffix(args.out)
+    write: Callable[[Story], str | bytes] | None
     if args.explored and suffix in (".html", ".gif"):
         story, write = _animated_search(problem, args, suffix)
     else:

@@ -9,7 +9,7 @@ from planner.maps.text import clean_source
 from planner.maps.walls import is_drawing
 
 # By the corner of a drawing: the wall beside a cell, the wall below it, and a way through.
-_WALLS = {"+": "|- ", "#": "##-"}
+_WALLS = {"+": ("|", "-", " "), "#": ("#", "#", "-")}
 
 
 class _Row(NamedTuple):

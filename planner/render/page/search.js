@@ -40,7 +40,7 @@ class SearchView {
     const d = lines.map((node) => `M${board.centreOf(nodes.origin[node])}L${board.centreOf(nodes.cell[node])}`);
     if (d.length) addShape(layer, "path", { d: d.join(""), class: "branch" });
     const cell = nodes.cell[this.current] ?? null;
-    board.outline(layer, step && cell !== null ? [cell] : [], "current");
+    board.outline(board.layer("current"), step && cell !== null ? [cell] : [], "current");
     board.show(this.showsStates ? step : 0, cell);
     const way = this.#wayTo(this.current, LONGEST_BRANCH);
     $("position").textContent = `Step ${step} of ${this.last}`;
