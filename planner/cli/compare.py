@@ -1,38 +1,83 @@
-"""`planner compare`: several searches on one map, side by side."""
+"""`planner compare`: several searches side by side, on one map or on many."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from planner.cli import options, output
+from planner.cli import maps, options, output
+from planner.cli.maps import NamedProblem
 from planner.cli.output import Exit
+from planner.files import write_file
 from planner.language.diagnostics import InputError, did_you_mean, listed
-from planner.limits import Limits
-from planner.model.problem import Problem
 from planner.search import SEARCHES, Result, solve
+from planner.search.heuristics import catalogue  # noqa: F401  # So that no row pays for importing the builders.
+from planner.search.result import INFORMED
+from planner.spreadsheets import write_csv
 
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")
 _DEFAULT_WEIGHTS = (1.5, 3.0)
 _DEFAULT_SECONDS = 30.0  # The blind searches would otherwise never finish on a large map.
-_READING_SECONDS = 2.0  # However short the searches' limit is, the map must be read to make a table.
-_HEADINGS = ("search", "status", "length", "cost", "optimal", "expanded", "seconds")
-_TEXT_COLUMNS = {"search", "status", "optimal"}
+_TEXT_COLUMNS = {"map", "search", "heuristic", "status", "optimal"}
+_CSV_COLUMNS = (
+    *(
+        "map",
+        "level",
+        "cells",
+        "search",
+        "weight",
+        "heuristic",
+        "status",
+        "limit",
+        "length",
+        "cost",
+        "optimal",
+    ),
+    *("lower_bound", "expanded", "tabulated", "generated", "peak_frontier", "work", "seconds"),
+)
+_CHART_KINDS = (".svg", ".png")
 
 
 class _Contender(NamedTuple):
     search: str
     weight: float | None = None
+    heuristic: str | None = None  # None for a blind search.
 
     @property
     def name(self) -> str:
         return self.search if self.weight is None else f"{self.search} {self.weight:g}"
+
+    @property
+    def full_name(self) -> str:
+        return self.name if self.heuristic in (None, "auto") else f"{self.name}, {self.heuristic}"
+
+
+class _Row(NamedTuple):
+    map: NamedProblem
+    contender: _Contender
+    result: Result
+
+    @property
+    def cells(self) -> int:
+        return self.map.problem.rows * self.map.problem.columns
+
+    @property
+    def tabulated(self) -> int:
+        """The states that went into deriving heuristics."""
+        return sum(self.result.states_by_part.values()) - self.result.expanded
+
+    def to_json(self) -> dict[str, Any]:
+        counts = {name: getattr(self.result, name) for name in ("peak_frontier", "work", "states_by_part")}
+        counts |= {"tabulated": self.tabulated, "cells": self.cells}
+        return self.result.to_json() | self.contender._asdict() | self.map.fields | counts
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = (
         f"Each run of a search has the limits to itself, and {_DEFAULT_SECONDS:g} seconds by default."
     )
-    options.add_map_options(parser)
+    maps.add_maps_option(parser)
     parser.add_argument(
         "--search",
         type=_search,
@@ -47,10 +92,15 @@ def configure(parser: ArgumentParser) -> None:
         metavar="W",
         help="a weight for wastar; may be repeated (default: 1.5 and 3)",
     )
+    options.add_heuristic_option(parser, "; may be repeated (default: auto)", action="append", default=None)
     parser.add_argument(
         "--runs", type=options.positive_integer, default=1, metavar="N", help="give the mean time of N runs"
     )
     parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
+    parser.add_argument("--csv", metavar="FILE", help="also write the rows here, for a spreadsheet")
+    parser.add_argument(
+        "--chart", metavar="FILE", help="draw states against map size, as a .svg or .png file"
+    )
     options.add_json_option(parser)
     options.add_limit_options(parser, each="search")
     parser.set_defaults(time_limit=_DEFAULT_SECONDS)
@@ -59,13 +109,25 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.markdown:
         raise InputError("choose one of `--json` and `--markdown`")
+    if args.chart is not None and _suffix(args.chart) not in _CHART_KINDS:
+        raise InputError(
+            "this is not a kind of chart", hint=f"end the name in {listed(_CHART_KINDS)}", file=args.chart
+        )
     contenders = _contenders(args)
-    problem = _prepared(args)
-    results = {contender: _measure(problem, contender, args) for contender in contenders}
-    fields: list[dict[str, Any]] = [result.to_json() | row._asdict() for row, result in results.items()]
-    rows = [_cells(contender, result) for contender, result in results.items()]
-    output.finish(args.json, {"results": fields}, _table(rows, args.markdown))
-    return Exit.NO if any(result.status == "unsolvable" for result in results.values()) else Exit.OK
+    named = maps.read_maps(args, args.heuristic or [], args.chart)
+    _warm_up(named, args)
+    rows = [_Row(one, contender, _measure(one, contender, args)) for one in named for contender in contenders]
+    fields = [row.to_json() for row in rows]
+    lines = [_cells(row, len(named) > 1, bool(args.heuristic)) for row in rows]
+    output.finish(args.json, {"results": fields}, _table(lines, args.markdown))
+    if not args.json:
+        for note in _notes(rows, len(named) > 1):
+            output.note(note)
+    if args.csv is not None:
+        write_csv(args.csv, _CSV_COLUMNS, fields)
+    if args.chart is not None:
+        _write_chart(args.chart, rows)
+    return Exit.NO if any(row.result.status == "unsolvable" for row in rows) else Exit.OK
 
 
 def _search(text: str) -> str:
@@ -80,67 +142,98 @@ def _contenders(args: Namespace) -> list[_Contender]:
     searches = args.search or _DEFAULT_SEARCHES
     if args.weight and "wastar" not in searches:
         raise InputError("only `wastar` takes a weight", hint="add `--search wastar`")
-    weights = args.weight or _DEFAULT_WEIGHTS
+    if args.heuristic and not set(searches) & set(INFORMED):
+        raise InputError("none of these searches takes a heuristic", hint="add `--search astar`")
     every = (
-        _Contender(search, w) for search in searches for w in (weights if search == "wastar" else [None])
+        _Contender(search, weight, heuristic)
+        for search in searches
+        for weight in (args.weight or _DEFAULT_WEIGHTS if search == "wastar" else [None])
+        for heuristic in (args.heuristic or ["auto"] if search in INFORMED else [None])
     )
     return list(dict.fromkeys(every))
 
 
-def _limits(seconds: float, megabytes: float | None, activity: str) -> Limits:
-    line = output.progress_line()
-    progress = line and (lambda status: line(f"{activity}  {status}"))
-    return Limits(seconds, megabytes, whole_process=True, progress=progress)
+def _warm_up(named: list[NamedProblem], args: Namespace) -> None:
+    """Runs that expand nothing, so that no row pays for imports, and a bad heuristic is found at once."""
+    for one in {one.problem.domain: one for one in named}.values():
+        for heuristic in args.heuristic or ["auto"]:
+            with maps.limits_for(args, "reading").uninterrupted():
+                solve(one.problem, heuristic=heuristic, max_expanded=0)
 
 
-def _prepared(args: Namespace) -> Problem:
-    """The problem, after a run that expands nothing, so that no row pays for imports or lowering the rules."""
-    with _limits(max(args.time_limit, _READING_SECONDS), args.memory_limit, "reading").enforced() as limits:
-        problem = options.load_problem(args)
-        with limits.uninterrupted():
-            solve(problem, max_expanded=0)
-            output.stop_the_clock()
-    return problem
-
-
-def _measure(problem: Problem, contender: _Contender, args: Namespace) -> Result:
+def _measure(one: NamedProblem, contender: _Contender, args: Namespace) -> Result:
     """The last run's result, with the mean time. A run that gives up is not repeated."""
     results: list[Result] = []
+    settings = contender._asdict() | {"heuristic": contender.heuristic or "auto"}
     for _ in range(args.runs):
-        problem.family.cache.clear()  # No run may profit from the tables that another one built.
-        limits = _limits(args.time_limit, args.memory_limit, contender.name)
-        with limits.enforced(), limits.uninterrupted():
-            result = solve(problem, **contender._asdict(), max_expanded=args.max_expanded)
-            output.stop_the_clock()
+        one.problem.family.cache.clear()  # No run may profit from the tables that another one built.
+        with maps.limits_for(args, contender.full_name).uninterrupted():
+            result = solve(one.problem, **settings, max_expanded=args.max_expanded)
         results.append(result)
         if result.status == "gave-up":
             return result
     return replace(results[-1], seconds=sum(result.seconds for result in results) / len(results))
 
 
-def _cells(contender: _Contender, result: Result) -> tuple[str, ...]:
-    return (
-        contender.name,
-        f"{result.status} ({result.limit})" if result.limit else result.status,
-        output.number(result.length),
-        output.number(result.cost),
-        "-" if result.moves is None else "yes" if result.optimal else "not proved",
-        f"{result.expanded:,}",
-        f"{result.seconds:.4f}",
-    )
+def _cells(row: _Row, with_map: bool, with_heuristic: bool) -> dict[str, str]:
+    result = row.result
+    cells = {"map": row.map.name} if with_map else {}
+    cells["search"] = row.contender.name
+    if with_heuristic:
+        cells["heuristic"] = " ".join((row.contender.heuristic or "-").split())
+    return cells | {
+        "status": f"{result.status} ({result.limit})" if result.limit else result.status,
+        "length": output.number(result.length),
+        "cost": output.number(result.cost),
+        "optimal": "-" if result.moves is None else "yes" if result.optimal else "not proved",
+        "expanded": f"{result.expanded:,}",
+        "tabulated": f"{row.tabulated:,}",
+        "frontier": f"{result.peak_frontier:,}",
+        "work": f"{result.work:,}",
+        "seconds": f"{result.seconds:.4f}",
+    }
 
 
-def _table(rows: list[tuple[str, ...]], markdown: bool) -> str:
-    widths = [max(map(len, column)) for column in zip(_HEADINGS, *rows, strict=True)]
-    columns = [(heading in _TEXT_COLUMNS, width) for heading, width in zip(_HEADINGS, widths, strict=True)]
+def _notes(rows: list[_Row], of_many_maps: bool) -> list[str]:
+    """Where the states went, for each row that is more than one plain search."""
+    notes = list(dict.fromkeys(row.result.note for row in rows if row.result.note))
+    for row in () if of_many_maps else rows:
+        if len(parts := row.result.states_by_part) > 1:
+            shares = ", ".join(f"{part} {count:,}" for part, count in parts.items())
+            notes.append(f"states of {row.contender.full_name}: {shares}")
+    return notes
+
+
+def _table(rows: list[dict[str, str]], markdown: bool) -> str:
+    headings = list(rows[0])
+    texts = [[cell.replace("|", "\\|") if markdown else cell for cell in row.values()] for row in rows]
+    widths = [max(map(len, column)) for column in zip(headings, *texts, strict=True)]
+    columns = [(heading in _TEXT_COLUMNS, width) for heading, width in zip(headings, widths, strict=True)]
     lines = [
         [
             cell.ljust(width) if text else cell.rjust(width)
             for cell, (text, width) in zip(row, columns, strict=True)
         ]
-        for row in (_HEADINGS, *rows)
+        for row in (headings, *texts)
     ]
     if not markdown:
         return "\n".join("  ".join(line) for line in lines)
     lines.insert(1, ["-" * width if text else "-" * (width - 1) + ":" for text, width in columns])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _write_chart(path: str, rows: list[_Row]) -> None:
+    from planner.render.chart import Measurement, states_chart
+    from planner.render.raster import to_png
+    from planner.render.svg import to_svg
+
+    series = defaultdict(list)
+    for row in rows:
+        states = row.result.expanded + row.tabulated
+        series[row.contender.full_name].append(Measurement(row.cells, states, row.result.limit is not None))
+    scene = states_chart(series)
+    write_file(path, to_svg(scene) if _suffix(path) == ".svg" else to_png(scene))
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()

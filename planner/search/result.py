@@ -29,6 +29,9 @@ class Result:
     limit: str | None = None  # For `gave-up`: time, memory or expanded.
     note: str | None = None  # Something about the rules or the heuristic that may explain the answer.
     peak_frontier: int = field(default=0, repr=False, compare=False)  # The most states that were waiting.
+    work: int = field(default=0, repr=False, compare=False)  # All of it, in counted steps of the core.
+    # What each search has expanded, and what each derived heuristic has gone through.
+    states_by_part: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
     explanation: tuple[str, ...] = field(
         default=(), repr=False, compare=False
     )  # What was derived, and its cost.

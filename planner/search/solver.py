@@ -122,6 +122,11 @@ class Run:
 
     def _search(self, progress: Progress) -> None:
         search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
+        if search in INFORMED and not (self._is_textbook or self._observe) and _may_simplify(self.problem):
+            from planner.search.algorithms.simplified import search_simplified
+
+            if search_simplified(search, weight, self.problem, self.start, progress):
+                return
         with progress.explanation.limits.enforced():  # The core checks the limits itself, but this is Python.
             task = self.task = translate(self.problem, self.start, progress.meter, progress.explanation)
         progress.observer = self._observe(task) if self._observe else None
@@ -132,6 +137,11 @@ class Run:
 
         self.choice = chosen(self.options.heuristic, task, progress)
         textbook_search(search, weight, self.choice, task, progress)
+
+
+def _may_simplify(problem: Problem) -> bool:
+    """Only counters and variables that hold things leave room for it."""
+    return any(v.changes and (v.type.numeric or v.type.kind == "thing") for v in problem.domain.tables)
 
 
 def check_heuristic(search: str, heuristic: object) -> None:
@@ -189,6 +199,8 @@ def conclude(
         limit=limit,
         note=note,
         peak_frontier=progress.peak_frontier,
+        work=progress.meter.work,
+        states_by_part={part: count for part, count in progress.explanation.states.items() if count},
         explanation=progress.explanation.lines(),
         _problem=problem,
         _start=start,

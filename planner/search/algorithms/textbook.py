@@ -99,7 +99,7 @@ def _derived(task: GroundTask, moves: SuccessorGenerator, progress: Progress) ->
 def _distance(task: GroundTask, meter: Meter) -> Heuristic | None:
     """The movers' distances add up if each is moved only by its own moves. Otherwise the greatest counts."""
     distances = grid_distances(task)
-    if len(distances) < 2 or task.abstraction is None:
+    if len(distances) < 2:
         return distances[0] if distances else None
     writers = task.abstraction.index(meter)[2]
     are_apart = not any(writers[mover].size for mover in task.abstraction.strides)
