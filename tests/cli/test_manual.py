@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -52,3 +53,15 @@ def test_the_readme_world_runs(tmp_path, monkeypatch, capsys):
     exec(snippet, {})
     best = run("solve", "crates.txt", "--search", "ucs", "--json").json["cost"]
     assert capsys.readouterr().out.endswith(f"] {best} True\n")
+
+
+@pytest.mark.slow
+def test_the_page_on_heuristics(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "domains" / "fellowship", tmp_path / "domains" / "fellowship")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(blocks("heuristics.md", "python")[0])
+    for line in "".join(blocks("heuristics.md", "sh")).splitlines():
+        assert run(*shlex.split(line)[1:]).code == 0, line
+    for transcript in blocks("heuristics.md", "console"):
+        line, shown = transcript.split("\n", 1)
+        assert run(*shlex.split(line)[2:]).out.startswith(shown)
