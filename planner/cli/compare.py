@@ -164,7 +164,7 @@ def _warm_up(named: list[NamedProblem], args: Namespace) -> None:
 def _measure(one: NamedProblem, contender: _Contender, args: Namespace) -> Result:
     """The last run's result, with the mean time. A run that gives up is not repeated."""
     results: list[Result] = []
-    settings = contender._asdict() | {"heuristic": contender.heuristic or "auto"}
+    settings: dict[str, Any] = contender._asdict() | {"heuristic": contender.heuristic or "auto"}
     for _ in range(args.runs):
         one.problem.family.cache.clear()  # No run may profit from the tables that another one built.
         with maps.limits_for(args, contender.full_name).uninterrupted():

@@ -92,7 +92,8 @@ def add_search_options(parser: ArgumentParser) -> None:
 
 def add_heuristic_option(parser: ArgumentParser, note: str = " (default: auto)", **settings: Any) -> None:
     kinds = "auto, zero, distance, an expression of the rules, or FILE.py:FUNCTION"
-    parser.add_argument("--heuristic", metavar="H", help=kinds + note, **{"default": "auto"} | settings)
+    settings.setdefault("default", "auto")
+    parser.add_argument("--heuristic", metavar="H", help=kinds + note, **settings)
 
 
 def add_json_option(parser: ArgumentParser) -> None:

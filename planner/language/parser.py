@@ -118,7 +118,7 @@ def _parsed(source: Source, heading: Iterable[Token]) -> Node:
     for token in heading:
         parser.feed_token(token)
     try:
-        tree = cast(Node, parser.resume_parse())
+        tree = cast(Node, parser.resume_parse())  # type: ignore[no-untyped-call]
     except _Misplaced as error:
         raise InputError(error.title, Span(source, error.line, error.column), hint=error.hint) from None
     except UnexpectedCharacters as error:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterator, Mapping
 from functools import lru_cache, partial
 from operator import index
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from planner.language.diagnostics import did_you_mean, listed
+from planner.language.domain import COMPASS
 from planner.language.tree import NONE, SCALE, Expr, Function, Given, IndexedLet, Type, Variable
 from planner.model.frames import Code, Undefined
 from planner.model.state import State
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
+
+_BUILT_IN = {"bool", "int", "number", "cell", "direction", *COMPASS}
 
 
 class _ReadOnly:
@@ -32,7 +35,8 @@ class _ReadOnly:
         if name.startswith("__") or name in ("_problem", "_state"):
             raise AttributeError(name)
         if name not in (names := self._names()):
-            hint = did_you_mean(name, names, f"there are {listed(names, 'and')}")
+            own = [known for known in names if known not in _BUILT_IN]
+            hint = did_you_mean(name, names, f"there are {listed(own, 'and')}")
             raise AttributeError(f"nothing here is called `{name}`; {hint}")
         value = vars(self)[name] = self._get(name)
         return value
@@ -74,7 +78,7 @@ class StateView(_ReadOnly):
         problem = self._problem
         match meaning := problem.domain.names[name]:
             case Variable(index=Type() as keys):
-                return TableView(problem, name, keys, partial(self._read, meaning))
+                return TableView(problem, name, keys, self._reader(meaning))
             case Variable():
                 return self._read(meaning)
             case Given(is_list=True):
@@ -90,6 +94,13 @@ class StateView(_ReadOnly):
             case Type(kind=kind) if kind not in ("int", "number"):
                 return tuple(self._plain(value, meaning) for value in problem.every(meaning))
         raise AttributeError(f"`{name}` is a type with too many values to list")
+
+    def _reader(self, variable: Variable) -> Callable[[int], Any]:
+        """Like `_read`, with the look-ups that are the same for every key done once."""
+        table, first = self._problem.table(variable), self._problem.keys(variable).start
+        changes, type = self._state.changes, variable.type
+        plain = bool if type.kind == "bool" else partial(self._plain, type=type)
+        return lambda key: plain(changes.get((variable, key), table[key - first]))
 
     def _call(self, function: Function, *arguments: object) -> Any:
         if len(arguments) != len(function.parameters):
@@ -160,6 +171,10 @@ class TableView(Mapping[Any, Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return (self._problem.plain(key, self._keys) for key in self._problem.every(self._keys))
+
+    def items(self) -> ItemsView[Any, Any]:
+        """Heuristics go through whole fields, and need not have each key checked."""
+        return dict(zip(self, map(self._read, self._problem.every(self._keys)), strict=True)).items()
 
     def __len__(self) -> int:
         return sum(1 for _ in self._problem.every(self._keys))

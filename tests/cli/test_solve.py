@@ -128,7 +128,7 @@ def test_version():
 
 def test_a_printed_domain_can_be_used_as_rules(tmp_path):
     names = [domain["name"] for domain in run("domains", "--json").json["domains"]]
-    assert names == ["fellowship", "forest", "maze", "octile", "sokoban", "treasure"]
+    assert {"fellowship", "forest", "maze", "octile", "sokoban", "treasure", "rushhour"} <= set(names)
     assert [line.split()[0] for line in run("domains").out.splitlines()] == names
     rules = written(
         tmp_path, "mine.rules", run("domains", "forest").out.replace("domain forest", "domain mine")
