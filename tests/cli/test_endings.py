@@ -18,10 +18,10 @@ from command_line import (
     started,
     written,
 )
-from planner.pddl.translation import Translation
 
 from planner import crosscheck
 from planner.limits import current
+from planner.pddl.instance.translation import Translation
 
 pytestmark = pytest.mark.slow
 

@@ -45,7 +45,7 @@ ADDED_ARGUMENTS = {
     "generate": "--cost --matters --force",
     "play": "--search --weight --heuristic --csv",
     "show": "--heuristic",
-    "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser",
+    "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser --heuristic",
     "batch": "--heuristic --csv --prune",
 }
 
