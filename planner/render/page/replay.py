@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
+from planner.render import phrases
 from planner.render.aims import aim_of, travel, tried_point
 from planner.render.changes import changes_between
 from planner.render.compose import for_page
@@ -123,7 +124,5 @@ def _name(problem: Problem, variable: Variable, key: int) -> str:
     index = variable.index
     if index is None:
         return variable.name
-    shown = problem.show(key, index)
-    if index.kind == "thing" and len(letter := problem.name_of(index, key)) == 1:
-        shown = f'{index.name}("{letter}")'
+    shown = phrases.shown(problem, key, index)
     return f"{shown}.{variable.name}" if index.kind in ("cell", "thing") else f"{variable.name}[{shown}]"
