@@ -1,5 +1,6 @@
 """Ways into the native search, which force on what the schedule might never choose."""
 
+from contextlib import contextmanager
 from functools import cached_property
 from unittest.mock import patch
 
@@ -8,6 +9,7 @@ from planner.model.interpreter import Step
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
+from planner.search.algorithms.simplified import search_simplified
 from planner.search.budget import finish
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
@@ -70,6 +72,25 @@ class Compiled:
                 yield builder
             if needed is None or self.meter.work + needed > end:
                 return
+
+
+@contextmanager
+def eagerly(advance=10_000):
+    """A small world then goes through all the rounds that a large one does, and every offer is taken up."""
+    with (
+        patch.multiple("planner.search.algorithms.informed", FIRST_TURN=20, _FIRST_REGROUNDING=100),
+        patch("planner.search.heuristics.catalogue.SECOND_ROUND", 50),
+        patch.multiple("planner.search.heuristics.schedule", ADVANCE=advance, _WORTHWHILE=float("inf")),
+    ):
+        yield
+
+
+def solve_simplified(problem, search="astar", start=None):
+    """The result for the simplified task, or None if there is nothing to simplify."""
+    progress, start = Progress(Explanation(limits.current())), start or problem.initial
+    if not search_simplified(search, 2, problem, start, progress):
+        return None
+    return conclude(problem, start, progress, None, proves=True)
 
 
 def successors(problem, state, *, with_diagrams=True):

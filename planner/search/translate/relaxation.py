@@ -117,6 +117,12 @@ class _Relaxer:
             return test.with_args(tuple(map(self._condition, test.args)))
         return OpenChoice("unknown", BOOL).use()
 
+    def _filter(self, where: Expr) -> Expr:
+        """An item is also passed over if an unknown part is undefined, whatever the other parts say."""
+        if not self._is_unknown(where):
+            return where
+        return Expr(Op.AND, BOOL, (self._condition(where), OpenChoice("defined", BOOL).use()))
+
     def _block(self, block: Block) -> Block:
         return tuple(relaxed for statement in block if (relaxed := self._statement(statement)))
 
@@ -135,7 +141,7 @@ class _Relaxer:
             case MovePiece():
                 return statement._replace(body=self._block(statement.body))
             case For(_, items, where, body) if not self._is_unknown(items):
-                return statement._replace(where=self._condition(where), body=self._block(body))
+                return statement._replace(where=self._filter(where), body=self._block(body))
             case While(condition, body) if not self._is_unknown(condition, *expressions_in(body)):
                 return statement._replace(body=self._block(body))
             case For(body=body) | While(body=body):

@@ -96,7 +96,8 @@ class Renaming:
             return self._quantified(expr, scope)
         is_chain = op in (Op.MIN, Op.MAX) or (op in (Op.AND, Op.OR) and _is_total(expr))
         forms = [self._form(arg, scope) for arg in (operands(expr) if is_chain else expr.args)]
-        return self._number(op, expr.ref, *(sorted(forms) if is_chain or op in (Op.EQ, Op.ADD) else forms))
+        ref = expr.type if op is Op.EVERY else expr.ref
+        return self._number(op, ref, *(sorted(forms) if is_chain or op in (Op.EQ, Op.ADD) else forms))
 
     def _read(self, read: Expr, scope: _Scope) -> int:
         index: Hashable = read.args[0] if read.args else const(0, read.type)
@@ -145,4 +146,10 @@ class Renaming:
 
 def _is_total(expr: Expr) -> bool:
     """Whether it always has a value. Only then may the sides of `and` and `or` change places."""
-    return all(part.op in _TOTAL or is_plain(part) for part in expr.walk())
+    return all(part.op in _TOTAL or is_plain(part) or _is_named_slot(part) for part in expr.walk())
+
+
+def _is_named_slot(expr: Expr) -> bool:
+    """As in `full[left]`."""
+    index = expr.args[0] if expr.op is Op.READ and expr.args else None
+    return index is not None and index.op is Op.CONST and index.type.kind == "enum" and index.value >= 0

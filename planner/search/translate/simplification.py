@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.language.tree import Assign, Op, Variable, statements_in
+from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.budget import within
@@ -62,6 +62,7 @@ def narrowed_ranges(task: GroundTask, meter: Meter) -> dict[Variable, range]:
     ranges = {}
     for counter in wide_counters(task.problem):
         known = counter in task.families and counter.index is None and counter not in task.forgotten
+        known = known and not any(_may_overshoot(body, counter) for body in task.bodies.values())
         variable = task.variables.number(task.families.index(counter), 0) if known else None
         highest = (
             None if variable is None else within(meter, _MOST_WORK, partial(_highest, task, variable, meter))
@@ -70,6 +71,27 @@ def narrowed_ranges(task: GroundTask, meter: Meter) -> dict[Variable, range]:
         if highest is not None and 2 * (highest - declared.start) < len(declared):
             ranges[counter] = range(declared.start, highest + 1)
     return ranges
+
+
+def _may_overshoot(block: Block, counter: Variable, is_written: bool = False) -> bool:
+    """Whether a move may write a counter and then lower it. An invariant says nothing of the value in between."""
+    for statement in block:
+        writes = [s for s in statements_in((statement,)) if isinstance(s, Assign) and s.variable is counter]
+        if isinstance(statement, If):
+            if any(
+                _may_overshoot(part, counter, is_written) for part in (statement.then, statement.otherwise)
+            ):
+                return True
+        elif (is_written or not isinstance(statement, Assign)) and not all(map(_only_raises, writes)):
+            return True
+        is_written |= bool(writes)
+    return False
+
+
+def _only_raises(write: Assign) -> bool:
+    value = write.value
+    is_step = value.op is Op.ADD and value.args[0] == write.variable.read() and value.args[1].op is Op.CONST
+    return is_step and value.args[1].value >= 0
 
 
 def _highest(task: GroundTask, counter: int, meter: Meter) -> int | None:

@@ -69,8 +69,21 @@ def interchangeable(problem: Problem, bodies: list[Block], kind: Type) -> list[l
     for thing in problem.extent(kind):
         if thing not in named:
             classes.setdefault(tuple(problem.table(a)[thing] for a in attributes), []).append(thing)
+    alike = [c for c in classes.values() if len(c) > 1 and _have_the_same_moves(problem, c, kind)]
     # Between things that tie, `first` goes by their order, so no other may stand between two of a class.
-    return [c for c in classes.values() if len(c) > 1 and not (has_first and c[-1] - c[0] >= len(c))]
+    return [c for c in alike if not (has_first and c[-1] - c[0] >= len(c))]
+
+
+def _have_the_same_moves(problem: Problem, things: list[int], kind: Type) -> bool:
+    """A label may leave a move out for one of them. One swap and one rotation generate every permutation."""
+    moves = {(move.action.name, move.arguments): move.action.parameters for move in problem.moves.values()}
+    for images in ([things[1], things[0], *things[2:]], [*things[1:], things[0]]):
+        image = dict(zip(things, images, strict=True))
+        for (name, arguments), parameters in moves.items():
+            pairs = zip(parameters, arguments, strict=True)
+            if (name, tuple(image.get(a, a) if _is_of(p.type, kind) else a for p, a in pairs)) not in moves:
+                return False
+    return True
 
 
 def _value(problem: Problem, constant: Expr) -> list[int]:

@@ -1,0 +1,179 @@
+"""Worlds in which a careless simplification, relaxation or symmetry would lose the best plan."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from search_support import eagerly, solve_every_way, solve_simplified
+from worlds import World, cheapest, native
+
+from planner.search import solve
+
+HEAD = 'domain trap\nplace exit\nlegend\n    "."\n    "S" start\n    "X" exit\n'
+
+# The score is never above 2 between moves, but far above it within one.
+OVERSHOOT = """\
+    "c" coin
+cell coin: bool
+var score: 0..200
+action step(d: direction)
+    move d
+    if here.coin
+        here.coin = false
+{}
+goal score == 2
+"""
+
+# Only a label says that the heavy one cannot leap.
+LABELS = """\
+    "r" bot
+    "R" bot heavy = true
+thing bot(heavy: bool = false)
+    var at: cell
+def landing(b: bot) = none if b.heavy else exit
+action go(b: bot, d: direction)
+    move b d
+action leap(b: bot) as (b, landing(b))
+    require b.at == start
+    move b to exit
+goal any b: bot: b.at == exit
+"""
+
+# The two ways differ in nothing but the range of a loop.
+RANGES = """\
+var one, other: bool
+action first_way
+    one = true
+action second_way
+    other = true
+action first_finish
+    require one
+    move to exit
+    for x: direction
+        cost += 1
+action second_finish
+    require other
+    move to exit
+    for x: bool
+        cost += 1
+goal here == exit
+"""
+
+# The filter is undefined, and so false, although its second half is true.
+FILTER = """\
+var spare: 0..100
+action step(d: direction)
+    move d
+    spare = 0
+    for x: bool where 1 // spare == 1 or here != start
+        cost += 10
+goal here == exit
+"""
+
+TRAPS = {
+    "labels": (LABELS, ["Rr.S......X"], 3),
+    "labels, mirrored": (LABELS, ["rR.S......X"], 4),
+    "ranges of loops": (RANGES, ["SX"], 4),
+    "undefined filter": (FILTER, ["S..X"], 3),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TRAPS)
+def test_the_best_plan_survives(name):
+    rules, rows, cost = TRAPS[name]
+    problem = World(HEAD + rules, native(rows)).problem()
+    assert cheapest(problem) == cost
+    results = solve_every_way(problem)
+    assert {way: result.cost for way, result in results.items()} == dict.fromkeys(results, cost)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["score += 50", "score -= 49"],
+        ["let was = score", "score = 99", "if here != start", "    score = was + 1"],
+        ["for n: 0..1", "    score += 50 - 99 * n"],
+    ],
+)
+def test_a_counter_may_overshoot_within_a_move(lines):
+    rules = OVERSHOOT.format("\n".join(" " * 8 + line for line in lines))
+    result = solve_simplified(World(HEAD + rules, native(["SccX"])).problem())
+    assert (result.cost, result.optimal) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cost"),
+    [
+        ("action rest\ngoal true\n", 0),
+        ("thing bot\naction rest(b: bot)\ngoal false\n", None),
+        ("action rest\n    cost 0\ngoal start == exit\n", None),
+        ("var fuel: 0..99 = 99\naction burn\n    fuel -= 1\ngoal start == exit\n", None),
+        ("var fuel: 0..99 = 99\naction burn\n    fuel -= 1\ngoal fuel == 0\n", 99),
+        (
+            "thing bot\n    var at: cell\naction go(b: bot)\n    move b east\ngoal any b: bot: b.at == exit\n",
+            None,
+        ),
+        ("thing crate\nvar load: crate?\naction take(c: crate)\n    load = c\ngoal load != none\n", None),
+        (
+            "var pin: cell?\naction lift\n    pin = none\naction put\n    require pin == none\n    pin = exit + west\n"
+            "action roll\n    pin = pin + east\ngoal pin == exit\n",
+            2,
+        ),
+    ],
+)
+def test_worlds_with_next_to_nothing_in_them(rules, cost):
+    problem = World(HEAD + rules, native(["S..X"])).problem()
+    with eagerly():
+        results = [solve(problem), solve_simplified(problem), *solve_every_way(problem).values()]
+    assert {result.cost for result in results if result} == {cost}
+
+
+SPINNING = """\
+var on: bool
+var fuel: 0..99 = 99
+action step(d: direction)
+    move d
+    fuel -= 1
+    while here == exit
+        on = not on
+goal here == exit
+"""
+
+
+@pytest.mark.parametrize("way", ["astar", "ucs", "bfs", "idastar", "simplified"])
+def test_an_endless_loop_gets_its_note(way):
+    problem = World(
+        HEAD + SPINNING.replace("99", "40" if way == "simplified" else "3"), native(["S.X"])
+    ).problem()
+    result = solve_simplified(problem) if way == "simplified" else solve(problem, search=way)
+    assert result.status == "unsolvable"
+    assert "may never end" in result.note
+    assert "while here == exit" in result.note
+
+
+LIGHTS = """\
+cell lit: bool = true
+action press(c: cell)
+    c.lit = not c.lit
+    for d: direction where inside(c + d)
+        (c + d).lit = not (c + d).lit
+goal all c: cell: not c.lit
+"""
+
+
+@pytest.mark.slow
+def test_threads_solve_side_by_side_as_each_would_alone():
+    problem = World(HEAD + LIGHTS, native(["S....", ".....", "....X"])).problem()
+    searches = ["astar", "astar", "ucs", "greedy"]
+    barrier = Barrier(len(searches))
+
+    def together(search):
+        barrier.wait()
+        return solve(problem, search=search)
+
+    with ThreadPoolExecutor(len(searches)) as pool:
+        results = list(pool.map(together, searches))
+    alone = [solve(problem, search=search) for search in searches]
+    assert [(r.moves, r.expanded) for r in results] == [(r.moves, r.expanded) for r in alone]
+    assert results[0].optimal
