@@ -1,0 +1,226 @@
+"""Each technique is forced on, in worlds shaped for it, until it has really run on several of them.
+
+The reference is the whole state space as the interpreter gives it, with every state's true distance to the goal.
+"""
+
+import heapq
+from collections import defaultdict
+from functools import cached_property
+from itertools import count
+
+import pytest
+from random_rules import FACTOR, SEED
+from random_techniques import Shapes
+from search_support import Compiled, eagerly, solve_simplified
+from worlds import reachable, sample
+
+from planner.search import solve
+from planner.search.budget import finish
+from planner.search.heuristics.catalogue import first_builders, second_builders
+from planner.search.heuristics.cegar import CegarBuilder
+from planner.search.heuristics.dead_ends import DeadEndBuilder
+from planner.search.heuristics.disjoint_patterns import DisjointPatternBuilder
+from planner.search.heuristics.parity import ParityBuilder
+from planner.search.heuristics.perimeter import PerimeterBuilder
+from planner.search.heuristics.potential import PotentialBuilder
+from planner.search.heuristics.projection import ProjectionBuilder
+from planner.search.heuristics.symmetry import SymmetryBuilder
+from planner.search.sharing import sharing_tables
+from planner.search.successors.single_moves import single_moves
+from planner.search.translate.regrounding import reground
+
+pytestmark = pytest.mark.slow
+
+MOST_STATES = 700
+WANTED = 3 * FACTOR  # Worlds on which a technique must have run.
+MOST_DRAWN = 100 * FACTOR
+
+
+class Reference:
+    def __init__(self, problem, start):
+        self.problem, self.start = problem, start
+        self.states, self._predecessors, self._goals = [start], defaultdict(list, {start: []}), []
+        for state in self.states:  # A search never goes on from a goal state.
+            if problem.interpreter.is_goal(state):
+                self._goals.append(state)
+            elif len(self.states) <= MOST_STATES:
+                for _, step in problem.interpreter.successors(state):
+                    if step.state not in self._predecessors:
+                        self.states.append(step.state)
+                    self._predecessors[step.state].append((state, step.cost))
+
+    @cached_property
+    def distances(self):
+        order, distances = count(), {}
+        queue = [(0, next(order), state) for state in self._goals]
+        while queue:
+            distance, _, state = heapq.heappop(queue)
+            if state not in distances:
+                distances[state] = distance
+                for before, cost in self._predecessors[state]:
+                    heapq.heappush(queue, (distance + cost, next(order), before))
+        return distances
+
+    @cached_property
+    def best(self):
+        distance = self.distances.get(self.start)
+        return None if distance is None else self.problem.cost_value(distance)
+
+    def check(self, result):
+        assert (result.cost, result.optimal) == (self.best, self.best is not None)
+        assert result.status == ("unsolvable" if self.best is None else "solved")
+
+    def check_offers(self, compiled, kind):
+        """Returns whether an offer tells anything of any state."""
+        packed = {state: compiled.task.pack(state) for state in self.states}
+        tells = False
+        for builder in compiled.offers(kind):
+            for state in self.states:
+                estimate = builder.heuristic.at(packed[state])
+                tells |= estimate != 0
+                if state in self.distances:
+                    assert estimate is not None, (str(builder), state)
+                    assert estimate <= self.distances[state], (str(builder), state)
+            self.check(compiled.astar(builder.heuristic))
+        return tells
+
+
+def heuristic(kind):
+    return lambda reference, compiled: reference.check_offers(compiled, kind)
+
+
+def shared_tables(reference, compiled):
+    with sharing_tables({}):
+        reference.check_offers(compiled, DisjointPatternBuilder)
+        later = Reference(reference.problem, reference.states[-1])
+        again = Compiled(later.problem, later.start)
+        is_reused = any(builder.is_reused for builder in again.offers(DisjointPatternBuilder))
+        return later.check_offers(again, DisjointPatternBuilder) and is_reused
+
+
+def symmetry(reference, compiled):
+    builder = SymmetryBuilder(compiled.resources)
+    finish(builder.steps())
+    if not builder.symmetries:
+        return False
+    reference.check(reduced := compiled.astar(symmetries=builder.symmetries))
+    if macro_moves := finish(iter(compiled.resources.macro_moves)):
+        reference.check(compiled.astar(None, macro_moves.successors, builder.symmetries))
+    return reduced.expanded < compiled.astar().expanded
+
+
+def several_movers(reference, compiled):
+    macro_moves = finish(iter(compiled.resources.macro_moves))
+    if not macro_moves:
+        return False
+    reference.check(result := compiled.astar(None, macro_moves.successors))
+    return len(macro_moves.movers) > 1 and result.expanded < compiled.astar().expanded
+
+
+def stronger_goal(reference, compiled):
+    goal = finish(iter(compiled.resources.goal))
+    for state in reference.states:
+        if reference.problem.interpreter.is_goal(state):
+            codes = compiled.task.layout.unpack(compiled.task.pack(state))
+            assert all(codes[variable] in wanted for variable, wanted in goal.facts.items()), state
+    return reference.best is not None and len(goal.facts) > len(compiled.task.goal.facts)
+
+
+def counter_landmarks(reference, compiled):
+    return stronger_goal(reference, compiled) and bool(compiled.analysis.counted)
+
+
+def simplified(words):
+    def run(reference, _):
+        problem, start = reference.problem, reference.start
+        result = solve_simplified(problem, start=start)
+        if result is None:
+            return False
+        reference.check(result)
+        with eagerly():
+            for search in ("astar", "idastar"):
+                reference.check(solve_simplified(problem, search, start))
+            weighted = solve_simplified(problem, "wastar", start)
+        assert weighted.status == result.status
+        assert (
+            weighted.cost is None or weighted.lower_bound <= result.cost <= weighted.cost <= 2 * result.cost
+        )
+        return any(words in str(line) for line in result.explanation)
+
+    return run
+
+
+def regrounding(is_exact):
+    def run(reference, _):
+        compiled = Compiled(reference.problem, reference.start, as_bytecode=True)
+        compiled.task = reground(compiled.task, compiled.meter, 10**8)
+        compiled.moves = single_moves(compiled.task, compiled.meter)
+        tell = [reference.check_offers(compiled, kind) for kind in (ProjectionBuilder, CegarBuilder)]
+        return any(tell) and compiled.task.is_exact == is_exact
+
+    return run
+
+
+TECHNIQUES = {
+    "cost partitioning": ("tiles", heuristic(CegarBuilder)),
+    "disjoint patterns": ("tiles", heuristic(DisjointPatternBuilder)),
+    "shared disjoint patterns": ("tiles", shared_tables),
+    "dead ends": ("pegs", heuristic(DeadEndBuilder)),
+    "perimeter": ("lights", heuristic(PerimeterBuilder)),
+    "parity": ("lights", heuristic(ParityBuilder)),
+    "potentials": ("pegs", heuristic(PotentialBuilder)),
+    "symmetric things": ("twins", symmetry),
+    "symmetric indices": ("indices", symmetry),
+    "symmetric scalars": ("scalars", symmetry),
+    "several movers": ("crew", several_movers),
+    "counter landmarks": ("scores", counter_landmarks),
+    "flags as goals": ("flags", stronger_goal),
+    "resources that last": ("fuel", simplified("checked on the plan")),
+    "resources that run out": ("fuel", simplified("can run out")),
+    "narrowed counters": ("scores", simplified("stays at or below")),
+    "anonymous things": ("cargo", simplified("from another")),
+    "regrounding every move": ("flags", regrounding(is_exact=True)),
+    "regrounding for the goal": ("robots", regrounding(is_exact=False)),
+}
+
+
+def references(shape, salt):
+    """Small worlds, some of them from a later state. A failure's captured output ends with its world."""
+    shapes = Shapes(f"{salt} {SEED}")
+    for _ in range(MOST_DRAWN):
+        world = getattr(shapes, shape)()
+        problem = world.problem()
+        start = shapes.one(*[problem.initial] * 20, *reachable(problem, 10))
+        reference = Reference(problem, start)
+        if 5 < len(reference.states) <= MOST_STATES:
+            print(world, start)
+            yield reference
+    pytest.fail("too few worlds bring the technique out")
+
+
+@pytest.mark.parametrize("name", TECHNIQUES)
+def test_a_technique_runs_and_loses_no_optimal_plan(name):
+    shape, run = TECHNIQUES[name]
+    times = 0
+    for reference in references(shape, name):
+        times += run(reference, Compiled(reference.problem, reference.start))
+        if times == WANTED:
+            break
+
+
+@pytest.mark.parametrize("shape", sorted({shape for shape, _ in TECHNIQUES.values()}))
+def test_all_techniques_together_claim_no_more_than_is_true(shape):
+    for _, reference in zip(range(FACTOR), references(shape, shape), strict=False):
+        problem, start = reference.problem, reference.start
+        for as_bytecode in (False, True):
+            compiled = Compiled(problem, start, as_bytecode=as_bytecode)
+            for kind in first_builders() + second_builders():
+                reference.check_offers(compiled, kind)
+        with eagerly():
+            reference.check(whole := solve(problem, start=start))
+            for most in sample(range(whole.expanded + 1), 3):
+                stopped = solve(problem, start=start, max_expanded=most)
+                if reference.best is not None:
+                    assert stopped.status != "unsolvable"
+                    assert stopped.lower_bound <= reference.best
+                    assert stopped.cost == reference.best or not stopped.optimal

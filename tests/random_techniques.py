@@ -1,0 +1,260 @@
+"""Random worlds for the techniques that free random rules seldom bring out, each with twists that should stop it."""
+
+from random_families import Family
+from worlds import World, native, scatter
+
+HEAD = """\
+domain {name}
+place exit
+cell wall, trap: bool
+cell toll: 0..3 = 1
+legend
+    "."
+    "#" wall
+    "!" trap
+    "S" start
+    "X" exit
+    "0".."3" toll = digit
+"""
+WALK = "action step(d: direction)\n    move d\n    require not here.wall\n"
+
+
+class Shapes(Family):
+    def price(self, cell):
+        """Zero, fractional and huge costs too."""
+        costs = ["0", "3", f"{cell}.toll", f"0.1 + {cell}.toll / 3", f"1 + 900000 * {cell}.toll"]
+        return self.some(f"    cost {self.one(*costs)}\n", 0.5)
+
+    def board(self, rules, sizes, characters, ground="#023"):
+        rows, columns = self.random.choice(sizes)
+        extras = self.random.choices(ground, k=self.random.randint(0, rows * columns // 4))
+        grid = native(scatter(self.random, rows, columns, [*characters, "X", *extras]))
+        head = HEAD.format(name="shaped")
+        return World((head if "S" in characters else head.replace('    "S" start\n', "")) + rules, grid)
+
+    def lights(self):
+        """Each press turns a cell and some neighbours over."""
+        near = self.one("inside(c + d)", "inside(c + d)", "d.row == 0 and inside(c + d)")
+        rules = f"""\
+    "*" lit
+cell lit: bool
+action press(c: cell)
+    require not c.wall
+    c.lit = {self.one(*["not c.lit"] * 5, "false")}
+    for d: direction where {near}
+        (c + d).lit = not (c + d).lit
+{self.price("c")}\
+{self.some("action douse" + chr(10) + "    exit.lit = false", 0.2)}
+goal {self.one(*["all c: cell: not c.lit"] * 3, "all c: cell where c != exit: not c.lit")}
+"""
+        return self.board(rules, [(1, 5), (2, 3), (2, 4), (1, 8)], "*" * self.random.randint(1, 4))
+
+    def pegs(self):
+        """Each jump removes a peg, so that many states are dead ends."""
+        rules = f"""\
+    "o" peg
+cell peg: bool
+action jump(c: cell, d: direction)
+    require c.peg and (c + d).peg and not (c + 2 * d).peg and not (c + 2 * d).wall
+    c.peg = false
+    (c + d).peg = {self.one("false", "false", "false", "c.toll == 0")}
+    (c + 2 * d).peg = true
+{self.price("c")}\
+"""
+        roll = "action roll(c: cell)\n    require c.peg and not (c + {0}).peg\n"
+        roll += "    c.peg = false\n    (c + {0}).peg = true\n"
+        rules += self.some(roll.format(self.one("east", "south")) + self.price("c"), 0.7)
+        goals = ["all c: cell: c.peg == (c == exit)", "count(c: cell where c.peg) <= {}"]
+        rules += f"goal {self.one(*goals).format(self.one(1, 2))}\n"
+        return self.board(rules, [(1, 8), (2, 4), (3, 3), (2, 5)], "o" * self.random.randint(4, 6))
+
+    def tiles(self):
+        """Tokens that each have a home, and get in each other's way."""
+        rules = f"""\
+    "a".."c" tile home = letter
+token tile(home: 1..3)
+action slide(t: tile, d: direction)
+    move t d
+    require not t.at.wall
+{self.price("t.at")}\
+"""
+        rules += self.some("action lift(t: tile)\n    move t to exit\n    cost 2\n", 0.2)
+        rules += f"goal all t: tile: t.at == cell({self.one('0', '(t.home - 1) % 2')}, t.home - 1)\n"
+        return self.board(rules, [(2, 3), (2, 3), (2, 4)], "abc", ground="023")
+
+    def twins(self):
+        """Things that are alike, unless an attribute, a name, their order or a label tells them apart."""
+        rules = f"""\
+    "r" bot
+    "R" bot heavy = true
+{self.one("token bot(heavy: bool = false)", "thing bot(heavy: bool = false)" + chr(10) + "    var at: cell")}
+let oldest = first b: bot
+def way(b: bot, d: direction) = none if b.heavy and d == east else d
+action go(b: bot, d: direction){self.some(" as (b, way(b, d))", 0.25)}
+    move b d
+    require not b.at.wall
+{self.price("b.at")}\
+"""
+        twists = [
+            "    cost += 2 if b.heavy else 0",
+            "    cost += 2 if b == oldest else 0",
+            "    require not any o: bot where o < b: o.at.row > b.at.row",
+            "    cost += 3 if b == (first o: bot where o.at.row == b.at.row) else 0",
+            "    cost += count(o: bot where o.at.row == b.at.row)",
+        ]
+        goals = ["any b: bot: b.at == exit", "all b: bot: b.at.column >= columns - 2", "oldest.at == exit"]
+        rules += f"{self.some(self.one(*twists), 0.4)}\ngoal {self.one(*goals, goals[1])}\n"
+        return self.board(rules, [(2, 3), (2, 4), (1, 6)], self.one("rr", "rR", "rrR", "rrr"))
+
+    def _two_hands(self, declarations, one, other):
+        """Balls are carried to the exit. Now and then, one hand is not quite like the other."""
+        odd = self.one(*[""] * 4, "    cost += 2\n", "    require here.toll != 1\n", "    move to start\n")
+        rules = f'    "b" ball\ncell ball: bool\n{declarations}\n{WALK}{self.price("here")}'
+        for name, hand, twist in (("one", one, ""), ("other", other, odd)):
+            rules += f"action take_{name}\n    require here.ball and not {hand}\n    here.ball = false\n"
+            rules += f"    {hand} = true\n{twist}"
+            rules += f"action drop_{name}\n    require here == exit and {hand}\n    {hand} = false\n"
+        ends = [f"not {one} and not {other}"] * 3 + [f"{one} and {other}", f"{one} and not {other}"]
+        rules += f"goal {self.one(*ends)} and all c: cell: not c.ball\n"
+        return self.board(rules, [(1, 6), (2, 3), (2, 4)], "Sbb" + self.some("b", 0.5))
+
+    def indices(self):
+        return self._two_hands(
+            "type hand = port | starboard\nvar full[hand]: bool", "full[port]", "full[starboard]"
+        )
+
+    def scalars(self):
+        return self._two_hands("var port, starboard: bool", "port", "starboard")
+
+    def crew(self):
+        """Movers that pass through each other, and meet only in the gates that they open and shut."""
+        change = self.one("true", "true", "not open_gate", "b.at.toll != 0")
+        rules = f"""\
+    "r" bot
+    "k" key
+    "G" gate
+    "c" coin
+thing bot
+    var at: cell
+cell key, gate, coin: bool
+var open_gate: bool = {self.one("false", "false", "true")}
+let oldest = first b: bot
+action go(b: bot, d: direction)
+    move b d
+    require not b.at.wall
+    require not b.at.gate or {self.one("open_gate", "open_gate", "open_gate == (b == oldest)")}
+{self.some("    require not b.at.trap or not open_gate", 0.4)}
+{self.some("    require all o: bot where o != b: o.at != b.at", 0.1)}
+    b.at.coin = false
+    if b.at.key
+        open_gate = {change}
+{self.price("b.at")}\
+"""
+        rules += self.some("action slam\n    open_gate = false\n", 0.3)
+        rules += self.some("action recall\n    move oldest to exit\n    cost 3\n", 0.1)
+        ends = ["all b: bot: b.at == exit", "oldest.at == exit", "any b: bot: b.at == exit", "not open_gate"]
+        rules += f"goal ({self.one(*ends, ends[0])}) and all c: cell: not c.coin\n"
+        return self.board(rules, [(1, 8), (2, 4), (1, 9)], "rrkGc!")
+
+    def flags(self):
+        """The goal is a flag that is raised once the work is done. The work may be undone afterwards."""
+        cheat = "action cheat\n    require here.trap\n    done = true\n    cost 4"
+        rules = f"""\
+    "l" lamp
+cell lamp, lit: bool
+var done: bool
+let oldest = first c: cell where c.lamp
+{WALK}{self.price("here")}\
+    if here.lamp
+        here.lit = {self.one("true", "true", "not here.lit")}
+{self.some("    if here.trap" + chr(10) + "        oldest.lit = false", 0.5)}
+{self.some("action finish" + chr(10) + self.one("", "    cost 0"), 0.6)}
+    if {self.some("here == start and", 0.5)} all c: cell where c.lamp: c.lit
+        done = true
+{self.some("        oldest.lit = false", 0.2)}
+{self.some(cheat, 0.15)}
+goal done {self.some("and here == exit", 0.5)}
+"""
+        return self.board(rules, [(1, 8), (2, 4), (3, 3)], "S!ll" + self.some("l", 0.6))
+
+    def scores(self):
+        """A score with a far wider range than it needs. It may overshoot within a move."""
+        gains = ["score += 1", "score += here.toll", "score += 50\n        score -= 49", "score = score + 2"]
+        twists = [
+            "score = 0",
+            "score = max(0, score - 1)",
+            "score = min(score + 1, 6)",
+            "exit.coin = score < 3",
+        ]
+        rules = f"""\
+    "c" coin
+cell coin: bool
+var score: {self.one(0, 0, -3)}..200
+{WALK}{self.price("here")}\
+    if here.coin
+        here.coin = false
+        {self.one(*gains, gains[0])}
+{self.some("    if here.trap" + chr(10) + "        " + self.one(*twists), 0.4)}
+goal score {self.one(">=", ">=", "==")} {self.one(2, 3, 3, 4)} {self.some("and here == exit")}
+"""
+        return self.board(rules, [(1, 8), (2, 4), (3, 3)], "S!ccc" + self.some("c", 0.5))
+
+    def fuel(self):
+        """A resource that is plentiful, or is burnt fast enough to run out, or decides more than whether to move."""
+        burn = self.one("1", "9", "14", "3 + 12 * here.toll")
+        uses = [
+            "    require fuel > 10",
+            "    require fuel > 20 or not here.trap",
+            "    if fuel < 8\n        lose",
+            "    cost += 1 if fuel < 30 else 0",
+            "    if fuel < 30 and here.trap\n        move to exit",
+        ]
+        rules = f"""\
+    "c" coin
+cell coin: bool
+var fuel: 0..60 = {self.one(40, 60)}
+{WALK}{self.price("here")}\
+    fuel -= {burn}
+    here.coin = false
+{self.some(self.one(*uses), 0.5)}
+{self.some("action refuel" + chr(10) + "    fuel = 60" + chr(10) + "    cost 2", 0.5)}
+goal here == exit and all c: cell: not c.coin
+"""
+        return self.board(rules, [(1, 7), (2, 4)], "S!c")
+
+    def cargo(self):
+        """Crates that are only passed from place to place, unless a twist looks at which is which."""
+        twists = [
+            "    cost += load.weight if load != none else 0",
+            "    require load != oldest or not here.trap",
+        ]
+        rules = f"""\
+    "1".."3" crate weight = digit
+thing crate(at: cell, weight: 0..3)
+cell lying: crate? = first c: crate where c.at == this
+var load: crate?
+let oldest = first c: crate
+{WALK}{self.price("here")}\
+{self.some(self.one(*twists), 0.25)}
+action swap
+    let found = here.lying
+    here.lying = {self.one("load", "load", "oldest if load != none else none")}
+    load = found
+goal exit.lying != none and {self.one("start.lying != none", "load != none", "here == start")}
+"""
+        world = self.board(rules, [(1, 5), (2, 3)], self.one("S12!", "S31!", "S!"), ground="#")
+        return world._replace(rules=world.rules.replace('    "0".."3" toll = digit\n', ""))
+
+    def robots(self):
+        """One slides until a wall or the other stops it."""
+        rules = '    "r" red_home\n    "b" blue_home\nplace red_home, blue_home\n'
+        rules += "var red: cell = red_home\nvar blue: cell = blue_home\n"
+        for own, other in (("red", "blue"), ("blue", "red")):
+            rules += f"""\
+action slide_{own}(d: direction)
+    require not ({own} + d).wall and {own} + d != {other}
+    {own} = first c: ray({own}, d) where not inside(c + d) or (c + d).wall or c + d == {other}
+{self.price(own)}"""
+        rules += self.some("action swap\n    let was = red\n    red = blue\n    blue = was\n", 0.2)
+        rules += f"goal red == exit {self.some('and blue.row == 0', 0.2)}\n"
+        return self.board(rules, [(3, 4), (4, 4), (4, 5)], "rb")
