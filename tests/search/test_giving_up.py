@@ -94,7 +94,7 @@ def test_an_infinite_limit_is_no_limit(quest):
 
 
 def test_queries_do_without_landmarks_that_do_not_fit(monkeypatch):
-    monkeypatch.setattr("planner.search.algorithms.routes._MOST_LANDMARKS", 60)  # 235 MB of them.
+    monkeypatch.setattr("planner.search.algorithms.routes._MEMORY_SHARE", 100)  # So that 57 take over 120 MB.
     problem = generate("forest", rows=700, cols=700, seed=1)
     problem.family.size = 10_000
     result = solve(problem, memory_limit=120)
