@@ -107,13 +107,15 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
     def _is_observed(self, variable: Variable) -> bool:
         indices = len(self.problem.extent(variable.index)) if variable.index else 1
         if variable is self.problem.domain.here:
-            return self.problem.domain.has_agent
+            return self.problem.start != NONE
         return bool(indices) and variable.changes and not variable.hidden
 
     def _observation(self) -> Observation:
         arrays = {variable: array.copy() for variable, array in self._start.items()}
         for variable, value in zip(self.problem.domain.scalars, self.state.scalars, strict=True):
-            if variable in arrays:
+            if variable in arrays and (
+                self.problem.domain.has_agent or variable is not self.problem.domain.here
+            ):
                 arrays[variable][:] = self._encoded(value, variable.type)
         for (variable, key), value in self.state.changes.items():
             if variable.hidden:
@@ -131,7 +133,9 @@ class PlannerEnv(gymnasium.Env[Observation, np.int64 | int]):
     def _array(self, variable: Variable) -> NDArray[np.int64]:
         """A variable's start values: a grid for a cell field, and a last axis of row and column for a cell."""
         problem, index = self.problem, variable.index
-        array = np.array(problem.table(variable), np.int64)
+        array = np.array(
+            [problem.start] if variable is problem.domain.here else problem.table(variable), np.int64
+        )
         if index and index.kind == "cell":
             array = array.reshape(problem.rows, problem.columns)
         if variable.type.kind == "cell":

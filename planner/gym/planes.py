@@ -1,12 +1,13 @@
 """Says which planes a level is shown on. Their number and their meaning depend on the rules alone."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
 from planner.gym._painter import Coding, Painter, Placing
+from planner.gym.spots import NOTHING, Spot, joints, points, spot_of
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Thing, symbols_behind
 from planner.language.movement import moving_cell
@@ -16,21 +17,13 @@ from planner.model.problem import Problem
 from planner.play.observations import visible_fields
 
 _MOST_INDICES = 32  # A variable with more is laid out in order, and not on a plane for each.
-_NOTHING, _FIRST, _SINGLE = array("q"), array("q", [0]), array("q", [0, 0])
+_FIRST = array("q", [0])
 
 
 class Plane(NamedTuple):
     name: str
     low: float
     high: float
-
-
-class Spot(NamedTuple):
-    """Where values go. `Layer` in `_painter.pyx` explains the tables."""
-
-    placing: Placing
-    anchors: Table = _NOTHING
-    parts: Table = _NOTHING
 
 
 class Layer(NamedTuple):
@@ -84,15 +77,15 @@ class Picture:
 
     def _add_things(self, thing: Thing) -> None:
         name, position, piece = thing.type.name, moving_cell(thing) or thing.position, thing.piece
-        spot = self._spot_of(thing)
+        spot = spot_of(self._problem, self._table, thing)
         count = len(self._problem.extent(thing.type))
         numbers = array("q", range(count))
         if position:
-            self._add(name, Coding.COUNT, _NOTHING, spot, 0, 1 if piece else LARGEST)
+            self._add(name, Coding.COUNT, NOTHING, spot, 0, 1 if piece else LARGEST)
         if piece and piece.joined:
-            self._add(f"{name}.at", Coding.COUNT, _NOTHING, _points(spot.anchors), 0, 1)
-            for side, parts in self._joints(thing).items():
-                self._add(f"{name}.joined_{side}", Coding.COUNT, _NOTHING, spot._replace(parts=parts), 0, 1)
+            self._add(f"{name}.at", Coding.COUNT, NOTHING, points(spot.anchors), 0, 1)
+            for side, parts in joints(self._problem, piece).items():
+                self._add(f"{name}.joined_{side}", Coding.COUNT, NOTHING, spot._replace(parts=parts), 0, 1)
         if not self._is_window or name in _named_by_moves(self._problem.domain):
             self._add_values(f"{name}#", thing.type, numbers, spot, always=True)
         if piece and piece.letter in _used(self._problem.domain):
@@ -101,7 +94,7 @@ class Picture:
             if attribute is not position:
                 label, values = f"{name}.{attribute.name}", self._table(attribute)
                 if attribute.type.kind == "cell" and not self._is_window:
-                    self._add(label, Coding.COUNT, _NOTHING, _points(values), 0, LARGEST)
+                    self._add(label, Coding.COUNT, NOTHING, points(values), 0, LARGEST)
                 self._add_values(label, attribute.type, values, spot)
 
     def _add_given(self, given: Given) -> None:
@@ -112,7 +105,7 @@ class Picture:
         if not given.is_list:
             values = self._live.get(given) or array("q", [self._problem.given(given)])
             if given.role == "place":
-                self._add(given.name, Coding.COUNT, _NOTHING, _points(values), 0, 1)
+                self._add(given.name, Coding.COUNT, NOTHING, points(values), 0, 1)
             else:
                 self._add_single(given.name, given.type, values, is_changing=False)
         else:
@@ -127,7 +120,10 @@ class Picture:
                 self._add_single(name, variable.type, values, is_changing=variable.changes)
         elif index.kind == "thing":
             self._add_values(
-                name, variable.type, values, self._spot_of(self._problem.domain.things[index.name])
+                name,
+                variable.type,
+                values,
+                spot_of(self._problem, self._table, self._problem.domain.things[index.name]),
             )
         elif (keys := index.fixed_values()) is not None and len(keys) <= _MOST_INDICES:
             for position, key in enumerate(keys):
@@ -139,7 +135,7 @@ class Picture:
     def _add_single(self, name: str, type: Type, value: Table, is_changing: bool) -> None:
         if type.kind == "cell":
             if not self._is_window:
-                self._add(name, Coding.COUNT, _NOTHING, _points(value), 0, 1)
+                self._add(name, Coding.COUNT, NOTHING, points(value), 0, 1)
             return
         self._add_values(name, type, value, Spot(Placing.EVERYWHERE, _FIRST))
         if type.kind == "thing":
@@ -147,7 +143,7 @@ class Picture:
             for attribute in thing.attributes.values():
                 label, values = f"{name}.{attribute.name}", self._table(attribute)
                 if attribute.type.kind == "cell" and not self._is_window:
-                    self._add(label, Coding.CHOSEN, value, _points(values), 0, 1)
+                    self._add(label, Coding.CHOSEN, value, points(values), 0, 1)
                 elif is_changing:  # The thing may be off the map, as one that is carried is.
                     self._add_values(label, attribute.type, values, Spot(Placing.EVERYWHERE, value))
 
@@ -195,53 +191,8 @@ class Picture:
         self._layers.append(Layer(spot.placing, coding, len(self.planes), values, *spot[1:], shift, scale))
         self.planes += [Plane(f"{name}+{more}" if more else name, low, high) for more in range(depth)]
 
-    def _spot_of(self, thing: Thing) -> Spot:
-        position = moving_cell(thing) or thing.position
-        if position is None:
-            return Spot(Placing.IN_ORDER)
-        if not thing.piece:
-            return _points(self._table(position))
-        columns = self._problem.columns
-        parts = [(owner, down * columns + across) for owner, down, across in self._parts_of(thing)]
-        return Spot(Placing.BY_OWNER, self._table(position), _flat(parts))
-
-    def _joints(self, thing: Thing) -> dict[str, Table]:
-        """The parts of pieces that go on to the east, and to the south."""
-        parts, columns = set(self._parts_of(thing)), self._problem.columns
-        return {
-            side: _flat(
-                [
-                    (n, row * columns + column)
-                    for n, row, column in parts
-                    if (n, row + down, column + across) in parts
-                ]
-            )
-            for side, (down, across) in {"east": (0, 1), "south": (1, 0)}.items()
-        }
-
-    def _parts_of(self, thing: Thing) -> list[tuple[int, int, int]]:
-        """Each piece's number, with each of its cells as rows and columns from the anchor."""
-        problem, piece = self._problem, thing.piece
-        assert piece
-        downs, acrosses = problem.items(piece.downs), problem.items(piece.acrosses)
-        shapes = enumerate(zip(problem.table(piece.shape), problem.table(piece.size), strict=True))
-        return [
-            (n, downs[part], acrosses[part])
-            for n, (first, size) in shapes
-            for part in range(first, first + size)
-        ]
-
     def _table(self, variable: Variable) -> Table:
         return self._live[variable] if variable in self._live else self._problem.table(variable)
-
-
-def _points(cells: Table) -> Spot:
-    parts = _SINGLE if len(cells) == 1 else _flat([(owner, 0) for owner in range(len(cells))])
-    return Spot(Placing.BY_OWNER, cells, parts)
-
-
-def _flat(pairs: Sequence[tuple[int, int]]) -> Table:
-    return array("q", [number for pair in pairs for number in pair])
 
 
 @lru_cache(maxsize=32)

@@ -8,6 +8,7 @@ import pytest
 from random_maps import PUZZLES
 from render_worlds import BUNDLED, NAMES, QUEST_PLAN, example
 from support import ROOT
+from worlds import domain_of
 
 from planner import InputError, load, loads, solve
 
@@ -22,6 +23,7 @@ def play(env, labels):
     return [env.step(env.moves.index(label)) for label in labels][-1]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", NAMES)
 def test_the_checker_passes_without_a_warning(name):
@@ -53,6 +55,7 @@ def test_following_the_oracle_is_optimal_and_takes_one_search(name, monkeypatch)
     assert info["is_success"] and env.oracle() == (None, None, 0) and len(searches) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fellowship", "keys", "cart", "sokoban"])
 def test_off_the_plan_the_oracle_agrees_with_plain_search_and_the_mask_with_the_rules(name):
     env = PlannerEnv(example(name))
@@ -133,6 +136,14 @@ def test_every_puzzle_can_be_played_to_its_optimum(name):
         assert observation in env.observation_space
         promised += reward
     assert info["is_success"] and promised == 0
+
+
+def test_a_start_that_no_move_uses_is_still_observed():
+    rules = (
+        'domain idle\nvar lit: bool\nlegend\n    "."\n    "S" start\naction press\n    lit = true\ngoal lit\n'
+    )
+    observation, *_ = PlannerEnv(loads(".S\n", domain=domain_of(rules))).step(0)
+    assert {key: array.tolist() for key, array in observation.items()} == {"here": [0, 1], "lit": [1]}
 
 
 def test_a_level_is_picked_from_a_collection():
