@@ -49,14 +49,14 @@ cdef class DistanceTable:
 
 @cython.final
 cdef class PatternDatabase(Heuristic):
-    """Each step of the table's distances costs `unit`."""
+    """Looks a state's `variables` up in a table. Each step of its distances costs `unit`."""
 
-    def __init__(self, DistanceTable table, Layout layout, cost_t unit, Meter meter):
+    def __init__(self, DistanceTable table, Layout layout, variables, cost_t unit, Meter meter):
         self.table, self.meter, self.bit_memory = table, meter, Longs()
         self.unit = min(unit, MAX_COST // table.unreached)
         self.work = 2 if table.is_narrow else len(table.pattern) // 3
         self.bit_memory.resize(len(table.pattern) * sizeof(Bits) // 8)
-        for position, variable in enumerate(table.pattern):
+        for position, variable in enumerate(variables):
             (<Bits*> self.bit_memory.data)[position] = layout.bits[<int32_t> variable]
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:

@@ -1,6 +1,6 @@
 """Adds up pattern databases by saturated cost partitioning (Seipp, Keller and Helmert 2020)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import gcd, prod
 from typing import TypeAlias
@@ -75,12 +75,17 @@ class Abstractions:
                     regression.saturate(costs, self.meter)
         return tables
 
-    def heuristic(self, partitionings: Sequence[Sequence[DistanceTable]]) -> Heuristic:
-        """The best of several sums."""
+    def heuristic(
+        self, partitionings: Sequence[Sequence[DistanceTable]], own: Mapping[int, int] | None = None
+    ) -> Heuristic:
+        """The best of several sums. If the tables are another task's, `own` gives this one's variable for each."""
         layout, meter = self.analysis.task.layout, self.analysis.meter
-        return Max(
-            [Sum([PatternDatabase(t, layout, self.unit, meter) for t in tables]) for tables in partitionings]
-        )
+
+        def database(table: DistanceTable) -> PatternDatabase:
+            variables = [own[variable] for variable in table.pattern] if own else table.pattern
+            return PatternDatabase(table, layout, variables, self.unit, meter)
+
+        return Max([Sum(map(database, tables)) for tables in partitionings])
 
 
 def abstractions_for(resources: Resources) -> Steps[Abstractions | None]:

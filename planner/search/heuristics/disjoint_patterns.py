@@ -3,7 +3,7 @@
 The patterns do not depend on the start, so the levels of a batch can share the tables.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from itertools import combinations
 
@@ -13,6 +13,7 @@ from planner.search.heuristics._pattern_database import DistanceTable
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.cost_partitioning import Abstractions, Pattern, abstractions_for, describe
 from planner.search.sharing import shared
+from planner.search.translate.operators import as_bits
 
 _SIZE_LIMITS = (100_000, 2_000_000, 20_000_000, 300_000_000)
 _PARTITIONS = 2
@@ -24,28 +25,29 @@ _REPEAT = 0.2  # What an interaction counts for once a pattern has covered it.
 class _Collection:
     """The tables for one set of operators, goal and mutexes. Any level that has those can take them further."""
 
-    def __init__(self, abstractions: Abstractions, goals: Sequence[int]) -> None:
-        self.abstractions = abstractions
+    def __init__(self, abstractions: Abstractions, goals: Sequence[int], order: Sequence[int]) -> None:
+        self.abstractions, self.goals, self.order = abstractions, goals, order
         self.partitionings: list[list[DistanceTable]] = []  # The latest.
         self.needed: int | None = 0  # For the next step. None if there is none.
-        self.is_broken = False  # A limit has struck in the middle of a step.
-        self._steps = self._build(goals)
+        self._built: set[tuple[Pattern, ...]] = set()
+        self._steps: Steps[None] | None = None
 
     def advance(self, meter: Meter) -> None:
-        self.abstractions.meter, self.is_broken = meter, True
-        self.needed = next(self._steps, None)
-        self.is_broken = False
+        """A limit that strikes in the middle of a step loses only the tables under way."""
+        self.abstractions.meter = meter
+        steps, self._steps = self._steps or self._build(), None
+        self.needed = next(steps, None)
+        self._steps = steps
 
-    def _build(self, goals: Sequence[int]) -> Steps[None]:
-        interactions = yield from _interactions(self.abstractions, goals)
-        built: set[tuple[Pattern, ...]] = set()
+    def _build(self) -> Steps[None]:
+        interactions = yield from _interactions(self.abstractions, self.goals)
         for limit in _SIZE_LIMITS if any(interactions.values()) else ():
             weights = dict(interactions)
             for _ in range(_PARTITIONS):
-                if (patterns := _partition(self.abstractions, goals, weights, limit)) not in built:
-                    built.add(patterns)
+                if (patterns := _partition(self.abstractions, self.goals, weights, limit)) not in self._built:
                     tables = yield from self.abstractions.partition(patterns)
                     self.partitionings = [tables, *self.partitionings][:_PARTITIONS]
+                    self._built.add(patterns)
 
 
 class DisjointPatternBuilder(Builder):
@@ -59,25 +61,48 @@ class DisjointPatternBuilder(Builder):
         return describe(self._offered)
 
     def steps(self) -> Steps[None]:
-        goal = yield from self.resources.goal
-        goals = sorted(variable for variable in goal.facts if self.analysis.sizes[variable] >= _FEWEST_CODES)
+        goal, sizes = (yield from self.resources.goal), self.analysis.sizes
+        goals = [variable for variable in goal.facts if sizes[variable] >= _FEWEST_CODES]
         abstractions = (
             (yield from abstractions_for(self.resources)) if 2 < len(goals) <= _MOST_GOALS else None
         )
         if abstractions is None or abstractions.pairs is None:
             return
-        facts = repr(sorted((variable, sorted(codes)) for variable, codes in goal.facts.items()))
-        key = sha256(abstractions.table.tobytes() + abstractions.pairs.tobytes() + facts.encode()).digest()
-        collection, self.is_reused = shared(key, lambda: _Collection(abstractions, goals))
+        # Levels may list their things in any order, so a variable goes by what the goal wants of it.
+        order = sorted(
+            range(len(sizes)),
+            key=lambda v: (self.task.variables.identify(v)[0], sorted(goal.facts.get(v, ()))),
+        )
+        goals.sort(key=order.index)
+        yield 100 * len(abstractions.operators)
+        collection, self.is_reused = shared(
+            _fingerprint(abstractions, order), lambda: _Collection(abstractions, goals, order)
+        )
+        own = dict(zip(collection.order, order, strict=True))
         while True:
             if collection.partitionings and collection.partitionings is not self._offered:
                 self._offered = collection.partitionings
-                self.heuristic = abstractions.heuristic(self._offered)
+                self.heuristic = abstractions.heuristic(self._offered, own)
                 self.states += sum(table.size for table in self._offered[0])
-            if collection.needed is None or collection.is_broken:
+            if collection.needed is None:
                 return
             yield collection.needed
             collection.advance(self.meter)
+
+
+def _fingerprint(abstractions: Abstractions, order: list[int]) -> bytes:
+    """The same for two tasks if their variables, each in its order, have the same operators, goal and mutexes."""
+    assert abstractions.pairs
+    rank = {variable: position for position, variable in enumerate(order)}
+
+    def renamed(by_variable: Mapping[int, int]) -> list[tuple[int, int]]:
+        return sorted((rank[variable], value) for variable, value in by_variable.items())
+
+    operators = sorted((renamed(o.conditions), renamed(o.effects), o.cost) for o in abstractions.operators)
+    facts = renamed({variable: as_bits(codes) for variable, codes in abstractions.facts.items()})
+    sizes = [abstractions.analysis.sizes[variable] for variable in order]
+    abstractions.meter.spend(100 * len(operators))
+    return sha256(repr((sizes, operators, facts)).encode() + abstractions.pairs.reordered(order)).digest()
 
 
 def _interactions(abstractions: Abstractions, goals: Sequence[int]) -> Steps[dict[tuple[int, int], float]]:

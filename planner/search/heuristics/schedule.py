@@ -109,7 +109,7 @@ class Schedule:
 
     def _advance(self, account: _Account, allowance: float) -> int:
         """Takes one step, and more while they are small. Returns the work that they took."""
-        builder, began = account.builder, self.meter.work
+        builder, began, states = account.builder, self.meter.work, account.builder.states
         with self.explanation.timing(builder.topic):
             try:
                 while True:
@@ -123,7 +123,7 @@ class Schedule:
                 if reached.limit != "memory":
                     raise
                 account.is_finished = True  # The search may well fit without it.
-        self.explanation.states[builder.topic] = builder.states
+        self.explanation.states[builder.topic] += builder.states - states
         if account.is_finished and not builder.has_offer:
             self.explanation.forget(builder.topic)
         elif account.in_use and account.in_use is builder.heuristic:

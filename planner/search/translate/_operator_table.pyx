@@ -31,6 +31,3 @@ cdef class OperatorTable:
                 meter.tick(6)
             self.firsts.push(self.term_memory.size * sizeof(int32_t) // sizeof(Term))
             self.costs.push(cost)
-
-    def tobytes(self):
-        return b"".join([vector.tobytes() for vector in (self.sizes, self.firsts, self.term_memory, self.sets, self.costs)])

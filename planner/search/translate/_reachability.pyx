@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport state_id, word_t
+from planner.search.containers._types cimport MAX_COST, state_id, word_t
 from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._explorer cimport Explorer, Pause
 from planner.search.translate._machine cimport Machine
@@ -14,6 +14,7 @@ from planner.search.translate._variables cimport MOST_LISTED, Family, entry
 cdef enum:
     UNTOUCHED = 0  # In `places`: the slot has only its start value.
     NO_ANCHOR = -1
+    PAID_RUNS = 3  # Of one job. Later ones earn no allowance.
 
 cdef struct Domain:  # The values of a slot that changes.
     int32_t slot, family
@@ -22,7 +23,8 @@ cdef struct Domain:  # The values of a slot that changes.
     int32_t anchor  # Its number among the anchors, or NO_ANCHOR.
 
 cdef struct Job:  # The moves of one anchor, at one of its values; or one move without an anchor.
-    int32_t slot, first_entry, last_entry, is_queued
+    int32_t slot, first_entry, last_entry
+    short is_queued, runs
     int64_t value
 
 
@@ -74,7 +76,7 @@ cdef class Reachability(Explorer):
         with nogil:
             self.run_jobs()
         found = []
-        for number in range(self.domain_memory.size * sizeof(int32_t) // sizeof(Domain)):
+        for number in range(<int32_t> (self.domain_memory.size * sizeof(int32_t) // sizeof(Domain))):
             domain = self.domain(number)
             if domain.count != 1:
                 position = domain.slot - self.variables.family(domain.family).first_slot
@@ -98,10 +100,13 @@ cdef class Reachability(Explorer):
             position += 1
             self.job_at(self.job).is_queued = False
             job = self.job_at(self.job)[0]
+            self.job_at(self.job).runs = min(job.runs + 1, PAID_RUNS)
             if job.slot >= 0:
                 self.machine.assume(job.slot, job.value, True)
                 self.machine.fixed = 1
             for number in range(job.first_entry, job.last_entry):
+                if job.runs == PAID_RUNS and self.meter.ceiling < MAX_COST:
+                    self.meter.ceiling -= self.earnings.data[number]
                 self.explore_move(number)
             if job.slot >= 0:
                 self.machine.retract()
@@ -200,7 +205,7 @@ cdef class Reachability(Explorer):
     cdef int add_job(self, int32_t slot, int64_t value, int32_t first_entry, int32_t last_entry) except -1 nogil:
         cdef int32_t number = self.job_memory.size * 8 // sizeof(Job)
         self.job_memory.resize(self.job_memory.size + sizeof(Job) // 8)
-        self.job_at(number)[0] = Job(slot, first_entry, last_entry, False, value)
+        self.job_at(number)[0] = Job(slot, first_entry, last_entry, False, 0, value)
         return self.enqueue(number)
 
     cdef int enqueue(self, int32_t job) except -1 nogil:
