@@ -14,6 +14,7 @@ from benchmarks.strips import fits_model, write_model
 SEARCHES = {
     "blind": ("up_fast_downward", "downward", "astar(blind())"),
     "ipdb": ("up_fast_downward", "downward", "astar(ipdb())"),
+    "lmcut": ("up_fast_downward", "downward", "astar(lmcut())"),
     "symk": ("up_symk", "symk", "sym_bd()"),
 }
 FAST_DOWNWARD = ("blind", "ipdb")
@@ -40,7 +41,12 @@ class PeerRun(NamedTuple):
 
 
 def run_peers(
-    domain: str, map: Path, limit: float, searches: Iterable[str] = SEARCHES, *, with_export: bool = True
+    domain: str,
+    map: Path,
+    limit: float,
+    searches: Iterable[str] = (*FAST_DOWNWARD, "symk"),
+    *,
+    with_export: bool = True,
 ) -> list[PeerRun]:
     """The runs that found a plan within the limit, fastest first."""
     runs = []
@@ -51,21 +57,38 @@ def run_peers(
         if with_export and timed(PLANNER, "export", map, "--out", Path(scratch, "export")).code == 0:
             models["export"] = Path(scratch, "export")
         for search in searches:
-            package, folder, configuration = SEARCHES[search]
-            spec = find_spec(package)
-            if spec is None or spec.origin is None:
-                sys.exit(f'{package} is missing: pip install ".[bench]"')
-            driver = Path(spec.origin).parent / folder / "fast-downward.py"
             for model, files in models.items():
-                task = (files / "domain.pddl", files / "problem.pddl")
-                run = timed(sys.executable, driver, *task, "--search", configuration, limit=limit)
-                runs.append(PeerRun(search, model, run))
-                if run.code >= 0 and runs[-1].cost is None:
-                    print(
-                        f"note: {search} on the {model} of {map.name} exited with {run.code}", file=sys.stderr
-                    )
+                runs.append(_run(search, model, files / "domain.pddl", files / "problem.pddl", limit))
     return sorted((run for run in runs if run.cost is not None), key=lambda peer: peer.run.seconds)
 
 
 def best_of(runs: list[PeerRun], searches: Iterable[str]) -> PeerRun | None:
     return next((run for run in runs if run.search in searches), None)
+
+
+def best_on_pddl(domain: Path, problem: Path, limit: float) -> PeerRun | None:
+    """The fastest of Fast Downward's LM-cut, blind search and iPDB. Each gets only as long as the best so far."""
+    best = None
+    for search in ("lmcut", *FAST_DOWNWARD):
+        peer = _run(search, "original", domain, problem, best.run.seconds if best else limit)
+        if peer.cost is not None:
+            best = peer
+        elif peer.run.code < 0 and "translate exit code" not in peer.run.output:
+            break  # The time went in translating, which is the same for all three.
+    return best
+
+
+def _run(search: str, model: str, domain: Path, problem: Path, limit: float) -> PeerRun:
+    package, folder, configuration = SEARCHES[search]
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        sys.exit(f'{package} is missing: pip install ".[bench]"')
+    driver = Path(spec.origin).parent / folder / "fast-downward.py"
+    peer = PeerRun(
+        search,
+        model,
+        timed(sys.executable, "-u", driver, domain, problem, "--search", configuration, limit=limit),
+    )
+    if peer.run.code >= 0 and peer.cost is None:
+        print(f"note: {search} on the {model} {problem.name} exited with {peer.run.code}", file=sys.stderr)
+    return peer

@@ -21,7 +21,7 @@ class Row(NamedTuple):
     ratio: str
 
 
-def _spent(run: Run) -> str:
+def spent(run: Run) -> str:
     return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
 
 
@@ -36,13 +36,18 @@ def _agree(work: object, ours: Run, peers: list[PeerRun]) -> None:
 
 def _beside(peers: list[PeerRun], limit: float) -> str:
     best = {"Fast Downward": best_of(peers, FAST_DOWNWARD), "SymK": best_of(peers, ["symk"])}
+    if not limit:
+        return "not run"
     if not peers:
         return f"none within {limit:.1f} s"
     return "; ".join(f"{name} {run or f'not within {limit:.1f} s'}" for name, run in best.items())
 
 
 class Suite:
-    def __init__(self, workload: Workload, peer_limit: float | None, thorough: bool) -> None:
+    def __init__(
+        self, workload: Workload, peer_limit: float | None, thorough: bool, known_t: float | None
+    ) -> None:
+        self.known_t = known_t
         self.workload, self.peer_limit, self.thorough = workload, peer_limit, thorough
 
     @cached_property
@@ -52,14 +57,16 @@ class Suite:
         return sorted(blind + others, key=lambda peer: peer.run.seconds)
 
     @property
-    def _t(self) -> float:
-        return next(peer.run.seconds for peer in self._yardstick if peer.search in FAST_DOWNWARD)
+    def t(self) -> float:
+        return self.known_t or next(
+            peer.run.seconds for peer in self._yardstick if peer.search in FAST_DOWNWARD
+        )
 
     def _proof(self, map: Path, peers: list[PeerRun], limit: float, runs: int = 1) -> Row:
         ours = solve(map, "--time-limit", 600, runs=runs)
         _agree(map.name, ours, peers)
-        ratio = f"T/{self._t / ours.seconds:.1f}" if ours.rows[0]["optimal"] else "not proved"
-        return Row(f"{map.stem}, cost {ours.rows[0]['cost']}", _spent(ours), _beside(peers, limit), ratio)
+        ratio = f"T/{self.t / ours.seconds:.1f}" if ours.rows[0]["optimal"] else "not proved"
+        return Row(f"{map.stem}, cost {ours.rows[0]['cost']}", spent(ours), _beside(peers, limit), ratio)
 
     def yardstick(self) -> Iterator[Row]:
         """The map that sets T, with A* and with uniform-cost search."""
@@ -80,17 +87,18 @@ class Suite:
         )
 
     def hard(self) -> Iterator[Row]:
-        """Maps that need derived bounds."""
-        limit = self.peer_limit or self._t
+        """Maps that need derived heuristics."""
+        limit = self.t if self.peer_limit is None else self.peer_limit
         for domain, map in self.workload.hard():
-            yield self._proof(map, run_peers(domain, map, limit), limit)
+            yield self._proof(map, run_peers(domain, map, limit) if limit else [], limit)
 
     def levels(self) -> Iterator[Row]:
         """Sokoban levels proved within a fixed time each."""
         levels, missed, theirs = self.workload.levels(), [], 0
         for number, level in enumerate(levels, 1):
             ours = solve(level, "--time-limit", LEVEL_SECONDS)
-            peers = run_peers("sokoban", level, LEVEL_SECONDS, ["blind"], with_export=False)
+            searches = [] if self.peer_limit == 0 else ["blind"]
+            peers = run_peers("sokoban", level, LEVEL_SECONDS, searches, with_export=False)
             if self.thorough and not peers:
                 peers = run_peers("sokoban", level, LEVEL_SECONDS)
             _agree(level.name, ours, peers)
@@ -99,7 +107,8 @@ class Suite:
         proved = f"{len(levels) - len(missed)} proved" + f" (not {', '.join(missed)})" * bool(missed)
         peer = "any peer" if self.thorough else "Fast Downward, blind on the model"
         ratio = f"{len(levels) - len(missed) - theirs} more"
-        yield Row(f"{len(levels)} Sokoban levels, {LEVEL_SECONDS} s each", proved, f"{peer}: {theirs}", ratio)
+        beside = ("not run", "") if self.peer_limit == 0 else (f"{peer}: {theirs}", ratio)
+        yield Row(f"{len(levels)} Sokoban levels, {LEVEL_SECONDS} s each", proved, *beside)
 
     def queries(self) -> Iterator[Row]:
         """Many paths on one map: `planner batch` with one job, whole process, against w9-pathfinding."""
@@ -139,7 +148,7 @@ class Suite:
         small, large = (solve(self.workload.forest(side), runs=3) for side in (316, 1000))
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
         ratio = f"{time:.1f} times the time, {memory:.1f} times the memory"
-        yield Row("forest, 1000x1000", _spent(large), f"ourselves at 316x316: {_spent(small)}", ratio)
+        yield Row("forest, 1000x1000", spent(large), f"ourselves at 316x316: {spent(small)}", ratio)
 
     def open(self) -> Iterator[Row]:
         """Maps whose optimum is not known: the best plan and bound within a time limit."""
@@ -154,5 +163,5 @@ class Suite:
                 else f"gap {(cost - bound) / cost:.1%}"
             )
             yield Row(
-                f"{map.stem}, {OPEN_SECONDS} s", f"cost {cost}, bound {bound}; {_spent(ours)}", "not run", gap
+                f"{map.stem}, {OPEN_SECONDS} s", f"cost {cost}, bound {bound}; {spent(ours)}", "not run", gap
             )
