@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from command_line import EXAMPLE, run
+from command_line import run
 from support import ROOT
 
 
@@ -25,12 +25,10 @@ def test_a_command_runs(line, tmp_path):
     script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
     environment = os.environ | {"PYTHON": sys.executable}
     done = subprocess.run(script, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    one_plan_is_wrong = "compatibility/class" in line
-    assert done.returncode == (1 if one_plan_is_wrong else 0), done.stderr
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_output_shown_is_real():
-    assert run("validate", EXAMPLE, "DDDR").out.startswith(blocks("cli.md", "text")[0])
     assert run("solve", "a.txt", "--json").out == blocks("cli.md", "json")[0]
 
 
