@@ -2,6 +2,7 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memchr
 
 from planner.search.containers._meter cimport Meter
 from planner.search.containers._pool cimport Pool
@@ -44,6 +45,9 @@ cdef class Regression:
     cdef Ints first_list, heads  # Steps are filed under a code that they leave: by position, and then by code.
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef Buckets queue
+    cdef int32_t distance, farthest  # Of the state in hand, and the greatest so far.
+    cdef bint sweeps, sweeps_again  # A large table does without the queue, unless some labels are free.
+    cdef int64_t cursor
 
     def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, Meter meter):
         self.operators, self.pairs, self.meter, self.width = operators, pairs, meter, len(pattern)
@@ -57,6 +61,7 @@ cdef class Regression:
             self.first_list.push(self.heads.size)
             self.heads.fill(self.heads.size + self.sizes.data[<int32_t> position], -1)
         self.project(costs)
+        self.sweeps = self.table.is_narrow and 0 not in self.label_costs.tolist()
         meter.tick(200 + self.table.size // 64)
         goal_codes = [sorted(facts.get(v, range(operators.sizes.data[<int32_t> v]))) for v in pattern]
         self.add_goals([Ints(codes) for codes in goal_codes], 0, 0)
@@ -144,7 +149,7 @@ cdef class Regression:
         if position == self.width:
             self.meter.tick(1)
             self.table.put(rank, 0)
-            return self.queue.push(0, 0, rank)
+            return 0 if self.sweeps else self.queue.push(0, 0, rank)
         codes = options[position]
         for i in range(codes.size):
             self.add_goals(options, position + 1, rank + codes.data[i] * self.table.strides.data[position])
@@ -152,27 +157,59 @@ cdef class Regression:
 
     def advance(self, int64_t work, Meter meter):
         """Returns whether the table is complete."""
-        cdef int32_t distance, rank, i, through, longest = self.table.unreached - 2
         cdef int64_t began = meter.work
-        self.meter, work = meter, began + work
+        cdef int32_t rank = 0
+        self.meter = meter
         with nogil:
-            while not self.queue.is_empty() and self.meter.work < work:
-                distance = self.queue.least_key()
-                rank = self.queue.pop()
-                if self.table.get(rank) != distance:
-                    continue
-                self.decode(rank)
-                if self.holds_mutex():
-                    self.table.put(rank, self.table.unreached - 1)
-                    continue
-                self.find_predecessors(rank)
-                for i in range(0, self.found.size, 2):
-                    rank, through = self.found.data[i], min(longest, distance + self.label_costs.data[self.found.data[i + 1]])
-                    if through < self.table.get(rank) != self.table.unreached - 1:
-                        self.table.put(rank, through)
-                        self.queue.push(through, 0, rank)
+            while meter.work < began + work and rank >= 0:
+                rank = self.next_by_sweep() if self.sweeps else self.next_from_queue()
+                if rank >= 0:
+                    self.expand(rank)
         self.work += meter.work - began
-        return self.queue.is_empty()
+        return rank < 0
+
+    cdef inline int32_t next_from_queue(self) except -2 nogil:
+        cdef int32_t rank
+        while not self.queue.is_empty():
+            self.distance = self.queue.least_key()
+            rank = self.queue.pop()
+            if self.table.get(rank) == self.distance:
+                return rank
+        return -1
+
+    cdef inline int32_t next_by_sweep(self) except -2 nogil:
+        """Goes through the table once for each distance, which keeps the neighbours in the cache as well."""
+        cdef const char* entries = <const char*> self.table.address(0)
+        cdef const char* found
+        while self.distance <= self.farthest:
+            found = <const char*> memchr(entries + self.cursor, self.distance, self.table.size - self.cursor)
+            if found:
+                self.cursor = found - entries + 1
+                return found - entries
+            self.meter.tick(self.table.size // 512)
+            self.cursor = 0
+            # Distances that were cut short may have been given to states that the sweep had passed.
+            self.distance += not self.sweeps_again
+            self.sweeps_again = False
+        return -1
+
+    cdef inline int expand(self, int32_t rank) except -1 nogil:
+        cdef int32_t i, through, entry, mutex = self.table.unreached - 1
+        self.decode(rank)
+        if self.holds_mutex():
+            self.table.put(rank, mutex)
+            return self.meter.tick(1)
+        self.find_predecessors(rank)
+        for i in range(0, self.found.size, 2):
+            rank, entry = self.found.data[i], self.table.get(self.found.data[i])
+            through = min(mutex - 1, self.distance + self.label_costs.data[self.found.data[i + 1]])
+            if through < entry and entry != mutex:
+                self.table.put(rank, through)
+                self.farthest = max(self.farthest, through)
+                self.sweeps_again |= through == self.distance
+                if not self.sweeps:
+                    self.queue.push(through, 0, rank)
+        return 0
 
     cdef inline void decode(self, uint32_t rank) noexcept nogil:
         cdef int32_t position
@@ -202,7 +239,7 @@ cdef class Regression:
                     prefetch(self.table.address(rank + step.shift))
                     self.found.push(rank + step.shift)
                     self.found.push(step.label)
-        return self.meter.tick(2 + tried // 6 + self.found.size // 8)
+        return self.meter.tick(2 + tried // 8 + (0 if self.sweeps else self.found.size // 8))
 
     cdef inline bint passes(self, const Step* step) noexcept nogil:
         cdef const Check* check
