@@ -99,6 +99,19 @@ action second(d: direction)
     two = two + d
 goal one.spot and two.spot
 """
+SHUFFLE = """
+domain shuffle
+cell spot, coin: bool
+legend
+    "."
+    "x" spot
+    "c" coin
+action slide(c: cell, d: direction)
+    require c.coin and inside(c + d) and not (c + d).coin
+    c.coin = false
+    (c + d).coin = true
+goal all c: cell where c.spot: c.coin
+"""
 CROSS = ("--x--", "--c--", "--S--", "--c--", "--x--")
 
 
@@ -176,12 +189,25 @@ def test_no_estimate_is_too_high_and_no_best_plan_is_lost(variant):
     )
 
 
-def test_a_finished_perimeter_knows_the_cost_with_the_walking():
-    problem = crates(CROSS).problem()
-    compiled = Compiled(problem)
+@pytest.mark.parametrize(
+    ("world", "cost", "images"),
+    [
+        pytest.param(crates(CROSS), 3, 4, id="a cross"),
+        pytest.param(World(SHUFFLE, native(["cc.", "...", "x.x"])), 5, 2, id="no mover"),
+        pytest.param(
+            crates(["-x" + "-" * 33 + "cSc" + "-" * 33 + "x-"]),
+            102,
+            2,
+            id="more sites than a word has bits",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_a_finished_perimeter_knows_the_whole_cost(world, cost, images):
+    compiled = Compiled(world.problem())
     *_, builder = perimeters(compiled)
-    assert builder.heuristic.at(compiled.task.start) == cheapest(problem) == 3
-    assert "up to 4 rotations and reflections" in str(builder)
+    assert builder.heuristic.at(compiled.task.start) == cheapest(world.problem()) == cost
+    assert f"up to {images} rotations and reflections" in str(builder)
 
 
 @pytest.mark.parametrize(
@@ -205,7 +231,7 @@ def test_only_what_keeps_the_moves_their_costs_and_the_goal_is_a_symmetry(world,
     ("world", "words"),
     [
         (World(PEGS, native([".oo.", "oooo", "oooo", ".oo."])), "8 rotations"),
-        (World(TWINS, native([".x.", "...", ".x."])), "rotations"),
+        (World(TWINS, native([".x.", "...", ".x."])), "interchangeable: one, two; 4 rotations"),
         (crates(CROSS, **VARIANTS["a heading"]), "4 rotations"),
     ],
 )

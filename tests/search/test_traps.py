@@ -219,6 +219,7 @@ def test_what_is_not_carried_one_at_a_time_gets_no_matching(name):
     assert not [way for way in solve_every_way(TRAPS[name][0].problem()) if way.startswith("matching")]
 
 
+@pytest.mark.slow
 def test_deadlocks_save_work_and_keep_the_cost():
     results = solve_every_way(crates("-----##", "--c--##", "-c-c-xx", "S----x#").problem())
     assert len({result.cost for result in results.values()}) == 1
@@ -226,6 +227,7 @@ def test_deadlocks_save_work_and_keep_the_cost():
     assert with_most.expanded < without.expanded
 
 
+@pytest.mark.slow
 def test_a_fifteen_puzzle_is_proved_with_few_states():
     world = tiles("Saig", "kmec", "nldb", "hfjo", goal="all c: cell: c.tile == c.row * columns + c.column")
     result = solve(world.problem(), max_expanded=500_000)
