@@ -4,6 +4,7 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
+from crate_worlds import COVERED, PULL, crates
 from search_support import Compiled
 from worlds import World, cheapest, native
 
@@ -13,40 +14,6 @@ from planner.search.heuristics.symmetry import SymmetryBuilder
 from planner.search.heuristics.token_perimeter import TokenPerimeterBuilder
 from planner.search.translate.board_symmetries import find_board_symmetries
 
-CRATES = """
-domain crates
-cell wall, spot, mud, crate: bool
-{declarations}
-legend
-    "-"
-    "#" wall
-    "~" mud
-    "S" start
-    "x" spot
-    "c" crate
-    "*" crate spot
-action walk(d: direction) as u r d l
-    move d
-    require not here.wall and not here.crate
-{walk}
-action push(d: direction) as U R D L
-    move d
-    require here.crate and not (here + d).wall and not (here + d).crate
-    here.crate = false
-    (here + d).crate = true
-{push}
-goal {goal}
-"""
-COVERED = "all c: cell where c.spot: c.crate"
-PULL = """
-action pull(d: direction)
-    let behind = here - d
-    require behind.crate and not here.crate and not (here + d).wall and not (here + d).crate
-    behind.crate = false
-    here.crate = true
-    move d
-    cost 3
-"""
 VAULT = """
 action vault(d: direction)
     require (here + d).crate
@@ -60,7 +27,7 @@ VARIANTS = {
     "free pushing": {"push": "    cost 0"},
     "mud": {"walk": "    if here.mud\n        cost 3"},
     "a wind": {"walk": "    if d == east\n        cost 2"},
-    "pulling": {"push": PULL},
+    "pulling": {"push": PULL + "    cost 3"},
     "vaulting": {"push": VAULT},
     "a heading": {
         "declarations": "var facing: direction = north",
@@ -86,18 +53,16 @@ goal count(c: cell where c.peg) <= 2
 TWINS = """
 domain twins
 cell spot: bool
-var one: cell = cell(1, 0)
-var two: cell = cell(1, 2)
+thing robot(origin: cell)
+    var at: cell = origin
 legend
     "."
     "x" spot
-action first(d: direction)
-    require inside(one + d) and one + d != two
-    one = one + d
-action second(d: direction)
-    require inside(two + d) and two + d != one
-    two = two + d
-goal one.spot and two.spot
+    "r" robot
+action step(r: robot, d: direction)
+    require inside(r.at + d)
+    r.at = r.at + d
+goal all r: robot: r.at.spot
 """
 SHUFFLE = """
 domain shuffle
@@ -113,10 +78,6 @@ action slide(c: cell, d: direction)
 goal all c: cell where c.spot: c.coin
 """
 CROSS = ("--x--", "--c--", "--S--", "--c--", "--x--")
-
-
-def crates(rows, declarations="", walk="", push="", goal=COVERED):
-    return World(CRATES.format(declarations=declarations, walk=walk, push=push, goal=goal), native(rows))
 
 
 def mirrored_rows(random):
@@ -231,7 +192,10 @@ def test_only_what_keeps_the_moves_their_costs_and_the_goal_is_a_symmetry(world,
     ("world", "words"),
     [
         (World(PEGS, native([".oo.", "oooo", "oooo", ".oo."])), "8 rotations"),
-        (World(TWINS, native([".x.", "...", ".x."])), "interchangeable: one, two; 4 rotations"),
+        (
+            World(TWINS, native(["..x..", ".....", "r...r", ".....", "..x.."])),
+            "interchangeable: 2 of at; 4 rotations",
+        ),
         (crates(CROSS, **VARIANTS["a heading"]), "4 rotations"),
     ],
 )

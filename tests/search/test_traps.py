@@ -1,6 +1,8 @@
 """Worlds built so that a careless version of some shortcut would lose the best plan."""
 
+import crate_worlds
 import pytest
+from crate_worlds import COVERED, PULL
 from search_support import solve_every_way
 from worlds import World, cheapest
 
@@ -53,35 +55,6 @@ TOGGLE = """
         here.lit = not here.lit
 """
 
-CRATES = """
-domain crates
-cell wall, spot, crate: bool
-legend
-    "-"
-    "#" wall
-    "S" start
-    "x" spot
-    "c" crate
-action walk(d: direction) as u r d l
-    move d
-    require not here.wall and not here.crate
-action push(d: direction) as U R D L
-    move d
-    require here.crate and not (here + d).wall and not (here + d).crate
-    here.crate = false
-    (here + d).crate = true
-{extra}
-goal {goal}
-"""
-COVERED = "all c: cell where c.spot: c.crate"
-PULL = """
-action pull(d: direction)
-    let behind = here - d
-    require behind.crate and not here.crate and not (here + d).wall and not (here + d).crate
-    behind.crate = false
-    here.crate = true
-    move d
-"""
 CONJURE = """
 action conjure
     require not (here + east).wall
@@ -150,7 +123,7 @@ def grid(*rows):
 
 
 def crates(*rows, extra="", goal=COVERED):
-    return World(CRATES.format(extra=extra, goal=goal), grid(*rows))
+    return crate_worlds.crates(rows, push=extra, goal=goal)
 
 
 def tiles(*rows, extra="", goal=PLACED):
