@@ -63,8 +63,9 @@ class TourBuilder(Builder):
             self.heuristic, self.macro_moves = tour, macro_moves
 
     def _missing(self, goal: Goal) -> dict[int, frozenset[int]]:
-        start = self.analysis.start
-        return {v: codes for v, codes in goal.facts.items() if start[v] not in codes and v not in self._pose}
+        """A counter adds nothing to the facts that it counts, and its projection would have to keep them all."""
+        start, left_out = self.analysis.start, {*self._pose, *self.analysis.counted}
+        return {v: codes for v, codes in goal.facts.items() if start[v] not in codes and v not in left_out}
 
     def _try_tree(self, tour: Tour) -> None:
         """The Held-Karp bound is slower, so it stays only if it does better at the start."""
