@@ -7,6 +7,7 @@ been granted that much. A small step yields 0, and is paid for afterwards.
 from collections.abc import Callable, Generator
 from typing import Generic, TypeAlias, TypeVar
 
+from planner.limits import LimitReached
 from planner.search.containers._meter import Meter, OverBudget
 
 T = TypeVar("T")
@@ -55,15 +56,21 @@ class Shared(Generic[T]):
     def __init__(self, steps: Steps[T]) -> None:
         self._steps = steps
         self._needed = 0
+        self._limit: str | None = None
         self._result: list[T] = []
 
     def __iter__(self) -> Steps[T]:
         while not self._result:
             needed = self._needed
             yield needed
+            if self._limit:
+                raise LimitReached(self._limit)
             if not self._result and self._needed <= needed:
                 try:
                     self._needed = next(self._steps)
                 except StopIteration as stop:
                     self._result.append(stop.value)
+                except LimitReached as reached:
+                    self._limit = reached.limit  # The job has died of it, for all who wait.
+                    raise
         return self._result[0]

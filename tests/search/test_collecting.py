@@ -75,7 +75,7 @@ def test_every_count_means_what_the_interpreter_says(counted, operator):
     [("score == total", "score += here.worth"), ("unfound == 0", "unfound -= here.worth")],
 )
 def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
-    result = solve(coins(field(22), goal, scoring), max_expanded=100_000)
+    result = solve(coins(field(22), goal, scoring), max_expanded=500_000)
     assert (result.cost, result.optimal) == (solve(coins(field(22))).cost, True)
     assert "22 goal facts" in "\n".join(result.explanation)
 

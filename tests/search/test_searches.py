@@ -110,7 +110,7 @@ def test_rules_too_wide_to_ground_are_run_on_each_state():
         move d
         a += 1
         b += 1 + d.column
-    goal here == exit and b == 9
+    goal here == exit and b == 9 and a > 0
     """
     problem = World(rules, "map\nsize 3, 4\nstart = (0, 0)\nexit = (2, 3)\n").problem()
     problem = problem.with_values({"b": 1})

@@ -79,6 +79,7 @@ class InformedSearch:
         turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
         try:
             while True:
+                began = self.meter.work
                 with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
                     if self._reground():
                         schedule = self._new_schedule()
@@ -86,9 +87,8 @@ class InformedSearch:
                     if self.check:
                         self.check(self.search.plan(self.search.size - 1))
                 turn = max(FIRST_TURN, int(_TURN_SHARE * self.work))
-                self._seek_plan(
-                    anytime, schedule, turn * (_ANYTIME_SHARE if self.progress.plan else _FIRST_PLAN_SHARE)
-                )
+                first_plan = _FIRST_PLAN_SHARE * max(turn, self.meter.work - began)
+                self._seek_plan(anytime, schedule, _ANYTIME_SHARE * turn if self.progress.plan else first_plan)
                 if self._take_turn(turn):
                     return
         except LimitReached as reached:
