@@ -3,7 +3,6 @@
 import pytest
 from command_line import run
 from PIL import Image, ImageSequence
-from planner.search.recording import record_search
 from support import ROOT
 
 from planner import load, loads
@@ -12,6 +11,7 @@ from planner.render.exploration import SearchTree
 from planner.render.page.search import search_data
 from planner.render.story import search_story
 from planner.search import SEARCHES
+from planner.search.recording import record_search
 
 FOREST = ROOT / "domains" / "forest" / "example.txt"
 

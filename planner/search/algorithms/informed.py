@@ -88,7 +88,9 @@ class InformedSearch:
                         self.check(self.search.plan(self.search.size - 1))
                 turn = max(FIRST_TURN, int(_TURN_SHARE * self.work))
                 first_plan = _FIRST_PLAN_SHARE * max(turn, self.meter.work - began)
-                self._seek_plan(anytime, schedule, _ANYTIME_SHARE * turn if self.progress.plan else first_plan)
+                self._seek_plan(
+                    anytime, schedule, _ANYTIME_SHARE * turn if self.progress.plan else first_plan
+                )
                 if self._take_turn(turn):
                     return
         except LimitReached as reached:

@@ -101,6 +101,7 @@ cdef class BackwardSearch:
         cdef int32_t key, first, position, operator, word, words = self.layout.words, tried = 0
         cdef const word_t* masks
         cdef word_t differences
+        cdef cost_t through
         for key in range(0, self.keys.size, 2):
             first = self.keys.data[key + 1] + get_code(self.layout.bits + self.keys.data[key], state)
             tried += self.firsts.data[first + 1] - self.firsts.data[first]
@@ -111,7 +112,8 @@ cdef class BackwardSearch:
                     differences |= (state[word] & masks[word]) ^ masks[words + word]
                 if differences == 0:
                     copy_state(<word_t*> self.scratch.data, state, words)
-                    self.undo(operator, self.table.first_term(operator), min(MAX_COST, cost + self.table.costs.data[operator]))
+                    through = min(MAX_COST, cost + self.table.costs.data[operator])
+                    self.undo(operator, self.table.first_term(operator), through)
         return self.meter.tick(2 + tried // 12)
 
     cdef int undo(self, int32_t operator, const Term* term, cost_t cost) except -1 nogil:

@@ -70,7 +70,7 @@ cdef class Regression:
         cdef Pool projected = Pool()
         cdef Ints terms = Ints(), label_at = Ints(), seen = Ints(), writers
         cdef const Term* term
-        cdef int32_t position, i, operator, offset
+        cdef int32_t position, i, operator, offset, label
         self.members, self.labels, self.label_costs, self.steps, self.checks = Ints(), Ints(), Ints(), Ints(), Ints()
         seen.fill(self.operators.count, False)
         for position in range(self.width):
@@ -96,9 +96,10 @@ cdef class Regression:
                     label_at.data[offset] = self.label_costs.size
                     self.add_label(<Term*> terms.data, terms.size // 3)
                     self.label_costs.push(costs.data[operator])
+                label = label_at.data[offset]
                 self.members.push(operator)
-                self.labels.push(label_at.data[offset])
-                self.label_costs.data[label_at.data[offset]] = min(self.label_costs.data[label_at.data[offset]], costs.data[operator])
+                self.labels.push(label)
+                self.label_costs.data[label] = min(self.label_costs.data[label], costs.data[operator])
         return 0
 
     cdef int add_label(self, const Term* terms, int32_t count) except -1:

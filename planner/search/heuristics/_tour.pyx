@@ -57,7 +57,7 @@ cdef class Tour(Heuristic):
     def add(self, Projection projection, GoalTest test):
         """Fills in the next fact's column. `test` is for that fact, in the projection.
 
-        Returns the least that the fact can add to a tour, or None if it can only come first.
+        Returns what it costs to follow each of the other facts, least first.
         """
         cdef Longs distances = projection.distances(test)
         cdef int32_t fact = self.added, other
@@ -69,8 +69,8 @@ cdef class Tour(Heuristic):
         self.tables.append((projection, distances))
         self.column(fact).projection, self.column(fact).distances = <PyObject*> projection, distances.data
         self.added += 1
-        least = min([self.table.row(other)[fact] for other in range(self.count)])
-        return least if least < INFINITE_COST else None
+        costs = [self.table.row(other)[fact] for other in range(self.count)]
+        return sorted([cost for cost in costs if cost < INFINITE_COST])
 
     cdef int note_arrivals(self, Projection projection, state_id state, cost_t distance, bint holds) except -1 nogil:
         """Each edge into a state that makes another fact true is a way for the new fact to follow that one."""

@@ -12,6 +12,7 @@ from planner.search.translate.goal import Goal
 from planner.search.translate.operators import Operator, as_bits
 
 _MOST_FACTS = 400
+_NEIGHBOURS = 4  # A leg of a tour is about as long as the mean way to so many of the nearest facts.
 _MOST_MENUS = 200  # A variable that is written in more places than this is not traced back.
 _MOST_VALUATIONS = 2000  # Of the variables of one projection, the pose aside.
 
@@ -42,7 +43,7 @@ class TourBuilder(Builder):
         macro_moves = yield from self.resources.macro_moves
         self._pose = macro_moves.pose if macro_moves else self._pose
         facts = self._missing(goal)
-        tour, work, links = Tour(analysis.diagrams, self.task.layout, facts, self.meter), FIRST_ATTEMPT, 0
+        tour, work, links = Tour(analysis.diagrams, self.task.layout, facts, self.meter), FIRST_ATTEMPT, 0.0
         for variable in facts:
             causes = yield from persist(self.meter, partial(self._causes, variable, facts), work)
             layout = Layout(self.task.variables, {*self._pose, *(causes or ())})
@@ -54,10 +55,13 @@ class TourBuilder(Builder):
                 self.meter, partial(Projection, successors, self.task.start, True), work
             )
             assert projection
-            links += tour.add(projection, analysis.test_for(Goal({variable: facts[variable]}), layout)) or 0
+            nearest = tour.add(projection, analysis.test_for(Goal({variable: facts[variable]}), layout))[
+                :_NEIGHBOURS
+            ]
+            links += sum(nearest) / max(1, len(nearest))
             self._sizes.append(projection.size)
             self.states += projection.size
-            self.forecast = max(links * len(facts) // len(self._sizes), tour.at(self.task.start) or 0)
+            self.forecast = max(int(links * len(facts) / len(self._sizes)), tour.at(self.task.start) or 0)
         if facts:
             self._try_tree(tour)
             self.heuristic, self.macro_moves = tour, macro_moves

@@ -5,17 +5,19 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.stdlib cimport abs
 from libc.string cimport memcmp, memcpy
 
+from planner.search.containers._pool cimport Pool
 from planner.search.containers._types cimport INFINITE_COST, MAX_COST, cost_t
 from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._diagrams cimport EVERY_CODE, Diagrams, Leaf, children_of
 from planner.search.translate._explorer cimport Explorer, Pause
 from planner.search.translate._machine cimport Machine
 from planner.search.translate._overlay cimport Write
-from planner.search.translate._variables cimport NO_VARIABLE, Family, entry
+from planner.search.translate._variables cimport NO_VARIABLE, Family, Table, entry, table_of
 
 cdef enum:
     FEW_CODES = 4  # A variable with no more is always tested for each.
     LEAF_INTS = 5
+    MOST_SURROUNDINGS = 1 << 16  # On a map with more, looking them up no longer pays.
     NEAR = 8  # Strides up to this many rows and columns are kept in a table before a dict.
 
 
@@ -29,6 +31,10 @@ cdef class Grounding(Explorer):
     cdef Ints is_set_outright  # By variable: whether a move of another anchor changes it.
     cdef Ints is_forgotten  # By family.
     cdef Ints options
+    cdef Ints offsets  # Pairs of rows and columns, to the cells that decide the anchor's menu. Empty if any may.
+    cdef Longs field_memory  # The `Table`s that are read there.
+    cdef Pool surroundings
+    cdef Ints surroundings_key, menu_for  # `menu_for` goes by offset in `surroundings`.
     cdef Longs near_strides
     cdef dict far_strides
 
@@ -37,8 +43,16 @@ cdef class Grounding(Explorer):
         self.is_forgotten, self.options = Ints(is_forgotten), Ints()
         self.diagrams = Diagrams(self.variables)
         self.stack, self.leaf, self.last_leaf, self.is_set_outright = Ints(), Ints(), Ints(), Ints()
-        self.near_strides = Longs()
+        self.near_strides, self.offsets, self.field_memory = Longs(), Ints(), Longs()
+        self.surroundings, self.surroundings_key, self.menu_for = Pool(), Ints(), Ints()
         self.is_set_outright.fill(self.variables.count, False)
+
+    def reuse_menus(self, offsets, fields):
+        """For a single anchor, whose moves depend only on some fields of the map, at some offsets from its cell."""
+        self.offsets = Ints([part for offset in offsets for part in offset])
+        self.field_memory.resize(len(fields) * sizeof(Table) // 8)
+        for position, values in enumerate(fields):
+            (<Table*> self.field_memory.data)[position] = table_of(values, 0)
 
     def run(self, groups):
         """`groups` has each anchor's variable, or None, with the numbers of its entries."""
@@ -60,8 +74,10 @@ cdef class Grounding(Explorer):
         return self.diagrams
 
     cdef int ground_anchor(self, int32_t number, Ints entries) except -1 nogil:
-        cdef int32_t code
+        cdef int32_t code, surroundings
+        cdef int32_t* menu
         cdef int64_t cell
+        cdef bint reuses
         if self.anchor == NO_VARIABLE:
             return self.ground_menu(number, 0, entries)
         self.machine.fixed = 1
@@ -69,12 +85,50 @@ cdef class Grounding(Explorer):
             cell = self.variables.decode(self.anchor, code)
             if cell >= 0 and self.machine.present and not self.machine.present[cell]:
                 continue
-            if self.variables.is_reachable(self.anchor, code):
-                self.machine.assume(self.variables.slot_of(self.anchor), cell, True)
-                self.ground_menu(number, code, entries)
-                self.machine.retract()
+            if not self.variables.is_reachable(self.anchor, code):
+                continue
+            menu = self.diagrams.menus.data + self.diagrams.anchor(number).first_menu + code
+            reuses = self.offsets.size and cell >= 0 and self.surroundings.count < MOST_SURROUNDINGS
+            surroundings = self.surroundings_of(cell) if reuses else 0
+            if surroundings and self.menu_for.data[surroundings]:
+                menu[0] = self.menu_for.data[surroundings]
+                continue
+            self.machine.assume(self.variables.slot_of(self.anchor), cell, True)
+            self.ground_menu(number, code, entries)
+            self.machine.retract()
+            if surroundings:
+                self.menu_for.data[surroundings] = menu[0]
         self.machine.fixed = 0
         return 0
+
+    cdef int32_t surroundings_of(self, int32_t cell) except -1 nogil:
+        """Equal for two cells if the moves cannot tell them apart."""
+        cdef const Table* fields = <const Table*> self.field_memory.data
+        cdef int32_t count = self.field_memory.size * 8 // sizeof(Table), columns = self.machine.columns
+        cdef int32_t i, field, row, column, other, found, size = 0
+        cdef int32_t own_row = cell // columns, own_column = cell % columns
+        cdef int64_t value
+        cdef bint is_there
+        self.surroundings_key.resize(self.offsets.size * (1 + count))
+        cdef int32_t* key = self.surroundings_key.data
+        for i in range(0, self.offsets.size, 2):
+            row, column = own_row + self.offsets.data[i], own_column + self.offsets.data[i + 1]
+            other = row * columns + column
+            is_there = 0 <= row < self.machine.rows and 0 <= column < columns
+            is_there = is_there and (self.machine.present == NULL or self.machine.present[other])
+            key[size], size = is_there, size + 1
+            for field in range(count if is_there else 0):
+                value = entry(fields + field, other)
+                key[size], size = <int32_t> value, size + 1
+                if fields[field].width == 8:
+                    key[size], size = value >> 32, size + 1
+        if self.meter.ceiling < MAX_COST:
+            self.meter.ceiling += 2
+        self.meter.tick(2)
+        found = self.surroundings.intern(key, size)
+        while self.menu_for.size <= found:
+            self.menu_for.push(0)
+        return found
 
     cdef int ground_menu(self, int32_t number, int32_t code, Ints entries) except -1 nogil:
         cdef int32_t i, node, menu

@@ -84,6 +84,9 @@ cdef class Variables:
     def size(self, int32_t number):
         return self.at(number).size
 
+    def has_every_value(self, int32_t number):
+        return self.at(number).listed < 0 and self.at(number).flags < 0
+
     def codes(self, int32_t number):
         """Those that may occur."""
         return [code for code in range(self.at(number).size) if self.is_reachable(number, code)]

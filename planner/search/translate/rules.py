@@ -24,6 +24,7 @@ _WORK_AT_ONCE = 500_000
 _WORK_SPREAD = 3_000_000
 _WORK_PER_MOVE = 150
 _MOST_SHARE = 10_000  # Of the spread, for one cell: a tiny map should not wait for all of it.
+MANY_CELLS = 4096
 
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
 _Groups = Mapping[Anchor | None, list[GroundMove]]
@@ -87,6 +88,8 @@ class Rules:
         grounding = Grounding(
             machine, self._earnings(groups), [variable in forgotten for variable in self.families]
         )
+        if len(groups) == 1 and None not in entries and not forgotten:
+            self._reuse_menus(grounding, bodies, variables, *entries)
         diagrams = within(self.meter, work, lambda: grounding.run(entries.items()))
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
@@ -95,6 +98,27 @@ class Rules:
         for move, own in zip(_in_order(groups), grounding.work_by_entry(), strict=True):
             spent[move.action.name] += own
         return TooLarge(spent.most_common(1)[0][0])
+
+    def _reuse_menus(
+        self, grounding: Grounding, bodies: Bodies, variables: Variables, anchor: int | None
+    ) -> None:
+        """On a large map, most cells have the same surroundings as some other."""
+        problem = self.problem
+        if (
+            anchor is None
+            or problem.rows * problem.columns < MANY_CELLS
+            or not variables.has_every_value(anchor)
+        ):
+            return
+        from planner.search.translate.locality import neighbourhood
+
+        if found := neighbourhood(bodies.values(), list(self.families)[variables.identify(anchor)[0]]):
+            offsets = {(0, 0)}
+            for _ in range(found.steps):
+                offsets |= {
+                    (r + down, c + across) for r, c in offsets for down, across in problem.domain.offsets
+                }
+            grounding.reuse_menus(sorted(offsets), [problem.table(field) for field in found.fields])
 
     def _groups_of(self, bodies: Bodies) -> _Groups:
         groups = {
