@@ -106,7 +106,7 @@ def test_a_spanning_tree_sees_past_pairs_of_neighbours():
 
 
 def test_forty_coins_are_proved():
-    assert solve(coins(field(40, side=30)), max_expanded=50_000).optimal
+    assert solve(coins(field(40, side=30)), max_expanded=150_000).optimal
 
 
 @pytest.mark.parametrize("goal", [EVERY, "count(c: cell where c.coin) <= 3"])

@@ -12,7 +12,8 @@ from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.analysis import Analysis
 
 # What the builders are granted, as a share of the work that the search gets.
-_SHARED = 0.35  # For all together.
+_SHARED = 0.35  # For all together,
+_FULL_WEIGHT = 4  # or less, if their weights add up to less than this.
 _LEADING = 0.8  # For the one in use that does the most for the start state, while its offers pay.
 _REUSED = 3.0  # For one in use whose tables serve a whole batch.
 _AHEAD = 12.0  # For one that forecasts more for the start state than the search has proved.
@@ -79,7 +80,8 @@ class Schedule:
         """
         advance = min(self._head_start, ADVANCE * search_work)
         self._head_start -= advance
-        self._credit += (grant := _SHARED * search_work + advance)
+        weights = sum(account.weight for account in self._accounts if not account.is_finished)
+        self._credit += (grant := _SHARED * min(1, weights / _FULL_WEIGHT) * search_work + advance)
         while active := [account for account in self._accounts if not account.is_finished]:
             account = min(active, key=lambda account: account.spent + account.needed / account.weight)
             if self._credit < account.needed:

@@ -70,17 +70,20 @@ cdef class PoseGraph:
         cdef const Choice* choice = self.diagrams.menu(anchor, code)
         cdef int32_t node
         cdef FreeMove move
+        cdef OtherMove* other
         while choice.node:
             self.meter.tick(1)
             node = self.decided(pose, choice.node)
             if node < 0 and self.is_step(node):
-                move = FreeMove(cost_of(self.diagrams.leaf(node)), choice.label, self.poses.insert(self.after(pose, node)))
+                move.cost, move.label = cost_of(self.diagrams.leaf(node)), choice.label
+                move.target = self.poses.insert(self.after(pose, node))
                 self.steps += move.target != pose
                 self.free_memory.resize(self.free_memory.size + sizeof(FreeMove) // 8)
                 (<FreeMove*> (self.free_memory.data + self.free_memory.size) - 1)[0] = move
             elif node:
                 self.other_memory.resize(self.other_memory.size + sizeof(OtherMove) // 4)
-                (<OtherMove*> (self.other_memory.data + self.other_memory.size) - 1)[0] = OtherMove(choice.label, node, 0, 0)
+                other = <OtherMove*> (self.other_memory.data + self.other_memory.size) - 1
+                other[0] = OtherMove(choice.label, node, 0, 0)
                 self.steps += self.explore(pose, node)
             choice += 1
         return 0
