@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="a folder that holds treasure/best-public-play.tsv")
     parser.add_argument("--generated", type=int, default=200, help="how many generated maps (default: 200)")
     parser.add_argument(
-        "--tight", type=int, default=200, help="how many more with few resources (default: 200)"
+        "--tight", type=int, default=100, help="how many more with few resources (default: 100)"
     )
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--explore", choices=("frontier", "spiral"), default="frontier")
