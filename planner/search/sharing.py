@@ -29,3 +29,8 @@ def shared(key: Hashable, make: Callable[[], T]) -> tuple[T, bool]:
         store.clear()
         store[key] = make()
     return store[key], is_reused
+
+
+def has_tables() -> bool:
+    """Whether an earlier level has left any."""
+    return bool(_store.get())

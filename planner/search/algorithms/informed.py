@@ -10,6 +10,7 @@ from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import Blind, Heuristic, Max
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
+from planner.search.sharing import has_tables
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate._symmetries import Symmetries
@@ -165,7 +166,7 @@ class InformedSearch:
     def _improve(self, schedule: "Schedule", turn: int) -> None:
         from planner.search.heuristics.catalogue import SECOND_ROUND, second_builders
 
-        if self.work >= SECOND_ROUND and not self._has_all_builders:
+        if (self.work >= SECOND_ROUND or has_tables()) and not self._has_all_builders:
             schedule.add(second_builders())
             self._has_all_builders = True
         schedule.build(turn, self.progress.lower_bound)
