@@ -9,6 +9,8 @@ from planner.play.agents import make_agent
 from planner.play.game import Game
 from planner.play.loop import play
 
+pytestmark = pytest.mark.slow  # Sockets, threads and processes.
+
 # The treasure lies just ahead, on an island of two cells.
 AHEAD = b"~~~~~" + b"~~$~~" + b"~" * 14
 

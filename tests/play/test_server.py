@@ -8,6 +8,8 @@ from planner.loading import load, loads
 from planner.play.game import Game
 from planner.play.network.server import last_line
 
+pytestmark = pytest.mark.slow  # Sockets, threads and processes.
+
 POND = "~~~~~\n~> $~\n~~~~~\n"
 WIN = "FFLLFF"
 
