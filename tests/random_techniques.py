@@ -20,10 +20,11 @@ WALK = "action step(d: direction)\n    move d\n    require not here.wall\n"
 
 
 class Shapes(Family):
+    is_huge = False  # Whole costs near the greatest that add up, in place of fractional ones.
+
     def price(self, cell):
-        """Zero, fractional and huge costs too."""
-        costs = ["0", "3", f"{cell}.toll", f"0.1 + {cell}.toll / 3", f"1 + 900000 * {cell}.toll"]
-        return self.some(f"    cost {self.one(*costs)}\n", 0.5)
+        odd = f"1 + 1000000000 * 1000000 * {cell}.toll" if self.is_huge else f"0.1 + {cell}.toll / 3"
+        return self.some(f"    cost {self.one('0', '3', f'{cell}.toll', odd, odd)}\n", 0.5)
 
     def board(self, rules, sizes, characters, ground="#023"):
         rows, columns = self.random.choice(sizes)

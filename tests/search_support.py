@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from functools import cached_property
+from math import inf
 from unittest.mock import patch
 
 from planner import limits
@@ -75,12 +76,12 @@ class Compiled:
 
 
 @contextmanager
-def eagerly(advance=10_000):
-    """A small world then goes through all the rounds that a large one does, and every offer is taken up."""
+def eagerly(advance=10_000, worthwhile=inf):
+    """A small world then goes through all the rounds that a large one does. By default, every offer is taken up."""
     with (
         patch.multiple("planner.search.algorithms.informed", FIRST_TURN=20, _FIRST_REGROUNDING=100),
         patch("planner.search.heuristics.catalogue.SECOND_ROUND", 50),
-        patch.multiple("planner.search.heuristics.schedule", ADVANCE=advance, _WORTHWHILE=float("inf")),
+        patch.multiple("planner.search.heuristics.schedule", ADVANCE=advance, _WORTHWHILE=worthwhile),
     ):
         yield
 

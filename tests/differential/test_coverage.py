@@ -11,6 +11,7 @@ from planner.language.diagnostics import InputError
 from planner.language.tree import Op, expressions_in
 
 
+@pytest.mark.slow
 def test_the_random_rules_use_every_operation():
     used = set()
     for seed in range(60):

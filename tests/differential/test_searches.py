@@ -1,10 +1,11 @@
 """Every search, and every shortcut and heuristic, is held against `ucs` and against Dijkstra's algorithm in Python."""
 
+from math import inf
 from unittest.mock import patch
 
 import pytest
 from random_rules import on_random_worlds
-from search_support import solve_every_way
+from search_support import eagerly, solve_every_way
 from worlds import cheapest, reachable, sample
 
 from planner.language.diagnostics import InputError
@@ -36,16 +37,17 @@ def test_no_shortcut_or_heuristic_loses_an_optimal_plan(world):
 
 @on_random_worlds(free=10, shaped=3, movers=5, puzzles=1)
 def test_changing_heuristics_in_mid_search_loses_no_optimal_plan(world):
-    """With a first budget this small, a small world goes through all the rounds that a large one does."""
+    best = expected(world.problem())
+    for search, advance in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
+        with eagerly(advance, worthwhile=0.85 if advance == 300 else inf):
+            assert verdict(solve(world.problem(), search=search)) == best, (search, advance)
+
+
+@on_random_worlds(free=10, shaped=0, movers=4)
+def test_simplifying_even_the_narrowest_counters_loses_no_optimal_plan(world):
     problem = world.problem()
-    best = expected(problem)
-    for search, budget in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
-        with (
-            patch("planner.search.algorithms.informed.FIRST_TURN", 20),
-            patch("planner.search.heuristics.catalogue.SECOND_ROUND", 50),
-            patch("planner.search.heuristics.schedule.ADVANCE", budget),
-        ):
-            assert verdict(solve(world.problem(), search=search)) == best, (search, budget)
+    with patch.multiple("planner.search.translate.simplification", WIDE=0, _FIRST_GUESS=1):
+        assert verdict(solve(problem)) == expected(problem)
 
 
 @on_random_worlds(free=6, shaped=2)

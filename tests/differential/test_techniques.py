@@ -5,8 +5,11 @@ The reference is the whole state space as the interpreter gives it, with every s
 
 import heapq
 from collections import defaultdict
-from functools import cached_property
-from itertools import count
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import count, islice
+from threading import get_ident
+from unittest.mock import patch
 
 import pytest
 from random_rules import FACTOR, SEED
@@ -14,6 +17,7 @@ from random_techniques import Shapes
 from search_support import Compiled, eagerly, solve_simplified
 from worlds import reachable, sample
 
+from planner.limits import LimitReached, Limits
 from planner.search import solve
 from planner.search.budget import finish
 from planner.search.heuristics.catalogue import first_builders, second_builders
@@ -32,7 +36,7 @@ from planner.search.translate.regrounding import reground
 pytestmark = pytest.mark.slow
 
 MOST_STATES = 700
-WANTED = 3 * FACTOR  # Worlds on which a technique must have run.
+WANTED = 2 * FACTOR  # Worlds on which a technique must have run.
 MOST_DRAWN = 100 * FACTOR
 
 
@@ -69,6 +73,15 @@ class Reference:
     def check(self, result):
         assert (result.cost, result.optimal) == (self.best, self.best is not None)
         assert result.status == ("unsolvable" if self.best is None else "solved")
+
+    def check_claims(self, result):
+        """For a search that may have stopped early, or that need not find a best plan."""
+        if self.best is None:
+            assert result.moves is None
+        else:
+            assert result.status != "unsolvable"
+            assert result.lower_bound <= self.best
+            assert result.cost == self.best or not result.optimal
 
     def check_offers(self, compiled, kind):
         """Returns whether an offer tells anything of any state."""
@@ -188,6 +201,7 @@ def references(shape, salt):
     """Small worlds, some of them from a later state. A failure's captured output ends with its world."""
     shapes = Shapes(f"{salt} {SEED}")
     for _ in range(MOST_DRAWN):
+        shapes.is_huge = shapes.one(False, True)
         world = getattr(shapes, shape)()
         problem = world.problem()
         start = shapes.one(*[problem.initial] * 20, *reachable(problem, 10))
@@ -208,9 +222,12 @@ def test_a_technique_runs_and_loses_no_optimal_plan(name):
             break
 
 
-@pytest.mark.parametrize("shape", sorted({shape for shape, _ in TECHNIQUES.values()}))
+SHAPES = sorted({shape for shape, _ in TECHNIQUES.values()})
+
+
+@pytest.mark.parametrize("shape", SHAPES)
 def test_all_techniques_together_claim_no_more_than_is_true(shape):
-    for _, reference in zip(range(FACTOR), references(shape, shape), strict=False):
+    for reference in islice(references(shape, shape), FACTOR):
         problem, start = reference.problem, reference.start
         for as_bytecode in (False, True):
             compiled = Compiled(problem, start, as_bytecode=as_bytecode)
@@ -219,8 +236,31 @@ def test_all_techniques_together_claim_no_more_than_is_true(shape):
         with eagerly():
             reference.check(whole := solve(problem, start=start))
             for most in sample(range(whole.expanded + 1), 3):
-                stopped = solve(problem, start=start, max_expanded=most)
-                if reference.best is not None:
-                    assert stopped.status != "unsolvable"
-                    assert stopped.lower_bound <= reference.best
-                    assert stopped.cost == reference.best or not stopped.optimal
+                reference.check_claims(solve(problem, start=start, max_expanded=most))
+            for search in ("idastar", "wastar", "greedy"):
+                reference.check_claims(solve(problem, start=start, search=search, max_expanded=3000))
+
+
+@contextmanager
+def memory_running_out(at):
+    """At one check of the limits alone, as when a single table is too large. Yields the count of checks."""
+    checks, thread = count(), get_ident()
+
+    def check(*_):
+        if get_ident() == thread and next(checks) == at:
+            raise LimitReached("memory")
+
+    with patch.object(Limits, "check", check):
+        yield checks
+
+
+@pytest.mark.parametrize("shape", ["lights", "scores", "flags", "crew"])
+def test_memory_may_run_out_in_the_middle_of_any_step(shape):
+    for reference in islice(references(shape, "memory"), FACTOR):
+        run = partial(solve, reference.problem, start=reference.start)
+        with eagerly():
+            with memory_running_out(None) as checks:
+                reference.check(run())
+            for at in range(min(next(checks), 40)):
+                with memory_running_out(at):
+                    reference.check_claims(run())

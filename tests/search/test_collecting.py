@@ -64,6 +64,7 @@ def test_a_count_that_takes_everything_is_the_same_as_all(goal):
 
 @pytest.mark.parametrize("operator", ["==", "!=", "<", "<=", ">", ">="])
 @pytest.mark.parametrize("counted", ["c.coin", "not c.coin and c != start", "c.coin and (c + east).coin"])
+@pytest.mark.slow
 def test_every_count_means_what_the_interpreter_says(counted, operator):
     for bound in range(-1, 8):
         problem = coins(["ccS.cc."], f"count(c: cell where {counted}) {operator} {bound}")
@@ -74,6 +75,7 @@ def test_every_count_means_what_the_interpreter_says(counted, operator):
     ("goal", "scoring"),
     [("score == total", "score += here.worth"), ("unfound == 0", "unfound -= here.worth")],
 )
+@pytest.mark.slow
 def test_a_full_score_is_a_tour_of_the_coins(goal, scoring):
     result = solve(coins(field(22), goal, scoring), max_expanded=500_000)
     assert (result.cost, result.optimal) == (solve(coins(field(22))).cost, True)
@@ -105,11 +107,13 @@ def test_a_spanning_tree_sees_past_pairs_of_neighbours():
     assert 4 * with_tree.expanded < without.expanded
 
 
+@pytest.mark.slow
 def test_forty_coins_are_proved():
     assert solve(coins(field(40, side=30)), max_expanded=150_000).optimal
 
 
 @pytest.mark.parametrize("goal", [EVERY, "count(c: cell where c.coin) <= 3"])
+@pytest.mark.slow
 def test_too_many_coins_to_prove_still_get_a_plan(goal):
     problem = coins(field(450, side=30), goal)
     result = solve(problem, max_expanded=300_000)
@@ -123,6 +127,7 @@ def test_a_count_that_reads_only_the_agents_cell_is_a_fact():
     assert (goal.facts, goal.rest) == ({0: {5}}, None)
 
 
+@pytest.mark.slow
 def test_a_plan_too_dear_to_add_up_is_not_kept_for_a_limit():
     sweep = """
 action sweep

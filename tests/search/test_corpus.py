@@ -7,6 +7,8 @@ from support import corpus_table
 
 from planner import levels, load, solve
 
+pytestmark = pytest.mark.slow
+
 KNOWN = [row for row in corpus_table("expected.tsv") if row["tier"] != "open"]
 DESIGNERS = [row for row in KNOWN if "test" in row["file"] and row["file"].startswith("fellowship/")]
 SCENARIOS = ["arena", "AR0011SR", "brc202d", "maze512-1-0", "random512-10-0", "Berlin_0_1024"]

@@ -66,6 +66,7 @@ def test_a_group_that_cannot_change_proves_a_dead_end():
     [(["k.SDD.DX"], ""), (["kSDDX"], SHUT), (["kS" + "D" * 70 + "X"], "")],
     ids=["doors", "doors that shut again", "doors in two words"],
 )
+@pytest.mark.slow
 def test_the_heuristic_is_admissible_in_every_state(rows, extra):
     world = Doors(*rows, extra=extra)
     bound, states = world.projection(world.cells), reachable(world.problem, 3000)

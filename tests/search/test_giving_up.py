@@ -27,6 +27,7 @@ def quest():
 
 @pytest.mark.parametrize("search", SEARCHES)
 @pytest.mark.parametrize("most", [0, 7])
+@pytest.mark.slow
 def test_the_count_of_expansions_is_kept_exactly(quest, search, most):
     result = solve(quest, search=search, max_expanded=most)
     assert (result.status, result.limit, result.expanded, result.optimal) == (
@@ -55,6 +56,7 @@ def test_a_plan_found_before_the_limit_is_returned_but_not_called_optimal(quest)
 @pytest.mark.parametrize(
     ("limit", "options"), [("time", {"time_limit": 0.2}), ("memory", {"memory_limit": 8})]
 )
+@pytest.mark.slow
 def test_time_and_memory_end_a_search_with_nothing_proved(search, limit, options):
     result = solve(ENDLESS.problem(), search=search, **options)
     assert (result.status, result.limit, result.moves) == ("gave-up", limit, None)
@@ -93,6 +95,7 @@ def test_an_infinite_limit_is_no_limit(quest):
     assert solve(quest, time_limit=float("inf"), memory_limit=float("inf")).optimal
 
 
+@pytest.mark.slow
 def test_queries_do_without_landmarks_that_do_not_fit(monkeypatch):
     monkeypatch.setattr("planner.search.algorithms.routes._MEMORY_SHARE", 100)  # So that 57 take over 120 MB.
     problem = generate("forest", rows=700, cols=700, seed=1)

@@ -47,6 +47,7 @@ def test_blind_searches_expand_each_state_once(search):
 
 
 @pytest.mark.parametrize("weight", [1, 1.2, 3, 1e30])
+@pytest.mark.slow
 def test_weighted_search_stays_within_its_factor(quest, weight):
     best, result = solve(quest).cost, solve(quest, search="wastar", weight=weight)
     assert result.lower_bound <= best <= result.cost <= weight * result.lower_bound
@@ -61,6 +62,7 @@ def test_the_trace_has_a_cell_for_each_expansion_and_astar_needs_fewer():
     assert len(few) < len(many)
 
 
+@pytest.mark.slow
 def test_renaming_everything_in_the_rules_changes_nothing(quest, tmp_path):
     rules = quest.domain.source.text
     for old in ("fellowship", "orc", "member", "load", "waiting", "delivered", "gondor", "watched", "guard"):
@@ -71,6 +73,7 @@ def test_renaming_everything_in_the_rules_changes_nothing(quest, tmp_path):
     assert (renamed.moves, renamed.expanded) == (original.moves, original.expanded)
 
 
+@pytest.mark.slow
 def test_the_plan_is_the_same_under_any_hash_seed(quest, tmp_path):
     (tmp_path / "quest.txt").write_text(quest.map.source.text)
     runs = [
@@ -177,6 +180,7 @@ def corridor(declarations, statements, length, goal="here.column == columns - 1"
 
 
 @pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.slow
 def test_a_plan_too_dear_to_count_is_refused_and_never_called_impossible(search):
     cost, length = (
         (60000000.5, 3) if search == "ids" else (10000.5, 40_002)
@@ -192,6 +196,7 @@ def test_a_prohibitive_move_does_not_get_in_the_way(search):
     assert solve(problem, search=search).cost == 3
 
 
+@pytest.mark.slow
 def test_a_cell_may_count_far():
     problem = corridor(
         "cell n: 0..200000\naction stay\n    here.n += 1", [], 2, "here.n == 70 and here.column == 1"
@@ -199,6 +204,7 @@ def test_a_cell_may_count_far():
     assert solve(problem).cost == 71
 
 
+@pytest.mark.slow
 def test_wide_counters_may_decide_what_a_cell_becomes():
     declarations = "cell mark: 0..1\nvar a, b: 0..9999"
     problem = corridor(
