@@ -53,7 +53,9 @@ cdef class LeastImage(Symmetries):
                     self.tabulate(chunk, layout.bits + <int32_t> variable, layout.bits + <int32_t> targets[variable],
                                   codes[variable], image)
 
-    cdef int tabulate(self, const Chunk* chunk, const Bits* source, const Bits* target, dict codes, int image) except -1:
+    cdef int tabulate(
+        self, const Chunk* chunk, const Bits* source, const Bits* target, dict codes, int image
+    ) except -1:
         cdef uint64_t value
         cdef word_t* row
         for value in range(chunk.bits.mask + 1):
@@ -126,7 +128,9 @@ def share_of_orbits(
     return left.size / <double> met.size
 
 
-cdef int _meet(StateRegistry met, StateRegistry left, Symmetries before, Symmetries after, const word_t* state) except -1 nogil:
+cdef int _meet(
+    StateRegistry met, StateRegistry left, Symmetries before, Symmetries after, const word_t* state
+) except -1 nogil:
     cdef state_id new = met.size
     if met.insert(before.canonical(state)) == new:
         copy_state(<word_t*> met.record(new), state, met.words)

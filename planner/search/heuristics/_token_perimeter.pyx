@@ -85,7 +85,8 @@ cdef class TokenSearch:
     ):
         cdef int32_t cell
         self.words, self.sites = layout.words, layout.count - 1
-        self.mover, self.symmetries, self.unreachable, self.meter = layout.bits[self.sites], symmetries, unreachable, meter
+        self.mover, self.meter = layout.bits[self.sites], meter
+        self.symmetries, self.unreachable = symmetries, unreachable
         self.steps, self.carries = _Arrivals(steps, self.words), _Arrivals(carries, self.words)
         self.registry, self.queue = StateRegistry(self.words, 1, meter), Buckets()
         self.frontier = Frontier(len(steps), len({move[0] for moves in steps for move in moves}) <= 1)
