@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     reason: str | None = None  # Why it has neither a plan nor a proof.
 
 
-class Validation(NamedTuple):
+class LibraryVerdict(NamedTuple):
     """What unified-planning's validator says of a plan."""
 
     fault: str | None
@@ -57,7 +57,7 @@ def _missing(name: str, hint: str) -> InputError:
 
 def consult(
     task: StripsTask, engine: str | None, plan: list[GroundAction] | None, limits: Limits
-) -> tuple[Validation | None, Answer]:
+) -> tuple[LibraryVerdict | None, Answer]:
     """Validates a plan, if there is one, and then runs an engine, if there is one. Limits end in an answer."""
     began, validation = time.monotonic(), None
     try:
@@ -66,7 +66,7 @@ def consult(
             Worker(validate_and_solve, task, plan, engine, runs_programs=True) as worker,
         ):
             if plan is not None:
-                validation = Validation(**worker.receive(limits))
+                validation = LibraryVerdict(**worker.receive(limits))
             answer = Answer(**worker.receive(limits))
     except LimitReached as reached:
         return validation, Answer(seconds=time.monotonic() - began, limit=reached.limit)

@@ -28,7 +28,7 @@ _REASONS = {
 def validate_and_solve(
     connection: Connection, task: StripsTask, plan: list[GroundAction] | None, engine: str | None
 ) -> None:
-    """Sends the fields of a `Validation`, if there is a plan, and then those of an `Answer`."""
+    """Sends the fields of a `LibraryVerdict`, if there is a plan, and then those of an `Answer`."""
     _confine_engines()
     if plan is not None:
         connection.send(_validated(task.restricted_to(plan), plan))

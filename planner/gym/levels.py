@@ -141,7 +141,7 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
                 self._lost, cost = True, self._lose_cost
         if self._lost:
             won = False
-        elif not (referee.apparent.machine.survey(mask) or won or referee.can_change_alone):
+        elif not (referee.apparent.machine.mark_applicable(mask) or won or referee.can_change_alone):
             self._lost, cost, reason = True, self._lose_cost, _STUCK
         self._turns += 1
         over = won or self._lost
@@ -177,7 +177,7 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
         """In the type that `Discrete.sample` takes."""
         mask = np.zeros(self._actions, np.int8)
         if not self._lost:
-            self._referee.apparent.machine.survey(mask)
+            self._referee.apparent.machine.mark_applicable(mask)
         return mask
 
     def _observation(self) -> Planes:

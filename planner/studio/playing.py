@@ -18,7 +18,7 @@ _MOST_BUTTONS = 300
 _ARROWS = {"ArrowUp": (-1, 0), "ArrowRight": (0, 1), "ArrowDown": (1, 0), "ArrowLeft": (0, -1)}
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     """The moves that a gesture may mean, the likeliest first, and the cell that is then selected."""
 
     options: Sequence[Option] = ()
@@ -56,20 +56,22 @@ class Position:
             position.selected = (option.travel or option.aim.subject)[-1]
         return position
 
-    def choose(self, gesture: Mapping[str, Any]) -> Choice:
+    def choose(self, gesture: Mapping[str, Any]) -> Selection:
         match gesture:
             case {"label": label}:
-                return Choice([option for option in self.options if option.label == label], self.selected)
+                return Selection([option for option in self.options if option.label == label], self.selected)
             case {"tap": cell}:
                 return self._tap(cell)
             case {"drag": [source, target]}:
                 own = self.of_cell(source)
                 named = [option for option in own if option.aim.target == target]
                 way = between(self.problem, source, target)
-                return Choice(named or _towards(own or self.at_hand, way), source if own else self.selected)
+                return Selection(
+                    named or _towards(own or self.at_hand, way), source if own else self.selected
+                )
             case {"key": key}:
                 return self._key(key)
-        return Choice((), self.selected)
+        return Selection((), self.selected)
 
     def offer(self) -> dict[str, Any]:
         """What the page shows: a button for each move, the selection, and where it can go."""
@@ -96,42 +98,44 @@ class Position:
         ]
         return {"text": "\n".join(lines), "point": tried_point(self.problem, options[0].aim)}
 
-    def _tap(self, cell: int) -> Choice:
+    def _tap(self, cell: int) -> Selection:
         own = self.of_cell(cell)
         landing = [option for option in self.at_hand if option.applies and cell in option.landing]
         if landing and not (own and landing[0].aim.is_agents):
-            return Choice(sorted(landing, key=lambda option: math.hypot(*option.offset or ())), self.selected)
+            return Selection(
+                sorted(landing, key=lambda option: math.hypot(*option.offset or ())), self.selected
+            )
         if len(own) == 1 and own[0].aim.direction == NONE:
-            return Choice(own, cell)
+            return Selection(own, cell)
         if own:
             possible, again = (
                 [option for option in own if option.applies],
                 self.selected in own[0].aim.subject,
             )
             if len(possible) == 1 and (again or self.is_steered):
-                return Choice(possible, cell)
-            return Choice((), None if again else cell)
+                return Selection(possible, cell)
+            return Selection((), None if again else cell)
         origins = (option.aim.subject or option.travel for option in self.at_hand)
         origin = next(filter(None, origins), (cell,))[0]
-        return Choice(_towards(self.at_hand, between(self.problem, origin, cell)), self.selected)
+        return Selection(_towards(self.at_hand, between(self.problem, origin, cell)), self.selected)
 
-    def _key(self, key: str) -> Choice:
+    def _key(self, key: str) -> Selection:
         if key in _ARROWS:
             if any(option.offset for option in self.at_hand):
-                return Choice(_towards(self.at_hand, _ARROWS[key]), self.selected)
+                return Selection(_towards(self.at_hand, _ARROWS[key]), self.selected)
             if self.selected is None:
                 return self._select_next(1)
             (row, column), (down, across) = divmod(self.selected, self.problem.columns), _ARROWS[key]
             cell = self.problem.cell_at(row + down, column + across)
-            return Choice((), self.selected if cell == NONE else cell)
+            return Selection((), self.selected if cell == NONE else cell)
         if key in ("[", "]"):
             return self._select_next(1 if key == "]" else -1)
         if key == "Enter" and self.selected is not None:
             return self._tap(self.selected)
         typed = [option for text in (key, key.swapcase()) for option in self.options if option.label == text]
         if not typed and (cells := self._named(key) or self._named(key.swapcase())):
-            return Choice((), cells[0])
-        return Choice(typed, None if key == "Escape" else self.selected)
+            return Selection((), cells[0])
+        return Selection(typed, None if key == "Escape" else self.selected)
 
     def _named(self, name: str) -> list[int]:
         for thing in self.problem.domain.things.values():
@@ -140,11 +144,11 @@ class Position:
                     return self.problem.cells_of(self.state, thing.type, number)
         return []
 
-    def _select_next(self, way: int) -> Choice:
+    def _select_next(self, way: int) -> Selection:
         """Goes through what can move, in reading order."""
         movable = sorted({o.aim.subject for o in self.options if not o.aim.is_agents and o.applies})[::way]
         now = next((n for n, cells in enumerate(movable) if self.selected in cells), -1)
-        return Choice((), movable[(now + 1) % len(movable)][0] if movable else None)
+        return Selection((), movable[(now + 1) % len(movable)][0] if movable else None)
 
 
 def extended(problem: Problem, moves: Sequence[str], option: Option) -> list[str]:

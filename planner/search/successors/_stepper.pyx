@@ -84,7 +84,7 @@ cdef class StepMachine:
     def is_goal(self):
         return self.machine.run(self.machine.enter(self.machine.count - 1)) == ACCEPTED
 
-    def survey(self, int8_t[::1] mask):
+    def mark_applicable(self, int8_t[::1] mask):
         """Marks the actions that apply in a mask of zeros, and returns how many there are."""
         cdef const int32_t* at = self.actions.data
         cdef int32_t move, action, applicable = 0
