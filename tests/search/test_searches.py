@@ -216,3 +216,10 @@ def test_wide_counters_may_decide_what_a_cell_becomes():
 def test_a_path_in_place_of_a_problem_says_what_to_do():
     with pytest.raises(TypeError, match=r"planner\.load"):
         solve("map.txt")
+
+
+def test_the_explanation_names_the_line_of_a_goal_that_heuristics_cannot_use():
+    problem = corridor("cell mark: bool", ["here.mark = true"], 4, "any c: cell: c.mark and (c + east).mark")
+    line = problem.domain.source.text.count("\n")
+    assert any(text.startswith(f"goal: line {line} ties") for text in solve(problem).explanation)
+    assert not any(text.startswith("goal:") for text in solve(corridor("", [], 4)).explanation)

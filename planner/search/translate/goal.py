@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
+from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.language.tree import Expr, Op, Variable, negated
 from planner.model.frames import Undefined
@@ -31,6 +32,7 @@ class Goal(NamedTuple):
     slack: int = 0
     rest: Program | None = None
     is_possible: bool = True  # False if it asks for what no move brings about.
+    rest_span: Span | None = None  # Of the first part that only `rest` can test.
 
     @property
     def is_facts(self) -> bool:
@@ -51,8 +53,10 @@ def ground_goal(
     grounder = _Grounder(problem, families, variables, meter)
     complete = [grounder.add(part) for part in _conjuncts(problem.domain)]
     rest = None if all(complete) else grounder.program(Part((), problem.domain.goal))[0]
+    parts = zip(_conjuncts(problem.domain), complete, strict=True)
+    spans = (e.span for part, is_complete in parts if not is_complete for e in part.expr.walk() if e.span)
     is_possible = grounder.is_possible and all(grounder.facts.values())
-    return Goal(grounder.facts, grounder.shortfalls, grounder.slack, rest, is_possible)
+    return Goal(grounder.facts, grounder.shortfalls, grounder.slack, rest, is_possible, next(spans, None))
 
 
 @lru_cache(maxsize=32)

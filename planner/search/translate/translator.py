@@ -101,6 +101,9 @@ class Translator:
         names = task.names(range(self.variables.count)) or "none"
         explanation.note("variables", f"{names}; {layout.width} bits a state")
         explanation.note("moves", self._describe_moves(diagrams, coded))
+        if goal.rest_span:
+            text = "ties several variables together, so it is tested as code and the heuristics cannot use it"
+            explanation.note("goal", f"line {goal.rest_span.line} {text}")
         return task
 
     def _describe_moves(self, diagrams: Diagrams, coded: Bodies) -> str:
