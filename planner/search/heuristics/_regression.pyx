@@ -46,7 +46,7 @@ cdef class Regression:
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef Buckets queue
     cdef int32_t distance, farthest  # Of the state in hand, and the greatest so far.
-    cdef bint sweeps, sweeps_again  # A large table does without the queue, unless some labels are free.
+    cdef bint sweeps  # A large table mostly does without the queue, unless some labels are free.
     cdef int64_t cursor
 
     def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, Meter meter):
@@ -163,7 +163,7 @@ cdef class Regression:
         self.meter = meter
         with nogil:
             while meter.work < began + work and rank >= 0:
-                rank = self.next_by_sweep() if self.sweeps else self.next_from_queue()
+                rank = self.next_by_sweep() if self.sweeps and self.queue.is_empty() else self.next_from_queue()
                 if rank >= 0:
                     self.expand(rank)
         self.work += meter.work - began
@@ -189,9 +189,7 @@ cdef class Regression:
                 return found - entries
             self.meter.tick(self.table.size // 512)
             self.cursor = 0
-            # Distances that were cut short may have been given to states that the sweep had passed.
-            self.distance += not self.sweeps_again
-            self.sweeps_again = False
+            self.distance += 1
         return -1
 
     cdef inline int expand(self, int32_t rank) except -1 nogil:
@@ -207,8 +205,8 @@ cdef class Regression:
             if through < entry and entry != mutex:
                 self.table.put(rank, through)
                 self.farthest = max(self.farthest, through)
-                self.sweeps_again |= through == self.distance
-                if not self.sweeps:
+                # A distance that is cut short may go to a state which the last sweep has passed.
+                if not self.sweeps or (through == self.distance and rank < self.cursor):
                     self.queue.push(through, 0, rank)
         return 0
 
