@@ -30,9 +30,9 @@ class MatchingBuilder(Builder):
         return "; ".join([*map(str, self.kinds[:_NAMED_KINDS]), *more])
 
     def steps(self) -> Steps[None]:
-        for kind in (yield from find_token_tasks(self.resources)):
-            yield 50 * len(kind.live) * kind.tokens.number
-            self.kinds.append(TokenMatching(kind))
+        for task in (yield from find_token_tasks(self.resources)):
+            yield 50 * len(task.live) * task.tokens.number
+            self.kinds.append(TokenMatching(task))
         if not self.kinds:
             return
         self.macro_moves = yield from self.resources.macro_moves
@@ -42,6 +42,7 @@ class MatchingBuilder(Builder):
                 if entries := kind.deadlock_entries(group):
                     yield _WORK_PER_ENTRY * entries
                     kind.find_deadlocks(group)  # That needs no new offer, since it only prunes.
+                    self.states += entries
 
 
 def _combined(kinds: list["TokenMatching"]) -> Heuristic:
