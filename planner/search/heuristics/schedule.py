@@ -14,7 +14,8 @@ from planner.search.translate.analysis import Analysis
 # What the builders are granted, as a share of the work that the search gets.
 _SHARED = 0.35  # For all together,
 _FULL_WEIGHT = 4  # or less, if their weights add up to less than this.
-_LEADING = 0.8  # For the one in use that does the most for the start state, while its offers pay.
+_SHARED_BESIDE_A_LEADER = 0.15
+_LEADING = 1.0  # For the one in use that does the most for the start state, while its offers pay.
 _REUSED = 3.0  # For one in use whose tables serve a whole batch.
 _AHEAD = 12.0  # For one that forecasts more for the start state than the search has proved.
 ADVANCE = 8  # Likewise for all together, in the first turns,
@@ -38,6 +39,9 @@ class _Account:
         self.refusals = 0  # Offers in a row that did not pay.
         self.last_refused: Heuristic | None = None
 
+    def is_ahead_of(self, proved: int) -> bool:
+        return not self.builder.heuristic and self.builder.forecast > proved
+
     @property
     def weight(self) -> float:
         return self.builder.priority / (1 + self.refusals / _PATIENCE)
@@ -51,7 +55,7 @@ class Schedule:
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._base, self._credit, self._head_start = list(base), 0.0, 0
+        self._base, self._credit, self._head_start = list(base), 0.0, 0.0
         self._resources = Resources(analysis)
         self._accounts: list[_Account] = []
 
@@ -78,36 +82,41 @@ class Schedule:
 
         What all share goes by weighted fair queuing: to whichever will have had the least after its next step.
         """
+        active = [account for account in self._accounts if not account.is_finished]
+        leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
+        is_led = leader in active and leader.in_use and not leader.refusals
+        share = (_SHARED_BESIDE_A_LEADER if is_led else _SHARED) * min(
+            1, sum(a.weight for a in active) / _FULL_WEIGHT
+        )
         advance = min(self._head_start, ADVANCE * search_work)
         self._head_start -= advance
-        weights = sum(account.weight for account in self._accounts if not account.is_finished)
-        self._credit += (grant := _SHARED * min(1, weights / _FULL_WEIGHT) * search_work + advance)
-        while active := [account for account in self._accounts if not account.is_finished]:
-            account = min(active, key=lambda account: account.spent + account.needed / account.weight)
-            if self._credit < account.needed:
-                break
-            work = self._advance(account, min(self._credit, grant / 16))
-            self._credit -= work
-            account.spent += work / account.weight
-        leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
+        self._credit += (grant := share * search_work + advance)
+        self._share(grant, proved)
         for account in active:
             if account.in_use and account.builder.is_reused:
                 account.credit += _REUSED * search_work
             elif account.in_use and account is leader:
                 account.credit += _LEADING * search_work / (1 + account.refusals)
-            elif not account.builder.heuristic and account.builder.forecast > proved:
+            elif account.is_ahead_of(proved):
                 account.credit += _AHEAD * max(search_work, grant)
-            while (
-                account.credit > account.needed
-                and not account.is_finished
-                and self._is_favoured(account, proved)
-            ):
+            while account.credit > account.needed and not account.is_finished:
+                if not account.in_use and not account.is_ahead_of(proved):
+                    break
                 account.credit -= self._advance(account, 0)
 
-    def _is_favoured(self, account: _Account, proved: int) -> bool:
-        return account.in_use is not None or (
-            not account.builder.heuristic and account.builder.forecast > proved
-        )
+    def _share(self, grant: float, proved: int) -> None:
+        """Stops early at good news, which may leave the others nothing to do."""
+        while active := [account for account in self._accounts if not account.is_finished]:
+            account = min(active, key=lambda account: account.spent + account.needed / account.weight)
+            if self._credit < account.needed:
+                return
+            had_offer = account.builder.has_offer
+            work = self._advance(account, min(self._credit, grant / 16))
+            self._credit -= work
+            account.spent += work / account.weight
+            is_first_offer = account.builder.counts_goals and account.builder.has_offer and not had_offer
+            if is_first_offer or account.is_ahead_of(proved):
+                return
 
     def _advance(self, account: _Account, allowance: float) -> int:
         """Takes one step, and more while they are small. Returns the work that they took."""
@@ -159,6 +168,7 @@ class Schedule:
                 break
             trial = trials.pop(best)
             self.survival *= trial.survival(sample)
+            self._credit, self._head_start = self._credit * self.survival, self._head_start * self.survival
             sample = trial.applied_to(sample)
             best.in_use, best.refusals = trial.heuristic, 0
             best.start_estimate = estimate(trial.heuristic, self.task.start)
