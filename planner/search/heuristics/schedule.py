@@ -168,7 +168,6 @@ class Schedule:
                 break
             trial = trials.pop(best)
             self.survival *= trial.survival(sample)
-            self._credit, self._head_start = self._credit * self.survival, self._head_start * self.survival
             sample = trial.applied_to(sample)
             best.in_use, best.refusals = trial.heuristic, 0
             best.start_estimate = estimate(trial.heuristic, self.task.start)
