@@ -12,7 +12,7 @@ settings.load_profile("ci")
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of other people's maps with known answers. Tests that use it are skipped without it."""
-    from support import CORPUS
+    from helpers.support import CORPUS
 
     if not Path(CORPUS).is_dir():
         pytest.skip("no corpus: set PLANNER_CORPUS to its folder")

@@ -12,7 +12,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from support import ROOT
+from helpers.support import ROOT
 
 
 def run(*command, **options):

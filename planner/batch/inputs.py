@@ -9,12 +9,12 @@ from typing import Any
 
 from planner.batch.documents import hashes, pack
 from planner.batch.work import Task, failure
-from planner.folders import files_under
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached, Limits
 from planner.loading import open_levels, read_map_file
 from planner.maps.formats import MAP_LINE
 from planner.maps.text import read_source
+from planner.system.folders import files_under
+from planner.system.limits import LimitReached, Limits
 
 # What often lies beside maps, this planner's own output included.
 _NOT_A_MAP = re.compile(

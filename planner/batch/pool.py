@@ -18,8 +18,8 @@ from planner.batch.solver import take_turn
 from planner.batch.tables import KeptTables
 from planner.batch.work import Backlog, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
-from planner.limits import MEGABYTE, Limits, resident_bytes
-from planner.processes import Connection, Worker
+from planner.system.limits import MEGABYTE, Limits, resident_bytes
+from planner.system.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
 _NAP_SECONDS, _MANY_ROWS = 0.004, 16

@@ -10,7 +10,7 @@ from typing import Any
 
 from planner.batch.row_file import Extent, RowFile
 from planner.batch.work import Row, Settings, Task
-from planner.files import writing
+from planner.system.files import writing
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
 _SORTED_AT_ONCE = 16 << 20

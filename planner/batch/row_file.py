@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
-from planner.files import write_file, writing
 from planner.language.diagnostics import InputError
+from planner.system.files import write_file, writing
 
 _FIRST_BYTES = b'{"file": '
 

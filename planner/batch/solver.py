@@ -7,9 +7,9 @@ from typing import Any
 
 from planner.batch.tables import KeptTables
 from planner.batch.work import Outcome, Settings, Task, failure
-from planner.limits import LimitReached, Limits
 from planner.model.problem import Problem
 from planner.search import solve
+from planner.system.limits import LimitReached, Limits
 
 _TURN_SECONDS = 0.2
 

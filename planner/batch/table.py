@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from planner.spreadsheets import write_csv
+from planner.system.spreadsheets import write_csv
 
 _COLUMNS = (
     *("file", "level", "title", "status", "domain", "length", "cost", "optimal", "lower_bound", "expected"),

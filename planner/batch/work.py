@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from planner import __version__
 from planner.batch.documents import Document
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached, Limits
 from planner.search.result import Result
+from planner.system.limits import LimitReached, Limits
 
 _LARGEST_CHUNK = 512
 

@@ -14,7 +14,7 @@ from planner.cli import output
 from planner.cli.output import Exit
 from planner.cli.signals import Stopped, stopping_cleanly
 from planner.language.diagnostics import InputError, did_you_mean
-from planner.limits import LimitReached, Limits
+from planner.system.limits import LimitReached, Limits
 
 COMMANDS = {
     "solve": "find a cheapest plan, or prove that there is none",

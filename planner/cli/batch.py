@@ -14,11 +14,11 @@ from planner.batch.summary import Summary
 from planner.batch.table import write_table
 from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
 from planner.cli import options, output
-from planner.files import require_writable
 from planner.language.diagnostics import InputError
-from planner.limits import Limits
 from planner.loading import load_domain
-from planner.spreadsheets import protect_inputs
+from planner.system.files import require_writable
+from planner.system.limits import Limits
+from planner.system.spreadsheets import protect_inputs
 
 _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 20

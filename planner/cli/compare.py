@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from planner.cli import maps, options, output
 from planner.cli.maps import NamedProblem
 from planner.cli.output import Exit
-from planner.files import write_file
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.search import SEARCHES, Result, solve
 from planner.search.heuristics import catalogue  # noqa: F401  # So that no row pays for importing the builders.
 from planner.search.result import INFORMED
-from planner.spreadsheets import write_csv
+from planner.system.files import write_file
+from planner.system.spreadsheets import write_csv
 
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")
 _DEFAULT_WEIGHTS = (1.5, 3.0)

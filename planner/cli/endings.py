@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from planner.cli import output
 from planner.cli.signals import Stopped
-from planner.files import require_writable, write_file
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached
 from planner.play.game import Game
 from planner.play.record import record_of
+from planner.system.files import require_writable, write_file
+from planner.system.limits import LimitReached
 
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 

@@ -8,7 +8,6 @@ from typing import Any
 from planner.cli import options, serve
 from planner.cli.endings import STOPS, Ending, recording
 from planner.language.diagnostics import InputError
-from planner.limits import Limits
 from planner.loading import load_domain
 from planner.model.problem import Problem
 from planner.play.agents import default_agent, make_agent
@@ -23,6 +22,7 @@ from planner.play.opponents import make_opponent
 from planner.play.record import record_of
 from planner.play.searching import Searcher
 from planner.play.variants import unchecked
+from planner.system.limits import Limits
 
 DELAY = 0.05
 MOVE_TIMEOUT = 10.0

@@ -4,10 +4,10 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import options, output
-from planner.files import write_file, writing
 from planner.generator import MapGenerator
 from planner.language.diagnostics import InputError
-from planner.limits import current
+from planner.system.files import write_file, writing
+from planner.system.limits import current
 
 
 def configure(parser: ArgumentParser) -> None:

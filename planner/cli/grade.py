@@ -6,10 +6,10 @@ from typing import Any
 
 from planner.cli import options, output
 from planner.cli.validate import excess_text
-from planner.files import require_writable
 from planner.model.problem import Problem
 from planner.search import Result, solve
-from planner.spreadsheets import protect_inputs, write_csv
+from planner.system.files import require_writable
+from planner.system.spreadsheets import protect_inputs, write_csv
 from planner.validation.grading import COLUMNS, Course
 
 _SECONDS = 60

@@ -9,7 +9,7 @@ from planner.cli.output import Exit, counted
 from planner.model.problem import Problem
 from planner.model.view import state_text
 from planner.search.audit import Audit, Counterexample, audit_heuristic
-from planner.spreadsheets import write_csv
+from planner.system.spreadsheets import write_csv
 
 _DEFAULT_SECONDS = 30.0
 _DEFAULT_STATES = 2_000_000

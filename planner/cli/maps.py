@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from planner.batch.inputs import Inputs
 from planner.cli import options, output
-from planner.files import require_writable
 from planner.language.diagnostics import InputError
-from planner.limits import Limits
 from planner.loading import open_levels
 from planner.model.problem import Problem
 from planner.search.heuristics.user import file_of
-from planner.spreadsheets import protect_inputs
+from planner.system.files import require_writable
+from planner.system.limits import Limits
+from planner.system.spreadsheets import protect_inputs
 
 _READING_SECONDS = 2.0  # However short the searches' limit is, a map must be read to get a row.
 

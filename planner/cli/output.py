@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import Any, TextIO
 
-from planner import limits
 from planner.language.diagnostics import InputError
 from planner.language.diagnostics import counted as counted
+from planner.system import limits
 
 
 class Exit(IntEnum):

@@ -8,7 +8,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.loading import open_levels
 from planner.play.agents import AGENTS
 from planner.play.opponents import OPPONENTS
-from planner.user_code import split_reference
+from planner.system.user_code import split_reference
 
 _DANGER = {
     "radius": (options.whole_number, "the opponent is a threat within this distance (default: 3)"),

@@ -5,9 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 
 from planner.cli import options, output
-from planner.files import write_file
 from planner.language.diagnostics import InputError, listed
-from planner.limits import current
 from planner.model.problem import Problem
 from planner.render.exploration import SearchTree, film
 from planner.render.formats import WRITERS
@@ -18,6 +16,8 @@ from planner.render.style.looks import check_style
 from planner.search import Result, solve, trace
 from planner.search.recording import record_search
 from planner.search.solver import DEFAULT_WEIGHT
+from planner.system.files import write_file
+from planner.system.limits import current
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from planner.limits import wake_up
+from planner.system.limits import wake_up
 
 _GRACE_SECONDS = 2.0
 

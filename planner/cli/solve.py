@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
-from planner.limits import LimitReached, current
 from planner.model.problem import Problem
 from planner.search import Result, solve, trace
+from planner.system.limits import LimitReached, current
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,8 +47,8 @@ def run(args: Namespace) -> int:
     if args.explain:
         output.note("\n".join(result.explanation))
     if args.pddl_plan and result.moves is not None:  # Last, so that a refusal loses no plan.
-        from planner.files import write_file
         from planner.pddl.plans import pddl_plan_text
+        from planner.system.files import write_file
 
         write_file(args.pddl_plan, pddl_plan_text(problem, result.moves))
     return output.EXIT_FOR_STATUS[result.status]

@@ -9,13 +9,13 @@ from typing import Any
 
 from planner.cli import games, options, output
 from planner.cli.endings import Ending
-from planner.files import require_writable
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached
 from planner.loading import open_levels
 from planner.model.problem import Problem
 from planner.play.observations import UnusableAgent
-from planner.spreadsheets import protect_inputs, write_csv
+from planner.system.files import require_writable
+from planner.system.limits import LimitReached
+from planner.system.spreadsheets import protect_inputs, write_csv
 
 COLUMNS = ("map", "level", "status", "turns", "cost", "replans", "expanded", "reason", "moves")
 

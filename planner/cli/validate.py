@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from planner.cli import options, output
-from planner.folders import files_under
 from planner.language.diagnostics import Diagnostic, InputError
-from planner.limits import current
 from planner.model.problem import Problem
-from planner.spreadsheets import protect_inputs, write_csv
+from planner.system.folders import files_under
+from planner.system.limits import current
+from planner.system.spreadsheets import protect_inputs, write_csv
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
 from planner.validation.sources import is_same_file, names_a_file, plan_source, stored_solution

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from planner import search
 from planner.crosscheck.engines import DEFAULT_ENGINE, Answer, consult, require_engine
-from planner.limits import LimitReached, Limits, applying
 from planner.model.problem import Problem
 from planner.pddl.instance.costs import MAX_TOTAL
 from planner.pddl.instance.translation import Translation, require_small_map
@@ -14,6 +13,7 @@ from planner.pddl.simulator import Simulator
 from planner.pddl.strips import GroundAction
 from planner.search.result import Result
 from planner.search.solver import check_options
+from planner.system.limits import LimitReached, Limits, applying
 
 Verdict = Literal["agree", "disagree", "gave-up"]
 _TOLERANCE = 1e-4  # Rounding that could hide a plan cheaper by more than this share settles nothing.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from planner.crosscheck.worker import validate_and_solve
 from planner.language.diagnostics import InputError, did_you_mean, listed
-from planner.limits import LimitReached, Limits
 from planner.pddl.strips import GroundAction, StripsTask
-from planner.processes import Worker
+from planner.system.limits import LimitReached, Limits
+from planner.system.processes import Worker
 
 DEFAULT_ENGINE = "fast-downward"
 _PACKAGES = {"fast-downward": ("up_fast_downward", "check"), "symk": ("up_symk", "symk")}

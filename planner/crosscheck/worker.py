@@ -10,7 +10,7 @@ from typing import Any
 from planner.language.diagnostics import Source
 from planner.pddl.plans import steps_in
 from planner.pddl.strips import GroundAction, StripsTask
-from planner.processes import Connection
+from planner.system.processes import Connection
 
 # A* with an admissible bound is optimal, although the library calls every configured search "satisficing".
 # The library's own optimal choice, LM-cut, is many times slower on grids than no bound at all.

@@ -12,9 +12,9 @@ from planner.generator.recipe import EASIEST
 from planner.generator.scrambling import has_known_plan
 from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached
 from planner.model.problem import Problem
 from planner.search import Result, solve
+from planner.system.limits import LimitReached
 
 _MOST_DRAFTS = 30  # At each level of ease.
 _CELLS_TRIED = 200_000  # Likewise.

@@ -6,9 +6,9 @@
 import os
 from typing import Any, NamedTuple
 
-from planner.files import PathLike, write_files
 from planner.model.problem import Problem
 from planner.pddl.instance.translation import Translation
+from planner.system.files import PathLike, write_files
 
 __all__ = ["Export", "export", "to_unified_planning"]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from planner.files import PathLike, writing
 from planner.language.diagnostics import InputError
 from planner.loading import Levels
 from planner.model.problem import Problem
 from planner.pddl.instance.translation import Translation
 from planner.pddl.strips import StripsDomain
-from planner.spreadsheets import csv_bytes
+from planner.system.files import PathLike, writing
+from planner.system.spreadsheets import csv_bytes
 
 DOMAIN, INDEX = "domain.pddl", "index.csv"
 _COLUMNS = ("problem", "file", "level", "title", "domain", "rows", "columns", "cost_scale", "may_overflow")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from planner.limits import LimitReached
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search import Result, solve
+from planner.system.limits import LimitReached
 
 
 class Searcher:

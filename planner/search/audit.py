@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from planner.limits import LimitReached, Limits
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._best_first import BestFirst
@@ -18,6 +17,7 @@ from planner.search.progress import Progress
 from planner.search.result import HeuristicFunction, Result
 from planner.search.solver import Options, Run
 from planner.search.translate.translator import translate
+from planner.system.limits import LimitReached, Limits
 
 _SHARE = 0.4  # Of the time that is left, for each part of the work but the last.
 _SPARE_BYTES = 8  # For each state listed.

@@ -7,8 +7,8 @@ been granted that much. A small step yields 0, and is paid for afterwards.
 from collections.abc import Callable, Generator
 from typing import Generic, TypeAlias, TypeVar
 
-from planner.limits import LimitReached
 from planner.search.containers._meter import Meter, OverBudget
+from planner.system.limits import LimitReached
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[int, None, T]

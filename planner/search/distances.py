@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from planner import limits
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.budget import within
@@ -11,6 +10,7 @@ from planner.search.explanation import Explanation
 from planner.search.heuristics._projection import Projection
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate.translator import Translator
+from planner.system import limits
 
 
 def goal_distances(problem: Problem, start: State, most_states: int) -> Callable[[State], int | None] | None:

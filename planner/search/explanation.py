@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from planner.limits import Limits
+from planner.system.limits import Limits
 
 
 class Explanation:

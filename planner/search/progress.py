@@ -3,10 +3,10 @@
 from typing import Protocol
 
 from planner.language.diagnostics import Span
-from planner.limits import LimitReached
 from planner.search.algorithms._search import Observer
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
+from planner.system.limits import LimitReached
 
 _SLICE = 1 << 21  # Work between updates of the progress line.
 _UNLIMITED = 1 << 60

@@ -6,9 +6,7 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from planner import limits as run_limits
 from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
-from planner.limits import LimitReached
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.search.algorithms._search import Observer
@@ -19,6 +17,8 @@ from planner.search.progress import Progress
 from planner.search.result import INFORMED, SEARCHES, HeuristicFunction, Result
 from planner.search.translate.task import GroundTask
 from planner.search.translate.translator import translate
+from planner.system import limits as run_limits
+from planner.system.limits import LimitReached
 
 if TYPE_CHECKING:
     from planner.search.algorithms.textbook import ChosenHeuristic

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from planner import limits
 from planner.language.domain import symbols_behind
 from planner.language.tree import Variable, expressions_in
 from planner.model.problem import Problem
@@ -18,6 +17,7 @@ from planner.search.translate.analysis import Analysis
 from planner.search.translate.relaxation import WIDE
 from planner.search.translate.task import GroundTask
 from planner.search.translate.translator import Translator
+from planner.system import limits
 
 FORBIDDEN = -1
 _MOST_BYTES, _BYTES_BESIDE_A_STATE = 400_000_000, 100

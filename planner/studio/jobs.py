@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from planner.language.diagnostics import InputError, counted
-from planner.limits import current
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.render.exploration import SearchTree
@@ -20,6 +19,7 @@ from planner.studio import editing
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
 from planner.studio.world import Draft, World
+from planner.system.limits import current
 
 Request: TypeAlias = Mapping[str, Any]
 Replies: TypeAlias = Iterator[dict[str, Any]]

@@ -7,9 +7,9 @@ import os
 from json import detect_encoding
 from typing import NamedTuple
 
-from planner.files import write_file
 from planner.language.diagnostics import InputError
 from planner.maps.text import MAX_BYTES
+from planner.system.files import write_file
 
 
 class Contents(NamedTuple):

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached, Limits
-from planner.processes import Connection, Worker
 from planner.studio.jobs import JOBS, Request, mistake
 from planner.studio.world import World
+from planner.system.limits import LimitReached, Limits
+from planner.system.processes import Connection, Worker
 
 _FIRST_WAIT, _LONGEST_WAIT = (
     0.001,

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from planner.folders import files_under
 from planner.language.diagnostics import InputError
 from planner.loading import Levels, open_levels
 from planner.model.problem import Problem
 from planner.search.result import Result
+from planner.system.folders import files_under
 from planner.validation.judge import unreadable
 from planner.validation.pairing import MapNames, stem
 from planner.validation.reader import PlanReader

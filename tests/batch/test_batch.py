@@ -3,7 +3,7 @@ import signal
 
 import psutil
 import pytest
-from command_line import (
+from helpers.command_line import (
     DETOUR,
     ENDLESS,
     EXAMPLE,
@@ -26,7 +26,7 @@ from planner.batch.solver import take_turn
 from planner.batch.summary import Summary
 from planner.batch.tables import KeptTables
 from planner.batch.work import Settings
-from planner.limits import Limits
+from planner.system.limits import Limits
 
 pytestmark = pytest.mark.slow
 

@@ -6,7 +6,7 @@ from contextlib import chdir, contextmanager
 
 import psutil
 import pytest
-from command_line import (
+from helpers.command_line import (
     DETOUR,
     ENDLESS,
     LEVELS,
@@ -18,7 +18,7 @@ from command_line import (
     started,
     written,
 )
-from support import ROOT
+from helpers.support import ROOT
 
 pytestmark = pytest.mark.slow
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")

@@ -1,6 +1,6 @@
 """A batch on rules with no agent, whose moves depend on the map."""
 
-from command_line import run, written
+from helpers.command_line import run, written
 
 LIGHTS = """domain lights
 cell lit: bool

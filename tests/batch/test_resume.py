@@ -6,7 +6,17 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from command_line import DETOUR, ENDLESS, LEVELS, eventually, finished, run, run_apart, started, written
+from helpers.command_line import (
+    DETOUR,
+    ENDLESS,
+    LEVELS,
+    eventually,
+    finished,
+    run,
+    run_apart,
+    started,
+    written,
+)
 
 import planner
 

@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from command_line import LEVELS, run, written
+from helpers.command_line import LEVELS, run, written
 
 
 def table(path):

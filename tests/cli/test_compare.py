@@ -3,8 +3,8 @@ import time
 from dataclasses import replace
 
 import pytest
-from command_line import DETOUR, ENDLESS, EXAMPLE, LEVELS, WALLED_IN, run, written
 from defusedxml import ElementTree
+from helpers.command_line import DETOUR, ENDLESS, EXAMPLE, LEVELS, WALLED_IN, run, written
 
 import planner
 

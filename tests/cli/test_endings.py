@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 
 import pytest
-from command_line import (
+from helpers.command_line import (
     ENDLESS,
     EXAMPLE,
     eventually,
@@ -20,8 +20,8 @@ from command_line import (
 )
 
 from planner import crosscheck
-from planner.limits import current
 from planner.pddl.instance.translation import Translation
+from planner.system.limits import current
 
 pytestmark = pytest.mark.slow
 

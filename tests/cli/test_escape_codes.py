@@ -1,7 +1,7 @@
 """What a stranger puts in rules, titles and file names never reaches the terminal raw."""
 
 import pytest
-from command_line import DETOUR, LEVELS, run, written
+from helpers.command_line import DETOUR, LEVELS, run, written
 
 CODES = "\x1b]0;title\x07\x1b[2J\x9b31m"
 RULES = f"""domain walk

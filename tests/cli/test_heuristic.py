@@ -1,8 +1,8 @@
 import csv
 
 import pytest
-from command_line import DETOUR, ENDLESS, EXAMPLE, WALLED_IN, run, written
-from support import ROOT
+from helpers.command_line import DETOUR, ENDLESS, EXAMPLE, WALLED_IN, run, written
+from helpers.support import ROOT
 
 MANHATTAN = "distance(here, treasure)"
 

@@ -8,8 +8,8 @@ import subprocess
 import sys
 
 import pytest
-from command_line import run
-from support import ROOT
+from helpers.command_line import run
+from helpers.support import ROOT
 
 
 def blocks(page, language):

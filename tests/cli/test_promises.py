@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from command_line import DETOUR, EXAMPLE, WALLED_IN, finished, run, run_apart, started, written
-from support import ROOT
+from helpers.command_line import DETOUR, EXAMPLE, WALLED_IN, finished, run, run_apart, started, written
+from helpers.support import ROOT
 
 import planner
 from planner.cli import COMMANDS, command_parser

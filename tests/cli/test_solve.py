@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from command_line import DETOUR, ENDLESS, EXAMPLE, LEVELS, WALLED_IN, run, written
+from helpers.command_line import DETOUR, ENDLESS, EXAMPLE, LEVELS, WALLED_IN, run, written
 
 import planner
 from planner.cli import COMMANDS

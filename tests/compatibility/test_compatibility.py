@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from command_line import run, run_apart
+from helpers.command_line import run, run_apart
 
 import planner
 

@@ -3,11 +3,11 @@
 from math import inf
 
 import pytest
-from random_rules import on_random_worlds
+from helpers.random_rules import on_random_worlds
 
 import planner
-from planner.limits import Limits
 from planner.search.audit import audit_heuristic
+from planner.system.limits import Limits
 
 MOST_STATES = 120
 

@@ -1,10 +1,10 @@
 """The compiled core and the unified-planning problem have the interpreter's successors and costs."""
 
 import pytest
-from pddl_support import assert_export_agrees
-from random_rules import on_random_worlds
-from search_support import successors
-from worlds import cheapest, reachable, sample
+from helpers.pddl_support import assert_export_agrees
+from helpers.random_rules import on_random_worlds
+from helpers.search_support import successors
+from helpers.worlds import cheapest, reachable, sample
 
 from planner.crosscheck import check
 

@@ -3,9 +3,9 @@
 from random import Random
 
 import pytest
-from random_rules import KINDS, RulesWriter
-from search_support import solve_every_way
-from worlds import domain_of
+from helpers.random_rules import KINDS, RulesWriter
+from helpers.search_support import solve_every_way
+from helpers.worlds import domain_of
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import Op, expressions_in

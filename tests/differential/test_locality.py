@@ -3,10 +3,10 @@
 from unittest.mock import patch
 
 import pytest
-from random_rules import on_random_worlds
-from search_support import Compiled
-from support import ROOT
-from worlds import World, reachable, sample
+from helpers.random_rules import on_random_worlds
+from helpers.search_support import Compiled
+from helpers.support import ROOT
+from helpers.worlds import World, reachable, sample
 
 from planner import load
 from planner.search.translate.locality import neighbourhood

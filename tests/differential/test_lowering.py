@@ -5,14 +5,14 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
+from helpers.pddl_inspector import Inspector
+from helpers.pddl_support import assert_export_agrees
+from helpers.random_expressions import ACTION, GOAL
+from helpers.random_rules import ACCIDENTS, FACTOR, SEED, VARIABLES, RulesWriter, on_random_worlds
+from helpers.search_support import successors
+from helpers.worlds import World
 from hypothesis import Phase, given, reject, seed, settings
 from hypothesis import strategies as st
-from pddl_inspector import Inspector
-from pddl_support import assert_export_agrees
-from random_expressions import ACTION, GOAL
-from random_rules import ACCIDENTS, FACTOR, SEED, VARIABLES, RulesWriter, on_random_worlds
-from search_support import successors
-from worlds import World
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE

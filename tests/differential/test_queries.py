@@ -4,8 +4,8 @@ from collections import Counter
 from random import Random
 
 import pytest
-from random_rules import FACTOR, KINDS, SEED
-from worlds import World, cheapest, native
+from helpers.random_rules import FACTOR, KINDS, SEED
+from helpers.worlds import World, cheapest, native
 
 from planner import generate, solve
 from planner.language.diagnostics import InputError

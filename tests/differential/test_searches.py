@@ -4,9 +4,9 @@ from math import inf
 from unittest.mock import patch
 
 import pytest
-from random_rules import on_random_worlds
-from search_support import eagerly, solve_every_way
-from worlds import cheapest, reachable, sample
+from helpers.random_rules import on_random_worlds
+from helpers.search_support import eagerly, solve_every_way
+from helpers.worlds import cheapest, reachable, sample
 
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem

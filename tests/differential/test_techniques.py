@@ -12,12 +12,11 @@ from threading import get_ident
 from unittest.mock import patch
 
 import pytest
-from random_rules import FACTOR, SEED
-from random_techniques import Shapes
-from search_support import Compiled, eagerly, solve_simplified
-from worlds import reachable, sample
+from helpers.random_rules import FACTOR, SEED
+from helpers.random_techniques import Shapes
+from helpers.search_support import Compiled, eagerly, solve_simplified
+from helpers.worlds import reachable, sample
 
-from planner.limits import LimitReached, Limits
 from planner.search import solve
 from planner.search.budget import finish
 from planner.search.heuristics.catalogue import first_builders, second_builders
@@ -32,6 +31,7 @@ from planner.search.heuristics.symmetry import SymmetryBuilder
 from planner.search.sharing import sharing_tables
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate.regrounding import reground
+from planner.system.limits import LimitReached, Limits
 
 pytestmark = pytest.mark.slow
 

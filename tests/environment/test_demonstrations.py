@@ -1,7 +1,7 @@
 """Demonstrations, as Minari reads them back."""
 
 import pytest
-from support import ROOT
+from helpers.support import ROOT
 
 from planner import InputError, load, solve
 

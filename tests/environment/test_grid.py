@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from random_maps import PUZZLES
-from render_worlds import BUNDLED, NAMES, QUEST_PLAN, example
-from support import ROOT
-from worlds import domain_of
+from helpers.random_maps import PUZZLES
+from helpers.render_worlds import BUNDLED, NAMES, QUEST_PLAN, example
+from helpers.support import ROOT
+from helpers.worlds import domain_of
 
 from planner import InputError, load, loads, solve
 

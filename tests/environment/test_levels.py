@@ -5,8 +5,8 @@ import math
 import pickle
 
 import pytest
-from support import ROOT
-from worlds import domain_of
+from helpers.support import ROOT
+from helpers.worlds import domain_of
 
 from planner import InputError, generate, levels, solve
 

@@ -5,10 +5,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import pytest
-from random_maps import PUZZLES
-from random_rules import on_random_worlds
-from support import ROOT
-from worlds import domain_of
+from helpers.random_maps import PUZZLES
+from helpers.random_rules import on_random_worlds
+from helpers.support import ROOT
+from helpers.worlds import domain_of
 
 from planner import InputError
 from planner.loading import bundled_domains, load_domain

@@ -1,8 +1,8 @@
 """`--cost` and `--matters`, held against maps that are edited as text and solved blind."""
 
 import pytest
-from command_line import run
-from support import ROOT
+from helpers.command_line import run
+from helpers.support import ROOT
 
 import planner
 

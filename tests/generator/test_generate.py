@@ -4,9 +4,9 @@ import re
 import shlex
 
 import pytest
-from command_line import run
-from map_samples import contents, field
-from support import ROOT, run_planner
+from helpers.command_line import run
+from helpers.map_samples import contents, field
+from helpers.support import ROOT, run_planner
 
 import planner
 

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support import ROOT
+from helpers.support import ROOT
 
 import planner
 

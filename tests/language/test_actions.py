@@ -4,8 +4,8 @@ import pickle
 import re
 
 import pytest
+from helpers.worlds import World, cheapest, domain_of
 from lark import Lark
-from worlds import World, cheapest, domain_of
 
 from planner.language.diagnostics import InputError
 from planner.language.grammars import grammar_text

@@ -10,7 +10,7 @@ from inspect import signature
 from itertools import count, product, takewhile
 
 import pytest
-from worlds import World
+from helpers.worlds import World
 
 from planner.language.tree import Op
 from planner.language.typing_rules import BUILT_INS

@@ -9,9 +9,9 @@ import shlex
 from importlib.util import find_spec
 
 import pytest
-from search_support import Compiled
-from support import ROOT, run_planner
-from worlds import World, cheapest
+from helpers.search_support import Compiled
+from helpers.support import ROOT, run_planner
+from helpers.worlds import World, cheapest
 
 from planner.language.scope import RESERVED
 from planner.loading import load

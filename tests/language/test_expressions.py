@@ -1,7 +1,7 @@
 """What expressions mean, worked out by hand on one map."""
 
 import pytest
-from worlds import World
+from helpers.worlds import World
 
 from planner.language.diagnostics import InputError
 

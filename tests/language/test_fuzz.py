@@ -5,16 +5,16 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from helpers.random_maps import MAPS
+from helpers.random_rules import FACTOR, KINDS, SEED
+from helpers.search_support import Compiled
+from helpers.worlds import World, domain_of, reachable
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from random_maps import MAPS
-from random_rules import FACTOR, KINDS, SEED
-from search_support import Compiled
-from worlds import World, domain_of, reachable
 
 from planner.language.diagnostics import InputError
 from planner.language.grammars import grammar_text
-from planner.limits import LimitReached, Limits
+from planner.system.limits import LimitReached, Limits
 
 pytestmark = pytest.mark.slow
 

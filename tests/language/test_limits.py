@@ -1,8 +1,8 @@
 """Rules past a limit are refused clearly, and rules just inside it work from end to end."""
 
 import pytest
-from search_support import Compiled
-from worlds import World, cheapest
+from helpers.search_support import Compiled
+from helpers.worlds import World, cheapest
 
 from planner import solve
 from planner.language.diagnostics import InputError

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from worlds import World, cheapest, domain_of, native
+from helpers.worlds import World, cheapest, domain_of, native
 
 import planner
 from planner.language.diagnostics import InputError
-from planner.limits import LimitReached, Limits
 from planner.model.interpreter import Refusal
+from planner.system.limits import LimitReached, Limits
 
 RULES = """\
 domain yard

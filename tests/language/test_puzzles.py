@@ -5,9 +5,9 @@ import re
 from itertools import count
 
 import pytest
-from random_maps import PUZZLES
-from support import CORPUS, ROOT, corpus_table
-from worlds import cheapest
+from helpers.random_maps import PUZZLES
+from helpers.support import CORPUS, ROOT, corpus_table
+from helpers.worlds import cheapest
 
 from planner import InputError, load, loads
 

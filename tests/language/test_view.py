@@ -3,8 +3,8 @@
 import copy
 
 import pytest
-from command_line import EXAMPLE, EXAMPLE_PLAN
-from support import ROOT
+from helpers.command_line import EXAMPLE, EXAMPLE_PLAN
+from helpers.support import ROOT
 
 import planner
 from planner.loading import bundled_domains

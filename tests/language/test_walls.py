@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from worlds import World, cheapest, native
+from helpers.worlds import World, cheapest, native
 
 from planner.language.diagnostics import InputError
 from planner.maps.walls import drawing_of

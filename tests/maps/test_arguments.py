@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 import pytest
-from map_samples import DOMAINS, contents
+from helpers.map_samples import DOMAINS, contents
 
 import planner
 

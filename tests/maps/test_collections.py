@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from map_samples import contents, place_of, refusal
+from helpers.map_samples import contents, place_of, refusal
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.loading import load_domain, loads, open_levels

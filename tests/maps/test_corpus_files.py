@@ -3,8 +3,8 @@
 import shlex
 
 import pytest
-from command_line import run
-from support import corpus_table
+from helpers.command_line import run
+from helpers.support import corpus_table
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 """The maps that ship with the bundled domains."""
 
 import pytest
-from map_samples import DOMAINS
+from helpers.map_samples import DOMAINS
 
 import planner
 from planner.loading import open_levels

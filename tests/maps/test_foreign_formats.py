@@ -3,8 +3,8 @@
 import pickle
 
 import pytest
-from map_samples import DOMAINS, contents, example, place_of, refusal
-from support import corpus_table
+from helpers.map_samples import DOMAINS, contents, example, place_of, refusal
+from helpers.support import corpus_table
 
 from planner import solve
 from planner.language.diagnostics import InputError

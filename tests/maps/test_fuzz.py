@@ -6,9 +6,9 @@ Set PLANNER_FUZZ to a number of examples for a longer run.
 import os
 
 import pytest
+from helpers.map_samples import DOMAINS, WORKSHOP, example
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from map_samples import DOMAINS, WORKSHOP, example
 
 from planner.language.diagnostics import InputError
 from planner.loading import bundled_domains, open_levels

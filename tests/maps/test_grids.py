@@ -1,7 +1,7 @@
 import pickle
 
 import pytest
-from map_samples import DOMAINS, WORKSHOP, contents, field, place_of, refusal
+from helpers.map_samples import DOMAINS, WORKSHOP, contents, field, place_of, refusal
 
 from planner.language.diagnostics import InputError
 from planner.loading import load, load_domain, loads, open_levels

@@ -1,8 +1,8 @@
 import re
 
 import pytest
-from map_samples import WORKSHOP, field, place_of, refusal
-from support import ROOT
+from helpers.map_samples import WORKSHOP, field, place_of, refusal
+from helpers.support import ROOT
 
 from planner.language.tree import NONE, SCALE
 from planner.loading import load, load_domain, loads

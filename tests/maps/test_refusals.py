@@ -3,7 +3,7 @@
 import tracemalloc
 
 import pytest
-from map_samples import example, refusal
+from helpers.map_samples import example, refusal
 
 from planner.language.diagnostics import InputError, Source
 from planner.loading import load, loads, open_levels

@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from map_samples import DOMAINS, contents, example, field, place_of, refusal
+from helpers.map_samples import DOMAINS, contents, example, field, place_of, refusal
 
 from planner.language.diagnostics import InputError
 from planner.loading import levels, load, loads

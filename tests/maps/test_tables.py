@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from map_samples import field, place_of, refusal
+from helpers.map_samples import field, place_of, refusal
 from PIL import Image
 
 import planner

@@ -5,8 +5,8 @@ import json
 import shutil
 
 import pytest
-from pddl_support import walker
-from support import ROOT
+from helpers.pddl_support import walker
+from helpers.support import ROOT
 
 import planner
 from planner.cli import main

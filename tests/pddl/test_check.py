@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 
 import pytest
-from pddl_support import example, walker
-from support import ROOT
-from worlds import World
+from helpers.pddl_support import example, walker
+from helpers.support import ROOT
+from helpers.worlds import World
 
 import planner
 from planner import crosscheck, search

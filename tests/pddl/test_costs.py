@@ -4,9 +4,9 @@ from fractions import Fraction
 from math import sqrt
 
 import pytest
+from helpers.pddl_support import example, fast_downward, walker
 from hypothesis import given
 from hypothesis import strategies as st
-from pddl_support import example, fast_downward, walker
 
 from planner.language.tree import SCALE
 from planner.pddl import export

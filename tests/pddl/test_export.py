@@ -6,13 +6,13 @@ import re
 from tempfile import TemporaryDirectory
 
 import pytest
-from pddl_support import WORLDS, assert_same_as_interpreter, example, fast_downward, walker
-from random_rules import on_random_worlds
-from support import ROOT, corpus_table, run_planner
+from helpers.pddl_support import WORLDS, assert_same_as_interpreter, example, fast_downward, walker
+from helpers.random_rules import on_random_worlds
+from helpers.support import ROOT, corpus_table, run_planner
+from helpers.worlds import World, cheapest, native, reachable, sample
 from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader, PDDLWriter
 from unified_planning.model import Problem
-from worlds import World, cheapest, native, reachable, sample
 
 import planner
 from planner.pddl import export

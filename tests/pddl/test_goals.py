@@ -1,9 +1,9 @@
 """Every shape of goal stays plain STRIPS, and holds in exactly the states where the interpreter says so."""
 
 import pytest
-from pddl_inspector import Inspector
-from pddl_support import fast_downward
-from worlds import World, cheapest, reachable, sample
+from helpers.pddl_inspector import Inspector
+from helpers.pddl_support import fast_downward
+from helpers.worlds import World, cheapest, reachable, sample
 
 from planner.pddl.lifted.encoding import encode
 from planner.pddl.lowering.transitions import DONE

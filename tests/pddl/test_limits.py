@@ -10,14 +10,14 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from pddl_support import alive, walker
-from support import COMMAND
+from helpers.pddl_support import alive, walker
+from helpers.support import COMMAND
 
 import planner
 from planner.cli import main
-from planner.limits import Limits
 from planner.pddl import export
 from planner.pddl.instance.translation import Translation
+from planner.system.limits import Limits
 
 pytestmark = pytest.mark.slow
 

@@ -1,8 +1,8 @@
 """Plans pass between the export's actions and the labels of moves."""
 
 import pytest
-from pddl_support import example, fast_downward, walker
-from support import ROOT
+from helpers.pddl_support import example, fast_downward, walker
+from helpers.support import ROOT
 
 import planner
 from planner.cli import main

@@ -1,8 +1,8 @@
 """Loops, and actions with many paths, go on in free actions and keep their meaning."""
 
 import pytest
-from pddl_support import PUZZLES, assert_same_as_interpreter, example, fast_downward, walker
-from worlds import World, cheapest, native, reachable, sample
+from helpers.pddl_support import PUZZLES, assert_same_as_interpreter, example, fast_downward, walker
+from helpers.worlds import World, cheapest, native, reachable, sample
 
 import planner
 from planner.pddl import export

@@ -2,7 +2,7 @@ import socket
 import time
 
 import pytest
-from play_support import ISLANDS, KEYS, LOCAL, command, fake_engine, serving, treasure
+from helpers.play_support import ISLANDS, KEYS, LOCAL, command, fake_engine, serving, treasure
 
 from planner.loading import load
 from planner.play.agents import make_agent

@@ -1,6 +1,6 @@
 import pytest
-from play_support import ISLANDS, KEYS, treasure
-from support import corpus_table
+from helpers.play_support import ISLANDS, KEYS, treasure
+from helpers.support import corpus_table
 
 from planner.generator import generate
 from planner.language.diagnostics import InputError

@@ -1,14 +1,14 @@
 import os
 
 import pytest
-from command_line import LEVELS, run, written
+from helpers.command_line import LEVELS, run, written
 
-from planner.limits import LimitReached
 from planner.loading import load
 from planner.maps.text import read_source
 from planner.play.agents.patient import Patient
 from planner.play.game import Game
 from planner.play.record import frames, parse_record, record_of
+from planner.system.limits import LimitReached
 
 
 @pytest.fixture(autouse=True)

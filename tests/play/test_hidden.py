@@ -2,8 +2,8 @@ import gc
 from types import FunctionType, ModuleType
 
 import pytest
-from command_line import run
-from play_support import ISLANDS, played, treasure
+from helpers.command_line import run
+from helpers.play_support import ISLANDS, played, treasure
 
 from planner.generator import generate
 from planner.loading import load_domain, loads

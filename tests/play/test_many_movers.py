@@ -1,7 +1,7 @@
 """Games whose moves depend on the map, with several movers and no agent."""
 
 import pytest
-from command_line import run, written
+from helpers.command_line import run, written
 
 from planner.language.diagnostics import InputError
 from planner.loading import load, loads

@@ -1,5 +1,5 @@
 import pytest
-from support import corpus_table
+from helpers.support import corpus_table
 
 from planner.language.diagnostics import InputError, Source
 from planner.loading import load, loads

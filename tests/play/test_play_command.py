@@ -8,9 +8,9 @@ import subprocess
 import sys
 
 import pytest
-from command_line import run
-from play_support import ISLANDS, LOCAL, command
-from support import COMMAND, ROOT, run_planner
+from helpers.command_line import run
+from helpers.play_support import ISLANDS, LOCAL, command
+from helpers.support import COMMAND, ROOT, run_planner
 
 from planner.cli import main
 from planner.loading import load, load_domain

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from play_support import ISLANDS, played, treasure
+from helpers.play_support import ISLANDS, played, treasure
 
 from planner.language.diagnostics import InputError, Source
 from planner.loading import loads

@@ -2,7 +2,7 @@ import json
 import socket
 
 import pytest
-from play_support import ISLANDS, KEYS, LOCAL, command, converse, serve_command, serving, treasure
+from helpers.play_support import ISLANDS, KEYS, LOCAL, command, converse, serve_command, serving, treasure
 
 from planner.loading import load, loads
 from planner.play.game import Game

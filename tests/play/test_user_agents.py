@@ -3,8 +3,8 @@ import json
 import textwrap
 
 import pytest
-from command_line import run, written
-from support import ROOT
+from helpers.command_line import run, written
+from helpers.support import ROOT
 
 from planner.loading import load
 from planner.maps.text import read_source

@@ -4,7 +4,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from random_rules import on_random_worlds
+from helpers.random_rules import on_random_worlds
 from rich.console import Console
 
 from planner.render.compose import compose

@@ -1,9 +1,9 @@
 """A search laid out in time, as data for its page and as a film."""
 
 import pytest
-from command_line import run
+from helpers.command_line import run
+from helpers.support import ROOT
 from PIL import Image, ImageSequence
-from support import ROOT
 
 from planner import load, loads
 from planner.cli import show

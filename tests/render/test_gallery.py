@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from render_worlds import texts
-from support import ROOT
+from helpers.render_worlds import texts
+from helpers.support import ROOT
 
 from planner import load, solve
 from planner.render.story import search_story

@@ -1,8 +1,8 @@
 """What cells and pieces look like, with hints and without."""
 
 import pytest
-from render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, world
-from support import ROOT
+from helpers.render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, world
+from helpers.support import ROOT
 
 from planner import InputError, solve
 from planner.render.story import plan_story

@@ -3,10 +3,10 @@
 import io
 
 import pytest
+from helpers.render_worlds import texts, world
+from helpers.support import ROOT
 from PIL import Image
-from render_worlds import texts, world
 from rich.console import Console
-from support import ROOT
 
 from planner import load, loads
 from planner.render.compose import bare, compose, for_page

@@ -1,9 +1,9 @@
 """The replay page, in headless Chromium."""
 
 import pytest
-from browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
-from command_line import run
-from render_worlds import QUEST_PLAN, YARD, example, styled, world
+from helpers.browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
+from helpers.command_line import run
+from helpers.render_worlds import QUEST_PLAN, YARD, example, styled, world
 
 from planner import loads
 from planner.play.game import Game

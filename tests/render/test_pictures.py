@@ -7,8 +7,8 @@ from copy import copy
 from xml.etree import ElementTree
 
 import pytest
+from helpers.render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, texts, world
 from PIL import Image, ImageChops
-from render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, texts, world
 
 from planner import Problem, loads, solve
 from planner.render import notebook_svg

@@ -4,9 +4,9 @@ import math
 from itertools import pairwise
 
 import pytest
+from helpers.render_worlds import QUEST_PLAN, YARD, example, world
 from hypothesis import given
 from hypothesis import strategies as st
-from render_worlds import QUEST_PLAN, YARD, example, world
 
 from planner import loads
 from planner.play.game import Game

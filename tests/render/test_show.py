@@ -5,8 +5,8 @@ import shlex
 import shutil
 
 import pytest
-from render_worlds import BUNDLED, QUEST_PLAN, styled, texts
-from support import ROOT
+from helpers.render_worlds import BUNDLED, QUEST_PLAN, styled, texts
+from helpers.support import ROOT
 
 from planner.cli import main
 

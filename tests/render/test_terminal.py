@@ -4,7 +4,7 @@ import io
 import re
 
 import pytest
-from render_worlds import NAMES, YARD, example, styled, world
+from helpers.render_worlds import NAMES, YARD, example, styled, world
 from rich.console import Console
 
 from planner import loads, solve

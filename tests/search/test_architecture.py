@@ -2,8 +2,8 @@
 
 import re
 
-from support import ROOT
-from worlds import World, native
+from helpers.support import ROOT
+from helpers.worlds import World, native
 
 from planner import solve
 from planner.search.heuristics import catalogue

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from planner.limits import Limits
 from planner.search.containers._meter import Meter
 from planner.search.heuristics._assignment import Assignment
+from planner.system.limits import Limits
 
 SIZE = 7
 

@@ -3,8 +3,8 @@
 from random import Random
 
 import pytest
-from search_support import Compiled, solve_every_way
-from worlds import World, cheapest, native, scatter
+from helpers.search_support import Compiled, solve_every_way
+from helpers.worlds import World, cheapest, native, scatter
 
 from planner import solve, validate
 from planner.search.budget import finish

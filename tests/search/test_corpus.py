@@ -3,7 +3,7 @@
 from itertools import islice
 
 import pytest
-from support import corpus_table
+from helpers.support import corpus_table
 
 from planner import levels, load, solve
 

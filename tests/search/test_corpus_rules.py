@@ -1,7 +1,7 @@
 """Other people's rules, and the bundled ones in other words, with answers from other solvers."""
 
 import pytest
-from support import corpus_table
+from helpers.support import corpus_table
 
 from planner import load, solve
 

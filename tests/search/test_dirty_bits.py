@@ -1,8 +1,8 @@
 """A projection that forgets the doors may still remember whether any has been opened."""
 
 import pytest
-from search_support import Compiled
-from worlds import World, cheapest, native, reachable
+from helpers.search_support import Compiled
+from helpers.worlds import World, cheapest, native, reachable
 
 from planner import solve
 from planner.search.algorithms._novelty import NoveltySearch

@@ -1,11 +1,11 @@
 """What is still claimed when a limit ends a search."""
 
 import pytest
-from worlds import World
+from helpers.worlds import World
 
 from planner import generate, solve, validate
-from planner.limits import LimitReached, Limits
 from planner.search import SEARCHES
+from planner.system.limits import LimitReached, Limits
 
 ENDLESS = World(
     """
@@ -63,7 +63,7 @@ def test_time_and_memory_end_a_search_with_nothing_proved(search, limit, options
 
 
 def test_without_a_limit_the_free_memory_is_one(monkeypatch):
-    monkeypatch.setattr("planner.limits._free_bytes", lambda second: 10 << 20)
+    monkeypatch.setattr("planner.system.limits._free_bytes", lambda second: 10 << 20)
     assert solve(ENDLESS.problem(), search="ucs").limit == "memory"
 
 

@@ -3,8 +3,8 @@
 from itertools import product
 
 import pytest
-from search_support import Compiled
-from worlds import World, native
+from helpers.search_support import Compiled
+from helpers.worlds import World, native
 
 from planner.search.budget import finish
 from planner.search.heuristics.cost_partitioning import abstractions_for

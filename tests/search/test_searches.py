@@ -3,8 +3,8 @@ import re
 import threading
 
 import pytest
-from support import ROOT, run_planner
-from worlds import World, cheapest, reachable
+from helpers.support import ROOT, run_planner
+from helpers.worlds import World, cheapest, reachable
 
 from planner import InputError, generate, load, loads, solve
 from planner.search import SEARCHES, trace

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from search_support import eagerly, solve_every_way, solve_simplified
-from worlds import World, cheapest, native
+from helpers.search_support import eagerly, solve_every_way, solve_simplified
+from helpers.worlds import World, cheapest, native
 
 from planner.search import solve
 

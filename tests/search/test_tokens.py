@@ -4,9 +4,9 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
-from crate_worlds import COVERED, PULL, crates
-from search_support import Compiled
-from worlds import World, cheapest, native
+from helpers.crate_worlds import COVERED, PULL, crates
+from helpers.search_support import Compiled
+from helpers.worlds import World, cheapest, native
 
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.budget import finish

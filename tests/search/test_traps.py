@@ -1,10 +1,10 @@
 """Worlds built so that a careless version of some shortcut would lose the best plan."""
 
-import crate_worlds
 import pytest
-from crate_worlds import COVERED, PULL
-from search_support import solve_every_way
-from worlds import World, cheapest
+from helpers import crate_worlds
+from helpers.crate_worlds import COVERED, PULL
+from helpers.search_support import solve_every_way
+from helpers.worlds import World, cheapest
 
 from planner.search import solve
 

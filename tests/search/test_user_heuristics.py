@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from command_line import DETOUR, EXAMPLE, WALLED_IN, run, written
-from support import ROOT
+from helpers.command_line import DETOUR, EXAMPLE, WALLED_IN, run, written
+from helpers.support import ROOT
 
 import planner
 from planner.search.recording import record_search

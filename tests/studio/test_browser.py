@@ -4,11 +4,11 @@ import re
 from contextlib import ExitStack
 
 import pytest
-from browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
-from command_line import ENDLESS, LEVELS
+from helpers.browser_support import PHONES, assert_laid_out, colour_of, is_in_view, point_in
+from helpers.command_line import ENDLESS, LEVELS
+from helpers.render_worlds import YARD, styled
+from helpers.studio_support import FOREST, running
 from playwright.sync_api import expect
-from render_worlds import YARD, styled
-from studio_support import FOREST, running
 
 from planner.render.style import colours
 

@@ -3,8 +3,8 @@
 import codecs
 
 import pytest
-from render_worlds import YARD
-from support import ROOT
+from helpers.render_worlds import YARD
+from helpers.support import ROOT
 
 from planner import InputError
 from planner.studio import editing, jobs

@@ -1,7 +1,7 @@
 """Which move a key, a tap or a drag means, in worlds with one walker, several movers, or none."""
 
 import pytest
-from support import ROOT
+from helpers.support import ROOT
 
 from planner import InputError, load, loads
 from planner.studio import jobs

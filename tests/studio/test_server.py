@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from command_line import ENDLESS, SLOW_TO_BUILD, run
-from studio_support import FOREST, running
+from helpers.command_line import ENDLESS, SLOW_TO_BUILD, run
+from helpers.studio_support import FOREST, running
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 

@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from command_line import DETOUR, LEVELS, WALLED_IN, run, written
+from helpers.command_line import DETOUR, LEVELS, WALLED_IN, run, written
 
 
 def marks(folder, files, *options, maps="maps", plans="plans"):

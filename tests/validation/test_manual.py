@@ -10,8 +10,8 @@ import sys
 from contextlib import chdir
 
 import pytest
-from command_line import EXAMPLE, run
-from support import ROOT
+from helpers.command_line import EXAMPLE, run
+from helpers.support import ROOT
 
 import planner
 

@@ -1,7 +1,7 @@
 """Plans for worlds whose moves depend on the map, for stored solutions and for the PDDL export."""
 
 import pytest
-from command_line import EXAMPLE, EXAMPLE_PLAN, run, written
+from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run, written
 
 import planner
 from planner.pddl.plans import pddl_plan_text

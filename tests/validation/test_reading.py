@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from pprint import pformat
 
 import pytest
-from command_line import EXAMPLE, EXAMPLE_PLAN, run
+from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from planner.spreadsheets import csv_bytes, write_csv
+from planner.system.spreadsheets import csv_bytes, write_csv
 
 
 def read_back(path):

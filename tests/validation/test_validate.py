@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from command_line import DETOUR, EXAMPLE, EXAMPLE_PLAN, WALLED_IN, run, written
+from helpers.command_line import DETOUR, EXAMPLE, EXAMPLE_PLAN, WALLED_IN, run, written
 
 import planner
 import planner.search

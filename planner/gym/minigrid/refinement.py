@@ -7,12 +7,12 @@ also works with them, it is optimal. If it does not, the item that it ran into i
 
 from copy import copy
 
-from planner import limits
 from planner.language.tree import NONE
 from planner.maps.map import Item, new_table
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search import Result, solve
+from planner.system import limits
 
 _FEW = 3  # With no more items on the ground than this, one search is quicker than several.
 

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.tree import NONE, Variable
-from planner.limits import current
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
@@ -18,6 +17,7 @@ from planner.pddl.lifted.encoding import Encoding, Operator
 from planner.pddl.lifted.vocabulary import TableKind
 from planner.pddl.lowering.registers import rest_value
 from planner.pddl.strips import Arguments, Literal, is_parameter
+from planner.system.limits import current
 
 Row: TypeAlias = tuple[int, ...]
 Box: TypeAlias = tuple[Values, ...]  # Every combination of one value from each.

@@ -1,6 +1,5 @@
 """Looks for some plan, and then for better ones, while the proof is under way."""
 
-from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._novelty import NoveltySearch
 from planner.search.costs import MAX_COST
@@ -10,6 +9,7 @@ from planner.search.progress import Progress
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.translate._variables import Layout
 from planner.search.translate.task import GroundTask
+from planner.system.limits import LimitReached
 
 _TOPIC = "anytime search"
 _MOST_ATTEMPTS = 12

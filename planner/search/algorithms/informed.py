@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import Blind, Heuristic, Max
@@ -15,6 +14,7 @@ from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.task import GroundTask
+from planner.system.limits import LimitReached
 
 if TYPE_CHECKING:
     from planner.search.algorithms.anytime import AnytimeSearch

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from math import isqrt
 
-from planner.limits import MEGABYTE, LimitReached, Limits
 from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
@@ -13,6 +12,7 @@ from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
 from planner.search.translate.goal import Goal, goal_test
 from planner.search.translate.task import GroundTask
+from planner.system.limits import MEGABYTE, LimitReached, Limits
 
 _QUERIES_PER_LANDMARK = 25
 _MOST_LANDMARKS = 64

@@ -3,7 +3,6 @@
 from copy import copy
 from typing import NamedTuple
 
-from planner.limits import LimitReached
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.containers._meter import Meter
@@ -18,6 +17,7 @@ from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors._scaled_costs import ScaledCosts
 from planner.search.successors.single_moves import endless_loop_met_by, single_moves
 from planner.search.translate.task import GroundTask
+from planner.system.limits import LimitReached
 
 
 class ChosenHeuristic(NamedTuple):

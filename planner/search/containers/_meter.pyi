@@ -1,4 +1,4 @@
-from planner.limits import Limits
+from planner.system.limits import Limits
 
 class OverBudget(Exception): ...
 

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, realloc
 
-from planner.limits import LimitReached, current
+from planner.system.limits import LimitReached, current
 
 cdef extern from * nogil:
     """

@@ -9,7 +9,7 @@ from planner.search.containers._types cimport INFINITE_COST, add_costs
 from planner.search.containers._vectors cimport Ints, Longs, claim
 from planner.search.translate._diagrams cimport Choice, Diagrams, Leaf, cost_of
 
-from planner.limits import LimitReached
+from planner.system.limits import LimitReached
 
 
 @cython.final

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from planner.limits import LimitReached
 from planner.search.explanation import Explanation
 from planner.search.heuristics._heuristic import Heuristic, Max
 from planner.search.heuristics.builder import Builder, Resources
@@ -10,6 +9,7 @@ from planner.search.heuristics.sampling import Sample, Trial, estimate
 from planner.search.successors.macro_moves import MacroMoves
 from planner.search.translate._symmetries import Symmetries
 from planner.search.translate.analysis import Analysis
+from planner.system.limits import LimitReached
 
 # What the builders are granted, as a share of the work that the search gets.
 _SHARED = 0.35  # For all together,

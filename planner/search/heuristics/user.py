@@ -26,7 +26,7 @@ from planner.search.translate.assembler import Assembler
 from planner.search.translate.bytecode import Label
 from planner.search.translate.expressions import ExpressionCompiler
 from planner.search.translate.task import GroundTask
-from planner.user_code import load_name, split_reference, summary
+from planner.system.user_code import load_name, split_reference, summary
 
 Written: TypeAlias = Expr | HeuristicFunction
 FINE_UNIT = 10**6  # Where costs are whole and estimates need not be, both are counted in millionths.

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from planner import limits
 from planner.language.diagnostics import Diagnostic
-from planner.limits import LimitReached, Limits
 from planner.model.problem import Problem
 from planner.play.agents.user.percepts import FullPercepts, LocalPercepts, update_for
 from planner.play.agents.user.worker import Failure, serve
 from planner.play.observations import Forfeit, FullView, Observation, UnusableAgent
-from planner.processes import Worker
+from planner.system import limits
+from planner.system.limits import LimitReached, Limits
+from planner.system.processes import Worker
 
 
 class UserAgent:

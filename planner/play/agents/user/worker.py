@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from planner.language.diagnostics import InputError
 from planner.play.agents.user.percepts import FullPercepts, LocalPercepts
 from planner.play.observations import move_hint
-from planner.processes import Connection
-from planner.user_code import load_name, summary
+from planner.system.processes import Connection
+from planner.system.user_code import load_name, summary
 
 
 class Failure(NamedTuple):

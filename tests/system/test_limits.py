@@ -5,10 +5,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from command_line import DETOUR
+from helpers.command_line import DETOUR
 
 import planner
-from planner.limits import LimitReached, Limits, current, stop_interrupting
+from planner.system.limits import LimitReached, Limits, current, stop_interrupting
 
 
 def spin(seconds):

@@ -5,7 +5,6 @@ from functools import cached_property
 from math import inf
 from unittest.mock import patch
 
-from planner import limits
 from planner.model.interpreter import Step
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._grid_astar import GridAStar
@@ -28,6 +27,7 @@ from planner.search.successors.macro_moves import build_macro_moves
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.translator import Translator
+from planner.system import limits
 
 WORK_PER_BUILDER = 600_000
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import psutil
 from hypothesis import reject
-from pddl_inspector import Inspector
-from support import ROOT
-from worlds import World, native, reachable, sample
 
+from helpers.pddl_inspector import Inspector
+from helpers.support import ROOT
+from helpers.worlds import World, native, reachable, sample
 from planner.language.diagnostics import InputError
 from planner.loading import levels, load
 from planner.pddl import export

@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from worlds import World, native, reachable, scatter
+from helpers.worlds import World, native, reachable, scatter
 
 MOST_STATES = 4000
 HEAD = """\

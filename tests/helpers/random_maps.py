@@ -5,9 +5,8 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from support import ROOT
-from worlds import World, native, reachable, scatter
-
+from helpers.support import ROOT
+from helpers.worlds import World, native, reachable, scatter
 from planner.language.diagnostics import InputError
 from planner.maps.walls import drawing_of
 

@@ -12,12 +12,12 @@ from random import Random
 import pytest
 from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
-from random_actions import VARIABLES, RulesWriter
-from random_families import FAMILIES
-from random_maps import MAPS, PUZZLES
-from random_movers import MoversWriter
-from worlds import World, reachable
 
+from helpers.random_actions import VARIABLES, RulesWriter
+from helpers.random_families import FAMILIES
+from helpers.random_maps import MAPS, PUZZLES
+from helpers.random_movers import MoversWriter
+from helpers.worlds import World, reachable
 from planner.language.diagnostics import InputError
 from planner.model.frames import Undefined
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from unittest import mock
 
 import psutil
-from support import COMMAND, ROOT
 
+from helpers.support import COMMAND, ROOT
 from planner.cli import main
 
 EXAMPLE = ROOT / "domains" / "fellowship" / "example.txt"

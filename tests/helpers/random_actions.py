@@ -2,8 +2,8 @@
 
 import re
 
-from random_expressions import ACTION, GOAL, MAP, SCALARS, Form, Writer
-from worlds import native, scatter
+from helpers.random_expressions import ACTION, GOAL, MAP, SCALARS, Form, Writer
+from helpers.worlds import native, scatter
 
 BASE = """\
 type colour = red | green | blue

@@ -1,8 +1,8 @@
 """Sample files of every format, and a way to compare what was read from them."""
 
 import pytest
-from support import ROOT
 
+from helpers.support import ROOT
 from planner.language.diagnostics import InputError
 from planner.loading import loads
 

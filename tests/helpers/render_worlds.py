@@ -2,8 +2,7 @@
 
 from xml.etree import ElementTree
 
-from support import ROOT
-
+from helpers.support import ROOT
 from planner import load, loads
 
 BUNDLED = {

@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from planner.files import PathLike, write_file
 from planner.language.diagnostics import InputError
+from planner.system.files import PathLike, write_file
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -4,7 +4,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from support import COMMAND
+from helpers.support import COMMAND
 
 FOREST = "S..T\n....\n"
 

@@ -7,18 +7,19 @@ import tempfile
 
 import psutil
 import pytest
-import worker_functions as functions
-from command_line import eventually, is_gone
+from helpers import worker_functions as functions
+from helpers.command_line import eventually, is_gone
 
-from planner.limits import LimitReached, Limits
-from planner.processes import Worker
+from planner.system.limits import LimitReached, Limits
+from planner.system.processes import Worker
 
 pytestmark = pytest.mark.slow
 either_start = pytest.mark.parametrize("fork", [False, True], ids=["spawned", "forked"])
 
 PARENT = """
-import sys, time, worker_functions
-from planner.processes import Worker
+import sys, time
+from helpers import worker_functions
+from planner.system.processes import Worker
 
 worker = Worker(getattr(worker_functions, sys.argv[1]), runs_programs=True)
 print(worker.receive() if sys.argv[2] == "running" else "", flush=True)

@@ -6,8 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from support import COMMAND, ROOT
-
+from helpers.support import COMMAND, ROOT
 from planner.cli import main
 from planner.loading import loads
 from planner.play.game import Game

@@ -1,6 +1,6 @@
 """Worlds in which crates are pushed, with room for more rules."""
 
-from worlds import World, native
+from helpers.worlds import World, native
 
 CRATES = """
 domain crates

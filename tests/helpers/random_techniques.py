@@ -1,7 +1,7 @@
 """Random worlds for the techniques that free random rules seldom bring out, each with twists that should stop it."""
 
-from random_families import Family
-from worlds import World, native, scatter
+from helpers.random_families import Family
+from helpers.worlds import World, native, scatter
 
 HEAD = """\
 domain {name}

@@ -19,8 +19,8 @@ from typing import Any, NoReturn, Self
 
 import psutil
 
-from planner.files import writing
-from planner.limits import Limits
+from planner.system.files import writing
+from planner.system.limits import Limits
 
 if sys.platform == "win32":
     from multiprocessing.connection import PipeConnection as Connection

@@ -2,9 +2,9 @@
 
 import re
 
-from random_actions import COSTS, RulesWriter
-from random_expressions import ACTION, MAP, Form
-from worlds import native, scatter
+from helpers.random_actions import COSTS, RulesWriter
+from helpers.random_expressions import ACTION, MAP, Form
+from helpers.worlds import native, scatter
 
 DECLARATIONS = """\
 token bot

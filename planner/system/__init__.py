@@ -1,0 +1,1 @@
+"""What the planner needs of the operating system: files, processes, limits and users' own code."""

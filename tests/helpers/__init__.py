@@ -1,0 +1,1 @@
+"""Worlds, random rules and drivers that several tests share."""
