@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.model import notebook as _notebook
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 _HOMES = {
     "Check": "crosscheck",
