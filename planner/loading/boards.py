@@ -17,12 +17,9 @@ _BOARDS_TRIED = 20  # A collection is recognised even if its first levels are br
 
 
 def grid_entries(source: Source, domain: Domain | None, overrides: Overrides) -> Iterator[Entry]:
-    paragraphs = paragraphs_of(source)
-    first = paragraphs[: 10 * _BOARDS_TRIED]
-    rules = domain or by_legend(
-        source, overrides, partial(_readable, source, partial(_boards, source, first))
-    )
-    return _entries(source, rules, _boards(source, paragraphs, rules), overrides, guessed=domain is None)
+    boards = cache(partial(_boards, source, paragraphs_of(source)))
+    rules = domain or by_legend(source, overrides, partial(_readable, source, boards))
+    return _entries(source, rules, boards(rules), overrides, guessed=domain is None)
 
 
 def slc_entries(source: Source, start: int, domain: Domain, overrides: Overrides) -> Iterator[Entry]:

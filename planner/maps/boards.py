@@ -12,10 +12,13 @@ from planner.language.domain import Domain
 from planner.language.grammars import build_parser
 from planner.maps.legend import strangers
 from planner.maps.lines import Kind, Line, classified, is_rule, title_of
-from planner.maps.rows import tidy_grid
+from planner.maps.rows import SEPARATORS, separated, tidy_grid
 from planner.maps.size import check_paragraphs
+from planner.maps.syntax import quoted
 
 _WORD = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
+_CELL = r"""(?:"(.)"|'(.)'|([^\s,;"'[\]]))"""
+_LISTED = re.compile(rf"[ \t[]*{_CELL}(?: *[,;\t] *{_CELL})++[ \t,;\]]*")
 _SIZE = re.compile(r'[ \t"]*(\d{1,9})(?:[ \t,;x"]+(\d{1,9}))?[ \t,;"]*')
 
 
@@ -77,6 +80,8 @@ def only_board(domain: Domain, source: Source, paragraphs: list[Paragraph]) -> B
         raise no_grid(domain, source, paragraphs)
 
     def width(row: Line) -> int:
+        if not is_size(row) and _LISTED.fullmatch(row.text) and "," not in domain.legend:
+            return len(re.findall(_CELL, row.text))
         cells = tidy_grid(domain, [row.text], [row.number]).rows[0]
         return 0 if is_size(row) and strangers(domain).search(cells) else len(cells)
 
@@ -85,7 +90,7 @@ def only_board(domain: Domain, source: Source, paragraphs: list[Paragraph]) -> B
     sized = [line for line in above[-1:] if counted and is_size(line)]
     rows = without_size_line(source, rows, width, *sized)
     titles = (title_of(line) for line in above if line.kind is Kind.PROSE and line not in sized)
-    return Board(rows, next(titles, None))
+    return Board(_unquoted(domain, source, rows), next(titles, None))
 
 
 def no_grid(domain: Domain, source: Source, paragraphs: list[Paragraph]) -> InputError:
@@ -133,11 +138,32 @@ def without_size_line(
     return rest if fits else rows
 
 
+def _unquoted(domain: Domain, source: Source, rows: list[Line]) -> list[Line]:
+    """The bare cells of rows that are written as lists, with quotes, brackets or uneven spaces."""
+    texts = [row.text for row in rows]
+    if not domain.legend.keys().isdisjoint(",;\"'[]") or not _LISTED.fullmatch(texts[0]):
+        return rows
+    if any(separated(texts, separator) for separator in SEPARATORS):
+        return rows
+    bare = []
+    for row in rows:
+        cells = list(re.finditer(_CELL, row.text))
+        for cell in cells:
+            if strangers(domain).match(character := cell[cell.lastindex or 0]):
+                span = Span(source, row.number, cell.start() + 1, len(cell[0]))
+                raise InputError(f"{quoted(character)} is not in the legend of {domain.name}", span)
+        if not _LISTED.fullmatch(row.text):
+            hint = "write one character for each cell, with a separator between every two"
+            raise InputError("this row is not written like the first", Span(source, row.number), hint=hint)
+        bare.append(row._replace(text="".join(cell[cell.lastindex or 0] for cell in cells)))
+    return bare
+
+
 def _are_notes(domain: Domain, lines: list[Line]) -> bool:
     """Below a ragged grid any width would do for a row, so only its characters tell."""
     return "ragged" in domain.formats and not any(
         2 * len(strangers(domain).findall(text)) < len(text) and not is_rule(text) and not text.isalpha()
-        for text in ("".join(line.text.split()) for line in lines)
+        for text in ("".join(line.text.split()).strip("".join(domain.outside)) for line in lines)
     )
 
 
@@ -172,7 +198,8 @@ def _between_first_and_last_row(domain: Domain, lines: list[Line]) -> list[Line]
         opens_as_row = opening in domain.legend and not opening.isalnum()
         strange = line.kind is Kind.PROSE and (opens_as_row or not _WORD.search(line.text))
         mistyped = line.kind is not Kind.SPACES and len(strangers(domain).findall(line.text)) == 1
-        return len(line.text) == len(row.text) and (strange or mistyped or line.kind is Kind.SPACES)
+        alike = len(line.text) == len(row.text) and not (line.kind is Kind.PROSE and is_rule(row.text))
+        return alike and (strange or mistyped or line.kind is Kind.SPACES)
 
     while first and continues(lines[first - 1], lines[first]):
         first -= 1

@@ -149,7 +149,9 @@ class _Shapes:
             return False
         if self.walls:
             return self._is_walled(line) or len(above.text) == len(line.text) == len(below.text)
-        return not self.strangers.search(text[0] + text[-1])
+        return not self.strangers.search(text[0] + text[-1]) and (
+            self.ragged or len(line.text) == len(above.text)
+        )
 
     def _attached(self, block: list[Line], end: int, outwards: list[Line]) -> list[Line]:
         """The doubtful lines at one end of a board that are its rows. Past its outer wall, only floor is."""
@@ -181,8 +183,12 @@ class _Shapes:
                 return not set(text) <= self.walls | self.floor
             spelled = set(self.strangers.findall(text)) <= self.signs and not text.replace(" ", "").isalnum()
             return self.has_start(rows) and (self._is_walled(rows[0]) or spelled)
-        if not self.walls or self.has_start(rows):
+        if not self.walls:
             return True
+        if self.has_start(rows):
+            return any(
+                self.walls.intersection(row.text) or not self.strangers.search(row.text) for row in rows
+            )
         filled = [row for row in rows if not set(row.text) <= self.walls | self.floor]
         framed = len({len(row.text) for row in rows}) == 1 and all(
             row.kind is Kind.PROSE and row.text.strip("".join(self.walls)).startswith(" ") for row in filled

@@ -14,9 +14,10 @@ MAP_LINE = re.compile(r'^map(?:[ \t]+("[^"\n]+"|[^\s"#]+))?[ \t]*(?:#.*)?$', re.
 _VISIBLE = re.compile(r"\S")
 _COMMENT = re.compile(r"#(?![#.])|;|//|%")
 _NUMBERS = re.compile(
-    r'(?:\w+ *= *(?=[\[(\w]))?(?:(?:\w+\.)?array)?["(\[{ ,\t]*'
+    r'(?!\[\d+\](?!,))(?:\w+ *= *(?=[\[(]|[\w.]*array))?(?:(?:\w+\.)?array)?["(\[{ ,\t]*'
     r'(?:[-+]?\d+|inf)(?:$|(?:\.\d*)?(?:[Ee][-+]?\d+)?[ \t,;"\]])'
 )
+_SIDES = re.compile(r"(?i)(?:(?:height|width)[ \t,;:]+\d+.*\s+){2}")  # A Moving AI map with no `type` line.
 _BRACKETS = re.compile(r"(\w+ *= *)?[][(){},; ]+$")
 _ROOT = re.compile(r"<!--.*?-->|<([A-Za-z_][\w:.-]*)", re.DOTALL)
 _ROOTS: dict[str, Name] = {"state": "sepia", "SokobanLevels": "slc", "LevelCollection": "slc", "Level": "slc"}
@@ -24,7 +25,7 @@ _HEAD = 12  # The lines that are looked at, comments aside.
 _TITLES = 4  # How many of them may stand above a format's first line.
 _OPENINGS: dict[Name, re.Pattern[str]] = {
     "rules": re.compile(r"domain[ \t]+\w+[ \t]*(#.*)?$"),
-    "movingai": re.compile(r"(?i)(type[ \t,;:]+\w+|(height|width)[ \t,;:]+\d+)[ \t,;]*(#.*)?$"),
+    "movingai": re.compile(r"(?i)type[ \t,;:]+\w+[ \t,;]*(#.*)?$"),
     "scenario": re.compile(r'(?i)"?version[ \t,;:"]+[\d.]+[ \t,;"]*(#.*)?$'),
     "sepia": re.compile(r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]+([ \t]+[\w:]+=|[ \t]*/?>|[ \t]*$))"),
     "native": MAP_LINE,
@@ -66,6 +67,8 @@ def format_of(source: Source) -> Format:
         if head and re.compile(pattern).match(source.text, head[0][0]):
             raise InputError(not_read(kind), span_at(source, head[0][0]), hint=hint)
     for position, (offset, line) in enumerate(head[: _TITLES + 1]):
+        if _SIDES.match(source.text, offset):
+            return Format("movingai", offset)
         for name, opening in _OPENINGS.items():
             if opening.match(line):
                 rest = [text for _, text in head[position + 1 :]]

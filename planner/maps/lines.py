@@ -12,6 +12,7 @@ _REMARK = re.compile(r"[ \t](;|//|#)[ \t]*[^\W\d_]{2}")
 _WORDS = re.compile(r"[^\W\d_]{2} \w|\w [^\W\d_]{2}")
 _SEPARATED = re.compile(r".([,;])(?:.?\1)*.?")
 _ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
+_QUOTING = re.compile(r"""["'[\]]""")
 _SAMPLE = 200  # Characters of a line that are enough to judge it by.
 
 
@@ -42,9 +43,14 @@ def classified(domain: Domain, number: int, text: str) -> Line:
         if len(cells.strip()) > 2 and not strangers(domain).search(cells.lstrip()):
             return Line(number, cells, Kind.ROW)
     visible = "".join(text[:_SAMPLE].split()) or text.strip()[:_SAMPLE]
-    if _SEPARATED.fullmatch(visible) and visible[0] in legend:
+    if not visible.strip(",;") and len(visible) > 1:  # A spreadsheet's empty row.
+        return Line(number, "", Kind.SPACES)
+    bare = _QUOTING.sub("", visible)
+    if _SEPARATED.fullmatch(bare) and bare[0] in legend:
         return Line(number, text, Kind.ROW)
     foreign = strangers(domain).findall(visible)
+    if visible[0] not in domain.outside:  # Then a full stop is more likely the end of a sentence.
+        foreign += [character for character in visible if character in domain.outside]
     mostly_foreign = 2 * len(foreign) > len(visible)
     if marker and marker[1][0] not in legend:
         apart = text[marker.end() : marker.end() + 1] in ("", " ", "\t") and " " not in legend

@@ -76,11 +76,17 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
 
 def query_lines(source: Source, start: int) -> list[Token]:
     """`start` is the offset of the `version` line."""
-    source = only_lines(source, start)
-    with expecting(source, "", "a `.scen` starts with a line such as `version 1`"):
-        tree: Any = parser("scenario").parse(source.text + "\n")
+    version, _, rest = source.text[start:].partition("\n")
+    header = Source(source.name, "\n" * source.text.count("\n", 0, start) + version + "\n")
+    with expecting(header, "", "a `.scen` starts with a line such as `version 1`"):
+        parser("scenario").parse(header.text)
+    lines = (
+        Token("QUERY", text, line=number, column=len(line) - len(text) + 1)
+        for number, line in enumerate(rest.split("\n"), header.text.count("\n") + 1)
+        if (text := line.lstrip(' \t,;:"')) and not text.startswith(("#", "//")) and line[0] != ";"
+    )
     # Words above the first query are a title, or the columns' headings.
-    return list(dropwhile(lambda line: not re.search(r"\d", line), tree.children[1:]))
+    return list(dropwhile(lambda line: not re.search(r"\d", line), lines))
 
 
 def read_query(line: str) -> Query | None:

@@ -6,9 +6,8 @@ import warnings
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
 from planner.maps.formats import Bitmap
-from planner.maps.legend import fixed_default
-from planner.maps.map import Map, new_table
-from planner.maps.obstacles import obstacle
+from planner.maps.map import Map
+from planner.maps.obstacles import lay_walls
 from planner.maps.size import MAX_CELLS, too_large
 
 _DARK, _LIGHT = b"#", b"."
@@ -23,7 +22,8 @@ def decode_picture(data: bytes, name: str) -> Bitmap:
             picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if picture.width * picture.height > MAX_CELLS:
             raise Image.DecompressionBombError
-        ImageOps.exif_transpose(picture, in_place=True)
+        with warnings.catch_warnings(action="error"):  # Damaged EXIF may hide that the picture is turned.
+            ImageOps.exif_transpose(picture, in_place=True)
         if picture.mode.startswith("I"):  # Sixteen bits, which `convert` would clip.
             picture = picture.convert("I").point(lambda value: value / 256)
         paper = Image.new("RGBA", picture.size, "white")
@@ -32,7 +32,9 @@ def decode_picture(data: bytes, name: str) -> Bitmap:
         raise InputError(too_large(None).message, hint="each pixel is a cell", file=name) from None
     except UnidentifiedImageError:
         raise InputError("cannot read the picture: its header is damaged", file=name) from None
-    except (OSError, ValueError, SyntaxError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow's decoders raise errors of many classes for a damaged file.
         raise InputError(f"cannot read the picture: {error}", file=name) from None
     cells = grey.tobytes().translate(_DARK * 128 + _LIGHT * 128).decode()
     return Bitmap(name, "\n".join(cells[at : at + grey.width] for at in range(0, len(cells), grey.width)))
@@ -44,16 +46,3 @@ def read_bitmap(domain: Domain, source: Bitmap) -> Map:
     result = Map(domain, rows, len(cells) // rows, Span(source, 1))
     lay_walls(result, cells.translate(bytes.maketrans(_DARK + _LIGHT, b"\1\0")))
     return result
-
-
-def lay_walls(map: Map, walls: bytes) -> None:
-    """`walls` has a byte for each cell, which is 1 for a wall."""
-    found = obstacle(map.domain)
-    if found is None:
-        hint = "its rules would need the line `cell wall: bool`"
-        raise InputError(f"{map.domain.name} has no walls", map.span, hint=hint)
-    name, wall = found
-    free = fixed_default(map.domain.fields[name])
-    if free is None or free == wall:
-        free = int(wall == 0)
-    map.layers[name] = new_table([wall if cell else free for cell in walls])

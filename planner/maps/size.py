@@ -44,7 +44,15 @@ def check_own_syntax(source: Source) -> None:
 
 
 def _check_rows(source: Source, start: int, end: int) -> None:
-    if end - start > MAX_CELLS:
-        between = sum(source.text.count(character, start, end) for character in '\n\t ,;"')
-        if end - start - between > MAX_CELLS + _TITLES:
-            raise too_large(span_at(source, start))
+    def cells(start: int, end: int) -> int:
+        return end - start - sum(source.text.count(character, start, end) for character in '\n\t ,;"')
+
+    if end - start <= MAX_CELLS or (count := cells(start, end)) <= MAX_CELLS:
+        return
+    if count <= MAX_CELLS + _TITLES:  # Only the lines that are as long as the middle one are surely rows.
+        lengths = [len(line) for line in source.text[start:end].split("\n")]
+        middle = len(lengths) // 2
+        offset = start + sum(lengths[:middle]) + middle
+        count = lengths.count(lengths[middle]) * cells(offset, offset + lengths[middle])
+    if count > MAX_CELLS:
+        raise too_large(span_at(source, start))

@@ -173,5 +173,14 @@ def test_digits_that_are_cells_are_no_run_lengths(tmp_path):
     assert (len(found), found.title(2)) == (2, "2")
 
 
+def test_titles_between_boards_of_letters_and_digits():
+    found = opened("Puzzle 1\n12\n3_\nPuzzle 2\n12\n_3\n", domain="tiles")
+    assert [list(found.problem(n).map.grid.rows) for n in (1, 2)] == [["12", "3_"], ["12", "_3"]]
+
+
+def test_an_underlined_title_in_the_legends_letters():
+    assert list(loads("My vault\n--------\n\n#@a#\n", domain="vault").map.grid.rows) == ["#@a#"]
+
+
 def test_a_grid_of_other_rules_is_not_counted_as_levels():
     assert "--domain FILE.rules" in str(refusal("######\n#@ab.#\n#xyzw#\n#.q..#\n######\n"))

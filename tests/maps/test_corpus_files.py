@@ -6,6 +6,8 @@ import pytest
 from helpers.command_line import run
 from helpers.support import corpus_table
 
+from planner.loading import open_levels
+
 
 @pytest.mark.slow
 def test_each_file_gives_its_cost_or_names_its_doubtful_line(corpus, monkeypatch):
@@ -16,3 +18,10 @@ def test_each_file_gives_its_cost_or_names_its_doubtful_line(corpus, monkeypatch
             assert answer["line"] > 1, row
         else:
             assert (answer.get("cost"), row) == (pytest.approx(float(row["cost"]), abs=1e-6), row)
+
+
+@pytest.mark.slow
+def test_a_collection_of_tile_puzzles(corpus):
+    found = open_levels(corpus / "puzzles/tiles/korf100.txt", domain="tiles")
+    assert [found.title(level) for level in range(1, len(found) + 1)] == [str(n) for n in range(1, 101)]
+    assert {(found.problem(level).rows, found.problem(level).columns) for level in range(1, 101)} == {(4, 4)}

@@ -4,7 +4,8 @@ import pytest
 from helpers.map_samples import DOMAINS, WORKSHOP, contents, field, place_of, refusal
 
 from planner.language.diagnostics import InputError
-from planner.loading import load, load_domain, loads, open_levels
+from planner.loading import load, load_domain, loads, open_levels, recognition
+from planner.loading.domains import domain_in
 
 BOARD = "#####\n#@$.#\n#####\n"
 
@@ -166,3 +167,21 @@ def test_a_grid_for_other_rules_is_told_how_to_name_them():
     grid = "P.~m.\n.#~#m\nm...D\n"
     assert "--domain FILE.rules" in str(refusal(grid))
     assert "--domain" not in str(refusal(grid, domain="maze"))
+
+
+def test_recognition_does_not_compile_the_rules_that_go_by_name(monkeypatch):
+    compiled = []
+
+    def watched(source):
+        compiled.append(domain_in(source))
+        return compiled[-1]
+
+    monkeypatch.setattr(recognition, "domain_in", watched)
+    assert "--domain NAME" in str(refusal("413\n726\n58_\n"))
+    assert compiled
+    assert not any("by_name" in domain.formats for domain in compiled)
+
+
+def test_a_stale_path_to_the_rules_is_tried_beside_the_map(tmp_path, workshop):
+    (tmp_path / "map.txt").write_text('map "gone/workshop.rules"\ngrid\n  @X\n')
+    assert load(tmp_path / "map.txt").domain.name == workshop.name

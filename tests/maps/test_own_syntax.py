@@ -4,6 +4,7 @@ import pytest
 from helpers.map_samples import WORKSHOP, field, place_of, refusal
 from helpers.support import ROOT
 
+from planner import solve
 from planner.language.tree import NONE, SCALE
 from planner.loading import load, load_domain, loads
 
@@ -155,4 +156,12 @@ def test_goal_needs_a_goal_place():
 
 def test_the_manuals_examples_load():
     blocks = re.findall(r"^```\n(.*?)^```", (ROOT / "docs/maps.md").read_text(encoding="utf-8"), re.S | re.M)
-    assert [loads(block).domain.name for block in blocks] == ["forest", "fellowship", "forest", "corridor"]
+    *maps, costs = (block for block in blocks if not block.startswith("+--"))
+    assert [loads(text).domain.name for text in maps] == [
+        "forest",
+        "fellowship",
+        "forest",
+        "corridor",
+        "sokoban",
+    ]
+    assert solve(loads(costs, domain="forest", start=(0, 0), goal=(0, 2))).cost == 16

@@ -131,3 +131,9 @@ def test_bad_queries_take_no_more_memory_than_good_ones():
     good = "0 a.map 3 2 1 0 2 1 2\n"
     peak(good)  # Imports and grammars are not what is measured.
     assert peak("0 a.map\n") < peak(good)
+
+
+@pytest.mark.slow
+def test_a_grid_just_over_the_limit_is_refused_before_its_lines_are_judged(monkeypatch):
+    monkeypatch.setattr("planner.maps.boards.classified", None)
+    assert "limit of 4096x4096" in str(refusal("A title\n" + ("." * 4097 + "\n") * 4097))

@@ -100,6 +100,29 @@ def test_separators_between_cells(separator):
 @pytest.mark.parametrize(
     "text",
     [
+        '"S",".","|"\n"A"," ","T"\n',
+        "S,  .,|,\nA, . , T\n,,,\n",
+        "[['S', '.', '|'],\n ['A', '.', 'T']]\n",
+        "S\t .\t |\nA\t .\t T\n",
+    ],
+)
+def test_cells_written_as_lists(text):
+    assert contents(loads(text)) == contents(loads("S.|\nA.T\n"))
+    assert refusal(text.replace("T", "x"), domain="forest").line == 2
+
+
+@pytest.mark.parametrize("note", ["Height 3", "x = 3", "[1]", "1.", "1.\nby pb"])
+@pytest.mark.parametrize("name", ["sokoban/example.txt", "treasure/example.txt"])
+def test_a_note_that_resembles_another_format(name, note):
+    clean = example(name)
+    assert (
+        contents(loads(f"{clean}{note}\n")) == contents(loads(f"{note}\n{clean}")) == contents(loads(clean))
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         "8 8 # size\n0 0 ; start\n7 7 // end\n; counts\n0 0\n",
         "8;8;\n0;0;\n;;\n7;7;\n0;0;\n",
         "8 8 0 0 7 7 0 0",

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -48,7 +49,7 @@ def bits(tmp_path):
         ",0,1,2\n0,5,40,12\n1,11,7,300\n",
         ",,,\n,5,40,12\n,11,7,300\n",
         "2 3\n5 40 12\n11 7 300\n",
-        "3 2\n\n5,40,12\n11,7,300\n",
+        "3 2\n\n5,40,12\n\n11,7,300\n",
         "5.0e+00 4.0e+01 1.2e+01\n1.1e+01 7.0e+00 3.0e+02\n",
         "[[5, 40, 12], [11, 7, 300]]",
         "costs = [\n    [5, 40, 12],\n    [11, 7, 300],\n]\n",
@@ -183,3 +184,22 @@ def test_pictures_that_are_refused():
     assert "has no walls" in str(refusal(picture("PNG", "L", 255, 0), domain="fellowship"))
     assert "limit of 4096x4096" in str(refusal(b"P5\n5000 5000\n255\n\0", domain="forest"))
     assert "cannot read the picture" in str(refusal(b"P5\n50 50\n255\n\0", domain="forest"))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "PPM"])
+def test_a_damaged_picture_is_read_or_refused(kind):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[0x0112] = 3
+    Image.new("RGB", (3, 2), "white").save(file, kind, exif=exif)
+    data = file.getvalue()
+    for at in range(16, min(len(data), 160), 3):
+        for damaged in (data[:at], data[:at] + b"\xff" + data[at + 1 :]):
+            with suppress(planner.InputError):
+                assert planner.loads(damaged, domain="forest", **ENDS).columns >= 3
+
+
+@pytest.mark.parametrize("exif", [b"MM\0*\0", b"MM\0*\0\0\0\x08\0\x01\x01\x12"])
+def test_a_picture_whose_exif_is_cut_off(exif):
+    file = io.BytesIO()
+    Image.new("L", (3, 2), 255).save(file, "PNG", exif=exif)
+    assert "cannot read the picture" in str(refusal(file.getvalue(), domain="forest", **ENDS))
