@@ -147,6 +147,16 @@ def test_leaving_out_items_keeps_the_optimum():
     assert len(costs) > 5
 
 
+def test_an_object_to_go_to_counts_where_it_is_now():
+    env = make("GoToObject-8x8-N2").unwrapped
+    env.reset(seed=0)
+    oracle, target = MiniGridOracle(env), env.grid.get(*env.target_pos)
+    env.grid.set(*env.target_pos, None)
+    env.carrying = target
+    assert oracle().cost_to_go == fewest_steps(env) > 1
+    assert_wins_as_promised(env, oracle)
+
+
 def test_a_limit_ends_the_search():
     env = make("ObstructedMaze-Full")
     env.reset(seed=0)

@@ -41,18 +41,14 @@ def _remember(env: Any) -> Mission:
     return Mission(grounds=ends, fixed_items=True)
 
 
-def _fetch_described(env: Any) -> Mission:
-    described = (env.targetType, env.targetColor)
+def _described(env: Any, colour: str) -> tuple[Any, ...]:
+    """The items of the target's type and this colour, wherever they are now."""
     things = (thing for thing in (*env.grid.grid, env.carrying) if thing)
-    return Mission("fetch_item", tuple(t for t in things if (t.type, t.color) == described), strict=True)
+    return tuple(thing for thing in things if (thing.type, thing.color) == (env.targetType, colour))
 
 
 def _fetch(env: Any) -> Mission:
     return Mission("fetch_item", (env.obj,))
-
-
-def _stand_beside(env: Any) -> Mission:
-    return Mission("stand_beside", marks=(position(env.target_pos),))
 
 
 def _follow_instruction(env: Any) -> Mission:
@@ -72,15 +68,15 @@ def _follow_instruction(env: Any) -> Mission:
 _READERS: dict[str, Callable[[Any], Mission]] = {
     "MiniGridEnv": _reach,
     "MemoryEnv": _remember,
-    "FetchEnv": _fetch_described,
+    "FetchEnv": lambda env: Mission("fetch_item", _described(env, env.targetColor), strict=True),
     "BlockedUnlockPickupEnv": _fetch,
     "KeyCorridorEnv": _fetch,
     "ObstructedMazeEnv": _fetch,
     "UnlockPickupEnv": _fetch,
     "UnlockEnv": lambda env: Mission("open_door", (env.door,)),
     "RedBlueDoorEnv": lambda env: Mission("open_door", (env.blue_door,), earlier_door=env.red_door),
-    "GoToDoorEnv": _stand_beside,
-    "GoToObjectEnv": _stand_beside,
+    "GoToDoorEnv": lambda env: Mission("stand_beside", marks=(position(env.target_pos),)),
+    "GoToObjectEnv": lambda env: Mission("stand_beside", _described(env, env.target_color)),
     "RoomGridLevel": _follow_instruction,
 }
 _WHY_NOT = {
