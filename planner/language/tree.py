@@ -249,6 +249,18 @@ def joined(op: Op, conditions: Sequence[Expr], span: Span | None = None) -> Expr
     return Expr(op, BOOL, sides, span=span)
 
 
+def operands(op: Op, chain: Expr) -> list[Expr]:
+    """The reverse of `joined`: what stands between the nested uses of an operator, in order."""
+    return [part for arg in chain.args for part in operands(op, arg)] if chain.op is op else [chain]
+
+
+def holds(condition: Expr) -> Expr:
+    """The condition, with false where it is undefined."""
+    if condition.op is Op.CONST:
+        return condition
+    return Expr(Op.IF, BOOL, (Expr(Op.DEFINED, BOOL, (condition,)), condition, FALSE), span=condition.span)
+
+
 def too_deep(span: Span | None) -> InputError:
     hint = (
         "each bracket, operator, call, `if` and `elif` is a level; keep inner values in variables or fields"
@@ -300,6 +312,10 @@ class Variable(Symbol):
     this: Local | None = None  # The index, as `initial` names it.
     reason: str | None = None  # What it means if `initial` is undefined.
     domain: object = None  # The rules that declare it. A state keeps them alive, and is pickled with them.
+
+    @property
+    def is_field(self) -> bool:
+        return self.index is not None and self.index.kind == "cell"
 
     def read(self, index: Expr | None = None, span: Span | None = None) -> Expr:
         return Expr(Op.READ if self.changes else Op.LOOKUP, self.type, (index,) if index else (), self, span)

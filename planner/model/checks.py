@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck, symbols_behind
-from planner.language.tree import FALSE, Expr, Given, Local, Op, Symbol, negated
+from planner.language.tree import Expr, Given, Local, Op, Symbol, holds, negated
 from planner.model.frames import Undefined
 from planner.model.start_values import computed, item_span
 
@@ -24,8 +24,7 @@ def run_check(problem: Problem, check: MapCheck) -> None:
     span = next((place for place in places if place), span)
     if condition.op is Op.ALL:
         items, where, body = condition.args
-        holds = Expr(Op.IF, body.type, (Expr(Op.DEFINED, body.type, (body,)), body, FALSE))
-        fails = Expr(Op.AND, body.type, (where, negated(holds)))
+        fails = Expr(Op.AND, body.type, (where, negated(holds(body))))
         culprit = computed(problem, Expr(Op.FIRST, items.type, (items, fails, body), condition.local))
         span = item_span(problem, items.type, culprit)
     related = ((check.span, "required here"),)
@@ -60,9 +59,9 @@ class Rechecks:
     def in_doubt(self, changed: Problem) -> Iterator[MapCheck]:
         """Those that are not known to hold."""
         arguments = [changed.given(given) for given in self._locals]
-        for check, holds in self._checks:
+        for check, test in self._checks:
             try:
-                if not (holds and holds(*arguments)):
+                if not (test and test(*arguments)):
                     yield check
             except Undefined:
                 yield check

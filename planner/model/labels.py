@@ -50,7 +50,7 @@ def _labelled(problem: Problem, action: Action) -> Iterator[tuple[str, tuple[int
         yield from zip(action.labels, cases, strict=True)
     elif not action.spelling:
         for case in cases:
-            words = (_word(problem, value, type) for value, type in zip(case, types, strict=True))
+            words = (label_word(problem, value, type) for value, type in zip(case, types, strict=True))
             yield "-".join([action.name, *words]), case
     else:
         exprs = [part for part in action.spelling if isinstance(part, Expr)]
@@ -71,11 +71,11 @@ def _part(problem: Problem, expr: Expr, value: int) -> str:
         if expr.op is not Op.LOCAL:
             raise Undefined(expr, "it is `none`")
         return "_"
-    word = _word(problem, value, expr.type)
+    word = label_word(problem, value, expr.type)
     return _INITIALS[word] if expr.type.kind == "direction" else word
 
 
-def _word(problem: Problem, value: int, type: Type) -> str:
+def label_word(problem: Problem, value: int, type: Type) -> str:
     if value != NONE and type.kind == "cell":
         return cell_name(*divmod(value, problem.columns))
     return problem.name_of(type, value) if value != NONE and type.kind == "thing" else value_name(value, type)

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import geometry_of, named_by, offset_between
 from planner.language.domain import Domain, Move, symbols_behind
 from planner.language.tree import NONE, Variable
+from planner.model.changes import Change, changes_between
 from planner.render import phrases
-from planner.render.changes import Change, changes_between
 from planner.render.movers import Mover, movers_of
 from planner.render.story import Story
 from planner.render.style.letters import Letters
 from planner.render.style.looks import printable, words
-
-__all__ = ["Event", "changes_between", "events_of"]
 
 _RARE = 4  # A variable that changes this many times at most is never routine.
 
@@ -107,16 +106,12 @@ class _Finder:
         problem, frame = self.problem, self.story.frames[step]
         changes, notable = self.steps[step - 1], self.notable[step - 1]
         move, moved = problem.game_moves.get(frame.move or ""), self._moved(step)
-        cells = {change.key for change in notable if change.on_cell}
+        cells = {change.key for change in notable if change.variable.is_field}
         if frame.note:
             cell = frame.revealed[0] if frame.revealed else self._place(step)
             yield Event(step, step, cell, printable(frame.note), failed=True)
         elif move and len(cells) > 1 and _acts_afar(problem.domain, move, bool(moved)):
-            named = (
-                v
-                for p, v in zip(move.action.parameters, move.arguments, strict=True)
-                if p.type.kind == "cell"
-            )
+            named = (cell for _, cell in named_by(move, "cell"))
             yield Event(step, step, next(named, min(cells)), phrases.played(move), is_move=True)
         elif shift:
             text = f"{words(shift[1].variable.name)} to {divmod(shift[1].key, problem.columns)}"
@@ -130,7 +125,7 @@ class _Finder:
             yield Event(step, step, self._place(step), f"stays put: {printable(frame.move or '')}")
 
     def _told(self, step: int, changes: list[Change]) -> Event:
-        cells = {change.key for change in changes if change.on_cell}
+        cells = {change.key for change in changes if change.variable.is_field}
         # A mover that has left the map is marked where it last was.
         owners = (m for m in self.movers.values() for c in changes if _is_about(c, m))
         places = (self._cell_of(mover, at) for mover in owners for at in (step, step - 1))
@@ -144,10 +139,11 @@ class _Finder:
     def _moved(self, step: int) -> list[tuple[str, int, int]]:
         """Who moved at a step, from where and to where. The agent comes first."""
         moved: list[tuple[str, int, int]] = []
-        for variable, key, old, new in self.steps[step - 1]:
+        for change in self.steps[step - 1]:
+            variable, key, old, new = change
             if variable is self.problem.domain.here:
                 moved.insert(0, ("agent", old, new))
-            elif (variable, key) in self.movers and NONE not in (old, new):
+            elif (variable, key) in self.movers and change.is_motion:
                 moved.append((self.movers[variable, key].name, old, new))
         return moved
 
@@ -157,19 +153,15 @@ class _Finder:
             return moved[0][2]
         frame = self.story.frames[step]
         move = self.problem.game_moves.get(frame.move or "")
-        for parameter, value in zip(move.action.parameters, move.arguments, strict=True) if move else ():
-            if value != NONE and parameter.type.kind == "cell":
-                return value
-            if value != NONE and parameter.type.kind == "thing":
-                return next(iter(self.problem.cells_of(frame.state, parameter.type, value)), NONE)
-        return frame.state.here
+        if move is None:
+            return frame.state.here
+        return next(iter(geometry_of(self.problem, frame.state, move).subject), NONE)
 
     def _cell_of(self, mover: Mover, step: int) -> int:
         return self.problem.value(self.story.frames[step].state, mover.variable, mover.key)
 
     def _is_step(self, source: int, target: int) -> bool:
-        ends = zip(divmod(source, self.problem.columns), divmod(target, self.problem.columns), strict=True)
-        return all(abs(a - b) <= 1 for a, b in ends)
+        return all(abs(gain) <= 1 for gain in offset_between(self.problem, source, target))
 
     def _is_pose(self, change: Change) -> bool:
         variable = change.variable
@@ -187,7 +179,7 @@ class _Finder:
         variable, index = change.variable, change.variable.index
         if variable in routine or (variable.type.kind in ("cell", "direction") and index is None):
             return False
-        if variable.type.kind == "cell" and not change.on_cell:
+        if variable.type.kind == "cell" and not change.variable.is_field:
             return NONE in (change.old, change.new)  # It comes or goes. A mere move shows in its route.
         return not (index is None and variable.type.numeric and change.new < change.old)
 
@@ -206,7 +198,7 @@ class _Finder:
         beneath = Counter[Variable]()
         for step, changes in enumerate(self.steps, 1):
             cells = {cell for _, *ends in self._moved(step) for cell in ends}
-            flags = (c for c in changes if c.on_cell and c.variable.type.kind == "bool")
+            flags = (c for c in changes if c.variable.is_field and c.variable.type.kind == "bool")
             beneath.update(change.variable for change in flags if change.key in cells)
         aims, steps = symbols_behind([self.problem.domain.goal]), len(self.steps)
         rises = Counter(c.variable for changes in self.steps for c in changes if c.new > c.old)
@@ -231,5 +223,5 @@ def _shift(changes: list[Change]) -> tuple[Change, Change] | None:
     if len(changes) != 2 or changes[0].variable is not changes[1].variable:
         return None
     cleared, set = sorted(changes, key=lambda change: change.new)
-    is_flag = set.variable.type.kind == "bool" and set.on_cell
+    is_flag = set.variable.type.kind == "bool" and set.variable.is_field
     return (cleared, set) if is_flag and cleared.new != set.new else None

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import geometry_of, travel
 from planner.language.tree import NONE
 from planner.model.problem import Problem
-from planner.render.aims import aim_of, travel
 from planner.render.compose import compose, shown_steps
 from planner.render.scene import FOREVER, CellGrid, Group, Scene, TextLabel, Tiles
 from planner.render.story import Story
@@ -56,8 +56,8 @@ class SearchTree:
         if problem.domain.has_agent:
             return self.cells[node.parent], self._state(node).here
         before, state = self._state(recording.nodes[node.parent]), self._state(node)
-        aim = aim_of(problem, before, problem.moves[node.move])
-        return travel(problem, aim, before, state) or (NONE, aim.subject[0] if aim.subject else NONE)
+        move = geometry_of(problem, before, problem.moves[node.move])
+        return travel(problem, move, before, state) or (NONE, move.subject[0] if move.subject else NONE)
 
 
 def _goal_node(recording: Recording) -> int | None:

@@ -5,8 +5,8 @@ from itertools import groupby, pairwise
 
 from planner.language.domain import COMPASS, Move
 from planner.language.tree import NONE, Type
+from planner.model.changes import Change
 from planner.model.problem import Problem
-from planner.render.changes import Change
 from planner.render.style.looks import printable, words
 
 _WAYS = {offset: name for name, offset in COMPASS.items()}
@@ -23,7 +23,7 @@ def described(problem: Problem, changes: list[Change], letters: Mapping[int, str
         return (type.nullable and change.new == NONE) or bool(type.kind == "thing" and index)
 
     told = [change for change in changes if not is_minor(change)] or changes
-    flags = {(c.variable, c.new) for c in told if c.on_cell and c.variable.type.kind == "bool"}
+    flags = {(c.variable, c.new) for c in told if c.variable.is_field and c.variable.type.kind == "bool"}
     moved = {variable for variable, new in flags if (variable, 1 - new) in flags}
     phrases = (
         f"{words(change.variable.name)} moves"
@@ -74,14 +74,20 @@ def _phrase(problem: Problem, change: Change, letters: Mapping[int, str]) -> str
     variable, key, old, new = change
     name, type, index = words(variable.name), variable.type, variable.index
     was, now = (shown(problem, value, type) for value in (old, new))
-    if change.on_cell and type.values:
+    if change.variable.is_field and type.values:
         was = f"{was} {name}" if type.optional else was
         if new == problem.default(type):
             return f"{was} gone"
         return f"{now} {name}" if old == NONE else f"{was} becomes {now}"
     owner = f"{shown(problem, key, index)} " if index and index.kind == "thing" else ""
-    if index and not owner and not change.on_cell:
+    if index and not owner and not change.variable.is_field:
         name = f"{name} {(index.numeric and letters.get(key)) or shown(problem, key, index)}"
     if type.kind != "bool":
         return f"{owner}{name}: {now}"
-    return f"{owner}{name}" if new else f"{name} gone" if change.on_cell else f"{owner}no longer {name}"
+    return (
+        f"{owner}{name}"
+        if new
+        else f"{name} gone"
+        if change.variable.is_field
+        else f"{owner}no longer {name}"
+    )

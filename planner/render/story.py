@@ -1,13 +1,14 @@
 """What a picture tells: the states that a plan or a game goes through, as the interpreter gives them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from os.path import basename
 from typing import NamedTuple
 
 from planner.language.diagnostics import counted
 from planner.language.tree import NONE
+from planner.model.changes import changes_between, leap
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -124,3 +125,10 @@ def cost_text(problem: Problem, cost: int) -> str:
 
 def _totals(problem: Problem, told: Sequence[Frame], noun: str) -> str:
     return f"{counted(len(told) - 1, noun)}, cost {cost_text(problem, told[-1].cost)}"
+
+
+def leaps(story: Story) -> Iterator[tuple[int, int, int]]:
+    """The steps at which a field's value, such as a peg, travels in a line, each with its two cells."""
+    for step, (before, after) in enumerate(pairwise(story.frames), 1):
+        if ends := leap(story.problem, changes_between(story.problem, before.state, after.state)):
+            yield step, *ends

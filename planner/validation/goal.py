@@ -1,11 +1,10 @@
 """Says which parts of the goal a state misses."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from planner.language.diagnostics import Span
-from planner.language.tree import NONE, Expr, Op, Type
+from planner.language.tree import NONE, Expr, Op, Type, operands
 from planner.model.frames import Undefined, or_false
 from planner.model.problem import Problem
 from planner.model.quantifiers import compile_range
@@ -24,16 +23,8 @@ class Unmet(NamedTuple):
 
 def unmet_goal(problem: Problem, state: State) -> list[Unmet]:
     """The parts between the goal's `and`s that do not hold. There are none in a goal state."""
-    parts = _conjuncts(problem.domain.goal)
+    parts = operands(Op.AND, problem.domain.goal)
     return [_explained(problem, state, part) for part in parts if not _value(problem, state, part)]
-
-
-def _conjuncts(condition: Expr) -> Iterator[Expr]:
-    if condition.op is Op.AND:
-        for part in condition.args:
-            yield from _conjuncts(part)
-    else:
-        yield condition
 
 
 def _value(problem: Problem, state: State, expr: Expr) -> int | None:

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 
-from planner.language.tree import Expr, Local, Op, Variable
+from planner.analysis.effects import reads_of
+from planner.analysis.goal import GoalPart
+from planner.language.tree import Expr, Local, Op, Variable, holds
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.model.quantifiers import compile_range
 from planner.pddl.instance.sizes import MAX_ROWS, require_within
 from planner.pddl.instance.values import Values
-from planner.pddl.lowering.goal import GoalPart, holds, reads_of
 
 # A variable, its index if it has one, and the values that it may end with. None stands for a goal that is never met.
 Demand = tuple[Variable, tuple[int, ...], list[int]] | None
@@ -21,16 +22,16 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
     """Tries the part for each item with each value of the one variable that it reads."""
     evaluator, items = Evaluator(problem), [item for item, _ in part.over]
     ranges = [_sized(compile_range(evaluator, over)(evaluator.frame())) for _, over in part.over]
-    read = next(iter(reads_of(part.condition)), None)
+    read = next(iter(reads_of(part.expr)), None)
     possible = sorted(values[read.variable]) if read else [0]
     size = prod(map(len, ranges)) * len(possible)
     require_within(MAX_ROWS, size, "the goal", "cases", problem.domain.goal.span, "narrow its ranges")
 
     def test(stand_in: Expr, *more: Local) -> Callable[..., int]:
-        condition = part.condition.rewrite(lambda term: stand_in if term == read else None)
+        condition = part.expr.rewrite(lambda term: stand_in if term == read else None)
         return evaluator.function(holds(condition), [*items, *more])
 
-    value = Local("value", (read or part.condition).type)
+    value = Local("value", (read or part.expr).type)
     with_value, without_value = test(value.use(), value), test(Expr(Op.UNDEFINED, value.type))
     index = evaluator.function(read.args[0], items) if read and read.args else None
     for case in product(*ranges):

@@ -5,8 +5,7 @@ agent's cell often says which values are possible: a count of steps inside a zon
 is an inductive invariant: it holds at the start, and after each transition by that transition's own guards.
 """
 
-from planner.language.tree import BOOL, Expr, Function, Local, Op, Variable, joined, negated
-from planner.pddl.lowering.goal import holds
+from planner.language.tree import BOOL, Expr, Function, Local, Op, Variable, holds, joined, negated
 from planner.pddl.lowering.path import equal
 from planner.pddl.lowering.transitions import Guard, Transition
 

@@ -19,10 +19,10 @@ from planner.language.tree import (
     Op,
     Type,
     const,
+    holds,
     joined,
     negated,
 )
-from planner.pddl.lowering.goal import holds
 from planner.pddl.lowering.transitions import Guard, Transition
 
 

@@ -24,10 +24,10 @@ from planner.language.tree import (
     Statement,
     While,
     const,
+    holds,
     joined,
     negated,
 )
-from planner.pddl.lowering.goal import holds
 from planner.pddl.lowering.path import equal, is_none
 from planner.pddl.lowering.pieces import PieceMove
 from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map

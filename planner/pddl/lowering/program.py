@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from planner.analysis.goal import GoalPart
 from planner.language.diagnostics import Span
 from planner.language.domain import Action, Domain
 from planner.language.tree import Expr, Local, Require, Type, Variable, const
 from planner.pddl.lowering.anonymous import Anonymiser
 from planner.pddl.lowering.flow import Accumulator, Counter
-from planner.pddl.lowering.goal import GoalPart, split_goal
+from planner.pddl.lowering.goal import split_goal
 from planner.pddl.lowering.path import equal
 from planner.pddl.lowering.stages import StageInfo, Staging
 from planner.pddl.lowering.statements import graph_of

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from string import ascii_lowercase
 from typing import TypeAlias
 
+from planner.analysis.effects import variables_written
+from planner.analysis.move_geometry import direction_of, named_by
 from planner.language.domain import Domain, Move
-from planner.language.tree import NONE, Assign, Op, expressions_in, statements_in
-from planner.model.labels import cell_name
+from planner.language.tree import NONE, Op, expressions_in
+from planner.model.labels import label_word
 from planner.model.problem import Problem
 from planner.play.agents.keyboard import ARROWS
 
@@ -99,22 +101,14 @@ class Prompt:
 
 def _subject(problem: Problem, move: Move) -> str:
     """The name of the first thing, cell or enumeration value that a move is about."""
-    for parameter, value in zip(move.action.parameters, move.arguments, strict=True):
-        type = parameter.type
-        if value != NONE and type.kind == "thing":
-            return problem.name_of(type, value)
-        if value != NONE and type.kind == "cell":
-            return cell_name(*divmod(value, problem.columns))
-        if value != NONE and type.kind == "enum":
-            return type.values[value]
-    return ""
+    return next(
+        (label_word(problem, value, type) for type, value in named_by(move, "thing", "cell", "enum")), ""
+    )
 
 
 def _offset(domain: Domain, move: Move) -> tuple[int, int]:
-    """Of a step in the move's direction, if it names one."""
-    arguments = zip(move.action.parameters, move.arguments, strict=True)
-    directions = (value for parameter, value in arguments if parameter.type.kind == "direction")
-    return next((domain.offsets[value] for value in directions if value != NONE), (0, 0))
+    direction = direction_of(move)
+    return (0, 0) if direction == NONE else domain.offsets[direction]
 
 
 def key_bindings(domain: Domain) -> dict[str, list[str]]:
@@ -143,7 +137,7 @@ def _steering(domain: Domain) -> Iterator[tuple[str, str]]:
     count = len(domain.offsets)
     for label, action, arguments in domain.moves.values():
         parts = [] if arguments else [part for expr in expressions_in(action.body) for part in expr.walk()]
-        if any(isinstance(s, Assign) and s.variable is domain.here for s in statements_in(action.body)):
+        if domain.here in variables_written(action.body):
             if any(part.op is Op.STEP and part.args[1].op is Op.READ for part in parts):
                 yield "↑", label
         elif turns := [part.value % count for part in parts if part.op is Op.TURN and 2 * part.value % count]:

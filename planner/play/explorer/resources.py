@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from planner.analysis.effects import may_lower, may_run, reads, sets, writes
 from planner.language.domain import Domain
 from planner.language.tree import Variable
-from planner.play.explorer.effects import may_lower, may_run, reads, sets, writes
 from planner.search.trees import FORBIDDEN, Surcharges
 
 SPENDING = 1 << 16  # The surcharge for using something up. No walk costs as much.

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import direction_of
 from planner.language.tree import NONE
-from planner.render.changes import leaps
 from planner.render.drawing import pieces
 from planner.render.drawing.board import BoardPainter
 from planner.render.drawing.route import Hop, Segment, crossed, lay_out
+from planner.render.story import leaps
 from planner.render.style.markers import Marker
-from planner.render.style.probing import direction_of
 
 
 class Route(NamedTuple):
@@ -57,7 +57,8 @@ def _agents_hops(board: BoardPainter) -> Iterator[Hop]:
         if source == target:
             continue
         # A move that failed may still have thrown the agent back.
-        ahead = NONE if after.note else problem.neighbour(source, direction_of(problem, after.move))
+        direction = NONE if after.note else direction_of(problem.game_moves.get(after.move or ""))
+        ahead = problem.neighbour(source, direction)
         if not _is_jump(board, source, target, ahead):
             yield Hop(step, source, target, jump=False)
         elif ahead != NONE and (tile := board.terrain[board.kinds[ahead]]).looks and not tile.solid:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+from planner.analysis.move_geometry import geometry_of, travel, tried_point
 from planner.language.tree import NONE, Variable
+from planner.model.changes import changes_between
 from planner.model.problem import Problem
 from planner.render import phrases
-from planner.render.aims import aim_of, travel, tried_point
-from planner.render.changes import changes_between
 from planner.render.compose import for_page
 from planner.render.events import events_of
 from planner.render.page.document import board_data, standalone
@@ -57,7 +57,7 @@ def _tried(story: Story) -> Iterator[tuple[int, tuple[float, float] | None]]:
     problem = story.problem
     for step, (before, after) in enumerate(pairwise(story.frames), 1):
         if after.note and (move := problem.game_moves.get(after.move or "")):
-            yield step, tried_point(problem, aim_of(problem, before.state, move))
+            yield step, tried_point(problem, geometry_of(problem, before.state, move))
 
 
 def _focus(story: Story) -> Iterator[int | None]:
@@ -70,8 +70,8 @@ def _focus(story: Story) -> Iterator[int | None]:
         elif move := problem.game_moves.get(
             (after.move or "").partition(" ")[0]
         ):  # Of a time step, the first.
-            aim = aim_of(problem, before.state, move)
-            cell = (travel(problem, aim, before.state, after.state) or aim.subject or (cell,))[-1]
+            geometry = geometry_of(problem, before.state, move)
+            cell = (travel(problem, geometry, before.state, after.state) or geometry.subject or (cell,))[-1]
         yield None if cell == NONE else cell
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 
+from planner.analysis.move_geometry import direction_of
 from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
@@ -38,13 +39,6 @@ def nature_of(problem: Problem, text: str, codes: Iterable[str]) -> Nature:
     return Nature.SOLID if verdicts and 2 * verdicts.count(Nature.OPEN) <= len(verdicts) else Nature.OPEN
 
 
-def direction_of(problem: Problem, label: str | None) -> int:
-    """The direction that a move names, or `NONE`."""
-    move = problem.game_moves.get(label or "")
-    arguments = zip(move.action.parameters, move.arguments, strict=True) if move else ()
-    return next((value for parameter, value in arguments if parameter.type.kind == "direction"), NONE)
-
-
 def _is_walled(problem: Problem, cell: int, neighbour: int) -> bool:
     if not problem.domain.walls:
         return False
@@ -60,8 +54,10 @@ def _entered(problem: Problem, cell: int, outward: int) -> Nature | None:
     outcomes = {label: problem.interpreter.apply(State(scalars, {}), label) for label in problem.moves}
     for label, after in ((label, step.state) for label, step in outcomes.items() if isinstance(step, Step)):
         # A move towards the cell may slide over it, or be thrown elsewhere by it.
-        if after.here == cell or (after.here != source and direction_of(problem, label) == inward):
+        if after.here == cell or (after.here != source and direction_of(problem.moves[label]) == inward):
             cells = {key for variable, key in after.changes if variable.name in domain.fields}
             return Nature.PUSHED if cells - {cell, source} else Nature.OPEN
     lost = (label for label, outcome in outcomes.items() if isinstance(outcome, Refusal) and outcome.lost)
-    return Nature.DEADLY if any(direction_of(problem, label) in (inward, NONE) for label in lost) else None
+    return (
+        Nature.DEADLY if any(direction_of(problem.moves[label]) in (inward, NONE) for label in lost) else None
+    )

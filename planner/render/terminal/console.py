@@ -6,9 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from planner.language.tree import CELL, NONE
-from planner.render.changes import leaps
 from planner.render.events import Event, events_of
-from planner.render.story import Story
+from planner.render.story import Story, leaps
 from planner.render.style import colours
 from planner.render.style.looks import printable
 from planner.render.terminal.characters import EXPLORED_WASH, Character, numbered_symbol

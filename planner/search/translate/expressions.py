@@ -3,7 +3,18 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from planner.language.tree import FALSE, NONE, QUANTIFIERS, TRUE, Expr, Function, Local, Op, Variable
+from planner.language.tree import (
+    FALSE,
+    NONE,
+    QUANTIFIERS,
+    TRUE,
+    Expr,
+    Function,
+    Local,
+    Op,
+    Variable,
+    operands,
+)
 from planner.model.frames import Undefined
 from planner.search.translate.assembler import Assembler
 from planner.search.translate.bytecode import ZERO, Label, Program
@@ -13,7 +24,6 @@ from planner.search.translate.functions import (
     flat_sizes,
     is_plain,
     is_remembered,
-    operands,
 )
 from planner.search.translate.relaxation import OpenChoice
 
@@ -163,7 +173,7 @@ class ExpressionCompiler:
 
     def _chain(self, expr: Expr, fail: Label) -> int:
         """From left to right, however it is bracketed, so that grounding has one value to keep in mind."""
-        first, *others = operands(expr)
+        first, *others = operands(expr.op, expr)
         result = self.value(first, fail)
         for other in others:
             result = self.emit(expr.op, self.assembler.register(), result, self.value(other, fail))

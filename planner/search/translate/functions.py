@@ -3,7 +3,8 @@
 from contextlib import suppress
 from math import prod
 
-from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined
+from planner.analysis.effects import reads_of
+from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined, operands
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 
@@ -36,16 +37,11 @@ def is_plain(expr: Expr) -> bool:
     return expr.op in (Op.CONST, Op.GIVEN, Op.LOCAL, Op.READ) and not expr.args
 
 
-def operands(chain: Expr) -> list[Expr]:
-    """Of nested uses of one operator."""
-    return [part for arg in chain.args for part in (operands(arg) if arg.op is chain.op else [arg])]
-
-
 def fixed_items(
     problem: Problem, item: Local, items: Expr, where: Expr
 ) -> tuple[tuple[int, ...], Expr] | None:
     """The items that pass what a filter asks of the map alone, and the rest of it. None if a list gains nothing."""
-    tests = operands(where) if where.op is Op.AND else [where]
+    tests = operands(Op.AND, where)
     fixed = [test for test in tests if not test.dynamic and test.free_locals() == [item]]
     if items.op is Op.ITEMS:
         values = problem.items(items.given)
@@ -63,7 +59,7 @@ def fixed_items(
 
 def as_call(quantifier: Expr) -> Expr | None:
     """A quantifier as a function of its locals and variables, unless it reads indexed variables."""
-    reads = list(dict.fromkeys(part for part in quantifier.walk() if part.op is Op.READ))
+    reads = reads_of(quantifier)
     if any(read.args for read in reads):
         return None
     arguments = [*(local.use() for local in quantifier.free_locals()), *reads]

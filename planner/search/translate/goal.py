@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
+from planner.analysis.goal import GoalPart, Inequality, goal_parts, inequalities
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.language.tree import Expr, Op, Variable, negated
@@ -17,7 +18,6 @@ from planner.search.translate._variables import Layout, Variables
 from planner.search.translate.assembler import Assembler
 from planner.search.translate.bytecode import ZERO, Label, Program
 from planner.search.translate.expressions import ExpressionCompiler
-from planner.search.translate.goal_parts import Inequality, Part, conjuncts, inequalities
 
 Facts: TypeAlias = Mapping[int, frozenset[int]]  # For some variables, the codes that each may have.
 _Row: TypeAlias = tuple[tuple[int, ...], int | None, dict[int, int | None]]
@@ -52,7 +52,7 @@ def ground_goal(
 ) -> Goal:
     grounder = _Grounder(problem, families, variables, meter)
     complete = [grounder.add(part) for part in _conjuncts(problem.domain)]
-    rest = None if all(complete) else grounder.program(Part((), problem.domain.goal))[0]
+    rest = None if all(complete) else grounder.program(GoalPart((), problem.domain.goal))[0]
     parts = zip(_conjuncts(problem.domain), complete, strict=True)
     spans = (e.span for part, is_complete in parts if not is_complete for e in part.expr.walk() if e.span)
     is_possible = grounder.is_possible and all(grounder.facts.values())
@@ -60,8 +60,8 @@ def ground_goal(
 
 
 @lru_cache(maxsize=32)
-def _conjuncts(domain: Domain) -> list[Part]:
-    return conjuncts(domain.goal)
+def _conjuncts(domain: Domain) -> list[GoalPart]:
+    return goal_parts(domain.goal)
 
 
 class _Grounder:
@@ -76,7 +76,7 @@ class _Grounder:
         self.slack = 0
         self.is_possible = True
 
-    def add(self, part: Part) -> bool:
+    def add(self, part: GoalPart) -> bool:
         if self._add_equality(part) or self._add_condition(part):
             return True
         complete = [self._add_inequality(inequality) for inequality in inequalities(part)]
@@ -89,7 +89,7 @@ class _Grounder:
         elif len(codes) < self.variables.size(variable):
             self.facts[variable] = codes
 
-    def _add_equality(self, part: Part) -> bool:
+    def _add_equality(self, part: GoalPart) -> bool:
         """A scalar that must equal something fixed needs no program, which counts when queries are many."""
         sides = part.expr.args if part.expr.op is Op.EQ and not part.over else ()
         for read, other in zip(sides, reversed(sides), strict=True):
@@ -104,7 +104,7 @@ class _Grounder:
                     return True
         return False
 
-    def _add_condition(self, part: Part, items: list[int] | None = None) -> bool:
+    def _add_condition(self, part: GoalPart, items: list[int] | None = None) -> bool:
         complete = True
         for _, variable, answers in self._table(part, items):
             if variable is None:
@@ -117,7 +117,7 @@ class _Grounder:
     def _add_inequality(self, inequality: Inequality) -> bool:
         """Each variable falls short of its best share of the sum, and together they may do so by the slack."""
         shares: dict[int, dict[int, int]] = {}
-        counted: list[tuple[Part, list[int]]] = []  # The items that depend on several variables.
+        counted: list[tuple[GoalPart, list[int]]] = []  # The items that depend on several variables.
         slack = -inequality.least
         for sign, part, condition in inequality.terms:
             items = []
@@ -148,7 +148,7 @@ class _Grounder:
         return self._add_shortfalls(shortfalls, counted, slack)
 
     def _add_shortfalls(
-        self, shortfalls: dict[int, list[int]], counted: list[tuple[Part, list[int]]], slack: int
+        self, shortfalls: dict[int, list[int]], counted: list[tuple[GoalPart, list[int]]], slack: int
     ) -> bool:
         if slack < 0:
             self.is_possible = False
@@ -168,7 +168,7 @@ class _Grounder:
         self.slack = slack
         return not counted
 
-    def _table(self, part: Part, items: list[int] | None = None) -> list[_Row]:
+    def _table(self, part: GoalPart, items: list[int] | None = None) -> list[_Row]:
         """For all items, or for some of a part's only range."""
         program, registers = self.program(part)
         evaluator = self.problem.evaluator
@@ -179,7 +179,7 @@ class _Grounder:
             Machine(program, self.variables, self.meter), list(zip(registers, loops, strict=True))
         )
 
-    def program(self, part: Part) -> tuple[Program, list[int]]:
+    def program(self, part: GoalPart) -> tuple[Program, list[int]]:
         """It accepts if a condition holds, or answers with a number. The registers are those of the items."""
         assembler, refuse = Assembler(self.problem), Label()
         compiler = ExpressionCompiler(assembler, self.families)

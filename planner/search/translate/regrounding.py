@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from planner.language.tree import Assign, Block, Variable, statements_in
+from planner.analysis.effects import variables_written
+from planner.language.tree import Block, Variable
 from planner.search.containers._meter import Meter
 from planner.search.translate._diagrams import Diagrams
 from planner.search.translate.rules import Rules
@@ -38,16 +39,14 @@ def _actions_on_the_goal(task: GroundTask) -> tuple[dict[str, Block], frozenset[
     That may then have any value. So a robot that slides until another one stops it may stop anywhere.
     """
     wanted = {task.declaration(variable) for variable in task.goal.facts}
-    kept = {name: body for name, body in task.bodies.items() if wanted & _written(body)}
-    forgotten = frozenset().union(*(_written(body) for name, body in task.bodies.items() if name not in kept))
+    kept = {name: body for name, body in task.bodies.items() if wanted & variables_written(body)}
+    forgotten = frozenset().union(
+        *(variables_written(body) for name, body in task.bodies.items() if name not in kept)
+    )
     if (
         not wanted
         or not wanted <= task.forgotten
-        or any(forgotten & _written(body) for body in kept.values())
+        or any(forgotten & variables_written(body) for body in kept.values())
     ):
         return {}, frozenset()
     return kept, forgotten
-
-
-def _written(body: Block) -> set[Variable]:
-    return {statement.variable for statement in statements_in(body) if isinstance(statement, Assign)}

@@ -26,6 +26,7 @@ from planner.language.tree import (
     While,
     const,
     expressions_in,
+    operands,
     statements_in,
 )
 
@@ -73,7 +74,7 @@ def _permissive(block: Block) -> Block:
     for statement in block:
         match statement:
             case Require(condition) if _is_open(condition):
-                parts = [part for part in _conjuncts(condition) if not _is_open(part)]
+                parts = [part for part in operands(Op.AND, condition) if not _is_open(part)]
                 kept += (statement._replace(condition=part) for part in parts)
             case If(condition, then, otherwise, span):
                 only_refuses = all(
@@ -86,14 +87,6 @@ def _permissive(block: Block) -> Block:
             case _:
                 kept.append(statement)
     return tuple(kept)
-
-
-def _conjuncts(condition: Expr) -> list[Expr]:
-    return (
-        [part for side in condition.args for part in _conjuncts(side)]
-        if condition.op is Op.AND
-        else [condition]
-    )
 
 
 class _Relaxer:

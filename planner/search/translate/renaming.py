@@ -4,10 +4,22 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import TypeAlias
 
-from planner.language.tree import QUANTIFIERS, Assign, Block, Expr, For, Let, Local, Op, Variable, const
+from planner.language.tree import (
+    QUANTIFIERS,
+    Assign,
+    Block,
+    Expr,
+    For,
+    Let,
+    Local,
+    Op,
+    Variable,
+    const,
+    operands,
+)
 from planner.model.problem import Problem
 from planner.search.containers._meter import Meter
-from planner.search.translate.functions import is_plain, operands
+from planner.search.translate.functions import is_plain
 
 Slot: TypeAlias = tuple[Variable, int]
 _Scope: TypeAlias = Mapping[Local, Hashable]
@@ -95,7 +107,7 @@ class Renaming:
         if op in QUANTIFIERS:
             return self._quantified(expr, scope)
         is_chain = op in (Op.MIN, Op.MAX) or (op in (Op.AND, Op.OR) and _is_total(expr))
-        forms = [self._form(arg, scope) for arg in (operands(expr) if is_chain else expr.args)]
+        forms = [self._form(arg, scope) for arg in (operands(op, expr) if is_chain else expr.args)]
         ref = expr.type if op is Op.EVERY else expr.ref
         return self._number(op, ref, *(sorted(forms) if is_chain or op in (Op.EQ, Op.ADD) else forms))
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from planner.analysis.movers import moving_variables
 from planner.language.diagnostics import Span
 from planner.language.tree import Block, Variable
 from planner.model.problem import Problem
@@ -14,7 +15,7 @@ from planner.search.translate._grounding import Grounding
 from planner.search.translate._machine import Machine
 from planner.search.translate._reachability import Reachability
 from planner.search.translate._variables import Variables
-from planner.search.translate.anchors import Anchor, group_by_anchor, movers
+from planner.search.translate.anchors import Anchor, group_by_anchor
 from planner.search.translate.assembler import first_index
 from planner.search.translate.bytecode import Program
 from planner.search.translate.statements import GroundMove, moves_program
@@ -41,7 +42,7 @@ class Rules:
         self.moves = [
             GroundMove(n, move.action, move.arguments) for n, move in enumerate(problem.moves.values())
         ]
-        self.movers = movers(bodies.values())
+        self.movers = moving_variables(bodies.values())
         self.endless_loop: Span | None = None  # A `while` that grounding has found a way never to leave.
         self._groups = group_by_anchor(problem, self.moves, self.movers)
 

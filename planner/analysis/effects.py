@@ -1,4 +1,4 @@
-"""What the rules' statements may do to a variable, found without listing the paths through an action."""
+"""What statements read and write, found without listing the paths through an action."""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeAlias
@@ -15,9 +15,23 @@ from planner.language.tree import (
     Statement,
     Variable,
     While,
+    statements_in,
 )
 
 Test: TypeAlias = Callable[[Statement], bool]
+
+
+def reads_of(expr: Expr) -> list[Expr]:
+    """The distinct reads of changing variables in an expression, in order of appearance."""
+    return list(dict.fromkeys(part for part in expr.walk() if part.op is Op.READ))
+
+
+def assignments(block: Block) -> list[Assign]:
+    return [statement for statement in statements_in(block) if isinstance(statement, Assign)]
+
+
+def variables_written(block: Block) -> set[Variable]:
+    return {assign.variable for assign in assignments(block)}
 
 
 def may_run(blocks: Iterable[Block], wanted: Test, *, without: Test = lambda _: False) -> bool:
@@ -46,10 +60,7 @@ def _branches(statement: Statement) -> list[Block]:
 
 def reads(variable: Variable) -> Test:
     return lambda statement: any(
-        part.op is Op.READ and part.ref is variable
-        for expr in statement
-        if isinstance(expr, Expr)
-        for part in expr.walk()
+        read.ref is variable for part in statement if isinstance(part, Expr) for read in reads_of(part)
     )
 
 
