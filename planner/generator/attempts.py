@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from planner.generator.draft import Crowded, Draft
+from planner.generator.output import DraftWriter
 from planner.generator.recipe import EASIEST
 from planner.generator.scrambling import has_known_plan
-from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
 from planner.search import Result, solve
@@ -32,7 +32,7 @@ class Candidate(NamedTuple):
 
 
 def first_fit(
-    draft: Callable[[int], Draft], writer: Writer, cells: int, solvable: bool, wanted: str
+    draft: Callable[[int], Draft], writer: DraftWriter, cells: int, solvable: bool, wanted: str
 ) -> Candidate:
     """`draft` makes a draft at a level of ease."""
     easy: list[tuple[float, Candidate]] = []

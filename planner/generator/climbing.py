@@ -10,9 +10,9 @@ from typing import NamedTuple
 from planner.generator.attempts import Candidate, search
 from planner.generator.draft import Crowded, Draft
 from planner.generator.edits import varied, without
+from planner.generator.output import DraftWriter
 from planner.generator.recipe import Ingredient
 from planner.generator.targets import Target
-from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError, counted, listed
 from planner.model.problem import Problem
 from planner.search import Result
@@ -35,7 +35,7 @@ class _Scored(NamedTuple):
 
 
 class _Judge:
-    def __init__(self, writer: Writer, target: Target) -> None:
+    def __init__(self, writer: DraftWriter, target: Target) -> None:
         self._writer, self._target = writer, target
         self.tried = self.effort = 0
         self.costs: list[float] = []
@@ -75,7 +75,7 @@ class _Judge:
         return result
 
 
-def climb(fresh: Callable[[], Candidate], writer: Writer, target: Target, wanted: str) -> Problem:
+def climb(fresh: Callable[[], Candidate], writer: DraftWriter, target: Target, wanted: str) -> Problem:
     """`fresh` draws a solvable map."""
     judge = _Judge(writer, target)
     current = closest = judge.scored(fresh())

@@ -1,35 +1,28 @@
 """A recipe for rules that have no `generate` block, guessed from their legend and things."""
 
-from planner.generator.dice import Dice
 from planner.generator.recipe import Ingredient, exactly, shapes_in
+from planner.generator.rng import Rng
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import SCALE
-from planner.maps.legend import fixed_default
+from planner.maps.writing import characters_by, meaning_of
 
 _GROUND_COVER = SCALE // 5
 _SHAPES = ("## #/# ### #/#/#", "# ## #/# ##/##", "##/## # #", "# ## #/# ##/#. .#/##")
 _MOST_KINDS = 6  # Of scattered characters on one map, so that an alphabet of keys stays solvable.
 
 
-def is_plain(domain: Domain, glyph: Glyph) -> bool:
-    """Whether a character says nothing that a cell would not have anyway."""
-    defaults = all(value == fixed_default(domain.fields[name]) for name, value in glyph.fields.items())
-    return defaults and is_ground(glyph)
-
-
 def is_ground(glyph: Glyph) -> bool:
     return not (glyph.places or glyph.things or glyph.values)
 
 
-def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
+def guessed_recipe(domain: Domain, rng: Rng) -> list[Ingredient]:
     """Each call guesses afresh, so that some guess meets the rules' checks, such as two equal counts."""
-    meanings: dict[str, str] = {}
-    for character, glyph in domain.legend.items():
-        if not (glyph.places or glyph.values or is_plain(domain, glyph)):
-            meanings.setdefault(repr((glyph.fields, glyph.things)), character)
-    characters = [Ingredient("character", character, character) for character in meanings.values()]
+    unmarked = {c: glyph for c, glyph in domain.legend.items() if not (glyph.places or glyph.values)}
+    usual = characters_by({c: meaning_of(domain, glyph) for c, glyph in unmarked.items()})
+    empty = usual.pop(frozenset(), "")
+    characters = [Ingredient("character", character, character) for character in usual.values()]
     # Rules that name no thing or cell in a move take their letters one by one, in no order.
-    series = _series(domain, dice) if domain.moves_depend_on_map else []
+    series = _series(domain, rng) if domain.moves_depend_on_map else []
     in_series = {character for item in series for character in item.characters}
     characters = [item for item in characters if item.subject not in in_series]
     drawn = {name for glyph in domain.legend.values() for name in glyph.things}
@@ -45,28 +38,27 @@ def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
         item.set("fill", [])
     ground = [item for item in ground if item not in graded]
     ground = ground or [item for item in characters[:1] if item not in graded and not drawn]
-    ground = ground[:1] if dice.below(2) else ground
+    ground = ground[:1] if rng.below(2) else ground
     for item in ground:
         item.set("density", exactly(_GROUND_COVER // len(ground)))
     scattered = [item for item in characters if not item.settings]
-    same = exactly(1 + dice.below(2)) if dice.below(3) else None
+    same = exactly(1 + rng.below(2)) if rng.below(3) else None
     for position, item in enumerate(scattered + things):
         rare = (
             len(scattered) > _MOST_KINDS
             and position < len(scattered)
-            and dice.below(len(scattered)) >= _MOST_KINDS
+            and rng.below(len(scattered)) >= _MOST_KINDS
         )
         item.set("count", exactly(0) if rare else same or [range(3)])
-    if graded:
-        plain = [c for c, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
-        characters += [Ingredient("character", character, character, {"fill": []}) for character in plain]
+    if graded and empty:
+        characters.append(Ingredient("character", empty, empty, {"fill": []}))
     for item in things:
         piece = domain.things[item.subject].piece
-        item.shapes = shapes_in(dice.pick(_SHAPES)) if piece and piece.joined else ()
+        item.shapes = shapes_in(rng.pick(_SHAPES)) if piece and piece.joined else ()
     whole = []
     if domain.walls:
         whole.append(Ingredient("walls", "walls", "walls", {"density": exactly(_GROUND_COVER)}))
-    if not domain.has_agent and domain.moves_depend_on_map and not domain.things and dice.below(2):
+    if not domain.has_agent and domain.moves_depend_on_map and not domain.things and rng.below(2):
         # The cells themselves are the puzzle, and an empty board may be its solution.
         for item in characters:
             item.set("count", exactly(0))
@@ -74,21 +66,21 @@ def guessed_recipe(domain: Domain, dice: Dice) -> list[Ingredient]:
     return series + characters + things + places + whole
 
 
-def _series(domain: Domain, dice: Dice) -> list[Ingredient]:
+def _series(domain: Domain, rng: Rng) -> list[Ingredient]:
     """Letters that all stand for one kind of thing or set the same fields. Each series gets the same count."""
     alike: dict[str, str] = {}
     for character, glyph in domain.legend.items():
         if (glyph.things or glyph.fields) and not (glyph.places or glyph.values):
             kind = repr((list(glyph.fields), list(glyph.things)))
             alike[kind] = alike.get(kind, "") + character
-    count, items = exactly(2 + dice.below(3)), []
+    count, items = exactly(2 + rng.below(3)), []
     for letters in alike.values():
         glyph = domain.legend[letters[0]]
         joined = any((piece := domain.things[name].piece) and piece.joined for name in glyph.things)
         if joined or (len(letters) > 2 and letters.isalnum()):
             item = Ingredient("character", letters[0], letters[0], {"count": count})
             item.series = letters if len(letters) > 1 else ""
-            item.shapes = shapes_in(dice.pick(_SHAPES)) if joined else ()
+            item.shapes = shapes_in(rng.pick(_SHAPES)) if joined else ()
             items.append(item)
     return items
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 
-from planner.generator.dice import Dice
 from planner.generator.recipe import Ingredient
+from planner.generator.rng import Rng
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.maps.map import Map
@@ -23,8 +23,8 @@ class Crowded(Exception):
 class Draft:
     """`map` holds what the characters do not: places, things, values and drawn fields."""
 
-    def __init__(self, domain: Domain, map: Map, dice: Dice) -> None:
-        self.domain, self.map, self.dice = domain, map, dice
+    def __init__(self, domain: Domain, map: Map, rng: Rng) -> None:
+        self.domain, self.map, self.rng = domain, map, rng
         self.rows, self.columns = map.rows, map.columns
         self.characters = [""] * (map.rows * map.columns)
         self.use = bytearray(map.rows * map.columns)
@@ -51,7 +51,7 @@ class Draft:
         return twin
 
     def free_cell(self, name: str) -> int:
-        use, fraction = self.use, self.dice.fraction
+        use, fraction = self.use, self.rng.fraction
         for _ in range(_TRIES):
             cell = int(fraction() * len(use))
             if use[cell] == FREE:

@@ -39,14 +39,14 @@ def without(draft: Draft, item: Ingredient) -> Draft:
 def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) -> Draft:
     """A neighbouring map with the same amounts. `idle` are the ingredients that should bear on the plan."""
     draft = candidate.draft.copy()
-    dice = draft.dice
+    rng = draft.rng
     if draft.scrambled:
-        return scrambled(draft, candidate.problem, 1 + dice.below(_MOST_MOVES))
+        return scrambled(draft, candidate.problem, 1 + rng.below(_MOST_MOVES))
     route = list(_route(candidate.problem, plan))
     walls = [(f.name, cell) for f in draft.domain.walls or () for cell in draft.map.patches.get(f.name, ())]
-    if walls and dice.below(4):
-        _move_wall(draft, dice.pick(walls), route)
-    elif draft.pieces and dice.below(4):
+    if walls and rng.below(4):
+        _move_wall(draft, rng.pick(walls), route)
+    elif draft.pieces and rng.below(4):
         _move_piece(draft)
     else:
         _trade(draft, route, idle)
@@ -55,14 +55,14 @@ def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) ->
 
 def _move_wall(draft: Draft, wall: tuple[str, int], route: list[int]) -> None:
     sides = list(open_sides(draft)) or [wall]
-    field, cell = draft.dice.pick([side for side in sides if side[1] in route] * draft.dice.below(2) or sides)
+    field, cell = draft.rng.pick([side for side in sides if side[1] in route] * draft.rng.below(2) or sides)
     del draft.map.patches[wall[0]][wall[1]]
     draft.map.patches.setdefault(field, {})[cell] = 1
 
 
 def _move_piece(draft: Draft) -> None:
     """It may take another of its ingredient's shapes."""
-    item, cells = draft.pieces.pop(draft.dice.below(len(draft.pieces)))
+    item, cells = draft.pieces.pop(draft.rng.below(len(draft.pieces)))
     character = draft.characters[cells[0]]
     for cell in cells:
         draft.characters[cell], draft.use[cell] = draft.fills[0], FREE
@@ -72,15 +72,15 @@ def _move_piece(draft: Draft) -> None:
 
 def _trade(draft: Draft, route: list[int], idle: Sequence[Ingredient]) -> None:
     """Two cells trade all that is on them. What bears on the cost lies near the route, so one is often on it."""
-    dice, fills = draft.dice, draft.fills
+    rng, fills = draft.rng, draft.fills
     anywhere = list(range(len(draft.characters)))
     fixed = draft.fixed.union(*(cells for _, cells in draft.pieces))
     named = sorted({holder[key] for holder, key in _cell_values(draft)})
     drawn = [cell for cell, character in enumerate(draft.characters) if character not in fills]
     wanted = [cell for item in idle for cell in _cells_with(draft, item)]
     for _ in range(_TRIES):
-        one = dice.pick(dice.pick([cells for cells in (wanted, wanted, named, drawn) if cells] or [anywhere]))
-        other = dice.pick(route if route and dice.below(3 if idle else 2) else anywhere)
+        one = rng.pick(rng.pick([cells for cells in (wanted, wanted, named, drawn) if cells] or [anywhere]))
+        other = rng.pick(route if route and rng.below(3 if idle else 2) else anywhere)
         differ = draft.characters[one] != draft.characters[other] or one in named or draft.map.patches
         if one != other and differ and fixed.isdisjoint((one, other)):
             _swap(draft, one, other)

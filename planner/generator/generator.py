@@ -8,13 +8,13 @@ from functools import partial
 from planner.generator.attempts import first_fit
 from planner.generator.climbing import climb
 from planner.generator.defaults import guessed_recipe
-from planner.generator.dice import Dice
 from planner.generator.draft import Draft, blank_map, unchecked
 from planner.generator.layout import lay_out
+from planner.generator.output import DraftWriter
 from planner.generator.recipe import Ingredient, adjust, eased, named, written_recipe
+from planner.generator.rng import Rng
 from planner.generator.scrambling import scrambled
 from planner.generator.targets import CostRange, Target, cost_bounds
-from planner.generator.writing import Writer
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.language.tree import SCALE
@@ -53,40 +53,40 @@ class MapGenerator:
         self._counts, self._densities, self._solvable = dict(counts or {}), dict(densities or {}), solvable
         self._given = Overrides(parameters=parameters).apply(blank_map(rules, self.rows, self.columns))
         self._written = written_recipe(rules, variant, partial(computed, unchecked(self._given)))
-        self._writer = Writer(rules, folder)
-        recipe = self._recipe(Dice(0), 0)
+        self._writer = DraftWriter(rules, folder)
+        recipe = self._recipe(Rng(0), 0)
         self._target = Target(*cost_bounds(cost), self._mattering(recipe, matters))
         if self._target and not solvable:
             hint = "leave out `--unchecked`: the optimal cost comes from a search"
             raise InputError("a map that is not checked has no known cost", hint=hint)
 
     def generate(self, seed: int = 0) -> Problem:
-        dice = Dice(_whole("seed", seed, 0))
+        rng = Rng(_whole("seed", seed, 0))
         wanted = f"{self.domain.name} map of {self.rows} by {self.columns}"
-        draft = partial(self._draft, dice)
+        draft = partial(self._draft, rng)
         fresh = partial(first_fit, draft, self._writer, self.rows * self.columns, self._solvable, wanted)
         return climb(fresh, self._writer, self._target, wanted) if self._target else fresh().problem
 
-    def _recipe(self, dice: Dice, ease: int) -> list[Ingredient]:
-        guessed = [] if "" in self.domain.recipes else guessed_recipe(self.domain, dice)
+    def _recipe(self, rng: Rng, ease: int) -> list[Ingredient]:
+        guessed = [] if "" in self.domain.recipes else guessed_recipe(self.domain, rng)
         merged = {(item.kind, item.subject): item for item in (*guessed, *self._written)}
         recipe = [eased(item, ease, self.rows * self.columns) for item in merged.values()]
         adjust(recipe, self._counts, self._densities)
         return recipe
 
-    def _draft(self, dice: Dice, ease: int) -> Draft:
-        recipe = self._recipe(dice, ease)
-        draft = Draft(self.domain, blank_map(self.domain, self.rows, self.columns), dice)
+    def _draft(self, rng: Rng, ease: int) -> Draft:
+        recipe = self._recipe(rng, ease)
+        draft = Draft(self.domain, blank_map(self.domain, self.rows, self.columns), rng)
         draft.map.values.update(self._given.values)
         lay_out(draft, recipe)
         level = next((item.settings for item in recipe if item.kind == "level"), {})
         if "least_cost" in level and not self._target.bounds_cost:
-            draft.least_cost = dice.draw(level["least_cost"]) / SCALE
+            draft.least_cost = rng.draw(level["least_cost"]) / SCALE
         if "scramble" not in level:
             return draft
-        moves = max(1, dice.draw(level["scramble"]))
+        moves = max(1, rng.draw(level["scramble"]))
         if self._target.high < math.inf:  # A walk is longer than the best way back, by who knows how much.
-            moves = min(moves, math.ceil(self._target.high) << dice.below(5))
+            moves = min(moves, math.ceil(self._target.high) << rng.below(5))
         return scrambled(draft, self._writer.read_back(draft), moves)
 
     def _mattering(self, recipe: list[Ingredient], matters: str | Iterable[str]) -> tuple[Ingredient, ...]:

@@ -1,6 +1,6 @@
 """Lays a recipe out on a draft: fixed cells first, then things and places, then the ground around them."""
 
-from planner.generator.defaults import is_ground, is_plain
+from planner.generator.defaults import is_ground
 from planner.generator.draft import FREE, TAKEN, Crowded, Draft
 from planner.generator.pieces import add_pieces
 from planner.generator.recipe import Ingredient
@@ -9,6 +9,7 @@ from planner.generator.things import add_things, any_value, zone_rules
 from planner.generator.walls import add_maze, add_walls
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE
+from planner.maps.writing import characters_by, meaning_of
 
 _SMALLEST_BORDERED = 20  # Cells. On fewer, a border leaves no room to play.
 _SPARSE = 0.12  # The share of cells that get a value for a field that the legend never sets.
@@ -25,7 +26,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
     for name, given in draft.map.values.items():
         if name in draft.domain.places and isinstance(given, int) and given != NONE:
             draft.put(given, "")
-    amounts = [item.amount(draft.dice, room) for item in recipe]
+    amounts = [item.amount(draft.rng, room) for item in recipe]
     left = {item.subject: n for item, n in zip(recipe, amounts, strict=True) if item.kind == "character"}
     places = {
         item.subject: (item, n) for item, n in zip(recipe, amounts, strict=True) if item.kind == "place"
@@ -62,7 +63,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
 
 
 def _fixed_cell(draft: Draft, item: Ingredient) -> int:
-    cell = draft.dice.draw(item.settings["at"])
+    cell = draft.rng.draw(item.settings["at"])
     marked = draft.domain.legend.get(draft.characters[cell])
     if marked and marked.places:
         raise Crowded(item.name)
@@ -74,15 +75,11 @@ def _add_place(draft: Draft, name: str, cell: int) -> None:
     glyphs = {c: g for c, g in draft.domain.legend.items() if g.places == (name,) and not g.things}
     glyphs = {c: g for c, g in glyphs.items() if g.values.keys().isdisjoint(draft.map.values)}
     fewest = min((len(glyph.fields) for glyph in glyphs.values()), default=0)
-    marks = [character for character, glyph in glyphs.items() if len(glyph.fields) == fewest]
-    mark = draft.dice.pick(marks) if marks else ""
-    # Of characters that mean the same, the legend's first is the usual one.
-    alike = (
-        c for c in marks if (glyphs[c].fields, glyphs[c].values) == (glyphs[mark].fields, glyphs[mark].values)
-    )
-    draft.put(cell, next(alike, ""))
-    if not marks:
-        draft.map.values[name] = cell
+    marks = {c: meaning_of(draft.domain, glyph) for c, glyph in glyphs.items() if len(glyph.fields) == fewest}
+    if marks:
+        draft.put(cell, characters_by(marks)[draft.rng.pick(list(marks.values()))])
+    else:
+        draft.map.values[name] = draft.put(cell, "")
 
 
 def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
@@ -100,7 +97,7 @@ def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
 
 
 def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
-    character, use, dice = item.subject, draft.use, draft.dice
+    character, use, rng = item.subject, draft.use, draft.rng
     room = len(use) - use.count(TAKEN)
     letters = item.series[draft.characters.count(character) :] if item.series else None
     if letters is not None:
@@ -109,10 +106,10 @@ def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
     if left[character] > room:
         raise Crowded(item.name)
     while left[character] > 0:
-        patch = dice.draw(item.settings["patch"]) if "patch" in item.settings else 1
+        patch = rng.draw(item.settings["patch"]) if "patch" in item.settings else 1
         frontier = [draft.free_cell(item.name)]
         while frontier and left[character] > 0:
-            cell = frontier.pop(dice.below(len(frontier)) if len(frontier) > 1 else 0)
+            cell = frontier.pop(rng.below(len(frontier)) if len(frontier) > 1 else 0)
             if use[cell] != TAKEN:
                 placed += letters[len(placed)] if letters else character
                 draft.put(cell, placed[-1])
@@ -132,20 +129,20 @@ def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int])
     for cell in draft.around(centre, diagonals=True):
         choices = [character for character in item.ring if left.get(character, 1) > 0]
         if choices and draft.use[cell] != TAKEN:
-            character = draft.dice.pick(choices)
+            character = draft.rng.pick(choices)
             draft.put(cell, character)
             if character in left:
                 left[character] -= 1
 
 
 def _fill(draft: Draft, characters: list[Ingredient]) -> None:
-    domain, pick = draft.domain, draft.dice.pick
+    domain, pick = draft.domain, draft.rng.pick
     for item in characters:
         if item.series and "fill" in item.settings:
             _fill_in_order(draft, item)
     draft.fills = fills = (
         [item.subject for item in characters if "fill" in item.settings and not item.series]
-        or [character for character, glyph in domain.legend.items() if is_plain(domain, glyph)][:1]
+        or [character for character, glyph in domain.legend.items() if not meaning_of(domain, glyph)][:1]
         or [character for character, glyph in domain.legend.items() if is_ground(glyph)][:1]
     )
     if fills:
@@ -169,12 +166,12 @@ def _fill_in_order(draft: Draft, item: Ingredient) -> None:
 
 
 def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
-    domain, dice = draft.domain, draft.dice
+    domain, rng = draft.domain, draft.rng
     for name, field in domain.fields.items():
         draws = {item.subject: item.draws[name] for item in characters if name in item.draws}
         if draws:
             cells = enumerate(draft.characters)
-            draft.map.patches[name] = {cell: dice.draw(draws[c]) for cell, c in cells if c in draws}
+            draft.map.patches[name] = {cell: rng.draw(draws[c]) for cell, c in cells if c in draws}
         elif field in (domain.walls or ()):
             continue
         elif not field.initial and not any(name in glyph.fields for glyph in domain.legend.values()):
@@ -182,7 +179,7 @@ def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
                 where = list(range(len(draft.use)))
             elif not domain.recipes and not field.changes:
                 where = [
-                    cell for cell, use in enumerate(draft.use) if use == FREE and dice.fraction() < _SPARSE
+                    cell for cell, use in enumerate(draft.use) if use == FREE and rng.fraction() < _SPARSE
                 ]
             else:
                 continue

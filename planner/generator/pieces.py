@@ -26,10 +26,10 @@ def put_piece(draft: Draft, item: Ingredient, shapes: list[Shape], character: st
 
 def free_spot(draft: Draft, item: Ingredient, shapes: list[Shape], character: str = "") -> tuple[int, ...]:
     """The cells for one of the shapes, or none if no shape fits."""
-    dice = draft.dice
-    for shape in dice.shuffled(shapes):
-        anchors = dice.pick(item.settings["at"]) if "at" in item.settings else range(len(draft.use))
-        for anchor in dice.shuffled(anchors):
+    rng = draft.rng
+    for shape in rng.shuffled(shapes):
+        anchors = rng.pick(item.settings["at"]) if "at" in item.settings else range(len(draft.use))
+        for anchor in rng.shuffled(anchors):
             row, column = divmod(anchor, draft.columns)
             if all(0 <= row + r < draft.rows and 0 <= column + c < draft.columns for r, c in shape):
                 cells = tuple(anchor + r * draft.columns + c for r, c in shape)

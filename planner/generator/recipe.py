@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from planner.generator.dice import Dice
+from planner.generator.rng import Rng
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Choice, Domain, Hint
 from planner.language.tree import SCALE, Expr
@@ -41,11 +41,11 @@ class Ingredient:
         own = self.series or self.subject * (self.kind == "character")
         return own + own.swapcase() * ("paired" in self.settings)
 
-    def amount(self, dice: Dice, cells: int) -> int:
+    def amount(self, rng: Rng, cells: int) -> int:
         if "count" in self.settings:
-            return max(0, dice.draw(self.settings["count"]))
+            return max(0, rng.draw(self.settings["count"]))
         if "density" in self.settings:
-            return max(0, (dice.draw(self.settings["density"]) * cells + SCALE // 2) // SCALE)
+            return max(0, (rng.draw(self.settings["density"]) * cells + SCALE // 2) // SCALE)
         return int("at" in self.settings or self.kind == "thing")
 
     def set(self, setting: str, choices: list[range]) -> None:

@@ -16,7 +16,7 @@ def scrambled(draft: Draft, problem: Problem, moves: int) -> Draft:
     state = before = problem.initial
     labels, way_back = list(problem.moves), []
     for _ in range(moves):
-        steps = _reversible(problem, state, draft.dice.shuffled(labels))
+        steps = _reversible(problem, state, draft.rng.shuffled(labels))
         step = next(steps, None)
         if step and step[0] == before:
             step = next(steps, step)
@@ -50,7 +50,7 @@ def grow(draft: Draft, item: Ingredient, count: int) -> None:
     for _ in range(count - draft.characters.count(item.subject)):
         lines = (
             line
-            for cell in draft.dice.shuffled(range(len(draft.use)))
+            for cell in draft.rng.shuffled(range(len(draft.use)))
             for line in _lines(draft, cell, len(old))
         )
         line = next((line for line in lines if "".join(draft.characters[c] for c in line) == old), None)
@@ -63,7 +63,7 @@ def grow(draft: Draft, item: Ingredient, count: int) -> None:
 
 def _lines(draft: Draft, cell: int, length: int) -> Iterator[list[int]]:
     row, column = divmod(cell, draft.columns)
-    for down, across in draft.dice.shuffled(draft.domain.offsets):
+    for down, across in draft.rng.shuffled(draft.domain.offsets):
         if (
             0 <= row + (length - 1) * down < draft.rows
             and 0 <= column + (length - 1) * across < draft.columns

@@ -1,10 +1,12 @@
 """Writes a state of a problem back into the draft that the problem was read from."""
 
+from functools import lru_cache
+
 from planner.generator.draft import Draft
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Glyph
 from planner.language.movement import moving_cell
-from planner.maps.legend import fixed_default
+from planner.maps.writing import Meaning, characters_by, meaning_of
 from planner.model.problem import Problem
 from planner.model.state import State
 
@@ -66,15 +68,19 @@ def _in_legend(domain: Domain) -> set[str]:
 
 
 def _character_for(domain: Domain, wanted: Glyph, preferred: str) -> str:
-    def meaning(glyph: Glyph) -> object:
-        fields = {name: v for name, v in glyph.fields.items() if v != fixed_default(domain.fields[name])}
-        return fields, set(glyph.places), glyph.things
-
-    sought = meaning(wanted)
-    for character in (*preferred, *domain.legend):
-        if meaning(domain.legend[character]) == sought:
-            return character
+    if character := _characters(domain, preferred).get(_cell_meaning(domain, wanted)):
+        return character
     hint = "add characters for what may share a cell, as Sokoban's `*` is a box on a target"
     raise InputError(
         "the legend has no character for a cell after `scramble`", hint=hint, file=domain.source.name
     )
+
+
+@lru_cache(maxsize=256)
+def _characters(domain: Domain, preferred: str) -> dict[Meaning, str]:
+    return characters_by({c: _cell_meaning(domain, glyph) for c, glyph in domain.legend.items()}, preferred)
+
+
+def _cell_meaning(domain: Domain, glyph: Glyph) -> Meaning:
+    """Start values are left out, since variables start afresh."""
+    return meaning_of(domain, glyph._replace(values={}))

@@ -59,12 +59,12 @@ def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
 
 
 def _candidate(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -> Item:
-    values = {name: draft.dice.draw(choices) for name, choices in ingredient.draws.items()}
+    values = {name: draft.rng.draw(choices) for name, choices in ingredient.draws.items()}
     for name, attribute in thing.attributes.items():
         if attribute.required and name not in values:
             own = attribute.type.name == thing.type.name
             values[name] = (
-                draft.dice.below(count) if own else any_value(draft, attribute.type, ingredient.name)
+                draft.rng.below(count) if own else any_value(draft, attribute.type, ingredient.name)
             )
     if thing.position and thing.position.name not in values:
         values[thing.position.name] = draft.free_cell(ingredient.name)
@@ -106,12 +106,12 @@ def any_value(draft: Draft, type: Type, name: str) -> int:
         glyphs = draft.domain.legend.items()
         drawn = sum(draft.characters.count(c) for c, glyph in glyphs if type.name in glyph.things)
         count = drawn + len(draft.map.things.get(type.name, ()))
-        return draft.dice.below(count) if count else NONE
+        return draft.rng.below(count) if count else NONE
     if not type.numeric:
-        return draft.dice.pick(type.fixed_values() or range(1))
+        return draft.rng.pick(type.fixed_values() or range(1))
     values = (type.fixed_values() or unchecked(draft.map).extent(type)) if type.bounds else range(_SMALL + 1)
     first = 1 if 1 in values else values.start
-    value = first + draft.dice.below(min(_SMALL, values.stop - first))
+    value = first + draft.rng.below(min(_SMALL, values.stop - first))
     return value * SCALE if type.kind == "number" else value
 
 

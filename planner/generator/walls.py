@@ -12,7 +12,7 @@ def add_maze(draft: Draft, character: str) -> None:
     margin, columns = int(draft.bordered), draft.columns
     inner_rows, inner_columns = range(margin, draft.rows - margin, 2), range(margin, columns - margin, 2)
     rooms = {row * columns + column for row in inner_rows for column in inner_columns}
-    trail = [draft.dice.pick(sorted(rooms))]
+    trail = [draft.rng.pick(sorted(rooms))]
     passable = set(trail)
     while trail:
         beyond = {2 * door - trail[-1]: door for door in draft.around(trail[-1])}
@@ -22,7 +22,7 @@ def add_maze(draft: Draft, character: str) -> None:
             if room in rooms and room not in passable and room in draft.around(door)
         ]
         if fresh:
-            trail.append(draft.dice.pick(fresh))
+            trail.append(draft.rng.pick(fresh))
             passable |= {trail[-1], beyond[trail[-1]]}
         else:
             trail.pop()
@@ -35,7 +35,7 @@ def add_walls(draft: Draft, item: Ingredient, count: int) -> None:
     sides = list(open_sides(draft))
     if count > len(sides) and "count" in item.settings:
         raise Crowded(item.name)
-    for field, cell in islice(draft.dice.shuffled(sides), count):
+    for field, cell in islice(draft.rng.shuffled(sides), count):
         draft.map.patches.setdefault(field, {})[cell] = 1
 
 

@@ -2,6 +2,7 @@
 
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
+from planner.maps.writing import characters_by
 from planner.play.observations import Appearance, visible_fields
 
 OFF_THE_MAP = ".?!"  # The first that the legend leaves free.
@@ -30,8 +31,7 @@ def appearances_by_character(domain: Domain) -> dict[str, Appearance | None]:
 
 def characters_by_appearance(domain: Domain) -> dict[Appearance | None, str]:
     """The first character for each way that a cell can look."""
-    entries = reversed(appearances_by_character(domain).items())
-    return {appearance: character for character, appearance in entries}
+    return characters_by(appearances_by_character(domain))
 
 
 def agent_character(domain: Domain) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Dice:
+class Rng:
     """Uses `Random.random` alone: it is the only method whose sequence Python promises to keep."""
 
     def __init__(self, seed: int) -> None:
