@@ -26,6 +26,7 @@ _HOMES = {
     "to_unified_planning": "pddl",
     "validate": "validation",
 }
+_PACKAGES = ("domains", "grammar", "gym", "pddl")  # Those that the manual names.
 
 __all__ = [
     "Check",
@@ -67,10 +68,12 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'planner' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"planner.{_HOMES[name]}"), name)
-        return value
+        if name in _HOMES:
+            value = globals()[name] = getattr(import_module(f"planner.{_HOMES[name]}"), name)
+            return value
+        if name in _PACKAGES:
+            return import_module(f"planner.{name}")
+        raise AttributeError(f"module 'planner' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
