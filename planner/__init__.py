@@ -4,9 +4,7 @@ Each name is imported when it is first used, so that a small solve does not wait
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from planner.model import notebook as _notebook
+from typing import TYPE_CHECKING
 
 __version__ = "2.0.0"
 
@@ -45,14 +43,6 @@ __all__ = [
     "validate",
 ]
 
-
-def _draw(*parts: Any) -> str:
-    from planner.render import notebook_svg
-
-    return notebook_svg(*parts)
-
-
-_notebook.register(_draw)
 
 if TYPE_CHECKING:
     from planner.crosscheck import Check, check

@@ -22,8 +22,8 @@ from planner.loading import load_domain
 from planner.loading.overrides import Overrides, check_names
 from planner.maps.size import MAX_CELLS, MAX_SIDE
 from planner.maps.values import is_whole
+from planner.model.instance import computed
 from planner.model.problem import Problem
-from planner.model.start_values import computed
 
 
 class MapGenerator:

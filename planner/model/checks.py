@@ -1,21 +1,15 @@
 """Holds a map to its rules' `check`s."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck, symbols_behind
 from planner.language.tree import Expr, Given, Local, Op, Symbol, holds, negated
 from planner.model.frames import Undefined
-from planner.model.start_values import computed, item_span
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
+from planner.model.instance import Instance, computed, item_span
 
 
-def run_check(problem: Problem, check: MapCheck) -> None:
+def run_check(problem: Instance, check: MapCheck) -> None:
     condition = check.condition
     if computed(problem, condition):
         return
@@ -39,7 +33,7 @@ class Rechecks:
     as its arguments.
     """
 
-    def __init__(self, problem: Problem, stale: frozenset[Symbol]) -> None:
+    def __init__(self, problem: Instance, stale: frozenset[Symbol]) -> None:
         self._locals = {s: Local(s.name, s.type) for s in stale if isinstance(s, Given) and not s.is_list}
         self._checks = [
             (check, self._compiled(problem, check.condition, stale))
@@ -48,7 +42,7 @@ class Rechecks:
         ]
 
     def _compiled(
-        self, problem: Problem, condition: Expr, stale: frozenset[Symbol]
+        self, problem: Instance, condition: Expr, stale: frozenset[Symbol]
     ) -> Callable[..., int] | None:
         uses: dict[object, Expr] = {given: local.use() for given, local in self._locals.items()}
         condition = condition.rewrite(lambda part: uses.get(part.ref))
@@ -56,7 +50,7 @@ class Rechecks:
             return None
         return problem.evaluator.function(condition, list(self._locals.values()))
 
-    def in_doubt(self, changed: Problem) -> Iterator[MapCheck]:
+    def in_doubt(self, changed: Instance) -> Iterator[MapCheck]:
         """Those that are not known to hold."""
         arguments = [changed.given(given) for given in self._locals]
         for check, test in self._checks:

@@ -1,18 +1,14 @@
 """A state as Python data, under the rules' own names."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from planner.language.domain import Domain
 from planner.language.tree import NONE, Variable
+from planner.model.board import Board
 from planner.model.state import State
 
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
 
-
-def described(problem: Problem, state: State) -> dict[str, Any]:
+def described(problem: Board, state: State) -> dict[str, Any]:
     domain = problem.domain
     values = dict(zip(domain.scalars, state.scalars, strict=True))
     if not domain.has_agent:  # Rules may have a start and never leave it.

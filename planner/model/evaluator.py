@@ -1,19 +1,14 @@
 """The meaning of expressions. One walk turns a tree into nested closures, which then run on frames."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Function, Local, Op, Symbol
+from planner.model.board import Board
 from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false, saturated
 from planner.model.quantifiers import compile_quantifier
 from planner.model.state import State
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
 
 _MOST_REMEMBERED = 100_000  # Results of one function.
 
@@ -21,7 +16,7 @@ _MOST_REMEMBERED = 100_000  # Results of one function.
 class Evaluator:
     """Compiles expressions for one problem. Make a frame only after compiling what will run on it."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Board) -> None:
         self.problem = problem
         self._slots: dict[Symbol, int] = {v: SCALARS + n for n, v in enumerate(problem.domain.scalars)}
         self._bodies: dict[Expr, Code] = {}

@@ -1,14 +1,25 @@
 """What compiled expressions run on, and how they fail."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeAlias
 
-from planner.language.tree import LARGEST, Expr
+from planner.language.tree import LARGEST, Expr, Local, Symbol
+from planner.model.board import Board
 
 # A state's `changes`, a move's cost so far, the scalars, then the locals.
 Frame: TypeAlias = list[Any]
 Code: TypeAlias = Callable[[Frame], int]
 CHANGES, COST, SCALARS = 0, 1, 2
+
+
+class Compiler(Protocol):
+    """What a quantifier needs of the `Evaluator` that compiles its parts."""
+
+    problem: Board
+
+    def slot(self, symbol: Symbol) -> int: ...
+    def compile(self, expr: Expr) -> Code: ...
+    def function(self, expr: Expr, parameters: Sequence[Local] = ()) -> Callable[..., int]: ...
 
 
 class Undefined(Exception):

@@ -1,18 +1,17 @@
 """The meaning of actions. This is the definition that both back ends are held to."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
+from planner.language.domain import Move
 from planner.model._remembered_moves import RememberedMoves
+from planner.model.family import PerFamily
 from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined
+from planner.model.instance import Instance
 from planner.model.moves import MoveCompiler, Refusal, Refused, Run
 from planner.model.state import State
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
 
 __all__ = ["Interpreter", "Refusal", "Replay", "Step"]
 
@@ -36,15 +35,49 @@ class Replay(NamedTuple):
     refusal: Refusal | None
 
 
+class _Compiled:
+    """A family's moves. Each is compiled when it is first made, on the family's first problem."""
+
+    def __init__(self, problem: Instance, moves: Mapping[str, Move]) -> None:
+        self.problem, self._moves = problem, moves
+        self._runs: dict[str, list[Run]] = {}
+        self._unit = problem.domain.cost_unit
+
+    @cached_property
+    def remembered(self) -> RememberedMoves | None:
+        """Only where the agent's cell is the whole state."""
+        domain, cells = self.problem.domain, self.problem.rows * self.problem.columns
+        changing = [variable for variable in domain.tables if variable.changes]
+        if domain.has_agent and changing == [domain.here] and cells * len(self._moves) <= _MOST_REMEMBERED:
+            return RememberedMoves(self._moves, cells)
+        return None
+
+    def run(self, label: str, frame: Frame) -> int:
+        """Makes a move in a frame, and returns its cost."""
+        if label not in self._runs:
+            move = self._moves[label]
+            self._runs[label] = MoveCompiler(self.problem, move).block(move.action.body)
+            self.problem.evaluator.widen(frame)
+        frame[COST] = self._unit
+        for run in self._runs[label]:
+            run(frame)
+        cost: int = frame[COST]
+        if cost < 0:
+            raise Refused(Refusal("its cost would be negative", self._moves[label].action.span))
+        return cost
+
+
+_COMPILED = PerFamily[_Compiled]()
+
+
 class Interpreter:
     """Runs moves on states. Labels are those of `Problem.game_moves`; a planner uses only `Problem.moves`."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        # A family compiles each move once, when it is first made, and on its first problem.
-        self._first: Problem = problem.family.cache.setdefault(Interpreter, problem)
-        self._moves: dict[str, list[Run]] = problem.family.cache.setdefault(MoveCompiler, {})
-        self._unit = problem.domain.cost_unit
+    def __init__(self, problem: Instance, moves: Mapping[str, Move]) -> None:
+        self.problem, self._moves = problem, moves
+        self._compiled = _COMPILED.get(problem.family) or _COMPILED.put(
+            problem.family, _Compiled(problem, moves)
+        )
         self._goal = problem.evaluator.compile(problem.domain.goal)
 
     def is_goal(self, state: State) -> bool:
@@ -59,7 +92,7 @@ class Interpreter:
         steps: list[list[str]] = [[]]
         for label in labels:
             steps[-1].append(label)
-            if label in self.problem.game_moves and isinstance(step := self.apply(state, label), Step):
+            if label in self._moves and isinstance(step := self.apply(state, label), Step):
                 state = step.state
                 if self._holds(ends, state):
                     steps.append([])
@@ -76,39 +109,24 @@ class Interpreter:
         return Step(after, cost) if after else refusal  # type: ignore[return-value]
 
     def successors(self, state: State) -> Iterator[tuple[str, Step]]:
-        for label in self.problem.moves:
-            if isinstance(step := self.apply(state, label), Step):
+        for label, move in self._moves.items():
+            if not move.action.games_only and isinstance(step := self.apply(state, label), Step):
                 yield label, step
 
     def replay(self, labels: Iterable[str], start: State | None = None) -> Replay:
         start = start or self.problem.initial
-        if self.problem.family.size >= _MANY_PLANS and (remembered := self._remembered()):
-            labels, frame = list(labels), self._first.evaluator.frame(start)
+        if self.problem.family.size >= _MANY_PLANS and (remembered := self._compiled.remembered):
+            labels, frame = list(labels), self._compiled.problem.evaluator.frame(start)
             with suppress(Refused, Undefined, KeyError):  # The plain replay then tells what stops the plan.
-                cost = remembered.follow(labels, frame, self._run)
+                cost = remembered.follow(labels, frame, self._compiled.run)
                 return Replay(State((frame[SCALARS],), {}), cost, len(labels), None)
         return self._replay_plainly(labels, start)
 
-    def _remembered(self) -> RememberedMoves | None:
-        """The family's, if the agent's cell is the whole state."""
-        problem, domain, cache = self.problem, self.problem.domain, self.problem.family.cache
-        if RememberedMoves not in cache:
-            cells = problem.rows * problem.columns
-            suits = (
-                domain.has_agent
-                and len(domain.scalars) == 1
-                and not any(variable.changes and variable.index for variable in domain.tables)
-                and cells * len(problem.game_moves) <= _MOST_REMEMBERED
-            )
-            cache[RememberedMoves] = RememberedMoves(problem.game_moves, cells) if suits else None
-        remembered: RememberedMoves | None = cache[RememberedMoves]
-        return remembered
-
     def _replay_plainly(self, labels: Iterable[str], start: State) -> Replay:
-        frame, total, steps = self._first.evaluator.frame(start), 0, 0
+        frame, total, steps = self._compiled.problem.evaluator.frame(start), 0, 0
         try:
             for label in labels:
-                total += self._run(label, frame)
+                total += self._compiled.run(label, frame)
                 steps += 1
         except Refused as refused:
             return Replay(None, total, steps, refused.refusal)
@@ -116,17 +134,3 @@ class Interpreter:
             return Replay(None, total, steps, Refusal(error.why, error.expr.span))
         scalars = frame[SCALARS : SCALARS + len(self.problem.domain.scalars)]
         return Replay(State(tuple(scalars), frame[CHANGES]), total, steps, None)
-
-    def _run(self, label: str, frame: Frame) -> int:
-        """Makes a move in a frame, and returns its cost."""
-        if label not in self._moves:
-            move = self.problem.game_moves[label]
-            self._moves[label] = MoveCompiler(self._first, move).block(move.action.body)
-            self._first.evaluator.widen(frame)
-        frame[COST] = self._unit
-        for run in self._moves[label]:
-            run(frame)
-        cost: int = frame[COST]
-        if cost < 0:
-            raise Refused(Refusal("its cost would be negative", self.problem.game_moves[label].action.span))
-        return cost

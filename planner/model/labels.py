@@ -1,20 +1,15 @@
 """The moves and their labels, where they depend on the map."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from math import prod
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
 
 from planner.language.actions import check_label, value_name
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action, Move
 from planner.language.tree import NONE, Expr, Op, Type
 from planner.model.frames import Undefined
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
+from planner.model.instance import Instance
 
 MAX_MOVES = 100_000
 _INITIALS = {
@@ -29,7 +24,7 @@ _INITIALS = {
 }
 
 
-def moves_on_map(problem: Problem) -> dict[str, Move]:
+def moves_on_map(problem: Instance) -> dict[str, Move]:
     moves: dict[str, Move] = {}
     for action in problem.domain.actions:
         count = len(moves) + prod(len(problem.extent(p.type)) + p.type.optional for p in action.parameters)
@@ -43,7 +38,7 @@ def moves_on_map(problem: Problem) -> dict[str, Move]:
     return moves
 
 
-def _labelled(problem: Problem, action: Action) -> Iterator[tuple[str, tuple[int, ...]]]:
+def _labelled(problem: Instance, action: Action) -> Iterator[tuple[str, tuple[int, ...]]]:
     types = [parameter.type for parameter in action.parameters]
     cases = action.cases([problem.every(type) for type in types])
     if action.labels is not None:
@@ -66,7 +61,7 @@ def _labelled(problem: Problem, action: Action) -> Iterator[tuple[str, tuple[int
             yield "".join(parts), case
 
 
-def _part(problem: Problem, expr: Expr, value: int) -> str:
+def _part(problem: Instance, expr: Expr, value: int) -> str:
     if value == NONE and expr.type.nullable:
         if expr.op is not Op.LOCAL:
             raise Undefined(expr, "it is `none`")
@@ -75,7 +70,7 @@ def _part(problem: Problem, expr: Expr, value: int) -> str:
     return _INITIALS[word] if expr.type.kind == "direction" else word
 
 
-def label_word(problem: Problem, value: int, type: Type) -> str:
+def label_word(problem: Instance, value: int, type: Type) -> str:
     if value != NONE and type.kind == "cell":
         return cell_name(*divmod(value, problem.columns))
     return problem.name_of(type, value) if value != NONE and type.kind == "thing" else value_name(value, type)

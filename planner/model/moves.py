@@ -1,10 +1,8 @@
 """The meaning of statements. A move is a list of closures that change a frame in place."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
 from planner.language.diagnostics import Span
 from planner.language.domain import Move
@@ -25,10 +23,8 @@ from planner.language.tree import (
     const,
 )
 from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false, saturated
+from planner.model.instance import Instance
 from planner.model.quantifiers import compile_range
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
 
 Run: TypeAlias = Callable[[Frame], None]
 
@@ -50,7 +46,7 @@ class Refused(Exception):
 class MoveCompiler:
     """Compiles an action with its arguments written in, so that what they settle is not tested at each step."""
 
-    def __init__(self, problem: Problem, move: Move) -> None:
+    def __init__(self, problem: Instance, move: Move) -> None:
         self.problem = problem
         self.evaluator = problem.evaluator
         things = problem.domain.things.values()

@@ -1,23 +1,18 @@
 """The meaning of quantifiers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, reduce
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from planner.language.tree import NONE, TRUE, Expr, Local, Op
-from planner.model.frames import Code, Frame, Undefined, or_false, saturated
-
-if TYPE_CHECKING:
-    from planner.model.evaluator import Evaluator
+from planner.model.frames import Code, Compiler, Frame, Undefined, or_false, saturated
 
 Items: TypeAlias = Callable[[Frame], Iterable[int]]
 Index: TypeAlias = dict[int, list[int]]
 
 
-def compile_quantifier(evaluator: Evaluator, expr: Expr) -> Code:
+def compile_quantifier(evaluator: Compiler, expr: Expr) -> Code:
     slot = evaluator.slot(expr.local)
     items = _candidates(evaluator, expr) or compile_range(evaluator, expr.args[0])
     passes, body = or_false(evaluator.compile(expr.args[1])), evaluator.compile(expr.args[2])
@@ -53,7 +48,7 @@ def compile_quantifier(evaluator: Evaluator, expr: Expr) -> Code:
     return pick
 
 
-def compile_range(evaluator: Evaluator, expr: Expr) -> Items:
+def compile_range(evaluator: Compiler, expr: Expr) -> Items:
     problem = evaluator.problem
     if expr.op is Op.EVERY:
         return lambda frame: problem.every(expr.type)
@@ -99,7 +94,7 @@ def _search_in(quantifier: Expr) -> _Search | None:
     return _Search(key, reach, probe)
 
 
-def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
+def _candidates(evaluator: Compiler, quantifier: Expr) -> Items | None:
     """Looks the items up. The filter still runs on every candidate, so the index changes no result."""
     search = _search_in(quantifier)
     if search is None:
@@ -121,7 +116,7 @@ def _candidates(evaluator: Evaluator, quantifier: Expr) -> Items | None:
     return candidates
 
 
-def probes_that_pick(evaluator: Evaluator, expr: Expr, this: Local) -> list[int] | None:
+def probes_that_pick(evaluator: Compiler, expr: Expr, this: Local) -> list[int] | None:
     """The only values of `this` at which a `first` or a `the` can be other than `none`, if an index tells."""
     search = _search_in(expr) if expr.op in (Op.FIRST, Op.THE) and expr.type.nullable else None
     if search is None or search.probe != this.use() or this.type.kind != "cell":
@@ -130,7 +125,7 @@ def probes_that_pick(evaluator: Evaluator, expr: Expr, this: Local) -> list[int]
     return None if index is None else sorted(c for c in index if evaluator.problem.fits(c, this.type))
 
 
-def _index(evaluator: Evaluator, item: Local, key: Expr, reach: Expr | None) -> Index | None:
+def _index(evaluator: Compiler, item: Local, key: Expr, reach: Expr | None) -> Index | None:
     """The items by key, or None if their reaches overlap so much that the index would dwarf the map."""
     problem = evaluator.problem
     key_of, reach_of = evaluator.function(key, [item]), reach and evaluator.function(reach, [item])

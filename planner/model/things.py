@@ -2,32 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from planner.language.actions import can_spell
 from planner.language.diagnostics import InputError
-from planner.language.domain import Piece, Thing
-from planner.language.movement import moving_cell
-from planner.language.tree import NONE, Given, Symbol
+from planner.language.domain import Piece
+from planner.language.tree import Given, Symbol
 from planner.maps.map import Item, Map, Table, new_table
-from planner.model.state import State
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
-
-
-def names(kind: str, items: Sequence[Item]) -> list[str]:
-    total, seen = Counter(item.character for item in items), Counter[str]()
-    found = []
-    for number, item in enumerate(items, 1):
-        seen[item.character] += 1
-        if not can_spell(item.character):
-            found.append(f"{kind}{number}")
-        else:
-            found.append(f"{item.character}{seen[item.character] if total[item.character] > 1 else ''}")
-    return found
+from planner.model.board import Board
 
 
 def lettered(map: Map, given: Given) -> int:
@@ -44,7 +23,7 @@ def lettered(map: Map, given: Given) -> int:
     raise InputError(title, items[found[1]].span, "", "give it another letter", related)
 
 
-def piece_values(problem: Problem) -> dict[Symbol, Table | tuple[int, ...]]:
+def piece_values(problem: Board) -> dict[Symbol, Table | tuple[int, ...]]:
     """The start values of all that the language keeps for pieces."""
     values: dict[Symbol, Table | tuple[int, ...]] = {}
     owners: dict[int, Item] = {}
@@ -86,13 +65,3 @@ def _shapes(
         piece.downs: tuple(down for down, _ in offsets),
         piece.acrosses: tuple(across for _, across in offsets),
     }
-
-
-def cells_of(problem: Problem, state: State, thing: Thing, number: int) -> list[int]:
-    position, piece = moving_cell(thing) or thing.position, thing.piece
-    anchor = problem.value(state, position, number) if position else NONE
-    if not piece:
-        return [] if anchor == NONE else [anchor]
-    first, size = problem.table(piece.shape)[number], problem.table(piece.size)[number]
-    downs, acrosses = problem.items(piece.downs), problem.items(piece.acrosses)
-    return [anchor + downs[part] * problem.columns + acrosses[part] for part in range(first, first + size)]

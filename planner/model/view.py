@@ -1,29 +1,26 @@
 """A state as a user's code sees it: every name of the rules, as read-only Python data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, ItemsView, Iterator, Mapping
 from functools import lru_cache, partial
 from operator import index
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from planner.language.diagnostics import did_you_mean, listed
 from planner.language.domain import COMPASS
 from planner.language.tree import NONE, SCALE, Expr, Function, Given, IndexedLet, Type, Variable
+from planner.model.description import described
 from planner.model.frames import Code, Undefined
+from planner.model.instance import Instance
 from planner.model.state import State
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
 
 _BUILT_IN = {"bool", "int", "number", "cell", "direction", *COMPASS}
 
 
 class _ReadOnly:
-    _problem: Problem
+    _problem: Instance
     _state: State
 
-    def __init__(self, problem: Problem, state: State, **more: object) -> None:
+    def __init__(self, problem: Instance, state: State, **more: object) -> None:
         vars(self).update(_problem=problem, _state=state, **more)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -133,7 +130,7 @@ class ThingView(_ReadOnly):
             return (self._type.name, self._number) == (other._type.name, other._number)
         return self._number == other
 
-    def __lt__(self, other: ThingView) -> bool:
+    def __lt__(self, other: "ThingView") -> bool:
         return self._number < index(other)
 
     def __hash__(self) -> int:
@@ -156,7 +153,7 @@ class ThingView(_ReadOnly):
 class TableView(Mapping[Any, Any]):
     """A cell field, by `(row, column)`, or an indexed variable."""
 
-    def __init__(self, problem: Problem, name: str, keys: Type, read: Callable[[int], Any]) -> None:
+    def __init__(self, problem: Instance, name: str, keys: Type, read: Callable[[int], Any]) -> None:
         self._problem, self._name, self._keys, self._read = problem, name, keys, read
 
     def __getitem__(self, key: Any) -> Any:
@@ -183,19 +180,19 @@ class TableView(Mapping[Any, Any]):
         return f"<{self._name}, by {self._keys.name}>"
 
 
-def state_text(problem: Problem, state: State) -> str:
+def state_text(problem: Instance, state: State) -> str:
     """The variables, and what else differs from the map, on one line."""
-    values = problem.describe(state).items()
+    values = described(problem, state).items()
     return ", ".join(f"{name} = {value}" for name, value in values) or "as on the map"
 
 
 @lru_cache(maxsize=32)
-def _compiled(problem: Problem, function: Function) -> tuple[Code, list[int]]:
+def _compiled(problem: Instance, function: Function) -> tuple[Code, list[int]]:
     evaluator = problem.evaluator
     return evaluator.compile(function.body), [evaluator.slot(local) for local in function.parameters]
 
 
-def _encoded(problem: Problem, value: Any, type: Type) -> int:
+def _encoded(problem: Instance, value: Any, type: Type) -> int:
     """The reverse of `Problem.plain`. A cell off the map is `none`."""
     try:
         if value is None and type.nullable:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from planner.model import notebook
-
 SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy", "dfs")
 INFORMED = ("astar", "idastar", "wastar", "greedy")  # The searches that use a heuristic.
 HEURISTICS = ("auto", "zero", "distance")
@@ -60,4 +58,4 @@ class Result:
 
     def _repr_svg_(self) -> str:
         """Jupyter draws the plan."""
-        return notebook.svg(self._problem, self.moves, self._start, self)
+        return str(self._problem._repr_svg_(self.moves, self._start, self))

@@ -226,11 +226,8 @@ def test_the_gymnasium_environment():
     assert gym.Advice._fields == ("action", "move", "cost_to_go")
 
 
-def test_importing_the_package_imports_only_the_notebook_hook():
+def test_importing_the_package_imports_none_of_its_parts():
     script = (
         "import sys, planner; print(*(name for name in sys.modules if name.startswith(('planner.', 'lark'))))"
     )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split() == [
-        "planner.model",
-        "planner.model.notebook",
-    ]
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split() == []

@@ -9,7 +9,6 @@ from helpers.worlds import World, cheapest, native
 
 from planner import generate, solve
 from planner.language.diagnostics import InputError
-from planner.model._remembered_moves import RememberedMoves
 from planner.model.problem import Problem
 
 TOLLS = """\
@@ -66,7 +65,7 @@ def test_remembered_moves_replay_as_the_plain_interpreter_does():
         plan += random.choices(list(problem.moves), k=2)
         replay = problem.interpreter.replay(iter(plan))
         assert replay == problem.interpreter.replay(plan) == alone.interpreter.replay(plan)
-        outcomes[bool(problem.family.cache.get(RememberedMoves)), replay.refusal is None] += 1
+        outcomes[bool(problem.interpreter._compiled.remembered), replay.refusal is None] += 1
     assert min(outcomes[True, True], outcomes[True, False]) >= 10, outcomes
 
 
@@ -74,7 +73,7 @@ def test_moves_with_more_effects_than_can_be_remembered_are_run_again():
     problem = World(TOLLS, native(["S" + "." * 399 + "X"])).problem()
     problem.family.size = 1000
     assert [solve(problem).cost for _ in range(2)] == [400 * 401 // 2] * 2
-    assert problem.family.cache[RememberedMoves]
+    assert problem.interpreter._compiled.remembered
 
 
 def test_remembered_costs_add_up_past_a_machine_word():

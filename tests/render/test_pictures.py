@@ -11,9 +11,9 @@ from helpers.render_worlds import NAMES, QUEST_PLAN, YARD, example, styled, text
 from PIL import Image, ImageChops
 
 from planner import Problem, loads, solve
-from planner.render import notebook_svg
 from planner.render.compose import bare, compose, shown_steps
 from planner.render.formats import WRITERS
+from planner.render.notebook import notebook_svg
 from planner.render.raster import tile_image, to_image
 from planner.render.scene import TextLabel, Tiles, text_width
 from planner.render.story import plan_story, search_story

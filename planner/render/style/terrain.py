@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import cycle
 from typing import NamedTuple
 
+from planner.model.family import PerFamily
 from planner.model.problem import Problem
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
@@ -29,6 +30,9 @@ class Tile(NamedTuple):
     def from_afar(self) -> Colour:
         """Its one colour, when it is too small for shapes."""
         return (self.tokens and self.tokens[-1].colour) or self.fill
+
+
+_LATEST = PerFamily["Terrain"]()
 
 
 class Terrain:
@@ -65,9 +69,9 @@ class Terrain:
     @classmethod
     def of(cls, problem: Problem) -> "Terrain":
         """The ground of a problem, kept for the next picture of it."""
-        kept: Terrain | None = problem.family.cache.get(cls)
+        kept = _LATEST.get(problem.family)
         if kept is None or kept.problem is not problem:
-            kept = problem.family.cache[cls] = cls(problem)
+            kept = _LATEST.put(problem.family, cls(problem))
         return kept
 
     def __getitem__(self, code: str) -> Tile:

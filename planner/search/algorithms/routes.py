@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import isqrt
 
+from planner.model.family import PerFamily
 from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
@@ -12,20 +13,22 @@ from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
 from planner.search.translate.goal import Goal, goal_test
 from planner.search.translate.task import GroundTask
+from planner.search.translate.translator import SHARED_TASK
 from planner.system.limits import MEGABYTE, LimitReached, Limits
 
 _QUERIES_PER_LANDMARK = 25
 _MOST_LANDMARKS = 64
 _MOST_BYTES = 256 * MEGABYTE
 _MEMORY_SHARE = 0.25  # Of the limit.
+_SHARED_SEARCH = PerFamily[GridAStar]()
 
 
 def find_route(task: GroundTask, progress: Progress) -> None:
-    cache = task.problem.family.cache
-    shared = cache.get(GroundTask)
+    family = task.problem.family
+    shared = SHARED_TASK.get(family)
     is_shared = shared is not None and shared.diagrams is task.diagrams
     # Taken out while in use, so that no two threads share it.
-    search = cache.pop(GridAStar, None) if is_shared else None
+    search = _SHARED_SEARCH.take(family) if is_shared else None
     if search is None:
         search = GridAStar(task.diagrams, task.problem.columns)
         search.landmarks = _landmarks(task, progress.explanation) if is_shared else None
@@ -33,7 +36,7 @@ def find_route(task: GroundTask, progress: Progress) -> None:
         _run(search, task, progress)
     finally:
         if is_shared:
-            cache[GridAStar] = search
+            _SHARED_SEARCH.put(family, search)
 
 
 def _run(search: GridAStar, task: GroundTask, progress: Progress) -> None:

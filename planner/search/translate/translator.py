@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from planner.language.tree import NONE, Variable
 from planner.maps.map import Table
+from planner.model.family import PerFamily
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.containers._meter import Meter
@@ -32,15 +33,18 @@ class Simplification(NamedTuple):
     ranges: Mapping[Variable, range] = {}  # Narrower than was declared.
 
 
+SHARED_TASK = PerFamily[GroundTask]()
+
+
 def translate(problem: Problem, start: State, meter: Meter, explanation: Explanation) -> GroundTask:
     """The problems of one family share a task if a single variable, with all of its values, is the state."""
-    shared: GroundTask | None = problem.family.cache.get(GroundTask)
+    shared = SHARED_TASK.get(problem.family)
     if shared:
         goal = ground_goal(problem, {shared.families[0]: 0}, shared.variables, meter)
         return replace(shared, problem=problem, initial=start, start=shared.pack(start), goal=goal)
     task = Translator(problem, start, meter).task(explanation)
     if task.is_route and len(task.families) == 1 and task.is_scalar(0):
-        problem.family.cache[GroundTask] = task
+        SHARED_TASK.put(problem.family, task)
     return task
 
 

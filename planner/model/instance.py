@@ -4,22 +4,62 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Collection
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import cached_property, lru_cache
+from typing import Any
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain, symbols_behind
 from planner.language.tree import MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable
-from planner.maps.map import Table, Value, new_table
+from planner.maps.map import Map, Table, Value, new_table
 from planner.model import things
+from planner.model.board import Board
+from planner.model.evaluator import Evaluator
+from planner.model.family import Family
 from planner.model.frames import Undefined
 from planner.model.quantifiers import probes_that_pick
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
+from planner.model.state import State
 
 
-def computed(problem: Problem, expr: Expr) -> int:
+class Instance(Board):
+    """Each value is worked out when it is first needed, unless it is among those `known` from a like map."""
+
+    def __init__(self, map: Map, known: dict[Symbol, Any] | None = None) -> None:
+        super().__init__(map)
+        self.family = Family()
+        self._ranges: dict[tuple[Expr, Expr], range] = {}
+        self._values = known or {}
+        if known is None:
+            self._values.update(things.piece_values(self))
+        for symbol in self.domain.values:
+            if isinstance(symbol, Given):
+                self._given(symbol)
+            else:
+                self.table(symbol)
+        self.initial = State(tuple(self.table(variable)[0] for variable in self.domain.scalars), {})
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self)
+
+    def _given(self, given: Given) -> Any:
+        if given not in self._values:
+            self._values[given] = _given_value(self, given)
+        return self._values[given]
+
+    def _between(self, bounds: tuple[Expr, Expr]) -> range:
+        if bounds not in self._ranges:
+            low, high = (computed(self, bound) for bound in bounds)
+            self._ranges[bounds] = range(low, high + 1)
+        return self._ranges[bounds]
+
+    def table(self, variable: Variable) -> Table:
+        if variable not in self._values:
+            self._values[variable] = _start_table(self, variable)
+        table: Table = self._values[variable]
+        return table
+
+
+def computed(problem: Instance, expr: Expr) -> int:
     """The value of an expression that reads only the map."""
     try:
         return problem.evaluator.value(expr)
@@ -36,7 +76,7 @@ def _remedy(error: Undefined) -> str:
     return "rule this case out first, with `and` or with `... if ... else ...`"
 
 
-def given_value(problem: Problem, given: Given) -> Value:
+def _given_value(problem: Instance, given: Given) -> Value:
     value = problem.map.values.get(given.name)
     if given.role == "size":
         return problem.rows if given.name == "rows" else problem.columns
@@ -54,7 +94,7 @@ def given_value(problem: Problem, given: Given) -> Value:
     return value
 
 
-def start_table(problem: Problem, variable: Variable) -> Table:
+def _start_table(problem: Instance, variable: Variable) -> Table:
     """A variable's values before any move: what the map says, else what the rules say, else the default."""
     if variable is problem.domain.here:
         return new_table([problem.start if problem.domain.has_agent else NONE])
@@ -78,7 +118,7 @@ def start_table(problem: Problem, variable: Variable) -> Table:
     return table
 
 
-def _from_map(problem: Problem, variable: Variable) -> tuple[Table | None, dict[int, int]]:
+def _from_map(problem: Instance, variable: Variable) -> tuple[Table | None, dict[int, int]]:
     map, name = problem.map, variable.name
     if variable.index is None:
         value = map.values.get(name)
@@ -89,7 +129,7 @@ def _from_map(problem: Problem, variable: Variable) -> tuple[Table | None, dict[
     return map.layers.get(name), map.patches.get(name, {})
 
 
-def _from_rules(problem: Problem, variable: Variable, keys: range, said: dict[int, int]) -> Table:
+def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[int, int]) -> Table:
     initial = variable.initial
     if initial is None:
         if variable.required:
@@ -118,7 +158,7 @@ def _from_rules(problem: Problem, variable: Variable, keys: range, said: dict[in
     return new_table(values)
 
 
-def _check_range(problem: Problem, variable: Variable, table: Table, keys: range) -> None:
+def _check_range(problem: Instance, variable: Variable, table: Table, keys: range) -> None:
     type = variable.type
     if not table or (type.numeric and not type.bounds):
         return
@@ -139,14 +179,14 @@ def _distinct(table: Table) -> Collection[int]:
     return array("b", found)
 
 
-def _span_of(problem: Problem, symbol: Symbol, key: int) -> Span | None:
+def _span_of(problem: Instance, symbol: Symbol, key: int) -> Span | None:
     index = symbol.index if isinstance(symbol, Variable) else None
     if index and index.kind == "thing":
         return item_span(problem, index, key)
     return problem.map.spans.get(symbol.name) or (index and item_span(problem, index, key))
 
 
-def item_span(problem: Problem, type: Type, value: int) -> Span:
+def item_span(problem: Instance, type: Type, value: int) -> Span:
     """Where a thing or a cell stands in the map's file."""
     if value == NONE:
         return problem.map.span
@@ -155,7 +195,7 @@ def item_span(problem: Problem, type: Type, value: int) -> Span:
     return problem.map.cell_span(value) if type.kind == "cell" else problem.map.span
 
 
-def _missing(problem: Problem, symbol: Symbol, key: int = 0) -> InputError:
+def _missing(problem: Instance, symbol: Symbol, key: int = 0) -> InputError:
     domain, name = problem.domain, symbol.name
     marks = [f'"{character}"' for character, glyph in domain.legend.items() if name in glyph.places]
     options = {"start": "--start ROW,COL", getattr(domain.goal_place, "name", ""): "--goal ROW,COL"}
@@ -166,7 +206,7 @@ def _missing(problem: Problem, symbol: Symbol, key: int = 0) -> InputError:
     return InputError(f"the map gives no `{name}`", span, hint=", or ".join(ways))
 
 
-def _out_of_range(problem: Problem, symbol: Symbol, value: int, span: Span | None) -> InputError:
+def _out_of_range(problem: Instance, symbol: Symbol, value: int, span: Span | None) -> InputError:
     type = symbol.type
     if type.numeric:
         values = problem.extent(type)
@@ -184,7 +224,7 @@ def _out_of_range(problem: Problem, symbol: Symbol, value: int, span: Span | Non
     return InputError(f"`{symbol.name}` is out of range", span, label, hint, related)
 
 
-def _no_value(problem: Problem, variable: Variable, key: int, error: Undefined) -> InputError:
+def _no_value(problem: Instance, variable: Variable, key: int, error: Undefined) -> InputError:
     assert variable.index
     where = problem.show(key, variable.index)
     title = f"{variable.reason or f'`{variable.name}` has no value'} at {where}"
