@@ -45,7 +45,7 @@ def first_fit(
                 break
             try:
                 made = draft(ease)
-                problem = writer.read_back(made)
+                problem = writer.checked(made)
             except Crowded as crowded:
                 failure, misfits = failure or crowded, misfits + 1
                 continue

@@ -57,7 +57,7 @@ class _Judge:
     def edited(self, current: _Scored) -> _Scored:
         try:
             draft = varied(current.candidate, current.moves, () if current.score[0] else current.idle)
-            return self.scored(Candidate(draft, self._writer.read_back(draft)))
+            return self.scored(Candidate(draft, self._writer.checked(draft)))
         except (Crowded, InputError):
             self.tried += 1
             return current._replace(score=(math.inf, 0))

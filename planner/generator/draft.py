@@ -30,7 +30,7 @@ class Draft:
         self.use = bytearray(map.rows * map.columns)
         self.fixed: set[int] = set()  # The cells that the recipe or the user has settled.
         self.fills: list[str] = []  # The characters for the cells that are left.
-        self.bordered = False
+        self.border: set[int] = set()
         self.pieces: list[tuple[Ingredient, tuple[int, ...]]] = []  # Those on the grid, with their cells.
         self.rewrites: list[dict[int, str]] = []  # What each `replace` overwrote.
         self.plan: list[str] = []  # The way back from a scramble.

@@ -20,11 +20,11 @@ _MOST_MOVES = 6
 def without(draft: Draft, item: Ingredient) -> Draft:
     """The map with an ingredient taken away. A border stays, as it does with an amount of 0."""
     draft = draft.copy()
-    legend, edge = draft.domain.legend, set(draft.edge() if draft.bordered else ())
+    legend = draft.domain.legend
     empty = next((c for c in draft.fills if c not in item.characters), "")
     for cell in _cells_with(draft, item):
         glyph = legend.get(draft.characters[cell])
-        if glyph and (cell not in edge if item.kind == "character" else item.subject in glyph.places):
+        if glyph and (cell not in draft.border if item.kind == "character" else item.subject in glyph.places):
             draft.characters[cell] = empty or draft.characters[cell]
             for name in item.draws:
                 draft.map.patches[name].pop(cell, None)

@@ -53,7 +53,8 @@ class MapGenerator:
         self._counts, self._densities, self._solvable = dict(counts or {}), dict(densities or {}), solvable
         self._given = Overrides(parameters=parameters).apply(blank_map(rules, self.rows, self.columns))
         self._written = written_recipe(rules, variant, partial(computed, unchecked(self._given)))
-        self._writer = DraftWriter(rules, folder)
+        checks = rules.recipe_checks.get("", []) + (rules.recipe_checks[variant] if variant else [])
+        self._writer = DraftWriter(rules, folder, checks)
         recipe = self._recipe(Rng(0), 0)
         self._target = Target(*cost_bounds(cost), self._mattering(recipe, matters))
         if self._target and not solvable:
@@ -68,7 +69,7 @@ class MapGenerator:
         return climb(fresh, self._writer, self._target, wanted) if self._target else fresh().problem
 
     def _recipe(self, rng: Rng, ease: int) -> list[Ingredient]:
-        guessed = [] if "" in self.domain.recipes else guessed_recipe(self.domain, rng)
+        guessed = [] if self.domain.recipes.get("") else guessed_recipe(self.domain, rng)
         merged = {(item.kind, item.subject): item for item in (*guessed, *self._written)}
         recipe = [eased(item, ease, self.rows * self.columns) for item in merged.values()]
         adjust(recipe, self._counts, self._densities)

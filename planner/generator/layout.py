@@ -4,6 +4,7 @@ from planner.generator.defaults import is_ground
 from planner.generator.draft import FREE, TAKEN, Crowded, Draft
 from planner.generator.pieces import add_pieces
 from planner.generator.recipe import Ingredient
+from planner.generator.rings import Rings
 from planner.generator.scrambling import grow
 from planner.generator.things import add_things, any_value, zone_rules
 from planner.generator.walls import add_maze, add_walls
@@ -20,8 +21,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
     if min(draft.rows, draft.columns) > 2 and len(draft.use) >= _SMALLEST_BORDERED:
         for item in characters:
             for cell in draft.edge() if "border" in item.settings else ():
-                draft.put(cell, item.subject)
-                draft.bordered = True
+                draft.border.add(draft.put(cell, item.subject))
     room = draft.use.count(FREE)
     for name, given in draft.map.values.items():
         if name in draft.domain.places and isinstance(given, int) and given != NONE:
@@ -35,11 +35,16 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
     for item, amount in places.values():
         if "at" in item.settings and amount and item.subject not in draft.map.values:
             _add_place(draft, item.subject, _fixed_cell(draft, item))
+    centres = []
     for item in characters:
         if "at" in item.settings and left[item.subject] and not item.shapes:
             left[item.subject] -= 1
-            _add_ring(draft, item, draft.put(_fixed_cell(draft, item), item.subject), left)
+            centres.append((item, draft.put(_fixed_cell(draft, item), item.subject)))
     draft.fixed |= {cell for cell, use in enumerate(draft.use) if use == TAKEN}
+    rings = Rings(draft, characters, left)
+    for item, centre in centres:
+        if item.ring:
+            rings.add(item, centre)
     for item in characters:
         if "maze" in item.settings:
             add_maze(draft, item.subject)
@@ -52,7 +57,7 @@ def lay_out(draft: Draft, recipe: list[Ingredient]) -> None:
     _add_missing(draft, {name for name, (_, amount) in places.items() if amount}, left)
     for item in sorted(characters, key=lambda item: (not item.ring, "density" in item.settings)):
         if not (item.shapes or item.rewrite):
-            _scatter(draft, item, left)
+            _scatter(draft, item, left, rings)
     _fill(draft, characters)
     for item, amount in zip(recipe, amounts, strict=True):
         if item.rewrite:
@@ -96,7 +101,7 @@ def _add_missing(draft: Draft, wanted: set[str], left: dict[str, int]) -> None:
             draft.map.values[name] = draft.take(name) if type.kind == "cell" else any_value(draft, type, name)
 
 
-def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
+def _scatter(draft: Draft, item: Ingredient, left: dict[str, int], rings: Rings) -> None:
     character, use, rng = item.subject, draft.use, draft.rng
     room = len(use) - use.count(TAKEN)
     letters = item.series[draft.characters.count(character) :] if item.series else None
@@ -107,7 +112,7 @@ def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
         raise Crowded(item.name)
     while left[character] > 0:
         patch = rng.draw(item.settings["patch"]) if "patch" in item.settings else 1
-        frontier = [draft.free_cell(item.name)]
+        frontier = [rings.free_centre(item) if item.ring else draft.free_cell(item.name)]
         while frontier and left[character] > 0:
             cell = frontier.pop(rng.below(len(frontier)) if len(frontier) > 1 else 0)
             if use[cell] != TAKEN:
@@ -115,24 +120,12 @@ def _scatter(draft: Draft, item: Ingredient, left: dict[str, int]) -> None:
                 draft.put(cell, placed[-1])
                 left[character] -= 1
                 if item.ring:
-                    _add_ring(draft, item, cell, left)
+                    rings.add(item, cell)
                 if (patch := patch - 1) <= 0:
                     break
                 frontier += draft.around(cell)
     for partner in placed.swapcase() if "paired" in item.settings else ():
         draft.put(draft.free_cell(item.name), partner)
-
-
-def _add_ring(draft: Draft, item: Ingredient, centre: int, left: dict[str, int]) -> None:
-    """A ring's characters come out of their own amounts, so that counts and densities stay exact."""
-    draft.fixed |= {centre, *draft.around(centre, diagonals=True)} if item.ring else set()
-    for cell in draft.around(centre, diagonals=True):
-        choices = [character for character in item.ring if left.get(character, 1) > 0]
-        if choices and draft.use[cell] != TAKEN:
-            character = draft.rng.pick(choices)
-            draft.put(cell, character)
-            if character in left:
-                left[character] -= 1
 
 
 def _fill(draft: Draft, characters: list[Ingredient]) -> None:
@@ -167,6 +160,7 @@ def _fill_in_order(draft: Draft, item: Ingredient) -> None:
 
 def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
     domain, rng = draft.domain, draft.rng
+    is_guessed = not any(domain.recipes.values())
     for name, field in domain.fields.items():
         draws = {item.subject: item.draws[name] for item in characters if name in item.draws}
         if draws:
@@ -175,9 +169,9 @@ def _draw_fields(draft: Draft, characters: list[Ingredient]) -> None:
         elif field in (domain.walls or ()):
             continue
         elif not field.initial and not any(name in glyph.fields for glyph in domain.legend.values()):
-            if field.required or (field.type.numeric and not field.changes and not domain.recipes):
+            if field.required or (field.type.numeric and not field.changes and is_guessed):
                 where = list(range(len(draft.use)))
-            elif not domain.recipes and not field.changes:
+            elif is_guessed and not field.changes:
                 where = [
                     cell for cell, use in enumerate(draft.use) if use == FREE and rng.fraction() < _SPARSE
                 ]

@@ -5,17 +5,19 @@ from contextlib import suppress
 
 from planner.generator.draft import Draft
 from planner.language.diagnostics import InputError
-from planner.language.domain import Domain
+from planner.language.domain import Domain, MapCheck
 from planner.loading import loads
 from planner.loading.domains import bundled_domains, bundled_source
 from planner.maps.writing import native_text, usual_text
+from planner.model.checks import run_check
 from planner.model.problem import Problem
 
 
 class DraftWriter:
     """Every map can be solved as it stands: unless it will be recognised, its first line names its rules."""
 
-    def __init__(self, domain: Domain, folder: str | None) -> None:
+    def __init__(self, domain: Domain, folder: str | None, checks: list[MapCheck]) -> None:
+        self._checks = checks
         name, file = domain.name, domain.source.name
         # An edited copy of bundled rules must be named by its file, or the map would get the originals.
         bundled = name in bundled_domains() and bundled_source(name).text == domain.source.text
@@ -26,6 +28,13 @@ class DraftWriter:
             self._heading = f'map "{_path_from(folder, file)}"'
         else:
             self._heading = f"{domain.source.text.strip()}\n\nmap"
+
+    def checked(self, draft: Draft) -> Problem:
+        """Raises `InputError` if the map fails a `check` of the rules, or a `require` of their `generate` block."""
+        problem = self.read_back(draft)
+        for check in self._checks:
+            run_check(problem, check)
+        return problem
 
     def read_back(self, draft: Draft) -> Problem:
         """The problem is read from the text, so what is proved is the file itself."""

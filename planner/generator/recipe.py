@@ -34,6 +34,7 @@ class Ingredient:
     series: str = ""  # The characters that it uses in turn, each once.
     shapes: tuple[Shape, ...] = ()
     rewrite: tuple[str, str] | None = None
+    is_asked_for: bool = False  # Whether the user gave its amount.
 
     @property
     def characters(self) -> str:
@@ -137,13 +138,14 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
     if ease and "density" in settings:
         ends = [(r[0] * 2**ease // 3**ease, r[-1] * 2**ease // 3**ease) for r in settings["density"]]
         settings["density"] = [range(low, high + 1) for low, high in ends]
-    if ease > 1 and cells < _SMALL_MAP:
+    is_cramped = ease > 1 and cells < _SMALL_MAP
+    if is_cramped:
         settings.pop("border", None)
         settings.pop("maze", None)
     if ease > 3 and "count" in settings:
         lowest = 1 if ease < 7 else 0
         settings["count"] = [range(min(r[0], lowest), min(r[-1], 1) + 1) for r in settings["count"]]
-    return replace(item, settings=settings)
+    return replace(item, settings=settings, ring="" if is_cramped or ease >= 7 else item.ring)
 
 
 def named(recipe: list[Ingredient], name: str) -> Ingredient:
@@ -160,6 +162,7 @@ def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mappi
     asked = [*counts, *densities]
     by_name = {name: named(recipe, name) for name in asked}
     for position, name in enumerate(asked):
+        by_name[name].is_asked_for = True
         if any(by_name[other] is by_name[name] for other in asked[:position]):
             raise InputError(f"`{by_name[name].name}` has two amounts", hint="give one count or one density")
     for name, count in counts.items():

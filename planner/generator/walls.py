@@ -9,7 +9,7 @@ from planner.generator.recipe import Ingredient
 
 def add_maze(draft: Draft, character: str) -> None:
     """Every second cell of every second row is a room. A random depth-first search joins them without loops."""
-    margin, columns = int(draft.bordered), draft.columns
+    margin, columns = 1 if draft.border else 0, draft.columns
     inner_rows, inner_columns = range(margin, draft.rows - margin, 2), range(margin, columns - margin, 2)
     rooms = {row * columns + column for row in inner_rows for column in inner_columns}
     trail = [draft.rng.pick(sorted(rooms))]

@@ -91,21 +91,26 @@ class _Checker:
             hint = "add one, such as `action step(d: direction)` with the line `move d` indented under it"
             raise scope.error("the rules have no action", tree.children[0], hint=hint)
         self._check_goal()
-        for node in self._all("check"):
-            condition, reason = node.children
-            checked = expressions.check_static(condition, BOOL)
-            domain.checks.append(MapCheck(checked, text_of(reason) if reason else None, scope.span(node)))
+        domain.checks += map(self._map_check, self._all("check"))
         if tick := self._only("tick"):
             domain.tick = expressions.check(tick.children[0], BOOL)
         check_game(scope, self._lines("game"))
         domain.style = check_hints(expressions, "style", self._lines("style"))
         for name, *lines in (node.children for node in self._all("generate")):
-            hints = check_hints(expressions, "generate", lines)
-            domain.recipes[str(name or "")] = domain.recipes.get(name or "", ()) + hints
+            variant = str(name or "")
+            hints = check_hints(expressions, "generate", [line for line in lines if line.data == "hint"])
+            domain.recipes[variant] = domain.recipes.get(variant, ()) + hints
+            required = [self._map_check(line) for line in lines if line.data == "require"]
+            domain.recipe_checks.setdefault(variant, []).extend(required)
         check_letters(scope)
         domain.names = {name: meaning for name in scope.names() if (meaning := scope.find(name))}
         for variable in domain.tables:
             variable.domain = domain
+
+    def _map_check(self, node: Node) -> MapCheck:
+        condition, reason = node.children
+        checked = self.expressions.check_static(condition, BOOL)
+        return MapCheck(checked, text_of(reason) if reason else None, self.scope.span(node))
 
     def _all(self, kind: str) -> list[Node]:
         return [node for node in self.tree.children[1:] if node.data == kind]

@@ -186,6 +186,7 @@ class Domain:
         self.game = GameSettings()
         self.style: tuple[Hint, ...] = ()
         self.recipes: dict[str, tuple[Hint, ...]] = {}  # `generate` blocks; the unnamed one is under "".
+        self.recipe_checks: dict[str, list[MapCheck]] = {}  # Their `require` lines.
 
     def __repr__(self) -> str:
         return f"<domain {self.name}>"

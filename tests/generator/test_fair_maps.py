@@ -36,6 +36,15 @@ def test_orcs_matter_and_keep_their_number():
 
 
 @pytest.mark.slow
+def test_climbing_puts_no_member_and_no_home_in_a_zone():
+    for seed in range(1, 5):
+        problem = planner.generate("fellowship", rows=10, cols=10, seed=seed, cost=(40, 50), matters="orcs")
+        guards = problem.table(problem.domain.fields["guard"])
+        cells = [cell for member in problem.map.things["member"] for cell in member.attributes.values()]
+        assert [guards[cell] for cell in cells] == [-1] * 8
+
+
+@pytest.mark.slow
 def test_each_of_several_ingredients_matters_and_fixed_cells_stay():
     for text in texts("forest", matters=["walls", "A"], counts={"walls": 5}):
         assert optimum(text) not in (optimum(text.replace("|", ".")), optimum(text.replace("A", ".")))
