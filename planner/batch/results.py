@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from planner.batch.row_file import Extent, RowFile
+from planner.batch.row_file import SIGNATURE, Extent, RowFile, append_rows
 from planner.batch.work import Row, Settings, Task
-from planner.system.files import writing
+from planner.system.files import OutputFile
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
 _SORTED_AT_ONCE = 16 << 20
@@ -33,14 +33,14 @@ class _Stored:
 
 
 class ResultsFile:
-    """Rows are appended as they finish, and put in order at the end. No answer is dropped unless `prune` asks.
+    """Rows are appended as they finish, and put in order at the end. An answer that goes is set aside.
 
     `covers` says whether a place belongs to this run. `warn` is given each error that a result keeps out.
     """
 
     def __init__(
         self,
-        path: str,
+        target: OutputFile,
         settings: Settings,
         covers: Callable[[str, int | None], bool],
         warn: Callable[[Row], None],
@@ -48,7 +48,9 @@ class ResultsFile:
     ) -> None:
         self._options, self._covers, self._warn, self._prune = settings.to_json(), covers, warn, prune
         self._absolute = cache(os.path.abspath)
-        self._file = RowFile(path)
+        self.replaced_path = f"{target.path.removesuffix('.jsonl')}.replaced.jsonl"
+        self._replaced_file = OutputFile(self.replaced_path, SIGNATURE, target.inputs, target.force)
+        self._file = RowFile(target)
         try:
             self._old = [self._stored(extent, fields) for extent, fields in self._file.read()]
         except BaseException:
@@ -65,7 +67,6 @@ class ResultsFile:
         self._failed: set[str] = set()
         self.others = 0  # Once closed: results that stay although they are not this run's.
         self.replaced = 0
-        self.replaced_path = f"{path.removesuffix('.jsonl')}.replaced.jsonl"
 
     def has_levels_of(self, file: str) -> bool:
         return (self._absolute(file), None) in self._places
@@ -128,25 +129,22 @@ class ResultsFile:
             elif not complete:
                 kept.append(old)
             elif self._prune and not self._has_failed(old.place[0]):
-                continue
+                replaced.append(old)
             elif (
                 new and new.changes and new.hash != old.hash
             ):  # Its level is gone, and another has the number.
                 old.changes = {"level": None}
                 kept.append(old)
             elif new and new.is_result and new.domain == old.domain and new.is_finished >= old.is_finished:
-                replaced += [old] if old.has_answer else []
+                replaced.append(old)
             else:
                 kept.append(old)
-        self._set_aside(replaced)
+        self._set_aside([row for row in replaced if row.has_answer])
         return kept
 
     def _set_aside(self, rows: list[_Stored]) -> None:
         if rows:
-            with writing(self.replaced_path), open(self.replaced_path, "ab") as file:
-                file.writelines(map(self._line, rows))
-                file.flush()
-                os.fsync(file.fileno())
+            append_rows(self._replaced_file, map(self._line, rows))
         self.replaced = len(rows)
 
     def _has_failed(self, path: str) -> bool:

@@ -2,15 +2,18 @@
 
 import json
 import os
+import stat
 import sys
 from codecs import BOM_UTF8
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from planner.language.diagnostics import InputError
-from planner.system.files import write_file, writing
+from planner.system.files import OutputFile, has_signature, writing
 
+SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*\{(?:[^\n]*"file":|["file]*\Z)'  # The first row may be torn.
 _FIRST_BYTES = b'{"file": '
 
 
@@ -22,12 +25,13 @@ class Extent(NamedTuple):
 
 
 class RowFile:
-    def __init__(self, path: str) -> None:
-        self.path, self.size = path, 0
+    def __init__(self, target: OutputFile) -> None:
+        path = self.path = target.path
+        self._target, self.size = target, 0
         with writing(path), ExitStack() as stack:
             os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
             stack.enter_context(_locked(path))
-            self._file = stack.enter_context(open(path, "a+b", buffering=0))
+            self._file = stack.enter_context(_opened(target))
             self.close = stack.pop_all().close
 
     def read(self) -> Iterator[tuple[Extent, dict[str, Any]]]:
@@ -67,7 +71,7 @@ class RowFile:
         """Nothing more can be read or appended afterwards."""
         content = b"".join(lines)
         self._file.close()  # Windows cannot rename over an open file.
-        write_file(self.path, content)
+        self._target.write(content)
 
     def _as_row(self, fields: Any, number: int) -> dict[str, Any]:
         match fields:
@@ -80,7 +84,36 @@ class RowFile:
             }:
                 return dict(fields)
         hint = "the file was left as it is; name another with `--out`, or remove that line"
+        if not has_signature(self.path, SIGNATURE):
+            hint = "write elsewhere, or replace it with `--force`"
         raise InputError(f"line {number} is not a row of a batch", hint=hint, file=self.path)
+
+
+def append_rows(target: OutputFile, lines: Iterable[bytes]) -> None:
+    """Adds rows to a file without reading it whole. A torn last row goes first, or it would spoil the next."""
+    with writing(target.path), _opened(target) as raw, open(raw.fileno(), "a+b", closefd=False) as file:
+        file.seek(0)
+        for last in deque(file, maxlen=1):
+            if _is_torn(last):
+                file.truncate(file.tell() - len(last))
+            elif not last.endswith(b"\n"):
+                file.write(b"\n")
+        file.writelines(lines)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _opened(target: OutputFile) -> BinaryIO:
+    """For reading and appending. `force` empties a file of another kind, and lets a read-only one be written."""
+    with ExitStack() as stack:
+        if target.force and os.path.isfile(target.path):
+            if not has_signature(target.path, SIGNATURE):
+                target.write(b"")
+            if not os.access(target.path, os.W_OK):
+                mode = os.stat(target.path).st_mode
+                os.chmod(target.path, mode | stat.S_IWUSR)
+                stack.callback(os.chmod, target.path, mode)
+        return open(target.path, "a+b", buffering=0)
 
 
 def _parsed(line: bytes) -> object:

@@ -11,14 +11,13 @@ from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
-from planner.batch.table import write_table
+from planner.batch.table import COLUMNS, flattened
 from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
 from planner.cli import options, output
 from planner.language.diagnostics import InputError
 from planner.loading import load_domain
-from planner.system.files import require_writable
+from planner.system.files import ANY_CONTENT
 from planner.system.limits import Limits
-from planner.system.spreadsheets import protect_inputs
 
 _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 20
@@ -32,9 +31,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--prune",
         action="store_true",
-        help="remove the rows of --out that are not this run's, once it completes",
+        help="once the run completes, move the other runs' results from --out to NAME.replaced.jsonl",
     )
-    parser.add_argument("--csv", metavar="FILE", help="also write the rows here, for a spreadsheet")
+    options.add_csv_option(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=options.positive_integer, metavar="N", help="local processes (default: one a core)"
@@ -53,6 +52,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     began, settings, summary = time.monotonic(), _settings(args), Summary()
     reading = options.reading_options(args) | {"domain": args.domain and load_domain(args.domain)}
+    sheet = options.spreadsheet(args, COLUMNS)
     inputs = Inputs(args.paths, reading, args.out, args.csv)
     results, tick = _results(args, settings, inputs), _progress_bar(inputs, summary)
 
@@ -91,8 +91,8 @@ def run(args: Namespace) -> int:
         results.close(complete)
         if not complete and isinstance(results, ResultsFile) and summary.rows:
             output.note(f"{args.out} has {output.counted(summary.rows, 'row')}; the same command resumes")
-    if args.csv:
-        write_table(args.csv, results.lines())
+    if sheet:
+        sheet.write_rows(map(flattened, results.lines()))
     if isinstance(results, ResultsFile):
         _note_earlier_results(results, args)
     output.note(_closing_line(summary, inputs, time.monotonic() - began))
@@ -131,11 +131,8 @@ def _hash_of_file(heuristic: str) -> str | None:
 
 def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | ResultsFile:
     out = None if args.out == "-" else args.out
-    if args.csv:
-        if out and os.path.realpath(out) == os.path.realpath(args.csv):
-            raise InputError("`--out` and `--csv` name the same file", file=out)
-        protect_inputs(args.csv, [args.domain, *inputs.files])
-        require_writable(args.csv)
+    if out and args.csv and os.path.realpath(out) == os.path.realpath(args.csv):
+        raise InputError("`--out` and `--csv` name the same file", file=out)
     if out is None:
         if args.prune:
             raise InputError("`--prune` removes rows from a results file", hint="add `--out FILE`")
@@ -152,7 +149,8 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
             place = row["file"] + (f", level {row['level']}" if row["level"] else "")
             output.note(f"error: {place}: {row['message']}; its earlier result is kept")
 
-    return ResultsFile(out, settings, inputs.covers, warn, args.prune)
+    file = options.output_file(args, out, ANY_CONTENT)  # Each of its lines is checked as it is read.
+    return ResultsFile(file, settings, inputs.covers, warn, args.prune)
 
 
 def _note_earlier_results(results: ResultsFile, args: Namespace) -> None:

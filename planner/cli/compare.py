@@ -1,6 +1,5 @@
 """`planner compare`: several searches side by side, on one map or on many."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
 from dataclasses import replace
@@ -9,12 +8,12 @@ from typing import Any, NamedTuple
 from planner.cli import maps, options, output
 from planner.cli.maps import NamedProblem
 from planner.cli.output import Exit
+from planner.cli.pictures import picture_file, suffix_of
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.search import SEARCHES, Result, solve
 from planner.search.heuristics import catalogue  # noqa: F401  # So that no row pays for importing the builders.
 from planner.search.result import INFORMED
-from planner.system.files import write_file
-from planner.system.spreadsheets import write_csv
+from planner.system.files import OutputFile
 
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")
 _DEFAULT_WEIGHTS = (1.5, 3.0)
@@ -97,7 +96,7 @@ def configure(parser: ArgumentParser) -> None:
         "--runs", type=options.positive_integer, default=1, metavar="N", help="give the mean time of N runs"
     )
     parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
-    parser.add_argument("--csv", metavar="FILE", help="also write the rows here, for a spreadsheet")
+    options.add_csv_option(parser)
     parser.add_argument(
         "--chart", metavar="FILE", help="draw states against map size, as a .svg or .png file"
     )
@@ -109,12 +108,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.markdown:
         raise InputError("choose one of `--json` and `--markdown`")
-    if args.chart is not None and _suffix(args.chart) not in _CHART_KINDS:
-        raise InputError(
-            "this is not a kind of chart", hint=f"end the name in {listed(_CHART_KINDS)}", file=args.chart
-        )
+    sheet = options.spreadsheet(args, _CSV_COLUMNS)
+    chart = None if args.chart is None else picture_file(args, args.chart, _CHART_KINDS, "chart")
     contenders = _contenders(args)
-    named = maps.read_maps(args, args.heuristic or [], args.chart)
+    named = maps.read_maps(args, args.chart)
     _warm_up(named, args)
     rows = [_Row(one, contender, _measure(one, contender, args)) for one in named for contender in contenders]
     fields = [row.to_json() for row in rows]
@@ -123,10 +120,10 @@ def run(args: Namespace) -> int:
     if not args.json:
         for note in _notes(rows, len(named) > 1):
             output.note(note)
-    if args.csv is not None:
-        write_csv(args.csv, _CSV_COLUMNS, fields)
-    if args.chart is not None:
-        _write_chart(args.chart, rows)
+    if sheet:
+        sheet.write_rows(fields)
+    if chart:
+        _write_chart(chart, rows)
     return Exit.NO if any(row.result.status == "unsolvable" for row in rows) else Exit.OK
 
 
@@ -222,7 +219,7 @@ def _table(rows: list[dict[str, str]], markdown: bool) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _write_chart(path: str, rows: list[_Row]) -> None:
+def _write_chart(file: OutputFile, rows: list[_Row]) -> None:
     from planner.render.chart import Measurement, states_chart
     from planner.render.raster import to_png
     from planner.render.svg import to_svg
@@ -232,8 +229,4 @@ def _write_chart(path: str, rows: list[_Row]) -> None:
         states = row.result.expanded + row.tabulated
         series[row.contender.full_name].append(Measurement(row.cells, states, row.result.limit is not None))
     scene = states_chart(series)
-    write_file(path, to_svg(scene) if _suffix(path) == ".svg" else to_png(scene))
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+    file.write(to_svg(scene) if suffix_of(file.path) == ".svg" else to_png(scene))

@@ -1,16 +1,17 @@
 """How a game's end is kept and reported. A limit or Ctrl-C loses none of the moves played."""
 
 import os
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from planner.cli import output
+from planner.cli import options, output
 from planner.cli.signals import Stopped
 from planner.language.diagnostics import InputError
 from planner.play.game import Game
-from planner.play.record import record_of
-from planner.system.files import require_writable, write_file
+from planner.play.record import FORMAT, record_of
+from planner.system.files import OutputFile
 from planner.system.limits import LimitReached
 
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
@@ -53,11 +54,15 @@ class Ending(NamedTuple):
         return self.signal or output.EXIT_FOR_STATUS[self.fields["status"]]
 
 
+def record_file(args: Namespace) -> OutputFile | None:
+    """The file of `--record`, if one was given."""
+    signature = rb'\{"format": "%b"' % FORMAT.encode()
+    return None if args.record is None else options.output_file(args, args.record, signature)
+
+
 @contextmanager
-def recording(path: str | None, game: Game, replanned: Sequence[int] = ()) -> Iterator[None]:
-    """Finds an unwritable path before the game, and saves the game however the block ends."""
-    if path is not None:
-        require_writable(path)
+def recording(file: OutputFile | None, game: Game, replanned: Sequence[int] = ()) -> Iterator[None]:
+    """Saves the game however the block ends."""
     stopped = False
     try:
         yield
@@ -67,8 +72,8 @@ def recording(path: str | None, game: Game, replanned: Sequence[int] = ()) -> It
     finally:
         output.stop_the_clock()
         # A game that never began must not replace an earlier one.
-        if path is not None and (game.turn or game.status or (stopped and not os.path.exists(path))):
-            write_file(path, record_of(game, replanned).to_text())
+        if file and (game.turn or game.status or (stopped and not os.path.exists(file.path))):
+            file.write(record_of(game, replanned).to_text())
 
 
 def _limit(stop: BaseException) -> str:

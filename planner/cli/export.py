@@ -25,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_reading_options(parser)
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the PDDL files")
+    options.add_force_option(parser)
     options.add_limit_options(parser, expanded=False)
     options.add_json_option(parser)
 
@@ -49,10 +50,12 @@ def run(args: Namespace) -> int:
 
 def _export_one(problem: Problem, args: Namespace) -> int:
     from planner.pddl import write_translation
+    from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
     from planner.pddl.instance.translation import Translation
 
+    folder = ExportFolder(args.out, (DOMAIN, PROBLEM), args.force)
     translation = Translation(problem)
-    written = write_translation(translation, args.out)
+    written = write_translation(translation, folder)
     output.finish(args.json, written._asdict(), f"{written.domain}\n{written.problem}")
     if written.cost_scale != 1 and not args.json:
         output.note(f"costs in PDDL are {written.cost_scale:,} times the map's")
@@ -62,9 +65,10 @@ def _export_one(problem: Problem, args: Namespace) -> int:
 
 
 def _export_set(levels: Iterable[Level], args: Namespace) -> int:
-    from planner.pddl.benchmark_set import DOMAIN, INDEX, export_set
+    from planner.pddl.benchmark_set import export_set
+    from planner.pddl.folder import DOMAIN, INDEX
 
-    rows = export_set(levels, args.out)
+    rows = export_set(levels, args.out, args.force)
     domain, index, *problems = (
         os.path.join(args.out, name) for name in (DOMAIN, INDEX, *(r["problem"] for r in rows))
     )

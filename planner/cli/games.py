@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from planner.cli import options, serve
-from planner.cli.endings import STOPS, Ending, recording
+from planner.cli.endings import STOPS, Ending, record_file, recording
 from planner.language.diagnostics import InputError
 from planner.loading import load_domain
 from planner.model.problem import Problem
@@ -36,7 +36,7 @@ def on_map(args: Namespace) -> int:
 
 def play_game(args: Namespace, load: Callable[[], Problem]) -> Ending:
     """Reading the map counts towards the game's limits."""
-    searcher = _searcher(args)
+    searcher, file = _searcher(args), record_file(args)
     game = agent = stop = None
     try:
         with limits_of(args).enforced(), ExitStack() as stack:
@@ -45,7 +45,7 @@ def play_game(args: Namespace, load: Callable[[], Problem]) -> Ending:
             opponent = make_opponent(problem, args.opponent or "still", args.seed or 0)
             agent = _agent(args, problem, searcher, stack)
             game = Game(problem, args.max_moves)
-            stack.enter_context(recording(args.record, game, agent.replanned))
+            stack.enter_context(recording(file, game, agent.replanned))
             play(game, agent, opponent, _watcher(args, game, agent, stack))
     except STOPS as error:
         if game is None:

@@ -6,7 +6,6 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from planner.cli import options, output
 from planner.generator import MapGenerator
 from planner.language.diagnostics import InputError
-from planner.system.files import write_file, writing
 from planner.system.limits import current
 
 
@@ -31,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
         help="make K maps, with the seeds N, N+1 and so on; needs --out",
     )
     parser.add_argument("--out", metavar="DIR", help="write each map to DIR/DOMAIN-SEED.txt")
-    parser.add_argument("--force", action="store_true", help="replace files in DIR that hold something else")
+    options.add_force_option(parser)
     group = parser.add_argument_group("what is on the map")
     group.add_argument(
         "--variant", metavar="NAME", help="use the rules' `generate NAME` block too, such as random_costs"
@@ -87,29 +86,18 @@ def run(args: Namespace) -> int:
     )
     domain = generator.domain
     fields = {"status": "generated", "domain": domain.name}
+    if args.out is None:
+        text = generator.generate(args.seed).map.source.text
+        output.finish(args.json, fields | {"map": text}, text.removesuffix("\n"))
+        return output.Exit.OK
     paths: list[str] = []
     for seed in range(args.seed, args.seed + args.count):
         current().status = f"map {len(paths) + 1} of {args.count}"
-        text = generator.generate(seed).map.source.text
-        if args.out is None:
-            output.finish(args.json, fields | {"map": text}, text.removesuffix("\n"))
-            return output.Exit.OK
         paths.append(os.path.join(args.out, f"{domain.name}-{seed:04}.txt"))
-        if not args.force:
-            _protect(paths[-1], text)
-        write_file(paths[-1], text)
+        file = options.output_file(args, paths[-1], None)  # A map that differs may have been edited.
+        file.write(generator.generate(seed).map.source.text)
     output.finish(args.json, {**fields, "files": paths}, "\n".join(paths))
     return output.Exit.OK
-
-
-def _protect(path: str, text: str) -> None:
-    """A file that differs has been edited, or made with other options."""
-    if os.path.isfile(path):
-        with writing(path), open(path, encoding="utf-8", errors="replace") as file:
-            same = file.read(len(text) + 1) == text
-        if not same:
-            hint = "it was edited, or made with other options; choose another folder, or replace it with `--force`"
-            raise InputError("a different map is already there", hint=hint, file=path)
 
 
 def _cost(text: str) -> tuple[float | None, float | None]:

@@ -8,8 +8,6 @@ from planner.cli import options, output
 from planner.cli.validate import excess_text
 from planner.model.problem import Problem
 from planner.search import Result, solve
-from planner.system.files import require_writable
-from planner.system.spreadsheets import protect_inputs, write_csv
 from planner.validation.grading import COLUMNS, Course
 
 _SECONDS = 60
@@ -20,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "plans", metavar="PLANS", nargs="+", help="a folder of plans, or files; each is named after its map"
     )
-    parser.add_argument("--csv", metavar="FILE", help="also write the rows to this file, for a spreadsheet")
+    options.add_csv_option(parser)
     parser.add_argument(
         "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
     )
@@ -35,10 +33,8 @@ def run(args: Namespace) -> int:
         limits = {name: getattr(args, name) for name in ("time_limit", "memory_limit", "max_expanded")}
         return solve(problem, **limits)
 
+    sheet = options.spreadsheet(args, COLUMNS)
     course = Course(args.maps, args.plans, options.reading_options(args), args.csv)
-    if args.csv:
-        require_writable(args.csv)
-        protect_inputs(args.csv, [args.domain, *course.files()])
     rows = []
     for row in course.rows(best, args.as_game):
         rows.append(row)
@@ -46,8 +42,8 @@ def run(args: Namespace) -> int:
             output.write_json(row)
         else:
             output.write(_line(row))
-    if args.csv:
-        write_csv(args.csv, COLUMNS, rows)
+    if sheet:
+        sheet.write_rows(rows)
     plans = {row["plan"] for row in rows}
     for error in course.passed_over:
         if error.file not in plans - {row["map"] for row in rows}:  # Plans may lie beside their maps.

@@ -9,7 +9,6 @@ from planner.cli.output import Exit, counted
 from planner.model.problem import Problem
 from planner.model.view import state_text
 from planner.search.audit import Audit, Counterexample, audit_heuristic
-from planner.system.spreadsheets import write_csv
 
 _DEFAULT_SECONDS = 30.0
 _DEFAULT_STATES = 2_000_000
@@ -33,14 +32,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = f"Each map has the limits to itself: by default {defaults}."
     maps.add_maps_option(parser)
     options.add_heuristic_option(parser, "", required=True)
-    parser.add_argument("--csv", metavar="FILE", help="also write a row for each map, for a spreadsheet")
+    options.add_csv_option(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser, each="map")
     parser.set_defaults(time_limit=_DEFAULT_SECONDS, max_expanded=_DEFAULT_STATES)
 
 
 def run(args: Namespace) -> int:
-    named, audits = maps.read_maps(args, [args.heuristic]), []
+    sheet = options.spreadsheet(args, _COLUMNS)
+    named, audits = maps.read_maps(args), []
     for one in named:
         limits = maps.limits_for(args, one.name)
         audits.append(audit_heuristic(one.problem, args.heuristic, limits, args.max_expanded))
@@ -59,8 +59,8 @@ def run(args: Namespace) -> int:
             _show(worst[0].problem, total.counterexample, worst[1].complete, place)
         if total.note:
             output.note(total.note)
-    if args.csv is not None:
-        write_csv(args.csv, _COLUMNS, rows)
+    if sheet:
+        sheet.write_rows(rows)
     verdicts = (total.admissible, total.consistent)
     return Exit.NO if False in verdicts else Exit.GAVE_UP if None in verdicts else Exit.OK
 

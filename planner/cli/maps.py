@@ -10,10 +10,7 @@ from planner.cli import options, output
 from planner.language.diagnostics import InputError
 from planner.loading import open_levels
 from planner.model.problem import Problem
-from planner.search.heuristics.user import file_of
-from planner.system.files import require_writable
 from planner.system.limits import Limits
-from planner.system.spreadsheets import protect_inputs
 
 _READING_SECONDS = 2.0  # However short the searches' limit is, a map must be read to get a row.
 
@@ -48,16 +45,11 @@ def limits_for(args: Namespace, activity: str, seconds: float | None = None) -> 
     return Limits(seconds or args.time_limit, args.memory_limit, whole_process=True, progress=progress)
 
 
-def read_maps(args: Namespace, heuristics: list[str], chart: str | None = None) -> list[NamedProblem]:
-    """All are read, and the files to write are tried, before any work is spent that a mistake would lose."""
+def read_maps(args: Namespace, chart: str | None = None) -> list[NamedProblem]:
+    """All are read before any work is spent that a mistake would lose."""
     reading = options.reading_options(args)
     files = Inputs(args.maps, reading, args.csv, chart).files
     files = [file for file in files if file in args.maps or not _holds_results(file)]
-    if args.csv is not None:
-        protect_inputs(args.csv, [*files, args.domain, *map(file_of, heuristics)])
-    for target in (args.csv, chart):
-        if target is not None:
-            require_writable(target)
     chosen, found = reading.pop("level"), []
     for file in files:
         with limits_for(args, "reading", max(args.time_limit, _READING_SECONDS)).enforced():

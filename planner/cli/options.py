@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import math
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from planner.language.diagnostics import InputError
 
 if TYPE_CHECKING:
     from planner.model.problem import Problem
+    from planner.system.files import OutputFile
+    from planner.system.spreadsheets import Spreadsheet
+
+# The arguments, of any command, that may name a file to read.
+_INPUTS = ("map", "maps", "paths", "plan", "plans", "domain", "game", "opponent", "agent", "heuristic")
 
 
 def add_map_options(parser: ArgumentParser, *, optional: bool = False) -> None:
@@ -100,6 +105,40 @@ def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result, or the error, as JSON")
 
 
+def add_force_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="replace even an input, a read-only file, or a file that is not earlier output of this kind",
+    )
+
+
+def add_csv_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--csv", metavar="FILE", help="also write the rows to this file, for a spreadsheet")
+    add_force_option(parser)
+
+
+def output_file(args: Namespace, path: str, signature: bytes | None) -> OutputFile:
+    from planner.system.files import OutputFile
+
+    return OutputFile(path, signature, _inputs(args), args.force)
+
+
+def spreadsheet(args: Namespace, columns: Sequence[str]) -> Spreadsheet | None:
+    """The file of `--csv`, if one was given."""
+    from planner.system.spreadsheets import Spreadsheet
+
+    return None if args.csv is None else Spreadsheet(args.csv, columns, _inputs(args), args.force)
+
+
+def _inputs(args: Namespace) -> list[str]:
+    names: list[str] = []
+    for argument in _INPUTS:
+        value = getattr(args, argument, None) or []
+        names += [value] if isinstance(value, str) else value
+    return names + [name.rpartition(":")[0] for name in names]  # The file of FILE.py:NAME.
+
+
 def reading_options(args: Namespace) -> dict[str, Any]:
     """The keywords for `load` and `levels`."""
     return {
@@ -114,16 +153,7 @@ def reading_options(args: Namespace) -> dict[str, Any]:
 def load_problem(args: Namespace) -> Problem:
     from planner.loading import load
 
-    _protect_inputs(args)
     return load(args.map, **reading_options(args))
-
-
-def _protect_inputs(args: Namespace) -> None:
-    record = getattr(args, "record", None)
-    if record and os.path.isfile(record):
-        for given in (args.map, args.domain, getattr(args, "opponent", None)):
-            if given and os.path.isfile(given) and os.path.samefile(given, record):
-                raise InputError("`--record` would overwrite an input", hint="name another file", file=record)
 
 
 def search_options(args: Namespace) -> dict[str, Any]:

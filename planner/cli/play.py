@@ -61,7 +61,7 @@ def configure(parser: ArgumentParser) -> None:
         help=f"for --watch: the time of a turn (default: {games.DELAY})",
     )
     serve.add_game_options(parser)
-    parser.add_argument("--csv", metavar="FILE", help="also write a row for each game, for a spreadsheet")
+    options.add_csv_option(parser)
     group = parser.add_argument_group("against an engine, instead of a map")
     group.add_argument("--port", type=serve.port, metavar="N", help="the engine's port; needs --domain")
     group.add_argument("--host", help=f"the engine's address (default: {serve.HOST})")
@@ -79,9 +79,7 @@ def run(args: Namespace) -> int:
         return games.against_engine(args)
     is_own = games.is_users(args.agent)
     if is_own:
-        file, _ = split_reference(args.agent)
-        if args.record and os.path.isfile(args.record) and os.path.samefile(file, args.record):
-            raise InputError("`--record` would overwrite the agent", hint="name another file", file=file)
+        split_reference(args.agent)
     games.refuse(args, ["host"], "goes with --port")
     games.refuse(args, ["timeout"], "goes with --port, or with `--agent FILE.py:CLASS`", unless=is_own)
     why = "is for `--opponent random`, or for `--agent FILE.py:CLASS`"

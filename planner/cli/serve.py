@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import options, output
-from planner.cli.endings import recording
+from planner.cli.endings import record_file, recording
 from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         help=f"how long to wait for the agent (default: for ever to connect, then {TIMEOUT:g} for each move)",
     )
     add_game_options(parser)
+    options.add_force_option(parser)
 
 
 def add_game_options(parser: ArgumentParser) -> None:
@@ -40,8 +41,9 @@ def add_game_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    file = record_file(args)
     game = Game(options.load_problem(args), args.max_moves)
-    with recording(args.record, game):
+    with recording(file, game):
         server = Server(game, args.host, args.port)
         output.note(f"listening on {args.host}, port {server.port}")
         if trouble := server.run(args.timeout or TIMEOUT, args.timeout):

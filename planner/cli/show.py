@@ -1,10 +1,10 @@
 """`planner show`: draw a map with a plan or a recorded game."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 
 from planner.cli import options, output
+from planner.cli.pictures import picture_file, suffix_of
 from planner.language.diagnostics import InputError, listed
 from planner.model.problem import Problem
 from planner.render.exploration import SearchTree, film
@@ -16,7 +16,6 @@ from planner.render.style.looks import check_style
 from planner.search import Result, solve, trace
 from planner.search.recording import record_search
 from planner.search.solver import DEFAULT_WEIGHT
-from planner.system.files import write_file
 from planner.system.limits import current
 
 
@@ -33,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE", help="write a .svg, .png, .gif or .html file (default: the terminal)"
     )
+    options.add_force_option(parser)
     options.add_search_options(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser)
@@ -40,16 +40,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_usage(args)
+    picture = None if args.out is None else picture_file(args, args.out, WRITERS, "picture")
     problem = options.load_problem(args)
     check_style(problem.domain)  # Before a long search, not after it.
-    suffix = args.out and _suffix(args.out)
+    suffix = args.out and suffix_of(args.out)
     write: Callable[[Story], str | bytes] | None
     if args.explored and suffix in (".html", ".gif"):
         story, write = _animated_search(problem, args, suffix)
     else:
         story, write = _story(problem, args), WRITERS.get(suffix)
     fields = {"status": story.status, "caption": story.caption, "out": args.out}
-    if write is None:
+    if picture is None or write is None:
         from rich.console import Console
 
         from planner.render.terminal.console import story_text
@@ -63,7 +64,7 @@ def run(args: Namespace) -> int:
     else:
         content = write(story)
         output.stop_the_clock()
-        write_file(args.out, content)
+        picture.write(content)
         output.finish(args.json, fields, f"{args.out}: {story.caption}")
     return output.EXIT_FOR_STATUS[story.status] if story.status else output.Exit.OK
 
@@ -77,10 +78,6 @@ def _check_usage(args: Namespace) -> None:
         raise InputError(f"{listed(clash[:2], 'and')} cannot be used together", hint="leave one of them out")
     if args.map == "-" and "-" in (args.plan, args.game):
         raise InputError("standard input can be read only once", hint="put the map in a file")
-    if args.out is not None and _suffix(args.out) not in WRITERS:
-        raise InputError(
-            "this is not a kind of picture", hint=f"end the name in {listed(WRITERS)}", file=args.out
-        )
 
 
 def _story(problem: Problem, args: Namespace) -> Story:
@@ -129,7 +126,3 @@ def _animated_search(
             story = story._replace(caption=f"{verdict}; the first {MOST_STEPS:,} steps of {args.search}")
         return story, lambda story: search_html(story, tree, args.search, args.weight or DEFAULT_WEIGHT)
     return story, lambda story: to_gif(*film(story, tree if cells is None else cells))
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path)[1].lower()

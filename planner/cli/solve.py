@@ -7,6 +7,8 @@ from planner.model.problem import Problem
 from planner.search import Result, solve, trace
 from planner.system.limits import LimitReached, current
 
+_PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
@@ -18,12 +20,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pddl-plan", metavar="FILE", help="also write the plan as actions of `planner export`'s files"
     )
+    options.add_force_option(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser)
 
 
 def run(args: Namespace) -> int:
     settings, limits = options.search_options(args), current()
+    pddl_plan = args.pddl_plan and options.output_file(args, args.pddl_plan, _PDDL_PLAN)
     try:
         problem = options.load_problem(args)
     except (LimitReached, MemoryError) as error:
@@ -46,11 +50,10 @@ def run(args: Namespace) -> int:
             output.note(result.note)
     if args.explain:
         output.note("\n".join(result.explanation))
-    if args.pddl_plan and result.moves is not None:  # Last, so that a refusal loses no plan.
+    if pddl_plan and result.moves is not None:  # Last, so that a refusal loses no plan.
         from planner.pddl.plans import pddl_plan_text
-        from planner.system.files import write_file
 
-        write_file(args.pddl_plan, pddl_plan_text(problem, result.moves))
+        pddl_plan.write(pddl_plan_text(problem, result.moves))
     return output.EXIT_FOR_STATUS[result.status]
 
 

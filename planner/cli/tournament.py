@@ -13,9 +13,7 @@ from planner.language.diagnostics import InputError
 from planner.loading import open_levels
 from planner.model.problem import Problem
 from planner.play.observations import UnusableAgent
-from planner.system.files import require_writable
 from planner.system.limits import LimitReached
-from planner.system.spreadsheets import protect_inputs, write_csv
 
 COLUMNS = ("map", "level", "status", "turns", "cost", "replans", "expanded", "reason", "moves")
 
@@ -28,9 +26,9 @@ def run(args: Namespace) -> int:
         raise InputError("standard input can serve a single game only")
     if args.agent:
         games.check_agent_options(args, args.agent)
-    files = Inputs(args.maps, options.reading_options(args), None).files
-    if args.csv is not None:
-        files = _beside_spreadsheet(files, args)
+    sheet = options.spreadsheet(args, COLUMNS)
+    files = Inputs(args.maps, options.reading_options(args)).files
+    files = [file for file in files if file in args.maps or not _is_spreadsheet(file)]
     rows: list[dict[str, Any]] = []
     try:
         for place, load in _games(files, args):
@@ -43,23 +41,14 @@ def run(args: Namespace) -> int:
             if ending.signal:
                 return ending.signal
     finally:
-        if args.csv is not None and rows:
-            write_csv(args.csv, COLUMNS, [{"reason": row.get("message")} | row for row in rows])
+        if sheet and rows:
+            sheet.write_rows({"reason": row.get("message")} | row for row in rows)
     counts = Counter(row["status"] for row in rows)
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     output.note(f"{output.counted(len(rows), 'game')}: {tally}")
     if counts["error"]:
         return output.Exit.BAD_INPUT
     return output.Exit.OK if counts["won"] == len(rows) else output.Exit.NO
-
-
-def _beside_spreadsheet(files: list[str], args: Namespace) -> list[str]:
-    """The maps, without an earlier run's spreadsheet that lies in their folder."""
-    files = [file for file in files if file in args.maps or not _is_spreadsheet(file)]
-    agent = args.agent and args.agent.rpartition(":")[0]
-    protect_inputs(args.csv, [*files, args.domain, args.opponent, agent])
-    require_writable(args.csv)
-    return files
 
 
 def _is_spreadsheet(file: str) -> bool:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from planner.cli import options, output
 from planner.language.diagnostics import Diagnostic, InputError
 from planner.model.problem import Problem
+from planner.system.files import is_same_file
 from planner.system.folders import files_under
 from planner.system.limits import current
-from planner.system.spreadsheets import protect_inputs, write_csv
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
-from planner.validation.sources import is_same_file, names_a_file, plan_source, stored_solution
+from planner.validation.sources import names_a_file, plan_source, stored_solution
 
 _COLUMNS = ("plan", "status", "length", "cost", "step", "code", "reason", "optimal_cost", "excess", "limit")
 
@@ -40,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
     )
-    parser.add_argument("--csv", metavar="FILE", help="also write the rows to this file, for a spreadsheet")
+    options.add_csv_option(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser)
 
@@ -48,11 +48,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if [args.map, *args.plans].count("-") > 1:
         raise InputError("standard input can be read only once", hint="give `-` for one argument at most")
+    sheet = options.spreadsheet(args, _COLUMNS)
     problem = options.load_problem(args)
     names = [name for argument in args.plans for name in _expanded(argument, problem)]
     if args.csv:
         names = [name for name in names if name in args.plans or not _is_earlier_table(name, args.csv)]
-        protect_inputs(args.csv, [args.map, args.domain, *names])
     reader = PlanReader(problem, as_game=args.as_game)
     entries = [_judge(problem, reader, name) for name in names]
     if not args.plans:
@@ -74,8 +74,8 @@ def run(args: Namespace) -> int:
     if not alone:
         output.note(_summary(entries))
     rows = [_fields(entry) for entry in entries]
-    if args.csv:
-        write_csv(args.csv, _COLUMNS, ({"reason": row.get("message")} | row for row in rows))
+    if sheet:
+        sheet.write_rows({"reason": row.get("message")} | row for row in rows)
     return max((output.EXIT_FOR_STATUS.get(row["status"], output.Exit.BAD_INPUT) for row in rows), default=0)
 
 

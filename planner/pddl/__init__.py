@@ -3,12 +3,12 @@
 `lowering` turns the rules into transitions, `lifted` those into a domain, and `instance` a map into a problem.
 """
 
-import os
 from typing import Any, NamedTuple
 
 from planner.model.problem import Problem
+from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
 from planner.pddl.instance.translation import Translation
-from planner.system.files import PathLike, write_files
+from planner.system.files import PathLike
 
 __all__ = ["Export", "export", "to_unified_planning"]
 
@@ -29,15 +29,15 @@ def to_unified_planning(problem: Problem) -> Any:
     return Model(task.lifted).add_map(task).problem
 
 
-def export(problem: Problem, folder: PathLike) -> Export:
-    """Writes domain.pddl and problem.pddl in a folder: both, or neither."""
-    return write_translation(Translation(problem), folder)
+def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:
+    """Writes domain.pddl and problem.pddl in a folder: both, or neither. Only `force` replaces a user's own."""
+    target = ExportFolder(folder, (DOMAIN, PROBLEM), force)
+    return write_translation(Translation(problem), target)
 
 
-def write_translation(translation: Translation, folder: PathLike) -> Export:
+def write_translation(translation: Translation, folder: ExportFolder) -> Export:
     from planner.pddl.writer import domain_text, problem_text  # Only now, so that a refusal is quick.
 
     task, scale = translation.task, translation.scale.factor
-    written = Export(os.path.join(folder, "domain.pddl"), os.path.join(folder, "problem.pddl"), scale)
-    write_files({written.domain: domain_text(task.lifted), written.problem: problem_text(task, scale)})
-    return written
+    folder.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])
+    return Export(folder.path(DOMAIN), folder.path(PROBLEM), scale)

@@ -3,84 +3,64 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError
 from planner.loading import Levels
-from planner.model.problem import Problem
+from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, ExportFolder
 from planner.pddl.instance.translation import Translation
 from planner.pddl.strips import StripsDomain
-from planner.system.files import PathLike, writing
+from planner.system.files import PathLike
 from planner.system.spreadsheets import csv_bytes
-
-DOMAIN, INDEX = "domain.pddl", "index.csv"
-_COLUMNS = ("problem", "file", "level", "title", "domain", "rows", "columns", "cost_scale", "may_overflow")
 
 
 class Level(NamedTuple):
-    """One level of a file. `numbered` says whether the file has others."""
+    """One level of a file."""
 
     file: str
     number: int
-    numbered: bool
-    problem: Problem
+    levels: Levels
 
 
 def levels_of(file: str, levels: Levels, only: int | None) -> Iterator[Level]:
     for number in range(1, len(levels) + 1) if only is None else [only]:
-        yield Level(file, number, len(levels) > 1, levels.problem(number))
+        yield Level(file, number, levels)
 
 
-def export_set(levels: Iterable[Level], folder: PathLike) -> list[dict[str, Any]]:
+def export_set(levels: Iterable[Level], folder: PathLike, force: bool) -> list[dict[str, Any]]:
     """Writes all of the files or none, and returns the rows of the index."""
-    with writing(folder):
-        os.makedirs(folder, exist_ok=True)
-        drafts = TemporaryDirectory(prefix=".export-", dir=folder)
-    with drafts as scratch:
-        rows = _drafted(levels, scratch)
-        with writing(folder):
-            for name in (*(row["problem"] for row in rows), DOMAIN, INDEX):
-                os.replace(os.path.join(scratch, name), os.path.join(folder, name))
+    taken = {DOMAIN}
+    named = {_file_name(level, taken): level for level in levels}
+    rows: list[dict[str, Any]] = []
+    ExportFolder(folder, (DOMAIN, INDEX, *named), force).write(_contents(named, rows))
     return rows
 
 
-def _drafted(levels: Iterable[Level], scratch: str) -> list[dict[str, Any]]:
-    """Each problem is written as soon as it is made, so that a large set need not fit in memory."""
+def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str | bytes]]:
+    """Each file's name and content. It adds each problem to `rows`."""
     from planner.pddl.writer import domain_text, problem_text
 
-    def write(name: str, content: bytes) -> None:
-        with writing(os.path.dirname(scratch)), open(os.path.join(scratch, name), "wb") as file:
-            file.write(content)
-
-    rows: list[dict[str, Any]] = []
-    taken, shared = {DOMAIN}, None
-    for level in levels:
-        problem, translation = level.problem, Translation(level.problem)
+    shared = None
+    for name, level in named.items():
+        problem = level.levels.problem(level.number)
+        translation = Translation(problem)
         if shared is None:
             shared = translation.task.lifted
-            write(DOMAIN, domain_text(shared).encode())
+            yield DOMAIN, domain_text(shared)
         _require_same(shared, translation.task.lifted, rows, level)
-        name, scale = _file_name(level, taken), translation.scale.factor
-        write(name, problem_text(translation.task, scale).encode())
-        about = (
-            problem.title,
-            problem.domain.name,
-            problem.rows,
-            problem.columns,
-            scale,
-            translation.may_overflow,
-        )
-        rows.append(dict(zip(_COLUMNS, (name, level.file, level.number, *about), strict=True)))
-    write(INDEX, csv_bytes(_COLUMNS, rows))
-    return rows
+        scale = translation.scale.factor
+        yield name, problem_text(translation.task, scale)
+        about = (problem.title, problem.domain.name, problem.rows, problem.columns)
+        cells = (name, level.file, level.number, *about, scale, translation.may_overflow)
+        rows.append(dict(zip(INDEX_COLUMNS, cells, strict=True)))
+    yield INDEX, csv_bytes(INDEX_COLUMNS, rows)
 
 
 def _require_same(shared: StripsDomain, own: StripsDomain, rows: list[dict[str, Any]], level: Level) -> None:
     if own is not shared and _without_comments(own) != _without_comments(shared):
         hint = f"a set has one domain.pddl, and {rows[0]['file']} has the rules of {rows[0]['domain']}"
         raise InputError(
-            f"this map has other rules, those of {level.problem.domain.name}", hint=hint, file=level.file
+            f"this map has other rules, those of {level.levels.domain.name}", hint=hint, file=level.file
         )
 
 
@@ -95,7 +75,7 @@ def _file_name(level: Level, taken: set[str]) -> str:
         re.sub(r"[^\w.-]+", "-", os.path.splitext(os.path.basename(level.file))[0]).strip("-.")[:100]
         or "problem"
     )
-    stem += f"-{level.number:03}" if level.numbered else ""
+    stem += f"-{level.number:03}" if len(level.levels) > 1 else ""
     name, copies = f"{stem}.pddl", 1
     while name.casefold() in taken:
         copies += 1

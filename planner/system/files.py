@@ -1,15 +1,96 @@
-"""Writes output files whole or not at all."""
+"""The one place that writes output files: whole or not at all, and never over a user's own work."""
 
 import errno
+import mmap
 import os
+import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from tempfile import TemporaryFile
 from typing import TypeAlias
 
 from planner.language.diagnostics import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+ANY_CONTENT = b""  # The signature that every file has.
+_OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
+
+
+class OutputFile:
+    """A file that will be written. Make it before the work, since it refuses at once what `write` would refuse.
+
+    Without `force`, it replaces none of the `inputs`, no read-only file, and only our own earlier output: a file
+    whose beginning matches the regular expression `signature`, or, with None, one that has the new content already.
+    """
+
+    def __init__(
+        self, path: PathLike, signature: bytes | None, inputs: Iterable[str] = (), force: bool = False
+    ) -> None:
+        self.path, self.signature, self.inputs, self.force = os.fspath(path), signature, tuple(inputs), force
+        self._guard(signature or ANY_CONTENT)
+        if not _is_stream(self.path):
+            folder = os.path.dirname(os.path.realpath(path))
+            while not os.path.exists(folder) and os.path.dirname(folder) != folder:
+                folder = os.path.dirname(folder)
+            with writing(path):
+                TemporaryFile(dir=folder).close()
+
+    def write(self, content: str | bytes) -> None:
+        write_together([(self, content)])
+
+    def _guard(self, signature: bytes) -> None:
+        if os.path.isdir(self.path or os.curdir):
+            raise InputError(f"cannot write the file: {os.strerror(errno.EISDIR)}", file=self.path)
+        if self.force or _is_stream(self.path) or not os.path.exists(self.path):
+            return
+        if any(is_same_file(self.path, name) for name in self.inputs):
+            reason = "this would overwrite an input"
+        elif _is_read_only(self.path):
+            reason = "this would overwrite a read-only file"
+        elif os.path.getsize(self.path) and not has_signature(self.path, signature):
+            reason = "this would overwrite a file that is not earlier output of this kind"
+        else:
+            return
+        raise InputError(reason, hint="write elsewhere, or replace it with `--force`", file=self.path)
+
+
+def write_together(contents: Iterable[tuple[OutputFile, str | bytes]]) -> None:
+    """Writes each file beside its target, and renames them only once all are written. Makes missing folders."""
+    drafts: dict[str, str] = {}
+    try:
+        for file, content in contents:
+            data = content.encode() if isinstance(content, str) else content
+            # Again, since a file may have been put there during the work.
+            file._guard(re.escape(data) + rb"\Z" if file.signature is None else file.signature)
+            with writing(file.path):
+                if _is_stream(file.path):
+                    with open(file.path, "ab") as stream:
+                        stream.write(data)
+                    continue
+                target = os.path.realpath(file.path)
+                folder, name = os.path.split(target)
+                os.makedirs(folder, exist_ok=True)
+                drafts[target] = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
+                with open(drafts[target], "xb") as draft:
+                    _copy_permissions(target, drafts[target])
+                    draft.write(data)
+                    draft.flush()
+                    os.fsync(draft.fileno())
+        for target, path in drafts.items():
+            with writing(target):
+                os.replace(path, target)
+    finally:
+        for path in drafts.values():
+            with suppress(OSError):
+                os.unlink(path)
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    """Saves a file that the user is editing, so only a read-only one is refused."""
+    if os.path.isfile(path) and _is_read_only(path):
+        raise InputError("cannot write the file: it is read-only", file=os.fspath(path))
+    OutputFile(path, ANY_CONTENT).write(content)
 
 
 @contextmanager
@@ -19,68 +100,47 @@ def writing(path: PathLike) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
-    except FileExistsError:  # From making the folder.
-        raise InputError(
-            "cannot write the file: its folder's name is taken by a file", file=os.fspath(path)
-        ) from None
     except OSError as error:
-        raise InputError(f"cannot write the file: {error.strerror or error}", file=os.fspath(path)) from None
+        is_taken = isinstance(error, FileExistsError | NotADirectoryError)
+        reason = "its folder's name is taken by a file" if is_taken else error.strerror or error
+        raise InputError(f"cannot write the file: {reason}", file=os.fspath(path)) from None
 
 
-def write_files(contents: Mapping[str, str | bytes]) -> None:
-    """Writes each file beside its target, and renames them only once all are written. Makes missing folders."""
-    drafts: dict[str, str] = {}
-    try:
-        for path, content in contents.items():
-            with writing(path):
-                target = os.path.realpath(path)
-                data = content.encode() if isinstance(content, str) else content
-                if os.path.exists(path) and not os.path.isfile(path):
-                    with open(path, "wb") as device:  # A rename would replace the pipe or device itself.
-                        device.write(data)
-                    continue
-                folder, name = os.path.split(target)
-                os.makedirs(folder, exist_ok=True)
-                drafts[target] = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
-                with open(drafts[target], "xb") as file:
-                    _copy_permissions(target, drafts[target])
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-        for target, draft in drafts.items():
-            with writing(target):
-                os.replace(draft, target)
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                os.unlink(draft)
+def has_signature(path: str, signature: bytes) -> bool:
+    """Whether an ordinary file begins with a match of the regular expression."""
+    if os.path.isfile(path) and os.path.getsize(path):
+        with (
+            suppress(OSError),
+            open(path, "rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+        ):
+            return bool(re.match(signature, content, re.DOTALL))
+    return False
+
+
+def is_same_file(one: PathLike, other: str) -> bool:
+    """Whether two names lead to one ordinary file, through links too. The other may be `-`, standard input."""
+    with suppress(OSError, ValueError):
+        return os.path.isfile(one) and os.path.samestat(os.stat(one), os.stat(0 if other == "-" else other))
+    return False
+
+
+def _is_read_only(path: PathLike) -> bool:
+    """`os.access` alone would let root write anything."""
+    return not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _is_stream(path: str) -> bool:
+    """A pipe or a device holds nothing to lose, and a rename would replace the device itself."""
+    return path.startswith(_OPEN_STREAMS) or (os.path.exists(path) and not os.path.isfile(path))
 
 
 def _copy_permissions(target: str, draft: str) -> None:
     """Before anything is written, so that a private file's contents are never on show."""
-    with suppress(
-        OSError
-    ):  # The target is new, the disk has no permissions, or only root may give files away.
+    # It fails if the target is new, if the disk has no permissions, or since only root may give files away.
+    with suppress(OSError):
         old = os.stat(target)
         os.chmod(draft, stat.S_IMODE(old.st_mode))
         if hasattr(os, "chown"):
             os.chown(draft, -1, old.st_gid)
             os.chown(draft, old.st_uid, -1)
-
-
-def require_writable(path: PathLike) -> None:
-    """Refuses, before the work is done, a path that `write_file` would refuse after it. It leaves no trace."""
-    from tempfile import TemporaryFile
-
-    with writing(path):
-        if os.path.isdir(path):
-            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-        if os.path.isfile(path) or not os.path.exists(path):
-            folder = os.path.dirname(os.path.realpath(path))
-            while not os.path.exists(folder) and os.path.dirname(folder) != folder:
-                folder = os.path.dirname(folder)
-            TemporaryFile(dir=folder).close()
-
-
-def write_file(path: PathLike, content: str | bytes) -> None:
-    write_files({os.fspath(path): content})

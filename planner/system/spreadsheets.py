@@ -2,26 +2,31 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from planner.language.diagnostics import InputError
-from planner.system.files import PathLike, write_file
+from planner.system.files import OutputFile, PathLike
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def protect_inputs(path: str, inputs: Iterable[str | None]) -> None:
-    """Refuses a target that is one of the files being read."""
-    if os.path.isfile(path) and any(f and os.path.isfile(f) and os.path.samefile(f, path) for f in inputs):
-        raise InputError("`--csv` would overwrite an input", hint="name another file", file=path)
+class Spreadsheet(OutputFile):
+    """A CSV file. An earlier one is known by its header."""
+
+    def __init__(
+        self, path: PathLike, columns: Sequence[str], inputs: Iterable[str] = (), force: bool = False
+    ) -> None:
+        super().__init__(path, header_signature(columns), inputs, force)
+        self._columns = columns
+
+    def write_rows(self, rows: Iterable[Mapping[str, object]]) -> None:
+        self.write(csv_bytes(self._columns, rows))
 
 
-def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    """Writes the file whole or not at all."""
-    write_file(path, csv_bytes(columns, rows))
+def header_signature(columns: Sequence[str]) -> bytes:
+    """With a column added, such as a teacher's marks, the file is no longer ours."""
+    return rb"(?:\xef\xbb\xbf)?" + re.escape(",".join(columns).encode()) + rb"\r?\n"
 
 
 def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:

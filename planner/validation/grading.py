@@ -9,12 +9,13 @@ from planner.language.diagnostics import InputError
 from planner.loading import Levels, open_levels
 from planner.model.problem import Problem
 from planner.search.result import Result
+from planner.system.files import is_same_file
 from planner.system.folders import files_under
 from planner.validation.judge import unreadable
 from planner.validation.pairing import MapNames, stem
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
-from planner.validation.sources import is_same_file, plan_source
+from planner.validation.sources import plan_source
 
 COLUMNS = (
     *("plan", "map", "status", "cost", "optimal_cost", "reason"),
@@ -63,11 +64,6 @@ class Course:
         for entries in self.submissions:
             absent = [name for name in students if name and all(entry.student != name for entry in entries)]
             entries += [Submission(None, name) for name in absent or [""] * (not entries)]
-
-    def files(self) -> set[str | None]:
-        """The maps and the plans that are read."""
-        plans = [entry.file for entries in self.submissions for entry in entries]
-        return {*(exercise.file for exercise in self.exercises), *plans, *(file for file, _ in self.strays)}
 
     def _files(self, path: str) -> list[str]:
         if not os.path.exists(path):

@@ -6,6 +6,7 @@ import re
 from planner.language.diagnostics import InputError, Source
 from planner.maps.text import clean_source, read_source
 from planner.model.problem import Problem
+from planner.system.files import is_same_file
 from planner.validation.spelling import Spelling
 
 _LOOKS_LIKE_PATH = re.compile(r"[/\\]|^~|\.[A-Za-z]\w{0,7}$")
@@ -34,7 +35,3 @@ def names_a_file(argument: str, problem: Problem) -> bool:
         return not (spells_moves and os.path.isdir(argument))
     is_text = spells_moves or "\n" in argument or argument.lstrip().startswith("{")
     return not is_text and bool(_LOOKS_LIKE_PATH.search(argument))
-
-
-def is_same_file(one: str | os.PathLike[str], other: str) -> bool:
-    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)

@@ -39,6 +39,10 @@ def batch(out, *arguments, **options):
     return command("batch", *arguments, "--out", out, **options), out.read_text().splitlines()
 
 
+def set_aside(out):
+    return out.with_name("rows.replaced.jsonl").read_text().splitlines()
+
+
 def field(lines, name):
     return [json.loads(line)[name] for line in lines]
 
@@ -96,7 +100,7 @@ def test_only_a_changed_level_is_redone_and_its_old_answer_is_set_aside(out, lev
     levels.write_text(LEVELS.replace("#@ $.#", "# @$.#"))
     _, after = batch(out, levels)
     assert (field(after, "cost"), after[::2]) == ([1, 1, None], before[::2])
-    assert out.with_name("rows.replaced.jsonl").read_text().splitlines() == [before[1]]
+    assert set_aside(out) == [before[1]]
 
 
 def test_the_row_of_a_removed_level_goes_only_on_request(out, levels):
@@ -106,6 +110,33 @@ def test_the_row_of_a_removed_level_goes_only_on_request(out, levels):
         _, lines = batch(out, levels)
         assert (field(lines, "title"), field(lines, "level")) == (["first", "second", "stuck"], [None, 1, 2])
     assert batch(out, levels, "--prune")[1] == lines[1:]
+    assert set_aside(out) == lines[:1]
+
+
+@pytest.mark.parametrize("mistake", ["map.tx", "map.txt --search ucs --max-expanded 0"])
+def test_pruning_deletes_no_answer(tmp_path, out, monkeypatch, mistake):
+    monkeypatch.chdir(tmp_path)
+    _, before = batch(out, written(tmp_path, "map.txt", DETOUR))
+    outcome, after = batch(out, *mistake.split(), "--prune")
+    assert (len(after), set_aside(out)) == (1, before)
+    assert "moved 1 replaced result" in outcome.err
+
+
+@pytest.mark.parametrize("kept", [3, 30, None], ids=["barely begun", "torn", "no line end"])
+def test_the_last_line_of_the_replaced_file_is_mended(out, levels, kept):
+    _, before = batch(out, levels)
+    out.with_name("rows.replaced.jsonl").write_text(before[0][:kept])
+    batch(out, levels, "--level", 3, "--prune")
+    assert set_aside(out) == ([] if kept else before[:1]) + before[:2]
+
+
+def test_a_replaced_file_that_is_not_a_batchs_is_refused_before_the_work(tmp_path, out, levels):
+    notes = written(tmp_path, "rows.replaced.jsonl", "my notes")
+    assert (run("batch", levels, "--out", out).code, notes.read_text(), out.exists()) == (
+        2,
+        "my notes",
+        False,
+    )
 
 
 @pytest.mark.parametrize("mistake", [("--set", "typo=1"), ("--domain", "fellowship"), ("--start", "99,99")])

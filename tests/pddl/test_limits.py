@@ -85,7 +85,7 @@ def test_a_failed_export_leaves_the_old_files(tmp_path, capsys):
     out = tmp_path / "out"
     (out / "problem.pddl").mkdir(parents=True)
     (out / "domain.pddl").write_text("old")
-    assert main(["export", str(tmp_path / "map.txt"), "--out", str(out)]) == 2
+    assert main(["export", str(tmp_path / "map.txt"), "--out", str(out), "--force"]) == 2
     assert "cannot write" in capsys.readouterr().err
     assert sorted(path.name for path in out.iterdir()) == ["domain.pddl", "problem.pddl"]
     assert (out / "domain.pddl").read_text() == "old"

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from planner.system.spreadsheets import csv_bytes, write_csv
+from planner.system.spreadsheets import Spreadsheet, csv_bytes
 
 
 def read_back(path):
@@ -12,7 +12,7 @@ def read_back(path):
 
 @pytest.mark.parametrize("text", ["=1+1", "+R", "-R", "@SUM(A1)", " =A1", '=HYPERLINK("x","y")'])
 def test_text_is_never_a_formula(tmp_path, text):
-    write_csv(tmp_path / "a.csv", ["plan", "moves"], [{"plan": text, "moves": [text, "R"]}])
+    Spreadsheet(tmp_path / "a.csv", ["plan", "moves"]).write_rows([{"plan": text, "moves": [text, "R"]}])
     assert read_back(tmp_path / "a.csv")[1] == [f"'{text}", f"'{text} R"]
 
 
@@ -22,6 +22,6 @@ def test_numbers_stay_numbers_and_a_row_stays_one_line():
 
 
 def test_any_name_survives(tmp_path):
-    write_csv(tmp_path / "a.csv", ["plan"], [{"plan": "Zoë"}, {"plan": "bad\udcff"}])
+    Spreadsheet(tmp_path / "a.csv", ["plan"]).write_rows([{"plan": "Zoë"}, {"plan": "bad\udcff"}])
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert read_back(tmp_path / "a.csv") == [["plan"], ["Zoë"], ["bad\\udcff"]]
