@@ -1,4 +1,4 @@
-"""What scripts rely on. All of release 1.0's surface is still there, and whatever else is there is listed as added."""
+"""A snapshot of what scripts rely on: the commands, flags, JSON fields, exit codes and Python names."""
 
 import inspect
 import pkgutil
@@ -21,38 +21,31 @@ from planner.search import SEARCHES
 READING = "--domain --level --start --goal --set"
 TIME_AND_MEMORY = "--time-limit --memory-limit"
 LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
+SEARCH = "--search --weight --heuristic"
 ARGUMENTS = {
-    "solve": f"MAP {READING} {LIMITS} --search --weight --explain --watch",
-    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game",
-    "export": f"MAP {READING} {TIME_AND_MEMORY} --out",
+    "solve": f"MAP {READING} {LIMITS} {SEARCH} --explain --watch --pddl-plan --force",
+    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --csv --force",
+    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --csv --force",
+    "export": f"MAP {READING} {TIME_AND_MEMORY} --out --force",
     "check": f"MAP {READING} {LIMITS} --engine",
-    "compare": f"MAP {READING} {LIMITS} --search --weight --runs --markdown",
+    "compare": f"MAP {READING} {LIMITS} {SEARCH} --runs --markdown --csv --chart --force",
+    "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv --force",
     "generate": f"DOMAIN {TIME_AND_MEMORY} --rows --cols --seed --count --out --variant --amount --density --set"
-    " --unchecked",
-    "play": f"MAP {READING} {TIME_AND_MEMORY} --agent --explore --danger-radius --danger-lookahead"
-    " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout",
-    "serve": f"MAP {READING} --port --host --timeout --max-moves --record",
-    "show": f"MAP {READING} {LIMITS} --plan --game --no-plan --explored --out --search --weight",
-    "batch": f"PATH {READING} {LIMITS} --jobs --out --cluster --check --engine --search --weight",
-    "domains": "NAME",
-}
-ADDED_ARGUMENTS = {
-    "solve": "--heuristic --pddl-plan",
-    "validate": "--csv",
-    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --csv",
-    "compare": "--heuristic --csv --chart",
-    "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv",
-    "generate": "--cost --matters --force",
-    "play": "--search --weight --heuristic --csv",
-    "show": "--heuristic",
+    " --unchecked --cost --matters --force",
+    "play": f"MAP {READING} {TIME_AND_MEMORY} {SEARCH} --agent --explore --danger-radius --danger-lookahead"
+    " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout --csv --force",
+    "serve": f"MAP {READING} --port --host --timeout --max-moves --record --force",
+    "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --game --no-plan --explored --out --force",
     "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser --heuristic",
-    "batch": "--heuristic --csv --prune",
+    "batch": f"PATH {READING} {LIMITS} {SEARCH} --jobs --out --cluster --check --engine --csv --prune --force",
+    "domains": "NAME",
 }
 
 SOLVE = "status domain moves length cost optimal lower_bound expanded generated seconds"
 VALIDATE = "status plan length cost step code reason"
 ERROR = "status message file line column"
 ROW = "file level title version hash options"
+AUDIT = "map level admissible consistent states complete overestimated counterexample expanded expanded_zero"
 FIELDS = [
     ("solve map.txt", 0, SOLVE),
     ("solve walled.txt", 1, SOLVE),
@@ -71,16 +64,12 @@ FIELDS = [
     ("show map.txt --out map.svg", 0, "status caption out"),
     ("domains", 0, "domains"),
     ("domains forest", 0, "name summary moves rules"),
-]
-AUDIT = "map level admissible consistent states complete overestimated counterexample expanded expanded_zero"
-ADDED_FIELDS = [
     (
         "heuristic map.txt --heuristic zero",
         0,
         f"{AUDIT} expanded_perfect cost optimal_cost limit note results",
     ),
 ]
-ADDED_TO_COMPARE = "map level cells heuristic tabulated states_by_part peak_frontier work"
 
 READ = "*, domain=None, level=None, start=None, goal=None, parameters=None"
 LIMIT = "time_limit=None, memory_limit=None, max_expanded=None"
@@ -88,14 +77,13 @@ SIGNATURES = {
     "load": f"(path, {READ})",
     "loads": f"(text, {READ})",
     "levels": f"(path, {READ})",
-    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None)",
+    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto')",
     "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None)",
     "to_unified_planning": "(problem)",
     "check": f"(problem, *, engines=None, {LIMIT})",
     "generate": "(domain, *, rows, cols, seed=0, variant=None, counts=None, densities=None, parameters=None,"
-    " solvable=True)",
+    " solvable=True, cost=None, matters=())",
 }
-ADDED_KEYWORDS = {"solve": "heuristic", "generate": "cost matters"}
 CLASSES = {"Check", "InputError", "Problem", "Result", "State", "Validation"}
 
 
@@ -103,13 +91,9 @@ def names(text):
     return set(text.split())
 
 
-def bare_signature(function, added=""):
-    """Without the added parameters, which no earlier call can notice."""
-    parameters = dict(inspect.signature(function).parameters)
-    for parameter in map(parameters.pop, names(added)):
-        assert parameter.kind is parameter.KEYWORD_ONLY
-        assert parameter.default is not parameter.empty
-    return str(inspect.Signature([kept.replace(annotation=kept.empty) for kept in parameters.values()]))
+def bare_signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
 
 
 def lacking(value, attributes):
@@ -124,17 +108,15 @@ def maps(tmp_path, monkeypatch):
 
 
 def test_commands_and_searches():
-    assert COMMANDS.keys() == ARGUMENTS.keys() | ADDED_ARGUMENTS.keys()
-    assert set(SEARCHES) == names("astar bfs ucs ids idastar wastar greedy") | {"dfs"}
+    assert COMMANDS.keys() == ARGUMENTS.keys()
+    assert set(SEARCHES) == names("astar bfs ucs dfs ids idastar wastar greedy")
 
 
-@pytest.mark.parametrize("command", ARGUMENTS | ADDED_ARGUMENTS)
+@pytest.mark.parametrize("command", ARGUMENTS)
 def test_arguments(command):
     actions = command_parser(command)._actions
     found = {name for action in actions for name in action.option_strings or [action.metavar]}
-    released = names(f"{ARGUMENTS.get(command, '')} -h --help --json")
-    assert not released - found, "a released argument is gone"
-    assert found - released == names(ADDED_ARGUMENTS.get(command, "")), "list what was added on purpose"
+    assert found == names(f"{ARGUMENTS[command]} -h --help --json")
     assert all(action.help for action in actions)
 
 
@@ -145,7 +127,7 @@ def test_exit_codes():
     assert (Exit.INTERNAL_ERROR, Exit.INTERRUPTED, Exit.CLOSED_PIPE) == (70, 130, 141)
 
 
-@pytest.mark.parametrize(("line", "code", "fields"), FIELDS + ADDED_FIELDS, ids=lambda value: str(value)[:40])
+@pytest.mark.parametrize(("line", "code", "fields"), FIELDS, ids=lambda value: str(value)[:40])
 def test_json_fields(maps, line, code, fields):
     outcome = run(*line.split(), "--json")
     assert (outcome.code, outcome.json.keys()) == (code, names(fields))
@@ -153,7 +135,7 @@ def test_json_fields(maps, line, code, fields):
 
 def test_json_fields_of_compare(maps):
     assert run("compare", "map.txt", "--json").json["results"][0].keys() == names(
-        f"{SOLVE} search weight {ADDED_TO_COMPARE}"
+        f"{SOLVE} search weight heuristic map level cells tabulated states_by_part peak_frontier work"
     )
 
 
@@ -188,9 +170,7 @@ def test_json_fields_of_serve(tmp_path):
 @pytest.mark.slow
 def test_python_names():
     assert set(planner.__all__) == SIGNATURES.keys() | CLASSES <= set(dir(planner))
-    assert {
-        name: bare_signature(getattr(planner, name), ADDED_KEYWORDS.get(name, "")) for name in SIGNATURES
-    } == SIGNATURES
+    assert {name: bare_signature(getattr(planner, name)) for name in SIGNATURES} == SIGNATURES
     assert all(inspect.isclass(getattr(planner, name)) for name in CLASSES)
     assert (Path(planner.__file__).parent / "py.typed").exists()
 
@@ -219,8 +199,8 @@ def test_python_attributes():
 def test_the_gymnasium_environment():
     gym = import_module("planner.gym")
     assert (
-        bare_signature(gym.PlannerEnv, "level")
-        == "(problem, render_mode=None, *, illegal_cost=1.0, lose_cost=1000.0)"
+        bare_signature(gym.PlannerEnv)
+        == "(problem, render_mode=None, *, level=None, illegal_cost=1.0, lose_cost=1000.0)"
     )
     assert bare_signature(gym.PlannerEnv.oracle) == "(self, *, time_limit=None, memory_limit=None)"
     assert gym.Advice._fields == ("action", "move", "cost_to_go")
