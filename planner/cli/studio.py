@@ -5,12 +5,15 @@ import subprocess
 import sys
 import webbrowser
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from planner.cli import options, output
 from planner.cli.serve import port
 from planner.studio.server import serve
 from planner.studio.workers import Allowance
 from planner.studio.world import open_world
+from planner.system.files import write_file
 
 TIME_LIMIT = 60.0  # So that a forgotten tab does not search until the memory is full.
 
@@ -39,11 +42,19 @@ def run(args: Namespace) -> int:
         output.flush()
         output.note("the studio is running; Ctrl-C stops it")
         if not args.no_browser:
-            _open_browser(address)
+            _open_browser(_redirect(address, Path(private)))
 
     allowance = Allowance(args.time_limit or TIME_LIMIT, args.memory_limit)
-    asyncio.run(serve(opened, args.port, allowance, ready))
+    with TemporaryDirectory(prefix="planner-") as private:
+        asyncio.run(serve(opened, args.port, allowance, ready))
     return output.Exit.OK
+
+
+def _redirect(address: str, folder: Path) -> str:
+    """The URL of a file that leads to the address. Any account can read a command line, so none gets the token."""
+    file = folder / "studio.html"
+    write_file(file, f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+    return file.as_uri()
 
 
 def _open_browser(address: str) -> None:

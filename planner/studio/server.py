@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -27,6 +28,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
 
@@ -39,18 +41,19 @@ async def serve(opened: Opened, port: int, allowance: Allowance, ready: Callable
         hint = "`--port 0` takes any free port"
         raise InputError(f"cannot listen on port {port}: {error.strerror}", hint=hint) from None
     port, tabs = sockets[0].getsockname()[1], set[_Tab]()
+    token = secrets.token_urlsafe()  # New for each run, since anyone may take the port in between.
     routes: Any = [
-        ("/", _Asset, {"text": page.html(), "type": "text/html"}),
-        ("/studio.js", _Asset, {"text": page.script(), "type": "text/javascript"}),
-        ("/socket", _Tab, {"opened": opened, "allowance": allowance, "tabs": tabs}),
+        ("/(?:[^/]*/)?", _Asset, {"text": page.html(), "type": "text/html"}),
+        ("/[^/]*/studio.js", _Asset, {"text": page.script(), "type": "text/javascript"}),
+        ("/[^/]*/socket", _Tab, {"opened": opened, "allowance": allowance, "tabs": tabs}),
     ]
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
     logging.getLogger("tornado.access").disabled = True
-    application = Application(routes, hosts=hosts, websocket_max_message_size=4 * MAX_BYTES)
+    application = Application(routes, hosts=hosts, token=token, websocket_max_message_size=4 * MAX_BYTES)
     server = HTTPServer(application, max_buffer_size=4 * MAX_BYTES)
     server.add_sockets(sockets)
     try:
-        ready(f"http://{HOST}:{port}/")
+        ready(f"http://{HOST}:{port}/{token}/")
         await asyncio.Event().wait()
     finally:
         server.stop()
@@ -59,12 +62,20 @@ async def serve(opened: Opened, port: int, allowance: Allowance, ready: Callable
 
 
 class _LocalHandler(RequestHandler):
-    """Refuses a page of another site, even one that has pointed its own name at this address."""
+    """Refuses a request without the token, and a page of another site, even one whose name points here."""
 
     def prepare(self) -> None:
         host, origin = self.request.headers.get("Host"), self.request.headers.get("Origin")
         if host not in self.settings["hosts"] or origin not in (None, f"http://{host}"):
             raise HTTPError(403)
+        if not secrets.compare_digest(
+            self.request.path.split("/")[1].encode(), self.settings["token"].encode()
+        ):
+            raise HTTPError(403)
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.set_header("Content-Type", "text/plain")
+        self.finish("Open the whole address that `planner studio` printed. Each run has a new one.")
 
 
 class _Asset(_LocalHandler):

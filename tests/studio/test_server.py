@@ -2,14 +2,19 @@
 
 import asyncio
 import json
+import os
 import signal
+import subprocess
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 import pytest
 from helpers.command_line import ENDLESS, SLOW_TO_BUILD, run
 from helpers.studio_support import FOREST, running
+from helpers.support import COMMAND
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
@@ -46,11 +51,15 @@ class Tab:
         return await self.ask(field, id=1, runner=runner, job=job, draft=self.opened["draft"] | draft)
 
 
-def status(address, path="/", **headers):
+def status(address, **headers):
+    return fetch(address, **headers).status
+
+
+def fetch(address, **headers):
     connection = HTTPConnection(urlsplit(address).netloc, timeout=60)
-    connection.request("GET", path, headers=headers)
+    connection.request("GET", urlsplit(address).path, headers=headers)
     with connection.getresponse() as response:
-        return response.status
+        return response
 
 
 def test_it_listens_on_the_loopback_address_only(studio):
@@ -62,13 +71,39 @@ def test_other_hosts_and_origins_are_refused(studio):
     address, port = studio[0], urlsplit(studio[0]).port
     assert status(address) == status(address, Host=f"localhost:{port}") == 200
     assert status(address, Host=f"other.example:{port}") == status(address, Origin="null") == 403
-    assert status(address, "/map.txt") == 404
+    assert status(f"{address}map.txt") == 404
     for headers in (
         {"Origin": "http://other.example"},
         {"Host": "other.example", "Origin": "http://other.example"},
     ):
         with pytest.raises(HTTPClientError, match="403"):
             asyncio.run(Tab.open(address, **headers))
+
+
+def test_nothing_is_served_without_the_token(studio):
+    address, root = studio[0], f"http://{urlsplit(studio[0]).netloc}/"
+    assert len(urlsplit(address).path) > 40 and fetch(address).headers["Referrer-Policy"] == "no-referrer"
+    for wrong in (root, f"{root}/", f"{address[:-2]}/", f"{root}%C3%A9/"):
+        assert status(wrong) == 403 and status(f"{wrong}studio.js") in (403, 404)
+        with pytest.raises(HTTPClientError, match=r"40[34]"):
+            asyncio.run(Tab.open(wrong))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the browser is a shell script")
+def test_the_browser_gets_the_token_from_a_private_file_and_not_from_its_command_line(studio, tmp_path):
+    browser, pipe = tmp_path / "browser", tmp_path / "pipe"
+    os.mkfifo(pipe)
+    browser.write_text(f'#!/bin/sh\necho "$@" > "{pipe}"\n')
+    browser.chmod(0o700)
+    command = [*COMMAND, "studio", studio[2]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"BROWSER": browser}) as process:
+        try:
+            address, argument = process.stdout.readline().decode().strip(), pipe.read_text().strip()
+            opened = Path(url2pathname(urlsplit(argument).path))
+            assert urlsplit(address).path not in argument
+            assert address in opened.read_text() and opened.parent.stat().st_mode & 0o077 == 0
+        finally:
+            process.terminate()
 
 
 def test_a_newer_file_is_overwritten_only_by_one_who_has_seen_it(studio):
@@ -109,7 +144,7 @@ def test_slow_work_is_cancelled_and_no_worker_outlives_the_studio(tmp_path):
         (slow,) = psutil.Process(process.pid).children()
         assert await tab.job("caption", "draw", map=small) == "1 by 2"
         assert not slow.is_running()
-        await tab.job("progress", "answer", map=ENDLESS.replace("size 8, 8", "size 30, 30"))
+        await tab.job("progress", "answer", map=SLOW_TO_BUILD)
         workers = psutil.Process(process.pid).children()
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130

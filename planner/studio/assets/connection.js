@@ -11,7 +11,7 @@ class Connection {
   }
 
   #connect() {
-    this.#socket = new WebSocket(`ws://${location.host}/socket`);
+    this.#socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (!("id" in message)) return this.onNews(message);

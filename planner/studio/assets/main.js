@@ -18,7 +18,7 @@ class Studio {
   constructor() {
     this.connection = new Connection(
       (news) => this.#hear(news),
-      () => this.notice("The studio has stopped. Your edits stay here, and can be saved if it runs on this port again."),
+      () => this.notice("The studio has stopped. Your edits stay here, to be copied."),
     );
   }
 
