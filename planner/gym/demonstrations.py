@@ -1,8 +1,11 @@
 """Writes optimal episodes as a Minari data set."""
 
+import shutil
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -14,6 +17,7 @@ from planner.gym.levels import LevelsEnv
 from planner.gym.minigrid import MiniGridOracle
 from planner.gym.oracle import Advice
 from planner.gym.sources import whole
+from planner.gym.wrappers import unknown_wrappers
 from planner.language.diagnostics import InputError
 
 _MOST_PASSED_OVER = 100  # Levels in a row that cannot be won.
@@ -47,14 +51,14 @@ def write_demonstrations(
     except (ValueError, TypeError):
         hint = "write it as NAME-v0 or GROUP/NAME-v0"
         raise InputError(f"`{dataset_id}` is not the name of a Minari data set", hint=hint) from None
-    if (path := get_dataset_path(dataset_id)).exists():
-        hint = "choose another name, or remove it with `minari.delete_dataset`"
-        raise InputError(f"the data set `{dataset_id}` exists already", hint=hint, file=str(path))
+    folder = get_dataset_path(dataset_id)
+    _require_new(dataset_id, folder)
     advise = partial(_oracle_of(env), time_limit=time_limit)
     played = _episodes(env, advise, whole("episodes", episodes, 1), whole("seed", seed, 0))
     buffers = [EpisodeBuffer(**episode) for episode in played]
     described = {"algorithm_name": "optimal planner", "description": "Optimal episodes, with the cost to go"}
-    with warnings.catch_warnings():
+    _require_new(dataset_id, folder)  # Again, since playing may take long.
+    with warnings.catch_warnings(), _removed_on_failure(folder):
         warnings.filterwarnings("ignore", r"`\w+` is set to None|env_spec is None")
         return minari.create_dataset_from_buffers(
             dataset_id,
@@ -66,13 +70,29 @@ def write_demonstrations(
         )
 
 
+def _require_new(dataset_id: str, folder: Path) -> None:
+    if folder.exists():
+        hint = "choose another name, or remove it with `minari.delete_dataset`"
+        raise InputError(f"the data set `{dataset_id}` exists already", hint=hint, file=str(folder))
+
+
+@contextmanager
+def _removed_on_failure(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
 def _oracle_of(env: gymnasium.Env[Any, Any]) -> Callable[..., Advice]:
+    unknown_wrappers(env)  # For its error. `_faithful_step` watches the wrappers that it does not know.
     inner = env.unwrapped
     if isinstance(inner, LevelsEnv) and not inner.is_deterministic:
         raise InputError(
             "no episode is proved optimal against an opponent that moves", hint="leave `opponent` out"
         )
-    return inner.oracle if isinstance(inner, LevelsEnv | PlannerEnv) else MiniGridOracle(env)
+    return inner.oracle if isinstance(inner, LevelsEnv | PlannerEnv) else MiniGridOracle(inner)
 
 
 def _episodes(
@@ -95,7 +115,7 @@ def _episode(env: gymnasium.Env[Any, Any], advise: Callable[[], Advice], seed: i
     advice = advise()
     observations, infos, steps = [observation], [_noted(advice, info)], []
     while advice.action is not None:
-        observation, reward, terminated, truncated, info = env.step(advice.action)
+        observation, reward, terminated, truncated, info = _faithful_step(env, advice.action)
         steps.append((advice.action, reward, terminated, truncated))
         if truncated and not terminated:
             title = f"the episode of seed {seed} is cut off after {len(steps)} steps, before its plan ends"
@@ -110,6 +130,27 @@ def _episode(env: gymnasium.Env[Any, Any], advise: Callable[[], Advice], seed: i
     )
     fields = {name: np.array(column) for name, column in columns}
     return {"seed": seed, "observations": _stacked(observations), "infos": _stacked(infos), **fields}
+
+
+def _faithful_step(env: gymnasium.Env[Any, Any], action: int) -> tuple[Any, ...]:
+    """Takes a step. Raises `InputError` unless the wrappers pass on just that action, and keep the ending."""
+    inner: Any = env.unwrapped
+    step, arrived = inner.step, []
+
+    def watched(action: Any) -> Any:
+        outcome = step(action)
+        arrived.append((action, outcome[2]))
+        return outcome
+
+    inner.step = watched
+    try:
+        outcome = env.step(action)
+    finally:
+        del inner.step
+    if arrived != [(action, outcome[2])]:
+        title = "a wrapper changes what actions do, so no episode is proved optimal"
+        raise InputError(title, hint="each must pass an action on once, unchanged, and keep `terminated`")
+    return outcome
 
 
 def _noted(advice: Advice, info: dict[str, Any]) -> dict[str, Any]:

@@ -63,14 +63,14 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
             raise InputError("an opponent moves only in a game", hint="add `view=True`")
         self._source = source = open_source(domain, rows, cols, levels, pool, keywords)
         self._illegal_cost, self._lose_cost = float(illegal_cost), float(lose_cost)
-        self._is_endless = levels is None and pool is None
         samples = list(source.samples())
         self._limit = Game(samples[0]).limit if view else None
         make_opponent(samples[0], str(opponent))  # For its errors.
         actions = ActionNumbers(source.domain, source.shape, samples, view)
         self._setting = Setting(actions, source.shape, view, str(opponent), {})
         self._kept: OrderedDict[int, Referee] = OrderedDict()
-        self._room = 1 if self._is_endless else 1 + _CELLS_KEPT // max(_SMALLEST, prod(source.shape))
+        is_endless = levels is None and pool is None
+        self._room = 1 if is_endless else 1 + _CELLS_KEPT // max(_SMALLEST, prod(source.shape))
         self.level = source.numbers.start
         self._referee = self._kept[self.level] = referee_for(samples[0], self._setting)
         planes = self._referee.picture.planes
@@ -113,8 +113,8 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
             level = whole("level", chosen["level"], 0)
         elif "state" in chosen:
             level = self.level
-        elif seed is not None and self._is_endless:
-            level = numbers.start + seed
+        elif seed is not None:
+            level = numbers[seed % len(numbers)]
         else:
             level = numbers[self.np_random.integers(len(numbers))]
         referee = self._referee_of(level)
@@ -160,7 +160,7 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
         return DEAD_END if self._lost else self._referee.advise(time_limit, memory_limit)
 
     def render(self) -> Any:
-        return rendered(self.render_mode, self._referee.truth.problem, self.state)
+        return rendered(self.render_mode, self._referee.truth.problem, self.state, self._source.shape)
 
     def _referee_of(self, level: int) -> Referee:
         if level not in self._kept:

@@ -69,3 +69,46 @@ def test_a_failure_leaves_nothing_behind_and_replaces_nothing(datasets):
     with pytest.raises(InputError, match="exists already"):
         write_demonstrations(LevelsEnv(**options), "maze-v0", 2)
     assert datasets.load_dataset("maze-v0").total_episodes == 1
+
+
+def test_a_failure_inside_minari_does_not_block_the_retry(datasets):
+    env = LevelsEnv("forest", 3, 3)
+    with pytest.raises(ValueError, match="nonesuch"):
+        write_demonstrations(env, "forest-v0", 1, data_format="nonesuch")
+    assert write_demonstrations(env, "forest-v0", 1).total_episodes == 1
+
+
+def test_every_level_of_a_pool_is_played_once(datasets):
+    dataset = write_demonstrations(LevelsEnv("forest", 5, 5, pool=10), "pool-v0", 10, seed=3)
+    assert len({episode.observations[0].tobytes() for episode in dataset.iterate_episodes()}) == 10
+
+
+class Meddling(gymnasium.Wrapper):
+    def __init__(self, env, step):
+        super().__init__(env)
+        self.meddle = step
+
+    def step(self, action):
+        return self.meddle(self.env.step, action)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda env: gymnasium.wrappers.MaxAndSkipObservation(env, 2),
+        lambda env: gymnasium.wrappers.StickyAction(env, 0.5),
+        lambda env: Meddling(env, lambda step, action: step(action) and step(action)),
+        lambda env: Meddling(env, lambda step, action: step(3 - action)),
+        lambda env: Meddling(env, lambda step, action: (*step(action)[:2], True, False, {})),
+    ],
+    ids=["skipping", "sticky", "repeating", "altering", "ending early"],
+)
+def test_a_wrapper_that_changes_what_actions_do_is_refused(datasets, wrap):
+    with pytest.raises(InputError, match="changes what actions do"):
+        write_demonstrations(wrap(LevelsEnv("forest", 5, 5)), "poor-v0", 1)
+
+
+def test_a_wrapper_of_ones_own_that_keeps_the_actions_will_do(datasets):
+    pytest.importorskip("minigrid")
+    env = Meddling(gymnasium.make("MiniGrid-Empty-5x5-v0"), lambda step, action: step(action))
+    assert write_demonstrations(env, "empty-v0", 1).total_steps == 5

@@ -100,6 +100,15 @@ def test_vector_environments_step_together(mode):
         envs.close()
 
 
+def test_levels_of_several_sizes_have_pictures_of_one_size(stored):
+    env, pictures = stored("forest", "S.T\n", "S\n.\nT\n", render_mode="rgb_array"), []
+    for level in (1, 2):
+        env.reset(options={"level": level})
+        pictures.append(env.render())
+    assert [picture.shape for picture in pictures] == [(156, 156, 3)] * 2
+    assert pictures[0][:52].any(axis=2).all() and not pictures[0][52:].any()
+
+
 def test_the_planes_show_the_whole_level(stored):
     env = stored("sokoban", "#@$.\n##\n")
     env.reset()

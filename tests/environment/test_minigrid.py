@@ -12,6 +12,7 @@ from planner.model.turns import take_turn
 pytest.importorskip("minigrid")
 
 import gymnasium
+from gymnasium.wrappers import MaxAndSkipObservation, RecordEpisodeStatistics
 from minigrid import wrappers
 from minigrid.core.world_object import Ball, Box, Door, Floor, Goal, Key, Lava
 from minigrid.envs import EmptyEnv
@@ -182,6 +183,12 @@ class Windy(EmptyEnv):
         return super().step(self.actions.forward)
 
 
+class Twice(gymnasium.Wrapper):
+    def step(self, action):
+        self.env.step(action)
+        return self.env.step(action)
+
+
 @pytest.mark.parametrize(
     ("build", "message"),
     [
@@ -194,6 +201,11 @@ class Windy(EmptyEnv):
         (lambda: make("BabyAI-PutNextLocalS5N3"), '`BabyAI-PutNextLocalS5N3-v.`: its mission is "put'),
         (lambda: wrappers.StochasticActionWrapper(make("Empty-5x5")), "`StochasticActionWrapper` changes"),
         (lambda: wrappers.NoDeath(make("LavaGapS5"), ("lava",)), "`NoDeath` changes"),
+        (
+            lambda: MaxAndSkipObservation(wrappers.ImgObsWrapper(make("Empty-5x5"))),
+            "`MaxAndSkipObservation` changes",
+        ),
+        (lambda: Twice(make("Empty-5x5")), "`Twice` has a `step` of its own"),
         (Windy, "`Windy` has a `step` of its own"),
         (lambda: gymnasium.make("FrozenLake-v1"), "`FrozenLake-v1`: it is not a MiniGrid"),
     ],
@@ -206,7 +218,7 @@ def test_the_rest_are_refused_by_name(build, message):
 
 
 def test_the_oracle_sees_through_wrappers_and_needs_a_level():
-    env = wrappers.ImgObsWrapper(make("Empty-5x5"))
+    env = RecordEpisodeStatistics(wrappers.ImgObsWrapper(wrappers.PositionBonus(make("Empty-5x5"))))
     oracle = MiniGridOracle(env)
     with pytest.raises(InputError, match="call its `reset` first"):
         oracle()

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import gymnasium
 
+from planner.gym.wrappers import stepping_class, unknown_wrappers
 from planner.language.diagnostics import InputError
 
 Position: TypeAlias = tuple[int, int]  # MiniGrid's x and y.
 _COVERED = "the oracle covers missions to reach a cell, open a door or pick something up"
-_CHANGING_WRAPPERS = ("NoDeath", "MoveActionWrapper")
 
 
 class Mission(NamedTuple):
@@ -94,13 +94,12 @@ def mission_reader(env: gymnasium.Env[Any, Any]) -> Callable[[Any], Mission]:
         raise refusal(env, "it is not a MiniGrid environment")
     for name in _WHY_NOT.keys() & ours.values():
         raise refusal(env, _WHY_NOT[name])
-    wrapper = env
-    while isinstance(wrapper, gymnasium.Wrapper):
-        name = type(wrapper).__name__
-        if isinstance(wrapper, gymnasium.ActionWrapper) or name in _CHANGING_WRAPPERS:
-            raise refusal(env, f"the wrapper `{name}` changes what actions do")
-        wrapper = wrapper.env
-    stepping = next(cls for cls in classes if "step" in vars(cls))
+    if unknown := unknown_wrappers(env):
+        title = f"the wrapper `{unknown[0]}` has a `step` of its own, which may change what actions do"
+        raise InputError(
+            title, hint="if it passes each action on once, unchanged, give the oracle `env.unwrapped`"
+        )
+    stepping = stepping_class(env.unwrapped)
     if ours.get(stepping) not in _READERS:
         raise refusal(env, f"`{stepping.__name__}` has a `step` of its own")
     return _READERS[stepping.__name__]
