@@ -12,7 +12,7 @@ from planner.language.scope import Scope
 from planner.language.tree import INT, Expr, Given, Op, Symbol, Type, Variable, const
 from planner.language.typing_rules import converted
 
-FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name", "square")
+FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name", "square", "action_numbers")
 MAX_GLYPHS = 250
 
 
