@@ -8,7 +8,7 @@ from planner.maps.text import clean_source
 from planner.maps.values import is_whole
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
-from planner.validation.judge import Plan
+from planner.validation.judge import Verdict
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
 from planner.validation.sources import plan_source
@@ -48,7 +48,7 @@ def read_plan(plan: str | os.PathLike[str], problem: Problem) -> list[str]:
     return moves
 
 
-def _read(reader: PlanReader, problem: Problem, plan: object) -> Plan:
+def _read(reader: PlanReader, problem: Problem, plan: object) -> Verdict:
     if isinstance(plan, str | bytes):
         return reader.read(clean_source(plan, "<plan>"))
     if isinstance(plan, os.PathLike):

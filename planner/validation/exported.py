@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from planner.validation.judge import Judge, Plan
+from planner.validation.judge import Judge, Verdict
 
 
-def in_pddl(judge: Judge) -> Plan | None:
+def in_pddl(judge: Judge) -> Verdict | None:
     """None if the text is no such plan. `(up) (left)` has the shape of one, but names none of the actions."""
     source, problem = judge.source, judge.problem
     if not re.search("[(;]", source.text):
@@ -27,7 +27,7 @@ def in_pddl(judge: Judge) -> Plan | None:
         if validation.code == "unknown-move":
             reason = f"the export does not allow `{written[:80]}` here"
             validation = replace(validation, code="illegal-move", reason=reason)
-    return Plan(moves, validation)
+    return Verdict(moves, validation)
 
 
 def _letters(name: str) -> str:

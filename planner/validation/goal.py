@@ -40,7 +40,7 @@ def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
     if items := _counterexamples(problem, state, part):
         type = (part.args[0] if part.op is Op.NOT else part).local.type
         names = [_named(problem, item, type) for item in items[:_MOST_NAMED]]
-        more = f" and {len(items) - _MOST_NAMED:,} more" * (len(items) > _MOST_NAMED)
+        more = f" and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
         cells = tuple(cell for item in items for cell in _cells_of(problem, state, item, type))
         return Unmet(span, f"{wording} fails for {', '.join(names)}{more}", cells)
     comparison = part.args[0] if part.op is Op.NOT else part
@@ -49,7 +49,9 @@ def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
     known = [(side, value) for side, value in values if value is not None]
     said = [f"`{_wording(side.span)}` is {problem.show(v, side.type)}" for side, v in known if side.span]
     targets = tuple(v for side, v in known if side.type.kind == "cell" and not side.dynamic and v != NONE)
-    return Unmet(span, f"{wording} is false" + f", as {' and '.join(said)}" * bool(said), targets)
+    return Unmet(
+        span, f"{wording} is false, as {' and '.join(said)}" if said else f"{wording} is false", targets
+    )
 
 
 def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:

@@ -50,11 +50,7 @@ class Course:
         self._out = out
         self.exercises = list(self._exercises(maps, dict(reading)))
         if not self.exercises:
-            raise (
-                self.passed_over[0]
-                if self.passed_over
-                else InputError("there are no maps in this folder", file=maps)
-            )
+            raise next(iter(self.passed_over), InputError("there are no maps in this folder", file=maps))
         self.submissions: list[list[Submission]] = [[] for _ in self.exercises]
         self.strays: list[tuple[str, str]] = []
         self._pair(maps, plans)
@@ -63,7 +59,9 @@ class Course:
         students = sorted({entry.student for entries in self.submissions for entry in entries if by_student})
         for entries in self.submissions:
             absent = [name for name in students if name and all(entry.student != name for entry in entries)]
-            entries += [Submission(None, name) for name in absent or [""] * (not entries)]
+            entries += [Submission(None, name) for name in absent]
+            if not entries:
+                entries.append(Submission(None))
 
     def _files(self, path: str) -> list[str]:
         if not os.path.exists(path):
@@ -98,7 +96,8 @@ class Course:
         for path in plans:
             if os.path.realpath(path) in map_files:  # Its stored solutions.
                 for exercise, entries in zip(self.exercises, self.submissions, strict=True):
-                    entries += [Submission(path)] * is_same_file(path, exercise.file)
+                    if is_same_file(path, exercise.file):
+                        entries.append(Submission(path))
                 continue
             for file in self._files(path):
                 if os.path.realpath(file) in map_files:
@@ -107,9 +106,8 @@ class Course:
                 if len(found) == 1 or (len(self.exercises) == 1 and not self._has_rivals(file, broken)):
                     self.submissions[found[0] if found else 0].append(Submission(file, student))
                 else:
-                    self.strays.append(
-                        (file, f"its name fits {'several maps' if found else 'no map that can be read'}")
-                    )
+                    fits = "several maps" if found else "no map that can be read"
+                    self.strays.append((file, f"its name fits {fits}"))
 
     def _has_rivals(self, file: str, broken: list[str]) -> bool:
         """Whether a plan may be meant for a map that could not be read."""
@@ -143,7 +141,7 @@ def _mark(problem: Problem, reader: PlanReader, file: str | None, best: Result) 
     validation = _judged(problem, reader, file)
     if validation.status == "unreadable":
         line = f"line {validation._place.line}: " if validation._place else ""
-        unsolvable = "; no plan exists for this map" * (best.status == "unsolvable")
+        unsolvable = "; no plan exists for this map" if best.status == "unsolvable" else ""
         return {"status": "unreadable", "reason": f"{line}{validation.reason}{unsolvable}"}
     # The cost of a plan that fails could be taken for a good mark.
     return graded(problem, validation, best).to_json() | ({} if validation else {"cost": None})

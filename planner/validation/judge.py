@@ -12,16 +12,16 @@ from planner.model.state import State
 from planner.validation.readings import WrittenMove
 from planner.validation.replay import Validation, replay
 from planner.validation.spelling import Spelling
-from planner.validation.tokens import Token
+from planner.validation.tokens import PlanToken
 
 
-class Plan(NamedTuple):
-    """`notes` say what was skipped or assumed. `slip` is the cautious verdict on a plan with one strange word."""
+class Verdict(NamedTuple):
+    """The moves that were read, and how they fared."""
 
     moves: list[str]
     validation: Validation
-    notes: tuple[str, ...] = ()
-    slip: Validation | None = None
+    notes: tuple[str, ...] = ()  # What was skipped or assumed.
+    slip: Validation | None = None  # For marking: `unreadable`, if the plan has one word that is no move.
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ class Judge:
     as_game: bool
     source: Source
 
-    def judged(self, steps: Sequence[WrittenMove]) -> Plan:
+    def judged(self, steps: Sequence[WrittenMove]) -> Verdict:
         moves = self._chosen(steps)
-        plan = Plan(moves, self.replay(moves))
+        plan = Verdict(moves, self.replay(moves))
         if not plan.validation and self.is_small(moves):
             either = [step._replace(choices=self.spelling.either_case(step.choices[0])) for step in steps]
             moves = self._chosen(either)
-            plan = max(plan, Plan(moves, self.replay(moves)), key=progress)
+            plan = max(plan, Verdict(moves, self.replay(moves)), key=progress)
         if plan.validation.step and (bad := steps[plan.validation.step - 1]).end:
-            return plan._replace(validation=replace(plan.validation, _place=self.span(bad.start, bad.end)))
+            return plan._replace(validation=replace(plan.validation, _place=self.span(bad)))
         return plan
 
     def is_small(self, moves: list[str]) -> bool:
@@ -68,17 +68,16 @@ class Judge:
     def replay(self, moves: list[str]) -> Validation:
         return replay(self.problem, moves, as_game=self.as_game, start=self.start)
 
-    def unreadable(self, reason: str, token: Token | None = None) -> Plan:
-        place = token and self.span(token.start, token.end)
-        return Plan([], unreadable(reason, place))
+    def unreadable(self, reason: str, token: PlanToken | None = None) -> Verdict:
+        return Verdict([], unreadable(reason, token and self.span(token)))
 
-    def span(self, start: int, end: int) -> Span:
-        return span_at(self.source, start, end - start)
+    def span(self, written: PlanToken | WrittenMove) -> Span:
+        return span_at(self.source, written.start, written.end - written.start)
 
 
 def unreadable(reason: str, place: Span | None = None) -> Validation:
     return Validation(status="unreadable", length=0, cost=0, code="unknown-move", reason=reason, _place=place)
 
 
-def progress(plan: Plan) -> tuple[bool, float]:
+def progress(plan: Verdict) -> tuple[bool, float]:
     return bool(plan.validation), plan.validation.step or float("inf")

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from planner.validation.spelling import Choices
-from planner.validation.tokens import FRACTION, Token
+from planner.validation.tokens import FRACTION, PlanToken
 
-MOST_MOVES = 2_000_000  # That counts may stand for.
+MOST_MOVES = 2_000_000  # Bounds what counts expand to, as in `999999999R`.
 
 
 class WrittenMove(NamedTuple):
@@ -18,14 +18,14 @@ class WrittenMove(NamedTuple):
     end: int = 0
 
 
-class Reading(NamedTuple):
+class MoveReading(NamedTuple):
     """A `guess` counts only if it gives a valid plan: otherwise the writer may have meant something else."""
 
     steps: Sequence[WrittenMove]
     guess: bool = False
 
 
-def move_readings(tokens: list[Token], text: str, items: int) -> Iterator[Reading]:
+def move_readings(tokens: list[PlanToken], text: str, items: int) -> Iterator[MoveReading]:
     """The likeliest first. `items` is how many of a list's numbers have been taken off already."""
     # Cells among moves only say where the moves lead.
     tokens = _without_totals([token for token in tokens if token.kind != "cell"], text)
@@ -33,13 +33,13 @@ def move_readings(tokens: list[Token], text: str, items: int) -> Iterator[Readin
     first = min([*numbers[:1], items + 1])
     if numbers == list(range(first, first + len(numbers))):
         steps = [step for token in tokens for step in steps_of(token)]
-        yield Reading(steps, guess=bool(numbers) and not 2 < len(steps) == len(numbers) + items)
+        yield MoveReading(steps, guess=bool(numbers) and not 2 < len(steps) == len(numbers) + items)
     for before in (True, False) if numbers else ():
         if (counted := _counted(tokens, before)) is not None:
-            yield Reading(counted, guess=not _counts_touch(tokens, text))
+            yield MoveReading(counted, guess=not _counts_touch(tokens, text))
 
 
-def cells_in(tokens: list[Token], text: str) -> list[Token] | None:
+def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
     """The cells of a passage that has no moves. Bare numbers pair up."""
     if cells := [token for token in tokens if token.kind == "cell"]:
         return cells
@@ -51,10 +51,10 @@ def cells_in(tokens: list[Token], text: str) -> list[Token] | None:
     paired = len(numbers) % 2 == 0 and inner.isdisjoint(outer) and not any("\n" in gap for gap in inner)
     if not paired or any(FRACTION in token.numbers for token in numbers):
         return None
-    return [Token("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
+    return [PlanToken("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 
 
-def _without_totals(tokens: list[Token], text: str) -> list[Token]:
+def _without_totals(tokens: list[PlanToken], text: str) -> list[PlanToken]:
     """Drops numbers at either end that stand apart from the moves, as a plan's cost or length does."""
     solid = [token for token in tokens if token.kind in ("moves", "number")]
     totals = set()
@@ -71,19 +71,19 @@ def _without_totals(tokens: list[Token], text: str) -> list[Token]:
     return [token for token in tokens if token.kind != "number" or token not in totals]
 
 
-def steps_of(token: Token) -> list[WrittenMove]:
+def steps_of(token: PlanToken) -> list[WrittenMove]:
     if len(token.moves) == 1:
         return [WrittenMove(token.moves[0], token.start, token.end)]
     return [WrittenMove(choices, at, at + 1) for at, choices in enumerate(token.moves, token.start)]
 
 
-def _counts_touch(tokens: list[Token], text: str) -> bool:
+def _counts_touch(tokens: list[PlanToken], text: str) -> bool:
     """Whether the counts are written as in run-length coding, where a number can mean nothing else."""
     around = ((text[t.start - 1 : t.start], text[t.end : t.end + 1]) for t in tokens if t.kind == "number")
     return all(a.isalpha() or a == ")" or b.isalpha() or b == "(" for a, b in around)
 
 
-def _counted(tokens: list[Token], before: bool) -> list[WrittenMove] | None:
+def _counted(tokens: list[PlanToken], before: bool) -> list[WrittenMove] | None:
     """Each number repeats the move or the bracket after it, or else the one before it. None if one cannot."""
     opening = "(" if before else ")"
     groups: list[tuple[int, list[WrittenMove]]] = [(1, [])]  # The open brackets, each with its count.

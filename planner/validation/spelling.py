@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
-from planner.language.domain import Move
+from planner.language.domain import COMPASS, Move
 from planner.language.tree import NONE, Type
 from planner.model.problem import Problem
 
@@ -16,16 +16,7 @@ Choices: TypeAlias = tuple[str, ...]  # The labels that a word may mean. The sta
 _LIST_PUNCTUATION = ",;[]()'\"\u2018\u2019\u201c\u201d"  # Programs often print a plan as a list.
 INITIALS = ("nesw", "urdl")
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
-_ARROWS = {
-    "north": "↑⬆",
-    "northeast": "↗",
-    "east": "→➡",
-    "southeast": "↘",
-    "south": "↓⬇",
-    "southwest": "↙",
-    "west": "←⬅",
-    "northwest": "↖",
-}
+_ARROWS = dict(zip(COMPASS, ("↑⬆", "↗", "→➡", "↘", "↓⬇", "↙", "←⬅", "↖"), strict=True))
 
 
 class Spelling:
@@ -47,11 +38,11 @@ class Spelling:
     def label(self, written: str) -> str | None:
         return written if written in self.moves else self._folded.get(written.casefold())
 
-    def labels(self, word: str) -> list[str] | None:
-        """The labels that a word is made of, if it holds nothing else."""
+    def labels(self, word: str) -> list[str]:
+        """The labels that a word is made of. There are none if it holds anything else."""
         parts = word if self.joined else [word]
         meant = {part: label for part in set(parts) if (label := self.label(part))}
-        return [meant[part] for part in parts] if len(meant) == len(set(parts)) else None
+        return [meant[part] for part in parts] if len(meant) == len(set(parts)) else []
 
     def read(self, word: str) -> list[Choices] | None:
         """The moves of a label, a run of labels, or a name such as `Right` or `turn left`."""

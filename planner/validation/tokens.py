@@ -15,27 +15,10 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
 _PHRASE = re.compile(r"([^\s,;]+ \w+)( \w+)?( \w+)?")
 _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`_=")
-_FILLERS = frozenset(
-    {
-        "go",
-        "move",
-        "moves",
-        "step",
-        "steps",
-        "times",
-        "then",
-        "to",
-        "and",
-        "start",
-        "goal",
-        "end",
-        "direction",
-        "action",
-    }
-)
+_FILLER = re.compile("go|moves?|steps?|times|then|to|and|start|goal|end|direction|action", re.IGNORECASE)
 
 
-class Token(NamedTuple):
+class PlanToken(NamedTuple):
     kind: Literal["moves", "cell", "number", "(", ")", "unknown"]
     start: int
     end: int
@@ -43,7 +26,7 @@ class Token(NamedTuple):
     numbers: tuple[int, ...] = ()
 
 
-def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[Token]:
+def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[PlanToken]:
     position = start
     while position < end:
         token, position = _next_token(text, position, end, spelling)
@@ -51,24 +34,24 @@ def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[T
             yield token
 
 
-def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[Token | None, int]:
+def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[PlanToken | None, int]:
     """The token that starts here, if one does, and where to go on."""
     character, letters = text[start], _LETTERS.match(text, start, end)
     for word in _words_at(text, start, end, spelling):
         if moves := spelling.read(word):
-            return Token("moves", start, start + len(word), tuple(moves)), start + len(word)
+            return PlanToken("moves", start, start + len(word), tuple(moves)), start + len(word)
     if letters:
-        filler = letters[0].casefold() in _FILLERS
-        return None if filler else Token("unknown", start, letters.end()), letters.end()
+        unknown = PlanToken("unknown", start, letters.end())
+        return None if _FILLER.fullmatch(letters[0]) else unknown, letters.end()
     if cell := _CELL.match(text, start, end):
-        return Token("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
+        return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
     if number := _NUMBER.match(text, start, end):
-        return Token("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
+        return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
     if character.isdecimal() and (decimal := _DECIMAL.match(text, start, end)):
-        return Token("number", start, decimal.end(), numbers=(FRACTION,)), decimal.end()
+        return PlanToken("number", start, decimal.end(), numbers=(FRACTION,)), decimal.end()
     if character in "()":
-        return Token("(" if character == "(" else ")", start, start + 1), start + 1
-    return None if character in _SEPARATORS else Token("unknown", start, start + 1), start + 1
+        return PlanToken("(" if character == "(" else ")", start, start + 1), start + 1
+    return None if character in _SEPARATORS else PlanToken("unknown", start, start + 1), start + 1
 
 
 def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from planner.language.diagnostics import InputError, Source
 from planner.maps.syntax import span_at
-from planner.validation.passages import PLAN_WORDS
+from planner.validation.extraction import PLAN_WORDS
 
 _OPENING = re.compile(r"^[ \t]*\{", re.MULTILINE)
 
@@ -37,7 +37,7 @@ def plan_in_json(source: Source, text: str) -> list[str] | str | None:
         raise InputError("this JSON holds no plan", hint=hint, file=source.name)
     if isinstance(plan, str):
         return plan
-    return list(plan) if all(isinstance(move, str) for move in plan) else str(plan)
+    return plan if all(isinstance(move, str) for move in plan) else str(plan)
 
 
 def _printed_dictionary(text: str) -> dict[Any, Any] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.language.diagnostics import InputError, Source
 from planner.maps.syntax import span_at
 from planner.validation.spelling import Spelling
-from planner.validation.tokens import Token, tokens_in
+from planner.validation.tokens import PlanToken, tokens_in
 
 PLAN_WORDS = ("moves", "plan", "path", "solution", "actions", "route", "steps", "directions", "answer")
 
@@ -33,16 +33,18 @@ _ARROW = re.compile(
 )
 _TIMES = re.compile(r"(?<=\d) ?[x\u00d7*]|[x\u00d7*](?= ?\d)")
 _EMPHASIS = re.compile(r"\*\*+|__+|^[ \t]*[=>]+", re.MULTILINE)
-_RUN = 4  # So many labels in a row are no word of a sentence.
+_RUN = 4  # A word of this many labels is taken for moves, not for prose.
 
 
 @dataclass
 class Passage:
     """Lines that spell one plan."""
 
-    tokens: list[Token] = field(default_factory=list)
-    headed: bool = False  # By a word such as `Path`.
-    items: list[re.Match[str]] = field(default_factory=list)  # A list's numbers.
+    tokens: list[PlanToken] = field(default_factory=list)
+    headed: bool = False  # Whether its heading has a word such as `Path`.
+    items: list[re.Match[str]] = field(
+        default_factory=list
+    )  # The numbers that begin the lines of a numbered list.
 
 
 class _Line(NamedTuple):
@@ -50,7 +52,7 @@ class _Line(NamedTuple):
     end: int
     item: re.Match[str] | None
     heading: str
-    tokens: list[Token]  # After the item and the heading.
+    tokens: list[PlanToken]  # After the item and the heading.
 
     def count(self, *kinds: str) -> int:
         return sum(len(token.moves) or 1 for token in self.tokens if token.kind in kinds)
@@ -63,7 +65,7 @@ class PlanText:
         self._source, self._spelling = source, spelling
         self._text = self._without_decoration(text)
         self.skipped: list[str] = []
-        self.doubt: Token | None = None
+        self.doubt: PlanToken | None = None
         lines = [self._line(*match.span()) for match in re.finditer(r"\S.*", self._text)]
         found = [passage for passage in self._passages(lines) if _has_steps(passage)]
         self.passages = [passage for passage in found if passage.headed] or found
@@ -92,7 +94,7 @@ class PlanText:
         while heading := _HEADING.match(text, position, end):
             before = [token for token in tokens if token.end <= heading.end()]
             if any(t.kind == "moves" for t in before) and not any(t.kind == "unknown" for t in before):
-                break  # As in `R: (0, 1)`.
+                break  # A move is no heading, as in `R: (0, 1)`.
             position, tokens = heading.end(), tokens[len(before) :]
             if not any(token.kind == "unknown" for token in tokens):
                 break
@@ -126,7 +128,8 @@ class PlanText:
                     passages.append(Passage(headed=bool(_PLAN_WORD.search(line.heading))))
                     self.doubt = self.doubt or self._run_in(line.start, line.start + len(line.heading))
                 passages[-1].tokens += line.tokens
-                passages[-1].items += [line.item] if line.item and line.item[2] and not line.heading else []
+                if line.item and line.item[2] and not line.heading:
+                    passages[-1].items.append(line.item)
         return passages
 
     def _is_prose(self, line: _Line, near: list[_Line]) -> bool:
@@ -143,12 +146,12 @@ class PlanText:
             return len(text) > 2 and 2 * sum(bool(self._spelling.label(c)) for c in text) < len(text)
         return len(text) > 3 and line.count("moves", "cell") < line.count("unknown")
 
-    def _run_in(self, start: int, end: int) -> Token | None:
+    def _run_in(self, start: int, end: int) -> PlanToken | None:
         tokens = tokens_in(self._text, start, end, self._spelling)
         return next((token for token in tokens if len(token.moves) >= _RUN), None)
 
     def _check_numbering(self, passage: Passage) -> None:
-        """Numbers that do not count up may mean something else."""
+        """A list whose numbers do not count up is refused, as they may be counts, or a line may be lost."""
         first = min(int(passage.items[0][2]), 1) if passage.items else 0
         for wanted, item in enumerate(passage.items, first):
             if int(item[2]) != wanted:
