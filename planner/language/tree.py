@@ -15,7 +15,7 @@ from planner.language.diagnostics import InputError, Span
 
 NONE = -1
 SCALE = 10**10
-LARGEST = 4 * 10**18  # Arithmetic saturates here, so that one sum of two values fits a machine word.
+LARGEST = 4 * 10**18  # No value may pass this, so that a sum of two still fits a machine word.
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
 MAX_RANGE = 1_000_001  # Values of one counter, indices of one variable, or numbers under one quantifier.
@@ -120,6 +120,7 @@ class Op(StrEnum):
 
 
 QUANTIFIERS = frozenset({Op.ALL, Op.ANY, Op.SUM, Op.LEAST, Op.GREATEST, Op.FIRST, Op.THE})
+_GROWING = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.PRODUCT, Op.RATIO, Op.SUM})
 # Undefined if an argument is `none`.
 NEEDS_VALUES = frozenset({Op.ROW, Op.COLUMN, Op.DOWN, Op.ACROSS, Op.DIAGONAL, Op.DISTANCE, Op.CHEBYSHEV})
 
@@ -130,10 +131,11 @@ Ref: TypeAlias = "int | tuple[int, ...] | Local | Given | Variable | Function | 
 class Expr:
     """An immutable expression. Two are equal if they compute the same way, wherever they stand.
 
-    `op` says what kind `ref` is, and the property for that kind gives it with its own type.
+    `op` says what kind `ref` is, and the property for that kind gives it with its own type. It is `dynamic` if
+    it reads what moves change, and `calculates` if it holds arithmetic, written in the rules, that could overflow.
     """
 
-    __slots__ = ("_hash", "args", "depth", "dynamic", "op", "ref", "size", "span", "type")
+    __slots__ = ("_hash", "args", "calculates", "depth", "dynamic", "op", "ref", "size", "span", "type")
 
     def __init__(
         self, op: Op, type: Type, args: tuple[Expr, ...] = (), ref: Ref = None, span: Span | None = None
@@ -144,10 +146,14 @@ class Expr:
         self.ref = ref
         self.span = span
         self.dynamic: bool = op is Op.READ
+        self.calculates: bool = (
+            self.function.body.calculates if op is Op.CALL else op in _GROWING and bool(span)
+        )
         self.size: int = 1 + self.function.body.size if op is Op.CALL else 1
         self.depth: int = 1 + self.function.body.depth if op is Op.CALL else 1
         for arg in args:
             self.dynamic |= arg.dynamic
+            self.calculates |= arg.calculates
             self.size += arg.size
             self.depth = max(self.depth, arg.depth + 1)
         self._hash = hash((op, type.name, args, ref))
@@ -266,6 +272,13 @@ def too_deep(span: Span | None) -> InputError:
         "each bracket, operator, call, `if` and `elif` is a level; keep inner values in variables or fields"
     )
     return InputError(f"the rules are nested more than {MAX_DEPTH} deep", span, hint=hint)
+
+
+def too_large(span: Span | None, type: Type, value: int, verb: str = "it is", hint: str = "") -> InputError:
+    """For a value past `LARGEST`."""
+    noun, unit = ("a fractional number", SCALE) if type.kind == "number" else ("a whole number", 1)
+    label = f"{verb} {value // unit:,}, and {noun} goes up to {LARGEST // unit:,}"
+    return InputError("this value is too large", span, label, hint or "use smaller units, or divide sooner")
 
 
 TRUE = const(1, BOOL)

@@ -18,6 +18,7 @@ from planner.language.tree import (
     const,
     joined,
     negated,
+    too_large,
 )
 
 _WORDS = {
@@ -58,7 +59,9 @@ def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
         return occupied
     if have.kind == "int" and wanted.kind == "number":
         if expr.op is Op.CONST:
-            return const(max(-LARGEST, min(LARGEST, expr.value * SCALE)), NUMBER, expr.span)
+            if abs(expr.value * SCALE) > LARGEST:
+                raise too_large(expr.span, NUMBER, expr.value * SCALE)
+            return const(expr.value * SCALE, NUMBER, expr.span)
         return Expr(Op.MUL, NUMBER, (expr, const(SCALE, NUMBER)), span=expr.span)
     title = f"expected {described(wanted)}, but this is {described(have)}"
     raise InputError(title, expr.span, hint=hint or _conversion_hint(have, wanted))

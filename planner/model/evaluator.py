@@ -3,14 +3,41 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import add, floordiv, mod, mul, sub
 
-from planner.language.tree import NEEDS_VALUES, NONE, QUANTIFIERS, SCALE, Expr, Function, Local, Op, Symbol
+from planner.language.tree import (
+    LARGEST,
+    NEEDS_VALUES,
+    NONE,
+    QUANTIFIERS,
+    SCALE,
+    Expr,
+    Function,
+    Local,
+    Op,
+    Symbol,
+    too_large,
+)
 from planner.model.board import Board
-from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false, saturated
+from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false
 from planner.model.quantifiers import compile_quantifier
 from planner.model.state import State
 
 _MOST_REMEMBERED = 100_000  # Results of one function.
+ARITHMETIC: dict[Op, Callable[..., int]] = {
+    Op.ADD: add,
+    Op.SUB: sub,
+    Op.MUL: mul,
+    Op.DIV: floordiv,
+    Op.MOD: mod,
+    Op.ABS: abs,
+    Op.MIN: min,
+    Op.MAX: max,
+    # Through floats, in this order, so that every back end rounds alike.
+    Op.PRODUCT: lambda a, b: round(float(a) * float(b) / SCALE),
+    Op.RATIO: lambda a, b: round(float(a) / float(b) * SCALE),
+    Op.SQRT: lambda a: round(math.sqrt(float(a) / SCALE) * SCALE),
+}
 
 
 class Evaluator:
@@ -231,18 +258,7 @@ def missing_index(expr: Expr) -> Undefined:
 @lru_cache(maxsize=16)
 def _operators(columns: int, offsets: tuple[tuple[int, int], ...]) -> dict[Op, Callable[..., int]]:
     return {
-        Op.ADD: lambda a, b: saturated(a + b),
-        Op.SUB: lambda a, b: saturated(a - b),
-        Op.MUL: lambda a, b: saturated(a * b),
-        Op.DIV: lambda a, b: a // b,
-        Op.MOD: lambda a, b: a % b,
-        Op.ABS: abs,
-        Op.MIN: min,
-        Op.MAX: max,
-        # Through floats, in this order, so that every back end rounds alike.
-        Op.PRODUCT: lambda a, b: saturated(round(float(a) * float(b) / SCALE)),
-        Op.RATIO: lambda a, b: saturated(round(float(a) / float(b) * SCALE)),
-        Op.SQRT: lambda a: round(math.sqrt(float(a) / SCALE) * SCALE),
+        **ARITHMETIC,
         Op.ROW: lambda cell: cell // columns,
         Op.COLUMN: lambda cell: cell % columns,
         Op.DOWN: lambda d: offsets[d][0],
@@ -270,8 +286,11 @@ def _strict(expr: Expr, operator: Callable[..., int], args: list[Code]) -> Code:
         if needs_values and (left == NONE or right == NONE):
             raise Undefined(expr, missing)
         try:
-            return operator(left, right)
+            value = operator(left, right)
         except ZeroDivisionError:
             raise Undefined(expr, "it divides by zero") from None
+        if abs(value) > LARGEST:
+            raise too_large(expr.span, expr.type, value)
+        return value
 
     return unary if len(args) == 1 else binary

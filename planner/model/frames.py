@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from planner.language.tree import LARGEST, Expr, Local, Symbol
+from planner.language.tree import Expr, Local, Symbol
 from planner.model.board import Board
 
 # A state's `changes`, a move's cost so far, the scalars, then the locals.
@@ -27,10 +27,6 @@ class Undefined(Exception):
 
     def __init__(self, expr: Expr, why: str, items: tuple[int, ...] = ()) -> None:
         self.expr, self.why, self.items = expr, why, items
-
-
-def saturated(value: int) -> int:
-    return value if -LARGEST <= value <= LARGEST else LARGEST if value > 0 else -LARGEST
 
 
 def or_false(code: Code) -> Code:

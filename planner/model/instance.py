@@ -162,13 +162,13 @@ def _check_range(problem: Instance, variable: Variable, table: Table, keys: rang
     type = variable.type
     if not table or (type.numeric and not type.bounds):
         return
-    if not all(problem.fits(value, type) for value in _distinct(table)):
+    if not all(problem.fits(value, type) for value in distinct(table)):
         for key in problem.every(variable.index) if variable.index else keys:
             if not problem.fits(value := table[key - keys.start], type):
                 raise _out_of_range(problem, variable, value, _span_of(problem, variable, key))
 
 
-def _distinct(table: Table) -> Collection[int]:
+def distinct(table: Table) -> Collection[int]:
     """The values in a table. Striking each out of its bytes is many times faster than building a set."""
     if table.typecode != "b":
         return set(table)

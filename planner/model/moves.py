@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias, assert_never
 from planner.language.diagnostics import Span
 from planner.language.domain import Move
 from planner.language.tree import (
+    LARGEST,
     NONE,
     Assign,
     Block,
@@ -21,8 +22,9 @@ from planner.language.tree import (
     Require,
     While,
     const,
+    too_large,
 )
-from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false, saturated
+from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false
 from planner.model.instance import Instance
 from planner.model.quantifiers import compile_range
 
@@ -195,7 +197,9 @@ class MoveCompiler:
         value, adds = self._code(cost.value), cost.adds
 
         def run(frame: Frame) -> None:
-            frame[COST] = saturated(frame[COST] + value(frame)) if adds else value(frame)
+            frame[COST] = frame[COST] + value(frame) if adds else value(frame)
+            if abs(frame[COST]) > LARGEST:
+                raise too_large(cost.span, cost.value.type, frame[COST], "the move's cost reaches")
 
         return run
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck, Move
-from planner.language.tree import Symbol
+from planner.language.tree import Given, Symbol
 from planner.maps.map import Map, Value
 from planner.model.checks import Rechecks, run_check
 from planner.model.description import described
@@ -17,6 +17,7 @@ from planner.model.family import PerFamily
 from planner.model.instance import Instance, affected_by
 from planner.model.interpreter import Interpreter
 from planner.model.labels import moves_on_map
+from planner.model.overflow import refuse_overflow
 from planner.model.state import State
 from planner.model.view import StateView
 
@@ -42,6 +43,8 @@ class Problem(Instance):
             super().__init__(map)
         for check in checks:
             run_check(self, check)
+        if not _like or any(s.type.numeric or (isinstance(s, Given) and s.is_list) for s in _like[1]):
+            refuse_overflow(self, [action.body for action in self.domain.actions], [self.domain.goal])
         if self.domain.moves_depend_on_map:
             self.game_moves = _MOVES.get(self.family) or _MOVES.put(self.family, moves_on_map(self))
         else:

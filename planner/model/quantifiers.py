@@ -1,12 +1,12 @@
 """The meaning of quantifiers."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, reduce
+from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from planner.language.tree import NONE, TRUE, Expr, Local, Op
-from planner.model.frames import Code, Compiler, Frame, Undefined, or_false, saturated
+from planner.language.tree import LARGEST, NONE, TRUE, Expr, Local, Op, too_large
+from planner.model.frames import Code, Compiler, Frame, Undefined, or_false
 
 Items: TypeAlias = Callable[[Frame], Iterable[int]]
 Index: TypeAlias = dict[int, list[int]]
@@ -34,13 +34,19 @@ def compile_quantifier(evaluator: Compiler, expr: Expr) -> Code:
             raise Undefined(expr, "nothing fits")
         return found[0] if found else NONE
 
+    def total(frame: Frame) -> int:
+        value = sum(body(frame) for _ in matches(frame))
+        if abs(value) > LARGEST:
+            raise too_large(expr.span, expr.type, value)
+        return value
+
     match expr.op:
         case Op.ALL:
             return lambda frame: all(holds(frame) for _ in matches(frame))
         case Op.ANY:
             return lambda frame: any(holds(frame) for _ in matches(frame))
         case Op.SUM:
-            return lambda frame: reduce(lambda total, _: saturated(total + body(frame)), matches(frame), 0)
+            return total
         case Op.LEAST:
             return lambda frame: min((body(frame) for _ in matches(frame)), default=0)
         case Op.GREATEST:

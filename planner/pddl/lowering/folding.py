@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from planner.language.tree import BOOL, LARGEST, NEEDS_VALUES, NONE, QUANTIFIERS, Expr, Op, const
+from planner.language.tree import BOOL, NEEDS_VALUES, NONE, QUANTIFIERS, Expr, Op, const
 from planner.pddl.lowering.path import Path, equal, is_none, less
 
 _PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED})
@@ -52,5 +52,5 @@ def simplified(term: Expr, path: Path) -> Expr:
             return const((args[0].value + term.value) % len(term.type.values), args[0].type)
         if op in _FOLDED:
             value = _FOLDED[op](args[0].value, args[1].value)  # type: ignore[operator]
-            return const(max(-LARGEST, min(LARGEST, value)), term.type)
+            return const(value, term.type)
     return Expr(op, args[0].type, args, term.ref) if op is Op.TURN else term

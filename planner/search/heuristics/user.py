@@ -15,6 +15,7 @@ from planner.language.queries import check_expression
 from planner.language.tree import SCALE, Expr
 from planner.language.typing_rules import numeric
 from planner.model.frames import Undefined
+from planner.model.overflow import refuse_overflow
 from planner.model.state import State
 from planner.model.view import StateView, state_text
 from planner.search.containers._meter import Meter
@@ -64,6 +65,7 @@ def fitted(written: Written, task: GroundTask, meter: Meter) -> tuple[UserHeuris
     unit = max(task.problem.domain.cost_unit, 1 if is_whole else FINE_UNIT)
     if not isinstance(written, Expr):
         return FunctionHeuristic(task.layout, partial(_estimate, written, task, meter, unit), meter), unit
+    refuse_overflow(task.problem, [], [written])
     assembler, undefined = Assembler(task.problem), Label()
     compiler = ExpressionCompiler(assembler, {variable: n for n, variable in enumerate(task.families)})
     assembler.add_entry(0, assembler.address, ())
