@@ -7,11 +7,11 @@ import sys
 import time
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
 from planner import __version__
 from planner.cli import output
 from planner.cli.output import Exit
+from planner.cli.parser import CommandParser
 from planner.cli.signals import Stopped, stopping_cleanly
 from planner.language.diagnostics import InputError, did_you_mean
 from planner.system.limits import LimitReached, Limits
@@ -34,22 +34,11 @@ COMMANDS = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    """Reports bad usage like any other bad input."""
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(message, hint=f"see `{self.prog} --help`")
-
-    def print_help(self, file: object = None) -> None:
-        output.write(self.format_help(), end="")  # argparse would hide a failed write.
-
-
 def command_parser(name: str) -> argparse.ArgumentParser:
     """The parser of one command. Only that command's module is imported."""
     module = import_module(f"planner.cli.{name}")
     summary = COMMANDS[name]
-    # An abbreviation that works today would break when a later release adds a flag.
-    parser = _Parser(f"planner {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    parser = CommandParser(f"planner {name}", f"{summary[0].upper()}{summary[1:]}.")
     parser.set_defaults(run=module.run, json=False, limit_whole_run=False, progress=True)
     module.configure(parser)
     return parser

@@ -38,16 +38,16 @@ def configure(parser: ArgumentParser) -> None:
     group.add_argument(
         "--amount",
         type=_amount,
-        action="append",
-        default=[],
+        action="assign",
+        default={},
         metavar="NAME=N",
         help="put exactly N of something on the map; the rules' `generate` block gives the names",
     )
     group.add_argument(
         "--density",
         type=_density,
-        action="append",
-        default=[],
+        action="assign",
+        default={},
         metavar="NAME=P",
         help="cover a share P of the map, from 0 to 1, with something",
     )
@@ -76,9 +76,9 @@ def run(args: Namespace) -> int:
         rows=args.rows,
         cols=args.cols,
         variant=args.variant,
-        counts=dict(args.amount),
-        densities=dict(args.density),
-        parameters=dict(args.parameters),
+        counts=args.amount,
+        densities=args.density,
+        parameters=args.parameters,
         solvable=not args.unchecked,
         cost=args.cost,
         matters=args.matters,

@@ -45,8 +45,8 @@ def add_set_option(parser: Any) -> None:
     parser.add_argument(
         "--set",
         type=setting,
-        action="append",
-        default=[],
+        action="assign",
+        default={},
         dest="parameters",
         metavar="NAME=VALUE",
         help="give a parameter of the rules a value; may be repeated",
@@ -146,7 +146,7 @@ def reading_options(args: Namespace) -> dict[str, Any]:
         "level": args.level,
         "start": args.start,
         "goal": args.goal,
-        "parameters": dict(args.parameters),
+        "parameters": args.parameters,
     }
 
 

@@ -144,3 +144,23 @@ def test_a_small_solve_imports_no_large_library():
     assert "planner.search" in imported
     large = {"numpy", "rich", "PIL", "unified_planning", "gymnasium", "distributed", "multiprocessing"}
     assert not imported & large
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "heuristic MAP --heuristic 1000 --heuristic zero",
+        "play MAP --agent danger --agent patient",
+        "solve MAP --search astar --search=bfs",
+        "solve MAP --set radius=1 --set radius=2",
+        "generate forest --rows 3 --cols 3 --density tree=0.1 --density tree=0.2",
+    ],
+)
+def test_a_second_value_never_replaces_the_first(line):
+    outcome = run(*(EXAMPLE if word == "MAP" else word for word in line.split()))
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "takes one value, but is given" in outcome.err
+
+
+def test_the_same_value_may_be_given_twice():
+    assert run("solve", "--search", "ucs", EXAMPLE, "--search", "ucs").code == 0
