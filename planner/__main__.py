@@ -2,7 +2,9 @@
 
 import sys
 
-from planner.cli import main
-
 if __name__ == "__main__":
+    if not sys.flags.safe_path:
+        del sys.path[0]  # The current folder, where a student's `select.py` would replace Python's own.
+    from planner.cli import main
+
     sys.exit(main())

@@ -59,5 +59,6 @@ def _redirect(address: str, folder: Path) -> str:
 
 def _open_browser(address: str) -> None:
     """In another process, since `webbrowser` waits for some browsers to close, and they wait for the page."""
-    command = [sys.executable, "-m", webbrowser.__name__, "-t", address]
+    # Without `-I`, a `select.py` in the current folder would run in place of Python's own.
+    command = [sys.executable, "-I", "-m", webbrowser.__name__, "-t", address]
     subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True)

@@ -129,9 +129,18 @@ def _spawn(connection: Connection) -> psutil.Process:
     if sys.platform == "win32":
         os.set_handle_inheritable(handle, True)
         passing = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
-    imports = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}  # The same as this process's.
-    command = [sys.executable, "-P", "-u", "-m", __name__, str(handle)]
+    imports = {"PYTHONPATH": os.pathsep.join(_import_path())}
+    # By its path, since under `-m` unified-planning would read an `up.ini` from any folder above the current one.
+    command = [sys.executable, "-P", "-u", __file__, str(handle)]
     return psutil.Popen(command, stdin=subprocess.DEVNULL, env=os.environ | imports, **passing)
+
+
+def _import_path() -> list[str]:
+    """This process's, without the current folder: a `select.py` there would run in place of Python's own."""
+    home = os.path.dirname(sys.modules["planner"].__path__[0])
+    paths = [path for path in sys.path if os.path.exists(path) and not os.path.samefile(path, os.curdir)]
+    asked_for = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return [os.path.abspath(path) for path in (*paths, *asked_for, home)]
 
 
 def _remove(folder: str | None) -> None:
