@@ -16,7 +16,8 @@ from planner.batch.solver import take_turn
 from planner.batch.tables import KeptTables
 from planner.batch.work import Backlog, Outcome, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
-from planner.system.limits import MEGABYTE, LimitReached, Limits, resident_bytes
+from planner.system.capacity import resident_bytes
+from planner.system.limits import MEGABYTE, LimitReached, Limits
 
 try:
     import distributed

@@ -18,11 +18,15 @@ from planner.batch.solver import take_turn
 from planner.batch.tables import KeptTables
 from planner.batch.work import Backlog, Record, Settings, Task, error_outcome
 from planner.language.diagnostics import InputError
-from planner.system.limits import MEGABYTE, Limits, resident_bytes
+from planner.system.capacity import resident_bytes, usable_cores
+from planner.system.limits import MEGABYTE, Limits
 from planner.system.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
 _NAP_SECONDS, _MANY_ROWS = 0.004, 16
+_LEAST_MEGABYTES = (
+    256  # For each worker, by default. With less, many workers would solve fewer rows than one.
+)
 _MOST_PIPES_ON_WINDOWS = 60  # That one call can wait for.
 
 
@@ -44,12 +48,10 @@ class _RowWorker(Worker):
 
 
 def run_locally(
-    backlog: Backlog, settings: Settings, jobs: int, record: Record, tick: Callable[[], None]
+    backlog: Backlog, settings: Settings, jobs: int | None, record: Record, tick: Callable[[], None]
 ) -> None:
     """Works through the backlog with up to `jobs` processes. None of them outlives this call."""
-    if sys.platform == "win32":
-        jobs = min(jobs, _MOST_PIPES_ON_WINDOWS)
-    megabytes = settings.memory_limit or (Limits().most_bytes - resident_bytes()) / MEGABYTE / jobs
+    jobs, megabytes = _shares(backlog, jobs, settings.memory_limit)
     workers: list[_RowWorker] = []
     try:
         while True:
@@ -70,6 +72,17 @@ def run_locally(
     finally:
         for worker in workers:
             worker.close()
+
+
+def _shares(backlog: Backlog, jobs: int | None, megabytes: float | None) -> tuple[int, float]:
+    """How many workers to start, and the megabytes of each. Whichever is not given is fitted to the machine."""
+    free = (Limits().most_bytes - resident_bytes()) / MEGABYTE
+    if not (jobs and megabytes):
+        jobs = min(jobs or usable_cores(), int(free / (megabytes or _LEAST_MEGABYTES)))
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PIPES_ON_WINDOWS)
+    jobs = max(1, backlog.count_up_to(jobs))
+    return jobs, megabytes or free / jobs
 
 
 def _ready(workers: list[_RowWorker]) -> list[Any]:

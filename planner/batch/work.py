@@ -97,6 +97,10 @@ class Backlog:
         chunk = [heapq.heappop(self._returned) for _ in range(min(size, len(self._returned)))]
         return chunk + list(islice(self._fresh, size - len(chunk)))
 
+    def count_up_to(self, most: int) -> int:
+        self.give_back(islice(self._fresh, max(0, most - len(self._returned))))
+        return min(most, len(self._returned))
+
     def give_back(self, tasks: Iterable[Task]) -> None:
         for task in tasks:
             heapq.heappush(self._returned, task)

@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_csv_option(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
-        "--jobs", type=options.positive_integer, metavar="N", help="local processes (default: one a core)"
+        "--jobs", type=options.positive_integer, metavar="N", help="at most N processes (default: one a core)"
     )
     where.add_argument("--cluster", metavar="ADDRESS", help="send the work to this Dask scheduler")
     parser.add_argument("--check", action="store_true", help="cross-check each row, as `planner check` does")
@@ -85,7 +85,7 @@ def run(args: Namespace) -> int:
 
             run_on_cluster(Backlog(unsolved()), settings, args.cluster, record, tick)
         else:
-            run_locally(Backlog(unsolved()), settings, args.jobs or _cores(), record, tick)
+            run_locally(Backlog(unsolved()), settings, args.jobs, record, tick)
         complete = True
     finally:
         results.close(complete)
@@ -158,10 +158,6 @@ def _note_earlier_results(results: ResultsFile, args: Namespace) -> None:
         output.note(f"moved {output.counted(results.replaced, 'replaced result')} to {results.replaced_path}")
     if results.others:
         output.note(f"{args.out} also keeps {output.counted(results.others, 'result')} from earlier runs")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:

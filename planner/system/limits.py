@@ -10,8 +10,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import lru_cache
+
+from planner.system.capacity import free_bytes, resident_bytes
 
 MEGABYTE = 1 << 20
 _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
@@ -198,34 +200,7 @@ def stop_interrupting() -> None:
             scope.interrupting, scope = False, scope.outer
 
 
-def resident_bytes() -> int:
-    """The memory that this process holds. Importing psutil would slow every small solve on Linux."""
-    if sys.platform == "linux":
-        with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as file:
-            return int(file.read(100).split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
-
-
 @lru_cache(maxsize=1)
 def _free_bytes(second: int) -> int:
-    """What the machine, and the container if there is one, can still give. It is read once a second at most."""
-    try:
-        free = _field("/proc/meminfo", b"MemAvailable:") * 1024
-    except (OSError, ValueError):
-        import psutil
-
-        return int(psutil.virtual_memory().available)
-    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        try:
-            return min(free, _field(path, b"") - resident_bytes())
-        except (OSError, ValueError):
-            continue  # No such container limit, or it is "max".
-    return free
-
-
-def _field(path: str, name: bytes) -> int:
-    with open(path, "rb", buffering=0) as file:
-        text = file.read(4096)
-    return int(text[text.index(name) + len(name) :].split()[0])
+    """Read once a second at most, since each small solve asks."""
+    return free_bytes()

@@ -22,10 +22,11 @@ from helpers.command_line import (
 
 import planner
 from planner.batch.inputs import Inputs
+from planner.batch.pool import _shares
 from planner.batch.solver import take_turn
 from planner.batch.summary import Summary
 from planner.batch.tables import KeptTables
-from planner.batch.work import Settings
+from planner.batch.work import Backlog, Settings, Task
 from planner.system.limits import Limits
 
 pytestmark = pytest.mark.slow
@@ -219,3 +220,23 @@ def test_the_worst_row_decides_the_exit_code(rows, worst):
     for status, check in rows:
         summary.add({"status": status} | ({"check": check} if check else {}))
     assert summary.worst == worst
+
+
+@pytest.mark.parametrize(
+    ("rows", "jobs", "megabytes", "shares"),
+    [
+        (1, None, None, (1, 1600)),
+        (1, 64, None, (1, 1600)),
+        (99, None, None, (6, 266)),
+        (99, 2, None, (2, 800)),
+        (99, None, 500, (3, 500)),
+        (99, None, 5000, (1, 5000)),
+        (99, 8, 500, (8, 500)),
+    ],
+)
+def test_many_cores_do_not_starve_the_rows(monkeypatch, rows, jobs, megabytes, shares):
+    monkeypatch.setattr("planner.batch.pool.usable_cores", lambda: 64)
+    monkeypatch.setattr("planner.system.limits._free_bytes", lambda _: 2000 << 20)
+    backlog = Backlog(Task(position, "") for position in range(rows))
+    assert _shares(backlog, jobs, megabytes) == pytest.approx(shares, rel=0.01)
+    assert [task.position for task in backlog.take(rows)] == list(range(rows))
