@@ -51,6 +51,7 @@ def run(args: Namespace) -> int:
 def _export_one(problem: Problem, args: Namespace) -> int:
     from planner.pddl import write_translation
     from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
+    from planner.pddl.instance.costs import rounding_note
     from planner.pddl.instance.translation import Translation
 
     folder = ExportFolder(args.out, (DOMAIN, PROBLEM), args.force)
@@ -59,6 +60,8 @@ def _export_one(problem: Problem, args: Namespace) -> int:
     output.finish(args.json, written._asdict(), f"{written.domain}\n{written.problem}")
     if written.cost_scale != 1 and not args.json:
         output.note(f"costs in PDDL are {written.cost_scale:,} times the map's")
+    if written.rounding:
+        output.note(rounding_note(written.rounding))
     if translation.may_overflow:
         output.note(f"warning: {_OVERFLOW}")
     return output.Exit.OK
@@ -67,6 +70,7 @@ def _export_one(problem: Problem, args: Namespace) -> int:
 def _export_set(levels: Iterable[Level], args: Namespace) -> int:
     from planner.pddl.benchmark_set import export_set
     from planner.pddl.folder import DOMAIN, INDEX
+    from planner.pddl.instance.costs import rounding_note
 
     rows = export_set(levels, args.out, args.force)
     domain, index, *problems = (
@@ -76,6 +80,8 @@ def _export_set(levels: Iterable[Level], args: Namespace) -> int:
     output.finish(args.json, fields, "\n".join([domain, *problems, index]))
     if any(row["cost_scale"] != 1 for row in rows) and not args.json:
         output.note(f"some costs are scaled: see `cost_scale` in {INDEX}")
+    if rounding := max((row["rounding"] for row in rows), default=0):
+        output.note(f"{rounding_note(rounding)}; see `rounding` in {INDEX}")
     if risky := sum(row["may_overflow"] for row in rows):
         output.note(
             f"warning: in {output.counted(risky, 'problem')}, {_OVERFLOW}; see `may_overflow` in {INDEX}"

@@ -173,7 +173,7 @@ class _Comparison:
         scaled = sum(map(scale.scaled, costs))
         if answer.proved and self._fits(cost):
             bound = problem.cost_value(int(scale.least_cost(scaled)))
-            result = replace(result, optimal=scale.exact, lower_bound=bound)
+            result = replace(result, optimal=not scale.rounding, lower_bound=bound)
         verdict, why_not = self._verdict(result, cost, scaled)
         return replace(result, verdict=verdict, reason=why_not)
 
@@ -193,11 +193,11 @@ class _Comparison:
         # The engine's proof is about PDDL's costs, so only those can refute it.
         if self.scaled is not None and self.scaled < scaled:
             return "disagree", f"{engine} calls its plan optimal, but the native plan is cheaper"
-        if not native.optimal or native.cost is None:
+        if not native.optimal:
             return "gave-up", "the native search gave up"
-        if native.cost - result.lower_bound > _TOLERANCE * native.cost:
-            return (
-                "gave-up",
-                "the costs are too uneven to survive rounding to whole numbers",
-            )
+        # The optimum lies between the bound and the engine's true cost, which must therefore be close.
+        if self.translation.scale.is_material or result.lower_bound < (
+            1 - _TOLERANCE
+        ) * self.problem.cost_value(cost):
+            return "gave-up", "the costs are too uneven to survive rounding to whole numbers"
         return "agree", None

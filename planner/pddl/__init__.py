@@ -3,10 +3,12 @@
 `lowering` turns the rules into transitions, `lifted` those into a domain, and `instance` a map into a problem.
 """
 
+import warnings
 from typing import Any, NamedTuple
 
 from planner.model.problem import Problem
 from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
+from planner.pddl.instance.costs import rounding_note
 from planner.pddl.instance.translation import Translation
 from planner.system.files import PathLike
 
@@ -19,14 +21,18 @@ class Export(NamedTuple):
     domain: str
     problem: str
     cost_scale: int
+    rounding: float  # The largest share by which rounding changed a cost. It is 0 if they are exact.
 
 
 def to_unified_planning(problem: Problem) -> Any:
     """The problem as a `unified_planning.model.Problem`, with the same actions and costs as `export` writes."""
-    task = Translation(problem).task
+    translation = Translation(problem)
+    translation.require_faithful_costs()
+    if rounding := translation.scale.rounding:
+        warnings.warn(rounding_note(float(rounding)), stacklevel=2)
     from planner.pddl.unified import Model
 
-    return Model(task.lifted).add_map(task).problem
+    return Model(translation.task.lifted).add_map(translation.task).problem
 
 
 def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:
@@ -38,6 +44,7 @@ def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export
 def write_translation(translation: Translation, folder: ExportFolder) -> Export:
     from planner.pddl.writer import domain_text, problem_text  # Only now, so that a refusal is quick.
 
-    task, scale = translation.task, translation.scale.factor
+    translation.require_faithful_costs()
+    task, scale = translation.task, translation.scale
     folder.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])
-    return Export(folder.path(DOMAIN), folder.path(PROBLEM), scale)
+    return Export(folder.path(DOMAIN), folder.path(PROBLEM), scale.factor, float(scale.rounding))

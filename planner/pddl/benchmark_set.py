@@ -44,14 +44,23 @@ def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[t
     for name, level in named.items():
         problem = level.levels.problem(level.number)
         translation = Translation(problem)
+        translation.require_faithful_costs()
         if shared is None:
             shared = translation.task.lifted
             yield DOMAIN, domain_text(shared)
         _require_same(shared, translation.task.lifted, rows, level)
-        scale = translation.scale.factor
+        scale = translation.scale
         yield name, problem_text(translation.task, scale)
         about = (problem.title, problem.domain.name, problem.rows, problem.columns)
-        cells = (name, level.file, level.number, *about, scale, translation.may_overflow)
+        cells = (
+            name,
+            level.file,
+            level.number,
+            *about,
+            scale.factor,
+            translation.may_overflow,
+            float(scale.rounding),
+        )
         rows.append(dict(zip(INDEX_COLUMNS, cells, strict=True)))
     yield INDEX, csv_bytes(INDEX_COLUMNS, rows)
 

@@ -18,6 +18,7 @@ INDEX_COLUMNS = (
     "columns",
     "cost_scale",
     "may_overflow",
+    "rounding",
 )
 
 # What tells our files, from any release, from those that people write.
@@ -26,7 +27,7 @@ _SIGNATURES = {
     DOMAIN: _COMMENTS + rb"\(define \(domain \S+-domain\).*?\(goal-possible",
     PROBLEM: _COMMENTS
     + rb"\(define \(problem \S+-problem\)\s+\(:domain \S+-domain\).*?\(= \(total-cost\) 0\)",
-    INDEX: header_signature(INDEX_COLUMNS),
+    INDEX: b"(?:%b|%b)" % (header_signature(INDEX_COLUMNS), header_signature(INDEX_COLUMNS[:-1])),
 }
 
 

@@ -59,6 +59,7 @@ def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
 def pddl_plan_text(problem: Problem, moves: Iterable[str]) -> str:
     """A plan that reaches the goal, as the export's actions, in the form of Fast Downward's `sas_plan`."""
     translation = Translation(problem)
+    translation.require_faithful_costs()
     steps, fault = Simulator(translation).spell(moves)
     if fault:
         raise InputError(f"the plan cannot be written in PDDL: {fault}")

@@ -63,7 +63,7 @@ class Model:
         costs = dict(map(self._action, lifted.schemas))
         self._actions = {action.name: action for action in costs}
         self.problem.add_actions(costs)
-        self.problem.add_quality_metric(MinimizeActionCosts(costs))
+        self.problem.add_quality_metric(MinimizeActionCosts(costs, default=0))
 
     def add_map(self, task: StripsTask) -> "Model":
         self._add_objects(task.objects)

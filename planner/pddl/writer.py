@@ -9,6 +9,7 @@ from typing import IO, Any
 from unified_planning.io import PDDLWriter
 from unified_planning.model import Parameter
 
+from planner.pddl.instance.costs import Scale, rounding_note
 from planner.pddl.strips import Literal, StripsDomain, StripsTask
 from planner.pddl.unified import Model
 
@@ -65,14 +66,16 @@ def domain_text(lifted: StripsDomain) -> str:
     return re.sub(r"\n \(:action (\S+)", action, text).encode("ascii", "backslashreplace").decode()
 
 
-def problem_text(task: StripsTask, cost_scale: int = 1) -> str:
+def problem_text(task: StripsTask, scale: Scale | None = None) -> str:
     """Only lists of names, which the library's writer would take minutes over on a large map."""
-    return "".join(f"{line}\n" for line in _problem_lines(task, cost_scale))
+    return "".join(f"{line}\n" for line in _problem_lines(task, scale))
 
 
-def _problem_lines(task: StripsTask, cost_scale: int) -> Iterator[str]:
-    if cost_scale != 1:
-        yield f"; Costs are {cost_scale} times the map's."
+def _problem_lines(task: StripsTask, scale: Scale | None) -> Iterator[str]:
+    if scale and scale.factor != 1:
+        yield f"; Costs are {scale.factor} times the map's."
+    if scale and scale.rounding:
+        yield f"; The {rounding_note(float(scale.rounding))}."
     yield f"(define (problem {task.lifted.name}-problem)"
     yield f" (:domain {task.lifted.name}-domain)"
     yield " (:objects"

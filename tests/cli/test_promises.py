@@ -54,7 +54,7 @@ FIELDS = [
     ("validate map.txt RRR", 0, VALIDATE),
     ("validate map.txt U", 1, VALIDATE),
     ("validate map.txt RRR --against-optimal", 0, f"{VALIDATE} optimal_cost excess"),
-    ("export map.txt --out pddl", 0, "domain problem cost_scale"),
+    ("export map.txt --out pddl", 0, "domain problem cost_scale rounding"),
     ("compare map.txt", 0, "results"),
     ("generate forest --rows 3 --cols 4", 0, "status domain map"),
     ("generate forest --rows 3 --cols 4 --count 2 --out made", 0, "status domain files"),

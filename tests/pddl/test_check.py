@@ -192,6 +192,13 @@ def test_costs_that_rounding_swamps_settle_nothing(claim):
     assert claim(problem, "RDURD", proved=True).status == "gave-up"
 
 
+@pytest.mark.parametrize("moves", ["RR", "DRRU"])
+def test_rounding_that_ties_two_routes_of_different_costs_is_no_agreement(claim, moves):
+    tolls = "cost 40000000.0 if d == west else 0.4999 if here == start + east else 0.1234"
+    outcome = claim(walker(move=tolls, grid=["S.X", "..."]).problem(), moves, proved=True)
+    assert (outcome.status, outcome.native.cost) == ("gave-up", 0.4936) and "rounding" in outcome.reason
+
+
 @pytest.mark.slow
 def test_costs_that_would_overflow_are_not_sent_to_an_engine():
     outcome = planner.check(walker(move="cost 300000000").problem())

@@ -10,12 +10,14 @@ from helpers.pddl_support import WORLDS, assert_same_as_interpreter, example, fa
 from helpers.random_rules import on_random_worlds
 from helpers.support import ROOT, corpus_table, run_planner
 from helpers.worlds import World, cheapest, native, reachable, sample
+from hypothesis import assume
 from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader, PDDLWriter
 from unified_planning.model import Problem
 
 import planner
 from planner.pddl import export
+from planner.pddl.instance.translation import Translation
 from planner.pddl.plans import pddl_plan_text
 
 pytestmark = pytest.mark.slow  # Writing the files imports unified-planning.
@@ -84,7 +86,12 @@ def test_the_files_are_the_same_under_any_hash_seed(tmp_path):
             "export", treasure, "--out", folder, "--json", env=os.environ | {"PYTHONHASHSEED": seed}
         )
         paths = [folder / "domain.pddl", folder / "problem.pddl"]
-        assert json.loads(done.stdout) == {"domain": str(paths[0]), "problem": str(paths[1]), "cost_scale": 1}
+        assert json.loads(done.stdout) == {
+            "domain": str(paths[0]),
+            "problem": str(paths[1]),
+            "cost_scale": 1,
+            "rounding": 0,
+        }
         assert tuple(path.read_text() for path in paths) == expected
 
 
@@ -262,6 +269,7 @@ def test_a_type_that_only_a_table_looks_at_is_declared(tmp_path):
 def test_fast_downward_reads_the_export_of_random_rules(world):
     problem = world.problem()
     with TemporaryDirectory() as folder:
+        assume(not Translation(problem).scale.is_material)
         found, expected = fast_downward(problem, folder).cost, cheapest(problem)
     assert found == (None if expected is None else pytest.approx(expected, rel=1e-3))
 

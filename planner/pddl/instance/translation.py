@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
+from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.pddl.instance.classes import anonymous_values
-from planner.pddl.instance.costs import MAX_TOTAL, choose_scale
+from planner.pddl.instance.costs import MAX_ROUNDING, MAX_TOTAL, choose_scale, rounding_note
 from planner.pddl.instance.goal_facts import demands
 from planner.pddl.instance.naming import MoveNaming
 from planner.pddl.instance.sizes import MAX_CELLS, MAX_FACTS, require_within
@@ -51,7 +52,7 @@ class Translation:
         }
         costs = {cost for table in self._true_costs.values() for cost in table.values()}
         costs |= {schema.cost for schema in lifted.schemas if isinstance(schema.cost, int)}
-        self.dearest = max(costs, default=0)
+        self.cheapest, self.dearest = min(filter(None, costs), default=0), max(costs, default=0)
         total = self._most_moves() * self.dearest if plan_cost is None else 2 * (plan_cost + self.dearest)
         self.scale = choose_scale(costs, problem.domain.cost_unit, total)
         self.may_overflow = self.scale.scaled(total) >= MAX_TOTAL
@@ -73,6 +74,17 @@ class Translation:
         scaled = {function.name: self._scaled_costs(function) for function in lifted.functions}
         # Fast Downward makes an axiom of an empty goal, and its heuristics refuse those.
         self.task = StripsTask(lifted, objects, facts, unset, scaled, goal or (possible,))
+
+    def require_faithful_costs(self) -> None:
+        """Refuses costs that rounding changes so much that a planner would solve another problem."""
+        if self.scale.is_material:
+            low, high = map(self.problem.cost_value, (self.cheapest, self.dearest))
+            title = f"the costs are too uneven for PDDL: they run from {low} to {high}"
+            label = f"{rounding_note(float(self.scale.rounding))}, and the limit is {float(MAX_ROUNDING):.1%}"
+            hint = (
+                "a plan's total must stay under 2^29; narrow the costs, or give them at most three decimals"
+            )
+            raise InputError(title, self.problem.map.span, label, hint)
 
     def _scaled_costs(self, function: Predicate) -> dict[Arguments, int]:
         """Validators refuse a function with gaps, so it is 0 wherever no action can ask for it."""
