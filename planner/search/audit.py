@@ -97,7 +97,9 @@ class _Auditor:
         self.max_expanded = max_expanded
         self.progress = progress = Progress(Explanation(limits), max_expanded)
         with limits.enforced():
-            self.task = translate(problem, problem.initial, progress.meter, progress.explanation)
+            self.task = translate(
+                problem, problem.initial, progress.meter, progress.explanation, progress.config
+            )
         self.choice = chosen(heuristic, self.task, progress)
         self.tolerance = self.choice.unit // FINE_UNIT
         self.perfect: Projection | None = None

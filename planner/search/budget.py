@@ -13,7 +13,6 @@ from planner.system.limits import LimitReached
 T = TypeVar("T")
 Steps: TypeAlias = Generator[int, None, T]
 
-FIRST_ATTEMPT = 20_000
 _GROWTH = 3
 
 
@@ -28,9 +27,7 @@ def within(meter: Meter, work: int, step: Callable[[], T]) -> T | None:
         meter.allow(None)
 
 
-def persist(
-    meter: Meter, step: Callable[[], T], work: int = FIRST_ATTEMPT, most: int = 1 << 60
-) -> Steps[T | None]:
+def persist(meter: Meter, step: Callable[[], T], work: int, most: int = 1 << 60) -> Steps[T | None]:
     """Tries a step of unknown size with ever more work, up to `most`. The failures cost less than the success."""
     while work <= most:
         yield work

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from planner.control.config import DEFAULT_CONFIG
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.budget import within
@@ -19,7 +20,7 @@ def goal_distances(problem: Problem, start: State, most_states: int) -> Callable
     The function gives a cost in the domain's `cost_unit`, None at a dead end, and 0 for a state not reached.
     """
     meter = Meter(limits.current())
-    task = Translator(problem, start, meter).task(Explanation(limits.current()))
+    task = Translator(problem, start, meter, DEFAULT_CONFIG).task(Explanation(limits.current()))
     work = most_states * 2 * (1 + len(task.labels))
     table = within(meter, work, lambda: Projection(single_moves(task, meter), task.start))
     if table is None:

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.search.algorithms._search import Observer
 from planner.search.containers._meter import Meter
@@ -29,7 +30,10 @@ class Engine(Protocol):
 class Progress:
     """Costs are in the domain's `cost_unit`."""
 
-    def __init__(self, explanation: Explanation, max_expanded: int | None = None) -> None:
+    def __init__(
+        self, explanation: Explanation, max_expanded: int | None = None, config: SearchConfig = DEFAULT_CONFIG
+    ) -> None:
+        self.config = config
         self.explanation, self.meter = explanation, Meter(explanation.limits)
         self.observer: Observer | None = None  # For every search of the run.
         self.expanded = self.generated = self.peak_frontier = 0

@@ -1,11 +1,12 @@
 """The front of the native back end: options in, a replayed and checked `Result` out."""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
@@ -36,6 +37,8 @@ class Options(NamedTuple):
     max_expanded: int | None = None
     start: State | None = None
     heuristic: str | HeuristicFunction = "auto"
+    without: str | Iterable[str] = ()
+    config: SearchConfig = DEFAULT_CONFIG
 
 
 def solve(
@@ -48,6 +51,8 @@ def solve(
     max_expanded: int | None = None,
     start: State | None = None,
     heuristic: str | HeuristicFunction = "auto",
+    without: str | Iterable[str] = (),
+    config: SearchConfig = DEFAULT_CONFIG,
 ) -> Result:
     """Finds a plan from `start`, by default the problem's own, or proves that there is none.
 
@@ -56,8 +61,12 @@ def solve(
 
     `heuristic` is `auto`, `zero`, `distance`, an expression of the rules, `FILE.py:FUNCTION`, or a function of
     `problem.view(state)`. With any but `auto`, the search takes single moves and prunes nothing.
+
+    `without` switches techniques off, by their names in the explanation. `config` has the thresholds too.
     """
-    options = Options(search, weight, time_limit, memory_limit, max_expanded, start, heuristic)
+    options = Options(
+        search, weight, time_limit, memory_limit, max_expanded, start, heuristic, without, config
+    )
     return Run(problem, options).result()
 
 
@@ -91,7 +100,7 @@ class Run:
         as_textbook: bool = False,
     ) -> None:
         require_problem(problem)
-        search, weight, time_limit, memory_limit, max_expanded, start, heuristic = options
+        search, weight, time_limit, memory_limit, max_expanded, start, heuristic, without, config = options
         check_options(
             search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded
         )
@@ -99,6 +108,7 @@ class Run:
         if start is not None:
             problem.require_own(start)
         self.problem, self.options, self.start = problem, options, start or problem.initial
+        self.config = config.switching_off(without)
         self.task: GroundTask | None = None
         self.choice: ChosenHeuristic | None = None
         self._observe = observe
@@ -107,7 +117,7 @@ class Run:
     def result(self) -> Result:
         options = self.options
         with run_limits.applying(options.time_limit, options.memory_limit) as limits:
-            limit, progress = None, Progress(Explanation(limits), options.max_expanded)
+            limit, progress = None, Progress(Explanation(limits), options.max_expanded, self.config)
             try:
                 self._search(progress)
             except LimitReached as reached:
@@ -128,7 +138,9 @@ class Run:
             if search_simplified(search, weight, self.problem, self.start, progress):
                 return
         with progress.explanation.limits.enforced():  # The core checks the limits itself, but this is Python.
-            task = self.task = translate(self.problem, self.start, progress.meter, progress.explanation)
+            task = self.task = translate(
+                self.problem, self.start, progress.meter, progress.explanation, self.config
+            )
         progress.observer = self._observe(task) if self._observe else None
         if not self._is_textbook:
             run_search(search, weight, task, progress)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from planner.control.config import DEFAULT_CONFIG
 from planner.language.domain import symbols_behind
 from planner.language.tree import Variable, expressions_in
 from planner.model.problem import Problem
@@ -14,7 +15,6 @@ from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate.analysis import Analysis
-from planner.search.translate.relaxation import WIDE
 from planner.search.translate.task import GroundTask
 from planner.search.translate.translator import Translator
 from planner.system import limits
@@ -49,7 +49,9 @@ class Node(NamedTuple):
 def _counting_actions(problem: Problem) -> frozenset[str]:
     """Those that read a wide counter. Tabulating each of its values takes longer than a few short searches."""
     counters = (v for v in problem.domain.tables if v.changes and v.type.numeric)
-    wide = {counter for counter in counters if len(problem.extent(counter.type)) > WIDE}
+    wide = {
+        counter for counter in counters if len(problem.extent(counter.type)) > DEFAULT_CONFIG.wide_counter
+    }
     actions = problem.domain.actions if wide else ()
     return frozenset(action.name for action in actions if wide & symbols_behind(expressions_in(action.body)))
 
@@ -59,7 +61,7 @@ class SearchTrees:
 
     def __init__(self, problem: Problem, start: State) -> None:
         self._meter = Meter(limits.current())
-        translator = Translator(problem, start, self._meter)
+        translator = Translator(problem, start, self._meter, DEFAULT_CONFIG)
         self._task = task = translator.task(Explanation(limits.current()), _counting_actions(problem))
         self._numbers: dict[Variable, list[int]] = {}
         for number in range(task.variables.count):
@@ -71,7 +73,7 @@ class SearchTrees:
         task, codes = self._task, self._task.layout.unpack(self._task.start)
         if not task.goal.is_possible:
             return False
-        analysis = Analysis(task, self._meter)
+        analysis = Analysis(task, self._meter, DEFAULT_CONFIG)
         return all(
             codes[number] in wanted
             or number in task.abstraction.anchors  # The writers of a mover's cell are not listed.

@@ -1,7 +1,5 @@
 """Cells that share their diagrams have the same moves as on the interpreter."""
 
-from unittest.mock import patch
-
 import pytest
 from helpers.random_rules import on_random_worlds
 from helpers.search_support import Compiled
@@ -14,8 +12,7 @@ from planner.search.translate.translator import bodies_of
 
 
 def assert_same_moves(problem):
-    with patch("planner.search.translate.rules.MANY_CELLS", 0):
-        compiled = Compiled(problem)
+    compiled = Compiled(problem, many_cells=0)
     task = compiled.task
     for state in sample(reachable(problem, 300), 100):
         edges = compiled.moves.successors(task.pack(state))

@@ -8,6 +8,7 @@ from helpers.random_rules import FACTOR, KINDS, SEED
 from helpers.worlds import World, cheapest, native
 
 from planner import generate, solve
+from planner.control.config import SearchConfig
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
 
@@ -95,9 +96,8 @@ def test_landmarks_spare_expansions():
     assert shared.expanded < alone.expanded
 
 
-def test_queries_do_with_as_many_landmarks_as_fit(monkeypatch):
+def test_queries_do_with_as_many_landmarks_as_fit():
     assert landmark_line(solve(forest(3000))).startswith("ALT: 31 landmarks, shared by 3,000 queries")
-    monkeypatch.setattr("planner.search.algorithms.routes._MEMORY_SHARE", 0)
-    result = solve(forest(3000))
+    result = solve(forest(3000), config=SearchConfig(landmark_memory_share=0))
     assert result.optimal
     assert landmark_line(result).startswith("ALT: 1 landmark,")

@@ -1,13 +1,13 @@
 """Every search, and every shortcut and heuristic, is held against `ucs` and against Dijkstra's algorithm in Python."""
 
 from math import inf
-from unittest.mock import patch
 
 import pytest
 from helpers.random_rules import on_random_worlds
-from helpers.search_support import eagerly, solve_every_way
+from helpers.search_support import eager, solve_every_way
 from helpers.worlds import cheapest, reachable, sample
 
+from planner.control.config import SearchConfig
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
 from planner.search import solve
@@ -39,15 +39,15 @@ def test_no_shortcut_or_heuristic_loses_an_optimal_plan(world):
 def test_changing_heuristics_in_mid_search_loses_no_optimal_plan(world):
     best = expected(world.problem())
     for search, advance in (("astar", 300), ("astar", 10_000), ("idastar", 2000)):
-        with eagerly(advance, worthwhile=0.85 if advance == 300 else inf):
-            assert verdict(solve(world.problem(), search=search)) == best, (search, advance)
+        config = eager(advance, worthwhile=0.85 if advance == 300 else inf)
+        assert verdict(solve(world.problem(), search=search, config=config)) == best, (search, advance)
 
 
 @on_random_worlds(free=10, shaped=0, movers=4)
 def test_simplifying_even_the_narrowest_counters_loses_no_optimal_plan(world):
     problem = world.problem()
-    with patch.multiple("planner.search.translate.simplification", WIDE=0, _FIRST_GUESS=1):
-        assert verdict(solve(problem)) == expected(problem)
+    config = SearchConfig(wide_counter=0, first_counter_guess=1)
+    assert verdict(solve(problem, config=config)) == expected(problem)
 
 
 @on_random_worlds(free=6, shaped=2)

@@ -14,7 +14,7 @@ from unittest.mock import patch
 import pytest
 from helpers.random_rules import FACTOR, SEED
 from helpers.random_techniques import Shapes
-from helpers.search_support import Compiled, eagerly, solve_simplified
+from helpers.search_support import Compiled, eager, solve_simplified
 from helpers.worlds import reachable, sample
 
 from planner.search import solve
@@ -150,10 +150,9 @@ def simplified(words):
         if result is None:
             return False
         reference.check(result)
-        with eagerly():
-            for search in ("astar", "idastar"):
-                reference.check(solve_simplified(problem, search, start))
-            weighted = solve_simplified(problem, "wastar", start)
+        for search in ("astar", "idastar"):
+            reference.check(solve_simplified(problem, search, start, eager()))
+        weighted = solve_simplified(problem, "wastar", start, eager())
         assert weighted.status == result.status
         assert (
             weighted.cost is None or weighted.lower_bound <= result.cost <= weighted.cost <= 2 * result.cost
@@ -166,7 +165,7 @@ def simplified(words):
 def regrounding(is_exact):
     def run(reference, _):
         compiled = Compiled(reference.problem, reference.start, as_bytecode=True)
-        compiled.task = reground(compiled.task, compiled.meter, 10**8)
+        compiled.task = reground(compiled.task, compiled.meter, compiled.config, 10**8)
         compiled.moves = single_moves(compiled.task, compiled.meter)
         tell = [reference.check_offers(compiled, kind) for kind in (ProjectionBuilder, CegarBuilder)]
         return any(tell) and compiled.task.is_exact == is_exact
@@ -233,12 +232,13 @@ def test_all_techniques_together_claim_no_more_than_is_true(shape):
             compiled = Compiled(problem, start, as_bytecode=as_bytecode)
             for kind in first_builders() + second_builders():
                 reference.check_offers(compiled, kind)
-        with eagerly():
-            reference.check(whole := solve(problem, start=start))
-            for most in sample(range(whole.expanded + 1), 3):
-                reference.check_claims(solve(problem, start=start, max_expanded=most))
-            for search in ("idastar", "wastar", "greedy"):
-                reference.check_claims(solve(problem, start=start, search=search, max_expanded=3000))
+        reference.check(whole := solve(problem, start=start, config=eager()))
+        for most in sample(range(whole.expanded + 1), 3):
+            reference.check_claims(solve(problem, start=start, config=eager(), max_expanded=most))
+        for search in ("idastar", "wastar", "greedy"):
+            reference.check_claims(
+                solve(problem, start=start, config=eager(), search=search, max_expanded=3000)
+            )
 
 
 @contextmanager
@@ -257,10 +257,9 @@ def memory_running_out(at):
 @pytest.mark.parametrize("shape", ["lights", "scores", "flags", "crew"])
 def test_memory_may_run_out_in_the_middle_of_any_step(shape):
     for reference in islice(references(shape, "memory"), FACTOR):
-        run = partial(solve, reference.problem, start=reference.start)
-        with eagerly():
-            with memory_running_out(None) as checks:
-                reference.check(run())
-            for at in range(min(next(checks), 40)):
-                with memory_running_out(at):
-                    reference.check_claims(run())
+        run = partial(solve, reference.problem, start=reference.start, config=eager())
+        with memory_running_out(None) as checks:
+            reference.check(run())
+        for at in range(min(next(checks), 40)):
+            with memory_running_out(at):
+                reference.check_claims(run())

@@ -259,3 +259,98 @@ action slide_{own}(d: direction)
         rules += self.some("action swap\n    let was = red\n    red = blue\n    blue = was\n", 0.2)
         rules += f"goal red == exit {self.some('and blue.row == 0', 0.2)}\n"
         return self.board(rules, [(3, 4), (4, 4), (4, 5)], "rb")
+
+    def dials(self):
+        """The goal is a dial that turns with the walk, and moves may be free once it is reached."""
+        top = self.one(1, 2, 3)
+        free = self.one(f"dial == {top}", f"dial == {top}", "dial > 0", "here.trap", "d == east")
+        rules = f"""\
+    "c" coin
+cell coin: bool
+var dial: 0..{top}
+{WALK}{self.price("here")}\
+    if {free}
+{self.some("        require d in " + self.one("(east, south)", "(west, north)", "(east, west)"), 0.6)}
+        cost 0
+action turn
+    require dial < {top - 1} or {self.one("here == exit", "here == exit", "here.trap")}
+    dial = {self.one("dial + 1", "dial + 1", f"(dial + 1) % {top + 1}")}
+{self.some("action take" + chr(10) + "    require here.coin" + chr(10) + "    here.coin = false", 0.8)}
+goal dial == {top} {self.some("and all c: cell: not c.coin", 0.2)}
+"""
+        return self.board(rules, [(3, 3), (3, 4), (4, 4), (2, 6)], "S!c")
+
+    def balls(self):
+        """A mover that may be nowhere: it drops into a hole or rolls off the edge, and may come back."""
+        rules = f"""\
+var ball: cell? = exit
+action roll(d: direction)
+{self.some("    require inside(ball + d)", 0.6)}
+    ball = ball + d
+{self.some("    require ball == none or not ball.wall", 0.7)}
+{self.some("    if ball != none and ball.trap" + chr(10) + "        ball = none", 0.8)}
+{self.some("    if ball != none" + chr(10) + "        cost ball.toll")}
+"""
+        rules += self.some("action serve\n    require ball == none\n    ball = cell(0, 0)\n", 0.2)
+        rules += f"goal {self.one('ball == none', 'ball == none', 'ball == cell(0, 0)', 'ball.toll == 2')}\n"
+        return self.board(rules, [(1, 9), (4, 5), (6, 6), (7, 8)], "!" * self.one(0, 1, 2, 3), ground="#2")
+
+    def mirrors(self):
+        """A board that is its own mirror image, or very nearly, with movers and dials that may be swapped."""
+        robots = """\
+thing bot
+    var at: cell
+action go(b: bot, d: direction)
+    move b d
+    require not b.at.wall
+action take(b: bot)
+    require b.at.coin
+    b.at.coin = false
+goal all b: bot: b.at.home
+"""
+        dials = f"""\
+var a: 0..2
+var b: 0..2 = 1
+{WALK}action set_a(v: 1..2)
+    require here.home
+    a = v
+action set_b(v: 1..2)
+    require here.home
+    b = v
+action take
+    require here.coin and a + b == (4 if here.column == 0 else 3)
+    here.coin = false
+"""
+        boxes = f"""\
+{WALK}    if here.coin
+        require not (here + d).wall and not (here + d).coin
+        here.coin = false
+        (here + d).coin = not (here + d).home
+"""
+        rules, mover, movers = self.one(
+            *[(robots, "bot", "MM")] * 2, (dials, "start", "M"), (boxes, "start", "M")
+        )
+        rows, columns = self.one((2, 5), (2, 5), (1, 9), (3, 3), (3, 4))
+        half = scatter(self.random, rows, (columns + 1) // 2, self.one("cH", "ccH", "ccH", "cHH", "cH#"))
+        cells = [cell for row in half for cell in row + row[: columns // 2][::-1]]
+        free = [position for position, cell in enumerate(cells) if cell == "."]
+        for character, position in zip(
+            movers + self.some("#", 0.2), self.random.sample(free, len(free)), strict=False
+        ):
+            cells[position] = character
+        if "M" not in cells:
+            cells[0] = "M"
+        legend = f'legend\n    "."\n    "#" wall\n    "c" coin\n    "H" home\n    "M" {mover}\n'
+        return World(
+            f"domain mirrors\ncell wall, coin, home: bool\n{legend}{rules}goal all c: cell: not c.coin\n",
+            native("".join(cells[row * columns : (row + 1) * columns]) for row in range(rows)),
+        )
+
+    def counters(self):
+        """Two actions that look alike, but for their parameters and for which of their locals they use."""
+        rules = "var a, b: 0..4\nvar n: 0..3\naction idle\n    n += 1\n"
+        for counter in "ab":
+            rules += f"action raise_{counter}{self.some('(k: 1..1)', 0.5)}\n    let x = 2\n    let y = 4\n"
+            rules += f"    {counter} += 1\n    require {counter} <= {self.one('x', 'y')}\n"
+        rules += f"goal (a == 3 and b == 0 or b == 3 and a == 0) and n == {self.one(1, 3)}\n"
+        return self.board(rules, [(1, 1)], "")

@@ -1,10 +1,9 @@
 """Ways into the native search, which force on what the schedule might never choose."""
 
-from contextlib import contextmanager
 from functools import cached_property
 from math import inf
-from unittest.mock import patch
 
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.model.interpreter import Step
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._grid_astar import GridAStar
@@ -23,7 +22,6 @@ from planner.search.heuristics.symmetry import SymmetryBuilder
 from planner.search.heuristics.tour import TourBuilder
 from planner.search.progress import Progress
 from planner.search.solver import conclude
-from planner.search.successors.macro_moves import build_macro_moves
 from planner.search.successors.single_moves import single_moves
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.translator import Translator
@@ -35,16 +33,16 @@ WORK_PER_BUILDER = 600_000
 class Compiled:
     """A problem's ground task, with all actions as diagrams where they fit, or all as bytecode."""
 
-    def __init__(self, problem, start=None, *, as_bytecode=False):
-        self.problem, self.meter = problem, Meter(limits.current())
+    def __init__(self, problem, start=None, *, as_bytecode=False, **thresholds):
+        self.problem, self.meter, self.config = problem, Meter(limits.current()), SearchConfig(**thresholds)
         names = frozenset(move.action.name for move in problem.moves.values() if as_bytecode)
-        translator = Translator(problem, start or problem.initial, self.meter)
+        translator = Translator(problem, start or problem.initial, self.meter, self.config)
         self.task = translator.task(Explanation(limits.current()), names)
         self.moves = single_moves(self.task, self.meter)
 
     @cached_property
     def analysis(self):
-        return Analysis(self.task, self.meter)
+        return Analysis(self.task, self.meter, self.config)
 
     @cached_property
     def resources(self):
@@ -75,20 +73,16 @@ class Compiled:
                 return
 
 
-@contextmanager
-def eagerly(advance=10_000, worthwhile=inf):
-    """A small world then goes through all the rounds that a large one does. By default, every offer is taken up."""
-    with (
-        patch.multiple("planner.search.algorithms.informed", FIRST_TURN=20, _FIRST_REGROUNDING=100),
-        patch("planner.search.heuristics.catalogue.SECOND_ROUND", 50),
-        patch.multiple("planner.search.heuristics.schedule", ADVANCE=advance, _WORTHWHILE=worthwhile),
-    ):
-        yield
+def eager(advance=10_000, worthwhile=inf):
+    """A small world then goes through all the rounds that a large one does. By default, every candidate is taken."""
+    return SearchConfig(
+        first_turn=20, first_regrounding=100, second_round=50, head_start_share=advance, worthwhile=worthwhile
+    )
 
 
-def solve_simplified(problem, search="astar", start=None):
+def solve_simplified(problem, search="astar", start=None, config=DEFAULT_CONFIG):
     """The result for the simplified task, or None if there is nothing to simplify."""
-    progress, start = Progress(Explanation(limits.current())), start or problem.initial
+    progress, start = Progress(Explanation(limits.current()), None, config), start or problem.initial
     if not search_simplified(search, 2, problem, start, progress):
         return None
     return conclude(problem, start, progress, None, proves=True)
@@ -151,12 +145,12 @@ def _with_fixed_patterns(compiled):
 
 def _with_macro_moves(compiled):
     for name, most in (("walks", 0), ("hops", 10**6)):
-        with patch.multiple("planner.search.successors.macro_moves", MOST_JUNCTIONS=most, SPARSE=1):
-            if macro_moves := finish(build_macro_moves(compiled.analysis)):
-                yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
-                compiled.resources = Resources(compiled.analysis)
-                for builder in compiled.offers(TourBuilder):
-                    yield f"tour over {name}", compiled.astar(builder.heuristic, macro_moves.successors)
+        config = SearchConfig(most_junctions=most, poses_per_junction=1)
+        compiled.resources = Resources(Analysis(compiled.task, compiled.meter, config))
+        if macro_moves := finish(iter(compiled.resources.macro_moves)):
+            yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
+            for builder in compiled.offers(TourBuilder):
+                yield f"tour over {name}", compiled.astar(builder.heuristic, macro_moves.successors)
 
 
 def _with_symmetries(compiled):

@@ -57,7 +57,11 @@ def native(rows):
     return "map\ngrid\n" + "".join(f"    {row}\n" for row in rows)
 
 
-def cheapest(problem, start=None):
+class TooManyStates(Exception):
+    pass
+
+
+def cheapest(problem, start=None, most=None):
     """Dijkstra's algorithm on the interpreter: the optimal cost as users see it, or None without a plan."""
     order, done = count(), set()
     queue = [(0, next(order), start or problem.initial)]
@@ -65,6 +69,8 @@ def cheapest(problem, start=None):
         cost, _, state = heapq.heappop(queue)
         if state not in done:
             done.add(state)
+            if most and len(done) > most:
+                raise TooManyStates
             if problem.interpreter.is_goal(state):
                 return problem.cost_value(cost)
             for _, step in problem.interpreter.successors(state):

@@ -4,6 +4,7 @@ import pytest
 from helpers.worlds import World
 
 from planner import generate, solve, validate
+from planner.control.config import SearchConfig
 from planner.search import SEARCHES
 from planner.system.limits import LimitReached, Limits
 
@@ -96,10 +97,10 @@ def test_an_infinite_limit_is_no_limit(quest):
 
 
 @pytest.mark.slow
-def test_queries_do_without_landmarks_that_do_not_fit(monkeypatch):
-    monkeypatch.setattr("planner.search.algorithms.routes._MEMORY_SHARE", 100)  # So that 57 take over 120 MB.
+def test_queries_do_without_landmarks_that_do_not_fit():
+    config = SearchConfig(landmark_memory_share=100)  # So that 57 take over 120 MB.
     problem = generate("forest", rows=700, cols=700, seed=1)
     problem.family.size = 10_000
-    result = solve(problem, memory_limit=120)
+    result = solve(problem, memory_limit=120, config=config)
     assert result.optimal
     assert any(line.startswith("ALT: tried, not used") for line in result.explanation)

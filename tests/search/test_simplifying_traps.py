@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from helpers.search_support import eagerly, solve_every_way, solve_simplified
+from helpers.search_support import eager, solve_every_way, solve_simplified
 from helpers.worlds import World, cheapest, native
 
 from planner.search import solve
@@ -124,8 +124,11 @@ def test_a_counter_may_overshoot_within_a_move(lines):
 )
 def test_worlds_with_next_to_nothing_in_them(rules, cost):
     problem = World(HEAD + rules, native(["S..X"])).problem()
-    with eagerly():
-        results = [solve(problem), solve_simplified(problem), *solve_every_way(problem).values()]
+    results = [
+        solve(problem, config=eager()),
+        solve_simplified(problem, config=eager()),
+        *solve_every_way(problem).values(),
+    ]
     assert {result.cost for result in results if result} == {cost}
 
 

@@ -1,7 +1,6 @@
 """Board symmetries and the token perimeter, forced on, against exact costs on small shaped worlds."""
 
 from random import Random
-from unittest.mock import patch
 
 import pytest
 from helpers.crate_worlds import COVERED, PULL, crates
@@ -100,14 +99,14 @@ def mirrored_rows(random):
 
 def forced_symmetries(compiled):
     builder = SymmetryBuilder(compiled.resources)
-    with patch("planner.search.heuristics.symmetry.WORTHWHILE", 1):
-        finish(builder.steps())
+    builder.config = compiled.config._replace(worthwhile_symmetry=1)
+    finish(builder.steps())
     return builder
 
 
 def perimeters(compiled):
-    with patch("planner.search.heuristics.token_perimeter.STEP", 1):
-        yield from compiled.offers(TokenPerimeterBuilder, work=10**8)
+    compiled.analysis.config = compiled.config._replace(token_step=1)
+    yield from compiled.offers(TokenPerimeterBuilder, work=10**8)
 
 
 def costs_to_goal(compiled):

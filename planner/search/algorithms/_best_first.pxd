@@ -24,6 +24,7 @@ cdef class BestFirst(Search):
     cdef int64_t open_count
     cdef cost_t proved
     cdef public cost_t cutoff
+    cdef public int64_t expansions_per_batch_member
 
     cdef int admits(self, state_id id) except -1 nogil
     cdef int take(self, state_id* batch, int64_t room) except -1 nogil

@@ -5,6 +5,7 @@ from planner.search.translate._symmetries import Symmetries
 
 class BestFirst(Search):
     cutoff: int
+    expansions_per_batch_member: int
     def __init__(
         self,
         successors: SuccessorGenerator,

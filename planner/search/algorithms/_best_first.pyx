@@ -10,9 +10,10 @@ from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.search.translate._symmetries cimport Symmetries
 
+from planner.control.config import DEFAULT_CONFIG
+
 cdef enum:
     BATCH = 32
-    EXPANSIONS_PER_BATCH_MEMBER = 8192  # While the table fits the cache, a batch would only blur the order.
 
 
 cdef class BestFirst(Search):
@@ -37,6 +38,7 @@ cdef class BestFirst(Search):
         self.greedy, self.weight = weight is None, weight or 0
         self.queue, self.hashes, self.keys = Buckets(), Longs(), Longs()
         self.cutoff = INFINITE_COST
+        self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
         if heuristic is not None:
             node_of(self, 0).estimate = self.proved = heuristic.estimate(self.state_of(0))
             self.tie_shift = max(0, int(self.proved).bit_length() - 24)
@@ -84,7 +86,7 @@ cdef class BestFirst(Search):
                 self.exhausted = True
                 return 0
         if self.heuristic is not None or self.observer is not None:
-            most = min(BATCH, 1 + self.expanded // EXPANSIONS_PER_BATCH_MEMBER) if self.weight == 1 else 1
+            most = min(BATCH, 1 + self.expanded // self.expansions_per_batch_member) if self.weight == 1 else 1
         while taken < most and not self.queue.is_empty():
             if self.queue.least_key() != key or self.queue.heap.top().tie != tie:
                 break

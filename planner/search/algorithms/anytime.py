@@ -12,8 +12,6 @@ from planner.search.translate.task import GroundTask
 from planner.system.limits import LimitReached
 
 _TOPIC = "anytime search"
-_MOST_ATTEMPTS = 12
-_MOST_RARE = 16
 
 
 class AnytimeSearch:
@@ -44,7 +42,7 @@ class AnytimeSearch:
         try:
             meter = self.progress.meter
             end = meter.work + work - spare
-            while meter.work < end and self._attempts < _MOST_ATTEMPTS:
+            while meter.work < end and self._attempts < self.progress.config.anytime_attempts:
                 self._search = self._search or self._attempt(successors, heuristic, counts_goals)
                 if not self._run(self._search, end - meter.work):
                     break
@@ -94,7 +92,7 @@ class AnytimeSearch:
         groups = task.groups()
         features = {anchor for anchor in task.diagrams.anchors if anchor is not None}
         features.update(group[0] for group in groups if task.is_scalar(group[0]))
-        most = len(features) + _MOST_RARE
+        most = len(features) + self.progress.config.most_rare_features
         for group in groups if self._attempts else ():
             if len(features) + len(group) <= most:
                 features.update(group)

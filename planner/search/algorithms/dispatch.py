@@ -11,7 +11,7 @@ def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -
     progress.endless_loop = task.endless_loop
     if name in INFORMED and not task.goal.is_possible:
         return
-    if name == "astar" and task.is_route:
+    if name == "astar" and task.is_route and progress.config.uses("route search"):
         from planner.search.algorithms.routes import find_route
 
         find_route(task, progress)

@@ -21,15 +21,6 @@ if TYPE_CHECKING:
     from planner.search.heuristics.sampling import Sample
     from planner.search.heuristics.schedule import Schedule
 
-FIRST_TURN = 10_000  # Some hundreds of states. The smallest maps end there, with the A* of the textbooks.
-_TURN_SHARE = 0.4  # Of the search's work so far.
-_ANYTIME_SHARE = 1 / 20  # Likewise, for finding better plans,
-_FIRST_PLAN_SHARE = 1 / 8  # and for finding any.
-_FIRST_REGROUNDING = 4_000_000
-_REGROUNDING_GROWTH = 2.5
-_SAMPLE_SIZE = 300
-_SAMPLE_SHARE = 0.05  # Of a turn's work.
-
 
 class InformedSearch:
     """Turns grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
@@ -45,17 +36,19 @@ class InformedSearch:
     ) -> None:
         """`check` is shown the way to a recent state after each turn, and the plan at the end. It may raise."""
         self.task, self.progress, self.meter, self.check = task, progress, progress.meter, check
+        self.config = progress.config
         self.is_deepening = name == "idastar"
         self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
         self.single_moves = self.successors = successors
         self.symmetries: Symmetries | None = None
-        self.base: list[Heuristic] = [*grid_distances(task), Blind(successors.goal, task.least_cost)]
+        distances = grid_distances(task) if self.config.uses("grid distance") else []
+        self.base: list[Heuristic] = [*distances, Blind(successors.goal, task.least_cost)]
         self.heuristic: Heuristic = Max(self.base)
         self.search: BestFirst | IterativeDeepening
         self.work = 0
         self.work_per_state = 1.0  # In the last turn.
         self._has_all_builders = False
-        self._next_regrounding = _FIRST_REGROUNDING
+        self._next_regrounding = self.config.first_regrounding
         self.best_cost: int | None = None  # Of a plan that the anytime search has found.
 
     @property
@@ -64,7 +57,7 @@ class InformedSearch:
 
     def run(self) -> None:
         self._restart()
-        if not self._take_turn(FIRST_TURN):
+        if not self._take_turn(self.config.first_turn):
             self._run_with_schedule()
         if self.search.found >= 0:
             self.progress.plan = self.search.plan(self.search.found)
@@ -87,10 +80,12 @@ class InformedSearch:
                     self._improve(schedule, turn)
                     if self.check:
                         self.check(self.search.plan(self.search.size - 1))
-                turn = max(FIRST_TURN, int(_TURN_SHARE * self.work))
-                first_plan = _FIRST_PLAN_SHARE * max(turn, self.meter.work - began)
+                turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
+                first_plan = self.config.first_plan_share * max(turn, self.meter.work - began)
                 self._seek_plan(
-                    anytime, schedule, _ANYTIME_SHARE * turn if self.progress.plan else first_plan
+                    anytime,
+                    schedule,
+                    self.config.better_plan_share * turn if self.progress.plan else first_plan,
                 )
                 if self._take_turn(turn):
                     return
@@ -107,20 +102,22 @@ class InformedSearch:
         from planner.search.heuristics.schedule import Schedule
         from planner.search.translate.analysis import Analysis
 
-        schedule = Schedule(Analysis(self.task, self.meter), self.base, self.progress.explanation)
+        schedule = Schedule(
+            Analysis(self.task, self.meter, self.config), self.base, self.progress.explanation
+        )
         schedule.add(first_builders())
         self._has_all_builders = False
         return schedule
 
     def _reground(self) -> bool:
         """Tries for better diagrams, whenever the search's work has grown enough to pay for that."""
-        if self.task.is_exact or self.work < self._next_regrounding:
+        if self.task.is_exact or self.work < self._next_regrounding or not self.config.uses("regrounding"):
             return False
         from planner.search.translate.regrounding import reground
 
-        self._next_regrounding = int(_REGROUNDING_GROWTH * self.work)
+        self._next_regrounding = int(self.config.regrounding_growth * self.work)
         with self.progress.explanation.timing("regrounding"):
-            task = reground(self.task, self.meter, self.work)
+            task = reground(self.task, self.meter, self.config, self.work)
         if task is None:
             return False
         self.task = task
@@ -145,6 +142,7 @@ class InformedSearch:
             self.search = BestFirst(
                 self.successors, self.heuristic, start, self.weight, observer, self.symmetries
             )
+            self.search.expansions_per_batch_member = self.config.expansions_per_batch_member
 
     def _take_turn(self, work: int) -> bool:
         """Returns whether the search is over."""
@@ -160,13 +158,15 @@ class InformedSearch:
             self.work_per_state = max(1.0, (self.meter.work - began) / max(1, search.size - size))
 
     def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule", work: float) -> None:
+        if not self.config.uses("anytime search"):
+            return
         anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
         self.best_cost = anytime.cost
 
     def _improve(self, schedule: "Schedule", turn: int) -> None:
-        from planner.search.heuristics.catalogue import SECOND_ROUND, second_builders
+        from planner.search.heuristics.catalogue import second_builders
 
-        if (self.work >= SECOND_ROUND or has_tables()) and not self._has_all_builders:
+        if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
             schedule.add(second_builders())
             self._has_all_builders = True
         schedule.build(turn, self.progress.lower_bound)
@@ -189,7 +189,7 @@ class InformedSearch:
 
         search = self.search
         work_per_state = self.work_per_state
-        count = max(32, min(_SAMPLE_SIZE, int(_SAMPLE_SHARE * turn / work_per_state)))
+        count = max(32, min(self.config.sample_size, int(self.config.sample_share * turn / work_per_state)))
         ids = sorted({number * search.size // count for number in range(count)})
         nodes = [SampledState(search.state(id), *search.node(id)) for id in ids]
         return Sample(nodes, search.lower_bound() if self._astar else None, work_per_state)

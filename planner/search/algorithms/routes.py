@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import isqrt
 
+from planner.control.config import SearchConfig
 from planner.model.family import PerFamily
 from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.containers._meter import Meter
@@ -14,12 +15,8 @@ from planner.search.progress import Progress
 from planner.search.translate.goal import Goal, goal_test
 from planner.search.translate.task import GroundTask
 from planner.search.translate.translator import SHARED_TASK
-from planner.system.limits import MEGABYTE, LimitReached, Limits
+from planner.system.limits import LimitReached, Limits
 
-_QUERIES_PER_LANDMARK = 25
-_MOST_LANDMARKS = 64
-_MOST_BYTES = 256 * MEGABYTE
-_MEMORY_SHARE = 0.25  # Of the limit.
 _SHARED_SEARCH = PerFamily[GridAStar]()
 
 
@@ -31,7 +28,11 @@ def find_route(task: GroundTask, progress: Progress) -> None:
     search = _SHARED_SEARCH.take(family) if is_shared else None
     if search is None:
         search = GridAStar(task.diagrams, task.problem.columns)
-        search.landmarks = _landmarks(task, progress.explanation) if is_shared else None
+        search.landmarks = (
+            _landmarks(task, progress.explanation, progress.config)
+            if is_shared and progress.config.uses("ALT")
+            else None
+        )
     try:
         _run(search, task, progress)
     finally:
@@ -52,17 +53,21 @@ def _run(search: GridAStar, task: GroundTask, progress: Progress) -> None:
             note += "; searched from the goal"
         progress.explanation.note("ALT", note)
     goal = goal_test(task.goal, task.layout, task.variables, progress.meter)
-    search.begin(start, goal, next(iter(grid_distances(task)), None), progress.meter, progress.observer)
+    distances = grid_distances(task) if progress.config.uses("grid distance") else []
+    search.begin(start, goal, next(iter(distances), None), progress.meter, progress.observer)
     progress.run_to_end(search)
     progress.is_proved = True
 
 
-def _landmarks(task: GroundTask, explanation: Explanation) -> ALT | None:
+def _landmarks(task: GroundTask, explanation: Explanation, config: SearchConfig) -> ALT | None:
     """They serve the whole family, so one query's limits must not founder on them: it then does with fewer."""
     queries, limits = task.problem.family.size, explanation.limits
     # Each costs one search of the whole map, and saves every query less than the one before it did.
-    if count := min(_MOST_LANDMARKS, queries // _QUERIES_PER_LANDMARK, isqrt(queries // 3)):
-        left, most_bytes = limits.seconds_left, int(min(_MOST_BYTES, _MEMORY_SHARE * limits.most_bytes))
+    if count := min(config.most_landmarks, queries // config.queries_per_landmark, isqrt(queries // 3)):
+        left, most_bytes = (
+            limits.seconds_left,
+            int(min(config.most_landmark_bytes, config.landmark_memory_share * limits.most_bytes)),
+        )
         with explanation.timing("ALT"), suppress(LimitReached):
             return ALT(task.diagrams, count, Meter(Limits(left and left / 2).within(limits)), most_bytes)
     return None

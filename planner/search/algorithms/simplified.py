@@ -27,16 +27,18 @@ def search_simplified(name: str, weight: float, problem: Problem, start: State, 
     Leaving a resource out only adds plans. So what is proved without it holds with it, and a best plan that the
     real rules accept is a best plan of theirs.
     """
-    bodies = bodies_of(problem)
-    exact = Simplification(anonymous=anonymous_kinds(problem, bodies))
-    if not exact.anonymous and not wide_counters(problem):
+    bodies, config = bodies_of(problem), progress.config
+    exact = Simplification(
+        anonymous=anonymous_kinds(problem, bodies) if config.uses("like things") else frozenset()
+    )
+    if not exact.anonymous and not wide_counters(problem, config):
         return False
     if exact.anonymous:
         progress.explanation.note(
             "like things", f"no rule tells one {' or '.join(sorted(exact.anonymous))} from another"
         )
-    dropped, relaxed = spare_resources(problem, start, bodies)
-    if dropped:
+    dropped, relaxed = spare_resources(problem, start, bodies, config)
+    if dropped and config.uses("resources"):
         try:
             progress.explanation.note("resources", f"{_named(dropped)} left out, and checked on the plan")
             _search(name, weight, problem, start, exact._replace(bodies=relaxed, dropped=dropped), progress)
@@ -66,11 +68,13 @@ def _search(
 ) -> None:
     explanation, labels = progress.explanation, list(problem.moves)
     with explanation.limits.enforced():
-        task = Translator(problem, start, progress.meter, simplification).task(explanation)
-        if ranges := narrowed_ranges(task, progress.meter):
-            task = Translator(problem, start, progress.meter, simplification._replace(ranges=ranges)).task(
-                explanation
-            )
+        task = Translator(problem, start, progress.meter, progress.config, simplification).task(explanation)
+        if progress.config.uses("counters") and (
+            ranges := narrowed_ranges(task, progress.meter, progress.config)
+        ):
+            task = Translator(
+                problem, start, progress.meter, progress.config, simplification._replace(ranges=ranges)
+            ).task(explanation)
             highest = ", ".join(
                 f"{counter.name} stays at or below {span[-1]}" for counter, span in ranges.items()
             )

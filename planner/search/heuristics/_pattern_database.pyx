@@ -9,19 +9,17 @@ from planner.search.containers._vectors cimport Longs
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.translate._variables cimport Bits, Layout, get_code
 
-cdef int64_t LARGE = 1 << 22  # Entries. Such a table no longer fits the cache, and gets only a byte for each.
-
 
 @cython.final
 cdef class DistanceTable:
     """A distance too great for an entry is cut short, which keeps it admissible and consistent."""
 
-    def __init__(self, pattern, sizes):
+    def __init__(self, pattern, sizes, large):
         self.pattern, self.strides, self.memory, self.size = tuple(pattern), Longs(), Longs(), 1
         for variable in pattern:
             self.strides.push(self.size)
             self.size *= sizes[variable]
-        self.is_narrow = self.size > LARGE
+        self.is_narrow = self.size > large
         self.unreached = 0xFF if self.is_narrow else 0xFFFF
         self.memory.fill(self.size // (8 if self.is_narrow else 4) + 1, -1)
 

@@ -49,9 +49,9 @@ cdef class Regression:
     cdef bint sweeps  # A large table mostly does without the queue, unless some labels are free.
     cdef int64_t cursor
 
-    def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, Meter meter):
+    def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, large, Meter meter):
         self.operators, self.pairs, self.meter, self.width = operators, pairs, meter, len(pattern)
-        self.table = DistanceTable(pattern, operators.sizes.tolist())
+        self.table = DistanceTable(pattern, operators.sizes.tolist(), large)
         self.variables, self.codes, self.positions = Ints(pattern), Ints([0] * self.width), Ints()
         self.sizes = Ints([operators.sizes.data[<int32_t> variable] for variable in pattern])
         self.first_list, self.heads, self.found, self.queue = Ints(), Ints(), Ints(), Buckets()

@@ -35,10 +35,12 @@ class Resources:
         return OperatorTable(operators, self.analysis.sizes, self.analysis.meter)
 
     def _mutexes(self) -> Steps["Mutexes | None"]:
-        from planner.search.translate.mutexes import MOST_FACTS, find_mutexes
+        from planner.search.translate.mutexes import find_mutexes
 
         goal = yield from self.goal
-        table = (yield from self.table) if goal.facts and sum(self.analysis.sizes) <= MOST_FACTS else None
+        config = self.analysis.config
+        fits = config.uses("mutexes") and sum(self.analysis.sizes) <= config.most_mutex_facts
+        table = (yield from self.table) if goal.facts and fits else None
         return (yield from find_mutexes(self.analysis, table, goal)) if table else None
 
 
@@ -53,7 +55,7 @@ class Builder(ABC):
 
     def __init__(self, resources: Resources) -> None:
         self.resources, self.analysis = resources, resources.analysis
-        self.task, self.meter = self.analysis.task, self.analysis.meter
+        self.task, self.meter, self.config = self.analysis.task, self.analysis.meter, self.analysis.config
         self.heuristic: Heuristic | None = None  # Admissible in every state that the task can reach.
         self.macro_moves: MacroMoves | None = (
             None  # If set, the search should take these along with the offer.

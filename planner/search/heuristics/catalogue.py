@@ -5,8 +5,6 @@ They come in two rounds, since merely importing the second would slow the many p
 
 from planner.search.heuristics.builder import Builder
 
-SECOND_ROUND = 1_500_000  # The search's work when it begins.
-
 
 def first_builders() -> list[type[Builder]]:
     from planner.search.heuristics.macro_moves import MacroMoveBuilder

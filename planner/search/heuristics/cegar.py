@@ -5,11 +5,6 @@ from planner.search.heuristics._regression import Regression
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.cost_partitioning import Abstractions, Pattern, abstractions_for, describe
 
-_SIZE_LIMITS = (1, 1_000, 16_000, 250_000, 4_000_000)  # The first stands for single variables.
-_MOST_PATTERNS = 64
-_MOST_STEPS = 500  # Of an abstract plan.
-_MOST_CHOICES = 50  # For one step.
-
 
 class CegarBuilder(Builder):
     """A pattern starts from one variable of the goal, and gains whichever variable makes its best plan fail."""
@@ -27,10 +22,12 @@ class CegarBuilder(Builder):
         start, facts = self.analysis.start, abstractions.facts
         goals = sorted(facts, key=lambda variable: start[variable] in facts[variable])
         earlier: list[Pattern] = []
-        for limit in _SIZE_LIMITS:
+        for limit in self.config.cegar_sizes:
             patterns: list[Pattern] = []
             for variable in goals:
-                if len(patterns) < _MOST_PATTERNS and not any(variable in pattern for pattern in patterns):
+                if len(patterns) < self.config.most_cegar_patterns and not any(
+                    variable in pattern for pattern in patterns
+                ):
                     patterns.append((yield from self._refine(abstractions, variable, limit, patterns)))
             if patterns == earlier:
                 continue
@@ -66,13 +63,15 @@ class CegarBuilder(Builder):
         """Runs an abstract plan on the real start. Returns those of some variables that first get in its way."""
         state, facts, pattern = list(self.analysis.start), abstractions.facts, regression.table.pattern
         seen = {tuple(state[variable] for variable in pattern)}
-        for _ in range(_MOST_STEPS):
+        for _ in range(self.config.most_abstract_steps):
             if all(state[variable] in facts[variable] for variable in pattern if variable in facts):
                 return {
                     variable for variable in fitting & facts.keys() if state[variable] not in facts[variable]
                 }
             choices = []
-            for number in regression.best_operators(state, abstractions.full_costs)[:_MOST_CHOICES]:
+            for number in regression.best_operators(state, abstractions.full_costs)[
+                : self.config.most_abstract_choices
+            ]:
                 operator = abstractions.operators[number]
                 self.meter.spend(40 + 5 * len(operator.conditions))
                 if (after := tuple(operator.effects.get(v, state[v]) for v in pattern)) not in seen:

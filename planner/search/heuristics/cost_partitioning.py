@@ -5,7 +5,7 @@ from functools import partial
 from math import gcd, prod
 from typing import TypeAlias
 
-from planner.search.budget import FIRST_ATTEMPT, Steps, within
+from planner.search.budget import Steps, within
 from planner.search.containers._vectors import Ints
 from planner.search.heuristics._heuristic import Heuristic, Max, Sum
 from planner.search.heuristics._pattern_database import DistanceTable, PatternDatabase
@@ -18,8 +18,6 @@ from planner.search.translate.goal import Facts
 from planner.search.translate.operators import Operator
 
 Pattern: TypeAlias = tuple[int, ...]
-_DEAREST = 1000  # In the tables' unit. If costs are finer than that, they are rounded down.
-_STEP = 200_000
 
 
 class Abstractions:
@@ -41,23 +39,32 @@ class Abstractions:
             pairs,
         )
         self.meter = analysis.meter  # Another level's, if that takes the work further.
+        self.config = analysis.config
         costs = [operator.cost for operator in operators]
         self.unit = max(1, gcd(*costs))
-        if max(costs) > _DEAREST * self.unit:
+        if max(costs) > self.config.most_table_cost * self.unit:
             self.unit = max(1, min(cost for cost in costs if cost) // 10)
-        self._costs = [min(_DEAREST, cost // self.unit) for cost in costs]
+        self._costs = [min(self.config.most_table_cost, cost // self.unit) for cost in costs]
         self.full_costs = Ints(self._costs)
 
     def size(self, pattern: Sequence[int]) -> int:
         return prod(self.analysis.sizes[variable] for variable in pattern)
 
     def solve(self, pattern: Sequence[int], costs: Ints | None = None) -> Steps[Regression]:
-        set_up = partial(Regression, self.table, pattern, self.facts, costs or self.full_costs, self.pairs)
-        work, regression = FIRST_ATTEMPT + self.size(pattern) // 16, None
+        set_up = partial(
+            Regression,
+            self.table,
+            pattern,
+            self.facts,
+            costs or self.full_costs,
+            self.pairs,
+            self.config.large_table,
+        )
+        work, regression = self.config.first_attempt + self.size(pattern) // 16, None
         while regression is None:
             yield work
             regression, work = within(self.meter, work, partial(set_up, self.meter)), 4 * work
-        while not regression.advance(_STEP, self.meter):
+        while not regression.advance(self.config.table_step, self.meter):
             yield 0
         return regression
 

@@ -15,10 +15,6 @@ from planner.search.heuristics.cost_partitioning import Abstractions, Pattern, a
 from planner.search.sharing import shared
 from planner.search.translate.operators import as_bits
 
-_SIZE_LIMITS = (100_000, 2_000_000, 20_000_000, 300_000_000)
-_PARTITIONS = 2
-_MOST_GOALS = 40
-_FEWEST_CODES = 4  # Pairs of flags tell nothing.
 _REPEAT = 0.2  # What an interaction counts for once a pattern has covered it.
 
 
@@ -41,12 +37,14 @@ class _Collection:
 
     def _build(self) -> Steps[None]:
         interactions = yield from _interactions(self.abstractions, self.goals)
-        for limit in _SIZE_LIMITS if any(interactions.values()) else ():
+        for limit in self.abstractions.config.disjoint_sizes if any(interactions.values()) else ():
             weights = dict(interactions)
-            for _ in range(_PARTITIONS):
+            for _ in range(self.abstractions.config.disjoint_partitions):
                 if (patterns := _partition(self.abstractions, self.goals, weights, limit)) not in self._built:
                     tables = yield from self.abstractions.partition(patterns)
-                    self.partitionings = [tables, *self.partitionings][:_PARTITIONS]
+                    self.partitionings = [tables, *self.partitionings][
+                        : self.abstractions.config.disjoint_partitions
+                    ]
                     self._built.add(patterns)
 
 
@@ -62,9 +60,11 @@ class DisjointPatternBuilder(Builder):
 
     def steps(self) -> Steps[None]:
         goal, sizes = (yield from self.resources.goal), self.analysis.sizes
-        goals = [variable for variable in goal.facts if sizes[variable] >= _FEWEST_CODES]
+        goals = [variable for variable in goal.facts if sizes[variable] >= self.config.fewest_disjoint_values]
         abstractions = (
-            (yield from abstractions_for(self.resources)) if 2 < len(goals) <= _MOST_GOALS else None
+            (yield from abstractions_for(self.resources))
+            if 2 < len(goals) <= self.config.most_disjoint_goals
+            else None
         )
         if abstractions is None or abstractions.pairs is None:
             return

@@ -9,9 +9,6 @@ from planner.search.heuristics._matching import Matching
 from planner.search.heuristics.builder import Builder, Resources
 from planner.search.heuristics.token_task import TokenTask, find_deadlocks, find_token_tasks
 
-_LARGEST_GROUP = 5
-_MOST_GROUPS = 600  # To test in each state.
-_MOST_ENTRIES = 4_000_000_000  # Of a table of deadlocks, at a bit each.
 _WORK_PER_ENTRY = 1
 _NAMED_KINDS = 3
 
@@ -37,7 +34,9 @@ class MatchingBuilder(Builder):
             return
         self.macro_moves = yield from self.resources.macro_moves
         self.heuristic = _combined(self.kinds)
-        for group in range(1, _LARGEST_GROUP + 1):
+        if not self.config.uses("deadlocks"):
+            return
+        for group in range(1, self.config.largest_deadlock + 1):
             for kind in self.kinds:
                 if entries := kind.deadlock_entries(group):
                     yield _WORK_PER_ENTRY * entries
@@ -94,7 +93,10 @@ class TokenMatching:
         cells = 1 if self.kind.mover is None else self.analysis.menus.size
         entries = comb(len(self.kind.live), group) * cells
         return (
-            entries if 0 < comb(self.tokens.number, group) <= _MOST_GROUPS and entries <= _MOST_ENTRIES else 0
+            entries
+            if 0 < comb(self.tokens.number, group) <= self.analysis.config.most_deadlock_groups
+            and entries <= self.analysis.config.most_deadlock_entries
+            else 0
         )
 
     def find_deadlocks(self, group: int) -> None:

@@ -7,7 +7,6 @@ from planner.search.heuristics._heuristic import Unsolvable
 from planner.search.heuristics.builder import Builder
 from planner.search.translate.operators import Operator, codes_in
 
-_MOST_FACTS = 5000
 _OPERATORS_PER_STEP = 200
 
 
@@ -26,7 +25,11 @@ class ParityBuilder(Builder):
     def steps(self) -> Steps[None]:
         analysis, sizes = self.analysis, self.analysis.sizes
         goal = yield from self.resources.goal
-        if sum(sizes) > _MOST_FACTS or 2 * len(goal.facts) < len(analysis.known) or not goal.is_possible:
+        if (
+            sum(sizes) > self.config.most_parity_facts
+            or 2 * len(goal.facts) < len(analysis.known)
+            or not goal.is_possible
+        ):
             return
         operators = yield from analysis.operators
         self._first = [sum(sizes[:variable]) for variable in range(len(sizes))]

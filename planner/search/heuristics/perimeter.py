@@ -10,10 +10,6 @@ from planner.search.translate._variables import Layout
 from planner.search.translate.goal import Goal
 from planner.search.translate.operators import Operator, only_code
 
-_MOST_GOAL_STATES = 2000
-_MOST_STATES = 15_000_000
-_STEP = 100_000
-
 
 class PerimeterBuilder(Builder):
     topic = "perimeter"
@@ -38,9 +34,9 @@ class PerimeterBuilder(Builder):
             table, layout, self._groups(operators), map(layout.pack, goals), is_dead, self.meter
         )
         least_cost = min((operator.cost for operator in operators), default=0)
-        while (radius := search.radius) is not None and search.size < _MOST_STATES:
+        while (radius := search.radius) is not None and search.size < self.config.most_perimeter_states:
             yield 0
-            search.advance(_STEP)
+            search.advance(self.config.perimeter_step)
             if (grown := search.radius) is not None and grown > radius:
                 self.heuristic = Perimeter(search, min(MAX_COST, grown + least_cost))
                 shown = self.task.problem.cost_value(grown)
@@ -56,7 +52,7 @@ class PerimeterBuilder(Builder):
         options = {v: sorted(goal.facts.get(v, variables.codes(v))) for v in self.analysis.known}
         states: list[dict[int, int]] = [{}]
         for variable in sorted(options, key=lambda variable: len(options[variable])):
-            if len(states) * len(options[variable]) > 4 * _MOST_GOAL_STATES:
+            if len(states) * len(options[variable]) > 4 * self.config.most_goal_states:
                 return None
             self.meter.spend(len(states) * len(options[variable]) * (10 + 3 * len(options)))
             states = [
@@ -65,7 +61,7 @@ class PerimeterBuilder(Builder):
                 for code in options[variable]
                 if not pairs or all(pairs.allows(variable, code, *fact) for fact in state.items())
             ]
-            if len(states) > _MOST_GOAL_STATES:
+            if len(states) > self.config.most_goal_states:
                 return None
         return [[state.get(variable, 0) for variable in range(variables.count)] for state in states]
 

@@ -13,9 +13,6 @@ from planner.search.heuristics.builder import Builder
 from planner.search.translate.goal import Goal
 from planner.search.translate.operators import Operator, codes_in
 
-_MOST_CODES = 16
-_MOST_SUMS = 12
-
 
 class _Sum(NamedTuple):
     name: str
@@ -38,7 +35,7 @@ class PotentialBuilder(Builder):
         sums = [s for s in self._sums(goal) if sum(w[start[v]] for v, w in s.weights.items()) > s.allowed + 1]
         operators = (yield from self.analysis.operators) if sums else None
         found: list[tuple[str, Heuristic]] = []
-        for name, weights, allowed in sums[:_MOST_SUMS] if operators else ():
+        for name, weights, allowed in sums[: self.config.most_potential_sums] if operators else ():
             yield 0
             rate = self._least_price(operators or [], weights)
             if rate and rate.numerator * sum(map(max, weights.values())) < MAX_COST:
@@ -60,7 +57,7 @@ class PotentialBuilder(Builder):
             yield _Sum("the goal's sum", dict(goal.shortfalls), goal.slack)
         members = defaultdict(list)
         for variable in goal.facts:
-            if sizes[variable] <= _MOST_CODES:
+            if sizes[variable] <= self.config.most_potential_values:
                 members[task.declaration(variable)].append(variable)
         for family, variables in members.items():
             self.meter.spend(50 * len(variables))

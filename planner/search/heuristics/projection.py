@@ -6,7 +6,7 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from planner.search.budget import FIRST_ATTEMPT, Steps, within
+from planner.search.budget import Steps, within
 from planner.search.heuristics._dirty_bits import DirtyBitSuccessors
 from planner.search.heuristics._projection import Projection
 from planner.search.heuristics.builder import Builder
@@ -16,10 +16,7 @@ from planner.search.translate.analysis import Analysis
 from planner.search.translate.goal import Goal
 
 _GROWTH = 4  # Of the work allowed for one attempt.
-_MOST_WORK = 200_000_000
-_FAILURES = 2  # With one allowance. Each costs all of it.
 _MOST_COUNTED = 64  # Variables of a group, in working out its valuations.
-_MOST_DIRTY_BITS = 8  # Each may double the states.
 
 
 def project(
@@ -62,14 +59,18 @@ class ProjectionBuilder(Builder):
         goal = yield from self.resources.goal
         if not goal.facts and not goal.shortfalls:
             return
-        waiting, allowance, last_work = deque(self._additions(goal)), FIRST_ATTEMPT, 0
-        while waiting and allowance < _GROWTH * _MOST_WORK:
+        waiting, allowance, last_work = deque(self._additions(goal)), self.config.first_attempt, 0
+        while waiting and allowance < _GROWTH * self.config.most_projection_work:
             failed: list[_Addition] = []
-            while waiting and len(failed) < _FAILURES and 2 * last_work <= allowance:
+            while waiting and len(failed) < self.config.projection_failures and 2 * last_work <= allowance:
                 additions = self._next_additions(waiting, allowance // last_work if last_work else 0)
-                yield min(allowance, _MOST_WORK)
+                yield min(allowance, self.config.most_projection_work)
                 began = self.meter.work
-                if within(self.meter, min(allowance, _MOST_WORK), partial(self._adopt, goal, additions)):
+                if within(
+                    self.meter,
+                    min(allowance, self.config.most_projection_work),
+                    partial(self._adopt, goal, additions),
+                ):
                     last_work = max(1, self.meter.work - began)
                     continue
                 waiting.extendleft(reversed(additions[1:]))
@@ -89,8 +90,14 @@ class ProjectionBuilder(Builder):
         scalars = [group for group in groups if self.task.is_scalar(group[0])]
         others = groups[len(scalars) :]
         bits = [_Addition(group, as_dirty_bit=True) for group in reversed(others) if len(group) > 1]
+        if not self.config.uses("dirty bits"):
+            bits = []
         first, rest = [[anchor] for anchor in anchors[:1]], [[anchor] for anchor in anchors[1:]]
-        return [*map(_Addition, first + scalars), *bits[:_MOST_DIRTY_BITS], *map(_Addition, rest + others)]
+        return [
+            *map(_Addition, first + scalars),
+            *bits[: self.config.most_dirty_bits],
+            *map(_Addition, rest + others),
+        ]
 
     def _next_additions(self, waiting: deque[_Addition], room: int) -> list[_Addition]:
         """The next one, with as many after it as are sure to fit, which saves building each step."""

@@ -12,18 +12,8 @@ from planner.search.translate.analysis import Analysis
 from planner.system.limits import LimitReached
 
 # What the builders are granted, as a share of the work that the search gets.
-_SHARED = 0.35  # For all together,
 _FULL_WEIGHT = 4  # or less, if their weights add up to less than this.
-_SHARED_BESIDE_A_LEADER = 0.15
-_LEADING = 1.0  # For the one in use that does the most for the start state, while its offers pay.
-_REUSED = 3.0  # For one in use whose tables serve a whole batch.
-_AHEAD = 12.0  # For one that forecasts more for the start state than the search has proved.
-ADVANCE = 8  # Likewise for all together, in the first turns,
-HEAD_START = 700_000  # until they have had this much more, which is little beside starting up.
 
-_WORTHWHILE = 0.85  # An offer pays if it would have cut the search's work so far to this share.
-_PATIENCE = 3  # After so many offers in a row that did not pay, a builder's turns come half as often.
-_DESCENDANTS = 8  # For each state that a heuristic holds back, it is taken to spare this many expansions.
 _WORK_PER_STEP = 30  # The schedule's own.
 
 
@@ -44,7 +34,7 @@ class _Account:
 
     @property
     def weight(self) -> float:
-        return self.builder.priority / (1 + self.refusals / _PATIENCE)
+        return self.builder.priority / (1 + self.refusals / self.builder.config.patience)
 
 
 class Schedule:
@@ -52,6 +42,7 @@ class Schedule:
 
     def __init__(self, analysis: Analysis, base: Sequence[Heuristic], explanation: Explanation) -> None:
         self.task, self.meter, self.explanation = analysis.task, analysis.meter, explanation
+        self.config = analysis.config
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
@@ -62,8 +53,12 @@ class Schedule:
     def add(self, builders: Iterable[type[Builder]]) -> None:
         """They start level with the others, and with a head start."""
         spent = min((account.spent for account in self._accounts if not account.is_finished), default=0.0)
-        self._accounts += (_Account(builder(self._resources), spent) for builder in builders)
-        self._head_start += HEAD_START
+        self._accounts += (
+            _Account(builder(self._resources), spent)
+            for builder in builders
+            if self.config.uses(builder.topic)
+        )
+        self._head_start += self.config.head_start
 
     @property
     def heuristic(self) -> Heuristic:
@@ -83,22 +78,24 @@ class Schedule:
         What all share goes by weighted fair queuing: to whichever will have had the least after its next step.
         """
         active = [account for account in self._accounts if not account.is_finished]
+        if not active:
+            return
         leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
         is_led = leader in active and leader.in_use and not leader.refusals
-        share = (_SHARED_BESIDE_A_LEADER if is_led else _SHARED) * min(
+        share = (self.config.share_beside_leader if is_led else self.config.builders_share) * min(
             1, sum(a.weight for a in active) / _FULL_WEIGHT
         )
-        advance = min(self._head_start, ADVANCE * search_work)
+        advance = min(self._head_start, self.config.head_start_share * search_work)
         self._head_start -= advance
         self._credit += (grant := share * search_work + advance)
         self._share(grant, proved)
         for account in active:
             if account.in_use and account.builder.is_reused:
-                account.credit += _REUSED * search_work
+                account.credit += self.config.reused_share * search_work
             elif account.in_use and account is leader:
-                account.credit += _LEADING * search_work / (1 + account.refusals)
+                account.credit += self.config.leader_share * search_work / (1 + account.refusals)
             elif account.is_ahead_of(proved):
-                account.credit += _AHEAD * max(search_work, grant)
+                account.credit += self.config.promising_share * max(search_work, grant)
             while account.credit > account.needed and not account.is_finished:
                 if not account.in_use and not account.is_ahead_of(proved):
                     break
@@ -164,7 +161,7 @@ class Schedule:
         offered = len(trials)
         while trials:
             best = min(trials, key=lambda account: trials[account].relative_work(sample))
-            if trials[best].relative_work(sample) > _WORTHWHILE:
+            if trials[best].relative_work(sample) > self.config.worthwhile:
                 break
             trial = trials.pop(best)
             self.survival *= trial.survival(sample)
@@ -186,7 +183,9 @@ class Schedule:
         trials = {account: Trial(heuristic, sample, self.meter) for account, heuristic in in_use}
         for account, trial in sorted(trials.items(), key=lambda item: -item[1].work):
             held_back = trial.held_back(sample, [other for other in trials.values() if other is not trial])
-            if _DESCENDANTS * held_back < expanded * trial.work / (trial.work + sample.work_per_state):
+            if self.config.descendants * held_back < expanded * trial.work / (
+                trial.work + sample.work_per_state
+            ):
                 account.last_refused, account.in_use, account.refusals = (
                     account.in_use,
                     None,

@@ -8,11 +8,7 @@ from planner.search.translate._symmetries import SortedObjects, Symmetries
 from planner.search.translate.board_symmetries import find_board_symmetries
 from planner.search.translate.symmetries import find_object_classes
 
-_MOST_WORDS = 8  # Of a state. The table of images grows with their square.
-_MOST_FACTS = 20_000
-PROBES = (1_000, 8_000, 64_000, 512_000)  # How many states to look at, in one try after another.
 _WORK_PER_STATE = 20
-WORTHWHILE = 0.75  # The board's symmetries pay if they leave no more than this share of the states.
 
 
 class SymmetryBuilder(Builder):
@@ -26,7 +22,11 @@ class SymmetryBuilder(Builder):
             self.symmetries = SortedObjects(task.layout, classes, self.meter)
             names = "; ".join(task.names(v for variables in c for v in variables) for c in classes)
             self._parts += (f"interchangeable: {names}",)
-        if task.layout.words <= _MOST_WORDS and sum(self.analysis.sizes) <= _MOST_FACTS:
+        if (
+            self.config.uses("board symmetry")
+            and task.layout.words <= self.config.most_symmetry_words
+            and sum(self.analysis.sizes) <= self.config.most_symmetry_facts
+        ):
             yield from self._add_board({v for c in classes for variables in c for v in variables})
 
     def _add_board(self, sorted_variables: set[int]) -> Steps[None]:
@@ -37,9 +37,11 @@ class SymmetryBuilder(Builder):
         task, objects = self.task, self.symmetries or Symmetries()
         both = LeastImage(task.layout, permutations, objects, self.meter)
         moves = single_moves(task, self.meter)
-        for states in PROBES:  # From a lopsided start, a search may never meet a state's mirror image.
+        for states in (
+            self.config.symmetry_probes
+        ):  # From a lopsided start, a search may never meet a state's mirror image.
             yield _WORK_PER_STATE * states
-            if share_of_orbits(moves, task.start, objects, both, states) <= WORTHWHILE:
+            if share_of_orbits(moves, task.start, objects, both, states) <= self.config.worthwhile_symmetry:
                 self.symmetries = both
                 self._parts += (f"{len(permutations) + 1} rotations and reflections of the board",)
                 return

@@ -18,14 +18,7 @@ from planner.search.translate._variables import Layout, Variables
 from planner.search.translate.board_symmetries import Permutation, board_permutations
 
 _LEAST_TOKENS = 2
-_MOST_SITES = 240
-_MOST_GOALS = 500
-_MOST_STATES = 12_000_000
-_MOST_ENTRIES = 600_000  # Of the table of groups that cannot have come from the start,
-_MOST_GROUPS = 250  # and how many of them to test in each state.
-_LARGEST_GROUP = 4
 _WORK_PER_MOVE = 300
-STEP = 50_000
 
 _Arrivals: TypeAlias = list[list[tuple[int, int, bytes, bytes, bytes]]]
 
@@ -49,9 +42,9 @@ class TokenPerimeterBuilder(Builder):
         yield backward.entries(backward.group)
         search = backward.search()
         radius = -1
-        while radius < INFINITE_COST and search.size < _MOST_STATES:
+        while radius < INFINITE_COST and search.size < self.config.most_token_states:
             yield 0
-            search.advance(STEP)
+            search.advance(self.config.token_step)
             self.states = search.size
             if search.radius > radius:
                 radius, self.macro_moves = search.radius, macro_moves
@@ -70,9 +63,13 @@ class TokenPerimeterBuilder(Builder):
 
 def _fits(kind: TokenTask) -> bool:
     spare = kind.tokens.number - len(kind.required)
-    if kind.tokens.number < _LEAST_TOKENS or spare < 0 or not 0 < len(kind.live) <= _MOST_SITES:
+    if (
+        kind.tokens.number < _LEAST_TOKENS
+        or spare < 0
+        or not 0 < len(kind.live) <= kind.analysis.config.most_perimeter_sites
+    ):
         return False
-    return comb(len(kind.optional), spare) <= _MOST_GOALS
+    return comb(len(kind.optional), spare) <= kind.analysis.config.most_token_goals
 
 
 class _Symmetry(NamedTuple):
@@ -106,12 +103,15 @@ class _Backward:
             frozenset(kind.live[site] for site in (*kind.required, *others))
             for others in combinations(kind.optional, kind.tokens.number - len(kind.required))
         }
-        self.symmetries = self._find_symmetries()
+        self.symmetries = self._find_symmetries() if kind.analysis.config.uses("board symmetry") else []
         self.group = max(
             group
-            for group in range(1, _LARGEST_GROUP + 1)
+            for group in range(1, kind.analysis.config.largest_backward_deadlock + 1)
             if group == 1
-            or (0 < comb(kind.tokens.number, group) <= _MOST_GROUPS and self.entries(group) <= _MOST_ENTRIES)
+            or (
+                0 < comb(kind.tokens.number, group) <= kind.analysis.config.most_backward_groups
+                and self.entries(group) <= kind.analysis.config.most_backward_entries
+            )
         )
 
     def entries(self, group: int) -> int:

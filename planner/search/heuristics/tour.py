@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.search.budget import FIRST_ATTEMPT, Steps, persist
+from planner.search.budget import Steps, persist
 from planner.search.heuristics._projection import Projection
 from planner.search.heuristics._tour import Tour
 from planner.search.heuristics.builder import Builder, Resources
@@ -11,10 +11,7 @@ from planner.search.translate._variables import Layout
 from planner.search.translate.goal import Goal
 from planner.search.translate.operators import Operator, as_bits
 
-_MOST_FACTS = 400
 _NEIGHBOURS = 4  # A leg of a tour is about as long as the mean way to so many of the nearest facts.
-_MOST_MENUS = 200  # A variable that is written in more places than this is not traced back.
-_MOST_VALUATIONS = 2000  # Of the variables of one projection, the pose aside.
 
 
 class TourBuilder(Builder):
@@ -38,12 +35,16 @@ class TourBuilder(Builder):
         if len(analysis.anchors) != 1:
             return
         goal = yield from self.resources.goal
-        if not 2 <= len(self._missing(goal)) <= _MOST_FACTS:
+        if not 2 <= len(self._missing(goal)) <= self.config.most_tour_facts:
             return
         macro_moves = yield from self.resources.macro_moves
         self._pose = macro_moves.pose if macro_moves else self._pose
         facts = self._missing(goal)
-        tour, work, links = Tour(analysis.diagrams, self.task.layout, facts, self.meter), FIRST_ATTEMPT, 0.0
+        tour, work, links = (
+            Tour(analysis.diagrams, self.task.layout, facts, self.meter),
+            self.config.first_attempt,
+            0.0,
+        )
         for variable in facts:
             causes = yield from persist(self.meter, partial(self._causes, variable, facts), work)
             layout = Layout(self.task.variables, {*self._pose, *(causes or ())})
@@ -63,7 +64,8 @@ class TourBuilder(Builder):
             self.states += projection.size
             self.forecast = max(int(links * len(facts) / len(self._sizes)), tour.at(self.task.start) or 0)
         if facts:
-            self._try_tree(tour)
+            if self.config.uses("Held-Karp"):
+                self._try_tree(tour)
             self.heuristic, self.macro_moves = tour, macro_moves
 
     def _missing(self, goal: Goal) -> dict[int, frozenset[int]]:
@@ -91,7 +93,10 @@ class TourBuilder(Builder):
                 ):
                     if cause in self._pose or cause in self.analysis.counted:
                         continue
-                    if cause not in kept and valuations * variables.size(cause) <= _MOST_VALUATIONS:
+                    if (
+                        cause not in kept
+                        and valuations * variables.size(cause) <= self.config.most_tour_valuations
+                    ):
                         kept.append(cause)
                         valuations *= variables.size(cause)
                     if cause in kept and not allowed >> start[cause] & 1 and (cause, allowed) not in wanted:
@@ -100,7 +105,7 @@ class TourBuilder(Builder):
 
     def _ways_to_set(self, variable: int, facts: int) -> list[Operator]:
         if variable not in self._achievers:
-            few = self.analysis.writers(variable).size <= max(_MOST_MENUS, 16 * facts)
+            few = self.analysis.writers(variable).size <= max(self.config.most_traced_buckets, 16 * facts)
             self._achievers[variable] = list(self.analysis.changing(variable)) if few else []
         self.meter.spend(3 * len(self._achievers[variable]))
         return self._achievers[variable]

@@ -13,13 +13,7 @@ from planner.search.translate._variables import Layout
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.goal import Goal
 
-MOST_JUNCTIONS = 5000
-SPARSE = 4  # Hopping pays if at most one pose in this many is a junction.
-_VERY_SPARSE = 10
-_MOST_VALUES = 256  # Of the scalars of a pose together, its cell aside.
-_RARE = 32  # A variable that changes in fewer than one menu in this many is no part of a pose.
 _SAMPLED_MENUS = 6
-_WORK_PER_MENU = 2000  # The most that a pose graph may take.
 
 
 class Mover(NamedTuple):
@@ -45,7 +39,11 @@ class MacroMoves:
     def is_sparse(self) -> bool:
         """Whether junctions are so few that these pay even without a heuristic."""
         movers = [mover for mover in self.movers if mover.pose]
-        return all(m.junctions is not None and _VERY_SPARSE * m.junctions <= m.graph.size for m in movers)
+        return all(
+            m.junctions is not None
+            and self.analysis.config.poses_per_junction_alone * m.junctions <= m.graph.size
+            for m in movers
+        )
 
     def over(self, goal: Goal, layout: Layout) -> SuccessorGenerator:
         """With one mover, the layout may be that of a projection which keeps the pose."""
@@ -64,22 +62,26 @@ class MacroMoves:
 def build_macro_moves(analysis: Analysis) -> Steps[MacroMoves | None]:
     """None if nothing walks, or if several movers get in each other's way."""
     task, anchors = analysis.task, analysis.diagrams.anchors
-    if not task.is_exact or not analysis.anchors:
+    if not task.is_exact or not analysis.anchors or not analysis.config.uses("macro moves"):
         return None
-    poses = yield from persist(analysis.meter, partial(_poses, analysis))
+    poses = yield from persist(analysis.meter, partial(_poses, analysis), analysis.config.first_attempt)
     assert poses is not None
     groups = [list(range(len(anchors)))] if len(poses) == 1 else [[number] for number in range(len(anchors))]
     final_codes = None
     if len(poses) > 1:
-        if not _are_independent(analysis, poses):
+        if not analysis.config.uses("partial-order reduction") or not _are_independent(analysis, poses):
             return None
-        final_codes = yield from persist(analysis.meter, partial(_final_codes, analysis, poses))
+        final_codes = yield from persist(
+            analysis.meter, partial(_final_codes, analysis, poses), analysis.config.first_attempt
+        )
     movers = []
     for numbers, pose in zip(groups, poses, strict=True):
         layout = Layout(task.variables, pose)
         build = partial(PoseGraph, task.diagrams, numbers, layout, task.start, analysis.meter)
-        least = 8 * analysis.menus.size
-        graph = yield from persist(analysis.meter, build, least, _WORK_PER_MENU * analysis.menus.size)
+        least = max(1, 8 * analysis.menus.size)
+        graph = yield from persist(
+            analysis.meter, build, least, analysis.config.pose_work_per_bucket * analysis.menus.size
+        )
         if graph is None:
             return None
         movers.append(Mover(pose, graph, _contract(analysis, graph, pose)))
@@ -93,9 +95,13 @@ def _may_depend_on(goal: Goal, pose: list[int]) -> bool:
 
 
 def _contract(analysis: Analysis, graph: PoseGraph, pose: list[int]) -> int | None:
+    if not analysis.config.uses("junctions"):
+        return None
     goal = analysis.task.goal
     ends = analysis.test_for(Goal(goal.facts), graph.layout) if _may_depend_on(goal, pose) else None
-    return graph.contract(ends, min(MOST_JUNCTIONS, graph.size // SPARSE))
+    return graph.contract(
+        ends, min(analysis.config.most_junctions, graph.size // analysis.config.poses_per_junction)
+    )
 
 
 def _poses(analysis: Analysis) -> list[list[int]]:
@@ -127,7 +133,7 @@ def _walks_with(analysis: Analysis, pose: list[int], added: list[int], menus: in
     """Whether some variables belong to a pose: they change often, and by moves that change nothing lasting."""
     task, changes = analysis.task, _changes(analysis, added)
     values = prod(task.variables.size(v) for v in [*pose[1:], *added] if task.is_scalar(v))
-    if values > _MOST_VALUES or _RARE * changes < menus:
+    if values > analysis.config.most_pose_values or analysis.config.rare_change * changes < menus:
         return False
     if len(added) == 1 and 2 * changes >= menus:
         return True

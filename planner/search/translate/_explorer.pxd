@@ -17,7 +17,8 @@ cdef class Explorer:
     cdef Variables variables
     cdef Meter meter
     cdef Longs saved
-    cdef int32_t depth
+    cdef int32_t depth, most_questions
+    cdef int64_t work_before_merging
     cdef int64_t merging_from  # The work at which the present move starts to look for equal pauses.
     cdef Pool pauses
     cdef Ints key, results  # `results` goes by offset in `pauses`.

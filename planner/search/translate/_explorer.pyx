@@ -8,8 +8,6 @@ from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._machine cimport ACCEPTED, ASKS_EQUALS, ASKS_VALUE, REFUSED, Machine
 
 cdef enum:
-    DEEPEST = 1000  # Questions in a row. Each is a call, here and in whatever follows a diagram.
-    WORK_BEFORE_MERGING = 300  # Most moves are done sooner, and would only be slowed.
     UNKNOWN = 0x7FFFFFFF
 
 
@@ -27,6 +25,8 @@ cdef class Explorer:
         self.machine, self.variables, self.meter = machine, machine.variables, machine.meter
         self.saved, self.pauses, self.key, self.results = Longs(), Pool(), Ints(), Ints()
         self.earnings, self.spendings = Longs(earnings), Longs([0] * machine.count)
+        self.most_questions = machine.program.config.most_questions
+        self.work_before_merging = machine.program.config.work_before_merging
 
     def work_by_entry(self):
         return [self.spendings.data[entry] for entry in range(self.machine.count)]
@@ -39,7 +39,7 @@ cdef class Explorer:
         if self.pauses.count:
             self.pauses.clear()
             self.results.resize(0)
-        self.merging_from = began + WORK_BEFORE_MERGING
+        self.merging_from = began + self.work_before_merging
         spent[0] += MAX_COST  # Stays if this is the move that runs out of budget.
         cdef int32_t node = self.explore(self.machine.enter(entry))
         spent[0] += self.meter.work - began - MAX_COST
@@ -54,7 +54,7 @@ cdef class Explorer:
         cdef int32_t identity = self.identify_pause() if self.meter.work > self.merging_from else 0
         if identity and self.results.data[identity] != UNKNOWN:
             return self.results.data[identity]
-        if self.depth == DEEPEST:
+        if self.depth == self.most_questions:
             self.meter.give_up()
 
         cdef Pause pause = Pause(self.machine.resume, self.machine.asked, self.machine.overlay.mark(), self.saved.size)

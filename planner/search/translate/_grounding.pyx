@@ -15,9 +15,7 @@ from planner.search.translate._overlay cimport Write
 from planner.search.translate._variables cimport NO_VARIABLE, Family, Table, entry, table_of
 
 cdef enum:
-    FEW_CODES = 4  # A variable with no more is always tested for each.
     LEAF_INTS = 5
-    MOST_SURROUNDINGS = 1 << 16  # On a map with more, looking them up no longer pays.
     NEAR = 8  # Strides up to this many rows and columns are kept in a table before a dict.
 
 
@@ -37,9 +35,12 @@ cdef class Grounding(Explorer):
     cdef Ints surroundings_key, menu_for  # `menu_for` goes by offset in `surroundings`.
     cdef Longs near_strides
     cdef dict far_strides
+    cdef int32_t few_values, most_surroundings
 
     def __init__(self, Machine machine, earnings, is_forgotten):
         super().__init__(machine, earnings)
+        self.few_values = machine.program.config.few_values
+        self.most_surroundings = machine.program.config.most_surroundings
         self.is_forgotten, self.options = Ints(is_forgotten), Ints()
         self.diagrams = Diagrams(self.variables)
         self.stack, self.leaf, self.last_leaf, self.is_set_outright = Ints(), Ints(), Ints(), Ints()
@@ -88,7 +89,7 @@ cdef class Grounding(Explorer):
             if not self.variables.is_reachable(self.anchor, code):
                 continue
             menu = self.diagrams.menus.data + self.diagrams.anchor(number).first_menu + code
-            reuses = self.offsets.size and cell >= 0 and self.surroundings.count < MOST_SURROUNDINGS
+            reuses = self.offsets.size and cell >= 0 and self.surroundings.count < self.most_surroundings
             surroundings = self.surroundings_of(cell) if reuses else 0
             if surroundings and self.menu_for.data[surroundings]:
                 menu[0] = self.menu_for.data[surroundings]
@@ -170,7 +171,7 @@ cdef class Grounding(Explorer):
 
     cdef int32_t asked_equals(self, const Pause* pause, int64_t value) except? -1 nogil:
         cdef int32_t variable = self.variables.numbers.data[pause.slot]
-        if self.variables.at(variable).size <= FEW_CODES:
+        if self.variables.at(variable).size <= self.few_values:
             return self.asked_value(pause)
         cdef int32_t code = self.variables.encode(variable, value)
         cdef int32_t unequal = self.assuming(pause, value, False)

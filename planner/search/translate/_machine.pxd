@@ -53,6 +53,7 @@ cdef class Machine:
 
     cdef StateRegistry memo  # The results of functions, by their arguments.
     cdef Longs memo_key
+    cdef int64_t most_remembered, first_snapshot
     cdef Ints flat_memo  # The same, for functions with few cases.
 
     cdef const word_t* state  # If set, variables are read from here.

@@ -14,10 +14,8 @@ from planner.search.translate._variables cimport Family, Table, Variables, entry
 from planner.language import tree
 
 cdef enum:
-    MOST_REMEMBERED = 1 << 20  # Results of functions.
     NOT_YET = -0x7FFFFFFF  # In a flat table.
     UNDEFINED = -0x7FFFFFFE
-    FIRST_SNAPSHOT = 64  # Shorter loops are not looked at.
     INSTRUCTIONS_PER_TICK = 12
     LONG_RUN = 1200
 
@@ -51,6 +49,8 @@ cdef class Machine:
         self.assumption_memory, self.assumed = Longs(), Ints()
         self.assumed.fill(variables.numbers.size, -1)
         self.endless = -1
+        self.most_remembered = program.config.most_remembered
+        self.first_snapshot = 1 << program.config.first_snapshot_bits
 
     @property
     def endless_loop(self):
@@ -224,7 +224,7 @@ cdef inline bint _next_candidate(
 
 cdef inline bint _may_repeat(Machine self, int64_t rounds, int64_t* snapshot) noexcept nogil:
     """Brent's cycle detection: a loop never ends if it comes back to the state of the last snapshot."""
-    if rounds < FIRST_SNAPSHOT:
+    if rounds < self.first_snapshot:
         return True
     if rounds & (rounds - 1) == 0:
         snapshot[0] = self.overlay.mark()
@@ -267,7 +267,7 @@ cdef inline int _remember(Machine self, const Instruction* at, int64_t result) e
     if at.table:
         if result == INT64_MIN or UNDEFINED < result <= INT32_MAX:
             _flat_entry(self, at)[0] = UNDEFINED if result == INT64_MIN else result
-    elif self.memo.size < MOST_REMEMBERED:
+    elif self.memo.size < self.most_remembered:
         added = self.memo.insert(_memo_key(self, at))
         self.memo.record(added)[0] = result
     return 0

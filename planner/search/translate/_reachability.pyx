@@ -9,7 +9,7 @@ from planner.search.containers._vectors cimport Ints, Longs
 from planner.search.translate._explorer cimport Explorer, Pause
 from planner.search.translate._machine cimport Machine
 from planner.search.translate._overlay cimport Write
-from planner.search.translate._variables cimport MOST_LISTED, Family, entry
+from planner.search.translate._variables cimport Family, entry
 
 cdef enum:
     UNTOUCHED = 0  # In `places`: the slot has only its start value.
@@ -38,16 +38,18 @@ cdef class Reachability(Explorer):
     cdef Ints places  # By slot: 1 plus the number of its domain, or UNTOUCHED.
     cdef Ints domain_memory
     cdef StateRegistry facts  # A slot and a value. The record is the slot's next fact, or 0.
-    cdef Ints is_wide, is_unbounded  # By family: may it have any value; may it list more than MOST_LISTED?
+    cdef Ints is_wide, is_unbounded  # By family: may it have any value; may it list more than `most_listed`?
     cdef Ints anchor_entries  # For each anchor, the range of its entries.
     cdef Longs job_memory
     cdef Ints queue
+    cdef int32_t most_listed
     cdef int32_t job  # The one being run.
     cdef Ints watchers, links  # By slot, the head of a linked list of jobs; and pairs of a job and the next link.
 
     def __init__(self, Machine machine, earnings, is_wide, is_unbounded):
         super().__init__(machine, earnings)
         machine.asks_all = True
+        self.most_listed = machine.program.config.most_listed_values
         self.is_wide, self.is_unbounded = Ints(is_wide), Ints(is_unbounded)
         self.places, self.domain_memory, self.anchor_entries = Ints(), Ints(), Ints()
         self.job_memory, self.queue, self.watchers, self.links = Longs(), Ints(), Ints(), Ints()
@@ -175,7 +177,7 @@ cdef class Reachability(Explorer):
         cdef const int32_t* entries = self.anchor_entries.data + 2 * domain.anchor
         if domain.anchor != NO_ANCHOR:
             self.add_job(slot, value, entries[0], entries[1])
-        elif domain.count > MOST_LISTED and not self.is_unbounded.data[family]:
+        elif domain.count > self.most_listed and not self.is_unbounded.data[family]:
             domain.count = -1
         cdef int32_t link = self.watchers.data[slot]
         self.watchers.data[slot] = -1

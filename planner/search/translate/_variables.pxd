@@ -6,7 +6,6 @@ from planner.search.containers._vectors cimport Ints, Longs
 
 cdef enum:
     NO_VARIABLE = -1
-    MOST_LISTED = 64  # Encoding goes through the list, so a longer one gives way to the whole range.
 
 cdef struct Table:  # A view of an `array`.
     const void* items

@@ -44,13 +44,13 @@ cdef class Variables:
         for position in range(self.family(family).start.size if self.family(family).size > 1 else 0):
             self.append(family, position)
 
-    def add(self, int32_t family, int64_t position, list values):
+    def add(self, int32_t family, int64_t position, list values, int most_listed):
         """Adds a variable with some values, in rising order, or with all for None."""
         cdef Variable* variable = self.append(family, position)
         cdef int64_t value
         if values is None or len(values) == variable.size:
             return
-        if len(values) <= MOST_LISTED:
+        if len(values) <= most_listed:
             variable.listed, variable.size = self.values.size, len(values)
             for value in values:
                 self.values.push(value)

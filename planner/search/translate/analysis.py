@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, partial
 
+from planner.control.config import SearchConfig
 from planner.search.budget import Shared, Steps, persist
 from planner.search.containers._meter import Meter
 from planner.search.containers._vectors import Ints
@@ -12,18 +13,16 @@ from planner.search.translate.goal import Facts, Goal, goal_test
 from planner.search.translate.operators import Operator
 from planner.search.translate.task import GroundTask
 
-_MOST_OPERATORS = 200_000
-_MOST_WORK = 20_000_000  # For one menu.
-_MOST_CODES = 4096  # Of a variable, for operators: each condition has a bit for every code.
-
 
 class Analysis:
     """Reads the task's `abstraction`, so it may know of moves that cannot happen, but misses none that can."""
 
-    def __init__(self, task: GroundTask, meter: Meter, assumed: dict[int, int] | None = None) -> None:
+    def __init__(
+        self, task: GroundTask, meter: Meter, config: SearchConfig, assumed: dict[int, int] | None = None
+    ) -> None:
         """With `assumed`, operators are only those that apply when some variables have some codes."""
         self.task, self.diagrams, self.meter = task, task.abstraction, meter
-        self._assumed = assumed or {}
+        self.config, self._assumed = config, assumed or {}
         self.start = task.layout.unpack(task.start)
         self.anchors = [anchor for anchor in self.diagrams.anchors if anchor is not None]
         self.operators = Shared(self._all_operators())  # None if there are too many.
@@ -93,12 +92,19 @@ class Analysis:
         return goal_test(goal, layout or self.task.layout, self.task.variables, self.meter)
 
     def _all_operators(self) -> Steps[list[Operator] | None]:
-        if any(self.task.variables.size(variable) > _MOST_CODES for variable in self.known):
+        if any(
+            self.task.variables.size(variable) > self.config.most_operator_values for variable in self.known
+        ):
             return None
         operators: list[Operator] = []
         for menu in self.menus.tolist():
-            found = yield from persist(self.meter, partial(self.operators_of, menu), most=_MOST_WORK)
-            if found is None or len(operators) + len(found) > _MOST_OPERATORS:
+            found = yield from persist(
+                self.meter,
+                partial(self.operators_of, menu),
+                self.config.first_attempt,
+                self.config.most_work_per_bucket,
+            )
+            if found is None or len(operators) + len(found) > self.config.most_operators:
                 return None
             operators += found
         return operators

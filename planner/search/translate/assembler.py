@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from operator import mul
 
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Given, Variable
 from planner.maps.map import Table
@@ -19,8 +20,8 @@ _PAUSES = frozenset(
 
 
 class Assembler:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, config: SearchConfig = DEFAULT_CONFIG) -> None:
+        self.problem, self.config = problem, config
         self.loops: dict[int, Span] = {}
         self.flat_entries = 0
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
@@ -122,6 +123,7 @@ class Assembler:
             problem.columns,
             problem.domain.offsets,
             problem.map.present,
+            self.config,
         )
 
     def _live_registers(self) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from planner.control.config import SearchConfig
 from planner.language.diagnostics import Span
 from planner.maps.map import Table
 
@@ -53,3 +54,4 @@ class Program(NamedTuple):
     columns: int
     offsets: tuple[tuple[int, int], ...]
     present: bytes | None
+    config: SearchConfig

@@ -6,8 +6,6 @@ from typing import NamedTuple
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.operators import Operator, codes_in, only_code
 
-_MOST_RAISES = 8  # Of one fact. If it comes back, there would be no end to them.
-_FEW_MENUS = 64
 _COMMON = 4  # Above that, a variable that changes in one menu of this many is no store.
 
 
@@ -53,7 +51,7 @@ def counter_invariant(analysis: Analysis, counter: int, sign: int) -> CounterInv
         if gain > 0:
             facts = _deleted(analysis, operator, counter)
             fact = min(facts, key=lambda fact: len(adding(*fact)), default=None)
-            if fact is None or raises.get(fact, 0) == _MOST_RAISES:
+            if fact is None or raises.get(fact, 0) == analysis.config.most_potential_raises:
                 return None
             raises[fact] = raises.get(fact, 0) + 1
             by_code = potentials.setdefault(fact[0], {})
@@ -73,4 +71,8 @@ def _deleted(analysis: Analysis, operator: Operator, counter: int) -> list[tuple
 
 def _is_common(analysis: Analysis, variable: int) -> bool:
     menus = analysis.writers(variable).size
-    return menus > _FEW_MENUS and _COMMON * menus > analysis.menus.size and analysis.task.is_scalar(variable)
+    return (
+        menus > analysis.config.few_buckets
+        and _COMMON * menus > analysis.menus.size
+        and analysis.task.is_scalar(variable)
+    )

@@ -132,7 +132,7 @@ class ExpressionCompiler:
         if op in (Op.AND, Op.OR, Op.IF, Op.DEFINED):
             return self._branching(expr, result, fail)
         if op is Op.CALL:
-            remembered = is_remembered(self.assembler.problem, expr.function)
+            remembered = is_remembered(self.assembler.problem, expr.function, self.assembler.config)
             return self._call(expr, result, fail) if remembered else self._written_out(expr, fail)
         if op is Op.EQ and (side := self._compared_side(expr)):
             other = self.value(expr.args[side is expr.args[0]], fail)
@@ -192,7 +192,7 @@ class ExpressionCompiler:
         assembler, function = self.assembler, call.function
         if function not in self._routines:
             parameters = tuple(assembler.register() for _ in function.parameters)
-            sizes = flat_sizes(assembler.problem, function, assembler.flat_entries)
+            sizes = flat_sizes(assembler.problem, function, assembler.flat_entries, self.assembler.config)
             table = () if sizes is None else assembler.flat_table(sizes)
             self._routines[function] = _Routine(
                 Label(), assembler.register(), assembler.register(), parameters, table
@@ -291,7 +291,7 @@ class ExpressionCompiler:
             self.place(following)
             self.emit("step", item, item, bounds[1])
             self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
-        elif listed := fixed_items(problem, local, items, where):
+        elif listed := fixed_items(problem, local, items, where, self.assembler.config):
             values, where = listed
             position = assembler.register()
             self._count(position, ZERO, assembler.constant(len(values) - 1), following, done)

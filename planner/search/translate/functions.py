@@ -4,32 +4,32 @@ from contextlib import suppress
 from math import prod
 
 from planner.analysis.effects import reads_of
+from planner.control.config import SearchConfig
 from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined, operands
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 
-_SHORT_BODY = 24  # Parts. A shorter one is quicker to run than to look up.
-_MOST_CASES = 1 << 19
 _CASES_OF_A_NUMBER = 16
-_MOST_FILTERED = 20_000  # Items. The evaluator is slow beside the machine.
 
 
-def is_remembered(problem: Problem, function: Function) -> bool:
+def is_remembered(problem: Problem, function: Function, config: SearchConfig) -> bool:
     """A function with too many cases is written out, and the functions that it calls may then be remembered."""
     if any(part.op in QUANTIFIERS for part in function.body.walk()):
         return True
     cases = 1
     for parameter in function.parameters:
         cases *= _CASES_OF_A_NUMBER if parameter.type.numeric else len(problem.extent(parameter.type))
-    return function.body.size >= _SHORT_BODY and cases <= _MOST_CASES
+    return function.body.size >= config.short_function and cases <= config.most_function_cases
 
 
-def flat_sizes(problem: Problem, function: Function, used: int) -> list[int] | None:
+def flat_sizes(problem: Problem, function: Function, used: int, config: SearchConfig) -> list[int] | None:
     """How many values each parameter has, `none` included, if a flat table can have an entry for every case."""
     if any(parameter.type.numeric for parameter in function.parameters):
         return None
     sizes = [1 + len(problem.extent(parameter.type)) for parameter in function.parameters]
-    return sizes if prod(sizes) <= _MOST_CASES and used < 4 * _MOST_CASES else None
+    return (
+        sizes if prod(sizes) <= config.most_function_cases and used < 4 * config.most_function_cases else None
+    )
 
 
 def is_plain(expr: Expr) -> bool:
@@ -38,14 +38,14 @@ def is_plain(expr: Expr) -> bool:
 
 
 def fixed_items(
-    problem: Problem, item: Local, items: Expr, where: Expr
+    problem: Problem, item: Local, items: Expr, where: Expr, config: SearchConfig
 ) -> tuple[tuple[int, ...], Expr] | None:
     """The items that pass what a filter asks of the map alone, and the rest of it. None if a list gains nothing."""
     tests = operands(Op.AND, where)
     fixed = [test for test in tests if not test.dynamic and test.free_locals() == [item]]
     if items.op is Op.ITEMS:
         values = problem.items(items.given)
-    elif items.op is Op.EVERY and fixed and len(problem.extent(items.type)) <= _MOST_FILTERED:
+    elif items.op is Op.EVERY and fixed and len(problem.extent(items.type)) <= config.most_filtered_items:
         values = tuple(problem.every(items.type))
     else:
         return None

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 from planner.analysis.goal import GoalPart, Inequality, goal_parts, inequalities
+from planner.control.config import SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.language.tree import Expr, Op, Variable, negated
@@ -48,9 +49,13 @@ def goal_test(goal: Goal, layout: Layout, variables: Variables, meter: Meter) ->
 
 
 def ground_goal(
-    problem: Problem, families: Mapping[Variable, int], variables: Variables, meter: Meter
+    problem: Problem,
+    families: Mapping[Variable, int],
+    variables: Variables,
+    meter: Meter,
+    config: SearchConfig,
 ) -> Goal:
-    grounder = _Grounder(problem, families, variables, meter)
+    grounder = _Grounder(problem, families, variables, meter, config)
     complete = [grounder.add(part) for part in _conjuncts(problem.domain)]
     rest = None if all(complete) else grounder.program(GoalPart((), problem.domain.goal))[0]
     parts = zip(_conjuncts(problem.domain), complete, strict=True)
@@ -68,9 +73,15 @@ class _Grounder:
     """Collects what holds in every goal state. Each `add` returns whether that now says all that its part does."""
 
     def __init__(
-        self, problem: Problem, families: Mapping[Variable, int], variables: Variables, meter: Meter
+        self,
+        problem: Problem,
+        families: Mapping[Variable, int],
+        variables: Variables,
+        meter: Meter,
+        config: SearchConfig,
     ) -> None:
         self.problem, self.families, self.variables, self.meter = problem, families, variables, meter
+        self.config = config
         self.facts: dict[int, frozenset[int]] = {}
         self.shortfalls: dict[int, list[int]] = {}
         self.slack = 0
@@ -181,7 +192,7 @@ class _Grounder:
 
     def program(self, part: GoalPart) -> tuple[Program, list[int]]:
         """It accepts if a condition holds, or answers with a number. The registers are those of the items."""
-        assembler, refuse = Assembler(self.problem), Label()
+        assembler, refuse = Assembler(self.problem, self.config), Label()
         compiler = ExpressionCompiler(assembler, self.families)
         registers = [compiler.declare(item) for item, _ in part.over]
         assembler.add_entry(0, assembler.address, ())

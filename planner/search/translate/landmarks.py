@@ -8,15 +8,14 @@ from planner.search.translate.counters import counter_invariant
 from planner.search.translate.goal import Goal
 from planner.search.translate.operators import as_bits, codes_in
 
-_MOST_WORK = 30_000_000  # For one fact of the goal.
-_FEW_FACTS = 3  # A goal with more already says what is to be done.
-
 
 def strengthened_goal(analysis: Analysis) -> Steps[Goal]:
     """For heuristics only: it has no `rest`, and nothing about the variables that the analysis does not know."""
     task, facts = analysis.task, dict(analysis.goal_facts)
     pending = [variable for variable in facts if analysis.start[variable] not in facts[variable]]
-    pending = [v for v in pending if task.is_scalar(v) or len(pending) <= _FEW_FACTS]
+    pending = [v for v in pending if task.is_scalar(v) or len(pending) <= analysis.config.few_goal_facts]
+    if not analysis.config.uses("landmarks"):
+        pending = []
     is_sole = task.goal.is_facts and len(task.goal.facts) == 1
     for variable in pending:
         if variable in analysis.anchors:
@@ -25,11 +24,15 @@ def strengthened_goal(analysis: Analysis) -> Steps[Goal]:
         implied = None
         if is_counter:
             step = partial(_counter_landmarks, analysis, variable, facts[variable])
-            implied = yield from persist(analysis.meter, step, most=_MOST_WORK)
+            implied = yield from persist(
+                analysis.meter, step, analysis.config.first_attempt, analysis.config.most_landmark_work
+            )
             analysis.counted.update([variable] if implied else [])
         if not implied:
             step = partial(_left_by_achievers, analysis, variable, facts[variable], is_sole)
-            implied = yield from persist(analysis.meter, step, most=_MOST_WORK)
+            implied = yield from persist(
+                analysis.meter, step, analysis.config.first_attempt, analysis.config.most_landmark_work
+            )
         for other, codes in (implied or {}).items():
             if other not in facts and task.is_scalar(other) and analysis.start[other] not in codes:
                 pending.append(other)

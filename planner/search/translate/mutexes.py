@@ -9,9 +9,6 @@ from planner.search.translate._operator_table import OperatorTable
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.goal import Goal
 
-MOST_FACTS = 1200
-_MOST_ROUNDS = 3
-
 
 class Mutexes(NamedTuple):
     pairs: Pairs  # Every pair of facts in every state of every plan is among these.
@@ -29,7 +26,7 @@ def find_mutexes(analysis: Analysis, table: OperatorTable, goal: Goal) -> Steps[
 
     start: dict[int, Collection[int]] = {variable: [analysis.start[variable]] for variable in analysis.known}
     pairs = reachable = yield from reach(Pairs(sizes, True), start, False)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(analysis.config.mutex_rounds):
         useful = yield from reach(pairs, dict(goal.facts), True)
         if useful.tobytes() == pairs.tobytes():
             break

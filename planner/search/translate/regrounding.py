@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from planner.analysis.effects import variables_written
+from planner.control.config import SearchConfig
 from planner.language.tree import Block, Variable
 from planner.search.containers._meter import Meter
 from planner.search.translate._diagrams import Diagrams
@@ -14,9 +15,9 @@ _SHARE_FOR_ALL = (
 )
 
 
-def reground(task: GroundTask, meter: Meter, work: int) -> GroundTask | None:
+def reground(task: GroundTask, meter: Meter, config: SearchConfig, work: int) -> GroundTask | None:
     """A task with better diagrams, or None if that takes more than some work."""
-    rules = Rules(task.problem, task.bodies, task.families, meter)
+    rules = Rules(task.problem, task.bodies, task.families, meter, config)
     kept, forgotten = _actions_on_the_goal(task)
     if forgotten:
         diagrams = rules.ground(kept, task.variables, forgotten, work)
@@ -25,6 +26,8 @@ def reground(task: GroundTask, meter: Meter, work: int) -> GroundTask | None:
             if isinstance(diagrams, Diagrams)
             else None
         )
+    if not config.uses("diagrams"):
+        return None
     diagrams = rules.ground(task.bodies, task.variables, work=work // _SHARE_FOR_ALL)
     if (
         not isinstance(diagrams, Diagrams) or rules.endless_loop

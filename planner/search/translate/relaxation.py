@@ -30,8 +30,6 @@ from planner.language.tree import (
     statements_in,
 )
 
-WIDE = 32  # A counter with more values multiplies the states, and the diagrams, too much.
-
 
 class OpenChoice(Local):
     """Stands for a condition that reads something forgotten, and may go either way."""

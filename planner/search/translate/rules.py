@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from planner.analysis.movers import moving_variables
+from planner.control.config import SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Block, Variable
 from planner.model.problem import Problem
@@ -20,13 +21,6 @@ from planner.search.translate.assembler import first_index
 from planner.search.translate.bytecode import Program
 from planner.search.translate.statements import GroundMove, moves_program
 
-# The work that one pass over the rules may take: at once, spread over the map, and for each move on each cell.
-_WORK_AT_ONCE = 500_000
-_WORK_SPREAD = 3_000_000
-_WORK_PER_MOVE = 150
-_MOST_SHARE = 10_000  # Of the spread, for one cell: a tiny map should not wait for all of it.
-MANY_CELLS = 4096
-
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
 _Groups = Mapping[Anchor | None, list[GroundMove]]
 
@@ -36,7 +30,15 @@ class TooLarge(NamedTuple):
 
 
 class Rules:
-    def __init__(self, problem: Problem, bodies: Bodies, families: Sequence[Variable], meter: Meter) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        bodies: Bodies,
+        families: Sequence[Variable],
+        meter: Meter,
+        config: SearchConfig,
+    ) -> None:
+        self.config = config
         self.problem, self.bodies, self.meter = problem, bodies, meter
         self.families = {variable: number for number, variable in enumerate(families)}
         self.moves = [
@@ -49,7 +51,7 @@ class Rules:
     def program(self, bodies: Bodies) -> Program:
         """With the moves in the order of their labels."""
         moves = [move for move in self.moves if move.action.name in bodies]
-        return moves_program(self.problem, self.families, bodies, moves)
+        return moves_program(self.problem, self.families, bodies, moves, self.config)
 
     def reachable(
         self, bodies: Bodies, variables: Variables, wide: set[Variable]
@@ -66,7 +68,9 @@ class Rules:
             a and (self.families[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
         ]
         return within(
-            self.meter, _WORK_AT_ONCE, lambda: reachability.run(zip(slots, _ranges(groups), strict=True))
+            self.meter,
+            self.config.grounding_work,
+            lambda: reachability.run(zip(slots, _ranges(groups), strict=True)),
         )
 
     def ground(
@@ -74,7 +78,7 @@ class Rules:
         bodies: Bodies,
         variables: Variables,
         forgotten: frozenset[Variable] = frozenset(),
-        work: int = _WORK_AT_ONCE,
+        work: int | None = None,
     ) -> Diagrams | TooLarge:
         """A test of a forgotten variable becomes a choice that is left open."""
         groups = self._groups_of(bodies)
@@ -91,7 +95,11 @@ class Rules:
         )
         if len(groups) == 1 and None not in entries and not forgotten:
             self._reuse_menus(grounding, bodies, variables, *entries)
-        diagrams = within(self.meter, work, lambda: grounding.run(entries.items()))
+        diagrams = within(
+            self.meter,
+            self.config.grounding_work if work is None else work,
+            lambda: grounding.run(entries.items()),
+        )
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
             return diagrams
@@ -107,7 +115,8 @@ class Rules:
         problem = self.problem
         if (
             anchor is None
-            or problem.rows * problem.columns < MANY_CELLS
+            or not self.config.uses("shared diagrams")
+            or problem.rows * problem.columns < self.config.many_cells
             or not variables.has_every_value(anchor)
         ):
             return
@@ -129,13 +138,19 @@ class Rules:
 
     def _machine(self, bodies: Bodies, groups: _Groups, variables: Variables) -> Machine:
         return Machine(
-            moves_program(self.problem, self.families, bodies, _in_order(groups)), variables, self.meter
+            moves_program(self.problem, self.families, bodies, _in_order(groups), self.config),
+            variables,
+            self.meter,
         )
 
     def _earnings(self, groups: _Groups) -> list[int]:
         """What each move adds to the allowance when it is run: once for each cell, or once in all."""
         cells = self.problem.rows * self.problem.columns
-        on_one_cell = min(_MOST_SHARE, _WORK_SPREAD // cells) // max(1, len(self.moves)) + _WORK_PER_MOVE
+        on_one_cell = (
+            min(self.config.grounding_work_per_cell, self.config.grounding_work_for_map // cells)
+            // max(1, len(self.moves))
+            + self.config.grounding_work_per_move
+        )
         return [on_one_cell * (1 if anchor else cells) for anchor, group in groups.items() for _ in group]
 
 

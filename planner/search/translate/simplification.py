@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from planner.control.config import SearchConfig
 from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -9,28 +10,29 @@ from planner.search.budget import within
 from planner.search.containers._meter import Meter
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.counters import counter_invariant
-from planner.search.translate.relaxation import WIDE, without
+from planner.search.translate.relaxation import without
 from planner.search.translate.rules import Bodies
 from planner.search.translate.task import GroundTask
 from planner.search.translate.things import are_anonymous
 
-_FIRST_GUESS = 4  # How far a counter may rise.
-_MOST_WORK = 3_000_000  # For one counter's invariant.
 
-
-def wide_counters(problem: Problem) -> list[Variable]:
+def wide_counters(problem: Problem, config: SearchConfig) -> list[Variable]:
     changing = [v for v in problem.domain.tables if v.changes and v.type.numeric]
     return [
-        v for v in changing if len(problem.extent(v.type)) > WIDE and not (v.index and v.index.kind == "cell")
+        v
+        for v in changing
+        if len(problem.extent(v.type)) > config.wide_counter and not (v.index and v.index.kind == "cell")
     ]
 
 
-def spare_resources(problem: Problem, start: State, bodies: Bodies) -> tuple[frozenset[Variable], Bodies]:
+def spare_resources(
+    problem: Problem, start: State, bodies: Bodies, config: SearchConfig
+) -> tuple[frozenset[Variable], Bodies]:
     """The counters that only ever stop a move, and that start far from doing so; and the rules without them."""
     dropped: set[Variable] = set()
     in_goal = {part.ref for part in problem.domain.goal.walk() if part.op is Op.READ}
-    for counter in wide_counters(problem):
-        if counter not in in_goal and 2 * _room(problem, start, bodies, counter) >= WIDE:
+    for counter in wide_counters(problem, config):
+        if counter not in in_goal and 2 * _room(problem, start, bodies, counter) >= config.wide_counter:
             relaxed = without(bodies, counter)
             if relaxed is not None:
                 dropped.add(counter)
@@ -57,15 +59,17 @@ def anonymous_kinds(problem: Problem, bodies: Bodies) -> frozenset[str]:
     )
 
 
-def narrowed_ranges(task: GroundTask, meter: Meter) -> dict[Variable, range]:
+def narrowed_ranges(task: GroundTask, meter: Meter, config: SearchConfig) -> dict[Variable, range]:
     """For the wide counters that an invariant keeps low."""
     ranges = {}
-    for counter in wide_counters(task.problem):
+    for counter in wide_counters(task.problem, config):
         known = counter in task.families and counter.index is None and counter not in task.forgotten
         known = known and not any(_may_overshoot(body, counter) for body in task.bodies.values())
         variable = task.variables.number(task.families.index(counter), 0) if known else None
         highest = (
-            None if variable is None else within(meter, _MOST_WORK, partial(_highest, task, variable, meter))
+            None
+            if variable is None
+            else within(meter, config.most_counter_work, partial(_highest, task, variable, meter, config))
         )
         declared = task.problem.extent(counter.type)
         if highest is not None and 2 * (highest - declared.start) < len(declared):
@@ -94,11 +98,11 @@ def _only_raises(write: Assign) -> bool:
     return is_step and value.args[1].value >= 0
 
 
-def _highest(task: GroundTask, counter: int, meter: Meter) -> int | None:
+def _highest(task: GroundTask, counter: int, meter: Meter, config: SearchConfig) -> int | None:
     """By induction: if the moves from the values up to a guess keep it at or below that, no others are needed."""
-    guess = task.layout.unpack(task.start)[counter] + _FIRST_GUESS
+    guess = task.layout.unpack(task.start)[counter] + config.first_counter_guess
     while guess < task.variables.size(counter):
-        analysis = Analysis(task, meter, assumed={counter: (1 << guess + 1) - 1})
+        analysis = Analysis(task, meter, config, assumed={counter: (1 << guess + 1) - 1})
         invariant = counter_invariant(analysis, counter, 1)
         if invariant is None:
             return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, assert_never
 
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.domain import Action
 from planner.language.tree import (
     Assign,
@@ -35,9 +36,10 @@ def moves_program(
     families: Mapping[Variable, int],
     bodies: Mapping[str, Block],
     moves: Iterable[GroundMove],
+    config: SearchConfig = DEFAULT_CONFIG,
 ) -> Program:
     """An entry for each move, in order. `bodies` has the statements to run, by the action's name."""
-    assembler = Assembler(problem)
+    assembler = Assembler(problem, config)
     compiler = _ActionCompiler(ExpressionCompiler(assembler, families))
     compiled: dict[str, tuple[int, list[int]]] = {}
     for label, action, arguments in moves:

@@ -40,14 +40,16 @@ def find_object_classes(task: GroundTask, meter: Meter) -> Steps[list[ObjectClas
         alike for objects in candidates for alike in _alike(task, objects) if len(alike) <= _MOST_OBJECTS
     ]
     renaming = (
-        (yield from persist(meter, partial(Renaming, problem, meter), most=_MOST_WORK)) if groups else None
+        (yield from persist(meter, partial(Renaming, problem, meter), 20_000, _MOST_WORK)) if groups else None
     )
     for group in groups if renaming else ():
         while renaming and len(group) > 1:
             first, *others = group
             members, group = [first], []
             for other in others:
-                same = yield from persist(meter, partial(renaming.is_symmetry, first, other), most=_MOST_WORK)
+                same = yield from persist(
+                    meter, partial(renaming.is_symmetry, first, other), 20_000, _MOST_WORK
+                )
                 (members if same else group).append(other)
             classes += [[_variables(task, slots) for slots in members]] * (len(members) > 1)
     return classes

@@ -12,10 +12,7 @@ from planner.search.budget import Steps
 from planner.search.translate.analysis import Analysis
 from planner.search.translate.operators import Operator, as_bits, codes_in
 
-_MOST_SEEDS = 64
-_MOST_GUESSES = 6  # From one seed.
-_MOST_CODES = 64  # Of a site.
-_MOST_TOKENS = 200
+_MOST_CODES = 64  # Of a site, so that they are the bits of one word.
 
 
 class Carry(NamedTuple):
@@ -45,7 +42,7 @@ def find_tokens(analysis: Analysis, operators: list[Operator], field: Variable) 
     analysis.meter.spend(8 * len(operators) + 60 * len(members))
     found: list[Tokens] = []
     tried: set[frozenset[int]] = set()
-    for seed in sorted(values)[:_MOST_SEEDS]:
+    for seed in sorted(values)[: analysis.config.most_token_seeds]:
         guesses = [frozenset([seed])]
         for guess in guesses:
             if guess in tried or guess == values:
@@ -54,11 +51,13 @@ def find_tokens(analysis: Analysis, operators: list[Operator], field: Variable) 
             yield 0
             check = _Check(analysis, field, members, guess)
             tokens = check.run(operators, relevant)
-            if tokens and 0 < tokens.number <= _MOST_TOKENS:
+            if tokens and 0 < tokens.number <= analysis.config.most_tokens:
                 found.append(tokens)
             if tokens and not tokens.losses:
                 break
-            guesses += [guess | {value} for value in check.repairs][: _MOST_GUESSES - len(guesses)]
+            guesses += [guess | {value} for value in check.repairs][
+                : analysis.config.most_token_guesses - len(guesses)
+            ]
     return found
 
 

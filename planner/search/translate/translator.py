@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from planner.control.config import SearchConfig
 from planner.language.tree import NONE, Variable
 from planner.maps.map import Table
 from planner.model.family import PerFamily
@@ -17,11 +18,9 @@ from planner.search.translate._variables import Layout, Variables
 from planner.search.translate.assembler import first_index
 from planner.search.translate.costs import possible_costs
 from planner.search.translate.goal import ground_goal
-from planner.search.translate.relaxation import WIDE, Relaxation, relax
+from planner.search.translate.relaxation import Relaxation, relax
 from planner.search.translate.rules import Bodies, Rules
 from planner.search.translate.task import GroundTask
-
-_MOST_ATTEMPTS = 3  # At grounding, each without the action that spoiled the last.
 
 
 class Simplification(NamedTuple):
@@ -36,13 +35,15 @@ class Simplification(NamedTuple):
 SHARED_TASK = PerFamily[GroundTask]()
 
 
-def translate(problem: Problem, start: State, meter: Meter, explanation: Explanation) -> GroundTask:
+def translate(
+    problem: Problem, start: State, meter: Meter, explanation: Explanation, config: SearchConfig
+) -> GroundTask:
     """The problems of one family share a task if a single variable, with all of its values, is the state."""
     shared = SHARED_TASK.get(problem.family)
     if shared:
-        goal = ground_goal(problem, {shared.families[0]: 0}, shared.variables, meter)
+        goal = ground_goal(problem, {shared.families[0]: 0}, shared.variables, meter, config)
         return replace(shared, problem=problem, initial=start, start=shared.pack(start), goal=goal)
-    task = Translator(problem, start, meter).task(explanation)
+    task = Translator(problem, start, meter, config).task(explanation)
     if task.is_route and len(task.families) == 1 and task.is_scalar(0):
         SHARED_TASK.put(problem.family, task)
     return task
@@ -54,30 +55,37 @@ def bodies_of(problem: Problem) -> Bodies:
 
 class Translator:
     def __init__(
-        self, problem: Problem, start: State, meter: Meter, simplification: Simplification | None = None
+        self,
+        problem: Problem,
+        start: State,
+        meter: Meter,
+        config: SearchConfig,
+        simplification: Simplification | None = None,
     ) -> None:
         domain = problem.domain
-        self.problem, self.start, self.meter = problem, start, meter
+        self.problem, self.start, self.meter, self.config = problem, start, meter, config
         self.simplification = simplification = simplification or Simplification()
         unused = {*simplification.dropped, *([] if domain.has_agent else [domain.here])}
         changing = [variable for variable in domain.tables if variable.changes and variable not in unused]
         changing.sort(
             key=lambda variable: 0 if variable.index is None else 1 + (variable.index.kind == "cell")
         )
-        self.rules = Rules(problem, simplification.bodies or bodies_of(problem), changing, meter)
+        self.rules = Rules(problem, simplification.bodies or bodies_of(problem), changing, meter, config)
         self.families = self.rules.families
         self.variables = Variables([self._family(variable) for variable in changing])
 
     def task(self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset()) -> GroundTask:
         """The actions named in `as_bytecode` get no diagrams, even if those would fit."""
         rules = self.rules
+        if not self.config.uses("diagrams"):
+            as_bytecode = frozenset(rules.bodies)
         with explanation.timing("variables"):
             self._find_variables()
             layout = Layout(self.variables)
         with explanation.timing("moves"):
             diagrams, coded = self._ground_what_fits(as_bytecode)
             abstraction, forgotten = self._ground_relaxed() if coded else (diagrams, frozenset())
-            goal = ground_goal(self.problem, self.families, self.variables, self.meter)
+            goal = ground_goal(self.problem, self.families, self.variables, self.meter, self.config)
         costs = (
             {diagrams.least_cost, diagrams.most_cost} if diagrams.least_cost <= diagrams.most_cost else set()
         )
@@ -139,7 +147,11 @@ class Translator:
     def _relaxations(self) -> Iterator[Relaxation]:
         """Ever coarser: without the wide counters, with only movers and cell fields, and with only movers."""
         others = [variable for variable in self.families if variable not in self.rules.movers]
-        wide = [v for v in others if v.type.numeric and len(self.problem.extent(v.type)) > WIDE]
+        wide = [
+            v
+            for v in others
+            if v.type.numeric and len(self.problem.extent(v.type)) > self.config.wide_counter
+        ]
         apart_from_fields = [v for v in others if v.index is None or v.index.kind != "cell"]
         last: frozenset[Variable] = frozenset()
         for forgotten in (wide, [*wide, *apart_from_fields], others):
@@ -154,7 +166,7 @@ class Translator:
         wide = {v for v in self.families if v.index is None and v.type.kind != "cell"}
         narrow = [variable for variable in self.families if variable not in wide]
         found = None
-        if len(narrow) > 1 or any(variable.index for variable in narrow):
+        if self.config.uses("reachability") and (len(narrow) > 1 or any(v.index for v in narrow)):
             found = self.rules.reachable(self.rules.bodies, self.variables, wide)
             for relaxation in () if found is not None else self._relaxations():
                 found = self.rules.reachable(relaxation.bodies, self.variables, wide | relaxation.forgotten)
@@ -168,7 +180,7 @@ class Translator:
             if found is None or variable in wide:
                 self.variables.add_family(family)
             for position, values in by_family.get(family, ()):
-                self.variables.add(family, position, values)
+                self.variables.add(family, position, values, self.config.most_listed_values)
 
     def _ground_what_fits(self, as_bytecode: frozenset[str]) -> tuple[Diagrams, Bodies]:
         """The diagrams, and the actions that have none."""
@@ -179,7 +191,7 @@ class Translator:
             if isinstance(diagrams, Diagrams):
                 return diagrams, {name: body for name, body in bodies.items() if name in as_bytecode}
             attempts += 1
-            as_bytecode |= {diagrams.action} if attempts < _MOST_ATTEMPTS else bodies.keys()
+            as_bytecode |= {diagrams.action} if attempts < self.config.grounding_attempts else bodies.keys()
 
     def _ground_relaxed(self) -> tuple[Diagrams, frozenset[Variable]]:
         for bodies, forgotten in self._relaxations():

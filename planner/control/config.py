@@ -1,0 +1,170 @@
+"""Every switch and threshold of the search. None of them changes the cost of a plan that is called optimal."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from planner.language.diagnostics import InputError, did_you_mean, listed
+
+# By their names in `--explain`, and in the order of docs/techniques.md.
+TECHNIQUES = (
+    *("reachability", "diagrams", "shared diagrams", "regrounding"),
+    *("resources", "counters", "like things"),
+    *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
+    *("mutexes", "dead ends", "perimeter", "token perimeter", "potentials", "parity"),
+    *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
+    *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
+    *("route search", "anytime search"),
+)
+
+
+class SearchConfig(NamedTuple):
+    """Work is in the meter's unit, which is some tens of nanoseconds."""
+
+    without: frozenset[str] = frozenset()  # The techniques that are switched off.
+
+    # The machine.
+    short_function: int = 24  # A function with fewer parts is quicker to run than to look up.
+    most_function_cases: int = 1 << 19  # Of a function whose results are remembered.
+    most_remembered: int = 1 << 20  # Results in the machine's hash table.
+    most_filtered_items: int = 20_000  # Of a range that is filtered before the search.
+    first_snapshot_bits: int = 6  # A `while` is watched for cycles from round 2**this on.
+
+    # Grounding. One pass may take the first amount of work, and the next three as it goes over the map.
+    grounding_work: int = 500_000
+    grounding_work_for_map: int = 3_000_000
+    grounding_work_per_cell: int = 10_000  # Caps a cell's part of that, so that a tiny map does not wait.
+    grounding_work_per_move: int = 150
+    grounding_attempts: int = 3  # Each leaves out the action that spoiled the last.
+    most_questions: int = 1000  # On one path through a move. Each takes a frame of the stack.
+    work_before_merging: int = 300  # Most moves are done sooner, and merging paths would only slow them.
+    few_values: int = 4  # A variable with no more gets a branch for each, even in a test for one.
+    most_listed_values: int = 64  # A list is searched linearly, so a longer one gives way to the range.
+    wide_counter: int = 32  # A counter with more values multiplies states and diagrams too much.
+    many_cells: int = 4096  # From here on, cells that look alike share their diagrams.
+    most_surroundings: int = 1 << 16  # With more kinds of cell, looking them up no longer pays.
+    first_regrounding: int = 4_000_000  # The search's work at the first new try for diagrams.
+    regrounding_growth: float = 2.5
+    most_operators: int = 200_000
+    most_operator_values: int = 4096  # Of a variable. Each condition has a bit for every value.
+    most_work_per_bucket: int = 20_000_000  # In listing operators.
+
+    # Invariants.
+    most_mutex_facts: int = 1200
+    mutex_rounds: int = 3
+    most_landmark_work: int = 30_000_000  # For one fact of the goal.
+    few_goal_facts: int = 3  # A goal with more already says what is to be done.
+    most_potential_raises: int = 8  # Of one fact. If the fact comes back, they would never end.
+    few_buckets: int = 64  # With more, a variable that changes in a quarter of them stores no potential.
+    first_counter_guess: int = 4  # How far a counter may rise.
+    most_counter_work: int = 3_000_000
+    most_token_seeds: int = 64
+    most_token_guesses: int = 6  # From one seed.
+    most_tokens: int = 200
+
+    # The schedule. A share is of the work that the search gets.
+    first_turn: int = 10_000  # Some hundreds of states: the smallest maps end with a textbook A*.
+    turn_growth: float = 0.4
+    second_round: int = 1_500_000  # The search's work when the dearer builders join in.
+    first_attempt: int = 20_000  # At a step of unknown size.
+    builders_share: float = 0.35
+    share_beside_leader: float = 0.15
+    leader_share: float = 1.0  # For the heuristic that does most at the start, while its candidates pay.
+    reused_share: float = 3.0  # For one whose tables serve a whole batch.
+    promising_share: float = 12.0  # For a builder that expects more at the start than has been proved.
+    head_start: int = 700_000  # Extra work for new builders, which is little beside starting Python.
+    head_start_share: float = 8.0
+    worthwhile: float = 0.85  # A candidate pays if it would have cut the search's work to this share.
+    patience: int = 3  # After so many candidates that did not pay, a builder's share is halved.
+    descendants: int = 8  # The expansions that holding one state back is taken to spare.
+    sample_size: int = 300
+    sample_share: float = 0.05
+    first_plan_share: float = 1 / 8  # For the anytime search, until it has a plan.
+    better_plan_share: float = 1 / 20
+    anytime_attempts: int = 12
+    most_rare_features: int = 16  # Of the novelty search.
+    expansions_per_batch_member: int = 8192  # While states fit the cache, batches only blur their order.
+
+    # Pattern databases.
+    most_projection_work: int = 200_000_000
+    projection_failures: int = 2  # With one allowance. Each costs all of it.
+    most_dirty_bits: int = 8  # Each may double the states.
+    cegar_sizes: tuple[int, ...] = (1, 1_000, 16_000, 250_000, 4_000_000)  # 1 stands for single variables.
+    most_cegar_patterns: int = 64
+    most_abstract_steps: int = 500
+    most_abstract_choices: int = 50  # For one step.
+    disjoint_sizes: tuple[int, ...] = (100_000, 2_000_000, 20_000_000, 300_000_000)
+    disjoint_partitions: int = 2
+    most_disjoint_goals: int = 40
+    fewest_disjoint_values: int = 4  # Pairs of flags tell nothing.
+    most_table_cost: int = 1000  # Of an operator, in a table's unit. Finer costs are rounded down.
+    large_table: int = 1 << 22  # With more entries it misses the cache, and gets only a byte for each.
+    table_step: int = 200_000
+
+    # Perimeters, potentials and parity.
+    most_goal_states: int = 2000
+    most_perimeter_states: int = 15_000_000
+    perimeter_step: int = 100_000
+    most_potential_values: int = 16
+    most_potential_sums: int = 12
+    most_parity_facts: int = 5000
+
+    # Tokens.
+    largest_deadlock: int = 5
+    most_deadlock_groups: int = 600  # To test in each state.
+    most_deadlock_entries: int = 4_000_000_000  # At a bit each.
+    most_perimeter_sites: int = 240
+    most_token_goals: int = 500
+    most_token_states: int = 12_000_000
+    token_step: int = 50_000
+    largest_backward_deadlock: int = 4  # A group that cannot have come from the start.
+    most_backward_groups: int = 250
+    most_backward_entries: int = 600_000
+
+    # The tour.
+    most_tour_facts: int = 400
+    most_traced_buckets: int = 200  # A variable that changes in more is not traced back to its causes.
+    most_tour_valuations: int = 2000  # Of the variables of one projection, the pose aside.
+
+    # Macro moves.
+    most_junctions: int = 5000
+    poses_per_junction: int = 4  # With fewer, cached distances do not pay.
+    poses_per_junction_alone: int = 10  # With fewer, macro moves do not pay without a heuristic.
+    most_pose_values: int = 256  # Of the scalars of a pose together, its cell aside.
+    rare_change: int = 32  # What changes in fewer than one bucket in so many is no part of a pose.
+    pose_work_per_bucket: int = 2000
+
+    # The board's symmetries.
+    most_symmetry_words: int = 8  # Of a state. The table of images grows with their square.
+    most_symmetry_facts: int = 20_000
+    symmetry_probes: tuple[int, ...] = (1_000, 8_000, 64_000, 512_000)  # The states of each trial.
+    worthwhile_symmetry: float = 0.75  # They pay if they leave no more than this share of those.
+
+    # ALT.
+    queries_per_landmark: int = 25
+    most_landmarks: int = 64
+    most_landmark_bytes: int = 256 << 20
+    landmark_memory_share: float = 0.25  # Of the memory limit.
+
+    def uses(self, technique: str) -> bool:
+        return technique not in self.without
+
+    def switching_off(self, techniques: str | Iterable[str]) -> "SearchConfig":
+        names = [techniques] if isinstance(techniques, str) else techniques
+        without = self.without.union(map(technique_called, names))
+        return self if without == self.without else self._replace(without=without)
+
+
+DEFAULT_CONFIG = SearchConfig()
+
+
+def technique_called(name: str) -> str:
+    """Case does not matter, and a hyphen or an underscore may stand for a space."""
+    for technique in TECHNIQUES:
+        if _words(technique) == _words(str(name)):
+            return technique
+    hint = did_you_mean(str(name), TECHNIQUES, f"choose {listed(TECHNIQUES)}")
+    raise InputError(f"there is no technique called `{name}`", hint=hint)
+
+
+def _words(name: str) -> list[str]:
+    return name.lower().replace("-", " ").replace("_", " ").split()

@@ -1,0 +1,91 @@
+"""Random configurations of the search, and the test of one world under them against Dijkstra's algorithm.
+
+A tiny world crosses no threshold, and meets the techniques one at a time. So thresholds are lowered at random, and
+random subsets of the techniques are switched off.
+"""
+
+from math import inf
+from random import Random
+
+from helpers.random_rules import KINDS, MOVER_KINDS
+from helpers.random_techniques import Shapes
+from helpers.worlds import TooManyStates, cheapest
+from planner import solve
+from planner.control.config import DEFAULT_CONFIG, TECHNIQUES, SearchConfig
+
+MOST_STATES = 1500
+SHAPES = [
+    *("dials", "balls", "mirrors", "counters", "lights", "pegs", "tiles", "twins", "indices", "scalars"),
+    *("crew", "flags", "scores", "fuel", "cargo", "robots", "tokens", "marbles", "slides", "parcels"),
+    *("couriers", "lamps", "coins", "switches", "resources", "positions"),
+]
+DEAR_KINDS = {"free": KINDS["free"], "movers": MOVER_KINDS["movers"]}  # Each world is picked from many.
+
+# Values that bring a technique out on a tiny world. They are taken more often than not.
+EAGER = {
+    "first_turn": (1, 20, 200),
+    "second_round": (0, 50, 1000),
+    "first_regrounding": (1, 100),
+    "head_start_share": (300.0, 10_000.0),
+    "worthwhile": (inf,),
+    "worthwhile_symmetry": (1.0,),
+    "many_cells": (0,),
+    "poses_per_junction": (1,),
+    "poses_per_junction_alone": (0, 1),
+    "work_before_merging": (0,),
+    "queries_per_landmark": (1,),
+}
+
+
+def lowered(random, default):
+    if isinstance(default, tuple):
+        return tuple(sorted(lowered(random, part) for part in default))
+    if isinstance(default, float):
+        return default * random.choice((0.1, 0.5))
+    return min(default, random.choice((1, 2, 3, 8, 1 + default // 100)))
+
+
+def random_config(random):
+    lowering, off = random.choice((0, 0.05, 0.2, 0.6)), random.choice((0, 0.1, 0.3, 0.6))
+    values = {"without": frozenset(name for name in TECHNIQUES if random.random() < off)}
+    for name, default in DEFAULT_CONFIG._asdict().items():
+        if name in EAGER and random.random() < 0.85:
+            values[name] = random.choice(EAGER[name])
+        elif name != "without" and random.random() < lowering:
+            values[name] = lowered(random, default)
+    return SearchConfig(**values)
+
+
+def check_world(kind, seed, configs=3):
+    """Returns False if the world has too many states to be of use."""
+    random = Random(f"{kind} {seed}")
+    if kind in DEAR_KINDS:
+        world = DEAR_KINDS[kind](seed)
+    else:
+        shapes = Shapes(random.random())
+        shapes.is_huge = random.random() < 0.2
+        world = getattr(shapes, kind)()
+    try:
+        best = cheapest(world.problem(), most=MOST_STATES)
+    except TooManyStates:
+        return False
+    for _ in range(configs):
+        config, search = random_config(random), random.choice(["astar"] * 7 + ["ucs", "idastar", "wastar"])
+        changed = {
+            name: value for name, value in config._asdict().items() if value != getattr(DEFAULT_CONFIG, name)
+        }
+        try:
+            _check_result(solve(world.problem(), search=search, config=config), search, best)
+        except Exception as error:
+            error.add_note(f"{kind} {seed}: {search} on {world} with {changed}")
+            raise
+    return True
+
+
+def _check_result(result, search, best):
+    assert result.status == ("unsolvable" if best is None else "solved")
+    if best is not None and search == "wastar":
+        assert result.lower_bound <= best <= result.cost <= 2 * best
+        assert result.cost == best or not result.optimal
+    elif best is not None:
+        assert (result.cost, result.optimal) == (best, True)
