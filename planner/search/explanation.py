@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from planner.system.limits import Limits
@@ -41,6 +41,10 @@ class Explanation:
         """For a technique that turned out not to apply."""
         if topic not in self._notes:
             self._seconds.pop(topic, None)
+
+    def retract(self, kept: Collection[str]) -> None:
+        """Drops what was noted of other topics, once the task that it was about has been given up."""
+        self._notes = {topic: text for topic, text in self._notes.items() if topic in kept}
 
     def lines(self) -> tuple[str, ...]:
         return tuple(

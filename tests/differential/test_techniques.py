@@ -182,8 +182,6 @@ TECHNIQUES = {
     "parity": ("lights", heuristic(ParityBuilder)),
     "potentials": ("pegs", heuristic(PotentialBuilder)),
     "symmetric things": ("twins", symmetry),
-    "symmetric indices": ("indices", symmetry),
-    "symmetric scalars": ("scalars", symmetry),
     "several movers": ("crew", several_movers),
     "counter landmarks": ("scores", counter_landmarks),
     "flags as goals": ("flags", stronger_goal),

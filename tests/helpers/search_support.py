@@ -13,7 +13,7 @@ from planner.search.budget import finish
 from planner.search.containers._meter import Meter
 from planner.search.explanation import Explanation
 from planner.search.heuristics._alt import ALT
-from planner.search.heuristics._heuristic import Blind, Max
+from planner.search.heuristics._heuristic import GoalAware, Max
 from planner.search.heuristics.builder import Resources
 from planner.search.heuristics.catalogue import first_builders, second_builders
 from planner.search.heuristics.grid_distance import grid_distances
@@ -56,6 +56,7 @@ class Compiled:
         return conclude(self.problem, self.task.initial, progress, None, proves=True)
 
     def astar(self, heuristic=None, successors=None, symmetries=None):
+        heuristic = heuristic and GoalAware(heuristic, self.moves.goal, 0)
         return self.solve_with(
             BestFirst(successors or self.moves, heuristic, self.task.start, 1, None, symmetries)
         )
@@ -108,7 +109,7 @@ def solve_every_way(problem):
 
 def _plainly(compiled):
     task = compiled.task
-    base = Max([*grid_distances(task), Blind(compiled.moves.goal, task.least_cost)])
+    base = GoalAware(Max(grid_distances(task)), compiled.moves.goal, task.least_cost)
     yield "grid distance", compiled.astar(base)
     yield "IDA*", compiled.solve_with(IterativeDeepening(compiled.moves, base, task.start))
     if task.is_route:

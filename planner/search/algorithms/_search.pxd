@@ -34,7 +34,8 @@ cdef class Search:
     cdef int run(self, int64_t expansions, int64_t work) except -1 nogil
     cdef state_id register(self, const word_t* state, state_id parent) except -1 nogil
     cdef int expand(self, state_id id) except -1 nogil
-    cdef Py_ssize_t edge_to(self, state_id id) except -1
+    cdef Py_ssize_t cheapest_edge(self, SuccessorGenerator moves, bytes state, bytes target) except -1
+    cdef bytes canonical(self, const word_t* state)
 
     cdef inline word_t* state_of(self, state_id id) noexcept nogil:
         return self.registry.state(id) + self.state_offset

@@ -4,12 +4,14 @@ from libc.stdint cimport int32_t, int64_t
 
 from planner.search.containers._registry cimport StateRegistry
 from planner.search.containers._types cimport (
-    INFINITE_COST, as_bytes, copy_state, cost_t, same_state, state_id, word_t, words_of
+    INFINITE_COST, as_bytes, copy_state, cost_t, state_id, word_t, words_of
 )
 from planner.search.containers._vectors cimport Ints
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.search.translate._symmetries cimport Symmetries
+
+from itertools import pairwise
 
 cdef enum:
     WORK_PER_EDGE = 3  # Looking a state up mostly misses the cache.
@@ -91,40 +93,46 @@ cdef class Search:
         return as_bytes(self.state_of(id), self.registry.words)
 
     def plan(self, state_id id):
-        """The labels of the moves from the start to a state, or to one that is symmetric to it."""
-        cdef list path = [], labels = []
-        cdef bytes state = self.start, following
+        """The labels of the moves from the start to a state, or to one that is symmetric to it.
+
+        Only single moves are sure to be symmetric, and macro moves are not. So each edge is retraced from the state
+        that was expanded, and its moves are then carried over, one at a time, to the state that the plan is in.
+        """
+        cdef SuccessorGenerator moves = self.successors.single_moves()
+        cdef list path = [self.state(id)], labels = []
+        cdef bytes state = self.start
         cdef Py_ssize_t position
-        if not 0 <= id < self.registry.size:
-            raise IndexError(id)
         while self.parents.data[id] >= 0:
-            path.append(id)
             id = self.parents.data[id]
-        for id in reversed(path):
-            self.successors.count = 0
-            self.successors.expand(words_of(state))
-            position = self.edge_to(id)
-            following = as_bytes(target_of(edge_at(self.successors, position)), self.registry.words)
-            labels += self.successors.labels(words_of(state), position)
-            state = following
+            path.append(self.state(id))
+        for expanded, target in pairwise(reversed(path)):
+            position = self.cheapest_edge(self.successors, expanded, target)
+            walk = self.successors.labels(words_of(expanded), position)
+            if self.symmetries is None:
+                labels += walk
+                continue
+            for label in walk:
+                expanded = moves.after(expanded, label)
+                position = self.cheapest_edge(moves, state, expanded)
+                labels.append(edge_at(moves, position).label)
+                state = as_bytes(target_of(edge_at(moves, position)), moves.words)
         return labels
 
-    cdef Py_ssize_t edge_to(self, state_id id) except -1:
-        """The cheapest of the edges in hand that leads to a state. Any goal state will do for another."""
+    cdef Py_ssize_t cheapest_edge(self, SuccessorGenerator moves, bytes state, bytes target) except -1:
+        """Expands a state, and finds its cheapest edge to the target or to a state that is symmetric to it."""
         cdef Py_ssize_t position, best = -1
         cdef cost_t least = INFINITE_COST
-        cdef const word_t* key
+        cdef bytes wanted = self.canonical(words_of(target))
         cdef Edge* edge
-        for position in range(self.successors.count):
-            edge = edge_at(self.successors, position)
-            key = target_of(edge)
-            if self.symmetries is not None:
-                key = self.symmetries.canonical(key)
-            if edge.cost < least and (
-                same_state(key, self.registry.state(id), self.registry.words)
-                or (id == self.found and self.successors.goal.holds(target_of(edge)))
-            ):
+        moves.count = 0
+        moves.expand(words_of(state))
+        for position in range(moves.count):
+            edge = edge_at(moves, position)
+            if edge.cost < least and self.canonical(target_of(edge)) == wanted:
                 best, least = position, edge.cost
         if best < 0:
             raise RuntimeError("a step of the plan could not be retraced")
         return best
+
+    cdef bytes canonical(self, const word_t* state):
+        return as_bytes(state if self.symmetries is None else self.symmetries.canonical(state), self.registry.words)

@@ -1,5 +1,7 @@
 """Looks for some plan, and then for better ones, while the proof is under way."""
 
+from collections.abc import Callable
+
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._novelty import NoveltySearch
 from planner.search.costs import MAX_COST
@@ -21,7 +23,14 @@ class AnytimeSearch:
     Until there is a plan, half of the work goes to heading for the nearest fact that is missing.
     """
 
-    def __init__(self, task: GroundTask, single_moves: SuccessorGenerator, progress: Progress) -> None:
+    def __init__(
+        self,
+        task: GroundTask,
+        single_moves: SuccessorGenerator,
+        progress: Progress,
+        is_real: Callable[[list[int]], bool] | None,
+    ) -> None:
+        self.is_real = is_real
         self.task, self.single_moves, self.progress = task, single_moves, progress
         self.cost: int | None = None  # Of the best plan so far, or more.
         self._attempts = 0
@@ -70,7 +79,10 @@ class AnytimeSearch:
         """Returns whether the search is over, and keeps its plan if that is the best."""
         over = self.progress.run(search, work, _TOPIC)
         if search.found >= 0 and (cost := search.node(search.found)[0]) < self._to_beat:
-            self.progress.plan, self.cost, self._nearest = search.plan(search.found), cost, None
+            plan = search.plan(search.found)
+            if self.is_real and not self.is_real(plan):
+                return over
+            self.progress.plan, self.cost, self._nearest = plan, cost, None
             shown = self.task.problem.cost_value(cost)
             self.progress.explanation.note(_TOPIC, f"a plan of cost {shown}, kept in case of a limit")
         return over

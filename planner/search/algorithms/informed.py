@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
-from planner.search.heuristics._heuristic import Blind, Heuristic, Max
+from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
 from planner.search.sharing import has_tables
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from planner.search.heuristics.schedule import Schedule
 
 
+class Refuted(Exception):
+    """The task is a relaxed one, and the real rules refuse a path that the search has found."""
+
+
 class InformedSearch:
     """Turns grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
 
@@ -32,18 +36,17 @@ class InformedSearch:
         task: GroundTask,
         successors: SuccessorGenerator,
         progress: Progress,
-        check: Callable[[list[int]], None] | None = None,
+        is_real: Callable[[list[int]], bool] | None = None,
     ) -> None:
-        """`check` is shown the way to a recent state after each turn, and the plan at the end. It may raise."""
-        self.task, self.progress, self.meter, self.check = task, progress, progress.meter, check
+        """For a relaxed task, `is_real` is asked about a recent path after each turn, and about every plan."""
+        self.task, self.progress, self.meter, self.is_real = task, progress, progress.meter, is_real
         self.config = progress.config
         self.is_deepening = name == "idastar"
         self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
         self.single_moves = self.successors = successors
         self.symmetries: Symmetries | None = None
-        distances = grid_distances(task) if self.config.uses("grid distance") else []
-        self.base: list[Heuristic] = [*distances, Blind(successors.goal, task.least_cost)]
-        self.heuristic: Heuristic = Max(self.base)
+        self.distances = grid_distances(task) if self.config.uses("grid distance") else []
+        self.heuristic = self._combined([])
         self.search: BestFirst | IterativeDeepening
         self.work = 0
         self.work_per_state = 1.0  # In the last turn.
@@ -55,21 +58,28 @@ class InformedSearch:
     def _astar(self) -> BestFirst | None:
         return self.search if self.weight == 1 and isinstance(self.search, BestFirst) else None
 
+    def _combined(self, heuristics: list[Heuristic]) -> Heuristic:
+        return GoalAware(Max([*self.distances, *heuristics]), self.single_moves.goal, self.task.least_cost)
+
     def run(self) -> None:
         self._restart()
         if not self._take_turn(self.config.first_turn):
             self._run_with_schedule()
         if self.search.found >= 0:
-            self.progress.plan = self.search.plan(self.search.found)
-        if self.check and self.progress.plan is not None:
-            self.check(self.progress.plan)
+            self.progress.plan = self._real_path(self.search.found)
         self.progress.is_proved = self.weight == 1
+
+    def _real_path(self, state: int) -> list[int]:
+        path = self.search.plan(state)
+        if self.is_real and not self.is_real(path):
+            raise Refuted
+        return path
 
     def _run_with_schedule(self) -> None:
         from planner.search.algorithms.anytime import AnytimeSearch
 
         schedule = self._new_schedule()
-        anytime = AnytimeSearch(self.task, self.single_moves, self.progress)
+        anytime = AnytimeSearch(self.task, self.single_moves, self.progress, self.is_real)
         turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
         try:
             while True:
@@ -78,8 +88,8 @@ class InformedSearch:
                     if self._reground():
                         schedule = self._new_schedule()
                     self._improve(schedule, turn)
-                    if self.check:
-                        self.check(self.search.plan(self.search.size - 1))
+                    if self.is_real:
+                        self._real_path(self.search.size - 1)
                 turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
                 first_plan = self.config.first_plan_share * max(turn, self.meter.work - began)
                 self._seek_plan(
@@ -102,9 +112,7 @@ class InformedSearch:
         from planner.search.heuristics.schedule import Schedule
         from planner.search.translate.analysis import Analysis
 
-        schedule = Schedule(
-            Analysis(self.task, self.meter, self.config), self.base, self.progress.explanation
-        )
+        schedule = Schedule(Analysis(self.task, self.meter, self.config), self.progress.explanation)
         schedule.add(first_builders())
         self._has_all_builders = False
         return schedule
@@ -172,7 +180,7 @@ class InformedSearch:
         schedule.build(turn, self.progress.lower_bound)
         if not schedule.has_offers or not schedule.choose(self._sample(turn)):
             return
-        self.heuristic = schedule.heuristic
+        self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
         symmetries = schedule.symmetries or self.symmetries
         astar = self._astar if (successors, symmetries) == (self.successors, self.symmetries) else None

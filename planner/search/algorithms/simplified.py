@@ -5,7 +5,7 @@ from collections.abc import Collection
 from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search.algorithms.informed import InformedSearch
+from planner.search.algorithms.informed import InformedSearch, Refuted
 from planner.search.progress import Progress
 from planner.search.successors.single_moves import endless_loop_met_by, single_moves
 from planner.search.translate.simplification import (
@@ -15,10 +15,6 @@ from planner.search.translate.simplification import (
     wide_counters,
 )
 from planner.search.translate.translator import Simplification, Translator, bodies_of
-
-
-class _Refuted(Exception):
-    """A resource that was left out runs out after all."""
 
 
 def search_simplified(name: str, weight: float, problem: Problem, start: State, progress: Progress) -> bool:
@@ -43,11 +39,11 @@ def search_simplified(name: str, weight: float, problem: Problem, start: State, 
             progress.explanation.note("resources", f"{_named(dropped)} left out, and checked on the plan")
             _search(name, weight, problem, start, exact._replace(bodies=relaxed, dropped=dropped), progress)
             return True
-        except _Refuted:
+        except Refuted:
+            progress.explanation.retract(kept=["like things"])
             progress.explanation.note(
                 "resources", f"{_named(dropped)} can run out, so states differ by every value"
             )
-            progress.is_proved = False
     _search(name, weight, problem, start, exact, progress)
     return True
 
@@ -83,17 +79,9 @@ def _search(
     def is_real(plan: list[int]) -> bool:
         return problem.interpreter.replay([labels[number] for number in plan], start).state is not None
 
-    def check(plan: list[int]) -> None:
-        if not is_real(plan):
-            raise _Refuted
-
     successors = single_moves(task, progress.meter)
-    try:
-        if task.goal.is_possible:
-            InformedSearch(
-                name, weight, task, successors, progress, check if simplification.dropped else None
-            ).run()
-    finally:
-        if simplification.dropped and progress.plan is not None and not is_real(progress.plan):
-            progress.plan = None
+    if task.goal.is_possible:
+        InformedSearch(
+            name, weight, task, successors, progress, is_real if simplification.dropped else None
+        ).run()
     progress.endless_loop = task.endless_loop or endless_loop_met_by(successors)

@@ -7,7 +7,7 @@ from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.containers._meter import Meter
 from planner.search.costs import MAX_COST
-from planner.search.heuristics._heuristic import Blind, Heuristic, Max, Sum
+from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max, Sum
 from planner.search.heuristics._user import UserHeuristic
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.heuristics.user import fitted, read_heuristic
@@ -62,7 +62,7 @@ def textbook_search(
     """
     heuristic, successors, start = choice.heuristic, choice.successors, task.start
     if not choice.is_trusted and task.goal.is_possible:
-        own = Max([_distance(task, progress.meter) or Heuristic(), Blind(successors.goal, task.least_cost)])
+        own = GoalAware(_distance(task, progress.meter) or Heuristic(), successors.goal, task.least_cost)
         progress.learn(own.at(start) or 0)
     search: BestFirst | IterativeDeepening
     if name == "idastar":

@@ -29,20 +29,6 @@ cdef class Unsolvable(Heuristic):
         return INFINITE_COST
 
 
-@cython.final
-cdef class Blind(Heuristic):
-    """A state that lacks a fact of the goal is at least one move from it."""
-
-    cdef GoalTest goal
-    cdef cost_t least_cost
-
-    def __init__(self, GoalTest goal, cost_t least_cost):
-        self.goal, self.least_cost = goal, min(least_cost, MAX_COST)
-
-    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        return 0 if self.goal.facts_hold(state) else self.least_cost
-
-
 cdef class _Combination(Heuristic):
     cdef tuple parts
     cdef Longs pointers  # To the same, for use without the GIL.
@@ -68,6 +54,26 @@ cdef class Max(_Combination):
             if greatest >= INFINITE_COST:
                 break
         return greatest
+
+
+@cython.final
+cdef class GoalAware(Heuristic):
+    """0 in a goal state, and at least `least_cost` in a state that lacks a fact of the goal.
+
+    The landmarks of a goal hold only in the first goal state of a plan, so `inner` may be wrong in the others.
+    """
+
+    cdef Heuristic inner
+    cdef GoalTest goal
+    cdef cost_t least_cost
+
+    def __init__(self, Heuristic inner, GoalTest goal, cost_t least_cost):
+        self.inner, self.goal, self.least_cost = inner, goal, min(least_cost, MAX_COST)
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        if not self.goal.facts_hold(state):
+            return max(self.least_cost, self.inner.estimate(state))
+        return 0 if self.goal.rest is None else self.inner.estimate(state)
 
 
 @cython.final

@@ -1,9 +1,9 @@
 """Shares work among the builders, and keeps those of their heuristics that pay. It knows none of them by name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from planner.search.explanation import Explanation
-from planner.search.heuristics._heuristic import Heuristic, Max
+from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.builder import Builder, Resources
 from planner.search.heuristics.sampling import Sample, Trial, estimate
 from planner.search.successors.macro_moves import MacroMoves
@@ -40,13 +40,13 @@ class _Account:
 class Schedule:
     """Work is counted and never timed, so the same input always gets the same heuristics."""
 
-    def __init__(self, analysis: Analysis, base: Sequence[Heuristic], explanation: Explanation) -> None:
+    def __init__(self, analysis: Analysis, explanation: Explanation) -> None:
         self.task, self.meter, self.explanation = analysis.task, analysis.meter, explanation
         self.config = analysis.config
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._base, self._credit, self._head_start = list(base), 0.0, 0.0
+        self._credit, self._head_start = 0.0, 0.0
         self._resources = Resources(analysis)
         self._accounts: list[_Account] = []
 
@@ -61,8 +61,8 @@ class Schedule:
         self._head_start += self.config.head_start
 
     @property
-    def heuristic(self) -> Heuristic:
-        return Max([*self._base, *(account.in_use for account in self._accounts if account.in_use)])
+    def heuristics(self) -> list[Heuristic]:
+        return [account.in_use for account in self._accounts if account.in_use]
 
     @property
     def counts_goals(self) -> bool:

@@ -27,6 +27,17 @@ cdef class SuccessorGenerator:
         """The moves of one of the edges of a state that has just been expanded."""
         return [edge_at(self, position).label]
 
+    def single_moves(self):
+        """A generator over the same states, whose edges are single moves."""
+        return self
+
+    def after(self, bytes state, int label):
+        """The state that a single move leads to."""
+        for other, _, target in self.successors(state):
+            if other == label:
+                return target
+        raise ValueError("the move does not apply")
+
     def successors(self, bytes state):
         """The label, cost and state of each edge."""
         cdef Edge* edge

@@ -55,13 +55,12 @@ cdef class Walks(DiagramSuccessors):
         cdef bint hopping = self.frontier is self.graph.hopping
         cdef const FreeMove* move
         cdef int32_t item, i
-        cdef cost_t farthest = INFINITE_COST
         copy_state(self.state, state, self.words)
         self.frontier.reset()
         self.frontier.offer(self.first_pose + self.pose_of(state), 0)
         while True:
             item = self.frontier.take()
-            if item < 0 or self.frontier.costs.data[item] > farthest:
+            if item < 0:
                 return self.meter.tick(1 + self.frontier.touched.size)
             self.walked = self.frontier.costs.data[item]
             if hopping and item >= self.first_pose:
@@ -72,7 +71,7 @@ cdef class Walks(DiagramSuccessors):
                 self.emit(Edge(self.walked, -1, 0))
                 seeking = False
                 if self.layout.whole and self.final_codes is None:
-                    farthest = self.walked  # Ties are finished, so that symmetric states have the same edges.
+                    return self.meter.tick(1 + self.frontier.touched.size)  # No other edge leads to a cheaper plan.
             if not hopping:
                 for i in range(self.graph.first_free.data[self.pose], self.graph.first_free.data[self.pose + 1]):
                     move = self.graph.free_move(i)
@@ -81,6 +80,9 @@ cdef class Walks(DiagramSuccessors):
                 self.move = self.graph.other_move(i)
                 self.must_end = self.final_codes is not None and self.tests_what_may_change(self.move.node)
                 follow(self, self.move.node, self.move.label, self.state)
+
+    def single_moves(self):
+        return DiagramSuccessors(self.diagrams, self.goal, self.meter)
 
     cdef inline int hop(self, state_id pose) except -1 nogil:
         cdef const Hop* first = self.graph.hops_from(pose)
@@ -211,6 +213,9 @@ cdef class InterleavedWalks(SuccessorGenerator):
             self.add_edges_of(<Walks> <PyObject*> <size_t> self.pointers.data[mover], state)
             self.ends.data[mover] = self.count
         return 0
+
+    def single_moves(self):
+        return self.movers[0].single_moves()
 
     cdef int add_edges_of(self, Walks mover, const word_t* state) except -1 nogil:
         cdef Py_ssize_t position

@@ -33,6 +33,7 @@ cdef class Grounding(Explorer):
     cdef Longs field_memory  # The `Table`s that are read there.
     cdef Pool surroundings
     cdef Ints surroundings_key, menu_for  # `menu_for` goes by offset in `surroundings`.
+    cdef bint leads_to_none  # Whether a move of the menu in hand takes its anchor off the map.
     cdef Longs near_strides
     cdef dict far_strides
     cdef int32_t few_values, most_surroundings
@@ -95,9 +96,10 @@ cdef class Grounding(Explorer):
                 menu[0] = self.menu_for.data[surroundings]
                 continue
             self.machine.assume(self.variables.slot_of(self.anchor), cell, True)
+            self.leads_to_none = False
             self.ground_menu(number, code, entries)
             self.machine.retract()
-            if surroundings:
+            if surroundings and not self.leads_to_none:  # The offset to `none` differs from cell to cell.
                 self.menu_for.data[surroundings] = menu[0]
         self.machine.fixed = 0
         return 0
@@ -267,7 +269,7 @@ cdef class Grounding(Explorer):
     cdef int note_stride(self, int32_t target, cost_t cost) except -1 nogil:
         cdef int32_t origin = self.variables.decode(self.anchor, self.anchor_code), columns = self.machine.columns
         if origin < 0 or target < 0:  # By way of `none`, it can get anywhere.
-            self.is_set_outright.data[self.anchor] = True
+            self.is_set_outright.data[self.anchor] = self.leads_to_none = True
             return 0
         cdef int32_t down = abs(target // columns - origin // columns)
         cdef int32_t across = abs(target % columns - origin % columns)

@@ -82,7 +82,7 @@ class _Walker:
             return args[0] + 1
         if op is Op.IF or (op is Op.CONST and expr.value == NONE):
             return max(args, default=0)
-        if op in (Op.LOCAL, Op.READ) and isinstance(expr.ref, Symbol) and expr.ref in steps:
+        if op in (Op.LOCAL, Op.READ) and isinstance(expr.ref, Symbol) and expr.ref in steps and not args:
             return steps[expr.ref]
         if is_cell or (op not in (Op.LOOKUP, Op.EQ) and any(arg.type.kind == "cell" for arg in expr.args)):
             raise _NotLocal
