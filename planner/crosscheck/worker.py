@@ -58,7 +58,7 @@ def _validated(task: StripsTask, plan: list[GroundAction]) -> dict[str, Any]:
 
     from planner.pddl.unified import Model
 
-    model = Model(task.lifted).add_map(task)
+    model = Model(task)
     result = SequentialPlanValidator().validate(model.problem, model.plan(plan))
     if result.status is not ValidationResultStatus.VALID:
         return {"fault": " ".join(entry.message for entry in result.log_messages), "cost": None}
@@ -72,7 +72,7 @@ def _solved(task: StripsTask, name: str) -> dict[str, Any]:
     from planner.pddl.unified import Model, steps_of
 
     reads_files = name.removesuffix("-opt") in _READ_OUR_FILES
-    problem = (Model(task.lifted) if reads_files else Model(task.lifted).add_map(task)).problem
+    problem = Model(task).problem
     problem.environment.credits_stream = None
     blind, began = name == "fast-downward", time.monotonic()
     choice = {"name": _ALIASES.get(name, name), "params": _BLIND if blind else {}}

@@ -32,7 +32,7 @@ def to_unified_planning(problem: Problem) -> Any:
         warnings.warn(rounding_note(float(rounding)), stacklevel=2)
     from planner.pddl.unified import Model
 
-    return Model(translation.task.lifted).add_map(translation.task).problem
+    return Model(translation.task).problem
 
 
 def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:

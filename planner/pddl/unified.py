@@ -21,7 +21,6 @@ from planner.pddl.strips import (
     Literal,
     Predicate,
     Schema,
-    StripsDomain,
     StripsTask,
 )
 
@@ -48,35 +47,32 @@ class SparseProblem(Problem):  # type: ignore[misc]
 
 
 class Model:
-    """`problem` holds the domain alone until `add_map` is called."""
-
-    def __init__(self, lifted: StripsDomain) -> None:
-        environment = get_environment()
+    def __init__(self, task: StripsTask) -> None:
+        environment, lifted = get_environment(), task.lifted
         self._types, self._expressions = environment.type_manager, environment.expression_manager
+        self._task = task
+        self._static = {p.name for p in lifted.predicates} - {
+            e.predicate for s in lifted.schemas for e in s.effects
+        }
         self._nodes: dict[str, Any] = {}  # Objects, as expressions.
         self.problem = SparseProblem(lifted.name)
         for sort in lifted.types:
             self.problem.add_type(self._types.UserType(sort))
         self._fluents = {p.name: self._fluent(p, self._types.BoolType(), False) for p in lifted.predicates}
         self._fluents |= {f.name: self._fluent(f, self._types.IntType(), 0) for f in lifted.functions}
-        self._add_objects(lifted.constants)
+        self._add_objects(lifted.constants | task.objects)
         costs = dict(map(self._action, lifted.schemas))
         self._actions = {action.name: action for action in costs}
         self.problem.add_actions(costs)
         self.problem.add_quality_metric(MinimizeActionCosts(costs, default=0))
-
-    def add_map(self, task: StripsTask) -> "Model":
-        self._add_objects(task.objects)
         values = self.problem.explicit_initial_values
         for facts, truth in ((task.facts, self._expressions.TRUE()), (task.unset, self._expressions.FALSE())):
             values.update((self.atom(name, args), truth) for name, rows in facts.items() for args in rows)
-        for name, costs in task.costs.items():
-            values.update(
-                (self.atom(name, args), self._expressions.Int(cost)) for args, cost in costs.items()
-            )
+        for name, table in task.costs.items():
+            for args, cost in table.items():
+                values[self.atom(name, args)] = self._expressions.Int(cost)
         for literal in task.goal:
             self.problem.add_goal(self._condition(literal, self._nodes))
-        return self
 
     def atom(self, name: str, args: Arguments, nodes: dict[str, Any] | None = None) -> Any:
         known = self._nodes if nodes is None else nodes
@@ -104,12 +100,34 @@ class Model:
         signature = OrderedDict((name[1:], self._types.UserType(sort)) for name, sort in schema.parameters)
         action = InstantaneousAction(schema.name, signature)
         nodes = self._nodes | {f"?{p.name}": self._expressions.ParameterExp(p) for p in action.parameters}
+        disguised = self._overlapping_filters(schema)
         for literal in schema.preconditions:
-            action.add_precondition(self._condition(literal, nodes))
+            condition = self._condition(literal, nodes)
+            action.add_precondition(
+                self._expressions.Iff(condition, True) if literal in disguised else condition
+            )
         for name, args, value in schema.effects:
             action.add_effect(self.atom(name, args, nodes), value)
         cost = schema.cost
         return action, cost if isinstance(cost, int) else self.atom(cost.predicate, cost.args, nodes)
+
+    def _overlapping_filters(self, schema: Schema) -> set[Literal]:
+        """The static preconditions that rule out an object for a parameter, when an earlier one does too.
+
+        The library's grounder strikes such an object off its list twice, and crashes. It passes over `x iff true`.
+        """
+        sorts, found = self._task.lifted.constants | self._task.objects, set()
+        for parameter, sort in schema.parameters:
+            objects = {name for name in sorts if sorts[name] == sort}
+            struck: set[str] = set()
+            for literal in schema.preconditions:
+                if literal.positive and literal.predicate in self._static and parameter in literal.args:
+                    column = literal.args.index(parameter)
+                    ruled_out = objects - {args[column] for args in self._task.facts[literal.predicate]}
+                    if not struck.isdisjoint(ruled_out):
+                        found.add(literal)
+                    struck |= ruled_out
+        return found
 
     def _condition(self, literal: Literal, nodes: dict[str, Any]) -> Any:
         name, args, positive = literal

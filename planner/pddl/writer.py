@@ -1,6 +1,7 @@
 """The text of domain.pddl and problem.pddl."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from textwrap import fill
@@ -47,7 +48,9 @@ def _conjunction(keyword: str, parts: Iterable[str]) -> str:
 
 
 def domain_text(lifted: StripsDomain) -> str:
-    text: str = _DomainWriter(Model(lifted).problem).get_domain()
+    text: str = _DomainWriter(
+        Model(StripsTask(lifted, {}, defaultdict(list), {}, {}, ())).problem
+    ).get_domain()
     # The library lists those that the actions use, but a map's goal may use more.
     requirements = " ".join(f":{name}" for name in lifted.requirements)
     text = re.sub(r"\(:requirements.*", f"(:requirements {requirements})", text, count=1)

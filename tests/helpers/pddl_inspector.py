@@ -46,7 +46,7 @@ class Library:
         from planner.pddl.unified import Model
 
         self._translation, self._ours = translation, ours
-        self._model = Model(translation.task.lifted).add_map(translation.task)
+        self._model = Model(translation.task)
         self._simulator = UPSequentialSimulator(self._model.problem)
         changing, start = (
             translation.encoding.vocabulary.variables,

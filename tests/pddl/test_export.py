@@ -12,8 +12,10 @@ from helpers.support import ROOT, corpus_table, run_planner
 from helpers.worlds import World, cheapest, native, reachable, sample
 from hypothesis import assume
 from unified_planning.engines import SequentialPlanValidator
+from unified_planning.engines.compilers import Grounder
 from unified_planning.io import PDDLReader, PDDLWriter
 from unified_planning.model import Problem
+from unified_planning.plans import SequentialPlan
 
 import planner
 from planner.pddl import export
@@ -126,6 +128,17 @@ def test_the_files_hold_the_unified_planning_problem(tmp_path):
     assert contents(read) == contents(built)
     assert "(next r0c0 east r0c1)" in PDDLWriter(built).get_problem()
     assert len(built.clone().initial_values) == len(built.explicit_initial_values) < 100
+
+
+@pytest.mark.parametrize(
+    ("domain", "text"), [("maze", "F#\n..\nEH\n"), ("sokoban", "#@$ .\n"), ("forest", "S|T\n.A.\n")]
+)
+def test_the_librarys_grounder_keeps_the_plan_and_its_cost(domain, text):
+    problem = planner.loads(text, domain=domain)
+    ground, result = Grounder().compile(planner.to_unified_planning(problem)).problem, planner.solve(problem)
+    steps = pddl_plan_text(problem, result.moves).splitlines()[:-1]
+    plan = SequentialPlan([ground.action("_".join(step[1:-1].split()))() for step in steps])
+    assert list(SequentialPlanValidator().validate(ground, plan).metric_evaluations.values()) == [result.cost]
 
 
 @pytest.mark.parametrize(
