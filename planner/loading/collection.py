@@ -5,6 +5,7 @@ from planner.language.domain import Domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
 from planner.loading.readers import entries_in
+from planner.maps.map import Map
 from planner.maps.values import is_whole
 from planner.model.problem import Problem
 
@@ -38,6 +39,11 @@ class Levels:
 
     def problem(self, level: int) -> Problem:
         return self._entry(level).problem()
+
+    def map(self, level: int) -> Map:
+        """What the file says, even if the rules would refuse it."""
+        entry = self._entry(level)
+        return entry.map() if entry.map else entry.problem().map
 
     def title(self, level: int) -> str | None:
         return self._entry(level).title

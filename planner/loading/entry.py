@@ -17,9 +17,13 @@ class Entry(NamedTuple):
     texts: Callable[[], tuple[str, ...]]  # The map, without the file's other levels.
     title: str | None = None
     expected: float | None = None
+    map: Callable[[], Map] | None = None  # Without the checks that `problem` makes. A query has none.
 
 
 def entry_for(
     domain: Domain, read: Callable[[], Map], texts: list[str], overrides: Overrides, title: str | None = None
 ) -> Entry:
-    return Entry(domain, lambda: Problem(overrides.apply(read())), lambda: ("\n".join(texts),), title)
+    def map() -> Map:
+        return overrides.apply(read())
+
+    return Entry(domain, lambda: Problem(map()), lambda: ("\n".join(texts),), title, map=map)

@@ -75,7 +75,7 @@ def native_text(heading: str, rows: Sequence[str], map: Map) -> str:
     for name, value in map.values.items():
         symbol = domain.givens.get(name) or domain.variables[name]
         lines.append(f"{name} = {_literal(map, value, symbol.type)}")
-    lines += [_thing_line(map, name, item) for name, items in map.things.items() for item in items]
+    lines += [thing_line(map, name, item) for name, items in map.things.items() for item in items]
     for name in map.patches:
         if domain.fields[name] not in drawn:
             lines += _field_lines(rows, map, domain.fields[name])
@@ -125,7 +125,7 @@ def _number_lines(map: Map) -> Iterator[str]:
             yield " ".join(numbers(item, position) for item in items)
 
 
-def _thing_line(map: Map, name: str, item: Item) -> str:
+def thing_line(map: Map, name: str, item: Item) -> str:
     given = [
         f"{key} = {_literal(map, item.attributes[key], attribute.type)}"
         for key, attribute in map.domain.things[name].attributes.items()

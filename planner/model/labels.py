@@ -76,10 +76,20 @@ def label_word(problem: Instance, value: int, type: Type) -> str:
     return problem.name_of(type, value) if value != NONE and type.kind == "thing" else value_name(value, type)
 
 
+def names_cells(action: Action) -> bool:
+    """Whether an action's labels hold a `cell_name`."""
+    parts = action.spelling or action.parameters
+    return action.labels is None and any(not isinstance(p, str) and p.type.kind == "cell" for p in parts)
+
+
 def cell_name(row: int, column: int) -> str:
     """As in a spreadsheet: `a1` is the top left, and `aa1` follows `z1`."""
+    return f"{column_name(column)}{row + 1}"
+
+
+def column_name(column: int) -> str:
     letters = ""
     while column >= 0:
         column, last = divmod(column, len(ascii_lowercase))
         letters, column = ascii_lowercase[last] + letters, column - 1
-    return f"{letters}{row + 1}"
+    return letters

@@ -28,7 +28,7 @@ _SMALL_BOARD, _SMALLEST_STRIP_CELL, _MOST_SMALL_BOARDS = 170, 14, 12  # For a bo
 
 def compose(story: Story, *, animated: bool = False) -> Scene:
     problem, events = story.problem, events_of(story)
-    left, top = math.ceil(_MARGIN + text_width(str(problem.rows - 1), 10) + 6), _MARGIN + 66
+    left, top = math.ceil(_MARGIN + text_width(str(problem.rows), 10) + 6), _MARGIN + 66
     board = BoardPainter(story, (left, top), cell_size(story), animated)
     panel_size = min(board.size, _PANEL // problem.columns)
     in_panels = not animated and story.steps and board.is_crowded and panel_size >= _SMALLEST_PANEL_CELL
@@ -68,7 +68,7 @@ def for_page(story: Story) -> tuple[Scene, dict[str, list[Shape]]]:
     problem, size = story.problem, cell_size(story)
     if problem.rows * problem.columns <= _MOST_DETAILED_CELLS:
         size = max(size, _ZOOMED_CELL)
-    board = BoardPainter(story, (math.ceil(text_width(str(problem.rows - 1), 10)) + 10, 20), size, True)
+    board = BoardPainter(story, (math.ceil(text_width(str(problem.rows), 10)) + 10, 20), size, True)
     items = [Group(list(rulers(board))), *layering.whole(board, events_of(story), routes_of(board))]
     width, height = (
         math.ceil(board.corner[0] + board.width + 8),

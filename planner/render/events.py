@@ -38,9 +38,8 @@ def events_of(story: Story) -> list[Event]:
         events += found.waits()
     elif not any(found.notable):
         events += found.moves()
-    replans = [
-        Event(turn + 1, turn + 1, story.frames[turn].state.here, "replans") for turn in story.replanned
-    ]
+    turns = story.replanned if len(story.replanned) <= _RARE else ()  # More would bury the other events.
+    replans = [Event(turn + 1, turn + 1, story.frames[turn].state.here, "replans") for turn in turns]
     return sorted([*replans, *events], key=lambda event: event.last)
 
 

@@ -28,6 +28,7 @@ class Story(NamedTuple):
     explored: Mapping[int, int] | None = None  # How many states a search expanded on each cell.
     replanned: Sequence[int] = ()  # The turns, from 0, on which the agent made a new plan.
     timed: bool = False  # Whether a step is a time step, in which several move.
+    forfeit: str | None = None  # Why the agent lost by no rule of the game.
 
     @property
     def steps(self) -> int:
@@ -115,7 +116,11 @@ def game_story(problem: Problem, record: Record) -> Story:
     replanned = sorted({turn for turn in record.replanned if 0 <= turn < len(told) - 1})
     if replanned:
         caption += f", {counted(len(replanned), 'replan')}"
-    return Story(problem, told, caption, record.status, is_game=True, replanned=replanned)
+    if record.forfeit:
+        caption += f": {record.forfeit}"
+    return Story(
+        problem, told, caption, record.status, is_game=True, replanned=replanned, forfeit=record.forfeit
+    )
 
 
 def cost_text(problem: Problem, cost: int) -> str:

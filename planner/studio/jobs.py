@@ -121,7 +121,7 @@ def advise(world: World, request: Request) -> Replies:
     reply = _standing(problem, spent, left, least, len(rest.moves))
     if rest.moves:
         hint = Option(problem, state, rest.moves[0])
-        reply["hint"] = {"label": hint.label, "cells": hint.aim.subject, "travel": hint.travel}
+        reply["hint"] = {"label": hint.label, "cells": hint.geometry.subject, "travel": hint.travel}
     yield reply | {"least": least}
 
 

@@ -3,11 +3,11 @@
 import math
 from functools import cached_property
 
+from planner.analysis.move_geometry import geometry_of, heading, offset_between, travel
 from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.aims import aim_of, heading, travel
 
 SAME_WAY = math.radians(46)  # The widest angle between two directions that count as one.
 
@@ -18,7 +18,7 @@ class Option:
     def __init__(self, problem: Problem, state: State, label: str) -> None:
         self.problem, self.state, self.label = problem, state, label
         self.move = problem.moves[label]
-        self.aim = aim_of(problem, state, self.move)
+        self.geometry = geometry_of(problem, state, self.move)
 
     @cached_property
     def outcome(self) -> Step | Refusal:
@@ -31,13 +31,13 @@ class Option:
     @cached_property
     def travel(self) -> tuple[int, int] | None:
         step = self.outcome
-        return travel(self.problem, self.aim, self.state, step.state) if isinstance(step, Step) else None
+        return travel(self.problem, self.geometry, self.state, step.state) if isinstance(step, Step) else None
 
     @property
     def offset(self) -> tuple[int, int] | None:
         """The rows and columns that it goes, or would go. A move that only turns goes the way that it turns."""
-        problem, direction = self.problem, self.aim.direction
-        gone = self.travel and between(problem, *self.travel)
+        problem, direction = self.problem, self.geometry.direction
+        gone = self.travel and offset_between(problem, *self.travel)
         if direction != NONE:
             way = problem.domain.offsets[direction]
             return gone if gone and angle(gone, way) < SAME_WAY else way  # Not so after a teleport.
@@ -51,21 +51,16 @@ class Option:
     @property
     def landing(self) -> list[int]:
         """The cells on which a tap means this move, once its subject is chosen."""
-        if self.aim.target != NONE:
-            return [self.aim.target]
+        if self.geometry.target != NONE:
+            return [self.geometry.target]
         if not self.travel:
             return []
         source, target = self.travel
         return [
             c + target - source
-            for c in self.aim.subject or (source,)
-            if c + target - source not in self.aim.subject
+            for c in self.geometry.subject or (source,)
+            if c + target - source not in self.geometry.subject
         ]
-
-
-def between(problem: Problem, source: int, target: int) -> tuple[int, int]:
-    (row, column), (to_row, to_column) = divmod(source, problem.columns), divmod(target, problem.columns)
-    return to_row - row, to_column - column
 
 
 def angle(one: tuple[int, int], other: tuple[int, int]) -> float:

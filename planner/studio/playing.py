@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
+from planner.analysis.move_geometry import offset_between, tried_point
 from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.aims import tried_point
-from planner.studio.options import SAME_WAY, Option, angle, between
+from planner.studio.options import SAME_WAY, Option, angle
 
 _FEW_MOVES = 16  # So few that each gets a button, even while it does not apply.
 _MOST_BUTTONS = 300
@@ -33,18 +33,24 @@ class Position:
         self.options = [Option(problem, state, label) for label in problem.moves]
 
     def of_cell(self, cell: int | None) -> list[Option]:
-        return [option for option in self.options if not option.aim.is_agents and cell in option.aim.subject]
+        return [
+            option
+            for option in self.options
+            if not option.geometry.is_agents and cell in option.geometry.subject
+        ]
 
     @cached_property
     def at_hand(self) -> list[Option]:
         """The moves of what is selected, or else those that need no selection."""
-        own = self.of_cell(self.selected) or [option for option in self.options if option.aim.is_agents]
+        own = self.of_cell(self.selected) or [option for option in self.options if option.geometry.is_agents]
         return own or [option for option in self.options if self.is_steered and option.applies]
 
     @cached_property
     def is_steered(self) -> bool:
         """Whether a direction alone says what to move, as with sliding tiles, or movers that take turns."""
-        directions = (o.aim.direction for o in self.options if o.aim.direction != NONE and o.applies)
+        directions = (
+            o.geometry.direction for o in self.options if o.geometry.direction != NONE and o.applies
+        )
         found = list(islice(directions, len(self.problem.domain.offsets) + 1))
         return len(set(found)) == len(found) > 0
 
@@ -52,8 +58,8 @@ class Position:
         """What has moved stays selected, if the next move may need a selection."""
         assert isinstance(option.outcome, Step)
         position = Position(self.problem, option.outcome.state, None)
-        if not (option.aim.is_agents or position.is_steered):
-            position.selected = (option.travel or option.aim.subject)[-1]
+        if not (option.geometry.is_agents or position.is_steered):
+            position.selected = (option.travel or option.geometry.subject)[-1]
         return position
 
     def choose(self, gesture: Mapping[str, Any]) -> Selection:
@@ -64,8 +70,8 @@ class Position:
                 return self._tap(cell)
             case {"drag": [source, target]}:
                 own = self.of_cell(source)
-                named = [option for option in own if option.aim.target == target]
-                way = between(self.problem, source, target)
+                named = [option for option in own if option.geometry.target == target]
+                way = offset_between(self.problem, source, target)
                 return Selection(
                     named or _towards(own or self.at_hand, way), source if own else self.selected
                 )
@@ -82,7 +88,7 @@ class Position:
             listed = list(islice((option for option in own or self.options if option.applies), _MOST_BUTTONS))
         return {
             "buttons": [(option.label, option.applies) for option in listed],
-            "selection": own[0].aim.subject if own else (),
+            "selection": own[0].geometry.subject if own else (),
             "landings": sorted({cell for option in own if option.applies for cell in option.landing}),
         }
 
@@ -96,28 +102,28 @@ class Position:
             f"{label} {'would lose' if refusal.lost else 'is refused'}: {refusal.reason}"
             for label, refusal in reasons.values()
         ]
-        return {"text": "\n".join(lines), "point": tried_point(self.problem, options[0].aim)}
+        return {"text": "\n".join(lines), "point": tried_point(self.problem, options[0].geometry)}
 
     def _tap(self, cell: int) -> Selection:
         own = self.of_cell(cell)
         landing = [option for option in self.at_hand if option.applies and cell in option.landing]
-        if landing and not (own and landing[0].aim.is_agents):
+        if landing and not (own and landing[0].geometry.is_agents):
             return Selection(
                 sorted(landing, key=lambda option: math.hypot(*option.offset or ())), self.selected
             )
-        if len(own) == 1 and own[0].aim.direction == NONE:
+        if len(own) == 1 and own[0].geometry.direction == NONE:
             return Selection(own, cell)
         if own:
             possible, again = (
                 [option for option in own if option.applies],
-                self.selected in own[0].aim.subject,
+                self.selected in own[0].geometry.subject,
             )
             if len(possible) == 1 and (again or self.is_steered):
                 return Selection(possible, cell)
             return Selection((), None if again else cell)
-        origins = (option.aim.subject or option.travel for option in self.at_hand)
+        origins = (option.geometry.subject or option.travel for option in self.at_hand)
         origin = next(filter(None, origins), (cell,))[0]
-        return Selection(_towards(self.at_hand, between(self.problem, origin, cell)), self.selected)
+        return Selection(_towards(self.at_hand, offset_between(self.problem, origin, cell)), self.selected)
 
     def _key(self, key: str) -> Selection:
         if key in _ARROWS:
@@ -146,7 +152,9 @@ class Position:
 
     def _select_next(self, way: int) -> Selection:
         """Goes through what can move, in reading order."""
-        movable = sorted({o.aim.subject for o in self.options if not o.aim.is_agents and o.applies})[::way]
+        movable = sorted(
+            {o.geometry.subject for o in self.options if not o.geometry.is_agents and o.applies}
+        )[::way]
         now = next((n for n, cells in enumerate(movable) if self.selected in cells), -1)
         return Selection((), movable[(now + 1) % len(movable)][0] if movable else None)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from planner.model.labels import column_name, names_cells
 from planner.render.drawing import icons
 from planner.render.drawing.board import DETAILED, BoardPainter
 from planner.render.events import Event
@@ -17,17 +18,21 @@ _BETWEEN_COLUMNS = 28
 
 
 def rulers(board: BoardPainter) -> Iterator[Shape]:
-    """Row and column numbers, as many as fit."""
+    """Row and column numbers, as many as fit. Where moves name cells, as in `d2`, the rulers do so too."""
     problem, (left, top) = board.problem, board.corner
     needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
     every = next(
         n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10**4, 10**6, 10**8) if n * board.size >= needed
     )
     ink = mix(colours.MUTED, colours.PAPER, 0.2)
+    is_lettered = any(map(names_cells, problem.domain.actions))
     for row in range(0, problem.rows, every):
-        yield TextLabel((left - 6, board.point(0, row)[1]), str(row), 10, ink, "end")
+        yield TextLabel(
+            (left - 6, board.point(0, row)[1]), str(row + 1 if is_lettered else row), 10, ink, "end"
+        )
     for column in range(0, problem.columns, every):
-        yield TextLabel((board.point(column, 0)[0], top - 9), str(column), 10, ink)
+        name = column_name(column) if is_lettered else str(column)
+        yield TextLabel((board.point(column, 0)[0], top - 9), name, 10, ink)
 
 
 def event_list(

@@ -16,9 +16,8 @@ from planner.render.story import Story, cost_text
 from planner.render.style.looks import printable
 from planner.validation.goal import unmet_goal
 
-Histories: TypeAlias = dict[
-    str, list[tuple[int, str]]
-]  # By name, each value with the step that it begins at.
+# For each variable's name, its values, each with the step at which it begins.
+Histories: TypeAlias = dict[str, list[tuple[int, str]]]
 
 _MOST_ITEMS_LISTED = 8  # Of an indexed variable. With more, only those that change are listed.
 _MOST_MARKED = 2000
@@ -50,7 +49,9 @@ def _summaries(story: Story) -> Iterator[str]:
     for turn, frame in enumerate(story.frames[1:]):
         move = printable(frame.move or "")
         said = f"{move} is refused" if frame.note else f"Played {move}"
-        yield f"{'Replanned. ' * (turn in replanned)}{said}, cost {cost_text(story.problem, frame.cost)}"
+        if turn in replanned:
+            said = f"Replanned. {said}"
+        yield f"{said}, cost {cost_text(story.problem, frame.cost)}"
 
 
 def _tried(story: Story) -> Iterator[tuple[int, tuple[float, float] | None]]:
@@ -81,7 +82,8 @@ def _ending(story: Story) -> dict[str, Any] | None:
         return None
     unmet = [] if story.status == "won" else unmet_goal(story.problem, story.frames[-1].state)
     if story.status == "lost":
-        return {"reached": False, "text": "The game is lost.", "cells": []}
+        text = f"The game is forfeited:\n{printable(story.forfeit)}" if story.forfeit else "The game is lost."
+        return {"reached": False, "text": text, "cells": []}
     if not unmet and story.status == "invalid":
         return {"reached": False, "text": "The goal was reached before this move.", "cells": []}
     if not unmet:
