@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from planner.batch.heuristic import require_same_code
 from planner.batch.tables import KeptTables
 from planner.batch.work import Outcome, Settings, Task, failure
 from planner.model.problem import Problem
@@ -39,6 +40,8 @@ def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
                 document.open()
             limits = new_limits(seconds)
         with limits.uninterrupted():  # The search keeps the limits itself.
+            if settings.heuristic_hash:
+                require_same_code(settings.heuristic, settings.heuristic_hash)
             with limits.enforced():
                 problem = document.open().problem(level)
             return _solved(problem, settings)

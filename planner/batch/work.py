@@ -22,7 +22,7 @@ class Settings(NamedTuple):
     search: str = "astar"
     weight: float | None = None
     heuristic: str = "auto"
-    heuristic_hash: str | None = None  # Of its file, so that editing that redoes the rows.
+    heuristic_hash: str | None = None  # The fingerprint of its code, so that editing that redoes the rows.
     check: tuple[str, ...] | None = None
     time_limit: float | None = None
     memory_limit: float | None = None

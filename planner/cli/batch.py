@@ -4,8 +4,8 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from hashlib import sha256
 
+from planner.batch.heuristic import heuristic_hash
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
@@ -113,20 +113,11 @@ def _settings(args: Namespace) -> Settings:
             require_engine(engine)
     return Settings(
         **options.search_options(args),
-        heuristic_hash=_hash_of_file(args.heuristic),
+        heuristic_hash=heuristic_hash(args.heuristic, args.time_limit),
         check=tuple(args.engine or ()) if args.check else None,
         time_limit=args.time_limit,
         memory_limit=args.memory_limit,
     )
-
-
-def _hash_of_file(heuristic: str) -> str | None:
-    from planner.search.heuristics.user import file_of
-
-    if not (path := file_of(heuristic)):
-        return None
-    with open(path, "rb") as file:
-        return sha256(file.read()).hexdigest()[:16]
 
 
 def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | ResultsFile:

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from planner.system.limits import wake_up
+from planner.system.limits import interrupt, wake_up
 
 _GRACE_SECONDS = 2.0
 
 
 class Stopped(KeyboardInterrupt):
     def __init__(self, signal: int) -> None:
-        super().__init__()
+        super().__init__(signal)
         self.signal = signal
 
 
@@ -27,7 +27,7 @@ def stopping_cleanly() -> Iterator[None]:
         # Signals often come in pairs, to the process and to its group. The second must not cut clean-up short.
         if (now := time.monotonic()) - last >= _GRACE_SECONDS:
             last = now
-            raise Stopped(number)
+            interrupt(Stopped(number))
 
     on_main_thread = threading.current_thread() is threading.main_thread()
     wanted: dict[str, Callable[..., None]] = {

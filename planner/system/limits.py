@@ -11,7 +11,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from planner.system.capacity import free_bytes, resident_bytes
 
@@ -91,12 +92,23 @@ class Limits:
         """Holds the watchdog off, for code that calls `check` itself or that must finish."""
         return _Scope(self, False)
 
+    def call_user_code(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Enforces these limits on code that may swallow the exception with a bare `except:`."""
+        scope = _Scope(self, interrupting=True, insisting=True)
+        try:
+            with scope:
+                return function(*arguments)
+        except BaseException:
+            scope.__exit__()  # The exception may have come just as the block was being left.
+            raise
+
 
 class _Scope:
     """A `with` block under some limits. Leaving it restores the outer one, however the inner ones ended."""
 
-    def __init__(self, limits: Limits, interrupting: bool) -> None:
-        self.limits, self.interrupting = limits, interrupting
+    def __init__(self, limits: Limits, interrupting: bool, insisting: bool = False) -> None:
+        self.limits, self.interrupting, self.insisting = limits, interrupting, insisting
+        self.raised: list[type[BaseException]] = []  # Those that raise themselves again.
         self.outer: _Scope | None = None
         self.quiet_until = 0.0
 
@@ -111,6 +123,8 @@ class _Scope:
 
     def __exit__(self, *_: object) -> None:
         with _watchdog.lock:
+            while self.raised:
+                delattr(self.raised.pop(), "__del__")
             if self.outer:
                 _scopes[threading.get_ident()] = self.outer
             else:
@@ -142,10 +156,10 @@ class _Watchdog:
                         except BaseException as error:
                             # Cleaning up gets a moment. It is then raised again, in case a finalizer swallowed it.
                             scope.quiet_until = time.monotonic() + _GRACE
-                            _raise_in(thread, error)
+                            _raise_in(thread, error, scope)
 
 
-def _raise_in(thread: int, error: BaseException) -> None:
+def _raise_in(thread: int, error: BaseException, scope: _Scope) -> None:
     import ctypes
 
     class Copy(type(error)):  # type: ignore[misc]
@@ -155,7 +169,13 @@ def _raise_in(thread: int, error: BaseException) -> None:
             super().__init__(*error.args)
 
     Copy.__name__ = Copy.__qualname__ = type(error).__name__
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Copy))
+    send = partial(ctypes.pythonapi.PyThreadState_SetAsyncExc, ctypes.c_ulong(thread), ctypes.py_object(Copy))
+    if scope.insisting:
+        # A swallowed exception is freed as its `except` block ends, so the next one is raised outside that `try`.
+        # A finalizer written in Python would receive it itself.
+        Copy.__del__ = staticmethod(send)
+        scope.raised.append(Copy)
+    send()
     if sys.platform != "win32" and signal.getsignal(signal.SIGURG) is wake_up:
         signal.pthread_kill(thread, signal.SIGURG)
 
@@ -190,6 +210,14 @@ def applying(seconds: float | None, megabytes: float | None) -> AbstractContextM
     if seconds is None and megabytes is None:
         return scope.limits.uninterrupted()
     return Limits(seconds, megabytes, progress=scope.limits.progress).within(scope.limits).uninterrupted()
+
+
+def interrupt(error: BaseException) -> None:
+    """Raises an exception from a signal handler, so that a user's code cannot swallow it."""
+    scope = _scopes.get(threading.get_ident())
+    if not (scope and scope.insisting):
+        raise error
+    _raise_in(threading.get_ident(), error, scope)
 
 
 def stop_interrupting() -> None:

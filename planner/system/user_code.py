@@ -3,12 +3,28 @@
 import os
 import sys
 import traceback
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
+from collections.abc import Iterable
+from contextlib import suppress
+from hashlib import sha256
+from importlib import invalidate_caches
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.system.imports import own_modules
+from planner.system.limits import current
+
+
+class _Loaded(NamedTuple):
+    module: ModuleType
+    files: list[Path]  # Its own, and then those of the user's modules that it imports.
+    digest: str
+
+
+_loaded: dict[str, _Loaded] = {}  # By absolute path.
+_folders: list[str] = []  # Those added to the import path, the latest first.
+_imported: set[str] = set()  # The user's modules that loading has brought in.
 
 
 def split_reference(reference: str) -> tuple[str, str]:
@@ -22,15 +38,9 @@ def split_reference(reference: str) -> tuple[str, str]:
 
 
 def load_name(reference: str) -> Any:
-    """Runs the file as a module, which may import those beside it, and gives one of its names."""
+    """One of a file's names. The file runs as a module, which may import those beside it."""
     path, name = split_reference(reference)
-    try:
-        module = _run(path)
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == os.path.abspath(path)]
-        where = f" on line {lines[-1]}" if lines else ""  # A syntax error names its own line.
-        raise InputError(f"loading the file raised {summary(error)}{where}", file=path) from None
+    module = _load(path).module
     if not hasattr(module, name):
         own = [
             key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__
@@ -45,13 +55,57 @@ def summary(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
 
 
-def _run(path: str) -> ModuleType:
-    folder, file = os.path.split(os.path.abspath(path))
-    name = f"user_{os.path.splitext(file)[0]}"  # A file called `random.py` must not replace that module.
-    loader = SourceFileLoader(name, os.path.join(folder, file))
-    spec = spec_from_loader(name, loader)
-    assert spec
-    module = sys.modules[name] = module_from_spec(spec)
-    sys.path.append(folder)
-    loader.exec_module(module)
-    return module
+def fingerprint(path: str) -> str:
+    """A hash of the code that `load_name` now gives: the file, and the user's modules that it imports."""
+    return _load(path).digest
+
+
+def digest_of(files: Iterable[Path]) -> str:
+    return sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+def _load(path: str) -> _Loaded:
+    """A file runs again only if it, or a module that it imports, has changed."""
+    absolute = os.path.abspath(path)
+    with suppress(KeyError, OSError):
+        if digest_of(_loaded[absolute].files) == _loaded[absolute].digest:
+            return _loaded[absolute]
+    try:
+        _loaded[absolute] = _run(Path(absolute))
+    except (Exception, SystemExit) as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == absolute
+        ]
+        where = f" on line {lines[-1]}" if lines else ""  # A syntax error names its own line.
+        raise InputError(f"loading the file raised {summary(error)}{where}", file=path) from None
+    return _loaded[absolute]
+
+
+def _run(file: Path) -> _Loaded:
+    _prepare_imports(str(file.parent))
+    name = f"user_{file.stem}"  # A file called `random.py` must not replace that module.
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    before = set(sys.modules)
+    # Cached bytecode would hide an edit that keeps a file's size and falls in the same second.
+    setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        current().call_user_code(exec, compile(file.read_bytes(), file, "exec"), vars(module))
+    finally:
+        sys.dont_write_bytecode = setting
+        modules = own_modules(str(file), sys.modules.keys() - before)
+        _imported.update(modules.keys() - before)
+    files = [file, *(each for files in modules.values() for each in files)]
+    return _Loaded(module, files, digest_of(files))
+
+
+def _prepare_imports(folder: str) -> None:
+    """Makes a file import the modules beside it as they are now, and not those of a file that ran before."""
+    for name in list(sys.modules):
+        if name.partition(".")[0] in _imported:
+            del sys.modules[name]
+    others = [entry for entry in sys.path if entry not in _folders]
+    if folder not in others:
+        _folders[:] = dict.fromkeys([folder, *_folders])
+    sys.path[:] = others + _folders
+    invalidate_caches()

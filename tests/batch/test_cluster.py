@@ -3,6 +3,7 @@ import socket
 import sys
 import traceback
 from contextlib import chdir, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -19,6 +20,9 @@ from helpers.command_line import (
     written,
 )
 from helpers.support import ROOT
+
+import planner
+from planner.system.user_code import fingerprint
 
 pytestmark = pytest.mark.slow
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
@@ -86,6 +90,37 @@ def test_a_limit_is_a_row(client, tmp_path, world):
         "batch", *paths, "--search", "ucs", "--time-limit", 3, "--cluster", client.scheduler.address
     )
     assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
+
+
+def test_a_worker_runs_the_clients_heuristic_or_none(client, tmp_path, monkeypatch):
+    def row():
+        return run("batch", "map.txt", "--heuristic", "mine.py:h", "--cluster", client.scheduler.address).json
+
+    monkeypatch.chdir(tmp_path)
+    theirs = Path(next(iter(client.run(os.getcwd).values())))
+    written(tmp_path, "map.txt", DETOUR)
+    for folder, weight in [(tmp_path, 0), (theirs, 9)]:
+        written(folder, "mine.py", "from weights import W\ndef h(state): return W * state.here[0]")
+        written(folder, "weights.py", f"W = {weight}")
+    client.run(fingerprint, "mine.py")
+    assert "is not the code that the batch began with" in row()["message"]
+    written(theirs, "weights.py", "W = 0")
+    assert row()["cost"] == 5
+
+
+def test_a_worker_of_another_release_is_refused(client, tmp_path):
+    def pretend(version):
+        import planner.batch.cluster
+
+        planner.__version__ = planner.batch.cluster.__version__ = version
+
+    client.run(pretend, "1.0.0")
+    try:
+        outcome = run("batch", written(tmp_path, "map.txt", DETOUR), "--cluster", client.scheduler.address)
+    finally:
+        client.run(pretend, planner.__version__)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert f"has version 1.0.0 of the planner, and this is {planner.__version__}" in outcome.err
 
 
 def test_a_large_map_travels_without_a_warning(client, tmp_path):

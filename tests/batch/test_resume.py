@@ -250,6 +250,31 @@ def test_another_heuristic_or_an_edited_one_redoes_a_row(tmp_path, out, monkeypa
     assert "mine.py" in batch(out, map, "--heuristic", mine)[0].err
 
 
+@pytest.mark.parametrize(
+    ("code", "module"),
+    [
+        ("from weights import W\ndef h(state): return W", "weights.py"),
+        ("def h(state):\n    import middle\n    return middle.W", "weights.py"),
+        ("from kit.weights import W\ndef h(state): return W", "kit/weights.py"),
+        ("W = __import__('wei' + 'ghts').W\ndef h(state): return W", "weights.py"),
+        (
+            "import sys\nsys.path.append('lib')\nimport weights\ndef h(state): return weights.W",
+            "lib/weights.py",
+        ),
+    ],
+    ids=["beside", "inside a function", "package", "by name", "elsewhere"],
+)
+def test_an_edited_module_of_the_heuristic_redoes_a_row(tmp_path, out, monkeypatch, code, module):
+    monkeypatch.chdir(tmp_path)
+    written(tmp_path, "mine.py", code)
+    written(tmp_path, "middle.py", "from weights import W")
+    command = (written(tmp_path, "map.txt", DETOUR), "--heuristic", "mine.py:h")
+    for weight, is_reused in [(0, False), (0, True), (1, False)]:
+        written(tmp_path, module, f"W = {weight}")
+        outcome, _ = batch(out, *command)
+        assert (outcome.code, "kept from" in outcome.err) == (0, is_reused)
+
+
 def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
     arguments = (written(tmp_path, "map.txt", DETOUR), "--search", "ucs", "--max-expanded")
     _, before = batch(out, *arguments, 1)

@@ -53,9 +53,8 @@ def read_heuristic(domain: Domain, heuristic: str | HeuristicFunction) -> Writte
     """A batch asks once for each row, so a text is checked once, and a file is run again only if it has changed."""
     if callable(heuristic):
         return heuristic
-    if path := file_of(heuristic):
-        status = os.stat(path)
-        return _function(heuristic.strip(), os.path.abspath(path), status.st_mtime_ns, status.st_size)
+    if file_of(heuristic):
+        return _function(heuristic.strip())
     return _expression(domain, heuristic)
 
 
@@ -90,8 +89,7 @@ def _expression(domain: Domain, text: str) -> Expr:
     return numeric(check_expression(domain, source))
 
 
-@lru_cache(maxsize=32)
-def _function(reference: str, *version: object) -> HeuristicFunction:
+def _function(reference: str) -> HeuristicFunction:
     """What it prints goes to standard error, so that it cannot spoil a result."""
     path, name = split_reference(reference)
     with redirect_stdout(sys.stderr):
@@ -136,8 +134,7 @@ def _raised(error: BaseException, path: str, state: StateView) -> HeuristicError
 def _estimate(function: HeuristicFunction, task: GroundTask, meter: Meter, unit: int, packed: bytes) -> int:
     state = task.unpack(packed)
     try:
-        with meter.limits.enforced():  # It may never return.
-            value: Any = function(StateView(task.problem, state))
+        value = meter.limits.call_user_code(function, StateView(task.problem, state))
     except Exception as error:
         error.add_note(f"The heuristic was called {_in(task, state)}")
         raise

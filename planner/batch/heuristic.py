@@ -1,0 +1,32 @@
+"""Ties each row to the very code of a user's heuristic that made it."""
+
+from pathlib import Path
+
+from planner.language.diagnostics import InputError
+from planner.search.heuristics.user import file_of
+from planner.system.limits import LimitReached, Limits
+from planner.system.processes import Connection, Worker
+from planner.system.user_code import digest_of, fingerprint
+
+_LEAST_SECONDS = 10  # For loading the file, however short the rows' limit is.
+
+
+def heuristic_hash(heuristic: str, seconds: float | None) -> str | None:
+    """The fingerprint of FILE.py:FUNCTION. Only running the file shows what it imports, so a child process does."""
+    if not (path := file_of(heuristic)):
+        return None
+    with Worker(_send_fingerprint, path, fork=True) as worker:
+        try:
+            return str(worker.receive(Limits(seconds and max(seconds, _LEAST_SECONDS))))
+        except (ChildProcessError, LimitReached):  # The rows will say why it does not load.
+            return digest_of([Path(path)])
+
+
+def require_same_code(heuristic: str, expected: str) -> None:
+    if (path := file_of(heuristic)) and fingerprint(path) != expected:
+        reason = "this file, or a module that it imports, is not the code that the batch began with"
+        raise InputError(reason, file=path)
+
+
+def _send_fingerprint(connection: Connection, path: str) -> None:
+    connection.send(fingerprint(path))
