@@ -10,7 +10,7 @@ from planner.language.domain import Action
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
 from planner.language.statements import Statements, with_fractional_costs
-from planner.language.tree import NONE, SCALE, Block, Expr, Local, Type
+from planner.language.tree import SCALE, Block, Expr, Local, Type
 
 MAX_FIXED_MOVES = 1000
 
@@ -108,7 +108,5 @@ def can_spell(label: str) -> bool:
 
 
 def value_name(value: int, type: Type) -> str:
-    """A value that is neither a cell nor a thing, as a label spells it."""
-    if type.numeric:
-        return str(value) if type.kind == "int" else f"{value / SCALE:g}"
-    return "none" if value == NONE else (type.values or ("false", "true"))[value]
+    """A value that is neither a cell nor a thing, as a label spells it. A fraction gets six digits."""
+    return f"{type.plain(value):g}" if type.kind == "number" else type.spelt(value)

@@ -50,6 +50,24 @@ class Type(NamedTuple):
             return range(self.bounds[0].value, self.bounds[1].value + 1)
         return None
 
+    def plain(self, value: int) -> str | bool | int | float | None:
+        """A value as Python data. A cell and a thing stay numbers, since only a map can say more of them."""
+        if value == NONE and self.nullable:
+            return None
+        if self.values:
+            return self.values[value]
+        if self.kind == "bool":
+            return bool(value)
+        return value / SCALE if self.kind == "number" else int(value)
+
+    def spelt(self, value: int) -> str:
+        """A value as rules and maps write it. A cell and a thing stay numbers here too."""
+        if self.kind == "number":
+            whole, rest = divmod(abs(value), SCALE)
+            return f"{'-' if value < 0 else ''}{whole}.{rest:010}".rstrip("0").rstrip(".")
+        plain = self.plain(value)
+        return plain if isinstance(plain, str) else str(plain).lower()
+
 
 BOOL = Type("bool", "bool")
 INT = Type("int", "int")

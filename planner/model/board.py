@@ -9,7 +9,7 @@ from typing import Any
 
 from planner.language.actions import can_spell
 from planner.language.movement import moving_cell
-from planner.language.tree import LARGEST, NONE, SCALE, Expr, Given, Type, Variable
+from planner.language.tree import LARGEST, NONE, Expr, Given, Type, Variable
 from planner.maps.map import Item, Map, Table
 from planner.model.state import State
 
@@ -128,20 +128,13 @@ class Board(ABC):
 
     def plain(self, value: int, type: Type) -> Any:
         """A value as Python data: a cell is (row, column), a thing its position, an enumeration its name."""
-        if value == NONE and type.nullable:
-            return None
-        if type.values:
-            return type.values[value]
-        if type.kind == "cell":
-            return divmod(value, self.columns)
-        return bool(value) if type.kind == "bool" else value / SCALE if type.kind == "number" else int(value)
+        return divmod(value, self.columns) if type.kind == "cell" and value != NONE else type.plain(value)
 
     def show(self, value: int, type: Type) -> str:
         """A value as messages spell it. Things count from 1."""
-        plain = self.plain(value, type)
-        if type.kind == "thing" and plain is not None:
-            return f"{type.name} {value + 1}"
-        return str(plain) if type.values and plain is not None else str(plain).lower()
+        if value == NONE or type.kind not in ("cell", "thing"):
+            return type.spelt(value)
+        return f"{type.name} {value + 1}" if type.kind == "thing" else str(self.plain(value, type))
 
 
 def _names(kind: str, items: Sequence[Item]) -> list[str]:

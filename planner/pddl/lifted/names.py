@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from planner.language.tree import NONE, SCALE, Type
+from planner.language.tree import NONE, Type
 
 _KEYWORDS = """
     action adl and assign conditional-effects constants contingent continuous-effects decrease define derived
@@ -89,16 +89,9 @@ class Objects:
     def _wish(self, sort: str, value: int) -> str:
         type = self.types[sort]
         if type.numeric:
-            digits = str(abs(value)) if type.kind == "int" else decimal(abs(value))
-            return f"{'n' if type.kind == 'int' else 'd'}{'-minus' * (value < 0)}{digits}"
+            return ("n" if type.kind == "int" else "d") + type.spelt(value).replace("-", "-minus")
         if value == NONE:
             return f"no-{type.name}"
         if type.kind == "cell":
             return f"r{value // self._columns}c{value % self._columns}"
         return f"{sort}{value + 1}" if type.kind == "thing" else (type.values or ("no", "yes"))[value]
-
-
-def decimal(value: int) -> str:
-    """A fixed-point number in full, without the zeros at its end."""
-    whole, rest = divmod(abs(value), SCALE)
-    return f"{'-' * (value < 0)}{whole}.{rest:010}".rstrip("0").rstrip(".")

@@ -3,8 +3,7 @@
 import re
 
 from planner.language.domain import Domain
-from planner.language.tree import NONE, Expr, Op, Type
-from planner.pddl.lifted.names import decimal
+from planner.language.tree import Expr, Op, Type
 
 _INFIX = {
     Op.ADD: "+",
@@ -58,7 +57,7 @@ class Wording:
     def _spelled(self, expr: Expr) -> str:
         op, args = expr.op, expr.args
         if op is Op.CONST:
-            return _constant(expr.value, expr.type)
+            return expr.type.spelt(expr.value)
         if op is Op.NOT and args[0].op in (Op.EQ, Op.LT):
             return self._compared(args[0], "!=" if args[0].op is Op.EQ else ">=")
         if op is Op.NOT and args[0].op is Op.DEFINED:
@@ -99,13 +98,7 @@ class Wording:
         return "next" if expr.op is Op.STEP else str(getattr(expr.ref, "name", expr.op))
 
 
-def _constant(value: int, type: Type) -> str:
-    if type.numeric:
-        return decimal(value) if type.kind == "number" else str(value)
-    return "none" if value == NONE else (type.values or ("false", "true"))[value]
-
-
 def _options(values: tuple[int, ...], type: Type) -> str:
     if type.kind == "int" and len(values) > 2 and values[-1] - values[0] == len(values) - 1:
         return f"{values[0]}..{values[-1]}"
-    return f"({', '.join(_constant(value, type) for value in values)})"
+    return f"({', '.join(type.spelt(value) for value in values)})"

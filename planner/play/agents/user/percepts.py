@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from planner.language.domain import Domain
-from planner.language.tree import NONE, SCALE, Type
 from planner.maps.map import Map
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -97,19 +96,10 @@ class LocalPercepts:
     def _described(self, appearance: Appearance) -> dict[str, Any]:
         domain = self._domain
         fields = zip(self._fields, appearance.fields, strict=True)
-        described = {field.name: _plain(value, field.type) for field, value in fields}
+        described = {field.name: field.type.plain(value) for field, value in fields}
         described |= {name: name in appearance.places for name in domain.places if name != "start"}
         described |= {kind: [] for kind in domain.things}
         for kind, values in appearance.things:
             attributes = domain.things[kind].attributes
-            described[kind].append({name: _plain(value, attributes[name].type) for name, value in values})
+            described[kind].append({name: attributes[name].type.plain(value) for name, value in values})
         return described
-
-
-def _plain(value: int, type: Type) -> Any:
-    """As `Problem.plain`, for the types that a view can show. There is no map here to ask."""
-    if value == NONE and type.nullable:
-        return None
-    if type.values:
-        return type.values[value]
-    return bool(value) if type.kind == "bool" else value / SCALE if type.kind == "number" else value
