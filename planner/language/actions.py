@@ -15,10 +15,10 @@ from planner.language.tree import SCALE, Block, Expr, Local, Type
 MAX_FIXED_MOVES = 1000
 
 
-def check_actions(expressions: Expressions, actions: list[Node], endings: list[Node]) -> None:
+def check_actions(expressions: Expressions, actions: list[Node], afters: list[Node]) -> None:
     domain, statements = expressions.scope.domain, Statements(expressions)
-    ending = tuple(statement for node in endings for statement in statements.block(*node.children))
-    checked = [_action(statements, ending, node) for node in actions]
+    after = tuple(statement for node in afters for statement in statements.block(*node.children))
+    checked = [_action(statements, after, node) for node in actions]
     if statements.fractional_costs:
         domain.cost_unit = SCALE
         checked = [action._replace(body=with_fractional_costs(action.body)) for action in checked]
@@ -37,14 +37,14 @@ def check_actions(expressions: Expressions, actions: list[Node], endings: list[N
         domain.actions.append(action)
 
 
-def _action(statements: Statements, ending: Block, node: Node) -> Action:
+def _action(statements: Statements, after: Block, node: Node) -> Action:
     expressions, scope = statements.expressions, statements.scope
     name, written, labels, games, body = node.children
     with scope.nested():
         parameters = tuple(_parameter(expressions, *parameter.children) for parameter in written.children)
         parts = labels.children if labels and labels.data == "spelling" else ()
         spelling = tuple(_part(expressions, part) for part in parts)
-        block = statements.block(body) + ending
+        block = statements.block(body) + after
     return Action(str(name), parameters, block, games is not None, scope.span(name), None, spelling)
 
 

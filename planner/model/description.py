@@ -4,11 +4,11 @@ from typing import Any
 
 from planner.language.domain import Domain
 from planner.language.tree import NONE, Variable
-from planner.model.board import Board
+from planner.model.map_values import MapValues
 from planner.model.state import State
 
 
-def described(problem: Board, state: State) -> dict[str, Any]:
+def described(problem: MapValues, state: State) -> dict[str, Any]:
     domain = problem.domain
     values = dict(zip(domain.scalars, state.scalars, strict=True))
     if not domain.has_agent:  # Rules may have a start and never leave it.

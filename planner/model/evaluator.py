@@ -18,8 +18,8 @@ from planner.language.tree import (
     Symbol,
     too_large,
 )
-from planner.model.board import Board
 from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false
+from planner.model.map_values import MapValues
 from planner.model.quantifiers import compile_quantifier
 from planner.model.state import State
 
@@ -43,7 +43,7 @@ ARITHMETIC: dict[Op, Callable[..., int]] = {
 class Evaluator:
     """Compiles expressions for one problem. Make a frame only after compiling what will run on it."""
 
-    def __init__(self, problem: Board) -> None:
+    def __init__(self, problem: MapValues) -> None:
         self.problem = problem
         self._slots: dict[Symbol, int] = {v: SCALARS + n for n, v in enumerate(problem.domain.scalars)}
         self._bodies: dict[Expr, Code] = {}

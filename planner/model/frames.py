@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from planner.language.tree import Expr, Local, Symbol
-from planner.model.board import Board
+from planner.model.map_values import MapValues
 
 # A state's `changes`, a move's cost so far, the scalars, then the locals.
 Frame: TypeAlias = list[Any]
@@ -15,7 +15,7 @@ CHANGES, COST, SCALARS = 0, 1, 2
 class Compiler(Protocol):
     """What a quantifier needs of the `Evaluator` that compiles its parts."""
 
-    problem: Board
+    problem: MapValues
 
     def slot(self, symbol: Symbol) -> int: ...
     def compile(self, expr: Expr) -> Code: ...

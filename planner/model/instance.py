@@ -12,15 +12,15 @@ from planner.language.domain import Domain, symbols_behind
 from planner.language.tree import MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable
 from planner.maps.map import Map, Table, Value, new_table
 from planner.model import things
-from planner.model.board import Board
 from planner.model.evaluator import Evaluator
 from planner.model.family import Family
 from planner.model.frames import Undefined
+from planner.model.map_values import MapValues
 from planner.model.quantifiers import probes_that_pick
 from planner.model.state import State
 
 
-class Instance(Board):
+class Instance(MapValues):
     """Each value is worked out when it is first needed, unless it is among those `known` from a like map."""
 
     def __init__(self, map: Map, known: dict[Symbol, Any] | None = None) -> None:

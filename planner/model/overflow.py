@@ -32,9 +32,9 @@ from planner.language.tree import (
     statements_in,
     too_large,
 )
-from planner.model.board import Board
 from planner.model.evaluator import ARITHMETIC
 from planner.model.instance import distinct
+from planner.model.map_values import MapValues
 
 # The values that an expression may have. No interval mixes negative values, zero and positive ones, so every
 # operator but `%` takes its extremes at their ends. A value that is not a number has no intervals.
@@ -44,11 +44,11 @@ _NOT_A_NUMBER: Intervals = frozenset()
 _MOST_LISTED = 20_000  # Values of one expression, when they are followed one by one.
 
 
-def refuse_overflow(board: Board, blocks: Sequence[Block], expressions: Sequence[Expr]) -> None:
+def refuse_overflow(problem: MapValues, blocks: Sequence[Block], expressions: Sequence[Expr]) -> None:
     """Raises `InputError` at the first operation that is not sure to stay within `LARGEST`."""
     # A divisor that may change sign seems to come as near to zero as any number can. Its values, if few, tell better.
     for most_listed in (0, _MOST_LISTED):
-        analysis = _Analysis(board, most_listed)
+        analysis = _Analysis(problem, most_listed)
         try:
             for block in blocks:
                 analysis.action(block)
@@ -59,7 +59,7 @@ def refuse_overflow(board: Board, blocks: Sequence[Block], expressions: Sequence
             doubt = overflow
     hint = "use smaller units, divide sooner, or narrow the ranges of what it reads"
     raise too_large(
-        doubt.span, doubt.expr.type, doubt.value, f"on {board.map.source.name} it may reach", hint
+        doubt.span, doubt.expr.type, doubt.value, f"on {problem.map.source.name} it may reach", hint
     )
 
 
@@ -69,8 +69,8 @@ class _Overflow(Exception):
 
 
 class _Analysis:
-    def __init__(self, board: Board, most_listed: int) -> None:
-        self._board, self._most_listed = board, most_listed
+    def __init__(self, problem: MapValues, most_listed: int) -> None:
+        self._problem, self._most_listed = problem, most_listed
         self._locals: dict[Local, Intervals] = {}
         self._tables: dict[Variable, Intervals] = {}
         self._calls: dict[tuple[Function, tuple[Intervals, ...]], Intervals] = {}
@@ -117,22 +117,22 @@ class _Analysis:
 
     def _most_rounds(self, body: Block) -> int:
         """A loop that ends never repeats a state. Where states are countless, it is taken to run a million times."""
-        board, written = self._board, {s.variable for s in statements_in(body) if isinstance(s, Assign)}
+        problem, written = self._problem, {s.variable for s in statements_in(body) if isinstance(s, Assign)}
         if any(variable.index for variable in written):
             return MAX_RANGE
-        return prod(len(board.extent(variable.type)) + 1 for variable in written)
+        return prod(len(problem.extent(variable.type)) + 1 for variable in written)
 
     def _bind(self, item: Local, items: Expr) -> int:
         """Gives an item the values of its range, and returns the most items that there can be."""
-        board, args = self._board, [self.values(arg) for arg in items.args]
+        problem, args = self._problem, [self.values(arg) for arg in items.args]
         if items.op is Op.BETWEEN:
             low, high = _ends(args[0])[0], _ends(args[1])[1]
             self._locals[item] = self._between(low, high)
             return max(0, high - low + 1)
         if items.op is Op.ITEMS:
-            self._locals[item] = self._among(board.items(items.given))
-            return len(board.items(items.given))
-        return max(board.rows, board.columns) if items.op is Op.RAY else len(board.extent(items.type))
+            self._locals[item] = self._among(problem.items(items.given))
+            return len(problem.items(items.given))
+        return max(problem.rows, problem.columns) if items.op is Op.RAY else len(problem.extent(items.type))
 
     def values(self, expr: Expr) -> Intervals:
         """Checks the expression and all within it."""
@@ -175,35 +175,35 @@ class _Analysis:
         return terms | {(0, 0)}
 
     def _operation(self, expr: Expr, args: tuple[Intervals, ...]) -> Intervals:
-        board = self._board
+        problem = self._problem
         match expr.op:
             case Op.CONST:
                 return frozenset([(expr.value, expr.value)])
             case Op.LOCAL if expr.local in self._locals:
                 return self._locals[expr.local]
             case Op.LOCAL | Op.READ:  # An action's parameter, or a variable.
-                extent = board.extent(expr.type)
+                extent = problem.extent(expr.type)
                 return self._between(extent.start, extent.stop - 1)
             case Op.LOOKUP:
                 if expr.variable not in self._tables:
-                    self._tables[expr.variable] = self._among(distinct(board.table(expr.variable)))
+                    self._tables[expr.variable] = self._among(distinct(problem.table(expr.variable)))
                 return self._tables[expr.variable]
             case Op.GIVEN:
-                return self._among([board.given(expr.given)])
+                return self._among([problem.given(expr.given)])
             case Op.ITEM:
-                return self._among(board.items(expr.given))
+                return self._among(problem.items(expr.given))
             case Op.LENGTH:
-                return self._among([len(board.items(expr.given))])
+                return self._among([len(problem.items(expr.given))])
             case Op.IF:
                 return args[1] | args[2]
             case Op.UNDEFINED:
                 return _NOT_A_NUMBER
             case Op.ROW:
-                return self._between(0, board.rows - 1)
+                return self._between(0, problem.rows - 1)
             case Op.COLUMN:
-                return self._between(0, board.columns - 1)
+                return self._between(0, problem.columns - 1)
             case Op.DISTANCE | Op.CHEBYSHEV:
-                return self._between(0, board.rows + board.columns - 2)
+                return self._between(0, problem.rows + problem.columns - 2)
             case Op.DOWN | Op.ACROSS:
                 return self._between(-1, 1)
         return self._calculated(expr.op, args)

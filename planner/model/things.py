@@ -6,7 +6,7 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Piece
 from planner.language.tree import Given, Symbol
 from planner.maps.map import Item, Map, Table, new_table
-from planner.model.board import Board
+from planner.model.map_values import MapValues
 
 
 def lettered(map: Map, given: Given) -> int:
@@ -23,7 +23,7 @@ def lettered(map: Map, given: Given) -> int:
     raise InputError(title, items[found[1]].span, "", "give it another letter", related)
 
 
-def piece_values(problem: Board) -> dict[Symbol, Table | tuple[int, ...]]:
+def piece_values(problem: MapValues) -> dict[Symbol, Table | tuple[int, ...]]:
     """The start values of all that the language keeps for pieces."""
     values: dict[Symbol, Table | tuple[int, ...]] = {}
     owners: dict[int, Item] = {}

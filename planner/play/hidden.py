@@ -23,11 +23,11 @@ class HiddenCells:
 
         found: list[int] = []
         while self.cells and not _alike(expected := attempt(self.apparent), outcome):
-            culprit = aim = expected.state.here
-            if aim not in self.cells:
+            culprit = target = expected.state.here
+            if target not in self.cells:
                 # Unmask outwards until the move changes: the last cell unmasked had a part in it.
                 suspects = sorted(
-                    self.cells, key=lambda cell: (self._distance(cell, aim), -cell), reverse=True
+                    self.cells, key=lambda cell: (self._distance(cell, target), -cell), reverse=True
                 )
                 culprit = suspects.pop()
                 while suspects and _alike(attempt(masked(self._truth, suspects)), expected):

@@ -10,10 +10,10 @@ from planner.language.domain import Domain, Move, symbols_behind
 from planner.language.tree import NONE, Variable
 from planner.model.changes import Change, changes_between
 from planner.render import phrases
-from planner.render.movers import Mover, movers_of
 from planner.render.story import Story
 from planner.render.style.letters import Letters
 from planner.render.style.looks import printable, words
+from planner.render.style.movers import DrawnMover, movers_of
 
 _RARE = 4  # A variable that changes this many times at most is never routine.
 
@@ -156,7 +156,7 @@ class _Finder:
             return frame.state.here
         return next(iter(geometry_of(self.problem, frame.state, move).subject), NONE)
 
-    def _cell_of(self, mover: Mover, step: int) -> int:
+    def _cell_of(self, mover: DrawnMover, step: int) -> int:
         return self.problem.value(self.story.frames[step].state, mover.variable, mover.key)
 
     def _is_step(self, source: int, target: int) -> bool:
@@ -199,11 +199,11 @@ class _Finder:
             cells = {cell for _, *ends in self._moved(step) for cell in ends}
             flags = (c for c in changes if c.variable.is_field and c.variable.type.kind == "bool")
             beneath.update(change.variable for change in flags if change.key in cells)
-        aims, steps = symbols_behind([self.problem.domain.goal]), len(self.steps)
+        in_goal, steps = symbols_behind([self.problem.domain.goal]), len(self.steps)
         rises = Counter(c.variable for changes in self.steps for c in changes if c.new > c.old)
         trails = {v for v in rises if rises[v] == times[v] > max(_RARE, steps * 0.75)}
         return trails | {
-            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in aims else 3))
+            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in in_goal else 3))
         }
 
 
@@ -213,7 +213,7 @@ def _acts_afar(domain: Domain, move: Move, moved: bool) -> bool:
     return bool(kinds & {"cell", "int"}) or not (moved or domain.has_agent)
 
 
-def _is_about(change: Change, mover: Mover) -> bool:
+def _is_about(change: Change, mover: DrawnMover) -> bool:
     return change.variable.index == mover.variable.index is not None and change.key == mover.key
 
 

@@ -7,7 +7,7 @@ from planner.language.diagnostics import InputError
 from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
 from planner.play.explorer.lookahead import Lookahead
-from planner.play.explorer.resources import Resources
+from planner.play.explorer.supplies import Supplies
 from planner.play.game import Game
 from planner.play.loop import play
 from planner.search import solve
@@ -264,7 +264,7 @@ def test_a_variable_that_starts_on_a_place_not_yet_seen(tmp_path):
 def test_a_chamber_that_can_be_entered_from_two_sides(text):
     """Each way in ends where the other must pass to get out."""
     problem = treasure(text)
-    resources = Resources(problem.domain)
+    resources = Supplies(problem.domain)
     lookahead, surcharges = (
         Lookahead(problem, problem.initial, resources),
         resources.surcharges(resources.scarce, 0),

@@ -3,7 +3,7 @@ import pytest
 from planner.generator import generate
 from planner.loading import load_domain, loads
 from planner.play.agents import make_agent
-from planner.play.agents.routes import Routes
+from planner.play.agents.router import Router
 from planner.play.game import Game
 from planner.play.loop import play
 from planner.play.opponents import make_opponent
@@ -14,7 +14,7 @@ from planner.search import solve
 @pytest.fixture
 def checked_routes(monkeypatch):
     """Holds each route against a search from scratch, and lists those that were repairs."""
-    repaired, repairs = Routes._repaired, []
+    repaired, repairs = Router._repaired, []
 
     def checked(self, world, state, *, lasting):
         if route := repaired(self, world, state, lasting=lasting):
@@ -24,7 +24,7 @@ def checked_routes(monkeypatch):
             repairs.append(route)
         return route
 
-    monkeypatch.setattr(Routes, "_repaired", checked)
+    monkeypatch.setattr(Router, "_repaired", checked)
     return repairs
 
 
@@ -60,7 +60,7 @@ def test_a_hidden_shortcut_is_not_missed_for_old_distances(tmp_path):
         rules.replace("    cost here", "    if here.wall\n        move to treasure\n    cost here")
     )
     unknown, known = (loads(text, domain=tmp_path / "portals.rules") for text in ("..S....T", "|.S....T"))
-    routes = Routes(unknown, Searcher())
+    routes = Router(unknown, Searcher())
     first = routes.around(unknown.initial, None)
     routes.around(first[0].after, None)  # A repair, for which the distances are worked out.
     routes.reveal(known, obstacle=False)

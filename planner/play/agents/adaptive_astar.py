@@ -10,7 +10,7 @@ from itertools import count
 
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.play.agents.legs import Route, open_tail, route_of
+from planner.play.agents.route import Route, open_tail, route_of
 
 
 class AdaptiveAStar:
@@ -21,8 +21,8 @@ class AdaptiveAStar:
     def route(self, world: Problem, start: State, old: Route, budget: int, *, learn: bool) -> Route:
         """A cheapest route, or none if `budget` expansions find none. `learn` only if every obstacle will stay."""
         tail = open_tail(world, old)
-        # On a cheapest route, the heuristic at a state names the leg, so the tail need not be hashed.
-        place_by_cost = {leg.to_go: place for place, leg in enumerate(tail)}
+        # On a cheapest route, the heuristic at a state names the step, so the tail need not be hashed.
+        place_by_cost = {step.to_go: place for place, step in enumerate(tail)}
         order = count()
         queue = [(0, self._estimate(start), next(order), start)]
         costs = {start: 0}

@@ -1,8 +1,8 @@
 """The default agent where the whole map is in sight. It weighs waiting for the opponent against a detour."""
 
 from planner.model.state import State
-from planner.play.agents.legs import Route
 from planner.play.agents.replanners import Replanner
+from planner.play.agents.route import Route
 from planner.play.searching import Searcher
 
 # Turns of standing still after which an opponent that bars the only way is invited to follow.
@@ -25,20 +25,20 @@ class Patient(Replanner):
         self._luring = False
 
     def revise(self, state: State) -> None:
-        routes, opponent = self.routes, self.opponent
+        router, opponent = self.router, self.opponent
         if self._trail[-1:] != [state.here]:
             self._trail.append(state.here)
-        direct = routes.direct(state, opponent)
-        best = direct if not direct or routes.is_clear(direct, opponent) else routes.around(state, opponent)
-        if routes.is_clear(self.route, opponent):
+        direct = router.direct(state, opponent)
+        best = direct if not direct or router.is_clear(direct, opponent) else router.around(state, opponent)
+        if router.is_clear(self.route, opponent):
             margin = self._stubbornness if self._on_detour else 0
             if not best or self.route[0].to_go <= best[0].to_go + margin:
                 best = self.route
             elif self._on_detour:  # Each change of mind makes the next harder, so none goes on for ever.
-                self._stubbornness = 2 * self._stubbornness + routes.problem.domain.cost_unit
+                self._stubbornness = 2 * self._stubbornness + router.problem.domain.cost_unit
         elif not best:
             self._luring = self._luring and self.standstill in (0, _LURE_AFTER + 1)  # It answers a turn late.
-            best = direct if routes.is_clear(direct[:1], opponent) and not self._luring else ()
+            best = direct if router.is_clear(direct[:1], opponent) and not self._luring else ()
             self._switch(best)
             return
         self._luring = False
@@ -51,23 +51,23 @@ class Patient(Replanner):
             self._switch(best)
 
     def follow(self, state: State) -> str:
-        if self.routes.is_clear(self.route[:1], self.opponent):
+        if self.router.is_clear(self.route[:1], self.opponent):
             return self.route[0].label
-        return self.routes.wait(state, self.opponent)
+        return self.router.wait(state, self.opponent)
 
     def bide(self, state: State) -> str:
         self._luring = self._luring or self.standstill == _LURE_AFTER
         retreats = self._luring and len(self._trail) > 1
-        if retreats and (back := self.routes.step_to(state, self.opponent, self._trail[-2])):
+        if retreats and (back := self.router.step_to(state, self.opponent, self._trail[-2])):
             self._trail.pop()
             return back
         return super().bide(state)
 
     def _waste(self, direct: Route, detour: Route) -> int:
         """What one more turn on the direct route will have cost if the opponent never moves."""
-        if not self.routes.is_clear(direct[:1], self.opponent):
-            return self.routes.problem.domain.cost_unit
-        later = self.routes.around(direct[0].after, self.opponent)
+        if not self.router.is_clear(direct[:1], self.opponent):
+            return self.router.problem.domain.cost_unit
+        later = self.router.around(direct[0].after, self.opponent)
         step = direct[0].to_go - (direct[1].to_go if direct[1:] else 0)
         return step + later[0].to_go - detour[0].to_go if later else detour[0].to_go
 

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from planner.model.state import State
 from planner.model.turns import take_turn
-from planner.play.agents.legs import Route, rest_of
-from planner.play.agents.routes import Routes
+from planner.play.agents.route import Route, rest_of
+from planner.play.agents.router import Router
 from planner.play.observations import FullView, Observation
 from planner.play.searching import Searcher
 
@@ -15,7 +15,7 @@ _LEAST_PATIENCE = 100  # Turns. On a larger map, one for each cell.
 class Replanner(ABC):
     """Follows a route, waits while the opponent cuts off all routes, and gives up if the map itself does."""
 
-    routes: Routes
+    router: Router
 
     def __init__(self, searcher: Searcher) -> None:
         self.searcher = searcher
@@ -32,17 +32,17 @@ class Replanner(ABC):
         self.standstill = self.standstill + 1 if opponent == self.opponent else 0
         self.opponent = opponent
         if self.turn == 0:
-            self.routes = Routes(problem, self.searcher)
-        elif problem is not self.routes.problem:
+            self.router = Router(problem, self.searcher)
+        elif problem is not self.router.problem:
             bumped = self.route and take_turn(problem, self.route[0].before, self.route[0].label).refusal
-            self.routes.reveal(problem, obstacle=bool(bumped))
+            self.router.reveal(problem, obstacle=bool(bumped))
             self.route = ()
         self.route = rest_of(self.route, state)
         self.revise(state)
         if self.route:
             return self.follow(state)
         patience = max(_LEAST_PATIENCE, problem.rows * problem.columns)
-        if self.standstill > patience or not self.routes.direct(state, opponent):
+        if self.standstill > patience or not self.router.direct(state, opponent):
             return None
         return self.bide(state)
 
@@ -55,7 +55,7 @@ class Replanner(ABC):
 
     def bide(self, state: State) -> str:
         """The move to make while the opponent leaves no route."""
-        return self.routes.wait(state, self.opponent)
+        return self.router.wait(state, self.opponent)
 
     def adopt(self, route: Route) -> None:
         self.route = route
@@ -67,10 +67,10 @@ class Always(Replanner):
     """Plans afresh every turn, as if the opponent would never move again."""
 
     def revise(self, state: State) -> None:
-        best = self.routes.around(state, self.opponent)
+        best = self.router.around(state, self.opponent)
         # Where moves cost nothing, changing between equally cheap routes could go round in a circle.
         as_good = (
-            best and self.routes.is_clear(self.route, self.opponent) and self.route[0].to_go <= best[0].to_go
+            best and self.router.is_clear(self.route, self.opponent) and self.route[0].to_go <= best[0].to_go
         )
         self.adopt(self.route if as_good else best)
 
@@ -91,13 +91,13 @@ class Danger(Replanner):
             if self._threatened(state):
                 self.danger, self.route = 1, ()
         if not self.route:
-            self.adopt(self.routes.around(state, self.opponent))
+            self.adopt(self.router.around(state, self.opponent))
 
     def _threatened(self, state: State) -> bool:
         if self.opponent is None or self.opponent not in [
-            leg.after.here for leg in self.route[: self.lookahead]
+            step.after.here for step in self.route[: self.lookahead]
         ]:
             return False
-        columns = self.routes.problem.columns
+        columns = self.router.problem.columns
         (row, column), (its_row, its_column) = divmod(state.here, columns), divmod(self.opponent, columns)
         return max(abs(row - its_row), abs(column - its_column)) <= self.radius

@@ -7,10 +7,10 @@ from planner.language.domain import Domain
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.explorer.exploration import FreeExploration
-from planner.play.explorer.frontier import Edges, Frontier
+from planner.play.explorer.frontier import Edges, ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
-from planner.play.explorer.resources import Resources
-from planner.play.explorer.spending import Choice, Guesses
+from planner.play.explorer.spending import Guesses, Spending
+from planner.play.explorer.supplies import Supplies
 from planner.play.observations import LocalView, Observation, PriorKnowledge
 from planner.play.searching import Searcher
 from planner.search.trees import Surcharges
@@ -19,7 +19,7 @@ from planner.search.trees import Surcharges
 _WIDE_BUDGET = 2_000_000
 _QUICK_BUDGET = 1_000_000
 _OPTIMAL_BUDGET = 50_000
-_EARNED_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
+_BUDGET_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
 _COMPILING_A_CELL = 40
 _FEW_CELLS = 600  # On so small a map, every search can afford to be fine.
 _WIDTHS = (1, 8, 64)
@@ -36,14 +36,14 @@ class Explorer:
         self.replanned: list[int] = []
         self.belief = belief = Belief(prior)
         self._searcher = searcher or Searcher()
-        self._frontier, self._resources = Frontier(belief), Resources(prior.domain)
-        self._exploration = FreeExploration(belief, self._frontier, self._resources, spiral)
+        self._frontier, self._supplies = ViewFrontier(belief), Supplies(prior.domain)
+        self._exploration = FreeExploration(belief, self._frontier, self._supplies, spiral)
         self._plan: deque[str] = deque()
         self._winning = False
         self._turn = -1
         self._disappointed_on: int | None = None  # The belief's version when a seeming win was none.
         self._surprised_in: Counter[State] = Counter()  # Since the last new cell.
-        self._credit = 0
+        self._budget = 0
 
     def act(self, observation: Observation) -> str | None:
         assert isinstance(observation, LocalView)
@@ -51,7 +51,7 @@ class Explorer:
         fresh = belief.see(observation)
         self._frontier.update(fresh)
         self._turn += 1
-        self._credit = min(self._credit + _EARNED_PER_MOVE, _QUICK_BUDGET)
+        self._budget = min(self._budget + _BUDGET_PER_MOVE, _QUICK_BUDGET)
         if fresh:
             self._surprised_in.clear()
         elif belief.surprises != surprises:
@@ -68,19 +68,19 @@ class Explorer:
         return label
 
     def _decide(self) -> list[str]:
-        belief, resources = self.belief, self._resources
+        belief, supplies = self.belief, self._supplies
         self._winning = False
-        eager = self._credit > 0 and self._disappointed_on is None
+        eager = self._budget > 0 and self._disappointed_on is None
         if not eager:
-            nearby = Lookahead(belief.nearby, belief.state, resources)
+            nearby = Lookahead(belief.nearby, belief.state, supplies)
             if plan := self._exploration.plan(nearby, nearby=True):
                 return plan
         if belief.at_goal():  # Yet the game goes on, so the goal must speak of cells not yet seen.
             self._disappointed_on = belief.version
-        lookahead = Lookahead(belief.problem, belief.state, resources)
+        lookahead = Lookahead(belief.problem, belief.state, supplies)
         hopeful = self._disappointed_on != belief.version and lookahead.may_win
         if eager:
-            self._credit -= _COMPILING_A_CELL * len(belief.known_map.appearances)
+            self._budget -= _COMPILING_A_CELL * len(belief.known_map.appearances)
             if hopeful and (plan := self._quick_win(lookahead)):
                 return plan
         return self._exploration.plan(lookahead) or self._spend(lookahead, hopeful)
@@ -88,7 +88,7 @@ class Explorer:
     def _quick_win(self, lookahead: Lookahead) -> list[str]:
         fine = len(self.belief.known_map.appearances) < _FEW_CELLS
         outcomes = lookahead.search(self._thrifty(), _QUICK_BUDGET, fine=fine, to_goal=True)
-        self._credit -= outcomes.tree.expanded
+        self._budget -= outcomes.tree.expanded
         return self._finish(lookahead, outcomes) if outcomes.tree.goal else []
 
     def _spend(self, lookahead: Lookahead, hopeful: bool) -> list[str]:
@@ -120,8 +120,8 @@ class Explorer:
             return choice.plan
         return tree.plan(everything.returns[0]) if everything.returns else []
 
-    def _guess(self, lookahead: Lookahead, everything: Outcomes) -> Choice | None:
-        return Guesses(lookahead, everything, self.belief, self._frontier, self._resources).choose()
+    def _guess(self, lookahead: Lookahead, everything: Outcomes) -> Spending | None:
+        return Guesses(lookahead, everything, self.belief, self._frontier, self._supplies).choose()
 
     def _search_widely(self, lookahead: Lookahead, hopeful: bool) -> Outcomes:
         """Wider and wider, while that may still turn up a win or something to see."""
@@ -152,7 +152,7 @@ class Explorer:
         return min(plans, key=lambda plan: lookahead.problem.interpreter.replay(plan, lookahead.state).cost)
 
     def _thrifty(self) -> Surcharges:
-        return self._resources.surcharges(self._resources.scarce, self._exploration.waste)
+        return self._supplies.surcharges(self._supplies.scarce, self._exploration.waste)
 
     def _solve(self) -> tuple[list[str] | None, bool]:
         result = self._searcher.solve(self.belief.problem, self.belief.state, _OPTIMAL_BUDGET)

@@ -2,9 +2,9 @@
 
 from planner.model.turns import take_turn
 from planner.play.explorer.belief import NEARBY, Belief
-from planner.play.explorer.frontier import Frontier
+from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
-from planner.play.explorer.resources import Resources
+from planner.play.explorer.supplies import Supplies
 from planner.search.trees import FORBIDDEN, Node
 
 _BUDGET = 400_000
@@ -16,8 +16,8 @@ _SPARE_SOURCES = 4  # Of a resource: so many that are in reach are never wasted 
 
 
 class FreeExploration:
-    def __init__(self, belief: Belief, frontier: Frontier, resources: Resources, spiral: bool) -> None:
-        self._belief, self._frontier, self._resources, self._spiral = belief, frontier, resources, spiral
+    def __init__(self, belief: Belief, frontier: ViewFrontier, supplies: Supplies, spiral: bool) -> None:
+        self._belief, self._frontier, self._supplies, self._spiral = belief, frontier, supplies, spiral
         # The surcharge for a waste halves each time it is paid: such things are evidently plentiful.
         self.waste = _FIRST_WASTE
 
@@ -32,7 +32,7 @@ class FreeExploration:
 
     def _plan(self, lookahead: Lookahead, waste: int, nearby: bool) -> list[str]:
         viewpoints = self._frontier.viewpoints(NEARBY if nearby else None)
-        outcomes = lookahead.search_near(self._resources.surcharges((), waste), _BUDGET, viewpoints, _SLACK)
+        outcomes = lookahead.search_near(self._supplies.surcharges((), waste), _BUDGET, viewpoints, _SLACK)
         best = self._choose(outcomes, outcomes.on(viewpoints))
         if best is None or (nearby and best.cost > NEARBY):
             return []
@@ -53,13 +53,13 @@ class FreeExploration:
     def _fetch_gain(self, outcomes: Outcomes, node: Node) -> float:
         """More of something is worth less, the more of it the agent holds."""
         held, later = outcomes.inventory(outcomes.inventories[0]), outcomes.inventory(node)
-        gained = [variable for variable in self._resources.wanted if later[variable] > held[variable]]
-        amounts = (1 if variable in self._resources.tools else max(1, held[variable]) for variable in gained)
+        gained = [variable for variable in self._supplies.wanted if later[variable] > held[variable]]
+        amounts = (1 if variable in self._supplies.tools else max(1, held[variable]) for variable in gained)
         return max((_FETCH_GAIN / amount**2 for amount in amounts), default=0)
 
     def _wasted_cells(self, lookahead: Lookahead, plan: list[str]) -> list[int]:
         """The cells that a plan uses up to refill what is already full."""
-        problem, state, refills = lookahead.problem, lookahead.state, self._resources.refills
+        problem, state, refills = lookahead.problem, lookahead.state, self._supplies.refills
         is_refill = {label: any(problem.moves[label].action is a for a in refills) for label in set(plan)}
         wasted: list[int] = []
         for label in plan if any(is_refill.values()) else ():
@@ -72,6 +72,6 @@ class FreeExploration:
         """How many untouched cells that look like one are in reach for free."""
         known_map = self._belief.known_map
         looks = known_map.appearances[known_map.position(source)]
-        reached = lookahead.search(self._resources.surcharges((), 0), _BUDGET).on()
+        reached = lookahead.search(self._supplies.surcharges((), 0), _BUDGET).on()
         untouched = reached.keys() - {cell for _, cell in lookahead.state.changes}
         return sum(known_map.appearances.get(known_map.position(cell)) == looks for cell in untouched)

@@ -19,7 +19,7 @@ class Edges(Enum):
     IGNORED = auto()
 
 
-class Frontier:
+class ViewFrontier:
     def __init__(self, belief: Belief) -> None:
         self._belief = belief
         self._radius = belief.domain.game.view or 0

@@ -14,7 +14,7 @@ _GROWTH = 4
 
 
 class KnownMap:
-    """Spots count from the start, with the first heading as north. Cells not yet seen are absent."""
+    """Positions count from the start, with the first heading as north. Cells not yet seen are absent."""
 
     def __init__(self, prior: PriorKnowledge, blank: Appearance) -> None:
         self._domain, self._values = prior

@@ -5,15 +5,15 @@ from functools import cached_property
 
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.play.explorer.resources import SPENDING, Inventory, Resources
+from planner.play.explorer.supplies import SPENDING, Inventory, Supplies
 from planner.search.trees import Node, Novelty, SearchTree, SearchTrees, Surcharges
 
 
 class Outcomes:
     """What one search can get to. Each list is cheapest first."""
 
-    def __init__(self, tree: SearchTree, problem: Problem, resources: Resources) -> None:
-        self.tree, self._resources = tree, resources
+    def __init__(self, tree: SearchTree, problem: Problem, supplies: Supplies) -> None:
+        self.tree, self._supplies = tree, supplies
         self._here, self._home = problem.domain.here, problem.start
 
     def on(self, cells: Collection[int] | None = None) -> dict[int, Node]:
@@ -42,7 +42,7 @@ class Outcomes:
         return self.tree.partition(node)
 
     def worth(self, node: Node) -> int:
-        return self._resources.worth(self.inventory(node))
+        return self._supplies.worth(self.inventory(node))
 
     def last_spending(self, node: Node) -> Node:
         """The node just after the last move that spent something on the way, or else the root."""
@@ -56,8 +56,8 @@ class Lookahead:
     that could be felled. It may therefore miss a plan.
     """
 
-    def __init__(self, problem: Problem, state: State, resources: Resources) -> None:
-        self.problem, self.state, self._resources = problem, state, resources
+    def __init__(self, problem: Problem, state: State, supplies: Supplies) -> None:
+        self.problem, self.state, self._supplies = problem, state, supplies
         self._trees = SearchTrees(problem, state)
 
     @property
@@ -89,6 +89,6 @@ class Lookahead:
         return outcomes
 
     def _begin(self, surcharges: Surcharges, start: bytes | None, width: int, fine: bool) -> Outcomes:
-        resources = self._resources
-        novelty = Novelty(resources.pose, resources.carried, resources.counted, width, by_last_rise=fine)
-        return Outcomes(self._trees.tree(surcharges, novelty, start), self.problem, resources)
+        supplies = self._supplies
+        novelty = Novelty(supplies.pose, supplies.carried, supplies.counted, width, by_last_rise=fine)
+        return Outcomes(self._trees.tree(surcharges, novelty, start), self.problem, supplies)

@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from planner.play.explorer.belief import Belief
-from planner.play.explorer.frontier import Frontier
+from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
-from planner.play.explorer.resources import SPENDING, Resources
+from planner.play.explorer.supplies import SPENDING, Supplies
 from planner.search.trees import Node
 
 _SHORTLIST = 4  # For each way of paying.
 _LEAST_BUDGET, _BUDGET_PER_CELL = 100_000, 30  # States, for each search.
-# Costs are in units of `Resources.worth`.
+# Costs are in units of `Supplies.worth`.
 _WALK_PER_WORTH = 150
 _WORTH_OF_REACH = 6  # Of being able to get to all the cells that are in reach now.
 _LATER_SHARE = 0.7  # What a cell that more spending could still show counts for, against one that is shown.
@@ -33,7 +33,7 @@ class Rank(NamedTuple):
     loses_nothing: bool  # As much could be brought home afterwards as now.
 
 
-class Choice(NamedTuple):
+class Spending(NamedTuple):
     plan: list[str]
     is_safe: bool  # It loses neither the way home nor anything of worth.
 
@@ -42,21 +42,21 @@ class Guesses:
     """Searches on from the end of each of a few guesses, to see what it opens and what it leaves possible."""
 
     def __init__(
-        self, lookahead: Lookahead, now: Outcomes, belief: Belief, frontier: Frontier, resources: Resources
+        self, lookahead: Lookahead, now: Outcomes, belief: Belief, frontier: ViewFrontier, supplies: Supplies
     ) -> None:
         """`now` is the widest search of all that the agent can do."""
-        self._lookahead, self._now, self._frontier, self._resources = lookahead, now, frontier, resources
+        self._lookahead, self._now, self._frontier, self._supplies = lookahead, now, frontier, supplies
         self._position = belief.known_map.position
         self._budget = _LEAST_BUDGET + _BUDGET_PER_CELL * len(belief.known_map.appearances)
         self._viewpoints = frontier.viewpoints()
-        self._spending_anything = resources.surcharges(resources.scarce, SPENDING)
+        self._spending_anything = supplies.surcharges(supplies.scarce, SPENDING)
 
-    def choose(self) -> Choice | None:
+    def choose(self) -> Spending | None:
         if not self._now.on(self._viewpoints):
             return None
         guesses = [*self._on_the_way_to_riches(), *self._shortlist(self._now)]
-        for spendable in [(), *([variable] for variable in self._resources.scarce)]:
-            surcharges = self._resources.surcharges(spendable, SPENDING)
+        for spendable in [(), *([variable] for variable in self._supplies.scarce)]:
+            surcharges = self._supplies.surcharges(spendable, SPENDING)
             guesses += self._shortlist(self._lookahead.search(surcharges, self._budget))
         distinct = {guess.outcomes.tree.state(guess.node): guess for guess in guesses}
         afterwards = {guess: self._after(guess) for guess in distinct.values()}
@@ -66,7 +66,7 @@ class Guesses:
             return None
         leaders = [guess for guess, rank in ranks.items() if rank == top]
         best = max(leaders, key=lambda guess: self._gain_per_cost(guess, afterwards[guess]))
-        return Choice(best.outcomes.tree.plan(best.node), top.gets_home and top.loses_nothing)
+        return Spending(best.outcomes.tree.plan(best.node), top.gets_home and top.loses_nothing)
 
     def _shortlist(self, outcomes: Outcomes) -> list[Guess]:
         """Viewpoints that the same spending opens make one guess."""

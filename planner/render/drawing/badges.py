@@ -68,10 +68,10 @@ def badges(
 
 
 def _beside(board: BoardPainter, line: Segment, radius: float, placed: Sequence[Point]) -> Point:
-    """The first spot beside a line that is clear of what is placed, or else the clearest."""
+    """The first place beside a line that is clear of what is placed, or else the clearest."""
     (x, y), angle = board.point(*line.middle), math.radians(line.degrees)
     length, aside = math.dist(line.points[0], line.points[-1]) * board.size, radius * 1.5
-    spots = [
+    places = [
         (
             x + math.sin(angle) * ahead + math.cos(angle) * side,
             y - math.cos(angle) * ahead + math.sin(angle) * side,
@@ -81,5 +81,6 @@ def _beside(board: BoardPainter, line: Segment, radius: float, placed: Sequence[
     ]
     enough = board.radius + radius
     return max(
-        spots, key=lambda spot: min([enough, *(math.dist(spot, other) for other in placed[-_MOST_NUMBERED:])])
+        places,
+        key=lambda place: min([enough, *(math.dist(place, other) for other in placed[-_MOST_NUMBERED:])]),
     )

@@ -34,7 +34,7 @@ class Segment(NamedTuple):
     points: list[Point]
     middle: Point  # Where an arrowhead fits.
     degrees: float
-    before: int  # How many legs of the same straight run come before it.
+    before: int  # How many hops of the same straight run come before it.
     after: int
     room: float  # To the next lane.
     jump: bool

@@ -13,7 +13,7 @@ from planner.language.tree import Expr, Op, Variable
 from planner.model.frames import Frame, or_false
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.style.layers import Layer, is_mark, layers_of, shown_number
+from planner.render.style.layers import CellLayer, is_mark, layers_of, shown_number
 from planner.render.style.letters import Letters
 
 OFF_MAP = "\0"
@@ -126,7 +126,7 @@ class CellKinds:
         share = min(1, max(0, (value - low) / max(1, high - low)))
         return kind._replace(heat=round(share * _HEAT_LEVELS) / _HEAT_LEVELS)
 
-    def _outside(self, layer: Layer) -> list[Expr]:
+    def _outside(self, layer: CellLayer) -> list[Expr]:
         """The parts of a condition that are not the present value of one of the cell's fields."""
         own = {field.read(self.problem.domain.this.use()) for field in layer.fields}
         parts, pending = [], [layer.condition]

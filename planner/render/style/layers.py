@@ -12,7 +12,7 @@ from planner.render.style.looks import words
 _MOSTLY = 0.7  # A number that this share of cells leave at its default marks the others, and is no gradient.
 
 
-class Layer(NamedTuple):
+class CellLayer(NamedTuple):
     name: str
     condition: Expr  # About `Domain.this`.
     fields: tuple[Variable, ...]  # Those that it reads of that cell.
@@ -26,7 +26,7 @@ class Layer(NamedTuple):
         return self.hint is not None and (len(self.fields) == 1 or self.hint.kind == "character")
 
 
-def layers_of(problem: Problem, lettered: Container[Variable]) -> list[Layer]:
+def layers_of(problem: Problem, lettered: Container[Variable]) -> list[CellLayer]:
     """From the bottom up. The values of `lettered` fields stand for letters, and are no amounts."""
     domain = problem.domain
     hinted = [layer for hint in domain.style if (layer := _hinted_layer(problem, hint))]
@@ -89,7 +89,7 @@ def glyph_values(problem: Problem, glyph: Glyph) -> dict[Variable, int]:
     return values
 
 
-def _default_layers(problem: Problem, field: Variable, is_lettered: bool) -> Iterator[Layer]:
+def _default_layers(problem: Problem, field: Variable, is_lettered: bool) -> Iterator[CellLayer]:
     domain, type, name = problem.domain, field.type, words(field.name)
     table, usual = problem.table(field), problem.default(type)
     if field.derived:
@@ -97,19 +97,19 @@ def _default_layers(problem: Problem, field: Variable, is_lettered: bool) -> Ite
         size = len(table) - table.count(usual)
         least = len(problem.extent(type)) if type.kind == "thing" else 0
         if type.kind in ("thing", "bool") and least < size < len(table):
-            yield Layer(name, negated(_equals(domain, field, usual)), (field,), is_zone=True)
+            yield CellLayer(name, negated(_equals(domain, field, usual)), (field,), is_zone=True)
     elif type.kind == "bool":
-        yield Layer(name, _equals(domain, field, 1), (field,), value=1)
+        yield CellLayer(name, _equals(domain, field, 1), (field,), value=1)
     elif type.values:
         for value, word in enumerate(type.values):
             if value != usual or type.kind == "direction":
                 title = f"{words(word)} {name}" if type.optional or type.kind == "direction" else words(word)
-                yield Layer(title, _equals(domain, field, value), (field,), value=value)
+                yield CellLayer(title, _equals(domain, field, value), (field,), value=value)
     elif is_lettered or (type.optional and type.kind == "cell") or (type.numeric and is_mark(problem, field)):
-        yield Layer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
+        yield CellLayer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
 
 
-def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
+def _hinted_layer(problem: Problem, hint: Hint) -> CellLayer | None:
     domain = problem.domain
     if isinstance(hint.subject, Expr):
         condition, name = hint.subject, words(hint.wording)
@@ -121,7 +121,7 @@ def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
             value = 1
         elif condition.op is Op.NOT and condition.args[0].op in (Op.READ, Op.LOOKUP) and fields:
             value = 0
-        return Layer(name, condition, fields, hint, value)
+        return CellLayer(name, condition, fields, hint, value)
     if hint.kind != "character":
         return None
     glyph = domain.legend[hint.subject]
@@ -131,7 +131,7 @@ def _hinted_layer(problem: Problem, hint: Hint) -> Layer | None:
     tests = [_equals(domain, field, value) for field, value in values.items()]
     condition = reduce(lambda a, b: Expr(Op.AND, BOOL, (a, b)), tests, TRUE)
     names = [_value_name(problem, domain.fields[name], value) for name, value in glyph.fields.items()]
-    return Layer(", ".join(names) or "floor", condition, tuple(values), hint)
+    return CellLayer(", ".join(names) or "floor", condition, tuple(values), hint)
 
 
 def _value_name(problem: Problem, field: Variable, value: int) -> str:

@@ -8,11 +8,11 @@ from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.movers import Mover, movers_of
 from planner.render.style import colours
 from planner.render.style.colours import mix
 from planner.render.style.letters import Letters
 from planner.render.style.looks import Look, printable, sorted_by, styled, words
+from planner.render.style.movers import DrawnMover, movers_of
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
 
@@ -20,7 +20,7 @@ Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and it
 class Marker(NamedTuple):
     cell: int
     look: Look
-    mover: Mover | None = None
+    mover: DrawnMover | None = None
 
     def cells(self, columns: int) -> list[int]:
         return self.mover.cells(self.cell, columns) if self.mover else [self.cell] * (self.cell != NONE)
@@ -148,7 +148,7 @@ class Markers:
             return look._replace(label=f"{look.label[:1]}{item + 1}", number=item + 1)
         return look
 
-    def _mover(self, mover: Mover) -> Look:
+    def _mover(self, mover: DrawnMover) -> Look:
         """Each that a move can choose has a colour of its own, and the name that moves call it by."""
         domain, thing = self.problem.domain, self.problem.domain.things.get(mover.kind)
         if thing and mover.follows:

@@ -9,7 +9,7 @@ from planner.model.problem import Problem
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
 from planner.render.style.kinds import OFF_MAP, CellKind, CellKinds
-from planner.render.style.layers import Layer, glyph_values
+from planner.render.style.layers import CellLayer, glyph_values
 from planner.render.style.looks import Look, check_style, printable, restyled, styled, words
 from planner.render.style.obstacles import obstacles
 from planner.render.style.probing import Nature, nature_of
@@ -115,7 +115,7 @@ class Terrain:
         looks = {layer.fields: look for layer, look in pairs if hidden.intersection(layer.fields)}
         return list(looks.values())
 
-    def _nature(self, layer: Layer, text: str, codes: list[str]) -> Nature:
+    def _nature(self, layer: CellLayer, text: str, codes: list[str]) -> Nature:
         if self.problem.domain.has_agent:
             return nature_of(self.problem, text, codes)
         field = layer.fields[0] if layer.fields else None
@@ -160,7 +160,7 @@ class Terrain:
             return number if self.kinds.number in top.fields else look.symbol + number
         return (len(layers) > 1 and self._character(layers)) or look.symbol
 
-    def _character(self, layers: list[Layer]) -> str:
+    def _character(self, layers: list[CellLayer]) -> str:
         """The legend's character for a cell with just these values, if it has one."""
         said = {layer.fields[0]: layer.value for layer in layers if layer.value is not None}
         for character, glyph in self.problem.domain.legend.items():
@@ -173,7 +173,7 @@ class Terrain:
                 return printable(character).strip()
         return ""
 
-    def _look(self, layer: Layer, nature: Nature, size: int) -> Look:
+    def _look(self, layer: CellLayer, nature: Nature, size: int) -> Look:
         hint = layer.hint
         said = hint.text if hint else {}
         character = str(hint.subject) if hint and hint.kind == "character" else self._character([layer])
@@ -194,7 +194,7 @@ class Terrain:
         lettered = look.shape and is_letter and not look.label and look.shape != "arrow"
         return look._replace(label=character) if lettered else look
 
-    def _default(self, look: Look, layer: Layer, nature: Nature, size: int) -> Look:
+    def _default(self, look: Look, layer: CellLayer, nature: Nature, size: int) -> Look:
         """Terrain fills its cells, darkly if it blocks. What is rare and can change is a shape."""
         field, named = layer.fields[0] if layer.fields else None, colours.NAMED.get(_value_word(layer))
         if field and field.type.kind == "direction" and layer.value is not None and layer.value >= 0:
@@ -221,7 +221,7 @@ class Terrain:
             )
         return look._replace(colour=mix(named, colours.PAPER, 0.55) if named else next(self._tints))
 
-    def _token_colour(self, layer: Layer) -> Colour:
+    def _token_colour(self, layer: CellLayer) -> Colour:
         """Fields that hold the same value match, as a key does its door."""
         key = _value_word(layer) or layer.name
         if key not in self._colour_of:
@@ -229,7 +229,7 @@ class Terrain:
         return self._colour_of[key]
 
 
-def _value_word(layer: Layer) -> str:
+def _value_word(layer: CellLayer) -> str:
     """The enumeration's value that a layer stands for, if any."""
     values = layer.fields[0].type.values if layer.fields else ()
     return dict(enumerate(values)).get(-1 if layer.value is None else layer.value, "")

@@ -1,4 +1,4 @@
-"""The referee's end of a user's agent."""
+"""The game's end of a user's agent."""
 
 from typing import Any
 

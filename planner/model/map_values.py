@@ -14,7 +14,7 @@ from planner.maps.map import Item, Map, Table
 from planner.model.state import State
 
 
-class Board(ABC):
+class MapValues(ABC):
     """Declarations are expressions, and expressions read declarations, so `Instance` supplies their values."""
 
     def __init__(self, map: Map) -> None:

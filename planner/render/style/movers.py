@@ -13,7 +13,7 @@ from planner.render.style.looks import printable, words
 _MOST_ENTRIES = 100  # A longer array of cells is a table, and not a crowd.
 
 
-class Mover(NamedTuple):
+class DrawnMover(NamedTuple):
     variable: Variable  # Holds its cell, at the index `key`.
     key: int
     kind: str  # The name of its thing or its variable.
@@ -31,28 +31,28 @@ class Mover(NamedTuple):
         return [] if at == NONE else [at + down * columns + across for down, across in self.parts]
 
 
-def movers_of(problem: Problem) -> list[Mover]:
-    domain, movers = problem.domain, list[Mover]()
+def movers_of(problem: Problem) -> list[DrawnMover]:
+    domain, movers = problem.domain, list[DrawnMover]()
     for variable in domain.variables.values():
         index, keys = variable.index, problem.keys(variable)
         if variable.type.kind != "cell" or variable is domain.here:
             continue
         follows = follows_the_agent(domain, variable)
         if index is None:
-            movers.append(Mover(variable, 0, variable.name, "", follows))
+            movers.append(DrawnMover(variable, 0, variable.name, "", follows))
         elif variable.changes and index.kind != "cell" and len(keys) <= _MOST_ENTRIES:
             chained = is_chain(domain, variable)
             for key in keys:
                 tag = problem.show(key, index).split()[-1]
                 movers.append(
-                    Mover(variable, key, variable.name, tag, follows or (chained and key != keys[0]))
+                    DrawnMover(variable, key, variable.name, tag, follows or (chained and key != keys[0]))
                 )
     for thing in domain.things.values():
         movers += _moving_things(problem, thing)
     return movers
 
 
-def _moving_things(problem: Problem, thing: Thing) -> Iterator[Mover]:
+def _moving_things(problem: Problem, thing: Thing) -> Iterator[DrawnMover]:
     kind, piece = thing.type.name, thing.piece
     for attribute in thing.attributes.values():
         if attribute.type.kind != "cell" or not (attribute.changes or (piece and attribute is piece.at)):
@@ -61,7 +61,7 @@ def _moving_things(problem: Problem, thing: Thing) -> Iterator[Mover]:
         follows = not own or (not piece and follows_the_agent(problem.domain, attribute))
         for number, item in enumerate(problem.map.things.get(kind, ())):
             tag = printable(problem.name_of(thing.type, number).removeprefix(kind))
-            mover = Mover(attribute, number, kind, tag, follows, own and bool(piece), item.character)
+            mover = DrawnMover(attribute, number, kind, tag, follows, own and bool(piece), item.character)
             if own and item.cells:
                 places = [divmod(cell, problem.columns) for cell in item.cells]
                 top, left = places[0]

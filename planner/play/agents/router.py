@@ -8,7 +8,7 @@ from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.agents.adaptive_astar import AdaptiveAStar
-from planner.play.agents.legs import Route, rest_of, route_of
+from planner.play.agents.route import Route, rest_of, route_of
 from planner.play.game import NO_MOVE
 from planner.play.searching import Searcher
 from planner.play.variants import with_opponent
@@ -19,7 +19,7 @@ _CELLS_PER_EXPANSION = 30  # The compiled search covers about so many in the tim
 _LEAST_EXPANSIONS = 100
 
 
-class Routes:
+class Router:
     """Plans on the apparent map. An empty route means that there is none."""
 
     def __init__(self, problem: Problem, searcher: Searcher) -> None:
@@ -81,7 +81,7 @@ class Routes:
         """Whether the moves go as planned with the opponent on that cell."""
         if opponent is None or not route:
             return bool(route)
-        labels = (leg.label for leg in route)
+        labels = (step.label for step in route)
         return self._world(opponent).interpreter.replay(labels, route[0].before).state == route[-1].after
 
     def step_to(self, state: State, opponent: int | None, cell: int) -> str | None:

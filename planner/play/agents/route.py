@@ -7,14 +7,14 @@ from planner.model.problem import Problem
 from planner.model.state import State
 
 
-class Leg(NamedTuple):
+class RouteStep(NamedTuple):
     before: State
     label: str
     after: State
     to_go: int  # The cost of this move and all that follow.
 
 
-Route: TypeAlias = tuple[Leg, ...]
+Route: TypeAlias = tuple[RouteStep, ...]
 
 
 def route_of(problem: Problem, state: State, labels: list[str], then: Route = ()) -> Route:
@@ -24,11 +24,11 @@ def route_of(problem: Problem, state: State, labels: list[str], then: Route = ()
         step = problem.interpreter.apply(steps[-1].state, label)
         assert isinstance(step, Step), step
         steps.append(step)
-    legs, to_go = [], then[0].to_go if then else 0
+    route, to_go = [], then[0].to_go if then else 0
     for number in reversed(range(len(labels))):
         to_go += steps[number + 1].cost
-        legs.append(Leg(steps[number].state, labels[number], steps[number + 1].state, to_go))
-    return (*reversed(legs), *then)
+        route.append(RouteStep(steps[number].state, labels[number], steps[number + 1].state, to_go))
+    return (*reversed(route), *then)
 
 
 def rest_of(route: Route, state: State) -> Route:
@@ -41,7 +41,7 @@ def rest_of(route: Route, state: State) -> Route:
 def open_tail(problem: Problem, route: Route) -> Route:
     """What follows the last move that no longer applies, if it still ends as planned and at the same cost."""
     while route:
-        end, cost, steps, _ = problem.interpreter.replay([leg.label for leg in route], route[0].before)
+        end, cost, steps, _ = problem.interpreter.replay([step.label for step in route], route[0].before)
         if end is not None:
             return route if (end, cost) == (route[-1].after, route[0].to_go) else ()
         route = route[steps + 1 :]

@@ -14,7 +14,7 @@ _TOOL_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
 Inventory = Mapping[Variable, int]
 
 
-class Resources:
+class Supplies:
     """The examples are from the treasure domain."""
 
     def __init__(self, domain: Domain) -> None:
