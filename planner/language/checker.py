@@ -13,7 +13,7 @@ from planner.language.domain import COMPASS, Domain, MapCheck
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
 from planner.language.hints import check_hints
-from planner.language.legend import check_formats, check_legend, check_letters, check_numbers
+from planner.language.legend import check_formats, check_legend, check_letters, check_notation, check_numbers
 from planner.language.parser import Node, parse, span_of, text_of
 from planner.language.scope import Scope
 from planner.language.symbols import Symbols
@@ -86,6 +86,7 @@ class _Checker:
         if numbers := self._only("numbers"):
             check_numbers(scope, numbers)
         check_legend(expressions, self._lines("legend"))
+        domain.notations = [check_notation(scope, node) for node in self._all("notation")]
         check_actions(expressions, self._all("action"), self._all("after"))
         if all(action.games_only for action in domain.actions):
             hint = "add one, such as `action step(d: direction)` with the line `move d` indented under it"

@@ -107,6 +107,13 @@ class Glyph(NamedTuple):
     span: Span
 
 
+class Notation(NamedTuple):
+    """Another way to write the legend's characters."""
+
+    cells: dict[str, str]  # The character for each way to write a cell.
+    shapes: dict[str, str]  # For a shape such as `^/v`, the letters that its pieces take in turn.
+
+
 class NumbersItem(NamedTuple):
     """One entry of a `numbers` line. `kind` is value, count or attribute."""
 
@@ -179,6 +186,7 @@ class Domain:
         self.values: list[Given | Variable] = []  # All that a map fixes, each after those that it needs.
         self.legend: dict[str, Glyph] = {}
         self.outside: dict[str, Span] = {}  # The characters that a grid may draw for off the map.
+        self.notations: list[Notation] = []
         self.actions: list[Action] = []
         self.cost_unit = 1  # What a cost of 1 is held as: `SCALE` if any cost is fractional.
         self.checks: list[MapCheck] = []

@@ -201,13 +201,13 @@ class Expressions:
         self._count(0 if result.ref is function else result.size, span)
         return result
 
-    def _lettered(self, span: Span, name: Token, text: Token) -> Expr:
+    def _lettered(self, span: Span, name: Token, optional: Token | None, text: Token) -> Expr:
         """`car("A")` is a constant of the map, so that no move has to look at letters."""
         domain, type, letter = self.scope.domain, self.scope.resolve(name), text_of(text)
         if not isinstance(type, Type) or type.kind != "thing":
             hint = 'text in brackets picks a thing by its character, as in `car("A")`'
             raise self.scope.error(f"`{name}` is not a kind of thing", name, hint=hint)
-        key = f"{name}({text})"
+        key, type = f"{name}{optional or ''}({text})", type.or_none(bool(optional))
         if key not in domain.givens:
             given = domain.givens[key] = Given(key, type, span)
             given.role, given.letter = "letter", letter

@@ -1,18 +1,22 @@
-"""Checks the declarations that say how maps are written: `legend`, `numbers` and `format`."""
+"""Checks the declarations that say how maps are written: `legend`, `notation`, `numbers` and `format`."""
 
+import re
 from collections.abc import Iterator
 
 from lark import Token
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
-from planner.language.domain import Glyph, NumbersItem
+from planner.language.domain import Glyph, Notation, NumbersItem
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
 from planner.language.scope import Scope
 from planner.language.tree import INT, Expr, Given, Op, Symbol, Type, Variable, const
 from planner.language.typing_rules import converted
 
-FORMATS = ("ragged", "collection", "sepia", "movingai", "by_name", "square", "action_numbers")
+FORMATS = (
+    *("ragged", "collection", "square", "by_line", "fractions"),
+    *("sepia", "movingai", "katomic", "by_name", "action_numbers"),
+)
 MAX_GLYPHS = 250
 
 
@@ -28,7 +32,7 @@ def check_legend(expressions: Expressions, lines: list[Node]) -> None:
     scope = expressions.scope
     legend, outside = scope.domain.legend, scope.domain.outside
     for characters, *marks in (line.children for line in lines):
-        for character, position, node in _characters(scope, characters):
+        for character, position, node in _characters(scope, characters.children):
             if character in legend or character in outside:
                 related = ((outside.get(character) or legend[character].span, "first given here"),)
                 hint = "put all that one character means on one line"
@@ -50,6 +54,46 @@ def check_legend(expressions: Expressions, lines: list[Node]) -> None:
                     glyph = legend[character] = _marked(scope, glyph, name)
 
 
+def check_notation(scope: Scope, node: Node) -> Notation:
+    domain, notation = scope.domain, Notation({}, {})
+    for entry in node.children:
+        left, right = entry.children
+        written, meant = _texts(scope, left), _texts(scope, right or left)
+        for character in meant:
+            if character not in domain.legend and character not in domain.outside:
+                hint = "write `... as` and one of the legend's characters"
+                raise scope.error(f'"{character}" is not in the legend', right or left, hint=hint)
+        if entry.data == "shapes":
+            store, meant = notation.shapes, ["".join(meant)] * len(written)
+        else:
+            store, meant = notation.cells, meant * len(written) if len(meant) == 1 else meant
+        if len(meant) != len(written):
+            label = f"{len(written)} on the left, and {len(meant)} on the right"
+            raise scope.error("these do not pair up", entry, label, "give one character, or one for each")
+        for text, meaning in zip(written, meant, strict=True):
+            if not (text.strip("/") if entry.data == "shapes" else text):
+                raise scope.error("this has no cells", left)
+            if text in notation.cells or text in notation.shapes:
+                raise scope.error(f'"{text}" is in this notation twice', left, hint="keep one of them")
+            store[text] = meaning
+    return notation
+
+
+def _texts(scope: Scope, characters: Node) -> list[str]:
+    """Unlike the legend's, these may be longer than a character, and a range may be one of numbers."""
+    texts: list[str] = []
+    for node in characters.children:
+        if isinstance(node, Token):
+            texts.append(text_of(node))
+            continue
+        first, last = map(text_of, node.children)
+        if re.fullmatch(r"[0-9]{1,3} [0-9]{2,3}", f"{first} {last}") and int(first) <= int(last):
+            texts += map(str, range(int(first), int(last) + 1))
+        else:
+            texts += [character for character, _, _ in _characters(scope, [node])]
+    return texts
+
+
 def check_letters(scope: Scope) -> None:
     """`car("A")` must name a character that draws a car."""
     legend = scope.domain.legend
@@ -64,9 +108,9 @@ def check_letters(scope: Scope) -> None:
                 raise InputError(f'the legend draws no {kind} as "{given.letter}"', given.span, hint=hint)
 
 
-def _characters(scope: Scope, characters: Node) -> Iterator[tuple[str, int, Node | Token]]:
+def _characters(scope: Scope, nodes: list[Node | Token]) -> Iterator[tuple[str, int, Node | Token]]:
     """Each character with its position in its range, from 1."""
-    for node in characters.children:
+    for node in nodes:
         ends = [node, node] if isinstance(node, Token) else node.children
         first, last = map(text_of, ends)
         if len(first) != 1 or len(last) != 1:

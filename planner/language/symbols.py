@@ -10,7 +10,7 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
-from planner.language.scope import M
+from planner.language.scope import RESERVED, M
 from planner.language.things import ThingDeclaration
 from planner.language.tree import (
     BOOL,
@@ -65,9 +65,13 @@ class Symbols:
         return meaning
 
     def _enumeration(self, name: str, values: list[Token]) -> Type:
-        type = Type("enum", name, tuple(map(str, values)))
-        for position, value in enumerate(values):
-            self.scope.declare(value, partial(const, position, type))
+        type = Type("enum", name, tuple(value.strip('"') for value in values))
+        for position, (value, word) in enumerate(zip(values, type.values, strict=True)):
+            if value.type == "NAME":
+                self.scope.declare(value, partial(const, position, type))
+            elif word not in RESERVED - {"none"} or word in type.values[:position]:
+                hint = "quotes are for a reserved word other than `none`, which may be listed once"
+                raise self.scope.error("this value cannot be in quotes", value, hint=hint)
         return type
 
     def _declare_inline_enumerations(self, declaration: Node) -> None:

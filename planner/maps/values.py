@@ -61,6 +61,10 @@ def encoded(map: Map, written: Written, type: Type, name: str) -> int:
         return int(value in ("true", 1))
     if isinstance(value, str) and value in type.values:
         return type.values.index(value)
+    if type.kind == "thing" and isinstance(value, str):
+        characters = [item.character for item in map.things.get(type.name, ())]
+        if characters.count(value) == 1:
+            return characters.index(value)
     if type.kind == "thing" and is_whole(value):
         count = len(map.things.get(type.name, ()))
         if not 1 <= value <= count:
@@ -100,7 +104,7 @@ def _described(type: Type) -> str:
         "int": "a whole number",
         "number": "a number",
         "cell": "a cell, as in `(2, 5)`",
-        "thing": f"the number of a {type.name}, counting from 1",
+        "thing": f"the character of one {type.name} on the map, or its number, counting from 1",
     }
     return (plain.get(type.kind) or listed(type.values[:12])) + (", or `none`" if type.optional else "")
 

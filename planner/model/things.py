@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import Piece
-from planner.language.tree import Given, Symbol
+from planner.language.tree import NONE, Given, Symbol
 from planner.maps.map import Item, Map, Table, new_table
 from planner.model.map_values import MapValues
 
@@ -15,6 +15,8 @@ def lettered(map: Map, given: Given) -> int:
     found = [number for number, item in enumerate(items) if item.character == given.letter]
     if len(found) == 1:
         return found[0]
+    if not found and given.type.optional:
+        return NONE
     needed = ((given.span, "the rules need exactly one"),) if given.span else ()
     if not found:
         raise InputError(f"the map has no {kind} `{given.letter}`", map.span, "", "add one", needed)

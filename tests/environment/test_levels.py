@@ -129,7 +129,7 @@ def test_a_piece_is_drawn_with_its_shape_and_acted_on_by_its_cell(stored):
     assert env.moves[3 * 4 + 1] == "BR"
     assert planes["block#"] == [[1, 1, 0, 2], [1, 1, 0, 2], [0, 0, 0, 0]]
     assert planes["block.joined_south"] == [[1, 1, 0, 1], [0, 0, 0, 0], [0, 0, 0, 0]]
-    assert planes['block("A").at'] == [[1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+    assert planes["big.at"] == [[1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
     assert env.step(11 * 4)[1:3] == (-1, False)
 
 

@@ -78,7 +78,7 @@ def test_agents_may_rotate_and_their_plan_reads_as_time_steps():
         ("rushhour", "AA..BB.B.", "this car is bent", (1, 5)),
         ("rushhour", "AA.. BB.. ..BB", "another car has this letter", (3, 3)),
         ("rushhour", "AA.. ...C", "at least two cells", (2, 4)),
-        ("rushhour", "BB.. ....", "no car `A`", (1, 1)),
+        ("rushhour", "BB.. ....", "which car is the red one", (1, 1)),
         ("klotski", "B.AA ....", "2 by 2", (1, 3)),
         ("ricochet", "######### #a-*-b-b# #########", "another robot has this letter", (2, 8)),
         ("ricochet", "####### #a-a-*# #######", "a second robot `a`", (2, 4)),

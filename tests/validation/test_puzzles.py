@@ -36,7 +36,7 @@ def test_forms(world, plan, cost):
     ("world", "plan", "status", "reason"),
     [
         (CARS, "BR1", "invalid", "`BR1`: a car keeps to its lane"),
-        (CARS, "BD2", "invalid", 'the plan ends where the goal does not hold: `car("A").at.column'),
+        (CARS, "BD2", "invalid", "the plan ends where the goal does not hold: `red.at.column"),
         (CARS, "B+2 A+3", "unreadable", "`B+2` is not a move"),
         (CARS, "(0, 2) (1, 0)", "unreadable", "these are not cells"),
         (AGENTS, "aR bR", "invalid", "`all a: agent: a.at == home[a]` fails for agent a"),

@@ -44,5 +44,8 @@ class Letters:
 def _letters_of(domain: Domain, field: Variable) -> dict[int, str]:
     legend = domain.legend.items()
     letters = {glyph.fields[field.name]: mark for mark, glyph in legend if glyph.fields.get(field.name)}
-    in_order = all(mark.isalpha() and ord(mark.lower()[0]) - 96 == value for value, mark in letters.items())
+    in_order = all(
+        mark.isalpha() and (value > 26 or ord(mark.lower()[0]) - 96 == value)
+        for value, mark in letters.items()
+    )
     return letters if field.type.kind == "int" and len(letters) > 1 and in_order else {}
