@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from planner import search
-from planner.crosscheck.engines import DEFAULT_ENGINE, Answer, consult, require_engine
+from planner.crosscheck.answers import Answer
+from planner.crosscheck.engines import DEFAULT_ENGINE, consult, require_engine
 from planner.model.problem import Problem
 from planner.pddl.instance.costs import MAX_TOTAL
 from planner.pddl.instance.translation import Translation, require_small_map

@@ -1,9 +1,9 @@
-"""External planners, run through unified-planning in a process that can always be stopped."""
+"""External planners, run in a process that can always be stopped."""
 
 import time
-from importlib.util import find_spec
-from typing import NamedTuple
 
+from planner.crosscheck.answers import Answer, LibraryVerdict
+from planner.crosscheck.programs import PROGRAMS, driver_of
 from planner.crosscheck.worker import validate_and_solve
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.pddl.strips import GroundAction, StripsTask
@@ -11,31 +11,13 @@ from planner.system.limits import LimitReached, Limits
 from planner.system.processes import Worker
 
 DEFAULT_ENGINE = "fast-downward"
-_PACKAGES = {"fast-downward": ("up_fast_downward", "check"), "symk": ("up_symk", "symk")}
-
-
-class Answer(NamedTuple):
-    """What an engine claims, before anything is checked."""
-
-    plan: list[GroundAction] | None = None
-    proved: bool = False  # That the plan is the cheapest, or that there is none.
-    seconds: float = 0.0
-    limit: str | None = None
-    reason: str | None = None  # Why it has neither a plan nor a proof.
-
-
-class LibraryVerdict(NamedTuple):
-    """What unified-planning's validator says of a plan."""
-
-    fault: str | None
-    cost: int | None
 
 
 def require_engine(name: str) -> None:
     """Refuses, before any work is done, an engine that is not installed."""
-    if known := _PACKAGES.get(name.removesuffix("-opt")):
-        if find_spec(known[0]) is None:
-            raise _missing(name, f'in a clone of this project, run: pip install ".[{known[1]}]"')
+    if program := PROGRAMS.get(name):
+        if driver_of(program) is None:
+            raise _missing(name, f'in a clone of this project, run: pip install ".[{program.extra}]"')
         return
     from unified_planning.engines.factory import DEFAULT_ENGINES
     from unified_planning.environment import get_environment
@@ -47,7 +29,7 @@ def require_engine(name: str) -> None:
     if name in DEFAULT_ENGINES and name not in factory.engines:
         raise _missing(name, f"run: pip install {DEFAULT_ENGINES[name][0].split('.')[0].replace('_', '-')}")
     plain = [engine for engine in planners if "[" not in engine]
-    hint = did_you_mean(name, {*plain, *_PACKAGES}, f"try {listed(plain or _PACKAGES)}")
+    hint = did_you_mean(name, {*plain, *PROGRAMS}, f"try {listed(plain or PROGRAMS)}")
     raise InputError(f"unified-planning has no planner called `{name}`", hint=hint)
 
 
@@ -66,12 +48,10 @@ def consult(
             Worker(validate_and_solve, task, plan, engine, runs_programs=True) as worker,
         ):
             if plan is not None:
-                validation = LibraryVerdict(**worker.receive(limits))
-            answer = Answer(**worker.receive(limits))
+                validation = worker.receive(limits)
+            return validation, worker.receive(limits) if engine else Answer()
     except LimitReached as reached:
         return validation, Answer(seconds=time.monotonic() - began, limit=reached.limit)
     except ChildProcessError as error:
         reason = f"it stopped without an answer: {error}"
         return validation, Answer(seconds=time.monotonic() - began, reason=reason)
-    steps = None if answer.plan is None else [GroundAction(name, tuple(args)) for name, args in answer.plan]
-    return validation, answer._replace(plan=steps)

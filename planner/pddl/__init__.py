@@ -10,6 +10,7 @@ from planner.model.problem import Problem
 from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
 from planner.pddl.instance.costs import rounding_note
 from planner.pddl.instance.translation import Translation
+from planner.pddl.writer import domain_text, problem_text
 from planner.system.files import PathLike
 
 __all__ = ["Export", "export", "to_unified_planning"]
@@ -42,8 +43,6 @@ def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export
 
 
 def write_translation(translation: Translation, folder: ExportFolder) -> Export:
-    from planner.pddl.writer import domain_text, problem_text  # Only now, so that a refusal is quick.
-
     translation.require_faithful_costs()
     task, scale = translation.task, translation.scale
     folder.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])

@@ -10,6 +10,7 @@ from planner.loading import Levels
 from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, ExportFolder
 from planner.pddl.instance.translation import Translation
 from planner.pddl.strips import StripsDomain
+from planner.pddl.writer import domain_text, problem_text
 from planner.system.files import PathLike
 from planner.system.spreadsheets import csv_bytes
 
@@ -38,8 +39,6 @@ def export_set(levels: Iterable[Level], folder: PathLike, force: bool) -> list[d
 
 def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str | bytes]]:
     """Each file's name and content. It adds each problem to `rows`."""
-    from planner.pddl.writer import domain_text, problem_text
-
     shared = None
     for name, level in named.items():
         problem = level.levels.problem(level.number)

@@ -37,14 +37,6 @@ class SparseProblem(Problem):  # type: ignore[misc]
         copy.__class__ = SparseProblem
         return copy
 
-    def add_distinct_objects(self, objects: list[Any]) -> None:
-        """`add_objects` without its search for each name among all those before it."""
-        self.all_objects.extend(objects)
-
-    def add_type(self, type: Any) -> None:
-        """The library declares only the types that it meets, and a map may have objects of others."""
-        self._add_user_type(type)
-
 
 class Model:
     def __init__(self, task: StripsTask) -> None:
@@ -56,8 +48,6 @@ class Model:
         }
         self._nodes: dict[str, Any] = {}  # Objects, as expressions.
         self.problem = SparseProblem(lifted.name)
-        for sort in lifted.types:
-            self.problem.add_type(self._types.UserType(sort))
         self._fluents = {p.name: self._fluent(p, self._types.BoolType(), False) for p in lifted.predicates}
         self._fluents |= {f.name: self._fluent(f, self._types.IntType(), 0) for f in lifted.functions}
         self._add_objects(lifted.constants | task.objects)
@@ -85,9 +75,14 @@ class Model:
         return SequentialPlan([self.instance(step) for step in steps])
 
     def _add_objects(self, sorts: dict[str, str]) -> None:
-        objects = [Object(name, self._types.UserType(sort)) for name, sort in sorts.items()]
-        self.problem.add_distinct_objects(objects)
-        self._nodes |= {item.name: self._expressions.ObjectExp(item) for item in objects}
+        """`add_object` compares each name with all before it, so it gets only the first of a type, to declare that."""
+        for name, sort in sorts.items():
+            item = Object(name, self._types.UserType(sort))
+            if item.type in self.problem.user_types:
+                self.problem.all_objects.append(item)
+            else:
+                self.problem.add_object(item)
+            self._nodes[name] = self._expressions.ObjectExp(item)
 
     def _fluent(self, predicate: Predicate, type: Any, default: int) -> Any:
         signature = [

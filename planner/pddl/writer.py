@@ -1,77 +1,48 @@
 """The text of domain.pddl and problem.pddl."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from textwrap import fill
-from typing import IO, Any
-
-from unified_planning.io import PDDLWriter
-from unified_planning.model import Parameter
+from textwrap import wrap
 
 from planner.pddl.instance.costs import Scale, rounding_note
-from planner.pddl.strips import Literal, StripsDomain, StripsTask
-from planner.pddl.unified import Model
+from planner.pddl.strips import Literal, Predicate, Schema, Signature, StripsDomain, StripsTask
 
-
-class _DomainWriter(PDDLWriter):  # type: ignore[misc]
-    """The library's writer, with constants in a fixed order and a line for each condition and effect."""
-
-    def _populate_domain_objects(self, _: Any) -> None:
-        self.domain_objects = {t: _Ordered(self.problem.objects(t)) for t in self.problem.user_types}
-
-    def _get_mangled_name(self, item: Any) -> str:
-        return (
-            f"?{item.name}" if isinstance(item, Parameter) else str(item.name)
-        )  # Ours are legal and distinct.
-
-    def _write_untimed_preconditions(self, action: Any, converter: Any, out: IO[str]) -> None:
-        out.write(_conjunction("precondition", map(converter.convert, action.preconditions)))
-
-    def _write_untimed_effects(self, action: Any, converter: Any, out: IO[str], costs: Any) -> None:
-        effects = [converter.convert(e.fluent if e.value.is_true() else ~e.fluent) for e in action.effects]
-        out.write(
-            _conjunction("effect", [*effects, f"(increase (total-cost) {converter.convert(costs[action])})"])
-        )
-
-
-class _Ordered(list[Any]):
-    """Stands where the writer keeps a set. It already holds every constant, so there is none to add."""
-
-    def __ior__(self, _: Any) -> "_Ordered":
-        return self
-
-
-def _conjunction(keyword: str, parts: Iterable[str]) -> str:
-    return f"\n  :{keyword} (and" + "".join(f"\n    {part}" for part in parts) + ")"
+_INDENT = "   "
 
 
 def domain_text(lifted: StripsDomain) -> str:
-    text: str = _DomainWriter(
-        Model(StripsTask(lifted, {}, defaultdict(list), {}, {}, ())).problem
-    ).get_domain()
-    # The library lists those that the actions use, but a map's goal may use more.
-    requirements = " ".join(f":{name}" for name in lifted.requirements)
-    text = re.sub(r"\(:requirements.*", f"(:requirements {requirements})", text, count=1)
-    comments = {schema.name: schema.comment for schema in lifted.schemas}
-    meanings = {predicate.name: predicate.meaning for predicate in (*lifted.predicates, *lifted.functions)}
-
-    def declaration(match: re.Match[str]) -> str:
-        meaning = meanings.get(match[2])
-        return f"   {match[1]}  ; {meaning}" if meaning else f"   {match[1]}"
-
-    def action(match: re.Match[str]) -> str:
-        return "".join(f"\n ; {line}" for line in comments[match[1]]).join(["\n", match[0]])
-
-    text = re.sub(r"^ {13}(\(([^ )]+).*)", declaration, text, flags=re.MULTILINE)
-    text = text.replace(" \n", "\n").replace(":parameters ( ", ":parameters (")
-    return re.sub(r"\n \(:action (\S+)", action, text).encode("ascii", "backslashreplace").decode()
+    """Names are ASCII already, but comments quote the rules."""
+    return _text(_domain_lines(lifted)).encode("ascii", "backslashreplace").decode()
 
 
 def problem_text(task: StripsTask, scale: Scale | None = None) -> str:
-    """Only lists of names, which the library's writer would take minutes over on a large map."""
-    return "".join(f"{line}\n" for line in _problem_lines(task, scale))
+    return _text(_problem_lines(task, scale))
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _domain_lines(lifted: StripsDomain) -> Iterator[str]:
+    yield f"(define (domain {lifted.name}-domain)"
+    yield f" (:requirements {' '.join(f':{name}' for name in lifted.requirements)})"
+    if lifted.types:
+        yield f" (:types {' '.join(lifted.types)})"
+    if lifted.constants:
+        yield from _section("constants", _objects(lifted.constants, lifted.types))
+    yield from _section("predicates", map(_declaration, lifted.predicates))
+    yield from _section("functions", [*map(_declaration, lifted.functions), "(total-cost)"])
+    for schema in lifted.schemas:
+        yield ""
+        yield from _action_lines(schema)
+    yield ")"
+
+
+def _action_lines(schema: Schema) -> Iterator[str]:
+    yield from (f" ; {line}" for line in schema.comment)
+    yield f" (:action {schema.name}"
+    yield f"  :parameters ({' '.join(_typed(schema.parameters))})"
+    yield f"  :precondition {_conjunction(schema.preconditions)}"
+    yield f"  :effect {_conjunction([*schema.effects, f'(increase (total-cost) {schema.cost})'])})"
 
 
 def _problem_lines(task: StripsTask, scale: Scale | None) -> Iterator[str]:
@@ -81,25 +52,43 @@ def _problem_lines(task: StripsTask, scale: Scale | None) -> Iterator[str]:
         yield f"; The {rounding_note(float(scale.rounding))}."
     yield f"(define (problem {task.lifted.name}-problem)"
     yield f" (:domain {task.lifted.name}-domain)"
-    yield " (:objects"
-    for sort, names in groupby(sorted(task.objects, key=task.objects.__getitem__), task.objects.__getitem__):
-        yield fill(
-            f"{' '.join(names)} - {sort}",
-            110,
-            initial_indent="   ",
-            subsequent_indent="   ",
-            break_on_hyphens=False,
-        )
-    yield " )"
-    yield " (:init"
-    for name, rows in task.facts.items():
-        yield from (f"   ({' '.join((name, *args))})" for args in rows)
-    for name, costs in task.costs.items():
-        yield from (f"   (= {Literal(name, args)} {cost})" for args, cost in costs.items())
-    yield "   (= (total-cost) 0)"
-    yield " )"
+    yield from _section("objects", _objects(task.objects, sorted(task.lifted.types)))
+    yield from _section("init", _start(task))
     yield " (:goal (and"
-    yield from (f"   {literal}" for literal in task.goal)
+    yield from (f"{_INDENT}{literal}" for literal in task.goal)
     yield " ))"
     yield " (:metric minimize (total-cost))"
     yield ")"
+
+
+def _start(task: StripsTask) -> Iterator[str]:
+    for name, rows in task.facts.items():
+        yield from (f"({' '.join((name, *args))})" for args in rows)
+    for name, costs in task.costs.items():
+        yield from (f"(= {Literal(name, args)} {cost})" for args, cost in costs.items())
+    yield "(= (total-cost) 0)"
+
+
+def _section(keyword: str, lines: Iterable[str]) -> Iterator[str]:
+    yield f" (:{keyword}"
+    yield from (_INDENT + line for line in lines)
+    yield " )"
+
+
+def _objects(sort_of: dict[str, str], sorts: Iterable[str]) -> Iterator[str]:
+    for sort in sorts:
+        if names := [name for name in sort_of if sort_of[name] == sort]:
+            yield from wrap(f"{' '.join(names)} - {sort}", 110 - len(_INDENT), break_on_hyphens=False)
+
+
+def _declaration(predicate: Predicate) -> str:
+    atom = f"({' '.join([predicate.name, *_typed(predicate.parameters)])})"
+    return f"{atom}  ; {predicate.meaning}" if predicate.meaning else atom
+
+
+def _typed(parameters: Signature) -> list[str]:
+    return [f"{name} - {sort}" for name, sort in parameters]
+
+
+def _conjunction(parts: Iterable[Literal | str]) -> str:
+    return "(and" + "".join(f"\n    {part}" for part in parts) + ")"

@@ -186,6 +186,9 @@ def _exit_with(parent: int, folder: str | None) -> NoReturn:
 
 def _exit(folder: str | None, code: int) -> NoReturn:
     try:
+        for program in psutil.Process().children(recursive=True) if folder else ():
+            with suppress(psutil.Error):  # A library may have started it in a group of its own.
+                program.kill()
         _remove(folder)
         if sys.platform != "win32" and folder:
             os.killpg(os.getpid(), signal.SIGKILL)

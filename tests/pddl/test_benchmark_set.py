@@ -12,7 +12,6 @@ import planner
 from planner.cli import main
 from planner.pddl import export
 
-pytestmark = pytest.mark.slow  # The writer imports unified-planning.
 COLLECTION = ROOT / "domains/sokoban/collection.txt"
 FOREST = ROOT / "domains/forest/example.txt"
 

@@ -11,8 +11,9 @@ from helpers.worlds import World
 import planner
 from planner import crosscheck, search
 from planner.cli import main
-from planner.crosscheck import engines
-from planner.crosscheck.engines import Answer
+from planner.crosscheck import programs
+from planner.crosscheck.answers import Answer
+from planner.crosscheck.worker import library_answer
 from planner.language.tree import INT, const
 from planner.pddl.instance.translation import Translation
 from planner.pddl.lifted import encoding
@@ -81,6 +82,14 @@ def test_several_engines_agree_and_leave_the_goals_action_out(command):
     assert (code, fields["status"], fields["native"]["length"]) == (0, "agree", 2)
     found = [(e["engine"], e["status"], e["length"], e["cost"], len(e["moves"])) for e in fields["external"]]
     assert found == [("symk", "solved", 2, 2, 2), ("fast-downward-opt", "solved", 2, 2, 2)]
+
+
+@pytest.mark.slow
+def test_an_engine_that_only_the_library_knows_gets_its_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    translation = Translation(walker().problem())
+    answer = library_answer("fast-downward-opt", translation.task)
+    assert (sorted(translation.moves(answer.plan)), answer.proved) == (["D", "R", "R"], True)
 
 
 @pytest.mark.slow
@@ -222,6 +231,6 @@ def test_a_native_search_that_gives_up_settles_nothing():
 )
 @pytest.mark.slow
 def test_a_missing_engine_says_what_to_do(name, hint, monkeypatch, command):
-    monkeypatch.setattr(engines, "find_spec", lambda _: None)
+    monkeypatch.setattr(programs, "find_spec", lambda _: None)
     code, text = command(walker(), "--engine", name)
     assert (code, hint in text) == (2, True), text

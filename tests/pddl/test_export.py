@@ -22,7 +22,7 @@ from planner.pddl import export
 from planner.pddl.instance.translation import Translation
 from planner.pddl.plans import pddl_plan_text
 
-pytestmark = pytest.mark.slow  # Writing the files imports unified-planning.
+pytestmark = pytest.mark.slow
 LISTED = r"ca_test|/test_|edge-|grid\d|walled-in|\.xml|2016-s[07]|2017-s[08]|2018-s0"
 KNOWN = [row for row in corpus_table("expected.tsv") if re.search(LISTED, row["file"])]
 FELLOWSHIP = ROOT / "domains/fellowship/example.txt"
@@ -108,26 +108,49 @@ def test_the_domain_reads_like_the_rules(tmp_path):
     assert "(next r0c0 east r0c1)" in problem
 
 
-def test_the_files_hold_the_unified_planning_problem(tmp_path):
-    problem = walker(
-        "cell lit: bool", move="here.lit = true\ncost here.row + 1", goal="not exit.lit"
-    ).problem()
+def contents(task):
+    """All of a problem of unified-planning, but for its name and the false facts."""
+    (metric,) = task.quality_metrics
+    actions = {
+        action.name: (
+            list(map(str, action.parameters)),
+            {part for condition in action.preconditions for part in conjuncts(condition)},
+            list(map(str, action.effects)),
+            str(metric.get_action_cost(action)),
+        )
+        for action in task.actions
+    }
+    start = {
+        (str(fact), str(value))
+        for fact, value in task.explicit_initial_values.items()
+        if not value.is_false()
+    }
+    fluents = {fluent.name: [str(p) for p in fluent.signature] for fluent in task.fluents}
+    objects = {item.name: item.type.name for item in task.all_objects}
+    return actions, start, fluents, objects, {part for goal in task.goals for part in conjuncts(goal)}
+
+
+def conjuncts(condition):
+    condition = condition.simplify()
+    return map(str, condition.args if condition.is_and() else [condition])
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        walker("cell lit: bool", move="here.lit = true\ncost here.row + 1", goal="not exit.lit").problem(),
+        walker("var ghost: cell = exit", move="require here != ghost\nghost = here - d").problem(),
+        walker("cell lit: bool", move="here.lit = true", goal="count(c: cell where c.lit) == 2").problem(),
+        planner.loads("F#\n..\nEH\n", domain="maze"),
+    ],
+    ids=["costs", "equality", "stages", "tables"],
+)
+def test_the_library_reads_the_files_as_the_unified_planning_problem(problem, tmp_path):
     built = planner.to_unified_planning(problem)
     assert isinstance(built, Problem)
-    read = PDDLReader().parse_problem_string(*texts(problem, tmp_path))
-
-    def contents(task):
-        facts = {
-            (str(fact), str(value))
-            for fact, value in task.explicit_initial_values.items()
-            if not value.is_false()
-        }
-        goals = [str(goal.simplify()) for goal in task.goals]
-        return facts, goals, sorted(item.name for item in task.all_objects), [a.name for a in task.actions]
-
-    assert contents(read) == contents(built)
-    assert "(next r0c0 east r0c1)" in PDDLWriter(built).get_problem()
-    assert len(built.clone().initial_values) == len(built.explicit_initial_values) < 100
+    assert contents(PDDLReader().parse_problem_string(*texts(problem, tmp_path))) == contents(built)
+    assert "(next r0c0 south r1c0)" in PDDLWriter(built).get_problem()
+    assert len(built.clone().initial_values) == len(built.explicit_initial_values) < 200
 
 
 @pytest.mark.parametrize(
