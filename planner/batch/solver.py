@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from planner.batch.heuristic import require_same_code
 from planner.batch.tables import KeptTables
@@ -51,10 +50,8 @@ def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
 
 def _solved(problem: Problem, settings: Settings) -> Outcome:
     if settings.check is None:
-        options: dict[str, Any] = {"search": settings.search, "weight": settings.weight}
-        if settings.heuristic != "auto":
-            options["heuristic"] = settings.heuristic
-        return solve(problem, **options, max_expanded=settings.max_expanded).to_json()
+        names = ("search", "weight", "heuristic", "without", "max_expanded")
+        return solve(problem, **{name: getattr(settings, name) for name in names}).to_json()
     from planner.crosscheck import check
 
     fields = check(problem, engines=settings.check or None, max_expanded=settings.max_expanded).to_json()

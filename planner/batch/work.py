@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     weight: float | None = None
     heuristic: str = "auto"
     heuristic_hash: str | None = None  # The fingerprint of its code, so that editing that redoes the rows.
+    without: tuple[str, ...] = ()
     check: tuple[str, ...] | None = None
     time_limit: float | None = None
     memory_limit: float | None = None
@@ -33,7 +34,7 @@ class Settings(NamedTuple):
         changed = {
             name: value for name, value in self._asdict().items() if value != self._field_defaults[name]
         }
-        return changed if self.check is None else changed | {"check": list(self.check)}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}
 
 
 class Task(NamedTuple):

@@ -104,8 +104,8 @@ def _settings(args: Namespace) -> Settings:
         raise InputError("only `--check` uses an engine", hint="add `--check`")
     if args.check and args.search != "astar":
         raise InputError("`--check` compares optimal plans, so it always searches with `astar`")
-    if args.check and args.heuristic != "auto":
-        raise InputError("`--check` compares optimal plans, so it takes no `--heuristic`")
+    if args.check and (args.heuristic != "auto" or args.without):
+        raise InputError("`--check` tests the default search, so it takes no `--heuristic` or `--without`")
     if args.check and not args.cluster:
         from planner.crosscheck.engines import DEFAULT_ENGINE, require_engine
 

@@ -107,7 +107,7 @@ def limits_of(args: Namespace) -> Limits:
 
 
 def _searcher(args: Namespace) -> Searcher:
-    if args.search is None and args.weight is None and args.heuristic is None:
+    if args.search is None and args.weight is None and args.heuristic is None and not args.without:
         return Searcher()
     chosen: dict[str, Any] = options.search_options(
         Namespace(**vars(args) | {"search": args.search or "astar"})

@@ -93,6 +93,13 @@ def add_search_options(parser: ArgumentParser) -> None:
         "--weight", type=weight, metavar="W", help="for wastar: the plan costs at most W times the best"
     )
     add_heuristic_option(parser)
+    parser.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        metavar="TECHNIQUE",
+        help="switch a technique off, by its name in `solve --explain`, such as tour; may be repeated",
+    )
 
 
 def add_heuristic_option(parser: ArgumentParser, note: str = " (default: auto)", **settings: Any) -> None:
@@ -166,10 +173,13 @@ def search_options(args: Namespace) -> dict[str, Any]:
         from planner.search.solver import check_heuristic
 
         check_heuristic(search, heuristic)
+    from planner.control.config import technique_called
+
     return {
         "search": search,
         "weight": factor,
         "heuristic": "auto" if heuristic is None else heuristic,
+        "without": tuple(sorted(set(map(technique_called, getattr(args, "without", ()))))),
         "max_expanded": getattr(args, "max_expanded", None),
     }
 

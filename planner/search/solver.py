@@ -38,7 +38,7 @@ class Options(NamedTuple):
     start: State | None = None
     heuristic: str | HeuristicFunction = "auto"
     without: str | Iterable[str] = ()
-    config: SearchConfig = DEFAULT_CONFIG
+    config: SearchConfig | None = None
 
 
 def solve(
@@ -52,7 +52,7 @@ def solve(
     start: State | None = None,
     heuristic: str | HeuristicFunction = "auto",
     without: str | Iterable[str] = (),
-    config: SearchConfig = DEFAULT_CONFIG,
+    config: SearchConfig | None = None,
 ) -> Result:
     """Finds a plan from `start`, by default the problem's own, or proves that there is none.
 
@@ -108,7 +108,7 @@ class Run:
         if start is not None:
             problem.require_own(start)
         self.problem, self.options, self.start = problem, options, start or problem.initial
-        self.config = config.switching_off(without)
+        self.config = (config or DEFAULT_CONFIG).switching_off(without)
         self.task: GroundTask | None = None
         self.choice: ChosenHeuristic | None = None
         self._observe = observe

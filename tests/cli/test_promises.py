@@ -21,14 +21,14 @@ from planner.search import SEARCHES
 READING = "--domain --level --start --goal --set"
 TIME_AND_MEMORY = "--time-limit --memory-limit"
 LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
-SEARCH = "--search --weight --heuristic"
+SEARCH = "--search --weight --heuristic --without"
 ARGUMENTS = {
     "solve": f"MAP {READING} {LIMITS} {SEARCH} --explain --watch --pddl-plan --force",
     "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --csv --force",
     "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --csv --force",
     "export": f"MAP {READING} {TIME_AND_MEMORY} --out --force",
     "check": f"MAP {READING} {LIMITS} --engine",
-    "compare": f"MAP {READING} {LIMITS} {SEARCH} --runs --markdown --csv --chart --force",
+    "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
     "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv --force",
     "generate": f"DOMAIN {TIME_AND_MEMORY} --rows --cols --seed --count --out --variant --amount --density --set"
     " --unchecked --cost --matters --force",
@@ -77,7 +77,7 @@ SIGNATURES = {
     "load": f"(path, {READ})",
     "loads": f"(text, {READ})",
     "levels": f"(path, {READ})",
-    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto')",
+    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', without=(), config=None)",
     "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None)",
     "to_unified_planning": "(problem)",
     "check": f"(problem, *, engines=None, {LIMIT})",

@@ -1,0 +1,65 @@
+"""Each technique can be switched off by its name, and the answer stays the same."""
+
+import json
+from functools import cache
+
+import pytest
+from helpers.command_line import run
+
+from benchmarks.work import TASKS, answer, recorded_tasks
+from planner import InputError, load, solve
+
+RECORDED = {task.file.removesuffix(".txt"): task for task in recorded_tasks()}
+USED_ON = {
+    "reachability": "sokoban-9x9-3",
+    "diagrams": "maze-40x40-1",
+    "shared diagrams": "forest-70x70-1",
+    "resources": "fuel",
+    "counters": "score",
+    "like things": "cargo",
+    "grid distance": "maze-40x40-1",
+    "pattern database": "ricochet-10x10-2",
+    "dirty bits": "treasure-20x20-2",
+    "cost partitioning": "tiles-3x4-1",
+    "mutexes": "tiles-3x4-1",
+    "potentials": "lightsout-4x5-1",
+    "tour": "fellowship-20x20-1",
+    "Held-Karp": "crumbs",
+    "matching": "sokoban-9x9-3",
+    "deadlocks": "sokoban-9x9-3",
+    "macro moves": "fellowship-20x20-1",
+    "junctions": "fellowship-20x20-1",
+    "partial-order reduction": "vault-15x21-2",
+    "symmetry": "ricochet-10x10-2",
+    "board symmetry": "sokoban-store",
+    "route search": "maze-40x40-1",
+    "anytime search": "fellowship-20x20-1",
+}
+
+
+@cache
+def default_work(name):
+    return RECORDED[name].solve().work
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("technique", "name"), USED_ON.items())
+def test_a_switch_changes_the_work_and_not_the_answer(technique, name):
+    result = RECORDED[name].solve((technique,))
+    assert answer(result) == RECORDED[name].cost
+    assert result.work != default_work(name)
+    assert not any(line.startswith(f"{technique}:") for line in result.explanation)
+
+
+@pytest.mark.parametrize("spelling", ["macro moves", "Macro-Moves", "macro_moves"])
+def test_the_flag_takes_the_names_that_explain_shows(spelling):
+    map = TASKS / "fellowship-20x20-1.txt"
+    done = run("solve", map, "--explain", "--json", "--without", "tour", "--without", spelling)
+    assert json.loads(done.out)["cost"] == 143
+    assert "tour:" not in done.err
+    assert "macro moves:" not in done.err
+
+
+def test_an_unknown_technique_is_refused_with_a_hint():
+    with pytest.raises(InputError, match=r"(?s)no technique called `toor`.*tour"):
+        solve(load(TASKS / "fuel.txt"), without="toor")
