@@ -44,8 +44,7 @@ def geometry_of(problem: Problem, state: State, move: Move) -> MoveGeometry:
 
 def heading(problem: Problem, state: State) -> int:
     """The way that the agent faces, or `NONE`."""
-    directions = (variable for variable in problem.domain.scalars if variable.type.kind == "direction")
-    variable = problem.domain.game.heading or next(directions, None)
+    variable = problem.domain.heading
     return problem.value(state, variable) if variable else NONE
 
 

@@ -163,7 +163,7 @@ def _measure(one: NamedProblem, contender: _Contender, args: Namespace) -> Resul
     results: list[Result] = []
     settings: dict[str, Any] = contender._asdict() | {"heuristic": contender.heuristic or "auto"}
     for _ in range(args.runs):
-        one.problem.family.cache.clear()  # No run may profit from the tables that another one built.
+        one.problem.family.forget()  # No run may profit from the tables that another one built.
         with maps.limits_for(args, contender.full_name).uninterrupted():
             result = solve(one.problem, **settings, max_expanded=args.max_expanded)
         results.append(result)

@@ -5,7 +5,6 @@ from functools import lru_cache
 from planner.generator.draft import Draft
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Glyph
-from planner.language.movement import moving_cell
 from planner.maps.writing import Meaning, characters_by, meaning_of
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -56,7 +55,7 @@ def _move_things(draft: Draft, problem: Problem, state: State) -> dict[int, str]
             if item.character:
                 left |= dict.fromkeys(before, "")
                 entered |= dict.fromkeys(after, item.character)
-            elif after != before and after and (position := moving_cell(thing)):
+            elif after != before and after and (position := thing.moving_cell):
                 index = number - (len(items) - len(own))  # The grid's things come first.
                 own[index].attributes[position.name] = after[0]
                 own[index] = own[index]._replace(cells=tuple(after) if item.cells else ())

@@ -10,7 +10,6 @@ from planner.gym._painter import Coding, Painter, Placing
 from planner.gym.spots import NOTHING, Spot, joints, points, spot_of
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Thing, symbols_behind
-from planner.language.movement import moving_cell
 from planner.language.tree import BOOL, LARGEST, SCALE, Given, Symbol, Type, Variable, expressions_in
 from planner.maps.map import Table
 from planner.model.problem import Problem
@@ -76,7 +75,7 @@ class Picture:
                 self._add_values(field.name, field.type, self._table(field), spot)
 
     def _add_things(self, thing: Thing) -> None:
-        name, position, piece = thing.type.name, moving_cell(thing) or thing.position, thing.piece
+        name, position, piece = thing.type.name, thing.moving_cell or thing.position, thing.piece
         spot = spot_of(self._problem, self._table, thing)
         count = len(self._problem.extent(thing.type))
         numbers = array("q", range(count))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from planner.gym._painter import Placing
 from planner.language.domain import Piece, Thing
-from planner.language.movement import moving_cell
 from planner.language.tree import Variable
 from planner.maps.map import Table
 from planner.model.problem import Problem
@@ -29,7 +28,7 @@ def points(cells: Table) -> Spot:
 
 
 def spot_of(problem: Problem, table_of: Callable[[Variable], Table], thing: Thing) -> Spot:
-    position = moving_cell(thing) or thing.position
+    position = thing.moving_cell or thing.position
     if position is None:
         return Spot(Placing.IN_ORDER)
     if not thing.piece:

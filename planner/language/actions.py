@@ -5,7 +5,7 @@ from math import prod
 
 from lark import Token
 
-from planner.language.diagnostics import InputError, Span
+from planner.language.diagnostics import InputError, Span, counted
 from planner.language.domain import Action
 from planner.language.expressions import Expressions
 from planner.language.parser import Node, text_of
@@ -31,9 +31,8 @@ def check_actions(expressions: Expressions, actions: list[Node], afters: list[No
             action = action._replace(labels=_labels(expressions, action, written, taken))
         elif written and not action.spelling:
             hint = f"say how a label is made, as in `as ({', '.join(p.name for p in action.parameters)})`"
-            raise expressions.scope.error(
-                "these moves depend on the map, so their labels cannot be listed", written, hint=hint
-            )
+            title = "these moves depend on the map, so their labels cannot be listed"
+            raise expressions.scope.error(title, written, hint=hint)
         domain.actions.append(action)
 
 
@@ -52,14 +51,12 @@ def _parameter(expressions: Expressions, name: Token, node: Node) -> Local:
     type = expressions.type(node)
     if type.numeric and not type.bounds:
         hint = "give it a range, such as `1..3` or `1..columns`"
-        raise expressions.scope.error(
-            "an action's parameter must have a limited set of values", node, hint=hint
-        )
+        title = "an action's parameter must have a limited set of values"
+        raise expressions.scope.error(title, node, hint=hint)
     if any(bound.free_locals() for bound in type.bounds or ()):
         hint = "give it the widest range, and narrow that with a `require`"
-        raise expressions.scope.error(
-            "a parameter's range cannot depend on another parameter", node, hint=hint
-        )
+        title = "a parameter's range cannot depend on another parameter"
+        raise expressions.scope.error(title, node, hint=hint)
     return expressions.scope.bind(name, type)
 
 
@@ -88,7 +85,7 @@ def _labels(
         labels = [(text_of(t) if t.type == "STRING" else str(t), scope.span(t)) for t in written.children]
         if len(labels) != len(names):
             hint = f"give one for each of: {', '.join(names[:12])}" if action.parameters else "give one"
-            title = f"`{action.name}` needs {len(names)} label{'s' * (len(names) > 1)}, not {len(labels)}"
+            title = f"`{action.name}` needs {counted(len(names), 'label')}, not {len(labels)}"
             raise scope.error(title, written, hint=hint)
     for label, span in labels:
         check_label(label, span, taken)

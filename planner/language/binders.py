@@ -9,9 +9,21 @@ from planner.language import pieces
 from planner.language import typing_rules as rules
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
-from planner.language.quantified import fixed_items
 from planner.language.scope import Scope
-from planner.language.tree import BOOL, CELL, INT, MAX_RANGE, NONE, TRUE, Expr, Local, Op, Type, const
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    INT,
+    MAX_RANGE,
+    NONE,
+    TRUE,
+    Expr,
+    Local,
+    Op,
+    Type,
+    const,
+    fixed_items,
+)
 
 _AGGREGATES = {"count": Op.SUM, "sum": Op.SUM, "min": Op.LEAST, "max": Op.GREATEST}
 _RANGES = (
@@ -26,9 +38,7 @@ class Binding(NamedTuple):
     item: Local
     items: Expr
     where: Expr
-    owner: (
-        Expr | None
-    )  # The piece in `piece.cells`. Then `items` are not cells, but the positions of its parts.
+    owner: Expr | None  # The piece in `piece.cells`. Then `items` are the positions of its parts.
 
 
 class Binders:
@@ -38,7 +48,7 @@ class Binders:
         self.scope = scope
         self.check = check
 
-    def quantifier(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
+    def quantifier(self, span: Span, word: Token, binder: Node, node: Node | None = None) -> Expr:
         if word == "all" and node is None:
             hint = "end it with `: condition`"
             raise InputError("this `all` does not say what must hold", span, hint=hint)

@@ -8,13 +8,13 @@ from weakref import WeakValueDictionary
 from lark import Token
 
 from planner.language.actions import check_actions
-from planner.language.diagnostics import InputError, Source, Span
+from planner.language.diagnostics import Source, Span
 from planner.language.domain import COMPASS, Domain, MapCheck
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
 from planner.language.hints import check_hints
 from planner.language.legend import check_formats, check_legend, check_letters, check_notation, check_numbers
-from planner.language.parser import Node, parse, span_of, text_of
+from planner.language.parser import Node, parse, text_of
 from planner.language.scope import Scope
 from planner.language.symbols import Symbols
 from planner.language.tree import (
@@ -152,9 +152,7 @@ class _Checker:
         goals = [self.expressions.check(node.children[0], BOOL) for node in self._all("goal")]
         if not goals:
             hint = "add a line that says when the agent has won, such as `goal here == exit`"
-            raise InputError(
-                "the rules have no goal", span_of(self.domain.source, self.tree.children[0]), hint=hint
-            )
+            raise self.scope.error("the rules have no goal", self.tree.children[0], hint=hint)
         self.domain.goal = joined(Op.AND, goals, goals[0].span)
 
 

@@ -34,6 +34,10 @@ class Span(NamedTuple):
     column: int = 1
     length: int = 1
 
+    @property
+    def text(self) -> str:
+        return self.source.line(self.line)[self.column - 1 :][: self.length]
+
 
 class Diagnostic(NamedTuple):
     """What is wrong, where, and what to do about it."""

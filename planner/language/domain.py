@@ -68,9 +68,18 @@ class Thing(NamedTuple):
         return self.attributes | {table.name: table for table in built_in if not table.hidden}
 
     @property
+    def cell_attributes(self) -> list[Variable]:
+        return [attribute for attribute in self.attributes.values() if attribute.type.kind == "cell"]
+
+    @property
+    def moving_cell(self) -> Variable | None:
+        """The attribute that `move` changes: the first cell that can change."""
+        return next((attribute for attribute in self.cell_attributes if attribute.changes), None)
+
+    @property
     def position(self) -> Variable | None:
         """Where the legend puts it: a piece's `at`, else its first fixed cell, else its first cell `var`."""
-        return next((a for a in self.attributes.values() if a.type.kind == "cell"), None)
+        return next(iter(self.cell_attributes), None)
 
 
 class Action(NamedTuple):
@@ -266,6 +275,15 @@ class Domain:
         # A state holds an indexed variable as its differences from the map, so even one never read counts.
         stored = [variable.read() for variable in self.tables if variable.changes and variable.index]
         return symbols_behind(roots + ranges + stored)
+
+    @cached_property
+    def heading(self) -> Variable | None:
+        """The variable that says which way the agent faces."""
+        return self.game.heading or next((v for v in self.scalars if v.type.kind == "direction"), None)
+
+    def characters_of(self, name: str) -> list[str]:
+        """The legend's characters that put a place or a thing on their cell."""
+        return [mark for mark, glyph in self.legend.items() if name in glyph.places or name in glyph.things]
 
     def plan_text(self, labels: Iterable[str]) -> str:
         """A plan on one line: `RRDD`, or `N E NE` if any of the domain's labels is longer than a character."""

@@ -47,6 +47,7 @@ class Expressions:
         self.direction = scope.domain.direction
         self.enumerations: dict[str, Type] = {}  # Those written in place, by their first value.
         self.binders = Binders(scope, self.check)
+        self._quantifier, self._aggregate = self.binders.quantifier, self.binders.aggregate
         self._parts = 0
 
     def _count(self, parts: int, span: Span) -> None:
@@ -73,9 +74,8 @@ class Expressions:
                 return None if part.dynamic else part
             if part.ref is self.scope.domain.here:
                 hint = "write `start` for the agent's first cell, or `this` for the cell being described"
-                raise InputError(
-                    "this is worked out before any move, so there is no `here`", part.span, hint=hint
-                )
+                title = "this is worked out before any move, so there is no `here`"
+                raise InputError(title, part.span, hint=hint)
             return Expr(Op.LOOKUP, part.type, tuple(map(self.at_start, part.args)), part.ref, part.span)
 
         return expr.rewrite(frozen)
@@ -93,9 +93,8 @@ class Expressions:
             name, "a type is `bool`, `cell`, `direction`, a range such as `0..9`, or a thing"
         )
         if not isinstance(type, Type):
-            raise self.scope.error(
-                f"`{name}` is not a type", name, hint="for a counter, write a range: `0..9`"
-            )
+            hint = "for a counter, write a range: `0..9`"
+            raise self.scope.error(f"`{name}` is not a type", name, hint=hint)
         if optional and not type.nullable:
             hint = "only cells, directions, things and enumerations can be `none`"
             raise self.scope.error(f"`{name}` has no optional form", optional, hint=hint)
@@ -224,16 +223,12 @@ class Expressions:
 
     def _arithmetic(self, span: Span, left: Node, operator: Token, right: Node) -> Expr:
         first = self.check(left)
-        if (
-            first.type.kind == "cell"
-            and operator in ("+", "-")
-            and right.children[1:2] == ["*"]
-            and right.data == "arithmetic"
-        ):
+        is_product = right.data == "arithmetic" and right.children[1] == "*"
+        if first.type.kind == "cell" and operator in ("+", "-") and is_product:
             times, direction = sorted(map(self.check, right.children[::2]), key=lambda e: not e.type.numeric)
             direction = converted(direction, self.direction, "write `cell + steps * direction`")
             if operator == "-":
-                direction = rules.turned(direction, len(self.direction.values) // 2, direction.span)
+                direction = rules.opposite(direction, direction.span)
             return rules.stepped_times(first, converted(times, INT), direction, span)
         return rules.calculated(operator, first, self.check(right), self.direction, span)
 
@@ -275,9 +270,3 @@ class Expressions:
 
     def _non_member(self, span: Span, node: Node, collection: Node) -> Expr:
         return negated(self._member(span, node, collection))
-
-    def _quantifier(self, span: Span, word: Token, binder: Node, node: Node | None = None) -> Expr:
-        return self.binders.quantifier(span, word, binder, node)
-
-    def _aggregate(self, span: Span, word: Token, binder: Node, node: Node | None) -> Expr:
-        return self.binders.aggregate(span, word, binder, node)

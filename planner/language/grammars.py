@@ -22,9 +22,7 @@ def grammar_text(name: str) -> str:
 def build_parser(name: str, **options: Any) -> Lark:
     """An LALR parser for `grammar/NAME.lark`."""
     text = grammar_text(name)
-    cache = _cache_file(
-        f"{name}-{zlib.crc32(text.encode()):08x}"
-    )  # Two installed releases each keep their own.
+    cache = _cache_file(f"{name}-{zlib.crc32(text.encode()):08x}")  # Each release keeps its own.
     return Lark(text, parser="lalr", cache=cache or False, **options)
 
 

@@ -52,8 +52,7 @@ def _hint(expressions: Expressions, block: str, line: Node) -> Hint:
         drawn = domain.things[str(subject)].attributes if kind == "thing" else domain.fields
         known |= {name: variable.type for name, variable in drawn.items() if not variable.derived}
     span = scope.span(written)
-    wording = scope.source.line(span.line)[span.column - 1 :][: span.length]
-    result = Hint(kind, subject, {}, {}, span, wording)
+    result = Hint(kind, subject, {}, {}, span, span.text)
     for key, *values in (setting.children for setting in settings):
         if key not in known:
             hint = did_you_mean(key, known, f"it takes {listed(known, 'and')}")

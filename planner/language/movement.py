@@ -2,7 +2,7 @@
 
 from planner.language import pieces
 from planner.language.diagnostics import Span
-from planner.language.domain import Piece, Thing
+from planner.language.domain import Piece
 from planner.language.scope import Scope
 from planner.language.tree import (
     BOOL,
@@ -42,11 +42,6 @@ def open_function(direction: Type, east: Variable, south: Variable) -> Function:
     return Function("open", (cell, way), Expr(Op.AND, BOOL, (negated(is_none(beyond)), negated(wall))))
 
 
-def moving_cell(thing: Thing) -> Variable | None:
-    """The attribute that `move` changes: the first cell that can."""
-    return next((a for a in thing.attributes.values() if a.type.kind == "cell" and a.changes), None)
-
-
 def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span) -> Block:
     if subject and subject.type.name in scope.pieces:
         return (MovePiece(subject, direction, None, _PieceMove(scope, subject, span).step(direction), span),)
@@ -62,7 +57,7 @@ def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span) -> Block:
 
 
 def _position(scope: Scope, subject: Expr | None) -> Variable:
-    position = moving_cell(scope.domain.things[subject.type.name]) if subject else scope.domain.here
+    position = scope.domain.things[subject.type.name].moving_cell if subject else scope.domain.here
     assert position
     return position
 
@@ -123,11 +118,10 @@ class _PieceMove:
         return Assign(self.piece.occupied, cell, FALSE, self.span)
 
     def _enter(self, cell: Expr) -> Block:
+        span = self.span
         free = [
-            Require(
-                negated(piece.occupied.read(cell, self.span)), f"{described(type)} is in the way", self.span
-            )
+            Require(negated(piece.occupied.read(cell, span)), f"{described(type)} is in the way", span)
             for type, _, piece in self.scope.domain.things.values()
             if piece
         ]
-        return (*free, Assign(self.piece.occupied, cell, TRUE, self.span))
+        return (*free, Assign(self.piece.occupied, cell, TRUE, span))

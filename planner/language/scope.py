@@ -107,9 +107,7 @@ class Scope:
         self.locals = outer
 
     def find(self, name: str) -> Meaning | None:
-        if name in self.locals:
-            return self.locals[name]
-        return self.find_global(name)
+        return self.locals.get(name) or self.find_global(name)
 
     def find_global(self, name: str) -> Meaning | None:
         return self._resolvers[name]() if name in self._resolvers else None

@@ -60,9 +60,8 @@ class Statements:
     def _assign(self, span: Span, left: Node, operator: Token, right: Node) -> Statement:
         if left.data == "name":
             new = left.children[0]
-            self.scope.resolve(
-                new, f"write `let {new} = ...` to name a value, or declare `var {new}` to keep one"
-            )
+            hint = f"write `let {new} = ...` to name a value, or declare `var {new}` to keep one"
+            self.scope.resolve(new, hint)
         target = self.check(left)
         named = left.children[-1] if left.data == "attribute_of" else left.children[0]
         if target.op is not Op.READ or target.variable.name != named:
@@ -101,15 +100,11 @@ class Statements:
         if owner is None:
             return For(item, items, where, body, span)
         # The cells are those that the piece has now, though the body may move it.
-        piece, anchor, position = (
-            self.scope.pieces[owner.type.name],
-            Local("anchor", CELL),
-            Local("part", INT),
-        )
+        piece = self.scope.pieces[owner.type.name]
+        anchor, position = Local("anchor", CELL), Local("part", INT)
         cell = pieces.part(piece, anchor.use(), position.use())
-        loop = For(
-            position, items, rules.substituted(where, {item: cell}), (Let(item, cell, span), *body), span
-        )
+        where = rules.substituted(where, {item: cell})
+        loop = For(position, items, where, (Let(item, cell, span), *body), span)
         return If(TRUE, (Let(anchor, piece.at.read(owner, span), span), loop), (), span)
 
     def _while_loop(self, span: Span, condition: Node, body: Node) -> Statement:
@@ -122,14 +117,13 @@ class Statements:
         way = self.check(node)
         usage = "move THING" if mover or way.type.kind == "thing" else "move"
         hint = f"write `{usage} to CELL` to jump to a cell, or `{usage} DIRECTION` to take a step"
-        return movement.step(
-            self.scope, subject, rules.converted(way, self.expressions.direction, hint), span
-        )
+        direction = rules.converted(way, self.expressions.direction, hint)
+        return movement.step(self.scope, subject, direction, span)
 
     def _mover(self, node: Node) -> Expr:
         subject = self.check(node)
         thing = self.scope.domain.things.get(subject.type.name)
-        if not (thing and movement.moving_cell(thing)):
+        if not (thing and thing.moving_cell):
             hint = "a `piece` or a `token` can move, and so can a `thing` with a `var` that holds a cell"
             raise self.scope.error(f"{rules.described(subject.type)} cannot be moved", node, hint=hint)
         return subject

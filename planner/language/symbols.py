@@ -118,9 +118,8 @@ class Symbols:
         is_list = written.data == "list_type" if written else value is not None and value.data == "list"
         if value and is_list != (value.data == "list"):
             hint = "a list has the type `list of ...` and is written `[a, b, c]`"
-            raise self.scope.error(
-                "the type and the value disagree on whether this is a list", value, hint=hint
-            )
+            title = "the type and the value disagree on whether this is a list"
+            raise self.scope.error(title, value, hint=hint)
         nodes = [] if value is None else value.children if is_list else [value]
         if written:
             type = self.expressions.type(written.children[0] if is_list else written)
@@ -129,9 +128,8 @@ class Symbols:
             widest = max(types, key=lambda type: (type.kind != "none", type.kind == "number"))
             type = self._inferred(widest.or_none(any(type.optional for type in types)), nodes[0])
         else:
-            raise self.scope.error(
-                f"`{name}` needs a type or a value", name, hint=f"write `param {name} = 10`"
-            )
+            hint = f"write `param {name} = 10`"
+            raise self.scope.error(f"`{name}` needs a type or a value", name, hint=hint)
         given = Given(str(name), type, self.scope.span(name))
         given.role, given.is_list = role, is_list
         given.default = tuple(self.expressions.check_static(node, type) for node in nodes) or None
@@ -155,9 +153,8 @@ class Symbols:
             field = self._variable(name, CELL, type, value, changes)
         elif value is None or changes:
             why = "a field that moves change" if value else "a field with no value"
-            raise self.scope.error(
-                f"{why} needs a type", name, hint=f"write, for instance, `cell {name}: bool`"
-            )
+            hint = f"write, for instance, `cell {name}: bool`"
+            raise self.scope.error(f"{why} needs a type", name, hint=hint)
         else:
             with self.scope.nested(self.domain.this):
                 initial = self.expressions.check(value)
@@ -207,18 +204,15 @@ class Symbols:
     def _declare_table(self, name: Token, index: Node, written: Node | None, node: Node) -> None:
         def resolve() -> IndexedLet:
             keys, span = self._keys(index), self.scope.span(name)
-            this, declared = (
-                Local("this", plain(keys, optional=True)),
-                self.expressions.type(written) if written else None,
-            )
+            this = Local("this", plain(keys, optional=True))
+            declared = self.expressions.type(written) if written else None
             with self.scope.nested(this):
                 value = self.expressions.check_static(node, declared)
             type = declared or self._inferred(value.type, node)
             items = Expr(Op.BETWEEN, INT, keys.bounds) if keys.bounds else Expr(Op.EVERY, keys)
             all_fit = Expr(Op.ALL, BOOL, (items, TRUE, fits(value, type)), this)
-            self.domain.checks.append(
-                MapCheck(all_fit, f"`{name}` has no value of its type for some index", span)
-            )
+            reason = f"`{name}` has no value of its type for some index"
+            self.domain.checks.append(MapCheck(all_fit, reason, span))
             cases = (fits(this.use(), keys), value, Expr(Op.UNDEFINED, type, span=span))
             body = Expr(Op.IF, plain(type, type.optional), cases, span=span)
             return IndexedLet(keys, Function(str(name), (this,), body))
@@ -257,9 +251,8 @@ class Symbols:
 
     def _declare_function(self, name: Token, parameters: Node, body: Node) -> None:
         def resolve() -> Function:
-            types = [
-                (node.children[0], self.expressions.type(node.children[1])) for node in parameters.children
-            ]
+            declared = (parameter.children for parameter in parameters.children)
+            types = [(parameter, self.expressions.type(type)) for parameter, type in declared]
             # An argument may be `none`, so that a function can ask whether a cell is on the map.
             bound = tuple(self.scope.bind(parameter, plain(type, optional=True)) for parameter, type in types)
             return Function(str(name), bound, self.expressions.check(body))

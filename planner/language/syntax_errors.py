@@ -8,6 +8,9 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 
 _STATEMENTS = ("require", "move", "let", "if", "elif", "else", "for", "while", "cost", "lose")
+_DECLARATIONS = frozenset(
+    {"goal", "var", "cell", "place", "param", "def", "action", "check", "type", "thing", "piece", "token"}
+)
 _DESCRIBED = {
     "NAME": "a name",
     "STRING": "text in double quotes",
@@ -60,9 +63,8 @@ def bad_token(parser: Lark, span: Span, error: UnexpectedToken) -> InputError:
     token, source = error.token, span.source
     expected = set(error.accepts or error.expected)
     if "DOMAIN" in expected:
-        return InputError(
-            "a rules file starts with its domain's name", span, hint="write `domain NAME` first"
-        )
+        hint = "write `domain NAME` first"
+        return InputError("a rules file starts with its domain's name", span, hint=hint)
     if token.type == "_INDENT":
         hint = "only the lines under `action`, `if`, `legend` and the like are indented"
         return InputError("this line is indented, but nothing above opens a block", span, hint=hint)
@@ -94,20 +96,7 @@ def bad_token(parser: Lark, span: Span, error: UnexpectedToken) -> InputError:
 def _bad_statement(span: Span, word: str) -> InputError:
     usage = f"a statement is `name = value`, or starts with {listed(_STATEMENTS)}"
     hint = did_you_mean(word, _STATEMENTS, usage)
-    if word in (
-        "goal",
-        "var",
-        "cell",
-        "place",
-        "param",
-        "def",
-        "action",
-        "check",
-        "type",
-        "thing",
-        "piece",
-        "token",
-    ):
+    if word in _DECLARATIONS:
         hint = f"`{word}` starts a declaration, which stands outside any block and is not indented"
     elif word in ("else", "elif"):
         hint = "line it up with its `if`, with nothing but the `if`'s block between them"

@@ -50,9 +50,8 @@ class ThingDeclaration:
             return variable
 
         if name in self.built_in:
-            raise self.scope.error(
-                f"every {self.word} already has `{name}`", name, hint="choose another name"
-            )
+            hint = "choose another name"
+            raise self.scope.error(f"every {self.word} already has `{name}`", name, hint=hint)
         if name in self.attributes:
             raise self.scope.error(f"`{name}` is declared twice", name, hint="rename one of them")
         self.declared.append(str(name))

@@ -285,6 +285,13 @@ def holds(condition: Expr) -> Expr:
     return Expr(Op.IF, BOOL, (Expr(Op.DEFINED, BOOL, (condition,)), condition, FALSE), span=condition.span)
 
 
+def fixed_items(items: Expr) -> range | None:
+    """The values of a quantifier's range, if they are the same on every map."""
+    if items.op is Op.BETWEEN:
+        return INT._replace(bounds=(items.args[0], items.args[1])).fixed_values()
+    return items.type.fixed_values() if items.op is Op.EVERY else None
+
+
 def too_deep(span: Span | None) -> InputError:
     hint = (
         "each bracket, operator, call, `if` and `elif` is a level; keep inner values in variables or fields"

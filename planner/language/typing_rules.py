@@ -69,11 +69,10 @@ def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
 
 def _occupancy(expr: Expr) -> Expr | None:
     """For `c.car`, whether there is any. That reads one bit, where finding which would read every piece."""
-    test = expr.args[0] if expr.op is Op.IF else expr
-    finds = (
-        expr.op is Op.IF and expr.args[1].op is Op.THE and expr.args[1].local.span is None
-    )  # Nobody wrote it.
-    return test if finds and test.op in (Op.READ, Op.LOOKUP) and test.variable.hidden else None
+    if expr.op is not Op.IF or expr.args[1].op is not Op.THE or expr.args[1].local.span:
+        return None  # Only the `the` of `pieces.occupant` has an item that stands nowhere in the rules.
+    test = expr.args[0]
+    return test if test.op in (Op.READ, Op.LOOKUP) and test.variable.hidden else None
 
 
 def _conversion_hint(have: Type, wanted: Type) -> str:
@@ -127,6 +126,10 @@ def turned(direction: Expr, steps: int, span: Span | None) -> Expr:
     return Expr(Op.TURN, direction.type, (direction,), steps % len(direction.type.values), span)
 
 
+def opposite(direction: Expr, span: Span | None) -> Expr:
+    return turned(direction, len(direction.type.values) // 2, span)
+
+
 def stepped(cell: Expr, direction: Expr, span: Span) -> Expr:
     return Expr(Op.STEP, CELL.or_none(), (cell, direction), span=span)
 
@@ -141,11 +144,9 @@ def stepped_times(cell: Expr, times: Expr, direction: Expr, span: Span) -> Expr:
     type = CELL.or_none()
     reached = Expr(Op.CELL, type, (coordinate(Op.ROW, Op.DOWN), coordinate(Op.COLUMN, Op.ACROSS)), span=span)
     missing = [is_none(part) for part in (cell, direction) if part.type.optional]
-    return (
-        Expr(Op.IF, type, (joined(Op.OR, missing), const(NONE, type), reached), span=span)
-        if missing
-        else reached
-    )
+    if not missing:
+        return reached
+    return Expr(Op.IF, type, (joined(Op.OR, missing), const(NONE, type), reached), span=span)
 
 
 def is_none(value: Expr) -> Expr:
@@ -158,9 +159,9 @@ def fits(value: Expr, type: Type) -> Expr:
         low, high = type.bounds
         outside = [Expr(Op.LT, BOOL, (value, low)), Expr(Op.LT, BOOL, (high, value))]
         return negated(joined(Op.OR, outside))
-    return (
-        negated(is_none(value)) if type.nullable and not type.optional else Expr(Op.EQ, BOOL, (value, value))
-    )
+    if type.nullable and not type.optional:
+        return negated(is_none(value))
+    return Expr(Op.EQ, BOOL, (value, value))
 
 
 def applied(function: Function, args: tuple[Expr, ...], span: Span | None) -> Expr:
@@ -185,9 +186,7 @@ def substituted(body: Expr, values: dict[Local, Expr]) -> Expr:
 def calculated(operator: str, left: Expr, right: Expr, direction: Type, span: Span) -> Expr:
     if left.type.kind == "cell" and operator in ("+", "-"):
         right = converted(right, direction, "a cell plus a direction is the next cell, as in `here + north`")
-        return stepped(
-            left, right if operator == "+" else turned(right, len(direction.values) // 2, span), span
-        )
+        return stepped(left, right if operator == "+" else opposite(right, span), span)
     left, right = numeric(left), numeric(right)
     kinds = {left.type.kind, right.type.kind}
     if operator == "/":
@@ -205,9 +204,10 @@ def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
     if len(args) != usage.count(",") + 1:
         raise InputError(f"`{name}` is given the wrong number of values", span, hint=f"write `{usage}`")
     match name:
-        case "left" | "right" | "opposite":
-            steps = {"left": -1, "right": 1, "opposite": len(direction.values) // 2}[name]
-            return turned(converted(args[0], direction), steps, span)
+        case "left" | "right":
+            return turned(converted(args[0], direction), -1 if name == "left" else 1, span)
+        case "opposite":
+            return opposite(converted(args[0], direction), span)
         case "diagonal":
             return Expr(Op.DIAGONAL, BOOL, (converted(args[0], direction),), span=span)
         case "inside":

@@ -85,6 +85,9 @@ class Evaluator:
         code: Code = getattr(self, f"_{expr.op}")(expr, *args)
         return code
 
+    def _is_here(self, expr: Expr) -> bool:
+        return expr.op is Op.READ and expr.ref is self.problem.domain.here
+
     def _const(self, expr: Expr) -> Code:
         return _always(expr.value)
 
@@ -108,26 +111,23 @@ class Evaluator:
             position = index(frame) - low
             if 0 <= position < size:
                 return table[position]
-            raise missing_index(expr)
+            raise _missing_index(expr)
 
         def at_agent(frame: Frame) -> int:
             return table[frame[SCALARS]]
 
-        return at_agent if expr.args[0].ref is self.problem.domain.here and expr.args[0].dynamic else lookup
+        return at_agent if self._is_here(expr.args[0]) else lookup
 
     def _read(self, expr: Expr, index: Code | None = None) -> Code:
         if index is None:
             return self._local(expr)
-        variable, table, keys = (
-            expr.variable,
-            self.problem.table(expr.variable),
-            self.problem.keys(expr.variable),
-        )
+        variable = expr.variable
+        table, keys = self.problem.table(variable), self.problem.keys(variable)
 
         def read(frame: Frame) -> int:
             key = index(frame)
             if key not in keys:
-                raise missing_index(expr)
+                raise _missing_index(expr)
             value: int = frame[CHANGES].get((variable, key), table[key - keys.start])
             return value
 
@@ -212,11 +212,7 @@ class Evaluator:
     def _step(self, expr: Expr, cell: Code, direction: Code) -> Code:
         origin, heading = expr.args
         neighbour, columns = self.problem.neighbour, self.problem.columns
-        if (
-            origin.op is not Op.READ
-            or origin.ref is not self.problem.domain.here
-            or heading.op is not Op.CONST
-        ):
+        if not self._is_here(origin) or heading.op is not Op.CONST:
             return lambda frame: neighbour(cell(frame), direction(frame))
         if heading.value == NONE or self.problem.map.present:
             return lambda frame: neighbour(frame[SCALARS], heading.value)
@@ -245,14 +241,13 @@ def _always(value: int) -> Code:
     return lambda frame: value
 
 
-def missing_index(expr: Expr) -> Undefined:
+def _missing_index(expr: Expr) -> Undefined:
     index = expr.variable.index
     assert index
     if index.kind == "cell":
         return Undefined(expr, "a cell is off the map")
-    return Undefined(
-        expr, f"`{expr.variable.name}` is asked of {'a number out of range' if index.numeric else '`none`'}"
-    )
+    asked = "a number out of range" if index.numeric else "`none`"
+    return Undefined(expr, f"`{expr.variable.name}` is asked of {asked}")
 
 
 @lru_cache(maxsize=16)

@@ -14,14 +14,14 @@ class Family:
 
     def __init__(self) -> None:
         self.size = 1
-        self.cache: dict[PerFamily[Any], Any] = {}
+        self._kept: dict[PerFamily[Any], Any] = {}
 
     def __getstate__(self) -> dict[str, object]:
-        return {"size": self.size, "cache": {}}
+        return {"size": self.size, "_kept": {}}
 
     def forget(self) -> None:
         """Drops all that was worked out for the family, so that the next solve starts from nothing."""
-        self.cache.clear()
+        self._kept.clear()
 
 
 class PerFamily(Generic[T]):
@@ -32,13 +32,13 @@ class PerFamily(Generic[T]):
     """
 
     def get(self, family: Family) -> T | None:
-        return family.cache.get(self)
+        return family._kept.get(self)
 
     def put(self, family: Family, value: T) -> T:
-        family.cache[self] = value
+        family._kept[self] = value
         return value
 
     def take(self, family: Family) -> T | None:
         """Removes the value, so that no other thread uses it meanwhile."""
-        value: T | None = family.cache.pop(self, None)
+        value: T | None = family._kept.pop(self, None)
         return value

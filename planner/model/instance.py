@@ -142,10 +142,8 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
     if variable.this not in initial.free_locals():
         return new_table([computed(problem, initial)]) * len(keys)
     assert variable.this and variable.index
-    code, sparse = (
-        problem.evaluator.compile(initial),
-        probes_that_pick(problem.evaluator, initial, variable.this),
-    )
+    code = problem.evaluator.compile(initial)
+    sparse = probes_that_pick(problem.evaluator, initial, variable.this)
     values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)
     slot, frame = problem.evaluator.slot(variable.this), problem.evaluator.frame()
     for key in problem.every(variable.index) if sparse is None else sparse:
@@ -197,7 +195,7 @@ def item_span(problem: Instance, type: Type, value: int) -> Span:
 
 def _missing(problem: Instance, symbol: Symbol, key: int = 0) -> InputError:
     domain, name = problem.domain, symbol.name
-    marks = [f'"{character}"' for character, glyph in domain.legend.items() if name in glyph.places]
+    marks = [f'"{character}"' for character in domain.characters_of(name)]
     options = {"start": "--start ROW,COL", getattr(domain.goal_place, "name", ""): "--goal ROW,COL"}
     ways = [f"mark it with {' or '.join(marks)}"] if marks else ["give it in the map"]
     if isinstance(symbol, Given):

@@ -1,27 +1,19 @@
 """The moves and their labels, where they depend on the map."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import prod
 from string import ascii_lowercase
 
 from planner.language.actions import check_label, value_name
 from planner.language.diagnostics import InputError
-from planner.language.domain import Action, Move
+from planner.language.domain import COMPASS, Action, Move
 from planner.language.tree import NONE, Expr, Op, Type
 from planner.model.frames import Undefined
 from planner.model.instance import Instance
 
 MAX_MOVES = 100_000
-_INITIALS = {
-    "north": "U",
-    "northeast": "UR",
-    "east": "R",
-    "southeast": "DR",
-    "south": "D",
-    "southwest": "DL",
-    "west": "L",
-    "northwest": "UL",
-}
+_INITIALS = dict(zip(COMPASS, ("U", "UR", "R", "DR", "D", "DL", "L", "UL"), strict=True))
 
 
 def moves_on_map(problem: Instance) -> dict[str, Move]:
@@ -45,20 +37,16 @@ def _labelled(problem: Instance, action: Action) -> Iterator[tuple[str, tuple[in
         yield from zip(action.labels, cases, strict=True)
     elif not action.spelling:
         for case in cases:
-            words = (label_word(problem, value, type) for value, type in zip(case, types, strict=True))
-            yield "-".join([action.name, *words]), case
+            yield "-".join([action.name, *map(partial(label_word, problem), case, types)]), case
     else:
         exprs = [part for part in action.spelling if isinstance(part, Expr)]
         value_of = {expr: problem.evaluator.function(expr, action.parameters) for expr in exprs}
         for case in cases:
             try:
-                parts = [
-                    p if isinstance(p, str) else _part(problem, p, value_of[p](*case))
-                    for p in action.spelling
-                ]
+                words = {expr: _part(problem, expr, value(*case)) for expr, value in value_of.items()}
             except Undefined:
                 continue  # A move with no label does not exist, like a jump that would land off the map.
-            yield "".join(parts), case
+            yield "".join(part if isinstance(part, str) else words[part] for part in action.spelling), case
 
 
 def _part(problem: Instance, expr: Expr, value: int) -> str:

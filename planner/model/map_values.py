@@ -8,7 +8,6 @@ from itertools import compress
 from typing import Any
 
 from planner.language.actions import can_spell
-from planner.language.movement import moving_cell
 from planner.language.tree import LARGEST, NONE, Expr, Given, Type, Variable
 from planner.maps.map import Item, Map, Table
 from planner.model.state import State
@@ -113,7 +112,7 @@ class MapValues(ABC):
     def cells_of(self, state: State, type: Type, number: int) -> list[int]:
         """The cells that a piece takes up, or the one that a thing stands on."""
         thing = self.domain.things[type.name]
-        position, piece = moving_cell(thing) or thing.position, thing.piece
+        position, piece = thing.moving_cell or thing.position, thing.piece
         anchor = self.value(state, position, number) if position else NONE
         if not piece:
             return [] if anchor == NONE else [anchor]

@@ -22,6 +22,7 @@ from planner.language.tree import (
     Require,
     While,
     const,
+    operands,
     too_large,
 )
 from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false
@@ -74,7 +75,7 @@ class MoveCompiler:
                 case Cost():
                     runs.append(self._cost(statement))
                 case Require():
-                    runs += self._require(statement, statement.condition)
+                    runs += (self._require(statement, part) for part in operands(Op.AND, statement.condition))
                 case Lose():
                     runs.append(self._lose(statement))
                 case _:
@@ -134,12 +135,10 @@ class MoveCompiler:
 
     def _why_unfit(self, assign: Assign) -> str:
         name, type = assign.variable.name, assign.variable.type
+        if assign.variable in self._positions:
+            return "it leads off the map"
         if type.kind == "cell":
-            return (
-                "it leads off the map"
-                if assign.variable in self._positions
-                else f"`{name}` would be off the map"
-            )
+            return f"`{name}` would be off the map"
         if type.numeric:
             allowed = self.problem.extent(type)
             return f"`{name}` would leave its range, {allowed.start}..{allowed.stop - 1}"
@@ -159,10 +158,8 @@ class MoveCompiler:
         return [run]
 
     def _for(self, loop: For) -> Run:
-        slot, items = (
-            self.evaluator.slot(loop.local),
-            compile_range(self.evaluator, self._settled(loop.items)),
-        )
+        slot = self.evaluator.slot(loop.local)
+        items = compile_range(self.evaluator, self._settled(loop.items))
         passes, body = or_false(self._code(loop.where)), self.block(loop.body)
 
         def run(frame: Frame) -> None:
@@ -203,19 +200,17 @@ class MoveCompiler:
 
         return run
 
-    def _require(self, require: Require, condition: Expr) -> list[Run]:
-        if condition.op is Op.AND:
-            return [run for part in condition.args for run in self._require(require, part)]
+    def _require(self, require: Require, condition: Expr) -> Run:
         span = require.span
         refusal = Refusal(require.reason or f"`{span.source.line(span.line).strip()}` fails", span)
-        forbidden = condition.op is Op.NOT  # The usual form, and a call less at each step.
+        forbidden = condition.op is Op.NOT  # Most are `require not ...`, so this saves a call each move.
         test = self._code(condition.args[0] if forbidden else condition)
 
         def run(frame: Frame) -> None:
             if test(frame) == forbidden:
                 raise Refused(refusal)
 
-        return [run]
+        return run
 
     def _lose(self, lose: Lose) -> Run:
         refusal = Refusal(lose.reason or "the game is lost", lose.span, lost=True)

@@ -106,21 +106,21 @@ class Problem(Instance):
 
     def require_own(self, state: State) -> None:
         """Refuses a state that belongs to another problem."""
-        scalars = self.domain.scalars
-        if not (
-            isinstance(state, State)
-            and len(state.scalars) == len(scalars)
-            and all(self.fits(value, v.type) for v, value in zip(scalars, state.scalars, strict=True))
-            and all(
-                v in self._values
-                and v.changes
-                and v.index
-                and self.fits(index, v.index)
-                and self.fits(value, v.type)
-                for (v, index), value in state.changes.items()
-            )
-        ):
+        if not (isinstance(state, State) and self._owns(state)):
             raise InputError("this is not a state of this problem", hint="start from `problem.initial`")
+
+    def _owns(self, state: State) -> bool:
+        types = [variable.type for variable in self.domain.scalars]
+        if len(state.scalars) != len(types) or not all(map(self.fits, state.scalars, types)):
+            return False
+        return all(
+            v in self._values
+            and v.changes
+            and v.index
+            and self.fits(key, v.index)
+            and self.fits(value, v.type)
+            for (v, key), value in state.changes.items()
+        )
 
 
 def require_problem(problem: object) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from planner.language.tree import LARGEST, NONE, TRUE, Expr, Local, Op, too_large
+from planner.language.tree import LARGEST, NONE, TRUE, Expr, Local, Op, operands, too_large
 from planner.model.frames import Code, Compiler, Frame, Undefined, or_false
 
 Items: TypeAlias = Callable[[Frame], Iterable[int]]
@@ -27,9 +27,8 @@ def compile_quantifier(evaluator: Compiler, expr: Expr) -> Code:
     def pick(frame: Frame) -> int:
         found = tuple(islice(matches(frame), 2 if expr.op is Op.THE else 1))
         if len(found) == 2:
-            raise Undefined(
-                expr, f"more than one {'item' if expr.type.numeric else expr.type.name} fits", found
-            )
+            noun = "item" if expr.type.numeric else expr.type.name
+            raise Undefined(expr, f"more than one {noun} fits", found)
         if not found and not expr.type.nullable:
             raise Undefined(expr, "nothing fits")
         return found[0] if found else NONE
@@ -85,9 +84,7 @@ def _search_in(quantifier: Expr) -> _Search | None:
     items, test, body = quantifier.args
     item = quantifier.local
     test = body if test == TRUE and quantifier.op is Op.ANY else test
-    while test.op is Op.AND:
-        test = test.args[0]
-    reach = None
+    test, reach = operands(Op.AND, test)[0], None
     if test.op is Op.NOT and test.args[0].op is Op.LT and test.args[0].args[1].op is Op.DISTANCE:
         reach, test = test.args[0].args
     elif test.op is not Op.EQ:
@@ -109,13 +106,10 @@ def _candidates(evaluator: Compiler, quantifier: Expr) -> Items | None:
     wanted = evaluator.compile(search.probe)
 
     def candidates(frame: Frame) -> Iterable[int]:
-        found = index()
+        if (found := index()) is None:
+            return evaluator.problem.every(quantifier.local.type)
         try:
-            return (
-                evaluator.problem.every(quantifier.local.type)
-                if found is None
-                else found.get(wanted(frame), ())
-            )
+            return found.get(wanted(frame), ())
         except Undefined:
             return ()
 

@@ -1,12 +1,14 @@
-"""The things on a map: their names, and the shapes and cells of those that are pieces."""
+"""The start values that come from a map's things: which has a letter, and the shapes of the pieces."""
 
-from __future__ import annotations
+from typing import TypeAlias
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import Piece
 from planner.language.tree import NONE, Given, Symbol
 from planner.maps.map import Item, Map, Table, new_table
 from planner.model.map_values import MapValues
+
+Values: TypeAlias = dict[Symbol, "Table | tuple[int, ...]"]
 
 
 def lettered(map: Map, given: Given) -> int:
@@ -25,9 +27,9 @@ def lettered(map: Map, given: Given) -> int:
     raise InputError(title, items[found[1]].span, "", "give it another letter", related)
 
 
-def piece_values(problem: MapValues) -> dict[Symbol, Table | tuple[int, ...]]:
+def piece_values(problem: MapValues) -> Values:
     """The start values of all that the language keeps for pieces."""
-    values: dict[Symbol, Table | tuple[int, ...]] = {}
+    values: Values = {}
     owners: dict[int, Item] = {}
     for type, _, piece in problem.domain.things.values():
         if piece:
@@ -46,9 +48,7 @@ def piece_values(problem: MapValues) -> dict[Symbol, Table | tuple[int, ...]]:
     return values
 
 
-def _shapes(
-    piece: Piece, cells: list[tuple[int, ...]], columns: int
-) -> dict[Symbol, Table | tuple[int, ...]]:
+def _shapes(piece: Piece, cells: list[tuple[int, ...]], columns: int) -> Values:
     shapes = [
         tuple((cell // columns - taken[0] // columns, cell % columns - taken[0] % columns) for cell in taken)
         for taken in cells

@@ -36,7 +36,7 @@ def _value(problem: Problem, state: State, expr: Expr) -> int | None:
 
 def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
     span = part.span
-    wording = f"`{_wording(span)}`" if span else "the goal"
+    wording = f"`{span.text}`" if span else "the goal"
     if items := _counterexamples(problem, state, part):
         type = (part.args[0] if part.op is Op.NOT else part).local.type
         names = [_named(problem, item, type) for item in items[:_MOST_NAMED]]
@@ -47,7 +47,7 @@ def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
     sides = comparison.args if comparison.op in (Op.EQ, Op.LT) else ()
     values = [(side, _value(problem, state, side)) for side in sides if side.op is not Op.CONST and side.span]
     known = [(side, value) for side, value in values if value is not None]
-    said = [f"`{_wording(side.span)}` is {problem.show(v, side.type)}" for side, v in known if side.span]
+    said = [f"`{side.span.text}` is {problem.show(v, side.type)}" for side, v in known if side.span]
     targets = tuple(v for side, v in known if side.type.kind == "cell" and not side.dynamic and v != NONE)
     return Unmet(
         span, f"{wording} is false, as {' and '.join(said)}" if said else f"{wording} is false", targets
@@ -85,7 +85,3 @@ def _named(problem: Problem, item: int, type: Type) -> str:
         return f"{type.name} {problem.name_of(type, item)}"
     cells = problem.cells_of(problem.initial, type, item)
     return problem.show(item, type) + (f" from {divmod(cells[0], problem.columns)}" if cells else "")
-
-
-def _wording(span: Span) -> str:
-    return span.source.line(span.line)[span.column - 1 :][: span.length]

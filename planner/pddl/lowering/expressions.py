@@ -7,8 +7,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from planner.language.diagnostics import Span
-from planner.language.quantified import fixed_items
-from planner.language.tree import BOOL, FALSE, INT, NONE, QUANTIFIERS, TRUE, Expr, Local, Op, const
+from planner.language.tree import (
+    BOOL,
+    FALSE,
+    INT,
+    NONE,
+    QUANTIFIERS,
+    TRUE,
+    Expr,
+    Local,
+    Op,
+    const,
+    fixed_items,
+)
 from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted

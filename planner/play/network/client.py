@@ -87,9 +87,8 @@ def _connect(address: tuple[str, int], timeout: float) -> socket.socket:
             if not isinstance(error, ConnectionRefusedError) or time.monotonic() > deadline:
                 cause = getattr(error, "strerror", None) or error
                 hint = f"start the engine first, for instance with `planner serve MAP --port {address[1]}`"
-                raise InputError(
-                    f"cannot connect to {address[0]}, port {address[1]}: {cause}", hint=hint
-                ) from None
+                title = f"cannot connect to {address[0]}, port {address[1]}: {cause}"
+                raise InputError(title, hint=hint) from None
         time.sleep(0.05)
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from planner.analysis.movers import follows_the_agent, is_chain
 from planner.language.domain import Thing
-from planner.language.movement import moving_cell
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.render.style.looks import printable, words
@@ -57,7 +56,7 @@ def _moving_things(problem: Problem, thing: Thing) -> Iterator[DrawnMover]:
     for attribute in thing.attributes.values():
         if attribute.type.kind != "cell" or not (attribute.changes or (piece and attribute is piece.at)):
             continue
-        own = attribute is (piece.at if piece else moving_cell(thing))
+        own = attribute is (piece.at if piece else thing.moving_cell)
         follows = not own or (not piece and follows_the_agent(problem.domain, attribute))
         for number, item in enumerate(problem.map.things.get(kind, ())):
             tag = printable(problem.name_of(thing.type, number).removeprefix(kind))

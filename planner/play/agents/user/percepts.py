@@ -96,7 +96,7 @@ class LocalPercepts:
     def _described(self, appearance: Appearance) -> dict[str, Any]:
         domain = self._domain
         fields = zip(self._fields, appearance.fields, strict=True)
-        described = {field.name: field.type.plain(value) for field, value in fields}
+        described: dict[str, Any] = {field.name: field.type.plain(value) for field, value in fields}
         described |= {name: name in appearance.places for name in domain.places if name != "start"}
         described |= {kind: [] for kind in domain.things}
         for kind, values in appearance.things:
