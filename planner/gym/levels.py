@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from planner.gym.actions import ActionNumbers
 from planner.gym.conventions import METADATA, check_options, check_render_mode, no_action, rendered
 from planner.gym.oracle import DEAD_END, Advice
-from planner.gym.referees import Referee, Setting, referee_for
+from planner.gym.simulator import LevelSimulator, Setting, simulator_for
 from planner.gym.sources import Path, open_source, whole
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
@@ -68,14 +68,14 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
         make_opponent(samples[0], str(opponent))  # For its errors.
         actions = ActionNumbers(source.domain, source.shape, samples, view)
         self._setting = Setting(actions, source.shape, view, str(opponent), {})
-        self._kept: OrderedDict[int, Referee] = OrderedDict()
+        self._kept: OrderedDict[int, LevelSimulator] = OrderedDict()
         is_endless = levels is None and pool is None
         self._room = 1 if is_endless else 1 + _CELLS_KEPT // max(_SMALLEST, prod(source.shape))
         self.level = source.numbers.start
-        self._referee = self._kept[self.level] = referee_for(samples[0], self._setting)
-        planes = self._referee.picture.planes
+        self._simulator = self._kept[self.level] = simulator_for(samples[0], self._setting)
+        planes = self._simulator.picture.planes
         self.planes = tuple(plane.name for plane in planes)
-        self._shape = (len(planes), *self._referee.picture.shape)
+        self._shape = (len(planes), *self._simulator.picture.shape)
         low = np.stack([np.full(self._shape[1:], plane.low, np.float32) for plane in planes])
         high = np.stack([np.full(self._shape[1:], plane.high, np.float32) for plane in planes])
         self.observation_space = spaces.Box(low, high, dtype=np.float32)
@@ -86,16 +86,18 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
     @property
     def problem(self) -> Problem:
         """The present level."""
-        return self._referee.problem
+        return self._simulator.problem
 
     @property
     def state(self) -> State:
-        return self._referee.truth.state
+        return self._simulator.truth.state
 
     @property
     def moves(self) -> tuple[str | None, ...]:
         """The label of the move that each action stands for now, or None if it stands for none."""
-        labels = dict(zip(self._referee.truth.machine.action_numbers(), self._referee.labels, strict=True))
+        labels = dict(
+            zip(self._simulator.truth.machine.action_numbers(), self._simulator.labels, strict=True)
+        )
         return tuple(map(labels.get, range(self._actions)))
 
     @property
@@ -117,12 +119,12 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
             level = numbers[seed % len(numbers)]
         else:
             level = numbers[self.np_random.integers(len(numbers))]
-        referee = self._referee_of(level)
+        simulator = self._simulator_of(level)
         if "state" in chosen:
-            referee.problem.require_own(chosen["state"])
-        self.level, self._referee = level, referee
-        chance = int(self.np_random.integers(1 << 62)) if referee.can_change_alone else 0
-        self._begin(chosen.get("state", referee.problem.initial), chance)
+            simulator.problem.require_own(chosen["state"])
+        self.level, self._simulator = level, simulator
+        chance = int(self.np_random.integers(1 << 62)) if simulator.can_change_alone else 0
+        self._begin(chosen.get("state", simulator.problem.initial), chance)
         return self._observation(), {"action_mask": self._mask(), "level": level}
 
     def step(self, action: np.int64 | int) -> tuple[Planes, float, bool, bool, dict[str, Any]]:
@@ -132,8 +134,8 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
             number = -1
         if not 0 <= number < self._actions:
             raise no_action(action, self._actions)
-        referee, mask = self._referee, np.zeros(self._actions, np.int8)
-        units, refusal, won = referee.play(number)
+        simulator, mask = self._simulator, np.zeros(self._actions, np.int8)
+        units, refusal, won = simulator.play(number)
         cost, reason = self._illegal_cost if units is None else units / self._unit, ""
         if refusal:
             reason = refusal.reason
@@ -141,7 +143,7 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
                 self._lost, cost = True, self._lose_cost
         if self._lost:
             won = False
-        elif not (referee.apparent.machine.mark_applicable(mask) or won or referee.can_change_alone):
+        elif not (simulator.apparent.machine.mark_applicable(mask) or won or simulator.can_change_alone):
             self._lost, cost, reason = True, self._lose_cost, _STUCK
         self._turns += 1
         over = won or self._lost
@@ -157,30 +159,30 @@ class LevelsEnv(gymnasium.Env[Planes, np.int64 | int]):
 
         Raises `TimeoutError` or `MemoryError` if a limit ends the search before the answer is proved.
         """
-        return DEAD_END if self._lost else self._referee.advise(time_limit, memory_limit)
+        return DEAD_END if self._lost else self._simulator.advise(time_limit, memory_limit)
 
     def render(self) -> Any:
-        return rendered(self.render_mode, self._referee.truth.problem, self.state, self._source.shape)
+        return rendered(self.render_mode, self._simulator.truth.problem, self.state, self._source.shape)
 
-    def _referee_of(self, level: int) -> Referee:
+    def _simulator_of(self, level: int) -> LevelSimulator:
         if level not in self._kept:
-            self._kept[level] = referee_for(self._source.problem(level), self._setting)
+            self._kept[level] = simulator_for(self._source.problem(level), self._setting)
             if len(self._kept) > self._room:
                 self._kept.popitem(last=False)
         return self._kept[level]
 
     def _begin(self, state: State, chance: int) -> None:
-        self._referee.reset(state, chance)
+        self._simulator.reset(state, chance)
         self._lost, self._turns = False, 0
 
     def _mask(self) -> NDArray[np.int8]:
         """In the type that `Discrete.sample` takes."""
         mask = np.zeros(self._actions, np.int8)
         if not self._lost:
-            self._referee.apparent.machine.mark_applicable(mask)
+            self._simulator.apparent.machine.mark_applicable(mask)
         return mask
 
     def _observation(self) -> Planes:
         planes = np.zeros(self._shape, np.float32)
-        self._referee.picture.painter.paint(planes)
+        self._simulator.picture.painter.paint(planes)
         return planes

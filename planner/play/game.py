@@ -1,4 +1,4 @@
-"""The referee: what one turn does to the true state."""
+"""A game on the interpreter, with a frame for each turn."""
 
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, TypeAlias
@@ -9,6 +9,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
 from planner.play.hidden import HiddenCells
+from planner.play.referee import Referee, TurnOutcome
 from planner.play.variants import masked, with_opponent
 
 Status: TypeAlias = Literal["won", "lost", "stuck", "move-limit"]
@@ -27,6 +28,34 @@ class Frame(NamedTuple):
     note: str  # Why the move failed, if it did.
 
 
+class _InterpretingStepper:
+    def __init__(self, problem: Problem) -> None:
+        place = problem.domain.game.opponent
+        cell = problem.given(place) if place else NONE
+        self.state, self.opponent = problem.initial, None if cell == NONE else cell
+        self.hidden = HiddenCells(problem)
+        self.revealed: list[int] = []  # By the last move.
+        self._world = lru_cache(maxsize=64)(partial(with_opponent, masked(problem)))
+
+    def move_agent(self, move: str) -> TurnOutcome:
+        turn = take_turn(self._world(self.opponent), self.state, move)
+        self.revealed = self.hidden.uncover(self.state, move, self.opponent, turn)
+        self.state = turn.state
+        return turn.cost, turn.refusal, bool(self.revealed)
+
+    def here(self) -> int:
+        return self.state.here
+
+    def is_goal(self) -> bool:
+        return self._world(self.opponent).interpreter.is_goal(self.state)
+
+    def place_agent(self, cell: int) -> None:
+        self.state = State((cell, *self.state.scalars[1:]), self.state.changes)
+
+    def place_opponent(self, cell: int) -> None:
+        self.opponent = cell
+
+
 class Game:
     """One game on the true map. Agents never hold this; they are given observations of it."""
 
@@ -39,17 +68,15 @@ class Game:
                 f"the rules of {problem.domain.name} have a view, but no agent to see it", hint=hint
             )
         self.limit = rules.limit if limit is None else limit
-        self.hidden = HiddenCells(problem)
+        self._stepper = stepper = _InterpretingStepper(problem)
+        self._referee = Referee(problem.domain, stepper)
+        self.hidden = stepper.hidden
         self.seen: set[int] = set()
-        self._trail = [problem.initial.here]
-        self._world = lru_cache(maxsize=64)(partial(with_opponent, masked(problem)))
-        opponent = problem.given(rules.opponent) if rules.opponent else NONE
-        first = Frame(problem.initial, None if opponent == NONE else opponent, None, (), None, 0, "")
-        self.frames = [first._replace(seen=self._look(problem.initial.here))]
+        self.frames = [Frame(stepper.state, stepper.opponent, self._look(stepper.here()), (), None, 0, "")]
         self.forfeited = ""  # Why the agent lost by no rule of the game.
         self.evidence = ""
         # By turn, so that a turn which is interrupted before its frame is added leaves no ending behind.
-        self._endings = {0: self._ending(0, problem.initial, first.opponent)}
+        self._endings = {0: self._ending(0, stepper.is_goal())}
 
     @property
     def status(self) -> Status | None:
@@ -71,23 +98,19 @@ class Game:
         return len(self.frames) - 1
 
     def play(self, label: str, opponent_to: int | None = None) -> None:
-        """Plays one turn: the agent moves, then the opponent, unless the agent is now in its way."""
-        before, opponent = self.now.state, self.now.opponent
-        label = label if label in self.problem.game_moves else NO_MOVE
-        state, cost, refusal = turn = take_turn(self._world(opponent), before, label)
-        revealed = self.hidden.uncover(before, label, opponent, turn)
-        if refusal and revealed and not turn.lost:
-            state, cost = self._thrown_back(state, opponent), cost * self.rules.penalty
-        elif state.here != self._trail[-1]:
-            self._trail.append(state.here)
-        ending: Status | None = "lost" if turn.lost else None
-        if opponent_to is not None and opponent_to != state.here:
-            if ending is None and self._is_goal(state, opponent):
-                ending = "won"  # Its step comes too late to matter.
-            opponent = opponent_to
-        self._endings[self.turn + 1] = ending or self._ending(self.turn + 1, state, opponent)
-        seen, total, note = self._look(state.here), self.now.cost + cost, refusal.reason if refusal else ""
-        self.frames.append(Frame(state, opponent, seen, tuple(revealed), label, total, note))
+        label, stepper = label if label in self.problem.game_moves else NO_MOVE, self._stepper
+        cost, refusal, at_goal = self._referee.play(label, opponent_to)
+        assert cost is not None
+        turns = self.turn + 1
+        self._endings[turns] = "lost" if refusal and refusal.lost else self._ending(turns, at_goal)
+        seen, total, note = (
+            self._look(stepper.here()),
+            self.now.cost + cost,
+            refusal.reason if refusal else "",
+        )
+        self.frames.append(
+            Frame(stepper.state, stepper.opponent, seen, tuple(stepper.revealed), label, total, note)
+        )
 
     def resign(self) -> None:
         self._endings[self.turn] = self.status or "stuck"
@@ -96,20 +119,8 @@ class Game:
         self.forfeited, self.evidence = reason, evidence
         self._endings[self.turn] = "lost"
 
-    def _ending(self, turns: int, state: State, opponent: int | None) -> Status | None:
-        if self._is_goal(state, opponent):
-            return "won"
-        return "move-limit" if turns >= self.limit else None
-
-    def _is_goal(self, state: State, opponent: int | None) -> bool:
-        return self._world(opponent).interpreter.is_goal(state)
-
-    def _thrown_back(self, state: State, opponent: int | None) -> State:
-        for _ in range(min(self.rules.retreat, len(self._trail) - 1)):
-            if self._trail[-2] == opponent:
-                break
-            self._trail.pop()
-        return State((self._trail[-1], *state.scalars[1:]), state.changes)
+    def _ending(self, turns: int, at_goal: bool) -> Status | None:
+        return "won" if at_goal else "move-limit" if turns >= self.limit else None
 
     def _look(self, here: int) -> tuple[int, ...] | None:
         if self.rules.view is None:

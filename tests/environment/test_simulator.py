@@ -20,7 +20,7 @@ from planner.play.sensors import Sensors
 
 pytest.importorskip("gymnasium")
 
-from planner.gym import LevelsEnv, referees
+from planner.gym import LevelsEnv, simulator
 
 
 def walk_beside_the_interpreter(env, steps):
@@ -128,7 +128,7 @@ GAMES = {
 @pytest.mark.parametrize("name", GAMES)
 def test_a_view_is_what_play_shows(name, monkeypatch):
     domain, opponent = GAMES[name]()
-    monkeypatch.setattr(referees, "make_opponent", lambda problem, name, _: make_opponent(problem, name, 5))
+    monkeypatch.setattr(simulator, "make_opponent", lambda problem, name, _: make_opponent(problem, name, 5))
     env, random = LevelsEnv(domain, 6, 6, view=True, opponent=opponent, pool=2), Random(1)
     for seed in range(4):
         observation, _ = env.reset(seed=seed)
