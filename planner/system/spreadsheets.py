@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from planner.system.files import OutputFile, PathLike
 
+_FEWEST_COLUMNS = 9  # That any release has written in a table.
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -25,8 +26,10 @@ class Spreadsheet(OutputFile):
 
 
 def header_signature(columns: Sequence[str]) -> bytes:
-    """With a column added, such as a teacher's marks, the file is no longer ours."""
-    return rb"(?:\xef\xbb\xbf)?" + re.escape(",".join(columns).encode()) + rb"\r?\n"
+    """An earlier release may lack the last columns. With one added, such as marks, the file is no longer ours."""
+    counts = range(min(_FEWEST_COLUMNS, len(columns)), len(columns) + 1)
+    headers = "|".join(re.escape(",".join(columns[:count])) for count in counts)
+    return rb"(?:\xef\xbb\xbf)?(?:%b)\r?\n" % headers.encode()
 
 
 def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:

@@ -116,6 +116,14 @@ def test_a_table_of_another_kind_or_with_marks_added_is_kept():
     assert_refused("validate map.txt RRR --csv t.csv")
 
 
+def test_the_output_of_release_1_is_replaced():
+    index = "problem,file,level,title,domain,rows,columns,cost_scale,may_overflow\r\n"
+    written(Path(), "index.csv", index)
+    written(Path(), "t.csv", "plan,status,length,cost,step,code,reason,optimal_cost,excess,limit\r\n")
+    assert run("export", "levels.txt", "--out", ".").code == 0
+    assert run("validate", "map.txt", "RRR", "--csv", "t.csv").code == 0
+
+
 def test_a_file_that_appears_during_the_work_is_kept():
     file = OutputFile("late.txt", b"ours")
     Path("late.txt").write_text("theirs")
