@@ -3,7 +3,6 @@
 import json
 import os
 import stat
-import sys
 from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from planner.language.diagnostics import InputError
 from planner.system.files import OutputFile, has_signature, writing
 
 SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*\{(?:[^\n]*"file":|["file]*\Z)'  # The first row may be torn.
+_LOCK_SECONDS = 0.5  # The workers of a batch that was killed may hold its lock for a moment more.
 _FIRST_BYTES = b'{"file": '
 
 
@@ -134,26 +134,17 @@ def _is_torn(line: bytes) -> bool:
 @contextmanager
 def _locked(path: str) -> Iterator[None]:
     """The lock is on a file of its own, since the results are closed and replaced while it is held."""
-    folder, name = os.path.split(os.path.realpath(path))
-    lock_path = os.path.join(folder, f".{name[:100]}.lock")
-    with open(lock_path, "ab") as lock:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
+    from filelock import FileLock, Timeout  # It is slow to import, and most batches need none.
 
-                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                os.lockf(lock.fileno(), os.F_TLOCK, 0)
-            # A batch that has just ended may have removed the file that was opened here.
-            ours = os.path.samestat(os.fstat(lock.fileno()), os.stat(lock_path))
-        except (BlockingIOError, PermissionError, FileNotFoundError):
-            ours = False
-        if not ours:
-            raise InputError("another batch is writing this file", file=path)
-        try:
-            yield
-        finally:
-            if sys.platform == "win32":  # There only a closed file can be removed.
-                lock.close()
-            with suppress(OSError):
-                os.unlink(lock_path)
+    folder, name = os.path.split(os.path.realpath(path))
+    lock = FileLock(os.path.join(folder, f".{name[:100]}.lock"))
+    try:
+        lock.acquire(_LOCK_SECONDS)
+    except Timeout:
+        raise InputError("another batch is writing this file", file=path) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
+        lock.release()

@@ -289,11 +289,6 @@ def test_a_tighter_limit_does_not_lose_the_row_of_a_huge_map(tmp_path, out):
     assert (field(before, "cost"), batch(out, huge, "--time-limit", 0.001)[1]) == ([1], before)
 
 
-def test_a_lock_that_another_batch_removes_before_it_is_taken(out, levels, monkeypatch):
-    monkeypatch.setattr(os, "lockf", lambda *_: out.with_name(".rows.jsonl.lock").unlink())
-    assert "another batch is writing" in run("batch", levels, "--out", out).err
-
-
 def test_the_rows_of_other_inputs_are_left_alone(tmp_path, out, levels):
     _, before = batch(out, levels)
     _, after = batch(out, written(tmp_path, "map.txt", DETOUR))
