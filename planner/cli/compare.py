@@ -11,8 +11,8 @@ from planner.cli.output import Exit
 from planner.cli.pictures import picture_file, suffix_of
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.search import SEARCHES, Result, solve
-from planner.search.heuristics import catalogue  # noqa: F401  # So that no row pays for importing the builders.
 from planner.search.result import INFORMED
+from planner.search.schedule import catalogue  # noqa: F401  # So that no row pays for importing the builders.
 from planner.system.files import OutputFile
 
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")

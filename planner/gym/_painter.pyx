@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._vectors cimport Ints, Longs
-from planner.search.translate._variables cimport Table, entry, table_of
+from planner.containers._vectors cimport Ints, Longs
+from planner.machine._variables cimport Table, entry, table_of
 
 cpdef enum Placing:
     EVERYWHERE = 0  # One value, all over the plane.

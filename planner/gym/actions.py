@@ -7,8 +7,8 @@ from typing import NamedTuple
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action, Domain, Move, symbols_behind
 from planner.language.tree import NONE, Given, Op, Type
+from planner.machine.stepper import Numbering
 from planner.model.problem import Problem
-from planner.search.stepper import Numbering
 
 _MOST_ACTIONS = 5_000_000
 

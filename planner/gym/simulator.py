@@ -7,6 +7,7 @@ from planner.gym.actions import ActionNumbers
 from planner.gym.oracle import Advice, Oracle
 from planner.gym.planes import Picture
 from planner.language.tree import NONE, Symbol
+from planner.machine.stepper import APPLIED, UNNAMED, Stepper
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -16,7 +17,6 @@ from planner.play.hidden import HiddenCells
 from planner.play.opponents import Opponent, make_opponent
 from planner.play.referee import Referee, TurnOutcome
 from planner.play.variants import masked, with_opponent
-from planner.search.stepper import APPLIED, UNNAMED, Stepper
 
 _NO_SUCH_MOVE = APPLIED - 1  # The reason of an action that stands for no move.
 

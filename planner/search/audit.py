@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
+from planner.containers.costs import INFINITE_COST
+from planner.control.explanation import Explanation
+from planner.grounding.translator import translate
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._state_space import StateSpace
-from planner.search.algorithms.textbook import chosen, shown
-from planner.search.costs import INFINITE_COST
-from planner.search.explanation import Explanation
-from planner.search.heuristics._projection import Projection
+from planner.search.heuristics.patterns._projection import Projection
 from planner.search.heuristics.user import FINE_UNIT
 from planner.search.progress import Progress
 from planner.search.result import HeuristicFunction, Result
 from planner.search.solver import Options, Run
-from planner.search.translate.translator import translate
+from planner.search.textbook import chosen, shown
 from planner.system.limits import LimitReached, Limits
 
 _SHARE = 0.4  # Of the time that is left, for each part of the work but the last.

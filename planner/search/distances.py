@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
+from planner.control._meter import Meter
+from planner.control.budget import within
 from planner.control.config import DEFAULT_CONFIG
+from planner.control.explanation import Explanation
+from planner.grounding.translator import Translator
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.search.budget import within
-from planner.search.containers._meter import Meter
-from planner.search.explanation import Explanation
-from planner.search.heuristics._projection import Projection
+from planner.search.heuristics.patterns._projection import Projection
 from planner.search.successors.single_moves import single_moves
-from planner.search.translate.translator import Translator
 from planner.system import limits
 
 

@@ -2,11 +2,11 @@
 
 from typing import Protocol
 
+from planner.control._meter import Meter
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
+from planner.control.explanation import Explanation
 from planner.language.diagnostics import Span
 from planner.search.algorithms._search import Observer
-from planner.search.containers._meter import Meter
-from planner.search.explanation import Explanation
 from planner.system.limits import LimitReached
 
 _SLICE = 1 << 21  # Work between updates of the progress line.

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from planner.grounding.task import GroundTask
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._recorder import Recorder
-from planner.search.algorithms.textbook import shown
 from planner.search.result import INFORMED, Result
 from planner.search.solver import Options, Run
-from planner.search.translate.task import GroundTask
+from planner.search.textbook import shown
 
 
 class SearchNode(NamedTuple):

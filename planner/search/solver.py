@@ -6,23 +6,23 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from planner.containers.costs import MAX_COST
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
+from planner.control.explanation import Explanation
+from planner.grounding.task import GroundTask
+from planner.grounding.translator import translate
 from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.search.algorithms._search import Observer
-from planner.search.algorithms.dispatch import run_search
-from planner.search.costs import MAX_COST
-from planner.search.explanation import Explanation
+from planner.search.dispatch import run_search
 from planner.search.progress import Progress
 from planner.search.result import INFORMED, SEARCHES, HeuristicFunction, Result
-from planner.search.translate.task import GroundTask
-from planner.search.translate.translator import translate
 from planner.system import limits as run_limits
 from planner.system.limits import LimitReached
 
 if TYPE_CHECKING:
-    from planner.search.algorithms.textbook import ChosenHeuristic
+    from planner.search.textbook import ChosenHeuristic
 
 DEFAULT_WEIGHT = 2.0
 
@@ -133,7 +133,7 @@ class Run:
     def _search(self, progress: Progress) -> None:
         search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
         if search in INFORMED and not (self._is_textbook or self._observe) and _may_simplify(self.problem):
-            from planner.search.algorithms.simplified import search_simplified
+            from planner.search.simplified import search_simplified
 
             if search_simplified(search, weight, self.problem, self.start, progress):
                 return
@@ -145,7 +145,7 @@ class Run:
         if not self._is_textbook:
             run_search(search, weight, task, progress)
             return
-        from planner.search.algorithms.textbook import chosen, textbook_search
+        from planner.search.textbook import chosen, textbook_search
 
         self.choice = chosen(self.options.heuristic, task, progress)
         textbook_search(search, weight, self.choice, task, progress)

@@ -5,18 +5,18 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from planner.control._meter import Meter
 from planner.control.config import DEFAULT_CONFIG
+from planner.control.explanation import Explanation
+from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.task import GroundTask
+from planner.grounding.translator import Translator
 from planner.language.domain import symbols_behind
 from planner.language.tree import Variable, expressions_in
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._novelty_ucs import NoveltyUniformCost
-from planner.search.containers._meter import Meter
-from planner.search.explanation import Explanation
 from planner.search.successors.single_moves import single_moves
-from planner.search.translate.analysis import Analysis
-from planner.search.translate.task import GroundTask
-from planner.search.translate.translator import Translator
 from planner.system import limits
 
 FORBIDDEN = -1
@@ -70,12 +70,12 @@ class SearchTrees:
     @cached_property
     def goal_is_possible(self) -> bool:
         """False if the goal asks for a value that no move anywhere could bring about."""
-        task, codes = self._task, self._task.layout.unpack(self._task.start)
+        task, indices = self._task, self._task.layout.unpack(self._task.start)
         if not task.goal.is_possible:
             return False
-        analysis = Analysis(task, self._meter, DEFAULT_CONFIG)
+        analysis = OperatorIndex(task, self._meter, DEFAULT_CONFIG)
         return all(
-            codes[number] in wanted
+            indices[number] in wanted
             or number in task.abstraction.anchors  # The writers of a mover's cell are not listed.
             or task.declaration(number) in task.forgotten
             or analysis.writers(number).size

@@ -77,7 +77,8 @@ SIGNATURES = {
     "load": f"(path, {READ})",
     "loads": f"(text, {READ})",
     "levels": f"(path, {READ})",
-    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', without=(), config=None)",
+    "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', "
+    "without=(), config=None)",
     "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None)",
     "to_unified_planning": "(problem)",
     "check": f"(problem, *, engines=None, {LIMIT})",

@@ -8,10 +8,10 @@ from helpers.random_rules import FACTOR, SEED
 from helpers.random_techniques import Shapes
 from helpers.search_support import Compiled
 
+from planner.control.budget import finish
 from planner.control.config import DEFAULT_CONFIG, TECHNIQUES
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.budget import finish
-from planner.search.heuristics.symmetry import SymmetryBuilder
+from planner.search.schedule.symmetry import SymmetryBuilder
 
 WORLDS = (
     dict.fromkeys(SHAPES, 12) | dict.fromkeys(DEAR_KINDS, 3) | {"dials": 150, "balls": 100, "counters": 40}

@@ -7,8 +7,8 @@ from helpers.support import ROOT
 from helpers.worlds import World, reachable, sample
 
 from planner import load
-from planner.search.translate.locality import neighbourhood
-from planner.search.translate.translator import bodies_of
+from planner.grounding.locality import neighbourhood
+from planner.grounding.translator import bodies_of
 
 
 def assert_same_moves(problem):

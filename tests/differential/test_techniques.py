@@ -17,20 +17,20 @@ from helpers.random_techniques import Shapes
 from helpers.search_support import Compiled, eager, solve_simplified
 from helpers.worlds import reachable, sample
 
+from planner.control.budget import finish
+from planner.grounding.regrounding import reground
 from planner.search import solve
-from planner.search.budget import finish
-from planner.search.heuristics.catalogue import first_builders, second_builders
-from planner.search.heuristics.cegar import CegarBuilder
 from planner.search.heuristics.dead_ends import DeadEndBuilder
-from planner.search.heuristics.disjoint_patterns import DisjointPatternBuilder
 from planner.search.heuristics.parity import ParityBuilder
+from planner.search.heuristics.patterns.cegar import CegarBuilder
+from planner.search.heuristics.patterns.disjoint_patterns import DisjointPatternBuilder
+from planner.search.heuristics.patterns.projection import ProjectionBuilder
 from planner.search.heuristics.perimeter import PerimeterBuilder
 from planner.search.heuristics.potential import PotentialBuilder
-from planner.search.heuristics.projection import ProjectionBuilder
-from planner.search.heuristics.symmetry import SymmetryBuilder
+from planner.search.schedule.catalogue import first_builders, second_builders
+from planner.search.schedule.symmetry import SymmetryBuilder
 from planner.search.sharing import sharing_tables
 from planner.search.successors.single_moves import single_moves
-from planner.search.translate.regrounding import reground
 from planner.system.limits import LimitReached, Limits
 
 pytestmark = pytest.mark.slow

@@ -3,28 +3,28 @@
 from functools import cached_property
 from math import inf
 
+from planner.control._meter import Meter
+from planner.control.budget import finish
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
+from planner.control.explanation import Explanation
+from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.translator import Translator
 from planner.model.interpreter import Step
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.algorithms._grid_astar import GridAStar
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
-from planner.search.algorithms.simplified import search_simplified
-from planner.search.budget import finish
-from planner.search.containers._meter import Meter
-from planner.search.explanation import Explanation
-from planner.search.heuristics._alt import ALT
 from planner.search.heuristics._heuristic import GoalAware, Max
 from planner.search.heuristics.builder import Resources
-from planner.search.heuristics.catalogue import first_builders, second_builders
 from planner.search.heuristics.grid_distance import grid_distances
-from planner.search.heuristics.projection import project
-from planner.search.heuristics.symmetry import SymmetryBuilder
-from planner.search.heuristics.tour import TourBuilder
+from planner.search.heuristics.patterns.projection import project
+from planner.search.heuristics.tour.builder import TourBuilder
 from planner.search.progress import Progress
+from planner.search.routes._alt import ALT
+from planner.search.routes._grid_astar import GridAStar
+from planner.search.schedule.catalogue import first_builders, second_builders
+from planner.search.schedule.symmetry import SymmetryBuilder
+from planner.search.simplified import search_simplified
 from planner.search.solver import conclude
 from planner.search.successors.single_moves import single_moves
-from planner.search.translate.analysis import Analysis
-from planner.search.translate.translator import Translator
 from planner.system import limits
 
 WORK_PER_BUILDER = 600_000
@@ -42,7 +42,7 @@ class Compiled:
 
     @cached_property
     def analysis(self):
-        return Analysis(self.task, self.meter, self.config)
+        return OperatorIndex(self.task, self.meter, self.config)
 
     @cached_property
     def resources(self):
@@ -147,7 +147,7 @@ def _with_fixed_patterns(compiled):
 def _with_macro_moves(compiled):
     for name, most in (("walks", 0), ("hops", 10**6)):
         config = SearchConfig(most_junctions=most, poses_per_junction=1)
-        compiled.resources = Resources(Analysis(compiled.task, compiled.meter, config))
+        compiled.resources = Resources(OperatorIndex(compiled.task, compiled.meter, config))
         if macro_moves := finish(iter(compiled.resources.macro_moves)):
             yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
             for builder in compiled.offers(TourBuilder):

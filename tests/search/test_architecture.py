@@ -6,7 +6,7 @@ from helpers.support import ROOT
 from helpers.worlds import World, native
 
 from planner import solve
-from planner.search.heuristics import catalogue
+from planner.search.schedule import catalogue
 
 CRUMBS = """
 domain crumbs

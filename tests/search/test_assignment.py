@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from planner.search.containers._meter import Meter
+from planner.control._meter import Meter
 from planner.search.heuristics._assignment import Assignment
 from planner.system.limits import Limits
 

@@ -7,8 +7,8 @@ from helpers.search_support import Compiled, solve_every_way
 from helpers.worlds import World, cheapest, native, scatter
 
 from planner import solve, validate
-from planner.search.budget import finish
-from planner.search.translate.landmarks import strengthened_goal
+from planner.control.budget import finish
+from planner.invariants.landmarks import strengthened_goal
 
 COINS = """
 domain coins

@@ -5,9 +5,9 @@ from helpers.search_support import Compiled
 from helpers.worlds import World, cheapest, native, reachable
 
 from planner import solve
+from planner.machine._variables import Layout
 from planner.search.algorithms._novelty import NoveltySearch
-from planner.search.heuristics.projection import project
-from planner.search.translate._variables import Layout
+from planner.search.heuristics.patterns.projection import project
 
 DOORS = """
 domain doors

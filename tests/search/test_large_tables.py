@@ -6,8 +6,8 @@ import pytest
 from helpers.search_support import Compiled
 from helpers.worlds import World, native
 
-from planner.search.budget import finish
-from planner.search.heuristics.cost_partitioning import abstractions_for
+from planner.control.budget import finish
+from planner.search.heuristics.patterns.cost_partitioning import abstractions_for
 
 DIALS = """
 domain dials

@@ -8,7 +8,7 @@ from helpers.worlds import World, cheapest, reachable
 
 from planner import InputError, generate, load, loads, solve
 from planner.search import SEARCHES, trace
-from planner.search.algorithms import dispatch as algorithms
+from planner.search import dispatch as algorithms
 
 DETOUR = "SAAT\n....\n"
 EXAMPLE = ROOT / "domains" / "fellowship" / "example.txt"

@@ -19,7 +19,6 @@ USED_ON = {
     "like things": "cargo",
     "grid distance": "maze-40x40-1",
     "pattern database": "ricochet-10x10-2",
-    "dirty bits": "treasure-20x20-2",
     "cost partitioning": "tiles-3x4-1",
     "mutexes": "tiles-3x4-1",
     "potentials": "lightsout-4x5-1",

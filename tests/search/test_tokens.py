@@ -7,11 +7,11 @@ from helpers.crate_worlds import COVERED, PULL, crates
 from helpers.search_support import Compiled
 from helpers.worlds import World, cheapest, native
 
+from planner.control.budget import finish
+from planner.invariants.board_symmetries import find_board_symmetries
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.budget import finish
-from planner.search.heuristics.symmetry import SymmetryBuilder
-from planner.search.heuristics.token_perimeter import TokenPerimeterBuilder
-from planner.search.translate.board_symmetries import find_board_symmetries
+from planner.search.heuristics.tokens.token_perimeter import TokenPerimeterBuilder
+from planner.search.schedule.symmetry import SymmetryBuilder
 
 VAULT = """
 action vault(d: direction)

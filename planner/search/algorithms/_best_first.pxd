@@ -1,9 +1,9 @@
 from libc.stdint cimport int64_t
 
 from planner.search.algorithms._search cimport Search
-from planner.search.containers._queues cimport Buckets
-from planner.search.containers._types cimport cost_t, state_id
-from planner.search.containers._vectors cimport Longs
+from planner.containers._queues cimport BucketQueue
+from planner.containers._types cimport cost_t, state_id
+from planner.containers._vectors cimport Longs
 
 cdef extern from *:
     """
@@ -16,7 +16,7 @@ cdef extern from *:
 
 
 cdef class BestFirst(Search):
-    cdef Buckets queue
+    cdef BucketQueue queue
     cdef Longs hashes, keys  # By edge in hand.
     cdef double weight
     cdef bint greedy

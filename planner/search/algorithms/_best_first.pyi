@@ -1,7 +1,7 @@
+from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._search import Observer, Search
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors._generator import SuccessorGenerator
-from planner.search.translate._symmetries import Symmetries
 
 class BestFirst(Search):
     cutoff: int

@@ -3,12 +3,12 @@
 from libc.stdint cimport INT32_MAX, int64_t
 
 from planner.search.algorithms._search cimport Observer, Search
-from planner.search.containers._queues cimport Buckets
-from planner.search.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t
-from planner.search.containers._vectors cimport Longs
+from planner.containers._queues cimport BucketQueue
+from planner.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t
+from planner.containers._vectors cimport Longs
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
-from planner.search.translate._symmetries cimport Symmetries
+from planner.invariants._symmetries cimport Symmetries
 
 from planner.control.config import DEFAULT_CONFIG
 
@@ -36,7 +36,7 @@ cdef class BestFirst(Search):
     ):
         super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries)
         self.greedy, self.weight = weight is None, weight or 0
-        self.queue, self.hashes, self.keys = Buckets(), Longs(), Longs()
+        self.queue, self.hashes, self.keys = BucketQueue(), Longs(), Longs()
         self.cutoff = INFINITE_COST
         self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
         if heuristic is not None:
@@ -170,7 +170,7 @@ cdef class BestFirst(Search):
         self.heuristic = heuristic
         if not reconsider:
             return
-        self.queue = Buckets()
+        self.queue = BucketQueue()
         with nogil:
             for id in range(self.registry.size):
                 node = node_of(self, id)

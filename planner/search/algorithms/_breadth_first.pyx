@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from planner.search.algorithms._search cimport Observer, Search
-from planner.search.containers._types cimport state_id
+from planner.containers._types cimport state_id
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 

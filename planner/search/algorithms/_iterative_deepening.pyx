@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from planner.search.algorithms._search cimport Observer, Search
-from planner.search.containers._types cimport INFINITE_COST, add_costs, cost_t, state_id
-from planner.search.containers._vectors cimport Longs
+from planner.containers._types cimport INFINITE_COST, add_costs, cost_t, state_id
+from planner.containers._vectors cimport Longs
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 

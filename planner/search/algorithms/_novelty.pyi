@@ -1,8 +1,8 @@
+from planner.machine._variables import Layout
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._search import Observer
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors._generator import SuccessorGenerator
-from planner.search.translate._variables import Layout
 
 class NoveltySearch(BestFirst):
     def __init__(

@@ -5,12 +5,12 @@ from libc.stdint cimport int64_t
 
 from planner.search.algorithms._best_first cimport BestFirst
 from planner.search.algorithms._search cimport Observer
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport same_state, state_id, word_t
-from planner.search.containers._vectors cimport Longs
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport same_state, state_id, word_t
+from planner.containers._vectors cimport Longs
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport SuccessorGenerator
-from planner.search.translate._variables cimport Layout
+from planner.machine._variables cimport Layout
 
 
 @cython.final

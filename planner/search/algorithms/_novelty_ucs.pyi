@@ -1,8 +1,8 @@
 from collections.abc import Container, Iterable, Sequence
 
+from planner.machine._variables import Variables
 from planner.search.algorithms._search import Search
 from planner.search.successors._generator import SuccessorGenerator
-from planner.search.translate._variables import Variables
 
 class NoveltyUniformCost(Search):
     pruned: bool

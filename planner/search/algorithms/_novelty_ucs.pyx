@@ -4,12 +4,12 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from planner.search.algorithms._search cimport Search
-from planner.search.containers._queues cimport Heap
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport INFINITE_COST, cost_t, mix, state_id, word_t
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.containers._queues cimport Heap
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport INFINITE_COST, cost_t, mix, state_id, word_t
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
-from planner.search.translate._variables cimport Bits, Variables, get_code
+from planner.machine._variables cimport Bits, Variables, get_value_index
 
 cdef struct Node:
     cost_t cost  # In whole units, with surcharges.
@@ -217,7 +217,7 @@ cdef class NoveltyUniformCost(Search):
         return digest(digest(hashed, state, self.feature_masks), state, self.partition_masks)
 
     cdef inline int64_t read(self, const word_t* state, int32_t variable) noexcept:
-        return self.variables.decode(variable, get_code(self.successors.layout.bits + variable, state))
+        return self.variables.decode(variable, get_value_index(self.successors.layout.bits + variable, state))
 
     cdef inline int64_t value_in(self, state_id id, int32_t variable) noexcept:
         return self.read(self.state_of(id), variable)

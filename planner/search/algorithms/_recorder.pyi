@@ -1,5 +1,5 @@
+from planner.containers._vectors import Ints
 from planner.search.algorithms._search import Observer
-from planner.search.containers._vectors import Ints
 
 class Recorder(Observer):
     nodes: list[tuple[int, int, int, int, bytes]]

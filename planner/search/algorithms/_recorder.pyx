@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from planner.search.algorithms._search cimport Observer
-from planner.search.containers._types cimport as_bytes, cost_t, state_id, word_t
-from planner.search.containers._vectors cimport Ints
+from planner.containers._types cimport as_bytes, cost_t, state_id, word_t
+from planner.containers._vectors cimport Ints
 
 
 @cython.final

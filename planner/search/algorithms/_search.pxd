@@ -1,12 +1,12 @@
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport cost_t, state_id, word_t
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.control._meter cimport Meter
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport cost_t, state_id, word_t
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport SuccessorGenerator
-from planner.search.translate._symmetries cimport Symmetries
+from planner.invariants._symmetries cimport Symmetries
 
 
 cdef class Observer:

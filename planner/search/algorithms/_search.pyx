@@ -2,14 +2,14 @@
 
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport (
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport (
     INFINITE_COST, as_bytes, copy_state, cost_t, state_id, word_t, words_of
 )
-from planner.search.containers._vectors cimport Ints
+from planner.containers._vectors cimport Ints
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
-from planner.search.translate._symmetries cimport Symmetries
+from planner.invariants._symmetries cimport Symmetries
 
 from itertools import pairwise
 

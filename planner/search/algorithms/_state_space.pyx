@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from planner.search.algorithms._search cimport Search
-from planner.search.containers._types cimport cost_t, state_id
+from planner.containers._types cimport cost_t, state_id
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 

@@ -1,6 +1,6 @@
+from planner.containers._vectors import Ints
+from planner.machine._variables import Layout, Variables
 from planner.search.algorithms._search import Observer
-from planner.search.containers._vectors import Ints
-from planner.search.translate._variables import Layout, Variables
 
 class Trail(Observer):
     values: Ints

@@ -4,9 +4,9 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from planner.search.algorithms._search cimport Observer
-from planner.search.containers._types cimport state_id, word_t
-from planner.search.containers._vectors cimport Ints
-from planner.search.translate._variables cimport Layout, Variables, get_code
+from planner.containers._types cimport state_id, word_t
+from planner.containers._vectors cimport Ints
+from planner.machine._variables cimport Layout, Variables, get_value_index
 
 
 @cython.final
@@ -25,4 +25,4 @@ cdef class Trail(Observer):
     cdef int expanded(self, state_id id, const word_t* state) except -1 nogil:
         if self.variable < 0:
             return self.values.push(self.otherwise)
-        return self.values.push(self.variables.decode(self.variable, get_code(self.layout.bits + self.variable, state)))
+        return self.values.push(self.variables.decode(self.variable, get_value_index(self.layout.bits + self.variable, state)))

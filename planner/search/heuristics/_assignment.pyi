@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from planner.search.containers._meter import Meter
+from planner.control._meter import Meter
 
 class Assignment:
     def __init__(self, height: int, width: int, meter: Meter) -> None: ...

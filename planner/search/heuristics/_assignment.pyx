@@ -3,9 +3,9 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport INFINITE_COST, MAX_COST
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.control._meter cimport Meter
+from planner.containers._types cimport INFINITE_COST, MAX_COST
+from planner.containers._vectors cimport Ints, Longs
 
 
 @cython.final

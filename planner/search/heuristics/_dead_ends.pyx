@@ -3,12 +3,12 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport INFINITE_COST, cost_t, word_t
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.control._meter cimport Meter
+from planner.containers._types cimport INFINITE_COST, cost_t, word_t
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._mutexes cimport Pairs, has_bit
-from planner.search.translate._variables cimport Layout, get_code
+from planner.invariants._mutexes cimport Pairs, has_bit
+from planner.machine._variables cimport Layout, get_value_index
 
 
 @cython.final
@@ -32,7 +32,7 @@ cdef class DeadEnds(Heuristic):
             allowed[word] = ~<uint64_t> 0
         for i in range(self.variables.size):
             variable = self.variables.data[i]
-            fact = self.pairs.fact(variable, get_code(self.layout.bits + variable, state))
+            fact = self.pairs.fact(variable, get_value_index(self.layout.bits + variable, state))
             row = self.pairs.row(fact)
             for word in range(words):
                 allowed[word] &= row[word]

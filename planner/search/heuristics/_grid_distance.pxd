@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.search.containers._types cimport cost_t
+from planner.containers._types cimport cost_t
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._variables cimport Bits, Variables
+from planner.machine._variables cimport Bits, Variables
 
 
 @cython.final
@@ -14,8 +14,8 @@ cdef class GridDistance(Heuristic):
     cdef int32_t columns, top, bottom, left, right
     cdef cost_t[4] rates  # Two pairs, each for a row and for a column.
 
-    cdef inline cost_t from_code(self, int32_t code) noexcept nogil:
-        cdef int32_t cell = self.variables.decode(self.variable, code)
+    cdef inline cost_t from_value_index(self, int32_t value_index) noexcept nogil:
+        cdef int32_t cell = self.variables.decode(self.variable, value_index)
         if cell < 0:
             return 0
         cdef int32_t row = cell // self.columns, column = cell % self.columns

@@ -1,5 +1,5 @@
+from planner.machine._variables import Layout, Variables
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.translate._variables import Layout, Variables
 
 class GridDistance(Heuristic):
     def __init__(

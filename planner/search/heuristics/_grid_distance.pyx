@@ -3,9 +3,9 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.search.containers._types cimport cost_t, word_t
+from planner.containers._types cimport cost_t, word_t
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._variables cimport Layout, Variables, get_code
+from planner.machine._variables cimport Layout, Variables, get_value_index
 
 
 @cython.final
@@ -18,4 +18,4 @@ cdef class GridDistance(Heuristic):
         self.rates = rates
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        return self.from_code(get_code(&self.bits, state))
+        return self.from_value_index(get_value_index(&self.bits, state))

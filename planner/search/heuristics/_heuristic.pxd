@@ -1,4 +1,4 @@
-from planner.search.containers._types cimport cost_t, word_t
+from planner.containers._types cimport cost_t, word_t
 
 
 cdef class Heuristic:

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from planner.search.translate._goal_test import GoalTest
+from planner.grounding._goal_test import GoalTest
 
 class Heuristic:
     def at(self, state: bytes) -> int | None: ...

@@ -4,9 +4,9 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t
 
-from planner.search.containers._types cimport INFINITE_COST, MAX_COST, cost_t, word_t, words_of
-from planner.search.containers._vectors cimport Longs
-from planner.search.translate._goal_test cimport GoalTest
+from planner.containers._types cimport INFINITE_COST, MAX_COST, cost_t, word_t, words_of
+from planner.containers._vectors cimport Longs
+from planner.grounding._goal_test cimport GoalTest
 
 
 cdef class Heuristic:

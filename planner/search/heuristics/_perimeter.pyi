@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 
-from planner.search.containers._meter import Meter
+from planner.control._meter import Meter
+from planner.grounding._operator_table import OperatorTable
+from planner.machine._variables import Layout
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.translate._operator_table import OperatorTable
-from planner.search.translate._variables import Layout
 
 class BackwardSearch:
     def __init__(

@@ -3,16 +3,16 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._queues cimport Buckets
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport (
+from planner.control._meter cimport Meter
+from planner.containers._queues cimport BucketQueue
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport (
     INFINITE_COST, MAX_COST, copy_state, cost_t, state_id, word_t, words_of
 )
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._operator_table cimport NO_EFFECT, OperatorTable, Term
-from planner.search.translate._variables cimport Bits, Layout, get_code, put_code
+from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term
+from planner.machine._variables cimport Bits, Layout, get_value_index, set_value_index
 
 cdef enum:
     BATCH = 16
@@ -22,7 +22,7 @@ cdef enum:
 cdef class BackwardSearch:
     """Works on states of a layout that keeps every variable of the operators.
 
-    `groups` lists, for some variables, and for each code, the operators that leave that code. Each operator is
+    `groups` lists, for some variables, and for each value index, the operators that leave that value index. Each operator is
     in one variable's lists. `is_dead` tells which states no plan passes through.
     """
 
@@ -31,22 +31,22 @@ cdef class BackwardSearch:
     cdef Heuristic is_dead
     cdef Meter meter
     cdef StateRegistry states  # The record is the least cost so far.
-    cdef Buckets queue
+    cdef BucketQueue queue
     cdef Ints keys  # For each group: its variable, and the number of its first list.
     cdef Ints firsts, members
-    cdef Longs patterns  # By operator: a mask and a value for each word, for the codes that it is sure to leave.
+    cdef Longs patterns  # By operator: a mask and a value for each word, for the value indices that it is sure to leave.
     cdef Longs scratch, found  # `found` has the cost, the hash and the words of each predecessor in hand.
 
     def __init__(self, OperatorTable table, Layout layout, dict groups, goals, Heuristic is_dead, Meter meter):
         cdef int32_t operator
         self.table, self.layout, self.is_dead, self.meter = table, layout, is_dead, meter
-        self.states, self.queue = StateRegistry(layout.words, 1, meter), Buckets()
+        self.states, self.queue = StateRegistry(layout.words, 1, meter), BucketQueue()
         self.keys, self.firsts, self.members = Ints(), Ints([0]), Ints()
         self.patterns, self.scratch, self.found = Longs(), Longs([0] * layout.words), Longs()
-        for variable, by_code in groups.items():
+        for variable, by_value in groups.items():
             self.keys.push(variable)
             self.keys.push(self.firsts.size - 1)
-            for operators in by_code:
+            for operators in by_value:
                 for operator in operators:
                     self.members.push(operator)
                 self.firsts.push(self.members.size)
@@ -60,15 +60,15 @@ cdef class BackwardSearch:
         cdef word_t* masks = <word_t*> self.patterns.data + operator * 2 * self.layout.words
         cdef const Term* term = self.table.first_term(operator)
         cdef const Bits* bits
-        cdef int32_t code, allowed, only = 0
+        cdef int32_t value_index, allowed, only = 0
         while term < self.table.first_term(operator + 1):
             bits, allowed = self.layout.bits + term.variable, 0
-            for code in range(bits.size):
-                if code == term.effect or (term.effect == NO_EFFECT and self.table.allows(term.allowed, code)):
-                    allowed, only = allowed + 1, code
+            for value_index in range(bits.size):
+                if value_index == term.effect or (term.effect == NO_EFFECT and self.table.allows(term.allowed, value_index)):
+                    allowed, only = allowed + 1, value_index
             if allowed == 1:
-                put_code(bits, masks, bits.mask)
-                put_code(bits, masks + self.layout.words, only)
+                set_value_index(bits, masks, bits.mask)
+                set_value_index(bits, masks + self.layout.words, only)
             term += 1
 
     @property
@@ -103,7 +103,7 @@ cdef class BackwardSearch:
         cdef word_t differences
         cdef cost_t through
         for key in range(0, self.keys.size, 2):
-            first = self.keys.data[key + 1] + get_code(self.layout.bits + self.keys.data[key], state)
+            first = self.keys.data[key + 1] + get_value_index(self.layout.bits + self.keys.data[key], state)
             tried += self.firsts.data[first + 1] - self.firsts.data[first]
             for position in range(self.firsts.data[first], self.firsts.data[first + 1]):
                 operator, differences = self.members.data[position], 0
@@ -117,19 +117,19 @@ cdef class BackwardSearch:
         return self.meter.tick(2 + tried // 12)
 
     cdef int undo(self, int32_t operator, const Term* term, cost_t cost) except -1 nogil:
-        """Gives the variables from `term` on each code that they may have had before."""
+        """Gives the variables from `term` on each value index that they may have had before."""
         cdef word_t* state = <word_t*> self.scratch.data
         cdef const Bits* bits
-        cdef int32_t code, word
+        cdef int32_t value_index, word
         while term < self.table.first_term(operator + 1):
             bits = self.layout.bits + term.variable
             if term.effect != NO_EFFECT:
-                for code in range(bits.size):
-                    if self.table.allows(term.allowed, code):
-                        put_code(bits, state, code)
+                for value_index in range(bits.size):
+                    if self.table.allows(term.allowed, value_index):
+                        set_value_index(bits, state, value_index)
                         self.undo(operator, term + 1, cost)
                 return 0
-            if not self.table.allows(term.allowed, get_code(bits, state)):
+            if not self.table.allows(term.allowed, get_value_index(bits, state)):
                 return 0
             term += 1
         self.found.push(cost)

@@ -1,6 +1,6 @@
-from planner.search.containers._meter import Meter
+from planner.control._meter import Meter
+from planner.machine._variables import Layout
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.translate._variables import Layout
 
 class Potential(Heuristic):
     def __init__(

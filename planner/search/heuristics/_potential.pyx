@@ -3,11 +3,11 @@
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport MAX_COST, cost_t, word_t
+from planner.control._meter cimport Meter
+from planner.containers._types cimport MAX_COST, cost_t, word_t
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._goal_test cimport WeightedSum
-from planner.search.translate._variables cimport Layout
+from planner.grounding._goal_test cimport WeightedSum
+from planner.machine._variables cimport Layout
 
 
 @cython.final

@@ -1,10 +1,10 @@
 from collections.abc import Callable
 from typing import NoReturn
 
-from planner.search.containers._meter import Meter
+from planner.control._meter import Meter
+from planner.machine._machine import Machine
+from planner.machine._variables import Layout
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.translate._machine import Machine
-from planner.search.translate._variables import Layout
 
 class UserHeuristic(Heuristic):
     was_negative: bool

@@ -3,11 +3,11 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport MAX_COST, as_bytes, cost_t, word_t
+from planner.control._meter cimport Meter
+from planner.containers._types cimport MAX_COST, as_bytes, cost_t, word_t
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.translate._machine cimport ACCEPTED, Machine
-from planner.search.translate._variables cimport Layout
+from planner.machine._machine cimport ACCEPTED, Machine
+from planner.machine._variables cimport Layout
 
 cdef enum:
     WORK_PER_CALL = 500

@@ -3,22 +3,22 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
-from planner.search.budget import Shared, Steps
+from planner.control.budget import Shared, Steps
+from planner.grounding.operator_index import OperatorIndex
+from planner.invariants._symmetries import Symmetries
+from planner.invariants.landmarks import strengthened_goal
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors.macro_moves import MacroMoves, build_macro_moves
-from planner.search.translate._symmetries import Symmetries
-from planner.search.translate.analysis import Analysis
-from planner.search.translate.landmarks import strengthened_goal
 
 if TYPE_CHECKING:  # Only the second round of builders needs these.
-    from planner.search.translate._operator_table import OperatorTable
-    from planner.search.translate.mutexes import Mutexes
+    from planner.grounding._operator_table import OperatorTable
+    from planner.invariants.mutexes import Mutexes
 
 
 class Resources:
     """What the builders of one run share. `yield from` a job to get its result."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: OperatorIndex) -> None:
         self.analysis = analysis
         self.goal = Shared(strengthened_goal(analysis))
         self.macro_moves = Shared(build_macro_moves(analysis))
@@ -26,7 +26,7 @@ class Resources:
         self.mutexes = Shared(self._mutexes())
 
     def _table(self) -> Steps["OperatorTable | None"]:
-        from planner.search.translate._operator_table import OperatorTable
+        from planner.grounding._operator_table import OperatorTable
 
         operators = yield from self.analysis.operators
         if operators is None:
@@ -35,7 +35,7 @@ class Resources:
         return OperatorTable(operators, self.analysis.sizes, self.analysis.meter)
 
     def _mutexes(self) -> Steps["Mutexes | None"]:
-        from planner.search.translate.mutexes import find_mutexes
+        from planner.invariants.mutexes import find_mutexes
 
         goal = yield from self.goal
         config = self.analysis.config

@@ -1,6 +1,6 @@
 """Prunes the states that backward h² has shown to be dead ends."""
 
-from planner.search.budget import Steps
+from planner.control.budget import Steps
 from planner.search.heuristics._dead_ends import DeadEnds
 from planner.search.heuristics.builder import Builder
 

@@ -1,8 +1,8 @@
 """The heuristic that needs no table: what it must cost to cover the rows and columns up to the goal."""
 
-from planner.search.costs import MAX_COST
+from planner.containers.costs import MAX_COST
+from planner.grounding.task import GroundTask
 from planner.search.heuristics._grid_distance import GridDistance
-from planner.search.translate.task import GroundTask
 
 
 def grid_distances(task: GroundTask) -> list[GridDistance]:
@@ -10,7 +10,9 @@ def grid_distances(task: GroundTask) -> list[GridDistance]:
     found, columns = [], task.problem.columns
     most = MAX_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
     for variable, strides in task.abstraction.strides.items():
-        cells = [task.variables.value(variable, code) for code in task.goal.facts.get(variable, ())]
+        cells = [
+            task.variables.value(variable, value_index) for value_index in task.goal.facts.get(variable, ())
+        ]
         if cells and min(cells) >= 0 and task.declaration(variable) not in task.forgotten:
             across = [cell % columns for cell in cells]
             box = (min(cells) // columns, min(across), max(cells) // columns, max(across))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from planner.search.budget import Steps
+from planner.control.budget import Steps
+from planner.grounding.operators import Operator, indices_in
 from planner.search.heuristics._heuristic import Unsolvable
 from planner.search.heuristics.builder import Builder
-from planner.search.translate.operators import Operator, codes_in
 
 _OPERATORS_PER_STEP = 200
 
@@ -14,7 +14,7 @@ class ParityBuilder(Builder):
     """A state is a vector of bits, one for each fact, and a move adds a vector to it modulo 2.
 
     The goal is out of reach if its difference from the start is not a sum of such vectors. Wherever a move or the
-    goal leaves a choice of codes, the difference between any two of them counts as one more vector.
+    goal leaves a choice of value indices, the difference between any two of them counts as one more vector.
     """
 
     topic = "parity"
@@ -56,7 +56,7 @@ class ParityBuilder(Builder):
     def _vectors(self, operator: Operator) -> Iterator[int]:
         total = 0
         for variable, new in operator.effects.items():
-            first, *others = codes_in(operator.conditions.get(variable, self.analysis.all_codes(variable)))
+            first, *others = indices_in(operator.conditions.get(variable, self.analysis.all_values(variable)))
             total ^= self._change(variable, first, new)
             yield from (self._change(variable, first, other) for other in others)
         yield total

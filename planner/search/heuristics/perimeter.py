@@ -1,14 +1,14 @@
 """Grows a perimeter round the goal, if the goal is nearly a whole state. With A*, that is a bidirectional search."""
 
-from planner.search.budget import Steps
-from planner.search.costs import INFINITE_COST, MAX_COST
+from planner.containers.costs import INFINITE_COST, MAX_COST
+from planner.control.budget import Steps
+from planner.grounding.goal import Goal
+from planner.grounding.operators import Operator, only_index
+from planner.invariants._mutexes import Pairs
+from planner.machine._variables import Layout
 from planner.search.heuristics._dead_ends import DeadEnds
 from planner.search.heuristics._perimeter import BackwardSearch, Perimeter
 from planner.search.heuristics.builder import Builder
-from planner.search.translate._mutexes import Pairs
-from planner.search.translate._variables import Layout
-from planner.search.translate.goal import Goal
-from planner.search.translate.operators import Operator, only_code
 
 
 class PerimeterBuilder(Builder):
@@ -49,33 +49,33 @@ class PerimeterBuilder(Builder):
     def _goal_states(self, goal: Goal, pairs: Pairs | None) -> list[list[int]] | None:
         """None if there are too many."""
         variables = self.task.variables
-        options = {v: sorted(goal.facts.get(v, variables.codes(v))) for v in self.analysis.known}
+        options = {v: sorted(goal.facts.get(v, variables.value_indices(v))) for v in self.analysis.known}
         states: list[dict[int, int]] = [{}]
         for variable in sorted(options, key=lambda variable: len(options[variable])):
             if len(states) * len(options[variable]) > 4 * self.config.most_goal_states:
                 return None
             self.meter.spend(len(states) * len(options[variable]) * (10 + 3 * len(options)))
             states = [
-                {**state, variable: code}
+                {**state, variable: value_index}
                 for state in states
-                for code in options[variable]
-                if not pairs or all(pairs.allows(variable, code, *fact) for fact in state.items())
+                for value_index in options[variable]
+                if not pairs or all(pairs.allows(variable, value_index, *fact) for fact in state.items())
             ]
             if len(states) > self.config.most_goal_states:
                 return None
         return [[state.get(variable, 0) for variable in range(variables.count)] for state in states]
 
     def _groups(self, operators: list[Operator]) -> dict[int, list[list[int]]]:
-        """Files each operator under the widest variable whose code it fixes, which rules out the most."""
+        """Files each operator under the widest variable whose value index it fixes, which rules out the most."""
         sizes = self.analysis.sizes
         groups: dict[int, list[list[int]]] = {}
         self.meter.spend(80 * len(operators))
         for number, operator in enumerate(operators):
             if operator.effects:
                 fixed = {
-                    v: code
+                    v: value_index
                     for v, bits in operator.conditions.items()
-                    if (code := only_code(bits)) is not None
+                    if (value_index := only_index(bits)) is not None
                 }
                 fixed |= operator.effects
                 variable = max(fixed, key=sizes.__getitem__)

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from planner.search.budget import Steps
-from planner.search.costs import MAX_COST
+from planner.containers.costs import MAX_COST
+from planner.control.budget import Steps
+from planner.grounding.goal import Goal
+from planner.grounding.operators import Operator, indices_in
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._potential import Potential
 from planner.search.heuristics.builder import Builder
-from planner.search.translate.goal import Goal
-from planner.search.translate.operators import Operator, codes_in
 
 
 class _Sum(NamedTuple):
     name: str
-    weights: dict[int, list[int]]  # By variable and code. None is negative.
+    weights: dict[int, list[int]]  # By variable and value index. None is negative.
     allowed: int  # The most that it can be in a goal state.
 
 
 class PotentialBuilder(Builder):
-    """Tries the goal's own shortfall, and how many variables of one family have each value."""
+    """Tries the goal's own shortfall, and how many variables of one array have each value."""
 
     topic = "potentials"
     counts_goals = True
@@ -59,13 +59,18 @@ class PotentialBuilder(Builder):
         for variable in goal.facts:
             if sizes[variable] <= self.config.most_potential_values:
                 members[task.declaration(variable)].append(variable)
-        for family, variables in members.items():
+        for array, variables in members.items():
             self.meter.spend(50 * len(variables))
-            values = {v: [task.variables.value(v, code) for code in range(sizes[v])] for v in variables}
+            values = {
+                v: [task.variables.value(v, value_index) for value_index in range(sizes[v])]
+                for v in variables
+            }
             for value in sorted({value for own in values.values() for value in own}):
                 weights = {v: [int(other == value) for other in own] for v, own in values.items()}
-                allowed = sum(any(weights[v][code] for code in goal.facts[v]) for v in variables)
-                yield _Sum(f"{family.name} = {task.problem.show(value, family.type)}", weights, allowed)
+                allowed = sum(
+                    any(weights[v][value_index] for value_index in goal.facts[v]) for v in variables
+                )
+                yield _Sum(f"{array.name} = {task.problem.show(value, array.type)}", weights, allowed)
 
     def _least_price(self, operators: list[Operator], weights: dict[int, list[int]]) -> Fraction | None:
         """For each unit that a move may take off the sum."""
@@ -74,9 +79,9 @@ class PotentialBuilder(Builder):
             self.meter.spend(10 + 20 * len(operator.effects))
             removed = 0
             for variable in operator.effects.keys() & weights.keys():
-                before = codes_in(operator.conditions.get(variable, self.analysis.all_codes(variable)))
+                before = indices_in(operator.conditions.get(variable, self.analysis.all_values(variable)))
                 removed += (
-                    max(weights[variable][code] for code in before)
+                    max(weights[variable][value_index] for value_index in before)
                     - weights[variable][operator.effects[variable]]
                 )
             if removed > 0:

@@ -9,24 +9,24 @@ from contextlib import redirect_stdout, suppress
 from functools import lru_cache, partial
 from typing import Any, NoReturn, TypeAlias
 
+from planner.containers.costs import MAX_COST
+from planner.control._meter import Meter
+from planner.grounding.task import GroundTask
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean
 from planner.language.domain import Domain
 from planner.language.queries import check_expression
 from planner.language.tree import SCALE, Expr
 from planner.language.typing_rules import numeric
+from planner.machine._machine import Machine
+from planner.machine.assembler import Assembler
+from planner.machine.bytecode import Label
+from planner.machine.expressions import ExpressionCompiler
 from planner.model.frames import Undefined
 from planner.model.overflow import refuse_overflow
 from planner.model.state import State
 from planner.model.view import StateView, state_text
-from planner.search.containers._meter import Meter
-from planner.search.costs import MAX_COST
 from planner.search.heuristics._user import ExpressionHeuristic, FunctionHeuristic, UserHeuristic
 from planner.search.result import HEURISTICS, HeuristicFunction
-from planner.search.translate._machine import Machine
-from planner.search.translate.assembler import Assembler
-from planner.search.translate.bytecode import Label
-from planner.search.translate.expressions import ExpressionCompiler
-from planner.search.translate.task import GroundTask
 from planner.system.user_code import load_name, split_reference, summary
 
 Written: TypeAlias = Expr | HeuristicFunction
@@ -66,7 +66,7 @@ def fitted(written: Written, task: GroundTask, meter: Meter) -> tuple[UserHeuris
         return FunctionHeuristic(task.layout, partial(_estimate, written, task, meter, unit), meter), unit
     refuse_overflow(task.problem, [], [written])
     assembler, undefined = Assembler(task.problem), Label()
-    compiler = ExpressionCompiler(assembler, {variable: n for n, variable in enumerate(task.families)})
+    compiler = ExpressionCompiler(assembler, {variable: n for n, variable in enumerate(task.arrays)})
     assembler.add_entry(0, assembler.address, ())
     assembler.emit("accept", left=compiler.value(written, undefined))
     assembler.place(undefined)

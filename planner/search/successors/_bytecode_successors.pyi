@@ -1,7 +1,7 @@
+from planner.grounding._diagrams import Diagrams
+from planner.grounding._goal_test import GoalTest
+from planner.machine._machine import Machine
 from planner.search.successors._diagram_successors import DiagramSuccessors
-from planner.search.translate._diagrams import Diagrams
-from planner.search.translate._goal_test import GoalTest
-from planner.search.translate._machine import Machine
 
 class BytecodeSuccessors(DiagramSuccessors):
     machine: Machine

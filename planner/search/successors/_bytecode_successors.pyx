@@ -3,14 +3,14 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.search.containers._types cimport MAX_COST, word_t
+from planner.containers._types cimport MAX_COST, word_t
 from planner.search.successors._diagram_successors cimport DiagramSuccessors
 from planner.search.successors._generator cimport Edge, add_edge
-from planner.search.translate._diagrams cimport Diagrams
-from planner.search.translate._goal_test cimport GoalTest
-from planner.search.translate._machine cimport ACCEPTED, Machine
-from planner.search.translate._overlay cimport Write
-from planner.search.translate._variables cimport put_code
+from planner.grounding._diagrams cimport Diagrams
+from planner.grounding._goal_test cimport GoalTest
+from planner.machine._machine cimport ACCEPTED, Machine
+from planner.machine._overlay cimport Write
+from planner.machine._variables cimport set_value_index
 
 
 @cython.final
@@ -35,11 +35,11 @@ cdef class BytecodeSuccessors(DiagramSuccessors):
         return 0
 
     cdef void apply_writes(self, word_t* successor) noexcept nogil:
-        """Later writes to a slot cover earlier ones."""
+        """Later writes to a ground variable cover earlier ones."""
         cdef const Write* write
         cdef int32_t position, variable
         for position in range(self.machine.overlay.size):
             write = self.machine.overlay.at(position)
-            variable = self.machine.variables.numbers.data[write.slot]
+            variable = self.machine.variables.numbers.data[write.ground_variable]
             if variable >= 0:
-                put_code(self.layout.bits + variable, successor, self.machine.variables.encode(variable, write.value))
+                set_value_index(self.layout.bits + variable, successor, self.machine.variables.encode(variable, write.value))

@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport word_t
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.control._meter cimport Meter
+from planner.containers._types cimport word_t
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge
-from planner.search.translate._diagrams cimport Branch, Choice, Diagrams, apply_leaf, child_for, children_of, cost_of
-from planner.search.translate._goal_test cimport GoalTest
-from planner.search.translate._variables cimport NO_VARIABLE, Bits, get_code
+from planner.grounding._diagrams cimport Branch, BucketEntry, Diagrams, apply_leaf, child_for, children_of, cost_of
+from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport NO_VARIABLE, Bits, get_value_index
 
 cdef enum:
     VISITED_BITS = 8
@@ -17,24 +17,24 @@ cdef enum:
 cdef class DiagramSuccessors(SuccessorGenerator):
     """In a projection, a test of a forgotten variable passes every way.
 
-    A forgotten anchor may have any code, so `other_menus` must then list those of its menus that matter.
+    A forgotten anchor may have any value index, so `other_buckets` must then list those of its buckets that matter.
     """
 
-    def __init__(self, Diagrams diagrams, GoalTest goal, Meter meter, other_menus=()):
+    def __init__(self, Diagrams diagrams, GoalTest goal, Meter meter, other_buckets=()):
         super().__init__(goal, meter)
-        self.diagrams, self.other_menus, self.visited = diagrams, Ints(other_menus), Longs()
+        self.diagrams, self.other_buckets, self.visited = diagrams, Ints(other_buckets), Longs()
         self.visited.fill(1 << VISITED_BITS, 0)
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef const Bits* bits
-        cdef int32_t i, menu
+        cdef int32_t i, bucket
         for i in range(self.diagrams.anchor_count):
             bits = self.layout.bits + self.diagrams.anchor(i).variable
             if bits.kept or self.diagrams.anchor(i).variable == NO_VARIABLE:
-                follow_menu(self, self.diagrams.menu(i, get_code(bits, state)), state)
-        for i in range(self.other_menus.size):
-            menu = self.diagrams.menus.data[self.other_menus.data[i]]
-            follow_menu(self, <const Choice*> (self.diagrams.pool.items.data + menu), state)
+                follow_bucket(self, self.diagrams.bucket(i, get_value_index(bits, state)), state)
+        for i in range(self.other_buckets.size):
+            bucket = self.diagrams.buckets.data[self.other_buckets.data[i]]
+            follow_bucket(self, <const BucketEntry*> (self.diagrams.pool.items.data + bucket), state)
         return 0
 
     cdef int follow_all(self, int32_t node, int32_t label, const word_t* state) except -1 nogil:
@@ -47,18 +47,18 @@ cdef class DiagramSuccessors(SuccessorGenerator):
             return self.take(node, label, state)
         cdef const Branch* branch = self.diagrams.branch(node)
         cdef const Bits* bits = self.layout.bits + branch.variable
-        cdef int32_t code = get_code(bits, state) if bits.kept else self.assumed_code(branch.variable, state)
-        if code >= 0:
-            return self.follow_all(child_for(branch, code), label, state)
+        cdef int32_t value_index = get_value_index(bits, state) if bits.kept else self.assumed_value(branch.variable, state)
+        if value_index >= 0:
+            return self.follow_all(child_for(branch, value_index), label, state)
         cdef const int32_t* children = children_of(branch)
         self.meter.tick(1 + self.diagrams.child_count(node) // 16)
-        for code in range(self.diagrams.child_count(node)):
-            if code == 0 or children[code] != children[code - 1]:
-                self.follow_all(children[code], label, state)
+        for value_index in range(self.diagrams.child_count(node)):
+            if value_index == 0 or children[value_index] != children[value_index - 1]:
+                self.follow_all(children[value_index], label, state)
         return 0
 
-    cdef int32_t assumed_code(self, int32_t variable, const word_t* state) noexcept nogil:
-        """The code that a forgotten variable must have, or -1 if it may have any."""
+    cdef int32_t assumed_value(self, int32_t variable, const word_t* state) noexcept nogil:
+        """The value index that a forgotten variable must have, or -1 if it may have any."""
         return -1
 
     cdef int take(self, int32_t node, int32_t label, const word_t* state) except -1 nogil:

@@ -1,10 +1,10 @@
 from libc.stdint cimport int32_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport copy_state, cost_t, word_t
-from planner.search.containers._vectors cimport Longs
-from planner.search.translate._goal_test cimport GoalTest
-from planner.search.translate._variables cimport Layout
+from planner.control._meter cimport Meter
+from planner.containers._types cimport copy_state, cost_t, word_t
+from planner.containers._vectors cimport Longs
+from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport Layout
 
 cdef struct Edge:  # Followed by the state that it leads to.
     cost_t cost

@@ -1,6 +1,6 @@
-from planner.search.containers._meter import Meter
-from planner.search.translate._goal_test import GoalTest
-from planner.search.translate._variables import Layout
+from planner.control._meter import Meter
+from planner.grounding._goal_test import GoalTest
+from planner.machine._variables import Layout
 
 class SuccessorGenerator:
     layout: Layout

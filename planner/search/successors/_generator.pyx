@@ -1,9 +1,9 @@
 """What every way of expanding a state has in common."""
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._types cimport as_bytes, word_t, words_of
-from planner.search.containers._vectors cimport Longs
-from planner.search.translate._goal_test cimport GoalTest
+from planner.control._meter cimport Meter
+from planner.containers._types cimport as_bytes, word_t, words_of
+from planner.containers._vectors cimport Longs
+from planner.grounding._goal_test cimport GoalTest
 
 
 cdef class SuccessorGenerator:

@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 
+from planner.grounding._goal_test import GoalTest
 from planner.search.successors._diagram_successors import DiagramSuccessors
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors._poses import PoseGraph
-from planner.search.translate._goal_test import GoalTest
 
 class Walks(DiagramSuccessors):
     def __init__(
@@ -11,7 +11,7 @@ class Walks(DiagramSuccessors):
         graph: PoseGraph,
         goal: GoalTest,
         ready: GoalTest | None,
-        final_codes: Iterable[int] | None = None,
+        final_values: Iterable[int] | None = None,
     ) -> None: ...
 
 class InterleavedWalks(SuccessorGenerator):

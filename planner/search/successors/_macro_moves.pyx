@@ -4,14 +4,14 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from planner.search.containers._types cimport INFINITE_COST, add_costs, copy_state, cost_t, same_state, state_id, word_t
-from planner.search.containers._vectors cimport Ints, Longs
+from planner.containers._types cimport INFINITE_COST, add_costs, copy_state, cost_t, same_state, state_id, word_t
+from planner.containers._vectors cimport Ints, Longs
 from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
 from planner.search.successors._poses cimport FreeMove, Frontier, Hop, OtherMove, PoseGraph
-from planner.search.translate._diagrams cimport Branch, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
-from planner.search.translate._goal_test cimport GoalTest
-from planner.search.translate._variables cimport Bits, get_code
+from planner.grounding._diagrams cimport Branch, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
+from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport Bits, get_value_index
 
 
 @cython.final
@@ -19,13 +19,13 @@ cdef class Walks(DiagramSuccessors):
     """The macro moves of one mover. In a projection, a move that sets a forgotten variable counts as lasting.
 
     Once `ready` holds, the nearest pose at which `goal` does too is an edge as well. With other movers about,
-    `final_codes` gives the code, if any, that each variable never leaves. A step that rests on any other
-    code cannot be put off, so it ends the walk.
+    `final_values` gives the value index, if any, that each variable never leaves. A step that rests on any other
+    value index cannot be put off, so it ends the walk.
     """
 
     cdef PoseGraph graph
     cdef GoalTest ready
-    cdef Ints final_codes
+    cdef Ints final_values
     cdef Ints pose_words  # For each word of a pose, the word of a state that it is part of.
     cdef Longs scratch
     cdef word_t* state  # The state being walked from, at the pose being looked at.
@@ -39,10 +39,10 @@ cdef class Walks(DiagramSuccessors):
     cdef Ints last_poses  # By edge.
     cdef Ints came_from, came_by  # By pose.
 
-    def __init__(self, PoseGraph graph, GoalTest goal, GoalTest ready, final_codes=None):
+    def __init__(self, PoseGraph graph, GoalTest goal, GoalTest ready, final_values=None):
         super().__init__(graph.diagrams, goal, graph.meter)
         self.graph, self.ready = graph, ready
-        self.final_codes = None if final_codes is None else Ints(final_codes)
+        self.final_values = None if final_values is None else Ints(final_values)
         sources = self.layout.sources.tolist()
         self.pose_words = Ints([sources.index(source) for source in graph.layout.sources.tolist()])
         self.scratch = Longs([0] * self.words)
@@ -70,7 +70,7 @@ cdef class Walks(DiagramSuccessors):
             if seeking and self.goal.holds(self.state):
                 self.emit(Edge(self.walked, -1, 0))
                 seeking = False
-                if self.layout.whole and self.final_codes is None:
+                if self.layout.whole and self.final_values is None:
                     return self.meter.tick(1 + self.frontier.touched.size)  # No other edge leads to a cheaper plan.
             if not hopping:
                 for i in range(self.graph.first_free.data[self.pose], self.graph.first_free.data[self.pose + 1]):
@@ -78,7 +78,7 @@ cdef class Walks(DiagramSuccessors):
                     self.step(move.target, move.label, add_costs(self.walked, move.cost))
             for i in range(self.graph.first_other.data[self.pose], self.graph.first_other.data[self.pose + 1]):
                 self.move = self.graph.other_move(i)
-                self.must_end = self.final_codes is not None and self.tests_what_may_change(self.move.node)
+                self.must_end = self.final_values is not None and self.tests_what_may_change(self.move.node)
                 follow(self, self.move.node, self.move.label, self.state)
 
     def single_moves(self):
@@ -118,21 +118,21 @@ cdef class Walks(DiagramSuccessors):
             effect = effects_of(leaf) + i
             bits = self.layout.bits + effect.variable
             if not self.graph.layout.bits[effect.variable].kept:
-                if not bits.kept or get_code(bits, self.state) != effect.code:
+                if not bits.kept or get_value_index(bits, self.state) != effect.value_index:
                     return True
-                if self.final_codes is not None and self.final_codes.data[effect.variable] != effect.code:
+                if self.final_values is not None and self.final_values.data[effect.variable] != effect.value_index:
                     return True
         return False
 
     cdef bint tests_what_may_change(self, int32_t node) noexcept nogil:
         cdef const Branch* branch
-        cdef int32_t code
+        cdef int32_t value_index
         while node > 0:
             branch = self.diagrams.branch(node)
-            code = get_code(self.layout.bits + branch.variable, self.state)
-            if not self.graph.layout.bits[branch.variable].kept and code != self.final_codes.data[branch.variable]:
+            value_index = get_value_index(self.layout.bits + branch.variable, self.state)
+            if not self.graph.layout.bits[branch.variable].kept and value_index != self.final_values.data[branch.variable]:
                 return True
-            node = child_for(branch, code)
+            node = child_for(branch, value_index)
         return False
 
     cdef inline state_id pose_of(self, const word_t* state) noexcept nogil:

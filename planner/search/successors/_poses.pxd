@@ -1,13 +1,13 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._queues cimport Entry, Heap
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport cost_t, state_id, word_t
-from planner.search.containers._vectors cimport Ints, Longs
-from planner.search.translate._diagrams cimport Diagrams
-from planner.search.translate._variables cimport Layout
+from planner.control._meter cimport Meter
+from planner.containers._queues cimport Entry, Heap
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport cost_t, state_id, word_t
+from planner.containers._vectors cimport Ints, Longs
+from planner.grounding._diagrams cimport Diagrams
+from planner.machine._variables cimport Layout
 
 cdef struct FreeMove:
     cost_t cost

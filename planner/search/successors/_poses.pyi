@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 
-from planner.search.containers._meter import Meter
-from planner.search.translate._diagrams import Diagrams
-from planner.search.translate._goal_test import GoalTest
-from planner.search.translate._variables import Layout
+from planner.control._meter import Meter
+from planner.grounding._diagrams import Diagrams
+from planner.grounding._goal_test import GoalTest
+from planner.machine._variables import Layout
 
 class PoseGraph:
     layout: Layout

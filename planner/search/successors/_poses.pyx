@@ -8,16 +8,16 @@ that is not free.
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.search.containers._meter cimport Meter
-from planner.search.containers._queues cimport Heap
-from planner.search.containers._registry cimport StateRegistry
-from planner.search.containers._types cimport add_costs, copy_state, cost_t, state_id, word_t, words_of
-from planner.search.containers._vectors cimport Ints, Longs
-from planner.search.translate._diagrams cimport (
-    Branch, Choice, Diagrams, Leaf, apply_leaf, child_for, children_of, cost_of, effects_of
+from planner.control._meter cimport Meter
+from planner.containers._queues cimport Heap
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport add_costs, copy_state, cost_t, state_id, word_t, words_of
+from planner.containers._vectors cimport Ints, Longs
+from planner.grounding._diagrams cimport (
+    Branch, BucketEntry, Diagrams, Leaf, apply_leaf, child_for, children_of, cost_of, effects_of
 )
-from planner.search.translate._goal_test cimport GoalTest
-from planner.search.translate._variables cimport Layout, get_code
+from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport Layout, get_value_index
 
 
 @cython.final
@@ -66,8 +66,8 @@ cdef class PoseGraph:
         return self.poses.size
 
     cdef int add_moves(self, state_id pose, int32_t anchor) except -1 nogil:
-        cdef int32_t code = get_code(self.layout.bits + self.diagrams.anchor(anchor).variable, self.poses.state(pose))
-        cdef const Choice* choice = self.diagrams.menu(anchor, code)
+        cdef int32_t value_index = get_value_index(self.layout.bits + self.diagrams.anchor(anchor).variable, self.poses.state(pose))
+        cdef const BucketEntry* choice = self.diagrams.bucket(anchor, value_index)
         cdef int32_t node
         cdef FreeMove move
         cdef OtherMove* other
@@ -110,7 +110,7 @@ cdef class PoseGraph:
             branch = self.diagrams.branch(node)
             if not self.layout.bits[branch.variable].kept:
                 break
-            node = child_for(branch, get_code(self.layout.bits + branch.variable, self.poses.state(pose)))
+            node = child_for(branch, get_value_index(self.layout.bits + branch.variable, self.poses.state(pose)))
         return node
 
     cdef bint is_step(self, int32_t node) noexcept nogil:

@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from planner.search.containers._types cimport MAX_COST, word_t
+from planner.containers._types cimport MAX_COST, word_t
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
 
 

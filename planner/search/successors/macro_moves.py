@@ -5,15 +5,15 @@ from functools import partial
 from math import prod
 from typing import NamedTuple
 
-from planner.search.budget import Steps, persist
+from planner.control.budget import Steps, persist
+from planner.grounding.goal import Goal
+from planner.grounding.operator_index import OperatorIndex
+from planner.machine._variables import Layout
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors._macro_moves import InterleavedWalks, Walks
 from planner.search.successors._poses import PoseGraph
-from planner.search.translate._variables import Layout
-from planner.search.translate.analysis import Analysis
-from planner.search.translate.goal import Goal
 
-_SAMPLED_MENUS = 6
+_SAMPLED_BUCKETS = 6
 
 
 class Mover(NamedTuple):
@@ -23,8 +23,8 @@ class Mover(NamedTuple):
 
 
 class MacroMoves:
-    def __init__(self, analysis: Analysis, movers: list[Mover], final_codes: list[int] | None) -> None:
-        self.analysis, self.movers, self._final_codes = analysis, movers, final_codes
+    def __init__(self, analysis: OperatorIndex, movers: list[Mover], final_values: list[int] | None) -> None:
+        self.analysis, self.movers, self._final_values = analysis, movers, final_values
         self.pose = [variable for mover in movers for variable in mover.pose]
         self.successors = self.over(analysis.task.goal, analysis.task.layout)
 
@@ -48,18 +48,18 @@ class MacroMoves:
     def over(self, goal: Goal, layout: Layout) -> SuccessorGenerator:
         """With one mover, the layout may be that of a projection which keeps the pose."""
         test_for = partial(self.analysis.test_for, layout=layout)
-        ready = test_for(Goal({v: codes for v, codes in goal.facts.items() if v not in self.pose}))
+        ready = test_for(Goal({v: indices for v, indices in goal.facts.items() if v not in self.pose}))
         if len(self.movers) == 1:
             can_win = _may_depend_on(goal, self.pose)
             return Walks(self.movers[0].graph, test_for(goal), ready if can_win else None)
         walks = []
         for pose, graph, _ in self.movers:
             own = {variable: goal.facts[variable] for variable in pose if variable in goal.facts}
-            walks.append(Walks(graph, test_for(Goal(own)), ready if own else None, self._final_codes))
+            walks.append(Walks(graph, test_for(Goal(own)), ready if own else None, self._final_values))
         return InterleavedWalks(walks, test_for(goal))
 
 
-def build_macro_moves(analysis: Analysis) -> Steps[MacroMoves | None]:
+def build_macro_moves(analysis: OperatorIndex) -> Steps[MacroMoves | None]:
     """None if nothing walks, or if several movers get in each other's way."""
     task, anchors = analysis.task, analysis.diagrams.anchors
     if not task.is_exact or not analysis.anchors or not analysis.config.uses("macro moves"):
@@ -67,25 +67,25 @@ def build_macro_moves(analysis: Analysis) -> Steps[MacroMoves | None]:
     poses = yield from persist(analysis.meter, partial(_poses, analysis), analysis.config.first_attempt)
     assert poses is not None
     groups = [list(range(len(anchors)))] if len(poses) == 1 else [[number] for number in range(len(anchors))]
-    final_codes = None
+    final_values = None
     if len(poses) > 1:
         if not analysis.config.uses("partial-order reduction") or not _are_independent(analysis, poses):
             return None
-        final_codes = yield from persist(
-            analysis.meter, partial(_final_codes, analysis, poses), analysis.config.first_attempt
+        final_values = yield from persist(
+            analysis.meter, partial(_final_values, analysis, poses), analysis.config.first_attempt
         )
     movers = []
     for numbers, pose in zip(groups, poses, strict=True):
         layout = Layout(task.variables, pose)
         build = partial(PoseGraph, task.diagrams, numbers, layout, task.start, analysis.meter)
-        least = max(1, 8 * analysis.menus.size)
+        least = max(1, 8 * analysis.buckets.size)
         graph = yield from persist(
-            analysis.meter, build, least, analysis.config.pose_work_per_bucket * analysis.menus.size
+            analysis.meter, build, least, analysis.config.pose_work_per_bucket * analysis.buckets.size
         )
         if graph is None:
             return None
         movers.append(Mover(pose, graph, _contract(analysis, graph, pose)))
-    return MacroMoves(analysis, movers, final_codes) if any(mover.graph.steps for mover in movers) else None
+    return MacroMoves(analysis, movers, final_values) if any(mover.graph.steps for mover in movers) else None
 
 
 def _may_depend_on(goal: Goal, pose: list[int]) -> bool:
@@ -94,7 +94,7 @@ def _may_depend_on(goal: Goal, pose: list[int]) -> bool:
     )
 
 
-def _contract(analysis: Analysis, graph: PoseGraph, pose: list[int]) -> int | None:
+def _contract(analysis: OperatorIndex, graph: PoseGraph, pose: list[int]) -> int | None:
     if not analysis.config.uses("junctions"):
         return None
     goal = analysis.task.goal
@@ -104,7 +104,7 @@ def _contract(analysis: Analysis, graph: PoseGraph, pose: list[int]) -> int | No
     )
 
 
-def _poses(analysis: Analysis) -> list[list[int]]:
+def _poses(analysis: OperatorIndex) -> list[list[int]]:
     """One for each anchor, and an empty one for the moves without any. A single mover has all moves."""
     task, anchors = analysis.task, analysis.diagrams.anchors
     if len(analysis.anchors) > 1:
@@ -112,42 +112,42 @@ def _poses(analysis: Analysis) -> list[list[int]]:
         for variable in analysis.known:
             owners = _owners(analysis, variable) if not task.is_field(variable) else set()
             pose = poses[min(owners)] if len(owners) == 1 and variable not in anchors else []
-            if pose and _walks_with(analysis, pose, [variable], analysis.menus.size // len(anchors)):
+            if pose and _walks_with(analysis, pose, [variable], analysis.buckets.size // len(anchors)):
                 pose.append(variable)
         return poses
-    pose, families = list(analysis.anchors), defaultdict(list)
+    pose, arrays = list(analysis.anchors), defaultdict(list)
     for variable in analysis.known:
         if variable not in pose and not task.is_field(variable):
-            families[task.declaration(variable)].append(variable)
-    for family in sorted(families.values(), key=lambda family: -_changes(analysis, family)):
-        if _walks_with(analysis, pose, family, analysis.menus.size):
-            pose += family
+            arrays[task.declaration(variable)].append(variable)
+    for array in sorted(arrays.values(), key=lambda array: -_changes(analysis, array)):
+        if _walks_with(analysis, pose, array, analysis.buckets.size):
+            pose += array
     return [pose]
 
 
-def _changes(analysis: Analysis, variables: list[int]) -> int:
+def _changes(analysis: OperatorIndex, variables: list[int]) -> int:
     return sum(analysis.writers(variable).size for variable in variables)
 
 
-def _walks_with(analysis: Analysis, pose: list[int], added: list[int], menus: int) -> bool:
+def _walks_with(analysis: OperatorIndex, pose: list[int], added: list[int], buckets: int) -> bool:
     """Whether some variables belong to a pose: they change often, and by moves that change nothing lasting."""
     task, changes = analysis.task, _changes(analysis, added)
     values = prod(task.variables.size(v) for v in [*pose[1:], *added] if task.is_scalar(v))
-    if values > analysis.config.most_pose_values or analysis.config.rare_change * changes < menus:
+    if values > analysis.config.most_pose_values or analysis.config.rare_change * changes < buckets:
         return False
-    if len(added) == 1 and 2 * changes >= menus:
+    if len(added) == 1 and 2 * changes >= buckets:
         return True
     if not _lasts_nowhere(analysis, added):
         return False
-    sampled = [menu for variable in added for menu in analysis.writers(variable).tolist()]
+    sampled = [bucket for variable in added for bucket in analysis.writers(variable).tolist()]
     return any(
         operator.effects.keys() <= {*pose, *added} and not operator.effects.keys().isdisjoint(added)
-        for menu in sampled[:: 1 + len(sampled) // _SAMPLED_MENUS]
-        for operator in analysis.operators_of(menu)
+        for bucket in sampled[:: 1 + len(sampled) // _SAMPLED_BUCKETS]
+        for operator in analysis.operators_of(bucket)
     )
 
 
-def _lasts_nowhere(analysis: Analysis, variables: list[int]) -> bool:
+def _lasts_nowhere(analysis: OperatorIndex, variables: list[int]) -> bool:
     """Whether the goal leaves them alone, and each can go back to its start value."""
     if _may_depend_on(analysis.task.goal._replace(rest=None), variables):
         return False
@@ -155,14 +155,14 @@ def _lasts_nowhere(analysis: Analysis, variables: list[int]) -> bool:
     return any(operator.effects[first] == analysis.start[first] for operator in analysis.changing(first))
 
 
-def _owners(analysis: Analysis, variable: int) -> set[int]:
+def _owners(analysis: OperatorIndex, variable: int) -> set[int]:
     """The numbers of the anchors whose moves test or change a variable."""
-    menus = [*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()]
-    analysis.meter.spend(5 * len(menus))
-    return {analysis.diagrams.locate(menu)[0] for menu in menus}
+    buckets = [*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()]
+    analysis.meter.spend(5 * len(buckets))
+    return {analysis.diagrams.locate(bucket)[0] for bucket in buckets}
 
 
-def _are_independent(analysis: Analysis, poses: list[list[int]]) -> bool:
+def _are_independent(analysis: OperatorIndex, poses: list[list[int]]) -> bool:
     """Whether no mover's moves look at another's pose, and the goal treats each pose apart."""
     goal = analysis.task.goal
     if any(_may_depend_on(goal._replace(facts={}), pose) for pose in poses):
@@ -172,10 +172,10 @@ def _are_independent(analysis: Analysis, poses: list[list[int]]) -> bool:
     )
 
 
-def _final_codes(analysis: Analysis, poses: list[list[int]]) -> list[int]:
-    """By variable: the code that every move which sets it gives it, or -1."""
+def _final_values(analysis: OperatorIndex, poses: list[list[int]]) -> list[int]:
+    """By variable: the value index that every move which sets it gives it, or -1."""
     final = [-1] * analysis.task.variables.count
     for variable in set(analysis.known).difference(*poses):
-        codes = {operator.effects[variable] for operator in analysis.changing(variable)}
-        final[variable] = min(codes) if len(codes) == 1 else -1
+        indices = {operator.effects[variable] for operator in analysis.changing(variable)}
+        final[variable] = min(indices) if len(indices) == 1 else -1
     return final

@@ -1,13 +1,13 @@
 """The successor generator whose edges are the task's own moves."""
 
+from planner.control._meter import Meter
+from planner.grounding.goal import goal_test
+from planner.grounding.task import GroundTask
 from planner.language.diagnostics import Span
-from planner.search.containers._meter import Meter
+from planner.machine._machine import Machine
 from planner.search.successors._bytecode_successors import BytecodeSuccessors
 from planner.search.successors._diagram_successors import DiagramSuccessors
 from planner.search.successors._generator import SuccessorGenerator
-from planner.search.translate._machine import Machine
-from planner.search.translate.goal import goal_test
-from planner.search.translate.task import GroundTask
 
 
 def single_moves(task: GroundTask, meter: Meter) -> SuccessorGenerator:

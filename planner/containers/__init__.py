@@ -1,0 +1,1 @@
+"""Typed vectors, queues and the state registry."""

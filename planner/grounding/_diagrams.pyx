@@ -1,0 +1,177 @@
+"""Ground moves as decision diagrams over the state's variables.
+
+A move's *anchor* is the variable that selects its diagram, usually the cell of whatever it moves. Node 0 means
+that the move does not apply. Equal parts are stored once, and a leaf changes its anchor by an offset, so open
+ground takes four bytes a cell however many moves it has.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from planner.control._meter cimport Meter
+from planner.containers._pool cimport Pool
+from planner.containers._types cimport INFINITE_COST
+from planner.containers._vectors cimport Ints
+from planner.machine._variables cimport NO_VARIABLE, Variables
+
+cdef enum:
+    WORK_PER_PATH = 25  # Python's objects are slow beside the core's work.
+
+
+@cython.final
+cdef class Diagrams:
+    """`strides` gives, for each anchor that only its own moves change, the least cost of each number of rows
+    and columns that one move can cover.
+    """
+
+    def __init__(self, Variables variables):
+        self.variables = variables
+        self.pool, self.anchor_memory, self.buckets = Pool(), Ints(), Ints()
+        self.least_cost = INFINITE_COST
+        self.strides = {}
+
+    cdef int32_t add_anchor(self, int32_t variable) except -1:
+        """Its buckets are empty."""
+        cdef BucketEntry end = BucketEntry(0, 0)
+        cdef int32_t size = 1 if variable == NO_VARIABLE else self.variables.at(variable).size
+        cdef int32_t empty = self.pool.intern(<int32_t*> &end, 2)
+        for field in (variable, size, self.buckets.size):
+            self.anchor_memory.push(field)
+        for _ in range(size):
+            self.buckets.push(empty)
+        self.anchor_count += 1
+        return self.anchor_count - 1
+
+    @property
+    def bytes(self):
+        return 4 * (self.pool.items.size + self.buckets.size)
+
+    @property
+    def anchors(self):
+        """The variable of each. None stands for the moves that have none."""
+        variables = [self.anchor(number).variable for number in range(self.anchor_count)]
+        return [None if variable == NO_VARIABLE else variable for variable in variables]
+
+    def index(self, Meter meter):
+        """The buckets that have a move; by variable, those that may test it; and those that may change it.
+
+        An anchor is not listed for its own buckets.
+        """
+        cdef _Index index = _Index(self, meter)
+        cdef Ints used = Ints()
+        cdef const BucketEntry* choice
+        cdef int32_t bucket
+        for bucket in range(self.buckets.size):
+            choice = <const BucketEntry*> (self.pool.items.data + self.buckets.data[bucket])
+            if choice.node:
+                used.push(bucket)
+            while choice.node:
+                index.visit(choice.node, bucket)
+                choice += 1
+        return used, index.readers, index.writers
+
+    def locate(self, int32_t bucket):
+        """The number of a bucket's anchor, and its value index."""
+        cdef int32_t number = self.anchor_count - 1
+        while self.anchor(number).first_bucket > bucket:
+            number -= 1
+        return number, bucket - self.anchor(number).first_bucket
+
+    def paths(self, int32_t bucket, dict assumed, Meter meter):
+        """Every way through a bucket's diagrams: its conditions, its effects, its cost and its label.
+
+        A condition is a set of value indices, as the bits of an `int`. They start as `assumed`.
+        No effect repeats what a condition has fixed.
+        """
+        cdef const BucketEntry* choice = <const BucketEntry*> (self.pool.items.data + self.buckets.data[bucket])
+        cdef int32_t number, value_index, node
+        cdef dict conditions
+        number, value_index = self.locate(bucket)
+        anchor = self.anchor(number).variable
+        found = []
+        while choice.node:
+            pending = [(choice.node, assumed if anchor == NO_VARIABLE else {**assumed, anchor: _only(value_index)})]
+            while pending:
+                node, conditions = pending.pop()
+                meter.tick(WORK_PER_PATH + 2 * len(conditions))
+                if node < 0:
+                    effects = _effects(self.leaf(node), value_index, conditions)
+                    found.append((conditions, effects, cost_of(self.leaf(node)), choice.label))
+                else:
+                    meter.tick(self.child_count(node))
+                    pending += _narrowed(self, node, conditions)
+            choice += 1
+        return found
+
+
+cdef inline object _only(object value_index):
+    return <object> 1 << value_index
+
+
+cdef dict _effects(const Leaf* leaf, int32_t anchor_index, dict conditions):
+    cdef const Effect* effect
+    cdef int32_t i
+    cdef dict effects = {leaf.anchor: anchor_index + leaf.jump} if leaf.jump else {}
+    for i in range(leaf.count):
+        effect = effects_of(leaf) + i
+        if conditions.get(effect.variable) != _only(effect.value_index):
+            effects[effect.variable] = effect.value_index
+    return effects
+
+
+cdef list _narrowed(Diagrams self, int32_t node, dict conditions):
+    """Each child that the conditions allow, with the conditions for getting there."""
+    cdef const Branch* branch = self.branch(node)
+    cdef const int32_t* children = children_of(branch)
+    cdef int32_t value_index
+    if branch.variable == NO_VARIABLE:
+        return [(children[value_index], conditions) for value_index in range(self.child_count(node))]
+    allowed = conditions.get(branch.variable) or _only(self.variables.at(branch.variable).size) - 1
+    indices = {}
+    if branch.value_index == EVERY_VALUE:
+        for value_index in range(self.child_count(node)):
+            if children[value_index]:
+                indices[children[value_index]] = indices.get(children[value_index], 0) | _only(value_index)
+    else:
+        indices = {children[0]: ~_only(branch.value_index), children[1]: _only(branch.value_index)}
+    return [
+        (child, {**conditions, branch.variable: allowed & mask})
+        for child, mask in indices.items()
+        if child and allowed & mask
+    ]
+
+
+@cython.final
+cdef class _Index:
+    cdef Diagrams diagrams
+    cdef Meter meter
+    cdef list readers, writers
+    cdef Ints visited  # By node: the last bucket that it was met in.
+
+    def __init__(self, Diagrams diagrams, Meter meter):
+        self.diagrams, self.meter, self.visited = diagrams, meter, Ints()
+        self.readers = [Ints() for _ in range(diagrams.variables.count)]
+        self.writers = [Ints() for _ in range(diagrams.variables.count)]
+        self.visited.fill(diagrams.pool.items.size, -1)
+
+    cdef int visit(self, int32_t node, int32_t bucket) except -1:
+        cdef int32_t i
+        if node == 0 or self.visited.data[abs(node)] == bucket:
+            return 0
+        self.visited.data[abs(node)] = bucket
+        self.meter.tick(1)
+        if node < 0:
+            for i in range(self.diagrams.leaf(node).count):
+                _note(self.writers[effects_of(self.diagrams.leaf(node))[i].variable], bucket)
+            return 0
+        if self.diagrams.branch(node).variable != NO_VARIABLE:
+            _note(self.readers[self.diagrams.branch(node).variable], bucket)
+        for i in range(self.diagrams.child_count(node)):
+            self.visit(children_of(self.diagrams.branch(node))[i], bucket)
+        return 0
+
+
+cdef inline int _note(Ints buckets, int32_t bucket) except -1:
+    if buckets.size == 0 or buckets.data[buckets.size - 1] != bucket:
+        buckets.push(bucket)
+    return 0

@@ -1,0 +1,166 @@
+"""The rules of one problem, ready to be compiled and explored."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from planner.analysis.movers import moving_variables
+from planner.control._meter import Meter
+from planner.control.budget import within
+from planner.control.config import SearchConfig
+from planner.grounding._diagrams import Diagrams
+from planner.grounding._grounding import Grounding
+from planner.grounding._reachability import Reachability
+from planner.grounding.anchors import Anchor, group_by_anchor
+from planner.language.diagnostics import Span
+from planner.language.tree import Block, Variable
+from planner.machine._machine import Machine
+from planner.machine._variables import Variables
+from planner.machine.assembler import first_index
+from planner.machine.bytecode import Program
+from planner.machine.statements import GroundMove, moves_program
+from planner.model.problem import Problem
+
+Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
+_Groups = Mapping[Anchor | None, list[GroundMove]]
+
+
+class TooLarge(NamedTuple):
+    action: str  # The one that took the most work.
+
+
+class Rules:
+    def __init__(
+        self,
+        problem: Problem,
+        bodies: Bodies,
+        arrays: Sequence[Variable],
+        meter: Meter,
+        config: SearchConfig,
+    ) -> None:
+        self.config = config
+        self.problem, self.bodies, self.meter = problem, bodies, meter
+        self.arrays = {variable: number for number, variable in enumerate(arrays)}
+        self.moves = [
+            GroundMove(n, move.action, move.arguments) for n, move in enumerate(problem.moves.values())
+        ]
+        self.movers = moving_variables(bodies.values())
+        self.endless_loop: Span | None = None  # A `while` that grounding has found a way never to leave.
+        self._groups = group_by_anchor(problem, self.moves, self.movers)
+
+    def program(self, bodies: Bodies) -> Program:
+        """With the moves in the order of their labels."""
+        moves = [move for move in self.moves if move.action.name in bodies]
+        return moves_program(self.problem, self.arrays, bodies, moves, self.config)
+
+    def reachable(
+        self, bodies: Bodies, variables: Variables, wide: set[Variable]
+    ) -> list[tuple[int, int, list[int] | None]] | None:
+        """The ground variables that change, with their values, if `wide` arrays may have any. None if too costly."""
+        groups = self._groups_of(bodies)
+        reachability = Reachability(
+            self._machine(bodies, groups, variables),
+            self._budgets(groups),
+            is_wide=[variable in wide for variable in self.arrays],
+            is_unbounded=[variable.type.kind == "cell" for variable in self.arrays],
+        )
+        ground_variables = [
+            a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
+        ]
+        return within(
+            self.meter,
+            self.config.grounding_work,
+            lambda: reachability.run(zip(ground_variables, _ranges(groups), strict=True)),
+        )
+
+    def ground(
+        self,
+        bodies: Bodies,
+        variables: Variables,
+        forgotten: frozenset[Variable] = frozenset(),
+        work: int | None = None,
+    ) -> Diagrams | TooLarge:
+        """A test of a forgotten variable becomes a choice that is left open."""
+        groups = self._groups_of(bodies)
+        entries: dict[int | None, list[int]] = {}
+        for anchor, numbers in zip(groups, _ranges(groups), strict=True):
+            is_known = anchor and anchor.variable not in forgotten
+            variable = (
+                variables.number(self.arrays[anchor.variable], anchor.at) if anchor and is_known else None
+            )
+            entries.setdefault(variable, []).extend(numbers)
+        machine = self._machine(bodies, groups, variables)
+        grounding = Grounding(
+            machine, self._budgets(groups), [variable in forgotten for variable in self.arrays]
+        )
+        if len(groups) == 1 and None not in entries and not forgotten:
+            self._reuse_buckets(grounding, bodies, variables, *entries)
+        diagrams = within(
+            self.meter,
+            self.config.grounding_work if work is None else work,
+            lambda: grounding.run(entries.items()),
+        )
+        self.endless_loop = self.endless_loop or machine.endless_loop
+        if diagrams is not None:
+            return diagrams
+        spent: Counter[str] = Counter()
+        for move, own in zip(_in_order(groups), grounding.work_by_entry(), strict=True):
+            spent[move.action.name] += own
+        return TooLarge(spent.most_common(1)[0][0])
+
+    def _reuse_buckets(
+        self, grounding: Grounding, bodies: Bodies, variables: Variables, anchor: int | None
+    ) -> None:
+        """On a large map, most cells have the same surroundings as some other."""
+        problem = self.problem
+        if (
+            anchor is None
+            or not self.config.uses("shared diagrams")
+            or problem.rows * problem.columns < self.config.many_cells
+            or not variables.has_every_value(anchor)
+        ):
+            return
+        from planner.grounding.locality import neighbourhood
+
+        if found := neighbourhood(bodies.values(), list(self.arrays)[variables.identify(anchor)[0]]):
+            offsets = {(0, 0)}
+            for _ in range(found.steps):
+                offsets |= {
+                    (r + down, c + across) for r, c in offsets for down, across in problem.domain.offsets
+                }
+            grounding.reuse_buckets(sorted(offsets), [problem.table(field) for field in found.fields])
+
+    def _groups_of(self, bodies: Bodies) -> _Groups:
+        groups = {
+            anchor: [m for m in moves if m.action.name in bodies] for anchor, moves in self._groups.items()
+        }
+        return {anchor: moves for anchor, moves in groups.items() if moves}
+
+    def _machine(self, bodies: Bodies, groups: _Groups, variables: Variables) -> Machine:
+        return Machine(
+            moves_program(self.problem, self.arrays, bodies, _in_order(groups), self.config),
+            variables,
+            self.meter,
+        )
+
+    def _budgets(self, groups: _Groups) -> list[int]:
+        """What each move adds to the allowance when it is run: once for each cell, or once in all."""
+        cells = self.problem.rows * self.problem.columns
+        on_one_cell = (
+            min(self.config.grounding_work_per_cell, self.config.grounding_work_for_map // cells)
+            // max(1, len(self.moves))
+            + self.config.grounding_work_per_move
+        )
+        return [on_one_cell * (1 if anchor else cells) for anchor, group in groups.items() for _ in group]
+
+
+def _in_order(groups: _Groups) -> list[GroundMove]:
+    return [move for group in groups.values() for move in group]
+
+
+def _ranges(groups: _Groups) -> Iterator[range]:
+    """The entries of each group, in a program that has the groups one after another."""
+    first = 0
+    for group in groups.values():
+        yield range(first, first + len(group))
+        first += len(group)

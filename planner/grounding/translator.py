@@ -1,0 +1,200 @@
+"""Turns a problem into a ground task: finds the variables, then grounds the moves and the goal."""
+
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from planner.control._meter import Meter
+from planner.control.config import SearchConfig
+from planner.control.explanation import Explanation
+from planner.grounding._diagrams import Diagrams
+from planner.grounding.costs import possible_costs
+from planner.grounding.goal import ground_goal
+from planner.grounding.relaxation import Relaxation, relax
+from planner.grounding.rules import Bodies, Rules
+from planner.grounding.task import GroundTask
+from planner.language.tree import NONE, Variable
+from planner.machine._variables import Layout, Variables
+from planner.machine.assembler import first_index
+from planner.maps.map import Table
+from planner.model.family import PerFamily
+from planner.model.problem import Problem
+from planner.model.state import State
+
+
+class Simplification(NamedTuple):
+    """Changes that leave the moves' labels as they are, but not the states."""
+
+    bodies: Bodies | None = None  # In place of the actions' own.
+    dropped: frozenset[Variable] = frozenset()  # Those bodies never mention these.
+    anonymous: frozenset[str] = frozenset()  # Kinds of thing of which the first stands for all.
+    ranges: Mapping[Variable, range] = {}  # Narrower than was declared.
+
+
+SHARED_TASK = PerFamily[GroundTask]()
+
+
+def translate(
+    problem: Problem, start: State, meter: Meter, explanation: Explanation, config: SearchConfig
+) -> GroundTask:
+    """The problems of one family share a task if a single variable, with all of its values, is the state."""
+    shared = SHARED_TASK.get(problem.family)
+    if shared:
+        goal = ground_goal(problem, {shared.arrays[0]: 0}, shared.variables, meter, config)
+        return replace(shared, problem=problem, initial=start, start=shared.pack(start), goal=goal)
+    task = Translator(problem, start, meter, config).task(explanation)
+    if task.is_route and len(task.arrays) == 1 and task.is_scalar(0):
+        SHARED_TASK.put(problem.family, task)
+    return task
+
+
+def bodies_of(problem: Problem) -> Bodies:
+    return {move.action.name: move.action.body for move in problem.moves.values()}
+
+
+class Translator:
+    def __init__(
+        self,
+        problem: Problem,
+        start: State,
+        meter: Meter,
+        config: SearchConfig,
+        simplification: Simplification | None = None,
+    ) -> None:
+        domain = problem.domain
+        self.problem, self.start, self.meter, self.config = problem, start, meter, config
+        self.simplification = simplification = simplification or Simplification()
+        unused = {*simplification.dropped, *([] if domain.has_agent else [domain.here])}
+        changing = [variable for variable in domain.tables if variable.changes and variable not in unused]
+        changing.sort(
+            key=lambda variable: 0 if variable.index is None else 1 + (variable.index.kind == "cell")
+        )
+        self.rules = Rules(problem, simplification.bodies or bodies_of(problem), changing, meter, config)
+        self.arrays = self.rules.arrays
+        self.variables = Variables([self._array(variable) for variable in changing])
+
+    def task(self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset()) -> GroundTask:
+        """The actions named in `as_bytecode` get no diagrams, even if those would fit."""
+        rules = self.rules
+        if not self.config.uses("diagrams"):
+            as_bytecode = frozenset(rules.bodies)
+        with explanation.timing("variables"):
+            self._find_variables()
+            layout = Layout(self.variables)
+        with explanation.timing("moves"):
+            diagrams, coded = self._ground_what_fits(as_bytecode)
+            abstraction, forgotten = self._ground_relaxed() if coded else (diagrams, frozenset())
+            goal = ground_goal(self.problem, self.arrays, self.variables, self.meter, self.config)
+        costs = (
+            {diagrams.least_cost, diagrams.most_cost} if diagrams.least_cost <= diagrams.most_cost else set()
+        )
+        for body in coded.values():
+            known = possible_costs(body, self.problem.domain.cost_unit)
+            costs |= {0, 1} if known is None else known
+        task = GroundTask(
+            problem=self.problem,
+            initial=self.start,
+            labels=tuple(self.problem.moves),
+            bodies=rules.bodies,
+            arrays=tuple(self.arrays),
+            variables=self.variables,
+            layout=layout,
+            start=layout.pack(self.variables.start_indices()),
+            goal=goal,
+            diagrams=diagrams,
+            bytecode=rules.program(coded) if coded else None,
+            abstraction=abstraction,
+            forgotten=forgotten,
+            least_cost=min(costs, default=0),
+            equal_costs=len(costs) <= 1,
+            endless_loop=rules.endless_loop,
+        )
+        names = task.names(range(self.variables.count)) or "none"
+        explanation.note("variables", f"{names}; {layout.width} bits a state")
+        explanation.note("moves", self._describe_moves(diagrams, coded))
+        if goal.rest_span:
+            text = "ties several variables together, so it is tested as code and the heuristics cannot use it"
+            explanation.note("goal", f"line {goal.rest_span.line} {text}")
+        return task
+
+    def _describe_moves(self, diagrams: Diagrams, coded: Bodies) -> str:
+        actions = {move.action.name: move.action for move in self.rules.moves if move.action.name in coded}
+        parts = [f"decision diagrams of {diagrams.bytes:,} bytes"] * (len(coded) < len(self.rules.bodies))
+        if actions:
+            named = ", ".join(f"`{name}` (line {action.span.line})" for name, action in actions.items())
+            parts.append(
+                f"code that runs on each state for {named}, where a move depends on too much to tabulate"
+            )
+        return f"{len(self.rules.moves):,}, as {' and '.join(parts)}" if parts else "none"
+
+    def _array(self, variable: Variable) -> tuple[Table, int, range]:
+        problem, first = self.problem, first_index(self.problem, variable)
+        if variable.index is None:
+            table = array("q", [problem.value(self.start, variable)])
+        else:
+            changes = {
+                index: value for (owner, index), value in self.start.changes.items() if owner is variable
+            }
+            table = array("q", problem.table(variable)) if changes else problem.table(variable)
+            for index, value in changes.items():
+                table[index - first] = value
+        if variable.type.kind == "thing" and variable.type.name in self.simplification.anonymous:
+            table = array("q", [min(0, thing) for thing in table])
+        values = self.simplification.ranges.get(variable) or problem.extent(variable.type)
+        return table, first, range(NONE, values.stop) if variable.type.optional else values
+
+    def _relaxations(self) -> Iterator[Relaxation]:
+        """Ever coarser: without the wide counters, with only movers and cell fields, and with only movers."""
+        others = [variable for variable in self.arrays if variable not in self.rules.movers]
+        wide = [
+            v
+            for v in others
+            if v.type.numeric and len(self.problem.extent(v.type)) > self.config.wide_counter
+        ]
+        apart_from_fields = [v for v in others if v.index is None or v.index.kind != "cell"]
+        last: frozenset[Variable] = frozenset()
+        for forgotten in (wide, [*wide, *apart_from_fields], others):
+            if not last.issuperset(forgotten):
+                relaxation = relax(self.rules.bodies, forgotten)
+                last = relaxation.forgotten
+                if len(last) < len(self.arrays):
+                    yield relaxation
+
+    def _find_variables(self) -> None:
+        """Scalars get their whole range, unless they hold a cell. For the rest, reachability tells."""
+        wide = {v for v in self.arrays if v.index is None and v.type.kind != "cell"}
+        narrow = [variable for variable in self.arrays if variable not in wide]
+        found = None
+        if self.config.uses("reachability") and (len(narrow) > 1 or any(v.index for v in narrow)):
+            found = self.rules.reachable(self.rules.bodies, self.variables, wide)
+            for relaxation in () if found is not None else self._relaxations():
+                found = self.rules.reachable(relaxation.bodies, self.variables, wide | relaxation.forgotten)
+                if found is not None:
+                    wide |= relaxation.forgotten
+                    break
+        by_array: dict[int, list[tuple[int, list[int] | None]]] = {}
+        for array_variable, position, values in found or ():
+            by_array.setdefault(array_variable, []).append((position, values))
+        for variable, array_variable in self.arrays.items():
+            if found is None or variable in wide:
+                self.variables.add_array(array_variable)
+            for position, values in by_array.get(array_variable, ()):
+                self.variables.add(array_variable, position, values, self.config.most_listed_values)
+
+    def _ground_what_fits(self, as_bytecode: frozenset[str]) -> tuple[Diagrams, Bodies]:
+        """The diagrams, and the actions that have none."""
+        bodies, attempts = self.rules.bodies, 0
+        while True:
+            grounded = {name: body for name, body in bodies.items() if name not in as_bytecode}
+            diagrams = self.rules.ground(grounded, self.variables)
+            if isinstance(diagrams, Diagrams):
+                return diagrams, {name: body for name, body in bodies.items() if name in as_bytecode}
+            attempts += 1
+            as_bytecode |= {diagrams.action} if attempts < self.config.grounding_attempts else bodies.keys()
+
+    def _ground_relaxed(self) -> tuple[Diagrams, frozenset[Variable]]:
+        for bodies, forgotten in self._relaxations():
+            if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
+                return diagrams, forgotten
+        return Diagrams(self.variables), frozenset(self.arrays)

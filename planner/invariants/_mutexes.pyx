@@ -1,0 +1,183 @@
+"""Finds mutexes, which are pairs of facts that never hold together, by h² forwards and backwards.
+
+Haslum and Geffner (2000) give the forward pass. Alcázar and Torralba (2015) add the backward one, which finds
+the pairs from which the goal is out of reach.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from planner.control._meter cimport Meter
+from planner.containers._vectors cimport Ints, Longs
+from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term
+
+
+@cython.final
+cdef class Pairs:
+    """A symmetric table of the pairs of facts that may hold together. A fact that may hold is paired with itself."""
+
+    def __init__(self, sizes, bint full):
+        """Empty, or with every pair but those of one variable."""
+        cdef int32_t variable, fact, other
+        self.first_facts, self.rows = Ints([0]), Longs()
+        for size in sizes:
+            self.facts += size
+            self.first_facts.push(self.facts)
+        self.words = self.facts // 64 + 1
+        self.rows.fill(self.facts * self.words, -1 if full else 0)
+        for variable in range(len(sizes) if full else 0):
+            for fact in range(self.fact(variable, 0), self.fact(variable + 1, 0)):
+                for other in range(self.fact(variable, 0), self.fact(variable + 1, 0)):
+                    clear_bit(self.row(fact), other)
+                set_bit(self.row(fact), fact)
+
+    def allows(self, int32_t variable, int32_t value_index, int32_t other, int32_t other_index):
+        return self.may_coexist(self.fact(variable, value_index), self.fact(other, other_index))
+
+    def reordered(self, variables):
+        """A byte for each pair, with the variables in another order."""
+        cdef Ints facts = Ints([f for v in variables for f in range(self.fact(v, 0), self.fact(v + 1, 0))])
+        cdef bytearray table = bytearray(facts.size * facts.size)
+        cdef Py_ssize_t i, j
+        for i in range(facts.size):
+            for j in range(facts.size):
+                table[i * facts.size + j] = self.may_coexist(facts.data[i], facts.data[j])
+        return bytes(table)
+
+    def tobytes(self):
+        return self.rows.tobytes()
+
+
+@cython.final
+cdef class PairReachability:
+    """One pass, among the pairs that `prior` allows. It starts from the states that have the value indices in `ends`.
+
+    Call `advance` until it returns True; `pairs` then has those that were reached.
+    """
+
+    cdef OperatorTable table
+    cdef Pairs prior
+    cdef readonly Pairs pairs
+    cdef Meter meter
+    cdef bint backwards, has_grown
+    cdef int words
+    cdef Longs memory
+    cdef uint64_t* possible  # The facts that have been reached.
+    cdef uint64_t* near  # Those that may hold on the side of an operator that the pass comes from,
+    cdef uint64_t* far  # and on the other.
+    cdef uint64_t* spare
+
+    def __init__(self, OperatorTable table, Pairs prior, dict ends, bint backwards, Meter meter):
+        cdef int32_t variable, value_index, fact
+        self.table, self.prior, self.backwards, self.meter = table, prior, backwards, meter
+        self.pairs, self.words = Pairs(table.sizes.tolist(), False), prior.words
+        self.memory = Longs([0] * 4 * self.words)
+        self.possible = <uint64_t*> self.memory.data
+        self.near = self.possible + self.words
+        self.far = self.near + self.words
+        self.spare = self.far + self.words
+        self.all_of(prior, self.far)
+        for variable, indices in ends.items():
+            for value_index in range(table.sizes.data[variable]):
+                if value_index not in indices:
+                    clear_bit(self.far, prior.fact(variable, value_index))
+        if all([self.narrow(prior, self.far, variable) for variable in ends]):
+            for fact in range(prior.facts):
+                if has_bit(self.far, fact):
+                    self.add(fact, self.far)
+
+    def advance(self):
+        cdef int32_t operator
+        self.has_grown = False
+        with nogil:
+            for operator in range(self.table.count):
+                self.apply(operator)
+        return not self.has_grown
+
+    cdef int apply(self, int32_t operator) except -1 nogil:
+        cdef const Term* first = self.table.first_term(operator)
+        cdef const Term* last = self.table.first_term(operator + 1)
+        cdef const Term* term = first
+        cdef int32_t fact, word
+        memcpy(self.near, self.possible, 8 * self.words)
+        memset(self.far, 0xFF, 8 * self.words)
+        if not self.fits(self.pairs, self.near, first, last, self.backwards):
+            return 0
+        if not self.fits(self.prior, self.far, first, last, not self.backwards):
+            return 0
+        # A variable that the operator leaves alone has the same value index on both sides.
+        while term < last:
+            if term.effect != NO_EFFECT:
+                for fact in range(self.prior.fact(term.variable, 0), self.prior.fact(term.variable + 1, 0)):
+                    set_bit(self.near, fact)
+            term += 1
+        for word in range(self.words):
+            self.far[word] = self.far[word] & self.near[word]
+        term = first
+        while term < last:
+            if term.effect != NO_EFFECT:
+                for fact in range(self.prior.fact(term.variable, 0), self.prior.fact(term.variable + 1, 0)):
+                    if has_bit(self.far, fact):
+                        self.add(fact, self.far)
+            term += 1
+        return 0
+
+    cdef int fits(self, Pairs pairs, uint64_t* facts, const Term* first, const Term* last, bint after) except -1 nogil:
+        """Leaves the facts that may hold before an operator, or after it. False if there is no such state."""
+        cdef const Term* term = first
+        cdef int32_t value_index
+        cdef bint allowed
+        while term < last:
+            self.meter.tick(1 + self.table.sizes.data[term.variable] // 16 + self.words // 16)
+            for value_index in range(self.table.sizes.data[term.variable]):
+                if after and term.effect != NO_EFFECT:
+                    allowed = value_index == term.effect
+                else:
+                    allowed = self.table.allows(term.allowed, value_index)
+                if not allowed:
+                    clear_bit(facts, pairs.fact(term.variable, value_index))
+            term += 1
+        term = first
+        while term < last:
+            if not self.narrow(pairs, facts, term.variable):
+                return False
+            term += 1
+        return True
+
+    cdef bint narrow(self, Pairs pairs, uint64_t* facts, int32_t variable) noexcept nogil:
+        """Drops the facts that fit none of those which a variable still has. False if it has none."""
+        cdef int32_t fact, word
+        cdef bint found = False
+        memset(self.spare, 0, 8 * self.words)
+        for fact in range(pairs.fact(variable, 0), pairs.fact(variable + 1, 0)):
+            if has_bit(facts, fact) and pairs.may_coexist(fact, fact):
+                found = True
+                for word in range(self.words):
+                    self.spare[word] = self.spare[word] | pairs.row(fact)[word]
+        for word in range(self.words):
+            facts[word] = facts[word] & self.spare[word]
+        return found
+
+    cdef void add(self, int32_t fact, const uint64_t* partners) noexcept nogil:
+        cdef uint64_t* row = self.pairs.row(fact)
+        cdef uint64_t new
+        cdef int32_t word, other
+        for word in range(self.words):
+            new = partners[word] & self.prior.row(fact)[word] & ~row[word]
+            other = 64 * word
+            while new and other < self.pairs.facts:
+                if new & 1:
+                    set_bit(row, other)
+                    set_bit(self.pairs.row(other), fact)
+                    self.has_grown = True
+                new >>= 1
+                other += 1
+        if has_bit(row, fact):
+            set_bit(self.possible, fact)
+
+    cdef void all_of(self, Pairs pairs, uint64_t* facts) noexcept:
+        cdef int32_t fact
+        for fact in range(pairs.facts):
+            if pairs.may_coexist(fact, fact):
+                set_bit(facts, fact)

@@ -1,0 +1,174 @@
+"""Finds the rotations and reflections of the board that leave the moves and the goal as they are.
+
+These are *structural symmetries* (Shleyfman and others 2015). Geometry only proposes them: each is checked
+against the goal and every ground operator.
+"""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from planner.control.budget import Steps
+from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.operators import Operator, as_bits, indices_in
+from planner.grounding.task import GroundTask
+from planner.language.tree import NONE, Type
+
+_WORK_PER_FACT = 30
+_WORK_PER_OPERATOR = 200
+
+
+class Permutation(NamedTuple):
+    """Maps each fact to another. Both lists go by variable."""
+
+    variables: list[int]
+    indices: list[dict[int, int]]
+
+
+class _Isometry(NamedTuple):
+    """Swaps rows with columns or not, and then multiplies each by a sign."""
+
+    transposes: bool
+    row_sign: int
+    column_sign: int
+
+    def of(self, row: int, column: int) -> tuple[int, int]:
+        row, column = (column, row) if self.transposes else (row, column)
+        return self.row_sign * row, self.column_sign * column
+
+
+def find_board_symmetries(analysis: OperatorIndex, fixed: set[int]) -> Steps[list[Permutation]]:
+    """Those that keep the `fixed` variables in place. With the identity, which is left out, they form a group."""
+    task = analysis.task
+    if not task.is_exact or task.goal.rest is not None:
+        return []
+    yield _WORK_PER_FACT * sum(analysis.sizes)
+    candidates = [
+        permutation
+        for permutation in board_permutations(analysis)
+        if all(permutation.variables[v] == v for v in fixed) and _keeps_goal(permutation, task)
+    ]
+    operators = (yield from analysis.operators) if candidates else None
+    if operators is None:
+        return []
+    yield _WORK_PER_OPERATOR * len(operators)
+    analysis.meter.spend(_WORK_PER_OPERATOR * len(operators))
+    identity = _identity(task)
+    originals = {_image(operator, identity) for operator in operators}
+    found = []
+    for permutation in candidates:
+        yield 0
+        for operator in operators:
+            analysis.meter.spend(_WORK_PER_OPERATOR)
+            if _image(operator, permutation) not in originals:
+                break
+        else:
+            found.append(permutation)
+    return found
+
+
+def _identity(task: GroundTask) -> Permutation:
+    numbers = range(task.variables.count)
+    return Permutation(
+        list(numbers),
+        [{value_index: value_index for value_index in task.variables.value_indices(v)} for v in numbers],
+    )
+
+
+def board_permutations(analysis: OperatorIndex) -> Iterator[Permutation]:
+    """Those rotations and reflections, but for the identity, that map the facts to each other."""
+    task = analysis.task
+    analysis.meter.spend(_WORK_PER_FACT * sum(analysis.sizes))
+    cells = _cells_in_use(task)
+    seen = [_identity(task)]  # On a single row, some isometries do the same.
+    for transposes, row_sign, column_sign in product((False, True), (1, -1), (1, -1)) if cells else ():
+        images = _images(task, cells, _Isometry(transposes, row_sign, column_sign))
+        permutation = images and _permutation(task, images)
+        if permutation and permutation not in seen:
+            seen.append(permutation)
+            yield permutation
+
+
+def _cells_in_use(task: GroundTask) -> set[int]:
+    variables, cells = task.variables, set()
+    for variable in range(variables.count):
+        if task.is_field(variable):
+            cells.add(variables.identify(variable)[1])
+        if task.declaration(variable).type.kind == "cell":
+            cells.update(
+                variables.value(variable, value_index) for value_index in variables.value_indices(variable)
+            )
+    return cells - {NONE}
+
+
+def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str, dict[int, int]] | None:
+    """By kind of value, where each goes. None if the cells do not land on each other."""
+    places = {cell: divmod(cell, task.problem.columns) for cell in cells}
+    moved = {cell: isometry.of(*place) for cell, place in places.items()}
+    down, across = (
+        min(place[axis] for place in places.values()) - min(place[axis] for place in moved.values())
+        for axis in (0, 1)
+    )
+    cell_at = {(row - down, column - across): cell for cell, (row, column) in places.items()}
+    if cell_at.keys() != set(moved.values()):
+        return None
+    offsets = list(task.problem.domain.offsets)
+    turned = [isometry.of(*offset) for offset in offsets]
+    return {
+        "cell": {cell: cell_at[place] for cell, place in moved.items()},
+        "direction": dict(enumerate(map(offsets.index, turned))) if set(turned) == set(offsets) else {},
+    }
+
+
+def _permutation(task: GroundTask, images: dict[str, dict[int, int]]) -> Permutation | None:
+    """None if some fact would go to one that the task does not have."""
+
+    def image(value: int, type: Type | None) -> int:
+        return images.get(type.kind, {}).get(value, value) if type else value
+
+    variables, permutation = task.variables, Permutation([], [])
+    for variable in range(variables.count):
+        (array, index), declaration = variables.identify(variable), task.declaration(variable)
+        target = variables.number(array, image(index, declaration.index))
+        if target is None:
+            return None
+        indices = {
+            value_index: variables.value_index(
+                target, image(variables.value(variable, value_index), declaration.type)
+            )
+            for value_index in variables.value_indices(variable)
+        }
+        if sorted(indices.values()) != variables.value_indices(target):
+            return None
+        permutation.variables.append(target)
+        permutation.indices.append(indices)
+    return permutation
+
+
+def _keeps_goal(permutation: Permutation, task: GroundTask) -> bool:
+    facts, shortfalls = task.goal.facts, task.goal.shortfalls
+
+    def demand(variable: int, value_index: int) -> tuple[bool, int]:
+        is_allowed = variable not in facts or value_index in facts[variable]
+        return is_allowed, shortfalls[variable][value_index] if variable in shortfalls else 0
+
+    return all(
+        demand(variable, value_index) == demand(target, image)
+        for variable, (target, indices) in enumerate(zip(*permutation, strict=True))
+        for value_index, image in indices.items()
+    )
+
+
+def _image(operator: Operator, permutation: Permutation) -> Hashable:
+    """What an operator becomes, its label aside. None if it needs or makes a fact that no state has."""
+    variables, indices = permutation
+    conditions = {
+        variables[v]: as_bits(
+            indices[v][value_index] for value_index in indices_in(bits) if value_index in indices[v]
+        )
+        for v, bits in operator.conditions.items()
+    }
+    effects = {variables[v]: indices[v].get(value_index) for v, value_index in operator.effects.items()}
+    if 0 in conditions.values() or None in effects.values():
+        return None
+    return frozenset(conditions.items()), frozenset(effects.items()), operator.cost

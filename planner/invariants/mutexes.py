@@ -1,0 +1,34 @@
+"""Runs h² forwards and backwards, until neither pass rules out anything more."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from planner.control.budget import Steps
+from planner.grounding._operator_table import OperatorTable
+from planner.grounding.goal import Goal
+from planner.grounding.operator_index import OperatorIndex
+from planner.invariants._mutexes import PairReachability, Pairs
+
+
+class Mutexes(NamedTuple):
+    pairs: Pairs  # Every pair of facts in every state of every plan is among these.
+    rules_out_reachable: bool  # Whether the backward pass has found any dead ends.
+
+
+def find_mutexes(analysis: OperatorIndex, table: OperatorTable, goal: Goal) -> Steps[Mutexes]:
+    sizes = analysis.sizes
+
+    def reach(prior: Pairs, ends: dict[int, Collection[int]], backwards: bool) -> Steps[Pairs]:
+        reachability = PairReachability(table, prior, ends, backwards, analysis.meter)
+        while not reachability.advance():
+            yield 0
+        return reachability.pairs
+
+    start: dict[int, Collection[int]] = {variable: [analysis.start[variable]] for variable in analysis.known}
+    pairs = reachable = yield from reach(Pairs(sizes, True), start, False)
+    for _ in range(analysis.config.mutex_rounds):
+        useful = yield from reach(pairs, dict(goal.facts), True)
+        if useful.tobytes() == pairs.tobytes():
+            break
+        pairs = yield from reach(useful, start, False)
+    return Mutexes(pairs, pairs is not reachable)

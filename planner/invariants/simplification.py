@@ -1,0 +1,112 @@
+"""Finds what only multiplies the states: resources that may never run out, like things, and idle counter values."""
+
+from functools import partial
+
+from planner.control._meter import Meter
+from planner.control.budget import within
+from planner.control.config import SearchConfig
+from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.relaxation import without
+from planner.grounding.rules import Bodies
+from planner.grounding.task import GroundTask
+from planner.invariants.counters import counter_invariant
+from planner.invariants.things import are_anonymous
+from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
+from planner.model.problem import Problem
+from planner.model.state import State
+
+
+def wide_counters(problem: Problem, config: SearchConfig) -> list[Variable]:
+    changing = [v for v in problem.domain.tables if v.changes and v.type.numeric]
+    return [
+        v
+        for v in changing
+        if len(problem.extent(v.type)) > config.wide_counter and not (v.index and v.index.kind == "cell")
+    ]
+
+
+def spare_resources(
+    problem: Problem, start: State, bodies: Bodies, config: SearchConfig
+) -> tuple[frozenset[Variable], Bodies]:
+    """The counters that only ever stop a move, and that start far from doing so; and the rules without them."""
+    dropped: set[Variable] = set()
+    in_goal = {part.ref for part in problem.domain.goal.walk() if part.op is Op.READ}
+    for counter in wide_counters(problem, config):
+        if counter not in in_goal and 2 * _room(problem, start, bodies, counter) >= config.wide_counter:
+            relaxed = without(bodies, counter)
+            if relaxed is not None:
+                dropped.add(counter)
+                bodies = relaxed
+    return frozenset(dropped), bodies
+
+
+def _room(problem: Problem, start: State, bodies: Bodies, counter: Variable) -> int:
+    """How far it is from the bottom of its range if moves subtract from it, and otherwise from the top."""
+    values, extent = (
+        [problem.value(start, counter, at) for at in problem.keys(counter)],
+        problem.extent(counter.type),
+    )
+    writes = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, Assign)]
+    if any(part.op is Op.SUB for write in writes if write.variable is counter for part in write.value.walk()):
+        return min(values, default=0) - extent.start
+    return extent.stop - 1 - max(values, default=0)
+
+
+def anonymous_kinds(problem: Problem, bodies: Bodies) -> frozenset[str]:
+    kinds = {v.type.name: v.type for v in problem.domain.tables if v.changes and v.type.kind == "thing"}
+    return frozenset(
+        name for name, kind in kinds.items() if are_anonymous(problem, list(bodies.values()), kind)
+    )
+
+
+def narrowed_ranges(task: GroundTask, meter: Meter, config: SearchConfig) -> dict[Variable, range]:
+    """For the wide counters that an invariant keeps low."""
+    ranges = {}
+    for counter in wide_counters(task.problem, config):
+        known = counter in task.arrays and counter.index is None and counter not in task.forgotten
+        known = known and not any(_may_overshoot(body, counter) for body in task.bodies.values())
+        variable = task.variables.number(task.arrays.index(counter), 0) if known else None
+        highest = (
+            None
+            if variable is None
+            else within(meter, config.most_counter_work, partial(_highest, task, variable, meter, config))
+        )
+        declared = task.problem.extent(counter.type)
+        if highest is not None and 2 * (highest - declared.start) < len(declared):
+            ranges[counter] = range(declared.start, highest + 1)
+    return ranges
+
+
+def _may_overshoot(block: Block, counter: Variable, is_written: bool = False) -> bool:
+    """Whether a move may write a counter and then lower it. An invariant says nothing of the value in between."""
+    for statement in block:
+        writes = [s for s in statements_in((statement,)) if isinstance(s, Assign) and s.variable is counter]
+        if isinstance(statement, If):
+            if any(
+                _may_overshoot(part, counter, is_written) for part in (statement.then, statement.otherwise)
+            ):
+                return True
+        elif (is_written or not isinstance(statement, Assign)) and not all(map(_only_raises, writes)):
+            return True
+        is_written |= bool(writes)
+    return False
+
+
+def _only_raises(write: Assign) -> bool:
+    value = write.value
+    is_step = value.op is Op.ADD and value.args[0] == write.variable.read() and value.args[1].op is Op.CONST
+    return is_step and value.args[1].value >= 0
+
+
+def _highest(task: GroundTask, counter: int, meter: Meter, config: SearchConfig) -> int | None:
+    """By induction: if the moves from the values up to a guess keep it at or below that, no others are needed."""
+    guess = task.layout.unpack(task.start)[counter] + config.first_counter_guess
+    while guess < task.variables.size(counter):
+        analysis = OperatorIndex(task, meter, config, assumed={counter: (1 << guess + 1) - 1})
+        invariant = counter_invariant(analysis, counter, 1)
+        if invariant is None:
+            return None
+        if invariant.total <= task.variables.value(counter, guess):
+            return invariant.total
+        guess = invariant.total - task.variables.value(counter, 0)
+    return None

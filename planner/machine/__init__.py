@@ -1,0 +1,1 @@
+"""Compiles rules to bytecode, and runs it on a register machine."""

@@ -1,0 +1,104 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from planner.control._meter cimport Meter
+from planner.containers._registry cimport StateRegistry
+from planner.containers._types cimport word_t
+from planner.containers._vectors cimport Ints, Longs
+from planner.machine._operations cimport Scales
+from planner.machine._overlay cimport Overlay
+from planner.machine._variables cimport Bits, Variables
+
+cdef enum Outcome:
+    REFUSED = 0
+    ACCEPTED = 1
+    ASKS_VALUE = 2  # Of the ground variable `asked`.
+    ASKS_EQUALS = 3  # Whether that ground variable holds `answer`.
+    ASKS_EITHER = 4  # Relaxed rules leave a condition open.
+
+cdef struct Instruction:
+    int32_t opcode
+    int32_t result, left, right  # Registers.
+    int32_t operand  # A table, an array, a count or an address.
+    int32_t otherwise  # Where a jump goes, and where to go on if the result is undefined.
+    int32_t table  # A table beside an array; or the offset in `lists` of a flat table's start and strides.
+    int32_t registers  # The offset in `lists` of those that are live here, or of a function's arguments.
+
+cdef struct Entry:  # One move.
+    int32_t label, address
+    int32_t arguments  # The offset in `lists` of pairs: a register and its value.
+
+cdef struct Assumption:
+    int64_t value
+    int32_t ground_variable
+    int32_t holds  # Whether the ground variable has that value, or any other.
+    int32_t earlier  # The one before it about the same ground variable, or -1.
+    int32_t unused
+
+
+@cython.final
+cdef class Machine:
+    cdef readonly object program
+    cdef Ints code, entries, lists, steps
+    cdef Longs registers, tables
+    cdef const unsigned char* present
+    cdef int32_t rows, columns, directions
+    cdef Scales scales
+    cdef Variables variables
+    cdef Meter meter
+    cdef Overlay overlay
+    cdef readonly int32_t count  # Of entries.
+    cdef int64_t answer
+    cdef int32_t endless  # The address of a loop that was found not to end, or -1.
+
+    cdef StateRegistry memo  # The results of functions, by their arguments.
+    cdef Longs memo_key
+    cdef int64_t most_remembered, first_snapshot
+    cdef Ints flat_memo  # The same, for functions with few cases.
+
+    cdef const word_t* state  # If set, variables are read from here.
+    cdef const Bits* bits
+
+    cdef Longs assumption_memory
+    cdef Ints assumed  # By ground variable: its latest assumption, or -1.
+    cdef int32_t depth  # How many there are.
+    cdef int32_t fixed  # How many of them hold for a whole move, as that about its anchor does.
+    cdef int32_t oldest_used  # The first of the others that was consulted.
+    cdef bint asks_all  # Whether ground variables that are no variable are asked for too.
+    cdef int32_t asked, resume
+
+    cdef int run(self, int32_t address) except -1 nogil
+    cdef int assume(self, int32_t ground_variable, int64_t value, bint holds) except -1 nogil
+    cdef void retract(self) noexcept nogil
+
+    cdef inline const Entry* entry(self, int32_t number) noexcept nogil:
+        return <const Entry*> self.entries.data + number
+
+    cdef inline const Instruction* instruction(self, int32_t address) noexcept nogil:
+        return <const Instruction*> self.code.data + address
+
+    cdef inline Assumption* assumption(self, int32_t position) noexcept nogil:
+        return <Assumption*> self.assumption_memory.data + position
+
+    cdef inline void rely_on(self, int32_t position) noexcept nogil:
+        if position >= self.fixed:
+            self.oldest_used = min(self.oldest_used, position)
+
+    cdef inline bint is_ruled_out(self, int32_t ground_variable, int64_t value) noexcept nogil:
+        """For a ground variable whose value is not known."""
+        cdef int32_t position = self.assumed.data[ground_variable]
+        while position >= 0:
+            if self.assumption(position).value == value:
+                self.rely_on(position)
+                return True
+            position = self.assumption(position).earlier
+        return False
+
+    cdef inline int32_t enter(self, int32_t number) noexcept nogil:
+        """Drops the last move's writes, loads an entry's arguments, and returns its address."""
+        cdef const int32_t* arguments = self.lists.data + self.entry(number).arguments
+        cdef int32_t i
+        self.overlay.undo_to(0)
+        for i in range(1, 1 + arguments[0], 2):
+            self.registers.data[arguments[i]] = arguments[i + 1]
+        return self.entry(number).address

@@ -1,0 +1,11 @@
+from planner.control._meter import Meter
+from planner.language.diagnostics import Span
+from planner.machine._variables import Variables
+from planner.machine.bytecode import Program
+
+class Machine:
+    program: Program
+    count: int
+    def __init__(self, program: Program, variables: Variables, meter: Meter) -> None: ...
+    @property
+    def endless_loop(self) -> Span | None: ...

@@ -1,0 +1,62 @@
+# The machine's opcodes, and the operators that need more than a line. They follow `planner.language.tree.Op`.
+from libc.math cimport nearbyint, sqrt
+from libc.stdint cimport int32_t, int64_t
+from libc.stdlib cimport llabs
+
+cdef enum Opcode:  # In the order of `planner.machine.bytecode.OPCODES`.
+    ACCEPT, REFUSE, JUMP, JUMP_IF, JUMP_UNLESS, JUMP_EQUAL, JUMP_UNEQUAL, JUMP_LESS, JUMP_NOT_LESS
+    CALL, LEAVE, RECALL, REMEMBER, REPEAT, CHOOSE, MOVE, WRITE, READ, READ_EQUALS, LOOKUP, ATTRIBUTE_EQUALS
+    NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
+    STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
+
+cdef struct Scales:
+    int64_t largest  # Arithmetic saturates here.
+    double unit  # Of a fixed-point number.
+
+
+cdef inline int64_t geometry(int opcode, int32_t a, int32_t b, int32_t columns, const int32_t* steps) noexcept nogil:
+    if opcode == ROW:
+        return a // columns
+    if opcode == COLUMN:
+        return a % columns
+    if opcode == DOWN:
+        return steps[2 * a]
+    if opcode == ACROSS:
+        return steps[2 * a + 1]
+    if opcode == DIAGONAL:
+        return steps[2 * a] != 0 and steps[2 * a + 1] != 0
+    cdef int64_t down = llabs(a // columns - b // columns)
+    cdef int64_t across = llabs(a % columns - b % columns)
+    return down + across if opcode == DISTANCE else max(down, across)
+
+
+cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, const Scales* scales, int64_t* result) noexcept nogil:
+    """False if the result is undefined."""
+    cdef int64_t value
+    cdef bint signs_differ = (a < 0) != (b < 0)
+    if (b == 0 and opcode in (DIV, MOD, RATIO)) or (a < 0 and opcode == SQRT):
+        return False
+    if opcode == MUL:
+        value = a * b if -9e18 < <double> a * <double> b < 9e18 else rounded(<double> a * <double> b)
+    elif opcode == DIV:
+        value = a // b - (signs_differ and a % b != 0)
+    elif opcode == MOD:
+        value = a % b + (b if signs_differ and a % b != 0 else 0)
+    elif opcode == ABS:
+        value = llabs(a)
+    elif opcode == PRODUCT:
+        value = rounded(<double> a * <double> b / scales.unit)
+    elif opcode == RATIO:
+        value = rounded(<double> a / <double> b * scales.unit)
+    else:
+        value = rounded(sqrt(<double> a / scales.unit) * scales.unit)
+    result[0] = saturated(value, scales)
+    return True
+
+
+cdef inline int64_t saturated(int64_t value, const Scales* scales) noexcept nogil:
+    return max(-scales.largest, min(scales.largest, value))
+
+
+cdef inline int64_t rounded(double value) noexcept nogil:
+    return <int64_t> nearbyint(max(-9e18, min(9e18, value)))

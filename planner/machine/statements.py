@@ -1,0 +1,146 @@
+"""Compiles actions to bytecode, statement by statement. Writes go to the machine's overlay."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, assert_never
+
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
+from planner.language.domain import Action
+from planner.language.tree import (
+    Assign,
+    Block,
+    Cost,
+    For,
+    If,
+    Let,
+    Lose,
+    MovePiece,
+    Require,
+    Statement,
+    Variable,
+    While,
+)
+from planner.machine.assembler import Assembler
+from planner.machine.bytecode import ZERO, Label, Program
+from planner.machine.expressions import ExpressionCompiler
+from planner.model.problem import Problem
+
+
+class GroundMove(NamedTuple):
+    label: int  # Its position in `Problem.moves`.
+    action: Action
+    arguments: tuple[int, ...]
+
+
+def moves_program(
+    problem: Problem,
+    arrays: Mapping[Variable, int],
+    bodies: Mapping[str, Block],
+    moves: Iterable[GroundMove],
+    config: SearchConfig = DEFAULT_CONFIG,
+) -> Program:
+    """An entry for each move, in order. `bodies` has the statements to run, by the action's name."""
+    assembler = Assembler(problem, config)
+    compiler = _ActionCompiler(ExpressionCompiler(assembler, arrays))
+    compiled: dict[str, tuple[int, list[int]]] = {}
+    for label, action, arguments in moves:
+        if action.name not in compiled:
+            compiled[action.name] = compiler.action(action, bodies[action.name])
+        address, registers = compiled[action.name]
+        assembler.add_entry(label, address, zip(registers, arguments, strict=True))
+    return compiler.expressions.program()
+
+
+class _ActionCompiler:
+    def __init__(self, expressions: ExpressionCompiler) -> None:
+        self.expressions, self.assembler = expressions, expressions.assembler
+        self.emit, self.place = self.assembler.emit, self.assembler.place
+        self.cost = self.assembler.register()
+        self.refuse = self.place(Label())
+        self.emit("refuse")
+
+    def action(self, action: Action, body: Block) -> tuple[int, list[int]]:
+        """Returns its address, and the registers of its parameters."""
+        address = self.assembler.address
+        registers = [self.expressions.declare(parameter) for parameter in action.parameters]
+        self.expressions.known = {}
+        self.emit("move", self.cost, self.assembler.constant(self.assembler.problem.domain.cost_unit))
+        self._block(body)
+        self.emit("jump_less", left=self.cost, right=ZERO, otherwise=self.refuse)
+        self.emit("accept", left=self.cost)
+        return address, registers
+
+    def _block(self, block: Block) -> None:
+        for statement in block:
+            self._statement(statement)
+
+    def _statement(self, statement: Statement) -> None:
+        expressions, refuse = self.expressions, self.refuse
+        match statement:
+            case Let(local, value):
+                expressions.locals[local] = expressions.value(value, refuse)
+            case Require(condition):
+                expressions.require(condition, True, refuse, refuse)
+            case Cost(value, adds):
+                self.emit("add", self.cost, expressions.value(value, refuse), self.cost if adds else ZERO)
+            case Lose():
+                self.emit("refuse")
+            case Assign():
+                self._assign(statement)
+            case If():
+                self._if(statement)
+            case For():
+                self._for(statement)
+            case While():
+                self._while(statement)
+            case MovePiece():
+                self._block(statement.body)
+            case _:
+                assert_never(statement)
+
+    def _assign(self, assign: Assign) -> None:
+        expressions = self.expressions
+        index = expressions.value(assign.at, self.refuse) if assign.at else ZERO
+        value = expressions.value(assign.value, self.refuse)
+        array = expressions.arrays[assign.variable]
+        self.emit("write", left=index, right=value, operand=array, otherwise=self.refuse)
+        expressions.forget_state()
+        if assign.at is None:
+            expressions.known[assign.variable.read()] = value
+
+    def _if(self, branch: If) -> None:
+        expressions = self.expressions
+        other, end, before = Label(), Label(), dict(expressions.known)
+        expressions.require(branch.condition, True, other, self.refuse)
+        self._block(branch.then)
+        after_then, expressions.known = expressions.known, before
+        if branch.otherwise:
+            self.emit("jump", otherwise=end)
+        self.place(other)
+        self._block(branch.otherwise)
+        self.place(end)
+        expressions.known = dict(expressions.known.items() & after_then.items())
+
+    def _for(self, loop: For) -> None:
+        expressions, done = self.expressions, Label()
+        known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
+        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, writes=True)
+        self._block(loop.body)
+        self.emit("jump", otherwise=following)
+        self.place(done)
+        expressions.known = known
+
+    def _while(self, loop: While) -> None:
+        expressions, assembler, done = self.expressions, self.assembler, Label()
+        rounds = self.emit("move", assembler.register(), ZERO)
+        snapshot = self.emit("move", assembler.register(), ZERO)
+        head = self.place(Label())
+        expressions.forget_state()
+        known = dict(expressions.known)
+        expressions.require(loop.condition, True, done, self.refuse)
+        self.emit("add", rounds, rounds, assembler.constant(1))
+        assembler.loops[assembler.address] = loop.span
+        self.emit("repeat", snapshot, rounds, snapshot, otherwise=self.refuse)
+        self._block(loop.body)
+        self.emit("jump", otherwise=head)
+        self.place(done)
+        expressions.known = known

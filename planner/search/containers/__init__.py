@@ -1,1 +1,0 @@
-"""Vectors, queues and the state registry."""

@@ -1,0 +1,45 @@
+"""Each search of `SEARCHES`, put together from the core's parts."""
+
+from planner.grounding.task import GroundTask
+from planner.search.progress import Progress
+from planner.search.result import INFORMED
+from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+
+
+def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -> None:
+    """Leaves a plan in `progress` if there is one. Only the chosen search's modules are imported."""
+    progress.endless_loop = task.endless_loop
+    if name in INFORMED and not task.goal.is_possible:
+        return
+    if name == "astar" and task.is_route and progress.config.uses("route search"):
+        from planner.search.routes.queries import find_route
+
+        find_route(task, progress)
+        return
+    successors = single_moves(task, progress.meter)
+    if name == "ucs":
+        from planner.search.algorithms._best_first import BestFirst
+
+        progress.run_to_end(BestFirst(successors, None, task.start, 1, progress.observer))
+        progress.is_proved = True
+    elif name == "dfs":
+        from planner.search.algorithms._depth_first import DepthFirst
+
+        progress.run_to_end(DepthFirst(successors, task.start, progress.observer))
+    elif name == "bfs":
+        from planner.search.algorithms._breadth_first import BreadthFirst
+
+        progress.run_to_end(BreadthFirst(successors, task.start, progress.observer), task.least_cost)
+        progress.is_proved = task.equal_costs
+    elif name == "ids":
+        from planner.search.algorithms._iterative_deepening import IterativeDeepening
+
+        progress.run_to_end(
+            IterativeDeepening(successors, None, task.start, progress.observer), task.least_cost
+        )
+        progress.is_proved = task.equal_costs
+    else:
+        from planner.search.schedule.informed import InformedSearch
+
+        InformedSearch(name, weight, task, successors, progress).run()
+    progress.endless_loop = progress.endless_loop or endless_loop_met_by(successors)

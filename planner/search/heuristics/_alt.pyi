@@ -1,7 +1,0 @@
-from planner.search.containers._meter import Meter
-from planner.search.translate._diagrams import Diagrams
-
-class ALT:
-    count: int
-    def __init__(self, diagrams: Diagrams, count: int, meter: Meter, most_bytes: int = ...) -> None: ...
-    def is_better_reversed(self, start: int, goal: int) -> bool: ...

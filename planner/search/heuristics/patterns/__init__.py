@@ -1,0 +1,1 @@
+"""Pattern databases: exact distances in a task that forgets some variables."""

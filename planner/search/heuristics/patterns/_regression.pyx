@@ -1,0 +1,295 @@
+"""Fills in a pattern database by Dijkstra's algorithm, backwards from the goal over projected operators."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memchr
+
+from planner.control._meter cimport Meter
+from planner.containers._pool cimport Pool
+from planner.containers._queues cimport BucketQueue
+from planner.containers._types cimport prefetch
+from planner.containers._vectors cimport Ints
+from planner.search.heuristics.patterns._pattern_database cimport DistanceTable
+from planner.invariants._mutexes cimport Pairs
+from planner.grounding._operator_table cimport ANY_VALUE, NO_EFFECT, OperatorTable, Term
+
+cdef struct Step:  # One way back through a label.
+    int32_t label
+    int32_t shift  # What the rank gains.
+    int32_t first_check, last_check  # In `checks`.
+    int32_t following  # The next one that is filed under the same value index, or -1.
+
+cdef struct Check:  # On the state that a step goes back from.
+    int32_t position
+    int32_t allowed, value_index  # As in a `Term`: the value index if there is one, or else the set.
+
+
+@cython.final
+cdef class Regression:
+    """Operators that look alike within the pattern form one *label*, at the least of their `costs`.
+
+    Abstract states that hold a mutex of `pairs` are left out.
+    """
+
+    cdef OperatorTable operators
+    cdef Pairs pairs
+    cdef Meter meter
+    cdef readonly DistanceTable table
+    cdef readonly int64_t work  # What filling in the table has taken. Saturating takes about as much.
+    cdef int32_t width
+    cdef Ints variables, sizes, indices  # By position in the pattern. `indices` are of the state in hand.
+    cdef Ints positions  # By variable, or -1.
+    cdef Ints members, labels  # The operators that change the pattern, and the label of each.
+    cdef Ints label_costs
+    cdef Ints steps, checks
+    cdef Ints first_list, heads  # Steps are filed under a value index that they leave: by position, and then by value index.
+    cdef Ints found  # Pairs of a predecessor's rank and a label.
+    cdef BucketQueue queue
+    cdef int32_t distance, farthest  # Of the state in hand, and the greatest so far.
+    cdef bint sweeps  # A large table mostly does without the queue, unless some labels are free.
+    cdef int64_t cursor
+
+    def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, large, Meter meter):
+        self.operators, self.pairs, self.meter, self.width = operators, pairs, meter, len(pattern)
+        self.table = DistanceTable(pattern, operators.sizes.tolist(), large)
+        self.variables, self.indices, self.positions = Ints(pattern), Ints([0] * self.width), Ints()
+        self.sizes = Ints([operators.sizes.data[<int32_t> variable] for variable in pattern])
+        self.first_list, self.heads, self.found, self.queue = Ints(), Ints(), Ints(), BucketQueue()
+        self.positions.fill(operators.sizes.size, -1)
+        for position, variable in enumerate(pattern):
+            self.positions.data[<int32_t> variable] = position
+            self.first_list.push(self.heads.size)
+            self.heads.fill(self.heads.size + self.sizes.data[<int32_t> position], -1)
+        self.project(costs)
+        self.sweeps = self.table.is_narrow and 0 not in self.label_costs.tolist()
+        meter.tick(200 + self.table.size // 64)
+        goal_values = [sorted(facts.get(v, range(operators.sizes.data[<int32_t> v]))) for v in pattern]
+        self.add_goals([Ints(indices) for indices in goal_values], 0, 0)
+
+    cdef int project(self, Ints costs) except -1:
+        cdef Pool projected = Pool()
+        cdef Ints terms = Ints(), label_at = Ints(), seen = Ints(), writers
+        cdef const Term* term
+        cdef int32_t position, i, operator, offset, label
+        self.members, self.labels, self.label_costs, self.steps, self.checks = Ints(), Ints(), Ints(), Ints(), Ints()
+        seen.fill(self.operators.count, False)
+        for position in range(self.width):
+            writers = self.operators.writers[self.variables.data[position]]
+            self.meter.tick(writers.size)
+            for i in range(writers.size):
+                operator = writers.data[i]
+                if seen.data[operator]:
+                    continue
+                seen.data[operator] = True
+                terms.resize(0)
+                term = self.operators.first_term(operator)
+                while term < self.operators.first_term(operator + 1):
+                    if self.positions.data[term.variable] >= 0:
+                        terms.push(self.positions.data[term.variable])
+                        terms.push(term.allowed)
+                        terms.push(term.effect)
+                    term += 1
+                offset = projected.intern(terms.data, terms.size)
+                while label_at.size <= offset:
+                    label_at.push(-1)
+                if label_at.data[offset] < 0:
+                    label_at.data[offset] = self.label_costs.size
+                    self.add_label(<Term*> terms.data, terms.size // 3)
+                    self.label_costs.push(costs.data[operator])
+                label = label_at.data[offset]
+                self.members.push(operator)
+                self.labels.push(label)
+                self.label_costs.data[label] = min(self.label_costs.data[label], costs.data[operator])
+        return 0
+
+    cdef int add_label(self, const Term* terms, int32_t count) except -1:
+        """Here a term's variable is a position. Its steps are filed under the widest one whose value index it fixes."""
+        cdef int32_t i, value_index, key = -1, key_index = 0, first_check = self.checks.size // 3
+        for i in range(count):
+            value_index = terms[i].effect if terms[i].effect != NO_EFFECT else self.only_index(terms + i)
+            if value_index >= 0 and (key < 0 or self.sizes.data[terms[i].variable] > self.sizes.data[terms[key].variable]):
+                key, key_index = i, value_index
+        for i in range(count):
+            if i != key:
+                for field in (terms[i].variable, terms[i].allowed, terms[i].effect):
+                    self.checks.push(field)
+        cdef Step step = Step(self.label_costs.size, 0, first_check, self.checks.size // 3, -1)
+        return self.add_steps(terms, count, step, self.first_list.data[terms[key].variable] + key_index)
+
+    cdef int32_t only_index(self, const Term* term) noexcept:
+        cdef int32_t value_index, only = -1
+        for value_index in range(self.sizes.data[term.variable] if term.allowed != ANY_VALUE else 0):
+            if self.operators.allows(term.allowed, value_index):
+                if only >= 0:
+                    return -1
+                only = value_index
+        return only
+
+    cdef int add_steps(self, const Term* terms, int32_t count, Step step, int32_t head) except -1:
+        """One for each combination of value indices that the changed variables may have had."""
+        cdef int32_t value_index, shift = step.shift
+        if count == 0:
+            self.meter.tick(1)
+            if shift:
+                step.following, self.heads.data[head] = self.heads.data[head], self.steps.size
+                self.steps.resize(self.steps.size + sizeof(Step) // 4)
+                (<Step*> (self.steps.data + self.heads.data[head]))[0] = step
+            return 0
+        if terms.effect == NO_EFFECT:
+            return self.add_steps(terms + 1, count - 1, step, head)
+        self.meter.tick(self.sizes.data[terms.variable] // 16)
+        for value_index in range(self.sizes.data[terms.variable]):
+            if self.operators.allows(terms.allowed, value_index):
+                step.shift = shift + (value_index - terms.effect) * self.table.strides.data[terms.variable]
+                self.add_steps(terms + 1, count - 1, step, head)
+        return 0
+
+    cdef int add_goals(self, list options, int32_t position, int64_t rank) except -1:
+        cdef Ints indices
+        cdef int32_t i
+        if position == self.width:
+            self.meter.tick(1)
+            self.table.put(rank, 0)
+            return 0 if self.sweeps else self.queue.push(0, 0, rank)
+        indices = options[position]
+        for i in range(indices.size):
+            self.add_goals(options, position + 1, rank + indices.data[i] * self.table.strides.data[position])
+        return 0
+
+    def advance(self, int64_t work, Meter meter):
+        """Returns whether the table is complete."""
+        cdef int64_t began = meter.work
+        cdef int32_t rank = 0
+        self.meter = meter
+        with nogil:
+            while meter.work < began + work and rank >= 0:
+                rank = self.next_by_sweep() if self.sweeps and self.queue.is_empty() else self.next_from_queue()
+                if rank >= 0:
+                    self.expand(rank)
+        self.work += meter.work - began
+        return rank < 0
+
+    cdef inline int32_t next_from_queue(self) except -2 nogil:
+        cdef int32_t rank
+        while not self.queue.is_empty():
+            self.distance = self.queue.least_key()
+            rank = self.queue.pop()
+            if self.table.get(rank) == self.distance:
+                return rank
+        return -1
+
+    cdef inline int32_t next_by_sweep(self) except -2 nogil:
+        """Goes through the table once for each distance, which keeps the neighbours in the cache as well."""
+        cdef const char* entries = <const char*> self.table.address(0)
+        cdef const char* found
+        while self.distance <= self.farthest:
+            found = <const char*> memchr(entries + self.cursor, self.distance, self.table.size - self.cursor)
+            if found:
+                self.cursor = found - entries + 1
+                return found - entries
+            self.meter.tick(self.table.size // 512)
+            self.cursor = 0
+            self.distance += 1
+        return -1
+
+    cdef inline int expand(self, int32_t rank) except -1 nogil:
+        cdef int32_t i, through, entry, mutex = self.table.unreached - 1
+        self.decode(rank)
+        if self.holds_mutex():
+            self.table.put(rank, mutex)
+            return self.meter.tick(1)
+        self.find_predecessors(rank)
+        for i in range(0, self.found.size, 2):
+            rank, entry = self.found.data[i], self.table.get(self.found.data[i])
+            through = min(mutex - 1, self.distance + self.label_costs.data[self.found.data[i + 1]])
+            if through < entry and entry != mutex:
+                self.table.put(rank, through)
+                self.farthest = max(self.farthest, through)
+                # A distance that is cut short may go to a state which the last sweep has passed.
+                if not self.sweeps or (through == self.distance and rank < self.cursor):
+                    self.queue.push(through, 0, rank)
+        return 0
+
+    cdef inline void decode(self, uint32_t rank) noexcept nogil:
+        cdef int32_t position
+        for position in range(self.width):
+            self.indices.data[position] = rank % <uint32_t> self.sizes.data[position]
+            rank //= <uint32_t> self.sizes.data[position]
+
+    cdef inline bint holds_mutex(self) noexcept nogil:
+        cdef int32_t i, j, fact
+        for i in range(self.width if self.pairs is not None else 0):
+            fact = self.pairs.fact(self.variables.data[i], self.indices.data[i])
+            for j in range(i + 1):
+                if not self.pairs.may_coexist(fact, self.pairs.fact(self.variables.data[j], self.indices.data[j])):
+                    return True
+        return False
+
+    cdef inline int find_predecessors(self, int32_t rank) except -1 nogil:
+        cdef const Step* step
+        cdef int32_t position, at, tried = 0
+        self.found.resize(0)
+        for position in range(self.width):
+            at = self.heads.data[self.first_list.data[position] + self.indices.data[position]]
+            while at >= 0:
+                step = <const Step*> (self.steps.data + at)
+                at, tried = step.following, tried + 1
+                if self.passes(step):
+                    prefetch(self.table.address(rank + step.shift))
+                    self.found.push(rank + step.shift)
+                    self.found.push(step.label)
+        return self.meter.tick(2 + tried // 8 + (0 if self.sweeps else self.found.size // 8))
+
+    cdef inline bint passes(self, const Step* step) noexcept nogil:
+        cdef const Check* check
+        cdef int32_t i, value_index
+        for i in range(step.first_check, step.last_check):
+            check = <const Check*> self.checks.data + i
+            value_index = self.indices.data[check.position]
+            if value_index != check.value_index if check.value_index != NO_EFFECT else not self.operators.allows(check.allowed, value_index):
+                return False
+        return True
+
+    def saturate(self, Ints costs, Meter meter):
+        """Takes from each operator's cost only what the distances need: the most that it brings any of them down."""
+        cdef Ints needed = Ints()
+        cdef int32_t rank, i, before, label
+        self.meter = meter
+        needed.fill(self.label_costs.size, 0)
+        with nogil:
+            for rank in range(self.table.size):
+                if self.table.is_distance(self.table.get(rank)):
+                    self.decode(rank)
+                    self.find_predecessors(rank)
+                    for i in range(0, self.found.size, 2):
+                        before, label = self.table.get(self.found.data[i]), self.found.data[i + 1]
+                        if self.table.is_distance(before):
+                            needed.data[label] = max(needed.data[label], before - self.table.get(rank))
+        for i in range(self.members.size):
+            costs.data[self.members.data[i]] -= needed.data[self.labels.data[i]]
+
+    def best_operators(self, indices, Ints costs):
+        """Those that start a cheapest abstract plan from the state with these value indices, and change something."""
+        cdef int32_t i, position, value_index, rank = 0, after, operator
+        cdef const Term* term
+        cdef list best = []
+        for position in range(self.width):
+            self.indices.data[position] = indices[self.variables.data[position]]
+            rank += self.indices.data[position] * self.table.strides.data[position]
+        self.meter.tick(20 + self.members.size // 4)
+        for i in range(self.members.size):
+            operator, after = self.members.data[i], rank
+            term = self.operators.first_term(operator)
+            while term < self.operators.first_term(operator + 1):
+                position = self.positions.data[term.variable]
+                if position >= 0:
+                    value_index = self.indices.data[position]
+                    if not self.operators.allows(term.allowed, value_index):
+                        break
+                    if term.effect != NO_EFFECT:
+                        after += (term.effect - value_index) * self.table.strides.data[position]
+                term += 1
+            else:
+                if after != rank and self.table.get(after) + costs.data[operator] == self.table.get(rank):
+                    best.append(operator)
+        return best

@@ -1,0 +1,1 @@
+"""Heuristics for things that moves only carry from cell to cell, such as boxes."""

@@ -1,0 +1,160 @@
+"""The task as one kind of token sees it: only the tokens and the mover are left, and every other test passes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from planner.containers.costs import MAX_COST
+from planner.control._meter import Meter
+from planner.control.budget import Steps
+from planner.grounding.goal import Facts
+from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.operators import Operator, as_bits, only_index
+from planner.invariants.tokens import Tokens, find_tokens
+from planner.search.heuristics.builder import Resources
+from planner.search.heuristics.tokens._deadlocks import Deadlocks
+
+
+class TokenMove(NamedTuple):
+    """Cells are positions in `TokenTask.cells`, and sites in `TokenTask.live`."""
+
+    origin: int
+    target: int
+    taken: int  # Both are -1 if no token is carried.
+    placed: int
+    empty: frozenset[int]  # The sites that must have no token beforehand,
+    full: frozenset[int]  # and those that must have one.
+    cost: int
+
+    def reversed(self) -> "TokenMove":
+        carried = {self.taken, self.placed} - {-1}
+        empty, full = self.empty ^ carried, self.full ^ carried
+        return TokenMove(self.target, self.origin, self.placed, self.taken, empty, full, self.cost)
+
+
+class TokenTask:
+    """A site is *live* if a token there can still reach one where it may end. No plan uses the others."""
+
+    def __init__(
+        self, analysis: OperatorIndex, operators: list[Operator], tokens: Tokens, facts: Facts
+    ) -> None:
+        self.analysis, self.operators, self.tokens = analysis, operators, tokens
+        self.required = _required(tokens, facts)
+        self.optional = [site for site in _allowed(tokens, facts) if site not in self.required]
+        self.ends = self.required + self.optional * (tokens.number > len(self.required))
+        self.mover = analysis.anchors[0] if len(analysis.anchors) == 1 else None
+        if any(only_index(operator.conditions.get(self.mover or 0, 0)) is None for operator in operators):
+            self.mover = None
+        self._sources: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for position, (taken, placed) in tokens.carries.items():
+            self._sources[placed].add((taken, operators[position].cost))
+        distances = self.distances(self.ends)
+        self.live = {site: n for n, site in enumerate(site for site in tokens.sites if site in distances)}
+        self.sites = [(site, tokens.sites[site]) for site in self.live]
+
+    @property
+    def name(self) -> str:
+        field = self.tokens.field
+        shown = [self.analysis.task.problem.show(value, field.type) for value in sorted(self.tokens.values)]
+        return field.name if shown == ["true"] else " or ".join(shown)
+
+    def distances(self, ends: Iterable[int]) -> dict[int, int]:
+        """By site, the least cost of carrying a token from there to one of some others."""
+        distances: dict[int, int] = {}
+        queue = [(0, site) for site in sorted(ends)]
+        while queue:
+            cost, site = heappop(queue)
+            if site not in distances:
+                self.analysis.meter.spend(50)
+                distances[site] = min(cost, MAX_COST)
+                for source, step in self._sources.get(site, ()):
+                    heappush(queue, (cost + step, source))
+        return distances
+
+    @cached_property
+    def cells(self) -> dict[int, int]:
+        """Numbers the mover's value indices."""
+        indices = {value_index for operator in self.operators for value_index in self._way_of(operator)}
+        return {value_index: number for number, value_index in enumerate(sorted(indices))}
+
+    @cached_property
+    def moves(self) -> list[TokenMove]:
+        tokens, live = self.tokens, self.live
+        moves: dict[TokenMove, None] = {}
+        self.analysis.meter.spend(100 * len(self.operators))
+        for position, operator in enumerate(self.operators):
+            taken, placed = tokens.carries.get(position, (-1, -1))
+            if position not in tokens.losses and (placed < 0 or placed in live):
+                tests = [(v, indices) for v, indices in operator.conditions.items() if v in live]
+                empty = [v for v, indices in tests if not indices & tokens.sites[v]] + [placed]
+                full = [v for v, indices in tests if not indices & ~tokens.sites[v]] + [taken]
+                origin, target = self._way_of(operator)
+                move = TokenMove(
+                    self.cells[origin],
+                    self.cells[target],
+                    live.get(taken, -1),
+                    live.get(placed, -1),
+                    frozenset(live[site] for site in empty if site >= 0),
+                    frozenset(live[site] for site in full if site >= 0),
+                    operator.cost,
+                )
+                moves[move] = None
+        return list(moves)
+
+    def _way_of(self, operator: Operator) -> tuple[int, int]:
+        """The mover's value index before and after."""
+        if self.mover is None:
+            return 0, 0
+        origin = operator.conditions[self.mover].bit_length() - 1
+        return origin, operator.effects.get(self.mover, origin)
+
+
+def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
+    """One for each kind of token that the goal has a use for."""
+    analysis = resources.analysis
+    task, goal = analysis.task, (yield from resources.goal)
+    fields = dict.fromkeys(task.declaration(variable) for variable in goal.facts if task.is_field(variable))
+    operators = (yield from analysis.operators) if fields else None
+    found = []
+    for field in fields if operators else ():
+        assert operators
+        for tokens in (yield from find_tokens(analysis, operators, field)):
+            if _is_worth_following(tokens, goal.facts):
+                yield 50 * len(tokens.sites) * tokens.number
+                found.append(TokenTask(analysis, operators, tokens, goal.facts))
+    return found
+
+
+def find_deadlocks(
+    group: int, sites: int, ends: Iterable[int], cells: list[int], moves: Iterable[TokenMove], meter: Meter
+) -> Deadlocks:
+    """The groups of so many tokens that some moves cannot bring to `ends`."""
+    arrivals: list[dict[tuple[int, int, int, tuple[int, ...]], None]] = [{} for _ in cells]
+    for move in moves:
+        arrivals[move.target][move.origin, move.taken, move.placed, tuple(sorted(move.empty))] = None
+    return Deadlocks(group, sites, sorted(ends), cells, [list(moves) for moves in arrivals], meter)
+
+
+def _required(tokens: Tokens, facts: Facts) -> list[int]:
+    return [
+        site
+        for site, indices in tokens.sites.items()
+        if site in facts and not as_bits(facts[site]) & ~indices
+    ]
+
+
+def _allowed(tokens: Tokens, facts: Facts) -> list[int]:
+    return [
+        site for site, indices in tokens.sites.items() if site not in facts or as_bits(facts[site]) & indices
+    ]
+
+
+def _is_worth_following(tokens: Tokens, facts: Facts) -> bool:
+    """The empty cells are conserved too, but following them tells less and takes longer."""
+    required = len(_required(tokens, facts))
+    if tokens.losses and required < tokens.number:
+        return False  # A token may then be lost without harm.
+    is_wanted = required or len(_allowed(tokens, facts)) < len(tokens.sites)
+    return bool(is_wanted and tokens.carries) and tokens.number <= (len(tokens.sites) + 1) // 2

@@ -1,0 +1,1 @@
+"""The travelling salesman's bounds, for goals of many facts."""

@@ -1,0 +1,1 @@
+"""Shortest paths, for tasks whose whole state is one mover's cell."""

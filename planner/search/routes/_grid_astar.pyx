@@ -1,0 +1,173 @@
+"""A* in flat arrays, for tasks whose whole state is one mover's cell."""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t
+
+from planner.search.algorithms._search cimport Observer
+from planner.control._meter cimport Meter
+from planner.containers._queues cimport Entry, Heap
+from planner.containers._types cimport INFINITE_COST, add_costs, prefetch, word_t
+from planner.containers._vectors cimport Ints, Longs
+from planner.search.routes._alt cimport ALT
+from planner.search.heuristics._grid_distance cimport GridDistance
+from planner.grounding._diagrams cimport BucketEntry, Diagrams, Leaf, cost_of
+from planner.grounding._goal_test cimport GoalTest
+
+cdef struct Mark:  # What one query knows of one cell.
+    int64_t cost
+    int32_t query  # Negated once the cell has been expanded.
+    int32_t parent
+
+
+@cython.final
+cdef class GridAStar:
+    """Kept from query to query. After `begin`, it runs in turns like a `Search`.
+
+    Both heuristics are consistent, so a cell is expanded once, and no total is below that of the cell in hand.
+    Cells that match it go on a stack and never enter the heap.
+    """
+
+    cdef Diagrams diagrams
+    cdef Meter meter
+    cdef Longs mark_memory
+    cdef Mark* marks
+    cdef public ALT landmarks
+    cdef public bint is_reversed  # The search runs from the end of the plan, so every move must have a way back.
+    cdef int32_t end  # The goal cell if the landmarks apply, else -1.
+    cdef Heap heap
+    cdef Ints ties, improved
+    cdef GridDistance distance
+    cdef GoalTest goal
+    cdef int32_t query
+    cdef int tie_shift
+    cdef int64_t proved
+    cdef Observer observer
+    cdef int32_t columns
+    cdef readonly int64_t peak_frontier
+    cdef readonly int64_t expanded, generated
+    cdef readonly int32_t found
+    cdef readonly bint exhausted
+
+    def __init__(self, Diagrams diagrams, int32_t columns):
+        self.diagrams, self.columns = diagrams, columns
+        self.mark_memory, self.heap, self.ties, self.improved = Longs(), Heap(), Ints(), Ints()
+        self.mark_memory.fill(diagrams.buckets.size * sizeof(Mark) // 8, 0)
+        self.marks = <Mark*> self.mark_memory.data
+
+    def begin(self, int32_t start, GoalTest goal, GridDistance distance, Meter meter, Observer observer=None):
+        self.goal, self.distance, self.meter, self.observer = goal, distance, meter, observer
+        self.query += 1
+        self.expanded = self.generated = self.peak_frontier = self.exhausted = 0
+        self.found = self.end = -1
+        ends = list(goal.goal.facts.get(0, ()))
+        if self.landmarks is not None and len(ends) == 1:
+            self.end = ends[0]
+            self.landmarks.aim(start, self.end)
+        self.proved = self.estimate(start)
+        self.tie_shift = max(0, int(self.proved).bit_length() - 24)
+        self.marks[start] = Mark(0, self.query, -1)
+        self.heap.clear()
+        self.ties.resize(0)
+        self.ties.push(start)
+
+    cdef inline int64_t estimate(self, int32_t cell) noexcept nogil:
+        cdef int64_t bound = 0 if self.distance is None else self.distance.from_value_index(cell)
+        return bound if self.end < 0 else max(bound, self.landmarks.from_cell(cell))
+
+    def advance(self, int64_t expansions, int64_t work):
+        with nogil:
+            self.run(self.expanded + expansions, self.meter.work + work)
+
+    cdef int run(self, int64_t expansions, int64_t work) except -1 nogil:
+        cdef Entry entry
+        cdef word_t cell
+        while self.meter.work < work:
+            if self.ties.size:
+                cell = self.ties.data[self.ties.size - 1]
+                self.ties.resize(self.ties.size - 1)
+            elif self.heap.size:
+                entry = self.heap.pop()
+                cell = entry.item
+                if self.marks[cell].query > 0:
+                    self.proved = max(self.proved, entry.key)
+            else:
+                self.exhausted = True
+                return 0
+            if self.marks[cell].query < 0:
+                continue
+            if self.goal.holds(&cell):
+                self.found = cell
+                return 0
+            if self.expanded >= expansions:
+                self.ties.push(cell)
+                return 0
+            self.expand(cell)
+        return 0
+
+    cdef inline int expand(self, int32_t cell) except -1 nogil:
+        cdef const BucketEntry* choice = self.diagrams.bucket(0, cell)
+        cdef const Leaf* leaf
+        cdef Mark* mark
+        cdef int64_t cost, bound, so_far = self.marks[cell].cost
+        cdef word_t state = cell
+        cdef Py_ssize_t i
+        self.marks[cell].query = -self.query
+        self.expanded += 1
+        if self.observer is not None:
+            self.observer.expanded(cell, &state)
+        self.improved.resize(0)
+        while choice.node:
+            leaf = self.diagrams.leaf(choice.node)
+            mark, cost = self.marks + cell + leaf.jump, add_costs(so_far, cost_of(leaf))
+            choice += 1
+            self.generated += 1
+            if mark.query != -self.query and (mark.query != self.query or cost < mark.cost):
+                mark[0] = Mark(cost, self.query, cell)
+                self.improved.push(cell + leaf.jump)
+                self.expect(cell + leaf.jump)
+        for i in range(self.improved.size):  # A second loop, so that the cache misses overlap.
+            cell = self.improved.data[i]
+            cost, bound = self.marks[cell].cost, self.estimate(cell)
+            if cost + bound <= self.proved:
+                self.ties.push(cell)
+            else:
+                self.heap.push(cost + bound, min(bound >> self.tie_shift, 0x7FFFFFFF), cell)
+        self.peak_frontier = max(self.peak_frontier, self.heap.size + self.ties.size)
+        return self.meter.tick(4)
+
+    cdef inline void expect(self, int32_t cell) noexcept nogil:
+        """Fetches what the bound and the expansion of a cell will read."""
+        if self.end >= 0:
+            self.landmarks.expect(cell)
+        prefetch(self.diagrams.buckets.data + cell)
+        prefetch(self.marks + cell - self.columns - 1)
+        prefetch(self.marks + cell - self.columns + 1)
+        prefetch(self.marks + cell + self.columns - 1)
+        prefetch(self.marks + cell + self.columns + 1)
+
+    def lower_bound(self):
+        return self.proved
+
+    def plan(self, int32_t cell):
+        """From the start to a cell, or the other way if `is_reversed`."""
+        cdef int32_t parent
+        cdef list labels = []
+        while self.marks[cell].parent >= 0:
+            parent = self.marks[cell].parent
+            labels.append(self.cheapest_move(cell, parent) if self.is_reversed else self.cheapest_move(parent, cell))
+            cell = parent
+        if not self.is_reversed:
+            labels.reverse()
+        return labels
+
+    cdef inline int32_t cheapest_move(self, int32_t cell, int32_t target) noexcept nogil:
+        cdef const BucketEntry* choice = self.diagrams.bucket(0, cell)
+        cdef const Leaf* leaf
+        cdef int64_t least = INFINITE_COST
+        cdef int32_t label = -1
+        while choice.node:
+            leaf = self.diagrams.leaf(choice.node)
+            if cell + leaf.jump == target and cost_of(leaf) < least:
+                label, least = choice.label, cost_of(leaf)
+            choice += 1
+        return label

@@ -1,0 +1,113 @@
+"""Looks for some plan, and then for better ones, while the proof is under way."""
+
+from collections.abc import Callable
+
+from planner.containers.costs import MAX_COST
+from planner.grounding.task import GroundTask
+from planner.machine._variables import Layout
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._novelty import NoveltySearch
+from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._potential import Potential
+from planner.search.progress import Progress
+from planner.search.successors._generator import SuccessorGenerator
+from planner.system.limits import LimitReached
+
+_TOPIC = "anytime search"
+
+
+class AnytimeSearch:
+    """A heuristic that counts what is left to do is followed greedily, less so at each attempt. The others cannot
+    tell most states apart, so there a novelty search runs instead, and is widened at each attempt.
+
+    Until there is a plan, half of the work goes to heading for the nearest fact that is missing.
+    """
+
+    def __init__(
+        self,
+        task: GroundTask,
+        single_moves: SuccessorGenerator,
+        progress: Progress,
+        is_real: Callable[[list[int]], bool] | None,
+    ) -> None:
+        self.is_real = is_real
+        self.task, self.single_moves, self.progress = task, single_moves, progress
+        self.cost: int | None = None  # Of the best plan so far, or more.
+        self._attempts = 0
+        self._search: BestFirst | None = None
+        self._nearest = self._by_goal_count()
+
+    @property
+    def _to_beat(self) -> int:
+        """A plan too dear to add up exactly is worse than none."""
+        return MAX_COST + 1 if self.cost is None else self.cost
+
+    def work(
+        self, successors: SuccessorGenerator, heuristic: Heuristic, counts_goals: bool, work: int
+    ) -> None:
+        spare = work // 2 if self._nearest else 0
+        if counts_goals and self._search and self._search.heuristic is not heuristic:
+            self._search = None
+        try:
+            meter = self.progress.meter
+            end = meter.work + work - spare
+            while meter.work < end and self._attempts < self.progress.config.anytime_attempts:
+                self._search = self._search or self._attempt(successors, heuristic, counts_goals)
+                if not self._run(self._search, end - meter.work):
+                    break
+                self._search, self._attempts = None, self._attempts + 1
+            if self._nearest and self._run(self._nearest, spare):
+                self._nearest = None
+        except LimitReached:
+            self._search = self._nearest = None
+            raise
+
+    def _by_goal_count(self) -> BestFirst | None:
+        task, goal = self.task, self.task.goal
+        misses = {v: [min(1, shortfall) for shortfall in by_value] for v, by_value in goal.shortfalls.items()}
+        for variable, indices in goal.facts.items():
+            if task.diagrams.anchors != [variable]:  # The cell to end on must not be worth staying on.
+                misses[variable] = [
+                    value_index not in indices for value_index in range(task.variables.size(variable))
+                ]
+        if len(misses) < 2:
+            return None
+        price = MAX_COST // len(misses)
+        prices = {variable: [miss * price for miss in by_value] for variable, by_value in misses.items()}
+        heuristic = Potential(task.layout, prices, self.progress.meter)
+        return BestFirst(self.single_moves, heuristic, task.start, 1, self.progress.observer)
+
+    def _run(self, search: BestFirst, work: int) -> bool:
+        """Returns whether the search is over, and keeps its plan if that is the best."""
+        over = self.progress.run(search, work, _TOPIC)
+        if search.found >= 0 and (cost := search.node(search.found)[0]) < self._to_beat:
+            plan = search.plan(search.found)
+            if self.is_real and not self.is_real(plan):
+                return over
+            self.progress.plan, self.cost, self._nearest = plan, cost, None
+            shown = self.task.problem.cost_value(cost)
+            self.progress.explanation.note(_TOPIC, f"a plan of cost {shown}, kept in case of a limit")
+        return over
+
+    def _attempt(self, successors: SuccessorGenerator, heuristic: Heuristic, counts_goals: bool) -> BestFirst:
+        start, observer = self.task.start, self.progress.observer
+        if counts_goals:
+            weight = 1 + 6 / 3**self._attempts if self._attempts else None
+            search = BestFirst(successors, heuristic, start, weight, observer)
+        else:
+            features, width = Layout(self.task.variables, self._features()), 2 ** max(0, self._attempts - 1)
+            search = NoveltySearch(successors, heuristic, start, features, width, observer)
+        search.cutoff = self._to_beat
+        return search
+
+    def _features(self) -> set[int]:
+        """Movers and scalars. After the first attempt, also the rare kinds of cell, which tell what is used up."""
+        task = self.task
+        groups = task.groups()
+        features = {anchor for anchor in task.diagrams.anchors if anchor is not None}
+        features.update(group[0] for group in groups if task.is_scalar(group[0]))
+        most = len(features) + self.progress.config.most_rare_features
+        for group in groups if self._attempts else ():
+            if len(features) + len(group) <= most:
+                features.update(group)
+        return features

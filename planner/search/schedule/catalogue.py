@@ -1,0 +1,36 @@
+"""Every builder that the schedule may try, in the order that breaks ties.
+
+They come in two rounds, since merely importing the second would slow the many problems that the first settles.
+"""
+
+from planner.search.heuristics.builder import Builder
+
+
+def first_builders() -> list[type[Builder]]:
+    from planner.search.heuristics.patterns.projection import ProjectionBuilder
+    from planner.search.heuristics.tokens.matching import MatchingBuilder
+    from planner.search.heuristics.tour.builder import TourBuilder
+    from planner.search.schedule.macro_moves import MacroMoveBuilder
+    from planner.search.schedule.symmetry import SymmetryBuilder
+
+    return [SymmetryBuilder, MacroMoveBuilder, MatchingBuilder, TourBuilder, ProjectionBuilder]
+
+
+def second_builders() -> list[type[Builder]]:
+    from planner.search.heuristics.dead_ends import DeadEndBuilder
+    from planner.search.heuristics.parity import ParityBuilder
+    from planner.search.heuristics.patterns.cegar import CegarBuilder
+    from planner.search.heuristics.patterns.disjoint_patterns import DisjointPatternBuilder
+    from planner.search.heuristics.perimeter import PerimeterBuilder
+    from planner.search.heuristics.potential import PotentialBuilder
+    from planner.search.heuristics.tokens.token_perimeter import TokenPerimeterBuilder
+
+    return [
+        TokenPerimeterBuilder,
+        DeadEndBuilder,
+        ParityBuilder,
+        PotentialBuilder,
+        CegarBuilder,
+        DisjointPatternBuilder,
+        PerimeterBuilder,
+    ]

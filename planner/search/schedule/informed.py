@@ -1,0 +1,203 @@
+"""Runs a search that uses a heuristic, taking turns between searching and deriving a better one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from planner.grounding.task import GroundTask
+from planner.invariants._symmetries import Symmetries
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._iterative_deepening import IterativeDeepening
+from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max
+from planner.search.heuristics.grid_distance import grid_distances
+from planner.search.progress import Progress
+from planner.search.sharing import has_tables
+from planner.search.successors._generator import SuccessorGenerator
+from planner.search.successors.single_moves import single_moves
+from planner.system.limits import LimitReached
+
+if TYPE_CHECKING:
+    from planner.search.schedule.anytime import AnytimeSearch
+    from planner.search.schedule.sampling import Sample
+    from planner.search.schedule.schedule import Schedule
+
+
+class Refuted(Exception):
+    """The task is a relaxed one, and the real rules refuse a path that the search has found."""
+
+
+class InformedSearch:
+    """Turns grow geometrically, so all that is thrown away is within a constant factor of what is needed."""
+
+    def __init__(
+        self,
+        name: str,
+        weight: float,
+        task: GroundTask,
+        successors: SuccessorGenerator,
+        progress: Progress,
+        is_real: Callable[[list[int]], bool] | None = None,
+    ) -> None:
+        """For a relaxed task, `is_real` is asked about a recent path after each turn, and about every plan."""
+        self.task, self.progress, self.meter, self.is_real = task, progress, progress.meter, is_real
+        self.config = progress.config
+        self.is_deepening = name == "idastar"
+        self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
+        self.single_moves = self.successors = successors
+        self.symmetries: Symmetries | None = None
+        self.distances = grid_distances(task) if self.config.uses("grid distance") else []
+        self.heuristic = self._combined([])
+        self.search: BestFirst | IterativeDeepening
+        self.work = 0
+        self.work_per_state = 1.0  # In the last turn.
+        self._has_all_builders = False
+        self._next_regrounding = self.config.first_regrounding
+        self.best_cost: int | None = None  # Of a plan that the anytime search has found.
+
+    @property
+    def _astar(self) -> BestFirst | None:
+        return self.search if self.weight == 1 and isinstance(self.search, BestFirst) else None
+
+    def _combined(self, heuristics: list[Heuristic]) -> Heuristic:
+        return GoalAware(Max([*self.distances, *heuristics]), self.single_moves.goal, self.task.least_cost)
+
+    def run(self) -> None:
+        self._restart()
+        if not self._take_turn(self.config.first_turn):
+            self._run_with_schedule()
+        if self.search.found >= 0:
+            self.progress.plan = self._real_path(self.search.found)
+        self.progress.is_proved = self.weight == 1
+
+    def _real_path(self, state: int) -> list[int]:
+        path = self.search.plan(state)
+        if self.is_real and not self.is_real(path):
+            raise Refuted
+        return path
+
+    def _run_with_schedule(self) -> None:
+        from planner.search.schedule.anytime import AnytimeSearch
+
+        schedule = self._new_schedule()
+        anytime = AnytimeSearch(self.task, self.single_moves, self.progress, self.is_real)
+        turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
+        try:
+            while True:
+                began = self.meter.work
+                with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
+                    if self._reground():
+                        schedule = self._new_schedule()
+                    self._improve(schedule, turn)
+                    if self.is_real:
+                        self._real_path(self.search.size - 1)
+                turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
+                first_plan = self.config.first_plan_share * max(turn, self.meter.work - began)
+                self._seek_plan(
+                    anytime,
+                    schedule,
+                    self.config.better_plan_share * turn if self.progress.plan else first_plan,
+                )
+                if self._take_turn(turn):
+                    return
+        except LimitReached as reached:
+            if reached.limit == "memory" and self.progress.plan is None:
+                del self.search
+                reached.__traceback__ = None  # Its frames hold the search's memory.
+                with suppress(LimitReached):
+                    self._seek_plan(anytime, schedule, self.work)
+            raise
+
+    def _new_schedule(self) -> "Schedule":
+        from planner.grounding.operator_index import OperatorIndex
+        from planner.search.schedule.catalogue import first_builders
+        from planner.search.schedule.schedule import Schedule
+
+        schedule = Schedule(OperatorIndex(self.task, self.meter, self.config), self.progress.explanation)
+        schedule.add(first_builders())
+        self._has_all_builders = False
+        return schedule
+
+    def _reground(self) -> bool:
+        """Tries for better diagrams, whenever the search's work has grown enough to pay for that."""
+        if self.task.is_exact or self.work < self._next_regrounding or not self.config.uses("regrounding"):
+            return False
+        from planner.grounding.regrounding import reground
+
+        self._next_regrounding = int(self.config.regrounding_growth * self.work)
+        with self.progress.explanation.timing("regrounding"):
+            task = reground(self.task, self.meter, self.config, self.work)
+        if task is None:
+            return False
+        self.task = task
+        if task.is_exact:
+            self.progress.explanation.note(
+                "regrounding", f"decision diagrams of {task.diagrams.bytes:,} bytes"
+            )
+            self.single_moves = self.successors = single_moves(task, self.meter)
+            self._restart()
+        else:
+            forgotten = ", ".join(sorted(variable.name for variable in task.forgotten))
+            self.progress.explanation.note("regrounding", f"for heuristics, {forgotten} may have any value")
+        return True
+
+    def _restart(self) -> None:
+        with suppress(AttributeError):
+            del self.search  # Frees the old one first.
+        start, observer = self.task.start, self.progress.observer
+        if self.is_deepening:
+            self.search = IterativeDeepening(self.successors, self.heuristic, start, observer)
+        else:
+            self.search = BestFirst(
+                self.successors, self.heuristic, start, self.weight, observer, self.symmetries
+            )
+            self.search.expansions_per_batch_member = self.config.expansions_per_batch_member
+
+    def _take_turn(self, work: int) -> bool:
+        """Returns whether the search is over."""
+        search, began, size = self.search, self.meter.work, self.search.size
+        self.progress.learn(self.heuristic.at(self.task.start) or 0)
+        if self._astar and self.best_cost is not None:
+            self._astar.cutoff = self.best_cost
+        try:
+            return self.progress.run(search, work)
+        finally:
+            self.progress.learn(self.best_cost or 0 if search.exhausted else search.lower_bound())
+            self.work += self.meter.work - began
+            self.work_per_state = max(1.0, (self.meter.work - began) / max(1, search.size - size))
+
+    def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule", work: float) -> None:
+        if not self.config.uses("anytime search"):
+            return
+        anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
+        self.best_cost = anytime.cost
+
+    def _improve(self, schedule: "Schedule", turn: int) -> None:
+        from planner.search.schedule.catalogue import second_builders
+
+        if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
+            schedule.add(second_builders())
+            self._has_all_builders = True
+        schedule.build(turn, self.progress.lower_bound)
+        if not schedule.has_offers or not schedule.choose(self._sample(turn)):
+            return
+        self.heuristic = self._combined(schedule.heuristics)
+        successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
+        symmetries = schedule.symmetries or self.symmetries
+        astar = self._astar if (successors, symmetries) == (self.successors, self.symmetries) else None
+        # Going on takes an estimate for each open state, and starting again one for each that is still needed.
+        if astar and schedule.survival * astar.size > astar.open:
+            astar.adopt(self.heuristic, reconsider=schedule.survival < 1)
+        else:
+            self.successors, self.symmetries, astar = successors, symmetries, None
+            self._restart()
+
+    def _sample(self, turn: int) -> "Sample":
+        """Evenly spread over the states met."""
+        from planner.search.schedule.sampling import Sample, SampledState
+
+        search = self.search
+        work_per_state = self.work_per_state
+        count = max(32, min(self.config.sample_size, int(self.config.sample_share * turn / work_per_state)))
+        ids = sorted({number * search.size // count for number in range(count)})
+        nodes = [SampledState(search.state(id), *search.node(id)) for id in ids]
+        return Sample(nodes, search.lower_bound() if self._astar else None, work_per_state)

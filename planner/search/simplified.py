@@ -1,0 +1,87 @@
+"""Searches a simpler task in place of the problem's own, where the wording leaves room for one."""
+
+from collections.abc import Collection
+
+from planner.grounding.translator import Simplification, Translator, bodies_of
+from planner.invariants.simplification import (
+    anonymous_kinds,
+    narrowed_ranges,
+    spare_resources,
+    wide_counters,
+)
+from planner.language.tree import Variable
+from planner.model.problem import Problem
+from planner.model.state import State
+from planner.search.progress import Progress
+from planner.search.schedule.informed import InformedSearch, Refuted
+from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+
+
+def search_simplified(name: str, weight: float, problem: Problem, start: State, progress: Progress) -> bool:
+    """Returns False, having done nothing, if there is nothing to simplify.
+
+    Leaving a resource out only adds plans. So what is proved without it holds with it, and a best plan that the
+    real rules accept is a best plan of theirs.
+    """
+    bodies, config = bodies_of(problem), progress.config
+    exact = Simplification(
+        anonymous=anonymous_kinds(problem, bodies) if config.uses("like things") else frozenset()
+    )
+    if not exact.anonymous and not wide_counters(problem, config):
+        return False
+    if exact.anonymous:
+        progress.explanation.note(
+            "like things", f"no rule tells one {' or '.join(sorted(exact.anonymous))} from another"
+        )
+    dropped, relaxed = spare_resources(problem, start, bodies, config)
+    if dropped and config.uses("resources"):
+        try:
+            progress.explanation.note("resources", f"{_named(dropped)} left out, and checked on the plan")
+            _search(name, weight, problem, start, exact._replace(bodies=relaxed, dropped=dropped), progress)
+            return True
+        except Refuted:
+            progress.explanation.retract(kept=["like things"])
+            progress.explanation.note(
+                "resources", f"{_named(dropped)} can run out, so states differ by every value"
+            )
+    _search(name, weight, problem, start, exact, progress)
+    return True
+
+
+def _named(variables: Collection[Variable]) -> str:
+    return ", ".join(
+        sorted(f"`{v.name}` (line {v.span.line})" if v.span else f"`{v.name}`" for v in variables)
+    )
+
+
+def _search(
+    name: str,
+    weight: float,
+    problem: Problem,
+    start: State,
+    simplification: Simplification,
+    progress: Progress,
+) -> None:
+    explanation, labels = progress.explanation, list(problem.moves)
+    with explanation.limits.enforced():
+        task = Translator(problem, start, progress.meter, progress.config, simplification).task(explanation)
+        if progress.config.uses("counters") and (
+            ranges := narrowed_ranges(task, progress.meter, progress.config)
+        ):
+            task = Translator(
+                problem, start, progress.meter, progress.config, simplification._replace(ranges=ranges)
+            ).task(explanation)
+            highest = ", ".join(
+                f"{counter.name} stays at or below {span[-1]}" for counter, span in ranges.items()
+            )
+            explanation.note("counters", highest)
+
+    def is_real(plan: list[int]) -> bool:
+        return problem.interpreter.replay([labels[number] for number in plan], start).state is not None
+
+    successors = single_moves(task, progress.meter)
+    if task.goal.is_possible:
+        InformedSearch(
+            name, weight, task, successors, progress, is_real if simplification.dropped else None
+        ).run()
+    progress.endless_loop = task.endless_loop or endless_loop_met_by(successors)

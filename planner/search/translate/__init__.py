@@ -1,1 +1,0 @@
-"""From a problem to a ground task: variables, moves and the goal."""

@@ -1,9 +1,0 @@
-from collections.abc import Sequence
-
-from planner.search.containers._meter import Meter
-from planner.search.translate._variables import Layout
-
-class Symmetries: ...
-
-class SortedObjects(Symmetries):
-    def __init__(self, layout: Layout, classes: Sequence[Sequence[Sequence[int]]], meter: Meter) -> None: ...
