@@ -1,5 +1,6 @@
 """Cell fields that the agent finds out about only by running into them."""
 
+from planner.analysis.move_geometry import offset_between
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import Turn, take_turn
@@ -26,9 +27,8 @@ class HiddenCells:
             culprit = target = expected.state.here
             if target not in self.cells:
                 # Unmask outwards until the move changes: the last cell unmasked had a part in it.
-                suspects = sorted(
-                    self.cells, key=lambda cell: (self._distance(cell, target), -cell), reverse=True
-                )
+                distances = {c: sum(map(abs, offset_between(self._truth, c, target))) for c in self.cells}
+                suspects = sorted(self.cells, key=lambda cell: (-distances[cell], cell))
                 culprit = suspects.pop()
                 while suspects and _alike(attempt(masked(self._truth, suspects)), expected):
                     culprit = suspects.pop()
@@ -36,10 +36,6 @@ class HiddenCells:
             self.cells.remove(culprit)
             self.apparent = with_hidden_values(self.apparent, hidden_values(self._truth, [culprit]))
         return found
-
-    def _distance(self, first: int, second: int) -> int:
-        columns = self._truth.columns
-        return abs(first // columns - second // columns) + abs(first % columns - second % columns)
 
 
 def _alike(first: Turn, second: Turn) -> bool:

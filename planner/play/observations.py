@@ -75,11 +75,7 @@ def move_hint(word: str, moves: Sequence[str]) -> str:
 
 def visible_fields(domain: Domain) -> list[Variable]:
     """Derived fields, and those that name a cell or a thing, would speak of what is out of sight."""
-    return [
-        field
-        for field in domain.fields.values()
-        if not field.derived and field.type.kind not in ("cell", "thing")
-    ]
+    return [f for f in domain.fields.values() if not f.derived and f.type.kind not in ("cell", "thing")]
 
 
 def window(radius: int) -> list[Position]:

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import count
 from typing import TypeAlias
 
+from planner.analysis.move_geometry import offset_between
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.tree import NONE
 from planner.maps.text import read_source
@@ -85,8 +86,8 @@ class OpponentGraph:
 
     def _first_step(self, origin: int, target: int, avoiding: int, stop_short: bool = False) -> int:
         """SEPIA's A*, which never reopens a queued cell. Its ties decide where that engine's opponent walks."""
-        columns, order = self._problem.columns, count()
-        queue = [(0, 0, next(order), 0, origin, origin)]
+        problem, order = self._problem, count()
+        queue = [(0, (False, False), next(order), 0, origin, origin)]
         queued = {origin, avoiding}
         while queue:
             *_, steps, cell, first = heapq.heappop(queue)
@@ -95,16 +96,9 @@ class OpponentGraph:
             for step in self.exits(cell):
                 if step not in queued:
                     queued.add(step)
-                    ahead = max(
-                        abs(step // columns - target // columns), abs(step % columns - target % columns)
-                    )
-                    rank = (
-                        0
-                        if step // columns == cell // columns
-                        else 1
-                        if step % columns == cell % columns
-                        else 2
-                    )
+                    ahead = max(map(abs, offset_between(problem, step, target)))
+                    down, across = offset_between(problem, cell, step)
+                    rank = (down != 0, across != 0)  # Along a row, then along a column, then diagonally.
                     entry = (steps + 1 + ahead, rank, next(order), steps + 1, step, first if steps else step)
                     heapq.heappush(queue, entry)
         return origin

@@ -105,12 +105,8 @@ def frames(problem: Problem, record: Record) -> list[Frame]:
         game.play(label, None if game.now.opponent is None else cell)
     # A game that the agent gave up or forfeited would have gone on, so its replay runs out of moves.
     unfinished = record.status == "stuck" or (record.status == "lost" and record.forfeit)
-    expected = (
-        "move-limit" if unfinished else record.status,
-        record.cost,
-        record.opponent,
-        len(record.moves),
-    )
+    status = "move-limit" if unfinished else record.status
+    expected = (status, record.cost, record.opponent, len(record.moves))
     replayed = record_of(game)
     if (replayed.status, replayed.cost, replayed.opponent, game.turn) != expected:
         hint = "the rules or the record have changed since the game was played"

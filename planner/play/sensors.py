@@ -1,5 +1,6 @@
 """Turns the true game into observations."""
 
+from planner.analysis.move_geometry import offset_between
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -52,22 +53,18 @@ class Sensors:
             self._things = self._locate_things(now.state)
         cells = self.cells_in_view()
         for cell in now.revealed:  # A bump may throw the agent out of sight of what it hit.
-            cells[turned(self._offset(cell, now.state.here), -self._heading())] = cell
-        heading = self._game.rules.heading
-        at_first = problem.value(problem.initial, heading) if heading else 0
-        appearances = {
-            position: None if cell == NONE else self._appearance(cell) for position, cell in cells.items()
-        }
-        return LocalView(appearances, turned(self._offset(now.state.here, problem.start), -at_first))
+            cells[turned(offset_between(problem, now.state.here, cell), -self._heading(now.state))] = cell
+        appearances = {at: None if cell == NONE else self._appearance(cell) for at, cell in cells.items()}
+        at_first = self._heading(problem.initial)
+        return LocalView(
+            appearances, turned(offset_between(problem, problem.start, now.state.here), -at_first)
+        )
 
     def cells_in_view(self) -> dict[Position, int]:
         row, column = divmod(self._game.now.state.here, self._problem.columns)
-        heading = self._heading()
+        heading = self._heading(self._game.now.state)
         offsets = ((position, turned(position, heading)) for position in window(self._game.rules.view or 0))
-        return {
-            position: self._problem.cell_at(row + down, column + across)
-            for position, (down, across) in offsets
-        }
+        return {at: self._problem.cell_at(row + down, column + across) for at, (down, across) in offsets}
 
     def _locate_things(self, state: State) -> dict[int, list[SeenThing]]:
         problem = self._problem
@@ -81,13 +78,9 @@ class Sensors:
                     found.setdefault(cell, []).append((kind, attributes))
         return found
 
-    def _heading(self) -> int:
+    def _heading(self, state: State) -> int:
         heading = self._game.rules.heading
-        return self._problem.value(self._game.now.state, heading) if heading else 0
-
-    def _offset(self, cell: int, origin: int) -> Position:
-        columns = self._problem.columns
-        return cell // columns - origin // columns, cell % columns - origin % columns
+        return self._problem.value(state, heading) if heading else 0
 
     def _appearance(self, cell: int) -> Appearance:
         places, opponent = self._places.get(cell, []), self._game.rules.opponent

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 from statistics import median
 from typing import NamedTuple
 
-from planner.render.scene import Disc, Group, Polygon, Polyline, Scene, Shape, TextLabel, box, text_width
+from planner.render.scene import Disc, Group, Polyline, Scene, Shape, TextLabel, text_width
 from planner.render.style.colours import INK, MUTED, PAPER, Colour, mix
 from planner.render.style.looks import printable
 
@@ -30,9 +30,8 @@ class _Axis:
     def __init__(self, values: Sequence[int], first: float, last: float) -> None:
         low, high = max(1, min(values)), max(1, max(values))
         steps = (1, 2, 5) if high < 1000 * low else (1,)
-        ticks = [
-            step * 10**power for power in range(floor(log10(low)), ceil(log10(high)) + 2) for step in steps
-        ]
+        powers = range(floor(log10(low)), ceil(log10(high)) + 2)
+        ticks = [step * 10**power for power in powers for step in steps]
         start = max(tick for tick in ticks if tick <= low)
         end = min(tick for tick in ticks if tick >= high and tick > start)
         self.ticks = [tick for tick in ticks if start <= tick <= end]
@@ -53,18 +52,16 @@ def states_chart(series: Mapping[str, Sequence[Measurement]]) -> Scene:
         weight = 1 - number / len(series)  # Later lines are thinner, so that equal ones all show.
         shapes += _series(measurements, across.at, up.at, colours[name], weight)
     entries = [(printable(name)[:_LONGEST_NAME], colours[name], False) for name in series]
-    entries += [("gave up: at least this many", MUTED, True)] * any(m.gave_up for m in everything)
+    if any(measurement.gave_up for measurement in everything):
+        entries.append(("gave up: at least this many", MUTED, True))
     left = _LEFT + _WIDTH + 36
     for row, (name, colour, is_hollow) in enumerate(entries):
         y = _TOP + 8 + 22 * row
-        shapes += [
-            _dot((left, y), 5, colour, is_hollow),
-            TextLabel((left + 14, y), name, _TEXT, INK, "start"),
-        ]
+        shapes.append(_dot((left, y), 5, colour, is_hollow))
+        shapes.append(TextLabel((left + 14, y), name, _TEXT, INK, "start"))
     width = ceil(left + 30 + max(text_width(name, _TEXT) for name, _, _ in entries))
     height = max(_TOP + _HEIGHT + _BOTTOM, _TOP + 22 * len(entries))
-    paper = Polygon(box(0, 0, width, height), PAPER)
-    return Scene(width, height, "States against map size", [Group([paper, *shapes])])
+    return Scene(width, height, "States against map size", [Group(shapes)])
 
 
 def _frame(across: _Axis, up: _Axis) -> Iterator[Shape]:
@@ -77,9 +74,8 @@ def _frame(across: _Axis, up: _Axis) -> Iterator[Shape]:
         yield TextLabel((_LEFT - 10, up.at(tick)), f"{tick:,}", _TEXT - 1, MUTED, "end")
     title = "States expanded or tabulated, against map size"
     yield TextLabel((_LEFT, _TOP - 28), title, _TEXT + 3, INK, "start", bold=True)
-    yield TextLabel(
-        (_LEFT + _WIDTH / 2, bottom + 40), "cells of the map (both scales are logarithmic)", _TEXT, INK
-    )
+    caption = "cells of the map (both scales are logarithmic)"
+    yield TextLabel((_LEFT + _WIDTH / 2, bottom + 40), caption, _TEXT, INK)
 
 
 def _series(

@@ -12,7 +12,7 @@ from planner.render.drawing.legend import legend, swatches
 from planner.render.drawing.text import LINE, TEXT, event_list, rulers, shortened
 from planner.render.events import events_of
 from planner.render.scene import Group, Scene, Shape, TextLabel, as_part, text_width
-from planner.render.story import Story, cost_text
+from planner.render.story import Story, cost_text, spread
 from planner.render.style import colours
 from planner.render.style.looks import printable
 from planner.render.style.outlines import Point
@@ -70,10 +70,8 @@ def for_page(story: Story) -> tuple[Scene, dict[str, list[Shape]]]:
         size = max(size, _ZOOMED_CELL)
     board = BoardPainter(story, (math.ceil(text_width(str(problem.rows), 10)) + 10, 20), size, True)
     items = [Group(list(rulers(board))), *layering.whole(board, events_of(story), routes_of(board))]
-    width, height = (
-        math.ceil(board.corner[0] + board.width + 8),
-        math.ceil(board.corner[1] + board.height + 8),
-    )
+    width = math.ceil(board.corner[0] + board.width + 8)
+    height = math.ceil(board.corner[1] + board.height + 8)
     entries = {name: swatch((0, 0)) for name, swatch in swatches(board).items()}
     return Scene(width, height, story.title, items, board.tracks, board.grid), entries
 
@@ -82,14 +80,13 @@ def bare(story: Story) -> Scene:
     """Only the board, edge to edge, and of one size for every state."""
     board = BoardPainter(story, (0, 0), cell_size(story), animated=False)
     items = layering.whole(board, [], routes_of(board))
-    return Scene(
-        math.ceil(board.width), math.ceil(board.height), story.title, items, board.tracks, board.grid
-    )
+    width, height = math.ceil(board.width), math.ceil(board.height)
+    return Scene(width, height, story.title, items, board.tracks, board.grid)
 
 
 def shown_steps(steps: int) -> list[int]:
     """The steps that a GIF has a frame for."""
-    return [*range(0, steps, max(1, math.ceil(steps / _GIF_FRAMES))), steps]
+    return spread(steps, _GIF_FRAMES)
 
 
 def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator[Group]:
@@ -97,9 +94,8 @@ def _captions(story: Story, caption: str, at: Point, animated: bool) -> Iterator
     yield Group([label(caption)], story.steps)
     for step in shown_steps(story.steps)[:-1] if animated else ():
         cost = cost_text(story.problem, story.frames[step].cost)
-        yield Group(
-            [label(f"{story.noun} {step:,} of {story.steps:,}, cost {cost}")], step, step, still=False
-        )
+        progress = f"{story.noun} {step:,} of {story.steps:,}, cost {cost}"
+        yield Group([label(progress)], step, step, still=False)
 
 
 def _ends(board: BoardPainter, left: float) -> Iterator[Group]:
@@ -118,18 +114,11 @@ def _time_steps(story: Story, corner: Point, right: float) -> tuple[list[Group],
     size = min(24, _SMALL_BOARD // problem.columns)
     if size < _SMALLEST_STRIP_CELL or not story.steps:
         return items, x, bottom
-    stride, width, height = (
-        math.ceil(story.steps / _MOST_SMALL_BOARDS),
-        problem.columns * size,
-        problem.rows * size,
-    )
-    side = x
-    for n, step in enumerate([*range(stride, story.steps, stride), story.steps]):
+    width, height, side = problem.columns * size, problem.rows * size, x
+    for n, step in enumerate(spread(story.steps, _MOST_SMALL_BOARDS)[1:]):
         if not n or x + width > right:
             x, bottom = corner[0], bottom + 36 + height
-        items.append(layering.snapshot(story, step, (x, bottom - height), size))
-        items.append(
-            Group([TextLabel((x, bottom - height - 10), f"time {step}", 11, colours.MUTED, "start")])
-        )
+        heading = TextLabel((x, bottom - height - 10), f"time {step}", 11, colours.MUTED, "start")
+        items += [layering.snapshot(story, step, (x, bottom - height), size), Group([heading])]
         x, side = x + width + 14, max(side, x + width)
     return items, side, bottom

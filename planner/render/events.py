@@ -47,9 +47,7 @@ class _Finder:
     def __init__(self, story: Story) -> None:
         self.story, self.problem = story, story.problem
         problem, domain = self.problem, self.problem.domain
-        self.movers = {
-            (mover.variable, mover.key): mover for mover in movers_of(problem) if not mover.follows
-        }
+        self.movers = {(m.variable, m.key): m for m in movers_of(problem) if not m.follows}
         self.letters = Letters(problem).fields
         self.steps = [
             [change for change in changes_between(problem, a.state, b.state) if not change.variable.hidden]
@@ -59,9 +57,8 @@ class _Finder:
         self.notable = [self._notable(step, routine) for step in range(1, len(self.steps) + 1)]
         # A counter that changes only when something else happens is part of that event.
         quiet = (changes for changes, notable in zip(self.steps, self.notable, strict=True) if not notable)
-        self.tallies = {v for v in domain.scalars if v.type.numeric} - {
-            c.variable for cs in quiet for c in cs
-        }
+        ticking = {change.variable for changes in quiet for change in changes}
+        self.tallies = {variable for variable in domain.scalars if variable.type.numeric} - ticking
 
     def happenings(self) -> list[Event]:
         events, shifted_to = list[Event](), NONE
@@ -129,10 +126,8 @@ class _Finder:
         owners = (m for m in self.movers.values() for c in changes if _is_about(c, m))
         places = (self._cell_of(mover, at) for mover in owners for at in (step, step - 1))
         cell = cells.pop() if len(cells) == 1 else next((c for c in places if c != NONE), self._place(step))
-        tables = (
-            (self.problem.table(field), letters) for field, letters in self.letters.items() if cell != NONE
-        )
-        here = {table[cell]: letters[table[cell]] for table, letters in tables if table[cell] in letters}
+        values = {field: self.problem.table(field)[cell] for field in self.letters if cell != NONE}
+        here = {n: self.letters[field][n] for field, n in values.items() if n in self.letters[field]}
         return Event(step, step, cell, phrases.described(self.problem, changes, here))
 
     def _moved(self, step: int) -> list[tuple[str, int, int]]:
@@ -190,9 +185,9 @@ class _Finder:
         counters = {v for v in times if v.type.numeric and v.index is None}
         constant = {v for v in times if times[v] > _RARE and times[v] > steps / 2 and v.index is None}
         topped_up = {v for v in counters if 3 * rises[v] >= times[v]}
-        return (constant - counters) | topped_up | self._underfoot(times)
+        return (constant - counters) | topped_up | self._underfoot(times, rises)
 
-    def _underfoot(self, times: Counter[Variable]) -> set[Variable]:
+    def _underfoot(self, times: Counter[Variable], rises: Counter[Variable]) -> set[Variable]:
         """The flags that change only where a mover leaves or arrives, and often: a trail, or dug earth."""
         beneath = Counter[Variable]()
         for step, changes in enumerate(self.steps, 1):
@@ -200,11 +195,9 @@ class _Finder:
             flags = (c for c in changes if c.variable.is_field and c.variable.type.kind == "bool")
             beneath.update(change.variable for change in flags if change.key in cells)
         in_goal, steps = symbols_behind([self.problem.domain.goal]), len(self.steps)
-        rises = Counter(c.variable for changes in self.steps for c in changes if c.new > c.old)
         trails = {v for v in rises if rises[v] == times[v] > max(_RARE, steps * 0.75)}
-        return trails | {
-            v for v, n in beneath.items() if n == times[v] > max(_RARE, steps / (2 if v in in_goal else 3))
-        }
+        dug = {v for v in beneath if beneath[v] == times[v] > max(_RARE, steps / (2 if v in in_goal else 3))}
+        return trails | dug
 
 
 def _acts_afar(domain: Domain, move: Move, moved: bool) -> bool:
@@ -221,6 +214,6 @@ def _shift(changes: list[Change]) -> tuple[Change, Change] | None:
     """The two halves of a flag that left one cell for another, if that is all that happened."""
     if len(changes) != 2 or changes[0].variable is not changes[1].variable:
         return None
-    cleared, set = sorted(changes, key=lambda change: change.new)
-    is_flag = set.variable.type.kind == "bool" and set.variable.is_field
-    return (cleared, set) if is_flag and cleared.new != set.new else None
+    left, entered = sorted(changes, key=lambda change: change.new)
+    is_flag = left.variable.type.kind == "bool" and left.variable.is_field
+    return (left, entered) if is_flag and left.new != entered.new else None

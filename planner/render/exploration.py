@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from planner.analysis.move_geometry import geometry_of, travel
@@ -94,16 +95,15 @@ def film(story: Story, search: SearchTree | Sequence[int]) -> tuple[Scene, range
         elif group.part == "caption":
             groups += _captions(group, moments, isinstance(search, SearchTree)) if group.still else []
         elif group.shows(0) or group.still:
-            groups.append(
-                group._replace(first=0 if group.shows(0) else last, last=FOREVER if group.still else last - 1)
-            )
+            first = 0 if group.shows(0) else last
+            groups.append(group._replace(first=first, last=FOREVER if group.still else last - 1))
     tracks = [[track[0]] * (last + 1) for track in scene.tracks]
     return scene._replace(items=groups, tracks=tracks), range(last + 1)
 
 
 def _plain_moments(cells: Sequence[int]) -> Iterator[_Moment]:
     steps = shown_steps(len(cells))
-    for before, step in zip([0, *steps], steps, strict=False):
+    for before, step in pairwise([0, *steps]):
         yield _Moment(step, list(set(cells[before:step])), ())
 
 
@@ -151,6 +151,7 @@ def _captions(final: Group, moments: Sequence[_Moment], has_frontier: bool) -> l
     label = next(shape for shape in final.shapes if isinstance(shape, TextLabel))
     for frame, moment in enumerate(moments):
         text = f"step {moment.step:,} of {moments[-1].step:,}"
-        text += f"; {len(moment.frontier):,} on the frontier, in yellow" * has_frontier
+        if has_frontier:
+            text += f"; {len(moment.frontier):,} on the frontier, in yellow"
         groups.append(Group([label._replace(text=text)], frame, frame))
     return groups

@@ -1,8 +1,9 @@
 """Puts what changed into words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
+from planner.analysis.move_geometry import offset_between
 from planner.language.domain import COMPASS, Move
 from planner.language.tree import NONE, Type
 from planner.model.changes import Change
@@ -26,10 +27,8 @@ def described(problem: Problem, changes: list[Change], letters: Mapping[int, str
     flags = {(c.variable, c.new) for c in told if c.variable.is_field and c.variable.type.kind == "bool"}
     moved = {variable for variable, new in flags if (variable, 1 - new) in flags}
     phrases = (
-        f"{words(change.variable.name)} moves"
-        if change.variable in moved
-        else _phrase(problem, change, letters)
-        for change in told
+        f"{words(c.variable.name)} moves" if c.variable in moved else _phrase(problem, c, letters)
+        for c in told
     )
     return ", ".join(dict.fromkeys(phrases))
 
@@ -42,23 +41,18 @@ def played(move: Move) -> str:
 
 def travelled(cells: Sequence[int], problem: Problem) -> str:
     """Such as `east 2, south`."""
-    places = [divmod(cell, problem.columns) for cell in cells]
-    legs = [_leg(problem, here, there) for here, there in pairwise(places)]
-    return ", ".join(
-        _counted(way, (reach for _, reach in run)) for way, run in groupby(legs, lambda leg: leg[0])
-    )
+    hops = (_hop(problem, source, target) for source, target in pairwise(cells))
+    runs = ((way, sum(length for _, length in run)) for way, run in groupby(hops, lambda hop: hop[0]))
+    return ", ".join(f"{way} {length}" if length > 1 else way for way, length in runs)
 
 
-def _leg(problem: Problem, here: tuple[int, int], there: tuple[int, int]) -> tuple[str, int]:
-    down, across = there[0] - here[0], there[1] - here[1]
+def _hop(problem: Problem, source: int, target: int) -> tuple[str, int]:
+    """Its direction and its length, or where it lands if it follows no direction."""
+    down, across = offset_between(problem, source, target)
     reach = max(abs(down), abs(across))
     if down % reach or across % reach or (down // reach, across // reach) not in problem.domain.offsets:
-        return f"to {there}", 1
+        return f"to {divmod(target, problem.columns)}", 1
     return _WAYS[down // reach, across // reach], reach
-
-
-def _counted(way: str, reaches: Iterable[int]) -> str:
-    return f"{way} {total}" if (total := sum(reaches)) > 1 else way
 
 
 def shown(problem: Problem, value: int, type: Type) -> str:
@@ -74,20 +68,16 @@ def _phrase(problem: Problem, change: Change, letters: Mapping[int, str]) -> str
     variable, key, old, new = change
     name, type, index = words(variable.name), variable.type, variable.index
     was, now = (shown(problem, value, type) for value in (old, new))
-    if change.variable.is_field and type.values:
+    if variable.is_field and type.values:
         was = f"{was} {name}" if type.optional else was
         if new == problem.default(type):
             return f"{was} gone"
         return f"{now} {name}" if old == NONE else f"{was} becomes {now}"
     owner = f"{shown(problem, key, index)} " if index and index.kind == "thing" else ""
-    if index and not owner and not change.variable.is_field:
+    if index and not owner and not variable.is_field:
         name = f"{name} {(index.numeric and letters.get(key)) or shown(problem, key, index)}"
     if type.kind != "bool":
         return f"{owner}{name}: {now}"
-    return (
-        f"{owner}{name}"
-        if new
-        else f"{name} gone"
-        if change.variable.is_field
-        else f"{owner}no longer {name}"
-    )
+    if new:
+        return f"{owner}{name}"
+    return f"{name} gone" if variable.is_field else f"{owner}no longer {name}"

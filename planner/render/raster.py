@@ -1,4 +1,8 @@
-"""Paints a scene with Pillow, as a PNG or an animated GIF. It is painted large and shrunk, for smooth edges."""
+"""Paints a scene with Pillow, as a PNG or an animated GIF. It is painted large and shrunk, for smooth edges.
+
+Rasterising our SVG with a library would take about three times as long for each frame of a game, and would draw no
+text on a machine with no fonts.
+"""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,8 +59,7 @@ def to_gif(scene: Scene, steps: Sequence[int]) -> bytes:
 def tile_image(tiles: Tiles, scale: float) -> Image.Image:
     """Cells as RGBA, each `scale` pixels wide."""
     codes, size = tiles.codes, (tiles.columns, len(tiles.codes) // tiles.columns)
-    alpha = round(255 * tiles.opacity)
-    paints = {code: bytes((*channels(colour), alpha)) for code, colour in tiles.palette.items()}
+    paints = {code: bytes(_rgba(colour, tiles.opacity)) for code, colour in tiles.palette.items()}
     try:
         image = Image.frombytes("P", size, codes.encode("latin-1"))
         image.putpalette(b"".join(paints.get(chr(n), bytes(4)) for n in range(256)), "RGBA")
@@ -64,9 +67,12 @@ def tile_image(tiles: Tiles, scale: float) -> Image.Image:
         table = {ord(code): paints.get(code, bytes(4)).decode("latin-1") for code in set(codes)}
         image = Image.frombytes("RGBA", size, codes.translate(table).encode("latin-1"))
     wanted = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-    return image.convert("RGBA").resize(
-        wanted, Image.Resampling.BOX if scale < 1 else Image.Resampling.NEAREST
-    )
+    resampling = Image.Resampling.BOX if scale < 1 else Image.Resampling.NEAREST
+    return image.convert("RGBA").resize(wanted, resampling)
+
+
+def _rgba(colour: Colour, opacity: float) -> tuple[int, ...]:
+    return *channels(colour), round(255 * opacity)
 
 
 def _indexed(frame: Image.Image, palette: Image.Image) -> Image.Image:
@@ -115,7 +121,7 @@ class _Canvas:
                     self._tiles(shape)
 
     def _line(self, line: Polyline) -> None:
-        paint = (*channels(line.colour), round(255 * line.opacity))
+        paint = _rgba(line.colour, line.opacity)
         self.pen.line(self._scaled(line.points), paint, max(1, round(line.width * self.scale)))
         if line.width * self.scale > 2:
             for joint in line.points if line.round_ends else line.points[1:-1]:
@@ -140,9 +146,7 @@ class _Canvas:
             self.image.paste(image, (left, top), image)
         elif colour := tiles.palette.get(tiles.codes):
             reach = max(0, round(tiles.size * self.scale) - 1)
-            self.pen.rectangle(
-                (left, top, left + reach, top + reach), (*channels(colour), round(255 * tiles.opacity))
-            )
+            self.pen.rectangle((left, top, left + reach, top + reach), _rgba(colour, tiles.opacity))
 
     def _scaled(self, points: Iterable[Point]) -> list[Point]:
         """Pillow counts from the middle of a pixel, and cuts fractions off."""

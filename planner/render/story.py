@@ -1,5 +1,6 @@
 """What a picture tells: the states that a plan or a game goes through, as the interpreter gives them."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
@@ -137,3 +138,8 @@ def leaps(story: Story) -> Iterator[tuple[int, int, int]]:
     for step, (before, after) in enumerate(pairwise(story.frames), 1):
         if ends := leap(story.problem, changes_between(story.problem, before.state, after.state)):
             yield step, *ends
+
+
+def spread(steps: int, most: int) -> list[int]:
+    """Step 0, and at most `most` more, evenly spaced and ending with the last."""
+    return [*range(0, steps, max(1, math.ceil(steps / most))), steps]

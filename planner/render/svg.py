@@ -86,11 +86,8 @@ def _tiles(tiles: Tiles) -> str:
 
 
 def _bitmap(tiles: Tiles) -> str:
-    image, file = (
-        tile_image(tiles._replace(opacity=1), 1 if tiles.size >= 3 else min(2, 2 * tiles.size)),
-        io.BytesIO(),
-    )
-    image.save(file, "PNG")
+    file, scale = io.BytesIO(), 1 if tiles.size >= 3 else min(2, 2 * tiles.size)
+    tile_image(tiles._replace(opacity=1), scale).save(file, "PNG")
     crisp = ' style="image-rendering:pixelated"' if tiles.size >= 3 else ""
     size = f'width="{tiles.columns}" height="{len(tiles.codes) // tiles.columns}" preserveAspectRatio="none"'
     return f'<image {size}{crisp} href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>'

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from math import ceil
 
 from rich.console import Console
 from rich.live import Live
@@ -37,7 +38,7 @@ def watch_search(problem: Problem, result: Result, cells: Sequence[int]) -> None
         washes.update({view.corner(cell, block): wash for cell in set(batch)})
 
     if live:
-        stride = max(1, -(-len(cells) // _FRAMES))
+        stride = max(1, ceil(len(cells) / _FRAMES))
         with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as screen:
             for done in range(0, len(cells), stride):
                 due, batch = time.monotonic() + _SECONDS_A_FRAME, cells[done : done + stride]

@@ -21,7 +21,7 @@ class AdaptiveAStar:
     def route(self, world: Problem, start: State, old: Route, budget: int, *, learn: bool) -> Route:
         """A cheapest route, or none if `budget` expansions find none. `learn` only if every obstacle will stay."""
         tail = open_tail(world, old)
-        # On a cheapest route, the heuristic at a state names the step, so the tail need not be hashed.
+        # On a cheapest route a state's estimate is its `to_go`, which finds it without hashing every state.
         place_by_cost = {step.to_go: place for place, step in enumerate(tail)}
         order = count()
         queue = [(0, self._estimate(start), next(order), start)]
@@ -41,9 +41,8 @@ class AdaptiveAStar:
             closed.add(state)
             for label, (after, step_cost) in world.interpreter.successors(state):
                 cost = costs[state] + step_cost
-                if (after not in costs or cost < costs[after]) and (
-                    ahead := self._estimate(after)
-                ) is not None:
+                is_cheaper = after not in costs or cost < costs[after]
+                if is_cheaper and (ahead := self._estimate(after)) is not None:
                     costs[after], parents[after] = cost, (state, label)
                     heapq.heappush(queue, (cost + ahead, ahead, next(order), after))
         return ()

@@ -44,8 +44,7 @@ class Keyboard:
                 raise KeyboardInterrupt
             return _WINDOWS_ARROWS.get(msvcrt.getwch(), "") if key in "\x00\xe0" else key
         if not self._pressed:
-            self._pressed += (
-                _KEY.findall(os.read(sys.stdin.fileno(), 1024).decode(errors="replace")) or GIVE_UP
-            )
+            typed = os.read(sys.stdin.fileno(), 1024).decode(errors="replace")
+            self._pressed += _KEY.findall(typed) or GIVE_UP
         key = self._pressed.popleft()
         return _POSIX_ARROWS.get(key[-1], "") if len(key) > 1 else key

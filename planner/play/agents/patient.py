@@ -13,7 +13,7 @@ class Patient(Replanner):
     """Keeps to the direct route until that has wasted as much as the detour adds.
 
     This is the rule for renting or buying: whenever the opponent leaves, the total stays within about twice
-    what foresight would have paid. Waste is never forgiven, so an opponent cannot earn a second wait.
+    what foresight would have paid. The waste is never reset, so the agent cannot be made to wait twice.
     """
 
     def __init__(self, searcher: Searcher) -> None:
@@ -37,7 +37,7 @@ class Patient(Replanner):
             elif self._on_detour:  # Each change of mind makes the next harder, so none goes on for ever.
                 self._stubbornness = 2 * self._stubbornness + router.problem.domain.cost_unit
         elif not best:
-            self._luring = self._luring and self.standstill in (0, _LURE_AFTER + 1)  # It answers a turn late.
+            self._luring = self._luring and self.standstill in (0, _LURE_AFTER + 1)  # It reacts a turn late.
             best = direct if router.is_clear(direct[:1], opponent) and not self._luring else ()
             self._switch(best)
             return

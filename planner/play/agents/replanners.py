@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from planner.analysis.move_geometry import offset_between
 from planner.model.state import State
 from planner.model.turns import take_turn
 from planner.play.agents.route import Route, rest_of
@@ -69,9 +70,8 @@ class Always(Replanner):
     def revise(self, state: State) -> None:
         best = self.router.around(state, self.opponent)
         # Where moves cost nothing, changing between equally cheap routes could go round in a circle.
-        as_good = (
-            best and self.router.is_clear(self.route, self.opponent) and self.route[0].to_go <= best[0].to_go
-        )
+        is_open = best and self.router.is_clear(self.route, self.opponent)
+        as_good = is_open and self.route[0].to_go <= best[0].to_go
         self.adopt(self.route if as_good else best)
 
 
@@ -87,17 +87,15 @@ class Danger(Replanner):
         if self.danger >= self.cooldown:
             self.danger, self.route = 0, ()
         else:
-            self.danger += self.danger > 0
+            if self.danger:
+                self.danger += 1
             if self._threatened(state):
                 self.danger, self.route = 1, ()
         if not self.route:
             self.adopt(self.router.around(state, self.opponent))
 
     def _threatened(self, state: State) -> bool:
-        if self.opponent is None or self.opponent not in [
-            step.after.here for step in self.route[: self.lookahead]
-        ]:
+        ahead = [step.after.here for step in self.route[: self.lookahead]]
+        if self.opponent is None or self.opponent not in ahead:
             return False
-        columns = self.router.problem.columns
-        (row, column), (its_row, its_column) = divmod(state.here, columns), divmod(self.opponent, columns)
-        return max(abs(row - its_row), abs(column - its_column)) <= self.radius
+        return max(map(abs, offset_between(self.router.problem, state.here, self.opponent))) <= self.radius

@@ -19,7 +19,7 @@ from planner.search.trees import Surcharges
 _WIDE_BUDGET = 2_000_000
 _QUICK_BUDGET = 1_000_000
 _OPTIMAL_BUDGET = 50_000
-_BUDGET_PER_MOVE = 3_000  # Towards looking for a win while there is still something to see for free.
+_BUDGET_PER_MOVE = 3_000  # States for seeking a win while there is still something to see for free.
 _COMPILING_A_CELL = 40
 _FEW_CELLS = 600  # On so small a map, every search can afford to be fine.
 _WIDTHS = (1, 8, 64)
@@ -60,7 +60,8 @@ class Explorer:
                 return None
         if not self._plan or belief.surprises != surprises or (fresh and not self._winning):
             self._plan = deque(self._decide())
-            self.replanned += [self._turn] if self._turn and self._plan else []
+            if self._turn and self._plan:
+                self.replanned.append(self._turn)
         if not self._plan:
             return None
         label = self._plan.popleft()
@@ -139,7 +140,7 @@ class Explorer:
         return widest
 
     def _finish(self, lookahead: Lookahead, found: Outcomes) -> list[str]:
-        """The thrifty plan is the surest to be found, but with the end in sight there is nothing to save for."""
+        """`found` wins while spending least. Nothing need be saved any more, so a shorter plan is preferred."""
         assert found.tree.goal
         self._winning = True
         solved, optimal = self._solve()
@@ -161,9 +162,7 @@ class Explorer:
 
 def _require_explorable(domain: Domain) -> None:
     """A view tells neither what a thing or a cell is called, nor which cells make up one piece."""
-    names_things = any(
-        p.type.kind in ("thing", "cell") for action in domain.actions for p in action.parameters
-    )
+    names_things = any(p.type.kind in ("thing", "cell") for a in domain.actions for p in a.parameters)
     if names_things or any(thing.piece and thing.piece.joined for thing in domain.things.values()):
         what = "moves that name things or cells" if names_things else "pieces of several cells"
         hint = "take `view` out of the rules, or play with `--agent human` or an agent of your own"

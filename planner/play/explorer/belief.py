@@ -17,17 +17,16 @@ _AROUND = [(0, 0), *window(NEARBY)]
 
 
 class Belief:
-    """The known_map holds each cell as it was first seen, and `state` what has changed since.
+    """`known_map` holds each cell as it was first seen, and `state` what has changed since.
 
-    So a counter's range follows from what has been seen.
+    A range such as `0..count(c: cell where c.gem)` therefore still counts the gems that have been taken.
     """
 
     def __init__(self, prior: PriorKnowledge) -> None:
         self.domain = domain = prior.domain
-        starts = (glyph for glyph in domain.legend.values() if "start" in glyph.places)
-        self._underfoot = Appearance(
-            appearance_of(domain, next(starts, Glyph({}, (), {}, {}, NOWHERE))).fields
-        )
+        starts = domain.characters_of("start")
+        glyph = domain.legend[starts[0]] if starts else Glyph({}, (), {}, {}, NOWHERE)
+        self._underfoot = Appearance(appearance_of(domain, glyph).fields)
         self.known_map = KnownMap(prior, self._underfoot)
         self.known_map.enter((0, 0), self._underfoot)
         self.surprises = 0  # How often a view has contradicted the belief.
@@ -35,9 +34,7 @@ class Belief:
         self._cost_in_units = 0
         self.lost = False
         self._acts_locally = _acts_locally(domain)
-        self._barred: set[Position] = (
-            set()
-        )  # Cells that it has failed to enter, for no reason that it can see.
+        self._barred: set[Position] = set()  # Cells that it could not enter, for no visible reason.
         self._nearby: tuple[Position, Problem] | None = None
         self.state = self._before = self.problem.initial
         self._start_values = self.state.scalars
@@ -93,18 +90,10 @@ class Belief:
         for offset, sight in view.appearances.items():
             down, across = turned(offset, quarters)
             seen[here[0] + down, here[1] + across] = sight
-        if not known_map.appearances.get(
-            here
-        ):  # Carried beyond what it knew, the agent cannot see what it stands on.
-            seen[here] = self._underfoot
+        if not known_map.appearances.get(here):
+            seen[here] = self._underfoot  # A view leaves out the agent's own cell.
         fresh = [position for position in seen if position not in known_map.appearances]
-        self._make_room(
-            [
-                position
-                for position, sight in seen.items()
-                if sight and not known_map.appearances.get(position)
-            ]
-        )
+        self._make_room([at for at, sight in seen.items() if sight and not known_map.appearances.get(at)])
         self.state = State((known_map.cell(here), *self.state.scalars[1:]), self.state.changes)
         for position, sight in seen.items():
             if sight and (known := known_map.appearances.get(position)):
@@ -129,7 +118,7 @@ class Belief:
         self.state = State(tuple(values), self.state.changes)
 
     def _check_last_move(self, here: Position) -> None:
-        """A rule may read what is out of sight, as a gate does that opens once every gem is taken."""
+        """A move may fail for a reason that is out of sight, such as a gate that needs every gem to be taken."""
         before, expected = self._before, self.here
         if here != expected:
             self.surprises += 1
@@ -168,10 +157,8 @@ class Belief:
             self._forget_problems()
 
     def _changed(self) -> list[Position]:
-        """These stay on any map, since what was taken from them sets the counters' ranges."""
-        return [
-            self.known_map.position(i) for v, i in self.state.changes if v.index and v.index.kind == "cell"
-        ]
+        """The cells that moves have changed. Even a nearby map keeps them, since ranges may count them."""
+        return [self.known_map.position(cell) for variable, cell in self.state.changes if variable.is_field]
 
     def _forget_problems(self) -> None:
         vars(self).pop("problem", None)
@@ -192,13 +179,11 @@ class Belief:
             return tuple(map(renumbered, values, (variable.type for variable in self.domain.scalars)))
 
         self._start_values = all_renumbered(self._start_values)
-        self.state = State(
-            all_renumbered(self.state.scalars),
-            {
-                (variable, renumbered(index, variable.index)): renumbered(value, variable.type)
-                for (variable, index), value in self.state.changes.items()
-            },
-        )
+        changes = {
+            (variable, renumbered(index, variable.index)): renumbered(value, variable.type)
+            for (variable, index), value in self.state.changes.items()
+        }
+        self.state = State(all_renumbered(self.state.scalars), changes)
 
 
 def _acts_locally(domain: Domain) -> bool:

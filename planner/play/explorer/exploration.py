@@ -12,7 +12,7 @@ _SLACK = 10
 _SETTING_OUT = 2  # Added to each walk, so that a viewpoint is not chosen only for being next door.
 _FETCH_GAIN = 60  # What fetching a first tool or resource is worth, in cells seen.
 _FIRST_WASTE = 96
-_SPARE_SOURCES = 4  # Of a resource: so many that are in reach are never wasted for free.
+_SPARE_SOURCES = 4  # Exploring never wastes the last few sources of a resource that are in reach.
 
 
 class FreeExploration:

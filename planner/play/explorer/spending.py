@@ -78,7 +78,7 @@ class Guesses:
         return [Guess(outcomes, node) for node in ranked[:_SHORTLIST]]
 
     def _on_the_way_to_riches(self) -> list[Guess]:
-        """The first viewpoint on the way to the best inventory, which is a look that costs nothing."""
+        """The first viewpoint on the way to the best inventory. The agent would pass it anyway."""
         now, viewpoints = self._now, set(self._viewpoints)
         return [Guess(now, node) for node in now.tree.path(now.richest) if now.cell(node) in viewpoints][:1]
 
@@ -88,9 +88,8 @@ class Guesses:
 
     def _rank(self, after: Outcomes) -> Rank:
         viewpoints = map(self._position, after.on(self._viewpoints))
-        return Rank(
-            any(map(self._frontier.borders_unseen, viewpoints)), bool(after.returns), not self._loss(after)
-        )
+        leads_on = any(map(self._frontier.borders_unseen, viewpoints))
+        return Rank(leads_on, bool(after.returns), not self._loss(after))
 
     def _loss(self, after: Outcomes) -> int:
         return max(0, self._now.worth(self._now.richest) - after.worth(after.richest))

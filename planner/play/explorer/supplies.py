@@ -23,9 +23,7 @@ class Supplies:
         self.scarce = scarce = domain.game.scarce
         changing = [variable for variable in domain.tables if variable.changes]
         self.pose = [v for v in domain.scalars if v is domain.here or v.type.kind == "direction"]
-        self.carried = [
-            v for v in changing if v not in self.pose and not (v.index and v.index.kind == "cell")
-        ]
+        self.carried = [v for v in changing if v not in self.pose and not v.is_field]
         flags = [v for v in self.carried if v.type.kind == "bool" and v not in scarce]
         # Once set, these stay set: the axe.
         self.tools = [flag for flag in flags if not may_run(bodies, may_lower([flag]))]

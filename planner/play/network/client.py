@@ -44,16 +44,9 @@ class RemoteGame:
 
     def summary(self) -> dict[str, Any]:
         """The fields that `planner play --json` prints."""
-        counts = {
-            "turns": len(self.moves),
-            "cost": self._belief.cost,
-            "replans": len(self._explorer.replanned),
-        }
-        return (
-            {"status": self.status, "moves": self.moves}
-            | counts
-            | ({"reason": self.reason} if self.reason else {})
-        )
+        fields: dict[str, Any] = {"status": self.status, "moves": self.moves, "turns": len(self.moves)}
+        fields |= {"cost": self._belief.cost, "replans": len(self._explorer.replanned)}
+        return fields | {"reason": self.reason} if self.reason else fields
 
     def _take_turn(self, engine: Connection) -> bool:
         view = _decode(self._alphabet, engine.receive(len(self._alphabet.positions)), len(self.moves))
@@ -97,9 +90,5 @@ def _decode(alphabet: Alphabet, data: bytes, turn: int) -> LocalView:
         if byte not in alphabet.appearances:
             title = f"the engine's view on turn {turn} holds {chr(byte)!a}, which is not in the legend"
             raise InputError(title, hint="check the port, and that `--domain` names the engine's game")
-    return LocalView(
-        {
-            position: alphabet.appearances[byte]
-            for position, byte in zip(alphabet.positions, data, strict=True)
-        }
-    )
+    seen = (alphabet.appearances[byte] for byte in data)
+    return LocalView(dict(zip(alphabet.positions, seen, strict=True)))

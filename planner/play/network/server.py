@@ -17,7 +17,7 @@ class Server:
     def __init__(self, game: Game, host: str, port: int) -> None:
         self._game, self._sensors = game, Sensors(game)
         self._alphabet = Alphabet(game.problem.domain)
-        self._starts = {mark for mark, glyph in game.problem.domain.legend.items() if "start" in glyph.places}
+        self._starts = game.problem.domain.characters_of("start")
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._listener = socket.create_server((host, port), family=family, backlog=1)
@@ -60,9 +60,8 @@ class Server:
             # Where the legend has two spellings, the engine repeats the map's.
             row, column = divmod(cell, map.columns)
             written = map.grid.rows[row][column : column + 1] if map.grid and sight else ""
-            as_written = (
-                written and written not in self._starts and alphabet.appearances.get(ord(written)) == sight
-            )
+            is_ground = written and written not in self._starts
+            as_written = is_ground and alphabet.appearances.get(ord(written)) == sight
             view.append(ord(written) if as_written else alphabet.bytes[sight])
         return bytes(view)
 

@@ -22,13 +22,12 @@ _CORNERS = ((1, -1), (-1, 1), (1, 1), (-1, -1))
 def coloured(events: Sequence[Event], routes: Sequence[Route]) -> list[tuple[Event, Colour]]:
     """Each event with its badge's colour. A mover's move has the mover's."""
     movers = {s.step: r.marker.look.colour for r in reversed(routes) if r.marker for s in r.segments}
-    return [
-        (
-            event,
-            colours.DANGER if event.failed else (event.is_move and movers.get(event.first)) or colours.INK,
-        )
-        for event in events
-    ]
+
+    def colour_of(event: Event) -> Colour:
+        own = movers.get(event.first) if event.is_move else None
+        return colours.DANGER if event.failed else own or colours.INK
+
+    return [(event, colour_of(event)) for event in events]
 
 
 def badges(
@@ -71,16 +70,11 @@ def _beside(board: BoardPainter, line: Segment, radius: float, placed: Sequence[
     """The first place beside a line that is clear of what is placed, or else the clearest."""
     (x, y), angle = board.point(*line.middle), math.radians(line.degrees)
     length, aside = math.dist(line.points[0], line.points[-1]) * board.size, radius * 1.5
+    sin, cos = math.sin(angle), math.cos(angle)
     places = [
-        (
-            x + math.sin(angle) * ahead + math.cos(angle) * side,
-            y - math.cos(angle) * ahead + math.sin(angle) * side,
-        )
+        (x + sin * ahead + cos * side, y - cos * ahead + sin * side)
         for ahead in (-0.2 * length, 0, 0.2 * length, -0.38 * length, 0.38 * length)
         for side in (aside, -aside)
     ]
-    enough = board.radius + radius
-    return max(
-        places,
-        key=lambda place: min([enough, *(math.dist(place, other) for other in placed[-_MOST_NUMBERED:])]),
-    )
+    enough, others = board.radius + radius, placed[-_MOST_NUMBERED:]
+    return max(places, key=lambda place: min([enough, *(math.dist(place, other) for other in others)]))

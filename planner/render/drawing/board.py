@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import groupby, pairwise
 from operator import ne
@@ -45,8 +45,10 @@ def cell_size(story: Story) -> float:
     winding = story.steps > 2.5 * len(set(story.path))
     roomy = winding if story.problem.domain.has_agent else max(rows, columns) <= 5
     size = min(_WIDEST_CELL * 3 // 2 if roomy else _WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
-    longest = max(rows, columns)
-    return size if size >= 4 else min(4, _ROOM_FOR_HUGE_MAPS // longest) or _ROOM_FOR_HUGE_MAPS / longest
+    if size >= 4:
+        return size
+    fitting = _ROOM_FOR_HUGE_MAPS / max(rows, columns)
+    return min(4, int(fitting)) if fitting >= 1 else fitting
 
 
 class BoardPainter:
@@ -61,9 +63,7 @@ class BoardPainter:
         self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
         self.grid = CellGrid(corner, size, problem.rows, problem.columns)
         self.tracks: list[list[Pose]] = []
-        self.radius = (
-            size * 0.36 if size >= _NUMBERED else 7
-        )  # On a huge map a piece must be large to be found.
+        self.radius = size * 0.36 if size >= _NUMBERED else 7  # A piece must show even on a huge map.
         sample = self.kinds[len(self.kinds) // 2 :][:10_000]
         self.paling = 0.5 if size < 4 and sum(map(ne, sample, sample[1:])) > _INTRICATE * len(sample) else 0
         self._history: dict[int, list[tuple[int, str]]] = defaultdict(list)  # Each cell's later kinds.
@@ -74,9 +74,7 @@ class BoardPainter:
 
     @cached_property
     def journeys(self) -> list[tuple[Marker, ...]]:
-        """For each mover but the agent, its marker at every step of the story."""
-        moments = (self.markers.moving(frame.state, frame.opponent) for frame in self.story.frames)
-        return list(zip(*moments, strict=True))
+        return self.markers.journeys(self.story.frames)
 
     @cached_property
     def open_cells(self) -> int:
@@ -104,9 +102,13 @@ class BoardPainter:
     def centre(self, cell: int) -> Point:
         return self.grid.centre(cell)
 
+    def tiles(self, codes: str, palette: Mapping[str, Colour], opacity: float = 1) -> Tiles:
+        """A colour for each cell of the board."""
+        return Tiles(self.corner, self.size, self.problem.columns, codes, palette, opacity)
+
     def cells(self) -> Iterator[Group]:
         palette = {code: self._fill(code) for code in sorted(self.codes)}
-        yield Group([Tiles(self.corner, self.size, self.problem.columns, self.kinds, palette)])
+        yield Group([self.tiles(self.kinds, palette)])
         patches: dict[tuple[int, int], list[Shape]] = defaultdict(list)
         for cell in self._history:
             for code, first, last in self._spells(cell):
@@ -147,10 +149,8 @@ class BoardPainter:
         if not self.story.is_game:
             return
         for field in problem.domain.game.hidden:
-            secret = bytearray(map(bool, problem.table(field)))
-            yield from self._veil(
-                secret, [f.revealed for f in frames], self.terrain.floor_colour, DISGUISE_OPACITY
-            )
+            secret, found = bytearray(map(bool, problem.table(field))), [frame.revealed for frame in frames]
+            yield from self._veil(secret, found, self.terrain.floor_colour, DISGUISE_OPACITY)
         if frames[0].seen is not None:
             unseen = bytearray(problem.map.present or b"\1" * len(self.kinds))
             yield from self._veil(unseen, [frame.seen or () for frame in frames], colours.FOG, FOG_OPACITY)
@@ -167,8 +167,8 @@ class BoardPainter:
 
     def _agent(self) -> Iterator[Group]:
         """With its heading and its load."""
-        frames, markers, radius = self.frames, self.markers, self.radius
-        cells, radius = [frame.state.here for frame in frames], max(radius * 0.92, 4)
+        frames, markers, radius = self.frames, self.markers, max(self.radius * 0.92, 4)
+        cells = [frame.state.here for frame in frames]
         headings = [markers.degrees(frame.state) for frame in frames]
         for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
             nose = icons.nose(mix(markers.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
@@ -183,9 +183,7 @@ class BoardPainter:
         poses, turned = [], 0.0
         for cell, degrees in zip(cells, headings or [0.0] * len(cells), strict=True):
             if degrees is not None:
-                turned += (
-                    degrees - turned + 180
-                ) % 360 - 180  # The short way round, for the page to animate.
+                turned += (degrees - turned + 180) % 360 - 180  # A page animates the shorter turn.
             poses.append((*self.centre(cell), turned))
         self.tracks.append(poses)
         return len(self.tracks) - 1
@@ -198,11 +196,8 @@ class BoardPainter:
             yield code, first, following - 1
 
     def _fill(self, code: str) -> Colour:
-        return (
-            self.terrain[code].fill
-            if self.size >= DETAILED
-            else mix(self.terrain[code].from_afar, colours.PAPER, self.paling)
-        )
+        tile = self.terrain[code]
+        return tile.fill if self.size >= DETAILED else mix(tile.from_afar, colours.PAPER, self.paling)
 
     def _patch(self, cell: int, colour: Colour, opacity: float = 1) -> Tiles:
         x, y = self.centre(cell)
@@ -212,11 +207,8 @@ class BoardPainter:
         radii = [self.size * 0.37 * 0.72**depth for depth in range(len(tile.tokens))]
         if self.size < _NUMBERED and any(look.label for look in tile.tokens) and self._few_letters:
             radii = [self.radius] * len(radii)
-        drawn = (
-            icons.icon(look, self.centre(cell), radius)
-            for look, radius in zip(tile.tokens, radii, strict=True)
-        )
-        return [shape for shapes in drawn for shape in shapes]
+        tokens = zip(tile.tokens, radii, strict=True)
+        return [shape for look, radius in tokens for shape in icons.icon(look, self.centre(cell), radius)]
 
     @cached_property
     def _few_letters(self) -> bool:
@@ -242,11 +234,10 @@ class BoardPainter:
             for x in (left + column * size for column in range(1, problem.columns)):
                 yield Polyline([(x, top), (x, top + self.height)], ink, width, False, 0.09)
         if OFF_MAP in self.codes:
-            yield Tiles(self.corner, size, problem.columns, self.kinds, {OFF_MAP: colours.PAPER})
+            yield self.tiles(self.kinds, {OFF_MAP: colours.PAPER})
         else:
-            yield Polygon(
-                box(left, top, self.width, self.height), None, mix(colours.PAPER, colours.INK, 0.4), 1
-            )
+            frame = box(left, top, self.width, self.height)
+            yield Polygon(frame, None, mix(colours.PAPER, colours.INK, 0.4), 1)
 
     def _veil(
         self, mask: bytearray, lifted: list[tuple[int, ...]], colour: Colour, opacity: float
@@ -257,11 +248,13 @@ class BoardPainter:
                 mask[cell] = 0
             if step and patches:
                 yield Group(patches, 0, step - 1, still=False)
-        codes = mask.decode("latin-1")
-        yield Group([Tiles(self.corner, self.size, self.problem.columns, codes, {"\1": colour}, opacity)])
+        yield Group([self.tiles(mask.decode("latin-1"), {"\1": colour}, opacity)])
 
 
 def _lingering(cells: list[int]) -> list[int]:
     """Off the map, a mover waits where it will next appear, so that it does not glide in from a corner."""
-    waiting = max(0, *cells)
-    return [waiting := waiting if cell == NONE else cell for cell in reversed(cells)][::-1]
+    waiting, backwards = max(0, *cells), []
+    for cell in reversed(cells):
+        waiting = waiting if cell == NONE else cell
+        backwards.append(waiting)
+    return backwards[::-1]

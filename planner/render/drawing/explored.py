@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from planner.render.drawing.board import BoardPainter
-from planner.render.scene import Group, Polygon, Tiles, box
+from planner.render.scene import Group, Polygon, box
 from planner.render.style import colours
 from planner.render.style.colours import Colour
 
@@ -34,11 +34,4 @@ def shading(board: BoardPainter) -> Iterator[Group]:
             levels[cell] = level_of(states)
         codes = levels.decode("latin-1")
         for level in sorted(set(levels) - {0}):
-            palette = {chr(level): colours.EXPLORED}
-            yield Group(
-                [
-                    Tiles(
-                        board.corner, board.size, board.problem.columns, codes, palette, _STRENGTHS[level - 1]
-                    )
-                ]
-            )
+            yield Group([board.tiles(codes, {chr(level): colours.EXPLORED}, _STRENGTHS[level - 1])])

@@ -23,7 +23,7 @@ def routes_of(board: BoardPainter) -> list[Route]:
     """The agent's comes last, to be drawn on top. What only follows the agent has none."""
     routes: list[tuple[Sequence[Hop], Route]] = []
     for journey in board.journeys:
-        if (mover := journey[0].mover) and not mover.follows:
+        if journey[0].is_steered:
             routes.append((list(_hops(board, [marker.cell for marker in journey])), Route([], journey[-1])))
     if board.problem.domain.has_agent:
         routes.append((list(_agents_hops(board)), Route([], None, is_agents=True)))
@@ -70,7 +70,7 @@ def _agents_hops(board: BoardPainter) -> Iterator[Hop]:
 
 def _is_jump(board: BoardPainter, source: int, target: int, ahead: int) -> bool:
     """A longer move is a slide if it goes the way that it names, over open ground."""
-    cells, (down, across) = crossed(board.problem.columns, source, target)
+    cells, (down, across) = crossed(board.problem, source, target)
     if (down, across) not in board.problem.domain.offsets:
         return True
     if cells[-1] + down * board.problem.columns + across != target:

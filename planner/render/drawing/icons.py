@@ -26,31 +26,27 @@ def paints(look: Look) -> tuple[Colour | None, Colour, Colour]:
 
 def icon(look: Look, centre: Point, radius: float, rim: Colour | None = None) -> list[Shape]:
     shape, (fill, stroke, ink) = look.shape or "circle", paints(look)
+    x, y = centre
     if look.hollow or shape == "ring":
         width = radius * 0.16
     else:
         stroke, width = rim or stroke, radius * (0.14 if rim else 0.08)
     if shape == "key" and look.label:  # Its bow grows to hold the letter.
-        blade = Polygon(
-            placed(OUTLINES[shape], (centre[0] + 0.1 * radius, centre[1]), radius), fill, stroke, width
-        )
-        return [
-            blade,
-            *icon(look._replace(shape="circle"), (centre[0] - 0.42 * radius, centre[1]), radius * 0.78),
-        ]
+        blade = Polygon(placed(OUTLINES[shape], (x + 0.1 * radius, y), radius), fill, stroke, width)
+        return [blade, *icon(look._replace(shape="circle"), (x - 0.42 * radius, y), radius * 0.78)]
     shapes: list[Shape] = [
         Disc(centre, radius * ROUND[shape], fill, stroke, width)
         if shape in ROUND
         else Polygon(placed(OUTLINES[shape], centre, radius, look.degrees), fill, stroke, width)
     ]
     if shape == "key":
-        shapes.append(Disc((centre[0] - 0.66 * radius, centre[1]), radius * 0.18, colours.PAPER))
+        shapes.append(Disc((x - 0.66 * radius, y), radius * 0.18, colours.PAPER))
     share, drop = _TEXT_ROOM.get(shape, (1, 0))
     # Where a thing's symbol and number do not both fit, its number tells more.
     for text in (look.label, str(look.number or "")) if shape not in TOO_THIN_FOR_TEXT else ():
         size = radius * share * min(1.2, 2.1 / max(1, len(text)) + 0.05)
         if text and size >= (_SMALLEST_TEXT * 1.5 if look.number and text == look.label else _SMALLEST_TEXT):
-            return [*shapes, TextLabel((centre[0], centre[1] + drop * radius), text, size, ink, bold=True)]
+            return [*shapes, TextLabel((x, y + drop * radius), text, size, ink, bold=True)]
     return shapes
 
 
@@ -69,6 +65,6 @@ def badge(centre: Point, radius: float, text: str, colour: Colour) -> list[Shape
     spare = max(0, text_width(text, size) / 2 - radius * 0.72)
     ends = [(centre[0] - spare, centre[1]), (centre[0] + spare + 0.01, centre[1])]
     shapes: list[Shape] = [Polyline(ends, colours.PAPER, 2 * radius + 2), Polyline(ends, colour, 2 * radius)]
-    return (
-        [*shapes, TextLabel(centre, text, size, colours.readable_on(colour), bold=True)] if text else shapes
-    )
+    if text:
+        shapes.append(TextLabel(centre, text, size, colours.readable_on(colour), bold=True))
+    return shapes

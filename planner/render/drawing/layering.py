@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from planner.language.tree import NONE
 from planner.render.drawing import explored, trail
 from planner.render.drawing.badges import badges
 from planner.render.drawing.board import BoardPainter
 from planner.render.drawing.hops import Route
 from planner.render.drawing.walls import walls
 from planner.render.events import Event
-from planner.render.scene import Group, Polygon, Scene, Tiles, as_part
+from planner.render.scene import Group, Polygon, Scene, as_part
 from planner.render.story import Story
 from planner.render.style import colours
 from planner.render.style.outlines import Point
@@ -30,16 +31,11 @@ def whole(board: BoardPainter, events: Sequence[Event], routes: Sequence[Route])
 
 def moves_alone(board: BoardPainter, events: Sequence[Event], routes: Sequence[Route]) -> list[Group]:
     """The routes on top of a pale board, for one so crowded that they would not show between its pieces."""
-    veil = Tiles(
-        board.corner,
-        board.size,
-        board.problem.columns,
-        board.kinds,
-        dict.fromkeys(board.codes, colours.PAPER),
-        _PALING,
-    )
+    veil = board.tiles(board.kinds, dict.fromkeys(board.codes, colours.PAPER), _PALING)
     starts = [journey[0]._replace(look=journey[0].look._replace(faded=True)) for journey in board.journeys]
-    figures = [board.figure(start, board.centre(start.cell)) for start in starts if start.cells(1)]
+    figures = [board.figure(start, board.centre(start.cell)) for start in starts if start.cell != NONE]
+    # Arrowheads go last, so that no later line hides one.
+    lines = sorted(trail.lines(board, routes), key=lambda g: all(isinstance(s, Polygon) for s in g.shapes))
     return [
         *board.cells(),
         *board.numbers(),
@@ -49,10 +45,7 @@ def moves_alone(board: BoardPainter, events: Sequence[Event], routes: Sequence[R
         *walls(board),
         *map(Group, figures),
         *explored.shading(board),
-        # Arrowheads go last, so that no later line hides one.
-        *sorted(
-            trail.lines(board, routes), key=lambda line: all(isinstance(s, Polygon) for s in line.shapes)
-        ),
+        *lines,
         *badges(board, events, routes, centred=True),
     ]
 

@@ -49,20 +49,16 @@ def _entries(board: BoardPainter) -> Iterator[tuple[str, Swatch]]:
     floor, first = terrain.floor_colour, story.frames[0]
     if board.problem.domain.has_agent:
         yield markers.agent.name, partial(_icon, markers.agent._replace(label=""))
-    steered = (journey for journey in board.journeys if journey[0].mover and not journey[0].mover.follows)
+    steered = (journey for journey in board.journeys if journey[0].is_steered)
     if any(NONE != a.cell != b.cell != NONE for journey in steered for a, b in pairwise(journey)):
         yield markers.path.name, partial(_arrow, [markers.path.colour or colours.MUTED])
     elif len(set(story.path)) > 1:
         yield markers.path.name, partial(_arrow, [trail.route_colour(board, n / 5) for n in range(6)])
     for cell, look, mover in (*markers.standing(first.state), *markers.moving(first.state)):
         if cell != NONE and (look.shape != "ring" or look.name != "start" or len(board.frames) > 1):
-            label = look.label if mover and not look.number and len(look.label) == 1 else ""
-            yield (
-                look.name,
-                partial(
-                    _icon, look._replace(label=label * (look.shape != "triangle"), number=0, faded=False)
-                ),
-            )
+            has_letter = mover and not look.number and len(look.label) == 1 and look.shape != "triangle"
+            sample = look._replace(label=look.label if has_letter else "", number=0, faded=False)
+            yield look.name, partial(_icon, sample)
     if board.problem.domain.walls:
         yield "wall", lambda at: [Polyline([(at[0] - 8, at[1]), (at[0] + 8, at[1])], colours.INK, 3.5)]
     for look in terrain.legend(board.codes):
@@ -70,26 +66,20 @@ def _entries(board: BoardPainter) -> Iterator[tuple[str, Swatch]]:
             yield look.name, partial(_icon, look)
         else:
             fill = look.colour or floor
-            yield (
-                look.name,
-                partial(_block, [mix(mix(fill, look.shade or fill, SHADE), colours.PAPER, board.paling)]),
-            )
+            shaded = mix(fill, look.shade or fill, SHADE)
+            yield look.name, partial(_block, [mix(shaded, colours.PAPER, board.paling)])
     if name := terrain.number_name():
         heat = [mix(floor, colours.HEAT, terrain.hottest * n / 3) for n in range(4)]
         yield name, lambda at: [*_block(heat, at), TextLabel(at, "n", 11, colours.INK)]
     if story.explored:
         most = max(story.explored.values())
         name = "explored" if most == 1 else f"explored, up to {most:,} times"
-        yield (
-            name,
-            partial(_block, [explored.tint(board, level) for level in range(1, explored.level_of(most) + 1)]),
-        )
+        levels = range(1, explored.level_of(most) + 1)
+        yield name, partial(_block, [explored.tint(board, level) for level in levels])
     if story.is_game:
         for look in terrain.hidden_looks():
-            yield (
-                f"{look.name}, not found",
-                partial(_block, [mix(look.colour or floor, floor, DISGUISE_OPACITY)]),
-            )
+            disguised = mix(look.colour or floor, floor, DISGUISE_OPACITY)
+            yield f"{look.name}, not found", partial(_block, [disguised])
         if first.seen is not None:
             yield "not seen", partial(_block, [mix(floor, colours.FOG, FOG_OPACITY)])
 

@@ -11,6 +11,8 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import offset_between
+from planner.model.problem import Problem
 from planner.render.style.outlines import Point
 
 _LANE = 0.24
@@ -77,12 +79,12 @@ def _segments(runs: list[_Straight]) -> list[Segment]:
     return segments
 
 
-def crossed(columns: int, source: int, target: int) -> tuple[range, tuple[int, int]]:
+def crossed(problem: Problem, source: int, target: int) -> tuple[range, tuple[int, int]]:
     """The cells that a move leaves or slides over, and roughly its direction. A jump crosses nothing."""
-    down, across = (b - a for a, b in zip(*(divmod(c, columns) for c in (source, target)), strict=True))
+    down, across = offset_between(problem, source, target)
     reach = max(abs(down), abs(across))
     offset = round(down / reach), round(across / reach)
-    step = offset[0] * columns + offset[1]
+    step = offset[0] * problem.columns + offset[1]
     straight = (offset[0] * reach, offset[1] * reach) == (down, across)
     return range(source, target, step) if straight else range(source, source + 1), offset
 
@@ -144,19 +146,13 @@ def _bend(before: _Straight, after: _Straight) -> tuple[list[Point], list[Point]
         meeting = start if before.jump else end
         return [meeting], [meeting]
     if abs(cross := ax * by - ay * bx) < 1e-9:  # It turns back.
-        controls = [
-            _add(end, into, -0.08),
-            _add(end, into, 0.1),
-            _add(start, into, 0.1),
-            _add(start, into, -0.08),
-        ]
+        out_and_back = ((end, -0.08), (end, 0.1), (start, 0.1), (start, -0.08))
+        controls = [_add(point, into, ahead) for point, ahead in out_and_back]
     else:
         ahead = ((start[0] - end[0]) * by - (start[1] - end[1]) * bx) / cross
         corner = _add(end, into, ahead)
-        room = min(
-            math.dist(corner, before.lane(before.stops[-2])), math.dist(corner, after.lane(after.stops[1]))
-        )
-        radius = min(_CORNER, room * 0.3)
+        neighbours = before.lane(before.stops[-2]), after.lane(after.stops[1])
+        radius = min(_CORNER, 0.3 * min(math.dist(corner, stop) for stop in neighbours))
         controls = [_add(corner, into, -radius), corner, _add(corner, out, radius)]
     curve = [bezier(controls, n / 6) for n in range(7)]
     return curve[:4], curve[3:]

@@ -15,15 +15,14 @@ from planner.render.style.outlines import Point
 TEXT, LINE = 13, 24
 _LONGEST_EVENT = 52
 _BETWEEN_COLUMNS = 28
+_STRIDES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10**4, 10**6, 10**8)  # Between a ruler's numbers.
 
 
 def rulers(board: BoardPainter) -> Iterator[Shape]:
     """Row and column numbers, as many as fit. Where moves name cells, as in `d2`, the rulers do so too."""
     problem, (left, top) = board.problem, board.corner
     needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
-    every = next(
-        n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10**4, 10**6, 10**8) if n * board.size >= needed
-    )
+    every = next(n for n in _STRIDES if n * board.size >= needed)
     ink = mix(colours.MUTED, colours.PAPER, 0.2)
     is_lettered = any(map(names_cells, problem.domain.actions))
     for row in range(0, problem.rows, every):
@@ -41,12 +40,9 @@ def event_list(
     """The items, and their right and bottom edges. They take as many columns as fit in `width`, or else one."""
     lines = int(height // LINE) - 1
     # Where each step is an event, a badge's number is the step's too.
-    with_steps = any(
-        event.when != str(number) or not event.is_move for number, (event, _) in enumerate(events, 1)
-    )
-    indent, pitch = _widths(
-        noun * with_steps, [event for event, _ in events[: lines * (1 + int(width // 150))]]
-    )
+    with_steps = any(event.when != str(n) or not event.is_move for n, (event, _) in enumerate(events, 1))
+    may_fit = [event for event, _ in events[: lines * (1 + int(width // 150))]]
+    indent, pitch = _widths(noun if with_steps else "", may_fit)
     columns = max(1, int((width + _BETWEEN_COLUMNS) // (pitch + _BETWEEN_COLUMNS)))
     shown = events if len(events) <= lines * columns else events[: lines * columns - 1]
     lines = min(lines, math.ceil(len(events) / columns))
@@ -59,7 +55,8 @@ def event_list(
         if n < len(shown):
             text, ink = shortened(event.text, _LONGEST_EVENT), colours.INK
             shapes = icons.badge((left + 8, y), 8.5, str(n + 1), colour)
-            shapes += [TextLabel((when, y), event.when, TEXT, colours.MUTED, "end")] * with_steps
+            if with_steps:
+                shapes.append(TextLabel((when, y), event.when, TEXT, colours.MUTED, "end"))
         else:
             text, ink, shapes = f"and {len(events) - n:,} more", colours.MUTED, []
         items.append(Group([*shapes, TextLabel((when + 12, y), text, TEXT, ink, "start")], event.last))

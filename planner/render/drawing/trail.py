@@ -33,14 +33,9 @@ def lines(board: BoardPainter, routes: Sequence[Route]) -> Iterator[Group]:
 def last_places(board: BoardPainter) -> Iterator[Group]:
     """Where each mover ends, for the still picture, unless something that it has reached is drawn there."""
     marked = {marker.cell for marker in board.markers.standing(board.story.frames[0].state)}
-    for first, *later in board.journeys:
-        last = later[-1] if later else first
-        if (
-            last.cell in (NONE, first.cell)
-            or not last.mover
-            or last.mover.follows
-            or len(last.mover.parts) > 1
-        ):
+    for journey in board.journeys:
+        first, last = journey[0], journey[-1]
+        if last.cell == first.cell or not last.is_steered or len(last.cells(board.problem.columns)) != 1:
             continue
         if last.cell not in marked and not board.terrain[board.kinds[last.cell]].tokens:
             look = last.look._replace(hollow=True)
@@ -95,25 +90,22 @@ def _arrowheads(
     since = spacing / 2
     for n, segment in enumerate(segments):
         since += math.dist(segment.points[0], segment.points[-1]) * board.size
-        due = (
-            segment.after % 3 == 1 or segment.after == segment.before == 0
-            if board.size >= _ROOMY
-            else since >= spacing
-        )
+        if board.size >= _ROOMY:
+            due = segment.after % 3 == 1 or segment.after == segment.before == 0
+        else:
+            due = since >= spacing
         if due or segment.jump:
             colour, since = colour_of(n), 0
             fitting = min(radius, max(5.6, segment.room * board.size * 0.7))
-            yield Group(
-                [icons.arrowhead(board.point(*segment.middle), fitting, segment.degrees, colour)],
-                segment.step,
-            )
+            head = icons.arrowhead(board.point(*segment.middle), fitting, segment.degrees, colour)
+            yield Group([head], segment.step)
 
 
 def _followers_trails(board: BoardPainter) -> Iterator[Group]:
     """Where those that react to the agent went, for the still picture. An animation shows them moving instead."""
     radius = max(0.9, board.size * 0.04)
     for markers in board.journeys:
-        if markers[0].mover and not markers[0].mover.follows:
+        if markers[0].is_steered:
             continue
         cells, look = [piece.cell for piece in markers if piece.cell != NONE], markers[0].look
         shapes: list[Shape] = []

@@ -10,6 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from planner.language.tree import Expr, Op, Variable
+from planner.model.changes import changes_between
 from planner.model.frames import Frame, or_false
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -44,9 +45,8 @@ class CellKinds:
         self._tests = [or_false(evaluator.compile(layer.condition)) for layer in self.layers]
         outside = [self._outside(layer) for layer in self.layers]
         # A layer that reads only the cell's own fields is tested once for each combination of them.
-        self._positional = [
-            test for test, parts in zip(self._tests, outside, strict=True) if self._needs_position(parts)
-        ]
+        this = problem.domain.this.use()
+        self._positional = [test for test, parts in zip(self._tests, outside, strict=True) if this in parts]
         fields = [field for layer in self.layers for field in layer.fields]
         self._fields = list(dict.fromkeys([*fields, self.number] if self.number else fields))
         self._context = {part.ref for parts in outside for part in parts if part.op is Op.READ}
@@ -67,18 +67,21 @@ class CellKinds:
     def changed(self, before: State, after: State) -> dict[int, str]:
         """The new kind of each cell that may look different."""
         if self._same_context(before, after):
-            touched = before.changes.items() ^ after.changes.items()
-            cells = sorted({cell for (variable, cell), _ in touched if variable in self._fields})
+            changes = changes_between(self.problem, before, after)
+            cells = sorted({change.key for change in changes if change.variable in self._fields})
             frame = self.problem.evaluator.frame(after) if cells else []
             return {cell: self._code(after, frame, cell) for cell in cells}
         pairs = enumerate(zip(self.of_map(before), self.of_map(after), strict=True))
         return {cell: new for cell, (old, new) in pairs if old != new}
 
-    def lettered(self, layers: tuple[int, ...], values: Mapping[Variable, int]) -> CellKind:
-        """The kind of a cell where these layers show and its fields have these values."""
+    def kind_of(self, holding: Sequence[int], values: Mapping[Variable, int]) -> CellKind:
+        """The kind of a cell where some layers hold, and whose fields have some values. Hints hide defaults."""
+        layers = self.layers
+        hinted = {field for n in holding if layers[n].replaces_defaults for field in layers[n].fields}
+        shown = tuple(n for n in holding if layers[n].hint or layers[n].fields[0] not in hinted)
         letters = {field: known.get(values.get(field, 0), "") for field, known in self.letters.fields.items()}
-        of_layers = ("".join(letters.get(field, "") for field in self.layers[n].fields) for n in layers)
-        return CellKind(layers, letters=tuple(of_layers))
+        of_layers = ("".join(letters.get(field, "") for field in layers[n].fields) for n in shown)
+        return CellKind(shown, letters=tuple(of_layers))
 
     def _sort_all(self, state: State) -> str:
         problem = self.problem
@@ -105,11 +108,9 @@ class CellKinds:
 
     def _code(self, state: State, frame: Frame, cell: int) -> str:
         frame[self._this] = cell
-        holding = {n: self.layers[n] for n, test in enumerate(self._tests) if test(frame)}
-        hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
-        shown = tuple(n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
+        holding = [n for n, test in enumerate(self._tests) if test(frame)]
         values = {field: self.problem.value(state, field, cell) for field in self.letters.fields}
-        kind = self.lettered(shown, values)
+        kind = self.kind_of(holding, values)
         if self.number:
             kind = self._numbered(kind, self.number, self.problem.value(state, self.number, cell))
         if kind not in self._codes:
@@ -136,14 +137,7 @@ class CellKinds:
                 pending += part.args
         return parts
 
-    def _needs_position(self, parts: list[Expr]) -> bool:
-        return self.problem.domain.this.use() in parts
-
     def _same_context(self, one: State, other: State) -> bool:
         """Whether two states agree on all that the layers read beyond each cell's own fields."""
-        if not self._context:
-            return True
-        scalars = zip(self.problem.domain.scalars, one.scalars, other.scalars, strict=True)
-        touched = one.changes.items() ^ other.changes.items()
-        differing = {variable for variable, a, b in scalars if a != b} | {key[0] for key, _ in touched}
-        return not differing & self._context
+        changes = changes_between(self.problem, one, other) if self._context else []
+        return not any(change.variable in self._context for change in changes)

@@ -1,11 +1,10 @@
 """The conditions on cells that a picture tells apart: those of the `style` block, and one for each other value."""
 
 from collections.abc import Container, Iterator
-from functools import reduce
 from typing import NamedTuple
 
 from planner.language.domain import Domain, Glyph, Hint
-from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, negated
+from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, joined, negated
 from planner.model.problem import Problem
 from planner.render.style.looks import words
 
@@ -36,30 +35,25 @@ def layers_of(problem: Problem, lettered: Container[Variable]) -> list[CellLayer
         for layer in hinted
         if len(layer.fields) == 1 and layer.value is None and layer.hint and layer.hint.kind == "cells"
     }
-    fields = (field for field in cell_variables(domain) if field not in told or field not in lettered)
-    return [
-        layer for field in fields for layer in _default_layers(problem, field, field in lettered)
-    ] + hinted
+    fields = (field for field in _colouring_fields(domain) if field not in told or field not in lettered)
+    defaults = [layer for field in fields for layer in _default_layers(problem, field, field in lettered)]
+    return defaults + hinted
 
 
-def cell_variables(domain: Domain) -> list[Variable]:
+def _colouring_fields(domain: Domain) -> list[Variable]:
     """Those that colour a cell. Walls, and where the pieces are, have drawings of their own."""
-    fields = (variable for variable in domain.tables if variable.index and variable.index.kind == "cell")
-    return [field for field in fields if not field.hidden and field not in (domain.walls or ())]
+    return [v for v in domain.tables if v.is_field and not v.hidden and v not in (domain.walls or ())]
 
 
-def fields_read(domain: Domain, condition: Expr) -> tuple[Variable, ...]:
+def _fields_read(domain: Domain, condition: Expr) -> tuple[Variable, ...]:
     this = (domain.this.use(),)
-    return tuple(
-        dict.fromkeys(e.variable for e in condition.walk() if e.op in (Op.READ, Op.LOOKUP) and e.args == this)
-    )
+    reads = (part for part in condition.walk() if part.op in (Op.READ, Op.LOOKUP) and part.args == this)
+    return tuple(dict.fromkeys(read.variable for read in reads))
 
 
 def shown_number(problem: Problem, lettered: Container[Variable]) -> Variable | None:
     """The number to write in cells: the first that tells more than the other fields do."""
-    fields = [
-        field for field in cell_variables(problem.domain) if not field.derived and field not in lettered
-    ]
+    fields = [v for v in _colouring_fields(problem.domain) if not v.derived and v not in lettered]
     others = [problem.table(field) for field in fields if not field.type.numeric]
     for field in (field for field in fields if field.type.numeric):
         kinds = set(zip(problem.table(field), *others, strict=True))
@@ -113,7 +107,7 @@ def _hinted_layer(problem: Problem, hint: Hint) -> CellLayer | None:
     domain = problem.domain
     if isinstance(hint.subject, Expr):
         condition, name = hint.subject, words(hint.wording)
-        fields, value = fields_read(domain, condition), None
+        fields, value = _fields_read(domain, condition), None
         if condition.op is Op.EQ and len(fields) == 1 and condition.args[1].op is Op.CONST:
             value = condition.args[1].value
             name = _value_name(problem, fields[0], value)
@@ -129,7 +123,7 @@ def _hinted_layer(problem: Problem, hint: Hint) -> CellLayer | None:
         return None  # The hint is about them.
     values = glyph_values(problem, glyph)
     tests = [_equals(domain, field, value) for field, value in values.items()]
-    condition = reduce(lambda a, b: Expr(Op.AND, BOOL, (a, b)), tests, TRUE)
+    condition = joined(Op.AND, [TRUE, *tests])
     names = [_value_name(problem, domain.fields[name], value) for name, value in glyph.fields.items()]
     return CellLayer(", ".join(names) or "floor", condition, tuple(values), hint)
 

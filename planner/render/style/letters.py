@@ -19,7 +19,7 @@ class Letters:
         }
         marks = [letter for letters in self.fields.values() for letter in letters.values()]
         for kind in domain.things:
-            drawn = [mark for mark, glyph in domain.legend.items() if kind in glyph.things]
+            drawn = domain.characters_of(kind)
             marks += drawn if len(drawn) > 1 else []
         self._ranks = {mark: rank for rank, mark in enumerate(sorted({mark.lower() for mark in marks}))}
 

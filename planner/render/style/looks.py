@@ -53,7 +53,7 @@ def styled(domain: Domain, look: Look, kind: str, subject: str, character: str =
 
     Where several characters draw a kind of thing, a hint about one is only for those drawn as `character`.
     """
-    marks = [mark for mark, glyph in domain.legend.items() if subject in (*glyph.places, *glyph.things)]
+    marks = domain.characters_of(subject)
     if kind != "place" and len(marks) > 1:
         marks = [character]
     for hint in domain.style:
@@ -63,7 +63,7 @@ def styled(domain: Domain, look: Look, kind: str, subject: str, character: str =
     return look
 
 
-def sorted_by(look: Look, thing: Thing, values: Mapping[str, int]) -> Look:
+def by_attributes(look: Look, thing: Thing, values: Mapping[str, int]) -> Look:
     """A thing's look, given its fixed attributes. An enumeration of colours paints it, and another shapes it."""
     colour, sort = "", ""
     for name, attribute in thing.attributes.items():

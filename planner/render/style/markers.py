@@ -1,17 +1,19 @@
 """What stands on the ground: the agent, places, things and whatever else moves."""
 
-from collections.abc import Iterator
-from itertools import cycle
+from collections.abc import Iterable, Iterator
+from itertools import chain, cycle
 from typing import NamedTuple, TypeAlias
 
+from planner.analysis.move_geometry import heading
 from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
+from planner.play.record import Frame
 from planner.render.style import colours
 from planner.render.style.colours import mix
 from planner.render.style.letters import Letters
-from planner.render.style.looks import Look, printable, sorted_by, styled, words
+from planner.render.style.looks import Look, by_attributes, printable, styled, words
 from planner.render.style.movers import DrawnMover, movers_of
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.
@@ -23,7 +25,13 @@ class Marker(NamedTuple):
     mover: DrawnMover | None = None
 
     def cells(self, columns: int) -> list[int]:
-        return self.mover.cells(self.cell, columns) if self.mover else [self.cell] * (self.cell != NONE)
+        parts = self.mover.parts if self.mover else ((0, 0),)
+        return [] if self.cell == NONE else [self.cell + down * columns + across for down, across in parts]
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether moves choose where it goes, so that it has a route of its own."""
+        return self.mover is not None and not self.mover.follows
 
 
 class Markers:
@@ -31,19 +39,14 @@ class Markers:
         self.problem = problem
         domain = problem.domain
         self._colours = cycle((colours.TOKENS[2], colours.TOKENS[1], *colours.TOKENS[3:]))
-        taken = {mark for mark, glyph in domain.legend.items() if "start" not in glyph.places}
+        taken = domain.legend.keys() - domain.characters_of("start")
         symbol = next((mark for mark in "@&%" if mark not in taken), "@")
         self.agent = styled(domain, Look("agent", colours.AGENT, "circle", symbol), "part", "agent")
         self.path = styled(domain, Look("route"), "part", "path")
-        self.heading = domain.game.heading or next(
-            (variable for variable in domain.scalars if variable.type.kind == "direction"), None
-        )
         self._letters, movers = Letters(problem), movers_of(problem)
         self._spare_colours = self._letters.spare_colours()
         # Each kind's look before any hint.
-        followers = dict.fromkeys(
-            mover.kind for mover in movers if mover.follows and mover.variable.index is None
-        )
+        followers = [mover.kind for mover in movers if mover.follows and mover.variable.index is None]
         self._kinds = {name: self._lettered(name, "triangle") for name in followers}
         shapes = cycle(("diamond", "circle", "hexagon", "triangle"))
         self._kinds |= {name: self._lettered(name, next(shapes)) for name in domain.things}
@@ -66,24 +69,21 @@ class Markers:
         done = frozenset((self._flags[v], item) for v, item in state.changes if v in self._flags)
         if self._standing is None or self._standing[0] != (held, done):
             things = (self._items(thing, held, done) for thing in self.problem.domain.things.values())
-            self._standing = (
-                (held, done),
-                [*self._fixed, *(marker for markers in things for marker in markers)],
-            )
+            self._standing = (held, done), list(chain(self._fixed, *things))
         return self._standing[1]
 
     def moving(self, state: State, opponent: int | None = None) -> list[Marker]:
         """The same markers for every state, each on `NONE` while it is off the map."""
         problem = self.problem
-        markers = [
-            Marker(problem.value(state, mover.variable, mover.key), look, mover)
-            for mover, look in self._movers
-        ]
+        markers = [Marker(problem.value(state, m.variable, m.key), look, m) for m, look in self._movers]
         if place := problem.domain.game.opponent:
-            markers.append(
-                Marker(problem.given(place) if opponent is None else opponent, self._places[place])
-            )
+            cell = problem.given(place) if opponent is None else opponent
+            markers.append(Marker(cell, self._places[place]))
         return markers
+
+    def journeys(self, frames: Iterable[Frame]) -> list[tuple[Marker, ...]]:
+        """For each mover but the agent, its marker at every step."""
+        return list(zip(*(self.moving(frame.state, frame.opponent) for frame in frames), strict=True))
 
     def carried(self, state: State) -> list[Look]:
         """The things that variables name."""
@@ -97,14 +97,12 @@ class Markers:
         """What a character of the legend puts on its cell."""
         domain = self.problem.domain
         glyph = domain.legend[character]
-        places = [
-            self.agent if name == "start" else self._places[domain.places[name]] for name in glyph.places
-        ]
+        places = [self.agent if n == "start" else self._places[domain.places[n]] for n in glyph.places]
         return [*places, *(self._drawn_as(domain.things[name], character) for name in glyph.things)]
 
     def degrees(self, state: State) -> float | None:
         """Which way the agent faces, clockwise from north."""
-        direction = self.problem.value(state, self.heading) if self.heading else NONE
+        direction = heading(self.problem, state)
         return None if direction == NONE else 360 * direction / len(self.problem.domain.offsets)
 
     def _fixed_markers(self) -> Iterator[Marker]:
@@ -121,16 +119,15 @@ class Markers:
     def _items(self, thing: Thing, held: Items, done: Items) -> Iterator[Marker]:
         """A thing is solid on its first cell and hollow on its others, until it has been dealt with."""
         problem = self.problem
-        cells = [a for a in thing.attributes.values() if a.type.kind == "cell"]
-        if thing.piece:
-            cells.remove(thing.piece.at)
+        cells = [a for a in thing.cell_attributes if not (thing.piece and a is thing.piece.at)]
+        fixed = [attribute for attribute in cells if not attribute.changes]
         own = {m.key: look for m, look in self._movers if m.kind == thing.type.name and not m.follows}
-        for item in problem.extent(thing.type) if not all(a.changes for a in cells) else ():
+        for item in problem.extent(thing.type) if fixed else ():
             look, key = own.get(item) or self._numbered(thing.type.name, item), (thing.type.name, item)
-            for attribute in cells:
-                if attribute.changes or (cell := problem.table(attribute)[item]) == NONE:
+            for attribute in fixed:
+                if (cell := problem.table(attribute)[item]) == NONE:
                     continue
-                if attribute is thing.position and not any(a.changes for a in cells):
+                if attribute is thing.position and fixed == cells:
                     yield Marker(cell, look._replace(faded=key in held or key in done))
                 else:
                     yield Marker(cell, self._second(look, attribute)._replace(hollow=key not in done))
@@ -141,10 +138,9 @@ class Markers:
 
     def _numbered(self, name: str, item: int) -> Look:
         """A thing carries its number if it has another cell to be matched with, or can change."""
-        domain, character = self.problem.domain, self.problem.map.things[name][item].character
-        look = styled(domain, self._sorted(self._kinds[name], name, item), "thing", name, character)
-        attributes = domain.things[name].attributes.values()
-        if sum(a.type.kind == "cell" for a in attributes) > 1 or any(a.changes for a in attributes):
+        thing = self.problem.domain.things[name]
+        look = self._of_thing(self._kinds[name], thing, item)
+        if len(thing.cell_attributes) > 1 or any(a.changes for a in thing.attributes.values()):
             return look._replace(label=f"{look.label[:1]}{item + 1}", number=item + 1)
         return look
 
@@ -153,37 +149,33 @@ class Markers:
         domain, thing = self.problem.domain, self.problem.domain.things.get(mover.kind)
         if thing and mover.follows:
             look = self._numbered(mover.kind, mover.key)
-            first = next(a for a in thing.attributes.values() if a.type.kind == "cell" and a.changes)
-            return (
-                look if mover.variable is first else self._second(look, mover.variable)._replace(hollow=True)
-            )
+            if mover.variable is thing.moving_cell:
+                return look
+            return self._second(look, mover.variable)._replace(hollow=True)
         if thing:
             look = self._plain(thing, mover.character)
             if mover.kind in self._chosen:
                 colour = self._letters.colour(mover.character) or next(self._spare_colours)
                 look = look._replace(colour=colour, symbol=mover.tag, label=mover.tag)
-            return styled(
-                domain, self._sorted(look, mover.kind, mover.key), "thing", mover.kind, mover.character
-            )
+            return self._of_thing(look, thing, mover.key)
         if mover.kind not in self._kinds or not mover.follows:  # Those that follow share a colour.
             self._kinds[mover.kind] = Look(words(mover.kind), next(self._spare_colours), "circle")
-        look = self._kinds[mover.kind]
         symbol = mover.kind[0] + mover.tag[:2]
-        return styled(
-            domain, look._replace(symbol=symbol, label=mover.tag[:3] or symbol), "variable", mover.kind
-        )
+        look = self._kinds[mover.kind]._replace(symbol=symbol, label=mover.tag[:3] or symbol)
+        return styled(domain, look, "variable", mover.kind)
 
-    def _sorted(self, look: Look, kind: str, item: int) -> Look:
-        thing = self.problem.domain.things[kind]
-        return sorted_by(
-            look, thing, {name: self.problem.table(a)[item] for name, a in thing.attributes.items()}
+    def _of_thing(self, look: Look, thing: Thing, item: int) -> Look:
+        """A look after one thing's attributes, and the hints about it."""
+        problem, kind = self.problem, thing.type.name
+        look = by_attributes(
+            look, thing, {name: problem.table(a)[item] for name, a in thing.attributes.items()}
         )
+        return styled(problem.domain, look, "thing", kind, problem.map.things[kind][item].character)
 
     def _drawn_as(self, thing: Thing, character: str) -> Look:
         name = thing.type.name
-        moves = thing.piece or any(a.type.kind == "cell" and a.changes for a in thing.attributes.values())
-        look = self._plain(thing, character) if moves else self._kinds[name]
-        look = sorted_by(look, thing, self.problem.domain.legend[character].things[name])
+        look = self._plain(thing, character) if thing.moving_cell else self._kinds[name]
+        look = by_attributes(look, thing, self.problem.domain.legend[character].things[name])
         return styled(self.problem.domain, look, "thing", name, character)
 
     def _plain(self, thing: Thing, character: str) -> Look:
@@ -204,12 +196,12 @@ class Markers:
             look = Look(words(name), colours.DANGER, "triangle", name[0].upper())
         else:
             look = self._lettered(name, "hexagon")._replace(hollow=True)
-        marks = [mark for mark, glyph in domain.legend.items() if name in glyph.places]
+        marks = domain.characters_of(name)
         if marks and marks[0].isalpha():
             look = look._replace(symbol=printable(marks[0]))
         return styled(domain, look, "place", name)
 
     def _lettered(self, name: str, shape: str) -> Look:
-        marks = (mark for mark, glyph in self.problem.domain.legend.items() if name in glyph.things)
-        symbol = printable(next(marks, name[0]))
+        marks = self.problem.domain.characters_of(name) if name in self.problem.domain.things else []
+        symbol = printable(marks[0] if marks else name[0])
         return Look(words(name), next(self._colours), shape, symbol, label=symbol)

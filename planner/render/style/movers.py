@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import offset_between
 from planner.analysis.movers import follows_the_agent, is_chain
 from planner.language.domain import Thing
-from planner.language.tree import NONE, Variable
+from planner.language.tree import Variable
 from planner.model.problem import Problem
 from planner.render.style.looks import printable, words
 
@@ -26,9 +27,6 @@ class DrawnMover(NamedTuple):
     def name(self) -> str:
         return f"{words(self.kind)} {self.tag}".strip()
 
-    def cells(self, at: int, columns: int) -> list[int]:
-        return [] if at == NONE else [at + down * columns + across for down, across in self.parts]
-
 
 def movers_of(problem: Problem) -> list[DrawnMover]:
     domain, movers = problem.domain, list[DrawnMover]()
@@ -43,9 +41,8 @@ def movers_of(problem: Problem) -> list[DrawnMover]:
             chained = is_chain(domain, variable)
             for key in keys:
                 tag = problem.show(key, index).split()[-1]
-                movers.append(
-                    DrawnMover(variable, key, variable.name, tag, follows or (chained and key != keys[0]))
-                )
+                is_tail = chained and key != keys[0]
+                movers.append(DrawnMover(variable, key, variable.name, tag, follows or is_tail))
     for thing in domain.things.values():
         movers += _moving_things(problem, thing)
     return movers
@@ -53,16 +50,13 @@ def movers_of(problem: Problem) -> list[DrawnMover]:
 
 def _moving_things(problem: Problem, thing: Thing) -> Iterator[DrawnMover]:
     kind, piece = thing.type.name, thing.piece
-    for attribute in thing.attributes.values():
-        if attribute.type.kind != "cell" or not (attribute.changes or (piece and attribute is piece.at)):
-            continue
-        own = attribute is (piece.at if piece else thing.moving_cell)
+    for attribute in (attribute for attribute in thing.cell_attributes if attribute.changes):
+        own = attribute is thing.moving_cell
         follows = not own or (not piece and follows_the_agent(problem.domain, attribute))
         for number, item in enumerate(problem.map.things.get(kind, ())):
             tag = printable(problem.name_of(thing.type, number).removeprefix(kind))
             mover = DrawnMover(attribute, number, kind, tag, follows, own and bool(piece), item.character)
             if own and item.cells:
-                places = [divmod(cell, problem.columns) for cell in item.cells]
-                top, left = places[0]
-                mover = mover._replace(parts=tuple((row - top, column - left) for row, column in places))
+                parts = tuple(offset_between(problem, item.cells[0], cell) for cell in item.cells)
+                mover = mover._replace(parts=parts)
             yield mover

@@ -60,10 +60,9 @@ class Terrain:
             self._natures.append(self._nature(layer, text, codes))
             self._looks.append(self._look(layer, self._natures[n], sum(counts[code] for code in codes)))
         # A gradient would be mistaken for the colours of other ground that can be walked on.
-        walkable = (
-            n for code in counts for n in self.kinds.all[ord(code)].layers if self._natures[n] is Nature.OPEN
-        )
-        tinted = any(self._looks[n].colour and not self._looks[n].shape for n in walkable)
+        present = {n for code in counts for n in self.kinds.all[ord(code)].layers}
+        walkable = (self._looks[n] for n in present if self._natures[n] is Nature.OPEN)
+        tinted = any(look.colour and not look.shape for look in walkable)
         self.hottest = 0 if tinted else _HOTTEST
 
     @classmethod
@@ -82,16 +81,14 @@ class Terrain:
     def of_character(self, character: str) -> Tile:
         """What a character of the legend gives a cell, even if this map has no such cell."""
         values = glyph_values(self.problem, self.problem.domain.legend[character])
-        holding = {
-            n: layer
+        holding = [
+            n
             for n, layer in enumerate(self.kinds.layers)
             if (layer.hint and layer.hint.kind == "character" and layer.hint.subject == character)
             or (layer.value is not None and values.get(layer.fields[0]) == layer.value)
             or any(values.get(field) for field in layer.fields if field in self.kinds.letters.fields)
-        }
-        hinted = {field for layer in holding.values() if layer.replaces_defaults for field in layer.fields}
-        shown = (n for n, layer in holding.items() if layer.hint or layer.fields[0] not in hinted)
-        return self._tile(self.kinds.lettered(tuple(shown), values))
+        ]
+        return self._tile(self.kinds.kind_of(holding, values))
 
     def legend(self, codes: set[str]) -> list[Look]:
         """The looks that occur among some kinds, in the order of the rules."""
@@ -188,9 +185,7 @@ class Terrain:
         elif "colour" not in said:
             look = self._default(look, layer, nature, size)
         look = restyled(look, hint)
-        is_letter = (
-            character.isalnum() and character.lower() != "o"
-        )  # That one is a drawing of something round.
+        is_letter = character.isalnum() and character.lower() != "o"  # An `o` depicts something round.
         lettered = look.shape and is_letter and not look.label and look.shape != "arrow"
         return look._replace(label=character) if lettered else look
 
@@ -216,9 +211,8 @@ class Terrain:
             crumbs = nature is Nature.OPEN and self.problem.domain.has_agent and 2 * size > cells > 9
             return look._replace(colour=self._token_colour(layer), shape="dot" if crumbs else shape)
         if nature is not Nature.OPEN:
-            return look._replace(
-                colour=named or next(self._solids if nature is Nature.SOLID else self._hazards)
-            )
+            palette = self._solids if nature is Nature.SOLID else self._hazards
+            return look._replace(colour=named or next(palette))
         return look._replace(colour=mix(named, colours.PAPER, 0.55) if named else next(self._tints))
 
     def _token_colour(self, layer: CellLayer) -> Colour:
@@ -232,4 +226,4 @@ class Terrain:
 def _value_word(layer: CellLayer) -> str:
     """The enumeration's value that a layer stands for, if any."""
     values = layer.fields[0].type.values if layer.fields else ()
-    return dict(enumerate(values)).get(-1 if layer.value is None else layer.value, "")
+    return values[layer.value] if values and layer.value is not None and layer.value >= 0 else ""

@@ -2,10 +2,12 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 
 from rich.text import Text
 
+from planner.language.domain import COMPASS
 from planner.language.tree import NONE
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -17,7 +19,6 @@ from planner.render.style.markers import Marker, Markers
 from planner.render.style.terrain import Terrain
 
 EXPLORED_WASH = 0.4
-_COMPASS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 _FACING: dict[float | None, str] = {0: "^", 90: ">", 180: "v", 270: "<"}
 _LEGEND_WIDTH = 100
 
@@ -30,7 +31,7 @@ class Character(NamedTuple):
     prefix: str = ""  # Whose route it is. It is the first to go where there is no room.
 
     def style(self, ground: Colour) -> str:
-        return f"{'bold ' * self.bold}{self.ink} on {self.paper or ground}"
+        return f"{'bold ' if self.bold else ''}{self.ink} on {self.paper or ground}"
 
 
 FOG = Character("?", mix(colours.FOG, colours.PAPER, 0.15), colours.FOG)
@@ -42,7 +43,7 @@ class Characters:
     def __init__(self, problem: Problem, unicode: bool) -> None:
         self.problem = problem
         self.terrain, self.markers = Terrain.of(problem), Markers(problem)
-        self._arrows = dict(zip(_COMPASS, "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
+        self._arrows = dict(zip(COMPASS.values(), "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
         self._floor = self.terrain.floor.symbol or ("·" if unicode else ".")
         self._end = "•" if unicode else "*"
         self._visited = "•" if unicode else ","
@@ -52,11 +53,8 @@ class Characters:
     def tile(self, code: str) -> Character:
         if code not in self._tiles:
             tile = self.terrain[code]
-            paper, contrast = (
-                tile.from_afar,
-                1 if tile.tokens else 0.3 if tile.solid or not tile.symbol else 0.6,
-            )
-            ink = mix(paper, colours.readable_on(paper), contrast)
+            paper, contrast = tile.from_afar, 0.3 if tile.solid or not tile.symbol else 0.6
+            ink = mix(paper, colours.readable_on(paper), 1 if tile.tokens else contrast)
             if tile.tokens and tile.tokens[-1].hollow:
                 paper, ink = tile.fill, tile.from_afar
             self._tiles[code] = Character(tile.symbol or self._floor, ink, paper, bold=bool(tile.tokens))
@@ -104,10 +102,8 @@ class Characters:
         entries = ({agent.name: _glyph(agent)} if self.problem.domain.has_agent else {}) | self._named
         for code in sorted(self._tiles, key=lambda code: terrain.kinds.all[ord(code)]):
             if name := " + ".join(look.name for look in terrain[code].looks):
-                symbol = self._tiles[code].symbol
-                entries.setdefault(
-                    name, self._tiles[code]._replace(symbol=symbol.rstrip("0123456789") or symbol)
-                )
+                tile = self._tiles[code]
+                entries.setdefault(name, tile._replace(symbol=tile.symbol.rstrip(digits) or tile.symbol))
         if number := terrain.number_name():
             entries[number] = Character("digits:", colours.INK)
         lines = [Text()]
@@ -126,15 +122,13 @@ class Characters:
         colour = look.colour or (mover.colour if mover else None)
         for n, (source, target) in enumerate(pairwise(path)):
             if source != target and NONE not in (source, target):
-                cells, offset = crossed(self.problem.columns, source, target)
+                cells, offset = crossed(self.problem, source, target)
                 ink = colour or colours.along(colours.ROUTE, n / len(path))
-                marks |= dict.fromkeys(
-                    cells, Character(look.symbol or self._arrows[offset], ink, None, True, name)
-                )
+                arrow = Character(look.symbol or self._arrows[offset], ink, None, True, name)
+                marks |= dict.fromkeys(cells, arrow)
         if marks:
-            self._named[look.name] = Character(
-                look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0]
-            )
+            sample = Character(look.symbol or self._arrows[0, 1], look.colour or colours.ROUTE[0])
+            self._named[look.name] = sample
         if marks and path[-1] != NONE:
             end = look.symbol or (self._end if mover else "x")
             marks[path[-1]] = Character(end, colour or colours.ROUTE[-1], None, True, name)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from planner.language.tree import CELL, NONE
 from planner.render.events import Event, events_of
-from planner.render.story import Story, leaps
+from planner.render.story import Story, leaps, spread
 from planner.render.style import colours
 from planner.render.style.looks import printable
 from planner.render.terminal.characters import EXPLORED_WASH, Character, numbered_symbol
@@ -29,9 +29,8 @@ def story_text(story: Story, console: Console) -> str:
     routes, events = route_marks(story, view), events_of(story)
     marks = view.characters.marks(first.state, first.opponent, story.path, routes)
     if first.seen is not None:
-        marks |= view.characters.fog(
-            {cell for frame in story.frames for cell in frame.seen or ()}, story.problem.every(CELL)
-        )
+        seen = {cell for frame in story.frames for cell in frame.seen or ()}
+        marks |= view.characters.fog(seen, story.problem.every(CELL))
     lines = view.whole(first.state, marks, dict.fromkeys(story.explored or (), EXPLORED_WASH), width)
     if story.steps and not story.problem.domain.has_agent and not story.explored and first.seen is None:
         lines = _boards(story, view, lines, routes, events, width)
@@ -63,8 +62,7 @@ def story_text(story: Story, console: Console) -> str:
 def route_marks(story: Story, view: TerminalMap) -> dict[int, Character]:
     """The routes of all but the agent and what follows it."""
     characters, state, marks = view.characters, story.frames[0].state, dict[int, Character]()
-    journeys = zip(*(characters.markers.moving(frame.state) for frame in story.frames), strict=True)
-    steered = [journey for journey in journeys if journey[0].mover and not journey[0].mover.follows]
+    steered = [journey for journey in characters.markers.journeys(story.frames) if journey[0].is_steered]
     names = [numbered_symbol(journey[0].look) for journey in steered]
     # Of `@1` and `@2` the digits are enough, and a lone route needs no name.
     shared = min((n for n in range(3) if len({name[n : n + 1] for name in names}) > 1), default=3)
@@ -93,20 +91,17 @@ def _boards(
         return view.whole(state, view.characters.marks(state), {}, width)
 
     if story.timed:
-        stride = -(-story.steps // _MOST_TIME_STEPS)
-        steps = [*range(0, story.steps, stride), story.steps]
+        steps = spread(story.steps, _MOST_TIME_STEPS)
         return [*together, Text(), *_in_rows([(f"time {step}", position(step)) for step in steps], across)]
     # Moves that leave no route, such as presses, are numbered as in the list of events.
-    numbers = {
-        e.cell: Character(str(n), colours.PAPER, colours.INK)
-        for n, e in enumerate(events[:99], 1)
-        if e.is_move
-    }
+    numbered = enumerate(events[:99], 1)
+    numbers = {e.cell: Character(str(n), colours.PAPER, colours.INK) for n, e in numbered if e.is_move}
     moves = view.whole(story.frames[0].state, routes or numbers, {}, width)
     return list(_in_rows([("start", position(0)), ("moves", moves), ("end", position(story.steps))], across))
 
 
 def _in_rows(boards: list[tuple[str, list[Text]]], across: int) -> Iterator[Text]:
     for first in range(0, len(boards), across):
-        yield from [Text()] * bool(first)
+        if first:
+            yield Text()
         yield from side_by_side(boards[first : first + across], _GAP).split("\n")

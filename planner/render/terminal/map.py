@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import groupby, zip_longest
+from math import ceil
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -25,13 +26,11 @@ class TerminalMap:
         symbols = [hint.text["symbol"] for hint in problem.domain.style if "symbol" in hint.text]
         symbols += [terrain[code].symbol for code in set(terrain.kinds.of_map(problem.initial))]
         self._narrowest = max(map(cell_len, [" ", *symbols]))
-        symbols += [
-            f"{symbol} " for symbol in symbols if symbol[-1:].isdigit()
-        ]  # Numbers must not run together.
+        symbols += [f"{symbol} " for symbol in symbols if symbol[-1:].isdigit()]  # To keep numbers apart.
         symbols += [numbered_symbol(piece.look) for piece in characters.markers.standing(problem.initial)]
-        movers = [m for m in characters.markers.moving(problem.initial) if m.mover and not m.mover.follows]
+        movers = [m for m in characters.markers.moving(problem.initial) if m.is_steered]
         symbols += [f" {numbered_symbol(marker.look)} "[:3] for marker in movers]  # With room for an arrow.
-        self._spacing = 1 + bool(problem.domain.walls)  # Walls take a line between any two rows.
+        self._spacing = 2 if problem.domain.walls else 1  # Walls take a line between any two rows.
         self._cell_width = max(map(cell_len, ["  ", *symbols]))
 
     def lines(
@@ -85,8 +84,8 @@ class TerminalMap:
         fits_down = height is None or rows * self._spacing + walls <= height
         if fits_down and (not width or columns * (self._narrowest + walls) + walls <= width):
             return 1
-        down = -(-rows // max(1, height)) if height is not None else 1
-        return max(down, self._spacing, -(-columns // max(1, width // 2)) if width else 1)
+        down = ceil(rows / max(1, height)) if height is not None else 1
+        return max(down, self._spacing, ceil(columns / max(1, width // 2)) if width else 1)
 
     def corner(self, cell: int, step: int) -> int:
         """The cell that stands for another on a shrunk map."""
@@ -145,8 +144,8 @@ def side_by_side(panels: Iterable[tuple[str, Sequence[Text]]], gap: int = 4) -> 
     widths = [max(line.cell_len for line in column) + gap for column in columns]
     rows = []
     for parts in zip_longest(*columns, fillvalue=Text()):
-        pads = [" " * (width - part.cell_len) for part, width in zip(parts, widths, strict=True)]
-        rows.append(Text.assemble(*[x for pair in zip(parts, pads, strict=True) for x in pair][:-1]))
+        padded = (Text.assemble(part, " " * (widths[n] - part.cell_len)) for n, part in enumerate(parts[:-1]))
+        rows.append(Text.assemble(*padded, parts[-1]))
     return Text("\n", no_wrap=True).join(rows)
 
 

@@ -27,9 +27,8 @@ class UserAgent:
     def act(self, observation: Observation) -> str | None:
         if not self._started:
             self._start(observation)
-        label: str | None = self._ask(
-            update_for(observation) if isinstance(observation, FullView) else observation
-        )
+        message = update_for(observation) if isinstance(observation, FullView) else observation
+        label: str | None = self._ask(message)
         return label
 
     def _start(self, first: Observation) -> None:
