@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from planner import __version__
 from planner.batch.solver import take_turn
 from planner.batch.tables import KeptTables
-from planner.batch.work import Backlog, Outcome, Record, Settings, Task, error_outcome
+from planner.batch.work import Backlog, Outcome, Record, Settings, Task, Tick, error_outcome
 from planner.language.diagnostics import InputError
 from planner.system.capacity import resident_bytes
 from planner.system.limits import MEGABYTE, LimitReached, Limits
@@ -29,18 +29,10 @@ _PATIENCE_SECONDS = 60  # For a cluster with no workers, which may be starting o
 _TICK_SECONDS = 0.25
 _MEMORY_SHARE = 0.8  # Of a worker's own limit, at 95% of which Dask kills it.
 _KEEPING_SHARE = 0.7  # Above it, tables are not kept: at 80%, Dask would give the worker nothing more to do.
-_KEEPING_SECONDS = (
-    30  # After a worker's last turn. A client that is killed cannot say that its batch is over.
-)
+_KEEPING_SECONDS = 30  # After a worker's last turn, since a killed client cannot say that it is done.
 
 
-def run_on_cluster(
-    backlog: Backlog,
-    settings: Settings,
-    address: str,
-    record: Record,
-    tick: Callable[[], None],
-) -> None:
+def run_on_cluster(backlog: Backlog, settings: Settings, address: str, record: Record, tick: Tick) -> None:
     """Works through the backlog on the cluster whose scheduler is at `address`."""
     for name in ("distributed", "distributed.client"):  # They log tracebacks for what is reported here.
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -71,13 +63,14 @@ class _Run:
         self.last_done = 0
         self.id = os.urandom(16)
 
-    def finish(self, tick: Callable[[], None]) -> None:
-        workers, counted, staffed = 0, -1.0, time.monotonic()
+    def finish(self, tick: Tick) -> None:
+        workers, counted_at, had_workers_at = 0, -1.0, time.monotonic()
         while True:
-            if (now := time.monotonic()) - counted > 1:
-                workers, counted = len(self.client.nthreads()), now
-                staffed = now if workers else staffed
-                if now - staffed > _PATIENCE_SECONDS:
+            if (now := time.monotonic()) - counted_at > 1:
+                workers, counted_at = len(self.client.nthreads()), now
+                if workers:
+                    had_workers_at = now
+                elif now - had_workers_at > _PATIENCE_SECONDS:
                     raise InputError(f"the cluster has had no workers for {_PATIENCE_SECONDS} seconds")
             while len(self.running) < max(1, workers) and (chunk := self._next_chunk()):
                 # Wrapped, or Dask would search the tasks for its own keys and rebuild the tuples.
@@ -145,7 +138,7 @@ class _Turn:
 
 
 class _WorkerProcess:
-    """Its threads take turns, or rows would be charged for each other's time and memory. So they can share tables."""
+    """A worker's threads solve one at a time, so that no row pays for another's time and memory, and share tables."""
 
     def __init__(self) -> None:
         self._lock, self._tables = threading.Lock(), KeptTables()

@@ -9,21 +9,20 @@ import pickle
 import sys
 import time
 from collections import deque
-from collections.abc import Callable
 from enum import Enum, auto
 from multiprocessing.connection import wait
 from typing import Any
 
 from planner.batch.solver import take_turn
 from planner.batch.tables import KeptTables
-from planner.batch.work import Backlog, Record, Settings, Task, error_outcome
+from planner.batch.work import Backlog, Record, Settings, Task, Tick, error_outcome
 from planner.language.diagnostics import InputError
 from planner.system.capacity import resident_bytes, usable_cores
 from planner.system.limits import MEGABYTE, Limits
 from planner.system.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
-_NAP_SECONDS, _MANY_ROWS = 0.004, 16
+_PAUSE_SECONDS, _MANY_ROWS = 0.004, 16
 _LEAST_MEGABYTES = (
     256  # For each worker, by default. With less, many workers would solve fewer rows than one.
 )
@@ -47,9 +46,7 @@ class _RowWorker(Worker):
         self.send(chunk)
 
 
-def run_locally(
-    backlog: Backlog, settings: Settings, jobs: int | None, record: Record, tick: Callable[[], None]
-) -> None:
+def run_locally(backlog: Backlog, settings: Settings, jobs: int | None, record: Record, tick: Tick) -> None:
     """Works through the backlog with up to `jobs` processes. None of them outlives this call."""
     jobs, megabytes = _shares(backlog, jobs, settings.memory_limit)
     workers: list[_RowWorker] = []
@@ -65,7 +62,7 @@ def run_locally(
                 return
             ready = _ready(workers)
             for worker in [worker for worker in workers if worker.connection in ready]:
-                if not _hear(worker, backlog, record):
+                if not _handle_message(worker, backlog, record):
                     worker.close()
                     workers.remove(worker)
             tick()
@@ -91,11 +88,11 @@ def _ready(workers: list[_RowWorker]) -> list[Any]:
     if all(len(worker.held) > _MANY_ROWS for worker in workers):
         if ready := wait(connections, 0):
             return ready
-        time.sleep(_NAP_SECONDS)
+        time.sleep(_PAUSE_SECONDS)
     return wait(connections, _TICK_SECONDS)
 
 
-def _hear(worker: _RowWorker, backlog: Backlog, record: Record) -> bool:
+def _handle_message(worker: _RowWorker, backlog: Backlog, record: Record) -> bool:
     """Deals with a worker's next message, and says whether the worker goes on."""
     try:
         message = worker.receive()
@@ -119,10 +116,10 @@ def _serve(connection: Connection, settings: Settings, megabytes: float) -> None
         return Limits(seconds, megabytes, whole_process=True)
 
     gc.freeze()  # Collections then pass over the modules, and copy none of the pages shared with the parent.
-    at_birth, tables = resident_bytes(), KeptTables()
-    bloated = at_birth + (megabytes * MEGABYTE - at_birth) / 2
+    baseline, tables = resident_bytes(), KeptTables()
+    halfway_to_limit = baseline + (megabytes * MEGABYTE - baseline) / 2
     while True:
         for outcome in take_turn(connection.recv(), settings, limits, tables):
             connection.send_bytes(pickle.dumps(outcome))  # `send` would set up a new pickler for each.
-        # Kept tables are no waste, and go by themselves when a row needs their room.
-        connection.send(_Turn.LAST if resident_bytes() > bloated and not tables else _Turn.OVER)
+        # Memory that holds kept tables is not leaked: they are dropped when a row needs the room.
+        connection.send(_Turn.LAST if resident_bytes() > halfway_to_limit and not tables else _Turn.OVER)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -20,7 +20,7 @@ _Place = tuple[str, int | None]  # An absolute path and a level.
 
 @dataclass(eq=False, slots=True)
 class _Stored:
-    """What decides a row's fate."""
+    """The facts about a row that decide whether it is reused, kept or replaced."""
 
     extent: Extent
     place: _Place
@@ -35,7 +35,7 @@ class _Stored:
 class ResultsFile:
     """Rows are appended as they finish, and put in order at the end. An answer that goes is set aside.
 
-    `covers` says whether a place belongs to this run. `warn` is given each error that a result keeps out.
+    `covers` says whether a place belongs to this run. `warn` is given each error that would replace a result.
     """
 
     def __init__(
@@ -130,22 +130,17 @@ class ResultsFile:
                 kept.append(old)
             elif self._prune and not self._has_failed(old.place[0]):
                 replaced.append(old)
-            elif (
-                new and new.changes and new.hash != old.hash
-            ):  # Its level is gone, and another has the number.
-                old.changes = {"level": None}
+            elif new and new.changes and new.hash != old.hash:
+                old.changes = {"level": None}  # Its level is gone, and another has the number.
                 kept.append(old)
             elif new and new.is_result and new.domain == old.domain and new.is_finished >= old.is_finished:
                 replaced.append(old)
             else:
                 kept.append(old)
-        self._set_aside([row for row in replaced if row.has_answer])
+        if answers := [self._line(row) for row in replaced if row.has_answer]:
+            append_rows(self._replaced_file, answers)
+            self.replaced = len(answers)
         return kept
-
-    def _set_aside(self, rows: list[_Stored]) -> None:
-        if rows:
-            append_rows(self._replaced_file, map(self._line, rows))
-        self.replaced = len(rows)
 
     def _has_failed(self, path: str) -> bool:
         """Whether this run had an error in the file, or at a folder above it."""
@@ -153,8 +148,10 @@ class ResultsFile:
         return path in self._failed or (parent != path and self._has_failed(parent))
 
     def _same_options(self, fields: Row) -> bool:
+        """The limits matter only to a row that gave up."""
         ignored = () if "gave-up" in (fields["status"], fields.get("check")) else _LIMITS
-        return _without(fields["options"], ignored) == _without(self._options, ignored)
+        blanks = dict.fromkeys(ignored)
+        return bool(fields["options"] | blanks == self._options | blanks)
 
     def _stored(self, extent: Extent, fields: Row) -> _Stored:
         finished = fields["status"] in ("solved", "unsolvable")
@@ -171,7 +168,3 @@ class ResultsFile:
     def _line(self, row: _Stored) -> bytes:
         line = self._file.fetch(row.extent)
         return f"{json.dumps(json.loads(line) | row.changes)}\n".encode() if row.changes else line
-
-
-def _without(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name not in names}

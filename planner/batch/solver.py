@@ -29,20 +29,20 @@ def take_turn(
 
 
 def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
-    document, level = task.document, task.level
-    assert document and level
-    seconds = settings.time_limit and settings.time_limit - (document.charge or 0)
+    payload, level = task.payload, task.level
+    assert payload and level
+    seconds = settings.time_limit and settings.time_limit - (payload.opening_seconds or 0)
     limits = new_limits(seconds)
     try:
-        if document.charge is None and not document.is_open:
+        if payload.opening_seconds is None and not payload.is_open:
             with Limits(progress=limits.progress).enforced():  # No row pays, but the worker can be stopped.
-                document.open()
+                payload.open()
             limits = new_limits(seconds)
         with limits.uninterrupted():  # The search keeps the limits itself.
             if settings.heuristic_hash:
                 require_same_code(settings.heuristic, settings.heuristic_hash)
             with limits.enforced():
-                problem = document.open().problem(level)
+                problem = payload.open().problem(level)
             return _solved(problem, settings)
     except (Exception, LimitReached) as error:
         return failure(error, task, limits)

@@ -1,17 +1,15 @@
 """What passes between a batch and its workers."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 from planner import __version__
-from planner.batch.documents import Document
+from planner.batch.payload import Payload
 from planner.language.diagnostics import InputError
 from planner.search.result import Result
-from planner.system.limits import LimitReached, Limits
+from planner.system.limits import LimitReached, Limits, limit_of
 
 _LARGEST_CHUNK = 512
 
@@ -47,12 +45,13 @@ class Task(NamedTuple):
     hash: str | None = None
     expected: float | None = None
     domain: str | None = None
-    document: Document | None = None
+    payload: Payload | None = None
 
 
 Outcome = dict[str, Any]  # What a worker sends back: the fields of a result or of an error.
 Row = dict[str, Any]
 Record = Callable[[Task, Outcome], None]
+Tick = Callable[[], None]  # Called often, to draw progress.
 
 
 def make_row(task: Task, outcome: Outcome, options: dict[str, Any]) -> Row:
@@ -73,8 +72,9 @@ def error_outcome(error: InputError, task: Task) -> Outcome:
 def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> Outcome:
     """The outcome of a row that ended before it had a result. Even a fault of our own costs only one row."""
     if isinstance(error, LimitReached | MemoryError):
-        limit = error.limit if isinstance(error, LimitReached) else "memory"
-        unread = Result(status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit)
+        unread = Result(
+            status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit_of(error)
+        )
         return unread.to_json() | {"domain": task.domain}
     if not isinstance(error, InputError):
         error = InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")

@@ -14,7 +14,7 @@ from planner.cli.output import Exit
 from planner.cli.parser import CommandParser
 from planner.cli.signals import Stopped, stopping_cleanly
 from planner.language.diagnostics import InputError, did_you_mean
-from planner.system.limits import LimitReached, Limits
+from planner.system.limits import LimitReached, Limits, limit_of
 
 COMMANDS = {
     "solve": "find a cheapest plan, or prove that there is none",
@@ -123,7 +123,7 @@ def _overview() -> str:
 
 def _report(error: BaseException, as_json: bool) -> int:
     if isinstance(error, LimitReached | MemoryError):
-        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        limit = limit_of(error)
         output.finish(as_json, {"status": "gave-up", "limit": limit}, output.gave_up_text(limit))
         return Exit.GAVE_UP
     code: int = Exit.BAD_INPUT

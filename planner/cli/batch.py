@@ -9,14 +9,15 @@ from planner.batch.heuristic import heuristic_hash
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
+from planner.batch.spreadsheet import COLUMNS, flattened
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
-from planner.batch.table import COLUMNS, flattened
 from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
 from planner.cli import options, output
 from planner.language.diagnostics import InputError
 from planner.loading import load_domain
-from planner.system.files import ANY_CONTENT
+from planner.loading.inputs import level_name
+from planner.system.files import ANY_CONTENT, is_same_file
 from planner.system.limits import Limits
 
 _REDRAW_SECONDS = 0.1
@@ -132,12 +133,16 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
         raise InputError(
             "`--out` needs an ordinary file", hint="without it, rows go to standard output", file=out
         )
+    if any(
+        is_same_file(out, path) for path in args.paths
+    ):  # Not even `--force` can write it while it is read.
+        raise InputError("the results file is also an input", file=out)
     told: set[str] = set()
 
     def warn(row: Row) -> None:
         if row["message"] not in told:  # A wrong flag is the same error in every row.
             told.add(row["message"])
-            place = row["file"] + (f", level {row['level']}" if row["level"] else "")
+            place = level_name(row["file"], row["level"])
             output.note(f"error: {place}: {row['message']}; its earlier result is kept")
 
     file = options.output_file(args, out, ANY_CONTENT)  # Each of its lines is checked as it is read.

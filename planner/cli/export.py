@@ -1,17 +1,15 @@
-"""`planner export`."""
-
-from __future__ import annotations
+"""`planner export`: write one problem, or a benchmark set, as PDDL."""
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from planner.cli import options, output
-
-if TYPE_CHECKING:
-    from planner.model.problem import Problem
-    from planner.pddl.benchmark_set import Level
+from planner.loading.inputs import Level, find_maps, levels_in
+from planner.pddl import write_translation
+from planner.pddl.benchmark_set import export_set
+from planner.pddl.folder import DOMAIN, INDEX, PROBLEM, ExportFolder
+from planner.pddl.instance.costs import rounding_note
+from planner.pddl.instance.translation import Translation
 
 _OVERFLOW = "a long plan may cost 2^29 or more, and Fast Downward's sums overflow there"
 
@@ -31,31 +29,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from planner.loading import open_levels
-    from planner.pddl.benchmark_set import levels_of
-
     reading = options.reading_options(args)
-    level, first = reading.pop("level"), args.paths[0]
-    if len(args.paths) == 1 and not os.path.isdir(first):
-        levels = open_levels(first, **reading)
-        if level or len(levels) == 1:
-            return _export_one(levels.problem(level or 1), args)
-        return _export_set(levels_of(first, levels, None), args)
-    from planner.batch.inputs import Inputs
-
-    files = Inputs(args.paths, options.reading_options(args)).files
-    found = (each for file in files for each in levels_of(file, open_levels(file, **reading), level))
-    return _export_set(found, args)
+    levels = [level for file in find_maps(args.paths).files for level in levels_in(file, reading)]
+    if len(levels) == len(args.paths) == 1 and not os.path.isdir(args.paths[0]):
+        return _export_one(levels[0], args)
+    return _export_set(levels, args)
 
 
-def _export_one(problem: Problem, args: Namespace) -> int:
-    from planner.pddl import write_translation
-    from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
-    from planner.pddl.instance.costs import rounding_note
-    from planner.pddl.instance.translation import Translation
-
+def _export_one(level: Level, args: Namespace) -> int:
     folder = ExportFolder(args.out, (DOMAIN, PROBLEM), args.force)
-    translation = Translation(problem)
+    translation = Translation(level.problem())
     written = write_translation(translation, folder)
     output.finish(args.json, written._asdict(), f"{written.domain}\n{written.problem}")
     if written.cost_scale != 1 and not args.json:
@@ -67,15 +50,10 @@ def _export_one(problem: Problem, args: Namespace) -> int:
     return output.Exit.OK
 
 
-def _export_set(levels: Iterable[Level], args: Namespace) -> int:
-    from planner.pddl.benchmark_set import export_set
-    from planner.pddl.folder import DOMAIN, INDEX
-    from planner.pddl.instance.costs import rounding_note
-
+def _export_set(levels: list[Level], args: Namespace) -> int:
     rows = export_set(levels, args.out, args.force)
-    domain, index, *problems = (
-        os.path.join(args.out, name) for name in (DOMAIN, INDEX, *(r["problem"] for r in rows))
-    )
+    domain, index = os.path.join(args.out, DOMAIN), os.path.join(args.out, INDEX)
+    problems = [os.path.join(args.out, row["problem"]) for row in rows]
     fields = {"domain": domain, "index": index, "problems": problems}
     output.finish(args.json, fields, "\n".join([domain, *problems, index]))
     if any(row["cost_scale"] != 1 for row in rows) and not args.json:
@@ -83,7 +61,6 @@ def _export_set(levels: Iterable[Level], args: Namespace) -> int:
     if rounding := max((row["rounding"] for row in rows), default=0):
         output.note(f"{rounding_note(rounding)}; see `rounding` in {INDEX}")
     if risky := sum(row["may_overflow"] for row in rows):
-        output.note(
-            f"warning: in {output.counted(risky, 'problem')}, {_OVERFLOW}; see `may_overflow` in {INDEX}"
-        )
+        count = output.counted(risky, "problem")
+        output.note(f"warning: in {count}, {_OVERFLOW}; see `may_overflow` in {INDEX}")
     return output.Exit.OK

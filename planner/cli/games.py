@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from planner.cli import options, serve
-from planner.cli.endings import STOPS, Ending, record_file, recording
+from planner.cli.game_report import STOPS, GameReport, record_file, recording
 from planner.language.diagnostics import InputError
 from planner.loading import load_domain
 from planner.model.problem import Problem
@@ -31,10 +31,10 @@ _DANGER = ("danger_radius", "danger_lookahead", "danger_cooldown")
 
 def on_map(args: Namespace) -> int:
     args.map = args.maps[0]
-    return play_game(args, lambda: options.load_problem(args)).report(args.json)
+    return play_game(args, lambda: options.load_problem(args)).print(args.json)
 
 
-def play_game(args: Namespace, load: Callable[[], Problem]) -> Ending:
+def play_game(args: Namespace, load: Callable[[], Problem]) -> GameReport:
     """Reading the map counts towards the game's limits."""
     searcher, file = _searcher(args), record_file(args)
     game = agent = stop = None
@@ -56,7 +56,9 @@ def play_game(args: Namespace, load: Callable[[], Problem]) -> Ending:
     fields = record.summary() | searcher.summary()
     fields |= {"reason": game.reason} if game.reason else {}
     text = problem.plan_text(record.moves)
-    return Ending(problem.domain.name, fields, text, game.evidence).cut_short(None if game.status else stop)
+    return GameReport(problem.domain.name, fields, text, game.evidence).cut_short(
+        None if game.status else stop
+    )
 
 
 def against_engine(args: Namespace) -> int:
@@ -81,8 +83,8 @@ def against_engine(args: Namespace) -> int:
                 game.play(*engine)
     except STOPS as error:
         stop = error
-    ending = Ending(domain.name, game.summary() | searcher.summary(), domain.plan_text(game.moves))
-    return ending.cut_short(stop).report(args.json)
+    report = GameReport(domain.name, game.summary() | searcher.summary(), domain.plan_text(game.moves))
+    return report.cut_short(stop).print(args.json)
 
 
 def is_users(agent: str | None) -> bool:

@@ -2,13 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from planner.batch.inputs import Inputs
 from planner.cli import options, output
-from planner.language.diagnostics import InputError
-from planner.loading import open_levels
+from planner.loading.inputs import find_maps, level_name, levels_in
 from planner.model.problem import Problem
 from planner.system.limits import Limits
 
@@ -22,7 +19,7 @@ class NamedProblem(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.file + (f", level {self.level}" if self.level else "")
+        return level_name(self.file, self.level)
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -47,25 +44,13 @@ def limits_for(args: Namespace, activity: str, seconds: float | None = None) -> 
 
 def read_maps(args: Namespace, chart: str | None = None) -> list[NamedProblem]:
     """All are read before any work is spent that a mistake would lose."""
-    reading = options.reading_options(args)
-    files = Inputs(args.maps, reading, args.csv, chart).files
-    files = [file for file in files if file in args.maps or not _holds_results(file)]
-    chosen, found = reading.pop("level"), []
-    for file in files:
-        with limits_for(args, "reading", max(args.time_limit, _READING_SECONDS)).enforced():
-            levels = open_levels(file, **reading)
-        for level in [chosen] if chosen else range(1, len(levels) + 1):
-            with limits_for(args, "reading", max(args.time_limit, _READING_SECONDS)).enforced():
-                problem = levels.problem(level)
+    seconds, found = max(args.time_limit, _READING_SECONDS), []
+    for file in find_maps(args.maps, [args.csv, chart]).files:
+        with limits_for(args, "reading", seconds).enforced():
+            levels = levels_in(file, options.reading_options(args))
+        for level in levels:
+            with limits_for(args, "reading", seconds).enforced():
+                problem = level.problem()
             problem.family.size = 1  # No query may profit from tables that are built for the others.
-            found.append(NamedProblem(file, level if len(levels) > 1 else None, problem))
-    if not found:
-        raise InputError("there are no maps here", file=args.maps[0])
+            found.append(NamedProblem(file, level.shown_number, problem))
     return found
-
-
-def _holds_results(file: str) -> bool:
-    """Whether it is the spreadsheet of an earlier run."""
-    with suppress(OSError), open(file, "rb") as stream:
-        return stream.readline(20).removeprefix(b"\xef\xbb\xbf").startswith(b"map,level,")
-    return False

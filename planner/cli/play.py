@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import games, options, serve, tournament
 from planner.language.diagnostics import InputError, did_you_mean, listed
-from planner.loading import open_levels
+from planner.loading.inputs import levels_in
 from planner.play.agents import AGENTS
 from planner.play.opponents import OPPONENTS
 from planner.system.user_code import split_reference
@@ -96,9 +96,7 @@ def _is_one_game(args: Namespace) -> bool:
     if args.level or not os.path.isfile(path):  # A pipe can be read only once.
         return True
     with games.limits_of(args).enforced():
-        reading = options.reading_options(args)
-        del reading["level"]
-        return len(open_levels(path, **reading)) == 1
+        return len(levels_in(path, options.reading_options(args))) == 1
 
 
 def _agent(text: str) -> str:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from planner.cli import options, output
-from planner.cli.endings import record_file, recording
+from planner.cli.game_report import record_file, recording
 from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from planner.cli import options, output
 from planner.model.problem import Problem
 from planner.search import Result, solve, trace
-from planner.system.limits import LimitReached, current
+from planner.system.limits import LimitReached, current, limit_of
 
 _PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     try:
         problem = options.load_problem(args)
     except (LimitReached, MemoryError) as error:
-        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        limit = limit_of(error)
         unread = Result(status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit)
         output.finish(args.json, unread.to_json() | {"domain": None}, output.gave_up_text(limit))
         return output.Exit.GAVE_UP

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from inspect import signature
 from typing import Any, Protocol, TypeAlias
 
-from planner.batch.inputs import Inputs
 from planner.generator import MapGenerator, generate
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.language.domain import Domain
-from planner.loading import open_levels
+from planner.loading.inputs import find_maps, levels_in
 from planner.maps.text import path_text
 from planner.maps.values import is_whole
 from planner.model.problem import Problem
@@ -65,21 +64,23 @@ class Stored:
         names = [path_text(path) for path in several]
         if not names:
             raise InputError("`levels` names no file")
-        files = [open_levels(file, domain=domain, **keywords) for file in Inputs(names, {}).files]
-        self.domain = files[0].domain
-        for levels in files:
+        reading = keywords | {"domain": domain}
+        self._levels = [level for file in find_maps(names).files for level in levels_in(file, reading)]
+        first = self._levels[0].levels
+        self.domain = first.domain
+        for _, levels, _ in self._levels:
             if levels.domain.source.text != self.domain.source.text:
-                title = f"these rules ({levels.domain.name}) are not those of {files[0].source.name}"
+                title = f"these rules ({levels.domain.name}) are not those of {first.source.name}"
                 raise InputError(title, hint="all levels must have the same rules", file=levels.source.name)
-        self._levels = [(levels, number + 1) for levels in files for number in range(len(levels))]
         self.numbers = range(1, len(self._levels) + 1)
-        self._samples = [self._read(number) for number in (self.numbers if shape is None else [1])]
+        self._samples = [level.problem() for level in (self._levels if shape is None else self._levels[:1])]
         self.shape = shape or (max(p.rows for p in self._samples), max(p.columns for p in self._samples))
 
     def problem(self, number: int) -> Problem:
         if number not in self.numbers:
             raise InputError(f"there is no level {number}", hint=f"the levels are 1 to {len(self.numbers)}")
-        problem = self._samples[number - 1] if number <= len(self._samples) else self._read(number)
+        is_read = number <= len(self._samples)
+        problem = self._samples[number - 1] if is_read else self._levels[number - 1].problem()
         if problem.rows > self.shape[0] or problem.columns > self.shape[1]:
             title = f"this level is {problem.rows} by {problem.columns}, and does not fit the observations"
             raise InputError(title, problem.map.span, hint="raise `rows` and `cols`, or leave them out")
@@ -87,10 +88,6 @@ class Stored:
 
     def samples(self) -> Iterator[Problem]:
         return map(self.problem, range(1, len(self._samples) + 1))
-
-    def _read(self, number: int) -> Problem:
-        levels, level = self._levels[number - 1]
-        return levels.problem(level)
 
 
 def open_source(

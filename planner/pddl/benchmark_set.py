@@ -3,29 +3,16 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from planner.language.diagnostics import InputError
-from planner.loading import Levels
+from planner.loading.inputs import Level
 from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, ExportFolder
 from planner.pddl.instance.translation import Translation
 from planner.pddl.strips import StripsDomain
 from planner.pddl.writer import domain_text, problem_text
 from planner.system.files import PathLike
 from planner.system.spreadsheets import csv_bytes
-
-
-class Level(NamedTuple):
-    """One level of a file."""
-
-    file: str
-    number: int
-    levels: Levels
-
-
-def levels_of(file: str, levels: Levels, only: int | None) -> Iterator[Level]:
-    for number in range(1, len(levels) + 1) if only is None else [only]:
-        yield Level(file, number, levels)
 
 
 def export_set(levels: Iterable[Level], folder: PathLike, force: bool) -> list[dict[str, Any]]:
@@ -41,7 +28,7 @@ def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[t
     """Each file's name and content. It adds each problem to `rows`."""
     shared = None
     for name, level in named.items():
-        problem = level.levels.problem(level.number)
+        problem = level.problem()
         translation = Translation(problem)
         translation.require_faithful_costs()
         if shared is None:
@@ -83,7 +70,7 @@ def _file_name(level: Level, taken: set[str]) -> str:
         re.sub(r"[^\w.-]+", "-", os.path.splitext(os.path.basename(level.file))[0]).strip("-.")[:100]
         or "problem"
     )
-    stem += f"-{level.number:03}" if len(level.levels) > 1 else ""
+    stem += f"-{level.number:03}" if level.shown_number else ""
     name, copies = f"{stem}.pddl", 1
     while name.casefold() in taken:
         copies += 1

@@ -32,6 +32,11 @@ class LimitReached(BaseException):
         self.limit = limit
 
 
+def limit_of(error: BaseException) -> str:
+    """The limit that a `LimitReached` or a `MemoryError` stands for."""
+    return error.limit if isinstance(error, LimitReached) else "memory"
+
+
 class Limits:
     """The limits of one run, from now on.
 
@@ -52,10 +57,10 @@ class Limits:
         self.progress = progress
         self.status = ""  # What the run is doing, for the progress line.
         self._memory_checked = self._reported = self.began
-        held = 0 if whole_process and megabytes is not None else resident_bytes()
-        self.most_bytes = held + (
-            _free_bytes(int(self.began)) * _DEFAULT_SHARE if megabytes is None else megabytes * MEGABYTE
-        )
+        if megabytes is None:
+            self.most_bytes = resident_bytes() + _free_bytes(int(self.began)) * _DEFAULT_SHARE
+        else:
+            self.most_bytes = megabytes * MEGABYTE + (0 if whole_process else resident_bytes())
 
     def within(self, outer: "Limits") -> "Limits":
         """Tightens these limits to those of an enclosing run."""
@@ -108,7 +113,9 @@ class _Scope:
 
     def __init__(self, limits: Limits, interrupting: bool, insisting: bool = False) -> None:
         self.limits, self.interrupting, self.insisting = limits, interrupting, insisting
-        self.raised: list[type[BaseException]] = []  # Those that raise themselves again.
+        self.raised: list[
+            type[BaseException]
+        ] = []  # Exception classes that raise themselves again when dropped.
         self.outer: _Scope | None = None
         self.quiet_until = 0.0
 

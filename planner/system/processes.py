@@ -52,13 +52,14 @@ class Worker:
         self.connection, far_end = Pipe()
         job = (os.getpid(), self._folder, function, arguments)
         with far_end, ExitStack() as stack:
-            if (
-                sys.platform != "win32"
-            ):  # The child inherits this. A terminal signals both, but we end the child.
+            if sys.platform != "win32":
+                # The child inherits the mask. A terminal signals both processes, and only the parent may react.
                 before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
                 stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
             if sys.platform == "linux" and fork:
-                self._process = psutil.Process(os.fork() or _work(far_end, lambda: job))
+                if not (child := os.fork()):
+                    _work(far_end, lambda: job)
+                self._process = psutil.Process(child)
                 return
             self._process = _spawn(far_end)
         try:
@@ -97,9 +98,7 @@ class Worker:
         """Kills the worker, if it still runs, and gives its exit code. It may be called again."""
         if self._exit_code is None:
             family, deadline = self._family(), time.monotonic() + _EXIT_SECONDS
-            if (
-                sys.platform != "win32" and self._folder
-            ):  # This also finds the programs of a worker that has died.
+            if sys.platform != "win32" and self._folder:  # The group outlasts a worker that has died.
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._process.pid, signal.SIGKILL)
             for process in family:

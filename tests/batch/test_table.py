@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from helpers.command_line import LEVELS, run, written
+from helpers.command_line import DETOUR, LEVELS, run, written
 
 
 def table(path):
@@ -29,6 +29,16 @@ def test_the_table_has_the_rows_of_the_results_file_and_is_not_taken_for_a_map(t
     assert [run(*command, *flags).code for flags in [(), (), ("--set", "typo=1")]] == [0, 0, 2]
     assert [row[1] for row in table(tmp_path / "rows.csv")] == ["solved", "solved", "unsolvable"]
     assert run("batch", tmp_path).code == 0
+
+
+def test_no_commands_table_is_taken_for_a_map(tmp_path):
+    map = written(tmp_path, "map.txt", DETOUR)
+    commands = [("compare", "--search", "ucs"), ("heuristic", "--heuristic", "zero"), ("play",), ("batch",)]
+    for command, *flags in commands * 2:
+        assert run(command, tmp_path, *flags, "--csv", tmp_path / f"{command}.csv").code == 0
+        for marker in ("validate", "grade"):
+            run(marker, map, written(tmp_path, "map.plan", "RRR"), "--csv", tmp_path / f"{marker}.csv")
+    assert [row["file"] for row in run("batch", tmp_path).rows] == [str(map)]
 
 
 @pytest.mark.parametrize("name", ["levels.txt", "levels.txt/rows.csv", ".", "rows.jsonl"])

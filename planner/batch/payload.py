@@ -19,11 +19,10 @@ _MANY_LEVELS = 25
 _last: dict[bytes, Levels] = {}
 
 
-class Document(NamedTuple):
+class Payload(NamedTuple):
     key: bytes  # Tells a worker whether this is the one that it has open.
     packed: bytes  # Every text that the levels need, so that a worker touches no file.
-    # If opening the file counts against its rows: each one's share of the seconds so far.
-    charge: float | None
+    opening_seconds: float | None = None  # Each row's share, if opening the file counts against its rows.
 
     @property
     def is_open(self) -> bool:
@@ -37,7 +36,7 @@ class Document(NamedTuple):
 
 
 def _close_last() -> None:
-    """Frees one map before the next is read. What many queries shared is large, and lies in cycles."""
+    """Frees one map before the next is read. The tables that many queries shared are large, and in reference cycles."""
     had_many = any(len(levels) >= _MANY_LEVELS for levels in _last.values())
     _last.clear()
     if had_many:
@@ -50,13 +49,13 @@ class _Packer(pickle.Pickler):
         return (domain_in, (value.source,)) if isinstance(value, Domain) else NotImplemented
 
 
-def pack(levels: Levels) -> Document:
+def pack(levels: Levels) -> Payload:
     buffer = io.BytesIO()
     _Packer(buffer).dump(levels)
-    document = Document(os.urandom(16), buffer.getvalue(), None)
+    payload = Payload(os.urandom(16), buffer.getvalue())
     _last.clear()
-    _last[document.key] = levels
-    return document
+    _last[payload.key] = levels
+    return payload
 
 
 def hashes(levels: Levels, numbers: Iterable[int]) -> list[str]:

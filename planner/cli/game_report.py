@@ -12,19 +12,19 @@ from planner.language.diagnostics import InputError
 from planner.play.game import Game
 from planner.play.record import FORMAT, record_of
 from planner.system.files import OutputFile
-from planner.system.limits import LimitReached
+from planner.system.limits import LimitReached, limit_of
 
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 
 
-class Ending(NamedTuple):
+class GameReport(NamedTuple):
     domain: str
     fields: dict[str, Any]  # What `--json` prints.
     text: str  # The moves.
     evidence: str = ""  # The traceback of a user's agent.
     signal: int | None = None  # The exit code, if a signal ended the game.
 
-    def cut_short(self, stop: BaseException | None) -> "Ending":
+    def cut_short(self, stop: BaseException | None) -> "GameReport":
         """With the status that every command gives for one of `STOPS`."""
         if stop is None:
             return self
@@ -32,7 +32,7 @@ class Ending(NamedTuple):
             code = 128 + stop.signal if isinstance(stop, Stopped) else output.Exit.INTERRUPTED
             fields = self.fields | output.error_fields(InputError("interrupted"))
             return self._replace(fields=fields, signal=code)
-        return self._replace(fields=self.fields | {"status": "gave-up", "limit": _limit(stop)})
+        return self._replace(fields=self.fields | {"status": "gave-up", "limit": limit_of(stop)})
 
     def verdict(self) -> str:
         fields = self.fields
@@ -43,7 +43,7 @@ class Ending(NamedTuple):
             counts.append(f"{output.counted(fields['expanded'], 'state')} expanded")
         return f"{status} after {output.counted(fields['turns'], 'turn')}; {', '.join(counts)}"
 
-    def report(self, as_json: bool) -> int:
+    def print(self, as_json: bool) -> int:
         output.finish(as_json, self.fields, self.text)
         if self.evidence:
             output.note(self.evidence)
@@ -74,7 +74,3 @@ def recording(file: OutputFile | None, game: Game, replanned: Sequence[int] = ()
         # A game that never began must not replace an earlier one.
         if file and (game.turn or game.status or (stopped and not os.path.exists(file.path))):
             file.write(record_of(game, replanned).to_text())
-
-
-def _limit(stop: BaseException) -> str:
-    return stop.limit if isinstance(stop, LimitReached) else "memory"
