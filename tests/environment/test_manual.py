@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from helpers.manual import blocks
 from helpers.support import ROOT
 
 
@@ -11,6 +12,6 @@ def test_the_examples_print_what_the_manual_says(datasets, monkeypatch, capsys):
     pytest.importorskip("minigrid")
     monkeypatch.chdir(ROOT)
     capsys.readouterr()
-    manual = (ROOT / "docs" / "gym.md").read_text(encoding="utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert capsys.readouterr().out.split("\n")[:-1] == re.findall(r"print\(.*\)  # (.*)", manual)
+    examples = "\n".join(blocks("gym.md", "python"))
+    exec(examples, {})
+    assert capsys.readouterr().out.split("\n")[:-1] == re.findall(r"print\(.*\)  # (.*)", examples)

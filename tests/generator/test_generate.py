@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 from helpers.command_line import run
+from helpers.manual import blocks, page
 from helpers.map_samples import contents, field
 from helpers.support import ROOT, run_planner
 
@@ -257,14 +258,13 @@ def test_rules_with_no_file_travel_with_their_map():
 @pytest.mark.slow
 def test_the_manuals_commands_and_block_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/generate.md").read_text(encoding="utf-8")
-    for command in re.findall(r"^planner (.*)", page, re.M):
+    for command in re.findall(r"^planner (.*)", page("generate.md"), re.M):
         assert run(*shlex.split(command)).code == 0
     rules = rules_file(
         tmp_path,
         "place exit\nthing guard(at: cell, reach: int)\ncell wall, key, door: bool\ncell toll: 0..9 = 1\nlegend\n"
         f'    "."\n    "#" wall\n    "k" key\n    "D" door\n{STEP}goal here == exit\n'
-        + re.search(r"```\n(generate\n.*?)```", page, re.S)[1],
+        + next(block for block in blocks("generate.md") if block.startswith("generate\n")),
     )
     problem = planner.generate(rules, rows=9, cols=14, variant="muddy")
     assert (problem.start, len(problem.map.things["guard"])) == (7 * 14 + 1, 2)

@@ -1,8 +1,6 @@
-import re
-
 import pytest
+from helpers.manual import blocks
 from helpers.map_samples import WORKSHOP, field, place_of, refusal
-from helpers.support import ROOT
 
 from planner import solve
 from planner.language.tree import NONE, SCALE
@@ -155,8 +153,7 @@ def test_goal_needs_a_goal_place():
 
 
 def test_the_manuals_examples_load():
-    blocks = re.findall(r"^```\n(.*?)^```", (ROOT / "docs/maps.md").read_text(encoding="utf-8"), re.S | re.M)
-    *maps, costs = (block for block in blocks if not block.startswith("+--"))
+    *maps, costs = (block for block in blocks("maps.md") if not block.startswith("+--"))
     assert [loads(text).domain.name for text in maps] == [
         "forest",
         "fellowship",

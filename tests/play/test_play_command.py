@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import shlex
 import shutil
 import socket
@@ -9,6 +8,7 @@ import sys
 
 import pytest
 from helpers.command_line import run
+from helpers.manual import commands
 from helpers.play_support import ISLANDS, LOCAL, command
 from helpers.support import COMMAND, ROOT, run_planner
 
@@ -143,13 +143,8 @@ def test_at_a_terminal(options, keys, status, shows_truth):
     assert (b"the true map" in screen) == shows_truth
 
 
-SHOWN = "".join(
-    re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/play.md").read_text(), re.DOTALL | re.MULTILINE)
-)
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("line", SHOWN.splitlines())
+@pytest.mark.parametrize("line", commands("play.md"))
 def test_a_command_in_the_manual_runs(line, tmp_path):
     for folder in ("domains", "docs/examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 from helpers.command_line import run, written
+from helpers.manual import blocks
 from helpers.support import ROOT
 
 from planner.loading import load
@@ -136,7 +137,6 @@ def test_a_file_that_cannot_play_is_bad_input(folder, text, message):
 
 
 def test_the_manual_s_agent_reads_the_rules_names(folder):
-    manual = (ROOT / "docs/play.md").read_text(encoding="utf-8")
-    written(folder, "east.py", manual.partition("```python\n")[2].partition("```")[0])
+    written(folder, "east.py", blocks("play.md", "python")[0])
     written(folder, "forest.txt", "S.|.\n...T\n")
     assert run("play", "forest.txt", "--agent", "east.py:Eastward").out == "RRRDRR\n"

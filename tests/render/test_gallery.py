@@ -3,14 +3,15 @@
 import re
 
 import pytest
+from helpers.manual import fences, page
 from helpers.render_worlds import texts
 from helpers.support import ROOT
 
 from planner import load, solve
 from planner.render.story import search_story
 
-GALLERY = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
-SHOWN = dict(re.findall(r"\(images/gallery/(\w+)\.svg\)\n\n```\n(.*?)```", GALLERY, re.DOTALL))
+PICTURES = re.findall(r"\(images/gallery/(\w+)\.svg\)", page("gallery.md"))
+SHOWN = {name: fences(page("gallery.md").partition(f"/{name}.svg)")[2])[0].text for name in PICTURES}
 
 
 def test_there_are_eleven_puzzles_and_no_spare_picture():

@@ -1,8 +1,6 @@
 """The builder that architecture.md shows works as it stands."""
 
-import re
-
-from helpers.support import ROOT
+from helpers.manual import blocks
 from helpers.worlds import World, native
 
 from planner import solve
@@ -22,7 +20,7 @@ goal all c: cell: not c.crumb
 
 
 def test_the_example_builder_is_taken_up_once_it_is_listed(monkeypatch):
-    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "architecture.md").read_text(), re.DOTALL)
+    (source,) = blocks("architecture.md", "python")
     names = {}
     exec(source, names)
     monkeypatch.setattr(catalogue, "first_builders", lambda: [names["GoalCountBuilder"]])

@@ -11,22 +11,15 @@ from contextlib import chdir
 
 import pytest
 from helpers.command_line import EXAMPLE, run
+from helpers.manual import blocks, commands, page
 from helpers.support import ROOT
 
 import planner
 
 
-def page(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def blocks(name, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
-
-
 def run_commands(name, folder):
     """Only `grade` may exit 1, as the pages show it wrong plans."""
-    for line in "".join(blocks(name, "sh")).splitlines():
+    for line in commands(name):
         if line.startswith("planner") and not re.search("[|>]", line):
             with chdir(folder):
                 code, _, errors = run(*shlex.split(line)[1:])
