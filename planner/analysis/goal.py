@@ -71,11 +71,8 @@ def _terms(expr: Expr, sign: int) -> list[Summand]:
     if expr.dynamic and expr.op is Op.SUM and _is_fixed(expr.args[0]):
         items, where, body = expr.args
         value = Expr(Op.IF, INT, (holds(where), body, const(0, INT)))
-        return [
-            Summand(
-                sign, GoalPart(((expr.local, items),), value), holds(where) if body == const(1, INT) else None
-            )
-        ]
+        counted = holds(where) if body == const(1, INT) else None
+        return [Summand(sign, GoalPart(((expr.local, items),), value), counted)]
     return [Summand(sign, GoalPart((), expr), None)]
 
 

@@ -89,9 +89,8 @@ class Expressions:
         if node.data == "enum_type":
             return self.enumerations[node.children[0]]
         name, optional = node.children
-        type = self.scope.resolve(
-            name, "a type is `bool`, `cell`, `direction`, a range such as `0..9`, or a thing"
-        )
+        hint = "a type is `bool`, `cell`, `direction`, a range such as `0..9`, or a thing"
+        type = self.scope.resolve(name, hint)
         if not isinstance(type, Type):
             hint = "for a counter, write a range: `0..9`"
             raise self.scope.error(f"`{name}` is not a type", name, hint=hint)

@@ -27,8 +27,8 @@ MAX_RULES_LENGTH = 200_000
 _TAB_WIDTH = 4
 # Words that start a declaration, and are ordinary names inside a block.
 _DECLARING = frozenset(
-    {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend"}
-    | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "tick"}
+    {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend", "tick"}
+    | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "notation"}
 )
 
 

@@ -110,9 +110,8 @@ def _habit(span: Span) -> str:
 
 
 def _spellings(parser: Lark, expected: set[str]) -> list[str]:
-    return sorted(
-        {t.pattern.value for t in parser.terminals if t.name in expected and t.pattern.type == "str"}
-    )
+    patterns = (terminal.pattern for terminal in parser.terminals if terminal.name in expected)
+    return sorted({pattern.value for pattern in patterns if pattern.type == "str"})
 
 
 def _wanted(expected: set[str], spellings: list[str]) -> str:

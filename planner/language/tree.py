@@ -164,12 +164,10 @@ class Expr:
         self.ref = ref
         self.span = span
         self.dynamic: bool = op is Op.READ
-        self.calculates: bool = (
-            self.function.body.calculates if op is Op.CALL else op in _GROWING and bool(span)
-        )
-        self.size: int = 1 + self.function.body.size if op is Op.CALL else 1
-        self.depth: int = 1 + self.function.body.depth if op is Op.CALL else 1
-        for arg in args:
+        self.calculates: bool = op in _GROWING and span is not None
+        self.size: int = 1
+        self.depth: int = 1
+        for arg in (self.function.body, *args) if op is Op.CALL else args:
             self.dynamic |= arg.dynamic
             self.calculates |= arg.calculates
             self.size += arg.size

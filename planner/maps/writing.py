@@ -5,11 +5,10 @@ those characters do not say: places, values, things and single cells' fields.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from planner.language.domain import Domain, Glyph, NumbersItem
-from planner.language.tree import CELL, NONE, SCALE, Type, Variable
+from planner.language.tree import CELL, NONE, Type, Variable
 from planner.maps.legend import fixed_default
 from planner.maps.map import Item, Map, Value
 from planner.maps.numbers import is_cell
@@ -156,12 +155,6 @@ def _field_lines(rows: Sequence[str], map: Map, field: Variable) -> list[str]:
 def _literal(map: Map, value: Value, type: Type) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(_literal(map, item, type) for item in value)}]"
-    if value == NONE and type.nullable:
-        return "none"
-    if type.values or type.kind == "bool":
-        return (type.values or ("false", "true"))[value]
-    if type.kind == "cell":
-        return str(divmod(value, map.columns))
-    if type.kind == "number":
-        return f"{Decimal(value) / SCALE:f}"
-    return str(value + 1 if type.kind == "thing" else value)
+    if value == NONE or type.kind not in ("cell", "thing"):
+        return type.spelt(value)
+    return str(value + 1 if type.kind == "thing" else divmod(value, map.columns))

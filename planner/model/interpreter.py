@@ -75,9 +75,8 @@ class Interpreter:
 
     def __init__(self, problem: Instance, moves: Mapping[str, Move]) -> None:
         self.problem, self._moves = problem, moves
-        self._compiled = _COMPILED.get(problem.family) or _COMPILED.put(
-            problem.family, _Compiled(problem, moves)
-        )
+        family = problem.family
+        self._compiled = _COMPILED.get(family) or _COMPILED.put(family, _Compiled(problem, moves))
         self._goal = problem.evaluator.compile(problem.domain.goal)
 
     def is_goal(self, state: State) -> bool:

@@ -56,9 +56,8 @@ class MapValues(ABC):
     def value(self, state: State, variable: Variable, index: int = 0) -> int:
         if variable.index is None:
             return state.scalars[self.domain.scalars.index(variable)]
-        return state.changes.get(
-            (variable, index), self.table(variable)[index - self.extent(variable.index).start]
-        )
+        on_map = self.table(variable)[index - self.extent(variable.index).start]
+        return state.changes.get((variable, index), on_map)
 
     def keys(self, variable: Variable) -> range:
         """A variable's indices. One with no index has the index 0."""

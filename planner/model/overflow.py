@@ -46,7 +46,7 @@ _MOST_LISTED = 20_000  # Values of one expression, when they are followed one by
 
 def refuse_overflow(problem: MapValues, blocks: Sequence[Block], expressions: Sequence[Expr]) -> None:
     """Raises `InputError` at the first operation that is not sure to stay within `LARGEST`."""
-    # A divisor that may change sign seems to come as near to zero as any number can. Its values, if few, tell better.
+    # An interval across zero holds the smallest divisor of all, so a second try follows values one by one.
     for most_listed in (0, _MOST_LISTED):
         analysis = _Analysis(problem, most_listed)
         try:
@@ -58,9 +58,8 @@ def refuse_overflow(problem: MapValues, blocks: Sequence[Block], expressions: Se
         except _Overflow as overflow:
             doubt = overflow
     hint = "use smaller units, divide sooner, or narrow the ranges of what it reads"
-    raise too_large(
-        doubt.span, doubt.expr.type, doubt.value, f"on {problem.map.source.name} it may reach", hint
-    )
+    verb = f"on {problem.map.source.name} it may reach"
+    raise too_large(doubt.span, doubt.expr.type, doubt.value, verb, hint)
 
 
 class _Overflow(Exception):
@@ -167,11 +166,9 @@ class _Analysis:
             return self._locals[expr.local]
         if expr.op is Op.SUM:
             low, high = _ends(terms)
-            if low < 0 < high:
+            if low < 0 < high or not count:
                 return self._between(count * low, count * high)
-            terms = frozenset(
-                (min(low, count * low), max(high, count * high)) for low, high in terms if count
-            )
+            terms = frozenset((min(low, count * low), max(high, count * high)) for low, high in terms)
         return terms | {(0, 0)}
 
     def _operation(self, expr: Expr, args: tuple[Intervals, ...]) -> Intervals:

@@ -113,14 +113,11 @@ class Problem(Instance):
         types = [variable.type for variable in self.domain.scalars]
         if len(state.scalars) != len(types) or not all(map(self.fits, state.scalars, types)):
             return False
-        return all(
-            v in self._values
-            and v.changes
-            and v.index
-            and self.fits(key, v.index)
-            and self.fits(value, v.type)
-            for (v, key), value in state.changes.items()
-        )
+        own = {
+            variable: variable.index for variable in self.domain.tables if variable.changes and variable.index
+        }
+        entries = state.changes.items()
+        return all(v in own and self.fits(key, own[v]) and self.fits(n, v.type) for (v, key), n in entries)
 
 
 def require_problem(problem: object) -> None:

@@ -55,10 +55,8 @@ class Sensors:
         for cell in now.revealed:  # A bump may throw the agent out of sight of what it hit.
             cells[turned(offset_between(problem, now.state.here, cell), -self._heading(now.state))] = cell
         appearances = {at: None if cell == NONE else self._appearance(cell) for at, cell in cells.items()}
-        at_first = self._heading(problem.initial)
-        return LocalView(
-            appearances, turned(offset_between(problem, problem.start, now.state.here), -at_first)
-        )
+        travelled = offset_between(problem, problem.start, now.state.here)
+        return LocalView(appearances, turned(travelled, -self._heading(problem.initial)))
 
     def cells_in_view(self) -> dict[Position, int]:
         row, column = divmod(self._game.now.state.here, self._problem.columns)

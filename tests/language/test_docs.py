@@ -10,9 +10,10 @@ from importlib.util import find_spec
 
 import pytest
 from helpers.search_support import Compiled
-from helpers.support import ROOT, run_planner
+from helpers.support import ROOT
 from helpers.worlds import World, cheapest
 
+from planner.cli import main
 from planner.language.scope import RESERVED
 from planner.loading import load
 
@@ -32,31 +33,39 @@ def patched(text, diff):
     return text
 
 
-def run(command, folder):
-    program, *arguments = shlex.split(command)
-    assert program == "planner"
-    return run_planner(*arguments, cwd=ROOT if "docs/" in command else folder)
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command in this process, and gives its exit code and what it printed."""
+
+    def run(command):
+        program, *arguments = shlex.split(command)
+        assert program == "planner"
+        monkeypatch.chdir(ROOT if "docs/" in command else tmp_path)
+        code = main(arguments)
+        out, err = capsys.readouterr()
+        return code, out or err
+
+    return run
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial.md", "language.md"])
-def test_the_page_is_true(page, tmp_path):
+def test_the_page_is_true(page, tmp_path, run):
     for kind, name, text in fences(page):
         if name:
             file = tmp_path / name
             file.write_text(patched(file.read_text("utf-8"), text) if kind == "diff" else text, "utf-8")
         elif kind == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.M):
-                done = run(command, tmp_path)
-                printed = done.stdout or done.stderr
+                _, printed = run(command)
                 assert printed.startswith(shown[:-4]) if shown.endswith("...\n") else printed == shown, (
                     printed
                 )
         elif kind == "sh":
             for command in text.splitlines():
                 if " check " not in command or find_spec("up_fast_downward"):
-                    done = run(command, tmp_path)
-                    assert done.returncode == 0, done.stderr
+                    code, printed = run(command)
+                    assert code == 0, printed
         else:
             assert kind == "rules"
 

@@ -68,6 +68,7 @@ IN_RANGE = {
     "divisor that may be zero": (rules(body="n = 2\ncost 1000 / (n * 0.5)"), 2000),
     "divisor that may change sign": (rules(body="cost 1000 / (1 - n / 3)"), 2000),
     "divisor that is a sum": (rules(body="cost 9 / sum(c: cell where c.column >= n, 0.5)"), 12),
+    "divisor that sums nothing": (rules("thing orc", "require not any c: cell: 1 / sum(o: orc, -1) > 0"), 2),
     "cost in a loop over fields": (
         rules("cell wet: bool", "cost -= 1\nwhile not here.wet\n    here.wet = true\n    cost += 5000.5"),
         10_001,

@@ -101,9 +101,8 @@ class Prompt:
 
 def _subject(problem: Problem, move: Move) -> str:
     """The name of the first thing, cell or enumeration value that a move is about."""
-    return next(
-        (label_word(problem, value, type) for type, value in named_by(move, "thing", "cell", "enum")), ""
-    )
+    named = named_by(move, "thing", "cell", "enum")
+    return next((label_word(problem, value, type) for type, value in named), "")
 
 
 def _offset(domain: Domain, move: Move) -> tuple[int, int]:

@@ -38,9 +38,7 @@ class KnownMap:
         if sight:
             if not self.appearances.get(position):
                 self._things += [(position, kind, dict(attributes)) for kind, attributes in sight.things]
-            self._places = {
-                name: at for name, at in self._places.items() if at != position or name == "start"
-            }
+            self._places = {p: at for p, at in self._places.items() if at != position or p == "start"}
             self._places |= dict.fromkeys(sight.places, position)
             self._write(position, sight)
         self.appearances[position] = sight

@@ -26,9 +26,8 @@ def rulers(board: BoardPainter) -> Iterator[Shape]:
     ink = mix(colours.MUTED, colours.PAPER, 0.2)
     is_lettered = any(map(names_cells, problem.domain.actions))
     for row in range(0, problem.rows, every):
-        yield TextLabel(
-            (left - 6, board.point(0, row)[1]), str(row + 1 if is_lettered else row), 10, ink, "end"
-        )
+        name = str(row + 1 if is_lettered else row)
+        yield TextLabel((left - 6, board.point(0, row)[1]), name, 10, ink, "end")
     for column in range(0, problem.columns, every):
         name = column_name(column) if is_lettered else str(column)
         yield TextLabel((board.point(column, 0)[0], top - 9), name, 10, ink)

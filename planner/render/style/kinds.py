@@ -94,9 +94,7 @@ class CellKinds:
             columns.append(mask)
         columns.append(problem.map.present or b"\1" * size)
         examples = dict(zip(zip(*columns, strict=True), count()))
-        codes = {
-            key: self._code(state, frame, cell) if key[-1] else OFF_MAP for key, cell in examples.items()
-        }
+        codes = {key: self._code(state, frame, at) if key[-1] else OFF_MAP for key, at in examples.items()}
         return "".join(map(codes.__getitem__, zip(*columns, strict=True)))
 
     def _current(self, state: State, field: Variable) -> Sequence[int]:

@@ -58,6 +58,5 @@ def _entered(problem: Problem, cell: int, outward: int) -> Nature | None:
             cells = {key for variable, key in after.changes if variable.name in domain.fields}
             return Nature.PUSHED if cells - {cell, source} else Nature.OPEN
     lost = (label for label, outcome in outcomes.items() if isinstance(outcome, Refusal) and outcome.lost)
-    return (
-        Nature.DEADLY if any(direction_of(problem.moves[label]) in (inward, NONE) for label in lost) else None
-    )
+    ways = {direction_of(problem.moves[label]) for label in lost}
+    return Nature.DEADLY if ways & {inward, NONE} else None
