@@ -22,6 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
     )
+    options.add_plan_notation_option(parser)
     options.add_reading_options(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser, each="map's search")
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
     sheet = options.spreadsheet(args, COLUMNS)
     course = Course(args.maps, args.plans, options.reading_options(args), args.csv)
     rows = []
-    for row in course.rows(best, args.as_game):
+    for row in course.rows(best, args.as_game, args.plan_notation):
         rows.append(row)
         if args.json:
             output.write_json(row)
@@ -57,10 +58,13 @@ def _line(row: dict[str, Any]) -> str:
     name = row["plan"] or " on ".join(filter(None, (row["student"], row["map"])))
     if row["status"] != "valid":
         verdict = f"step {row['step']}: " * bool(row["step"]) + row["reason"]
+    elif row["cost"] is None:
+        verdict = ""
     elif row["excess"] is None:
         verdict = f"cost {output.number(row['cost'])}; the optimal cost is not known"
     else:
         verdict = f"cost {output.number(row['cost'])}, {excess_text(row['excess'], row['optimal_cost'])}"
+    verdict = "; ".join(filter(None, (verdict, row["remark"])))
     return "".join(c if c.isprintable() else " " for c in f"{name}{level}  {row['status']}: {verdict}")
 
 

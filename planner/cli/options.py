@@ -120,6 +120,11 @@ def add_force_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_plan_notation_option(parser: ArgumentParser) -> None:
+    help = "how a plan is written, where that is ambiguous: x-y, row-column-backwards, action-numbers, ..."
+    parser.add_argument("--plan-notation", metavar="NAME", help=help)
+
+
 def add_csv_option(parser: ArgumentParser) -> None:
     parser.add_argument("--csv", metavar="FILE", help="also write the rows to this file, for a spreadsheet")
     add_force_option(parser)

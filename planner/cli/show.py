@@ -22,6 +22,7 @@ from planner.system.limits import current
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
     parser.add_argument("--plan", help="draw this plan instead of solving: its moves, a file, or -")
+    options.add_plan_notation_option(parser)
     parser.add_argument("--game", metavar="FILE", help="draw a game recorded by `planner play --record`")
     parser.add_argument("--no-plan", action="store_true", help="draw only the map")
     parser.add_argument(
@@ -89,7 +90,7 @@ def _story(problem: Problem, args: Namespace) -> Story:
     if args.plan is not None:
         from planner.validation import read_plan
 
-        return plan_story(problem, read_plan(args.plan, problem))
+        return plan_story(problem, read_plan(args.plan, problem, args.plan_notation))
     if args.no_plan:
         return plan_story(problem, None)
     result, cells = _searched(problem, args)

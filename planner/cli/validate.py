@@ -13,10 +13,10 @@ from planner.system.files import is_same_file
 from planner.system.folders import files_under
 from planner.system.limits import current
 from planner.validation.reader import PlanReader
-from planner.validation.replay import Validation, graded
-from planner.validation.sources import names_a_file, plan_source, stored_solution
+from planner.validation.replay import FIELDS, Validation, graded
+from planner.validation.sources import names_a_file, plan_sources
 
-_COLUMNS = ("plan", "status", "length", "cost", "step", "code", "reason", "optimal_cost", "excess", "limit")
+_COLUMNS = ("plan", *FIELDS)
 
 
 class _Entry(NamedTuple):
@@ -40,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
     )
+    options.add_plan_notation_option(parser)
     options.add_csv_option(parser)
     options.add_json_option(parser)
     options.add_limit_options(parser)
@@ -53,15 +54,16 @@ def run(args: Namespace) -> int:
     names = [name for argument in args.plans for name in _expanded(argument, problem)]
     if args.csv:
         names = [name for name in names if name in args.plans or not _is_earlier_table(name, args.csv)]
-    reader = PlanReader(problem, as_game=args.as_game)
+    reader = PlanReader(problem, as_game=args.as_game, notation=args.plan_notation)
     entries = [_judge(problem, reader, name) for name in names]
     if not args.plans:
-        entries = [_Entry(args.map, reader.read(stored_solution(problem)).validation)]
+        entries = [_Entry(args.map, reader.read(*plan_sources(None, problem)).validation)]
     alone = len(entries) == 1 and names == args.plans
     if alone and isinstance(entries[0].outcome, InputError):
         raise entries[0].outcome
-    if args.against_optimal:
-        entries = _against_optimal(problem, entries, args.max_expanded)
+    if args.against_optimal or any(map(_denies_a_plan, entries)):
+        pairs = zip(entries, _against_optimal(problem, entries, args.max_expanded), strict=True)
+        entries = [new if args.against_optimal or _denies_a_plan(old) else old for old, new in pairs]
     output.stop_the_clock()
     width = min(40, max((len(_shown(name)) for name in names), default=0))
     for entry in entries:
@@ -102,12 +104,16 @@ def _expanded(argument: str, problem: Problem) -> Iterator[str]:
 
 def _judge(problem: Problem, reader: PlanReader, name: str) -> _Entry:
     try:
-        plan = reader.read(plan_source(name, problem))
+        plan = reader.read(*plan_sources(name, problem))
     except InputError as error:
         return _Entry(name, error)
     for note in plan.notes:
         output.note(f"{_shown(name)}: {note}")
     return _Entry(name, plan.validation)
+
+
+def _denies_a_plan(entry: _Entry) -> bool:
+    return isinstance(entry.outcome, Validation) and entry.outcome.code == "no-plan"
 
 
 def _against_optimal(problem: Problem, entries: list[_Entry], max_expanded: int | None) -> list[_Entry]:
@@ -141,8 +147,12 @@ def _verdict(outcome: Validation | InputError) -> str:
     if not outcome:
         step = f"step {outcome.step}: " if outcome.step else ""
         return f"{outcome.status}: {step}{outcome.reason}"
+    if outcome.cost is None:
+        return f"valid: {outcome.remark}"
     text = f"valid: {output.counted(outcome.length, 'move')}, cost {output.number(outcome.cost)}"
-    return text if outcome.excess is None else f"{text}, {excess_text(outcome.excess, outcome.optimal_cost)}"
+    if outcome.excess is not None:
+        text += f", {excess_text(outcome.excess, outcome.optimal_cost)}"
+    return f"{text}; {outcome.remark}" if outcome.remark else text
 
 
 def _evidence(entry: _Entry) -> str:

@@ -10,18 +10,32 @@ from planner.pddl.lowering.transitions import READY
 from planner.pddl.simulator import Facts, Simulator
 from planner.pddl.strips import GroundAction
 
-# `(name args)`, which some planners put after a time, as `0:` or `step 0:`, and before a duration, as `[1]`.
+_CALL, _TIME = r"[a-z][\w-]*(?:\s+[\w-]+)*", r"(?:step\s*)?[\d.]+\s*:\s*"
 _STEP = re.compile(
-    r"\s*(?:(?:step\s*)?[\d.]+\s*:\s*)?(\(\s*[a-z][\w-]*(?:\s+[\w-]+)*\s*\))\s*(?:\[[^\]]*\])?\s*",
+    rf"\s*(?:{_TIME})?(\(\s*{_CALL}\s*\))\s*(?:\[[^\]]*\])?\s*"  # Perhaps with a time and a duration.
+    rf"|\s*{_TIME}({_CALL})\s*$"  # As FF prints it.
+    rf"|\s*({_CALL})\s+\(\d+\)\s*$",  # As Fast Downward prints it, with its cost.
     re.IGNORECASE,
 )
 _COST = re.compile(r"^\s*;\s*cost\s*=", re.IGNORECASE | re.MULTILINE)
+_FOUND = re.compile("Solution found!|found legal plan")
 
 
 def is_pddl_plan(text: str) -> bool:
     """By its shape alone. A plan with no steps is known by Fast Downward's closing comment."""
     first = next(_lines(text), None)
     return bool(_STEP.match(first[1]) if first else _COST.search(text))
+
+
+def without_log(source: Source) -> Source:
+    """The lines of the last plan that a planner printed, each under its old number."""
+    lines = list(_lines(source.text))
+    found = max((number for number, line in lines if _FOUND.search(line)), default=0)
+    steps = [n for n, line in lines if n > found and (_STEP.match(line) or line.startswith("("))]
+    if not steps:
+        return source
+    kept = source.text.split("\n")[steps[0] - 1 : steps[-1]]
+    return Source(source.name, "\n" * (steps[0] - 1) + "\n".join(kept))
 
 
 def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
@@ -92,6 +106,7 @@ def steps_in(source: Source) -> Iterator[tuple[GroundAction, Span]]:
                 raise InputError(
                     "this is not a step of a PDDL plan", span, "expected `(action argument ...)`"
                 )
-            name, *args = step[1][1:-1].lower().split()
-            yield GroundAction(name, tuple(args)), Span(source, number, step.start(1) + 1, len(step[1]))
+            begin, end = step.span(step.lastindex or 0)
+            name, *args = line[begin:end].strip("()").lower().split()
+            yield GroundAction(name, tuple(args)), Span(source, number, begin + 1, end - begin)
             position = step.end()

@@ -3,46 +3,46 @@
 import os
 from collections.abc import Iterable, Mapping, Set
 
-from planner.language.diagnostics import InputError, Source
+from planner.language.diagnostics import InputError
 from planner.maps.text import clean_source
-from planner.maps.values import is_whole
 from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.validation.judge import Verdict
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
-from planner.validation.sources import plan_source
+from planner.validation.sources import plan_sources
 
 __all__ = ["Validation", "read_plan", "validate"]
 
 
 def validate(
     problem: Problem,
-    plan: str | bytes | os.PathLike[str] | Iterable[str] | Iterable[tuple[int, int]] | None,
+    plan: str | bytes | os.PathLike[str] | Iterable[str | int | Iterable[int]] | None,
     *,
     as_game: bool = False,
     against_optimal: bool = False,
     start: State | None = None,
+    notation: str | None = None,
 ) -> Validation:
     """Replays a plan: a list of labels or of cells, a text such as `"RRDD"`, or the `Path` of a file.
 
     With `as_game`, a move that does not apply wastes a turn. With `against_optimal`, the problem is solved
-    too, and the outcome says how far the plan is from the best.
+    too, and the outcome says how far the plan is from the best. `notation` settles an ambiguous plan.
     """
     require_problem(problem)
     if start is not None:
         problem.require_own(start)
-    validation = _read(PlanReader(problem, as_game=as_game, start=start), problem, plan).validation
-    if not against_optimal:
+    validation = _read(PlanReader(problem, as_game, start, notation), problem, plan).validation
+    if not against_optimal and validation.code != "no-plan":
         return validation
     from planner.search import solve
 
     return graded(problem, validation, solve(problem, start=start))
 
 
-def read_plan(plan: str | os.PathLike[str], problem: Problem) -> list[str]:
+def read_plan(plan: str | os.PathLike[str], problem: Problem, notation: str | None = None) -> list[str]:
     """The moves that a command's argument gives. They may be wrong, but they could be read."""
-    moves, validation, *_ = PlanReader(problem).read(plan_source(plan, problem))
+    moves, validation, *_ = PlanReader(problem, notation=notation).read(*plan_sources(plan, problem))
     if validation.status == "unreadable":
         raise InputError(f"cannot read the plan: {validation.reason}", validation._place)
     return moves
@@ -52,16 +52,11 @@ def _read(reader: PlanReader, problem: Problem, plan: object) -> Verdict:
     if isinstance(plan, str | bytes):
         return reader.read(clean_source(plan, "<plan>"))
     if isinstance(plan, os.PathLike):
-        return reader.read(plan_source(plan, problem))
+        return reader.read(*plan_sources(plan, problem))
     if plan is None:
         raise InputError("there is no plan to validate", hint="a result that found no plan has no `moves`")
-    if isinstance(plan, Iterable) and not isinstance(plan, Mapping | Set):
-        items = list(plan)
-        if all(isinstance(item, str) for item in items):
-            return reader.read_labels(items)
-        if all(
-            isinstance(item, tuple | list) and len(item) == 2 and all(map(is_whole, item)) for item in items
-        ):
-            return reader.read(Source("<plan>", " ".join(f"({row}, {column})" for row, column in items)))
+    items = list(plan) if isinstance(plan, Iterable) and not isinstance(plan, Mapping | Set) else None
+    if items is not None and (verdict := reader.read_items(items)):
+        return verdict
     hint = "pass the result's `moves`" if hasattr(plan, "moves") else ""
     raise InputError("a plan is a list of move labels or of cells, a text or a path", hint=hint)

@@ -19,21 +19,28 @@ _NOTE_WORD = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"(?>[^:=]*?[^\W\d_])[^:=]*?(?:[:=]|\b(?:is|are|was)\b:?)")
+_SEARCHES = r"(?:(?-i:[A-Z]*A|a|D|Theta)\*(?!\w| \d)|(?:[rg]?[bd]fs|iddfs|ids|dls|ucs|dijkstra)\b)"
+_SEARCH = re.compile(rf"{_SEARCHES}(?: lite| search)?", re.IGNORECASE)  # A heading, even with no colon.
 _STATISTIC = re.compile(
+    r"(?<=\]) +\d+$|"
     r"\b(?:(?:with|an?|total|path|plan|solution|optimal|nodes|states|number|of)[ _]){0,4}"
     r"(?:cost|length|time|steps|moves|pushes|expanded|explored|visited)(?: is| of)?[ \t]*+[:=,]?[ \t]*+"
     r"\d+(?:\.\d+)?(?: ?m?s| seconds| moves| steps)?(?=[ \t.]*(?:$|[)\]|]|[,;](?! *\d)|(?:cost|length|time)\b))",
     re.IGNORECASE | re.MULTILINE,
 )
 _ITEM = re.compile(
-    r"[ \t]*((?:(?:step|move)[ \t]*|[(\[])?(\d{1,9})(?:[)\]:]|\.(?!\d))|[-*\u2022](?=[ \t]))", re.IGNORECASE
+    r"[ \t]*((?:(?:step|move)[ \t]*|[(\[](?!\d+\.))?(\d{1,9})(?:[)\]:]|\.(?!\d))|[-*\u2022](?=[ \t]))",
+    re.IGNORECASE,
 )
 _ARROW = re.compile(
     r"(?<![-=])[-=]++>|\u21d2|\u27f6|(?<=[^\W\d_]|\)) *[>\u2192](?= *(?:[^\W\d_]|[(\[]))|(?<=\]) *\u2192"
+    r"|(?<=[)\]]) *(?:<-+|\u2190)(?= *[(\[] *\d)"
 )
 _TIMES = re.compile(r"(?<=\d) ?[x\u00d7*]|[x\u00d7*](?= ?\d)")
 _EMPHASIS = re.compile(r"\*\*+|__+|^[ \t]*[=>]+", re.MULTILINE)
-_RUN = 4  # A word of this many labels is taken for moves, not for prose.
+_SPLIT_COUNT = re.compile(r"(?<=[A-Za-z()])(\d+)(\s*\n[ \t]*)(?=\d+[A-Za-z(])")
+_ABRIDGED = re.compile(r"[\d)\]],?\s+(\.\.\.),?\s+[\d(\[]")
+RUN = 4  # A word of this many labels is taken for moves, not for prose.
 
 
 @dataclass
@@ -42,9 +49,7 @@ class Passage:
 
     tokens: list[PlanToken] = field(default_factory=list)
     headed: bool = False  # Whether its heading has a word such as `Path`.
-    items: list[re.Match[str]] = field(
-        default_factory=list
-    )  # The numbers that begin the lines of a numbered list.
+    items: list[re.Match[str]] = field(default_factory=list)  # The numbers of a numbered list.
 
 
 class _Line(NamedTuple):
@@ -63,10 +68,11 @@ class PlanText:
 
     def __init__(self, source: Source, text: str, spelling: Spelling) -> None:
         self._source, self._spelling = source, spelling
-        self._text = self._without_decoration(text)
+        self.text = self._without_decoration(text)
         self.skipped: list[str] = []
-        self.doubt: PlanToken | None = None
-        lines = [self._line(*match.span()) for match in re.finditer(r"\S.*", self._text)]
+        abridged = _ABRIDGED.search(self.text)
+        self.doubt = PlanToken("unknown", *abridged.span(1)) if abridged else None
+        lines = [self._line(*match.span()) for match in re.finditer(r"\S.*", self.text)]
         found = [passage for passage in self._passages(lines) if _has_steps(passage)]
         self.passages = [passage for passage in found if passage.headed] or found
         if len(self.passages) < len(found):
@@ -74,22 +80,31 @@ class PlanText:
         for passage in self.passages:
             self._check_numbering(passage)
 
+    def has_moves(self) -> bool:
+        kinds = ({token.kind for token in passage.tokens} for passage in self.passages)
+        has_run = any(len(token.moves) >= RUN for passage in self.passages for token in passage.tokens)
+        return has_run or any("unknown" not in found and found & {"moves", "cell"} for found in kinds)
+
     def _without_decoration(self, text: str) -> str:
         def unless_moves(match: re.Match[str]) -> str:
             marks = match[0].strip()
             taken = self._spelling.labels(marks) or any(marks in label for label in self._spelling.moves)
             return match[0] if taken else blank(match)
 
+        if self._spelling.joined:  # Run-length coding may be wrapped inside a count.
+            text = _SPLIT_COUNT.sub(r"\2\1", text)
         for pattern in (_ARROW, _EMPHASIS, _STATISTIC, _TIMES):
             text = pattern.sub(unless_moves, text)
         return text
 
     def _line(self, start: int, end: int) -> _Line:
-        text, spelling = self._text, self._spelling
+        text, spelling = self.text, self._spelling
         item = _ITEM.match(text, start, end)
         if item and spelling.labels(item[1]):  # These rules have such labels.
             item = None
         begin = position = item.end() if item else start
+        if (search := _SEARCH.match(text, position, end)) and not spelling.labels(search[0]):
+            position = search.end()
         tokens = list(tokens_in(text, position, end, spelling))
         while heading := _HEADING.match(text, position, end):
             before = [token for token in tokens if token.end <= heading.end()]
@@ -134,7 +149,7 @@ class PlanText:
 
     def _is_prose(self, line: _Line, near: list[_Line]) -> bool:
         """A line that might be a plan with a mistake in it is not prose."""
-        text = self._text[line.start + len(line.heading) : line.end].strip()
+        text = self.text[line.start + len(line.heading) : line.end].strip()
         if line.heading and not _PLAN_WORD.search(line.heading):
             return True
         if self._run_in(line.start, line.end) or (line.item and any(other.item for other in near)):
@@ -147,8 +162,8 @@ class PlanText:
         return len(text) > 3 and line.count("moves", "cell") < line.count("unknown")
 
     def _run_in(self, start: int, end: int) -> PlanToken | None:
-        tokens = tokens_in(self._text, start, end, self._spelling)
-        return next((token for token in tokens if len(token.moves) >= _RUN), None)
+        tokens = tokens_in(self.text, start, end, self._spelling)
+        return next((token for token in tokens if len(token.moves) >= RUN), None)
 
     def _check_numbering(self, passage: Passage) -> None:
         """A list whose numbers do not count up is refused, as they may be counts, or a line may be lost."""

@@ -12,14 +12,14 @@ from planner.search.result import Result
 from planner.system.files import is_same_file
 from planner.system.folders import files_under
 from planner.validation.judge import unreadable
-from planner.validation.pairing import MapNames, stem
+from planner.validation.pairing import MapNames, own_maps, stem
 from planner.validation.reader import PlanReader
 from planner.validation.replay import Validation, graded
-from planner.validation.sources import plan_source
+from planner.validation.sources import plan_sources
 
 COLUMNS = (
     *("plan", "map", "status", "cost", "optimal_cost", "reason"),
-    *("excess", "length", "step", "code", "level", "student", "limit"),
+    *("excess", "length", "step", "code", "level", "student", "limit", "remark"),
 )
 _NOT_WORK = ("readme", "license", "licence", "thumbs", "desktop")
 
@@ -40,6 +40,7 @@ class Submission(NamedTuple):
 
     file: str | None
     student: str = ""
+    folder: str = ""  # The same, even if it is named after the map.
 
 
 class Course:
@@ -52,14 +53,19 @@ class Course:
         if not self.exercises:
             raise next(iter(self.passed_over), InputError("there are no maps in this folder", file=maps))
         self.submissions: list[list[Submission]] = [[] for _ in self.exercises]
-        self.strays: list[tuple[str, str]] = []
+        self.strays: list[tuple[str | None, str]] = []
         self._pair(maps, plans)
+        answering = [{entry.folder for entry in entries} - {""} for entries in self.submissions]
+        owners = own_maps(answering, [_within(exercise.file, maps) for exercise in self.exercises])
         # Folders are students only if two of them answer the same map.
-        by_student = any(len({entry.student for entry in entries} - {""}) > 1 for entries in self.submissions)
-        students = sorted({entry.student for entries in self.submissions for entry in entries if by_student})
-        for entries in self.submissions:
-            absent = [name for name in students if name and all(entry.student != name for entry in entries)]
-            entries += [Submission(None, name) for name in absent]
+        shared = not owners and any(len(folders) > 1 for folders in answering)
+        students = {entry.student for entries in self.submissions for entry in entries if shared} - {""}
+        for index, entries in enumerate(self.submissions):
+            for entry in [e for e in entries if e.folder and owners.get(index, e.folder) != e.folder]:
+                entries.remove(entry)
+                whose = f"{owners[index]}'s" if owners[index] else "not clearly theirs"
+                self.strays.append((entry.file, f"each student has a map, and this one is {whose}"))
+            entries += [Submission(None, name) for name in sorted(students - {e.student for e in entries})]
             if not entries:
                 entries.append(Submission(None))
 
@@ -102,9 +108,9 @@ class Course:
             for file in self._files(path):
                 if os.path.realpath(file) in map_files:
                     continue
-                found, student = names.match(_within(file, path))
+                found, student, folder = names.match(_within(file, path))
                 if len(found) == 1 or (len(self.exercises) == 1 and not self._has_rivals(file, broken)):
-                    self.submissions[found[0] if found else 0].append(Submission(file, student))
+                    self.submissions[found[0] if found else 0].append(Submission(file, student, folder))
                 else:
                     fits = "several maps" if found else "no map that can be read"
                     self.strays.append((file, f"its name fits {fits}"))
@@ -114,7 +120,9 @@ class Course:
         others = [[stem(os.path.basename(name))] for name in broken if not is_same_file(name, file)]
         return bool(MapNames(others).match(file).maps)
 
-    def rows(self, solve: Callable[[Problem], Result], as_game: bool) -> Iterator[dict[str, Any]]:
+    def rows(
+        self, solve: Callable[[Problem], Result], as_game: bool, notation: str | None
+    ) -> Iterator[dict[str, Any]]:
         """A row for each plan, and for each that is missing. Each map is solved once."""
         for exercise, entries in zip(self.exercises, self.submissions, strict=True):
             known = dict.fromkeys(COLUMNS) | {"map": exercise.file, "level": exercise.level}
@@ -126,8 +134,8 @@ class Course:
                 fault = {"status": "unreadable", "reason": f"the map cannot be read: {error.message}"}
                 yield from (known | fault | {"plan": entry.file} for entry in entries)
                 continue
-            reader = PlanReader(problem, as_game=as_game)
-            for file, student in entries:
+            reader = PlanReader(problem, as_game=as_game, notation=notation)
+            for file, student, _ in entries:
                 row = known | {"plan": file, "student": student or None, "limit": best.limit}
                 row["optimal_cost"] = best.cost if best.optimal else None
                 yield row | _mark(problem, reader, file, best)
@@ -138,18 +146,18 @@ class Course:
 def _mark(problem: Problem, reader: PlanReader, file: str | None, best: Result) -> dict[str, Any]:
     if file is None or (is_same_file(file, problem.map.source.name) and not problem.map.solutions):
         return {"status": "missing", "reason": "there is no plan for this map"}
-    validation = _judged(problem, reader, file)
+    validation = graded(problem, _judged(problem, reader, file), best)
     if validation.status == "unreadable":
         line = f"line {validation._place.line}: " if validation._place else ""
         unsolvable = "; no plan exists for this map" if best.status == "unsolvable" else ""
         return {"status": "unreadable", "reason": f"{line}{validation.reason}{unsolvable}"}
     # The cost of a plan that fails could be taken for a good mark.
-    return graded(problem, validation, best).to_json() | ({} if validation else {"cost": None})
+    return validation.to_json() | ({} if validation else {"cost": None})
 
 
 def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
     try:
-        plan = reader.read(plan_source(Path(file), problem))
+        plan = reader.read(*plan_sources(Path(file), problem))
     except InputError as error:
         return unreadable(error.message, error.diagnostic.span)
     if not plan.validation and not plan.moves and plan.validation.code == "goal-not-reached":

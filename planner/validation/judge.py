@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from planner.language.diagnostics import Source, Span
 from planner.maps.syntax import span_at
-from planner.model.interpreter import Refusal
+from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.validation.readings import WrittenMove
 from planner.validation.replay import Validation, replay
-from planner.validation.spelling import Spelling
+from planner.validation.spelling import Choices, Spelling
 from planner.validation.tokens import PlanToken
 
 
@@ -23,6 +23,13 @@ class Verdict(NamedTuple):
     notes: tuple[str, ...] = ()  # What was skipped or assumed.
     slip: Validation | None = None  # For marking: `unreadable`, if the plan has one word that is no move.
 
+    @property
+    def understood(self) -> bool:
+        return self.validation.status != "unreadable" and self.slip is None
+
+    def amended(self, **fields: Any) -> "Verdict":
+        return self._replace(validation=replace(self.validation, **fields))
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -31,39 +38,45 @@ class Judge:
     start: State
     as_game: bool
     source: Source
+    notation: str | None  # The one that the user asked for.
 
     def judged(self, steps: Sequence[WrittenMove]) -> Verdict:
-        moves = self._chosen(steps)
-        plan = Verdict(moves, self.replay(moves))
-        if not plan.validation and self.is_small(moves):
-            either = [step._replace(choices=self.spelling.either_case(step.choices[0])) for step in steps]
-            moves = self._chosen(either)
-            plan = max(plan, Verdict(moves, self.replay(moves)), key=progress)
-        if plan.validation.step and (bad := steps[plan.validation.step - 1]).end:
-            return plan._replace(validation=replace(plan.validation, _place=self.span(bad)))
-        return plan
+        choices, capitals = [step.choices for step in steps], self.spelling.capitals
+        if capitals and all(labels[0].islower() for labels in choices):
+            choices = [labels + capitals.get(labels[0], ()) for labels in choices]
+        is_settled = all(len(labels) == 1 for labels in choices)
+        moves = [labels[0] for labels in choices] if is_settled else list(self._chosen(choices))
+        verdict = Verdict(moves, self.replay(moves))
+        if not verdict.validation.step:
+            return verdict
+        bad = steps[verdict.validation.step - 1]
+        if len(bad.choices) > 2:
+            verdict = verdict.amended(reason="none of the moves that this may stand for applies", _rule=None)
+        return verdict.amended(_place=self.span(bad) if bad.end else None)
 
-    def is_small(self, moves: list[str]) -> bool:
-        """Whether the plan is all in small letters, in rules where a capital is another move."""
-        used = set(moves)
-        known = all(move.islower() and move in self.spelling.moves for move in used)
-        return known and any(len(self.spelling.either_case(move)) > 1 for move in used)
+    def _chosen(self, choices: list[Choices]) -> Iterator[str]:
+        """Of each step's labels, the first that applies, or else the one that gets furthest in its action."""
+        state, moves = self.start, self.spelling.moves
+        for labels in choices:
+            lines = {}
+            for label in filter(moves.__contains__, labels):
+                if isinstance(outcome := self.problem.interpreter.apply(state, label), Step):
+                    state, lines = outcome.state, {label: 0}
+                    break
+                if outcome.span and moves[label].action is moves[labels[0]].action:
+                    lines[label] = outcome.span.line
+            yield max(lines, key=lines.__getitem__, default=labels[0])
 
-    def _chosen(self, steps: Sequence[WrittenMove]) -> list[str]:
-        if all(len(step.choices) == 1 for step in steps):
-            return [step.choices[0] for step in steps]
-        return list(self._applicable(steps))
-
-    def _applicable(self, steps: Sequence[WrittenMove]) -> Iterator[str]:
-        """Of each step's choices, the first that applies."""
-        state, apply = self.start, self.problem.interpreter.apply
-        for step in steps:
-            outcomes = (
-                (label, apply(state, label)) for label in step.choices if label in self.spelling.moves
-            )
-            applying = ((label, o.state) for label, o in outcomes if not isinstance(o, Refusal))
-            label, state = next(applying, (step.choices[0], state))
-            yield label
+    def agreed(self, verdicts: dict[str, Verdict]) -> Verdict:
+        """The first of the verdicts in several notations, unless they give different marks."""
+        marks = {n: f"costs {v.validation.cost}" if v.validation else "fails" for n, v in verdicts.items()}
+        if len(set(marks.values())) > 1:
+            ways = "; ".join(f"with `--plan-notation {name}` it {mark}" for name, mark in marks.items())
+            return self.unreadable(f"it can be read in several ways: {ways}")
+        name, first = next(iter(verdicts.items()))
+        if name in ("labels", "row-column", self.notation):
+            return first
+        return first._replace(notes=(*first.notes, f"reading it as with --plan-notation {name}"))
 
     def replay(self, moves: list[str]) -> Validation:
         return replay(self.problem, moves, as_game=self.as_game, start=self.start)

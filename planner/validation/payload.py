@@ -8,13 +8,14 @@ from typing import Any
 
 from planner.language.diagnostics import InputError, Source
 from planner.maps.syntax import span_at
+from planner.validation.claims import says_no_plan
 from planner.validation.extraction import PLAN_WORDS
 
 _OPENING = re.compile(r"^[ \t]*\{", re.MULTILINE)
 
 
-def plan_in_json(source: Source, text: str) -> list[str] | str | None:
-    """A list of moves, or a text that is still to be read. None if `text`, which has no comments, is no JSON."""
+def plan_in_json(source: Source, text: str) -> str | None:
+    """The plan, as a text that is still to be read. None if `text`, which has no comments, is no JSON."""
     opening = _OPENING.search(text)
     if not opening:
         return None
@@ -32,12 +33,12 @@ def plan_in_json(source: Source, text: str) -> list[str] | str | None:
         raise InputError("this JSON is too deeply nested or too large to read", file=source.name) from None
     by_word = {str(key).lower(): value for key, value in fields.items()}
     plan = next((by_word[word] for word in PLAN_WORDS if isinstance(by_word.get(word), str | list)), None)
+    if not plan and says_no_plan(text):
+        return "no plan exists"
     if plan is None:
         hint = "`moves` must be a list of labels, as `planner solve --json` prints when it finds a plan"
         raise InputError("this JSON holds no plan", hint=hint, file=source.name)
-    if isinstance(plan, str):
-        return plan
-    return plan if all(isinstance(move, str) for move in plan) else str(plan)
+    return plan if isinstance(plan, str) else " ".join(map(str, plan))
 
 
 def _printed_dictionary(text: str) -> dict[Any, Any] | None:

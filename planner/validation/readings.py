@@ -1,6 +1,6 @@
 """The ways to read a passage's tokens as moves. Numbers may be counts, a list's numbering or cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,25 +18,21 @@ class WrittenMove(NamedTuple):
     end: int = 0
 
 
-class MoveReading(NamedTuple):
-    """A `guess` counts only if it gives a valid plan: otherwise the writer may have meant something else."""
+def move_readings(tokens: list[PlanToken], text: str, items: int) -> Iterator[tuple[list[WrittenMove], bool]]:
+    """Each reading, the likeliest first, and whether it is a guess, which counts only if the plan is then valid.
 
-    steps: Sequence[WrittenMove]
-    guess: bool = False
-
-
-def move_readings(tokens: list[PlanToken], text: str, items: int) -> Iterator[MoveReading]:
-    """The likeliest first. `items` is how many of a list's numbers have been taken off already."""
+    `items` is how many of a list's numbers have been taken off already.
+    """
     # Cells among moves only say where the moves lead.
     tokens = _without_totals([token for token in tokens if token.kind != "cell"], text)
     numbers = [token.numbers[0] for token in tokens if token.kind == "number"]
     first = min([*numbers[:1], items + 1])
     if numbers == list(range(first, first + len(numbers))):
-        steps = [step for token in tokens for step in steps_of(token)]
-        yield MoveReading(steps, guess=bool(numbers) and not 2 < len(steps) == len(numbers) + items)
+        steps = steps_of(tokens)
+        yield steps, bool(numbers) and not 2 < len(steps) == len(numbers) + items
     for before in (True, False) if numbers else ():
         if (counted := _counted(tokens, before)) is not None:
-            yield MoveReading(counted, guess=not _counts_touch(tokens, text))
+            yield counted, not _counts_touch(tokens, text)
 
 
 def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
@@ -71,10 +67,15 @@ def _without_totals(tokens: list[PlanToken], text: str) -> list[PlanToken]:
     return [token for token in tokens if token.kind != "number" or token not in totals]
 
 
-def steps_of(token: PlanToken) -> list[WrittenMove]:
-    if len(token.moves) == 1:
-        return [WrittenMove(token.moves[0], token.start, token.end)]
-    return [WrittenMove(choices, at, at + 1) for at, choices in enumerate(token.moves, token.start)]
+def steps_of(tokens: Iterable[PlanToken]) -> list[WrittenMove]:
+    """In a run of labels, each move has its own character."""
+    steps: list[WrittenMove] = []
+    for _, start, end, moves, _ in tokens:
+        if len(moves) == end - start:
+            steps += (WrittenMove(choices, at, at + 1) for at, choices in enumerate(moves, start))
+        else:
+            steps += (WrittenMove(choices, start, end) for choices in moves)
+    return steps
 
 
 def _counts_touch(tokens: list[PlanToken], text: str) -> bool:
@@ -97,7 +98,7 @@ def _counted(tokens: list[PlanToken], before: bool) -> list[WrittenMove] | None:
         if token.kind == opening:
             groups.append((count or 1, []))
         elif token.kind == "moves":
-            first, *rest = steps_of(token)[:: 1 if before else -1]
+            first, *rest = steps_of([token])[:: 1 if before else -1]
             if (total := total + (count or 1)) > MOST_MOVES:
                 return None
             groups[-1][1].extend([first] * (count or 1) + rest)

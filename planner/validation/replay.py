@@ -16,7 +16,8 @@ from planner.validation.goal import unmet_goal
 if TYPE_CHECKING:
     from planner.search.result import Result
 
-Code = Literal["unknown-move", "illegal-move", "goal-not-reached"]
+Code = Literal["unknown-move", "illegal-move", "goal-not-reached", "no-plan"]
+FIELDS = ("status", "length", "cost", "step", "code", "reason", "optimal_cost", "excess", "limit", "remark")
 _MOST_LABELS_LISTED = 12
 
 
@@ -26,10 +27,11 @@ class Validation:
 
     status: Literal["valid", "invalid", "unreadable"]
     length: int
-    cost: int | float  # Of the moves before the first bad one.
+    cost: int | float | None  # Of the moves before the first bad one. None if it says that no plan exists.
     step: int | None = None  # The first bad move, counting from 1.
     code: Code | None = None
     reason: str | None = None
+    remark: str | None = None  # On what a valid answer claims.
     optimal_cost: int | float | None = None  # If asked for and proved.
     excess: int | float | None = None
     limit: str | None = None  # What kept the optimal cost from being proved.
@@ -41,11 +43,12 @@ class Validation:
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `planner validate --json` prints."""
-        fields = {
-            name: getattr(self, name) for name in ("status", "length", "cost", "step", "code", "reason")
-        }
-        asked = {name: getattr(self, name) for name in ("optimal_cost", "excess", "limit")}
-        return fields | {name: value for name, value in asked.items() if value is not None}
+        fields = {name: getattr(self, name) for name in FIELDS}
+        return {name: value for name, value in fields.items() if value is not None or name in FIELDS[:6]}
+
+
+_UNSETTLED = "it says that no plan exists, and no search has settled that"  # Until `graded` does.
+NO_PLAN = Validation(status="unreadable", length=0, cost=None, code="no-plan", reason=_UNSETTLED)
 
 
 def replay(
@@ -72,10 +75,14 @@ def replay(
 
 
 def graded(problem: Problem, validation: Validation, best: Result) -> Validation:
-    """A validation beside the outcome of an optimal search."""
+    """A validation beside the outcome of an optimal search, which also settles a claim that no plan exists."""
+    if validation.code == "no-plan" and best.status == "unsolvable":
+        return Validation(status="valid", length=0, cost=None, remark="no plan exists, as it says")
+    if validation.code == "no-plan" and best.moves is not None:
+        validation = replace(validation, status="invalid", reason="it says that no plan exists, but one does")
     if not best.optimal or best.cost is None:
         return replace(validation, limit=best.limit)
-    if not validation:
+    if not validation or validation.cost is None:
         return replace(validation, optimal_cost=best.cost)
     excess = problem.cost_value(round((validation.cost - best.cost) * problem.domain.cost_unit))
     return replace(validation, optimal_cost=best.cost, excess=excess)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from planner.language.diagnostics import InputError, Source
 from planner.maps.text import clean_source, read_source
@@ -12,19 +13,17 @@ from planner.validation.spelling import Spelling
 _LOOKS_LIKE_PATH = re.compile(r"[/\\]|^~|\.[A-Za-z]\w{0,7}$")
 
 
-def plan_source(plan: str | os.PathLike[str], problem: Problem) -> Source:
-    """What a command's argument gives: a file if there is one, `-` for standard input, else the text itself."""
+def plan_sources(plan: str | os.PathLike[str] | None, problem: Problem) -> Sequence[Source]:
+    """A file's text if there is one, else the argument's own. None, or the map's file, gives the games stored there."""
     if isinstance(plan, str) and plan != "-" and not names_a_file(plan, problem):
-        return clean_source(plan, "<plan>")
-    return stored_solution(problem) if is_same_file(plan, problem.map.source.name) else read_source(plan)
-
-
-def stored_solution(problem: Problem) -> Source:
-    """The first solution that the map's file holds for it."""
+        return [clean_source(plan, "<plan>")]
+    if plan is not None and not is_same_file(plan, problem.map.source.name):
+        return [read_source(plan)]
     if not problem.map.solutions:
         hint = "give a plan: moves such as RRDD, or a file of them"
         raise InputError("this map's file stores no solution for it", hint=hint, file=problem.map.source.name)
-    return problem.map.solutions[0]
+    # In a saved game, a star marks the move that the player has stepped back to.
+    return [Source(game.name, game.text.replace("*", " ")) for game in problem.map.solutions]
 
 
 def names_a_file(argument: str, problem: Problem) -> bool:

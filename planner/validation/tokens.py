@@ -8,14 +8,14 @@ from planner.validation.spelling import Choices, Spelling
 
 FRACTION = -1  # Stands for a number that can be neither a count nor part of a cell.
 
-_CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0+)? *[,; ] *(-?\d{1,9})(?:\.0+)? *[)\]]")
+_CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[)\]]")
 _NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
 _DECIMAL = re.compile(r"\d*\.?\d+")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|.")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
-_PHRASE = re.compile(r"([^\s,;]+ \w+)( \w+)?( \w+)?")
+_PHRASE_WORD = re.compile(r"[ \t,:'\"()_-]*?([+-]\d+|[^\W_]+|[^\w\s,:;'\"()\[\]-]\d*)")
 _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`_=")
-_FILLER = re.compile("go|moves?|steps?|times|then|to|and|start|goal|end|direction|action", re.IGNORECASE)
 
 
 class PlanToken(NamedTuple):
@@ -37,13 +37,14 @@ def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[P
 def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[PlanToken | None, int]:
     """The token that starts here, if one does, and where to go on."""
     character, letters = text[start], _LETTERS.match(text, start, end)
-    for word in _words_at(text, start, end, spelling):
+    for word, stop in _words_at(text, start, end, spelling):
         if moves := spelling.read(word):
-            return PlanToken("moves", start, start + len(word), tuple(moves)), start + len(word)
+            return PlanToken("moves", start, stop, tuple(moves)), stop
     if letters:
         unknown = PlanToken("unknown", start, letters.end())
-        return None if _FILLER.fullmatch(letters[0]) else unknown, letters.end()
-    if cell := _CELL.match(text, start, end):
+        return None if letters[0].casefold() in spelling.fillers else unknown, letters.end()
+    is_whole_list = spelling.numbered and character == "[" and text.count("[") == 1
+    if not is_whole_list and (cell := _CELL.match(text, start, end)):
         return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
     if number := _NUMBER.match(text, start, end):
         return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
@@ -54,17 +55,32 @@ def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[Pl
     return None if character in _SEPARATORS else PlanToken("unknown", start, start + 1), start + 1
 
 
-def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[str]:
-    """What may be a move here, the rules' own labels first."""
-    begins_word = start == 0 or not spelling.word.match(text, start - 1, start)
-    if begins_word and (word := spelling.word.match(text, start, end)):
-        yield from (label for label in (word[0], word[0].rstrip(".")) if label and spelling.labels(label))
-    if begins_word and spelling.names_things and (words := _PHRASE.match(text, start, end)):
-        yield from (text[start : words.end(n)] for n in (3, 2, 1) if words[n])
+def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[tuple[str, int]]:
+    """What may be a move here, and where it ends. The rules' own labels come first."""
+    word = spelling.word.match(text, start, end)
+    if word and (start == 0 or not spelling.word.match(text, start - 1, start)):
+        yield from ((w, start + len(w)) for w in (word[0], word[0].rstrip(".")) if spelling.labels(w))
+    if word and spelling.phrased and text[start] not in _SEPARATORS and not text[start - 1 : start].isalnum():
+        yield from reversed(list(_phrases(text, start, end, spelling)))
     if name := _TWO_WORDS.match(text, start, end):
         # `up-left` and `turn left` are one move, but `up left` and `N-E` are two.
         apart = name[2] == " " or len(name[1]) == 1
         if not (apart and spelling.read(name[1]) and spelling.read(name[3])):
-            yield name[0]
-    letters = _LETTERS.match(text, start, end)
-    yield letters[0] if letters else text[start]
+            yield name[0], name.end()
+    if word := _WORD.match(text, start, end):
+        yield word[0], word.end()
+
+
+def _phrases(text: str, position: int, end: int, spelling: Spelling) -> Iterator[tuple[str, int]]:
+    """The next word, two words and three, run together without fillers: `A`, `Aright` and `Aright2`."""
+    words: list[str] = []
+    while len(words) < 3 and (word := _PHRASE_WORD.match(text, position, end)):
+        position = word.end()
+        if words and word[1].casefold() in spelling.fillers:
+            continue
+        if words and words[-1].isdecimal() and word[1].isdecimal():
+            return
+        words.append(word[1])
+        if len(words) == 2 and words[1].isdecimal():
+            yield "+".join(words), position  # In `A,2`, the sign is left out.
+        yield "".join(words), position

@@ -24,8 +24,8 @@ LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
 SEARCH = "--search --weight --heuristic --without"
 ARGUMENTS = {
     "solve": f"MAP {READING} {LIMITS} {SEARCH} --explain --watch --pddl-plan --force",
-    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --csv --force",
-    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --csv --force",
+    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --plan-notation --csv --force",
+    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --plan-notation --csv --force",
     "export": f"MAP {READING} {TIME_AND_MEMORY} --out --force",
     "check": f"MAP {READING} {LIMITS} --engine",
     "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
@@ -35,7 +35,7 @@ ARGUMENTS = {
     "play": f"MAP {READING} {TIME_AND_MEMORY} {SEARCH} --agent --explore --danger-radius --danger-lookahead"
     " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout --csv --force",
     "serve": f"MAP {READING} --port --host --timeout --max-moves --record --force",
-    "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --game --no-plan --explored --out --force",
+    "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --plan-notation --game --no-plan --explored --out --force",
     "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser --heuristic",
     "batch": f"PATH {READING} {LIMITS} {SEARCH} --jobs --out --cluster --check --engine --csv --prune --force",
     "domains": "NAME",
@@ -79,7 +79,7 @@ SIGNATURES = {
     "levels": f"(path, {READ})",
     "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', "
     "without=(), config=None)",
-    "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None)",
+    "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None, notation=None)",
     "to_unified_planning": "(problem)",
     "check": f"(problem, *, engines=None, {LIMIT})",
     "generate": "(domain, *, rows, cols, seed=0, variant=None, counts=None, densities=None, parameters=None,"

@@ -98,9 +98,8 @@ def test_the_levels_of_a_collection(tmp_path):
     assert picked(rows, "level", "status", "cost") == [
         ("1", "valid", "1"),
         ("2", "valid", "2"),
-        ("3", "unreadable", ""),
+        ("3", "valid", ""),
     ]
-    assert rows[2]["reason"].endswith("no plan exists for this map")
 
 
 def test_a_broken_map_does_not_send_its_plan_to_another(tmp_path):
@@ -121,3 +120,48 @@ def test_bad_usage_marks_nothing(tmp_path, arguments):
     plan = written(tmp_path, "plans/a.txt", "RRR")
     outcome = run("grade", *arguments.split())
     assert (outcome.code, outcome.out, plan.read_text()) == (2, "", "RRR")
+
+
+def test_claims_are_marked(tmp_path):
+    files = {"maps/open.txt": DETOUR, "maps/shut.txt": WALLED_IN}
+    plans = {"a-open": "No path found", "b-open": "RRR\nCost: 3", "a-shut": "No path found", "b-shut": "Hmm"}
+    outcome, rows = marks(tmp_path, files | {f"plans/{name}.txt": text for name, text in plans.items()})
+    assert picked(rows, "status", "cost", "remark") == [
+        ("invalid", "", ""),
+        ("valid", "7", "it claims a cost of 3, but costs 7"),
+        ("valid", "", "no plan exists, as it says"),
+        ("unreadable", "", ""),
+    ]
+    assert "valid: no plan exists, as it says" in outcome.out and "; it claims a cost of 3" in outcome.out
+    assert rows[3]["reason"].endswith("no plan exists for this map")
+
+
+NAMES = ["ada", "bo", "cy", "di", "ed"]
+NUMBERED = {name: f"forest-{number}" for number, name in enumerate(NAMES, 1)}
+
+
+@pytest.mark.parametrize(
+    ("maps", "plan", "absent", "refused"),
+    [
+        (NUMBERED, "{student}/{map}.txt", None, {"bo/forest-1.txt"}),
+        (NUMBERED, "{student}/{map}.txt", "ada", {"bo/forest-1.txt", "bo/forest-2.txt"}),
+        (NUMBERED, "{student}/{map}.txt", "bo", {"bo/forest-1.txt", "ada/forest-1.txt"}),
+        (dict(zip(NAMES, NAMES, strict=True)), "{student}/plan.txt", None, {"bo/ada.txt"}),
+        (dict(zip(NAMES, NAMES, strict=True)), "{student}/plan.txt", "ada", {"bo/ada.txt"}),
+        ({name: f"{name}-wood" for name in NAMES}, "{student}/{map}.txt", "bo", {"bo/ada-wood.txt"}),
+    ],
+)
+def test_a_stray_plan_for_another_students_map_is_not_marked(tmp_path, maps, plan, absent, refused):
+    files = {f"maps/{map}.txt": DETOUR for map in maps.values()} | {f"plans/bo/{maps['ada']}.txt": "DRRRU"}
+    files |= {f"plans/{plan.format(student=s, map=map)}": "RRR" for s, map in maps.items() if s != absent}
+    _, rows = marks(tmp_path, files)
+    assert {row["plan"][6:] for row in rows if row["status"] == "unreadable"} == refused
+    assert len(rows) == 5 + len(refused)
+    assert "0" not in {row["excess"] for row in rows}
+
+
+def test_one_map_for_the_class_besides_their_own(tmp_path):
+    files = {f"maps/{map}.txt": DETOUR for map in (*NUMBERED.values(), "warm-up")}
+    files |= {f"plans/{s}/{map}.txt": "RRR" for s, own in NUMBERED.items() for map in (own, "warm-up")}
+    _, rows = marks(tmp_path, files)
+    assert [row["status"] for row in rows] == ["valid"] * 10

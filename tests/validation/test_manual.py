@@ -51,7 +51,9 @@ def test_the_commands_on_plans(tmp_path):
     assert run("validate", EXAMPLE, "DDDR").out.startswith(blocks("plans.md", "text")[0])
 
 
-@pytest.mark.parametrize("form", ["Labels", "Names", "Counts", "Cells", "With other text", "JSON"])
+@pytest.mark.parametrize(
+    "form", ["Labels", "Names", "Counts", "Cells", "As Python prints it", "With other text", "JSON"]
+)
 def test_each_example_is_the_same_plan(form):
     forest = planner.loads("S..\n||T\n")
     examples = re.findall("`(.+?)`", re.search(rf"^\| {form} \|(.+?)\|", page("plans.md"), re.MULTILINE)[1])

@@ -1,5 +1,8 @@
 """Plans for worlds whose moves depend on the map, for stored solutions and for the PDDL export."""
 
+import re
+
+import numpy as np
 import pytest
 from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run, written
 
@@ -9,6 +12,12 @@ from planner.pddl.plans import pddl_plan_text
 CARS = "map rushhour\ngrid\n    ..B..\n    AAB..\n    .....\n    .....\n"
 AGENTS = "map mapf\ngrid\n    a.A\n    bB.\n"
 LIGHTS = "map lightsout\ngrid\n    OOO\n    .O.\n"
+TILES = "map tiles\ngrid\n    123\n    _56\n    478\n"
+FIFTEEN = "map tiles\ngrid\n    1234\n    5678\n    9_AB\n    DEFC\n"
+PEGS = "map pegs\ngrid\n    oo...\n    ..o..\n    .....\n    .....\n    .....\n"
+BLOCKS = "map klotski\ngrid\n    .AA.\n    BAAC\n    ....\n"
+ROBOTS = "map ricochet\ngrid\n    a..\n    .b*\n"
+MINIGRID = "map minigrid\ngrid\n    >..\n    ..G\n"
 ROOMS = "One\n\n######\n#@ $.#\n######\n\nSolution\nrR\n\n"
 ROOMS += "Two\n\n#######\n#@$  .#\n#######\n\nSolution\n3r\n\nThree\n\n#####\n#@$.#\n#####\n"
 
@@ -20,6 +29,36 @@ ROOMS += "Two\n\n#######\n#@$  .#\n#######\n\nSolution\n3r\n\nThree\n\n#####\n#@
         (CARS, "Moves: bd2 -> ar3\nCost: 2", 2),
         (CARS, "1. B down 2\n2. A right 3", 2),
         (CARS, "B D 2, A R 3", 2),
+        (CARS, "B+2 A+3", 2),
+        (CARS, "[B+2, A+3] (2 moves)", 2),
+        (CARS, "A*\nB+1 B-1 B+2 A+3", 4),
+        (CARS, "car,move\nB,2\nA,3\nA,-1\nA,1", 4),
+        (CARS, "[('B', 'down', 2), ('A', 'right', 3)]", 2),
+        (CARS, "Move car B down by 2 steps\nSlide A \u2192 3", 2),
+        (TILES, "path_to_goal: ['Down', 'Right', 'Right']\ncost_of_path: 3\nsearch_depth: 3", 3),
+        (TILES, ["Down", "Right", "Right"], 3),
+        (TILES, '{"moves": ["D", "R", "R"]}', 3),
+        (TILES, "DRR", 3),
+        (TILES, "up left left", 3),
+        (TILES, "1. Down\n2. Right\n3. Right", 3),
+        (TILES, "4 7 8", 3),
+        (TILES, "Move tile 4 up\nMove tile 7 left\nMove tile 8 left", 3),
+        (FIFTEEN, "Solution: [10, 11, 12]\nCost: 3", 3),
+        (FIFTEEN, "10 left, 11 left, 12 up", 3),
+        (FIFTEEN, "10L 11L 12U", 3),
+        (PEGS, "a1-c1-c3", 2),
+        (PEGS, "a1 -> c1, c1 to c3", 2),
+        (ROBOTS, "aE, aS", 2),
+        (MINIGRID, "[2, 2, 1, 2]", 4),
+        (MINIGRID, "2\n2\n1\n2\n", 4),
+        (MINIGRID, "Actions: [2 2 1 2]\nReward: 0.95\nSeed: 3", 4),
+        (MINIGRID, "[2, 2, 1, 2] 4", 4),
+        (MINIGRID, "[np.int64(2), array(2), tensor([1]), tensor(2, device='cpu')]", 4),
+        (MINIGRID, "[<Actions.forward: 2>, <Actions.forward: 2>, Actions.right, Actions.forward]", 4),
+        (MINIGRID, "(forward) (forward) (right) (forward)", 4),
+        (MINIGRID, '{"actions": [2, 2, 1, 2]}', 4),
+        (MINIGRID, np.array([2, 2, 1, 2]), 4),
+        (MINIGRID.replace(">..", ">.G"), "[2, 2]", 2),
         (AGENTS, "aR bR\naR b=", 3),
         (AGENTS, "Plan:\n1. aR bR\n2. aR b=\nCost: 3", 3),
         (AGENTS, "a right, b right\na right, b wait", 4),
@@ -37,8 +76,19 @@ def test_forms(world, plan, cost):
     [
         (CARS, "BR1", "invalid", "`BR1`: a car keeps to its lane"),
         (CARS, "BD2", "invalid", "the plan ends where the goal does not hold: `red.at.column"),
-        (CARS, "B+2 A+3", "unreadable", "`B+2` is not a move"),
-        (CARS, "(0, 2) (1, 0)", "unreadable", "these are not cells"),
+        (CARS, "B-1 A+3", "invalid", "`BU1`: it leads off the map"),
+        (CARS, "B+2 Q+3", "unreadable", "`Q+3` is not a move"),
+        (CARS, "(0, 2) (1, 0)", "unreadable", "paths of cells are not read"),
+        (TILES, "Down Right", "invalid", "where the goal does not hold"),
+        (TILES, "Down Down Right", "invalid", "none of the moves that this may stand for"),
+        (TILES, "4 7 1", "invalid", "none of the moves that this may stand for"),
+        (TILES, "1,Down\n2,Right\n3,Right", "unreadable", "with `--plan-notation gap` it costs 3"),
+        (TILES, "1 2 3\n_ 5 6\n4 7 8\n\n1 2 3\n4 5 6\n_ 7 8", "unreadable", "or as boards"),
+        (BLOCKS, "down down", "unreadable", "is not a move"),
+        (MINIGRID, "[2, 2, 0, 2]", "invalid", "`forward` from (0, 2)"),
+        (MINIGRID, "step,action\n0,2\n1,2\n2,1\n3,2", "unreadable", "neither begins nor ends"),
+        (AGENTS, "Agent 0: (0,0)->(0,1)->(0,2)\nAgent 1: (1,0)->(1,1)", "unreadable", "are not read"),
+        (AGENTS, "0:(0,0),(0,1),\n1:(1,0),(1,1),\n2:(2,0),(1,1),", "unreadable", "are not read"),
         (AGENTS, "aR bR", "invalid", "`all a: agent: a.at == home[a]` fails for agent a"),
         (LIGHTS, "(1, 1)", "invalid", "fails for (0, 0), (0, 2), (1, 0), (1, 2)"),
     ],
@@ -60,6 +110,69 @@ def test_stored_solutions(tmp_path):
         ("valid", 3),
         ("missing", 1),
     ]
+
+
+@pytest.mark.parametrize(
+    ("games", "status", "cost"),
+    [
+        ("My attempt\nr\n\nBest\nrR", "valid", 2),
+        ("Long\nrlrR\n\nShort\nrR\n\nWrong\nrrrrr", "valid", 2),
+        ("First try\nrl\n\nSecond try\nrlr", "invalid", 3),
+    ],
+)
+def test_the_best_stored_game_is_judged(tmp_path, games, status, cost):
+    room = written(tmp_path, "room.sok", f"One\n\n######\n#@ $.#\n######\n\n{games}\n")
+    outcome = run("validate", room, "--json").json
+    assert (outcome["status"], outcome["cost"]) == (status, cost)
+    assert run("grade", room, room, "--json").json["status"] == status
+
+
+def test_a_notation_can_be_asked_for():
+    assert planner.validate(planner.loads(TILES), "1,Down\n2,Right\n3,Right", notation="gap").cost == 3
+    assert planner.validate(planner.loads(TILES), "4U 7L 8L", notation="gap").cost == 3
+    assert planner.validate(planner.loads(TILES), "ULL", notation="gap").status == "invalid"
+    assert planner.validate(planner.loads("S.\n|T\n"), [1, 2], notation="action-numbers").cost == 2
+    assert planner.validate(planner.loads("######\n#@ $.#\n######\n"), "RR", notation="directions").cost == 2
+
+
+FF = """ff: parsing domain file
+domain 'FOREST' defined
+Cueing down from goal distance:    2 into depth [1]
+                                   1            [1]
+
+ff: found legal plan as follows
+
+step    0: STEP EAST R0C0 R0C1
+        1: STEP SOUTH R0C1 R1C1
+
+time spent:    0.00 seconds instantiating 6 easy, 0 hard action templates
+"""
+FAST_DOWNWARD = """INFO     Running search (release).
+[t=0.002s, 10412 KB] Solution found!
+step south r0c0 r1c0 (1)
+[t=0.002s, 10412 KB] Plan length: 1 step(s).
+[t=0.003s, 10412 KB] Solution found!
+step east r0c0 r0c1 (1)
+step south r0c1 r1c1 (1)
+[t=0.003s, 10412 KB] Plan cost: 2000
+[t=0.004s, 10412 KB] No solution found - keep searching
+"""
+TIMED = "Found Plan:\n0.0: (step east r0c0 r0c1)\n1.0: (step south r0c1 r1c1)\n\nPlan-Length:2\n"
+
+
+@pytest.mark.parametrize("screen", [FF, FAST_DOWNWARD, TIMED], ids=["ff", "fast downward", "timed"])
+def test_what_planners_print(screen):
+    forest = planner.loads("S.\n.T\n")
+    assert planner.validate(forest, screen) == planner.validate(forest, "RD")
+    wrong = planner.validate(forest, re.sub("(?i)south r0c1", "south r0c0", screen))
+    assert (wrong.status, wrong.step) == ("invalid", 2)
+    assert "south r0c1" in screen.splitlines()[wrong._place.line - 1].lower()
+
+
+def test_moves_in_words_are_not_taken_for_a_planners():
+    forest = planner.loads("S..\n||T\n")
+    for text in ("step 0: EAST\nstep 1: EAST\nstep 2: SOUTH", "step east (2)\nstep south (1)"):
+        assert planner.validate(forest, text).cost == 3
 
 
 @pytest.mark.slow

@@ -5,8 +5,9 @@ import os
 from itertools import groupby, pairwise
 from pprint import pformat
 
+import numpy as np
 import pytest
-from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run
+from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,8 +65,20 @@ def forms(plan):
         f"Path: {plan}",
         f"Path {plan}",
         f"**Path:** `{plan}`",
-        f"{plan}\nCost: 42",
-        f"{plan} Cost: 42",
+        f"{plan}\nCost: 34",
+        f"{plan} Cost: 34",
+        *(f"{search}\nLength: 34, Expanded: 5\n{plan}" for search in ("A*", "IDA*", "D* Lite", "DLS")),
+        f"A* {plan}",
+        f"=== A* Search ===\n{plan}",
+        str(cells[::-1]),
+        "Path: " + " <- ".join(map(str, cells[::-1])),
+        str([(np.int64(row), np.int32(column)) for row, column in cells]),
+        str([np.array(cell) for cell in cells]),
+        str(np.array(cells, dtype=float)),
+        repr(np.array(cells, dtype=np.uint8)),
+        str({"path": [(np.int64(row), column) for row, column in cells]}),
+        str(list(np.array(list(plan)))),
+        "[" + ", ".join(f"<Move.{word.upper()}: {len(word)}>" for word in words) + "]",
         f"{plan} (34 moves)",
         f"{plan}\n34\n",
         f"34\n{plan}",
@@ -150,8 +163,11 @@ def test_any_encoding(tmp_path, encoding):
         (f"BFS: {EXAMPLE_PLAN}\nDFS: RRDD", "more than one plan"),
         (f"{EXAMPLE_PLAN[:9]}\nsome other words\n{EXAMPLE_PLAN[9:]}", "more than one plan"),
         (f"{EXAMPLE_PLAN[:-1]}\nand at the very last we turn right", "`right` may be part of it"),
-        (str(cells_of(EXAMPLE_PLAN)[::-1]), "does not begin at the start"),
-        (str([cell[::-1] for cell in cells_of(EXAMPLE_PLAN)]), "valid if its cells are (x, y)"),
+        (str(cells_of(EXAMPLE_PLAN)[3:]), "neither begins nor ends at the start"),
+        (str([OFFSETS[move] for move in EXAMPLE_PLAN]), "offsets are not read"),
+        ("[[0 0]\n [0 1]\n ...\n [7 6]\n [7 7]]", "`...` may be part of it"),
+        ("S*****..\n" * 8, "drawn on the board"),
+        (str([cell[::-1] for cell in cells_of(EXAMPLE_PLAN)]), "with `--plan-notation x-y` it costs 34"),
         ("999999999R", "what this number means"),
         ("9(9(9(9(9(9(9(9(9(R)))))))))", "what this number means"),
         ("%PDF-1.4 \x00\x01", "not plain text"),
@@ -182,6 +198,33 @@ def test_cells_in_other_notations():
     assert planner.validate(forest, [(1, 0), (0, 0), (0, 1), (0, 2)]).cost == 3
     jump = planner.validate(forest, "(1,0) (1,1) (0,2)")
     assert (jump.status, jump.step, jump.reason) == ("invalid", 2, "no move leads from (1, 1) to (0, 2)")
+
+
+def test_cells_as_numpy_holds_them():
+    cells = np.array(cells_of(EXAMPLE_PLAN))
+    assert {planner.validate(FELLOWSHIP, plan).cost for plan in (cells, list(cells), map(tuple, cells))} == {
+        34
+    }
+
+
+def test_a_path_that_may_be_backwards_or_in_x_and_y(tmp_path):
+    corners = written(tmp_path, "corners.txt", "..T\n...\nSA.\n")
+    back = "(0,2) (1,2) (1,1) (1,0) (2,0)"
+    refused = run("validate", corners, back)
+    assert refused.code == 2
+    assert "x-y` it costs 6; with `--plan-notation row-column-backwards` it costs 4" in refused.out
+    for notation, cost in {"x-y": 6, "row-column-backwards": 4}.items():
+        assert run("validate", corners, back, "--plan-notation", notation, "--json").json["cost"] == cost
+    assert run("grade", corners, written(tmp_path, "a.txt", back), "--plan-notation", "x-y").code == 0
+    assert run("show", corners, "--plan", back, "--plan-notation", "x-y").code == 0
+    assert "give `labels`, `gap`" in run("validate", corners, back, "--plan-notation", "xy").err
+    assert planner.validate(planner.load(corners), "(2,0) (2,1) (2,2) (1,2) (0,2)").cost == 6
+    assert planner.validate(planner.load(corners), back[:-6]).status == "unreadable"
+
+
+def test_a_count_may_be_wrapped():
+    hall = planner.loads(f"{'#' * 16}\n#@$           .#\n{'#' * 16}\n")
+    assert planner.validate(hall, "R1\n1R").cost == 12
 
 
 def test_names_of_actions_and_diagonals():
