@@ -10,16 +10,18 @@ from tempfile import TemporaryDirectory
 
 from planner.cli import options, output
 from planner.cli.serve import port
+from planner.studio.opening import open_world
 from planner.studio.server import serve
 from planner.studio.workers import Allowance
-from planner.studio.world import open_world
 from planner.system.files import write_file
 
 TIME_LIMIT = 60.0  # So that a forgotten tab does not search until the memory is full.
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("map", metavar="FILE", help="a map, or a file with rules and a map")
+    parser.add_argument(
+        "map", metavar="FILE", help="a map, a file with rules and a map, or with --domain a new file"
+    )
     options.add_reading_options(parser)
     parser.add_argument(
         "--port", type=port, default=0, metavar="N", help="listen here (default: any free port)"

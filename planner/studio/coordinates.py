@@ -1,60 +1,117 @@
-"""Moves a place or a thing that a map gives by its row and column.
-
-No format is known here. Each pair of numbers that could be the cell is changed in turn, and the text is read
-again to see what moved. So comments and layout survive, in every format.
-"""
+"""Finds the numbers with which a map's text gives its size, its cells and its things."""
 
 import re
-from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
-from planner.language.diagnostics import InputError
+from lark import Token
+
+from planner.language.diagnostics import Span
+from planner.language.domain import NumbersItem
+from planner.maps.formats import format_of
 from planner.maps.map import Map
-from planner.studio.world import Draft, World
-
-_NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?:\.0+)?(?![\w.])")
-_MOST_TRIED = 50
+from planner.maps.numbers import is_cell
+from planner.maps.syntax import parser, span_at, token_span
 
 
-def cells_given(map: Map) -> Counter[tuple[str, int]]:
-    """The name and the cell of each place, start value and attribute that is a cell."""
-    domain, found = map.domain, Counter[tuple[str, int]]()
-    for name, value in map.values.items():
-        if (domain.givens.get(name) or domain.variables[name]).type.kind == "cell":
-            found.update((name, cell) for cell in (value if isinstance(value, tuple) else (value,)))
-    for kind, items in map.things.items():
-        names = [name for name, field in domain.things[kind].attributes.items() if field.type.kind == "cell"]
-        found.update(
-            (f"{kind}.{n}", item.attributes[n]) for item in items for n in names if n in item.attributes
+class Pair(NamedTuple):
+    """Where a cell's row and column are written, or a map's height and width."""
+
+    row: Span
+    column: Span
+
+    @property
+    def value(self) -> tuple[int, int]:
+        row, column = (
+            int(float(span.source.line(span.line)[span.column - 1 :][: span.length])) for span in self
         )
-    return found
+        return row, column
 
 
-def moved(world: World, draft: Draft, source: int, target: int) -> Draft:
-    map = world.problem(draft).map
-    old, new = divmod(source, map.columns), divmod(target, map.columns)
-    if old == draft.start:
-        return draft._replace(start=new)
-    if old == draft.goal:
-        return draft._replace(goal=new)
-    before, text, errors = cells_given(map), draft.map, []
-    # Some formats give the column first.
-    guesses = [
-        (first, second, numbers)
-        for first, second in pairwise(_NUMBER.finditer(text))
-        for wanted, numbers in ((old, new), (old[::-1], new[::-1]))
-        if (float(first[0]), float(second[0])) == wanted
-    ]
-    # Sizes and counts come early in a file, so the last guess gives the most telling error.
-    for first, second, (a, b) in reversed(guesses[-_MOST_TRIED:]):
-        between = text[first.end() : second.start()]
-        guess = draft._replace(map=f"{text[: first.start()]}{a}{between}{b}{text[second.end() :]}")
-        try:
-            after = cells_given(world.problem(guess).map)
-        except InputError as error:
-            errors.append(error)
-            continue
-        gone, come = list((before - after).elements()), list((after - before).elements())
-        if len(gone) == 1 and gone[0][1] == source and come == [(gone[0][0], target)]:
-            return guess
-    raise errors[0] if errors else InputError("this cannot be moved on the board", hint="edit the text")
+class Coordinates:
+    def __init__(self, map: Map) -> None:
+        self.map = map
+        self.size: Pair | None = None
+        self.cells: list[Pair] = []  # Of places, things and other values.
+        self.indices: list[Pair] = []  # As in `toll[1, 2] = 5`.
+        self.layers: list[list[int]] = []  # The lines of each layer's rows, from 0.
+        self.things: dict[tuple[str, int], list[Span]] = {}  # The words of each, by its kind and number.
+        self.counts: dict[str, Span] = {}  # In a file of numbers, by the kind of thing.
+        self.ends: dict[tuple[NumbersItem, ...], Span] = {}  # The last number up to each line of the layout.
+        kind = format_of(map.source).name
+        if kind == "native":
+            self._read_native()
+        elif kind == "sepia":
+            self._read_sepia()
+        elif kind == "movingai":
+            self.size = Pair(*(next(self._after(side)) for side in ("height", "width")))
+        elif map.domain.numbers and not map.grid:
+            self._read_numbers()
+        self.can_list_things = kind == "native" or bool(self.counts)
+
+    def at(self, cell: int) -> list[Pair]:
+        return [pair for pair in self.cells if pair.value == divmod(cell, self.map.columns)]
+
+    def _read_native(self) -> None:
+        map = self.map
+        tree: Any = parser("map", "start", "values").parse(map.source.text + "\n", start="start")
+        numbers = {kind: sum(bool(item.character) for item in items) for kind, items in map.things.items()}
+        for statement in tree.children[1:]:
+            first, *rest = statement.children
+            self.cells += (self._pair(cell) for cell in statement.find_data("cell"))
+            if statement.data == "size":
+                self.size = self._pair(statement)
+            elif statement.data == "layer":
+                self.layers.append([row.line for row in rest if not row.lstrip().startswith("#")])
+            elif statement.data == "thing":
+                words = statement.scan_values(lambda word: isinstance(word, Token))
+                self.things[first, numbers[first]] = [token_span(map.source, word) for word in words]
+                numbers[first] += 1
+            elif statement.data == "setting":
+                self._read_setting(first.children[0], *rest)
+
+    def _read_setting(self, name: str, index: Any, value: Any) -> None:
+        """A cell needs no brackets here."""
+        domain = self.map.domain
+        symbol = domain.givens.get(name) or domain.variables.get(name) or domain.fields[name]
+        if index and _is_two_numbers(index):
+            self.indices.append(self._pair(index))
+        if symbol.type.kind == "cell" and _is_two_numbers(value):
+            self.cells.append(self._pair(value))
+
+    def _pair(self, node: Any) -> Pair:
+        return Pair(*(token_span(self.map.source, number) for number in node.children))
+
+    def _read_sepia(self) -> None:
+        self.size = Pair(next(self._after("yExtent")), next(self._after("xExtent")))
+        self.cells = list(map(Pair, self._after("yPosition"), self._after("xPosition")))
+
+    def _after(self, name: str) -> Iterator[Span]:
+        """Each number that follows a name, outside comments."""
+        pattern = rf"(?s:<!--.*?-->)|^[ \t]*(?:#|;|//).*|(?<!/)\b{name}[\s=\"'>,;:]+(\d+)"
+        for found in re.finditer(pattern, self.map.source.text, re.IGNORECASE | re.MULTILINE):
+            if found[1]:
+                yield span_at(self.map.source, found.start(1), len(found[1]))
+
+    def _read_numbers(self) -> None:
+        map, sides, last = self.map, dict[str, Span](), self.map.span
+        tokens = parser("numbers").parse_interactive(map.source.text + "\n").iter_parse()
+        numbers = (token_span(map.source, token) for token in tokens if token.type == "INT")
+        for items in map.domain.numbers:
+            for number in range(len(map.things[items[0].name]) if items[0].attribute else 1):
+                for item in items:
+                    spans = list(islice(numbers, 2 if is_cell(map.domain, item) else 1))
+                    last = spans[-1]
+                    if len(spans) == 2:
+                        self.cells.append(Pair(*spans))
+                    if item.attribute:
+                        self.things.setdefault((item.name, number), []).extend(spans)
+                    else:
+                        (self.counts if item.kind == "count" else sides)[item.name] = last
+            self.ends[items] = last
+        self.size = Pair(sides["rows"], sides["columns"])
+
+
+def _is_two_numbers(values: Any) -> bool:
+    return [getattr(value, "type", None) for value in values.children] == ["NUMBER", "NUMBER"]

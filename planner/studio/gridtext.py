@@ -3,51 +3,39 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from planner.language.diagnostics import InputError
 from planner.maps.map import Map
-from planner.maps.text import clean_source
 from planner.maps.walls import is_drawing
-
-# By the corner of a drawing: the wall beside a cell, the wall below it, and a way through.
-_WALLS = {"+": ("|", "-", " "), "#": ("#", "#", "-")}
+from planner.studio.maptext import MapText
 
 
-class _Row(NamedTuple):
+class WallStyle(NamedTuple):
+    """The characters of a grid that is drawn with walls between its cells."""
+
+    corner: str
+    beside: str
+    below: str
+    way: str
+
+
+_STYLES = {"+": WallStyle("+", "|", "-", " "), "#": WallStyle("#", "#", "#", "-")}
+
+
+class RowPlace(NamedTuple):
     line: int  # From 0.
-    start: int
-    stride: int
-    width: int  # Of a cell. It is more than 1 between the walls of a drawing.
-    tail: int  # How many characters follow the last cell.
-
-    def cells(self, line: str) -> str:
-        end = len(line) - self.tail
-        if self.width == 1:
-            return line[self.start : end : self.stride]
-        return "".join(
-            line[at : at + self.width].strip() or " " for at in range(self.start, end, self.stride)
-        )
+    start: int  # Of its first cell.
+    end: int  # Of its last cell.
 
 
 class GridText:
-    """`text` may be an edited copy of `original`, the text that `map` was read from, and need not be valid."""
+    """`places` is empty unless each cell has a character of its own. That is not so in XML, or with run lengths."""
 
-    def __init__(self, map: Map, original: str, text: str) -> None:
-        before, self._lines = original.split("\n"), text.split("\n")
-        self.columns, self._corner, self._places = map.columns, corner_of(map), _places(map, before)
-        if not self._places:
-            raise InputError("this map's text has no grid to paint on", hint="edit the text")
-        inside = range(self._places[0].line, self._places[-1].line + 1)
-        pairs = enumerate(zip(before, self._lines, strict=False))
-        if len(before) != len(self._lines) or any(old != new for n, (old, new) in pairs if n not in inside):
-            raise InputError("the board is out of date", hint="put the map's text right first")
-        self.rows = [place.cells(_tidy(self._lines[place.line])) for place in self._places]
-        self._blank = " "  # The character that a drawing leaves out.
-        if self._corner and map.grid:
-            drawn = "".join(
-                place.cells(_tidy(before[place.line])).ljust(map.columns) for place in self._places
-            )
-            self._blank = "".join(map.grid.rows)[drawn.index(" ")] if " " in drawn else " "
-            self.rows = [row.ljust(map.columns).replace(" ", self._blank) for row in self.rows]
+    def __init__(self, text: MapText) -> None:
+        self.text, grid = text, text.map.grid
+        self.rows, self.columns = grid.rows if grid else (), text.map.columns
+        self.stride = grid.stride if grid else 1
+        self.walls = _wall_style(text.map)
+        self.width = self.stride - 1 if self.walls else 1  # Of a cell.
+        self.places = self._places()
 
     def __getitem__(self, cell: int) -> str:
         """Nothing past the end of a short row."""
@@ -58,71 +46,63 @@ class GridText:
         rows = ((n, row) for n, row in enumerate(self.rows) if character in row)
         return [n * self.columns + at for n, row in rows for at, c in enumerate(row) if c == character]
 
-    def with_cells(self, characters: Mapping[int, str], padding: str) -> str:
-        """The whole text. A short row grows by `padding` to reach a cell."""
-        lines = list(self._lines)
+    def spelled(self, character: str) -> str:
+        """A cell's text. A drawing of walls leaves its blank cells empty, if it has done so before."""
+        if self.walls:
+            for cell in self.cells_with(character):
+                number, at = self._locate(cell)
+                if not self.text.line(number)[at : at + self.width].strip():
+                    return " " * self.width
+        return character.center(self.width)
+
+    def set_cells(self, characters: Mapping[int, str], padding: str) -> None:
+        """A short row grows by `padding` to reach a cell."""
+        spellings = {character: self.spelled(character) for character in set(characters.values())}
+        tails = [self.text.line(place.line)[place.end :] for place in self.places]
         for cell, character in characters.items():
-            row, column = divmod(cell, self.columns)
-            number, start, stride, width, tail = self._places[row]
-            line = _tidy(lines[number])
-            end, at = len(line) - tail, start + column * stride
-            body = line[:end].ljust(at, " " if self._corner else padding)
-            lines[number] = (
-                _overwritten(body, at, character.replace(self._blank, " ").center(width)) + line[end:]
-            )
-        return "\n".join(lines)
+            (number, at), tail = self._locate(cell), tails[cell // self.columns]
+            body = self.text.line(number).removesuffix(tail).ljust(at, " " if self.walls else padding)
+            self.text.lines[number] = _overwritten(body, at, spellings[character]) + tail
 
-    def with_walls_flipped(self, edges: Iterable[tuple[int, str]]) -> str:
-        """The whole text of a drawing. An edge is a cell and its side, east or south."""
-        lines, (beside, below, way) = list(self._lines), _WALLS[self._corner]
+    def flip_walls(self, edges: Iterable[tuple[int, str]]) -> None:
+        """An edge is a cell and its side, east or south."""
+        assert self.walls
         for cell, side in edges:
-            row, column = divmod(cell, self.columns)
-            number, start, stride, width, _ = self._places[row]
-            at, wall = start + column * stride, below
+            number, at = self._locate(cell)
             if side == "east":
-                at, width, wall = at + width, 1, beside
+                at, width, wall = at + self.width, 1, self.walls.beside
             else:
-                number += 1
-            line = _tidy(lines[number])
-            lines[number] = _overwritten(line, at, (way if line[at : at + 1] == wall else wall) * width)
-        return "\n".join(lines)
+                number, width, wall = number + 1, self.width, self.walls.below
+            line = self.text.line(number)
+            flipped = self.walls.way if line[at : at + 1] == wall else wall
+            self.text.lines[number] = _overwritten(line, at, flipped * width)
+
+    def _locate(self, cell: int) -> tuple[int, int]:
+        """A cell's line, and its offset in it."""
+        row, column = divmod(cell, self.columns)
+        return self.places[row].line, self.places[row].start + column * self.stride
+
+    def _places(self) -> list[RowPlace]:
+        map, places = self.text.map, []
+        if map.grid is None or len(map.grid.lines) != map.rows or not self.stride:
+            return []
+        for number, row in enumerate(self.rows):
+            span = map.grid.span(map.source, number, 0)
+            start = self.text.offset(span) - (self.stride // 2 - 1 if self.walls else 0)
+            place = RowPlace(span.line - 1, start, start + (len(row) - 1) * self.stride + self.width)
+            if not self.walls and self.text.line(place.line)[start : place.end : self.stride] != row:
+                return []
+            places.append(place)
+        return places
 
 
-def is_spelled_out(map: Map, text: str) -> bool:
-    """Whether each cell has a character of its own in the text. That is not so in XML, or with run lengths."""
-    return bool(_places(map, text.split("\n")))
-
-
-def corner_of(map: Map) -> str:
-    """The corner of a grid that is drawn with walls between its cells, and else nothing."""
+def _wall_style(map: Map) -> WallStyle | None:
     grid = map.grid
     if not (grid and grid.lines and grid.stride > 1 and map.domain.walls):
-        return ""
+        return None
     top = map.source.line(grid.lines[0] - 1)[max(0, grid.column - 1 - grid.stride // 2) :]
-    return top.lstrip()[0] if is_drawing(map.domain, [top]) else ""
-
-
-def _places(map: Map, lines: list[str]) -> list[_Row]:
-    grid, read, drawn = map.grid, map.source.text.split("\n"), bool(corner_of(map))
-    if grid is None or len(grid.lines) != map.rows or not grid.stride:
-        return []
-    places, width = [], grid.stride - 1 if drawn else 1
-    for n, row in enumerate(grid.rows):
-        _, number, column, _ = grid.span(map.source, n, 0)
-        line = _tidy(lines[number - 1])
-        unindented = len(line) - len(read[number - 1])
-        start = column - 1 + unindented - (grid.stride // 2 - 1 if drawn else 0)
-        end = start + (len(row) - 1) * grid.stride + width
-        places.append(_Row(number - 1, start, grid.stride, width, max(0, len(line) - end)))
-        if not drawn and places[-1].cells(line) != row:
-            return []
-    return places
+    return _STYLES[top.lstrip()[0]] if is_drawing(map.domain, [top]) else None
 
 
 def _overwritten(line: str, at: int, text: str) -> str:
     return line[:at].ljust(at) + text + line[at + len(text) :]
-
-
-def _tidy(line: str) -> str:
-    """As the reader sees it, with no invisible characters to shift the columns."""
-    return clean_source(line, "").text

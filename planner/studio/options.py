@@ -37,16 +37,34 @@ class Option:
     def offset(self) -> tuple[int, int] | None:
         """The rows and columns that it goes, or would go. A move that only turns goes the way that it turns."""
         problem, direction = self.problem, self.geometry.direction
-        gone = self.travel and offset_between(problem, *self.travel)
+        gone = offset_between(problem, *self.travel) if self.travel else None
         if direction != NONE:
             way = problem.domain.offsets[direction]
             return gone if gone and angle(gone, way) < SAME_WAY else way  # Not so after a teleport.
-        return gone or (problem.domain.offsets[self.turns_to] if self.turns_to != NONE else None)
+        return gone if self.turns_to == NONE else problem.domain.offsets[self.turns_to]
 
     @property
     def turns_to(self) -> int:
-        after = heading(self.problem, self.outcome.state) if isinstance(self.outcome, Step) else NONE
-        return NONE if self.travel or after == heading(self.problem, self.state) else after
+        """The agent's new heading, if the move only turns it. Otherwise `NONE`."""
+        if self.travel or not isinstance(self.outcome, Step):
+            return NONE
+        after = heading(self.problem, self.outcome.state)
+        return NONE if after == heading(self.problem, self.state) else after
+
+    @property
+    def arrow(self) -> tuple[int, int] | None:
+        """The cells that the front of its subject goes from and to."""
+        if not self.travel:
+            return None
+        source, target = self.travel
+        down, across = offset_between(self.problem, source, target)
+
+        def lead(cell: int) -> int:
+            row, column = divmod(cell, self.problem.columns)
+            return row * down + column * across
+
+        front = max(self.geometry.subject or (source,), key=lead)
+        return front, front + target - source
 
     @property
     def landing(self) -> list[int]:

@@ -9,12 +9,13 @@ from planner.render.page import document
 from planner.search.result import HEURISTICS, INFORMED, SEARCHES
 
 _PARTS = ("toolbar", "tools", "status", "panels")
-_SCRIPTS = ("connection", "drafts", "editor", "edit", "play", "watch", "main")
+_SCRIPTS = ("connection", "messages", "drafts", "files", "editor", "palette", "edit", "play", "watch", "main")
 
 
 def html() -> str:
     parts = {name: _asset(f"{name}.html") for name in _PARTS}
-    return document.page("Studio", '<script src="studio.js"></script>', _asset("studio.css"), **parts)
+    ending = _asset("dialog.html") + '<script src="studio.js"></script>'
+    return document.page("Studio", ending, _asset("studio.css"), **parts)
 
 
 def script() -> str:

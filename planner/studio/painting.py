@@ -1,115 +1,105 @@
 """Paints and drags on a grid, by working out which characters of the legend say the result."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
-from typing import TypeAlias
+from collections.abc import Sequence
 
 from planner.language.diagnostics import InputError
-from planner.language.tree import NONE
-from planner.maps.legend import fixed_default
-from planner.model.problem import Problem
+from planner.maps.map import Map
+from planner.maps.writing import CellFact, Meaning, characters_by, meaning_of
 from planner.studio.gridtext import GridText
 
-# What a character says: each fact is a field, place, thing or value, its name, and its setting.
-Facts: TypeAlias = frozenset[tuple[str, str, object]]
-
-_OUTSIDE: Facts = frozenset({("outside", "", None)})
+_OUTSIDE: Meaning = frozenset({CellFact("outside", "")})
 _ROWS_SAMPLED = 100
 
 
 class Brushes:
-    """The legend, read both ways."""
+    """A map's legend, read both ways. Of characters that mean the same, it writes the one that the map uses most."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.facts = {character: self._facts(character) for character in problem.domain.legend}
-        self.facts |= dict.fromkeys(problem.domain.outside, _OUTSIDE)
-
-    @cached_property
-    def characters(self) -> dict[Facts, str]:
-        """Of characters that mean the same, the one that this map uses most, and else a visible one."""
-        grid = self.problem.map.grid
-        used = Counter("".join(grid.rows[:_ROWS_SAMPLED]) if grid else "")
-        best = dict.fromkeys(self.facts.values(), "")
-        for character in sorted(self.facts, key=lambda character: (-used[character], character == " ")):
-            best[self.facts[character]] = best[self.facts[character]] or character
-        return best
+    def __init__(self, map: Map) -> None:
+        self.map, domain = map, map.domain
+        self.meanings = {c: meaning_of(domain, glyph, c) for c, glyph in domain.legend.items()}
+        self.meanings |= dict.fromkeys(domain.outside, _OUTSIDE)
+        used = Counter("".join(map.grid.rows[:_ROWS_SAMPLED]) if map.grid else "")
+        if "ragged" not in domain.formats:  # A space at the end of a rectangle's row is easily lost.
+            used.setdefault(" ", -1)
+        self.characters = characters_by(self.meanings, sorted(self.meanings, key=lambda c: -used[c]))
 
     @property
     def blank(self) -> str:
-        bare = [facts for facts in self.characters if not _standing(facts) and facts != _OUTSIDE]
+        bare = [meaning for meaning in self.characters if not _standing(meaning) and meaning != _OUTSIDE]
         return self.characters[min(bare or self.characters, key=len)]
 
-    def painted(self, grid: GridText, cells: Iterable[int], character: str) -> str:
-        """A map has each place once, so painting one moves it."""
-        facts, changes = self.facts[character], dict[int, str]()
-        cells = list(cells)
-        if places := {fact for fact in facts if fact[0] == "place"}:
-            cells = cells[-1:]
-            for other, said in self.facts.items():
-                if said & places:
-                    left = self._without(said, _standing(said))
-                    changes |= dict.fromkeys(grid.cells_with(other), left)
-            under = self.facts.get(grid[cells[0]], frozenset())
-            character = self.characters.get(facts | (under - _standing(under)), character)
-        return grid.with_cells(changes | dict.fromkeys(cells, character), self._padding)
-
-    def dragged(self, grid: GridText, source: int, target: int) -> str:
-        """Moves what is uppermost on a cell, or the whole of a piece."""
-        problem, said = self.problem, self.facts.get(grid[source], frozenset())
-        changing = frozenset(f for f in said if f[0] == "field" and problem.domain.fields[f[1]].changes)
-        load = _standing(said) or changing or said
-        (row, column), (to_row, to_column) = (divmod(cell, problem.columns) for cell in (source, target))
-        cells = self.cells_taken(grid, source)
-        changes = {cell: self._without(self.facts[grid[cell]], load) for cell in cells}
-        for down, across in (divmod(cell, problem.columns) for cell in cells):
-            down, across = down + to_row - row, across + to_column - column
-            if not (0 <= down < problem.rows and 0 <= across < problem.columns):
-                raise InputError("it does not fit there")
-            cell = down * problem.columns + across
-            under = self.facts.get(changes.get(cell, grid[cell]), frozenset())
-            both = self.characters.get(under | load) if under.isdisjoint(load) else None
-            if both is None and (_standing(under) or under & load):
-                raise InputError("the legend has no character for both on one cell")
-            changes[cell] = both or self.characters.get(load, grid[source])
-        return grid.with_cells(changes, self._padding)
-
-    def cells_taken(self, grid: GridText, cell: int) -> list[int]:
-        problem = self.problem
-        for thing in problem.domain.things.values():
-            for number in problem.extent(thing.type) if thing.piece else ():
-                cells = problem.cells_of(problem.initial, thing.type, number)
-                if cell in cells and all(grid[other] == grid[cell] for other in cells if other != NONE):
-                    return cells
-        return [cell]
-
-    def stands_on(self, grid: GridText, cell: int) -> bool:
-        """Whether the grid marks a place or a thing there."""
-        return bool(_standing(self.facts.get(grid[cell], frozenset())))
-
     @property
-    def _padding(self) -> str:
+    def padding(self) -> str:
+        """What lengthens a short row."""
         return self.characters.get(_OUTSIDE, self.blank)
 
-    def _without(self, facts: Facts, taken: Facts) -> str:
-        return self.characters.get(facts - taken, self.blank)
+    def ground(self, character: str) -> str:
+        """What is left of a cell without all that stands on it or can change."""
+        meaning = self._meaning(character)
+        return self._without(meaning, _standing(meaning) | self._changing(meaning))
 
-    def _facts(self, character: str) -> Facts:
-        domain = self.problem.domain
-        glyph, facts = domain.legend[character], set[tuple[str, str, object]]()
-        facts |= {("field", n, v) for n, v in glyph.fields.items() if v != fixed_default(domain.fields[n])}
-        facts |= {("place", name, None) for name in glyph.places}
-        facts |= {("value", name, value) for name, value in glyph.values.items()}
-        for name, attributes in glyph.things.items():
-            # The letter tells pieces and movers apart, even where their attributes do not.
-            position = domain.things[name].position
-            letter = character if position and position.changes else ""
-            facts.add(("thing", name, (letter, *sorted(attributes.items()))))
-        return frozenset(facts)
+    def marks_place(self, character: str) -> bool:
+        return any(fact.kind == "place" for fact in self._meaning(character))
+
+    def stands_on(self, character: str) -> bool:
+        """Whether a character marks a place or a thing."""
+        return bool(_standing(self._meaning(character)))
+
+    def paint(self, grid: GridText, cells: Sequence[int], character: str) -> None:
+        """A map has each place once, so painting one moves it."""
+        meaning, changes = self.meanings[character], dict[int, str]()
+        if places := {fact for fact in meaning if fact.kind == "place"}:
+            cells = cells[-1:]
+            for other, said in self.meanings.items():
+                if said & places:
+                    changes |= dict.fromkeys(grid.cells_with(other), self._without(said, _standing(said)))
+            under = self._meaning(grid[cells[0]])
+            character = self.characters.get(meaning | (under - _standing(under)), character)
+        grid.set_cells(changes | dict.fromkeys(cells, character), self.padding)
+
+    def drag(self, grid: GridText, source: int, target: int) -> None:
+        """Moves what is uppermost on a cell, or the whole of a piece. It never erases what it lands on."""
+        said = self._meaning(grid[source])
+        load = _standing(said) or self._changing(said) or said
+        moves = moved_cells(self.map, source, target)
+        changes = {cell: self._without(self._meaning(grid[cell]), load) for cell in moves}
+        for cell in moves.values():
+            character = changes.get(cell, grid[cell])
+            under = self._meaning(character)
+            if under.isdisjoint(load) and under | load in self.characters:
+                changes[cell] = self.characters[under | load]
+            elif not under or under == self.meanings[self.blank]:
+                changes[cell] = self.characters.get(load, grid[source])
+            else:
+                hint = "clear that cell first"
+                raise InputError("the legend has no character for both on one cell", hint=hint)
+        grid.set_cells(changes, self.padding)
+
+    def _meaning(self, character: str) -> Meaning:
+        return self.meanings.get(character, frozenset())
+
+    def _changing(self, meaning: Meaning) -> Meaning:
+        fields = self.map.domain.fields
+        return frozenset(fact for fact in meaning if fact.kind == "field" and fields[fact.name].changes)
+
+    def _without(self, meaning: Meaning, taken: Meaning) -> str:
+        return self.characters.get(meaning - taken, self.blank)
 
 
-def _standing(facts: Facts) -> Facts:
-    """The places and things among some facts, with the values that go with them."""
-    marked = any(kind in ("place", "thing") for kind, _, _ in facts)
-    return frozenset(fact for fact in facts if marked and fact[0] != "field")
+def moved_cells(map: Map, source: int, target: int) -> dict[int, int]:
+    """Where a drag takes a cell, and the other cells of the piece that is on it."""
+    pieces = (item.cells for items in map.things.values() for item in items if source in item.cells)
+    moves = {cell: cell + target - source for cell in next(pieces, (source,))}
+    across = target % map.columns - source % map.columns
+    for cell, end in moves.items():
+        if not (0 <= end < map.rows * map.columns and 0 <= cell % map.columns + across < map.columns):
+            raise InputError("it does not fit there")
+    return moves
+
+
+def _standing(meaning: Meaning) -> Meaning:
+    """The places and things among a character's facts, with the values that go with them."""
+    if any(fact.kind in ("place", "thing") for fact in meaning):
+        return frozenset(fact for fact in meaning if fact.kind != "field")
+    return frozenset()

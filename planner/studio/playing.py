@@ -30,7 +30,8 @@ class Position:
 
     def __init__(self, problem: Problem, state: State, selected: int | None) -> None:
         self.problem, self.state, self.selected = problem, state, selected
-        self.options = [Option(problem, state, label) for label in problem.moves]
+        self.is_won = problem.interpreter.is_goal(state)
+        self.options = [] if self.is_won else [Option(problem, state, label) for label in problem.moves]
 
     def of_cell(self, cell: int | None) -> list[Option]:
         return [
@@ -86,9 +87,11 @@ class Position:
             listed = self.options
         else:
             listed = list(islice((option for option in own or self.options if option.applies), _MOST_BUTTONS))
+        directed = (option.geometry for option in self.options if option.geometry.direction != NONE)
         return {
             "buttons": [(option.label, option.applies) for option in listed],
             "selection": own[0].geometry.subject if own else (),
+            "movable": sorted({cell for move in directed for cell in move.subject}),
             "landings": sorted({cell for option in own if option.applies for cell in option.landing}),
         }
 
@@ -114,10 +117,8 @@ class Position:
         if len(own) == 1 and own[0].geometry.direction == NONE:
             return Selection(own, cell)
         if own:
-            possible, again = (
-                [option for option in own if option.applies],
-                self.selected in own[0].geometry.subject,
-            )
+            possible = [option for option in own if option.applies]
+            again = self.selected in own[0].geometry.subject
             if len(possible) == 1 and (again or self.is_steered):
                 return Selection(possible, cell)
             return Selection((), None if again else cell)
@@ -151,7 +152,7 @@ class Position:
         return []
 
     def _select_next(self, way: int) -> Selection:
-        """Goes through what can move, in reading order."""
+        """Goes through what can move, in reading order if `way` is 1, and backwards if it is -1."""
         movable = sorted(
             {o.geometry.subject for o in self.options if not o.geometry.is_agents and o.applies}
         )[::way]

@@ -12,10 +12,8 @@ from planner.studio.world import World
 from planner.system.limits import LimitReached, Limits
 from planner.system.processes import Connection, Worker
 
-_FIRST_WAIT, _LONGEST_WAIT = (
-    0.001,
-    0.02,
-)  # Seconds between looks at the pipe, which asyncio cannot watch on Windows.
+# Seconds between looks at the pipe, which asyncio cannot watch on Windows.
+_FIRST_WAIT, _LONGEST_WAIT = 0.001, 0.02
 
 
 class Allowance(NamedTuple):

@@ -1,16 +1,20 @@
-"""Fixtures that drive the Chromium on `PATH` through Playwright.
+"""Fixtures that drive the Chromium and the Firefox on `PATH` through Playwright.
 
-It is stopped after each file, because Playwright keeps an event loop running that would disturb other tests.
+They are stopped after each group of tests, because Playwright keeps an event loop running that would disturb others.
 """
 
 import io
 import shutil
+from functools import cache
 from itertools import combinations
 
 import pytest
 from PIL import Image
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -18,41 +22,72 @@ OFFLINE = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-PHONES = [{"width": 390, "height": 720}, {"width": 844, "height": 390}, {"width": 740, "height": 360}]
+FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1, "fission.autostart": False}
+DESKTOP = {"width": 1280, "height": 800}
+PHONES = [{"width": 375, "height": 553}, {"width": 740, "height": 360}]
 PATIENCE = 60_000  # Milliseconds.
 
+in_both_browsers = pytest.mark.parametrize("tab", PROGRAMS, indirect=True)
 
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("no Chromium on PATH")
-    from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=PATIENCE)
+def shared_tabs():
+    """The body of a fixture that gives a function from a browser's name to its one tab."""
+    from playwright.sync_api import sync_playwright
+
+    @cache
+    def tab_of(name):
+        program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+        if program is None:
+            pytest.skip(f"no {name} on PATH")
+        if name == "firefox":  # This channel drives an ordinary build, over WebDriver BiDi.
+            options = {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_PREFERENCES}
+            context = playwright.firefox.launch(executable_path=program, **options).new_context()
+        else:
+            browser = playwright.chromium.launch(executable_path=program, args=[*OFFLINE, "--disable-gpu"])
+            context = browser.new_context(reduced_motion="reduce", has_touch=True)
+        context.set_default_timeout(PATIENCE)
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())  # It asks before it leaves unsaved edits.
+        return page
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*OFFLINE, "--disable-gpu"])
+        yield tab_of
 
 
 @pytest.fixture(scope="module")
-def shared_tab(browser):
-    context = browser.new_context(reduced_motion="reduce", has_touch=True)
-    context.set_default_timeout(PATIENCE)
-    return context.new_page()
+def tabs():
+    yield from shared_tabs()
 
 
 @pytest.fixture
-def tab(shared_tab):
+def tab(tabs, request):
     """A tab of desktop size. An error in a page's script fails the test."""
-    errors = []
+    page, errors = tabs(getattr(request, "param", "chromium")), []
 
     def record(error):
         errors.append(error)
 
-    shared_tab.set_viewport_size({"width": 1280, "height": 800})
-    shared_tab.on("pageerror", record)
-    yield shared_tab
-    shared_tab.remove_listener("pageerror", record)
+    if page.viewport_size != DESKTOP:
+        page.set_viewport_size(DESKTOP)
+    page.on("pageerror", record)
+    yield page
+    page.remove_listener("pageerror", record)
     assert errors == []
+
+
+def shows(tab, selector, text=""):
+    """Waits until a visible element holds a text. Playwright's own waiting looks too seldom to be quick."""
+    found = tab.evaluate(
+        """async ([selector, text, patience]) => {
+            for (const began = Date.now(); ; await new Promise((go) => setTimeout(go, 4))) {
+                const nodes = [...document.querySelectorAll(selector)].filter((node) => node.checkVisibility());
+                const texts = nodes.map((node) => (node.matches("textarea") ? node.value : node.textContent));
+                if (texts.some((found) => found.includes(text)) || Date.now() > began + patience) return texts;
+            }
+        }""",
+        [selector, text, PATIENCE],
+    )
+    assert any(text in content for content in found), (selector, text, found, tab.inner_text("#status"))
 
 
 def point_in(tab, row, column, inset=0.5):
@@ -85,7 +120,8 @@ def is_in_view(tab, selector):
 
 def assert_laid_out(tab, *needed):
     """The page's areas lie apart, it does not scroll, and the `needed` elements can be seen."""
-    boxes = [box for part in tab.locator("body > :not(script)").all() if (box := part.bounding_box())]
+    boxes = tab.evaluate("[...document.body.children].map((part) => part.getBoundingClientRect().toJSON())")
+    boxes = [box for box in boxes if box["width"]]
     for one, other in combinations(boxes, 2):
         axes = (("x", "width"), ("y", "height"))
         assert any(

@@ -1,1 +1,1 @@
-from helpers.browser_support import browser, shared_tab, tab  # noqa: F401
+from helpers.browser_support import tab, tabs  # noqa: F401

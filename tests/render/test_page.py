@@ -159,6 +159,25 @@ def test_replans_are_listed_and_told(visit):
     assert (step(page), page.inner_text("#summary")) == (2, "Replanned. Played E, cost 2")
 
 
+def test_many_replans_leave_the_list_to_other_events_and_a_forfeit_gives_its_reason(visit):
+    game = Game(loads("S.....|T\n", domain="forest"))
+    for _ in range(6):
+        game.play("R")
+    game.forfeit("the agent raised KeyError")
+    page = visit(game_story(game.problem, record_of(game, range(1, 6))))
+    assert page.locator("#events span").all_inner_texts() == ["a wall is in the way"]
+    page.keyboard.press("End")
+    assert page.inner_text("#summary").startswith("Replanned.")
+    assert page.inner_text("#ending") == "The game is forfeited:\nthe agent raised KeyError"
+
+
+def test_the_rulers_name_cells_as_the_moves_do(visit):
+    page = visit(plan_story(loads("...\n.oo\n...\n", domain="pegs"), ["c2-a2"]))
+    assert page.locator("#picture svg > g:first-of-type text").all_text_contents() == list("123abc")
+    page.mouse.move(*point_in(page, 1, 2))
+    assert page.inner_text("#pointed") == "c2 = (1, 2)"
+
+
 def test_the_last_step_says_whether_the_goal_is_reached(visit):
     page = visit(plan_story(example("fellowship"), QUEST_PLAN))
     assert page.inner_text("#ending") == ""
@@ -179,15 +198,17 @@ def test_a_refused_move_is_called_so_and_its_cell_is_marked(visit, tmp_path):
     assert middle == pytest.approx(point_in(page, 1, 1), abs=1)
 
 
-@pytest.mark.parametrize("size", PHONES, ids=str)
-def test_on_a_phone_nothing_covers_anything(visit, tab, size):
+@pytest.mark.parametrize(
+    ("size", "cell"), [(PHONES[0], 20), (PHONES[1], 28), ({"width": 390, "height": 720}, 28)]
+)
+def test_on_a_phone_nothing_covers_anything(visit, tab, size, cell):
     tab.set_viewport_size(size)
     page = visit(plan_story(example("fellowship"), "DDDR"))
     page.tap("#last")
-    assert_laid_out(page, "#note", "#first", "#speed", "#scrubber", "#legend li:first-child")
+    assert_laid_out(page, "#note", "#ending", "#first", "#speed", "#scrubber", "#legend li:first-child")
     (left, top), (right, bottom) = point_in(page, 0, 0, 0), point_in(page, 7, 7, 1)
     assert min(left, top) > 0 and right < size["width"] and bottom < size["height"]
-    assert bottom - top > 8 * 28
+    assert bottom - top > 8 * cell
     assert page.locator("#legend span").first.bounding_box()["height"] >= 14
 
 
@@ -200,6 +221,7 @@ def test_a_large_map_zooms_and_follows_and_no_badge_hides_the_agent(visit, tmp_p
 
     whole = cell_width()
     assert page.locator("#ring .ring").bounding_box()["width"] > 20
+    assert page.locator("#ring > svg").last.bounding_box()["width"] > 15  # The exit.
     page.click("#follow")
     page.fill("#scrubber", "70")
     assert whole < 10 < 25 < cell_width()
@@ -285,3 +307,15 @@ def test_the_page_of_a_search_shows_its_frontier_and_each_cells_figures(tab, tmp
     assert (
         tab.inner_text("#ending").startswith("Goal reached") and tab.inner_text("#summary") == "By R D R R U"
     )
+
+
+def test_a_search_too_long_to_draw_each_state_says_so_and_ends_on_the_goal(tab, tmp_path, monkeypatch):
+    monkeypatch.setattr("planner.render.page.search._MOST_STATES_DRAWN", 2)
+    (tmp_path / "map.txt").write_text("#######\n#@ $ .#\n#######\n")
+    run("show", tmp_path / "map.txt", "--explored", "--search", "bfs", "--out", tmp_path / "search.html")
+    tab.goto((tmp_path / "search.html").as_uri() + "#step=2")
+    box = colour_of(tab, 1, 3, 0.3)
+    assert "The board shows the start" in tab.inner_text("#summary")
+    tab.keyboard.press("End")
+    assert (colour_of(tab, 1, 5, 0.3), colour_of(tab, 1, 4)) == (box, colours.AGENT)
+    assert tab.inner_text("#summary") == "By r R R"

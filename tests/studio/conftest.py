@@ -1,1 +1,9 @@
-from helpers.browser_support import browser, shared_tab, tab  # noqa: F401
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_drafts(tmp_path_factory):
+    """Unsaved drafts are kept here, and not in the home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield

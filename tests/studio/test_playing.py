@@ -5,8 +5,8 @@ from helpers.support import ROOT
 
 from planner import InputError, load, loads
 from planner.studio import jobs
+from planner.studio.opening import open_world
 from planner.studio.playing import Position, extended
-from planner.studio.world import open_world
 
 UP, RIGHT, DOWN, LEFT = ({"key": f"Arrow{way}"} for way in ("Up", "Right", "Down", "Left"))
 
@@ -85,7 +85,7 @@ def test_the_player_is_told_how_it_stands(tmp_path, moves, headline, hint):
     (tmp_path / "level.txt").write_text("######\n#@$. #\n#    #\n######\n")
     world, draft, _ = open_world(str(tmp_path / "level.txt"))
     (advice,) = jobs.advise(world, {"draft": draft._asdict(), "moves": list(moves), "least": None})
-    assert (advice["headline"], advice.get("hint", {}).get("label")) == (headline, hint)
+    assert (advice["verdict"]["headline"], advice["hint"].get("label")) == (headline, hint)
 
 
 def test_the_page_cannot_name_a_file_to_run_but_the_command_line_can(tmp_path):

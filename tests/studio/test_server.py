@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -112,9 +113,10 @@ def test_a_newer_file_is_overwritten_only_by_one_who_has_seen_it(studio):
     async def session():
         tab = await Tab.open(address)
         path.write_text("S.T\n")
-        conflict = await tab.ask("conflict", save={"map": "ST\n"}, versions=tab.opened["versions"])
-        assert (conflict["map"]["text"], path.read_text()) == ("S.T\n", "S.T\n")
-        await tab.ask("saved", save={"map": FOREST}, versions={"map": conflict["map"]["version"]})
+        save = partial(tab.ask, id=1, job="save", texts={"map": FOREST})
+        files = await save("files", versions={"map": tab.opened["files"]["map"]["version"]})
+        assert (await tab.next("saved"), files["map"]["text"], path.read_text()) == ([], "S.T\n", "S.T\n")
+        assert await save("saved", versions={"map": files["map"]["version"]}) == ["map"]
         tab.socket.close()
 
     asyncio.run(session())
@@ -122,7 +124,14 @@ def test_a_newer_file_is_overwritten_only_by_one_who_has_seen_it(studio):
 
 
 @pytest.mark.parametrize(
-    "message", ["{", "[]", '{"save": {"rules": "x"}, "versions": {}}', '{"id": 1, "job": "x"}']
+    "message",
+    [
+        "{",
+        "[]",
+        '{"id": 1, "job": "save", "texts": {"rules": "x"}, "versions": {}}',
+        '{"discard": "../x"}',
+        '{"id": 1, "job": "x"}',
+    ],
 )
 def test_what_is_no_request_closes_only_its_own_connection(studio, message):
     async def session():
@@ -168,7 +177,7 @@ def test_what_cannot_be_opened_is_bad_input(studio, tmp_path):
     (tmp_path / "lost.txt").write_text("map nowhere.rules\ngrid\n    S.T\n")
     cases = {
         "needs a file": ["-"],
-        "cannot read": [tmp_path / "missing.txt"],
+        "`--domain NAME` starts a new map": [tmp_path / "missing.txt"],
         "no rules file": [tmp_path / "lost.txt"],
         "cannot listen": [studio[2], "--port", urlsplit(studio[0]).port],
     }

@@ -1,6 +1,7 @@
 // Shows a scene at any step, and turns the pointer into cells. It knows no rules.
 
-const SMALL_CELL = 16; // Pixels. Below this, a ring points out where the action is.
+const SMALL_CELL = 16; // Pixels. Below this, a ring points out where the action is, and places keep their size.
+const LANDMARK = 24; // Pixels.
 
 class Board {
   camera = new Camera();
@@ -28,12 +29,11 @@ class Board {
   }
 
   // The picture and the icons are markup that the planner wrote, with the user's text escaped.
-  load({ picture, grid, tracks, legend }) {
+  load({ picture, grid, tracks, legend, landmarks, lettered }) {
     if (picture) $("picture").innerHTML = picture;
     this.svg = $("picture").querySelector("svg");
     this.svg.querySelector("title").remove(); // Or it would pop up over every cell.
-    this.grid = grid;
-    this.tracks = tracks;
+    Object.assign(this, { grid, tracks, landmarks, lettered });
     this.step = this.focus = null;
     this.timed = [...this.svg.querySelectorAll("[data-first], [data-last]")].map((node) => ({
       node,
@@ -51,12 +51,18 @@ class Board {
     this.camera.attach(this.svg, grid);
   }
 
+  clear() {
+    this.svg = this.camera.svg = null;
+    for (const id of ["picture", "legend"]) $(id).replaceChildren();
+  }
+
   show(step, focus) {
     $("picture").classList.toggle("gliding", this.step !== null && Math.abs(step - this.step) === 1);
     this.step = step;
     for (const entry of this.timed) {
       const shown = entry.first <= step && step <= entry.last;
-      if (shown !== entry.shown) entry.node.style.display = (entry.shown = shown) ? "" : "none";
+      if (shown !== entry.shown) entry.node.style.display = shown ? "" : "none";
+      entry.shown = shown;
     }
     for (const node of this.tracked) {
       const [x, y, degrees] = this.tracks[node.dataset.track][step];
@@ -64,6 +70,14 @@ class Board {
     }
     this.focus = focus;
     this.camera.track(focus === null ? null : this.centreOf(focus));
+  }
+
+  // Shows the lasting parts of some kind whose step has not come yet, until the next `show`.
+  showAhead(selector) {
+    for (const entry of this.timed.filter(({ last, node }) => last === Infinity && node.matches(selector))) {
+      entry.shown = true;
+      entry.node.style.display = "";
+    }
   }
 
   // An emptied group to draw in, whose unit is a cell. It lies on top, or else just under `below`.
@@ -93,6 +107,32 @@ class Board {
     if (edges.length) addShape(layer, "path", { d: edges.join(""), class: kind });
   }
 
+  // Draws an icon over a cell, `size` cells wide.
+  stamp(layer, cell, icon, size = 1) {
+    const [x, y] = this.centreOf(cell).map((at) => at - size / 2);
+    addShape(layer, "svg", { x, y, width: size, height: size }).innerHTML = icon;
+  }
+
+  // A copy of what stands on a cell, for the pointer to carry: a mover, a marker, or the shapes that lie within the cell.
+  lift(cell) {
+    const [x, y] = this.centreOf(cell).map((at, axis) => this.grid.corner[axis] + at * this.grid.size);
+    const onScreen = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM());
+    this.svg.style.pointerEvents = "all";
+    const layers = [...this.layers.values()];
+    const shapes = document.elementsFromPoint(onScreen.x, onScreen.y).filter((node) => this.svg.contains(node) && !layers.some((layer) => layer.contains(node)));
+    this.svg.style.pointerEvents = "";
+    const figure = shapes.map((shape) => shape.closest("[data-track], .marker")).find(Boolean);
+    const fits = (shape) => !shape.closest(".route, .badge") && shape.getBoundingClientRect().width < 0.95 * this.camera.cellPixels;
+    return (figure ? [figure] : shapes.filter(fits).reverse()).map((node) => node.cloneNode(true));
+  }
+
+  // Shows what `lift` gave, moved by as much as the pointer has.
+  carry(layer, copies, from, to) {
+    const { corner, size } = this.grid;
+    const shift = corner.map((at, axis) => to[axis] - from[axis] - at / size);
+    addShape(layer, "g", { class: "carried", transform: `translate(${shift}) scale(${1 / size})` }).append(...copies);
+  }
+
   cross(layer, [x, y]) {
     addShape(layer, "circle", { cx: x, cy: y, r: 0.3, class: "refused" });
     addShape(layer, "path", { d: `M${x - 0.13},${y - 0.13}l.26,.26m0,-.26l-.26,.26`, class: "refused" });
@@ -111,20 +151,29 @@ class Board {
     return x < 0 || y < 0 || x >= columns || y >= rows ? null : Math.floor(y) * columns + Math.floor(x);
   }
 
-  nameOf(cell) {
-    return `(${this.cornerOf(cell).reverse().join(", ")})`;
+  // As the rulers have it: `d2` if the moves name cells so, and else the row and the column.
+  nameOf(cell, lettered = this.lettered) {
+    const [column, row] = this.cornerOf(cell);
+    const letters = (n) => (n < 0 ? "" : letters(Math.floor(n / 26) - 1) + String.fromCharCode(97 + (n % 26)));
+    return lettered ? `${letters(column)}${row + 1}` : `(${row}, ${column})`;
   }
 
   #ring() {
     const layer = this.layer("ring");
-    if (this.focus === null || this.camera.cellPixels >= SMALL_CELL) return;
+    if (this.camera.cellPixels >= SMALL_CELL) return;
+    for (const [cell, icon] of this.landmarks) {
+      if (cell !== this.focus) this.stamp(layer, cell, icon, LANDMARK / this.camera.cellPixels);
+    }
+    if (this.focus === null) return;
     const [cx, cy] = this.centreOf(this.focus);
     for (const kind of ["edge", "ring"]) addShape(layer, "circle", { cx, cy, r: 14 / this.camera.cellPixels, class: kind });
   }
 
   #hover(point) {
+    if (!this.svg) return;
     const cell = point && this.cellAt(point);
-    $("pointed").textContent = cell === null ? "" : this.nameOf(cell);
+    const names = cell === null ? [] : new Set([this.nameOf(cell), this.nameOf(cell, false)]);
+    $("pointed").textContent = [...names].join(" = ");
     this.onHover(cell, point);
   }
 
@@ -158,7 +207,7 @@ class Board {
 
   #release(event) {
     this.#pointers.delete(event.pointerId);
-    this.#held?.release(event.type === "pointerup" ? this.camera.pointOf(event) : null);
+    if (this.svg) this.#held?.release(event.type === "pointerup" ? this.camera.pointOf(event) : null);
     this.#held = null;
   }
 

@@ -7,7 +7,11 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from planner.model.labels import names_cells
+from planner.model.problem import Problem
+from planner.render.drawing.icons import icon
 from planner.render.scene import Scene, Shape
+from planner.render.style.markers import Markers
 from planner.render.svg import to_icon, to_timed_svg
 
 _SCRIPTS = ("dom.js", "camera.js", "board.js", "controls.js", "replay.js", "search.js")
@@ -36,14 +40,23 @@ def standalone(title: str, caption: str, data: Mapping[str, Any]) -> str:
     return page(title, scripts, caption=escape(caption), picture=data["picture"])
 
 
-def board_data(scene: Scene, legend: Mapping[str, list[Shape]]) -> dict[str, Any]:
+def board_data(problem: Problem, scene: Scene, legend: Mapping[str, list[Shape]]) -> dict[str, Any]:
     """What `Board.load` takes."""
     return {
         "picture": to_timed_svg(scene),
         "grid": scene.grid._asdict(),
         "tracks": [[[round(part, 1) for part in pose] for pose in track] for track in scene.tracks],
         "legend": [(name, to_icon(shapes)) for name, shapes in legend.items()],
+        "landmarks": _landmarks(problem),
+        "lettered": any(map(names_cells, problem.domain.actions)),
     }
+
+
+def _landmarks(problem: Problem) -> list[tuple[int, str]]:
+    """The cell and the icon of each place, which the page keeps large enough to be found."""
+    places = {problem.given(place) for place in problem.domain.places.values()}
+    markers = Markers(problem).standing(problem.initial)
+    return [(cell, to_icon(icon(look, (0, 0), 9))) for cell, look, _ in markers if cell in places]
 
 
 def _asset(name: str) -> str:

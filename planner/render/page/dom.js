@@ -27,15 +27,19 @@ function reveal(list, item) {
   }
 }
 
-// Calls `keys[event.key]`, unless the key belongs to the browser or to the control that has the focus.
+// After a choice from a menu, the keys go back to the board.
+document.addEventListener("change", ({ target }) => target.matches("select, input[type=text]") && target.blur());
+
+// Runs the action that `keys(event.key)` gives, unless the key belongs to the browser or to what has the focus.
 function onKeys(keys) {
   document.addEventListener("keydown", (event) => {
     const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    const typing = event.target.matches("textarea, select, input:not([type=range])");
-    const pressing = (event.key === " " || event.key === "Enter") && event.target.matches("button, a");
+    const typing = event.target.matches("textarea, input[type=text], dialog, dialog *");
+    const pressing = (event.key === " " || event.key === "Enter") && event.target.matches("button, a, select");
     const action = keys(event.key);
     if (shortcut || typing || pressing || !action || event.defaultPrevented) return;
     event.preventDefault();
+    if (event.target.matches("select")) event.target.blur(); // Its menu was closed without a new choice.
     action(event.shiftKey);
   });
 }

@@ -30,7 +30,7 @@ def to_html(story: Story) -> str:
 def replay_data(story: Story) -> dict[str, Any]:
     """What `Replay` takes."""
     scalars, entries = _variables(story)
-    return board_data(*for_page(story)) | {
+    return board_data(story.problem, *for_page(story)) | {
         "noun": story.noun.capitalize(),
         "summaries": list(_summaries(story)),
         "notes": {step: printable(frame.note) for step, frame in enumerate(story.frames) if frame.note},
@@ -66,11 +66,10 @@ def _focus(story: Story) -> Iterator[int | None]:
     problem, cell = story.problem, story.frames[0].state.here
     yield None if cell == NONE else cell
     for before, after in pairwise(story.frames):
+        label = (after.move or "").partition(" ")[0]  # A time step's first move.
         if after.state.here != before.state.here:
             cell = after.state.here
-        elif move := problem.game_moves.get(
-            (after.move or "").partition(" ")[0]
-        ):  # Of a time step, the first.
+        elif move := problem.game_moves.get(label):
             geometry = geometry_of(problem, before.state, move)
             cell = (travel(problem, geometry, before.state, after.state) or geometry.subject or (cell,))[-1]
         yield None if cell == NONE else cell

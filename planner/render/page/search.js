@@ -41,10 +41,14 @@ class SearchView {
     if (d.length) addShape(layer, "path", { d: d.join(""), class: "branch" });
     const cell = nodes.cell[this.current] ?? null;
     board.outline(board.layer("current"), step && cell !== null ? [cell] : [], "current");
-    board.show(this.showsStates ? step : 0, cell);
+    // Without a picture of each state, there is one of the start and one of the goal.
+    this.drawn = this.showsStates || (ended && this.goal !== null) ? this.current : 0;
+    board.show(this.showsStates ? step : Math.min(this.drawn, 1), cell);
     const way = this.#wayTo(this.current, LONGEST_BRANCH);
     $("position").textContent = `Step ${step} of ${this.last}`;
-    $("summary").textContent = !step ? "Only the start is known" : way ? `By ${way}` : "The start";
+    const caveat = this.caveat && this.current !== this.drawn ? `. ${this.caveat}` : "";
+    if (way) $("summary").textContent = `By ${way}${caveat}`;
+    else $("summary").textContent = step ? "The start" : "Only the start is known";
     $("note").textContent = "";
     $("ending").textContent = ended ? this.ending : "";
     $("ending").className = this.goal === null ? "bad" : "good";
@@ -98,7 +102,7 @@ class SearchView {
     board.svg.style.setProperty("--pixel", `${1 / cellPixels}px`);
     const inView = (cell) => board.centreOf(cell).every((at, axis) => from[axis] - 1 < at && at < to[axis] + 1);
     const cells = cellPixels < 20 || !this.hasAgent ? [] : [...this.onCell.keys()].filter(inView);
-    const covered = this.nodes.cell[this.showsStates ? this.current : 0]; // By the agent.
+    const covered = nodes.cell[this.drawn]; // By the agent.
     for (const cell of cells.length > MOST_FIGURES ? [] : cells.filter((other) => other !== covered)) {
       const { open, expanded } = this.onCell.get(cell);
       const node = expanded[0] ?? open[0];

@@ -16,7 +16,7 @@ from planner.render.style.looks import printable
 from planner.search.recording import SearchNode
 
 MOST_STEPS = 20_000  # A page with more would be slow to load and to play.
-_MOST_STATES_DRAWN = 1500  # In a longer search the board stays as it is at the start.
+_MOST_STATES_DRAWN = 1500  # In a longer search the board shows the start, until the goal is reached.
 
 
 def search_html(story: Story, tree: SearchTree, search: str, weight: float) -> str:
@@ -26,7 +26,10 @@ def search_html(story: Story, tree: SearchTree, search: str, weight: float) -> s
 def search_data(story: Story, tree: SearchTree, search: str, weight: float) -> dict[str, Any]:
     """What `SearchView` takes. `story` is that of the search's plan."""
     problem, nodes = story.problem, tree.recording.nodes
-    states = _states(tree, problem.initial)
+    varies = _shows_more_than_the_agent(tree, problem.initial)
+    shows_states = varies and len(tree.order) <= _MOST_STATES_DRAWN
+    drawn = tree.order if shows_states else [node for node in tree.order[-1:] if node == tree.goal]
+    states = [problem.initial, *(tree.recording.state(nodes[node]) for node in drawn)]
     frames = [story.frames[0]._replace(state=state) for state in states]
     scene, _ = for_page(Story(problem, frames, "", explored=dict.fromkeys(tree.expanded_cells[:1], 1)))
     # The page draws the search itself, where the still picture's shading would lie.
@@ -54,27 +57,29 @@ def search_data(story: Story, tree: SearchTree, search: str, weight: float) -> d
         "labels": [printable(label) for label in labels],
         "informed": informed,
         "hasAgent": problem.domain.has_agent,
-        "showsStates": len(states) > 1,
+        "showsStates": shows_states,
+        "caveat": "The board shows the start, not this state." if varies and not shows_states else "",
         "ending": _ending(tree),
     }
-    key = _key(informed, problem.domain.has_agent) if problem.domain.has_agent or len(states) == 1 else {}
-    return board_data(scene, key | legend) | {"search": details}
+    if problem.domain.has_agent or not shows_states:
+        legend = _key(search, informed, problem.domain.has_agent) | legend
+    return board_data(problem, scene, legend) | {"search": details}
 
 
-def _states(tree: SearchTree, start: State) -> list[State]:
-    """The state at each step, if there is more to see in it than the agent's cell. Otherwise only the first."""
+def _shows_more_than_the_agent(tree: SearchTree, start: State) -> bool:
+    """Whether the first expanded states, or the last, differ from the start in more than the agent's cell."""
     recording = tree.recording
-    states = [
-        recording.state(recording.nodes[n]) for n in tree.order if len(tree.order) <= _MOST_STATES_DRAWN
-    ]
-    differ = any(state.changes or state.scalars[1:] != start.scalars[1:] for state in states)
-    return [start, *states] if differ else [start]
+    nodes = [*tree.order[-1:], *tree.order[:_MOST_STATES_DRAWN]]
+    states = (recording.state(recording.nodes[node]) for node in nodes)
+    return any(state.changes or state.scalars[1:] != start.scalars[1:] for state in states)
 
 
 def _priority(node: SearchNode, search: str, weight: float) -> float:
     if node.h is None:
         return node.g
-    return node.h if search == "greedy" else node.g + (weight if search == "wastar" else 1) * node.h
+    if search == "greedy":
+        return node.h
+    return node.g + (weight * node.h if search == "wastar" else node.h)
 
 
 def _figure(value: float) -> float | None:
@@ -91,7 +96,7 @@ def _ending(tree: SearchTree) -> str:
     return f"The recording stops after {counted(len(tree.order), 'expansion')}."
 
 
-def _key(informed: bool, has_figures: bool) -> dict[str, list[Shape]]:
+def _key(search: str, informed: bool, has_figures: bool) -> dict[str, list[Shape]]:
     def square(fill: str | None, stroke: str | None) -> list[Shape]:
         return [Polygon(box(-8, -8, 16, 16), fill, stroke, 1.6)]
 
@@ -101,6 +106,7 @@ def _key(informed: bool, has_figures: bool) -> dict[str, list[Shape]]:
         "this step": square(None, colours.ROUTE[-1]),
     }
     if has_figures:
-        name, letter = ("f, over g and h", "f") if informed else ("cost so far", "g")
+        counts = "moves so far" if search in ("bfs", "ids") else "cost so far"
+        name, letter = ("f, over g and h", "f") if informed else (counts, "g")
         key[name] = [TextLabel((0, 0), letter, 15, colours.INK, bold=True)]
     return key

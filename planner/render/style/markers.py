@@ -100,6 +100,10 @@ class Markers:
         places = [self.agent if n == "start" else self._places[domain.places[n]] for n in glyph.places]
         return [*places, *(self._drawn_as(domain.things[name], character) for name in glyph.things)]
 
+    def of_kind(self, name: str) -> Look:
+        """What a thing of some kind looks like, its attributes aside."""
+        return styled(self.problem.domain, self._kinds[name], "thing", name)
+
     def degrees(self, state: State) -> float | None:
         """Which way the agent faces, clockwise from north."""
         direction = heading(self.problem, state)

@@ -1,107 +1,88 @@
-// The texts that are being edited, their history, and how they stand to the files.
+// The draft that is being edited, and its history. Each step of the history is a patch that leads back to another draft.
 
-const MOST_REMEMBERED = 50e6; // Characters, over the whole history.
+const MOST_REMEMBERED = 2e6; // Characters, over the patches for undo.
+
+// For each field that differs, its value. For a text, only the stretch that differs: `{ start, stop, text }`.
+function patchBetween(from, to) {
+  const patch = {};
+  for (const [field, wanted] of Object.entries(to)) {
+    const given = from[field];
+    if (String(given) === String(wanted)) continue;
+    patch[field] = typeof wanted === "string" ? stretchBetween(given, wanted) : wanted;
+  }
+  return patch;
+}
+
+function stretchBetween(from, to) {
+  const shorter = Math.min(from.length, to.length);
+  let [start, tail] = [0, 0];
+  while (start < shorter && from[start] === to[start]) start++;
+  while (start + tail < shorter && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  return { start, stop: from.length - tail, text: to.slice(start, to.length - tail) };
+}
+
+function patched(draft, patch) {
+  const result = { ...draft, ...patch };
+  for (const [field, change] of Object.entries(patch)) {
+    if (typeof draft[field] === "string") result[field] = draft[field].slice(0, change.start) + change.text + draft[field].slice(change.stop);
+  }
+  return result;
+}
 
 class Drafts {
-  #past = [];
-  #future = [];
+  past = [];
+  future = [];
   #run = null;
 
-  constructor({ draft, names, versions }, connection, notice, onChange) {
-    Object.assign(this, { now: draft, names, versions, connection, notice, onChange });
-    this.saved = { map: draft.map, rules: draft.rules };
-  }
-
-  get unsaved() {
-    return Object.keys(this.names).filter((field) => this.now[field] !== this.saved[field]);
+  constructor(draft, onChange) {
+    Object.assign(this, { now: draft, onChange });
   }
 
   get canUndo() {
-    return this.#past.length > 0;
+    return this.past.length > 0;
   }
 
   get canRedo() {
-    return this.#future.length > 0;
+    return this.future.length > 0;
   }
 
   // Changes in a row with the same `run`, such as those of one stroke, are undone together.
   change(fields, run = null) {
-    if (Object.entries(fields).every(([name, value]) => String(value) === String(this.now[name]))) return;
-    if (run === null || run !== this.#run) this.#past.push(this.now);
-    while (this.#past.length > 1 && this.#past.length * this.now.map.length > MOST_REMEMBERED) this.#past.shift();
-    this.#run = run;
-    this.#future = [];
+    if (!Object.keys(patchBetween(this.now, fields)).length) return;
+    const before = run && run === this.#run ? patched(this.now, this.past.pop()) : this.now;
     this.now = { ...this.now, ...fields };
+    this.past.push(patchBetween(this.now, before));
+    this.future = [];
+    this.#run = run;
+    this.#forgetOldest();
     this.onChange(run);
   }
 
   undo() {
-    this.#travel(this.#past, this.#future);
+    this.#travel(this.past, this.future);
   }
 
   redo() {
-    this.#travel(this.#future, this.#past);
+    this.#travel(this.future, this.past);
+  }
+
+  restore({ now, past, future }) {
+    Object.assign(this, { now, past, future });
+    this.onChange(null);
   }
 
   #travel(from, to) {
     if (!from.length) return;
-    to.push(this.now);
-    this.now = from.pop();
+    const left = this.now;
+    this.now = patched(left, from.pop());
+    to.push(patchBetween(this.now, left));
     this.#run = null;
     this.onChange(null);
   }
 
-  save(versions = this.versions) {
-    const fields = this.unsaved.filter((field) => field in this.versions);
-    if (fields.length) {
-      this.connection.send({ save: Object.fromEntries(fields.map((field) => [field, this.now[field]])), versions });
-    } else this.#offerDownload();
-  }
-
-  hear({ changed, saved, conflict, failure }) {
-    for (const [field, file] of Object.entries(changed ?? {})) {
-      if (file.version === this.versions[field]) continue;
-      if (!this.unsaved.includes(field) || file.text === this.now[field]) this.#load({ [field]: file });
-      else this.#ask({ [field]: file }, { "Keep mine": () => {} });
-    }
-    if (conflict) {
-      const versions = Object.fromEntries(Object.entries(conflict).map(([field, file]) => [field, file.version]));
-      this.#ask(conflict, { "Overwrite it": () => this.save({ ...this.versions, ...versions }), Cancel: () => {} });
-    }
-    if (saved) {
-      this.#adopt(saved);
-      this.notice(failure ? `Not saved. ${failure}` : null);
-      if (!failure) this.#offerDownload();
-    }
-  }
-
-  #ask(files, choices) {
-    const names = Object.keys(files).map((field) => this.names[field]).join(" and ");
-    if (Object.values(files).some(({ text }) => text === null)) this.notice(`${names} is gone, or cannot be read.`, choices);
-    else this.notice(`${names} changed on disk while you were editing.`, { "Load it": () => this.#load(files), ...choices });
-  }
-
-  #adopt(files) {
-    for (const [field, { text, version }] of Object.entries(files)) {
-      this.saved[field] = text;
-      this.versions[field] = version;
-    }
-  }
-
-  #load(files) {
-    this.#adopt(files);
-    this.change(Object.fromEntries(Object.entries(files).map(([field, { text }]) => [field, text])));
-  }
-
-  #offerDownload() {
-    if (!this.unsaved.includes("rules") || "rules" in this.versions) return;
-    const name = this.names.rules;
-    const download = () => {
-      const href = URL.createObjectURL(new Blob([this.now.rules], { type: "application/octet-stream" }));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      this.saved.rules = this.now.rules;
-    };
-    const text = `Bundled rules are never overwritten. Download your copy, and open the map with --domain ${name}.`;
-    this.notice(text, { [`Download ${name}`]: download, "Not now": () => {} });
+  #forgetOldest() {
+    let size = 0;
+    const oldest = this.past.findLastIndex((patch) => (size += JSON.stringify(patch).length) > MOST_REMEMBERED);
+    if (oldest > 0) this.past.splice(0, oldest);
   }
 }

@@ -7,12 +7,12 @@ const TOKEN = /("[^"\n]*")|(#.*)|([A-Za-z_]\w*)/g;
 
 class Editor {
   #mistake = null;
-  #typed = { at: 0, run: null };
+  #typed = { at: -Infinity, run: null };
 
-  constructor(drafts, keywords) {
-    Object.assign(this, { drafts, keywords: new Set(keywords) });
+  constructor(drafts, files, keywords) {
+    Object.assign(this, { drafts, files, keywords: new Set(keywords) });
     this.tabs = new Map();
-    for (const [field, name] of [...Object.entries(drafts.names).reverse(), ["plan", "Plan"]]) {
+    for (const [field, name] of [...Object.entries(files.names).reverse(), ["plan", "Plan"]]) {
       this.tabs.set(field, add($("tabs"), "button", name));
       this.tabs.get(field).addEventListener("click", () => this.open(field));
     }
@@ -20,7 +20,7 @@ class Editor {
     $("text").addEventListener("scroll", () => this.#align());
     $("text").addEventListener("keydown", (event) => this.#indent(event));
     $("mistake").addEventListener("click", () => this.#goToMistake());
-    this.open("rules" in drafts.names ? "rules" : "map");
+    this.open("rules" in files.names ? "rules" : "map");
   }
 
   open(field) {
@@ -29,13 +29,13 @@ class Editor {
     if (field !== "plan" && field !== this.field) {
       this.field = field;
       $("text").value = "";
-      $("text").setAttribute("aria-label", this.drafts.names[field]);
+      $("text").setAttribute("aria-label", this.files.names[field]);
     }
     this.refresh();
   }
 
   refresh() {
-    for (const [field, tab] of this.tabs) tab.classList.toggle("unsaved", this.drafts.unsaved.includes(field));
+    for (const [field, tab] of this.tabs) tab.classList.toggle("unsaved", this.files.unsaved.includes(field));
     const oversize = this.drafts.now[this.field].length > LONGEST_EDITED;
     const text = oversize ? "" : this.drafts.now[this.field];
     $("editor").hidden = oversize;
@@ -51,7 +51,7 @@ class Editor {
     $("mistake").hidden = !mistake?.line;
     if (mistake?.line) {
       const { field, line, message, hint } = mistake;
-      $("mistake").textContent = [`${this.drafts.names[field]}, line ${line}: ${message}`, hint].join("\n").trim();
+      $("mistake").textContent = [`${this.files.names[field]}, line ${line}: ${message}`, hint].join("\n").trim();
       if (document.activeElement !== $("text") && field === this.field) this.#scrollTo(line);
     }
     this.#align();
@@ -67,10 +67,9 @@ class Editor {
   // The caret goes to the end of what changed.
   #replace(text) {
     const { value, scrollTop, scrollLeft } = $("text");
-    let same = 0;
-    while (same < Math.min(value.length, text.length) && value.at(-1 - same) === text.at(-1 - same)) same++;
+    const { start, text: changed } = stretchBetween(value, text);
     $("text").value = text;
-    $("text").selectionStart = $("text").selectionEnd = value ? text.length - same : 0;
+    $("text").selectionStart = $("text").selectionEnd = value ? start + changed.length : 0;
     $("text").scrollTo(value ? scrollLeft : 0, value ? scrollTop : 0);
   }
 
@@ -94,7 +93,7 @@ class Editor {
     $("coloured").replaceChildren();
     if (plain) return;
     // In a map, `#` and quotes are cells.
-    const holdsRules = this.field === "rules" || !("rules" in this.drafts.names);
+    const holdsRules = this.field === "rules" || !("rules" in this.files.names);
     const rules = holdsRules ? text.split(/^map\b/m)[0] : "";
     let done = 0;
     for (const { 0: token, 1: string, 2: comment, index } of rules.matchAll(TOKEN)) {

@@ -1,58 +1,99 @@
-// Joins the parts: a changed draft is drawn, and then the present mode works on it.
+// Joins the parts: a changed draft is kept and drawn, and then the present mode works on it.
 
 const TYPING_DELAY = 40; // Milliseconds, so that a burst of keys is one request.
-const BUSY_DELAY = 150; // An answer that comes sooner replaces the last one without a flicker.
 
 class Studio {
   board = new Board();
   controls = new Controls();
-  shown = null; // The last draft with no mistake.
-  drawing = null; // Its board and its tools.
-  mistake = null;
-  pending = [];
-  #edits = []; // Made on the board while the one before was being applied.
-  #editing = null;
+  verdict = new Verdict();
+  connection = new Connection((news) => this.#hear(news), () => this.#stop());
+  drawing = null; // The board on show: its level, its story and its tools.
+  shown = null; // The draft that was drawn last, if it has no mistake.
+  #queue = new Queue(); // So that Save, for one, comes after the stroke before it.
+  #waiting = null; // The latest edit in the queue, until it is sent.
+  #declined = false; // Whether the notice is about an edit, and so goes away with the next change.
   #typing = null;
-  #busy = null;
 
-  constructor() {
-    this.connection = new Connection(
-      (news) => this.#hear(news),
-      () => this.notice("The studio has stopped. Your edits stay here, to be copied."),
-    );
+  get #history() {
+    return this.mode === this.modes.play ? this.mode : this.drafts;
   }
 
-  #hear({ opened, ...news }) {
-    if (opened && !this.drafts) this.#begin(opened);
-    else if (opened && JSON.stringify(opened.names) !== JSON.stringify(this.drafts.names)) location.reload();
-    else if (opened) {
-      this.notice(null);
-      const files = Object.entries(opened.versions).map(([field, version]) => [field, { text: opened.draft[field], version }]);
-      this.drafts.hear({ changed: Object.fromEntries(files) });
-      this.#redraw();
-    } else this.drafts.hear(news);
-    this.updateButtons();
+  #hear({ opened, files, unkept }) {
+    if (opened) this.#begin(opened);
+    if (unkept) notify(`Your edits will not outlast the studio unless you save them. ${unkept}`);
+    if (files) {
+      Object.assign(this.files.disk, files);
+      this.#inTurn(() => this.files.catchUp());
+    }
   }
 
   #begin(opened) {
-    this.drafts = new Drafts(opened, this.connection, this.notice.bind(this), (run) => this.#changed(run));
-    this.editor = new Editor(this.drafts, opened.keywords);
+    this.drafts = new Drafts(opened.draft, (run) => this.#changed(run));
+    this.files = new Files(opened, this.drafts, this.connection);
+    this.editor = new Editor(this.drafts, this.files, opened.keywords);
     this.modes = { edit: new EditMode(this), play: new PlayMode(this), watch: new WatchMode(this, opened) };
+    this.#listen();
+    $("title").textContent = document.title = opened.names.map;
+    this.#select("edit");
+    if (opened.resumed) this.#restore(opened.resumed);
+    else this.#draw();
+    if (opened.abandoned && !this.drafts.canUndo) this.#inTurn(() => this.#offer(...opened.abandoned));
+    this.refresh();
+  }
+
+  #listen() {
     for (const name of Object.keys(this.modes)) $(`mode-${name}`).addEventListener("click", () => this.#enter(name));
-    const history = () => (this.mode === this.modes.play ? this.mode : this.drafts);
-    const actions = { undo: () => history().undo(), redo: () => history().redo(), save: () => this.drafts.save() };
-    for (const [id, action] of Object.entries(actions)) $(id).addEventListener("click", action);
+    const actions = { undo: () => this.#history.undo(), redo: () => this.#history.redo(), save: () => this.files.save() };
+    for (const [id, action] of Object.entries(actions)) $(id).addEventListener("click", () => this.#inTurn(action));
     document.addEventListener("keydown", (event) => {
       const name = { z: event.shiftKey ? "redo" : "undo", y: "redo", s: "save" }[event.key.toLowerCase()];
       if (!(event.ctrlKey || event.metaKey) || event.altKey || !name) return;
       if (name !== "save" && event.target.matches("input[type=text]")) return;
       event.preventDefault();
-      actions[name]();
+      if (!$("dialog").open) this.#inTurn(actions[name]);
     });
-    $("level").addEventListener("change", () => this.drafts.change({ level: Number($("level").value) }));
-    addEventListener("beforeunload", (event) => this.drafts.unsaved.length && event.preventDefault());
-    $("title").textContent = document.title = opened.names.map;
-    this.#enter("edit");
+    $("level").addEventListener("change", ({ target: { value } }) => this.#inTurn(() => this.drafts.change({ level: Number(value) })));
+    addEventListener("beforeunload", (event) => (this.#queue.length || this.files.unsaved.length) && event.preventDefault());
+  }
+
+  #inTurn(action) {
+    this.#waiting = null;
+    this.#queue.add(async () => {
+      await action();
+      this.#keep();
+    });
+  }
+
+  // The planner holds on to the draft, for a reload or for its next run.
+  #keep() {
+    const { now, past, future, canUndo, canRedo } = this.drafts;
+    const unsaved = (canUndo || canRedo) && this.files.unsaved.length > 0;
+    this.connection.send({ keep: { now, past, future, base: this.files.base }, unsaved });
+    this.refresh();
+  }
+
+  #restore(backup) {
+    this.files.base = backup.base;
+    this.drafts.restore(backup);
+    this.#inTurn(() => this.files.catchUp());
+  }
+
+  async #offer(tab, backup) {
+    const choice = choose("There is an unsaved draft", "It was left when the studio or its tab was closed.", ["Restore it", "Discard it"]);
+    for (const [field, name] of Object.entries(this.files.names)) {
+      const [draft, text] = [backup.now[field], this.drafts.now[field]];
+      const { start, text: changed } = stretchBetween(text, draft);
+      if (draft !== text) addSide(name, [[draft.slice(0, start)], [changed, true], [draft.slice(start + changed.length)]]);
+    }
+    if ((await choice) === 0) this.#restore(backup);
+    this.#keep();
+    this.connection.send({ discard: tab });
+  }
+
+  // The page does not look for the studio again by itself: whatever next listens on the port may be a stranger.
+  #stop() {
+    const text = "Your draft is kept. Run the same command again, and the page that it opens will offer the draft.";
+    openDialog("The studio has stopped", text, { ...this.files?.downloads(), Reload: () => location.reload() });
   }
 
   #select(name) {
@@ -63,134 +104,114 @@ class Studio {
   }
 
   #enter(name) {
-    this.#select(name);
     $(`mode-${name}`).blur(); // Space and Enter now belong to the mode.
-    if (this.shown === this.drafts.now && !this.mistake) this.mode.start();
-    else this.#redraw();
-    this.updateButtons();
+    this.#select(name);
+    if (this.shown === this.drafts.now) {
+      this.connection.cancel("board");
+      this.mode.start();
+    } else this.#draw();
+    this.refresh();
   }
 
   #changed(run) {
     this.connection.cancel("search");
-    this.updateButtons();
-    if (run && run === this.#editing?.run) return; // The job that made this change goes on to draw it.
+    this.verdict.wait("Reading");
+    if (this.#declined) notify("");
+    this.#declined = false;
     if (run?.typing) {
+      this.#keep();
       this.connection.cancel("board");
-      this.#editing = null;
       clearTimeout(this.#typing);
-      this.#typing = setTimeout(() => this.#redraw(), TYPING_DELAY);
-    } else this.#redraw();
+      this.#typing = setTimeout(() => this.#draw(), TYPING_DELAY);
+    } else if (!run || !this.connection.isBusy("board")) this.#draw(); // A stroke lets the last drawing finish.
   }
 
-  #redraw() {
-    this.#edits = [];
-    this.#draw(null);
-  }
-
-  // Edits are applied in order, each to the draft that the one before gave.
+  // The cells that one stroke paints while the planner is busy are sent together.
   edit(edit, run) {
-    const last = this.#edits.at(-1);
-    if (last?.run === run && edit.cells) last.edit.cells.push(...edit.cells);
-    else if (this.#editing) this.#edits.push({ edit, run });
-    else this.#draw({ edit, run });
+    if (this.#waiting?.run === run && edit.cells) {
+      this.#waiting.edit.cells.push(...edit.cells);
+      return;
+    }
+    const { level, story: { grid } } = this.drawing;
+    this.#inTurn(() => this.#apply(edit, run, [level, grid.rows, grid.columns]));
+    this.#waiting = { edit, run };
   }
 
-  #draw(editing) {
-    this.#editing = editing;
-    this.#wait("Reading");
-    const fields = { draft: this.drafts.now, shown: this.shown, edit: editing?.edit };
+  async #apply(edit, run, board) {
+    if (this.#waiting?.edit === edit) this.#waiting = null;
+    const before = this.drafts.now;
+    const { draft, error } = await this.connection.ask("text", "edit", { draft: before, edit, board });
+    if (before !== this.drafts.now) return this.#apply(edit, run, board); // The user typed meanwhile.
+    if (draft) return this.drafts.change(draft, run);
+    notify(`Not changed: ${[error.message, error.hint].filter(Boolean).join("; ")}.`);
+    this.#declined = true;
+  }
+
+  async #draw() {
+    const draft = this.drafts.now;
+    this.verdict.wait("Reading");
     this.connection.cancel("search");
-    this.connection.start("board", "draw", fields, (reply) => {
-      if (reply.draft) this.drafts.change(reply.draft, editing.run);
-      if (reply.declined) this.notice(`Not changed: ${[reply.declined.message, reply.declined.hint].filter(Boolean).join("; ")}.`, { OK: () => {} }, true);
-      if (reply.levels) this.#listLevels(reply.levels);
-      if (reply.story || reply.error) this.#drawn(reply);
-      if (!reply.done) return;
-      this.#editing = null;
-      if (this.#edits.length) return this.#draw(this.#edits.shift());
-      if (this.mistake) this.fail(this.mistake);
-      if (this.drawing) this.mode.start();
-    });
+    const reply = await this.connection.ask("board", "draw", { draft });
+    if (!reply) return;
+    const { error = null, levels, story, title, caption } = reply;
+    this.shown = error ? null : draft;
+    if (levels) this.#listLevels(levels, draft.level);
+    if (story) {
+      this.drawing = { ...reply, level: draft.level };
+      $("title").textContent = document.title = title;
+      $("caption").textContent = caption;
+    } else if (this.drawing?.level !== draft.level) this.#clearBoard();
+    $("picture").classList.toggle("stale", !story);
+    this.editor.mark(error);
+    if (error) this.#select("edit"); // There is nothing to play or to search.
+    this.mode.start();
+    if (draft !== this.drafts.now) this.#draw();
+    else if (error) this.fail(error);
   }
 
-  #drawn(reply) {
-    this.mistake = reply.error ?? null;
-    this.pending = reply.pending ?? [];
-    this.editor.mark(this.mistake);
-    $("picture").classList.toggle("stale", Boolean(this.mistake));
-    if (this.passing) this.notice(null);
-    if (this.mistake) return this.#select("edit"); // There is nothing to play or to search.
-    [this.shown, this.drawing] = [this.drafts.now, reply];
-    $("title").textContent = document.title = reply.title;
-    $("caption").textContent = reply.caption;
-    if (!this.#edits.length) return;
-    this.controls.attach(new Replay(this.board, reply.story, () => {})); // The stroke goes on, so no search starts.
+  // A text that cannot be read leaves its last board on show, but never that of another level.
+  #clearBoard() {
+    this.drawing = null;
+    this.controls.attach(null);
+    this.board.clear();
+    document.body.classList.add("unplanned");
+    $("title").textContent = document.title = this.files.names.map;
+    $("caption").textContent = "";
   }
 
-  #listLevels(count) {
+  #listLevels(count, chosen) {
     if ($("level").length !== count) {
       $("level").replaceChildren();
       for (let level = 1; level <= count; level++) add($("level"), "option", `Level ${level}`).value = level;
     }
-    $("level").hidden = count === 1 && this.drafts.now.level === 1;
-    $("level").value = this.drafts.now.level;
+    $("level").hidden = count === 1 && chosen === 1;
+    $("level").value = chosen;
   }
 
-  // Runs a job on the draft that is shown, and reports its progress.
+  // Runs a job on the draft that is shown, and reports its progress and its verdict.
   search(job, fields, doing, onResult) {
     const began = performance.now();
-    this.#wait(doing);
-    this.connection.start("search", job, { draft: this.shown, ...fields }, (reply) => {
-      if (reply.error) this.fail(reply.error);
-      else if (!("progress" in reply)) reply.done || onResult(reply);
-      else if ($("verdict").dataset.mood === "busy") {
-        const seconds = `${((performance.now() - began) / 1000).toFixed(0)} s`;
-        $("detail").textContent = [seconds, reply.progress].filter(Boolean).join(", ");
-      }
+    this.verdict.wait(doing);
+    this.connection.ask("search", job, { draft: this.shown, ...fields }, (reply) => {
+      if (reply.error) return this.fail(reply.error);
+      if (reply.verdict) this.verdict.show(reply.verdict);
+      if (!("progress" in reply)) return onResult(reply);
+      const seconds = `${((performance.now() - began) / 1000).toFixed(0)} s`;
+      this.verdict.progress([seconds, reply.progress].filter(Boolean).join(", "));
     });
   }
 
-  #wait(doing) {
-    $("verdict").setAttribute("aria-busy", true);
-    this.doing = doing;
-    if ($("verdict").dataset.mood === "busy") $("headline").textContent = `${doing}\u2026`;
-    else this.#busy ??= setTimeout(() => this.verdict("busy", `${this.doing}\u2026`, "\u00a0"), BUSY_DELAY);
-  }
-
-  verdict(mood, headline, detail) {
-    clearTimeout(this.#busy);
-    this.#busy = null;
-    $("verdict").dataset.mood = mood;
-    $("verdict").setAttribute("aria-busy", mood === "busy");
-    $("headline").textContent = headline;
-    $("detail").textContent = detail;
-  }
-
   fail({ field, line, message, hint }) {
-    if (line) this.verdict("bad", `A mistake in ${this.drafts.names[field]}, line ${line}`, message);
-    else this.verdict("bad", message[0].toUpperCase() + message.slice(1), hint ?? "");
+    const [headline, detail] = line
+      ? [`A mistake in ${this.files.names[field]}, line ${line}`, message]
+      : [message[0].toUpperCase() + message.slice(1), hint ?? ""];
+    this.verdict.show({ mood: "bad", headline, detail });
   }
 
-  // A `passing` notice goes away with the next drawing.
-  notice(text, choices = {}, passing = false) {
-    this.passing = passing;
-    $("notice").hidden = text === null;
-    $("notice").firstChild.textContent = text;
-    $("notice").lastChild.replaceChildren();
-    for (const [label, action] of Object.entries(choices)) {
-      add($("notice").lastChild, "button", label).addEventListener("click", () => {
-        this.notice(null);
-        action();
-        this.updateButtons();
-      });
-    }
-  }
-
-  updateButtons() {
-    const history = this.mode === this.modes.play ? this.mode : this.drafts;
-    $("undo").setAttribute("aria-disabled", !history.canUndo);
-    $("redo").setAttribute("aria-disabled", !history.canRedo);
-    $("save").setAttribute("aria-disabled", !this.drafts.unsaved.length);
+  refresh() {
+    $("undo").setAttribute("aria-disabled", !this.#history.canUndo);
+    $("redo").setAttribute("aria-disabled", !this.#history.canRedo);
+    $("save").setAttribute("aria-disabled", !this.files.unsaved.length);
     this.editor.refresh();
   }
 }

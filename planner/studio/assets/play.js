@@ -4,12 +4,14 @@ const PLAYING_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft", "Enter"
 
 class PlayMode {
   moves = [];
+  movable = []; // The cells of all that a move can take elsewhere.
   #undone = [];
-  #waiting = []; // What the player did while the last move was being played.
+  #queue = new Queue(); // The player may be quicker than the planner.
   #selected = null;
   #least = null; // The optimal cost, once it is known.
   #hint = null;
   #hintWanted = false;
+  #grip = null; // Where the present gesture began, and a copy of what stands there.
 
   constructor(studio) {
     this.studio = studio;
@@ -36,10 +38,10 @@ class PlayMode {
       this.draft = this.studio.shown;
       [this.moves, this.#undone, this.#selected, this.#least] = [[], [], null, null];
     }
-    this.#waiting = [];
+    $("goal").lastChild.textContent = this.studio.drawing.goal;
     this.studio.controls.attach(null);
     this.studio.connection.cancel("search");
-    this.#send(null);
+    this.#act(null);
   }
 
   undo() {
@@ -58,27 +60,31 @@ class PlayMode {
     const { board } = this.studio;
     this.#hintWanted = true;
     if (!this.#hint) return;
-    const { label, cells, travel } = this.#hint;
+    const { text, label, cells = [], arrow } = this.#hint;
     const layer = board.layer("hinted");
-    if (travel) {
-      const [[x, y], [toX, toY]] = travel.map((cell) => board.centreOf(cell));
+    if (arrow) {
+      const [[x, y], [toX, toY]] = arrow.map((cell) => board.centreOf(cell));
       const turn = `translate(${toX} ${toY}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`;
       const length = Math.hypot(toX - x, toY - y) - 0.4;
       addShape(layer, "path", { d: `M${-length},0H.1m-.24,-.22l.24,.22l-.24,.22`, transform: turn, class: "hinted" });
     } else board.outline(layer, cells, "hinted");
-    $("ending").className = "good";
-    $("ending").textContent = `Hint: ${label}`;
+    $("ending").className = label ? "good" : "";
+    $("ending").textContent = text;
     for (const button of $("moves").children) button.classList.toggle("hinted", button.textContent === label);
   }
 
   press(point) {
-    this.from = this.studio.board.cellAt(point);
-    return this.from !== null;
+    const { board } = this.studio;
+    const cell = board.cellAt(point);
+    this.#grip = cell === null ? null : { cell, point, copies: this.movable.includes(cell) ? board.lift(cell) : [] };
+    return this.#grip !== null;
   }
 
   drag(point) {
     const { board } = this.studio;
-    board.outline(board.layer("stroke"), [board.cellAt(point) ?? this.from], "pointed");
+    const layer = board.layer("stroke");
+    board.outline(layer, [board.cellAt(point) ?? this.#grip.cell], "pointed");
+    board.carry(layer, this.#grip.copies, this.#grip.point, point);
   }
 
   release(point) {
@@ -86,38 +92,33 @@ class PlayMode {
     board.layer("stroke");
     if (!point) return;
     const cell = board.cellAt([clamp(point[0], 0, board.grid.columns - 0.5), clamp(point[1], 0, board.grid.rows - 0.5)]);
-    this.#act(cell === this.from ? { tap: cell } : { drag: [this.from, cell] });
+    if (cell !== this.#grip.cell) this.#act({ drag: [this.#grip.cell, cell] });
+    else if (this.#hintWanted && cell === this.#hint?.arrow?.[1]) this.#act({ label: this.#hint.label });
+    else this.#act({ tap: cell });
   }
 
   #rewind(change) {
-    this.#queue(() => {
+    this.#act(null, () => {
       change();
       this.#selected = null;
-      this.#send(null);
     });
   }
 
-  #act(gesture) {
-    this.#queue(() => this.#send(gesture));
-  }
-
-  #queue(action) {
-    if (this.studio.connection.isBusy("board")) this.#waiting.push(action);
-    else action();
-  }
-
-  #send(gesture) {
-    const fields = { draft: this.draft, moves: this.moves, selected: this.#selected, gesture };
-    this.studio.connection.start("board", "play", fields, (reply) => {
-      if (reply.error) this.studio.fail(reply.error);
-      else if (reply.moves) this.#show(reply, gesture);
-      else if (reply.done) this.#waiting.shift()?.();
+  // What is still in the queue when the mode or the draft changes is dropped.
+  #act(gesture, prepare = () => {}) {
+    const { studio, draft } = this;
+    this.#queue.add(async () => {
+      if (studio.mode !== this || draft !== studio.drafts.now) return;
+      prepare();
+      const reply = await studio.connection.ask("board", "play", { draft, moves: this.moves, selected: this.#selected, gesture });
+      if (reply?.error) studio.fail(reply.error);
+      else if (reply) this.#show(reply, gesture);
     });
   }
 
-  #show({ moves, selected, story, refusal, buttons, selection, landings }, gesture) {
+  #show({ moves, selected, story, refusal, buttons, selection, landings, movable }, gesture) {
     const { board } = this.studio;
-    [this.moves, this.#selected] = [moves, selected];
+    [this.moves, this.#selected, this.movable] = [moves, selected, movable];
     if (story) {
       if (gesture) this.#undone = [];
       const replay = new Replay(board, story, () => {});
@@ -137,7 +138,7 @@ class PlayMode {
     if (refusal?.point) board.cross(layer, refusal.point);
     $("note").textContent = refusal?.text ?? "";
     this.#listMoves(buttons);
-    this.studio.updateButtons();
+    this.studio.refresh();
   }
 
   // A button that stays in the list keeps the focus.
@@ -156,7 +157,6 @@ class PlayMode {
     this.#hint = null;
     this.#hintWanted = false;
     this.studio.search("advise", { moves: this.moves, least: this.#least }, "Thinking", (advice) => {
-      this.studio.verdict(advice.mood, advice.headline, advice.detail);
       this.#least = advice.least ?? this.#least;
       this.#hint = advice.hint;
       if (this.#hintWanted) this.showHint();

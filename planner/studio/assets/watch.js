@@ -8,7 +8,7 @@ class WatchMode {
     for (const name of searches) add($("algorithm"), "option", name);
     $("method").addEventListener("change", () => this.start());
     $("method").addEventListener("submit", (event) => event.preventDefault());
-    // A list offers only what matches the text, so the text steps aside while one chooses.
+    // A datalist offers only the options that match the text, so the text becomes a placeholder while it has the focus.
     $("heuristic").addEventListener("focus", ({ target }) => {
       if (heuristics.includes(target.value)) [target.placeholder, target.value] = [target.value, ""];
     });
@@ -21,9 +21,7 @@ class WatchMode {
     $("heuristic").hidden = !this.informed.includes(search);
     $("weight").hidden = search !== "wastar";
     studio.controls.attach(new Replay(studio.board, studio.drawing.story, () => {})); // Until the search is done.
-    studio.connection.cancel("board");
-    studio.search("watch", { search, heuristic, weight }, "Searching", ({ story, mood, headline, detail }) => {
-      studio.verdict(mood, headline, detail);
+    studio.search("watch", { search, heuristic, weight }, "Searching", ({ story }) => {
       studio.controls.attach(new SearchView(studio.board, story));
     });
   }

@@ -1,0 +1,105 @@
+"""Finds the map and the rules that a command line names, or starts a new map."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.language.domain import Domain
+from planner.loading import bundled_domains, load, load_domain, open_levels, read_map_file
+from planner.loading.domains import bundled_source, find_domain
+from planner.maps.formats import Bitmap, format_of
+from planner.maps.map import Map
+from planner.maps.writing import native_text
+from planner.studio.painting import Brushes
+from planner.studio.textfile import TextFile
+from planner.studio.world import Cell, Draft, World, map_line
+from planner.system.files import is_same_file
+
+_NEW_SIDE = 7  # The rows and columns of a new map.
+
+
+class Opened(NamedTuple):
+    world: World
+    draft: Draft
+    files: dict[str, TextFile]  # By the draft's field. Bundled rules have none.
+
+
+def open_world(
+    path: str,
+    *,
+    domain: str | None = None,
+    level: int | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    parameters: Mapping[str, object] | None = None,
+) -> Opened:
+    """A mistake in the map or the rules is left for the page to show, as long as both can be found."""
+    source = _source(path, domain)
+    try:
+        kind, line = format_of(source).name, map_line(source)
+    except InputError:  # The file is empty, for instance.
+        if not domain:
+            raise
+        kind, line = "grid", None
+    if kind == "scenario":  # What there is to edit is the query's map.
+        query = load(path, domain=domain, level=level or 1, start=start, goal=goal)
+        assert query.domain.goal_place
+        start, goal = (divmod(c, query.columns) for c in (query.start, query.given(query.domain.goal_place)))
+        return open_world(query.map.source.name, domain=domain, start=start, goal=goal, parameters=parameters)
+    files, rules, rules_name, reference = {"map": TextFile(path)}, None, None, ""
+    if domain or kind != "rules":
+        name = domain or (line and line.name)
+        name = name or open_levels(source, start=start, goal=goal, parameters=parameters).domain.name
+        if name in bundled_domains():
+            rules_name, rules, reference = bundled_source(name).name, bundled_source(name).text, name
+        elif not is_same_file(found := _rules_file(name, "" if domain else os.path.dirname(path)), path):
+            rules_name, files["rules"] = found, TextFile(found)
+            rules = files["rules"].read().text
+            reference = f'"{Path(os.path.relpath(found, os.path.dirname(path) or ".")).as_posix()}"'
+    text = files["map"].read().text or ""
+    if domain and not text.strip():
+        text = _new_map(load_domain(domain), reference, source)
+    named = (line.name, line.follows_rules) if line else None
+    world = World(path, rules_name, tuple((parameters or {}).items()), reference, named)
+    return Opened(world, Draft(text, rules, level or 1, start, goal), files)
+
+
+def _source(path: str, domain: str | None) -> Source:
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        raise InputError("the studio needs a file that it can save", hint="name a map file", file=path)
+    if not os.path.exists(path):
+        if domain:
+            return Source(path, "")
+        raise InputError("there is no such file", hint="`--domain NAME` starts a new map", file=path)
+    source = read_map_file(path)
+    if isinstance(source, Bitmap):
+        hint = "`planner show` draws it"
+        raise InputError("the studio edits text, and this is a picture", hint=hint, file=path)
+    return source
+
+
+def _rules_file(name: str, folder: str) -> str:
+    try:
+        return find_domain(name, folder, None).source.name
+    except InputError as error:
+        if error.line and error.file and os.path.isfile(error.file):
+            return error.file
+        raise
+
+
+def _new_map(domain: Domain, reference: str, source: Source) -> str:
+    """An empty board, with the places that the rules need spread over it."""
+    map = Map(domain, _NEW_SIDE, _NEW_SIDE, Span(source, 1))
+    brushes = Brushes(map)
+    characters = [brushes.blank] * _NEW_SIDE**2 if domain.legend else []
+    needed = [name for name, place in domain.places.items() if not (place.default or place.type.optional)]
+    for number, name in enumerate(needed):
+        cell = (_NEW_SIDE * (_NEW_SIDE // 2) + 1 + 4 * number) % _NEW_SIDE**2
+        if marks := [character for character, glyph in domain.legend.items() if name in glyph.places]:
+            characters[cell] = marks[0]
+        else:
+            map.values[name] = cell
+    rows = ["".join(characters[at : at + _NEW_SIDE]) for at in range(0, len(characters), _NEW_SIDE)]
+    return native_text(f"map {reference}", rows, map)

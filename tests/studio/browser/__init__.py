@@ -1,0 +1,1 @@
+"""The studio's page, in real browsers. It is a package so that its files share them."""
