@@ -20,7 +20,7 @@ Verdict = Literal["agree", "disagree", "gave-up"]
 _TOLERANCE = 1e-4  # Rounding that could hide a plan cheaper by more than this share settles nothing.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class External:
     """One engine's result. `cost` is the plan's true cost, from the interpreter."""
 
@@ -57,12 +57,8 @@ class Check:
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `planner check --json` prints."""
-        fields = {
-            "status": self.status,
-            "native": self.native.to_json(),
-            "external": [result.to_json() for result in self.external],
-            "reason": self.reason,
-        }
+        sides = {"native": self.native.to_json(), "external": [result.to_json() for result in self.external]}
+        fields = {"status": self.status, **sides, "reason": self.reason}
         return fields | {"limit": self.limit} if self.limit else fields
 
 
@@ -99,9 +95,11 @@ def check(
 
 def _stopped(engine: str, answer: Answer) -> External:
     reason = f"{engine} reached the {answer.limit} limit" if answer.limit else f"{engine}: {answer.reason}"
-    return External(
-        engine=engine, status="gave-up", seconds=answer.seconds, limit=answer.limit, reason=reason
-    )
+    return External(engine, "gave-up", seconds=answer.seconds, limit=answer.limit, reason=reason)
+
+
+def _disagreeing(result: External, reason: str) -> External:
+    return replace(result, verdict="disagree", reason=reason)
 
 
 class _Comparison:
@@ -117,10 +115,9 @@ class _Comparison:
         self.validated = False
         if native.moves is not None:
             self.plan, self.fault = Simulator(translation).spell(native.moves)
-            costs = [translation.true_cost(step) for step in self.plan]
-            self.scaled = sum(map(translation.scale.scaled, costs))
-            if not self.fault and sum(costs) != self.cost:
-                self.fault = f"there it costs {problem.cost_value(sum(costs))}, not {native.cost}"
+            unscaled, self.scaled = translation.costs(self.plan)
+            if not self.fault and unscaled != self.cost:
+                self.fault = f"there it costs {problem.cost_value(unscaled)}, not {native.cost}"
 
     def _fits(self, cost: int) -> bool:
         """Whether an engine can add up every path that it must look at to prove a plan of this cost optimal."""
@@ -138,18 +135,16 @@ class _Comparison:
         if not fits:
             answer = Answer(reason=f"total costs of {MAX_TOTAL:,} or more overflow in external planners")
         result = self._judged(engine, answer)
-        if self.fault:
-            return replace(result, verdict="disagree", reason=f"the native plan fails in PDDL: {self.fault}")
-        return result
+        return _disagreeing(result, f"the native plan fails in PDDL: {self.fault}") if self.fault else result
 
     def _judged(self, engine: str, answer: Answer) -> External:
         if answer.plan is not None:
             return self._replayed(engine, answer, answer.plan)
         if not answer.proved:
             return _stopped(engine, answer)
-        result = External(engine=engine, status="unsolvable", seconds=answer.seconds)
+        result = External(engine, "unsolvable", seconds=answer.seconds)
         if self.native.moves is not None:
-            return replace(result, verdict="disagree", reason=f"{engine} proves that there is no plan")
+            return _disagreeing(result, f"{engine} proves that there is no plan")
         if self.native.status == "unsolvable":
             return replace(result, verdict="agree")
         return replace(result, reason="the native search gave up")
@@ -157,21 +152,18 @@ class _Comparison:
     def _replayed(self, engine: str, answer: Answer, plan: list[GroundAction]) -> External:
         problem, translation, scale = self.problem, self.translation, self.translation.scale
         moves = translation.moves(plan)
-        result = External(engine=engine, status="solved", moves=moves, seconds=answer.seconds)
+        result = External(engine, "solved", moves=moves, seconds=answer.seconds)
         if unknown := next((move for move in moves if move not in problem.moves), None):
-            return replace(
-                result, verdict="disagree", reason=f"{engine}'s plan has {unknown}, which is no move"
-            )
+            return _disagreeing(result, f"{engine}'s plan has {unknown}, which is no move")
         end, cost, steps, refusal = problem.interpreter.replay(moves)
         if end is None or not problem.interpreter.is_goal(end):
             why = f"at step {steps + 1}, {refusal.reason}" if refusal else "it does not reach the goal"
-            return replace(result, verdict="disagree", reason=f"{engine}'s plan breaks the rules: {why}")
+            return _disagreeing(result, f"{engine}'s plan breaks the rules: {why}")
         result = replace(result, cost=problem.cost_value(cost))
-        costs = [translation.true_cost(step) for step in plan]
-        if sum(costs) != cost:
-            reason = f"{engine}'s plan costs {problem.cost_value(sum(costs))} in PDDL, not {result.cost}"
-            return replace(result, verdict="disagree", reason=reason)
-        scaled = sum(map(scale.scaled, costs))
+        unscaled, scaled = translation.costs(plan)
+        if unscaled != cost:
+            reason = f"{engine}'s plan costs {problem.cost_value(unscaled)} in PDDL, not {result.cost}"
+            return _disagreeing(result, reason)
         if answer.proved and self._fits(cost):
             bound = problem.cost_value(int(scale.least_cost(scaled)))
             result = replace(result, optimal=not scale.rounding, lower_bound=bound)
@@ -197,8 +189,7 @@ class _Comparison:
         if not native.optimal:
             return "gave-up", "the native search gave up"
         # The optimum lies between the bound and the engine's true cost, which must therefore be close.
-        if self.translation.scale.is_material or result.lower_bound < (
-            1 - _TOLERANCE
-        ) * self.problem.cost_value(cost):
+        is_close = result.lower_bound >= (1 - _TOLERANCE) * self.problem.cost_value(cost)
+        if self.translation.scale.is_material or not is_close:
             return "gave-up", "the costs are too uneven to survive rounding to whole numbers"
         return "agree", None

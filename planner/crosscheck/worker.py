@@ -38,11 +38,14 @@ def validate_and_solve(
 
 def _validated(task: StripsTask, plan: list[GroundAction]) -> LibraryVerdict:
     from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
+    from unified_planning.plans import SequentialPlan
 
-    from planner.pddl.unified import Model
+    from planner.pddl.unified import LibraryModel
 
-    model = Model(task)
-    result = SequentialPlanValidator().validate(model.problem, model.plan(plan))
+    model = LibraryModel(task)
+    result = SequentialPlanValidator().validate(
+        model.problem, SequentialPlan(list(map(model.instance, plan)))
+    )
     if result.status is not ValidationResultStatus.VALID:
         return LibraryVerdict(" ".join(entry.message for entry in result.log_messages), None)
     (cost,) = result.metric_evaluations.values()
@@ -53,9 +56,9 @@ def library_answer(name: str, task: StripsTask) -> Answer:
     """From any planner that unified-planning has, with its defaults."""
     from unified_planning.engines import OptimalityGuarantee
 
-    from planner.pddl.unified import Model, steps_of
+    from planner.pddl.unified import LibraryModel
 
-    problem = Model(task).problem
+    problem = LibraryModel(task).problem
     problem.environment.credits_stream = None
     with problem.environment.factory.OneshotPlanner(name=name) as engine:
         if not engine.supports(problem.kind):
@@ -63,6 +66,9 @@ def library_answer(name: str, task: StripsTask) -> Answer:
         result = engine.solve(problem)
         promises = engine.satisfies(OptimalityGuarantee.SOLVED_OPTIMALLY)
     if result.plan is not None:
-        return Answer(steps_of(result.plan), proved=promises and result.status.name == "SOLVED_OPTIMALLY")
+        steps = [
+            GroundAction(a.action.name, tuple(map(str, a.actual_parameters))) for a in result.plan.actions
+        ]
+        return Answer(steps, proved=promises and result.status.name == "SOLVED_OPTIMALLY")
     log = "\n".join(entry.message for entry in result.log_messages or ())
     return _WITHOUT_PLAN.get(result.status.name, Answer(reason=failure(log)))

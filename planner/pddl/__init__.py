@@ -31,9 +31,9 @@ def to_unified_planning(problem: Problem) -> Any:
     translation.require_faithful_costs()
     if rounding := translation.scale.rounding:
         warnings.warn(rounding_note(float(rounding)), stacklevel=2)
-    from planner.pddl.unified import Model
+    from planner.pddl.unified import LibraryModel
 
-    return Model(translation.task).problem
+    return LibraryModel(translation.task).problem
 
 
 def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:

@@ -1,8 +1,8 @@
 """Many problems of one domain as a benchmark set: one domain.pddl, a file for each problem, and an index."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from planner.language.diagnostics import InputError
@@ -54,9 +54,8 @@ def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[t
 def _require_same(shared: StripsDomain, own: StripsDomain, rows: list[dict[str, Any]], level: Level) -> None:
     if own is not shared and _without_comments(own) != _without_comments(shared):
         hint = f"a set has one domain.pddl, and {rows[0]['file']} has the rules of {rows[0]['domain']}"
-        raise InputError(
-            f"this map has other rules, those of {level.levels.domain.name}", hint=hint, file=level.file
-        )
+        title = f"this map has other rules, those of {level.levels.domain.name}"
+        raise InputError(title, hint=hint, file=level.file)
 
 
 def _without_comments(domain: StripsDomain) -> StripsDomain:
@@ -66,10 +65,7 @@ def _without_comments(domain: StripsDomain) -> StripsDomain:
 
 def _file_name(level: Level, taken: set[str]) -> str:
     """The map's own name, with the level's number. Names differ even on disks that ignore case."""
-    stem = (
-        re.sub(r"[^\w.-]+", "-", os.path.splitext(os.path.basename(level.file))[0]).strip("-.")[:100]
-        or "problem"
-    )
+    stem = re.sub(r"[^\w.-]+", "-", Path(level.file).stem).strip("-.")[:100] or "problem"
     stem += f"-{level.number:03}" if level.shown_number else ""
     name, copies = f"{stem}.pddl", 1
     while name.casefold() in taken:

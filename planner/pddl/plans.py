@@ -46,16 +46,12 @@ def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
     """
     written = list(steps_in(source))
     translation = Translation(problem)
-    simulator, naming, operators = (
-        Simulator(translation),
-        translation.naming(),
-        translation.encoding.operators,
-    )
+    simulator, naming = Simulator(translation), translation.naming()
     moves: list[tuple[str, Span]] = []
     facts: Facts = {}
     unfinished: tuple[str, Span] | None = None  # The first step of the move under way.
     for step, span in written:
-        operator = operators.get(step.schema)
+        operator = translation.encoding.operators.get(step.schema)
         begins = operator and operator.begins_move and len(step.args) == len(operator.schema.parameters)
         label = naming.label(step) if begins and not unfinished else None
         if label:
@@ -77,7 +73,7 @@ def pddl_plan_text(problem: Problem, moves: Iterable[str]) -> str:
     steps, fault = Simulator(translation).spell(moves)
     if fault:
         raise InputError(f"the plan cannot be written in PDDL: {fault}")
-    cost = sum(translation.scale.scaled(translation.true_cost(step)) for step in steps)
+    _, cost = translation.costs(steps)
     return "".join(f"{step}\n" for step in steps) + f"; cost = {cost} (general cost)\n"
 
 

@@ -7,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from planner.model.state import State
 from planner.pddl.instance.translation import Translation
-from planner.pddl.lifted.encoding import Operator
+from planner.pddl.lifted.encoding import LiftedAction
 from planner.pddl.lowering.transitions import DONE, READY
 from planner.pddl.strips import EQUALS, Arguments, GroundAction, Literal, is_parameter
 
@@ -19,7 +18,7 @@ Binding: TypeAlias = dict[str, str]
 _NOTHING: frozenset[Arguments] = frozenset()
 
 
-class Run(NamedTuple):
+class MoveRun(NamedTuple):
     """Some actions, and the facts after them."""
 
     steps: tuple[GroundAction, ...]
@@ -32,17 +31,11 @@ class Simulator:
     def __init__(self, translation: Translation) -> None:
         self._translation = translation
         self._operators = translation.encoding.operators
-        self._start = _indexed((name, args) for name, rows in translation.task.facts.items() for args in rows)
+        self.start = indexed((name, args) for name, rows in translation.task.facts.items() for args in rows)
         self._idle = translation.encoding.vocabulary.idled  # No action reads it.
-        self._leaving: defaultdict[int, list[Operator]] = defaultdict(list)
+        self._leaving: defaultdict[int, list[LiftedAction]] = defaultdict(list)
         for operator in self._operators.values():
             self._leaving[operator.transition.source].append(operator)
-
-    def facts_of(self, state: State) -> Facts:
-        true = _indexed((name, args) for name, args, holds in self._translation.facts_of(state) if holds)
-        changing = self._translation.encoding.vocabulary.variables
-        keys = [*true, *(key for key in self._start if key[0] in changing)]
-        return {key: true.get(key, _NOTHING) for key in keys if true.get(key) != self._start.get(key)}
 
     def spell(self, labels: Iterable[str]) -> tuple[list[GroundAction], str | None]:
         """The task's plan for some moves. If there is none: as much of it as there is, and what stops it."""
@@ -59,7 +52,7 @@ class Simulator:
         ending = self.ending(facts)
         return (plan, "it does not end in the PDDL goal") if ending is None else ([*plan, *ending], None)
 
-    def runs(self, facts: Facts, action: str, arguments: Arguments) -> Iterator[Run]:
+    def runs(self, facts: Facts, action: str, arguments: Arguments) -> Iterator[MoveRun]:
         """Each way to make a move: its first action, then those that go on with it."""
         for operator in self._leaving[READY]:
             if operator.begins_move and operator.transition.action.name == action:
@@ -71,16 +64,14 @@ class Simulator:
 
     def ending(self, facts: Facts) -> tuple[GroundAction, ...] | None:
         """The free actions that lead to the goal, or None if none do."""
-        run: Run | None = Run((), facts)
+        run: MoveRun | None = MoveRun((), facts)
         if self._translation.encoding.program.goal_test:
             tests = (operator for operator in self._leaving[READY] if not operator.begins_move)
             steps = (step for operator in tests for step in self._matches(facts, operator, {}))
             run = next((run for step in steps for run in self._completed(facts, step)), None)
-        return (
-            run.steps
-            if run and all(self._holds(run.facts, fact) for fact in self._translation.task.goal)
-            else None
-        )
+        if run and all(self._holds(run.facts, fact) for fact in self._translation.task.goal):
+            return run.steps
+        return None
 
     def applies(self, facts: Facts, step: GroundAction) -> bool:
         """Whether a step, which may come from anywhere, is an action of the task whose preconditions hold."""
@@ -97,11 +88,11 @@ class Simulator:
             name, args, adds = effect.renamed(binding)
             key, lasts = (name, args[:-1]), self._lasts(facts, name, args)
             facts[key] = lasts | {args[-1:]} if adds else lasts - {args[-1:]}
-            if facts[key] == self._start.get(key, _NOTHING) or name == self._idle:
+            if facts[key] == self.start.get(key, _NOTHING) or name == self._idle:
                 del facts[key]
         return facts
 
-    def _completed(self, facts: Facts, first: GroundAction) -> Iterator[Run]:
+    def _completed(self, facts: Facts, first: GroundAction) -> Iterator[MoveRun]:
         """Depth-first search for the end of a move or a test. It branches only where a witness is chosen."""
         steps: list[GroundAction] = []
         pending, seen = [(0, facts, first)], set()
@@ -110,13 +101,13 @@ class Simulator:
             steps[depth:] = [step]
             facts, stage = self.after(facts, step), self._operators[step.schema].transition.target
             if stage in (READY, DONE):
-                yield Run(tuple(steps), facts)
+                yield MoveRun(tuple(steps), facts)
             elif (key := frozenset(facts.items())) not in seen:  # Else it is in a loop that never ends.
                 seen.add(key)
                 for operator in self._leaving[stage]:
                     pending += [(depth + 1, facts, step) for step in self._matches(facts, operator, {})]
 
-    def _matches(self, facts: Facts, operator: Operator, binding: Binding) -> Iterator[GroundAction]:
+    def _matches(self, facts: Facts, operator: LiftedAction, binding: Binding) -> Iterator[GroundAction]:
         schema, bindings = operator.schema, [binding]
         for name, sort in schema.parameters:
             if name in operator.choices and name not in binding:
@@ -135,16 +126,15 @@ class Simulator:
 
     def _holds(self, facts: Facts, literal: Literal) -> bool:
         name, args, positive = literal
-        return positive == (
-            args[0] == args[1] if name == EQUALS else args[-1:] in self._lasts(facts, name, args)
-        )
+        is_true = args[0] == args[1] if name == EQUALS else args[-1:] in self._lasts(facts, name, args)
+        return is_true == positive
 
     def _lasts(self, facts: Facts, name: str, args: Arguments) -> frozenset[Arguments]:
         key = name, args[:-1]
-        return facts[key] if key in facts else self._start.get(key, _NOTHING)
+        return facts[key] if key in facts else self.start.get(key, _NOTHING)
 
 
-def _indexed(facts: Iterable[tuple[str, Arguments]]) -> Facts:
+def indexed(facts: Iterable[tuple[str, Arguments]]) -> Facts:
     lasts: defaultdict[tuple[str, Arguments], list[Arguments]] = defaultdict(list)
     for name, args in facts:
         lasts[name, args[:-1]].append(args[-1:])

@@ -64,22 +64,17 @@ class StripsTask(NamedTuple):
 
     def restricted_to(self, plan: "list[GroundAction]") -> "StripsTask":
         """The task without the facts and objects that neither a plan nor the goal mentions."""
-        schemas, atoms = (
-            {schema.name: schema for schema in self.lifted.schemas},
-            {goal[:2] for goal in self.goal},
-        )
+        schemas, atoms = {schema.name: schema for schema in self.lifted.schemas}, {x[:2] for x in self.goal}
         for step in plan:
             schema = schemas[step.schema]
             literals = (*schema.preconditions, *schema.effects, schema.cost)
             atoms |= {x.renamed(schema.binding(step))[:2] for x in literals if isinstance(x, Literal)}
-        used = {arg for _, args in (*atoms, *plan) for arg in args}
-        facts, unset = (
-            {name: [args for args in rows if (name, args) in atoms] for name, rows in table.items()}
-            for table in (self.facts, self.unset)
-        )
+        facts = {p: [args for args in rows if (p, args) in atoms] for p, rows in self.facts.items()}
+        unset = {p: [args for args in rows if (p, args) in atoms] for p, rows in self.unset.items()}
         costs = {
-            f: {args: n for args, n in rows.items() if (f, args) in atoms} for f, rows in self.costs.items()
+            f: {args: rows[args] for args in rows if (f, args) in atoms} for f, rows in self.costs.items()
         }
+        used = {arg for _, args in (*atoms, *plan) for arg in args}
         objects = {name: sort for name, sort in self.objects.items() if name in used}
         return StripsTask(self.lifted, objects, facts, unset, costs, self.goal)
 

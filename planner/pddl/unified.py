@@ -3,29 +3,14 @@
 from collections import OrderedDict
 from typing import Any
 
+from unified_planning import model
 from unified_planning.environment import get_environment
-from unified_planning.model import (
-    Fluent,
-    InstantaneousAction,
-    MinimizeActionCosts,
-    Object,
-    Parameter,
-    Problem,
-)
-from unified_planning.plans import ActionInstance, SequentialPlan
+from unified_planning.plans import ActionInstance
 
-from planner.pddl.strips import (
-    EQUALS,
-    Arguments,
-    GroundAction,
-    Literal,
-    Predicate,
-    Schema,
-    StripsTask,
-)
+from planner.pddl.strips import EQUALS, Arguments, GroundAction, Literal, Predicate, Schema, StripsTask
 
 
-class SparseProblem(Problem):  # type: ignore[misc]
+class SparseProblem(model.Problem):  # type: ignore[misc]
     """The library lists every false fact, which takes time in the square of the cells. This leaves them out."""
 
     @property
@@ -38,7 +23,7 @@ class SparseProblem(Problem):  # type: ignore[misc]
         return copy
 
 
-class Model:
+class LibraryModel:
     def __init__(self, task: StripsTask) -> None:
         environment, lifted = get_environment(), task.lifted
         self._types, self._expressions = environment.type_manager, environment.expression_manager
@@ -54,7 +39,7 @@ class Model:
         costs = dict(map(self._action, lifted.schemas))
         self._actions = {action.name: action for action in costs}
         self.problem.add_actions(costs)
-        self.problem.add_quality_metric(MinimizeActionCosts(costs, default=0))
+        self.problem.add_quality_metric(model.MinimizeActionCosts(costs, default=0))
         values = self.problem.explicit_initial_values
         for facts, truth in ((task.facts, self._expressions.TRUE()), (task.unset, self._expressions.FALSE())):
             values.update((self.atom(name, args), truth) for name, rows in facts.items() for args in rows)
@@ -71,13 +56,10 @@ class Model:
     def instance(self, step: GroundAction) -> Any:
         return ActionInstance(self._actions[step.schema], [self._nodes[arg] for arg in step.args])
 
-    def plan(self, steps: list[GroundAction]) -> Any:
-        return SequentialPlan([self.instance(step) for step in steps])
-
     def _add_objects(self, sorts: dict[str, str]) -> None:
         """`add_object` compares each name with all before it, so it gets only the first of a type, to declare that."""
         for name, sort in sorts.items():
-            item = Object(name, self._types.UserType(sort))
+            item = model.Object(name, self._types.UserType(sort))
             if item.type in self.problem.user_types:
                 self.problem.all_objects.append(item)
             else:
@@ -85,15 +67,16 @@ class Model:
             self._nodes[name] = self._expressions.ObjectExp(item)
 
     def _fluent(self, predicate: Predicate, type: Any, default: int) -> Any:
-        signature = [
-            Parameter(name[1:], self._types.UserType(sort), get_environment())
-            for name, sort in predicate.parameters
-        ]
-        return self.problem.add_fluent(Fluent(predicate.name, type, signature), default_initial_value=default)
+        signature = self._signature(predicate)
+        return self.problem.add_fluent(
+            model.Fluent(predicate.name, type, signature), default_initial_value=default
+        )
+
+    def _signature(self, of: Predicate | Schema) -> OrderedDict[str, Any]:
+        return OrderedDict((name[1:], self._types.UserType(sort)) for name, sort in of.parameters)
 
     def _action(self, schema: Schema) -> tuple[Any, Any]:
-        signature = OrderedDict((name[1:], self._types.UserType(sort)) for name, sort in schema.parameters)
-        action = InstantaneousAction(schema.name, signature)
+        action = model.InstantaneousAction(schema.name, self._signature(schema))
         nodes = self._nodes | {f"?{p.name}": self._expressions.ParameterExp(p) for p in action.parameters}
         disguised = self._overlapping_filters(schema)
         for literal in schema.preconditions:
@@ -126,15 +109,5 @@ class Model:
 
     def _condition(self, literal: Literal, nodes: dict[str, Any]) -> Any:
         name, args, positive = literal
-        atom = (
-            self._expressions.Equals(*(nodes[arg] for arg in args))
-            if name == EQUALS
-            else self.atom(name, args, nodes)
-        )
-        return atom if positive else self._expressions.Not(atom)
-
-
-def steps_of(plan: Any) -> list[GroundAction]:
-    return [
-        GroundAction(a.action.name, tuple(p.object().name for p in a.actual_parameters)) for a in plan.actions
-    ]
+        atom = nodes[args[0]].Equals(nodes[args[1]]) if name == EQUALS else self.atom(name, args, nodes)
+        return atom if positive else ~atom

@@ -1,9 +1,16 @@
 """The export's view of a state, for tests that hold it against the interpreter."""
 
 from planner.pddl.instance.translation import Translation
-from planner.pddl.simulator import Simulator
+from planner.pddl.simulator import Simulator, indexed
 
 MOST_CONFIRMED = 12  # Steps of one move. The library's simulator is slow.
+
+
+def facts_of(translation, simulator, state):
+    """A state as the simulator takes it: the facts that differ from those at the start."""
+    true = indexed((name, args) for name, args, holds in translation.facts_of(state) if holds)
+    keys = [*true, *(key for key in simulator.start if key[0] in translation.encoding.vocabulary.variables)]
+    return {key: true.get(key, frozenset()) for key in keys if true.get(key) != simulator.start.get(key)}
 
 
 class Inspector:
@@ -18,20 +25,27 @@ class Inspector:
     def assert_same_moves(self, state):
         """Each move leads to exactly the facts of the interpreter's successor, at its cost, or nowhere."""
         simulator, naming = self.simulator, self.translation.naming(state)
-        facts, expected = simulator.facts_of(state), dict(self.problem.interpreter.successors(state))
+        facts, expected = (
+            facts_of(self.translation, simulator, state),
+            dict(self.problem.interpreter.successors(state)),
+        )
         for label in self.problem.moves:
             runs = list(simulator.runs(facts, *naming.choices(label)))
             assert bool(runs) == (label in expected), (label, state)
             for run in runs:
                 assert naming.label(run.steps[0]) == label
-                assert run.facts == simulator.facts_of(expected[label].state), (label, state, run.steps)
-                assert sum(map(self.translation.true_cost, run.steps)) == expected[label].cost, (label, state)
+                assert run.facts == facts_of(self.translation, simulator, expected[label].state), (
+                    label,
+                    state,
+                    run.steps,
+                )
+                assert self.translation.costs(run.steps)[0] == expected[label].cost, (label, state)
             if runs and self._library:
                 self._library.confirm(state, runs[0].steps[:MOST_CONFIRMED])
 
     def is_goal(self, state):
         """Whether the goal holds, or follows by free actions alone."""
-        ending = self.simulator.ending(self.simulator.facts_of(state))
+        ending = self.simulator.ending(facts_of(self.translation, self.simulator, state))
         if self._library:
             assert self._library.confirm(state, ending or ()) == (ending is not None)
         return ending is not None
@@ -43,10 +57,10 @@ class Library:
     def __init__(self, translation, ours):
         from unified_planning.engines import UPSequentialSimulator
 
-        from planner.pddl.unified import Model
+        from planner.pddl.unified import LibraryModel
 
         self._translation, self._ours = translation, ours
-        self._model = Model(translation.task)
+        self._model = LibraryModel(translation.task)
         self._simulator = UPSequentialSimulator(self._model.problem)
         changing, start = (
             translation.encoding.vocabulary.variables,
@@ -58,7 +72,7 @@ class Library:
         """Applies the steps as our simulator does, and says whether they end in the goal."""
         from unified_planning.model import UPState
 
-        model, facts = self._model, self._ours.facts_of(state)
+        model, facts = self._model, facts_of(self._translation, self._ours, state)
         truth = model.problem.environment.expression_manager.Bool
         values = {
             model.atom(name, args): truth(holds) for name, args, holds in self._translation.facts_of(state)

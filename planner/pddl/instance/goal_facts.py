@@ -1,6 +1,6 @@
 """The literals of problem.pddl's goal."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import product
 from math import prod
 
@@ -21,10 +21,11 @@ Demand = tuple[Variable, tuple[int, ...], list[int]] | None
 def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) -> Iterator[Demand]:
     """Tries the part for each item with each value of the one variable that it reads."""
     evaluator, items = Evaluator(problem), [item for item, _ in part.over]
-    ranges = [_sized(compile_range(evaluator, over)(evaluator.frame())) for _, over in part.over]
+    ranges = [compile_range(evaluator, over)(evaluator.frame()) for _, over in part.over]
+    sized = [over if isinstance(over, range) else list(over) for over in ranges]
     read = next(iter(reads_of(part.expr)), None)
     possible = sorted(values[read.variable]) if read else [0]
-    size = prod(map(len, ranges)) * len(possible)
+    size = prod(map(len, sized)) * len(possible)
     require_within(MAX_ROWS, size, "the goal", "cases", problem.domain.goal.span, "narrow its ranges")
 
     def test(stand_in: Expr, *more: Local) -> Callable[..., int]:
@@ -34,9 +35,12 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
     value = Local("value", (read or part.expr).type)
     with_value, without_value = test(value.use(), value), test(Expr(Op.UNDEFINED, value.type))
     index = evaluator.function(read.args[0], items) if read and read.args else None
-    for case in product(*ranges):
-        key = _key(problem, read.variable, index, case) if read else None
-        if read is None or key is None:
+    for case in product(*sized):
+        try:
+            key = (int(index(*case)),) if index else ()
+        except Undefined:
+            key = None
+        if read is None or key is None or (key and key[0] not in problem.keys(read.variable)):
             if not without_value(*case):
                 yield None
             continue
@@ -45,20 +49,3 @@ def demands(problem: Problem, part: GoalPart, values: dict[Variable, Values]) ->
             yield None
         elif len(allowed) < len(possible):
             yield read.variable, key, allowed
-
-
-def _sized(items: Iterable[int]) -> Sequence[int]:
-    return items if isinstance(items, range) else list(items)
-
-
-def _key(
-    problem: Problem, variable: Variable, index: Callable[..., int] | None, case: tuple[int, ...]
-) -> tuple[int, ...] | None:
-    """Which of a variable's values is read, or None if there is no such index."""
-    if index is None or variable.index is None:
-        return ()
-    try:
-        key = int(index(*case))
-    except Undefined:
-        return None
-    return (key,) if key in problem.extent(variable.index) else None

@@ -37,10 +37,10 @@ class MoveNaming:
         values = []
         for parameter, choice in zip(action.parameters, operator.choices, strict=False):
             value = self._objects.value_of.get(binding.get(choice, choice))
-            if value != NONE and (anchor := self._anchors.get(parameter.type.name)):
+            if value is not None and value != NONE and (anchor := self._anchors.get(parameter.type.name)):
                 pieces = self._problem.every(parameter.type)
-                value = next(
-                    (p for p in pieces if self._problem.value(self._state, anchor, p) == value), None
+                value = {self._problem.value(self._state, anchor, piece): piece for piece in pieces}.get(
+                    value
                 )
             values.append(value)
         return self._labels.get((name, tuple(values)))  # type: ignore[arg-type]

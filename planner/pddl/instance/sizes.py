@@ -10,6 +10,5 @@ MAX_FACTS = 4 * MAX_ROWS
 
 def require_within(limit: int, size: int, what: str, unit: str, span: Span | None, hint: str) -> None:
     if size > limit:
-        raise InputError(
-            f"{what} is too large for PDDL", span, f"{size:,} {unit}, and the limit is {limit:,}", hint
-        )
+        label = f"{size:,} {unit}, and the limit is {limit:,}"
+        raise InputError(f"{what} is too large for PDDL", span, label, hint)

@@ -12,8 +12,8 @@ from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.pddl.instance.sizes import MAX_FACTS, MAX_ROWS, require_within
-from planner.pddl.instance.values import Values, VariableValues
-from planner.pddl.lifted.encoding import Encoding, Operator
+from planner.pddl.instance.values import Values, VariableValues, every_value
+from planner.pddl.lifted.encoding import Encoding, LiftedAction
 from planner.pddl.lifted.vocabulary import TableKind
 from planner.pddl.lowering.registers import rest_value
 from planner.pddl.strips import Arguments, Literal, is_parameter
@@ -52,9 +52,7 @@ class Tables:
         self._filled: dict[tuple[str, Box], list[Values]] = {}
         self._operators = encoding.operators.values()
         self.program = encoding.program
-        self._postponed: dict[str, list[_Request]] | None = (
-            None  # While it is set, large tables are only sized.
-        )
+        self._postponed: dict[str, list[_Request]] | None = None  # While set, large tables are only sized.
         while self.values.grow(self._round()):
             pass
 
@@ -85,7 +83,6 @@ class Tables:
             self._postponed.setdefault(name, []).append(request)
             return None
         self._limits.check()
-        keeps = _KEEPS[table.kind]
         kept = []
         for row in request.rows_for(product(*request.cases)):
             if row not in rows:
@@ -93,18 +90,12 @@ class Tables:
                     result = int(function(*row))
                 except Undefined:
                     continue
-                if not keeps(result):
-                    if table.kind is TableKind.INSTALMENT:
-                        hint = "PDDL pays a loop's costs one by one, and has no negative ones"
-                        raise InputError(
-                            "a move that adds to its cost in a loop may add less than 0", span, hint=hint
-                        )
+                if not _has_row(table.kind, result, span):
                     continue
                 rows[row] = result
             kept.append(row)
-        require_within(
-            MAX_FACTS, sum(map(len, self.rows.values())), "this problem", "facts or more", span, _HINT
-        )
+        facts = sum(map(len, self.rows.values()))
+        require_within(MAX_FACTS, facts, "this problem", "facts or more", span, _HINT)
         columns = [frozenset([row[n] for row in kept]) for n in range(len(table.inputs))]
         return [*columns, frozenset([rows[row] for row in kept])]
 
@@ -114,31 +105,30 @@ def _size(box: Box) -> int:
 
 
 def _most_rows(requests: list[_Request]) -> int:
-    """Requests for one table overlap, so they add up to no more than the box around them all."""
+    """Requests for one table overlap, so their sizes add up to no more than that of their bounding box."""
     around = tuple(frozenset().union(*column) for column in zip(*(r.inputs for r in requests), strict=True))
     return min(_size(around), sum(map(_size, {request.cases for request in requests if request.distinct})))
 
 
-_KEEPS: dict[TableKind, Callable[[int], bool]] = {
-    TableKind.TEST: bool,
-    TableKind.VALUE: lambda value: True,
-    TableKind.PRESENT: lambda value: value != NONE,
-    TableKind.COST: lambda value: value >= 0,
-    TableKind.INSTALMENT: lambda value: value >= 0,
-}
+def _has_row(kind: TableKind, result: int, span: Span) -> bool:
+    if kind is TableKind.INSTALMENT and result < 0:
+        hint = "PDDL pays a loop's costs one by one, and has no negative ones"
+        raise InputError("a move that adds to its cost in a loop may add less than 0", span, hint=hint)
+    if kind is TableKind.COST:
+        return result >= 0
+    return bool(result) if kind is TableKind.TEST else kind is not TableKind.PRESENT or result != NONE
 
 
 class _Run:
     """One action, with the values that each parameter can have given the preconditions so far."""
 
-    def __init__(self, tables: Tables, operator: Operator) -> None:
+    def __init__(self, tables: Tables, operator: LiftedAction) -> None:
         self._tables = tables
         self._operator = operator
         self._values: dict[str, Values] = {}
         self._sources: dict[str, Literal] = {}  # The table that each computed parameter is the result of.
         for choice, parameter in zip(operator.choices, operator.transition.parameters, strict=True):
-            type = parameter.type
-            self._narrow(choice, frozenset([*tables.problem.every(type), *[NONE] * type.optional]))
+            self._narrow(choice, every_value(tables.problem, parameter.type))
 
     def stored(self) -> Iterator[tuple[Variable, Values]]:
         """Fills the rows that the action may ask for, and gives what it may store in each variable."""
@@ -147,15 +137,17 @@ class _Run:
         if not all(map(self._may_hold, (*schema.preconditions, *cost))):
             return
         transition = self._operator.transition
-        in_use = program.stages[transition.target].registers
-        for register in set(in_use).difference(program.stages[transition.source].registers):
+        in_use = program.staging.stages[transition.target].registers
+        for register in set(in_use).difference(program.staging.stages[transition.source].registers):
             if all(effect.predicate != vocabulary.fluents[register] for effect in schema.effects):
                 yield register, frozenset([rest_value(register).value])
         for literal in schema.effects:
             variable = vocabulary.variables.get(literal.predicate)
             if not (literal.positive and variable) or variable in vocabulary.flags:
                 continue
-            if (variable in in_use or variable not in program.registers) and self._is_known(literal.args[-1]):
+            if (variable in in_use or variable not in program.staging.registers) and self._is_known(
+                literal.args[-1]
+            ):
                 yield variable, self._of(literal.args[-1])
 
     def _may_hold(self, literal: Literal) -> bool:
@@ -165,7 +157,7 @@ class _Run:
         variable = tables.vocabulary.variables.get(literal.predicate)
         if variable is None or variable in tables.vocabulary.flags:
             return True
-        if variable in tables.program.registers and not is_parameter(literal.args[-1]):
+        if variable in tables.program.staging.registers and not is_parameter(literal.args[-1]):
             return True  # It may be the rest value.
         return self._narrow(literal.args[-1], tables.values.of[variable])
 
@@ -214,11 +206,9 @@ class _Run:
                 continue
 
     def _of(self, arg: str) -> Values:
-        return (
-            self._values[arg]
-            if is_parameter(arg)
-            else frozenset([self._tables.vocabulary.objects.value_of[arg]])
-        )
+        if is_parameter(arg):
+            return self._values[arg]
+        return frozenset([self._tables.vocabulary.objects.value_of[arg]])
 
     def _narrow(self, arg: str, values: Values) -> bool:
         """Whether an argument still has a value."""

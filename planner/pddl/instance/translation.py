@@ -8,7 +8,7 @@ from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.pddl.instance.classes import anonymous_values
+from planner.pddl.instance.anonymous_values import anonymous_values
 from planner.pddl.instance.costs import MAX_ROUNDING, MAX_TOTAL, choose_scale, rounding_note
 from planner.pddl.instance.goal_facts import demands
 from planner.pddl.instance.naming import MoveNaming
@@ -47,9 +47,12 @@ class Translation:
                 self.objects.name(sort, value)
 
         lifted = encoding.lifted
-        self._true_costs = {
-            f.name: dict(self._named(f, tables.rows[f.name].items())) for f in lifted.functions
-        }
+        self._true_costs: dict[str, dict[Arguments, int]] = {}
+        for function in lifted.functions:
+            rows = dict(sorted(tables.rows[function.name].items()))
+            self._true_costs[function.name] = dict(
+                zip(self._named(function, rows), rows.values(), strict=True)
+            )
         costs = {cost for table in self._true_costs.values() for cost in table.values()}
         costs |= {schema.cost for schema in lifted.schemas if isinstance(schema.cost, int)}
         self.cheapest, self.dearest = min(filter(None, costs), default=0), max(costs, default=0)
@@ -63,11 +66,11 @@ class Translation:
             (facts if literal.positive else unset).setdefault(literal.predicate, []).append(literal.args)
         for predicate in lifted.predicates:
             if table := self._vocabulary.tables.get(predicate.name):
-                rows = tables.rows.pop(predicate.name).items()
-                complete = (((*row, result), result) for row, result in rows) if table.has_result else rows
-                facts[predicate.name] = [args for args, _ in self._named(predicate, complete)]
+                rows = tables.rows.pop(predicate.name)
+                complete = [(*row, result) for row, result in rows.items()] if table.has_result else rows
+                facts[predicate.name] = self._named(predicate, sorted(complete))
         possible = Literal(self._vocabulary.possible)
-        goal = tuple(dict.fromkeys(fact or possible for fact in self._goal()))
+        goal = tuple(dict.fromkeys(self._goal(possible)))
         if possible not in goal:
             facts[possible.predicate].append(())
         objects = {name: sort for name, sort in self.objects.sort_of.items() if name not in lifted.constants}
@@ -92,11 +95,9 @@ class Translation:
         objects = ([name for name in sort_of if sort_of[name] == sort] for _, sort in function.parameters)
         return {args: self.scale.scaled(known.get(args, 0)) for args in product(*objects)}
 
-    def _named(
-        self, predicate: Predicate, rows: Iterable[tuple[tuple[int, ...], int]]
-    ) -> Iterator[tuple[Arguments, int]]:
+    def _named(self, predicate: Predicate, rows: Iterable[tuple[int, ...]]) -> list[Arguments]:
         sorts, name = [sort for _, sort in predicate.parameters], self.objects.name
-        return ((tuple(map(name, sorts, row)), result) for row, result in sorted(rows))
+        return [tuple(map(name, sorts, row)) for row in rows]
 
     def _most_moves(self) -> int:
         """A shortest plan visits no state twice. Where that says too little, this is a generous guess."""
@@ -105,13 +106,13 @@ class Translation:
             return guess
         return min(guess, prod(len(self._values[variable]) for variable in self._variables))
 
-    def _goal(self) -> Iterator[Literal | None]:
-        """None stands for a part that can never hold."""
+    def _goal(self, possible: Literal) -> Iterator[Literal]:
+        """`possible`, which is then left false, stands for a part that can never hold."""
         program = self.encoding.program
         for part in program.goal:
             for demand in demands(self.problem, part, self._values):
                 if demand is None:
-                    yield None
+                    yield possible
                     continue
                 variable, key, allowed = demand
                 if len(allowed) == 1:
@@ -124,8 +125,7 @@ class Translation:
 
     def _fact(self, variable: Variable, key: tuple[int, ...], value: int) -> Literal:
         name, is_flag = self._vocabulary.fluents[variable], variable in self._vocabulary.flags
-        sorts = [sort for _, sort in self._vocabulary.predicates[name].parameters]
-        args = tuple(map(self.objects.name, sorts, key if is_flag else (*key, value)))
+        (args,) = self._named(self._vocabulary.predicates[name], [key if is_flag else (*key, value)])
         return Literal(name, args, bool(value) or not is_flag)
 
     def facts_of(self, state: State) -> Iterator[Literal]:
@@ -141,7 +141,7 @@ class Translation:
                 yield self._fact(variable, (index,) if variable.index else (), value)
         if stage := self.encoding.program.stage:
             yield self._fact(stage, (), READY)
-        for register in self.encoding.program.registers:
+        for register in self.encoding.program.staging.registers:
             yield self._fact(register, (), rest_value(register).value)
 
     def naming(self, state: State | None = None) -> MoveNaming:
@@ -158,9 +158,12 @@ class Translation:
                 labels.append(label or str(step))
         return labels
 
-    def true_cost(self, step: GroundAction) -> int:
-        """What a step costs before scaling, in the domain's `cost_unit`."""
-        schema = self.encoding.operators[step.schema].schema
-        if isinstance(schema.cost, int):
-            return schema.cost
-        return self._true_costs[schema.cost.predicate][schema.cost.renamed(schema.binding(step)).args]
+    def costs(self, plan: Iterable[GroundAction]) -> tuple[int, int]:
+        """What some steps cost in the domain's `cost_unit`, and in PDDL."""
+        costs = []
+        for step in plan:
+            schema = self.encoding.operators[step.schema].schema
+            if isinstance(cost := schema.cost, Literal):
+                cost = self._true_costs[cost.predicate][cost.renamed(schema.binding(step)).args]
+            costs.append(cost)
+        return sum(costs), sum(map(self.scale.scaled, costs))

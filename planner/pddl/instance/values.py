@@ -1,18 +1,17 @@
 """The values that each variable can take on one map. A set may hold too many, but never too few."""
 
-from collections import Counter as Tally
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 from typing import TypeAlias
 
-from planner.language.tree import NONE, Local, Variable
+from planner.language.tree import NONE, Local, Type, Variable
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.pddl.instance.sizes import MAX_ROWS, MAX_VALUES, require_within
 from planner.pddl.lifted.encoding import Encoding
-from planner.pddl.lowering.flow import Accumulator, Counter
+from planner.pddl.lowering.flow import Accumulator, LoopCounter
 
 Values: TypeAlias = frozenset[int]
 
@@ -21,23 +20,28 @@ _PATIENCE = 16  # A wider one is followed value by value, until it has grown thi
 _HINT = "each value is an object in PDDL, so narrow the range"
 
 
+def every_value(problem: Problem, type: Type) -> Values:
+    return frozenset([*problem.every(type), NONE] if type.optional else problem.every(type))
+
+
 class VariableValues:
     """Of a register, only the values that it holds while it is in use are counted."""
 
     def __init__(self, problem: Problem, encoding: Encoding) -> None:
         self._problem = problem
-        self._register_of = register_of = encoding.program.register_of
-        self._induction = {
-            register_of[x]: how for x, how in encoding.program.induction.items() if x in register_of
-        }
-        self._growth: Tally[Variable] = Tally()
+        self._register_of, induction = (
+            encoding.program.staging.register_of,
+            encoding.program.staging.induction,
+        )
+        self._induction = {self._register_of[x]: induction[x] for x in induction if x in self._register_of}
+        self._growth: Counter[Variable] = Counter()
         self.of: dict[Variable, Values] = {}
         for variable in encoding.vocabulary.fluents:
             type = variable.type
             if variable.index and variable.index.numeric:
                 self._limit(variable, len(problem.extent(variable.index)), "indices")
             if not type.numeric or (type.bounds and len(problem.extent(type)) <= _NARROW):
-                self.of[variable] = frozenset([*problem.every(type), *[NONE] * type.optional])
+                self.of[variable] = every_value(problem, type)
             else:
                 self.of[variable] = frozenset(problem.table(variable) if type.bounds else ())
 
@@ -50,7 +54,7 @@ class VariableValues:
             if not values <= known[variable]:
                 known[variable] |= values
         for variable, how in self._induction.items():
-            if isinstance(how, Counter):
+            if isinstance(how, LoopCounter):
                 self.of[variable] |= self._counts(variable, how, counted[variable])
             else:
                 self.of[variable] |= self._sums(variable, how)
@@ -67,7 +71,7 @@ class VariableValues:
     def _held(self, local: Local) -> Values:
         return self.of[self._register_of[local]] if local in self._register_of else frozenset()
 
-    def _counts(self, variable: Variable, counter: Counter, stored: Values) -> Values:
+    def _counts(self, variable: Variable, counter: LoopCounter, stored: Values) -> Values:
         locals = counter.limit.free_locals()
         limit, limits = self._problem.evaluator.function(counter.limit, locals), []
         for values in product(*map(self._held, locals)):

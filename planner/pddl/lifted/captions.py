@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from planner.language.tree import negated
 from planner.pddl.lifted.vocabulary import Vocabulary
-from planner.pddl.lowering.program import Program
+from planner.pddl.lowering.program import LoweredRules
 from planner.pddl.lowering.transitions import READY, Transition
 
+Caption = tuple[str, tuple[str, ...]]  # The name, and the comment's lines.
 _MOST_CHANGES = 4  # Named in one action's name.
 
 
-class Caption(NamedTuple):
-    name: str
-    comment: tuple[str, ...]  # Lines.
-
-
-def captions(program: Program, transitions: list[Transition], vocabulary: Vocabulary) -> Iterator[Caption]:
+def captions(
+    program: LoweredRules, transitions: list[Transition], vocabulary: Vocabulary
+) -> Iterator[Caption]:
     """Transitions that leave the same stage of the same action are its cases."""
     for _, group in groupby(transitions, lambda transition: (transition.action.name, transition.source)):
         cases = list(group)
@@ -31,18 +27,19 @@ def captions(program: Program, transitions: list[Transition], vocabulary: Vocabu
         for case, own in zip(cases, changes, strict=True):
             name = "-".join([stem, *[variable for variable in own if variable not in common][:_MOST_CHANGES]])
             deciding = [
-                f"  {vocabulary.wording.comment(test if expected else negated(test))}"
-                for test, expected in case.guards
-                if (test, not expected) in guards
+                guard.condition for guard in case.guards if (guard.test, not guard.expected) in guards
             ]
-            comment = (f"{heading}, in the case that:", *deciding) if deciding else (f"{heading}.",)
-            yield Caption(vocabulary.names.claim(name), comment)
+            lines = [f"  {vocabulary.wording.comment(condition)}" for condition in deciding]
+            yield (
+                vocabulary.names.claim(name),
+                (f"{heading}{', in the case that:' if lines else '.'}", *lines),
+            )
 
 
-def _stem_and_heading(program: Program, transition: Transition) -> tuple[str, str]:
+def _stem_and_heading(program: LoweredRules, transition: Transition) -> tuple[str, str]:
     action = transition.action
     subject = "The test of the goal" if action is program.goal_test else f"`{action.name}`"
     if transition.source == READY:
         return action.name, f"{subject}, at line {action.span.line} of the rules"
-    stage = program.stages[transition.source]
+    stage = program.staging.stages[transition.source]
     return f"continue-{stage.name}", f"{subject} goes on from line {(stage.span or action.span).line}"

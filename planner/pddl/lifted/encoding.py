@@ -1,6 +1,7 @@
 """Puts a domain's transitions, predicates and constants together."""
 
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from planner.language.domain import Domain
@@ -13,12 +14,12 @@ from planner.pddl.lifted.parameters import tidied
 from planner.pddl.lifted.schemas import SchemaBuilder
 from planner.pddl.lifted.vocabulary import Vocabulary
 from planner.pddl.lowering.goal import may_be_negative
-from planner.pddl.lowering.program import Program, lower
+from planner.pddl.lowering.program import LoweredRules, lower
 from planner.pddl.lowering.transitions import READY, Transition
 from planner.pddl.strips import EQUALS, Arguments, Schema, StripsDomain
 
 
-class Operator(NamedTuple):
+class LiftedAction(NamedTuple):
     """A STRIPS action, and where it comes from."""
 
     schema: Schema
@@ -30,8 +31,8 @@ class Operator(NamedTuple):
 class Encoding(NamedTuple):
     lifted: StripsDomain
     vocabulary: Vocabulary
-    operators: dict[str, Operator]
-    program: Program
+    operators: dict[str, LiftedAction]
+    program: LoweredRules
 
 
 @lru_cache(maxsize=32)
@@ -39,7 +40,7 @@ def encode(domain: Domain) -> Encoding:
     program = lower(domain)
     cases = merged(program.transitions)
     transitions = [tidied(transition) for transition in with_invariants(cases, domain.here)]
-    variables = [*program.variables, *filter(None, [program.stage]), *program.registers]
+    variables = [*program.variables, *filter(None, [program.stage]), *program.staging.registers]
     vocabulary = Vocabulary(domain, variables, _flags(variables, transitions))
     types = [part.type for t in transitions for term in t.terms() for part in term.walk()]
     types += [symbol.type for symbol in (*variables, *(p for t in transitions for p in t.parameters))]
@@ -49,7 +50,7 @@ def encode(domain: Domain) -> Encoding:
     for transition, caption in zip(transitions, list(captions(program, cases, vocabulary)), strict=True):
         if built := SchemaBuilder(transition, vocabulary, with_none).build(*caption, domain.cost_unit != 1):
             begins_move = transition.source == READY and transition.action is not program.goal_test
-            operators[caption.name] = Operator(built[0], transition, built[1], begins_move)
+            operators[built[0].name] = LiftedAction(built[0], transition, built[1], begins_move)
     schemas = tuple(operator.schema for operator in operators.values())
     costs = {name for name, table in vocabulary.tables.items() if table.is_cost}
     lifted = StripsDomain(
@@ -68,20 +69,15 @@ def _flags(variables: list[Variable], transitions: list[Transition]) -> set[Vari
     """The truth values that are only ever tested or set outright. The others need `yes` and `no` as objects."""
     inner = [arg for t in transitions for term in t.terms() for part in term.walk() for arg in part.args]
     effects = [effect for transition in transitions for effect in transition.effects]
-    inner += [term for effect in effects for term in (effect.at, effect.value) if term]
+    inner += [term for transition in transitions for term in transition.written_terms()]
     valued = {term.variable for term in inner if term.op is Op.READ}
     valued |= {effect.variable for effect in effects if effect.value.op is not Op.CONST}
     return {variable for variable in variables if variable.type.kind == "bool"} - valued
 
 
-def _requirements(schemas: tuple[Schema, ...], program: Program) -> tuple[str, ...]:
+def _requirements(schemas: tuple[Schema, ...], program: LoweredRules) -> tuple[str, ...]:
     conditions = [literal for schema in schemas for literal in schema.preconditions]
-    used = {
-        "strips": True,
-        "typing": True,
-        "negative-preconditions": not all(literal.positive for literal in conditions)
-        or any(map(may_be_negative, program.goal)),
-        "equality": any(literal.predicate == EQUALS for literal in conditions),
-        "action-costs": True,
-    }
-    return tuple(name for name, is_used in used.items() if is_used)
+    negative = not all(literal.positive for literal in conditions) or any(map(may_be_negative, program.goal))
+    equality = any(literal.predicate == EQUALS for literal in conditions)
+    optional = compress(("negative-preconditions", "equality"), (negative, equality))
+    return ("strips", "typing", *optional, "action-costs")

@@ -5,21 +5,18 @@ agent's cell often says which values are possible: a count of steps inside a zon
 is an inductive invariant: it holds at the start, and after each transition by that transition's own guards.
 """
 
-from planner.language.tree import BOOL, Expr, Function, Local, Op, Variable, holds, joined, negated
-from planner.pddl.lowering.path import equal
-from planner.pddl.lowering.transitions import Guard, Transition
+from planner.language.tree import Expr, Function, Local, Op, Variable, holds, joined
+from planner.pddl.lowering.constructors import call, equal
+from planner.pddl.lowering.transitions import Transition
 
 
 def with_invariants(transitions: list[Transition], here: Variable) -> list[Transition]:
-    overwritten = dict.fromkeys(variable for t in transitions for variable in _overwritten(t))
-    for variable in overwritten:
+    transitions = list(transitions)
+    for variable in dict.fromkeys(variable for t in transitions for variable in _overwritten(t)):
         if invariant := _invariant(variable, transitions, here):
-            transitions = [
-                t._replace(guards=(*t.guards, Guard(invariant, True)))
-                if variable in _overwritten(t) and any(effect.variable is here for effect in t.effects)
-                else t
-                for t in transitions
-            ]
+            for number, t in enumerate(transitions):
+                if variable in _overwritten(t) and any(effect.variable is here for effect in t.effects):
+                    transitions[number] = t.guarded(invariant, True)
     return transitions
 
 
@@ -50,19 +47,15 @@ def _invariant(variable: Variable, transitions: list[Transition], here: Variable
     for transition, cell, value in after:
         known = [equal(held.use(), value)] if value.op is Op.CONST else []
         stand_ins = {field.read(cell): zone.use()} | ({} if known else {value: held.use()})
-        tests = [
-            (test if expected else negated(test)).rewrite(stand_ins.get)
-            for test, expected in transition.guards
-        ]
+        tests = [guard.condition.rewrite(stand_ins.get) for guard in transition.guards]
         known += [test for test in tests if not test.dynamic and {zone, held}.issuperset(test.free_locals())]
         if not known:
             return None
         cases.append(holds(joined(Op.AND, known)))
     function = Function(f"possible_{variable.name}", (zone, held), joined(Op.OR, list(dict.fromkeys(cases))))
-    return Expr(Op.CALL, BOOL, (field.read(here.read()), variable.read()), function)
+    return call(function, field.read(here.read()), variable.read())
 
 
 def _value_after(transition: Transition, variable: Variable) -> Expr:
-    return next(
-        (effect.value for effect in transition.effects if effect.variable is variable), variable.read()
-    )
+    values = (effect.value for effect in transition.effects if effect.variable is variable)
+    return next(values, variable.read())

@@ -8,21 +8,8 @@ effects gain a merged one that does not read the load, and a static table says o
 from collections import defaultdict
 from functools import lru_cache
 
-from planner.language.tree import (
-    BOOL,
-    FALSE,
-    NONE,
-    TRUE,
-    Expr,
-    Function,
-    Local,
-    Op,
-    Type,
-    const,
-    holds,
-    joined,
-    negated,
-)
+from planner.language.tree import BOOL, FALSE, TRUE, Expr, Function, Local, Op, Type, holds, joined
+from planner.pddl.lowering.constructors import call, none_of
 from planner.pddl.lowering.transitions import Guard, Transition
 
 
@@ -37,9 +24,7 @@ def merged(transitions: list[Transition]) -> list[Transition]:
         if shortcut:
             if transition is alike[_outcome(transition)][0]:
                 result.append(shortcut)
-            transition = transition._replace(
-                guards=(*transition.guards, Guard(shortcut.guards[-1].test, False))
-            )
+            transition = transition.guarded(shortcut.guards[-1].test, False)
         result.append(transition)
     return result
 
@@ -71,16 +56,16 @@ def _shortcut(group: list[Transition], everything: list[Transition]) -> Transiti
             if test is None:
                 return FALSE
             test = test.rewrite({term: cell.use(), scalar: value}.get)
-            return FALSE if test.dynamic else test if guard.expected else negated(test)
+            return FALSE if test.dynamic else guard._replace(test=test).condition
 
         return joined(Op.OR, [holds(joined(Op.AND, [TRUE, *map(static, rest)])) for rest in rests])
 
     item = _local(scalar.type.or_none(False))
     body = Expr(Op.ALL, BOOL, (Expr(Op.EVERY, item.type), TRUE, applies(item.use())), item)
     if scalar.type.optional:
-        body = joined(Op.AND, [applies(const(NONE, scalar.type)), body])
+        body = joined(Op.AND, [applies(none_of(scalar.type)), body])
     function = Function(f"regardless_of_{scalar.variable.name}", (cell,), body)
-    return shared._replace(guards=(*common, Guard(Expr(Op.CALL, BOOL, (term,), function), True)))
+    return shared.guarded(call(function, term), True)
 
 
 @lru_cache(maxsize=64)
@@ -103,16 +88,11 @@ def _reads_indexed(guard: Guard, dropped: set[Expr]) -> bool:
 def _at_start(guard: Guard, transitions: list[Transition]) -> Expr | None:
     """For a guard `field[i] == k`: the same test on the map, if no transition changes a field that holds `k`."""
     test = guard.test
-    if not (
-        guard.expected and test.op is Op.EQ and test.args[0].op is Op.READ and test.args[1].op is Op.CONST
-    ):
+    if not guard.expected or test.op is not Op.EQ or [arg.op for arg in test.args] != [Op.READ, Op.CONST]:
         return None
     read, value = test.args
     for transition in transitions:
-        for variable, at, _ in transition.effects:
-            if (
-                variable is read.ref
-                and (test.with_args((variable.read(at), value)), False) not in transition.guards
-            ):
-                return None
+        written = [variable.read(at) for variable, at, _ in transition.effects if variable is read.ref]
+        if any((test.with_args((old, value)), False) not in transition.guards for old in written):
+            return None
     return test.with_args((Expr(Op.LOOKUP, read.type, read.args, read.ref), value))

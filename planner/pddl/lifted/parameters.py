@@ -1,6 +1,7 @@
 """Decides which parts of a transition's terms become parameters, and which are folded into tables."""
 
-from planner.language.tree import BOOL, INT, NONE, Expr, Op, const
+from planner.language.tree import INT, NONE, Expr, Op
+from planner.pddl.lowering.constructors import membership, one_of, whole
 from planner.pddl.lowering.transitions import Effect, Guard, Transition
 
 LEAVES = (Op.READ, Op.LOCAL)
@@ -14,9 +15,7 @@ class Dependencies:
         self._roots: dict[Expr, Expr | None] = {}
         self.needed: set[Expr] = set()  # Parameters in any case, so no table looks through them.
         if transition:
-            self.needed = {
-                term for effect in transition.effects for term in (effect.at, effect.value) if term
-            }
+            self.needed.update(transition.written_terms())
             for term in transition.terms():
                 self.needed.update(a for part in term.walk() if self.root(part) == part for a in part.args)
 
@@ -38,9 +37,9 @@ class Dependencies:
         varying = list(dict.fromkeys(arg for arg in term.args if self.root(arg)))
         if root == term:
             return varying
-        nearest = {
-            p for arg in varying for p in ([arg] if arg in self.needed or arg == root else self.inputs(arg))
-        }
+        nearest = set()
+        for arg in varying:
+            nearest.update([arg] if arg in self.needed or arg == root else self.inputs(arg))
         return list(nearest) if len(nearest) == 1 else [root]
 
 
@@ -49,14 +48,10 @@ def tidied(transition: Transition) -> Transition:
     dependencies = Dependencies()
 
     def split(term: Expr) -> Expr:
-        return term.rewrite(
-            lambda part: (
-                _by_coordinates(part.with_args(tuple(map(split, part.args)))) if is_gap(part) else None
-            )
-        )
-
-    def is_gap(part: Expr) -> bool:
-        return part.op in (Op.DISTANCE, Op.CHEBYSHEV) and dependencies.is_join(part)
+        """Takes each distance between two moving cells through their coordinates."""
+        inner = term.with_args(tuple(map(split, term.args))) if term.args else term
+        is_gap = term.op in (Op.DISTANCE, Op.CHEBYSHEV) and dependencies.is_join(term)
+        return _by_coordinates(inner) if is_gap else inner
 
     guards = [Guard(split(g.test), g.expected) for g in _merged_choices(transition.guards) if not _is_sure(g)]
     effects = tuple(Effect(e.variable, e.at and split(e.at), split(e.value)) for e in transition.effects)
@@ -76,10 +71,8 @@ def _is_sure(guard: Guard) -> bool:
 
 def _by_coordinates(gap: Expr) -> Expr:
     """A distance through tables over pairs of rows and pairs of columns, instead of pairs of cells."""
-    sides = tuple(
-        Expr(Op.ABS, INT, (Expr(Op.SUB, INT, tuple(Expr(axis, INT, (cell,)) for cell in gap.args)),))
-        for axis in (Op.ROW, Op.COLUMN)
-    )
+    rows, columns = ([whole(axis, cell) for cell in gap.args] for axis in (Op.ROW, Op.COLUMN))
+    sides = whole(Op.ABS, whole(Op.SUB, *rows)), whole(Op.ABS, whole(Op.SUB, *columns))
     return Expr(Op.ADD if gap.op is Op.DISTANCE else Op.MAX, INT, sides, span=gap.span)
 
 
@@ -88,31 +81,13 @@ def _merged_choices(guards: tuple[Guard, ...]) -> list[Guard]:
     allowed: dict[Expr, set[int]] = {}
     order: list[Guard | Expr] = []
     for guard in guards:
-        choice = chosen(guard.test)
+        choice = membership(guard.test)
         if not (choice and choice[0].type.values and choice[0].op in LEAVES):
             order.append(guard)
             continue
         subject, values = choice
         if subject not in allowed:
-            allowed[subject] = {*range(len(subject.type.values)), *[NONE] * subject.type.optional}
+            allowed[subject] = set(range(NONE if subject.type.optional else 0, len(subject.type.values)))
             order.append(subject)
         allowed[subject] = {value for value in allowed[subject] if (value in values) == guard.expected}
-    return [
-        item if isinstance(item, Guard) else Guard(one_of(item, sorted(allowed[item])), True)
-        for item in order
-    ]
-
-
-def one_of(subject: Expr, values: list[int]) -> Expr:
-    if len(values) == 1:
-        return Expr(Op.EQ, BOOL, (subject, const(values[0], subject.type)))
-    return Expr(Op.IN, BOOL, (subject,), tuple(values))
-
-
-def chosen(test: Expr) -> tuple[Expr, tuple[int, ...]] | None:
-    """The term and the constants, if a test asks whether the one is among the others."""
-    if test.op is Op.IN:
-        return test.args[0], test.options
-    if test.op is Op.EQ and test.args[1].op is Op.CONST:
-        return test.args[0], (test.args[1].value,)
-    return None
+    return [x if isinstance(x, Guard) else Guard(one_of(x, sorted(allowed[x])), True) for x in order]

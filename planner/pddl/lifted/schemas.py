@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
-from planner.language.tree import BOOL, NONE, Expr, Op, const, negated
+from planner.language.tree import BOOL, NONE, Expr, Op, negated
 from planner.pddl.lifted.names import Names
-from planner.pddl.lifted.parameters import LEAVES, Dependencies, chosen, one_of
+from planner.pddl.lifted.parameters import LEAVES, Dependencies
 from planner.pddl.lifted.vocabulary import TableKind, Vocabulary, tested_for_none
-from planner.pddl.lowering.path import less
+from planner.pddl.lowering.constructors import is_none, less, membership, one_of
 from planner.pddl.lowering.terms import opaque
 from planner.pddl.lowering.transitions import Effect, Transition
 from planner.pddl.strips import EQUALS, Arguments, Literal, Schema, is_parameter
@@ -64,12 +64,7 @@ class SchemaBuilder:
             self._preconditions.append(self._fact(test)._replace(positive=expected))
         elif test.op in LEAVES:
             self._equal.append((self._argument(test), self._vocabulary.constant(expected, BOOL)))
-        elif (
-            subject
-            and not expected
-            and subject.op not in LEAVES
-            and (subject in dependencies.needed or dependencies.is_join(subject))
-        ):
+        elif subject and not expected and self._is_computed_parameter(subject):
             self._argument(subject)  # Its table leaves `none` out.
         elif test.op is Op.EQ and (dependencies.is_join(test) or (expected and self._pins(test))):
             if expected and not self._present.isdisjoint(test.args):
@@ -81,20 +76,19 @@ class SchemaBuilder:
                 self._preconditions.append(Literal(EQUALS, (left, right), positive=False))
         else:
             # A table for each outcome: grounders ignore negative conditions when they work out what is reachable.
-            asked = (
-                test.args[0]
-                if test.op is Op.DEFINED or (chosen(test) and test.args[0] not in dependencies.needed)
-                else test
-            )
-            self._preconditions.append(
-                self._row(TableKind.TEST, test if expected else negated(test), dependencies.inputs(asked))
-            )
+            is_unary = test.op is Op.DEFINED or (membership(test) and test.args[0] not in dependencies.needed)
+            inputs = dependencies.inputs(test.args[0] if is_unary else test)
+            self._preconditions.append(self._row(TableKind.TEST, test if expected else negated(test), inputs))
+
+    def _is_computed_parameter(self, term: Expr) -> bool:
+        return term.op not in LEAVES and (
+            term in self._dependencies.needed or self._dependencies.is_join(term)
+        )
 
     def _pins(self, test: Expr) -> bool:
         """Whether an equality gives a parameter a constant value."""
-        return test.args[1].op is Op.CONST and (
-            test.args[0].op in LEAVES or test.args[0] in self._dependencies.needed
-        )
+        left, right = test.args
+        return right.op is Op.CONST and (left.op in LEAVES or left in self._dependencies.needed)
 
     def _change(self, effect: Effect) -> Iterator[Literal]:
         old = effect.variable.read(effect.at)
@@ -147,7 +141,7 @@ class SchemaBuilder:
             low, high = map(opaque, type.bounds)
             test = Expr(Op.AND, BOOL, (negated(less(choice, low)), negated(less(high, choice))))
         elif not type.optional and self._vocabulary.objects.sort(type) in self._with_none:
-            test = negated(Expr(Op.EQ, BOOL, (choice, const(NONE, choice.type.or_none()))))
+            test = negated(is_none(choice))
         else:
             return
         self._preconditions.append(self._row(TableKind.TEST, test, [choice]))

@@ -19,7 +19,7 @@ class TableKind(Enum):
     INSTALMENT = auto()  # Like COST, but a negative value cannot be left out, as it does not refuse the move.
 
 
-class Table(NamedTuple):
+class StaticTable(NamedTuple):
     """An expression that reads only the map and its inputs. Where it is undefined, the table has no row."""
 
     kind: TableKind
@@ -44,10 +44,10 @@ class Vocabulary:
         self.flags = flags
         self.fluents = {v: self._fluent_name(v, domain) for v in variables}
         self.variables = {name: variable for variable, name in self.fluents.items()}
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, StaticTable] = {}
         self.predicates: dict[str, Predicate] = {}
         self.wording = Wording(domain)
-        self._table_names: dict[Table, str] = {}
+        self._table_names: dict[StaticTable, str] = {}
         self._inputs: dict[tuple[str, str], Local] = {}
         self.idled: str | None = None
         for variable, name in self.fluents.items():
@@ -78,7 +78,7 @@ class Vocabulary:
         """The name of the table of a term over some of its parts. Terms of one shape share a table."""
         holes = {part: self._input(n, part.type) for n, part in enumerate(inputs)}
         expr = term.rewrite(lambda part: holes[part].use() if part in holes else None)
-        table = Table(kind, expr, tuple(holes.values()))
+        table = StaticTable(kind, expr, tuple(holes.values()))
         if table not in self._table_names:
             name = self._table_names[table] = self.names.claim(*self._wishes(table))
             self.tables[name] = table
@@ -86,7 +86,7 @@ class Vocabulary:
             meaning = self.wording.comment(expr)
             if table.has_result:
                 parameters.append(("?result", expr.type))
-                meaning = f"?result is {meaning}{', and not none' * (kind is TableKind.PRESENT)}"
+                meaning = f"?result is {meaning}" + (", and not none" if kind is TableKind.PRESENT else "")
             self._declare(name, parameters, meaning)
         return self._table_names[table]
 
@@ -94,7 +94,7 @@ class Vocabulary:
         name = f"?{'xyz'[position] if position < 3 else f'x{position + 1}'}"
         return self._inputs.setdefault((name, self.objects.sort(type)), Local(name, type))
 
-    def _wishes(self, table: Table) -> list[str]:
+    def _wishes(self, table: StaticTable) -> list[str]:
         kind, expr, inputs = table
         name = self.wording.name(expr)
         if table.is_cost:

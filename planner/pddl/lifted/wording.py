@@ -5,35 +5,13 @@ import re
 from planner.language.domain import Domain
 from planner.language.tree import Expr, Op, Type
 
-_INFIX = {
-    Op.ADD: "+",
-    Op.SUB: "-",
-    Op.MUL: "*",
-    Op.PRODUCT: "*",
-    Op.DIV: "//",
-    Op.RATIO: "/",
-    Op.MOD: "%",
-    Op.EQ: "==",
-    Op.LT: "<",
-    Op.AND: "and",
-}
+_SIGNS = {Op.ADD: "+", Op.SUB: "-", Op.MUL: "*", Op.PRODUCT: "*", Op.DIV: "//", Op.RATIO: "/", Op.MOD: "%"}
+_INFIX = _SIGNS | {Op.EQ: "==", Op.LT: "<", Op.AND: "and"}
 _FIELDS = {Op.ROW: "row", Op.DOWN: "row", Op.COLUMN: "column", Op.ACROSS: "column"}
 _MIRRORED = {"<": ">", ">=": "<=", "==": "==", "!=": "!="}
-_WORDS = {
-    "+": "plus",
-    "-": "minus",
-    "*": "times",
-    "//": "div",
-    "/": "over",
-    "%": "mod",
-    "==": "is",
-    "!=": "not",
-    "<": "below",
-    ">": "above",
-    "<=": "at-most",
-    ">=": "at-least",
-    "..": "to",
-}
+_COMPARISONS = {"==": "is", "!=": "not", "<": "below", ">": "above", "<=": "at-most", ">=": "at-least"}
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "//": "div", "/": "over", "%": "mod"}
+_WORDS = _COMPARISONS | _ARITHMETIC | {"..": "to"}
 _LONGEST = 200
 
 
@@ -90,9 +68,8 @@ class Wording:
     def _function(self, expr: Expr) -> str:
         if expr.op is Op.TURN:
             count = len(expr.type.values)
-            return {1: "right", count // 2: "opposite", count - 1: "left"}.get(
-                expr.value, f"right_{expr.value}"
-            )
+            turns = {1: "right", count // 2: "opposite", count - 1: "left"}
+            return turns.get(expr.value, f"right_{expr.value}")
         if expr.op is Op.LENGTH:
             return f"length({expr.given.name})"
         return "next" if expr.op is Op.STEP else str(getattr(expr.ref, "name", expr.op))

@@ -3,36 +3,15 @@
 With names, the 14 squares of a Klotski board would give 14! copies of each position.
 """
 
+from planner.language import tree
 from planner.language.diagnostics import Span
 from planner.language.domain import Action, Domain
-from planner.language.tree import (
-    BOOL,
-    CELL,
-    NONE,
-    QUANTIFIERS,
-    TRUE,
-    Assign,
-    Block,
-    Expr,
-    For,
-    If,
-    Let,
-    Local,
-    MovePiece,
-    Op,
-    Require,
-    Statement,
-    While,
-    const,
-    holds,
-    joined,
-    negated,
-)
-from planner.pddl.lowering.path import equal, is_none
+from planner.language.tree import CELL, TRUE, Block, Expr, Local, Op, holds, joined, negated
+from planner.pddl.lowering.constructors import equal, is_none, none_of
 from planner.pddl.lowering.pieces import PieceMove
-from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map
+from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map, is_type
 
-_NOWHERE = const(NONE, CELL.or_none())
+_NOWHERE = none_of(CELL)
 
 
 class Anonymiser:
@@ -43,11 +22,11 @@ class Anonymiser:
 
     def action(self, action: Action) -> Action:
         pieces = [parameter for parameter in action.parameters if self._is_piece(parameter.use())]
-        picks: list[Statement] = []
+        picks: list[tree.Statement] = []
         for piece in pieces:
             anchor = self._local(piece).use()
             is_there = _unless_none(anchor, TRUE, self._is_anchor(anchor))
-            picks += [Require(is_there, None, action.span), self._class_let(piece, action.span)]
+            picks += [tree.Require(is_there, None, action.span), self._class_let(piece, action.span)]
         body = (*picks, *self._block(action.body, list(map(self._local, pieces))))
         return action._replace(parameters=tuple(map(self._local, action.parameters)), body=body)
 
@@ -64,12 +43,10 @@ class Anonymiser:
         if expr.op is Op.READ and expr.ref is self._kind.piece.at:
             anchor = self.expression(expr.args[0])
             return _unless_none(anchor, Expr(Op.UNDEFINED, CELL), anchor)
-        if expr.op in QUANTIFIERS and self._is_piece(expr.args[0]):
+        if expr.op in tree.QUANTIFIERS and self._is_piece(expr.args[0]):
             return self._quantifier(expr)
-        by_class = expr.op in (Op.LOOKUP, Op.CALL)
-        args = tuple(
-            self._class(a) if by_class and self._is_piece(a) else self.expression(a) for a in expr.args
-        )
+        of_piece = self._class if expr.op in (Op.LOOKUP, Op.CALL) else self.expression
+        args = tuple(of_piece(arg) if self._is_piece(arg) else self.expression(arg) for arg in expr.args)
         type = CELL.or_none(expr.type.optional) if self._is_piece(expr) else expr.type
         return Expr(expr.op, type, args, expr.ref, expr.span)
 
@@ -80,7 +57,8 @@ class Anonymiser:
             cell = where.args[1]
             if item not in cell.free_locals():  # As in `c.robot`, which then needs no search.
                 return Expr(Op.IF, _NOWHERE.type, (holds(self._is_anchor(cell)), cell, _NOWHERE))
-        where = joined(Op.AND, [self._is_anchor(item.use()), *[where] * (where != TRUE)])
+        is_there = self._is_anchor(item.use())
+        where = is_there if where == TRUE else joined(Op.AND, [is_there, where])
         type = _NOWHERE.type if quantifier.op is Op.THE else quantifier.type
         return Expr(quantifier.op, type, (Expr(Op.EVERY, CELL), where, body), item, quantifier.span)
 
@@ -91,89 +69,88 @@ class Anonymiser:
             return self._classes[piece.local].use()
         anchor, type = self.expression(piece), self._kind.type
         found = Expr(Op.READ, type, (anchor,), self._kind.anchored)
-        return _unless_none(anchor, const(NONE, type.or_none()), found)
+        return _unless_none(anchor, none_of(type), found)
 
-    def _class_let(self, piece: Local, span: Span) -> Let:
+    def _class_let(self, piece: Local, span: Span) -> tree.Let:
         self._classes.pop(piece, None)  # The `after each move` block is part of every action.
         value = self._class(piece.use())
         self._classes[piece] = Local(f"{piece.name}-class", value.type, span)
-        return Let(self._classes[piece], value, span)
+        return tree.Let(self._classes[piece], value, span)
 
     def _block(self, block: Block, in_scope: list[Local]) -> Block:
         in_scope = list(in_scope)
-        statements: list[Statement] = []
+        statements: list[tree.Statement] = []
         for statement in block:
             statements += self._statement(statement, in_scope)
-            if isinstance(statement, Let) and self._is_piece(statement.local.use()):
+            if isinstance(statement, tree.Let) and self._is_piece(statement.local.use()):
                 in_scope.append(self._local(statement.local))
                 statements.append(self._class_let(statement.local, statement.span))
         return tuple(statements)
 
-    def _statement(self, statement: Statement, in_scope: list[Local]) -> Block:
-        if isinstance(statement, MovePiece) and self._is_piece(statement.subject):
+    def _statement(self, statement: tree.Statement, in_scope: list[Local]) -> Block:
+        if isinstance(statement, tree.MovePiece) and self._is_piece(statement.subject):
             return self._move(statement, in_scope)
         fields = statement._asdict()
         changes = {name: self.expression(part) for name, part in fields.items() if isinstance(part, Expr)}
         statement = statement._replace(**changes)  # type: ignore[arg-type]
         match statement:
-            case Let():
+            case tree.Let():
                 return (statement._replace(local=self._local(statement.local)),)
-            case If(condition, then, otherwise, span):
-                return (If(condition, self._block(then, in_scope), self._block(otherwise, in_scope), span),)
-            case For() | While():
+            case tree.If(condition, then, otherwise, span):
+                return (
+                    tree.If(condition, self._block(then, in_scope), self._block(otherwise, in_scope), span),
+                )
+            case tree.For() | tree.While():
                 return (statement._replace(body=self._block(statement.body, in_scope)),)
         return (statement,)
 
-    def _move(self, statement: MovePiece, in_scope: list[Local]) -> Block:
+    def _move(self, statement: tree.MovePiece, in_scope: list[Local]) -> Block:
         kind, span = self._kind, statement.span
         subject, direction, target = (part and self.expression(part) for part in statement[:3])
         assert subject
-        move = PieceMove(self._domain, MovePiece(subject, direction, target, (), span))
+        move = PieceMove(self._domain, tree.MovePiece(subject, direction, target, (), span))
         anchor = move.kept("mover", subject)
         mover = move.kept(kind.type.name, self._class(statement.subject))
         new = Local("anchor", CELL.or_none(), span)
         # Each `Require` holds if the move applies. Saying so spares a ground action for each old value.
-        departure: list[Statement] = [
-            Require(equal(kind.anchored.read(anchor), mover), None, span),
-            Assign(kind.anchored, anchor, const(NONE, kind.anchored.type), span),
+        departure: list[tree.Statement] = [
+            tree.Require(equal(kind.anchored.read(anchor), mover), None, span),
+            tree.Assign(kind.anchored, anchor, none_of(kind.type), span),
         ]
-        arrival: list[Statement] = [
-            Require(is_none(kind.anchored.read(anchor)), None, span),
-            Assign(kind.anchored, anchor, mover, span),
+        arrival: list[tree.Statement] = [
+            tree.Require(is_none(kind.anchored.read(anchor)), None, span),
+            tree.Assign(kind.anchored, anchor, mover, span),
         ]
         for given, variable in kind.singled_out.items():
             is_mover = equal(mover, Expr(Op.GIVEN, given.type, ref=given))
             for statements, old, now in ((departure, anchor, _NOWHERE), (arrival, _NOWHERE, anchor)):
-                was_there = Require(equal(variable.read(), old), None, span)
-                statements.append(If(is_mover, (was_there, Assign(variable, None, now, span)), (), span))
+                was_there = tree.Require(equal(variable.read(), old), None, span)
+                statements.append(
+                    tree.If(is_mover, (was_there, tree.Assign(variable, None, now, span)), (), span)
+                )
         aliases = [
-            If(equal(other.use(), anchor), (Let(other, new.use(), span),), (), span)
+            tree.If(equal(other.use(), anchor), (tree.Let(other, new.use(), span),), (), span)
             for other in in_scope
             if other is not anchor.local
         ]
-        on_map = Require(negated(is_none(new.use())), None, span)
-        shift: Block = (
-            Let(new, move.destination(anchor), span),
-            on_map,
-            *aliases,
-            Let(anchor.local, new.use(), span),
+        shift = (
+            tree.Let(new, move.destination(anchor), span),
+            tree.Require(negated(is_none(new.use())), None, span),
         )
-        return move.statements(kind.piece, mover, anchor, (*departure, *shift, *arrival))
+        body = (*departure, *shift, *aliases, tree.Let(anchor.local, new.use(), span), *arrival)
+        return move.statements(kind.piece, mover, anchor, body)
 
     def _local(self, local: Local) -> Local:
         if not self._is_piece(local.use()):
             return local
-        return self._anchors.setdefault(
-            local, Local(local.name, CELL.or_none(local.type.optional), local.span)
-        )
+        anchor = Local(local.name, CELL.or_none(local.type.optional), local.span)
+        return self._anchors.setdefault(local, anchor)
 
     def _is_anchor(self, cell: Expr) -> Expr:
-        return negated(
-            Expr(Op.EQ, BOOL, (self._kind.anchored.read(cell), const(NONE, self._kind.anchored.type)))
-        )
+        return negated(is_none(self._kind.anchored.read(cell)))
 
     def _is_piece(self, expr: Expr) -> bool:
-        return (expr.type.kind, expr.type.name) == ("thing", self._kind.type.name)
+        return is_type(expr.type, self._kind.type)
 
 
 def _unless_none(cell: Expr, otherwise: Expr, value: Expr) -> Expr:

@@ -6,20 +6,10 @@ Each method is given the nodes to go on to, among them one for an expression tha
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from planner.language import tree
 from planner.language.diagnostics import Span
-from planner.language.tree import (
-    BOOL,
-    FALSE,
-    INT,
-    NONE,
-    QUANTIFIERS,
-    TRUE,
-    Expr,
-    Local,
-    Op,
-    const,
-    fixed_items,
-)
+from planner.language.tree import BOOL, FALSE, TRUE, Expr, Local, Op, const, fixed_items
+from planner.pddl.lowering.constructors import ONE, none_of
 from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted
@@ -28,7 +18,7 @@ _MOST_UNROLLED = 4  # Items, as for the directions. A loop takes fewer actions, 
 _COMBINED = {Op.SUM: Op.ADD, Op.LEAST: Op.MIN, Op.GREATEST: Op.MAX}
 
 
-class ExpressionCompiler:
+class ExpressionLowerer:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._cursors: dict[Local, Local] = {}  # For each loop's item, what steps through the range.
@@ -72,7 +62,7 @@ class ExpressionCompiler:
             if branches(part):
                 name = part.local.name if part.op in (Op.FIRST, Op.THE) else "value"
                 return temporaries.setdefault(part, Local(name, part.type)).use(part.span)
-            return part if part.op in QUANTIFIERS else None
+            return part if part.op in tree.QUANTIFIERS else None
 
         node = use(*[expr.rewrite(hoisted) for expr in exprs])
         for part, local in reversed(temporaries.items()):
@@ -138,27 +128,27 @@ class ExpressionCompiler:
 
     def _first_or_the(self, result: Local, quantifier: Expr, after: Next, undefined: Next) -> Next:
         type = quantifier.type
-        nothing = Bind(result, const(NONE, type), after) if type.nullable else undefined
+        nothing = Bind(result, none_of(type), after) if type.nullable else undefined
         if quantifier.op is Op.FIRST:
             return self._quantify(quantifier, lambda item, *_: Bind(result, item, after), nothing, undefined)
         seen, found = Local("seen", BOOL), Local(quantifier.local.name, type)
 
         def visit(item: Expr, _: Expr, onward: Next) -> Next:
-            return Branch(seen.use(), undefined, Bind(found, item, Bind(seen, TRUE, onward)), None)
+            return Branch(seen.use(), undefined, Bind(found, item, Bind(seen, TRUE, onward)))
 
-        done = Branch(seen.use(), Bind(result, found.use(), after), nothing, None)
+        done = Branch(seen.use(), Bind(result, found.use(), after), nothing)
         loop = self._quantify(quantifier, visit, done, undefined)
-        return Bind(seen, FALSE, Bind(found, const(NONE if type.nullable else 0, type), loop))
+        return Bind(seen, FALSE, Bind(found, none_of(type) if type.nullable else const(0, type), loop))
 
     def _aggregate(self, result: Local, quantifier: Expr, after: Next, undefined: Next) -> Next:
         op, type = quantifier.op, quantifier.type._replace(bounds=None)
         total, addend, seen = Local(op.value, type), Local("term", type), Local("seen", BOOL)
-        counts = op is Op.SUM and quantifier.args[2] == const(1, INT)
+        counts = op is Op.SUM and quantifier.args[2] == ONE
 
         def visit(item: Expr, body: Expr, onward: Next) -> Next:
             step: Next = Bind(total, Expr(_COMBINED[op], type, (total.use(), addend.use())), onward)
             if op is not Op.SUM:
-                step = Branch(seen.use(), step, Bind(total, addend.use(), Bind(seen, TRUE, onward)), None)
+                step = Branch(seen.use(), step, Bind(total, addend.use(), Bind(seen, TRUE, onward)))
             elif item.op is Op.LOCAL:
                 cursor = self._cursors[item.local]
                 self._graph.induction[total] = Accumulator(None if counts else addend, cursor)

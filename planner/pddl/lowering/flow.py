@@ -7,12 +7,12 @@ become nodes of its own.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
-from planner.language.tree import Expr, Local, Variable
+from planner.language.tree import INT, NUMBER, Expr, Local, Variable
 
 
 @dataclass(eq=False)
@@ -20,7 +20,7 @@ class Branch:
     condition: Expr
     yes: Next
     no: Next
-    undefined: Next
+    undefined: Next = None
 
 
 @dataclass(eq=False)
@@ -66,7 +66,7 @@ Node: TypeAlias = Branch | Bind | Store | Choose | Stage | Finish
 Next: TypeAlias = Node | None
 
 
-class Counter(NamedTuple):
+class LoopCounter(NamedTuple):
     """A local that counts up to a limit, which reads only other locals and the map."""
 
     limit: Expr
@@ -79,15 +79,13 @@ class Accumulator(NamedTuple):
     cursor: Local
 
 
-@dataclass
 class Graph:
-    domain: Domain
-    cost: Local  # Holds the move's cost so far.
-    entry: Next = None
-    induction: dict[Local, Counter | Accumulator] = field(
-        default_factory=dict
-    )  # How the loops' numbers grow.
-    rebound: set[Local] = field(default_factory=set)  # Those with several `Let`s: the anchors of pieces.
+    def __init__(self, domain: Domain, rebound: set[Local]) -> None:
+        self.domain = domain
+        self.entry: Next = None
+        self.rebound = rebound  # The locals with several `Let`s: the anchors of pieces.
+        self.cost = Local("cost", INT if domain.cost_unit == 1 else NUMBER)  # The move's, so far.
+        self.induction: dict[Local, LoopCounter | Accumulator] = {}  # How the loops' numbers grow.
 
     def may_change(self, expr: Expr) -> bool:
         """Whether the body of a loop might change an expression's value."""
@@ -95,27 +93,11 @@ class Graph:
 
 
 def successors(node: Node) -> list[Node]:
-    match node:
-        case Branch():
-            following = [node.yes, node.no, node.undefined]
-        case Bind():
-            following = [node.next, node.undefined]
-        case Finish():
-            following = []
-        case _:
-            following = [node.next]
-    return [other for other in following if other]
+    return [part for part in vars(node).values() if isinstance(part, Node)]
 
 
 def expressions(node: Node) -> list[Expr]:
-    match node:
-        case Branch():
-            return [node.condition]
-        case Bind():
-            return [node.value]
-        case Store():
-            return [node.at, node.value] if node.at else [node.value]
-    return []
+    return [part for part in vars(node).values() if isinstance(part, Expr)]
 
 
 def reachable(starts: Iterable[Next]) -> list[Node]:
@@ -141,10 +123,10 @@ def live_locals(graph: Graph) -> dict[Node, frozenset[Local]]:
         for node in reversed(nodes):
             needed = live[node]
             for other in successors(node):
-                overwrites = isinstance(node, Choose) or (
-                    isinstance(node, Bind) and other is not node.undefined
-                )
-                needed |= live[other] - {node.local} if overwrites else live[other]  # type: ignore[union-attr]
+                if isinstance(node, Choose) or (isinstance(node, Bind) and other is not node.undefined):
+                    needed |= live[other] - {node.local}
+                else:
+                    needed |= live[other]
             changed |= needed != live[node]
             live[node] = needed
     return live

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from planner.language.tree import BOOL, NEEDS_VALUES, NONE, QUANTIFIERS, Expr, Op, const
-from planner.pddl.lowering.path import Path, equal, is_none, less
+from planner.pddl.lowering.constructors import equal, is_none, less
+from planner.pddl.lowering.path import Path
 
 _PARTIAL = frozenset({Op.ITEM, Op.DIV, Op.MOD, Op.RATIO, Op.SQRT, Op.THE, Op.UNDEFINED})
 _FOLDED = {Op.ADD: int.__add__, Op.SUB: int.__sub__, Op.MUL: int.__mul__, Op.MIN: min, Op.MAX: max}
@@ -18,9 +19,9 @@ def may_fail(term: Expr) -> bool:
         return last.value <= 0
     if op in NEEDS_VALUES or (op is Op.LOOKUP and term.variable.index and not term.variable.index.bounds):
         return any(arg.type.optional for arg in term.args)
-    return (
-        op in _PARTIAL or (op is Op.FIRST and not term.type.nullable) or (op is Op.LOOKUP and bool(term.args))
-    )
+    if op is Op.FIRST:
+        return not term.type.nullable
+    return op in _PARTIAL or (op is Op.LOOKUP and bool(term.args))
 
 
 @lru_cache(maxsize=1024)

@@ -8,20 +8,22 @@ from planner.language.tree import BOOL, TRUE, Expr, Op
 from planner.pddl.lowering.quantified import needs_loop
 
 
-class Goal(NamedTuple):
+class GoalSplit(NamedTuple):
     literals: list[GoalPart]  # Each reads at most one variable for each item.
     conditions: list[Expr]  # For free actions to test, in this order.
 
 
-def split_goal(goal: Expr) -> Goal:
+def split_goal(goal: Expr) -> GoalSplit:
     """The split depends on the rules alone, as domain.pddl must."""
     parts = goal_parts(goal)
     if all(map(_is_literal, parts)):
-        return Goal(parts, [])
+        return GoalSplit(parts, [])
     # The first free action tests all that it cheaply can, so that it applies in few states.
     literals = [part for part in parts if part.over and _is_literal(part)]
     conditions = [_joined(part) for part in parts if part not in literals]
-    return Goal(literals, sorted(conditions, key=lambda condition: any(map(needs_loop, condition.walk()))))
+    return GoalSplit(
+        literals, sorted(conditions, key=lambda condition: any(map(needs_loop, condition.walk())))
+    )
 
 
 def may_be_negative(literal: GoalPart) -> bool:

@@ -1,25 +1,26 @@
-"""What is known part of the way through an action."""
+"""The path condition and the effects so far, in the symbolic execution of an action."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from planner.language.domain import COMPASS
-from planner.language.tree import BOOL, FALSE, NONE, TRUE, Expr, Local, Op, const
-from planner.pddl.lowering.transitions import Effect, Guard
+from planner.language.tree import NONE, Expr, Local, Op
+from planner.pddl.lowering.constructors import is_none, membership
+from planner.pddl.lowering.transitions import Effect
 
 
-class Options(NamedTuple):
+class KnownValues(NamedTuple):
     """What guards have said of one term: that it is among some constants, or else that it is not."""
 
     values: frozenset[int]
     among: bool
 
-    def narrowed(self, asked: frozenset[int], outcome: bool) -> Options:
+    def narrowed(self, asked: frozenset[int], outcome: bool) -> KnownValues:
         if self.among:
-            return Options(self.values & asked if outcome else self.values - asked, among=True)
-        return Options(asked - self.values if outcome else self.values | asked, among=outcome)
+            return KnownValues(self.values & asked if outcome else self.values - asked, among=True)
+        return KnownValues(asked - self.values if outcome else self.values | asked, among=outcome)
 
     def settle(self, asked: frozenset[int]) -> bool | None:
         if not self.among:
@@ -33,7 +34,7 @@ class Path(NamedTuple):
     locals: Mapping[Local, Expr]
     guards: Mapping[Expr, bool]
     effects: tuple[Effect, ...] = ()
-    options: Mapping[Expr, Options] = {}
+    options: Mapping[Expr, KnownValues] = {}
     parameters: tuple[Local, ...] = ()  # The locals whose values the planner chooses.
 
     def binding(self, local: Local, term: Expr) -> Path:
@@ -44,19 +45,27 @@ class Path(NamedTuple):
 
     def _guarded(self, test: Expr, outcome: bool) -> Path:
         options = self.options
-        if choice := _choice(test):
+        if choice := membership(test):
             subject, asked = choice
             options = {**options, subject: self._options(subject).narrowed(asked, outcome)}
         return self._replace(guards={**self.guards, test: outcome}, options=options)
 
     def cases(self, test: Expr) -> Iterator[tuple[Path, bool]]:
         """The paths on which a term is true and false; only one if that is already settled."""
-        known = self.knows(test)
-        if known is not None:
-            yield self, known
-        else:
-            for outcome in (True, False):
-                yield self._guarded(test, outcome), outcome
+        for outcome in (True, False):
+            if path := self.assuming(test, outcome):
+                yield path, outcome
+
+    def first_true(self, tests: Iterable[tuple[int, Expr]]) -> Iterator[tuple[Path, int | None]]:
+        """Splits by which of some numbered tests is the first to hold. None is for when none does."""
+        path = self
+        for number, test in tests:
+            if held := path.assuming(test, True):
+                yield held, number
+            if not (failed := path.assuming(test, False)):
+                return
+            path = failed
+        yield path, None
 
     def assuming(self, test: Expr, expected: bool) -> Path | None:
         known = self.knows(test)
@@ -67,51 +76,19 @@ class Path(NamedTuple):
             return bool(test.value)
         if test in self.guards:
             return self.guards[test]
-        if choice := _choice(test):
+        if choice := membership(test):
             return self._options(choice[0]).settle(choice[1])
-        if (
-            test.op is Op.EQ
-            and _apart(*test.args)
-            and any(self.knows(is_none(arg)) is False for arg in test.args)
-        ):
-            return False
+        if test.op is Op.EQ and _apart(*test.args):  # Then they are equal only if both are off the map.
+            return False if any(self.knows(is_none(arg)) is False for arg in test.args) else None
         return None
 
-    def _options(self, subject: Expr) -> Options:
+    def _options(self, subject: Expr) -> KnownValues:
         if subject in self.options:
             return self.options[subject]
         type = subject.type
         if type.values:
-            return Options(frozenset(range(NONE if type.optional else 0, len(type.values))), among=True)
-        return Options(frozenset([NONE] if type.nullable and not type.optional else []), among=False)
-
-    def guard_list(self) -> tuple[Guard, ...]:
-        return tuple(Guard(*guard) for guard in self.guards.items())
-
-
-def equal(left: Expr, right: Expr) -> Expr:
-    """An equality, folded if it can be, and with any constant on the right."""
-    if left == right or left.op is right.op is Op.CONST:
-        return TRUE if left == right or left.ref == right.ref else FALSE
-    return Expr(Op.EQ, BOOL, (right, left) if left.op is Op.CONST else (left, right))
-
-
-def less(left: Expr, right: Expr) -> Expr:
-    if left.op is right.op is Op.CONST:
-        return const(left.value < right.value, BOOL)
-    return Expr(Op.LT, BOOL, (left, right))
-
-
-def is_none(term: Expr) -> Expr:
-    return equal(term, const(NONE, term.type.or_none()))
-
-
-def _choice(test: Expr) -> tuple[Expr, frozenset[int]] | None:
-    if test.op is Op.IN:
-        return test.args[0], frozenset(test.options)
-    if test.op is Op.EQ and test.args[1].op is Op.CONST:
-        return test.args[0], frozenset([test.args[1].value])
-    return None
+            return KnownValues(frozenset(range(NONE if type.optional else 0, len(type.values))), among=True)
+        return KnownValues(frozenset([NONE] if type.nullable and not type.optional else []), among=False)
 
 
 def _apart(one: Expr, other: Expr) -> bool:

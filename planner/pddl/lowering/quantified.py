@@ -13,21 +13,17 @@ def outside_parts(quantifier: Expr) -> Iterator[tuple[Expr, bool]]:
     pending = list(reversed(quantifier.args))
     while pending:
         part = pending.pop()
-        if part.op is Op.READ:
+        is_input = part.op is Op.LOCAL or (part.op in QUANTIFIERS and part.dynamic)
+        if part.op is Op.READ or (is_input and items.isdisjoint(part.free_locals())):
             yield part, items.isdisjoint(part.free_locals())
-        elif (part.op is Op.LOCAL and part.ref not in items) or (
-            part.op in QUANTIFIERS and part.dynamic and items.isdisjoint(part.free_locals())
-        ):
-            yield part, True
         else:
             pending += reversed(part.args)
 
 
 def needs_loop(expr: Expr) -> bool:
     """Whether it is a quantifier that cannot be a table over a few straight-line inputs."""
-    return expr.op in QUANTIFIERS and not all(
-        same and _is_straight(part) for part, same in outside_parts(expr)
-    )
+    parts = outside_parts(expr) if expr.op in QUANTIFIERS else ()
+    return not all(same and _is_straight(part) for part, same in parts)
 
 
 def branches(expr: Expr) -> bool:

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 
 from planner.language.diagnostics import Span
 from planner.language.tree import NONE, Expr, Local, Op, Variable, const
+from planner.pddl.lowering.constructors import equal
 from planner.pddl.lowering.execution import storable
-from planner.pddl.lowering.path import Path, equal
-from planner.pddl.lowering.transitions import Effect
+from planner.pddl.lowering.path import Path
+from planner.pddl.lowering.transitions import Effect, new_variable
 
 
 def new_register(local: Local, span: Span) -> Variable:
-    register = Variable(f"held-{local.name}", local.type._replace(bounds=None).or_none(), local.span or span)
-    register.changes = True
-    return register
+    type = local.type._replace(bounds=None).or_none()
+    return new_variable(f"held-{local.name}", type, span=local.span or span)
 
 
 def rest_value(register: Variable) -> Expr:
@@ -24,10 +24,7 @@ def rest_value(register: Variable) -> Expr:
 
 def loaded(registers: Mapping[Local, Variable]) -> dict[Local, Expr]:
     """Each local's register as a term. While it is in use, it is `none` only if its local may be."""
-    return {
-        local: Expr(Op.READ, local.type._replace(bounds=None), (), register)
-        for local, register in registers.items()
-    }
+    return {x: Expr(Op.READ, x.type._replace(bounds=None), (), register) for x, register in registers.items()}
 
 
 def spilled(path: Path, before: Mapping[Local, Variable], after: Mapping[Local, Variable]) -> list[Path]:

@@ -12,13 +12,14 @@ from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Action
 from planner.language.tree import Local, Op, Variable, const
 from planner.pddl.lowering import flow
+from planner.pddl.lowering.constructors import less
+from planner.pddl.lowering.cost_placement import CostPlacement
 from planner.pddl.lowering.execution import executed
-from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Node, Stage
-from planner.pddl.lowering.path import Path, less
-from planner.pddl.lowering.payment import Payment
+from planner.pddl.lowering.flow import Accumulator, Bind, Finish, Graph, LoopCounter, Next, Node, Stage
+from planner.pddl.lowering.path import Path
 from planner.pddl.lowering.registers import loaded, new_register, spilled
 from planner.pddl.lowering.terms import Terms
-from planner.pddl.lowering.transitions import READY, Transition
+from planner.pddl.lowering.transitions import READY, Guard, Transition
 from planner.pddl.lowering.widths import is_too_wide
 
 MAX_TRANSITIONS = 4000
@@ -38,15 +39,16 @@ class Staging:
     def __init__(self) -> None:
         self.transitions: list[Transition] = []
         self.stages = [StageInfo("ready"), StageInfo("done")]
-        self.registers: dict[
-            tuple[Local, int | None], Variable
-        ] = {}  # With the stage, if it serves only one.
+        self.registers: list[Variable] = []
+        self.register_of: dict[Local, Variable] = {}  # The last, if a local has one for each stage.
+        self.induction: dict[Local, LoopCounter | Accumulator] = {}
         self.terms = Terms()
 
     def add(self, action: Action, graph: Graph, end: int) -> None:
         """Adds the transitions that lead through an action from `READY` to the stage `end`."""
         known = len(self.transitions)
         _Cutter(self, action, graph, end).run()
+        self.induction |= graph.induction
         self.transitions[known:] = sorted(self.transitions[known:], key=lambda transition: transition.source)
 
 
@@ -75,7 +77,7 @@ class _Cutter:
         # With one register, the values of `x = x + 1` would seem to grow for ever.
         self._updated = {b.local for b in binds if b.local.type.numeric and b.local in b.value.free_locals()}
         self._updated -= set(graph.induction)
-        self._payment = Payment(graph)
+        self._placement = CostPlacement(graph)
         self._entries: dict[Node, _Entry] = {}
         self._arriving: defaultdict[Node, list[_Walk]] = defaultdict(list)
         self._fork: Node = Finish()  # The node that has added the most paths so far.
@@ -140,10 +142,9 @@ class _Cutter:
             return self._end
         if node not in self._entries:
             stages, cost = self._staging.stages, self._graph.cost
-            number = len(stages)
-            is_paid = self._payment.is_settled(node)
+            number, is_paid = len(stages), self._placement.is_settled(node)
             live = [x for x in self._locals if x in self._live[node] and not (x is cost and is_paid)]
-            registers = {local: self._register(local, number) for local in live}
+            registers = {local: self._register(local) for local in live}
             name = f"{self._action.name}-stage{len(self._entries) + 1}"
             stages.append(StageInfo(name, self._span(node), tuple(registers.values())))
             self._entries[node] = _Entry(number, registers, is_paid)
@@ -153,11 +154,12 @@ class _Cutter:
         spans = [node.span] if isinstance(node, Stage) else [expr.span for expr in flow.expressions(node)]
         return next(filter(None, spans), self._action.span)
 
-    def _register(self, local: Local, stage: int) -> Variable:
-        key = local, stage if local in self._updated else None
-        if key not in self._staging.registers:
-            self._staging.registers[key] = new_register(local, self._action.span)
-        return self._staging.registers[key]
+    def _register(self, local: Local) -> Variable:
+        staging = self._staging
+        if local in self._updated or local not in staging.register_of:
+            staging.register_of[local] = new_register(local, self._action.span)
+            staging.registers.append(staging.register_of[local])
+        return staging.register_of[local]
 
     def _resumed(self, node: Node) -> _Walk:
         entry, cost = self._entry(node), self._graph.cost
@@ -169,22 +171,13 @@ class _Cutter:
             due = path.locals[cost] if target.is_paid else const(0, cost.type)
             bounds = due.type.bounds
             is_sure = bool(bounds and bounds[0].op is Op.CONST and bounds[0].value >= 0)
-            is_instalment = self._payment.in_instalments and not is_sure
+            is_instalment = self._placement.in_instalments and not is_sure
             paid = path if is_sure or is_instalment else path.assuming(less(due, const(0, cost.type)), False)
             if paid:
                 effects = tuple(e for e in paid.effects if e.value != e.variable.read(e.at))
-                self._staging.transitions.append(
-                    Transition(
-                        self._action,
-                        paid.parameters,
-                        paid.guard_list(),
-                        effects,
-                        due,
-                        source.number,
-                        target.number,
-                        is_instalment,
-                    )
-                )
+                guards = tuple(Guard(*guard) for guard in paid.guards.items())
+                parts = paid.parameters, guards, effects, due, source.number, target.number, is_instalment
+                self._staging.transitions.append(Transition(self._action, *parts))
         if len(self._staging.transitions) > MAX_TRANSITIONS:
             label = f"they multiply here, and PDDL's limit is {MAX_TRANSITIONS:,} for all actions together"
             hint = "each `if` and `or` multiplies them; move tests that read only the map into a `def`"

@@ -4,47 +4,28 @@ from collections import Counter
 from functools import partial
 from typing import assert_never
 
+from planner.language import tree
 from planner.language.domain import Action, Domain
-from planner.language.tree import (
-    INT,
-    NUMBER,
-    Assign,
-    Block,
-    Cost,
-    Expr,
-    For,
-    If,
-    Let,
-    Local,
-    Lose,
-    MovePiece,
-    Op,
-    Require,
-    Statement,
-    While,
-    const,
-    statements_in,
-)
-from planner.pddl.lowering.expressions import ExpressionCompiler
+from planner.language.tree import Block, Expr, Op, Statement, const, statements_in
+from planner.pddl.lowering.expressions import ExpressionLowerer
 from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Stage, Store
 from planner.pddl.lowering.pieces import named_move
 
 
 def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
     """The graph of an action that costs `cost` unless it says otherwise."""
-    graph = Graph(domain, Local("cost", INT if domain.cost_unit == 1 else NUMBER))
     body = action.body
-    bound = Counter([*action.parameters, *(s.local for s in statements_in(body) if isinstance(s, Let))])
-    graph.rebound = {local for local, times in bound.items() if times > 1}
-    first = _StatementCompiler(graph).block(body, Finish())
+    bound = Counter([*action.parameters, *(s.local for s in statements_in(body) if isinstance(s, tree.Let))])
+    graph = Graph(domain, {local for local, times in bound.items() if times > 1})
+    first = _StatementLowerer(graph).block(body, Finish())
     graph.entry = Bind(graph.cost, const(cost, graph.cost.type), first)
     return graph
 
 
-class _StatementCompiler:
+class _StatementLowerer:
     def __init__(self, graph: Graph) -> None:
         self._domain, self._cost = graph.domain, graph.cost
-        self._expressions = ExpressionCompiler(graph)
+        self._expressions = ExpressionLowerer(graph)
 
     def block(self, block: Block, after: Next) -> Next:
         for statement in reversed(block):
@@ -54,41 +35,38 @@ class _StatementCompiler:
     def _statement(self, statement: Statement, after: Next) -> Next:
         expressions = self._expressions
         match statement:
-            case Let():
+            case tree.Let():
                 return expressions.bind(statement.local, statement.value, after, None)
-            case Assign():
-                return self._assign(statement, after)
-            case Require():
+            case tree.Assign():
+                store = partial(Store, statement.variable, next=after)
+                if statement.at is None:
+                    return expressions.evaluate([statement.value], partial(store, None), None)
+                return expressions.evaluate([statement.at, statement.value], store, None)
+            case tree.Require():
                 return expressions.test(statement.condition, after, None, None)
-            case If():
+            case tree.If():
                 then, otherwise = self.block(statement.then, after), self.block(statement.otherwise, after)
                 return expressions.test(statement.condition, then, otherwise, None)
-            case Cost():
+            case tree.Cost():
                 total = statement.value
                 if statement.adds:
                     total = Expr(Op.ADD, self._cost.type, (self._cost.use(), total), span=statement.span)
                 return expressions.bind(self._cost, total, after, None)
-            case Lose():
+            case tree.Lose():
                 return None
-            case For():
+            case tree.For():
                 return self._for(statement, after)
-            case While():
+            case tree.While():
                 head = Stage(statement.span)
                 test = expressions.test(statement.condition, head, after, None)
                 head.next = self.block(statement.body, test)
                 return test
-            case MovePiece():
+            case tree.MovePiece():
                 return self.block(named_move(self._domain, statement), after)
             case _:
                 assert_never(statement)
 
-    def _assign(self, assign: Assign, after: Next) -> Next:
-        store = partial(Store, assign.variable, next=after)
-        if assign.at is None:
-            return self._expressions.evaluate([assign.value], partial(store, None), None)
-        return self._expressions.evaluate([assign.at, assign.value], store, None)
-
-    def _for(self, loop: For, after: Next) -> Next:
+    def _for(self, loop: tree.For, after: Next) -> Next:
         def visit(onward: Next) -> Next:
             return self._expressions.test(loop.where, self.block(loop.body, onward), onward, onward)
 

@@ -4,17 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from planner.language.domain import Action, Domain, Piece
-from planner.language.tree import (
-    CELL,
-    Expr,
-    For,
-    Given,
-    Op,
-    Type,
-    Variable,
-    expressions_in,
-    statements_in,
-)
+from planner.language.tree import CELL, Expr, For, Given, Op, Type, Variable, expressions_in, statements_in
+from planner.pddl.lowering.transitions import new_variable
 
 
 class AnonymousKind(NamedTuple):
@@ -30,34 +21,29 @@ class AnonymousKind(NamedTuple):
 def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[AnonymousKind]:
     roots = [domain.goal, *(expr for action in actions for expr in expressions_in(action.body))]
     loops = [s for action in actions for s in statements_in(action.body) if isinstance(s, For)]
+    parts = [part for root in roots for part in _with_bodies(root)]
     for type, _, piece in domain.things.values():
-        # A `for` takes the pieces in the order of their names, and a variable would remember a name.
-        remembers = any(
-            variable.changes and (_is(variable.type, type) or _is(variable.index, type))
-            for variable in domain.tables
-            if piece and variable is not piece.at
-        )
-        if piece is None or remembers or any(_is(loop.items.type, type) for loop in loops):
+        if piece is None:
             continue
-        parts = [part for root in roots for part in _with_bodies(root)]
-        read = [part.variable for part in parts if part.op is Op.LOOKUP and _is(part.variable.index, type)]
+        # A variable would remember a name, and a `for` takes the pieces in the order of their names.
+        changing = [variable for variable in domain.tables if variable.changes and variable is not piece.at]
+        uses = [
+            *(v.type for v in changing),
+            *(v.index for v in changing),
+            *(loop.items.type for loop in loops),
+        ]
         # Pieces that each have a cell of their own, such as a home, are all different anyway.
-        have_cells = any(
-            part.op in (Op.LOOKUP, Op.CALL) and part.type.kind == "cell" and _is(part.args[0].type, type)
-            for part in parts
-            if len(part.args) == 1
-        )
-        if not have_cells and all(_is_symmetric(root, type) for root in roots):
-            named = dict.fromkeys(
-                part.given for part in parts if part.op is Op.GIVEN and _is(part.type, type)
-            )
-            yield AnonymousKind(
-                type,
-                piece,
-                tuple(dict.fromkeys([piece.shape, *read])),
-                _variable(f"{type.name}-anchored", type.or_none(), CELL),
-                {given: _variable(f"{given.name}-at", CELL.or_none()) for given in named},
-            )
+        cells = [part for part in parts if part.op in (Op.LOOKUP, Op.CALL) and part.type.kind == "cell"]
+        uses += [part.args[0].type for part in cells if len(part.args) == 1]
+        if any(is_type(use, type) for use in uses) or not all(_is_symmetric(root, type) for root in roots):
+            continue
+        read = [
+            part.variable for part in parts if part.op is Op.LOOKUP and is_type(part.variable.index, type)
+        ]
+        named = [part.given for part in parts if part.op is Op.GIVEN and is_type(part.type, type)]
+        anchored = new_variable(f"{type.name}-anchored", type.or_none(), CELL)
+        singled_out = {given: new_variable(f"{given.name}-at", CELL.or_none()) for given in named}
+        yield AnonymousKind(type, piece, tuple(dict.fromkeys([piece.shape, *read])), anchored, singled_out)
 
 
 def is_about_the_map(expr: Expr) -> bool:
@@ -67,11 +53,11 @@ def is_about_the_map(expr: Expr) -> bool:
 
 def _is_symmetric(expr: Expr, type: Type) -> bool:
     """Whether swapping two pieces of one class cannot change its value."""
-    if not _is(expr.type, type) and is_about_the_map(expr):
+    if not is_type(expr.type, type) and is_about_the_map(expr):
         return True
-    if _is(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
+    if is_type(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
         return False
-    takes_pieces = any(_is(arg.type, type) for arg in expr.args)
+    takes_pieces = any(is_type(arg.type, type) for arg in expr.args)
     if takes_pieces and expr.op is Op.LT:
         return False
     if takes_pieces and expr.op is Op.CALL:  # The function is given only their classes.
@@ -83,7 +69,7 @@ def _is_symmetric(expr: Expr, type: Type) -> bool:
 
 def _tells_apart(comparison: Expr, type: Type) -> bool:
     with_a_name = comparison.op is Op.EQ and any(arg.op in (Op.CONST, Op.GIVEN) for arg in comparison.args)
-    return any(_is(arg.type, type) for arg in comparison.args) and not with_a_name
+    return any(is_type(arg.type, type) for arg in comparison.args) and not with_a_name
 
 
 def _with_bodies(expr: Expr) -> Iterator[Expr]:
@@ -93,11 +79,5 @@ def _with_bodies(expr: Expr) -> Iterator[Expr]:
             yield from _with_bodies(part.function.body)
 
 
-def _is(type: Type | None, kind: Type) -> bool:
+def is_type(type: Type | None, kind: Type) -> bool:
     return type is not None and (type.kind, type.name) == (kind.kind, kind.name)
-
-
-def _variable(name: str, type: Type, index: Type | None = None) -> Variable:
-    variable = Variable(name, type)
-    variable.index, variable.changes = index, True
-    return variable

@@ -1,23 +1,14 @@
 """Runs a straight-line expression symbolically: each way through it gives a path and a term."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import TypeAlias
 
-from planner.language.tree import (
-    BOOL,
-    INT,
-    NEEDS_VALUES,
-    QUANTIFIERS,
-    TRUE,
-    Expr,
-    Function,
-    Local,
-    Op,
-    Type,
-    Variable,
-)
+from planner.language import tree
+from planner.language.tree import BOOL, TRUE, Expr, Function, Local, Op, Type, Variable
+from planner.pddl.lowering.constructors import call, equal, is_none, less
 from planner.pddl.lowering.folding import may_fail, simplified
-from planner.pddl.lowering.path import Path, equal, is_none, less
+from planner.pddl.lowering.path import Path
 from planner.pddl.lowering.quantified import outside_parts
 
 # The term is None on a path where the expression is undefined.
@@ -33,7 +24,7 @@ class Terms:
     def value(self, expr: Expr, path: Path) -> Outcomes:
         if expr.op is Op.LOCAL:
             yield path, path.locals[expr.local]
-        elif expr.op in QUANTIFIERS:
+        elif expr.op in tree.QUANTIFIERS:
             yield from self._tabled(expr, path)
         else:
             for after, args in self.values(expr.args, path):
@@ -60,7 +51,7 @@ class Terms:
                     yield after, expr.with_args(args) if valid else None
         elif expr.op is Op.READ:
             yield from current_value(expr.variable, None, path)
-        elif expr.op in NEEDS_VALUES:
+        elif expr.op in tree.NEEDS_VALUES:
             for after, valid in _all_false([is_none(arg) for arg in args], path):
                 yield after, expr.with_args(args) if valid else None
         else:
@@ -74,16 +65,12 @@ class Terms:
             ways = [(after, (*terms, term)) for way, terms in ways for after, term in self.value(part, way)]
         for after, terms in ways:
             function = self._function(quantifier, inputs, tuple(term is not None for term in terms))
-            call = Expr(
-                Op.CALL, quantifier.type, tuple(term for term in terms if term), function, quantifier.span
-            )
-            yield from _if_defined(call, after)
+            args = tuple(filter(None, terms))
+            yield from _if_defined(Expr(Op.CALL, quantifier.type, args, function, quantifier.span), after)
 
     def _function(self, quantifier: Expr, inputs: list[Expr], defined: tuple[bool, ...]) -> Function:
         if (quantifier, defined) not in self._functions:
-            named = {
-                p: Local("input", p.type.or_none()) for p, valid in zip(inputs, defined, strict=True) if valid
-            }
+            named = {part: Local("input", part.type.or_none()) for part in compress(inputs, defined)}
             stand_ins = {p: named[p].use() if p in named else Expr(Op.UNDEFINED, p.type) for p in inputs}
             name = f"{quantifier.op}_{quantifier.local.type.name}"
             body = quantifier.rewrite(stand_ins.get)
@@ -99,16 +86,8 @@ def current_value(variable: Variable, at: Expr | None, path: Path) -> Iterator[t
 
 def effect_on(variable: Variable, at: Expr | None, path: Path) -> Iterator[tuple[Path, int | None]]:
     """The position of the path's effect on a variable and index, if it has one."""
-    for position, effect in enumerate(path.effects):
-        if effect.variable is variable:
-            same = equal(effect.at, at) if effect.at and at else TRUE
-            if aliased := path.assuming(same, True):
-                yield aliased, position
-            distinct = path.assuming(same, False)
-            if distinct is None:
-                return
-            path = distinct
-    yield path, None
+    written = [(n, effect.at) for n, effect in enumerate(path.effects) if effect.variable is variable]
+    return path.first_true((n, equal(index, at) if index and at else TRUE) for n, index in written)
 
 
 def in_range(term: Expr, type: Type, path: Path) -> Iterator[tuple[Path, bool]]:
@@ -124,18 +103,11 @@ def opaque(static: Expr) -> Expr:
     """A range's end as a term. It was worked out when the map was loaded, so it has a value."""
     if static.op in (Op.CONST, Op.GIVEN, Op.LENGTH):
         return static
-    return Expr(Op.CALL, INT, (), Function("bound", (), static))
+    return call(Function("bound", (), static))
 
 
 def _all_false(tests: list[Expr], path: Path) -> Iterator[tuple[Path, bool]]:
-    for test in tests:
-        if failed := path.assuming(test, True):
-            yield failed, False
-        passed = path.assuming(test, False)
-        if passed is None:
-            return
-        path = passed
-    yield path, True
+    return ((way, first is None) for way, first in path.first_true(enumerate(tests)))
 
 
 def _if_defined(term: Expr, path: Path) -> Outcomes:

@@ -7,8 +7,9 @@ term has a value once the guards before it hold, except the one inside a `DEFINE
 
 from typing import NamedTuple
 
+from planner.language.diagnostics import Span
 from planner.language.domain import Action
-from planner.language.tree import Expr, Local, Variable
+from planner.language.tree import Expr, Local, Type, Variable, negated
 
 READY, DONE = 0, 1  # The stages between moves, and after the goal has been tested. Others lie within a move.
 
@@ -18,6 +19,10 @@ class Guard(NamedTuple):
 
     test: Expr
     expected: bool
+
+    @property
+    def condition(self) -> Expr:
+        return self.test if self.expected else negated(self.test)
 
 
 class Effect(NamedTuple):
@@ -34,9 +39,7 @@ class Transition(NamedTuple):
     """
 
     action: Action
-    parameters: tuple[
-        Local, ...
-    ]  # From `READY`, the action's come first. Any others are witnesses of an `any`.
+    parameters: tuple[Local, ...]  # From `READY`, the action's come first. Others are witnesses of an `any`.
     guards: tuple[Guard, ...]
     effects: tuple[Effect, ...]
     cost: Expr  # In the domain's `cost_unit`.
@@ -44,6 +47,18 @@ class Transition(NamedTuple):
     target: int = READY
     is_instalment: bool = False  # The cost is part of a sum, so no guard may keep it at zero or more.
 
+    def guarded(self, test: Expr, expected: bool) -> "Transition":
+        return self._replace(guards=(*self.guards, Guard(test, expected)))
+
+    def written_terms(self) -> list[Expr]:
+        return [term for effect in self.effects for term in (effect.at, effect.value) if term]
+
     def terms(self) -> list[Expr]:
-        effects = [term for effect in self.effects for term in (effect.at, effect.value) if term]
-        return [*(guard.test for guard in self.guards), *effects, self.cost]
+        return [*(guard.test for guard in self.guards), *self.written_terms(), self.cost]
+
+
+def new_variable(name: str, type: Type, index: Type | None = None, span: Span | None = None) -> Variable:
+    """One that lowering adds to those of the rules."""
+    variable = Variable(name, type, span)
+    variable.index, variable.changes = index, True
+    return variable

@@ -9,7 +9,7 @@ from planner.pddl.lowering import flow
 from planner.pddl.lowering.flow import Bind, Graph, Node
 
 
-class Payment:
+class CostPlacement:
     def __init__(self, graph: Graph) -> None:
         nodes = flow.reachable([graph.entry])
         binds = [node for node in nodes if isinstance(node, Bind) and node.local is graph.cost]
@@ -21,9 +21,8 @@ class Payment:
             if not self.is_settled(addition):
                 title = "the cost that a loop adds up is too large for PDDL"
                 label = "a later `cost` may replace it, so it must be kept, and it has no limit"
-                raise InputError(
-                    title, addition.value.span, label, "set the cost before the loop, not after it"
-                )
+                hint = "set the cost before the loop, not after it"
+                raise InputError(title, addition.value.span, label, hint)
 
     def is_settled(self, node: Node) -> bool:
         """Whether the cost so far may be paid on reaching a node."""

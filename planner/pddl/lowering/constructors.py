@@ -1,0 +1,54 @@
+"""Builds the expressions that lowering adds to those of the rules, and takes the simplest tests apart."""
+
+from planner.language.tree import BOOL, CELL, FALSE, INT, NONE, TRUE, Expr, Function, Op, Type, const
+
+ZERO, ONE = const(0, INT), const(1, INT)
+
+
+def none_of(type: Type) -> Expr:
+    return const(NONE, type.or_none())
+
+
+def whole(op: Op, *args: Expr) -> Expr:
+    """An operation that gives a whole number."""
+    return Expr(op, INT, args)
+
+
+def step(cell: Expr, direction: Expr) -> Expr:
+    return Expr(Op.STEP, CELL.or_none(), (cell, direction))
+
+
+def call(function: Function, *args: Expr) -> Expr:
+    return Expr(Op.CALL, function.body.type._replace(bounds=None), args, function)
+
+
+def equal(left: Expr, right: Expr) -> Expr:
+    """An equality, folded if it can be, and with any constant on the right."""
+    if left == right or left.op is right.op is Op.CONST:
+        return TRUE if left == right or left.ref == right.ref else FALSE
+    return Expr(Op.EQ, BOOL, (right, left) if left.op is Op.CONST else (left, right))
+
+
+def less(left: Expr, right: Expr) -> Expr:
+    if left.op is right.op is Op.CONST:
+        return const(left.value < right.value, BOOL)
+    return Expr(Op.LT, BOOL, (left, right))
+
+
+def is_none(term: Expr) -> Expr:
+    return equal(term, none_of(term.type))
+
+
+def one_of(subject: Expr, values: list[int]) -> Expr:
+    if len(values) == 1:
+        return Expr(Op.EQ, BOOL, (subject, const(values[0], subject.type)))
+    return Expr(Op.IN, BOOL, (subject,), tuple(values))
+
+
+def membership(test: Expr) -> tuple[Expr, frozenset[int]] | None:
+    """The reverse of `one_of`: the term and the constants, if a test asks whether it is one of them."""
+    if test.op is Op.IN:
+        return test.args[0], frozenset(test.options)
+    if test.op is Op.EQ and test.args[1].op is Op.CONST:
+        return test.args[0], frozenset([test.args[1].value])
+    return None
