@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from functools import partial
+from typing import Any
 
 from planner.generator.attempts import first_fit
 from planner.generator.climbing import climb
@@ -45,7 +46,7 @@ class MapGenerator:
         folder: str | None = None,
     ) -> None:
         self.domain = rules = load_domain(domain)
-        self.rows, self.columns = _whole("rows", rows, 1), _whole("cols", cols, 1)
+        self.rows, self.columns = whole("rows", rows, 1), whole("cols", cols, 1)
         check_names("counts", counts)
         check_names("densities", densities)
         if self.rows * self.columns > MAX_CELLS:
@@ -62,7 +63,7 @@ class MapGenerator:
             raise InputError("a map that is not checked has no known cost", hint=hint)
 
     def generate(self, seed: int = 0) -> Problem:
-        rng = Rng(_whole("seed", seed, 0))
+        rng = Rng(whole("seed", seed, 0))
         wanted = f"{self.domain.name} map of {self.rows} by {self.columns}"
         draft = partial(self._draft, rng)
         fresh = partial(first_fit, draft, self._writer, self.rows * self.columns, self._solvable, wanted)
@@ -101,7 +102,7 @@ class MapGenerator:
         return items
 
 
-def _whole(name: str, value: int, least: int) -> int:
+def whole(name: str, value: Any, least: int) -> int:
     if not is_whole(value) or value < least:
         raise InputError(f"`{name}` must be a whole number from {least} up")
     return int(value)

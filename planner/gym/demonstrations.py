@@ -12,11 +12,11 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from planner.generator.generator import whole
 from planner.gym.grid import PlannerEnv
 from planner.gym.levels import LevelsEnv
 from planner.gym.minigrid import MiniGridOracle
 from planner.gym.oracle import Advice
-from planner.gym.sources import whole
 from planner.gym.wrappers import unknown_wrappers
 from planner.language.diagnostics import InputError
 

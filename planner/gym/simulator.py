@@ -1,13 +1,12 @@
-"""One level, set up on the compiled core: what an action does, which apply, and what is seen."""
+"""One level, set up on the compiled core: what an action does, and which apply."""
 
+from collections.abc import Sequence
 from copy import copy
-from typing import NamedTuple
+from typing import TypeAlias
 
-from planner.gym.actions import ActionNumbers
 from planner.gym.oracle import Advice, Oracle
-from planner.gym.planes import Picture
 from planner.language.tree import NONE, Symbol
-from planner.machine.stepper import APPLIED, UNNAMED, Stepper
+from planner.machine.stepper import APPLIED, UNNAMED, Numbering, Stepper
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -18,31 +17,22 @@ from planner.play.opponents import Opponent, make_opponent
 from planner.play.referee import Referee, TurnOutcome
 from planner.play.variants import masked, with_opponent
 
+# By the core's number for a reason, what the interpreter said of it. Levels with the same rules share one.
+Refusals: TypeAlias = dict[int, Refusal]
 _NO_SUCH_MOVE = APPLIED - 1  # The reason of an action that stands for no move.
-
-
-class Setting(NamedTuple):
-    """What all the levels of an environment share."""
-
-    actions: ActionNumbers
-    shape: tuple[int, int]
-    view: bool
-    opponent: str
-    refusals: dict[int, Refusal]  # By the core's number for a reason, what the interpreter said of it.
 
 
 class LevelSimulator:
     """For a level on which nothing is hidden and only the agent moves."""
 
     can_change_alone = False  # Whether a move that does not apply now may apply later.
+    _inputs: frozenset[Symbol] = frozenset()  # The values of the map that change during an episode.
 
-    def __init__(self, problem: Problem, setting: Setting, inputs: frozenset[Symbol] = frozenset()) -> None:
-        self.problem, self._setting = problem, setting
-        self.labels = list(setting.actions.moves_of(problem))
-        self._numbering = setting.actions.numbering(problem)
-        self.truth = Stepper(problem, self.labels, self._numbering, inputs)
-        self.apparent = self._apparent(inputs)
-        self.picture = Picture(self.apparent.problem, self.apparent.tables, setting.shape, setting.view)
+    def __init__(
+        self, problem: Problem, labels: Sequence[str], numbering: Numbering, refusals: Refusals
+    ) -> None:
+        self.problem, self.labels, self._refusals = problem, labels, refusals
+        self.truth = self.apparent = Stepper(problem, labels, numbering, self._inputs)
         self._oracle = Oracle(problem)
 
     def reset(self, state: State, seed: int) -> None:
@@ -66,14 +56,11 @@ class LevelSimulator:
     def _action_for(self, label: str) -> int:
         return self.truth.machine.action_numbers()[self.labels.index(label)]
 
-    def _apparent(self, inputs: frozenset[Symbol]) -> Stepper:
-        return self.truth
-
     def _refusal(self, move: int | None, reason: int) -> Refusal:
-        refusal = self._setting.refusals.get(reason) or self._turn(move).refusal
+        refusal = self._refusals.get(reason) or self._turn(move).refusal
         assert refusal, "the core and the interpreter disagree on a move"
         if reason != UNNAMED:
-            self._setting.refusals[reason] = refusal
+            self._refusals[reason] = refusal
         return refusal
 
     def _turn(self, move: int | None) -> Turn:
@@ -83,14 +70,19 @@ class LevelSimulator:
 class GameSimulator(LevelSimulator):
     """The `GameStepper` on the compiled core. A second stepper has the map as it appears to the agent."""
 
-    def __init__(self, problem: Problem, setting: Setting) -> None:
-        self._rules = rules = problem.domain.game
-        self._hidden_at_first = self._hidden = HiddenCells(problem)
-        self._first_cell = problem.given(rules.opponent) if rules.opponent else NONE
-        self.can_change_alone = setting.opponent != "still" and self._first_cell != NONE
-        moving = [rules.opponent] if rules.opponent and self.can_change_alone else []
-        super().__init__(problem, setting, frozenset([*rules.hidden, *moving]))
-        self._unchecked = masked(problem) if moving else problem
+    def __init__(
+        self, problem: Problem, labels: Sequence[str], numbering: Numbering, refusals: Refusals, opponent: str
+    ) -> None:
+        self._rules, self._opponent_name = problem.domain.game, opponent
+        place = self._rules.opponent
+        self._first_cell = problem.given(place) if place and opponent != "still" else NONE
+        self.can_change_alone = self._first_cell != NONE
+        self._inputs = frozenset([*self._rules.hidden, *([place] if place and self.can_change_alone else [])])
+        super().__init__(problem, labels, numbering, refusals)
+        self._hidden_at_first = HiddenCells(problem)
+        if self._hidden_at_first.cells:
+            self.apparent = Stepper(self._hidden_at_first.apparent, labels, numbering, self._inputs)
+        self._unchecked = masked(problem) if self.can_change_alone else problem
         self._worlds: dict[tuple[Problem, int | None], Problem] = {}
         self._here = self.truth.tables[problem.domain.here]
         self._policy: Opponent | None = None
@@ -100,7 +92,7 @@ class GameSimulator(LevelSimulator):
         self._hidden.cells = set(self._hidden.cells)
         self._worlds.clear()
         if self.can_change_alone:
-            self._policy = make_opponent(self.problem, self._setting.opponent, seed)
+            self._policy = make_opponent(self.problem, self._opponent_name, seed)
         self.place_opponent(self._first_cell if self.can_change_alone else None)
         self._restore(state)
         self._referee, self._turns = Referee(self.problem.domain, self), 0
@@ -144,11 +136,6 @@ class GameSimulator(LevelSimulator):
         if self.apparent is not self.truth:
             self.apparent.adopt(self._world(self._hidden.apparent))
 
-    def _apparent(self, inputs: frozenset[Symbol]) -> Stepper:
-        if not self._hidden.cells:
-            return self.truth
-        return Stepper(self._hidden.apparent, self.labels, self._numbering, inputs)
-
     def _is_as_expected(self, move: int, reason: int) -> bool:
         expected = self.apparent.machine
         if expected.attempt(move) != reason:
@@ -191,8 +178,3 @@ class GameSimulator(LevelSimulator):
         if key not in self._worlds:
             self._worlds[key] = with_opponent(*key)
         return self._worlds[key]
-
-
-def simulator_for(problem: Problem, setting: Setting) -> LevelSimulator:
-    is_game = setting.view and (problem.domain.game.hidden or setting.opponent != "still")
-    return GameSimulator(problem, setting) if is_game else LevelSimulator(problem, setting)

@@ -42,7 +42,9 @@ def test_the_checker_passes_on_the_smallest_maps(domain, text):
 def test_following_the_oracle_is_optimal_and_takes_one_search(name, monkeypatch):
     env, searches = PlannerEnv(example(name)), []
     monkeypatch.setattr(
-        env._oracle, "_solve", lambda *args, **options: searches.append(1) or solve(*args, **options)
+        env._simulator._oracle,
+        "_solve",
+        lambda *args, **options: searches.append(1) or solve(*args, **options),
     )
     remaining, done = solve(env.problem, search="ucs").cost, False
     observation, info = env.reset()

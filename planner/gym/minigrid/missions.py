@@ -69,10 +69,9 @@ _READERS: dict[str, Callable[[Any], Mission]] = {
     "MiniGridEnv": _reach,
     "MemoryEnv": _remember,
     "FetchEnv": lambda env: Mission("fetch_item", _described(env, env.targetColor), strict=True),
-    "BlockedUnlockPickupEnv": _fetch,
-    "KeyCorridorEnv": _fetch,
-    "ObstructedMazeEnv": _fetch,
-    "UnlockPickupEnv": _fetch,
+    **dict.fromkeys(
+        ("BlockedUnlockPickupEnv", "KeyCorridorEnv", "ObstructedMazeEnv", "UnlockPickupEnv"), _fetch
+    ),
     "UnlockEnv": lambda env: Mission("open_door", (env.door,)),
     "RedBlueDoorEnv": lambda env: Mission("open_door", (env.blue_door,), earlier_door=env.red_door),
     "GoToDoorEnv": lambda env: Mission("stand_beside", marks=(position(env.target_pos),)),

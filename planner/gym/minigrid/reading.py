@@ -46,15 +46,10 @@ class Reading:
 
     def scenery(self) -> Scenery:
         mission, grid = self._mission, self._env.grid
-        items = [
-            {
-                "kind": self._code("kind", item.type),
-                "hue": self._code("hue", item.color),
-                "holds": self._number(item.contains),
-                "wanted": item in mission.targets,
-            }
-            for item in self.items
-        ]
+        items = []
+        for item in self.items:
+            looks = {"kind": self._code("kind", item.type), "hue": self._code("hue", item.color)}
+            items.append(looks | {"holds": self._number(item.contains), "wanted": item in mission.targets})
         earlier = next((cell for cell, door in self._doors.items() if door is mission.earlier_door), NONE)
         name = self._domain.givens["mission"].type.values.index(mission.name)
         parameters = {"mission": name, "strict": mission.strict, "earlier_door": earlier}
@@ -91,12 +86,9 @@ class Reading:
             return None
         if mission.name == "face_mark" and position(env.front_pos) in mission.marks:
             return True
-        if (
-            mission.name == "fetch_item"
-            and env.carrying
-            and (mission.strict or env.carrying in mission.targets)
-        ):
-            return env.carrying in mission.targets
+        is_wanted = env.carrying in mission.targets
+        if mission.name == "fetch_item" and env.carrying and (is_wanted or mission.strict):
+            return is_wanted
         if mission.name == "open_door" and any(door.is_open for door in mission.targets):
             return mission.earlier_door is None or bool(mission.earlier_door.is_open)
         return None
@@ -116,10 +108,8 @@ class Reading:
         """An item, and whatever is boxed in it."""
         if item is None:
             return []
-        if type(item).__name__ not in _ITEMS:
-            raise refusal(
-                self._env, f"it has a `{type(item).__name__}` where a key, a ball or a box could be"
-            )
+        if (kind := type(item).__name__) not in _ITEMS:
+            raise refusal(self._env, f"it has a `{kind}` where a key, a ball or a box could be")
         return [item, *self._nested(item.contains)]
 
     def _scalars(self) -> dict[str, int]:

@@ -21,9 +21,7 @@ def solve_by_refinement(
     problem: Problem, *, start: State, time_limit: float | None, memory_limit: float | None
 ) -> Result:
     items = _Items(problem, start)
-    absent = (
-        {item for item in items.lying if not items.holds_wanted(item)} if len(items.lying) > _FEW else set()
-    )
+    absent = {item for item in items.lying if len(items.lying) > _FEW and not items.holds(item, wanted=True)}
     with limits.applying(time_limit, memory_limit):
         while True:
             result = solve(items.without(absent), time_limit=time_limit, memory_limit=memory_limit)
@@ -43,41 +41,36 @@ class _Items:
     def __init__(self, problem: Problem, start: State) -> None:
         self._problem, self._start = problem, start
         self._attributes, self._door = problem.domain.things["item"].attributes, problem.domain.fields["door"]
-        at = self._attributes["at"]
-        cells = {item: problem.value(start, at, item) for item in problem.keys(at)}
+        cells = {item: self._attribute(item, "at") for item in problem.keys(self._attributes["at"])}
         self.lying = {item: cell for item, cell in cells.items() if cell != NONE}
         self._closed, locked = map(self._door.type.values.index, ("closed", "locked"))
-        self._locked = [
-            cell for cell in problem.keys(self._door) if problem.value(start, self._door, cell) == locked
-        ]
+        self._doors = [problem.value(start, self._door, cell) for cell in problem.keys(self._door)]
+        self._locked = [cell for cell, door in enumerate(self._doors) if door == locked]
 
-    def holds_wanted(self, item: int) -> bool:
-        return any(self._attribute(inner, "wanted") for inner in self._nested(item))
+    def holds(self, item: int, **values: int) -> bool:
+        """Whether an item, or one that is boxed in it, has these attributes."""
+        return any(
+            all(self._attribute(x, name) == values[name] for name in values) for x in self._nested(item)
+        )
 
     def without(self, absent: set[int]) -> Problem:
         """The problem from the start state, with the other items numbered afresh."""
         problem, start, domain = self._problem, self._start, self._problem.domain
-        outermost = [
-            *(item for item in self.lying if item not in absent),
-            problem.value(start, domain.variables["carrying"]),
-        ]
+        carried = problem.value(start, domain.variables["carrying"])
+        outermost = [*(item for item in self.lying if item not in absent), carried]
         kept = [inner for item in outermost for inner in self._nested(item)]
         numbers = {NONE: NONE} | {item: number for number, item in enumerate(kept)}
-        doors = [problem.value(start, self._door, cell) for cell in problem.keys(self._door)]
+        doors = self._doors.copy()
         for cell in self._locked:
             if self._keys_to(cell) & absent:
                 doors[cell] = self._closed
         map = copy(problem.map)
         map.layers = {**map.layers, "door": new_table(doors)}
-        map.values = map.values | {
-            variable.name: value for variable, value in zip(domain.scalars, start.scalars, strict=True)
-        }
-        map.values |= {"start": map.values.pop("here"), "carrying": numbers[outermost[-1]]}
+        map.values = map.values | {scalar.name: problem.value(start, scalar) for scalar in domain.scalars}
+        map.values |= {"start": map.values.pop("here"), "carrying": numbers[carried]}
         map.things = {"item": []}
         for item in kept:
-            attributes = {
-                name: problem.value(start, variable, item) for name, variable in self._attributes.items()
-            }
+            attributes = {name: self._attribute(item, name) for name in self._attributes}
             map.things["item"].append(Item(attributes | {"holds": numbers[attributes["holds"]]}, map.span))
         return Problem(map)
 
@@ -91,16 +84,11 @@ class _Items:
 
     def _keys_to(self, door: int) -> set[int]:
         paint = self._problem.table(self._problem.domain.fields["paint"])[door]
-        fitting = self._attributes["kind"].type.values.index("key"), paint
-        return {
-            item
-            for item in self.lying
-            for inner in self._nested(item)
-            if (self._attribute(inner, "kind"), self._attribute(inner, "hue")) == fitting
-        }
+        key = self._attributes["kind"].type.values.index("key")
+        return {item for item in self.lying if self.holds(item, kind=key, hue=paint)}
 
     def _nested(self, item: int) -> list[int]:
         return [] if item == NONE else [item, *self._nested(self._attribute(item, "holds"))]
 
     def _attribute(self, item: int, name: str) -> int:
-        return self._problem.table(self._attributes[name])[item]
+        return self._problem.value(self._start, self._attributes[name], item)

@@ -14,26 +14,29 @@ NOTHING = array("q")
 _Part = tuple[int, int, int]  # A piece's number, and one of its cells as rows and columns from its anchor.
 
 
-class Spot(NamedTuple):
+class Placement(NamedTuple):
     """`Layer` in `_painter.pyx` explains the tables."""
 
     placing: Placing
     anchors: Table = NOTHING
     parts: Table = NOTHING
+    room: int = 0  # How many values to make planes for, if they lie in order.
 
 
-def points(cells: Table) -> Spot:
+def points(cells: Table) -> Placement:
     """One cell for each owner."""
-    return Spot(Placing.BY_OWNER, cells, _offsets(((owner, 0, 0) for owner in range(len(cells))), 0))
+    return Placement(Placing.BY_OWNER, cells, _offsets(((owner, 0, 0) for owner in range(len(cells))), 0))
 
 
-def spot_of(problem: Problem, table_of: Callable[[Variable], Table], thing: Thing) -> Spot:
+def placement_of(problem: Problem, table_of: Callable[[Variable], Table], thing: Thing) -> Placement:
     position = thing.moving_cell or thing.position
     if position is None:
-        return Spot(Placing.IN_ORDER)
+        return Placement(Placing.IN_ORDER)
     if not thing.piece:
         return points(table_of(position))
-    return Spot(Placing.BY_OWNER, table_of(position), _offsets(_parts(problem, thing.piece), problem.columns))
+    return Placement(
+        Placing.BY_OWNER, table_of(position), _offsets(_parts(problem, thing.piece), problem.columns)
+    )
 
 
 def joints(problem: Problem, piece: Piece) -> dict[str, Table]:
