@@ -14,7 +14,8 @@ _CALL, _TIME = r"[a-z][\w-]*(?:\s+[\w-]+)*", r"(?:step\s*)?[\d.]+\s*:\s*"
 _STEP = re.compile(
     rf"\s*(?:{_TIME})?(\(\s*{_CALL}\s*\))\s*(?:\[[^\]]*\])?\s*"  # Perhaps with a time and a duration.
     rf"|\s*{_TIME}({_CALL})\s*$"  # As FF prints it.
-    rf"|\s*({_CALL})\s+\(\d+\)\s*$",  # As Fast Downward prints it, with its cost.
+    rf"|\s*({_CALL})\s+\(\d+\)\s*$"  # As Fast Downward prints it, with its cost.
+    r"|\s*([a-z][\w-]*\([a-z][\w, -]*\))\s*$",  # As unified-planning prints it.
     re.IGNORECASE,
 )
 _COST = re.compile(r"^\s*;\s*cost\s*=", re.IGNORECASE | re.MULTILINE)
@@ -103,6 +104,6 @@ def steps_in(source: Source) -> Iterator[tuple[GroundAction, Span]]:
                     "this is not a step of a PDDL plan", span, "expected `(action argument ...)`"
                 )
             begin, end = step.span(step.lastindex or 0)
-            name, *args = line[begin:end].strip("()").lower().split()
+            name, *args = re.findall(r"[\w-]+", line[begin:end].lower())
             yield GroundAction(name, tuple(args)), Span(source, number, begin + 1, end - begin)
             position = step.end()

@@ -6,8 +6,8 @@ _PLAN = "(?:path|plan|solution|route|way)s?"
 _NO_PLAN = re.compile(
     rf"\bno[ _-](?:\w+ )?{_PLAN}\b(?: (?:\w+ ){{0,2}}(?:found|exist|possible|available)| (?:to|from|for) |\W*$|[.!,])"
     rf"|\b{_PLAN} (?:(?:was |is )?not found|does(?: not|n't) exist)|\bimpossible\W*$|can be simplified to false"
-    rf"|(?:not|n't|unable to|failed to) find (?:\w+ ){{0,2}}{_PLAN}|\A\s*(?:none|-1)\s*\Z|^{_PLAN}: *none$"
-    r"|\b(?:un|not )(?:solvable|reachable) *(?:$|[.!]|\"[,}\n])",
+    rf"|(?:not|n't|unable to|failed to) find (?:\w+ ){{0,2}}{_PLAN}|\A\s*(?:none|-1|failure)\s*\Z|^{_PLAN}: *none$"
+    r"|\b(?:un|not )(?:solvable|reachable) *(?:$|[.!]|\"[,}\n])|cannot be (?:reached|solved)|(?:found|solvable): false",
     re.IGNORECASE | re.MULTILINE,
 )
 _GAVE_UP = re.compile(r"(?i)\b(?:time[d -]*out|limit(?!:)|out of (?:time|memory)|gave up|within|in time)\b")

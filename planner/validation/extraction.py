@@ -19,7 +19,7 @@ _NOTE_WORD = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"(?>[^:=]*?[^\W\d_])[^:=]*?(?:[:=]|\b(?:is|are|was)\b:?)")
-_SEARCHES = r"(?:(?-i:[A-Z]*A|a|D|Theta)\*(?!\w| \d)|(?:[rg]?[bd]fs|iddfs|ids|dls|ucs|dijkstra)\b)"
+_SEARCHES = r"(?:(?-i:[A-Z]*A|a|D|Theta)\\?\*(?!\w| \d)|(?:[rg]?[bd]fs|iddfs|ids|dls|ucs|dijkstra)\b)"
 _SEARCH = re.compile(rf"{_SEARCHES}(?: lite| search)?", re.IGNORECASE)  # A heading, even with no colon.
 _STATISTIC = re.compile(
     r"(?<=\]) +\d+$|"

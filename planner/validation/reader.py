@@ -75,6 +75,8 @@ class PlanReader:
         judge, text = replace(self._judge, source=source), _COMMENT.sub(blank, source.text)
         if "\0" in text:
             return judge.unreadable("it is not plain text; it may be a PDF, a picture or a Word file")
+        if judge.spelling.capitals and re.match(r"\s*\[[a-z]*\][\w(]", text):
+            return judge.unreadable("it begins with a jump, and games in reverse mode are not read")
         verdict = None if judge.notation in WORD_NOTATIONS else in_labels(judge, text)
         if not verdict and (exported := in_pddl(judge)):
             return exported  # The cost that a planner prints is in the export's units, so it gets no remark.
@@ -110,5 +112,5 @@ class PlanReader:
 
 
 def _draws_board(problem: Problem, text: str) -> bool:
-    fits = (problem.columns in (len(line.split()), len(line.strip())) for line in text.split("\n"))
+    fits = (problem.columns in (len(line), len(re.findall(r"\S\S?", line))) for line in text.split("\n"))
     return problem.rows > 1 and any(fit and len(list(run)) >= problem.rows for fit, run in groupby(fits))

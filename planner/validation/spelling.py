@@ -14,7 +14,9 @@ from planner.model.problem import Problem
 Choices: TypeAlias = tuple[str, ...]  # The labels that a word may mean. The state decides among several.
 
 _LIST_PUNCTUATION = ",;[]()'\"\u2018\u2019\u201c\u201d"  # Programs often print a plan as a list.
-_FILLERS = "go move moves step steps times then to by and start goal end direction action actions piece"
+_FILLERS = (
+    "go move moves step steps times then to by and start goal end direction action actions piece gap blank"
+)
 _INITIALS = re.compile("[nesw]+|[urdl]+", re.IGNORECASE)
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
 _ARROWS = dict(zip(COMPASS, ("↑⬆", "↗", "→➡", "↘", "↓⬇", "↙", "←⬅", "↖"), strict=True))

@@ -10,11 +10,11 @@ FRACTION = -1  # Stands for a number that can be neither a count nor part of a c
 
 _CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[)\]]")
 _NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
-_DECIMAL = re.compile(r"\d*\.?\d+")
+_OTHER_NUMBER = re.compile(r"\d+(?:\.\d+)?|(?<=[,\[] )-\d+|(?<=[,\[])-\d+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|.")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
-_PHRASE_WORD = re.compile(r"[ \t,:'\"()_-]*?([+-]\d+|[^\W_]+|[^\w\s,:;'\"()\[\]-]\d*)")
+_PHRASE_WORD = re.compile(r"[ \t,;:'\"()_-]*?([+-] ?\d+|[^\W_]+|[^\w\s,:;'\"()\[\]-]\d*)")
 _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`_=")
 
 
@@ -48,8 +48,8 @@ def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[Pl
         return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
     if number := _NUMBER.match(text, start, end):
         return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
-    if character.isdecimal() and (decimal := _DECIMAL.match(text, start, end)):
-        return PlanToken("number", start, decimal.end(), numbers=(FRACTION,)), decimal.end()
+    if number := _OTHER_NUMBER.match(text, start, end):
+        return PlanToken("number", start, number.end(), numbers=(FRACTION,)), number.end()
     if character in "()":
         return PlanToken("(" if character == "(" else ")", start, start + 1), start + 1
     return None if character in _SEPARATORS else PlanToken("unknown", start, start + 1), start + 1
@@ -80,7 +80,7 @@ def _phrases(text: str, position: int, end: int, spelling: Spelling) -> Iterator
             continue
         if words and words[-1].isdecimal() and word[1].isdecimal():
             return
-        words.append(word[1])
+        words.append(word[1].replace(" ", ""))
         if len(words) == 2 and words[1].isdecimal():
             yield "+".join(words), position  # In `A,2`, the sign is left out.
         yield "".join(words), position

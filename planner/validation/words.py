@@ -54,19 +54,25 @@ def _in_passage(judge: Judge, passage: Passage, text: str) -> Verdict:
     moves = [token for token in tokens if token.kind == "moves"]
     if any(token.kind == "unknown" for token in tokens):
         return _with_unknown(judge, tokens)
-    if not moves:
-        cells = cells_in(tokens, text) if spelling.notation == "labels" else None
-        return in_cells(judge, cells) if cells else judge.unreadable(_NOT_PAIRS, tokens[0])
-    # A word such as `news`, a table of numbers, or `4U` taken for a count may fit another notation by chance.
-    is_word = len(moves) == 1 and len(moves[0].moves) <= RUN and not judge.notation
-    is_table = spelling.numbered and 0 < text.count("\n", moves[0].start, moves[-1].end) < len(moves) - 1
-    names_pieces = judge.problem.domain.moves_depend_on_map and any(token.numbers for token in tokens)
-    chance = spelling.notation != "labels" and (is_word or is_table or names_pieces)
+    if not moves and spelling.notation == "labels" and (cells := cells_in(tokens, text)):
+        return in_cells(judge, cells)
+    if not moves or (spelling.numbered and any(token.numbers for token in tokens)):
+        return judge.unreadable(_NOT_PAIRS, tokens[0])
+    chance = spelling.notation != "labels" and _may_fit_by_chance(judge, tokens, moves)
     read = [(judge.judged(steps), guess) for steps, guess in move_readings(tokens, text, len(passage.items))]
     if sure := [verdict for verdict, guess in read if verdict.validation or not (guess or chance)]:
         return max(sure, key=progress)
     number = next((token for token in tokens if token.kind == "number"), None)
     return judge.unreadable(f"it is not clear what this number means; {_NUMBERS_HINT}", number)
+
+
+def _may_fit_by_chance(judge: Judge, tokens: list[PlanToken], moves: list[PlanToken]) -> bool:
+    """A word such as `news` may, as may `4U` taken for a count, or numbers in a table or with their total."""
+    written = judge.source.text[moves[0].start : moves[-1].end]
+    if judge.spelling.numbered and (breaks := written.count("\n")):
+        return breaks < len(moves) - 1 or str(len(moves) - 1) in (written.split()[0], written.split()[-1])
+    is_word = len(moves) == 1 and len(written) <= RUN and not written.isupper()
+    return is_word or (judge.problem.domain.moves_depend_on_map and any(token.numbers for token in tokens))
 
 
 def _with_unknown(judge: Judge, tokens: list[PlanToken]) -> Verdict:

@@ -19,6 +19,8 @@ OPEN, SHUT = planner.loads(DETOUR), planner.loads(WALLED_IN)
         "UNSOLVABLE",
         "Path: None",
         "-1",
+        "Path found: False",
+        "The goal cannot be reached",
         '{"path": [], "message": "No path exists"}',
         "ff: goal can be simplified to FALSE. No plan will solve it",
         "[t=0.002s, 10412 KB] Expanded 0 state(s).\nTask is provably unsolvable.\nsearch exit code: 11",

@@ -30,6 +30,8 @@ ROOMS += "Two\n\n#######\n#@$  .#\n#######\n\nSolution\n3r\n\nThree\n\n#####\n#@
         (CARS, "1. B down 2\n2. A right 3", 2),
         (CARS, "B D 2, A R 3", 2),
         (CARS, "B+2 A+3", 2),
+        (CARS, "B + 2, B - 1, B;1, A + 3", 4),
+        (TILES, "Move blank down\nMove blank right\nMove blank right", 3),
         (CARS, "[B+2, A+3] (2 moves)", 2),
         (CARS, "A*\nB+1 B-1 B+2 A+3", 4),
         (CARS, "car,move\nB,2\nA,3\nA,-1\nA,1", 4),
@@ -84,6 +86,12 @@ def test_forms(world, plan, cost):
         (TILES, "4 7 1", "invalid", "none of the moves that this may stand for"),
         (TILES, "1,Down\n2,Right\n3,Right", "unreadable", "with `--plan-notation gap` it costs 3"),
         (TILES, "1 2 3\n_ 5 6\n4 7 8\n\n1 2 3\n4 5 6\n_ 7 8", "unreadable", "or as boards"),
+        (TILES, "DR", "invalid", "where the goal does not hold"),
+        (MINIGRID, "[2, 2, 1, 9]", "unreadable", "numbers"),
+        (MINIGRID, "[2, 2, -1, 2]", "unreadable", "numbers"),
+        (MINIGRID, "4\n2\n2\n1\n2", "unreadable", "numbers"),
+        (MINIGRID, "2\n2\n0\n2", "invalid", "`forward` from (0, 2)"),
+        ("######\n#@ $.#\n######\n", "[rr]L", "unreadable", "reverse mode"),
         (BLOCKS, "down down", "unreadable", "is not a move"),
         (MINIGRID, "[2, 2, 0, 2]", "invalid", "`forward` from (0, 2)"),
         (MINIGRID, "step,action\n0,2\n1,2\n2,1\n3,2", "unreadable", "neither begins nor ends"),
@@ -158,15 +166,16 @@ step south r0c1 r1c1 (1)
 [t=0.004s, 10412 KB] No solution found - keep searching
 """
 TIMED = "Found Plan:\n0.0: (step east r0c0 r0c1)\n1.0: (step south r0c1 r1c1)\n\nPlan-Length:2\n"
+LIBRARY = "SequentialPlan:\n    step(east, r0c0, r0c1)\n    step(south, r0c1, r1c1)\n"
 
 
-@pytest.mark.parametrize("screen", [FF, FAST_DOWNWARD, TIMED], ids=["ff", "fast downward", "timed"])
+@pytest.mark.parametrize("screen", [FF, FAST_DOWNWARD, TIMED, LIBRARY], ids=lambda screen: screen[:10])
 def test_what_planners_print(screen):
     forest = planner.loads("S.\n.T\n")
     assert planner.validate(forest, screen) == planner.validate(forest, "RD")
-    wrong = planner.validate(forest, re.sub("(?i)south r0c1", "south r0c0", screen))
+    wrong = planner.validate(forest, re.sub("(?i)(south,?) r0c1", r"\1 r0c0", screen))
     assert (wrong.status, wrong.step) == ("invalid", 2)
-    assert "south r0c1" in screen.splitlines()[wrong._place.line - 1].lower()
+    assert "r1c1" in screen.splitlines()[wrong._place.line - 1].lower()
 
 
 def test_moves_in_words_are_not_taken_for_a_planners():
