@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypedDict, Unpack
 
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
@@ -35,30 +35,27 @@ class _Array(Protocol):
 Table: TypeAlias = Sequence[Sequence[Any]] | _Array
 
 
-def load(
-    path: Path | Table,
-    *,
-    domain: Path | Domain | None = None,
-    level: int | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    parameters: Mapping[str, object] | None = None,
-) -> Problem:
+class ReadingOptions(TypedDict, total=False):
+    """The keywords of `load`, which are the command line's options for reading a map."""
+
+    domain: Path | Domain | None
+    start: Cell | None
+    goal: Cell | None
+    parameters: Mapping[str, object] | None
+    wall: float | str | None
+    cell_size: int | None
+
+
+def load(path: Path | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]) -> Problem:
     """The problem in a file, on standard input for `-`, or in a list of lists or an array.
 
     A file with several needs `level`, from 1.
     """
-    return _one(open_levels(path, domain=domain, start=start, goal=goal, parameters=parameters), level)
+    return _one(open_levels(path, **options), level)
 
 
 def loads(
-    text: str | bytes | Table,
-    *,
-    domain: Path | Domain | None = None,
-    level: int | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    parameters: Mapping[str, object] | None = None,
+    text: str | bytes | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]
 ) -> Problem:
     """Like `load`, for the text of a map, a list of its lines, or the bytes of its file."""
     if isinstance(text, list | tuple) and text and all(isinstance(line, str) for line in text):
@@ -70,36 +67,25 @@ def loads(
     else:
         hint = "`planner.load` takes a path" if isinstance(text, os.PathLike) else ""
         raise InputError(f"expected the text of a map, not `{type(text).__name__}`", hint=hint)
-    return _one(open_levels(source, domain=domain, start=start, goal=goal, parameters=parameters), level)
+    return _one(open_levels(source, **options), level)
 
 
 def levels(
-    path: Path | Table,
-    *,
-    domain: Path | Domain | None = None,
-    level: int | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    parameters: Mapping[str, object] | None = None,
+    path: Path | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]
 ) -> Iterator[Problem]:
     """Each level of a collection or query of a `.scen` file, in order. A single map is one level."""
-    found = open_levels(path, domain=domain, start=start, goal=goal, parameters=parameters)
+    found = open_levels(path, **options)
     return map(found.problem, range(1, len(found) + 1)) if level is None else iter([_one(found, level)])
 
 
 def open_levels(
-    path: Path | Table | Source,
-    *,
-    domain: Path | Domain | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    parameters: Mapping[str, object] | None = None,
+    path: Path | Table | Source, *, domain: Path | Domain | None = None, **options: Any
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
-    rules = None if domain is None else load_domain(domain)
+    rules, overrides = None if domain is None else load_domain(domain), Overrides(**options)
     if not isinstance(path, Source):
         path = table_source(path) if is_table(path) else read_map_file(path_text(path))
-    return Levels(path, rules, Overrides(start, goal, parameters))
+    return Levels(path, rules, overrides)
 
 
 def _one(found: Levels, level: int | None) -> Problem:

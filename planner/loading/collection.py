@@ -2,7 +2,7 @@
 
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
-from planner.loading.entry import Entry
+from planner.loading.entry import Entry, NamedFiles
 from planner.loading.overrides import Overrides
 from planner.loading.readers import entries_in
 from planner.maps.map import Map
@@ -17,15 +17,11 @@ class Levels:
     """
 
     def __init__(
-        self,
-        source: Source,
-        domain: Domain | None,
-        overrides: Overrides,
-        named: dict[str, Source | InputError | None] | None = None,
+        self, source: Source, domain: Domain | None, overrides: Overrides, named: NamedFiles | None = None
     ) -> None:
         self.source = source
         self._overrides = overrides
-        self._named = {} if named is None else named  # The maps that queries name, once they are read.
+        self._named = {} if named is None else named
         self._entries = list(entries_in(source, domain, overrides, self._named))
         self.domain = self._entries[0].domain
 

@@ -1,12 +1,16 @@
 """One level of a file, not yet built."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
 from planner.loading.overrides import Overrides
 from planner.maps.map import Map
+from planner.maps.obstacles import refuse_ends_on_walls
 from planner.model.problem import Problem
+
+NamedFiles: TypeAlias = dict[str, Source | InputError | None]  # The files that a file names, once read.
 
 
 class Entry(NamedTuple):
@@ -26,4 +30,9 @@ def entry_for(
     def map() -> Map:
         return overrides.apply(read())
 
-    return Entry(domain, lambda: Problem(map()), lambda: ("\n".join(texts),), title, map=map)
+    def problem() -> Problem:
+        found = map()
+        refuse_ends_on_walls(found, found.values)
+        return Problem(found)
+
+    return Entry(domain, problem, lambda: ("\n".join(texts),), title, map=map)

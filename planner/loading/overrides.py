@@ -1,13 +1,16 @@
-"""`--start`, `--goal` and `--set`: values laid over whatever a map says."""
+"""The options for reading a map: values laid over whatever it says, and what its numbers or pixels mean."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.diagnostics import InputError, Source, did_you_mean, listed
 from planner.language.domain import Domain
+from planner.maps.formats import Format
 from planner.maps.map import Map
+from planner.maps.size import MAX_SIDE
 from planner.maps.text import clean_source
-from planner.maps.values import Written, assign, settable
+from planner.maps.values import Written, assign, is_whole, settable
 
 
 @dataclass(frozen=True)
@@ -15,9 +18,28 @@ class Overrides:
     start: tuple[int, int] | None = None
     goal: tuple[int, int] | None = None
     parameters: Mapping[str, object] | None = None
+    wall: float | str | None = None
+    cell_size: int | None = None
 
     def __post_init__(self) -> None:
         check_names("parameters", self.parameters)
+        if isinstance(self.wall, bool) or not isinstance(self.wall, Real | str | None):
+            raise InputError('`wall` must be a number, a word, or "none"')
+        if self.cell_size is not None and not (is_whole(self.cell_size) and 0 < self.cell_size <= MAX_SIDE):
+            raise InputError(f"`cell_size` must be a whole number from 1 to {MAX_SIDE}")
+
+    @property
+    def wall_text(self) -> str | None:
+        return None if self.wall is None else str(self.wall).strip()
+
+    def require_use(self, format: Format, source: Source) -> None:
+        """An option that changed nothing would hide a misunderstanding."""
+        if self.cell_size not in (None, 1) and format.name not in ("bitmap", "occupancy"):
+            raise InputError(f"`--cell-size` is for pictures, and this is {format.kind}", file=source.name)
+        if self.wall_text not in (None, "none") and format.name not in ("bitmap", "table", "grid"):
+            raise InputError(
+                f"`--wall` is for tables and pictures, and this is {format.kind}", file=source.name
+            )
 
     def names(self, domain: Domain) -> set[str]:
         """What these would set in a domain."""
@@ -30,7 +52,8 @@ class Overrides:
 
     def fingerprint(self) -> str:
         parameters = sorted((name, str(value)) for name, value in (self.parameters or {}).items())
-        return repr((self.start and tuple(self.start), self.goal and tuple(self.goal), parameters))
+        reading = () if self.wall is self.cell_size is None else (self.wall_text, self.cell_size)
+        return repr((self.start and tuple(self.start), self.goal and tuple(self.goal), parameters, *reading))
 
     def apply(self, map: Map) -> Map:
         domain = map.domain

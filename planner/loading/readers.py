@@ -2,48 +2,74 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from planner.language.diagnostics import InputError, Source
+from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
-from planner.loading.entry import Entry, entry_for
+from planner.loading.entry import Entry, NamedFiles, entry_for
+from planner.loading.grids import board_entries, grid_entries
 from planner.loading.overrides import Overrides
-from planner.loading.recognition import by_declaration, declaring, needs_domain, only_fit, unreadable
-from planner.maps.formats import MAP_LINE, Bitmap, Format, format_of
+from planner.loading.recognition import by_declaration, needs_domain, unreadable
+from planner.maps.alphabet import own_alphabet
+from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, format_of
+from planner.maps.grids import read_board
+from planner.maps.lines import holds_numbers
 from planner.maps.map import Map
 from planner.maps.size import check_own_syntax
+from planner.maps.sources import read_map_file
 from planner.maps.syntax import span_at
 from planner.maps.text import only_lines, unindented
+from planner.maps.words import words_in
 
 _STATEMENT = re.compile(r"^(grid$|size \d|layer \w+$|\w[^#\n]*=).*", re.MULTILINE)
 
 
 def entries_in(
-    source: Source, domain: Domain | None, overrides: Overrides, named: dict[str, Source | InputError | None]
-) -> Iterator[Entry]:
-    """The levels of a file. `named` keeps the other files that its queries name."""
-    name, start = _format_for(source, domain)
-    if name == "grid":
-        from planner.loading.boards import grid_entries
-
+    source: Source, domain: Domain | None, overrides: Overrides, named: NamedFiles
+) -> Iterable[Entry]:
+    """The levels of a file."""
+    format = _format_for(source, domain)
+    name, start = format.name, format.start
+    overrides.require_use(format, source)
+    if name in ("rules", "native"):
+        return [_native(unindented(source, start), domain, overrides, has_rules=name == "rules")]
+    if name == "grid" or (name == "table" and domain):
         return grid_entries(source, domain, overrides)
-    if name == "slc":
-        from planner.loading.boards import slc_entries
-
-        return slc_entries(source, start, domain or _declared(source, "collection"), overrides)
+    rules = domain or by_declaration(source, format)
+    if name == format.declared != "numbers" and name not in rules.formats:
+        raise unreadable(source, rules, format.kind, f"the line `format {name}`")
     if name == "scenario":
         from planner.loading.scenario import scenario_entries
 
-        return scenario_entries(domain or _declared(source, "movingai"), source, start, overrides, named)
-    if name in ("rules", "native"):
-        source = unindented(source, start)
-        domain, read = _native(source, format_of(source).start, domain, has_rules=name == "rules")
+        return scenario_entries(rules, source, start, overrides, named)
+    if name in ("slc", "katomic"):
+        from planner.maps.katomic import katomic_boards
+        from planner.maps.slc import slc_boards
+
+        boards = slc_boards(source, start) if name == "slc" else katomic_boards(rules, source, start)
+        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source), overrides)
+    if name == "occupancy":
+        return [_robot_map(rules, source, start, overrides, named)]
+    read: Callable[[], Map]
+    if isinstance(source, Bitmap):
+        from planner.maps.pictures import read_picture
+
+        read = partial(
+            read_picture, rules, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
+        )
+    elif name == "sepia":
+        from planner.maps.sepia import read_sepia
+
+        read = partial(read_sepia, rules, source, start)
+    elif name == "movingai":
+        from planner.maps.movingai import read_map
+
+        read = partial(read_map, rules, source, start)
     else:
-        read = _foreign(source, start, name, domain)
-        domain = domain or by_declaration(source, r"numbers\b" if name == "numbers" else _format(name), read)
-    return iter([entry_for(domain, partial(read, domain), [source.text], overrides)])
+        read = partial(_numbers, rules, source, guessed=domain is None)
+    return [entry_for(rules, read, [source.text], overrides)]
 
 
 def _format_for(source: Source, domain: Domain | None) -> Format:
@@ -52,45 +78,10 @@ def _format_for(source: Source, domain: Domain | None) -> Format:
     if found.name not in ("numbers", "grid") or domain is None:
         return found
     if domain.numbers:
-        return found if domain.legend else found._replace(name="numbers")
-    if found.name == "grid":
-        return found
-    from planner.maps.tables import holds_table
-
-    return found._replace(name="table" if holds_table(domain, source) else "grid")
-
-
-def _format(name: str) -> str:
-    return rf"format\b.*\b{name}\b"
-
-
-def _declared(source: Source, format: str) -> Domain:
-    return only_fit(source, [domain_in(rules) for rules in declaring(_format(format))])
-
-
-def _foreign(source: Source, start: int, name: str, domain: Domain | None) -> Callable[[Domain], Map]:
-    if name in ("bitmap", "table") and domain is None:
-        raise needs_domain(source, "a picture" if name == "bitmap" else "a table of numbers")
-    if isinstance(source, Bitmap):
-        from planner.maps.pictures import read_bitmap
-
-        return partial(read_bitmap, source=source)
-    if name == "table":
-        from planner.maps.tables import read_table
-
-        return partial(read_table, source=source)
-    if name == "numbers":
-        return partial(_numbers, source=source, guessed=domain is None)
-    if domain and name not in domain.formats:
-        kind = "SEPIA's XML" if name == "sepia" else "a Moving AI map"
-        raise unreadable(source, domain, kind, f"the line `format {name}`")
-    if name == "sepia":
-        from planner.maps.sepia import read_sepia
-
-        return partial(read_sepia, source=source, start=start)
-    from planner.maps.movingai import read_map
-
-    return partial(read_map, source=source, start=start)
+        return found if domain.legend else FORMATS["numbers"]
+    if found.name == "grid" and not domain.legend:
+        raise unreadable(source, domain, found.kind, "a `legend` block")
+    return FORMATS["grid"]
 
 
 def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
@@ -99,18 +90,33 @@ def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
     try:
         return read_numbers(domain, source)
     except InputError:
-        from planner.maps.tables import looks_like_table
-
-        if guessed and looks_like_table(source):
-            raise needs_domain(source, "a table of numbers") from None
+        widths = [
+            len(words_in(line)) for line in source.text[:20_000].split("\n")[:50] if holds_numbers(line)
+        ]
+        if guessed and len(set(widths[1:])) == 1 and widths[-1] > 2:  # The first line may be its size.
+            raise needs_domain(source, FORMATS["table"]) from None
         raise
 
 
-def _native(
-    source: Source, start: int, domain: Domain | None, has_rules: bool
-) -> tuple[Domain, Callable[[Domain], Map]]:
+def _robot_map(domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles) -> Entry:
+    from planner.maps.occupancy import read_occupancy, read_robot_map
+
+    occupancy = read_occupancy(source, start)
+    image, folder = occupancy.image, os.path.dirname(source.name)
+    if image not in named:  # The path is often that of the robot's own disk.
+        paths = os.path.join(folder, image), os.path.join(folder, os.path.basename(image))
+        named[image] = next(map(read_map_file, filter(os.path.isfile, paths)), None)
+    if not isinstance(picture := named[image], Bitmap):
+        title = f"{image!r} is {'not a picture' if picture else 'not there'}"
+        raise InputError(title, Span(source, 1), hint="put the map's picture beside this file")
+    read = partial(read_robot_map, domain, source, picture, occupancy, overrides.cell_size or 1)
+    return entry_for(domain, read, [source.text, picture.text], overrides)
+
+
+def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rules: bool) -> Entry:
     from planner.maps.native import read_native
 
+    start = format_of(source).start
     header = MAP_LINE.search(source.text, start)
     if header is None and has_rules:
         domain_in(source)  # A mistake in the rules is the more useful thing to hear of.
@@ -132,6 +138,6 @@ def _native(
             "the map does not name its domain", span, hint="write `map NAME` or `map FILE.rules`"
         )
     domain = domain or find_domain(named, os.path.dirname(source.name), span)
-    source = only_lines(source, header.start())
-    check_own_syntax(source)
-    return domain, partial(read_native, source=source, span=span)
+    body = only_lines(source, header.start())
+    check_own_syntax(body)
+    return entry_for(domain, partial(read_native, domain, body, span), [source.text], overrides)

@@ -7,7 +7,8 @@ from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.loading.domains import bundled_domains, bundled_source, domain_in
 from planner.loading.overrides import Overrides
-from planner.maps.legend import strangers
+from planner.maps.alphabet import Alphabet
+from planner.maps.formats import Format
 from planner.maps.map import Map
 
 _SAMPLE = 20_000
@@ -25,8 +26,6 @@ def only_fit(source: Source, domains: list[Domain]) -> Domain:
     if len(domains) > 1:
         names = listed([domain.name for domain in domains], "and")
         raise InputError(f"the map fits more than one domain: {names}", Span(source, 1), hint=_CHOOSE)
-    if not domains:
-        raise unrecognised(source)
     return domains[0]
 
 
@@ -37,9 +36,11 @@ def unrecognised(source: Source, span: Span | None = None) -> InputError:
     return InputError(title, span or Span(source, line), hint=hint)
 
 
-def needs_domain(source: Source, kind: str) -> InputError:
-    hint = "pass `--domain NAME` or `--domain FILE.rules`, with `--start` and `--goal`"
-    return InputError(f"{kind} does not say which rules it is for", hint=hint, file=source.name)
+def needs_domain(source: Source, format: Format) -> InputError:
+    hint = "pass `--domain NAME` or `--domain FILE.rules`" + (
+        ", with `--start` and `--goal`" if not format.declared else ""
+    )
+    return InputError(f"{format.kind} does not say which rules it is for", hint=hint, file=source.name)
 
 
 def unreadable(source: Source, domain: Domain, kind: str, missing: str) -> InputError:
@@ -47,11 +48,11 @@ def unreadable(source: Source, domain: Domain, kind: str, missing: str) -> Input
     return InputError(f"{domain.name} cannot read {kind}", Span(source, 1), hint=hint)
 
 
-def as_guess(error: InputError, domain: Domain, rows: list[str]) -> InputError:
+def as_guess(error: InputError, alphabet: Alphabet, rows: list[str]) -> InputError:
     """The error in a board of a guessed domain, allowing that it may belong to other rules altogether."""
     title, span, label, hint, related, file = error.diagnostic
-    characters = set().union(*rows)
-    unknown = {c for c in characters if strangers(domain).match(c) and not c.isspace()}
+    domain, characters = alphabet.domain, set().union(*rows)
+    unknown = {c for c in characters if alphabet.strangers.match(c) and not c.isspace()}
     if not unknown:
         return error
     marked = {place for c in characters & domain.legend.keys() for place in domain.legend[c].places}
@@ -63,19 +64,12 @@ def as_guess(error: InputError, domain: Domain, rows: list[str]) -> InputError:
     return InputError(title, span, label, f"{hint} ({advice})" if hint else advice, related, file)
 
 
-def by_declaration(source: Source, pattern: str, read: Callable[[Domain], Map]) -> Domain:
-    """The domain that declares a format. If several do, the one that can read the file."""
-    domains = [domain_in(rules) for rules in declaring(pattern)]
-    if len(domains) > 1:
-        domains = [domain for domain in domains if _attempt(read, domain)] or domains[:1]
-    return only_fit(source, domains)
-
-
-def _attempt(read: Callable[[Domain], Map], domain: Domain) -> Map | None:
-    try:
-        return read(domain)
-    except InputError:
-        return None
+def by_declaration(source: Source, format: Format) -> Domain:
+    """The domain that declares a format."""
+    found = declaring(rf"(format\b.*\b)?{format.declared}\b") if format.declared else []
+    if not found:
+        raise needs_domain(source, format)
+    return only_fit(source, list(map(domain_in, found)))
 
 
 def by_legend(source: Source, overrides: Overrides, maps: Callable[[Domain], Iterable[Map]]) -> Domain:

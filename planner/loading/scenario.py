@@ -13,11 +13,12 @@ from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
-from planner.loading.entry import Entry
+from planner.loading.entry import Entry, NamedFiles
 from planner.loading.overrides import Overrides
 from planner.maps.formats import format_of
 from planner.maps.map import Map
 from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
+from planner.maps.obstacles import refuse_ends_on_walls
 from planner.maps.text import read_source
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
@@ -27,11 +28,7 @@ _FOLDERS_UP = 3
 
 
 def scenario_entries(
-    domain: Domain,
-    source: Source,
-    start: int,
-    overrides: Overrides,
-    named: dict[str, Source | InputError | None],
+    domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles
 ) -> Iterator[Entry]:
     lines = query_lines(source, start)
     if not lines:
@@ -84,10 +81,10 @@ def _likely_paths(folder: str, name: str) -> Iterator[list[str]]:
     above = here.parents[:_FOLDERS_UP]
     yield from ([str(parent / written)] for parent in (above if written != last else above[:1]))
     yield [str(here.parent / here.name.replace("scenario", "map").replace("scen", "map") / last)]
-    for parent in (here, *above[:2]):
+    for parent in (here, *above):
         folders = [parent / entry for entry in _entries_of(parent) if _MAPS_FOLDER.fullmatch(entry)]
-        yield [str(maps / here.name / last) for maps in folders]
-        yield [str(maps / last) for maps in folders]
+        for inner in (here.name, here.parent.name, ""):
+            yield [str(maps / inner / last) for maps in folders]
 
 
 def _entries_of(folder: Path) -> list[str]:
@@ -143,6 +140,7 @@ class _Ground:
             for name, cell in ends.items()
             if name not in self.overridden
         }
+        refuse_ends_on_walls(map, {**map.values, **values}, span)
         try:
             if self.base:
                 return self.base.with_values(values)

@@ -4,95 +4,81 @@ Users pick a level by its number, so a broken level must still count, and a titl
 Two facts settle most doubts: a level has one start, and its first and last rows are walls.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from planner.language.diagnostics import Source
-from planner.language.domain import Domain
-from planner.maps.boards import Board, Paragraph, lines_of, rows_after_gap
-from planner.maps.legend import strangers
+from planner.language.diagnostics import InputError, Source, Span
+from planner.maps.alphabet import Alphabet
+from planner.maps.boards import Board, is_size, no_grid, rows_after_gap, sized_board
 from planner.maps.lines import Kind, Line, is_rule
-from planner.maps.notes import comment_blocks, move_pattern, titles_and_solutions
-from planner.maps.obstacles import named_wall
-from planner.maps.runs import SIGNS, allows_runs
-
-_WORD = re.compile(r"[^\W\d_]{3}")
-_NUMBERING = re.compile(r"[ \t]\d+[ \t]|\d\s*$")  # In `# 2 #` and `## 2`, the number counts nothing.
+from planner.maps.notes import comment_blocks, refuse_other_games, titles_and_solutions
+from planner.maps.one_line import boards_by_line
 
 
-def all_boards(domain: Domain, source: Source, paragraphs: list[Paragraph]) -> list[Board]:
+def all_boards(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]]) -> list[Board]:
     """The levels of a collection, each with its title and its stored solutions."""
-    shapes, commented = _Shapes(domain), comment_blocks(paragraphs)
+    shapes, commented = _Shapes(alphabet), comment_blocks(paragraphs)
     lines: list[Line] = []
     boards: list[Board] = []
     for paragraph in paragraphs:
-        kept = shapes.reclassified(
-            [line for line in lines_of(domain, paragraph) if line.number not in commented]
-        )
+        kept = [line for line in paragraph if line.number not in commented]
         lines += kept
         for rows in shapes.blocks(kept):
-            boards.append(Board(rows, None))
+            boards.append(Board(rows))
             while len(boards) > 1 and shapes.is_torn(upper := boards[-2].rows, lower := boards[-1].rows):
                 mistake = rows_after_gap(source, upper[-1], lower[0])
-                boards[-2:] = [Board(upper + lower, None, mistake=boards[-2].mistake or mistake)]
+                boards[-2:] = [Board(upper + lower, mistake=boards[-2].mistake or mistake)]
+    if shapes.starts and shapes.walls:
+        refuse_other_games(alphabet.domain, source, lines)
     if any(shapes.has_start(board.rows) for board in boards):
         boards = [board for board in boards if shapes.is_level(board.rows)]
-    else:
-        tall = any(len(board.rows) > 1 for board in boards)
-        boards = [board for board in boards if not _is_heading(board.rows, tall)]
-    return titles_and_solutions(domain, boards, lines)
+    boards = [part for board in boards for part in _shaped(alphabet, source, board)]
+    if not any(shapes.has_start(board.rows) for board in boards):
+        tall = any(len(board.rows) > 1 or board.cells for board in boards)
+        boards = [board for board in boards if not _is_heading(alphabet, board, tall)] or boards
+    if not boards:
+        raise no_grid(alphabet, source, paragraphs)
+    return titles_and_solutions(alphabet.domain, boards, lines)
 
 
-def _is_heading(rows: list[Line], others_are_tall: bool) -> bool:
-    text = rows[0].text.strip()
-    return len(rows) == 1 and (len(set(text)) == 1 or (others_are_tall and text.isdecimal()))
+def _shaped(alphabet: Alphabet, source: Source, board: Board) -> list[Board]:
+    """The levels in a block of rows: without a line for the size, and one for each line if they are listed."""
+    rows, formats = board.rows, alphabet.domain.formats
+    try:
+        if "ragged" not in formats and is_size(rows[0]):
+            board = sized_board(alphabet, source, rows)._replace(mistake=board.mistake)
+        if alphabet.walls and " " in alphabet.legend and _is_staggered(rows):
+            title = "this board has hexagons, as in Hexoban, and the rules have squares"
+            raise InputError(title, Span(source, rows[0].number))
+    except InputError as error:
+        return [board._replace(mistake=error)]
+    return boards_by_line(alphabet, source, board) if "by_line" in formats else [board]
+
+
+def _is_staggered(rows: list[Line]) -> bool:
+    """Whether only every other column is used, and each row is shifted against the last."""
+    used = {at for at in (0, 1) for n, row in enumerate(rows) if row.text[(at + n) % 2 :: 2].strip(" -_")}
+    return len(rows) > 2 and len(rows[0].text.strip(" -_")) > 2 and len(used) == 1
+
+
+def _is_heading(alphabet: Alphabet, board: Board, others_are_tall: bool) -> bool:
+    text = board.rows[0].text.strip()
+    is_word = "by_line" in alphabet.domain.formats and text.isalpha()
+    is_name = is_word or text.isdecimal() or is_size(board.rows[0])
+    is_plain = len(set(text)) == 1 or (others_are_tall and is_name)
+    return len(board.rows) == 1 and (is_rule(text) or (is_plain and not board.cells and not board.mistake))
 
 
 class _Shapes:
     """What the boards of one domain look like."""
 
-    def __init__(self, domain: Domain) -> None:
-        legend, wall = domain.legend, named_wall(domain)
-        self.strangers, self.moves = strangers(domain), move_pattern(domain)
-        self.ragged = "ragged" in domain.formats
-        self.walls = {c for c, glyph in legend.items() if wall and wall in glyph.fields.items()}
+    def __init__(self, alphabet: Alphabet) -> None:
+        legend = alphabet.legend
+        self.strangers, self.walls, self.signs = alphabet.strangers, alphabet.walls, set(alphabet.signs)
+        self.ragged = "ragged" in alphabet.domain.formats
         self.starts = {c for c, glyph in legend.items() if "start" in glyph.places}
-        self.floor = {" ", "\t"} | {
-            c
-            for c, glyph in legend.items()
-            if not (glyph.fields or glyph.places or glyph.things or glyph.values)
-        }
-        self.signs = set(SIGNS) if allows_runs(domain) else set()
+        self.floor = {" ", "\t"} | {c for c, glyph in legend.items() if not any(glyph[:-1])}
         self.blank = "".join(self.floor | self.signs)
-
-    def reclassified(self, lines: list[Line]) -> list[Line]:
-        """Allows for what only a collection holds: coded rows, moves, and numbered or underlined titles."""
-        for position, line in enumerate(lines):
-            text = line.text.strip()
-            beside = lines[max(0, position - 1) : position + 2]
-            if is_rule(text) and any(other.kind is Kind.PROSE and other is not line for other in beside):
-                lines[position] = line._replace(kind=Kind.SPACES)
-            elif foreign := self.strangers.findall(text):
-                lines[position] = line._replace(kind=self._kind(line, foreign))
-        if not self.ragged and len(lines) > 2 and lines[0].text.strip().isdecimal():
-            number, first, second = (len(line.text.strip()) for line in lines[:3])
-            if number < first == second and 2 * number <= first + 1:
-                lines[0] = lines[0]._replace(kind=Kind.PROSE)
-        return lines
-
-    def _kind(self, line: Line, foreign: list[str]) -> Kind:
-        text = line.text.strip()
-        mistyped = [character for character in foreign if character not in self.signs]
-        if self.signs and (not self.walls or self.walls.intersection(text)):
-            if "|" in text and 4 * len(mistyped) < len(text) and not text.startswith((";", "//", "::")):
-                return Kind.ROW
-            if not mistyped:
-                return Kind.PROSE if _NUMBERING.search(text) or not self.walls else Kind.ROW
-        worded = len(set(mistyped)) > 1 and _WORD.search(text)
-        if line.kind is Kind.ROW and (worded or (self.moves.fullmatch(text) and len(foreign) == len(text))):
-            return Kind.PROSE
-        return line.kind
 
     def blocks(self, lines: list[Line]) -> Iterator[list[Line]]:
         """The runs of rows in a paragraph. Doubtful lines go with them, or part them."""
@@ -134,7 +120,9 @@ class _Shapes:
         """Whether some doubtful lines are part of a board, rather than between two."""
         if self.has_start(upper) and self.has_start(lower):
             return False
-        if all(line.kind is Kind.ROW and set(line.text) <= self.floor for line in gap):
+        # A line of spaces is an empty row, unless there is no start to tell that one level goes on.
+        kinds = (Kind.ROW, Kind.SPACES) if self.has_start(upper + lower) else (Kind.ROW,)
+        if all(line.kind in kinds and not line.text.strip(self.blank) for line in gap):
             return True
         closed = self._is_lid(upper[-1]) and self._is_lid(lower[0])
         if closed and len(upper) > 1 and len(lower) > 1:
@@ -149,9 +137,7 @@ class _Shapes:
             return False
         if self.walls:
             return self._is_walled(line) or len(above.text) == len(line.text) == len(below.text)
-        return not self.strangers.search(text[0] + text[-1]) and (
-            self.ragged or len(line.text) == len(above.text)
-        )
+        return self.ragged and not self.strangers.search(text[0] + text[-1])
 
     def _attached(self, block: list[Line], end: int, outwards: list[Line]) -> list[Line]:
         """The doubtful lines at one end of a board that are its rows. Past its outer wall, only floor is."""
@@ -185,15 +171,14 @@ class _Shapes:
             return self.has_start(rows) and (self._is_walled(rows[0]) or spelled)
         if not self.walls:
             return True
+        has_walls = any(self.walls.intersection(row.text) for row in rows)
         if self.has_start(rows):
-            return any(
-                self.walls.intersection(row.text) or not self.strangers.search(row.text) for row in rows
-            )
+            return has_walls or not all(self.strangers.search(row.text) for row in rows)
         filled = [row for row in rows if not set(row.text) <= self.walls | self.floor]
         framed = len({len(row.text) for row in rows}) == 1 and all(
             row.kind is Kind.PROSE and row.text.strip("".join(self.walls)).startswith(" ") for row in filled
         )
-        return bool(filled) and not framed and any(self.walls.intersection(row.text) for row in rows)
+        return bool(filled) and not framed and has_walls
 
     def has_start(self, rows: list[Line]) -> bool:
         return any(row.kind is Kind.ROW and not self.starts.isdisjoint(row.text) for row in rows)
@@ -207,6 +192,5 @@ class _Shapes:
         if self.signs and "|" in line.text:
             return True
         stretch = any(wall * 2 in line.text for wall in self.walls) or not self.signs.isdisjoint(line.text)
-        return stretch and set(line.text.strip(self.blank)) - self.floor - self.signs == self.walls & set(
-            line.text
-        )
+        cells = set(line.text.strip(self.blank)) - self.floor - self.signs
+        return stretch and cells == self.walls & set(line.text)

@@ -1,53 +1,30 @@
-"""Tells a file's format from its first lines."""
+"""The one table of formats, and how a file's first lines tell which it has."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
+from planner.maps.lines import holds_numbers
 from planner.maps.syntax import encoding_hint, quoted, span_at
-
-Name = Literal[
-    "rules", "native", "sepia", "slc", "movingai", "scenario", "numbers", "table", "bitmap", "grid"
-]
+from planner.maps.words import is_number, words_in
 
 MAP_LINE = re.compile(r'^map(?:[ \t]+("[^"\n]+"|[^\s"#]+))?[ \t]*(?:#.*)?$', re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
 _COMMENT = re.compile(r"#(?![#.])|;|//|%")
-_NUMBERS = re.compile(
-    r'(?!\[\d+\](?!,))(?:\w+ *= *(?=[\[(]|[\w.]*array))?(?:(?:\w+\.)?array)?["(\[{ ,\t]*'
-    r'(?:[-+]?\d+|inf)(?:$|(?:\.\d*)?(?:[Ee][-+]?\d+)?[ \t,;"\]])'
-)
-_SIDES = re.compile(r"(?i)(?:(?:height|width)[ \t,;:]+\d+.*\s+){2}")  # A Moving AI map with no `type` line.
-_BRACKETS = re.compile(r"(\w+ *= *)?[][(){},; ]+$")
 _ROOT = re.compile(r"<!--.*?-->|<([A-Za-z_][\w:.-]*)", re.DOTALL)
-_ROOTS: dict[str, Name] = {"state": "sepia", "SokobanLevels": "slc", "LevelCollection": "slc", "Level": "slc"}
+_ROOTS = {"state": "sepia", "SokobanLevels": "slc", "LevelCollection": "slc", "Level": "slc"}
 _HEAD = 12  # The lines that are looked at, comments aside.
 _TITLES = 4  # How many of them may stand above a format's first line.
-_OPENINGS: dict[Name, re.Pattern[str]] = {
-    "rules": re.compile(r"domain[ \t]+\w+[ \t]*(#.*)?$"),
-    "movingai": re.compile(r"(?i)type[ \t,;:]+\w+[ \t,;]*(#.*)?$"),
-    "scenario": re.compile(r'(?i)"?version[ \t,;:"]+[\d.]+[ \t,;"]*(#.*)?$'),
-    "sepia": re.compile(r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]+([ \t]+[\w:]+=|[ \t]*/?>|[ \t]*$))"),
-    "native": MAP_LINE,
-}
-# A title can look like an opening, as in "map one" or "Version 2", so the rest must bear it out.
-_SEQUELS: dict[Name, re.Pattern[str]] = {
-    "movingai": re.compile(r"(?i)height|width|map"),
-    "scenario": re.compile(r'"?[\d.]+[ \t,;"]+\S*[^\W\d]'),
-    "native": re.compile(r"(grid|size|layer|title)\b|[^\W\d][\w \t]*=[ \t]*[\w(\[]"),
-}
-# How the files start that are most often mistaken for maps.
-_OTHERS = {
-    r"(?i)\(\s*define\b": ("PDDL", "the planner writes PDDL, and reads rules files and maps"),
-    r'\[?\s*\{\s*"[^"\n]*"\s*:': ("JSON", "a plan or a game goes after its map, as in `validate MAP PLAN`"),
-    r"image: *\S+\.\w+\s*\n\w+:": ("a robot map's YAML", "give the picture that it names"),
-    r"voxel \d+ \d+ \d+": ("a voxel map", "a map has rows and columns, and no third dimension"),
-    r"(?:c\b.*\n)*p (?:sp|edge|cnf) \d+ \d+": ("a DIMACS file", "a map is a grid of cells"),
-}
 
 
 class Bitmap(Source):
-    """A picture, with `#` for each dark pixel and `.` for each light one."""
+    """A picture. Its text only tells it from others."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        from hashlib import sha256
+
+        super().__init__(name, f"(a picture, {sha256(data).hexdigest()[:16]})")
+        self.data = data
 
 
 class Matrix(Source):
@@ -55,47 +32,93 @@ class Matrix(Source):
 
 
 class Format(NamedTuple):
-    name: Name
-    start: int  # The offset of its first line. What stands above is a title or comments.
+    name: str
+    kind: str  # What messages call it.
+    declared: str = ""  # The word by which rules say that they read it.
+    opening: str = "(?!)"  # Its first line.
+    sequel: str = (
+        ""  # A title can look like an opening, as "Version 2" does, so a later line must match this.
+    )
+    start: int = 0  # In a file, the offset of its first line. What stands above is a title or comments.
+
+
+_HEADER = r"(?i)type[ \t,;:]+\w+[ \t,;]*(#.*)?$|((height|width)[ \t,;:]+\d+.*\s+){2}"
+_VERSION = r'(?i)"?version[ \t,;:"]+[\d.]+[ \t,;"]*(#.*)?$'
+_TAG = r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]+([ \t]+[\w:]+=|[ \t]*/?>|[ \t]*$))"
+_STATEMENT = r"(grid|size|layer|title)\b|[^\W\d][\w \t]*=[ \t]*[\w(\[]"
+_KEY = r"(image|resolution|origin|negate|(free|occupied)_thresh|mode) *:"
+_VEHICLE = r"[a-z]{1,2}[, ]+([hv][, ]+\d+[, ]+\d+|\d+[, ]+\d+[, ]+[hv])[, ]+\d+\s+|[a-z]\d\d[hv]\s+"
+_TABLE = (
+    Format("rules", "a rules file", "", r"domain[ \t]+\w+[ \t]*(#.*)?$"),
+    Format("movingai", "a Moving AI map", "movingai", _HEADER, r"(?i)height|width|map"),
+    Format("scenario", "a list of queries", "movingai", _VERSION, r'"?[\d.]+[ \t,;"]+\S*[^\W\d]'),
+    Format("sepia", "SEPIA's XML", "sepia", _TAG),
+    Format("slc", "a collection in XML", "collection"),
+    Format("native", "the planner's own syntax", "", MAP_LINE.pattern[1:], _STATEMENT),
+    Format("katomic", "a KAtomic level", "katomic", r"\[Level(Set|\d*)\][ \t]*$", r"\w\S* *="),
+    Format("occupancy", "a robot's map", "", rf"{_KEY}.*\n(?s:.{{0,500}}?)^[ \t]*{_KEY}"),
+    Format("bitmap", "a picture"),
+    Format("table", "a table of numbers"),
+    Format("numbers", "a file of numbers", "numbers"),
+    Format("grid", "a grid of characters"),
+)
+FORMATS = {format.name: format for format in _TABLE}
+PICTURE = (
+    rb"(?s)\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP"
+    rb"|P[456]\s(?:#[^\n]*\n|\s)*\d+\s+\d+\s[^\0\x80-\xff]{0,200}[\0\x80-\xff]"
+)
+# The files that are most often mistaken for maps, by their first line or their first bytes.
+REFUSED: dict[str | bytes, tuple[str, str]] = {
+    r"(?i)\(\s*define\b": ("PDDL", "the planner writes PDDL, and reads rules files and maps"),
+    r'\[?\s*\{\s*"[^"\n]*"\s*:': ("JSON", "a plan or a game goes after its map, as in `validate MAP PLAN`"),
+    r"(agents|robots):\s+-|map:\s+dimensions:": ("YAML that names no picture", "draw the map as a grid"),
+    r"voxel \d+ \d+ \d+": ("a voxel map", "a map has rows and columns, and no third dimension"),
+    r"(?:c\b.*\n)*p (?:sp|edge|cnf) \d+ \d+": ("a DIMACS file", "a map is a grid of cells"),
+    rf"(?i)({_VEHICLE}){{2}}": ("a list of vehicles", "draw the board as a grid, with a letter for each"),
+    b"PK\3\4": ("a zip archive or a spreadsheet", "unpack an archive; save a sheet as CSV"),
+    b"\xd0\xcf\x11\xe0": ("an office document", "save it as plain text, or as CSV"),
+    b"{\\rtf": ("rich text", "save it as plain text"),
+    b"%PDF-": ("a PDF document", "copy the map into a text file"),
+    b"\x1f\x8b": ("a gzip archive", "unpack it first"),
+    b"\x93NUMPY": ("a NumPy file", "pass `numpy.load(path)` to `planner.load`, or save it as CSV"),
+}
+
+
+def not_read(kind: str, hint: str, span: Span | None, file: str | None = None) -> InputError:
+    return InputError(f"this is {kind}, which the planner does not read as a map", span, hint=hint, file=file)
 
 
 def format_of(source: Source) -> Format:
     if isinstance(source, Bitmap | Matrix):
-        return Format("bitmap" if isinstance(source, Bitmap) else "table", 0)
+        return FORMATS["bitmap" if isinstance(source, Bitmap) else "table"]
     head = _head(source)
-    for pattern, (kind, hint) in _OTHERS.items():
-        if head and re.compile(pattern).match(source.text, head[0][0]):
-            raise InputError(not_read(kind), span_at(source, head[0][0]), hint=hint)
-    for position, (offset, line) in enumerate(head[: _TITLES + 1]):
-        if _SIDES.match(source.text, offset):
-            return Format("movingai", offset)
-        for name, opening in _OPENINGS.items():
-            if opening.match(line):
-                rest = [text for _, text in head[position + 1 :]]
-                if name not in _SEQUELS or not rest or any(map(_SEQUELS[name].match, rest)):
-                    return Format(_by_root(source, offset) if name == "sepia" else name, offset)
-    return Format("numbers" if _holds_numbers([line for _, line in head]) else "grid", 0)
+    for position, (offset, _) in enumerate(head[: _TITLES + 1]):
+        rest = [text for _, text in head[position + 1 :]]
+        for format in _TABLE:
+            opens = re.compile(format.opening, re.MULTILINE).match(source.text, offset)
+            if opens and (not rest or any(re.match(format.sequel, text) for text in rest)):
+                return (_by_root(source, offset) if format.name == "sepia" else format)._replace(start=offset)
+        for opening, (kind, hint) in REFUSED.items():
+            if isinstance(opening, str) and re.compile(opening).match(source.text, offset):
+                raise not_read(kind, hint, span_at(source, offset))
+    return FORMATS["numbers" if _is_mostly_numbers([line for _, line in head if words_in(line)]) else "grid"]
 
 
-def not_read(kind: str) -> str:
-    return f"this is {kind}, which the planner does not read as a map"
+def _is_mostly_numbers(lines: list[str]) -> bool:
+    numeric = [line for line in lines if is_number(words_in(line)[0]) and holds_numbers(line.split(" #")[0])]
+    if len(words_in(" ".join(numeric))) < 2 or (titles := lines.index(numeric[0])) > _TITLES:
+        return False
+    is_digit_grid = all(line.isdecimal() and len(line) == len(numeric[0]) > 2 for line in numeric)
+    return 2 * len(numeric) > len(lines) - titles and not is_digit_grid
 
 
-def _by_root(source: Source, start: int) -> Name:
+def _by_root(source: Source, start: int) -> Format:
     root = next((found for found in _ROOT.finditer(source.text, start) if found[1]), None)
     if root and root[1] not in _ROOTS:
-        span = span_at(source, root.start(), len(root[0]))
         hint = "it reads SEPIA's `<state>` and the `<SokobanLevels>` of an `.slc` file"
-        raise InputError(not_read(f"XML with the root {quoted(root[1])}"), span, hint=hint)
-    return _ROOTS[root[1]] if root else "sepia"
-
-
-def _holds_numbers(lines: list[str]) -> bool:
-    lines = [line for line in lines if not _BRACKETS.match(line)]
-    first = next((at for at, line in enumerate(lines[: _TITLES + 1]) if _NUMBERS.match(line)), len(lines))
-    numeric = [line.rstrip() for line in lines[first:] if _NUMBERS.match(line)]
-    digit_grid = all(line.isdecimal() and len(line) == len(numeric[0]) > 2 for line in numeric)
-    return 2 * len(numeric) > len(lines) - first and not digit_grid
+        span = span_at(source, root.start(), len(root[0]))
+        raise not_read(f"XML with the root {quoted(root[1])}", hint, span)
+    return FORMATS[_ROOTS[root[1]] if root else "sepia"]
 
 
 def _head(source: Source) -> list[tuple[int, str]]:
@@ -105,7 +128,7 @@ def _head(source: Source) -> list[tuple[int, str]]:
         start, seen = found.start(), seen + 1
         end = source.text.find("\n", start)
         position = len(source.text) if end < 0 else end
-        line = source.text[start : min(position, start + 500)]
+        line = source.text[start : min(position, start + 500)].rstrip()
         if "\0" in line:
             raise InputError("this is not a text file", span_at(source, start), hint=encoding_hint(line))
         if not _COMMENT.match(line):

@@ -1,25 +1,58 @@
-"""Reads one board of a file of character grids."""
+"""Reads one board of a file: a grid of characters, or a table."""
 
-from planner.language.diagnostics import InputError, Source
-from planner.language.domain import Domain
+import re
+from functools import partial
+
+from planner.language.diagnostics import InputError, Source, Span
+from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board
-from planner.maps.legend import map_from_grid
-from planner.maps.map import Map
+from planner.maps.formats import Matrix
+from planner.maps.legend import folded, map_from_grid
+from planner.maps.lines import Line, is_list
+from planner.maps.map import Grid, Map
 from planner.maps.rows import tidy_grid
 from planner.maps.runs import decoded_grid
 
 
-def read_board(domain: Domain, source: Source, board: Board) -> Map:
+def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
     if board.mistake:
         raise InputError(*board.mistake.diagnostic)
     texts, lines = [row.text for row in board.rows], [row.number for row in board.rows]
-    grid = decoded_grid(domain, source, board.rows, board.column) or tidy_grid(
-        domain, texts, lines, board.column
-    )
-    result = map_from_grid(domain, grid, grid.span(source, 0, 0))
+    grid = tidy_grid(alphabet, texts, lines, board.column)
+    is_doubtful = alphabet.wall or any(map(alphabet.strangers.search, grid.rows))
+    lists = sum(is_list(alphabet, texts[at]) for at in (0, len(texts) // 2, -1))
+    if isinstance(source, Matrix) or (is_doubtful and lists > 1 and not board.cells):
+        from planner.maps.tables import read_table
+
+        result = read_table(alphabet, source, board)
+    elif alphabet.wall not in (None, "none"):
+        raise InputError("`--wall` is for tables and pictures, and this is a grid", Span(source, lines[0]))
+    else:
+        grid = _in_legend(alphabet, source, board, grid)
+        result = map_from_grid(alphabet.domain, grid, grid.span(source, 0, 0))
     result.title = board.title
     result.solutions = tuple(
-        Source(source.name, "\n" * (moves[0].number - 1) + "\n".join(line.text for line in moves))
-        for moves in board.solutions
+        Source(source.name, "\n" * (moves[0].number - 1) + _unwrapped(moves)) for moves in board.solutions
     )
     return result
+
+
+def _unwrapped(moves: list[Line]) -> str:
+    """A line may break in the middle of a count or a bracket, so coded moves go on one."""
+    text = "\n".join(line.text for line in moves)
+    return re.sub(r"\s*\n\s*", "", text) if re.search(r"[\d(]", text) else text
+
+
+def _in_legend(alphabet: Alphabet, source: Source, board: Board, grid: Grid) -> Grid:
+    if board.cells:
+        grid = Grid([], grid.lines, board.column, stride=int(isinstance(board.cells, str)))
+        return folded(grid._replace(rows=alphabet.translated([board.cells], partial(grid.span, source))))
+    grid = decoded_grid(alphabet, source, board.rows, board.column) or grid
+    if not alphabet.notation:
+        return grid
+    rows, width = grid.rows, alphabet.width
+    if " " in alphabet.outside:  # The spaces at a row's end may have been trimmed.
+        rows = [row.ljust(max(map(len, rows))) for row in rows]
+    cells = [[row[at : at + width] for at in range(0, len(row), width)] for row in rows]
+    grid = grid._replace(stride=grid.stride * width)
+    return grid._replace(rows=alphabet.translated(cells, partial(grid.span, source)))

@@ -1,20 +1,18 @@
 """The indented blocks of the project's own syntax: a grid, and layers of values."""
 
-import re
 from array import array
-from fractions import Fraction
 
 from lark import Token
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
 from planner.language.tree import Variable
-from planner.maps.legend import strangers
+from planner.maps.alphabet import own_alphabet
 from planner.maps.map import Grid, Map, Table, typecode_for
-from planner.maps.rows import margin_of, spaced, tidy_grid, words_in
+from planner.maps.rows import margin_of, tidy_grid
 from planner.maps.values import Written, encoded
+from planner.maps.words import WORD, number_in
 
-_NUMBER = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
 _LOOKAHEAD = 5
 
 
@@ -32,7 +30,7 @@ def block_grid(domain: Domain, rows: list[Token]) -> Grid:
     if " " in domain.legend and "ragged" not in domain.formats and any(" " in text for text in texts):
         width = max(map(len, texts))
         texts = [text.ljust(width) for text in texts]
-    return tidy_grid(domain, texts, lines, margin + 1)
+    return tidy_grid(own_alphabet(domain), texts, lines, margin + 1)
 
 
 def refuse_lost_rows(map: Map, grid: Grid) -> None:
@@ -45,10 +43,14 @@ def refuse_lost_rows(map: Map, grid: Grid) -> None:
         if row and not row.startswith("#"):
             return
         alike = len(row) == map.columns or (row and text[0] != "#")
-        if alike and not strangers(map.domain).search(row):
+        if alike and not own_alphabet(map.domain).strangers.search(row):
             span = Span(map.source, number, text.index("#") + 1, len(row))
             hint = "indent every row of the grid, with no empty line among them"
             raise InputError("this looks like a row, but it is outside the grid", span, hint=hint)
+
+
+def values_in(row: str) -> list[str]:
+    return WORD.findall(row.partition("#")[0])
 
 
 def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
@@ -60,7 +62,7 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
     table = array("b")
     meanings: dict[str, int] = {}  # Each spelling is read once, however many cells have it.
     for position, row in enumerate(rows):
-        words = words_in(row)
+        words = values_in(row)
         width = len(map.grid.rows[position]) if map.grid else map.columns
         if len(words) != width:
             title = f"this row has too {'few' if len(words) < width else 'many'} values"
@@ -79,8 +81,7 @@ def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: di
     for column, word in enumerate(words):
         if word in meanings:
             continue
-        number = _NUMBER.fullmatch(word)
-        value = word if not number else Fraction(word) if number[1] else int(word)
+        value = word if (number := number_in(word)) is None else number
         try:
             meanings[word] = encoded(map, Written(value, map.span), field.type, field.name)
         except InputError as error:
@@ -90,8 +91,8 @@ def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: di
 
 def _span(map: Map, row: Token, column: int) -> Span:
     """Where a value stands in its row, or the row's end if it has too few."""
-    text = spaced(row[1:])
-    for position, word in enumerate(re.finditer(r"\S+", text)):
+    text = row[1:].partition("#")[0]
+    for position, word in enumerate(WORD.finditer(text)):
         if position == column:
             return Span(map.source, _line(row), word.start() + 1, len(word[0]))
     return Span(map.source, _line(row), len(text.rstrip()) + 1)

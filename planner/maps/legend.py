@@ -4,29 +4,17 @@ import re
 import sys
 from array import array
 from collections.abc import Iterator
-from functools import lru_cache
-from math import isqrt
 
-from planner.language.diagnostics import InputError, Span, listed
+from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
 from planner.maps import walls
+from planner.maps.alphabet import other_than, own_alphabet, square_side
 from planner.maps.map import Grid, Item, Map, Table, typecode_for
 from planner.maps.pieces import join_pieces
 from planner.maps.size import check_size
-from planner.maps.syntax import encoding_hint, quoted
 
 _ABSENT = 255  # The code of a cell that is off the map. A legend has fewer characters.
-
-
-@lru_cache(maxsize=64)
-def strangers(domain: Domain) -> re.Pattern[str]:
-    """Matches a character that no row of a map may hold."""
-    return _other_than("".join([*domain.legend, *domain.outside, walls.CHARACTERS if domain.walls else ""]))
-
-
-def _other_than(known: str) -> re.Pattern[str]:
-    return re.compile(f"[^{re.escape(known)}]" if known else ".")
 
 
 def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
@@ -37,13 +25,13 @@ def map_from_grid(domain: Domain, grid: Grid, span: Span) -> Map:
             marked = result.layers.get(field.name, drawn)  # The legend may put up walls too.
             result.layers[field.name] = array("b", map(max, drawn, marked))
         return result
-    return _map_of_cells(domain, _folded(grid) if "square" in domain.formats else grid, span)
+    return _map_of_cells(domain, folded(grid) if "square" in domain.formats else grid, span)
 
 
-def _folded(grid: Grid) -> Grid:
-    """A square board that is written on one line, row after row. Four cells are more likely one row."""
-    side = isqrt(len(grid.rows[0])) if len(grid.rows) == 1 else 0
-    if side < 3 or side * side != len(grid.rows[0]):
+def folded(grid: Grid) -> Grid:
+    """A square board that is written on one line, row after row."""
+    side = square_side(len(grid.rows[0])) if len(grid.rows) == 1 else 0
+    if not side:
         return grid
     rows = [grid.rows[0][row * side : (row + 1) * side] for row in range(side)]
     return grid._replace(rows=rows, lines=[*grid.lines] * side, folded=True)
@@ -78,11 +66,11 @@ def _check_rows(result: Map, grid: Grid) -> None:
     def span(row: int, column: int) -> Span:
         return grid.span(result.source, row, column) if grid.lines else result.span
 
-    unknown = _other_than("".join([*domain.legend, *domain.outside]))
+    unknown = other_than("".join([*domain.legend, *domain.outside]))
     for row, text in enumerate(grid.rows):
         if found := unknown.search(text):
             titular = row == 0 and len(unknown.findall(text[:100])) > 1
-            raise _unknown(domain, found[0], span(row, found.start()), titular)
+            raise own_alphabet(domain).unknown(found[0], span(row, found.start()), titular)
     widths = [len(text) for text in grid.rows]
     if "ragged" in domain.formats or min(widths) == max(widths):
         return
@@ -96,19 +84,6 @@ def _check_rows(result: Map, grid: Grid) -> None:
     title = f"this row is too {'short' if widths[row] < usual else 'long'}"
     label = f"{widths[row]} cells, but row {widths.index(usual)} has {usual}"
     raise InputError(title, span(row, min(usual, widths[row])), label, hint)
-
-
-def _unknown(domain: Domain, character: str, span: Span, titular: bool) -> InputError:
-    title = f"{quoted(character)} is not in the legend of {domain.name}"
-    known = listed([*domain.legend, *domain.outside][:40], "and")
-    hint = f"its characters are {known}" if known else "these rules have no `legend` block"
-    if character == "\t":
-        title, hint = "a tab stands for an unknown number of cells", "write each cell as one character"
-    elif titular:
-        hint += "; if this line is a title, start it with `//`"
-    elif character.swapcase() in domain.legend:
-        hint = f"did you mean `{character.swapcase()}`?"
-    return InputError(title, span, hint=encoding_hint(character) or hint)
 
 
 def _cells_of(codes: bytes, wanted: list[int]) -> Iterator[int]:
@@ -125,7 +100,7 @@ def _fill_field(result: Map, field: Variable, codes: bytes, used: dict[int, Glyp
     if default is None:
         result.patches[field.name] = {cell: said[codes[cell]] for cell in _cells_of(codes, list(said))}
     else:
-        result.layers[field.name] = _translated(codes, [said.get(code, default) for code in range(256)])
+        result.layers[field.name] = table_from_codes(codes, [said.get(code, default) for code in range(256)])
 
 
 def fixed_default(field: Variable) -> int | None:
@@ -140,7 +115,7 @@ def fixed_default(field: Variable) -> int | None:
     return None if values is None else 0 if 0 in values else values.start
 
 
-def _translated(codes: bytes, values: list[int]) -> Table:
+def table_from_codes(codes: bytes, values: list[int]) -> Table:
     """`values[code]` for each code. Wide values are translated a byte at a time."""
     table = array(typecode_for(min(values), max(values)))
     width = table.itemsize

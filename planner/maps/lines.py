@@ -1,23 +1,35 @@
-"""Tells the rows of a grid from the titles and comments around them."""
+"""The one classifier: tells the rows of a grid or a table from the titles and comments around them.
+
+A line is a row unless it clearly is not, so that a mistyped row is reported and never dropped. Each line is
+judged alone, and then beside its neighbours.
+"""
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from planner.language.diagnostics import Source
 from planner.language.domain import Domain
-from planner.maps.legend import strangers
+from planner.maps.alphabet import Alphabet
+from planner.maps.words import SAMPLE, is_number, plain, words_in
 
-_MARKER = re.compile(r"[ \t]*(;|//|::|#|%)")
-_REMARK = re.compile(r"[ \t](;|//|#)[ \t]*[^\W\d_]{2}")
+_MARKER = re.compile(r"[ \t]*(;(?![-\d. ]*;)|//|::|#(?![,;]|[A-Z/]+[!?\d]|N/A)|%)")
+_REMARK = re.compile(r"[ \t](;|//|#|%)[ \t]*[^\W\d_]{2}")
 _WORDS = re.compile(r"[^\W\d_]{2} \w|\w [^\W\d_]{2}")
-_SEPARATED = re.compile(r".([,;])(?:.?\1)*.?")
+_WORDY = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
+_NAME = re.compile(r"\s*[A-Z][a-z]{3,}\s*")
 _ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
-_QUOTING = re.compile(r"""["'[\]]""")
-_SAMPLE = 200  # Characters of a line that are enough to judge it by.
+_NEXT_ROW = re.compile(r"(?<=[])}])[ \t,]*(?=[\[({])")
+_NUMBERING = re.compile(r"[ \t]\d+[ \t]|\d\s*$")  # In `# 2 #` and `## 2`, the number counts nothing.
+_HEAD = 5000  # Characters that are enough to tell a file's notation by.
+_INDENT = 4096  # Past this, rows that share a line lose their place in it.
 
 
 class Kind(Enum):
     ROW = auto()  # It may still hold a mistake.
+    NUMBERS = auto()  # A row of a table, or else a title. The rest of the file decides.
     SPACES = auto()
     COMMENT = auto()
     PROSE = auto()
@@ -29,45 +41,193 @@ class Line(NamedTuple):
     kind: Kind
 
 
-def classified(domain: Domain, number: int, text: str) -> Line:
-    """A line is a row unless it clearly is not, so that a mistyped row is reported and never dropped."""
-    legend = domain.legend
+def alphabet_of(domain: Domain, source: Source, wall: str | None) -> Alphabet:
+    """The one that reads most cells. Of those that read equally many, the legend and then the first."""
+    lines = source.text[:_HEAD].split("\n") if domain.notations else []
+
+    def score(alphabet: Alphabet) -> tuple[int, int]:
+        cells = rows = 0
+        for line in lines:
+            is_row, words = not alphabet.strangers.search(line.strip()), words_in(line)
+            known = (w for w in words if is_row or plain(w) in alphabet.cells or alphabet.is_square(w))
+            cells += sum(map(len, known))
+            rows += not alphabet.strangers.search(line.rstrip())  # Its indentation may be cells too.
+        return cells, rows
+
+    return max((Alphabet(domain, notation, wall) for notation in (None, *domain.notations)), key=score)
+
+
+def paragraphs_of(alphabet: Alphabet, source: Source) -> list[list[Line]]:
+    """A file's lines, grouped by the empty ones."""
+    numbered = enumerate(source.text.split("\n"), 1)
+    paragraphs = [
+        [classified(alphabet, number, row) for number, text in lines for row in _rows_in(alphabet, text)]
+        for filled, lines in groupby(numbered, lambda line: bool(line[1]))
+        if filled
+    ]
+    formats = alphabet.domain.formats
+    if "collection" in formats:
+        for lines in paragraphs:
+            _allow_for_collection(alphabet, lines)
+    _settle_numbers(alphabet, paragraphs)
+    if not {"collection", "ragged"} <= set(formats):
+        for lines in paragraphs:
+            for near, far in (*pairwise(range(len(lines))), *pairwise(reversed(range(len(lines))))):
+                if lines[near].kind is Kind.ROW and _is_mistyped_row(alphabet, lines[far], lines[near]):
+                    lines[far] = lines[far]._replace(kind=Kind.ROW)
+    return paragraphs
+
+
+def _rows_in(alphabet: Alphabet, text: str) -> list[str]:
+    """A list of lists may stand on one line."""
+    if ("," not in text and "[" not in text) or not alphabet.cells.keys().isdisjoint("[({"):
+        return [text]
+    starts = [0, *(found.end() for found in _NEXT_ROW.finditer(text)), len(text)]
+    return [" " * min(start, _INDENT) + text[start:end] for start, end in pairwise(starts)]
+
+
+def classified(alphabet: Alphabet, number: int, text: str) -> Line:
     if text.isspace():
-        return Line(number, text if " " in legend and "\t" not in text else "", Kind.SPACES)
-    if not strangers(domain).search(text):
-        return Line(number, text, Kind.ROW)
-    marker = _MARKER.match(text)
-    remark = _REMARK.search(text)
-    if remark and not (remark[1] in legend and " " in legend):
-        cells = text[: remark.start()].rstrip()
-        if len(cells.strip()) > 2 and not strangers(domain).search(cells.lstrip()):
-            return Line(number, cells, Kind.ROW)
-    visible = "".join(text[:_SAMPLE].split()) or text.strip()[:_SAMPLE]
-    if not visible.strip(",;") and len(visible) > 1:  # A spreadsheet's empty row.
+        return Line(number, text if " " in alphabet.legend and "\t" not in text else "", Kind.SPACES)
+    if not alphabet.strangers.search(text):
+        is_name = "ragged" not in alphabet.domain.formats and _NAME.fullmatch(text)
+        return Line(number, text, Kind.PROSE if is_name else Kind.ROW)
+    if not text.strip(" \t,;") and len(text.strip()) > 1:  # A spreadsheet's empty row.
         return Line(number, "", Kind.SPACES)
-    bare = _QUOTING.sub("", visible)
-    if _SEPARATED.fullmatch(bare) and bare[0] in legend:
-        return Line(number, text, Kind.ROW)
-    foreign = strangers(domain).findall(visible)
-    if visible[0] not in domain.outside:  # Then a full stop is more likely the end of a sentence.
-        foreign += [character for character in visible if character in domain.outside]
+    remark = _REMARK.search(text)
+    if remark and not (remark[1] in alphabet.legend and " " in alphabet.legend):
+        cells = text[: remark.start()].rstrip()
+        is_row = not alphabet.strangers.search(cells.lstrip()) or is_list(alphabet, cells)
+        if is_row and len(cells.strip()) > 2:
+            return classified(alphabet, number, cells)
+    return Line(number, text, _kind(alphabet, text))
+
+
+def _kind(alphabet: Alphabet, text: str) -> Kind:
+    """Of a line with characters that are no cells."""
+    legend, formats, marker = alphabet.legend, alphabet.domain.formats, _MARKER.match(text)
+    words, visible = words_in(text[:SAMPLE]), "".join(text[:SAMPLE].split()) or text.strip()[:SAMPLE]
+    if len(words) > 1 and all(word in alphabet.cells for word in words) and not (marker and marker[1] == ";"):
+        return Kind.ROW
+    foreign = alphabet.strangers.findall(visible)
+    if visible[0] not in alphabet.outside:  # Then a full stop is more likely the end of a sentence.
+        foreign += [character for character in visible if character in alphabet.outside]
     mostly_foreign = 2 * len(foreign) > len(visible)
-    if marker and marker[1][0] not in legend:
+    if marker and marker[1][0] not in legend and marker[1] != alphabet.wall:
         apart = text[marker.end() : marker.end() + 1] in ("", " ", "\t") and " " not in legend
-        certain = marker[1] in ("//", "::") or (marker[1] == ";" and "collection" in domain.formats)
+        certain = marker[1] in ("//", "::") or (marker[1] == ";" and "collection" in formats)
         if certain or apart or mostly_foreign or len(set(foreign)) > 1:
-            return Line(number, text, Kind.COMMENT)
+            return Kind.COMMENT
+    is_labelled = "by_line" in formats and (len(words) == 1 or re.search(r"\d", text))
+    if is_labelled and any(map(alphabet.is_square, words)):
+        return Kind.ROW
+    if holds_numbers(text, alphabet.wall) and (len(words) > 1 or not alphabet.has_digits):
+        return Kind.NUMBERS
+    if len(words) > 1 and words[0] in legend and set(map(len, words)) == {1} and re.search("[,;]", text):
+        return Kind.ROW
+    if not words and visible.strip("[]") != visible:  # The outer brackets of a list of lists.
+        return Kind.COMMENT
     numbered = marker and visible[1:].isdecimal() and len(foreign) == len(visible) - 1
-    if numbered and ("collection" in domain.formats or " " in text.strip()):
-        return Line(number, text, Kind.COMMENT)
-    worded = " " not in legend and _WORDS.search(text, 0, _SAMPLE) is not None
+    if numbered and ("collection" in formats or " " in text.strip()):
+        return Kind.COMMENT
+    worded = " " not in legend and _WORDS.search(text, 0, SAMPLE) is not None
     if worded or (mostly_foreign and len(set(foreign)) > 1):
         commented = marker and " " not in legend and text[marker.end() :].startswith(" ")
-        return Line(number, text, Kind.COMMENT if commented else Kind.PROSE)
+        return Kind.COMMENT if commented else Kind.PROSE
     short_title = len(visible) < 3 or visible.isdecimal() or not visible.isalpha()
-    if short_title and len(foreign) == len(visible) and "collection" in domain.formats:
-        return Line(number, text, Kind.PROSE)
-    return Line(number, text, Kind.ROW)
+    is_title = short_title and len(foreign) == len(visible) and "collection" in formats
+    return Kind.PROSE if is_title else Kind.ROW
+
+
+def holds_numbers(text: str, wall: str | None = None) -> bool:
+    """Whether a line is mostly numbers, or has some among its separators: `5,x` is a row, and `Level 5` is not."""
+    words = words_in(text := text[:SAMPLE])
+    numbers = sum(is_number(word) or word == wall for word in words)
+    separated = re.search(r"\S[,;\t]", text) and not re.search(r"\w \w", text)
+    return 2 * numbers > len(words) or bool(numbers and separated)
+
+
+def is_list(alphabet: Alphabet, text: str) -> bool:
+    """Whether a row's cells are words, rather than characters."""
+    words = words_in(text[:SAMPLE])
+    if len(words) < 2:
+        return holds_numbers(text) and not alphabet.has_digits
+    mostly_cells = 2 * sum(word in alphabet.cells for word in words) >= len(words)
+    return bool(alphabet.strangers.search(text)) and (mostly_cells or holds_numbers(text, alphabet.wall))
+
+
+def _allow_for_collection(alphabet: Alphabet, lines: list[Line]) -> None:
+    """Only a collection holds coded rows, moves, and numbered or underlined titles."""
+    formats = alphabet.domain.formats
+    for position, line in enumerate(lines):
+        beside = (other.kind for other in lines[max(0, position - 1) : position + 2] if other is not line)
+        if is_rule(text := line.text.strip()) and not {Kind.PROSE, Kind.NUMBERS}.isdisjoint(beside):
+            lines[position] = line._replace(kind=Kind.SPACES)
+        elif "by_line" not in formats and (foreign := alphabet.strangers.findall(text)):
+            lines[position] = line._replace(kind=_kind_in_collection(alphabet, line, foreign))
+    if "ragged" not in formats and len(lines) > 1 and lines[0].text.strip().isdecimal():
+        number, *widths = (len(line.text.strip()) for line in lines[:3])
+        is_narrow = len(widths) == 2 and number < widths[0] == widths[1] and 2 * number <= widths[0] + 1
+        if is_narrow or is_list(alphabet, lines[1].text):
+            lines[0] = lines[0]._replace(kind=Kind.PROSE)
+
+
+def _kind_in_collection(alphabet: Alphabet, line: Line, foreign: list[str]) -> Kind:
+    text, walls = line.text.strip(), alphabet.walls
+    mistyped = [character for character in foreign if character not in alphabet.signs]
+    if alphabet.signs and (not walls or walls.intersection(text) or re.fullmatch(r"\d+[-_]", text)):
+        if "|" in text and 4 * len(mistyped) < len(text) and not text.startswith((";", "//", "::")):
+            return Kind.ROW
+        if not mistyped and line.kind is not Kind.NUMBERS:
+            return Kind.PROSE if _NUMBERING.search(text) or not walls else Kind.ROW
+    worded = len(set(mistyped)) > 1 and re.search(r"[^\W\d_]{3}", text)
+    is_plan = len(foreign) == len(text) and move_pattern(alphabet.domain).fullmatch(text)
+    return Kind.PROSE if line.kind is Kind.ROW and (worded or is_plan) else line.kind
+
+
+def _settle_numbers(alphabet: Alphabet, paragraphs: list[list[Line]]) -> None:
+    """Lines of numbers are rows if digits are cells, or if the file has no other rows. It is then a table."""
+    lines = [line for lines in paragraphs for line in lines]
+    numbers, rows = ([line.text for line in lines if line.kind is kind] for kind in (Kind.NUMBERS, Kind.ROW))
+    if not numbers:
+        return
+    if alphabet.has_digits:
+        kinds = {Kind.NUMBERS: Kind.ROW}
+    elif len(numbers) > len(rows) and not any(_is_sure_row(alphabet, text) for text in rows):
+        kinds = {Kind.NUMBERS: Kind.ROW, Kind.ROW: Kind.PROSE}
+    else:
+        kinds = {Kind.NUMBERS: Kind.PROSE}
+    for lines in paragraphs:
+        lines[:] = (line._replace(kind=kinds.get(line.kind, line.kind)) for line in lines)
+
+
+def _is_sure_row(alphabet: Alphabet, text: str) -> bool:
+    cells = "".join(words_in(text))
+    return len(set(cells)) > 1 and not any(c not in alphabet.signs for c in alphabet.strangers.findall(cells))
+
+
+def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
+    """A line of spaces, or of strange characters, is a row if it is exactly as wide as the row beside it."""
+    if line.kind is Kind.ROW or (line.kind is not Kind.PROSE and "collection" in alphabet.domain.formats):
+        return False
+    if is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall):
+        words = words_in(line.text)
+        is_header = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
+        return len(words) == len(words_in(row.text)) > 2 and not is_header
+    if len(line.text) != len(row.text) or (line.kind is Kind.PROSE and is_rule(row.text)):
+        return False
+    marks = line.text.lstrip()[:1] if " " in line.text else line.text
+    has_cells = any(mark in alphabet.legend and not mark.isalnum() for mark in marks)
+    strange = line.kind is Kind.PROSE and (has_cells or not _WORDY.search(line.text))
+    return strange or line.kind is Kind.SPACES or len(alphabet.strangers.findall(line.text)) <= 1
+
+
+@lru_cache(maxsize=64)
+def move_pattern(domain: Domain) -> re.Pattern[str]:
+    """Matches a line of one-letter moves, in either case, with or without run lengths."""
+    labels = () if domain.moves_depend_on_map else domain.game_moves
+    letters = "".join(label for label in labels if len(label) == 1 and label.isalpha())
+    return re.compile(rf"(?i)(?=.*[{letters}])[{letters}\d() ]+" if letters else r"(?!)")
 
 
 def is_rule(text: str) -> bool:
@@ -77,4 +237,4 @@ def is_rule(text: str) -> bool:
 
 
 def title_of(line: Line) -> str | None:
-    return _ORNAMENT.sub("", line.text.strip()[:_SAMPLE]).strip() or None
+    return _ORNAMENT.sub("", line.text.strip()[:SAMPLE]).strip() or None

@@ -47,6 +47,7 @@ class Map:
         self.title: str | None = None
         self.solutions: tuple[Source, ...] = ()  # Stored with a level, as written. Lines keep their numbers.
         self.grid: Grid | None = None
+        self.wall: tuple[str, int] | None = None  # The field and the value that a picture or a table put up.
         # A byte a cell, 0 where it is off the map. None if all are there.
         self.present: bytes | None = None
         self.layers: dict[str, Table] = {}  # Cell fields, with typecode b, i or q.

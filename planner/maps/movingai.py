@@ -8,12 +8,12 @@ from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
-from planner.maps.boards import paragraphs_of
+from planner.maps.alphabet import own_alphabet
 from planner.maps.legend import map_from_grid
 from planner.maps.lines import Kind, classified
 from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
-from planner.maps.size import check_size
+from planner.maps.size import check_paragraphs, check_size
 from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, whole_number
 from planner.maps.text import only_lines
 
@@ -55,12 +55,15 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     size = {str(side.data): whole_number(side.children[0], spans[side.data]) for side in sides}
     check_size(size["height"], size["width"], spans["height"])
 
-    paragraphs = paragraphs_of(only_lines(source, end))
-    lines = [classified(domain, *line) for p in paragraphs for line in enumerate(p.texts, p.line)]
+    alphabet, body = own_alphabet(domain), only_lines(source, end)
+    check_paragraphs(body)
+    lines = [
+        classified(alphabet, number, text) for number, text in enumerate(body.text.split("\n"), 1) if text
+    ]
     lines = [line for line in lines if line.kind not in (Kind.SPACES, Kind.COMMENT)]
-    while len(lines) > size["height"] and lines[-1].kind is Kind.PROSE:
+    while len(lines) > size["height"] and lines[-1].kind is not Kind.ROW:
         lines.pop()
-    grid = tidy_grid(domain, [line.text for line in lines], [line.number for line in lines])
+    grid = tidy_grid(alphabet, [line.text for line in lines], [line.number for line in lines])
     for row, text in enumerate(grid.rows[: size["height"]]):
         if len(text) != size["width"]:
             title = f"this row is too {'short' if len(text) < size['width'] else 'long'}"

@@ -9,10 +9,9 @@ from planner.language.diagnostics import InputError, Source, Span, did_you_mean,
 from planner.language.domain import Domain
 from planner.language.parser import text_of
 from planner.language.tree import CELL, INT, Given
-from planner.maps.layers import block_grid, read_layer, refuse_lost_rows
+from planner.maps.layers import block_grid, read_layer, refuse_lost_rows, values_in
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Item, Map
-from planner.maps.rows import words_in
 from planner.maps.size import check_size
 from planner.maps.syntax import expecting, parser, token_span, whole_number
 from planner.maps.values import Written, assign, encoded, settable
@@ -93,7 +92,7 @@ class _NativeReader:
             rows, columns = (encoded(result, self._value(side, side), INT, "size") for side in size)
             check_size(rows, columns, self._at(size[0]))
         elif layers and not grid:
-            rows, columns = len(layers[0]) - 1, len(words_in(layers[0][1]))
+            rows, columns = len(layers[0]) - 1, len(values_in(layers[0][1]))
             check_size(rows, columns, self._at(layers[0][0]))
         elif not grid:
             raise InputError("the map has no size", self.span, hint="add a `grid`, or `size ROWS, COLUMNS`")

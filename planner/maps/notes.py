@@ -3,26 +3,30 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import zip_longest
 
+from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
-from planner.maps.boards import Board, Paragraph
-from planner.maps.lines import Kind, Line, title_of
+from planner.maps.boards import Board
+from planner.maps.lines import Kind, Line, move_pattern, title_of
 
 _TITLE_FIELD = re.compile(r"[ \t;]*title[ \t]*:(.*)", re.IGNORECASE)
 _OTHER_FIELD = re.compile(r"[ \t;]*([\w -]{1,20}:|::)")
+_PROPERTY = re.compile(r"(?i)[ \t;]*(::|(title|author|collection|comment|copyright|date|game)[\w -]*:)")
 _COMMENT_START = re.compile(r"comment:\s*$", re.IGNORECASE)
 _COMMENT_END = re.compile(r"comment[-_]end", re.IGNORECASE)
 _HEADING = re.compile(r"(?i)[ \t;]*(?:\w+ )?(?:solution|moves|lurd|snapshot|saved? ?game)\b[^:]*:?")
 _SNAPSHOT = re.compile(r"(?i)snapshot|saved? ?game")
+_GAME = re.compile(r"(?i)[ \t;]*game(?:[ -]?type)?[ \t]*:[ \t]*([a-z][a-z+]{2,30})")
 _SHORTEST_BARE_SOLUTION = 4
 
 
-def comment_blocks(paragraphs: list[Paragraph]) -> set[int]:
+def comment_blocks(paragraphs: list[list[Line]]) -> set[int]:
     """The lines between `Comment:` and `Comment-End:`, which may hold anything."""
     inside: set[int] = set()
     start = None
     for paragraph in paragraphs:
-        for number, text in enumerate(paragraph.texts, paragraph.line):
+        for number, text, _ in paragraph:
             if _COMMENT_START.match(text):
                 start = number
             elif start and _COMMENT_END.match(text):
@@ -31,11 +35,14 @@ def comment_blocks(paragraphs: list[Paragraph]) -> set[int]:
     return inside
 
 
-def move_pattern(domain: Domain) -> re.Pattern[str]:
-    """Matches a line of one-letter moves, in either case, with or without run lengths."""
-    labels = () if domain.moves_depend_on_map else domain.game_moves
-    letters = "".join(label for label in labels if len(label) == 1 and label.isalpha())
-    return re.compile(rf"(?i)(?=.*[{letters}])[{letters}\d() ]+(?<!\d)" if letters else r"(?!)")
+def refuse_other_games(domain: Domain, source: Source, lines: list[Line]) -> None:
+    """Sokoban's format also holds its variants, whose boards look the same."""
+    for line in lines:
+        found = _GAME.match(line.text)
+        if found and found[1].lower() != "sokoban" and found[1].lower() not in domain.name.lower():
+            hint = f"give rules whose domain is called `{found[1].lower()}`, or remove this line"
+            title = f"these levels are for {found[1]}, and not for {domain.name}"
+            raise InputError(title, Span(source, line.number), hint=hint)
 
 
 def titles_and_solutions(domain: Domain, boards: list[Board], lines: list[Line]) -> list[Board]:
@@ -64,16 +71,19 @@ def _solutions(
     runs: list[tuple[bool, list[Line]]] = []  # Each says whether it is only a game in progress.
     others: list[Line] = []
     heading: Line | None = None  # It stays among the notes until moves follow, since `Ten moves` is a title.
-    for line in notes:
+    for line, after in zip_longest(notes, notes[1:]):
         headed = _HEADING.match(line.text)
         text = " " * headed.end() + line.text[headed.end() :] if headed else line.text
-        if headed or not (_OTHER_FIELD.match(text) or moves.fullmatch(text.strip())):
+        # Moves end with a count only where they are wrapped. Otherwise, as `L1`, they are a title.
+        is_wrapped = after and after.number == line.number + 1 and moves.fullmatch(after.text.strip())
+        is_moves = moves.fullmatch(text.strip()) and (is_wrapped or not text.rstrip()[-1].isdecimal())
+        if headed or not (_OTHER_FIELD.match(text) or is_moves):
             heading = line if headed else None
-        if not moves.fullmatch(text.strip()):
+        if not is_moves:
             others.append(line)
         elif runs and not headed and runs[-1][1][-1].number == line.number - 1:
             runs[-1][1].append(line)
-        elif heading or not _may_be_title(text.strip()) or line is not notes[-1] or is_last:
+        elif heading or not _may_be_title(text.strip()) or after or is_last:
             if heading and heading in others:
                 others.remove(heading)
             elif others and others[-1].number == line.number - 1 > board.rows[-1].number + 1:
@@ -91,7 +101,7 @@ def _may_be_title(text: str) -> bool:
 
 
 def _titles(boards: list[Board], notes: list[list[Line]]) -> Iterator[str | None]:
-    """Whether titles precede or follow their boards shows at the two ends of the file."""
+    """A title is the last line before its board. Some files put them after, which shows at the file's two ends."""
     fields = [[m[1].strip() for line in lines if (m := _TITLE_FIELD.match(line.text))] for lines in notes]
     names = [
         [line for line in lines if title_of(line) and not _OTHER_FIELD.match(line.text)] for lines in notes
@@ -99,8 +109,13 @@ def _titles(boards: list[Board], notes: list[list[Line]]) -> Iterator[str | None
     names_follow = bool(names[-1]) and not names[0]
     for position, board in enumerate(boards):
         titled = fields[position + 1][:1] if fields[-1] else fields[position][-1:]
-        near = names[position + 1][:1] if names_follow else names[position]
-        near = near or [line for line in notes[position] if line.number == board.rows[0].number - 1]
-        if position == 0 and not names_follow:
-            near = near[-1:]  # The lines above it may describe the whole collection.
-        yield titled[0] if titled else " ".join(title_of(line) or "" for line in near[-2:]) or None
+        near = names[position + 1][:1] if names_follow else names[position][-1:]
+        if lines := notes[position]:  # One with a colon is a title if it stands apart, or touches the board.
+            last = lines[-1]
+            before = lines[-2] if len(lines) > 1 else boards[position - 1].rows[-1] if position else None
+            is_apart = not before or before.number < last.number - 1
+            if (is_apart and not names_follow and not _PROPERTY.match(last.text)) or (
+                not near and last.number == board.rows[0].number - 1
+            ):
+                near = [last] if title_of(last) else near
+        yield titled[0] if titled else title_of(near[0]) if near else None

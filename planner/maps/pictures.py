@@ -1,7 +1,11 @@
-"""Reads a picture as a maze: one pixel a cell, and a dark pixel is a wall."""
+"""Reads a picture as a maze. Dark pixels are walls, and so is the unknown ground of a robot's map."""
 
 import io
+import math
 import warnings
+from collections.abc import Callable
+
+from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain
@@ -9,40 +13,129 @@ from planner.maps.formats import Bitmap
 from planner.maps.map import Map
 from planner.maps.obstacles import lay_walls
 from planner.maps.size import MAX_CELLS, too_large
+from planner.maps.words import number_in
 
-_DARK, _LIGHT = b"#", b"."
+UNKNOWN = 205  # The grey in which ROS saves ground that the robot has not seen.
+_DARK, _WHITE = 127, 230  # Grey levels: the lightest that is dark, and the darkest that passes for white.
+_TINT = 64  # Channels that differ by more than this are a colour.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "TIFF", "WEBP")
 
 
-def decode_picture(data: bytes, name: str) -> Bitmap:
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
+def decoded(source: Bitmap, paper: int = 255) -> tuple[Image.Image, float]:
+    """The picture in RGB, and the factor that brought its values to 0..255. `paper` shows where it is clear."""
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow warns of sizes that are refused here.
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            picture: Image.Image = Image.open(io.BytesIO(source.data), formats=_FORMATS)
         if picture.width * picture.height > MAX_CELLS:
             raise Image.DecompressionBombError
         with warnings.catch_warnings(action="error"):  # Damaged EXIF may hide that the picture is turned.
             ImageOps.exif_transpose(picture, in_place=True)
-        if picture.mode.startswith("I"):  # Sixteen bits, which `convert` would clip.
-            picture = picture.convert("I").point(lambda value: value / 256)
-        paper = Image.new("RGBA", picture.size, "white")
-        grey = Image.alpha_composite(paper, picture.convert("RGBA")).convert("L")
+        scale = 1.0
+        if picture.mode[0] in "IF" or picture.mode == "L":
+            values = picture if picture.mode == "L" else picture.convert("F")
+            _, high = values.getextrema()
+            scale = 255 if high <= 1 else 1 if high <= 255 else 1 / 257  # type: ignore[operator]
+            picture = values.point(lambda value: value * scale).convert("L")
+        sheet = Image.new("RGBA", picture.size, (paper, paper, paper))
+        return Image.alpha_composite(sheet, picture.convert("RGBA")).convert("RGB"), scale
     except Image.DecompressionBombError:
-        raise InputError(too_large(None).message, hint="each pixel is a cell", file=name) from None
-    except UnidentifiedImageError:
-        raise InputError("cannot read the picture: its header is damaged", file=name) from None
+        raise InputError(
+            too_large(None).message, hint="a picture has that many pixels at most", file=source.name
+        ) from None
     except MemoryError:
         raise
     except Exception as error:  # Pillow's decoders raise errors of many classes for a damaged file.
-        raise InputError(f"cannot read the picture: {error}", file=name) from None
-    cells = grey.tobytes().translate(_DARK * 128 + _LIGHT * 128).decode()
-    return Bitmap(name, "\n".join(cells[at : at + grey.width] for at in range(0, len(cells), grey.width)))
+        cause = "its header is damaged" if isinstance(error, UnidentifiedImageError) else error
+        raise InputError(f"cannot read the picture: {cause}", file=source.name) from None
 
 
-def read_bitmap(domain: Domain, source: Bitmap) -> Map:
-    cells = source.text.encode().replace(b"\n", b"")
-    rows = source.text.count("\n") + 1
-    result = Map(domain, rows, len(cells) // rows, Span(source, 1))
-    lay_walls(result, cells.translate(bytes.maketrans(_DARK + _LIGHT, b"\1\0")))
+def read_picture(
+    domain: Domain, source: Bitmap, wall: str | None, size: int, with_ends: Callable[[Map], Map]
+) -> Map:
+    """`size` is a cell's side in pixels. `with_ends` gives the map its start and its goal."""
+    picture, scale = decoded(source)
+    columns, rows = (math.ceil(side / size) for side in picture.size)
+    result = with_ends(Map(domain, rows, columns, Span(source, 1)))
+    centres = picture.resize((columns, rows), Image.Resampling.NEAREST)
+    marks, coloured = _marks(result, centres)
+    is_wall = (
+        _levels_named(source, centres, wall, scale) if wall else _levels(source, centres, marks, coloured)
+    )
+    walls = mask(picture.convert("L"), is_wall)
+    if is_wall(UNKNOWN) and not is_wall(255):
+        walls = with_any(walls, size)
+    elif size > 1:
+        if picture.size != (columns * size, rows * size):
+            title = f"a picture of {picture.width} by {picture.height} pixels has no whole cells of {size}"
+            raise InputError(title, hint="crop it, or change `--cell-size`", file=source.name)
+        share = ImageChops.subtract(walls.reduce(size), marks)
+        if box := mask(share, lambda value: 255 / size <= value + 1 < 0.6 * 255).getbbox():
+            title = f"cells of {size} pixels are part wall and part free, first in row {box[1]}"
+            hint = "check `--cell-size`; a wall must fill its cell, and not run between two"
+            raise InputError(title, hint=hint, file=source.name)
+        walls = mask(share, lambda value: value > _DARK)
+    lay_walls(result, ImageChops.subtract(walls, marks).tobytes())
     return result
+
+
+def mask(grey: Image.Image, test: Callable[[int], bool]) -> Image.Image:
+    return grey.point([255 if test(level) else 0 for level in range(256)])
+
+
+def with_any(walls: Image.Image, size: int) -> Image.Image:
+    """The cells that hold any pixel of a wall."""
+    return (
+        walls.convert("F").reduce(size).point(lambda share: share * size * size).convert("L")
+        if size > 1
+        else walls
+    )
+
+
+def _marks(map: Map, centres: Image.Image) -> tuple[Image.Image, Image.Image]:
+    """The cells in the colour of the start or the goal, if they are few; then all coloured cells."""
+    red, green, blue = centres.split()
+    tint = ImageChops.lighter(ImageChops.difference(red, green), ImageChops.difference(green, blue))
+    coloured, marks = mask(tint, lambda value: value > _TINT), Image.new("L", centres.size)
+    for name in map.domain.places:
+        cell = map.values.get(name)
+        if isinstance(cell, int) and cell >= 0 and coloured.getpixel(at := divmod(cell, map.columns)[::-1]):
+            difference = ImageChops.difference(centres, Image.new("RGB", centres.size, centres.getpixel(at)))
+            alike = ImageChops.darker(mask(difference.convert("L"), lambda value: value < 16), coloured)
+            if alike.histogram()[255] <= max(2, map.rows * map.columns // 10):
+                marks = ImageChops.lighter(marks, alike)
+    return marks, coloured
+
+
+def _levels_named(source: Bitmap, centres: Image.Image, wall: str, scale: float) -> Callable[[int], bool]:
+    """Whether a grey level is a wall, given `--wall`."""
+    if wall == "none":
+        return lambda level: False
+    if (number := number_in(wall)) is None or not 0 <= (named := round(number * scale)) <= 255:
+        raise InputError("in a picture, `--wall` is a grey level, from 0 for black to 255", file=source.name)
+    used = [level for level, count in enumerate(centres.convert("L").histogram()) if count]
+    if used[0] < used[-1] <= named:
+        return lambda level: 2 * level > used[0] + used[-1]
+    return lambda level: level <= named
+
+
+def _levels(
+    source: Bitmap, centres: Image.Image, marks: Image.Image, coloured: Image.Image
+) -> Callable[[int], bool]:
+    """Whether a grey level is a wall. A shade that could be either is refused."""
+    grey = centres.convert("L")
+    greys, colours = (
+        grey.histogram(ImageOps.invert(coloured)),
+        grey.histogram(ImageChops.subtract(coloured, marks)),
+    )
+    has_white = any(greys[_WHITE:])
+    for level in range(_DARK + 1, _WHITE) if has_white else ():
+        if level != UNKNOWN and 100 * greys[level] > grey.width * grey.height:
+            hint = (
+                f"pass `--wall {level}` if it is a wall or unknown ground, and `--wall {_DARK}` if it is free"
+            )
+            raise InputError(f"the grey {level} may be free, or a wall", hint=hint, file=source.name)
+    if 0 < sum(colours[: _DARK + 1]) < sum(greys[: _DARK + 1]):
+        hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is"
+        raise InputError("the dark coloured cells may be marks, or walls", hint=hint, file=source.name)
+    has_unknown = has_white and greys[UNKNOWN] > 0
+    return lambda level: level <= _DARK or (has_unknown and level == UNKNOWN)

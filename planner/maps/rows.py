@@ -1,38 +1,50 @@
-"""Takes the margins, separators and trailing blanks off a grid's rows, where they are not cells."""
+"""Splits rows into cells. Margins, separators and trailing blanks go, where they are not cells."""
 
+import csv
 from collections.abc import Sequence
 
-from planner.language.domain import Domain
+from planner.language.diagnostics import InputError, Source, Span
+from planner.maps.alphabet import Alphabet
+from planner.maps.lines import Line
 from planner.maps.map import Grid
 from planner.maps.walls import is_drawing
+from planner.maps.words import unwrapped
 
-SEPARATORS = (" ", "\t", ",", ";", ", ", "; ")
+_SEPARATORS = (" ", "\t", ",", ";", ", ", "; ")
 
 
-def tidy_grid(domain: Domain, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
-    if is_drawing(domain, rows):
+def tidy_grid(alphabet: Alphabet, rows: Sequence[str], lines: Sequence[int], column: int = 1) -> Grid:
+    if is_drawing(alphabet.domain, rows):
         margin = margin_of(rows, " \t")
         return Grid([row[margin:].rstrip(" \t") for row in rows], lines, column + margin)
-    blanks = "".join(blank for blank in " \t" if blank not in domain.legend)
+    blanks = "".join(blank for blank in " \t" if blank not in alphabet.legend)
     margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
-    for separator in SEPARATORS:
-        if separator[0] not in domain.legend and separated(rows, separator):
+    for separator in _SEPARATORS:
+        if separator[0] not in alphabet.legend and _separated(rows, separator):
             stride = len(separator) + 1
             return Grid([row[::stride] for row in rows], lines, column + margin, stride)
-    if " " in domain.legend and "ragged" not in domain.formats:
-        rows = _without_stray_spaces(domain, rows)
+    if " " in alphabet.legend and "ragged" not in alphabet.domain.formats:
+        rows = _without_stray_spaces(alphabet, rows)
     return Grid(rows, lines, column + margin)
 
 
-def words_in(row: str) -> list[str]:
-    """The values in a layer's row."""
-    return spaced(row).split()
+def separator_of(row: str) -> str:
+    return next((mark for mark in ";\t," if mark in unwrapped(row).strip(" \t,")), " ")
 
 
-def spaced(row: str) -> str:
-    """A layer's row without its comment, and with spaces for separators."""
-    return row.partition("#")[0].replace(",", " ").replace(";", " ")
+def cells_in(source: Source, line: Line, separator: str) -> list[str]:
+    """The words of a table's row."""
+    text = unwrapped(line.text).replace("'", '"')
+    if separator == " ":
+        return [word.strip('"') for word in text.strip(" \t,").split()]
+    try:
+        (row,) = csv.reader([text], delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError("this is not a row of a table", Span(source, line.number), str(error)) from None
+    while row and not row[-1]:
+        row.pop()
+    return [cell.strip() or cell[:1] for cell in row]  # A space in quotes may be a cell.
 
 
 def margin_of(rows: Sequence[str], blanks: str) -> int:
@@ -48,7 +60,7 @@ def _without_tail(row: str, blanks: str) -> str:
     return (row if tab < 0 else row[:tab]).rstrip(blanks)
 
 
-def separated(rows: Sequence[str], separator: str) -> bool:
+def _separated(rows: Sequence[str], separator: str) -> bool:
     """Whether the separator follows every cell but perhaps a row's last."""
     stride = len(separator) + 1
     return any(len(row) > stride for row in rows) and not any(
@@ -56,14 +68,14 @@ def separated(rows: Sequence[str], separator: str) -> bool:
     )
 
 
-def _without_stray_spaces(domain: Domain, rows: list[str]) -> list[str]:
+def _without_stray_spaces(alphabet: Alphabet, rows: list[str]) -> list[str]:
     """Spaces are cells, except past the right edge of the rectangle."""
     width = max((len(row.rstrip(" ")) for row in rows), default=0)
     if len({len(row) for row in rows}) > 1:
         return [row[:width] for row in rows]
     # A grid that writes that cell another way, and has no space inside it, ends before the spaces.
-    meaning = domain.legend[" "][:-1]
-    others = [c for c, glyph in domain.legend.items() if c != " " and glyph[:-1] == meaning]
+    meaning = alphabet.legend[" "][:-1]
+    others = [c for c, glyph in alphabet.legend.items() if c != " " and glyph[:-1] == meaning]
     trimmed = [row[:width] for row in rows]
     if any(" " in row for row in trimmed) or not any(c in row for row in trimmed for c in others):
         return rows

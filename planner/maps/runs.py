@@ -3,14 +3,10 @@
 import re
 
 from planner.language.diagnostics import InputError, Source, Span
-from planner.language.domain import Domain
-from planner.maps.legend import strangers
+from planner.maps.alphabet import Alphabet
 from planner.maps.lines import Line
 from planner.maps.map import Grid
 from planner.maps.size import MAX_CELLS, check_size
-from planner.maps.syntax import quoted
-
-SIGNS = "0123456789()|"
 
 _SIGN = re.compile(r"\d+|[()|]")
 _PART = re.compile(r"(\d*)(.?)", re.DOTALL)
@@ -52,14 +48,9 @@ def expanded(text: str, span: Span, limit: int) -> str:
     return "".join(pieces)
 
 
-def allows_runs(domain: Domain) -> bool:
-    """Whether a domain's boards may be coded, which takes characters that its legend leaves free."""
-    return "collection" in domain.formats and all(strangers(domain).match(sign) for sign in SIGNS)
-
-
-def decoded_grid(domain: Domain, source: Source, lines: list[Line], column: int) -> Grid | None:
+def decoded_grid(alphabet: Alphabet, source: Source, lines: list[Line], column: int) -> Grid | None:
     """A board's rows written out, or nothing if it is not coded. `|` ends a row."""
-    signs = _SIGN.findall("\n".join(line.text for line in lines)) if allows_runs(domain) else []
+    signs = _SIGN.findall("\n".join(line.text for line in lines)) if alphabet.signs else []
     if not signs or (len(signs) == 1 and len(lines) > 1 and not _lone_count_fits(lines)):
         return None
     rows: list[str] = []
@@ -67,10 +58,9 @@ def decoded_grid(domain: Domain, source: Source, lines: list[Line], column: int)
     room = 2 * MAX_CELLS  # Each row also takes a `|`.
     for line in lines:
         span = Span(source, line.number, column)
-        for found in strangers(domain).finditer(line.text.rstrip()):
-            if found[0] not in SIGNS:
-                title = f"{quoted(found[0])} is not in the legend of {domain.name}"
-                raise InputError(title, span._replace(column=column + found.start()))
+        for found in alphabet.strangers.finditer(line.text.rstrip()):
+            if found[0] not in alphabet.signs:
+                raise alphabet.unknown(found[0], span._replace(column=column + found.start()))
         text = expanded(line.text.rstrip(), span, room).removesuffix("|")
         room -= len(text)
         check_size(len(rows) + text.count("|") + 1, max(1, len(text) // (text.count("|") + 1)), span)

@@ -6,24 +6,11 @@ from numbers import Real
 from typing import Any
 
 from planner.language.diagnostics import InputError, Source
-from planner.maps.formats import Bitmap, Matrix, not_read
+from planner.maps.formats import PICTURE, REFUSED, Bitmap, Matrix, not_read
 from planner.maps.size import MAX_CELLS, too_large
 from planner.maps.text import clean_source, read_file
 
-_PICTURE = re.compile(
-    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP"
-    rb"|P[456]\s(?:#[^\n]*\n|\s)*\d+\s+\d+\s[^\0\x80-\xff]{0,200}[\0\x80-\xff]",
-    re.DOTALL,
-)
 _NETPBM = re.compile(r"(?i)\.p[bgpn]m$")  # Some are text, and `P1` could be a title.
-_OTHER_FILES = {
-    b"PK\3\4": ("a zip archive or a spreadsheet", "unpack an archive; save a sheet as CSV"),
-    b"\xd0\xcf\x11\xe0": ("an office document", "save it as plain text, or as CSV"),
-    b"{\\rtf": ("rich text", "save it as plain text"),
-    b"%PDF-": ("a PDF document", "copy the map into a text file"),
-    b"\x1f\x8b": ("a gzip archive", "unpack it first"),
-    b"\x93NUMPY": ("a NumPy file", "pass `numpy.load(path)` to `planner.load`, or save it as CSV"),
-}
 
 
 def read_map_file(path: str | os.PathLike[str]) -> Source:
@@ -33,13 +20,11 @@ def read_map_file(path: str | os.PathLike[str]) -> Source:
 
 def map_source(content: str | bytes, name: str) -> Source:
     if not isinstance(content, str):
-        if _PICTURE.match(content) or _NETPBM.search(name):
-            from planner.maps.pictures import decode_picture
-
-            return decode_picture(content, name)
-        for signature, (kind, hint) in _OTHER_FILES.items():
-            if content.startswith(signature):
-                raise InputError(not_read(kind), hint=hint, file=name)
+        for opening, (kind, hint) in REFUSED.items():
+            if isinstance(opening, bytes) and content.startswith(opening):
+                raise not_read(kind, hint, None, name)
+        if re.match(PICTURE, content) or _NETPBM.search(name):
+            return Bitmap(name, bytes(content))
     return clean_source(content, name)
 
 
@@ -65,7 +50,8 @@ def table_source(table: Any) -> Source:
     if all(issubclass(kind, str) for kind in kinds) and all(len(cell) == 1 for row in rows for cell in row):
         return clean_source("\n".join(map("".join, rows)), name)
     if kinds == {bool} and len(set(map(len, rows))) == 1:
-        return Bitmap(name, "\n".join("".join(".#"[cell] for cell in row) for row in rows))
+        pixels = b"".join(map(bytes, rows)).translate(bytes.maketrans(b"\0\1", b"\xff\0"))
+        return Bitmap(name, b"P5 %d %d 255\n%b" % (len(rows[0]), len(rows), pixels))
     if others := [kind for kind in kinds if not issubclass(kind, Real)]:
         row, column = next(
             (r, c) for r, cells in enumerate(rows) for c, cell in enumerate(cells) if type(cell) in others

@@ -1,98 +1,173 @@
-"""Reads a table of numbers as a map: one number a cell, which is a cost, a wall or a digit of the legend."""
+"""Reads a table as a map: one word a cell, which is a cost, a wall or a cell of the legend."""
 
+import math
 import re
 from array import array
-from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain
 
-from planner.language.diagnostics import InputError, Source, listed
+from planner.language.checker import compile_rules
+from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
-from planner.language.tree import Variable
-from planner.maps.delimited import WORD, Table
-from planner.maps.legend import map_from_grid, strangers
+from planner.language.tree import Cost, Op, Variable, statements_in
+from planner.maps.alphabet import Alphabet
+from planner.maps.boards import Board
+from planner.maps.legend import map_from_grid
 from planner.maps.map import Grid, Map, typecode_for
 from planner.maps.obstacles import lay_walls, obstacle
+from planner.maps.rows import cells_in, separator_of
+from planner.maps.size import check_size
 from planner.maps.syntax import quoted
 from planner.maps.values import Written, encoded
+from planner.maps.words import is_number, number_in, plain
 
-_NUMBERS_ALONE = re.compile(r"(?m)^(?=.*\d)[-+\d \t,;.\"eE()\[\]{}]+$")
-_DIGITS_APART = re.compile(r"[ \t]*(?:\d+|\d(, |; |[ \t,;])(?:\d\1)*\d[,;]?)[ \t]*")
-_HEAD = 4096  # Characters.
-_SAMPLE = 50  # Lines.
-
-
-def holds_table(domain: Domain, source: Source) -> bool:
-    """Whether a file of mostly numbers is a table, rather than a grid in the domain's legend."""
-    if not any(map(str.isdecimal, domain.legend)):
-        lines = (line.strip() for line in source.text[:_HEAD].split("\n"))
-        return not any(len(set(line)) > 1 and not strangers(domain).search(line) for line in lines)
-    numeric: Iterator[str] = (found[0] for found in _NUMBERS_ALONE.finditer(source.text))
-    first, second = next(numeric, ""), next(numeric, None)
-    if second is None or len(WORD.findall(first)) == len(WORD.findall(second)):
-        numeric = chain([first], numeric)  # Otherwise it is a size or a title.
-    return any(
-        strangers(domain).search(line.strip()) and not _DIGITS_APART.fullmatch(line)
-        for line in chain(numeric, [second or ""])
-    )
+_INFINITE = re.compile(r"(?i)\+?inf(inity)?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_BLACK_AND_WHITE = ({0, 1}, {0, 255})
 
 
-def looks_like_table(source: Source) -> bool:
-    """Whether the first lines of numbers, a size aside, all have the same three or more."""
-    lines = islice(_NUMBERS_ALONE.finditer(source.text), 1, _SAMPLE)
-    widths = {len(WORD.findall(found[0])) for found in lines}
-    return len(widths) == 1 and min(widths) > 2
+class _Table:
+    """The cells as they are written, without the labels of rows and columns."""
+
+    def __init__(self, domain: Domain, source: Source, board: Board) -> None:
+        self.source, self.lines = source, board.rows
+        self.separator = separator_of(self.lines[-1].text)
+        self.skipped = 0  # Columns on the left.
+        self.rows = [cells_in(source, line, self.separator) for line in self.lines]
+        check_size(len(self.rows), max(map(len, self.rows)), Span(source, self.lines[0].number))
+        while all(row[:1] == [""] for row in self.rows):
+            self._drop_column()
+        top, left = self.rows[0], [row[0] for row in self.rows[1:] if row]
+        if left and top[:1] == [""] and _counts_up(top[1:]) and _counts_up(left):
+            self.rows, self.lines = self.rows[1:], self.lines[1:]
+            self._drop_column()
+        for position, row in enumerate(self.rows):
+            if len(row) != (width := len(self.rows[0])):
+                title = f"this row has too {'few' if len(row) < width else 'many'} values"
+                label = f"it has {len(row)}, but the first has {width}"
+                hint = f"{domain.name} reads this file as a table, with one value for each cell"
+                raise InputError(title, self.span(position, min(width, len(row))), label, hint)
+        self.words = dict.fromkeys(chain.from_iterable(self.rows))  # Each spelling is read once.
+
+    def _drop_column(self) -> None:
+        self.rows = [row[1:] for row in self.rows]
+        self.skipped += 1
+
+    def value(self, word: str) -> int | Fraction:
+        if (number := number_in(word)) is None:
+            title = f"{quoted(word)} is not a number" if word else "this cell is empty"
+            raise self.error(
+                title, word, hint="write `inf` for a wall, or name the walls with `--wall VALUE`"
+            )
+        if _THOUSANDS.fullmatch(word) and ("," in word or self.separator == ";"):
+            hint = "write it without the mark, or with more or fewer decimals"
+            raise self.error(f"{quoted(word)} may have thousands, or decimals", word, hint=hint)
+        return number
+
+    def error(self, title: str, word: str, label: str = "", hint: str = "") -> InputError:
+        span = next(self.span(at, row.index(word)) for at, row in enumerate(self.rows) if word in row)
+        return InputError(title, span, label, hint)
+
+    def span(self, row: int, column: int) -> Span:
+        """Where a cell stands, or its row's end if it has too few."""
+        line, end = self.lines[row], 0
+        for position, cell in enumerate(cells_in(self.source, line, self.separator)):
+            start = max(end, line.text.find(cell or self.separator, end))
+            if position == column + self.skipped:
+                return Span(self.source, line.number, start + 1, max(1, len(cell)))
+            end = start + len(cell)
+        return Span(self.source, line.number, end + 1)
 
 
-def read_table(domain: Domain, source: Source) -> Map:
-    table = Table(domain, source)
-    rows, columns = len(table.rows), len(table.rows[0])
-    result = Map(domain, rows, columns, table.span(0, 0))
-    words = dict.fromkeys(chain.from_iterable(table.rows))  # Each spelling is read once.
-    values = {word: table.value(word) for word in words}
-    if all(str(value) in domain.legend for value in values.values()):
-        texts = ["".join(str(values[word]) for word in row) for row in table.rows]
-        return map_from_grid(
-            domain, Grid(texts, [line.number for line in table.lines], stride=0), result.span
-        )
+def _counts_up(words: list[str]) -> bool:
+    return any(words == [str(first + step) for step in range(len(words))] for first in (0, 1))
+
+
+def read_table(alphabet: Alphabet, source: Source, board: Board) -> Map:
+    domain, wall, table = alphabet.domain, alphabet.wall, _Table(alphabet.domain, source, board)
+    cells, span = {word: plain(word) for word in table.words}, table.span(0, 0)
+    in_legend = alphabet.cells.keys() >= set(cells.values()) and wall in (None, "none")
+    has_letters = sum(map(is_number, cells)) <= sum(w in alphabet.cells and not is_number(w) for w in cells)
+    if in_legend or alphabet.notation or (has_letters and not wall):
+        rows = alphabet.translated([[cells[word] for word in row] for row in table.rows], table.span)
+        return map_from_grid(domain, Grid(rows, [line.number for line in table.lines], stride=0), span)
+    edges = table.rows[0], [row[0] for row in table.rows]
+    if (
+        not board.sized
+        and len(table.rows) > 1
+        and any(e[0] == "0" and len(e) > 2 and _counts_up(e) for e in edges)
+    ):
+        hint = "remove the numbering; if these are cells, put a line with the size above the table"
+        raise InputError("these numbers may be cells, or may count the rows or columns", span, hint=hint)
+    walls = {word for word in cells if _INFINITE.fullmatch(word) or (wall and cells[word] == plain(wall))}
+    values = {word: table.value(word) for word in cells if word not in walls}
     fields = [field for field in domain.fields.values() if field.type.numeric and not field.derived]
-    binary = set(values.values()) <= {0, 1}
-    if binary and not fields:
-        lay_walls(result, bytes(values[word] == 1 for word in chain.from_iterable(table.rows)))
+    found = set(values.values())
+    if not fields and wall is None and found <= {0, 1}:
+        walls, values = walls | {word for word in values if values[word] == 1}, {}
+    elif walls and len(found) < 2 and (not fields or {*found, number_in(wall or "")} in _BLACK_AND_WHITE):
+        values = {}  # A maze, whose free cells keep their usual cost.
     elif len(fields) != 1:
-        names = listed([field.name for field in fields], "and")
-        label = f"{names} all hold numbers" if fields else "no cell field holds numbers"
-        word = next((word for word in words if values[word] not in (0, 1)), table.rows[0][0])
-        hint = f"start the file with `map {domain.name}`, and indent the table under `layer FIELD`"
-        title = f"{domain.name} does not say what {quoted(word)} means"
-        raise InputError(title, table.place_of(word), label, hint if fields else "")
-    elif binary and len(set(values.values())) == 2 and (wall := obstacle(domain)):
-        hint = (
-            f"start the file with `map {domain.name}`, and indent the table under `layer {wall[0]}` or "
-            f"`layer {fields[0].name}`; from Python, give walls as `True` and `False`"
-        )
-        raise InputError("a table of 0 and 1 may hold walls, or costs", result.span, hint=hint)
-    else:
+        raise _unclear(domain, table, fields, values)
+    elif wall is None and not walls and 0 in found and obstacle(domain) and _has_costs(domain):
+        title = "0 may be a wall, or a cell that costs nothing"
+        hint = "pass `--wall 0` if it is a wall, and `--wall none` if the table has no walls"
+        if found in _BLACK_AND_WHITE:
+            title = f"a table of 0 and {max(found)} may hold walls, or costs"
+            hint = f"name the walls with `--wall 0` or `--wall {max(found)}`, or pass `--wall none`"
+        raise table.error(title, next(word for word in values if values[word] == 0), hint=hint)
+    result = Map(domain, len(table.rows), len(table.rows[0]), span)
+    if values:
         _lay_numbers(result, fields[0], table, values)
+    if walls:
+        lay_walls(result, bytes(word in walls for word in chain.from_iterable(table.rows)))
     return result
 
 
-def _lay_numbers(map: Map, field: Variable, table: Table, values: dict[str, int | Fraction | None]) -> None:
-    meanings = {}
-    for word, value in values.items():
-        if value is None:
-            continue
+def _has_costs(domain: Domain) -> bool:
+    statements = (statement for action in domain.actions for statement in statements_in(action.body))
+    return any(isinstance(statement, Cost) and statement.value.op is not Op.CONST for statement in statements)
+
+
+def _with_fractions(domain: Domain, field: Variable) -> Domain:
+    """The rules with the field as a `number`. They do not say so themselves, since whole costs search faster."""
+    declaration = re.compile(rf"(?m)^(cell[ \t]+{field.name}[ \t]*:)[^=#\n]+")
+    return compile_rules(Source(domain.source.name, declaration.sub(r"\1 number ", domain.source.text)))
+
+
+def _unclear(
+    domain: Domain, table: _Table, fields: list[Variable], values: dict[str, int | Fraction]
+) -> InputError:
+    word = next((word for word in values if values[word] not in (0, 1)), table.rows[0][0])
+    title = f"{domain.name} does not say what {quoted(word)} means"
+    if not fields:
+        return table.error(title, word, "no cell field holds numbers", "name the walls with `--wall VALUE`")
+    hint = f"start the file with `map {domain.name}`, and indent the table under `layer FIELD`"
+    return table.error(
+        title, word, f"{listed([field.name for field in fields], 'and')} all hold numbers", hint
+    )
+
+
+def _lay_numbers(map: Map, field: Variable, table: _Table, values: dict[str, int | Fraction]) -> None:
+    def meaning(word: str, value: int | Fraction) -> int:
         try:
-            meanings[word] = encoded(map, Written(value, map.span), field.type, field.name)
+            return encoded(map, Written(value, map.span), field.type, field.name)
         except InputError as error:
             title, _, label, hint, *_ = error.diagnostic
-            raise InputError(title, table.place_of(word), label, hint) from None
+            hint = f"if it marks a wall, pass `--wall={word}`" if value < 0 else hint
+            raise table.error(title, word, label, hint) from None
+
+    if "fractions" in map.domain.formats and any(isinstance(value, Fraction) for value in values.values()):
+        for word, value in values.items():  # The declared range still holds.
+            meaning(word, math.floor(value) if value < 0 else math.ceil(value))
+        map.domain = _with_fractions(map.domain, field)
+        field = map.domain.fields[field.name]
+    meanings = {word: meaning(word, value) for word, value in values.items()}
+    for word, value in values.items():
         glyph = map.domain.legend.get(str(value))
         if glyph and glyph.fields not in ({}, {field.name: meanings[word]}):
             title = f"{quoted(word)} may be a value of `{field.name}`, or the legend's character"
-            raise InputError(title, table.place_of(word), hint="give a `grid` and a `layer` instead")
-    low, high = min(meanings.values(), default=0), max(meanings.values(), default=0)
-    if len(meanings) < len(values):
-        lay_walls(map, bytes(word not in meanings for word in chain.from_iterable(table.rows)))
+            raise table.error(title, word, hint="give a `grid` and a `layer` instead")
+    low, high = min(meanings.values()), max(meanings.values())
     cells = (meanings.get(word, high) for word in chain.from_iterable(table.rows))
     map.layers[field.name] = array(typecode_for(low, high), cells)

@@ -17,9 +17,9 @@ from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.map import Grid, Table
 
-CHARACTERS = "+-|:#. "
+CHARACTERS = "+-|:#.o "
 # By the drawing's corner: the characters for a wall beside a cell, for one below it, and for a way through.
-_STYLES = {"+": ("|", "-", " :."), "#": ("#", "#", "- .")}
+_STYLES = {"+": ("|", "-", " :."), "o": ("|", "-", " :."), "#": ("#", "#", "- .")}
 
 
 def is_drawing(domain: Domain, rows: Sequence[str]) -> bool:
@@ -62,9 +62,9 @@ class _Drawing:
         self.drawn, self.source = drawn, source
         self.width = len(drawn.rows[0])
         self.lines = [row.ljust(self.width) for row in drawn.rows]
-        corner = drawn.rows[0].lstrip()[0]
+        self.corner = corner = drawn.rows[0].lstrip()[0]
         self.down, self.across, self.open = _STYLES[corner]
-        corners = {at for line in self.lines[::2] for at, character in enumerate(line) if character == "+"}
+        corners = {at for line in self.lines[::2] for at, character in enumerate(line) if character == corner}
         self.pitch = 2 if corner == "#" else self._pitch(corners)
         plain = [character for character, glyph in domain.legend.items() if not any(glyph[:-1])]
         self.blank = " " if " " in domain.legend or not plain else plain[0]
@@ -74,12 +74,15 @@ class _Drawing:
         """The width of a cell with one of its walls. A long wall may leave out the corners along it."""
         pitch = gcd(*corners)
         if pitch < 2:
-            first = max(2, self.lines[0].find("+", 1))
+            first = max(2, self.lines[0].find(self.corner, 1))
             lines = enumerate(self.lines)
             strays = (
-                (n, at) for n, line in lines for at in corners if at % first and line[at : at + 1] == "+"
+                (n, at)
+                for n, line in lines
+                for at in corners
+                if at % first and line[at : at + 1] == self.corner
             )
-            hint = "put each `+` straight below the one above, with cells of one width"
+            hint = f"put each `{self.corner}` straight below the one above, with cells of one width"
             raise self._error("this corner is out of line", *min(strays, default=(0, 0)), hint=hint)
         return pitch
 

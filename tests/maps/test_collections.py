@@ -120,7 +120,7 @@ def test_a_stored_solution_is_no_title(notes, solutions):
             assert found.source.line(line).endswith(source.line(line).strip())
 
 
-@pytest.mark.parametrize("title", ["D", "Dull", "Ten moves", "No solution"])
+@pytest.mark.parametrize("title", ["D", "L1", "Dull", "Ten moves", "No solution"])
 def test_a_title_may_resemble_a_solution(title):
     found = opened(f"C\n{BOARDS[0]}\n{title}\n{BOARDS[1]}")
     assert (found.title(2), found.problem(1).map.solutions) == (title, ())
@@ -184,3 +184,39 @@ def test_an_underlined_title_in_the_legends_letters():
 
 def test_a_grid_of_other_rules_is_not_counted_as_levels():
     assert "--domain FILE.rules" in str(refusal("######\n#@ab.#\n#xyzw#\n#.q..#\n######\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"Game: Trioban\n\n{BOARDS[0]}", "for Trioban"),
+        ("  # # # #\n # @ $ . #\n  # # # #\n", "hexagons"),
+        ("--#-#-#-#\n-#-@-$-.-#\n--#-#-#-#\n", "hexagons"),
+    ],
+)
+def test_levels_of_another_game(text, cause):
+    assert cause in str(refusal(text))
+    assert cause in str(refusal(text, domain="sokoban"))
+
+
+def test_the_game_may_be_named():
+    assert contents(loads(f"Game: Sokoban\n\n{BOARDS[0]}")) == CLEAN[0]
+
+
+@pytest.mark.parametrize("title", ["Two", "Room 2: the cellar"])
+def test_a_title_is_the_last_line_before_its_board(title):
+    found = opened(f"One\n\n{BOARDS[0]}A note on the first\nand more\n\n{title}\n\n{BOARDS[1]}")
+    assert [found.title(1), found.title(2)] == ["One", title]
+
+
+@pytest.mark.parametrize("empty", ["-", "_", "-----", "   ", "3-", "-\n-"])
+@pytest.mark.parametrize("island", ["###\n#*#\n###\n", "#####\n"])
+def test_an_empty_row_does_not_split_a_board(empty, island):
+    board = f"{BOARDS[0]}{empty}\n{island}".replace("######\n", "6#\n" if "3" in empty else "######\n")
+    found = opened(f"One\n{board}\nTwo\n{board}")
+    assert (len(found), found.problem(2).rows) == (2, board.count("\n"))
+
+
+def test_a_solution_may_be_wrapped_in_a_count_or_a_bracket():
+    (stored,) = loads(f"{BOARDS[0]}\nSolution\nd1\n2(u\nd)R\n").map.solutions
+    assert stored.text == "\n" * 6 + "d12(ud)R"

@@ -216,6 +216,7 @@ def test_a_query_stays_on_land_or_on_water(start, goal, cost):
         ("scenarios/set/a.scen", "a.map", "maps/set/a.map"),
         ("set-scen/a.scen", "maps/old/a.map", "set-map/a.map"),
         ("scen-random/a.scen", "a.map", "mapf-map/a.map"),
+        ("scenarios/set/scen-even/a.scen", "a.map", "maps/set/a.map"),
         ("queries/a.scen", "a.map", "a.map"),
         ("a.scen", "a.map", "maps/a.map"),
     ],

@@ -135,5 +135,5 @@ def test_bad_queries_take_no_more_memory_than_good_ones():
 
 @pytest.mark.slow
 def test_a_grid_just_over_the_limit_is_refused_before_its_lines_are_judged(monkeypatch):
-    monkeypatch.setattr("planner.maps.boards.classified", None)
+    monkeypatch.setattr("planner.maps.lines.classified", None)
     assert "limit of 4096x4096" in str(refusal("A title\n" + ("." * 4097 + "\n") * 4097))

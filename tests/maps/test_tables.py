@@ -1,16 +1,13 @@
-"""Tables of numbers and pictures, from files and from Python."""
+"""Tables of numbers, from files and from Python."""
 
-import io
 import pickle
-from contextlib import suppress
 
 import numpy as np
 import pytest
 from helpers.map_samples import field, place_of, refusal
-from PIL import Image
 
 import planner
-from planner.loading import load_domain, open_levels
+from planner.loading import load_domain
 
 COSTS = [[5, 40, 12], [11, 7, 300]]
 WALLS = [[0, 1, 0], [0, 0, 0]]
@@ -84,7 +81,8 @@ def test_an_infinite_cost_is_a_wall():
         ("5,40,12\n1,2,3\n7,NA,NA\n", "`NA` is not a number", (3, 3)),
         ("5,40,12\n11,7\n", "too few values", (2, 5)),
         ("5,40,12\n11,-7,3\n", "out of range", (2, 4)),
-        ("5,40,12\n11,7.5,3\n", "expected a whole number", (2, 4)),
+        ("5,40,12\n11,-0.5,3\n", "`--wall=-0.5`", (2, 4)),
+        ("5,40,12\n11,0,3\n", "`--wall 0`", (2, 4)),
         ("5;1.000;12\n11;7;3\n", "thousands, or decimals", (1, 3)),
         ("5,40,12\n\n11,7,3\n", "follow an empty line", (3, 1)),
         ("3 3\n5,40,12\n11,7,3\n", "size does not match", (1, 1)),
@@ -146,60 +144,59 @@ def test_bits_are_walls_where_cells_have_no_cost():
     assert "does not say what `40` means" in str(refusal("0,40,1\n1,1,1\n", domain="maze", **ENDS))
 
 
-def picture(kind, mode, light, dark):
-    image, file = Image.new(mode, (3, 2), light), io.BytesIO()
-    image.putpixel((1, 0), dark)
-    image.save(file, kind, lossless=True)
-    return file.getvalue()
+@pytest.mark.parametrize(
+    ("table", "wall", "cost"),
+    [
+        ("2,0,3\n1,4,2\n", 0, 10),
+        ("2,0,3\n1,4,2\n", "none", 3),
+        ("2,-1.0,3\n1,4,2\n", -1, 10),
+        ("X,X,X\n2,X,3\n1,4,2\n", "X", 10),
+        ("# # #\n2 # 3\n1 4 2\n", "#", 10),
+        ([[2, np.nan, 3], [1, 4, 2]], np.nan, 10),
+        ("255,0,255\n255,255,255\n", 0, 4),
+        ("0 1 0\n0 0 0\n", 1, 4),
+        ("2,inf,3\n1,0,2\n", None, 6),
+        ("2,9.5,3\n1.25,0.5,2\n", None, 6.75),
+        ("2;9,5;3\n1,25;0,5;2\n", None, 6.75),
+    ],
+    ids=repr,
+)
+def test_walls_and_fractions_among_costs(table, wall, cost):
+    row = int(table[0] in ("X", "#"))
+    problem = planner.loads(table, domain="forest", wall=wall, start=(row, 0), goal=(row, 2))
+    assert planner.solve(pickle.loads(pickle.dumps(problem))).cost == cost
 
 
 @pytest.mark.parametrize(
-    "saved",
+    "text", ["X,X,X\n2,1,3\n1,4,2\n", "2 1 3\n# 1 1\n1 4 2\n", "#N/A,1,1\n2,1,3\n", "1,2\nnan,nan\n"]
+)
+def test_a_row_of_marks_is_not_dropped(text):
+    assert "is not a number" in str(refusal(text, domain="forest", **ENDS))
+
+
+def test_the_wall_may_be_the_other_bit(bits):
+    assert field(planner.loads("1 0 1\n1 1 1\n", domain=bits, wall=0, **ENDS), "wall") == [0, 1, 0, 0, 0, 0]
+
+
+def test_0_and_255_may_be_a_picture():
+    assert "`--wall 0` or `--wall 255`" in str(refusal("255,0,255\n255,255,255\n", domain="forest", **ENDS))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
     [
-        ("PNG", "L", 128, 127),
-        ("PNG", "1", 1, 0),
-        ("PNG", "RGBA", (0, 0, 0, 0), (0, 0, 90, 255)),
-        ("PNG", "I;16", 60_000, 9000),
-        ("GIF", "L", 255, 0),
-        ("BMP", "RGB", (255, 255, 0), (0, 0, 255)),
-        ("PPM", "L", 254, 0),
-        ("PPM", "1", 1, 0),
-        ("TIFF", "L", 255, 0),
+        ("S.|T", {"start": (0, 2)}, "the start (0, 2) is on a wall"),
+        ("S.|T", {"goal": (0, 2)}, "the goal (0, 2) is on a wall"),
+        ("map forest\ngrid\n  S.T\nwall[0, 2] = true\n", {}, "the goal (0, 2) is on a wall"),
+        ("F.#H", {"start": (0, 2)}, "the start is on a tree"),
+        ("#@$.#", {"start": (0, 0)}, "the start (0, 0) is on a wall"),
+        ("inf,2,3\n", {"domain": "forest", **ENDS}, "the start (0, 0) is on a wall"),
+        ("S.|T", {"wall": 0}, "`--wall` is for tables"),
+        ("map forest\ngrid\n  S.T\n", {"wall": 0}, "`--wall` is for tables"),
+        ("S.|T", {"cell_size": 2}, "`--cell-size` is for pictures"),
+        ("S.|T", {"cell_size": 0}, "`cell_size` must be"),
+        ("S.|T", {"wall": [0]}, "`wall` must be"),
     ],
 )
-def test_a_dark_pixel_is_a_wall(saved):
-    assert field(planner.loads(picture(*saved), domain="forest", **ENDS), "wall") == [0, 1, 0, 0, 0, 0]
-
-
-@pytest.mark.parametrize(("domain", "name"), [("maze", "tree"), ("octile", "blocked"), ("treasure", "tile")])
-def test_a_picture_suits_any_rules_with_walls(tmp_path, domain, name):
-    (tmp_path / "maze.pbm").write_text("P1\n3 2\n0 1 0\n0 0 0\n")
-    ends = {"start": (0, 0)} if domain == "treasure" else ENDS
-    found = pickle.loads(pickle.dumps(open_levels(tmp_path / "maze.pbm", domain=domain, **ends)))
-    assert field(found.problem(1), name) == [0, 1, 0, 0, 0, 0]
-
-
-def test_pictures_that_are_refused():
-    assert "--domain" in str(refusal(picture("PNG", "L", 255, 0)))
-    assert "has no walls" in str(refusal(picture("PNG", "L", 255, 0), domain="fellowship"))
-    assert "limit of 4096x4096" in str(refusal(b"P5\n5000 5000\n255\n\0", domain="forest"))
-    assert "cannot read the picture" in str(refusal(b"P5\n50 50\n255\n\0", domain="forest"))
-
-
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "PPM"])
-def test_a_damaged_picture_is_read_or_refused(kind):
-    exif, file = Image.Exif(), io.BytesIO()
-    exif[0x0112] = 3
-    Image.new("RGB", (3, 2), "white").save(file, kind, exif=exif)
-    data = file.getvalue()
-    for at in range(16, min(len(data), 160), 3):
-        for damaged in (data[:at], data[:at] + b"\xff" + data[at + 1 :]):
-            with suppress(planner.InputError):
-                assert planner.loads(damaged, domain="forest", **ENDS).columns >= 3
-
-
-@pytest.mark.parametrize("exif", [b"MM\0*\0", b"MM\0*\0\0\0\x08\0\x01\x01\x12"])
-def test_a_picture_whose_exif_is_cut_off(exif):
-    file = io.BytesIO()
-    Image.new("L", (3, 2), 255).save(file, "PNG", exif=exif)
-    assert "cannot read the picture" in str(refusal(file.getvalue(), domain="forest", **ENDS))
+def test_options_that_do_not_suit_the_map(text, options, cause):
+    assert cause in str(refusal(text, **options))
