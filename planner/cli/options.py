@@ -38,6 +38,12 @@ def add_reading_options(parser: ArgumentParser) -> None:
     )
     group.add_argument("--start", type=cell, metavar="ROW,COL", help="start here instead; cells count from 0")
     group.add_argument("--goal", type=cell, metavar="ROW,COL", help="move the domain's goal place here")
+    group.add_argument(
+        "--wall", metavar="VALUE", help="the value that is a wall in a table or a picture, or none"
+    )
+    group.add_argument(
+        "--cell-size", type=positive_integer, metavar="N", help="pixels to a cell of a picture"
+    )
     add_set_option(group)
 
 
@@ -159,6 +165,8 @@ def reading_options(args: Namespace) -> dict[str, Any]:
         "start": args.start,
         "goal": args.goal,
         "parameters": args.parameters,
+        "wall": args.wall,
+        "cell_size": args.cell_size,
     }
 
 

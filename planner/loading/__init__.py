@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias, TypedDict, Unpack
+from typing import Any, Protocol, TypeAlias
 
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
@@ -35,27 +35,34 @@ class _Array(Protocol):
 Table: TypeAlias = Sequence[Sequence[Any]] | _Array
 
 
-class ReadingOptions(TypedDict, total=False):
-    """The keywords of `load`, which are the command line's options for reading a map."""
-
-    domain: Path | Domain | None
-    start: Cell | None
-    goal: Cell | None
-    parameters: Mapping[str, object] | None
-    wall: float | str | None
-    cell_size: int | None
-
-
-def load(path: Path | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]) -> Problem:
+def load(
+    path: Path | Table,
+    *,
+    domain: Path | Domain | None = None,
+    level: int | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    parameters: Mapping[str, object] | None = None,
+    wall: float | str | None = None,
+    cell_size: int | None = None,
+) -> Problem:
     """The problem in a file, on standard input for `-`, or in a list of lists or an array.
 
     A file with several needs `level`, from 1.
     """
-    return _one(open_levels(path, **options), level)
+    return _one(_opened(path, domain, Overrides(start, goal, parameters, wall, cell_size)), level)
 
 
 def loads(
-    text: str | bytes | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]
+    text: str | bytes | Table,
+    *,
+    domain: Path | Domain | None = None,
+    level: int | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    parameters: Mapping[str, object] | None = None,
+    wall: float | str | None = None,
+    cell_size: int | None = None,
 ) -> Problem:
     """Like `load`, for the text of a map, a list of its lines, or the bytes of its file."""
     if isinstance(text, list | tuple) and text and all(isinstance(line, str) for line in text):
@@ -67,14 +74,22 @@ def loads(
     else:
         hint = "`planner.load` takes a path" if isinstance(text, os.PathLike) else ""
         raise InputError(f"expected the text of a map, not `{type(text).__name__}`", hint=hint)
-    return _one(open_levels(source, **options), level)
+    return _one(_opened(source, domain, Overrides(start, goal, parameters, wall, cell_size)), level)
 
 
 def levels(
-    path: Path | Table, *, level: int | None = None, **options: Unpack[ReadingOptions]
+    path: Path | Table,
+    *,
+    domain: Path | Domain | None = None,
+    level: int | None = None,
+    start: Cell | None = None,
+    goal: Cell | None = None,
+    parameters: Mapping[str, object] | None = None,
+    wall: float | str | None = None,
+    cell_size: int | None = None,
 ) -> Iterator[Problem]:
     """Each level of a collection or query of a `.scen` file, in order. A single map is one level."""
-    found = open_levels(path, **options)
+    found = _opened(path, domain, Overrides(start, goal, parameters, wall, cell_size))
     return map(found.problem, range(1, len(found) + 1)) if level is None else iter([_one(found, level)])
 
 
@@ -82,7 +97,11 @@ def open_levels(
     path: Path | Table | Source, *, domain: Path | Domain | None = None, **options: Any
 ) -> Levels:
     """Like `levels`, but in any order, and one bad level does not hide the others."""
-    rules, overrides = None if domain is None else load_domain(domain), Overrides(**options)
+    return _opened(path, domain, Overrides(**options))
+
+
+def _opened(path: Path | Table | Source, domain: Path | Domain | None, overrides: Overrides) -> Levels:
+    rules = None if domain is None else load_domain(domain)
     if not isinstance(path, Source):
         path = table_source(path) if is_table(path) else read_map_file(path_text(path))
     return Levels(path, rules, overrides)

@@ -17,7 +17,10 @@ class WallStyle(NamedTuple):
     way: str
 
 
-_STYLES = {"+": WallStyle("+", "|", "-", " "), "#": WallStyle("#", "#", "#", "-")}
+_STYLES = {
+    "#": WallStyle("#", "#", "#", "-"),
+    **{corner: WallStyle(corner, "|", "-", " ") for corner in "+o"},
+}
 
 
 class RowPlace(NamedTuple):

@@ -34,9 +34,13 @@ def open_world(
     start: Cell | None = None,
     goal: Cell | None = None,
     parameters: Mapping[str, object] | None = None,
+    wall: str | None = None,
+    cell_size: int | None = None,
 ) -> Opened:
     """A mistake in the map or the rules is left for the page to show, as long as both can be found."""
     source = _source(path, domain)
+    if cell_size:
+        raise InputError("`--cell-size` is for pictures, and the studio edits text", file=path)
     try:
         kind, line = format_of(source).name, map_line(source)
     except InputError:  # The file is empty, for instance.
@@ -62,7 +66,7 @@ def open_world(
     if domain and not text.strip():
         text = _new_map(load_domain(domain), reference, source)
     named = (line.name, line.follows_rules) if line else None
-    world = World(path, rules_name, tuple((parameters or {}).items()), reference, named)
+    world = World(path, rules_name, tuple((parameters or {}).items()), reference, named, wall=wall)
     return Opened(world, Draft(text, rules, level or 1, start, goal), files)
 
 

@@ -41,6 +41,7 @@ class World(NamedTuple):
     reference: str = ""  # How a `map` line would name the rules.
     named: tuple[str, bool] | None = None  # The `MapLine` of the file as it was opened, without its span.
     heuristic: str | None = None  # From the command line, and so the only one that may name a file.
+    wall: str | None = None
 
     def levels(self, draft: Draft) -> Levels:
         """The rules are always those that were opened, so no edit can make the studio read another file."""
@@ -68,8 +69,8 @@ class MapLine(NamedTuple):
 
 def map_line(source: Source) -> MapLine | None:
     """The first line of a map in the planner's own syntax."""
-    kind, start = format_of(source)
-    source = unindented(source, start)
+    format = format_of(source)
+    kind, source = format.name, unindented(source, format.start)
     found = MAP_LINE.search(source.text) if kind in ("rules", "native") else None
     if found is None:
         return None
@@ -82,10 +83,12 @@ def map_line(source: Source) -> MapLine | None:
 def _levels(world: World, draft: Draft) -> Levels:
     source = clean_source(draft.map, world.map_name)
     domain = domain_in(clean_source(draft.rules or "", world.rules_name) if world.rules_name else source)
-    if format_of(source).name == "scenario":
-        raise InputError("a list of queries cannot be edited here", Span(source, 1), hint="open its map")
-    parameters = dict(world.parameters)
-    return open_levels(source, domain=domain, start=draft.start, goal=draft.goal, parameters=parameters)
+    if (format := format_of(source)).name in ("scenario", "occupancy"):  # These name other files.
+        raise InputError(
+            f"{format.kind} cannot be edited here", Span(source, 1), hint="open a map that is text"
+        )
+    ends = {"start": draft.start, "goal": draft.goal}
+    return open_levels(source, domain=domain, parameters=dict(world.parameters), wall=world.wall, **ends)
 
 
 @lru_cache(maxsize=3)

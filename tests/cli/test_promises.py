@@ -18,7 +18,7 @@ from planner.cli import COMMANDS, command_parser
 from planner.cli.output import EXIT_FOR_STATUS, Exit
 from planner.search import SEARCHES
 
-READING = "--domain --level --start --goal --set"
+READING = "--domain --level --start --goal --set --wall --cell-size"
 TIME_AND_MEMORY = "--time-limit --memory-limit"
 LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
 SEARCH = "--search --weight --heuristic --without"
@@ -71,7 +71,7 @@ FIELDS = [
     ),
 ]
 
-READ = "*, domain=None, level=None, start=None, goal=None, parameters=None"
+READ = "*, domain=None, level=None, start=None, goal=None, parameters=None, wall=None, cell_size=None"
 LIMIT = "time_limit=None, memory_limit=None, max_expanded=None"
 SIGNATURES = {
     "load": f"(path, {READ})",
