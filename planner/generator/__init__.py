@@ -1,18 +1,18 @@
 """Makes random maps from a rules file: its `generate` blocks, or else its legend, things and checks."""
 
-import os
 from collections.abc import Iterable, Mapping
 
 from planner.generator.generator import MapGenerator
 from planner.generator.targets import CostRange
 from planner.language.domain import Domain
 from planner.model.problem import Problem
+from planner.system.files import PathLike
 
 __all__ = ["MapGenerator", "generate"]
 
 
 def generate(
-    domain: str | os.PathLike[str] | Domain,
+    domain: PathLike | Domain,
     *,
     rows: int,
     cols: int,
@@ -31,15 +31,5 @@ def generate(
     plan has been found for the map, and the interpreter has replayed it. The optimal cost is proved to lie
     in `cost`, a pair such as `(20, 30)`, and to change without each ingredient that `matters`.
     """
-    return MapGenerator(
-        domain,
-        rows=rows,
-        cols=cols,
-        variant=variant,
-        counts=counts,
-        densities=densities,
-        parameters=parameters,
-        solvable=solvable,
-        cost=cost,
-        matters=matters,
-    ).generate(seed)
+    request = variant, counts, densities, parameters, solvable, cost, matters
+    return MapGenerator(domain, rows, cols, *request).generate(seed)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from planner.generator.draft import Crowded, Draft
+from planner.generator.draft import Crowded, MapDraft
 from planner.generator.output import DraftWriter
 from planner.generator.recipe import EASIEST
 from planner.generator.scrambling import has_known_plan
@@ -27,12 +27,12 @@ _EASY_DRAFTS = 20  # After so many maps that are too easy, the hardest of them w
 
 
 class Candidate(NamedTuple):
-    draft: Draft
+    draft: MapDraft
     problem: Problem
 
 
 def first_fit(
-    draft: Callable[[int], Draft], writer: DraftWriter, cells: int, solvable: bool, wanted: str
+    draft: Callable[[int], MapDraft], writer: DraftWriter, cells: int, solvable: bool, wanted: str
 ) -> Candidate:
     """`draft` makes a draft at a level of ease."""
     easy: list[tuple[float, Candidate]] = []
@@ -57,7 +57,7 @@ def first_fit(
             result = None if has_known_plan(made, problem) else search(problem, "greedy", _EXPANDED)
             if result and result.moves is None:
                 searched += 1
-                misfits += result.status == "gave-up"
+                misfits += 1 if result.status == "gave-up" else 0
             elif (cost := _cost_if_easy(problem, made.least_cost, result)) is None:
                 return Candidate(made, problem)
             else:
@@ -80,25 +80,21 @@ def _cost_if_easy(problem: Problem, least: float, found: Result | None) -> float
 def _refusal(wanted: str, searched: int, failure: Crowded | InputError | None) -> InputError:
     if searched:
         title = f"found no solvable {wanted}: no plan was found for any of {searched} drafts"
-        return InputError(
-            title, hint="ask for another size, or for less on the map; `--unchecked` skips the proof"
-        )
+        hint = "ask for another size, or for less on the map; `--unchecked` skips the proof"
+        return InputError(title, hint=hint)
     if isinstance(failure, InputError):
         title = f"the rules accept no {wanted} that was tried: {failure.diagnostic.title}"
         return InputError(*failure.diagnostic._replace(title=title))
-    return InputError(
-        f"there is no room for `{failure}` on a {wanted}", hint="ask for a larger map, or for less on it"
-    )
+    title = f"there is no room for `{failure}` on a {wanted}"
+    return InputError(title, hint="ask for a larger map, or for less on it")
 
 
 def search(problem: Problem, algorithm: str, budget: int) -> Result:
     """A small map is first searched blind, which often ends before a heuristic could be derived."""
     cells = problem.rows * problem.columns
-    tries = [("ucs", min(_BLIND, budget))] * (cells <= _BLIND_CELLS) + [
-        (algorithm, budget + _EXPANDED_PER_CELL * cells)
-    ]
+    blind = [("ucs", min(_BLIND, budget))] if cells <= _BLIND_CELLS else []
     spent = 0
-    for name, most in tries:
+    for name, most in (*blind, (algorithm, budget + _EXPANDED_PER_CELL * cells)):
         result = solve(problem, search=name, max_expanded=most)
         spent += result.expanded
         if result.limit in ("time", "memory"):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from planner.generator.attempts import Candidate, search
-from planner.generator.draft import Crowded, Draft
+from planner.generator.draft import Crowded, MapDraft
 from planner.generator.edits import varied, without
 from planner.generator.output import DraftWriter
 from planner.generator.recipe import Ingredient
@@ -62,7 +62,7 @@ class _Judge:
             self.tried += 1
             return current._replace(score=(math.inf, 0))
 
-    def _matters(self, draft: Draft, item: Ingredient, best: Result) -> bool:
+    def _matters(self, draft: MapDraft, item: Ingredient, best: Result) -> bool:
         try:
             other = self._solved(self._writer.read_back(without(draft, item)))
         except InputError:
@@ -88,7 +88,7 @@ def climb(fresh: Callable[[], Candidate], writer: DraftWriter, target: Target, w
         else:
             other = judge.scored(fresh()) if starts < _FRESH_STARTS else judge.edited(current)
             starts, stalls = starts + 1, 0 if other.score < current.score else stalls + 1
-            current = other if other.score <= current.score else current  # Level ground is crossed too.
+            current = other if other.score <= current.score else current  # Ties move on, to cross plateaus.
         closest = min(closest, current, key=lambda scored: scored.score)
     return current.candidate.problem
 
@@ -98,7 +98,7 @@ def _refusal(judge: _Judge, target: Target, closest: _Scored, wanted: str) -> In
     if not judge.costs:
         title = f"found no {wanted} with a known optimum: none could be proved for {tried}"
         return InputError(title, hint="ask for a smaller map, or for less on it")
-    costing = f" whose optimal cost is {target.cost_text()}" * target.bounds_cost
+    costing = f" whose optimal cost is {target.cost_text()}" if target.bounds_cost else ""
     if closest.score[0]:
         title = f"found no {wanted}{costing}: {tried} cost from {min(judge.costs):.10g} to {max(judge.costs):.10g}"
         return InputError(title, hint="ask for another range, size or amount")

@@ -20,18 +20,15 @@ def guessed_recipe(domain: Domain, rng: Rng) -> list[Ingredient]:
     unmarked = {c: glyph for c, glyph in domain.legend.items() if not (glyph.places or glyph.values)}
     usual = characters_by({c: meaning_of(domain, glyph) for c, glyph in unmarked.items()})
     empty = usual.pop(frozenset(), "")
-    characters = [Ingredient("character", character, character) for character in usual.values()]
-    # Rules that name no thing or cell in a move take their letters one by one, in no order.
+    characters = [Ingredient("character", character) for character in usual.values()]
+    # Letters come in order only where moves name things or cells. Otherwise each is scattered by itself.
     series = _series(domain, rng) if domain.moves_depend_on_map else []
     in_series = {character for item in series for character in item.characters}
     characters = [item for item in characters if item.subject not in in_series]
     drawn = {name for glyph in domain.legend.values() for name in glyph.things}
-    things = [Ingredient("thing", name, name) for name in domain.things if name not in drawn]
-    places = [
-        Ingredient("place", name, name, {"count": exactly(1)})
-        for name, place in domain.places.items()
-        if place.type.optional
-    ]
+    things = [Ingredient("thing", name) for name in domain.things if name not in drawn]
+    optional = [name for name, place in domain.places.items() if place.type.optional]
+    places = [Ingredient("place", name, {"count": exactly(1)}) for name in optional]
     ground = [item for item in characters if _is_scenery(domain, domain.legend[item.subject])]
     graded = [item for item in ground if _is_graded(domain, domain.legend[item.subject])]
     for item in graded:  # Such as digits: they cover the map evenly.
@@ -43,26 +40,23 @@ def guessed_recipe(domain: Domain, rng: Rng) -> list[Ingredient]:
         item.set("density", exactly(_GROUND_COVER // len(ground)))
     scattered = [item for item in characters if not item.settings]
     same = exactly(1 + rng.below(2)) if rng.below(3) else None
-    for position, item in enumerate(scattered + things):
-        rare = (
-            len(scattered) > _MOST_KINDS
-            and position < len(scattered)
-            and rng.below(len(scattered)) >= _MOST_KINDS
-        )
-        item.set("count", exactly(0) if rare else same or [range(3)])
+    for item in scattered + things:
+        is_one_of_many = item.kind == "character" and len(scattered) > _MOST_KINDS
+        is_left_out = is_one_of_many and rng.below(len(scattered)) >= _MOST_KINDS
+        item.set("count", exactly(0) if is_left_out else same or [range(3)])
     if graded and empty:
-        characters.append(Ingredient("character", empty, empty, {"fill": []}))
+        characters.append(Ingredient("character", empty, {"fill": []}))
     for item in things:
         piece = domain.things[item.subject].piece
         item.shapes = shapes_in(rng.pick(_SHAPES)) if piece and piece.joined else ()
     whole = []
     if domain.walls:
-        whole.append(Ingredient("walls", "walls", "walls", {"density": exactly(_GROUND_COVER)}))
+        whole.append(Ingredient("walls", "walls", {"density": exactly(_GROUND_COVER)}))
     if not domain.has_agent and domain.moves_depend_on_map and not domain.things and rng.below(2):
         # The cells themselves are the puzzle, and an empty board may be its solution.
         for item in characters:
             item.set("count", exactly(0))
-        whole.append(Ingredient("level", "level", "level", {"scramble": [range(3, 9)]}))
+        whole.append(Ingredient("level", "level", {"scramble": [range(3, 9)]}))
     return series + characters + things + places + whole
 
 
@@ -78,7 +72,7 @@ def _series(domain: Domain, rng: Rng) -> list[Ingredient]:
         glyph = domain.legend[letters[0]]
         joined = any((piece := domain.things[name].piece) and piece.joined for name in glyph.things)
         if joined or (len(letters) > 2 and letters.isalnum()):
-            item = Ingredient("character", letters[0], letters[0], {"count": count})
+            item = Ingredient("character", letters[0], {"count": count})
             item.series = letters if len(letters) > 1 else ""
             item.shapes = shapes_in(rng.pick(_SHAPES)) if joined else ()
             items.append(item)
@@ -92,9 +86,5 @@ def _is_scenery(domain: Domain, glyph: Glyph) -> bool:
 
 def _is_graded(domain: Domain, glyph: Glyph) -> bool:
     """Whether it only sets numbers, in a legend that has no character for an empty cell."""
-
-    def numeric(other: Glyph) -> bool:
-        return bool(other.fields) and all(domain.fields[name].type.numeric for name in other.fields)
-
-    plain = any(not other.fields and is_ground(other) for other in domain.legend.values())
-    return numeric(glyph) and not plain
+    has_empty = any(not other.fields and is_ground(other) for other in domain.legend.values())
+    return not has_empty and all(domain.fields[name].type.numeric for name in glyph.fields)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from copy import copy
 
 from planner.generator.recipe import Ingredient
@@ -14,17 +14,19 @@ from planner.model.problem import Problem
 
 FREE, CLAIMED, TAKEN = range(3)  # A claimed cell is in some thing's zone, and is used only for want of room.
 _TRIES = 12
+_BESIDE = ((-1, 0), (0, -1), (0, 1), (1, 0))
+_AROUND = sorted([*_BESIDE, (-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
 class Crowded(Exception):
     """There is no room left for what is named."""
 
 
-class Draft:
+class MapDraft:
     """`map` holds what the characters do not: places, things, values and drawn fields."""
 
-    def __init__(self, domain: Domain, map: Map, rng: Rng) -> None:
-        self.domain, self.map, self.rng = domain, map, rng
+    def __init__(self, map: Map, rng: Rng) -> None:
+        self.domain, self.map, self.rng = map.domain, map, rng
         self.rows, self.columns = map.rows, map.columns
         self.characters = [""] * (map.rows * map.columns)
         self.use = bytearray(map.rows * map.columns)
@@ -37,7 +39,7 @@ class Draft:
         self.scrambled = False
         self.least_cost: float = 0
 
-    def copy(self) -> Draft:
+    def copy(self) -> MapDraft:
         """A finished draft, to be edited."""
         twin = copy(self)
         twin.characters, twin.map = self.characters[:], copy(self.map)
@@ -61,25 +63,27 @@ class Draft:
                 return found
         raise Crowded(name)
 
-    def take(self, name: str) -> int:
-        return self.put(self.free_cell(name), "")
-
-    def put(self, cell: int, character: str) -> int:
+    def put(self, cell: int, character: str = "") -> int:
         self.characters[cell], self.use[cell] = character, TAKEN
         return cell
 
-    def around(self, cell: int, diagonals: bool = False) -> Iterator[int]:
+    def cells_at(self, cell: int, offsets: Iterable[tuple[int, int]]) -> list[int]:
+        """Those that are on the map."""
         row, column = divmod(cell, self.columns)
-        for r in range(max(0, row - 1), min(self.rows, row + 2)):
-            for c in range(max(0, column - 1), min(self.columns, column + 2)):
-                if (r != row) + (c != column) in (1, 1 + diagonals):
-                    yield r * self.columns + c
+        inside = ((r, c) for r, c in offsets if 0 <= row + r < self.rows and 0 <= column + c < self.columns)
+        return [cell + r * self.columns + c for r, c in inside]
 
-    def edge(self) -> Iterator[int]:
-        last = (self.rows - 1) * self.columns
-        yield from (*range(self.columns), *range(last, last + self.columns))
-        for start in range(0, last, self.columns):
-            yield from (start, start + self.columns - 1)
+    def around(self, cell: int, diagonals: bool = False) -> list[int]:
+        return self.cells_at(cell, _AROUND if diagonals else _BESIDE)
+
+    def edge(self) -> set[int]:
+        size, width = len(self.use), self.columns
+        return {
+            *range(width),
+            *range(size - width, size),
+            *range(0, size, width),
+            *range(width - 1, size, width),
+        }
 
 
 def blank_map(domain: Domain, rows: int, columns: int) -> Map:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from planner.generator.attempts import Candidate
-from planner.generator.draft import FREE, Crowded, Draft
+from planner.generator.draft import FREE, Crowded, MapDraft
 from planner.generator.pieces import put_piece
 from planner.generator.recipe import Ingredient
 from planner.generator.scrambling import scrambled
@@ -17,7 +17,7 @@ _TRIES = 20
 _MOST_MOVES = 6
 
 
-def without(draft: Draft, item: Ingredient) -> Draft:
+def without(draft: MapDraft, item: Ingredient) -> MapDraft:
     """The map with an ingredient taken away. A border stays, as it does with an amount of 0."""
     draft = draft.copy()
     legend = draft.domain.legend
@@ -36,7 +36,7 @@ def without(draft: Draft, item: Ingredient) -> Draft:
     return draft
 
 
-def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) -> Draft:
+def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) -> MapDraft:
     """A neighbouring map with the same amounts. `idle` are the ingredients that should bear on the plan."""
     draft = candidate.draft.copy()
     rng = draft.rng
@@ -53,14 +53,15 @@ def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) ->
     return draft
 
 
-def _move_wall(draft: Draft, wall: tuple[str, int], route: list[int]) -> None:
+def _move_wall(draft: MapDraft, wall: tuple[str, int], route: list[int]) -> None:
     sides = list(open_sides(draft)) or [wall]
-    field, cell = draft.rng.pick([side for side in sides if side[1] in route] * draft.rng.below(2) or sides)
+    on_route = [side for side in sides if side[1] in route]
+    field, cell = draft.rng.pick(on_route if draft.rng.below(2) and on_route else sides)
     del draft.map.patches[wall[0]][wall[1]]
     draft.map.patches.setdefault(field, {})[cell] = 1
 
 
-def _move_piece(draft: Draft) -> None:
+def _move_piece(draft: MapDraft) -> None:
     """It may take another of its ingredient's shapes."""
     item, cells = draft.pieces.pop(draft.rng.below(len(draft.pieces)))
     character = draft.characters[cells[0]]
@@ -70,8 +71,8 @@ def _move_piece(draft: Draft) -> None:
         raise Crowded(item.name)
 
 
-def _trade(draft: Draft, route: list[int], idle: Sequence[Ingredient]) -> None:
-    """Two cells trade all that is on them. What bears on the cost lies near the route, so one is often on it."""
+def _trade(draft: MapDraft, route: list[int], idle: Sequence[Ingredient]) -> None:
+    """Swaps the contents of two cells. One is often on the plan's route, where a change affects the cost."""
     rng, fills = draft.rng, draft.fills
     anywhere = list(range(len(draft.characters)))
     fixed = draft.fixed.union(*(cells for _, cells in draft.pieces))
@@ -96,29 +97,25 @@ def _route(problem: Problem, plan: list[str]) -> Iterator[int]:
         if problem.domain.has_agent:
             yield step.state.here
         else:  # The cells that change, and those that things move to.
-            for (variable, index), value in sorted(
-                step.state.changes.items() - state.changes.items(), key=repr
-            ):
-                if variable.index and variable.index.kind == "cell":
-                    yield index
-                elif _is_cell(value, variable.type):
-                    yield value
+            changes = step.state.changes.items() - state.changes.items()
+            for (variable, index), value in sorted(changes, key=repr):  # A set's order differs between runs.
+                if variable.is_field or _is_cell(value, variable.type):
+                    yield index if variable.is_field else value
         state = step.state
 
 
-def _swap(draft: Draft, one: int, other: int) -> None:
+def _swap(draft: MapDraft, one: int, other: int) -> None:
     traded = {one: other, other: one}
     draft.characters[one], draft.characters[other] = draft.characters[other], draft.characters[one]
     draft.use[one], draft.use[other] = draft.use[other], draft.use[one]
     for name, values in draft.map.patches.items():
-        if draft.domain.fields[name] in (draft.domain.walls or ()):
-            continue
-        draft.map.patches[name] = dict(sorted((traded.get(cell, cell), v) for cell, v in values.items()))
+        if draft.domain.fields[name] not in (draft.domain.walls or ()):
+            draft.map.patches[name] = dict(sorted((traded.get(cell, cell), v) for cell, v in values.items()))
     for holder, key in list(_cell_values(draft)):
         holder[key] = traded.get(holder[key], holder[key])
 
 
-def _cell_values(draft: Draft) -> Iterator[tuple[dict[str, Any], str]]:
+def _cell_values(draft: MapDraft) -> Iterator[tuple[dict[str, Any], str]]:
     """The places, variables and attributes that name a cell."""
     domain, values = draft.domain, draft.map.values
     for name, value in values.items():
@@ -127,26 +124,21 @@ def _cell_values(draft: Draft) -> Iterator[tuple[dict[str, Any], str]]:
     for kind, items in draft.map.things.items():
         types = domain.things[kind].attributes
         for item in items:
-            yield from (
-                (item.attributes, k) for k, v in item.attributes.items() if _is_cell(v, types[k].type)
-            )
+            given = item.attributes
+            yield from ((given, name) for name, value in given.items() if _is_cell(value, types[name].type))
 
 
 def _is_cell(value: object, type: Type) -> bool:
     return type.kind == "cell" and isinstance(value, int) and value != NONE
 
 
-def _cells_with(draft: Draft, item: Ingredient) -> list[int]:
-    if item.kind == "character":
-        return [cell for cell, character in enumerate(draft.characters) if character in set(item.characters)]
+def _cells_with(draft: MapDraft, item: Ingredient) -> list[int]:
+    if item.kind == "thing":
+        position = draft.domain.things[item.subject].position
+        things = draft.map.things.get(item.subject, ())
+        return [cell for thing in things if position and (cell := thing.attributes[position.name]) != NONE]
+    marks, given = set(item.characters), None
     if item.kind == "place":
         marks = {c for c, glyph in draft.domain.legend.items() if item.subject in glyph.places}
-        given = draft.map.values.get(item.subject, NONE)
-        return [
-            cell for cell, character in enumerate(draft.characters) if character in marks or cell == given
-        ]
-    if item.kind == "walls":
-        return []
-    position = draft.domain.things[item.subject].position
-    things = draft.map.things.get(item.subject, ())
-    return [cell for thing in things if position and (cell := thing.attributes[position.name]) != NONE]
+        given = draft.map.values.get(item.subject)
+    return [cell for cell, character in enumerate(draft.characters) if character in marks or cell == given]

@@ -1,7 +1,6 @@
 """A request for maps, checked once and then met for any number of seeds."""
 
 import math
-import os
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from planner.generator.attempts import first_fit
 from planner.generator.climbing import climb
 from planner.generator.defaults import guessed_recipe
-from planner.generator.draft import Draft, blank_map, unchecked
+from planner.generator.draft import MapDraft, blank_map, unchecked
 from planner.generator.layout import lay_out
 from planner.generator.output import DraftWriter
 from planner.generator.recipe import Ingredient, adjust, eased, named, written_recipe
@@ -25,6 +24,7 @@ from planner.maps.size import MAX_CELLS, MAX_SIDE
 from planner.maps.values import is_whole
 from planner.model.instance import computed
 from planner.model.problem import Problem
+from planner.system.files import PathLike
 
 
 class MapGenerator:
@@ -32,8 +32,7 @@ class MapGenerator:
 
     def __init__(
         self,
-        domain: str | os.PathLike[str] | Domain,
-        *,
+        domain: PathLike | Domain,
         rows: int,
         cols: int,
         variant: str | None = None,
@@ -76,9 +75,9 @@ class MapGenerator:
         adjust(recipe, self._counts, self._densities)
         return recipe
 
-    def _draft(self, rng: Rng, ease: int) -> Draft:
+    def _draft(self, rng: Rng, ease: int) -> MapDraft:
         recipe = self._recipe(rng, ease)
-        draft = Draft(self.domain, blank_map(self.domain, self.rows, self.columns), rng)
+        draft = MapDraft(blank_map(self.domain, self.rows, self.columns), rng)
         draft.map.values.update(self._given.values)
         lay_out(draft, recipe)
         level = next((item.settings for item in recipe if item.kind == "level"), {})
@@ -87,8 +86,8 @@ class MapGenerator:
         if "scramble" not in level:
             return draft
         moves = max(1, rng.draw(level["scramble"]))
-        if self._target.high < math.inf:  # A walk is longer than the best way back, by who knows how much.
-            moves = min(moves, math.ceil(self._target.high) << rng.below(5))
+        if self._target.high < math.inf:  # A walk is longer than the best way back, so try 1 to 16 times.
+            moves = min(moves, math.ceil(self._target.high) * 2 ** rng.below(5))
         return scrambled(draft, self._writer.read_back(draft), moves)
 
     def _mattering(self, recipe: list[Ingredient], matters: str | Iterable[str]) -> tuple[Ingredient, ...]:

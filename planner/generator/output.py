@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from planner.generator.draft import Draft
+from planner.generator.draft import MapDraft
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, MapCheck
 from planner.loading import loads
@@ -29,14 +29,14 @@ class DraftWriter:
         else:
             self._heading = f"{domain.source.text.strip()}\n\nmap"
 
-    def checked(self, draft: Draft) -> Problem:
+    def checked(self, draft: MapDraft) -> Problem:
         """Raises `InputError` if the map fails a `check` of the rules, or a `require` of their `generate` block."""
         problem = self.read_back(draft)
         for check in self._checks:
             run_check(problem, check)
         return problem
 
-    def read_back(self, draft: Draft) -> Problem:
+    def read_back(self, draft: MapDraft) -> Problem:
         """The problem is read from the text, so what is proved is the file itself."""
         cells, width = draft.characters, draft.columns
         starts = range(0, len(cells), width) if draft.domain.legend else ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import TypeAlias
 
 from planner.generator.rng import Rng
@@ -27,20 +28,25 @@ class Ingredient:
 
     kind: str
     subject: str
-    name: str
     settings: dict[str, list[range]] = field(default_factory=dict)
     draws: dict[str, list[range]] = field(default_factory=dict)  # Cell fields, or a thing's attributes.
+    title: str = ""  # From the setting `name`.
     ring: str = ""
     series: str = ""  # The characters that it uses in turn, each once.
     shapes: tuple[Shape, ...] = ()
     rewrite: tuple[str, str] | None = None
+    left: int = 0  # How many are still to be placed on the present draft.
     is_asked_for: bool = False  # Whether the user gave its amount.
+
+    @property
+    def name(self) -> str:
+        return self.title or self.subject
 
     @property
     def characters(self) -> str:
         """All that it may put on the grid."""
-        own = self.series or self.subject * (self.kind == "character")
-        return own + own.swapcase() * ("paired" in self.settings)
+        own = (self.series or self.subject) if self.kind == "character" else ""
+        return own + own.swapcase() if "paired" in self.settings else own
 
     def amount(self, rng: Rng, cells: int) -> int:
         if "count" in self.settings:
@@ -63,19 +69,17 @@ def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr
     """A named block is laid over the unnamed one, setting by setting."""
     variants = [name for name in domain.recipes if name]
     if variant not in (None, "", *variants):
-        hint = did_you_mean(
-            str(variant), variants, f"its variants are {listed(variants, 'and')}" * bool(variants)
-        )
+        hint = did_you_mean(str(variant), variants, f"its variants are {listed(variants, 'and') or 'none'}")
         raise InputError(f"{domain.name} has no variant called `{variant}`", hint=hint)
     recipe: dict[tuple[str, str], Ingredient] = {}
     for line in (*domain.recipes.get("", ()), *(domain.recipes[variant] if variant else ())):
         subject = str(line.subject)
-        ingredient = recipe.setdefault((line.kind, subject), Ingredient(line.kind, subject, subject))
-        ingredient.name = line.text.get("name", ingredient.name)
+        ingredient = recipe.setdefault((line.kind, subject), Ingredient(line.kind, subject))
         _read_texts(domain, line, ingredient)
         for setting, choices in line.choices.items():
             ranges = [_range(line, setting, choice, value_of) for choice in choices]
-            if _is_drawn(domain, line, setting):
+            is_field = line.kind == "character" and setting in domain.fields and setting not in _SETTINGS
+            if is_field or (line.kind == "thing" and setting not in _AMOUNTS):
                 ingredient.draws[setting] = ranges
             else:
                 ingredient.set(setting, ranges)
@@ -86,16 +90,9 @@ def written_recipe(domain: Domain, variant: str | None, value_of: Callable[[Expr
     return list(recipe.values())
 
 
-def _is_drawn(domain: Domain, line: Hint, setting: str) -> bool:
-    """Whether a setting names a cell field or an attribute."""
-    if line.kind == "thing":
-        return setting not in _AMOUNTS
-    return line.kind == "character" and setting in domain.fields and setting not in _SETTINGS
-
-
 def _read_texts(domain: Domain, line: Hint, item: Ingredient) -> None:
     text = line.text
-    item.ring = text.get("ring", item.ring)
+    item.title, item.ring = text.get("name", item.title), text.get("ring", item.ring)
     if "through" in text:
         characters = list(domain.legend)
         last = characters.index(text["through"]) if text["through"] in characters else -1
@@ -136,8 +133,8 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
     """A recipe is written with roomy maps in mind. Where it yields nothing, it is thinned out step by step."""
     settings = dict(item.settings)
     if ease and "density" in settings:
-        ends = [(r[0] * 2**ease // 3**ease, r[-1] * 2**ease // 3**ease) for r in settings["density"]]
-        settings["density"] = [range(low, high + 1) for low, high in ends]
+        share = Fraction(2, 3) ** ease
+        settings["density"] = [range(int(r[0] * share), int(r[-1] * share) + 1) for r in settings["density"]]
     is_cramped = ease > 1 and cells < _SMALL_MAP
     if is_cramped:
         settings.pop("border", None)
@@ -159,23 +156,28 @@ def named(recipe: list[Ingredient], name: str) -> Ingredient:
 
 
 def adjust(recipe: list[Ingredient], counts: Mapping[str, int], densities: Mapping[str, float]) -> None:
-    asked = [*counts, *densities]
-    by_name = {name: named(recipe, name) for name in asked}
-    for position, name in enumerate(asked):
-        by_name[name].is_asked_for = True
-        if any(by_name[other] is by_name[name] for other in asked[:position]):
-            raise InputError(f"`{by_name[name].name}` has two amounts", hint="give one count or one density")
+    """Lays the user's amounts over a recipe."""
     for name, count in counts.items():
+        item = _asked_for(recipe, name)
         if not is_whole(count) or count < 0:
             raise InputError(f"the count of `{name}` must be a whole number from 0 up")
-        if by_name[name].kind == "place" and count > 1:
+        if item.kind == "place" and count > 1:
             raise InputError(f"`{name}` is a place, so a map has at most one")
-        if (series := by_name[name].series) and count > len(series):
-            raise InputError(f"there are only {len(series)} characters for `{name}`")
-        if by_name[name].series and "fill" in by_name[name].settings:
+        if item.series and count > len(item.series):
+            raise InputError(f"there are only {len(item.series)} characters for `{name}`")
+        if item.series and "fill" in item.settings:
             raise InputError(f"`{name}` fill the map, so its size gives their number")
-        by_name[name].set("count", exactly(int(count)))
+        item.set("count", exactly(int(count)))
     for name, density in densities.items():
+        item = _asked_for(recipe, name)
         if not is_finite(density) or not 0 <= density <= 1:
             raise InputError(f"the density of `{name}` must be between 0 and 1")
-        by_name[name].set("density", exactly(round(float(density) * SCALE)))
+        item.set("density", exactly(round(float(density) * SCALE)))
+
+
+def _asked_for(recipe: list[Ingredient], name: str) -> Ingredient:
+    item = named(recipe, name)
+    if item.is_asked_for:
+        raise InputError(f"`{item.name}` has two amounts", hint="give one count or one density")
+    item.is_asked_for = True
+    return item

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from planner.generator.draft import Crowded, Draft
+from planner.generator.draft import Crowded, MapDraft
 from planner.generator.recipe import Ingredient
 from planner.generator.snapshots import snapshot
 from planner.model.interpreter import Step
@@ -11,7 +11,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 
 
-def scrambled(draft: Draft, problem: Problem, moves: int) -> Draft:
+def scrambled(draft: MapDraft, problem: Problem, moves: int) -> MapDraft:
     """The draft after a random walk over moves that can be undone. `problem` is the draft as it stands."""
     state = before = problem.initial
     labels, way_back = list(problem.moves), []
@@ -43,35 +43,27 @@ def _reversible(problem: Problem, state: State, labels: Iterator[str]) -> Iterat
                     break
 
 
-def grow(draft: Draft, item: Ingredient, count: int) -> None:
-    """Rewrites lines of cells until there are `count` of the character. Each rewrite is a move, undone."""
+def grow(draft: MapDraft, item: Ingredient) -> None:
+    """Rewrites lines of cells, each time for one more of the character. Each rewrite is a move, undone."""
     assert item.rewrite
     old, new = item.rewrite
-    for _ in range(count - draft.characters.count(item.subject)):
-        lines = (
-            line
-            for cell in draft.rng.shuffled(range(len(draft.use)))
-            for line in _lines(draft, cell, len(old))
-        )
-        line = next((line for line in lines if "".join(draft.characters[c] for c in line) == old), None)
-        if line is None:
+    for _ in range(item.left):
+        matches = (x for x in _lines(draft, len(old)) if "".join(draft.characters[c] for c in x) == old)
+        if (line := next(matches, None)) is None:
             raise Crowded(item.name)
         for cell, character in zip(line, new, strict=True):
             draft.put(cell, character)
         draft.rewrites.append(dict(zip(line, old, strict=True)))
 
 
-def _lines(draft: Draft, cell: int, length: int) -> Iterator[list[int]]:
-    row, column = divmod(cell, draft.columns)
-    for down, across in draft.rng.shuffled(draft.domain.offsets):
-        if (
-            0 <= row + (length - 1) * down < draft.rows
-            and 0 <= column + (length - 1) * across < draft.columns
-        ):
-            yield [cell + step * (down * draft.columns + across) for step in range(length)]
+def _lines(draft: MapDraft, length: int) -> Iterator[list[int]]:
+    """In random order. Those that run off the map are cut short."""
+    for cell in draft.rng.shuffled(range(len(draft.use))):
+        for down, across in draft.rng.shuffled(draft.domain.offsets):
+            yield draft.cells_at(cell, [(step * down, step * across) for step in range(length)])
 
 
-def has_known_plan(draft: Draft, problem: Problem) -> bool:
+def has_known_plan(draft: MapDraft, problem: Problem) -> bool:
     """Whether the way that the draft was made gives a plan, and the interpreter accepts it."""
     plan = list(_undoing_rewrites(draft, problem)) if draft.rewrites else draft.plan
     if not plan or not problem.moves.keys() >= set(plan):
@@ -80,7 +72,7 @@ def has_known_plan(draft: Draft, problem: Problem) -> bool:
     return end is not None and problem.interpreter.is_goal(end)
 
 
-def _undoing_rewrites(draft: Draft, problem: Problem) -> Iterator[str]:
+def _undoing_rewrites(draft: MapDraft, problem: Problem) -> Iterator[str]:
     state, characters = problem.initial, draft.characters[:]
     for rewrite in reversed(draft.rewrites):
         for cell, character in rewrite.items():

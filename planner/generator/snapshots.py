@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from planner.generator.draft import Draft
+from planner.generator.draft import MapDraft
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Glyph
 from planner.maps.writing import Meaning, characters_by, meaning_of
@@ -10,7 +10,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 
 
-def snapshot(draft: Draft, problem: Problem, state: State) -> Draft:
+def snapshot(draft: MapDraft, problem: Problem, state: State) -> MapDraft:
     """A draft that starts with the cell fields, the agent and the things as they are in the state.
 
     Other variables keep their start values.
@@ -21,6 +21,7 @@ def snapshot(draft: Draft, problem: Problem, state: State) -> Draft:
         if domain.fields.get(variable.name) is variable:
             fields.setdefault(cell, {})[variable.name] = value
     standing = _move_things(draft, problem, state)
+    in_legend = {name for glyph in domain.legend.values() for name in glyph.fields}
     touched = {*fields, *standing}
     agent = state.here if domain.has_agent else problem.start
     if agent != problem.start:
@@ -36,7 +37,7 @@ def snapshot(draft: Draft, problem: Problem, state: State) -> Draft:
         if "start" in draft.map.values:
             places -= {"start"}
             draft.map.values["start"] = agent
-        for name in values.keys() & fields.get(cell, {}).keys() - _in_legend(domain):
+        for name in values.keys() & fields.get(cell, {}).keys() - in_legend:
             draft.map.patches.setdefault(name, {})[cell] = values.pop(name)
         if domain.legend:
             wanted = glyph._replace(fields=values, places=tuple(places), things=things)
@@ -44,7 +45,7 @@ def snapshot(draft: Draft, problem: Problem, state: State) -> Draft:
     return draft
 
 
-def _move_things(draft: Draft, problem: Problem, state: State) -> dict[int, str]:
+def _move_things(draft: MapDraft, problem: Problem, state: State) -> dict[int, str]:
     """Moves the things that have lines of their own. For the others, gives each cell's new character, or none."""
     left: dict[int, str] = {}
     entered: dict[int, str] = {}
@@ -62,17 +63,12 @@ def _move_things(draft: Draft, problem: Problem, state: State) -> dict[int, str]
     return left | entered
 
 
-def _in_legend(domain: Domain) -> set[str]:
-    return {name for glyph in domain.legend.values() for name in glyph.fields}
-
-
 def _character_for(domain: Domain, wanted: Glyph, preferred: str) -> str:
     if character := _characters(domain, preferred).get(_cell_meaning(domain, wanted)):
         return character
     hint = "add characters for what may share a cell, as Sokoban's `*` is a box on a target"
-    raise InputError(
-        "the legend has no character for a cell after `scramble`", hint=hint, file=domain.source.name
-    )
+    title = "the legend has no character for a cell after `scramble`"
+    raise InputError(title, hint=hint, file=domain.source.name)
 
 
 @lru_cache(maxsize=256)

@@ -1,15 +1,14 @@
 """Puts things on a draft, and keeps apart those whose zones may not overlap."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from planner.generator.draft import CLAIMED, FREE, TAKEN, Crowded, Draft, blank_map, unchecked
-from planner.generator.pieces import free_spot
+from planner.generator.draft import CLAIMED, FREE, TAKEN, Crowded, MapDraft, blank_map, unchecked
+from planner.generator.pieces import room_for
 from planner.generator.recipe import Ingredient
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain, Thing
-from planner.language.tree import NONE, SCALE, Expr, Op, Type
+from planner.language.tree import NONE, SCALE, Expr, Op, Type, holds
 from planner.maps.map import Item
-from planner.model.frames import Undefined
 
 _ROUNDS = 30
 _STALLS = 3  # Rounds in which hardly any candidate fits, after which the map counts as full.
@@ -22,28 +21,24 @@ def zone_rules(domain: Domain, name: str) -> list[Expr]:
     return [e for e in initials if e.op is Op.THE and e.type.name == name and e.args[0].op is Op.EVERY]
 
 
-def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
-    thing = draft.domain.things[ingredient.subject]
+def add_things(draft: MapDraft, ingredient: Ingredient) -> None:
+    thing, count = draft.domain.things[ingredient.subject], ingredient.left
     if count > (len(draft.use) if thing.position else 1_000_000):
         raise Crowded(ingredient.name)
     items = draft.map.things.setdefault(ingredient.subject, [])
     if ingredient.shapes:
-        items += [_shaped(draft, thing, ingredient, count) for _ in range(count)]
+        items += [_shaped(draft, thing, ingredient) for _ in range(count)]
         return
     rules = zone_rules(draft.domain, ingredient.subject) if thing.position else []
     claims: set[tuple[int, int]] = set()
     stalls = 0
     for _ in range(_ROUNDS):
         wanted = count - len(items)
-        pool = [
-            _candidate(draft, thing, ingredient, count) for _ in range(2 * wanted + 4 if rules else wanted)
-        ]
-        zones = _zones(draft, thing, pool, rules)
-        for number, item in enumerate(pool):
+        pool = [_candidate(draft, thing, ingredient) for _ in range(2 * wanted + 4 if rules else wanted)]
+        for item, zone in zip(pool, _zones(draft, thing, pool, rules), strict=True):
             if len(items) == count:
                 break
             if rules and thing.position:
-                zone = zones(number)
                 if draft.use[item.attributes[thing.position.name]] == TAKEN or not claims.isdisjoint(zone):
                     continue
                 claims |= zone
@@ -52,39 +47,38 @@ def add_things(draft: Draft, ingredient: Ingredient, count: int) -> None:
             items.append(_settled(draft, thing, ingredient, item))
         if len(items) == count:
             return
-        stalls += (wanted - (count - len(items))) * _ROUNDS < wanted
-        if stalls == _STALLS:
+        placed = wanted - (count - len(items))
+        if placed * _ROUNDS < wanted and (stalls := stalls + 1) == _STALLS:
             break
     raise Crowded(ingredient.name)
 
 
-def _candidate(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -> Item:
+def _candidate(draft: MapDraft, thing: Thing, ingredient: Ingredient) -> Item:
     values = {name: draft.rng.draw(choices) for name, choices in ingredient.draws.items()}
     for name, attribute in thing.attributes.items():
         if attribute.required and name not in values:
-            own = attribute.type.name == thing.type.name
-            values[name] = (
-                draft.rng.below(count) if own else any_value(draft, attribute.type, ingredient.name)
-            )
+            if attribute.type.name == thing.type.name:  # Another of these things, which may not exist yet.
+                values[name] = draft.rng.below(ingredient.left)
+            else:
+                values[name] = any_value(draft, attribute.type, ingredient.name)
     if thing.position and thing.position.name not in values:
         values[thing.position.name] = draft.free_cell(ingredient.name)
     return Item(values, draft.map.span)
 
 
-def _shaped(draft: Draft, thing: Thing, ingredient: Ingredient, count: int) -> Item:
+def _shaped(draft: MapDraft, thing: Thing, ingredient: Ingredient) -> Item:
     if not (thing.piece and thing.piece.joined):
-        raise InputError(
-            f"`{thing.type.name}` is no piece, so it has no shape", file=draft.domain.source.name
-        )
-    item = _candidate(draft, thing, ingredient, count)
-    if not (cells := free_spot(draft, ingredient, list(ingredient.shapes))):
+        title = f"`{thing.type.name}` is no piece, so it has no shape"
+        raise InputError(title, file=draft.domain.source.name)
+    item = _candidate(draft, thing, ingredient)
+    if not (cells := room_for(draft, ingredient, list(ingredient.shapes))):
         raise Crowded(ingredient.name)
     item.attributes[thing.piece.at.name] = cells[0]
-    draft.fixed |= {draft.put(cell, "") for cell in cells}
+    draft.fixed |= {draft.put(cell) for cell in cells}
     return item._replace(cells=cells)
 
 
-def _settled(draft: Draft, thing: Thing, ingredient: Ingredient, item: Item) -> Item:
+def _settled(draft: MapDraft, thing: Thing, ingredient: Ingredient, item: Item) -> Item:
     """Each cell that a thing names becomes its own."""
     for name, cell in item.attributes.items():
         if thing.attributes[name].type.kind != "cell" or cell == NONE:
@@ -93,13 +87,12 @@ def _settled(draft: Draft, thing: Thing, ingredient: Ingredient, item: Item) -> 
             draft.use[cell] = TAKEN
             draft.fixed.add(cell)
         else:
-            item.attributes[name] = (
-                draft.take(ingredient.name) if draft.use[cell] == TAKEN else draft.put(cell, "")
-            )
+            is_free = draft.use[cell] != TAKEN
+            item.attributes[name] = draft.put(cell if is_free else draft.free_cell(ingredient.name))
     return item
 
 
-def any_value(draft: Draft, type: Type, name: str) -> int:
+def any_value(draft: MapDraft, type: Type, name: str) -> int:
     if type.kind == "cell":
         return draft.free_cell(name)
     if type.kind == "thing":
@@ -116,32 +109,21 @@ def any_value(draft: Draft, type: Type, name: str) -> int:
 
 
 def _zones(
-    draft: Draft, thing: Thing, pool: list[Item], rules: list[Expr]
-) -> Callable[[int], set[tuple[int, int]]]:
-    """For a candidate, the (rule, cell) pairs that it claims: found by flood fill from where it stands."""
+    draft: MapDraft, thing: Thing, pool: list[Item], rules: list[Expr]
+) -> Iterator[set[tuple[int, int]]]:
+    """For each candidate in turn, the pairs of a rule's number and a cell that it claims."""
     map = blank_map(draft.domain, draft.rows, draft.columns)
     map.values, map.things = draft.map.values, {**draft.map.things, thing.type.name: pool}
     evaluator = unchecked(map).evaluator
-    tests = [evaluator.function(rule.args[1], [rule.local, draft.domain.this]) for rule in rules]
-
-    def covers(rule: int, number: int, cell: int) -> bool:
-        try:
-            return bool(tests[rule](number, cell))
-        except Undefined:
-            return False
-
-    def zone(number: int) -> set[tuple[int, int]]:
-        assert thing.position
-        centre = pool[number].attributes[thing.position.name]
-        found = set()
-        for rule in range(len(rules)):
+    tests = [evaluator.function(holds(rule.args[1]), [rule.local, draft.domain.this]) for rule in rules]
+    for number, item in enumerate(pool):
+        zone = set()
+        for rule, covers in enumerate(tests):  # A flood fill from where it stands.
+            assert thing.position
+            centre = item.attributes[thing.position.name]
             pending = [centre, *draft.around(centre)]
-            seen = set(pending)
             while pending:
-                if covers(rule, number, cell := pending.pop()):
-                    found.add((rule, cell))
-                    pending += (fresh := set(draft.around(cell)) - seen)
-                    seen |= fresh
-        return found
-
-    return zone
+                if (rule, cell := pending.pop()) not in zone and covers(number, cell):
+                    zone.add((rule, cell))
+                    pending += draft.around(cell)
+        yield zone

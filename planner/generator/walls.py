@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from planner.generator.draft import FREE, Crowded, Draft
+from planner.generator.draft import FREE, Crowded, MapDraft
 from planner.generator.recipe import Ingredient
 
 
-def add_maze(draft: Draft, character: str) -> None:
+def add_maze(draft: MapDraft, character: str) -> None:
     """Every second cell of every second row is a room. A random depth-first search joins them without loops."""
     margin, columns = 1 if draft.border else 0, draft.columns
     inner_rows, inner_columns = range(margin, draft.rows - margin, 2), range(margin, columns - margin, 2)
@@ -15,15 +15,10 @@ def add_maze(draft: Draft, character: str) -> None:
     trail = [draft.rng.pick(sorted(rooms))]
     passable = set(trail)
     while trail:
-        beyond = {2 * door - trail[-1]: door for door in draft.around(trail[-1])}
-        fresh = [
-            room
-            for room, door in beyond.items()
-            if room in rooms and room not in passable and room in draft.around(door)
-        ]
-        if fresh:
+        next_rooms = draft.cells_at(trail[-1], ((-2, 0), (0, -2), (0, 2), (2, 0)))
+        if fresh := [room for room in next_rooms if room in rooms and room not in passable]:
             trail.append(draft.rng.pick(fresh))
-            passable |= {trail[-1], beyond[trail[-1]]}
+            passable |= {trail[-1], (trail[-1] + trail[-2]) // 2}  # The room, and the door to it.
         else:
             trail.pop()
     for cell, use in enumerate(draft.use):
@@ -31,15 +26,15 @@ def add_maze(draft: Draft, character: str) -> None:
             draft.put(cell, character)
 
 
-def add_walls(draft: Draft, item: Ingredient, count: int) -> None:
+def add_walls(draft: MapDraft, item: Ingredient) -> None:
     sides = list(open_sides(draft))
-    if count > len(sides) and "count" in item.settings:
+    if item.left > len(sides) and "count" in item.settings:
         raise Crowded(item.name)
-    for field, cell in islice(draft.rng.shuffled(sides), count):
+    for field, cell in islice(draft.rng.shuffled(sides), item.left):
         draft.map.patches.setdefault(field, {})[cell] = 1
 
 
-def open_sides(draft: Draft) -> Iterator[tuple[str, int]]:
+def open_sides(draft: MapDraft) -> Iterator[tuple[str, int]]:
     """Each place for one more wall: the field that holds it, and the cell to its west or north."""
     assert draft.domain.walls
     east, south = (field.name for field in draft.domain.walls)
