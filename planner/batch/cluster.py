@@ -2,13 +2,15 @@
 
 import logging
 import os
+import pickle
 import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from planner import __version__
@@ -73,8 +75,7 @@ class _Run:
                 elif now - had_workers_at > _PATIENCE_SECONDS:
                     raise InputError(f"the cluster has had no workers for {_PATIENCE_SECONDS} seconds")
             while len(self.running) < max(1, workers) and (chunk := self._next_chunk()):
-                # Wrapped, or Dask would search the tasks for its own keys and rebuild the tuples.
-                future = self.client.submit(_Turn(self.id, chunk, self.settings), pure=False)
+                future = self.client.submit(_packed_turn(self.id, chunk, self.settings), pure=False)
                 self.running[future] = chunk
             if not self.running:
                 return
@@ -100,7 +101,7 @@ class _Run:
         except Exception as error:
             if future.status != "error":  # The task did not fail, so the connection did.
                 raise
-            hint = f"the scheduler and every worker need version {__version__} of the planner"
+            hint = f"every worker needs version {__version__} of the planner"
             raise InputError(f"the cluster cannot run the planner: {error}", hint=hint) from None
         if version != __version__:
             raise InputError(f"a worker has version {version} of the planner, and this is {__version__}")
@@ -110,31 +111,39 @@ class _Run:
         self.backlog.give_back(chunk[len(outcomes) :])
 
 
-class _Turn:
-    """One worker's turn at a chunk."""
+def _packed_turn(
+    batch: bytes, chunk: list[Task], settings: Settings
+) -> Callable[[], tuple[str, list[Outcome]]]:
+    """A closure travels by value, so a worker of any release can run it, and unpickles only what it knows."""
+    version, packed = __version__, pickle.dumps(partial(_turn, batch, chunk, settings))
 
-    def __init__(self, batch: bytes, chunk: list[Task], settings: Settings) -> None:
-        self.batch, self.chunk, self.settings = batch, chunk, settings
+    def turn() -> tuple[str, list[Outcome]]:
+        from planner import __version__ as own
 
-    def __call__(self) -> tuple[str, list[Outcome]]:
-        worker, settings = distributed.get_worker(), self.settings
-        state, allowed = worker.state.tasks[worker.get_current_task()], worker.memory_manager.memory_limit
+        return own, pickle.loads(packed)() if own == version else []
 
-        def stop_if_cancelled(_: str) -> None:
-            if state.state == "cancelled":  # Dask cannot end a running task, so the task must notice.
-                raise LimitReached("time")
+    return turn
 
-        def limits(seconds: float | None) -> Limits:
-            own = Limits(seconds, settings.memory_limit, progress=stop_if_cancelled)
-            if allowed:
-                return own.within(Limits(None, _MEMORY_SHARE * allowed / MEGABYTE, whole_process=True))
-            return own
 
-        with _process.turn(self.batch) as tables:
-            outcomes = list(take_turn(self.chunk, settings, limits, tables))
-            if tables and allowed and resident_bytes() > _KEEPING_SHARE * allowed:
-                tables.release()
-        return __version__, outcomes
+def _turn(batch: bytes, chunk: list[Task], settings: Settings) -> list[Outcome]:
+    worker = distributed.get_worker()
+    state, allowed = worker.state.tasks[worker.get_current_task()], worker.memory_manager.memory_limit
+
+    def stop_if_cancelled(_: str) -> None:
+        if state.state == "cancelled":  # Dask cannot end a running task, so the task must notice.
+            raise LimitReached("time")
+
+    def limits(seconds: float | None) -> Limits:
+        own = Limits(seconds, settings.memory_limit, progress=stop_if_cancelled)
+        if allowed:
+            return own.within(Limits(None, _MEMORY_SHARE * allowed / MEGABYTE, whole_process=True))
+        return own
+
+    with _process.turn(batch) as tables:
+        outcomes = list(take_turn(chunk, settings, limits, tables))
+        if tables and allowed and resident_bytes() > _KEEPING_SHARE * allowed:
+            tables.release()
+    return outcomes
 
 
 class _WorkerProcess:

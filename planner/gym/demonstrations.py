@@ -32,12 +32,14 @@ def write_demonstrations(
     *,
     seed: int = 0,
     time_limit: float | None = None,
+    force: bool = False,
     **metadata: Any,
 ) -> Any:
     """Plays `episodes` optimal episodes, from the seeds `seed`, `seed + 1` and so on, and returns the data set.
 
     `env` is one of the planner's or of MiniGrid's, with any wrappers that keep its actions. A level that cannot
     be won, or is won before a move, is passed over. `metadata` goes to `minari.create_dataset_from_buffers`.
+    Only `force` replaces a data set of that name.
     """
     try:
         import minari
@@ -52,11 +54,14 @@ def write_demonstrations(
         hint = "write it as NAME-v0 or GROUP/NAME-v0"
         raise InputError(f"`{dataset_id}` is not the name of a Minari data set", hint=hint) from None
     folder = get_dataset_path(dataset_id)
-    _require_new(dataset_id, folder)
+    if not force:
+        _require_new(dataset_id, folder)
     advise = partial(_oracle_of(env), time_limit=time_limit)
     played = _episodes(env, advise, whole("episodes", episodes, 1), whole("seed", seed, 0))
     buffers = [EpisodeBuffer(**episode) for episode in played]
     described = {"algorithm_name": "optimal planner", "description": "Optimal episodes, with the cost to go"}
+    if force:
+        shutil.rmtree(folder, ignore_errors=True)
     _require_new(dataset_id, folder)  # Again, since playing may take long.
     with warnings.catch_warnings(), _removed_on_failure(folder):
         warnings.filterwarnings("ignore", r"`\w+` is set to None|env_spec is None")
@@ -72,7 +77,7 @@ def write_demonstrations(
 
 def _require_new(dataset_id: str, folder: Path) -> None:
     if folder.exists():
-        hint = "choose another name, or remove it with `minari.delete_dataset`"
+        hint = "choose another name, or replace it with `force=True`"
         raise InputError(f"the data set `{dataset_id}` exists already", hint=hint, file=str(folder))
 
 

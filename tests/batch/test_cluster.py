@@ -86,7 +86,7 @@ def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
 @pytest.mark.parametrize("world", [ENDLESS, SLOW_TO_BUILD], ids=["searching", "building"])
 def test_a_limit_is_a_row(client, tmp_path, world):
     paths = [written(tmp_path, "endless.txt", world), written(tmp_path, "map.txt", DETOUR)]
-    outcome = run_apart(
+    outcome = run(
         "batch", *paths, "--search", "ucs", "--time-limit", 3, "--cluster", client.scheduler.address
     )
     assert (outcome.code, [row["status"] for row in outcome.rows]) == (3, ["gave-up", "solved"])
@@ -110,9 +110,9 @@ def test_a_worker_runs_the_clients_heuristic_or_none(client, tmp_path, monkeypat
 
 def test_a_worker_of_another_release_is_refused(client, tmp_path):
     def pretend(version):
-        import planner.batch.cluster
+        import planner
 
-        planner.__version__ = planner.batch.cluster.__version__ = version
+        planner.__version__ = version
 
     client.run(pretend, "1.0.0")
     try:
@@ -134,8 +134,8 @@ def test_a_large_map_travels_without_a_warning(client, tmp_path):
 
 def test_a_search_stops_before_dask_kills_its_worker(tmp_path):
     endless = written(tmp_path, "endless.txt", ENDLESS)
-    with local_cluster(1, tmp_path, memory_limit="400 MiB") as cluster:
-        outcome = run_apart("batch", endless, "--search", "bfs", "--cluster", cluster.scheduler_address)
+    with local_cluster(1, tmp_path, memory_limit="250 MiB") as cluster:
+        outcome = run("batch", endless, "--search", "bfs", "--cluster", cluster.scheduler_address)
     assert (outcome.code, outcome.json["limit"]) == (3, "memory")
 
 

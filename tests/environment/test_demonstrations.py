@@ -69,6 +69,7 @@ def test_a_failure_leaves_nothing_behind_and_replaces_nothing(datasets):
     with pytest.raises(InputError, match="exists already"):
         write_demonstrations(LevelsEnv(**options), "maze-v0", 2)
     assert datasets.load_dataset("maze-v0").total_episodes == 1
+    assert write_demonstrations(LevelsEnv(**options), "maze-v0", 2, force=True).total_episodes == 2
 
 
 def test_a_failure_inside_minari_does_not_block_the_retry(datasets):
