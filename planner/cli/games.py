@@ -15,7 +15,7 @@ from planner.play.agents.human import Human
 from planner.play.explorer.agent import Explorer
 from planner.play.game import Game
 from planner.play.loop import play
-from planner.play.network.alphabet import Alphabet
+from planner.play.network.alphabet import ByteAlphabet
 from planner.play.network.client import RemoteGame
 from planner.play.observations import Agent, PriorKnowledge
 from planner.play.opponents import make_opponent
@@ -68,7 +68,7 @@ def against_engine(args: Namespace) -> int:
     if args.domain is None:
         raise InputError("the engine does not say which game it plays", hint="add `--domain NAME`")
     domain, searcher, stop = load_domain(args.domain), _searcher(args), None
-    Alphabet(domain)  # Says at once if these rules make no socket game.
+    ByteAlphabet(domain)  # Says at once if these rules make no socket game.
     explorer = Explorer(PriorKnowledge(unchecked(domain), {}), searcher, spiral=args.explore == "spiral")
     game = RemoteGame(explorer, args.max_moves or domain.game.limit)
     engine = (args.host or serve.HOST, args.port), args.timeout or serve.TIMEOUT

@@ -7,7 +7,7 @@ from planner.cli import options, output
 from planner.cli.pictures import picture_file, suffix_of
 from planner.language.diagnostics import InputError, listed
 from planner.model.problem import Problem
-from planner.render.exploration import SearchTree, film
+from planner.render.exploration import RecordedSearch, film
 from planner.render.formats import WRITERS
 from planner.render.page.search import MOST_STEPS, search_html
 from planner.render.raster import to_gif
@@ -119,7 +119,7 @@ def _animated_search(
             output.stop_the_clock()
         # Only the beginning of a long search is recorded, but its verdict is that of the whole.
         result, cells = _searched(problem, args) if goes_on else (recording.result, None)
-    tree = SearchTree(problem, recording)
+    tree = RecordedSearch(problem, recording)
     story = search_story(problem, result, args.search, tree.expanded_cells if cells is None else cells)
     if suffix == ".html":
         if goes_on:

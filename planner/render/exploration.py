@@ -20,7 +20,7 @@ _OPACITY = 0.72
 _WIDEST_FILM = 512  # Cells. On a larger map, several share a patch of colour.
 
 
-class SearchTree:
+class RecordedSearch:
     """Step n is the moment after the n-th expansion. Taking the goal from the frontier is a step too."""
 
     def __init__(self, problem: Problem, recording: Recording) -> None:
@@ -81,19 +81,19 @@ class _Moment(NamedTuple):
     restarts: bool = False  # Iterative deepening has begun a new round.
 
 
-def film(story: Story, search: SearchTree | Sequence[int]) -> tuple[Scene, range]:
+def film(story: Story, search: RecordedSearch | Sequence[int]) -> tuple[Scene, range]:
     """A scene of the search that ends with the plan, and its steps.
 
     Of a search too large to record, only the cells are known.
     """
-    moments = list(_moments(search) if isinstance(search, SearchTree) else _plain_moments(search))
+    moments = list(_moments(search) if isinstance(search, RecordedSearch) else _plain_moments(search))
     scene, last = compose(story, animated=True), len(moments)
     washes, groups = list(_washes(scene.grid, moments)), list[Group]()
     for group in scene.items:
         if group.part == "explored":
             groups, washes = groups + washes, []
         elif group.part == "caption":
-            groups += _captions(group, moments, isinstance(search, SearchTree)) if group.still else []
+            groups += _captions(group, moments, isinstance(search, RecordedSearch)) if group.still else []
         elif group.shows(0) or group.still:
             first = 0 if group.shows(0) else last
             groups.append(group._replace(first=first, last=FOREVER if group.still else last - 1))
@@ -107,7 +107,7 @@ def _plain_moments(cells: Sequence[int]) -> Iterator[_Moment]:
         yield _Moment(step, list(set(cells[before:step])), ())
 
 
-def _moments(tree: SearchTree) -> Iterator[_Moment]:
+def _moments(tree: RecordedSearch) -> Iterator[_Moment]:
     nodes, waiting, generated, before = tree.recording.nodes, list[int](), 0, 0
     for step in shown_steps(len(tree.order)):
         restarts = False

@@ -12,10 +12,10 @@ from planner.studio.gridtext import GridText
 from planner.studio.maptext import MapText
 from planner.studio.painting import Brushes
 from planner.studio.resizing import ROWS, Resize, resize
-from planner.studio.world import Draft, World
+from planner.studio.world import World, WorldDraft
 
 
-def edited(world: World, draft: Draft, edit: Mapping[str, Any]) -> Draft:
+def edited(world: World, draft: WorldDraft, edit: Mapping[str, Any]) -> WorldDraft:
     """The result may fail a check of the rules, but it can always be read and drawn."""
     map = world.map(draft)
     text = MapText(map, draft.map)
@@ -47,14 +47,14 @@ def edited(world: World, draft: Draft, edit: Mapping[str, Any]) -> Draft:
     return _read_back(world, draft, draft._replace(map=str(text)), map.rows)
 
 
-def _resized(world: World, draft: Draft, change: Resize) -> Draft:
+def _resized(world: World, draft: WorldDraft, change: Resize) -> WorldDraft:
     map = world.map(draft)
     size = (map.rows + change.by, map.columns) if change.axis == ROWS else (map.rows, map.columns + change.by)
     if 0 in size:
         raise InputError("a map needs a row and a column")
     start, goal = (cell and change.moved(cell) for cell in (draft.start, draft.goal))
 
-    def attempt(repeats_edge: bool) -> Draft:
+    def attempt(repeats_edge: bool) -> WorldDraft:
         text = MapText(map, draft.map)
         resize(text, change, repeats_edge)
         return _read_back(world, draft, draft._replace(map=str(text), start=start, goal=goal), *size)
@@ -64,7 +64,9 @@ def _resized(world: World, draft: Draft, change: Resize) -> Draft:
     return attempt(repeats_edge=True)
 
 
-def _read_back(world: World, old: Draft, new: Draft, rows: int, columns: int | None = None) -> Draft:
+def _read_back(
+    world: World, old: WorldDraft, new: WorldDraft, rows: int, columns: int | None = None
+) -> WorldDraft:
     """Refuses a text that its reader would divide into other rows or levels than were meant."""
     levels, map = len(world.levels(old)), world.map(new)
     if len(world.levels(new)) != levels or map.rows != rows or columns not in (None, map.columns):

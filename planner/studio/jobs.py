@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from planner.language.diagnostics import InputError, counted
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.exploration import SearchTree
+from planner.render.exploration import RecordedSearch
 from planner.render.page.replay import replay_data
 from planner.render.page.search import MOST_STEPS, search_data
 from planner.render.story import cost_text, plan_story, with_verdict
@@ -19,7 +19,7 @@ from planner.search.result import INFORMED
 from planner.studio import editing, merging, palette
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
-from planner.studio.world import Draft, World
+from planner.studio.world import World, WorldDraft
 from planner.system.limits import current
 
 Request: TypeAlias = Mapping[str, Any]
@@ -31,7 +31,7 @@ _GOAL = re.compile(r"^goal\b(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
 def edit(world: World, request: Request) -> Iterator[Reply]:
     """The draft after something was done on the board. `board` is the level and the size that it was done on."""
-    draft = Draft.from_json(request["draft"])
+    draft = WorldDraft.from_json(request["draft"])
     map = world.map(draft)
     if request["board"] != [draft.level, map.rows, map.columns]:
         raise InputError("the board was out of date", hint="try again")
@@ -44,7 +44,7 @@ def merge(_: World, request: Request) -> Iterator[Reply]:
 
 def draw(world: World, request: Request) -> Iterator[Reply]:
     """A draft's first mistake, its board and its tools, as far as it has each."""
-    draft, reply = Draft.from_json(request["draft"]), Reply()
+    draft, reply = WorldDraft.from_json(request["draft"]), Reply()
     try:
         world.problem(draft)
     except InputError as error:
@@ -60,7 +60,7 @@ def draw(world: World, request: Request) -> Iterator[Reply]:
 
 
 def answer(world: World, request: Request) -> Iterator[Reply]:
-    problem = world.problem(Draft.from_json(request["draft"]))
+    problem = world.problem(WorldDraft.from_json(request["draft"]))
     result = _solved(problem)
     story = with_verdict(plan_story(problem, result.moves), result)
     if result.moves is not None:
@@ -82,7 +82,7 @@ def answer(world: World, request: Request) -> Iterator[Reply]:
 
 def play(world: World, request: Request) -> Iterator[Reply]:
     """The board after the player's moves, and after the one that a gesture means."""
-    problem = world.problem(Draft.from_json(request["draft"]))
+    problem = world.problem(WorldDraft.from_json(request["draft"]))
     moves, reply = list(request["moves"]), Reply()
     position = Position(problem, _reached(problem, moves)[0], request["selected"])
     options, position.selected = position.choose(request.get("gesture") or {})
@@ -100,7 +100,7 @@ def play(world: World, request: Request) -> Iterator[Reply]:
 
 def advise(world: World, request: Request) -> Iterator[Reply]:
     """How the player's moves compare with the best, and the best move from here. `least` is the optimum."""
-    problem = world.problem(Draft.from_json(request["draft"]))
+    problem = world.problem(WorldDraft.from_json(request["draft"]))
     state, spent = _reached(problem, request["moves"])
     rest = _solved(problem, state)
     if rest.status == "unsolvable":
@@ -127,7 +127,7 @@ def advise(world: World, request: Request) -> Iterator[Reply]:
 
 
 def watch(world: World, request: Request) -> Iterator[Reply]:
-    problem, search = world.problem(Draft.from_json(request["draft"])), request["search"]
+    problem, search = world.problem(WorldDraft.from_json(request["draft"])), request["search"]
     heuristic = request["heuristic"].strip() if search in INFORMED else "auto"
     if heuristic != world.heuristic and _PYTHON_FILE.search(heuristic):
         hint = "give it when you start the studio, with `--heuristic FILE.py:FUNCTION`"
@@ -146,7 +146,7 @@ def watch(world: World, request: Request) -> Iterator[Reply]:
     if result.note:
         detail += f"; {result.note.splitlines()[0]}"
     verdict = _verdict(_mood(result), f"{counted(result.expanded, 'state')} expanded", detail)
-    yield verdict | {"story": search_data(story, SearchTree(problem, recording), search, weight or 1)}
+    yield verdict | {"story": search_data(story, RecordedSearch(problem, recording), search, weight or 1)}
 
 
 def mistake(world: World, error: InputError) -> Reply:

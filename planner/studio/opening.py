@@ -14,7 +14,7 @@ from planner.maps.map import Map
 from planner.maps.writing import native_text
 from planner.studio.painting import Brushes
 from planner.studio.textfile import TextFile
-from planner.studio.world import Cell, Draft, World, map_line
+from planner.studio.world import Cell, World, WorldDraft, map_line
 from planner.system.files import is_same_file
 
 _NEW_SIDE = 7  # The rows and columns of a new map.
@@ -22,7 +22,7 @@ _NEW_SIDE = 7  # The rows and columns of a new map.
 
 class Opened(NamedTuple):
     world: World
-    draft: Draft
+    draft: WorldDraft
     files: dict[str, TextFile]  # By the draft's field. Bundled rules have none.
 
 
@@ -67,7 +67,7 @@ def open_world(
         text = _new_map(load_domain(domain), reference, source)
     named = (line.name, line.follows_rules) if line else None
     world = World(path, rules_name, tuple((parameters or {}).items()), reference, named, wall=wall)
-    return Opened(world, Draft(text, rules, level or 1, start, goal), files)
+    return Opened(world, WorldDraft(text, rules, level or 1, start, goal), files)
 
 
 def _source(path: str, domain: str | None) -> Source:

@@ -16,10 +16,10 @@ from planner.studio.coordinates import Coordinates
 from planner.studio.gridtext import GridText
 from planner.studio.maptext import MapText
 from planner.studio.painting import Brushes
-from planner.studio.world import Draft, World
+from planner.studio.world import World, WorldDraft
 
 
-def tools(world: World, draft: Draft, problem: Problem) -> dict[str, Any]:
+def tools(world: World, draft: WorldDraft, problem: Problem) -> dict[str, Any]:
     map, markers = world.map(draft), Markers(problem)
     brushes, grid, coordinates = Brushes(map), GridText(MapText(map, draft.map)), Coordinates(map)
     given = [pair.value for pair in coordinates.cells] + [cell for cell in (draft.start, draft.goal) if cell]

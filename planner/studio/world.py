@@ -17,7 +17,7 @@ from planner.studio.sketch import Sketch
 Cell: TypeAlias = tuple[int, int]
 
 
-class Draft(NamedTuple):
+class WorldDraft(NamedTuple):
     """All that the page can edit."""
 
     map: str
@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     goal: Cell | None = None
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> "Draft":
+    def from_json(cls, fields: Mapping[str, Any]) -> "WorldDraft":
         start, goal = (fields[name] and tuple(fields[name]) for name in ("start", "goal"))
         return cls(fields["map"], fields["rules"], fields["level"], start, goal)
 
@@ -43,17 +43,17 @@ class World(NamedTuple):
     heuristic: str | None = None  # From the command line, and so the only one that may name a file.
     wall: str | None = None
 
-    def levels(self, draft: Draft) -> Levels:
+    def levels(self, draft: WorldDraft) -> Levels:
         """The rules are always those that were opened, so no edit can make the studio read another file."""
         return _levels(self, draft._replace(level=1))
 
-    def map(self, draft: Draft) -> Map:
+    def map(self, draft: WorldDraft) -> Map:
         return _map(self, draft)
 
-    def problem(self, draft: Draft) -> Problem:
+    def problem(self, draft: WorldDraft) -> Problem:
         return _problem(self, draft)
 
-    def sketch(self, draft: Draft) -> Problem:
+    def sketch(self, draft: WorldDraft) -> Problem:
         """The problem, or as much of it as can be drawn."""
         try:
             return self.problem(draft)
@@ -80,7 +80,7 @@ def map_line(source: Source) -> MapLine | None:
 
 
 @lru_cache(maxsize=2)
-def _levels(world: World, draft: Draft) -> Levels:
+def _levels(world: World, draft: WorldDraft) -> Levels:
     source = clean_source(draft.map, world.map_name)
     domain = domain_in(clean_source(draft.rules or "", world.rules_name) if world.rules_name else source)
     if (format := format_of(source)).name in ("scenario", "occupancy"):  # These name other files.
@@ -92,12 +92,12 @@ def _levels(world: World, draft: Draft) -> Levels:
 
 
 @lru_cache(maxsize=3)
-def _map(world: World, draft: Draft) -> Map:
+def _map(world: World, draft: WorldDraft) -> Map:
     return world.levels(draft).map(draft.level)
 
 
 @lru_cache(maxsize=3)
-def _problem(world: World, draft: Draft) -> Problem:
+def _problem(world: World, draft: WorldDraft) -> Problem:
     levels = world.levels(draft)
     line = map_line(levels.source)
     if line and not _names_open_rules(world, line, levels.domain.name):

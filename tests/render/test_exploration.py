@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from planner import load, loads
 from planner.cli import show
-from planner.render.exploration import SearchTree
+from planner.render.exploration import RecordedSearch
 from planner.render.page.search import search_data
 from planner.render.story import search_story
 from planner.search import SEARCHES
@@ -18,7 +18,7 @@ FOREST = ROOT / "domains" / "forest" / "example.txt"
 
 def recorded(problem, search="astar", **options):
     recording = record_search(problem, search=search, **options)
-    tree = SearchTree(problem, recording)
+    tree = RecordedSearch(problem, recording)
     return tree, search_data(search_story(problem, recording.result, search), tree, search, 2)["search"]
 
 

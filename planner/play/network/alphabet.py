@@ -7,7 +7,7 @@ from planner.play.legend import OFF_THE_MAP, appearances_by_character, character
 from planner.play.observations import window
 
 
-class Alphabet:
+class ByteAlphabet:
     """A byte for each way that a cell can look, and one for each move."""
 
     def __init__(self, domain: Domain) -> None:

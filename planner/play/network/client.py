@@ -9,7 +9,7 @@ from typing import Any
 from planner.language.diagnostics import InputError
 from planner.play.explorer.agent import Explorer
 from planner.play.game import Status
-from planner.play.network.alphabet import Alphabet
+from planner.play.network.alphabet import ByteAlphabet
 from planner.play.network.connection import Connection, PeerGone
 from planner.play.observations import LocalView
 
@@ -25,7 +25,7 @@ class RemoteGame:
     def __init__(self, explorer: Explorer, limit: int) -> None:
         self._explorer, self._limit = explorer, limit
         self._belief = explorer.belief
-        self._alphabet = Alphabet(explorer.belief.domain)
+        self._alphabet = ByteAlphabet(explorer.belief.domain)
         self.status: Status = "stuck"
         self.reason = ""
         self.moves: list[str] = []
@@ -85,7 +85,7 @@ def _connect(address: tuple[str, int], timeout: float) -> socket.socket:
         time.sleep(0.05)
 
 
-def _decode(alphabet: Alphabet, data: bytes, turn: int) -> LocalView:
+def _decode(alphabet: ByteAlphabet, data: bytes, turn: int) -> LocalView:
     for byte in data:
         if byte not in alphabet.appearances:
             title = f"the engine's view on turn {turn} holds {chr(byte)!a}, which is not in the legend"

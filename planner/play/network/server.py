@@ -6,7 +6,7 @@ from contextlib import closing
 
 from planner.language.diagnostics import InputError
 from planner.play.game import Game
-from planner.play.network.alphabet import Alphabet
+from planner.play.network.alphabet import ByteAlphabet
 from planner.play.network.connection import Connection, PeerGone
 from planner.play.sensors import Sensors
 
@@ -16,7 +16,7 @@ class Server:
 
     def __init__(self, game: Game, host: str, port: int) -> None:
         self._game, self._sensors = game, Sensors(game)
-        self._alphabet = Alphabet(game.problem.domain)
+        self._alphabet = ByteAlphabet(game.problem.domain)
         self._starts = game.problem.domain.characters_of("start")
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET

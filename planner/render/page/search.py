@@ -7,7 +7,7 @@ from planner.language.diagnostics import counted
 from planner.language.tree import NONE
 from planner.model.state import State
 from planner.render.compose import for_page
-from planner.render.exploration import SearchTree
+from planner.render.exploration import RecordedSearch
 from planner.render.page.document import board_data, standalone
 from planner.render.scene import Polygon, Shape, TextLabel, box
 from planner.render.story import Story
@@ -19,11 +19,11 @@ MOST_STEPS = 20_000  # A page with more would be slow to load and to play.
 _MOST_STATES_DRAWN = 1500  # In a longer search the board shows the start, until the goal is reached.
 
 
-def search_html(story: Story, tree: SearchTree, search: str, weight: float) -> str:
+def search_html(story: Story, tree: RecordedSearch, search: str, weight: float) -> str:
     return standalone(story.title, printable(story.caption), search_data(story, tree, search, weight))
 
 
-def search_data(story: Story, tree: SearchTree, search: str, weight: float) -> dict[str, Any]:
+def search_data(story: Story, tree: RecordedSearch, search: str, weight: float) -> dict[str, Any]:
     """What `SearchView` takes. `story` is that of the search's plan."""
     problem, nodes = story.problem, tree.recording.nodes
     varies = _shows_more_than_the_agent(tree, problem.initial)
@@ -66,7 +66,7 @@ def search_data(story: Story, tree: SearchTree, search: str, weight: float) -> d
     return board_data(problem, scene, legend) | {"search": details}
 
 
-def _shows_more_than_the_agent(tree: SearchTree, start: State) -> bool:
+def _shows_more_than_the_agent(tree: RecordedSearch, start: State) -> bool:
     """Whether the first expanded states, or the last, differ from the start in more than the agent's cell."""
     recording = tree.recording
     nodes = [*tree.order[-1:], *tree.order[:_MOST_STATES_DRAWN]]
@@ -87,7 +87,7 @@ def _figure(value: float) -> float | None:
     return None if math.isinf(value) else round(value, 3)
 
 
-def _ending(tree: SearchTree) -> str:
+def _ending(tree: RecordedSearch) -> str:
     result = tree.recording.result
     if result.status == "solved":
         return f"Goal reached, by {counted(result.length or 0, 'move')} that cost {round(result.cost or 0, 3):,}."
