@@ -9,6 +9,8 @@ import shlex
 from importlib.util import find_spec
 
 import pytest
+from helpers import manual
+from helpers.manual import blocks, fences
 from helpers.search_support import Compiled
 from helpers.support import ROOT
 from helpers.worlds import World, cheapest
@@ -18,10 +20,6 @@ from planner.language.scope import RESERVED
 from planner.loading import load
 
 DOCS = ROOT / "docs"
-
-
-def fences(page):
-    return re.findall(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
 
 
 def patched(text, diff):
@@ -51,7 +49,7 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial.md", "language.md"])
 def test_the_page_is_true(page, tmp_path, run):
-    for kind, name, text in fences(page):
+    for kind, name, text in fences(manual.page(page)):
         if name:
             file = tmp_path / name
             file.write_text(patched(file.read_text("utf-8"), text) if kind == "diff" else text, "utf-8")
@@ -70,9 +68,9 @@ def test_the_page_is_true(page, tmp_path, run):
             assert kind == "rules"
 
 
-@pytest.mark.parametrize("fragment", [text for kind, _, text in fences("language.md") if kind == "rules"])
+@pytest.mark.parametrize("fragment", blocks("language.md", "rules"))
 def test_a_fragment_of_the_reference_fits_its_first_world(fragment):
-    rules, map = fences("language.md")[0][2].split("\nmap\n")
+    rules, map = fences(manual.page("language.md"))[0].text.split("\nmap\n")
     problem = World(rules + fragment, "map\n" + map).problem()
     assert Compiled(problem).task.labels and cheapest(problem)
 
