@@ -18,6 +18,8 @@ from planner.search.recording import record_search
 from planner.search.solver import DEFAULT_WEIGHT
 from planner.system.limits import current
 
+_MOST_CELLS_AFTER_A_LIMIT = 512 * 512
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
@@ -101,9 +103,14 @@ def _searched(problem: Problem, args: Namespace) -> tuple[Result, Sequence[int] 
     settings = options.search_options(args)
     with current().uninterrupted():  # The search keeps the limits itself.
         result, cells = trace(problem, **settings) if args.explored else (solve(problem, **settings), None)
-        if result.limit:
-            output.stop_the_clock()  # What the search did find is still worth drawing.
+        _spare_the_picture(problem, result)
     return result, cells
+
+
+def _spare_the_picture(problem: Problem, result: Result) -> None:
+    """What a search found before its limit is still drawn, unless the drawing would go far past that limit."""
+    if result.limit and problem.rows * problem.columns <= _MOST_CELLS_AFTER_A_LIMIT:
+        output.stop_the_clock()
 
 
 def _animated_search(
@@ -115,8 +122,8 @@ def _animated_search(
     with current().uninterrupted():
         recording = record_search(problem, **settings | ({"max_expanded": MOST_STEPS} if is_capped else {}))
         goes_on = is_capped and recording.result.limit == "expanded"
-        if recording.result.limit and not goes_on:
-            output.stop_the_clock()
+        if not goes_on:
+            _spare_the_picture(problem, recording.result)
         # Only the beginning of a long search is recorded, but its verdict is that of the whole.
         result, cells = _searched(problem, args) if goes_on else (recording.result, None)
     tree = RecordedSearch(problem, recording)

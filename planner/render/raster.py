@@ -16,6 +16,7 @@ from planner.render.scene import Disc, Polygon, Polyline, Scene, Shape, TextLabe
 from planner.render.style import colours
 from planner.render.style.colours import Colour, channels
 from planner.render.style.outlines import Point
+from planner.system.limits import expect_allocation
 
 # Pillow's own font has few letters and no bold, so it is the last resort.
 _FONTS = {
@@ -24,6 +25,7 @@ _FONTS = {
 }
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _SMOOTHING = 2
+_BYTES_PER_TILE = 9  # Its code, and the two RGBA copies that resizing needs.
 _PLAYING_TIME, _FASTEST, _SLOWEST, _PAUSE = 12_000, 60, 260, 2000  # In milliseconds.
 
 
@@ -60,6 +62,7 @@ def tile_image(tiles: Tiles, scale: float) -> Image.Image:
     """Cells as RGBA, each `scale` pixels wide."""
     codes, size = tiles.codes, (tiles.columns, len(tiles.codes) // tiles.columns)
     paints = {code: bytes(_rgba(colour, tiles.opacity)) for code, colour in tiles.palette.items()}
+    expect_allocation(_BYTES_PER_TILE * len(codes))
     try:
         image = Image.frombytes("P", size, codes.encode("latin-1"))
         image.putpalette(b"".join(paints.get(chr(n), bytes(4)) for n in range(256)), "RGBA")

@@ -9,10 +9,11 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import lru_cache, partial
-from typing import Any
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from planner.system.capacity import free_bytes, resident_bytes
 
@@ -22,6 +23,8 @@ _MEMORY_INTERVAL = 0.005
 _WATCHDOG_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.25
 _GRACE = 1.0
+_ITEMS_AT_ONCE = 1 << 16
+_T = TypeVar("_T")
 
 
 class LimitReached(BaseException):
@@ -217,6 +220,19 @@ def applying(seconds: float | None, megabytes: float | None) -> AbstractContextM
     if seconds is None and megabytes is None:
         return scope.limits.uninterrupted()
     return Limits(seconds, megabytes, progress=scope.limits.progress).within(scope.limits).uninterrupted()
+
+
+def interruptible(items: Iterable[_T]) -> Iterator[_T]:
+    """The same items. A built-in such as `set` would otherwise go through millions with the watchdog locked out."""
+    rest = iter(items)
+    return chain.from_iterable(chain([first], islice(rest, _ITEMS_AT_ONCE)) for first in rest)
+
+
+def expect_allocation(size: int) -> None:
+    """For a library's one large allocation, which the watchdog would notice only afterwards."""
+    scope = _scopes.get(threading.get_ident())
+    if scope and scope.interrupting:
+        scope.limits.check(size)
 
 
 def interrupt(error: BaseException) -> None:

@@ -3,12 +3,14 @@
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 import pytest
-from helpers.command_line import DETOUR
+from helpers.command_line import DETOUR, run, written
 
 import planner
-from planner.system.limits import LimitReached, Limits, current, stop_interrupting
+from planner.search.result import Result
+from planner.system.limits import LimitReached, Limits, current, interruptible, stop_interrupting
 
 
 def spin(seconds):
@@ -66,3 +68,21 @@ def test_limits_need_no_timer_signal(monkeypatch):
     for name in ("setitimer", "alarm", "SIGALRM"):
         monkeypatch.delattr(signal, name, raising=False)
     assert outcome(0.01, 60) == "time"
+
+
+def test_a_built_in_can_be_interrupted_in_mid_pass():
+    assert list(interruptible(range(200_000))) == list(range(200_000))
+    with pytest.raises(LimitReached), Limits(0.01).enforced():
+        set(interruptible(repeat(0)))
+
+
+@pytest.mark.parametrize(("most_cells", "is_drawn"), [(8, True), (7, False)])
+def test_only_a_small_map_is_drawn_past_a_limit(tmp_path, monkeypatch, most_cells, is_drawn):
+    def out_of_memory(problem, **options):
+        current().most_bytes = 0
+        return Result(status="gave-up", domain="forest", limit="memory")
+
+    monkeypatch.setattr("planner.cli.show.solve", out_of_memory)
+    monkeypatch.setattr("planner.cli.show._MOST_CELLS_AFTER_A_LIMIT", most_cells)
+    outcome = run("show", written(tmp_path, "map.txt", DETOUR), "--out", tmp_path / "map.png")
+    assert (outcome.code, (tmp_path / "map.png").exists()) == (3, is_drawn)

@@ -30,6 +30,7 @@ from planner.render.style.kinds import OFF_MAP
 from planner.render.style.markers import Marker, Markers
 from planner.render.style.outlines import Point
 from planner.render.style.terrain import Terrain, Tile
+from planner.system.limits import interruptible
 
 DETAILED = 7  # Cells narrower than this many pixels get a colour and nothing more.
 FOG_OPACITY = 0.8
@@ -61,6 +62,7 @@ class BoardPainter:
         self.width, self.height = problem.columns * size, problem.rows * size
         self.frames = story.frames if animated else story.frames[:1]
         self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
+        self._cell_counts = Counter(interruptible(self.kinds))
         self.grid = CellGrid(corner, size, problem.rows, problem.columns)
         self.tracks: list[list[Pose]] = []
         self.radius = size * 0.36 if size >= _NUMBERED else 7  # A piece must show even on a huge map.
@@ -70,7 +72,7 @@ class BoardPainter:
         for step, (before, after) in enumerate(pairwise(self.frames), 1):
             for cell, code in self.terrain.kinds.changed(before.state, after.state).items():
                 self._history[cell].append((step, code))
-        self.codes = set(self.kinds) | {code for later in self._history.values() for _, code in later}
+        self.codes = set(self._cell_counts) | {code for later in self._history.values() for _, code in later}
 
     @cached_property
     def journeys(self) -> list[tuple[Marker, ...]]:
@@ -78,7 +80,7 @@ class BoardPainter:
 
     @cached_property
     def open_cells(self) -> int:
-        return sum(cells for code, cells in Counter(self.kinds).items() if not self.terrain[code].solid)
+        return sum(cells for code, cells in self._cell_counts.items() if not self.terrain[code].solid)
 
     @cached_property
     def is_crowded(self) -> bool:
@@ -214,7 +216,7 @@ class BoardPainter:
     def _few_letters(self) -> bool:
         """Whether the map's letters could be drawn larger than their cells without hiding it."""
         kinds = self.terrain.kinds.all
-        lettered = sum(cells for code, cells in Counter(self.kinds).items() if any(kinds[ord(code)].letters))
+        lettered = sum(cells for code, cells in self._cell_counts.items() if any(kinds[ord(code)].letters))
         return 0 < lettered <= len(self.kinds) // 50
 
     def _number(self, cell: int, tile: Tile) -> list[Shape]:

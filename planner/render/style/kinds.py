@@ -6,7 +6,7 @@ A map's kinds are one string with a character a cell, so that even a million cel
 
 from array import array
 from collections.abc import Mapping, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 from planner.language.tree import Expr, Op, Variable
@@ -16,6 +16,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.render.style.layers import CellLayer, is_mark, layers_of, shown_number
 from planner.render.style.letters import Letters
+from planner.system.limits import interruptible
 
 OFF_MAP = "\0"
 _HEAT_LEVELS = 16
@@ -37,7 +38,8 @@ class CellKinds:
         self.number = shown_number(problem, self.letters.fields)
         self.range: tuple[int, int] | None = None  # Of the number, if it is drawn as a gradient.
         if self.number and not is_mark(problem, self.number):
-            self.range = min(problem.table(self.number)), max(problem.table(self.number))
+            values = set(interruptible(problem.table(self.number)))
+            self.range = min(values), max(values)
         self.all = [CellKind()]  # By the code of their character. The first stands for `OFF_MAP`.
         self._codes: dict[CellKind, str] = {}
         evaluator = problem.evaluator
@@ -93,9 +95,10 @@ class CellKinds:
                 mask[frame[self._this]] = bool(test(frame))
             columns.append(mask)
         columns.append(problem.map.present or b"\1" * size)
-        examples = dict(zip(zip(*columns, strict=True), count()))
+        examples = dict(zip(interruptible(zip(*columns, strict=True)), count()))
         codes = {key: self._code(state, frame, at) if key[-1] else OFF_MAP for key, at in examples.items()}
-        return "".join(map(codes.__getitem__, zip(*columns, strict=True)))
+        cells = map(codes.__getitem__, zip(*columns, strict=True))
+        return "".join("".join(islice(cells, problem.columns)) for _ in range(problem.rows))
 
     def _current(self, state: State, field: Variable) -> Sequence[int]:
         changes = [(cell, value) for (variable, cell), value in state.changes.items() if variable is field]

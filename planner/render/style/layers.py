@@ -7,6 +7,7 @@ from planner.language.domain import Domain, Glyph, Hint
 from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, joined, negated
 from planner.model.problem import Problem
 from planner.render.style.looks import words
+from planner.system.limits import interruptible
 
 _MOSTLY = 0.7  # A number that this share of cells leave at its default marks the others, and is no gradient.
 
@@ -56,7 +57,7 @@ def shown_number(problem: Problem, lettered: Container[Variable]) -> Variable | 
     fields = [v for v in _colouring_fields(problem.domain) if not v.derived and v not in lettered]
     others = [problem.table(field) for field in fields if not field.type.numeric]
     for field in (field for field in fields if field.type.numeric):
-        kinds = set(zip(problem.table(field), *others, strict=True))
+        kinds = set(interruptible(zip(problem.table(field), *others, strict=True)))
         if field.changes or len(kinds) > len({kind[1:] for kind in kinds}):
             return field
     return None

@@ -13,6 +13,7 @@ from planner.render.style.layers import CellLayer, glyph_values
 from planner.render.style.looks import Look, check_style, printable, restyled, styled, words
 from planner.render.style.obstacles import obstacles
 from planner.render.style.probing import Nature, nature_of
+from planner.system.limits import interruptible
 
 SHADE = 0.2
 _HOTTEST = 0.62
@@ -53,7 +54,7 @@ class Terrain:
         self._natures: list[Nature] = []
         self._looks: list[Look] = []
         text = self.kinds.of_map(problem.initial)
-        counts = Counter(text)
+        counts = Counter(interruptible(text))
         self._obstacles = set() if problem.domain.has_agent else obstacles(problem.domain)
         for n, layer in enumerate(self.kinds.layers):
             codes = [code for code in counts if n in self.kinds.all[ord(code)].layers]
