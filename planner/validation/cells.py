@@ -1,5 +1,6 @@
 """Turns a list of cells into moves: those that take the agent from each to the next, or those that name them."""
 
+import re
 from itertools import groupby
 from typing import TypeAlias
 
@@ -10,6 +11,7 @@ from planner.validation.tokens import PlanToken
 
 Cell: TypeAlias = tuple[int, int]
 Path: TypeAlias = list[tuple[Cell, PlanToken]]
+_COLUMN_FIRST = re.compile(r"\bcol(?:umn)?[\"', ;\t]+row\b", re.IGNORECASE)  # As a table's header.
 CELL_NOTATIONS = {  # Each with how it departs from the planner's own.
     "-".join([axes, *more]): ([axes] if axes == "x-y" else []) + more
     for more in ([], ["from-1"], ["backwards"], ["from-1", "backwards"])
@@ -21,6 +23,8 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     """Of the notations in which the list begins at the start, those nearest the planner's own must agree."""
     problem, has_agent = judge.problem, judge.problem.domain.has_agent
     names = [judge.notation] if judge.notation in CELL_NOTATIONS else list(CELL_NOTATIONS)
+    if len(names) > 1 and _COLUMN_FIRST.search(judge.source.text):
+        names = [name for name in names if name.startswith("x-y")]
     paths = {name: _path(tokens, name) for name in names if has_agent or "backwards" not in name}
     follow = _walked if has_agent else _as_arguments
     found = {name: verdict for name, path in paths.items() if (verdict := follow(judge, path))}

@@ -135,7 +135,7 @@ class PlanText:
                 continue
             elif line.count("unknown") and clear and self._is_prose(line, near):
                 self.skipped.append(self._source.text[line.start : line.end].strip())
-                self.doubt = self.doubt or next((t for t in line.tokens if t.kind == "moves"), None)
+                self.doubt = self.doubt or next(filter(self._may_be_move, line.tokens), None)
                 passages.append(Passage())
             else:
                 in_note = False
@@ -160,6 +160,9 @@ class PlanText:
         if self._spelling.joined and len(words) == 1:
             return len(text) > 2 and 2 * sum(bool(self._spelling.label(c)) for c in text) < len(text)
         return len(text) > 3 and line.count("moves", "cell") < line.count("unknown")
+
+    def _may_be_move(self, token: PlanToken) -> bool:
+        return token.kind == "moves" or self.text[token.start : token.end] in self._spelling.pieces
 
     def _run_in(self, start: int, end: int) -> PlanToken | None:
         tokens = tokens_in(self.text, start, end, self._spelling)

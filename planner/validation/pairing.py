@@ -57,11 +57,11 @@ class MapNames:
 def own_maps(answering: list[set[str]], files: list[str]) -> dict[int, str | None]:
     """Whose each map is, or None if that is not clear, given the folders that answer each.
 
-    There are no owners unless most students answer a map that nobody else does.
+    There are no owners unless most students answer a map alone, and most maps are answered so.
     """
     answered = Counter(folder for folders in answering for folder in folders)
     alone = Counter(folder for folders in answering if len(folders) == 1 for folder in folders)
-    if 2 * len(alone) <= len(answered):
+    if 2 * len(alone) <= len(answered) or 2 * alone.total() <= sum(map(bool, answering)):
         return {}
     one_each = 2 * sum(count == 1 for count in answered.values()) > len(answered)
     students = list(answered)

@@ -113,4 +113,4 @@ class PlanReader:
 
 def _draws_board(problem: Problem, text: str) -> bool:
     fits = (problem.columns in (len(line), len(re.findall(r"\S\S?", line))) for line in text.split("\n"))
-    return problem.rows > 1 and any(fit and len(list(run)) >= problem.rows for fit, run in groupby(fits))
+    return problem.rows > 2 and any(fit and len(list(run)) >= problem.rows for fit, run in groupby(fits))

@@ -40,7 +40,8 @@ class Spelling:
         self.fillers = {*_FILLERS.split(), *problem.domain.things, *(actions if len(actions) == 1 else ())}
         self.joined = all(len(label) == 1 for label in moves)  # Then labels need no separator.
         kinds = problem.domain.things
-        pieces = (item for kind, items in problem.map.things.items() if kinds[kind].piece for item in items)
+        pieces = [item for kind, items in problem.map.things.items() if kinds[kind].piece for item in items]
+        self.pieces = {piece.character for piece in pieces if piece.character.isalpha()}
         self._has_gap = sum(len(piece.cells) or 1 for piece in pieces) == problem.rows * problem.columns - 1
 
     def other_notations(self) -> list[str]:

@@ -81,6 +81,9 @@ def _phrases(text: str, position: int, end: int, spelling: Spelling) -> Iterator
         if words and words[-1].isdecimal() and word[1].isdecimal():
             return
         words.append(word[1].replace(" ", ""))
-        if len(words) == 2 and words[1].isdecimal():
-            yield "+".join(words), position  # In `A,2`, the sign is left out.
+        if len(words) == 2 and "(" not in word[0] and not text.startswith("-", position):
+            yield (
+                "+".join(words),
+                position,
+            )  # `A,2` leaves out its sign, while `(2)` and `2-` may be negative.
         yield "".join(words), position

@@ -165,3 +165,10 @@ def test_one_map_for_the_class_besides_their_own(tmp_path):
     files |= {f"plans/{s}/{map}.txt": "RRR" for s, own in NUMBERED.items() for map in (own, "warm-up")}
     _, rows = marks(tmp_path, files)
     assert [row["status"] for row in rows] == ["valid"] * 10
+
+
+def test_students_who_left_out_different_maps_still_share_them(tmp_path):
+    files = {f"maps/m{number}.txt": DETOUR for number in (1, 2, 3, 4)}
+    files |= {f"plans/{name}.txt": "RRR" for name in ("a/m1", "a/m2", "a/m3", "b/m1", "b/m2", "b/m4")}
+    _, rows = marks(tmp_path, files)
+    assert sorted(row["status"] for row in rows) == ["missing"] * 2 + ["valid"] * 6

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from helpers.command_line import EXAMPLE, EXAMPLE_PLAN, run, written
+from helpers.support import corpus_table
 
 import planner
 from planner.pddl.plans import pddl_plan_text
@@ -92,6 +93,7 @@ def test_forms(world, plan, cost):
         (MINIGRID, "4\n2\n2\n1\n2", "unreadable", "numbers"),
         (MINIGRID, "2\n2\n0\n2", "invalid", "`forward` from (0, 2)"),
         ("######\n#@ $.#\n######\n", "[rr]L", "unreadable", "reverse mode"),
+        *((CARS, f"car,move\nB,{count}\nA,3", "unreadable", "`B`") for count in ("(1)", "1-", "NaN")),
         (BLOCKS, "down down", "unreadable", "is not a move"),
         (MINIGRID, "[2, 2, 0, 2]", "invalid", "`forward` from (0, 2)"),
         (MINIGRID, "step,action\n0,2\n1,2\n2,1\n3,2", "unreadable", "neither begins nor ends"),
@@ -125,6 +127,9 @@ def test_stored_solutions(tmp_path):
     [
         ("My attempt\nr\n\nBest\nrR", "valid", 2),
         ("Long\nrlrR\n\nShort\nrR\n\nWrong\nrrrrr", "valid", 2),
+        ("Solution\nr1\nR", "valid", 2),
+        ("Solution\nr*R", "valid", 2),
+        ("Reverse solution\n[]L\n\nSolution\nrR", "valid", 2),
         ("First try\nrl\n\nSecond try\nrlr", "invalid", 3),
     ],
 )
@@ -182,6 +187,19 @@ def test_moves_in_words_are_not_taken_for_a_planners():
     forest = planner.loads("S..\n||T\n")
     for text in ("step 0: EAST\nstep 1: EAST\nstep 2: SOUTH", "step east (2)\nstep south (1)"):
         assert planner.validate(forest, text).cost == 3
+
+
+@pytest.mark.slow
+def test_the_plans_of_each_community(corpus, monkeypatch):
+    monkeypatch.chdir(corpus / "community")
+    for row in corpus_table("community/expected-plans.tsv"):
+        plan = [row["plan"]] if row["plan"] else []
+        answer = run("validate", row["file"], *plan, *row["arguments"].split(), "--json").json
+        cost, _, refusable = row["cost"].partition(" or ")
+        if answer["status"] == "unreadable" and (refusable or row["plan"].endswith(".paths")):
+            assert "--plan-notation" in answer["reason"] or "are not read" in answer["reason"]
+        else:
+            assert (answer["status"], answer.get("cost"), row) == ("valid", int(cost), row)
 
 
 @pytest.mark.slow

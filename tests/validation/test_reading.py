@@ -219,6 +219,7 @@ def test_a_path_that_may_be_backwards_or_in_x_and_y(tmp_path):
     assert run("show", corners, "--plan", back, "--plan-notation", "x-y").code == 0
     assert "give `labels`, `gap`" in run("validate", corners, back, "--plan-notation", "xy").err
     assert planner.validate(planner.load(corners), "(2,0) (2,1) (2,2) (1,2) (0,2)").cost == 6
+    assert planner.validate(planner.loads("SA\n.T\n"), "col,row\n0,0\n0,1\n1,1").cost == 2
     assert planner.validate(planner.load(corners), back[:-6]).status == "unreadable"
 
 
