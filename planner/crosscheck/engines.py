@@ -41,12 +41,9 @@ def consult(
     task: StripsTask, engine: str | None, plan: list[GroundAction] | None, limits: Limits
 ) -> tuple[LibraryVerdict | None, Answer]:
     """Validates a plan, if there is one, and then runs an engine, if there is one. Limits end in an answer."""
-    began, validation = time.monotonic(), None
+    began, validation, job = time.monotonic(), None, (task, plan, engine)
     try:
-        with (
-            limits.uninterrupted(),
-            Worker(validate_and_solve, task, plan, engine, runs_programs=True) as worker,
-        ):
+        with limits.uninterrupted(), Worker(validate_and_solve, *job, runs_programs=True) as worker:
             if plan is not None:
                 validation = worker.receive(limits)
             return validation, worker.receive(limits) if engine else Answer()

@@ -3,10 +3,10 @@
 On a large map, unified-planning takes far longer to build and write a problem than they take to solve it.
 """
 
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from subprocess import PIPE, STDOUT, run
 from typing import NamedTuple
 
 from planner.crosscheck.answers import NO_PLAN_FOUND, Answer, failure
@@ -51,9 +51,7 @@ def run_program(program: ExternalProgram, task: StripsTask) -> Answer:
     domain.write_text(domain_text(task.lifted), "ascii")
     problem.write_text(problem_text(task), "ascii")
     command = [sys.executable, str(driver_of(program)), str(domain), str(problem), "--search", program.search]
-    done = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    )
+    done = run(command, stdout=PIPE, stderr=STDOUT, text=True, errors="replace")
     code = done.returncode
     if code == 0:
         steps = steps_in(Source(plan.name, plan.read_text("ascii")))

@@ -43,9 +43,8 @@ def _validated(task: StripsTask, plan: list[GroundAction]) -> LibraryVerdict:
     from planner.pddl.unified import LibraryModel
 
     model = LibraryModel(task)
-    result = SequentialPlanValidator().validate(
-        model.problem, SequentialPlan(list(map(model.instance, plan)))
-    )
+    steps = SequentialPlan([model.instance(step) for step in plan])
+    result = SequentialPlanValidator().validate(model.problem, steps)
     if result.status is not ValidationResultStatus.VALID:
         return LibraryVerdict(" ".join(entry.message for entry in result.log_messages), None)
     (cost,) = result.metric_evaluations.values()
@@ -66,9 +65,8 @@ def library_answer(name: str, task: StripsTask) -> Answer:
         result = engine.solve(problem)
         promises = engine.satisfies(OptimalityGuarantee.SOLVED_OPTIMALLY)
     if result.plan is not None:
-        steps = [
-            GroundAction(a.action.name, tuple(map(str, a.actual_parameters))) for a in result.plan.actions
-        ]
+        actions = result.plan.actions
+        steps = [GroundAction(step.action.name, tuple(map(str, step.actual_parameters))) for step in actions]
         return Answer(steps, proved=promises and result.status.name == "SOLVED_OPTIMALLY")
     log = "\n".join(entry.message for entry in result.log_messages or ())
     return _WITHOUT_PLAN.get(result.status.name, Answer(reason=failure(log)))

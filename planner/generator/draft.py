@@ -78,12 +78,8 @@ class MapDraft:
 
     def edge(self) -> set[int]:
         size, width = len(self.use), self.columns
-        return {
-            *range(width),
-            *range(size - width, size),
-            *range(0, size, width),
-            *range(width - 1, size, width),
-        }
+        bottom = range(size - width, size)
+        return {*range(width), *range(0, size, width), *range(width - 1, size, width), *bottom}
 
 
 def blank_map(domain: Domain, rows: int, columns: int) -> Map:

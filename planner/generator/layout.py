@@ -141,9 +141,8 @@ def _fill(draft: MapDraft, characters: list[Ingredient]) -> None:
         draft.characters = [c or (draft.rng.pick(fills) if fills[1:] else fills[0]) for c in draft.characters]
     elif domain.legend:
         title = f"{domain.name} has no character for an empty cell"
-        raise InputError(
-            title, hint='add one to the legend, such as a line with just "."', file=domain.source.name
-        )
+        hint = 'add one to the legend, such as a line with just "."'
+        raise InputError(title, hint=hint, file=domain.source.name)
 
 
 def _draw_field(draft: MapDraft, field: Variable, characters: list[Ingredient]) -> None:

@@ -18,13 +18,12 @@ def add_ring(
     if not _fits(draft, item, centre, exempt):
         raise Crowded(item.name)
     # To close a ring, a density of the rules' own may be exceeded. No other amount may.
-    spare = [
-        c for c in item.ring if c in stock and "density" in stock[c].settings and not stock[c].is_asked_for
-    ]
+    elastic = {c for c, other in stock.items() if "density" in other.settings and not other.is_asked_for}
     around = draft.around(centre, diagonals=True)
     draft.fixed |= {centre, *around}
     for cell in (cell for cell in around if draft.use[cell] != TAKEN):
-        choices = [c for c in item.ring if c not in stock or stock[c].left > 0] or spare
+        choices = [c for c in item.ring if c not in stock or stock[c].left > 0]
+        choices = choices or [c for c in item.ring if c in elastic]
         character = draft.rng.pick(choices) if choices else ""
         draft.put(cell, character)
         if character in stock:

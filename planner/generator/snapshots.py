@@ -33,11 +33,12 @@ def snapshot(draft: MapDraft, problem: Problem, state: State) -> MapDraft:
         things = domain.legend[stands].things if stands else {}
         # The fields that come with a thing's character, such as a target under it, stay where they are.
         values = glyph.fields | fields.get(cell, {})
-        places = {*glyph.places} - {"start"} | ({"start"} if cell == agent else set())
+        places = [place for place in glyph.places if place != "start"]
         if "start" in draft.map.values:
-            places -= {"start"}
             draft.map.values["start"] = agent
-        for name in values.keys() & fields.get(cell, {}).keys() - in_legend:
+        elif cell == agent:
+            places.append("start")
+        for name in fields.get(cell, {}).keys() - in_legend:
             draft.map.patches.setdefault(name, {})[cell] = values.pop(name)
         if domain.legend:
             wanted = glyph._replace(fields=values, places=tuple(places), things=things)
@@ -64,7 +65,7 @@ def _move_things(draft: MapDraft, problem: Problem, state: State) -> dict[int, s
 
 
 def _character_for(domain: Domain, wanted: Glyph, preferred: str) -> str:
-    if character := _characters(domain, preferred).get(_cell_meaning(domain, wanted)):
+    if character := _characters(domain, preferred).get(meaning_of(domain, wanted._replace(values={}))):
         return character
     hint = "add characters for what may share a cell, as Sokoban's `*` is a box on a target"
     title = "the legend has no character for a cell after `scramble`"
@@ -73,9 +74,6 @@ def _character_for(domain: Domain, wanted: Glyph, preferred: str) -> str:
 
 @lru_cache(maxsize=256)
 def _characters(domain: Domain, preferred: str) -> dict[Meaning, str]:
-    return characters_by({c: _cell_meaning(domain, glyph) for c, glyph in domain.legend.items()}, preferred)
-
-
-def _cell_meaning(domain: Domain, glyph: Glyph) -> Meaning:
-    """Start values are left out, since variables start afresh."""
-    return meaning_of(domain, glyph._replace(values={}))
+    """Start values are left out of the meanings, since variables start afresh."""
+    meanings = {c: meaning_of(domain, glyph._replace(values={})) for c, glyph in domain.legend.items()}
+    return characters_by(meanings, preferred)

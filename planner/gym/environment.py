@@ -31,19 +31,14 @@ class SimulatedEnv(gymnasium.Env[_Observation, np.int64 | int]):
     _actions: int
     _limit: int | None = None  # On an episode's turns.
     _loses_when_stuck = False
-    _largest: tuple[int, int] | None = (
-        None  # The rows and columns that a picture has room for, if levels vary.
-    )
+    _largest: tuple[int, int] | None = None  # The rows and columns of a picture, if levels differ in size.
 
     def __init__(self, render_mode: str | None, illegal_cost: float, lose_cost: float) -> None:
         if render_mode not in (None, *_RENDER_MODES):
             hint = did_you_mean(str(render_mode), _RENDER_MODES, f"use {listed(_RENDER_MODES)}")
             raise InputError(f"there is no render mode called `{render_mode}`", hint=hint)
-        self.render_mode, self._illegal_cost, self._lose_cost = (
-            render_mode,
-            float(illegal_cost),
-            float(lose_cost),
-        )
+        self.render_mode = render_mode
+        self._illegal_cost, self._lose_cost = float(illegal_cost), float(lose_cost)
 
     @property
     def problem(self) -> Problem:
@@ -116,11 +111,11 @@ class SimulatedEnv(gymnasium.Env[_Observation, np.int64 | int]):
         raise NotImplementedError
 
 
-def check_options(options: Mapping[str, Any] | None, *known: str) -> Mapping[str, Any]:
+def check_options(options: Mapping[str, Any] | None, known: list[str], taker: str) -> Mapping[str, Any]:
     for name in options or ():
         if name not in known:
             hint = did_you_mean(str(name), known, f"it takes {listed(known, 'and')}")
-            raise InputError(f"`reset` has no option called `{name}`", hint=hint)
+            raise InputError(f"{taker} has no option called `{name}`", hint=hint)
     return options or {}
 
 

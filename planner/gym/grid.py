@@ -50,7 +50,8 @@ class PlannerEnv(SimulatedEnv[Arrays]):
     ) -> tuple[Arrays, dict[str, Any]]:
         """Goes back to the start, or to the `State` in `options["state"]`."""
         super().reset(seed=seed)
-        self._begin(self._simulator, check_options(options, "state").get("state", self.problem.initial))
+        chosen = check_options(options, ["state"], "`reset`")
+        self._begin(self._simulator, chosen.get("state", self.problem.initial))
         return self._observation(), {"action_mask": self._mask()}
 
     def _is_observed(self, variable: Variable) -> bool:

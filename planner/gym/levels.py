@@ -13,7 +13,7 @@ from planner.gym.actions import ActionNumbers
 from planner.gym.environment import SimulatedEnv, check_options
 from planner.gym.planes import Picture
 from planner.gym.simulator import GameSimulator, LevelSimulator, Refusals
-from planner.gym.sources import open_source
+from planner.gym.sources import GeneratedLevels, StoredLevels
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.model.problem import Problem
@@ -53,8 +53,13 @@ class LevelsEnv(SimulatedEnv[Planes]):
             raise InputError("`view` must be True or False", hint=hint)
         if opponent != "still" and not view:
             raise InputError("an opponent moves only in a game", hint="add `view=True`")
-        self._source = source = open_source(domain, rows, cols, levels, pool, keywords)
-        first = source.samples[0]
+        if levels is None:
+            source: GeneratedLevels | StoredLevels = GeneratedLevels(domain, rows, cols, pool, keywords)
+        elif pool is None:
+            source = StoredLevels(levels, domain, rows, cols, keywords)
+        else:
+            raise InputError("`pool` is for generated levels", hint="leave it out, or leave out `levels`")
+        self._source, first = source, source.samples[0]
         self._view, self._opponent, self._largest = view, str(opponent), source.shape
         self.is_deterministic = opponent == "still"  # Then the oracle's costs are exact.
         self._limit = Game(first).limit if view else None
@@ -76,9 +81,8 @@ class LevelsEnv(SimulatedEnv[Planes]):
     @property
     def moves(self) -> tuple[str | None, ...]:
         """The label of the move that each action stands for now, or None if it stands for none."""
-        labels = dict(
-            zip(self._simulator.truth.machine.action_numbers(), self._simulator.labels, strict=True)
-        )
+        numbers = self._simulator.truth.machine.action_numbers()
+        labels = dict(zip(numbers, self._simulator.labels, strict=True))
         return tuple(map(labels.get, range(self._actions)))
 
     def reset(
@@ -86,7 +90,7 @@ class LevelsEnv(SimulatedEnv[Planes]):
     ) -> tuple[Planes, dict[str, Any]]:
         """Draws a level, or takes `options["level"]`. `options["state"]` is a state of that or the present one."""
         super().reset(seed=seed)
-        chosen, numbers = check_options(options, "level", "state"), self._source.numbers
+        chosen, numbers = check_options(options, ["level", "state"], "`reset`"), self._source.numbers
         if "level" in chosen:
             level = whole("level", chosen["level"], 0)
         elif "state" in chosen:
@@ -104,12 +108,8 @@ class LevelsEnv(SimulatedEnv[Planes]):
         return self._observation(), {"action_mask": self._mask(), "level": level}
 
     def _compiled(self, problem: Problem) -> tuple[LevelSimulator, Picture]:
-        moves = (
-            problem,
-            list(self._numbers.moves_of(problem)),
-            self._numbers.numbering(problem),
-            self._refusals,
-        )
+        labels, numbering = list(self._numbers.moves_of(problem)), self._numbers.numbering(problem)
+        moves = problem, labels, numbering, self._refusals
         is_game = self._view and (problem.domain.game.hidden or not self.is_deterministic)
         simulator = GameSimulator(*moves, self._opponent) if is_game else LevelSimulator(*moves)
         seen = simulator.apparent

@@ -9,6 +9,7 @@ from planner.model.state import State
 from planner.model.turns import take_turn
 from planner.search import Result, solve
 
+_Known = tuple[str | None, float]  # An optimal move, and the cost to go.
 _MOST_REMEMBERED = 200_000  # States.
 
 
@@ -31,15 +32,9 @@ class Oracle:
 
     def __init__(self, problem: Problem, solver: Callable[..., Result] = solve) -> None:
         self.problem, self._solve = problem, solver
-        self._known: dict[State, tuple[str | None, float]] = {}
+        self._known: dict[State, _Known] = {}
 
-    def advise(
-        self,
-        state: State,
-        action_for: Callable[[str], int],
-        time_limit: float | None,
-        memory_limit: float | None,
-    ) -> Advice:
+    def advise(self, state: State, time_limit: float | None, memory_limit: float | None) -> _Known:
         if state not in self._known:
             result = self._solve(self.problem, start=state, time_limit=time_limit, memory_limit=memory_limit)
             if result.status == "gave-up":
@@ -48,8 +43,7 @@ class Oracle:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()
             self._remember(state, result.moves)
-        move, cost = self._known[state]
-        return Advice(None if move is None else action_for(move), move, cost)
+        return self._known[state]
 
     def _remember(self, state: State, plan: list[str] | None) -> None:
         """Every tail of an optimal plan is optimal too."""

@@ -34,9 +34,8 @@ def placement_of(problem: Problem, table_of: Callable[[Variable], Table], thing:
         return Placement(Placing.IN_ORDER)
     if not thing.piece:
         return points(table_of(position))
-    return Placement(
-        Placing.BY_OWNER, table_of(position), _offsets(_parts(problem, thing.piece), problem.columns)
-    )
+    parts = _offsets(_parts(problem, thing.piece), problem.columns)
+    return Placement(Placing.BY_OWNER, table_of(position), parts)
 
 
 def joints(problem: Problem, piece: Piece) -> dict[str, Table]:
@@ -50,9 +49,7 @@ def joints(problem: Problem, piece: Piece) -> dict[str, Table]:
 def _parts(problem: Problem, piece: Piece) -> list[_Part]:
     downs, acrosses = problem.items(piece.downs), problem.items(piece.acrosses)
     shapes = enumerate(zip(problem.table(piece.shape), problem.table(piece.size), strict=True))
-    return [
-        (owner, downs[k], acrosses[k]) for owner, (first, size) in shapes for k in range(first, first + size)
-    ]
+    return [(n, downs[k], acrosses[k]) for n, (first, size) in shapes for k in range(first, first + size)]
 
 
 def _offsets(parts: Iterable[_Part], columns: int) -> Table:

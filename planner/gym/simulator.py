@@ -51,10 +51,9 @@ class LevelSimulator:
     def advise(self, time_limit: float | None, memory_limit: float | None) -> Advice:
         if self._oracle.problem is not self.truth.problem:
             self._oracle = Oracle(self.truth.problem)
-        return self._oracle.advise(self.truth.state, self._action_for, time_limit, memory_limit)
-
-    def _action_for(self, label: str) -> int:
-        return self.truth.machine.action_numbers()[self.labels.index(label)]
+        move, cost = self._oracle.advise(self.truth.state, time_limit, memory_limit)
+        action = None if move is None else self.truth.machine.action_numbers()[self.labels.index(move)]
+        return Advice(action, move, cost)
 
     def _refusal(self, move: int | None, reason: int) -> Refusal:
         refusal = self._refusals.get(reason) or self._turn(move).refusal
@@ -159,10 +158,10 @@ class GameSimulator(LevelSimulator):
 
     def _interpret(self, move: int) -> TurnOutcome:
         turn = self._turn(move)
-        if (
-            self.apparent.is_adaptable and not self.can_change_alone
-        ):  # `_reveal_target` leaves this map stale.
-            self._hidden.apparent = masked(self.problem, self._hidden.cells)
+        if self.apparent.is_adaptable and not self.can_change_alone:
+            self._hidden.apparent = masked(
+                self.problem, self._hidden.cells
+            )  # `_reveal_target` left it stale.
             self._worlds.clear()
         revealed = self._hidden.uncover(self.truth.state, self.labels[move], self.opponent, turn)
         self.place_opponent(self.opponent)  # This also shows the steppers what was revealed.

@@ -9,7 +9,8 @@ from typing import Any
 
 from planner.generator import MapGenerator, generate
 from planner.generator.generator import whole
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.gym.environment import check_options
+from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.loading.inputs import find_maps, levels_in
 from planner.maps.text import path_text
@@ -21,32 +22,33 @@ _READING = ["parameters", "start", "goal"]
 _SEEDS = 1 << 62
 
 
-class Generated:
+class GeneratedLevels:
     """A level's number is its seed."""
 
     def __init__(
-        self, domain: PathLike | Domain, rows: int, cols: int, pool: int | None, keywords: dict[str, Any]
+        self, domain: PathLike | Domain | None, rows: Any, cols: Any, pool: Any, keywords: dict[str, Any]
     ) -> None:
-        _check_keywords(keywords, _GENERATING, "the generator")
+        if domain is None or rows is None or cols is None:
+            hint = "give `domain`, `rows` and `cols` for generated levels, or `levels` for files"
+            raise InputError("the environment needs to know where its levels come from", hint=hint)
+        check_options(keywords, _GENERATING, "the generator")
         first = whole("seed", keywords.pop("seed", 0), 0)
-        generator = MapGenerator(domain, rows=rows, cols=cols, **keywords)
-        self.shape = generator.rows, generator.columns
+        generator = MapGenerator(domain, rows, cols, **keywords)
+        self.shape, self.problem = (generator.rows, generator.columns), generator.generate
         self.numbers = range(first, first + (_SEEDS if pool is None else whole("pool", pool, 1)))
-        self.problem = generator.generate
         self.samples = [self.problem(first)]
 
 
-class Stored:
-    """The levels of some files and folders, numbered from 1. Without a `shape`, all are read to find it."""
+class StoredLevels:
+    """The levels of some files and folders, numbered from 1. Without a size, all are read to find it."""
 
     def __init__(
-        self,
-        paths: PathLike | Iterable[PathLike],
-        domain: PathLike | Domain | None,
-        shape: tuple[int, int] | None,
-        keywords: dict[str, Any],
+        self, paths: Any, domain: PathLike | Domain | None, rows: Any, cols: Any, keywords: dict[str, Any]
     ) -> None:
-        _check_keywords(keywords, _READING, "`levels`")
+        if (rows is None) != (cols is None):
+            raise InputError("`rows` and `cols` go together", hint="give both, or neither")
+        shape = None if rows is None else (whole("rows", rows, 1), whole("cols", cols, 1))
+        check_options(keywords, _READING, "`levels`")
         several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
         names = [path_text(path) for path in several]
         if not names:
@@ -72,31 +74,3 @@ class Stored:
             title = f"this level is {problem.rows} by {problem.columns}, and does not fit the observations"
             raise InputError(title, problem.map.span, hint="raise `rows` and `cols`, or leave them out")
         return problem
-
-
-def open_source(
-    domain: PathLike | Domain | None,
-    rows: int | None,
-    cols: int | None,
-    levels: PathLike | Iterable[PathLike] | None,
-    pool: int | None,
-    keywords: dict[str, Any],
-) -> Generated | Stored:
-    if levels is None:
-        if domain is None or rows is None or cols is None:
-            hint = "give `domain`, `rows` and `cols` for generated levels, or `levels` for files"
-            raise InputError("the environment needs to know where its levels come from", hint=hint)
-        return Generated(domain, rows, cols, pool, keywords)
-    if pool is not None:
-        raise InputError("`pool` is for generated levels", hint="leave it out, or leave out `levels`")
-    if (rows is None) != (cols is None):
-        raise InputError("`rows` and `cols` go together", hint="give both, or neither")
-    shape = None if rows is None else (whole("rows", rows, 1), whole("cols", cols, 1))
-    return Stored(levels, domain, shape, keywords)
-
-
-def _check_keywords(keywords: Iterable[str], known: list[str], taker: str) -> None:
-    for name in keywords:
-        if name not in known:
-            hint = did_you_mean(name, known, f"{taker} takes {listed(known, 'and')}")
-            raise InputError(f"there is no option called `{name}` here", hint=hint)

@@ -1,6 +1,5 @@
 """Which wrappers leave an environment's actions as they are. An oracle's advice holds only through those."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
@@ -19,8 +18,8 @@ _FAITHFUL = {
 def unknown_wrappers(env: gymnasium.Env[Any, Any]) -> list[str]:
     """The names of those with a `step` from elsewhere. Raises `InputError` for one that changes actions."""
     unknown = []
-    for wrapper in _wrappers(env):
-        name, stepping = type(wrapper).__name__, stepping_class(wrapper)
+    while isinstance(env, gymnasium.Wrapper):
+        name, stepping, env = type(env).__name__, stepping_class(env), env.env
         if stepping.__module__.partition(".")[0] not in ("gymnasium", "minigrid"):
             unknown.append(name)
         elif stepping.__name__ not in _FAITHFUL:
@@ -32,9 +31,3 @@ def unknown_wrappers(env: gymnasium.Env[Any, Any]) -> list[str]:
 def stepping_class(env: gymnasium.Env[Any, Any]) -> type:
     """The class that defines the `step` that an environment or a wrapper runs."""
     return next(cls for cls in type(env).__mro__ if "step" in vars(cls))
-
-
-def _wrappers(env: gymnasium.Env[Any, Any]) -> Iterator[gymnasium.Env[Any, Any]]:
-    while isinstance(env, gymnasium.Wrapper):
-        yield env
-        env = env.env

@@ -91,9 +91,7 @@ def usual_text(rows: Sequence[str], map: Map) -> str | None:
     given = {NumbersItem("value", name) for name in ("rows", "columns", *map.values)}
     for name, things in map.things.items():
         given |= {NumbersItem("attribute", name, key) for thing in things for key in thing.attributes}
-    needed = {
-        item for item in items if item.kind == "value" or (item.attribute and map.things.get(item.name))
-    }
+    needed = {x for x in items if x.kind == "value" or (x.attribute and map.things.get(x.name))}
     return _joined(_number_lines(map)) if needed <= given <= items else None
 
 
@@ -139,10 +137,8 @@ def _field_lines(rows: Sequence[str], map: Map, field: Variable) -> list[str]:
     """A layer, or a line for each cell if the other cells' values are for the rules to work out."""
     name, given, default = field.name, map.patches[field.name], fixed_default(field)
     if default is None or field.type.kind == "cell":
-        cells = [(*divmod(cell, map.columns), value) for cell, value in given.items()]
-        return [
-            f"{name}[{row}, {column}] = {_literal(map, value, field.type)}" for row, column, value in cells
-        ]
+        cells = [(*divmod(cell, map.columns), _literal(map, given[cell], field.type)) for cell in given]
+        return [f"{name}[{row}, {column}] = {value}" for row, column, value in cells]
     said = {character: glyph.fields.get(name, default) for character, glyph in map.domain.legend.items()}
     values = [said[character] for row in rows for character in row] or [default] * (map.rows * map.columns)
     for cell, value in given.items():

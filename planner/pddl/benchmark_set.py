@@ -38,15 +38,8 @@ def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[t
         scale = translation.scale
         yield name, problem_text(translation.task, scale)
         about = (problem.title, problem.domain.name, problem.rows, problem.columns)
-        cells = (
-            name,
-            level.file,
-            level.number,
-            *about,
-            scale.factor,
-            translation.may_overflow,
-            float(scale.rounding),
-        )
+        costs = scale.factor, translation.may_overflow, float(scale.rounding)
+        cells = (name, level.file, level.number, *about, *costs)
         rows.append(dict(zip(INDEX_COLUMNS, cells, strict=True)))
     yield INDEX, csv_bytes(INDEX_COLUMNS, rows)
 

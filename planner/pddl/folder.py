@@ -8,18 +8,8 @@ from planner.system.files import OutputFile, PathLike, has_signature, write_toge
 from planner.system.spreadsheets import header_signature
 
 DOMAIN, PROBLEM, INDEX = "domain.pddl", "problem.pddl", "index.csv"
-INDEX_COLUMNS = (
-    "problem",
-    "file",
-    "level",
-    "title",
-    "domain",
-    "rows",
-    "columns",
-    "cost_scale",
-    "may_overflow",
-    "rounding",
-)
+_ABOUT_THE_MAP = ("file", "level", "title", "domain", "rows", "columns")
+INDEX_COLUMNS = ("problem", *_ABOUT_THE_MAP, "cost_scale", "may_overflow", "rounding")
 
 # What tells our files, from any release, from those that people write.
 _COMMENTS = rb"(?:;[^\n]*\s+)*+"

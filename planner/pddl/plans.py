@@ -100,9 +100,8 @@ def steps_in(source: Source) -> Iterator[tuple[GroundAction, Span]]:
             step = _STEP.match(line, position)
             if step is None:
                 span = Span(source, number, position + 1, len(line.rstrip()) - position)
-                raise InputError(
-                    "this is not a step of a PDDL plan", span, "expected `(action argument ...)`"
-                )
+                label = "expected `(action argument ...)`"
+                raise InputError("this is not a step of a PDDL plan", span, label)
             begin, end = step.span(step.lastindex or 0)
             name, *args = re.findall(r"[\w-]+", line[begin:end].lower())
             yield GroundAction(name, tuple(args)), Span(source, number, begin + 1, end - begin)

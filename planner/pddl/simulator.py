@@ -111,7 +111,7 @@ class Simulator:
         schema, bindings = operator.schema, [binding]
         for name, sort in schema.parameters:
             if name in operator.choices and name not in binding:
-                objects = [o for o, its_sort in self._translation.objects.sort_of.items() if its_sort == sort]
+                objects = self._translation.objects.of_sort(sort)
                 bindings = [so_far | {name: choice} for so_far in bindings for choice in objects]
         for literal in schema.preconditions:
             bindings = [longer for so_far in bindings for longer in self._extended(facts, literal, so_far)]

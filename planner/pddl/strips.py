@@ -71,9 +71,7 @@ class StripsTask(NamedTuple):
             atoms |= {x.renamed(schema.binding(step))[:2] for x in literals if isinstance(x, Literal)}
         facts = {p: [args for args in rows if (p, args) in atoms] for p, rows in self.facts.items()}
         unset = {p: [args for args in rows if (p, args) in atoms] for p, rows in self.unset.items()}
-        costs = {
-            f: {args: rows[args] for args in rows if (f, args) in atoms} for f, rows in self.costs.items()
-        }
+        costs = {f: {args: row[args] for args in row if (f, args) in atoms} for f, row in self.costs.items()}
         used = {arg for _, args in (*atoms, *plan) for arg in args}
         objects = {name: sort for name, sort in self.objects.items() if name in used}
         return StripsTask(self.lifted, objects, facts, unset, costs, self.goal)

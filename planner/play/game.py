@@ -64,9 +64,8 @@ class Game:
         self.rules = rules = problem.domain.game
         if rules.view is not None and not problem.domain.has_agent:
             hint = "take `view` out of the `game` block, or let a move change `here`"
-            raise InputError(
-                f"the rules of {problem.domain.name} have a view, but no agent to see it", hint=hint
-            )
+            title = f"the rules of {problem.domain.name} have a view, but no agent to see it"
+            raise InputError(title, hint=hint)
         self.limit = rules.limit if limit is None else limit
         self._stepper = stepper = _InterpretingStepper(problem)
         self._referee = Referee(problem.domain, stepper)
@@ -103,14 +102,9 @@ class Game:
         assert cost is not None
         turns = self.turn + 1
         self._endings[turns] = "lost" if refusal and refusal.lost else self._ending(turns, at_goal)
-        seen, total, note = (
-            self._look(stepper.here()),
-            self.now.cost + cost,
-            refusal.reason if refusal else "",
-        )
-        self.frames.append(
-            Frame(stepper.state, stepper.opponent, seen, tuple(stepper.revealed), label, total, note)
-        )
+        seen, revealed = self._look(stepper.here()), tuple(stepper.revealed)
+        total, note = self.now.cost + cost, refusal.reason if refusal else ""
+        self.frames.append(Frame(stepper.state, stepper.opponent, seen, revealed, label, total, note))
 
     def resign(self) -> None:
         self._endings[self.turn] = self.status or "stuck"

@@ -34,8 +34,8 @@ class MiniGridOracle:
         reading = self._look()
         if reading.ending() is False:
             return DEAD_END
-        state, action_for = reading.state(self._oracle.problem), list(self._domain.moves).index
-        return self._oracle.advise(state, action_for, time_limit, memory_limit)
+        move, cost = self._oracle.advise(reading.state(self._oracle.problem), time_limit, memory_limit)
+        return Advice(None if move is None else list(self._domain.moves).index(move), move, cost)
 
     def read(self) -> tuple[Problem, State]:
         """The level as a problem of the `minigrid` rules, and the present state in it."""

@@ -47,10 +47,6 @@ def _described(env: Any, colour: str) -> tuple[Any, ...]:
     return tuple(thing for thing in things if (thing.type, thing.color) == (env.targetType, colour))
 
 
-def _fetch(env: Any) -> Mission:
-    return Mission("fetch_item", (env.obj,))
-
-
 def _follow_instruction(env: Any) -> Mission:
     instruction = env.instrs
     if os.environ.get("BABYAI_DONE_ACTIONS"):
@@ -65,13 +61,12 @@ def _follow_instruction(env: Any) -> Mission:
     raise refusal(env, f'its mission is "{env.mission}"')
 
 
+_FETCHING_ONE = ("BlockedUnlockPickupEnv", "KeyCorridorEnv", "ObstructedMazeEnv", "UnlockPickupEnv")
 _READERS: dict[str, Callable[[Any], Mission]] = {
     "MiniGridEnv": _reach,
     "MemoryEnv": _remember,
     "FetchEnv": lambda env: Mission("fetch_item", _described(env, env.targetColor), strict=True),
-    **dict.fromkeys(
-        ("BlockedUnlockPickupEnv", "KeyCorridorEnv", "ObstructedMazeEnv", "UnlockPickupEnv"), _fetch
-    ),
+    **dict.fromkeys(_FETCHING_ONE, lambda env: Mission("fetch_item", (env.obj,))),
     "UnlockEnv": lambda env: Mission("open_door", (env.door,)),
     "RedBlueDoorEnv": lambda env: Mission("open_door", (env.blue_door,), earlier_door=env.red_door),
     "GoToDoorEnv": lambda env: Mission("stand_beside", marks=(position(env.target_pos),)),
@@ -95,9 +90,8 @@ def mission_reader(env: gymnasium.Env[Any, Any]) -> Callable[[Any], Mission]:
         raise refusal(env, _WHY_NOT[name])
     if unknown := unknown_wrappers(env):
         title = f"the wrapper `{unknown[0]}` has a `step` of its own, which may change what actions do"
-        raise InputError(
-            title, hint="if it passes each action on once, unchanged, give the oracle `env.unwrapped`"
-        )
+        hint = "if it passes each action on once, unchanged, give the oracle `env.unwrapped`"
+        raise InputError(title, hint=hint)
     stepping = stepping_class(env.unwrapped)
     if ours.get(stepping) not in _READERS:
         raise refusal(env, f"`{stepping.__name__}` has a `step` of its own")

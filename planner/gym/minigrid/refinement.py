@@ -49,9 +49,8 @@ class _Items:
 
     def holds(self, item: int, **values: int) -> bool:
         """Whether an item, or one that is boxed in it, has these attributes."""
-        return any(
-            all(self._attribute(x, name) == values[name] for name in values) for x in self._nested(item)
-        )
+        found = ({name: self._attribute(inner, name) for name in values} for inner in self._nested(item))
+        return values in found
 
     def without(self, absent: set[int]) -> Problem:
         """The problem from the start state, with the other items numbered afresh."""

@@ -39,9 +39,8 @@ class MoveNaming:
             value = self._objects.value_of.get(binding.get(choice, choice))
             if value is not None and value != NONE and (anchor := self._anchors.get(parameter.type.name)):
                 pieces = self._problem.every(parameter.type)
-                value = {self._problem.value(self._state, anchor, piece): piece for piece in pieces}.get(
-                    value
-                )
+                at = {self._problem.value(self._state, anchor, piece): piece for piece in pieces}
+                value = at.get(value)
             values.append(value)
         return self._labels.get((name, tuple(values)))  # type: ignore[arg-type]
 

@@ -145,9 +145,8 @@ class _Run:
             variable = vocabulary.variables.get(literal.predicate)
             if not (literal.positive and variable) or variable in vocabulary.flags:
                 continue
-            if (variable in in_use or variable not in program.staging.registers) and self._is_known(
-                literal.args[-1]
-            ):
+            is_idle_register = variable in program.staging.registers and variable not in in_use
+            if not is_idle_register and self._is_known(literal.args[-1]):
                 yield variable, self._of(literal.args[-1])
 
     def _may_hold(self, literal: Literal) -> bool:

@@ -34,11 +34,10 @@ class Translation:
     """`plan_cost`, in the domain's `cost_unit`, is that of a known plan. It allows a finer scale of costs."""
 
     def __init__(self, problem: Problem, plan_cost: int | None = None) -> None:
-        self.problem = problem
         require_small_map(problem)
-        self.encoding = encoding = encode(problem.domain)
-        self._vocabulary = encoding.vocabulary
-        self._variables = encoding.program.variables
+        encoding = encode(problem.domain)
+        self.problem, self.encoding = problem, encoding
+        self._vocabulary, self._variables = encoding.vocabulary, encoding.program.variables
         tables = Tables(problem, encoding)
         self._values = tables.values.of
         self.objects = encoding.vocabulary.objects.extended(problem.columns)
@@ -47,12 +46,7 @@ class Translation:
                 self.objects.name(sort, value)
 
         lifted = encoding.lifted
-        self._true_costs: dict[str, dict[Arguments, int]] = {}
-        for function in lifted.functions:
-            rows = dict(sorted(tables.rows[function.name].items()))
-            self._true_costs[function.name] = dict(
-                zip(self._named(function, rows), rows.values(), strict=True)
-            )
+        self._true_costs = {f.name: self._named_costs(f, tables.rows[f.name]) for f in lifted.functions}
         costs = {cost for table in self._true_costs.values() for cost in table.values()}
         costs |= {schema.cost for schema in lifted.schemas if isinstance(schema.cost, int)}
         self.cheapest, self.dearest = min(filter(None, costs), default=0), max(costs, default=0)
@@ -84,15 +78,17 @@ class Translation:
             low, high = map(self.problem.cost_value, (self.cheapest, self.dearest))
             title = f"the costs are too uneven for PDDL: they run from {low} to {high}"
             label = f"{rounding_note(float(self.scale.rounding))}, and the limit is {float(MAX_ROUNDING):.1%}"
-            hint = (
-                "a plan's total must stay under 2^29; narrow the costs, or give them at most three decimals"
-            )
+            hint = "totals must stay under 2^29, so narrow the costs, or give them at most three decimals"
             raise InputError(title, self.problem.map.span, label, hint)
+
+    def _named_costs(self, function: Predicate, rows: dict[tuple[int, ...], int]) -> dict[Arguments, int]:
+        ordered = sorted(rows)
+        return dict(zip(self._named(function, ordered), map(rows.__getitem__, ordered), strict=True))
 
     def _scaled_costs(self, function: Predicate) -> dict[Arguments, int]:
         """Validators refuse a function with gaps, so it is 0 wherever no action can ask for it."""
-        known, sort_of = self._true_costs[function.name], self.objects.sort_of
-        objects = ([name for name in sort_of if sort_of[name] == sort] for _, sort in function.parameters)
+        objects = (self.objects.of_sort(sort) for _, sort in function.parameters)
+        known = self._true_costs[function.name]
         return {args: self.scale.scaled(known.get(args, 0)) for args in product(*objects)}
 
     def _named(self, predicate: Predicate, rows: Iterable[tuple[int, ...]]) -> list[Arguments]:

@@ -29,10 +29,8 @@ class VariableValues:
 
     def __init__(self, problem: Problem, encoding: Encoding) -> None:
         self._problem = problem
-        self._register_of, induction = (
-            encoding.program.staging.register_of,
-            encoding.program.staging.induction,
-        )
+        self._register_of = encoding.program.staging.register_of
+        induction = encoding.program.staging.induction
         self._induction = {self._register_of[x]: induction[x] for x in induction if x in self._register_of}
         self._growth: Counter[Variable] = Counter()
         self.of: dict[Variable, Values] = {}

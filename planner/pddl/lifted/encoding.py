@@ -47,21 +47,19 @@ def encode(domain: Domain) -> Encoding:
     with_none = {vocabulary.objects.sort(type) for type in types if type.optional and type.kind != "none"}
 
     operators = {}
-    for transition, caption in zip(transitions, list(captions(program, cases, vocabulary)), strict=True):
-        if built := SchemaBuilder(transition, vocabulary, with_none).build(*caption, domain.cost_unit != 1):
+    wording = vocabulary.wording
+    named = [(vocabulary.names.claim(wish), lines) for wish, *lines in captions(program, cases, wording)]
+    for transition, (name, comment) in zip(transitions, named, strict=True):
+        builder = SchemaBuilder(transition, vocabulary, with_none)
+        if built := builder.build(name, tuple(comment), domain.cost_unit != 1):
             begins_move = transition.source == READY and transition.action is not program.goal_test
-            operators[built[0].name] = LiftedAction(built[0], transition, built[1], begins_move)
+            operators[name] = LiftedAction(built[0], transition, built[1], begins_move)
     schemas = tuple(operator.schema for operator in operators.values())
     costs = {name for name, table in vocabulary.tables.items() if table.is_cost}
-    lifted = StripsDomain(
-        Names().claim(domain.name),
-        _requirements(schemas, program),
-        tuple(vocabulary.objects.types),
-        dict(vocabulary.objects.sort_of),
-        tuple(p for p in vocabulary.predicates.values() if p.name not in costs),
-        tuple(p for p in vocabulary.predicates.values() if p.name in costs),
-        schemas,
-    )
+    predicates = tuple(p for p in vocabulary.predicates.values() if p.name not in costs)
+    functions = tuple(p for p in vocabulary.predicates.values() if p.name in costs)
+    header = Names().claim(domain.name), _requirements(schemas, program), tuple(vocabulary.objects.types)
+    lifted = StripsDomain(*header, dict(vocabulary.objects.sort_of), predicates, functions, schemas)
     return Encoding(lifted, vocabulary, operators, program)
 
 

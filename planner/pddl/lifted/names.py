@@ -1,7 +1,5 @@
 """PDDL names. Unlike those of the rules, they are ASCII, ignore case and share one namespace."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -24,21 +22,18 @@ class Names:
     """Hands out each name once."""
 
     def __init__(self, taken: Iterable[str] = _KEYWORDS.split()) -> None:
-        self._taken = dict.fromkeys(taken, 1)  # With the last number that was put after each.
-
-    def copy(self) -> Names:
-        return Names(self._taken)
+        self.taken = dict.fromkeys(taken, 1)  # With the last number that was put after each.
 
     def claim(self, *wishes: str) -> str:
         """The first wish that is free, or else the last with a number after it."""
         for name in map(_legal, wishes):
-            if name not in self._taken:
+            if name not in self.taken:
                 break
         stem = name
-        while name in self._taken:
-            self._taken[stem] += 1
-            name = f"{stem}-{self._taken[stem]}"
-        self._taken[name] = 1
+        while name in self.taken:
+            self.taken[stem] += 1
+            name = f"{stem}-{self.taken[stem]}"
+        self.taken[name] = 1
         return name
 
 
@@ -60,9 +55,9 @@ class Objects:
         self.sort_of: dict[str, str] = {}
         self.value_of: dict[str, int] = {}
 
-    def extended(self, columns: int) -> Objects:
+    def extended(self, columns: int) -> "Objects":
         """A copy for one map's objects, which leaves the domain's constants as they are."""
-        other = Objects(self._names.copy(), columns)
+        other = Objects(Names(self._names.taken), columns)
         other._sorts, other.types = dict(self._sorts), dict(self.types)
         other._by_value = {sort: dict(names) for sort, names in self._by_value.items()}
         other.sort_of, other.value_of = dict(self.sort_of), dict(self.value_of)
@@ -85,6 +80,9 @@ class Objects:
             name = known[value] = self._names.claim(wish, f"{sort}-{wish}")
             self.sort_of[name], self.value_of[name] = sort, value
         return known[value]
+
+    def of_sort(self, sort: str) -> list[str]:
+        return list(self._by_value[sort].values())
 
     def _wish(self, sort: str, value: int) -> str:
         type = self.types[sort]

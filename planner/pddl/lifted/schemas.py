@@ -81,9 +81,8 @@ class SchemaBuilder:
             self._preconditions.append(self._row(TableKind.TEST, test if expected else negated(test), inputs))
 
     def _is_computed_parameter(self, term: Expr) -> bool:
-        return term.op not in LEAVES and (
-            term in self._dependencies.needed or self._dependencies.is_join(term)
-        )
+        is_needed = term in self._dependencies.needed or self._dependencies.is_join(term)
+        return is_needed and term.op not in LEAVES
 
     def _pins(self, test: Expr) -> bool:
         """Whether an equality gives a parameter a constant value."""

@@ -97,9 +97,8 @@ class Anonymiser:
             case tree.Let():
                 return (statement._replace(local=self._local(statement.local)),)
             case tree.If(condition, then, otherwise, span):
-                return (
-                    tree.If(condition, self._block(then, in_scope), self._block(otherwise, in_scope), span),
-                )
+                then, otherwise = self._block(then, in_scope), self._block(otherwise, in_scope)
+                return (tree.If(condition, then, otherwise, span),)
             case tree.For() | tree.While():
                 return (statement._replace(body=self._block(statement.body, in_scope)),)
         return (statement,)
@@ -112,32 +111,25 @@ class Anonymiser:
         anchor = move.kept("mover", subject)
         mover = move.kept(kind.type.name, self._class(statement.subject))
         new = Local("anchor", CELL.or_none(), span)
-        # Each `Require` holds if the move applies. Saying so spares a ground action for each old value.
-        departure: list[tree.Statement] = [
-            tree.Require(equal(kind.anchored.read(anchor), mover), None, span),
-            tree.Assign(kind.anchored, anchor, none_of(kind.type), span),
-        ]
-        arrival: list[tree.Statement] = [
-            tree.Require(is_none(kind.anchored.read(anchor)), None, span),
-            tree.Assign(kind.anchored, anchor, mover, span),
-        ]
+
+        def change(variable: tree.Variable, at: Expr | None, old: Expr, now: Expr) -> Block:
+            # The `Require` holds if the move applies. Saying so spares a ground action for each old value.
+            holds_old = tree.Require(equal(variable.read(at), old), None, span)
+            return holds_old, tree.Assign(variable, at, now, span)
+
+        departure = change(kind.anchored, anchor, mover, none_of(kind.type))
+        arrival = change(kind.anchored, anchor, none_of(kind.type), mover)
         for given, variable in kind.singled_out.items():
             is_mover = equal(mover, Expr(Op.GIVEN, given.type, ref=given))
-            for statements, old, now in ((departure, anchor, _NOWHERE), (arrival, _NOWHERE, anchor)):
-                was_there = tree.Require(equal(variable.read(), old), None, span)
-                statements.append(
-                    tree.If(is_mover, (was_there, tree.Assign(variable, None, now, span)), (), span)
-                )
-        aliases = [
-            tree.If(equal(other.use(), anchor), (tree.Let(other, new.use(), span),), (), span)
-            for other in in_scope
-            if other is not anchor.local
-        ]
-        shift = (
-            tree.Let(new, move.destination(anchor), span),
-            tree.Require(negated(is_none(new.use())), None, span),
-        )
-        body = (*departure, *shift, *aliases, tree.Let(anchor.local, new.use(), span), *arrival)
+            departure += (tree.If(is_mover, change(variable, None, anchor, _NOWHERE), (), span),)
+            arrival += (tree.If(is_mover, change(variable, None, _NOWHERE, anchor), (), span),)
+        shift: Block = (tree.Let(new, move.destination(anchor), span),)
+        shift += (tree.Require(negated(is_none(new.use())), None, span),)
+        for other in (
+            other for other in in_scope if other is not anchor.local
+        ):  # They may name the same piece.
+            shift += (tree.If(equal(other.use(), anchor), (tree.Let(other, new.use(), span),), (), span),)
+        body = (*departure, *shift, tree.Let(anchor.local, new.use(), span), *arrival)
         return move.statements(kind.piece, mover, anchor, body)
 
     def _local(self, local: Local) -> Local:

@@ -14,6 +14,7 @@ from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph,
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted
 
+Loop = tuple[Local, Expr, Expr, Span | None]  # Its item, its range, its filter and its place.
 _MOST_UNROLLED = 4  # Items, as for the directions. A loop takes fewer actions, but more steps of a plan.
 _COMBINED = {Op.SUM: Op.ADD, Op.LEAST: Op.MIN, Op.GREATEST: Op.MAX}
 
@@ -69,27 +70,19 @@ class ExpressionLowerer:
             node = self.bind(local, part, node, undefined)
         return node
 
-    def each(
-        self,
-        item: Local,
-        items: Expr,
-        where: Expr,
-        visit: Callable[[Next], Next],
-        done: Next,
-        undefined: Next,
-        span: Span | None,
-    ) -> Next:
-        """A loop that binds `item` to each of `items`. `visit` makes its body, given the way to the next item."""
+    def each(self, loop: Loop, visit: Callable[[Next], Next], done: Next, undefined: Next) -> Next:
+        """`visit` makes the loop's body, given the way to the next item."""
+        item, items, where, span = loop
         head = Stage(span)
 
-        def loop(*args: Expr) -> Next:
+        def over(*args: Expr) -> Next:
             cursor = cursor_over(self._graph, item, items.with_args(args), where, head, done, undefined)
             self._cursors[item] = cursor.local
             body = visit(cursor.advance)
             head.next = Bind(item, cursor.item, body) if cursor.item else body
             return cursor.start
 
-        return self.evaluate(items.args, loop, undefined)
+        return self.evaluate(items.args, over, undefined)
 
     def _quantify(
         self, quantifier: Expr, visit: Callable[[Expr, Expr, Next], Next], done: Next, undefined: Next
@@ -108,7 +101,8 @@ class ExpressionLowerer:
         # A function's quantifier is written out at each call, so every copy needs a local of its own.
         item = Local(quantifier.local.name, quantifier.local.type)
         where = substituted(quantifier.args[1], quantifier.local, item.use())
-        return self.each(item, items, where, partial(filtered, item.use()), done, undefined, quantifier.span)
+        loop = item, items, where, quantifier.span
+        return self.each(loop, partial(filtered, item.use()), done, undefined)
 
     def _all_or_any(self, quantifier: Expr, yes: Next, no: Next, undefined: Next) -> Next:
         is_any = quantifier.op is Op.ANY

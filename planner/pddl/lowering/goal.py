@@ -21,9 +21,8 @@ def split_goal(goal: Expr) -> GoalSplit:
     # The first free action tests all that it cheaply can, so that it applies in few states.
     literals = [part for part in parts if part.over and _is_literal(part)]
     conditions = [_joined(part) for part in parts if part not in literals]
-    return GoalSplit(
-        literals, sorted(conditions, key=lambda condition: any(map(needs_loop, condition.walk())))
-    )
+    conditions.sort(key=lambda condition: any(map(needs_loop, condition.walk())))
+    return GoalSplit(literals, conditions)
 
 
 def may_be_negative(literal: GoalPart) -> bool:

@@ -70,4 +70,4 @@ class _StatementLowerer:
         def visit(onward: Next) -> Next:
             return self._expressions.test(loop.where, self.block(loop.body, onward), onward, onward)
 
-        return self._expressions.each(loop.local, loop.items, loop.where, visit, after, None, loop.span)
+        return self._expressions.each((loop.local, loop.items, loop.where, loop.span), visit, after, None)

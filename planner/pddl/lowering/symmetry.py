@@ -27,19 +27,14 @@ def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[Anonymous
             continue
         # A variable would remember a name, and a `for` takes the pieces in the order of their names.
         changing = [variable for variable in domain.tables if variable.changes and variable is not piece.at]
-        uses = [
-            *(v.type for v in changing),
-            *(v.index for v in changing),
-            *(loop.items.type for loop in loops),
-        ]
+        uses = [use for variable in changing for use in (variable.type, variable.index)]
+        uses += [loop.items.type for loop in loops]
         # Pieces that each have a cell of their own, such as a home, are all different anyway.
         cells = [part for part in parts if part.op in (Op.LOOKUP, Op.CALL) and part.type.kind == "cell"]
         uses += [part.args[0].type for part in cells if len(part.args) == 1]
         if any(is_type(use, type) for use in uses) or not all(_is_symmetric(root, type) for root in roots):
             continue
-        read = [
-            part.variable for part in parts if part.op is Op.LOOKUP and is_type(part.variable.index, type)
-        ]
+        read = [p.variable for p in parts if p.op is Op.LOOKUP and is_type(p.variable.index, type)]
         named = [part.given for part in parts if part.op is Op.GIVEN and is_type(part.type, type)]
         anchored = new_variable(f"{type.name}-anchored", type.or_none(), CELL)
         singled_out = {given: new_variable(f"{given.name}-at", CELL.or_none()) for given in named}
