@@ -9,19 +9,15 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
 from planner.loading.entry import Entry, NamedFiles, entry_for
-from planner.loading.grids import board_entries, grid_entries
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import by_declaration, needs_domain, unreadable
-from planner.maps.alphabet import own_alphabet
 from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, format_of
-from planner.maps.grids import read_board
-from planner.maps.lines import holds_numbers
 from planner.maps.map import Map
 from planner.maps.size import check_own_syntax
 from planner.maps.sources import read_map_file
 from planner.maps.syntax import span_at
 from planner.maps.text import only_lines, unindented
-from planner.maps.words import words_in
+from planner.maps.words import holds_numbers, words_in
 
 _STATEMENT = re.compile(r"^(grid$|size \d|layer \w+$|\w[^#\n]*=).*", re.MULTILINE)
 
@@ -36,6 +32,8 @@ def entries_in(
     if name in ("rules", "native"):
         return [_native(unindented(source, start), domain, overrides, has_rules=name == "rules")]
     if name == "grid" or (name == "table" and domain):
+        from planner.loading.grids import grid_entries
+
         return grid_entries(source, domain, overrides)
     rules = domain or by_declaration(source, format)
     if name == format.declared != "numbers" and name not in rules.formats:
@@ -45,11 +43,12 @@ def entries_in(
 
         return scenario_entries(rules, source, start, overrides, named)
     if name in ("slc", "katomic"):
+        from planner.loading.grids import board_entries
         from planner.maps.katomic import katomic_boards
         from planner.maps.slc import slc_boards
 
         boards = slc_boards(source, start) if name == "slc" else katomic_boards(rules, source, start)
-        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source), overrides)
+        return board_entries(rules, source, boards, overrides)
     if name == "occupancy":
         return [_robot_map(rules, source, start, overrides, named)]
     read: Callable[[], Map]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.alphabet import Alphabet
-from planner.maps.lines import Kind, Line, holds_numbers, is_list, is_rule, title_of
-from planner.maps.rows import cells_in, separator_of, tidy_grid
+from planner.maps.lines import Kind, Line, is_list, is_rule, title_of
+from planner.maps.rows import tidy_grid
+from planner.maps.words import holds_numbers, separator_of, unwrapped
 
 _SIZE = re.compile(r'[ \t"]*(\d{1,9})(?:[ \t,;x"]+(\d{1,9}))?[ \t,;"]*')
 
@@ -82,7 +83,7 @@ def sized_board(alphabet: Alphabet, source: Source, rows: list[Line], above: Lin
     width = len(tidy_grid(alphabet, [rest[0].text], []).rows[0])
     own_width = 0 if found[2] else len(found[1])
     if is_list(alphabet, rest[0].text):
-        width = sum(map(bool, cells_in(source, rest[0], separator_of(rest[-1].text))))
+        width = sum(bool(cell.strip()) for cell in unwrapped(rest[0].text).split(separator_of(rest[-1].text)))
         own_width = 2 if found[2] else 1
     fits = sorted((len(rest), width)) == sorted(map(int, found.groups(found[1])))
     span = Span(source, line.number, found.start(1) + 1, len(line.text.strip()))

@@ -4,9 +4,8 @@ import re
 from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
-from planner.maps.lines import holds_numbers
 from planner.maps.syntax import encoding_hint, quoted, span_at
-from planner.maps.words import is_number, words_in
+from planner.maps.words import holds_numbers, is_number, words_in
 
 MAP_LINE = re.compile(r'^map(?:[ \t]+("[^"\n]+"|[^\s"#]+))?[ \t]*(?:#.*)?$', re.MULTILINE)
 _VISIBLE = re.compile(r"\S")

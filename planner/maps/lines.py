@@ -13,7 +13,7 @@ from typing import NamedTuple
 from planner.language.diagnostics import Source
 from planner.language.domain import Domain
 from planner.maps.alphabet import Alphabet
-from planner.maps.words import SAMPLE, is_number, plain, words_in
+from planner.maps.words import SAMPLE, holds_numbers, is_number, plain, words_in
 
 _MARKER = re.compile(r"[ \t]*(;(?![-\d. ]*;)|//|::|#(?![,;]|[A-Z/]+[!?\d]|N/A)|%)")
 _REMARK = re.compile(r"[ \t](;|//|#|%)[ \t]*[^\W\d_]{2}")
@@ -92,7 +92,7 @@ def classified(alphabet: Alphabet, number: int, text: str) -> Line:
     if not alphabet.strangers.search(text):
         is_name = "ragged" not in alphabet.domain.formats and _NAME.fullmatch(text)
         return Line(number, text, Kind.PROSE if is_name else Kind.ROW)
-    if not text.strip(" \t,;") and len(text.strip()) > 1:  # A spreadsheet's empty row.
+    if not text.strip(' \t,;"') and len(text.strip()) > 1:  # A spreadsheet's empty row.
         return Line(number, "", Kind.SPACES)
     remark = _REMARK.search(text)
     if remark and not (remark[1] in alphabet.legend and " " in alphabet.legend):
@@ -139,14 +139,6 @@ def _kind(alphabet: Alphabet, text: str) -> Kind:
     return Kind.PROSE if is_title else Kind.ROW
 
 
-def holds_numbers(text: str, wall: str | None = None) -> bool:
-    """Whether a line is mostly numbers, or has some among its separators: `5,x` is a row, and `Level 5` is not."""
-    words = words_in(text := text[:SAMPLE])
-    numbers = sum(is_number(word) or word == wall for word in words)
-    separated = re.search(r"\S[,;\t]", text) and not re.search(r"\w \w", text)
-    return 2 * numbers > len(words) or bool(numbers and separated)
-
-
 def is_list(alphabet: Alphabet, text: str) -> bool:
     """Whether a row's cells are words, rather than characters."""
     words = words_in(text[:SAMPLE])
@@ -165,11 +157,12 @@ def _allow_for_collection(alphabet: Alphabet, lines: list[Line]) -> None:
             lines[position] = line._replace(kind=Kind.SPACES)
         elif "by_line" not in formats and (foreign := alphabet.strangers.findall(text)):
             lines[position] = line._replace(kind=_kind_in_collection(alphabet, line, foreign))
-    if "ragged" not in formats and len(lines) > 1 and lines[0].text.strip().isdecimal():
-        number, *widths = (len(line.text.strip()) for line in lines[:3])
+    at = next((at for at, line in enumerate(lines) if line.kind is Kind.ROW), len(lines))
+    if "ragged" not in formats and at + 1 < len(lines) and lines[at].text.strip(' \t,;"').isdecimal():
+        number, *widths = (len(line.text.strip()) for line in lines[at : at + 3])
         is_narrow = len(widths) == 2 and number < widths[0] == widths[1] and 2 * number <= widths[0] + 1
-        if is_narrow or is_list(alphabet, lines[1].text):
-            lines[0] = lines[0]._replace(kind=Kind.PROSE)
+        if is_narrow or is_list(alphabet, lines[at + 1].text):
+            lines[at] = lines[at]._replace(kind=Kind.PROSE)
 
 
 def _kind_in_collection(alphabet: Alphabet, line: Line, foreign: list[str]) -> Kind:
@@ -210,6 +203,10 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
     """A line of spaces, or of strange characters, is a row if it is exactly as wide as the row beside it."""
     if line.kind is Kind.ROW or (line.kind is not Kind.PROSE and "collection" in alphabet.domain.formats):
         return False
+    if "by_line" in alphabet.domain.formats and any(map(alphabet.is_square, words_in(row.text))):
+        is_numbered = line.text.lstrip()[0].isdecimal() and row.text.lstrip()[0].isdecimal()
+        if len(line.text) == len(row.text) > 15 or (is_numbered and len(line.text) > 0.8 * len(row.text)):
+            return True
     if is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall):
         words = words_in(line.text)
         is_header = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])

@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
@@ -30,12 +31,11 @@ def decoded(source: Bitmap, paper: int = 255) -> tuple[Image.Image, float]:
             raise Image.DecompressionBombError
         with warnings.catch_warnings(action="error"):  # Damaged EXIF may hide that the picture is turned.
             ImageOps.exif_transpose(picture, in_place=True)
-        scale = 1.0
-        if picture.mode[0] in "IF" or picture.mode == "L":
-            values = picture if picture.mode == "L" else picture.convert("F")
-            _, high = values.getextrema()
-            scale = 255 if high <= 1 else 1 if high <= 255 else 1 / 257  # type: ignore[operator]
-            picture = values.point(lambda value: value * scale).convert("L")
+        is_wide = picture.mode[0] in "IF"  # Floats, or sixteen bits, which `convert` would clip.
+        high: Any = picture.convert("F").getextrema()[1]
+        scale = 255 if high <= 1 else 1 if high <= 255 else 1 / 257
+        if is_wide or (scale > 1 and not picture.has_transparency_data):
+            picture = picture.convert("F").point(lambda value: value * scale).convert("L")
         sheet = Image.new("RGBA", picture.size, (paper, paper, paper))
         return Image.alpha_composite(sheet, picture.convert("RGBA")).convert("RGB"), scale
     except Image.DecompressionBombError:

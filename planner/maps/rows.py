@@ -1,14 +1,10 @@
-"""Splits rows into cells. Margins, separators and trailing blanks go, where they are not cells."""
+"""Takes the margins, separators and trailing blanks off a grid's rows, where they are not cells."""
 
-import csv
 from collections.abc import Sequence
 
-from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.alphabet import Alphabet
-from planner.maps.lines import Line
 from planner.maps.map import Grid
 from planner.maps.walls import is_drawing
-from planner.maps.words import unwrapped
 
 _SEPARATORS = (" ", "\t", ",", ";", ", ", "; ")
 
@@ -27,24 +23,6 @@ def tidy_grid(alphabet: Alphabet, rows: Sequence[str], lines: Sequence[int], col
     if " " in alphabet.legend and "ragged" not in alphabet.domain.formats:
         rows = _without_stray_spaces(alphabet, rows)
     return Grid(rows, lines, column + margin)
-
-
-def separator_of(row: str) -> str:
-    return next((mark for mark in ";\t," if mark in unwrapped(row).strip(" \t,")), " ")
-
-
-def cells_in(source: Source, line: Line, separator: str) -> list[str]:
-    """The words of a table's row."""
-    text = unwrapped(line.text).replace("'", '"')
-    if separator == " ":
-        return [word.strip('"') for word in text.strip(" \t,").split()]
-    try:
-        (row,) = csv.reader([text], delimiter=separator, skipinitialspace=True)
-    except csv.Error as error:
-        raise InputError("this is not a row of a table", Span(source, line.number), str(error)) from None
-    while row and not row[-1]:
-        row.pop()
-    return [cell.strip() or cell[:1] for cell in row]  # A space in quotes may be a cell.
 
 
 def margin_of(rows: Sequence[str], blanks: str) -> int:

@@ -1,5 +1,6 @@
 """Reads a table as a map: one word a cell, which is a cost, a wall or a cell of the legend."""
 
+import csv
 import math
 import re
 from array import array
@@ -13,13 +14,13 @@ from planner.language.tree import Cost, Op, Variable, statements_in
 from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board
 from planner.maps.legend import map_from_grid
+from planner.maps.lines import Line
 from planner.maps.map import Grid, Map, typecode_for
 from planner.maps.obstacles import lay_walls, obstacle
-from planner.maps.rows import cells_in, separator_of
 from planner.maps.size import check_size
 from planner.maps.syntax import quoted
 from planner.maps.values import Written, encoded
-from planner.maps.words import is_number, number_in, plain
+from planner.maps.words import is_number, number_in, plain, separator_of, unwrapped
 
 _INFINITE = re.compile(r"(?i)\+?inf(inity)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -33,7 +34,7 @@ class _Table:
         self.source, self.lines = source, board.rows
         self.separator = separator_of(self.lines[-1].text)
         self.skipped = 0  # Columns on the left.
-        self.rows = [cells_in(source, line, self.separator) for line in self.lines]
+        self.rows = [_cells_in(source, line, self.separator) for line in self.lines]
         check_size(len(self.rows), max(map(len, self.rows)), Span(source, self.lines[0].number))
         while all(row[:1] == [""] for row in self.rows):
             self._drop_column()
@@ -71,12 +72,26 @@ class _Table:
     def span(self, row: int, column: int) -> Span:
         """Where a cell stands, or its row's end if it has too few."""
         line, end = self.lines[row], 0
-        for position, cell in enumerate(cells_in(self.source, line, self.separator)):
+        for position, cell in enumerate(_cells_in(self.source, line, self.separator)):
             start = max(end, line.text.find(cell or self.separator, end))
             if position == column + self.skipped:
                 return Span(self.source, line.number, start + 1, max(1, len(cell)))
             end = start + len(cell)
         return Span(self.source, line.number, end + 1)
+
+
+def _cells_in(source: Source, line: Line, separator: str) -> list[str]:
+    """The words of a table's row."""
+    text = unwrapped(line.text).replace("'", '"')
+    if separator == " ":
+        return [word.strip('"') for word in text.strip(" \t,").split()]
+    try:
+        (row,) = csv.reader([text], delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError("this is not a row of a table", Span(source, line.number), str(error)) from None
+    while row and not row[-1]:
+        row.pop()
+    return [cell.strip() or cell[:1] for cell in row]  # A space in quotes may be a cell.
 
 
 def _counts_up(words: list[str]) -> bool:

@@ -1,35 +1,51 @@
 """The cells of a row that is written as a list, by a spreadsheet, NumPy or Python's `print`."""
 
 import re
-from fractions import Fraction
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 WORD = re.compile(r"""[^\s,;"']+""")
 SAMPLE = 200  # Characters of a line that are enough to judge it by.
 
 _FINITE = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})([eE][-+]?\d\d?)?")
 _NOT_FINITE = re.compile(r"(?i)[-+]?inf(inity)?|nan|#?n/a")
-_PYTHON = re.compile(
-    r"^[ \t]*\w+[ \t]*=(?=[ \t]*([\[({]|[\w.]*array))|\b(\w+\.)?array\(|dtype=[\w.]+|[][(){}]"
-)
+_NAMES = r"^[ \t]*\w+[ \t]*=(?=[ \t]*([\[({]|[\w.]*array))|\b(\w+\.)?array\(|dtype=[\w.]+"
+_PYTHON = re.compile(rf"(?P<cell>\([\d.]+\))|{_NAMES}|[][(){{}}]")  # A spreadsheet may write -5 as `(5)`.
 
 
 def unwrapped(text: str) -> str:
     """With spaces for Python's brackets and names, so that every cell keeps its column."""
-    return _PYTHON.sub(lambda found: " " * len(found[0]), text)
+    return _PYTHON.sub(lambda found: found["cell"] or " " * len(found[0]), text)
 
 
 def words_in(text: str) -> list[str]:
     return WORD.findall(unwrapped(text))
 
 
+def separator_of(row: str) -> str:
+    return next((mark for mark in ";\t," if mark in unwrapped(row).strip(" \t,")), " ")
+
+
 def is_number(word: str) -> bool:
     return bool(_FINITE.fullmatch(word) or _NOT_FINITE.fullmatch(word))
 
 
-def number_in(word: str) -> int | Fraction | None:
+def holds_numbers(text: str, wall: str | None = None) -> bool:
+    """Whether a line is mostly numbers, or has some among its separators: `5,x` is a row, and `Level 5` is not."""
+    words = words_in(text := text[:SAMPLE])
+    numbers = sum(is_number(word) or word == wall for word in words)
+    separated = re.search(r"\S[,;\t]", text) and not re.search(r"\w \w", text)
+    return 2 * numbers > len(words) or bool(numbers and separated)
+
+
+def number_in(word: str) -> "int | Fraction | None":
     """A finite number's value."""
     if not _FINITE.fullmatch(word):
         return None
+    from fractions import Fraction  # It is slow to import, and most maps have no numbers.
+
     value = Fraction(word.replace(",", "."))
     return int(value) if value.denominator == 1 else value
 

@@ -112,7 +112,14 @@ def test_marks_shades_and_unknown_ground(rows, wall, expected, size):
 
 
 @pytest.mark.parametrize(
-    "saved", [("PNG", "L", 1, 0), ("TIFF", "F", 1.0, 0.0), ("TIFF", "F", 0.9, 0.2), ("TIFF", "I", 255, 0)]
+    "saved",
+    [
+        ("PNG", "L", 1, 0),
+        ("BMP", "RGB", (1, 1, 1), (0, 0, 0)),
+        ("TIFF", "F", 1.0, 0.0),
+        ("TIFF", "F", 0.9, 0.2),
+        ("TIFF", "I", 255, 0),
+    ],
 )
 def test_values_that_are_not_0_to_255(saved):
     assert walls(planner.loads(picture(*saved), domain="forest", **ENDS)) == ".#...."

@@ -43,6 +43,7 @@ def boards(text, domain):
         ("tiles", "413726580", EIGHT),
         ("tiles", "4 1 3 7 2 6 5 8 x", EIGHT),
         ("tiles", "3\n 4  1  3\n 7  2  6\n 5  8  0\n", EIGHT),
+        ("tiles", 'Week one\n""\n3\n4 1 3\n7 2 6\n5 8 0\n', EIGHT),
         ("tiles", "3 3\n\n4,1,3\n7,2,6\n5,8,0\n", EIGHT),
         ("tiles", "start = [[4, 1, 3], [7, 2, 6], [5, 8, 0]]", EIGHT),
         ("tiles", "(4, 1, 3, 7, 2, 6, 5, 8, 0)", EIGHT),
@@ -156,7 +157,7 @@ def test_a_board_on_each_line(domain, text, expected):
     assert boards(text, domain) == expected
 
 
-@pytest.mark.parametrize("broken", ["O" * 15, "O" * 15 + "?"])
+@pytest.mark.parametrize("broken", ["O" * 15, "O" * 15 + "?", "O" * 12 + "oops"])
 def test_a_broken_line_keeps_its_number(broken):
     text = f"{'O' * 16}\n{broken}\n{'.' * 16}\n"
     assert refusal(text, domain="lightsout", level=2).line == 2

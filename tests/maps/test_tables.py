@@ -77,6 +77,7 @@ def test_an_infinite_cost_is_a_wall():
     ("text", "cause", "place"),
     [
         ("5,40,12\n11,x,300\n", "`x` is not a number", (2, 4)),
+        ("5,40,12\n11,(1),300\n", "`(1)` is not a number", (2, 4)),
         ("5,40,12\n11,,300\n", "empty", (2, 3)),
         ("5,40,12\n1,2,3\n7,NA,NA\n", "`NA` is not a number", (3, 3)),
         ("5,40,12\n11,7\n", "too few values", (2, 5)),
