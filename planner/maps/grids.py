@@ -20,7 +20,7 @@ def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
     texts, lines = [row.text for row in board.rows], [row.number for row in board.rows]
     grid = tidy_grid(alphabet, texts, lines, board.column)
     is_doubtful = alphabet.wall or any(map(alphabet.strangers.search, grid.rows))
-    lists = sum(is_list(alphabet, texts[at]) for at in (0, len(texts) // 2, -1))
+    lists = sum(is_list(alphabet, texts[at]) for at in (0, (len(texts) - 1) // 2, -1))
     if isinstance(source, Matrix) or (is_doubtful and lists > 1 and not board.cells):
         from planner.maps.tables import read_table
 

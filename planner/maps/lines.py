@@ -209,8 +209,9 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
             return True
     if is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall):
         words = words_in(line.text)
-        is_header = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
-        return len(words) == len(words_in(row.text)) > 2 and not is_header
+        is_worded = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
+        is_note = is_worded and (line.number < row.number or not re.search("[,;\t]", line.text))
+        return len(words) == len(words_in(row.text)) > 2 and not is_note
     if len(line.text) != len(row.text) or (line.kind is Kind.PROSE and is_rule(row.text)):
         return False
     marks = line.text.lstrip()[:1] if " " in line.text else line.text

@@ -18,7 +18,7 @@ from planner.maps.words import number_in
 
 UNKNOWN = 205  # The grey in which ROS saves ground that the robot has not seen.
 _DARK, _WHITE = 127, 230  # Grey levels: the lightest that is dark, and the darkest that passes for white.
-_TINT = 64  # Channels that differ by more than this are a colour.
+_TINT = 64  # Levels that differ by more than this are clearly apart.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "TIFF", "WEBP")
 
 
@@ -61,19 +61,20 @@ def read_picture(
     is_wall = (
         _levels_named(source, centres, wall, scale) if wall else _levels(source, centres, marks, coloured)
     )
-    walls = mask(picture.convert("L"), is_wall)
+    grey, walls = picture.convert("L"), mask(centres.convert("L"), is_wall)
     if is_wall(UNKNOWN) and not is_wall(255):
-        walls = with_any(walls, size)
+        walls = with_any(mask(grey, is_wall), size)
     elif size > 1:
         if picture.size != (columns * size, rows * size):
             title = f"a picture of {picture.width} by {picture.height} pixels has no whole cells of {size}"
             raise InputError(title, hint="crop it, or change `--cell-size`", file=source.name)
-        share = ImageChops.subtract(walls.reduce(size), marks)
-        if box := mask(share, lambda value: 255 / size <= value + 1 < 0.6 * 255).getbbox():
+        # A blurred edge spills into a free cell, but never with the full shade of a wall.
+        solid = mask(grey, lambda level: is_wall(max(0, level - _TINT)) and is_wall(min(255, level + _TINT)))
+        spilt = ImageChops.subtract(solid.reduce(size), ImageChops.lighter(walls, marks))
+        if box := mask(spilt, lambda share: share > 0 and share + 1 >= 255 / size).getbbox():
             title = f"cells of {size} pixels are part wall and part free, first in row {box[1]}"
             hint = "check `--cell-size`; a wall must fill its cell, and not run between two"
             raise InputError(title, hint=hint, file=source.name)
-        walls = mask(share, lambda value: value > _DARK)
     lay_walls(result, ImageChops.subtract(walls, marks).tobytes())
     return result
 
@@ -135,7 +136,7 @@ def _levels(
             )
             raise InputError(f"the grey {level} may be free, or a wall", hint=hint, file=source.name)
     if 0 < sum(colours[: _DARK + 1]) < sum(greys[: _DARK + 1]):
-        hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is"
+        hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is; see also `--cell-size`"
         raise InputError("the dark coloured cells may be marks, or walls", hint=hint, file=source.name)
     has_unknown = has_white and greys[UNKNOWN] > 0
     return lambda level: level <= _DARK or (has_unknown and level == UNKNOWN)

@@ -76,12 +76,12 @@ def test_a_picture_whose_exif_is_cut_off(exif):
 COLOURS = {".": "white", "#": "black", "r": "red", "g": "green", "b": "blue", "?": "#cdcdcd", "-": "#b4b4b4"}
 
 
-def drawn(rows, size=1):
+def drawn(rows, size=1, blur=Image.Resampling.NEAREST):
     image, file = Image.new("RGB", (len(rows.split()[0]), len(rows.split()))), io.BytesIO()
     for row, text in enumerate(rows.split()):
         for column, character in enumerate(text):
             image.paste(COLOURS[character], (column, row, column + 1, row + 1))
-    image.resize((image.width * size, image.height * size), Image.Resampling.NEAREST).save(file, "PNG")
+    image.resize((image.width * size, image.height * size), blur).save(file, "PNG")
     return file.getvalue()
 
 
@@ -123,6 +123,11 @@ def test_marks_shades_and_unknown_ground(rows, wall, expected, size):
 )
 def test_values_that_are_not_0_to_255(saved):
     assert walls(planner.loads(picture(*saved), domain="forest", **ENDS)) == ".#...."
+
+
+def test_a_smoothly_enlarged_picture():
+    data = drawn("g#r ...", 20, Image.Resampling.BICUBIC)
+    assert walls(planner.loads(data, domain="forest", cell_size=20, **ENDS)) == ".#...."
 
 
 def test_a_picture_in_which_1_is_a_wall():

@@ -113,8 +113,9 @@ def test_which_car_is_the_red_one(board, options, plan):
     assert list(solve(loads(board.split(), domain="rushhour", **options)).moves) == plan
 
 
-def test_a_red_car_that_could_be_either_is_asked_for():
-    assert "--set red=X" in str(refusal("AA..\n....\nXX..\n", domain="rushhour"))
+@pytest.mark.parametrize("board", ["AA..\n....\nXX..\n", "AA.........." + "PP" + "." * 22])
+def test_a_red_car_that_could_be_either_is_asked_for(board):
+    assert "--set red=X" in str(refusal(board, domain="rushhour"))
 
 
 def test_the_big_block_need_not_be_a():

@@ -169,7 +169,14 @@ def test_walls_and_fractions_among_costs(table, wall, cost):
 
 
 @pytest.mark.parametrize(
-    "text", ["X,X,X\n2,1,3\n1,4,2\n", "2 1 3\n# 1 1\n1 4 2\n", "#N/A,1,1\n2,1,3\n", "1,2\nnan,nan\n"]
+    "text",
+    [
+        "X,X,X\n2,1,3\n1,4,2\n",
+        "2 1 3\n# 1 1\n1 4 2\n",
+        "#N/A,1,1\n2,1,3\n",
+        "2,1,3\nw,x,w\n",
+        "1,2\nnan,nan\n",
+    ],
 )
 def test_a_row_of_marks_is_not_dropped(text):
     assert "is not a number" in str(refusal(text, domain="forest", **ENDS))
