@@ -120,9 +120,7 @@ class PlanText:
         return _Line(start, end, item, text[begin:position], tokens)
 
     def _passages(self, lines: list[_Line]) -> list[Passage]:
-        clear = [
-            line for line in lines if line.count("moves", "cell", "number") and not line.count("unknown")
-        ]
+        clear = any(line.count("moves", "cell", "number") and not line.count("unknown") for line in lines)
         headed = any(_PLAN_WORD.search(line.heading) for line in lines)
         passages, in_note = [Passage()], False
         for index, line in enumerate(lines):

@@ -35,30 +35,28 @@ def _value(problem: Problem, state: State, expr: Expr) -> int | None:
 
 
 def _explained(problem: Problem, state: State, part: Expr) -> Unmet:
-    span = part.span
+    span, inner = part.span, part.args[0] if part.op is Op.NOT else part
     wording = f"`{span.text}`" if span else "the goal"
-    if items := _counterexamples(problem, state, part):
-        type = (part.args[0] if part.op is Op.NOT else part).local.type
+    is_universal = inner.op is (Op.ANY if part.op is Op.NOT else Op.ALL)
+    if is_universal and (items := _counterexamples(problem, state, inner)):
+        type = inner.local.type
         names = [_named(problem, item, type) for item in items[:_MOST_NAMED]]
         more = f" and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
-        cells = tuple(cell for item in items for cell in _cells_of(problem, state, item, type))
-        return Unmet(span, f"{wording} fails for {', '.join(names)}{more}", cells)
-    comparison = part.args[0] if part.op is Op.NOT else part
-    sides = comparison.args if comparison.op in (Op.EQ, Op.LT) else ()
+        cells = items if type.kind == "cell" else []
+        if type.kind == "thing":
+            cells = [cell for item in items for cell in problem.cells_of(state, type, item)]
+        return Unmet(span, f"{wording} fails for {', '.join(names)}{more}", tuple(cells))
+    sides = inner.args if inner.op in (Op.EQ, Op.LT) else ()
     values = [(side, _value(problem, state, side)) for side in sides if side.op is not Op.CONST and side.span]
     known = [(side, value) for side, value in values if value is not None]
     said = [f"`{side.span.text}` is {problem.show(v, side.type)}" for side, v in known if side.span]
     targets = tuple(v for side, v in known if side.type.kind == "cell" and not side.dynamic and v != NONE)
-    return Unmet(
-        span, f"{wording} is false, as {' and '.join(said)}" if said else f"{wording} is false", targets
-    )
+    because = f", as {' and '.join(said)}" if said else ""
+    return Unmet(span, f"{wording} is false{because}", targets)
 
 
-def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:
-    """The items for which an `all` fails, or a `not any`."""
-    inner = part.args[0] if part.op is Op.NOT else part
-    if inner.op is not (Op.ANY if part.op is Op.NOT else Op.ALL):
-        return []
+def _counterexamples(problem: Problem, state: State, inner: Expr) -> list[int]:
+    """The items for which an `all` fails, or for which a negated `any` holds."""
     evaluator, (among, test, body) = problem.evaluator, inner.args
     slot, items = evaluator.slot(inner.local), compile_range(evaluator, among)
     passes, holds = or_false(evaluator.compile(test)), or_false(evaluator.compile(body))
@@ -69,12 +67,6 @@ def _counterexamples(problem: Problem, state: State, part: Expr) -> list[int]:
             if passes(frame) and bool(holds(frame)) == (inner.op is Op.ANY):
                 found.append(item)
     return found
-
-
-def _cells_of(problem: Problem, state: State, item: int, type: Type) -> list[int]:
-    if type.kind == "thing":
-        return problem.cells_of(state, type, item)
-    return [item] if type.kind == "cell" else []
 
 
 def _named(problem: Problem, item: int, type: Type) -> str:

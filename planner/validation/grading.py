@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from planner.language.diagnostics import InputError
 from planner.loading import Levels, open_levels
@@ -21,6 +21,7 @@ COLUMNS = (
     *("plan", "map", "status", "cost", "optimal_cost", "reason"),
     *("excess", "length", "step", "code", "level", "student", "limit", "remark"),
 )
+Solver: TypeAlias = Callable[[Problem], Result]
 _NOT_WORK = ("readme", "license", "licence", "thumbs", "desktop")
 
 
@@ -30,9 +31,6 @@ class Exercise(NamedTuple):
     file: str
     levels: Levels
     level: int | None
-
-    def problem(self) -> Problem:
-        return self.levels.problem(self.level or 1)
 
 
 class Submission(NamedTuple):
@@ -109,25 +107,20 @@ class Course:
                 if os.path.realpath(file) in map_files:
                     continue
                 found, student, folder = names.match(_within(file, path))
-                if len(found) == 1 or (len(self.exercises) == 1 and not self._has_rivals(file, broken)):
+                # With one map every plan is for it, unless it is named after a map that could not be read.
+                rivals = MapNames([[stem(os.path.basename(b))] for b in broken if not is_same_file(b, file)])
+                if len(found) == 1 or (len(self.exercises) == 1 and not rivals.match(file).maps):
                     self.submissions[found[0] if found else 0].append(Submission(file, student, folder))
                 else:
                     fits = "several maps" if found else "no map that can be read"
                     self.strays.append((file, f"its name fits {fits}"))
 
-    def _has_rivals(self, file: str, broken: list[str]) -> bool:
-        """Whether a plan may be meant for a map that could not be read."""
-        others = [[stem(os.path.basename(name))] for name in broken if not is_same_file(name, file)]
-        return bool(MapNames(others).match(file).maps)
-
-    def rows(
-        self, solve: Callable[[Problem], Result], as_game: bool, notation: str | None
-    ) -> Iterator[dict[str, Any]]:
+    def rows(self, solve: Solver, as_game: bool, notation: str | None) -> Iterator[dict[str, Any]]:
         """A row for each plan, and for each that is missing. Each map is solved once."""
         for exercise, entries in zip(self.exercises, self.submissions, strict=True):
             known = dict.fromkeys(COLUMNS) | {"map": exercise.file, "level": exercise.level}
             try:
-                problem = exercise.problem()
+                problem = exercise.levels.problem(exercise.level or 1)
                 best = solve(problem)
             except InputError as error:
                 self.passed_over.append(error)

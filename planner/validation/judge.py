@@ -79,7 +79,7 @@ class Judge:
         return first._replace(notes=(*first.notes, f"reading it as with --plan-notation {name}"))
 
     def replay(self, moves: list[str]) -> Validation:
-        return replay(self.problem, moves, as_game=self.as_game, start=self.start)
+        return replay(self.problem, moves, self.start, self.as_game)
 
     def unreadable(self, reason: str, token: PlanToken | None = None) -> Verdict:
         return Verdict([], unreadable(reason, token and self.span(token)))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from planner.language.diagnostics import Span, did_you_mean, listed
-from planner.model.interpreter import Refusal
+from planner.model.interpreter import Replay
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
@@ -51,13 +52,13 @@ _UNSETTLED = "it says that no plan exists, and no search has settled that"  # Un
 NO_PLAN = Validation(status="unreadable", length=0, cost=None, code="no-plan", reason=_UNSETTLED)
 
 
-def replay(
-    problem: Problem, moves: Sequence[str], *, as_game: bool = False, start: State | None = None
-) -> Validation:
+def replay(problem: Problem, moves: Sequence[str], start: State, as_game: bool) -> Validation:
     labels = problem.game_moves if as_game else problem.moves
     known = next((index for index, move in enumerate(moves) if move not in labels), len(moves))
-    run = _play if as_game else _follow
-    state, cost, steps, refusal = run(problem, moves[:known], start or problem.initial)
+    run = partial(_play, problem) if as_game else problem.interpreter.replay
+    state, cost, steps, refusal = run(moves[:known], start)
+    state = state or run(moves[:steps], start).state  # The last good one.
+    assert state
     outcome = Validation(status="valid", length=len(moves), cost=problem.cost_value(cost))
     failed = replace(outcome, status="invalid")
     cell = divmod(state.here, problem.columns) if problem.domain.has_agent else None
@@ -88,23 +89,15 @@ def graded(problem: Problem, validation: Validation, best: Result) -> Validation
     return replace(validation, optimal_cost=best.cost, excess=excess)
 
 
-def _follow(problem: Problem, moves: Sequence[str], start: State) -> tuple[State, int, int, Refusal | None]:
-    """The last good state, the cost and the number of moves up to it, and what refused the next move."""
-    state, cost, steps, refusal = problem.interpreter.replay(moves, start)
-    state = state or problem.interpreter.replay(moves[:steps], start).state
-    assert state
-    return state, cost, steps, refusal
-
-
-def _play(problem: Problem, moves: Sequence[str], state: State) -> tuple[State, int, int, Refusal | None]:
-    """As `_follow`, but a move that does not apply only wastes a turn, unless it loses the game."""
+def _play(problem: Problem, moves: Sequence[str], state: State) -> Replay:
+    """In a game, a move that does not apply only wastes a turn, unless it loses."""
     cost = 0
     for steps, move in enumerate(moves):
         turn = take_turn(problem, state, move)
         if turn.lost:
-            return state, cost, steps, turn.refusal
+            return Replay(state, cost, steps, turn.refusal)
         state, cost = turn.state, cost + turn.cost
-    return state, cost, len(moves), None
+    return Replay(state, cost, len(moves), None)
 
 
 def why_unknown(problem: Problem, word: str) -> str:
