@@ -2,8 +2,8 @@
 
 import shutil
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,15 @@ import numpy as np
 from gymnasium import spaces
 
 from planner.generator.generator import whole
-from planner.gym.grid import PlannerEnv
+from planner.gym.environment import SimulatedEnv
 from planner.gym.levels import LevelsEnv
 from planner.gym.minigrid import MiniGridOracle
 from planner.gym.oracle import Advice
 from planner.gym.wrappers import unknown_wrappers
 from planner.language.diagnostics import InputError
 
+_Env = gymnasium.Env[Any, Any]
+_STEP_FIELDS = ("actions", "rewards", "terminations", "truncations")
 _MOST_PASSED_OVER = 100  # Levels in a row that cannot be won.
 _LONGEST_TEXT = 1000
 _CHARACTERS = "".join(map(chr, range(ord(" "), ord("~") + 1)))
@@ -56,16 +58,16 @@ def write_demonstrations(
     folder = get_dataset_path(dataset_id)
     if not force:
         _require_new(dataset_id, folder)
-    advise = partial(_oracle_of(env), time_limit=time_limit)
-    played = _episodes(env, advise, whole("episodes", episodes, 1), whole("seed", seed, 0))
+    played = _episodes(env, time_limit, whole("episodes", episodes, 1), whole("seed", seed, 0))
     buffers = [EpisodeBuffer(**episode) for episode in played]
     described = {"algorithm_name": "optimal planner", "description": "Optimal episodes, with the cost to go"}
     if force:
         shutil.rmtree(folder, ignore_errors=True)
     _require_new(dataset_id, folder)  # Again, since playing may take long.
-    with warnings.catch_warnings(), _removed_on_failure(folder):
+    with warnings.catch_warnings(), ExitStack() as on_failure:
+        on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
         warnings.filterwarnings("ignore", r"`\w+` is set to None|env_spec is None")
-        return minari.create_dataset_from_buffers(
+        dataset = minari.create_dataset_from_buffers(
             dataset_id,
             buffers,
             env=env if _can_be_stored(env) else None,
@@ -73,6 +75,8 @@ def write_demonstrations(
             observation_space=_storable(env.observation_space),
             **{**described, "jpeg_encoding": False, **metadata},
         )
+        on_failure.pop_all()
+    return dataset
 
 
 def _require_new(dataset_id: str, folder: Path) -> None:
@@ -81,40 +85,25 @@ def _require_new(dataset_id: str, folder: Path) -> None:
         raise InputError(f"the data set `{dataset_id}` exists already", hint=hint, file=str(folder))
 
 
-@contextmanager
-def _removed_on_failure(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-
-
-def _oracle_of(env: gymnasium.Env[Any, Any]) -> Callable[..., Advice]:
+def _episodes(env: _Env, time_limit: float | None, count: int, seed: int) -> Iterator[dict[str, Any]]:
     unknown_wrappers(env)  # For its error. `_faithful_step` watches the wrappers that it does not know.
     inner = env.unwrapped
     if isinstance(inner, LevelsEnv) and not inner.is_deterministic:
-        raise InputError(
-            "no episode is proved optimal against an opponent that moves", hint="leave `opponent` out"
-        )
-    return inner.oracle if isinstance(inner, LevelsEnv | PlannerEnv) else MiniGridOracle(inner)
-
-
-def _episodes(
-    env: gymnasium.Env[Any, Any], advise: Callable[[], Advice], count: int, seed: int
-) -> Iterator[dict[str, Any]]:
+        title = "no episode is proved optimal against an opponent that moves"
+        raise InputError(title, hint="leave `opponent` out")
+    oracle = inner.oracle if isinstance(inner, SimulatedEnv) else MiniGridOracle(inner)
     for _ in range(count):
         seeds = range(seed, seed + _MOST_PASSED_OVER)
-        episode = next(filter(None, (_episode(env, advise, seed) for seed in seeds)), None)
-        if episode is None:
+        tried = (_episode(env, partial(oracle, time_limit=time_limit), seed) for seed in seeds)
+        if (episode := next(filter(None, tried), None)) is None:
             raise InputError(
-                f"none of the levels of seeds {seeds[0]} to {seeds[-1]} has a plan with a move in it"
+                f"none of the levels of seeds {seed} to {seeds[-1]} has a plan with a move in it"
             )
         seed = episode["seed"] + 1
         yield episode
 
 
-def _episode(env: gymnasium.Env[Any, Any], advise: Callable[[], Advice], seed: int) -> dict[str, Any] | None:
+def _episode(env: _Env, advise: Callable[[], Advice], seed: int) -> dict[str, Any] | None:
     """The fields of an `EpisodeBuffer`. There is one more observation and one more info than there are steps."""
     observation, info = env.reset(seed=seed)
     advice = advise()
@@ -130,14 +119,11 @@ def _episode(env: gymnasium.Env[Any, Any], advise: Callable[[], Advice], seed: i
         infos.append(_noted(advice, info))
     if not steps:
         return None
-    columns = zip(
-        ("actions", "rewards", "terminations", "truncations"), zip(*steps, strict=True), strict=True
-    )
-    fields = {name: np.array(column) for name, column in columns}
+    fields = dict(zip(_STEP_FIELDS, map(np.array, zip(*steps, strict=True)), strict=True))
     return {"seed": seed, "observations": _stacked(observations), "infos": _stacked(infos), **fields}
 
 
-def _faithful_step(env: gymnasium.Env[Any, Any], action: int) -> tuple[Any, ...]:
+def _faithful_step(env: _Env, action: int) -> tuple[Any, ...]:
     """Takes a step. Raises `InputError` unless the wrappers pass on just that action, and keep the ending."""
     inner: Any = env.unwrapped
     step, arrived = inner.step, []
@@ -175,13 +161,12 @@ def _stacked(values: list[Any]) -> Any:
 def _storable(space: spaces.Space[Any]) -> spaces.Space[Any]:
     """Minari cannot store MiniGrid's space of missions, which is plain text to a learner."""
     if isinstance(space, spaces.Dict):
-        parts: Iterable[tuple[str, spaces.Space[Any]]] = space.spaces.items()
-        return spaces.Dict({key: _storable(part) for key, part in parts})
+        return spaces.Dict({key: _storable(part) for key, part in space.spaces.items()})
     is_text = space.dtype is not None and space.dtype.kind == "U" and not isinstance(space, spaces.Text)
     return spaces.Text(_LONGEST_TEXT, charset=_CHARACTERS) if is_text else space
 
 
-def _can_be_stored(env: gymnasium.Env[Any, Any]) -> bool:
+def _can_be_stored(env: _Env) -> bool:
     """Whether Minari can note how to make the environment again. It cannot if an argument is a `Problem`."""
     try:
         return env.spec is not None and bool(env.spec.to_json())

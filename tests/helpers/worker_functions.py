@@ -19,11 +19,17 @@ def exit_with(connection, code):
     sys.exit(code)
 
 
-def run_a_program(connection):
+def run_a_program(connection, **options):
     Path(tempfile.gettempdir(), "output").touch()
-    program = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], close_fds=False)
+    program = subprocess.Popen(
+        [sys.executable, "-c", "import time; time.sleep(600)"], close_fds=False, **options
+    )
     connection.send(program.pid)
     program.wait()
+
+
+def run_a_program_in_its_own_session(connection):
+    run_a_program(connection, start_new_session=True)
 
 
 def scribble(connection):

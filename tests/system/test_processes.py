@@ -71,7 +71,12 @@ def test_the_programs_of_a_killed_worker_are_stopped():
 
 @pytest.mark.parametrize(
     ("function", "moment"),
-    [("run_a_program", "starting"), ("run_a_program", "running"), ("scribble", "running")],
+    [
+        ("run_a_program", "starting"),
+        ("run_a_program", "running"),
+        ("run_a_program_in_its_own_session", "running"),
+        ("scribble", "running"),
+    ],
 )
 def test_nothing_outlives_a_killed_parent(function, moment, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
