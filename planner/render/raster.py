@@ -25,7 +25,7 @@ _FONTS = {
 }
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 _SMOOTHING = 2
-_BYTES_PER_TILE = 9  # Its code, and the two RGBA copies that resizing needs.
+_BYTES_PER_TILE = 12  # As measured: its code, and the RGBA copies that resizing makes.
 _PLAYING_TIME, _FASTEST, _SLOWEST, _PAUSE = 12_000, 60, 260, 2000  # In milliseconds.
 
 
