@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
         return solve(problem, **limits)
 
     sheet = options.spreadsheet(args, COLUMNS)
-    course = Course(args.maps, args.plans, options.reading_options(args), args.csv)
+    course = Course(args.maps, args.plans, options.reading_options(args))
     rows = []
     for row in course.rows(best, args.as_game, args.plan_notation):
         rows.append(row)

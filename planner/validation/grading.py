@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from planner.language.diagnostics import InputError
-from planner.loading import Levels, open_levels
+from planner.loading.inputs import Level, levels_in, users_files
 from planner.model.problem import Problem
 from planner.search.result import Result
 from planner.system.files import is_same_file
-from planner.system.folders import files_under
 from planner.validation.judge import unreadable
 from planner.validation.pairing import MapNames, own_maps, stem
 from planner.validation.reader import PlanReader
@@ -22,15 +21,6 @@ COLUMNS = (
     *("excess", "length", "step", "code", "level", "student", "limit", "remark"),
 )
 Solver: TypeAlias = Callable[[Problem], Result]
-_NOT_WORK = ("readme", "license", "licence", "thumbs", "desktop")
-
-
-class Exercise(NamedTuple):
-    """A map, or one level of a collection."""
-
-    file: str
-    levels: Levels
-    level: int | None
 
 
 class Submission(NamedTuple):
@@ -44,10 +34,9 @@ class Submission(NamedTuple):
 class Course:
     """The maps, and the plans that belong to each. `strays` are the plans that belong to none, with the reason."""
 
-    def __init__(self, maps: str, plans: Sequence[str], reading: Mapping[str, Any], out: str | None) -> None:
+    def __init__(self, maps: str, plans: Sequence[str], reading: Mapping[str, Any]) -> None:
         self.passed_over: list[InputError] = []
-        self._out = out
-        self.exercises = list(self._exercises(maps, dict(reading)))
+        self.exercises = list(self._exercises(maps, reading))
         if not self.exercises:
             raise next(iter(self.passed_over), InputError("there are no maps in this folder", file=maps))
         self.submissions: list[list[Submission]] = [[] for _ in self.exercises]
@@ -67,31 +56,15 @@ class Course:
             if not entries:
                 entries.append(Submission(None))
 
-    def _files(self, path: str) -> list[str]:
-        if not os.path.exists(path):
-            raise InputError("there is no such file or folder", file=path)
-        if not os.path.isdir(path):
-            return [path]
-        return [
-            file
-            for file in files_under(path)
-            if stem(os.path.basename(file)).lower() not in _NOT_WORK
-            and "__MACOSX" not in file.split(os.sep)
-            and not (self._out and file.lower().endswith(".csv") and is_same_file(file, self._out))
-        ]
-
-    def _exercises(self, maps: str, reading: dict[str, Any]) -> Iterator[Exercise]:
-        level = reading.pop("level", None)
-        for file in self._files(maps):
+    def _exercises(self, maps: str, reading: Mapping[str, Any]) -> Iterator[Level]:
+        for file in _files(maps):
             try:
-                levels = open_levels(file, **reading)
-                if level or len(levels) == 1:
-                    levels.problem(level or 1)
+                levels = levels_in(file, reading)
+                if len(levels) == 1:
+                    levels[0].problem()
+                yield from levels
             except InputError as error:
                 self.passed_over.append(error)
-                continue
-            numbers = [level] if level or len(levels) == 1 else range(1, len(levels) + 1)
-            yield from (Exercise(file, levels, number) for number in numbers)
 
     def _pair(self, maps: str, plans: Sequence[str]) -> None:
         broken = [error.file or "" for error in self.passed_over]
@@ -103,7 +76,7 @@ class Course:
                     if is_same_file(path, exercise.file):
                         entries.append(Submission(path))
                 continue
-            for file in self._files(path):
+            for file in _files(path):
                 if os.path.realpath(file) in map_files:
                     continue
                 found, student, folder = names.match(_within(file, path))
@@ -118,9 +91,9 @@ class Course:
     def rows(self, solve: Solver, as_game: bool, notation: str | None) -> Iterator[dict[str, Any]]:
         """A row for each plan, and for each that is missing. Each map is solved once."""
         for exercise, entries in zip(self.exercises, self.submissions, strict=True):
-            known = dict.fromkeys(COLUMNS) | {"map": exercise.file, "level": exercise.level}
+            known = dict.fromkeys(COLUMNS) | {"map": exercise.file, "level": exercise.shown_number}
             try:
-                problem = exercise.levels.problem(exercise.level or 1)
+                problem = exercise.problem()
                 best = solve(problem)
             except InputError as error:
                 self.passed_over.append(error)
@@ -159,13 +132,19 @@ def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
     return plan.validation if plan.slip is None else plan.slip
 
 
-def _names(exercise: Exercise, maps: str) -> list[str]:
+def _names(exercise: Level, maps: str) -> list[str]:
     names = [stem(_within(exercise.file, maps)), stem(os.path.basename(exercise.file))]
     if len(exercise.levels) == 1:
         return names
-    title, level = exercise.levels.title(exercise.level or 1), exercise.level
+    title, level = exercise.levels.title(exercise.number), exercise.number
     names = [f"{name} {word} {level}" for name in names for word in ("", "level")]
     return [*names, str(level), f"level {level}", *([title] if title and not title.isdecimal() else [])]
+
+
+def _files(path: str) -> list[str]:
+    if not os.path.exists(path):
+        raise InputError("there is no such file or folder", file=path)
+    return users_files(path) if os.path.isdir(path) else [path]
 
 
 def _within(file: str, root: str) -> str:
