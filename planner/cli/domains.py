@@ -28,14 +28,7 @@ def run(args: Namespace) -> int:
 
 
 def _fields(domain: Domain) -> dict[str, Any]:
-    """The summary is the first sentence of the comment that opens the rules file."""
-    comment = []
-    for line in domain.source.text.lstrip().split("\n"):
-        if not line.startswith("#"):
-            break
-        comment.append(line.lstrip("# "))
-    sentence, stop, _ = f"{' '.join(comment)} ".partition(". ")
     # Where the labels depend on the map, the actions' names stand for them.
     actions = [action.name for action in domain.actions if not action.games_only]
     moves = actions if domain.moves_depend_on_map else list(domain.moves)
-    return {"name": domain.name, "summary": (sentence + stop).strip(), "moves": moves}
+    return {"name": domain.name, "summary": domain.summary, "moves": moves}

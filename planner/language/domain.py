@@ -215,6 +215,17 @@ class Domain:
         return other
 
     @cached_property
+    def summary(self) -> str:
+        """The first sentence of the comment that opens the rules."""
+        comment = []
+        for line in self.source.text.lstrip().split("\n"):
+            if not line.startswith("#"):
+                break
+            comment.append(line.lstrip("# "))
+        sentence, stop, _ = f"{' '.join(comment)} ".partition(". ")
+        return (sentence + stop).strip()
+
+    @cached_property
     def moves_depend_on_map(self) -> bool:
         return any(action.labels is None for action in self.actions)
 

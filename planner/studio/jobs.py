@@ -55,7 +55,12 @@ def draw(world: World, request: Request) -> Iterator[Reply]:
         story = plan_story(problem, None)
         reply |= {"story": replay_data(story), "tools": palette.tools(world, draft, problem)}
         goal = " and ".join(part.strip() for part in _GOAL.findall(problem.domain.source.text))
-        reply |= {"title": story.title, "caption": story.caption, "goal": goal}
+        reply |= {
+            "title": story.title,
+            "caption": story.caption,
+            "goal": goal,
+            "summary": problem.domain.summary,
+        }
     yield reply
 
 

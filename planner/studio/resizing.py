@@ -90,8 +90,8 @@ def _grid(grid: GridText, cells: list[str], change: Resize) -> tuple[slice, list
             rows[max(0, change.at - 1) : change.at + 1], key=len
         )  # The longer neighbour lends its gaps.
         new[1::2] = cells[: len(new) // 2]
-        line += 1 if change.at == len(rows) else 0
-        return slice(line, line), ["".join(new)]
+        below = line + 1 if change.at == len(rows) else line
+        return slice(below, below), ["".join(new)]
     lines = list(grid.text.lines)
     for place, pieces, cell in zip(grid.places, rows, cells, strict=True):
         change.apply(pieces, cell, pieces[2] if len(pieces) > 3 else "")
@@ -124,17 +124,18 @@ def _drawing(grid: GridText, cells: list[str], change: Resize) -> tuple[slice, l
 
 def _layer(text: MapText, numbers: list[int], change: Resize) -> tuple[slice, list[str]]:
     """New values are copies of their neighbours."""
-    lines, changed = list(text.lines), slice(numbers[0], numbers[-1] + 1)
+    lines = list(text.lines)
     if change.axis == ROWS:
         line = numbers[min(change.at, len(numbers) - 1)]
-        return slice(line, line + 1), [
-            lines[line],
-            lines[line].partition("#")[0].rstrip(),
-        ] if change.by > 0 else []
+        if change.by < 0:
+            return slice(line, line + 1), []
+        below = line + 1 if change.at == len(numbers) else line
+        return slice(below, below), [lines[line].partition("#")[0].rstrip()]
     for number in numbers:
         values, mark, comment = text.line(number).partition("#")
         pieces = re.split(r"([^\s,;]+)", values)
         neighbour = pieces[min(2 * change.at + 1, len(pieces) - 2)]
         change.apply(pieces, neighbour, pieces[2] if len(pieces) > 3 else " ")
         lines[number] = "".join(pieces) + mark + comment
+    changed = slice(numbers[0], numbers[-1] + 1)
     return changed, lines[changed]

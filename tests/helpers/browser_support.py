@@ -22,8 +22,16 @@ OFFLINE = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-FIREFOX_PREFERENCES = {"network.dns.disabled": True, "ui.prefersReducedMotion": 1, "fission.autostart": False}
-DESKTOP = {"width": 1280, "height": 800}
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "ui.prefersReducedMotion": 1,
+    # Fewer processes start sooner.
+    "fission.autostart": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+}
+DESKTOP = {"width": 1000, "height": 640}
 PHONES = [{"width": 375, "height": 553}, {"width": 740, "height": 360}]
 PATIENCE = 60_000  # Milliseconds.
 
@@ -79,7 +87,12 @@ def shows(tab, selector, text=""):
     """Waits until a visible element holds a text. Playwright's own waiting looks too seldom to be quick."""
     found = tab.evaluate(
         """async ([selector, text, patience]) => {
-            for (const began = Date.now(); ; await new Promise((go) => setTimeout(go, 4))) {
+            const change = () => new Promise((go) => {
+                const watcher = new MutationObserver(() => go(watcher.disconnect()));
+                watcher.observe(document, { subtree: true, childList: true, attributes: true });
+                setTimeout(go, 500);
+            });
+            for (const began = Date.now(); ; await change()) {
                 const nodes = [...document.querySelectorAll(selector)].filter((node) => node.checkVisibility());
                 const texts = nodes.map((node) => (node.matches("textarea") ? node.value : node.textContent));
                 if (texts.some((found) => found.includes(text)) || Date.now() > began + patience) return texts;

@@ -21,16 +21,23 @@ pytestmark = pytest.mark.slow
 def visit(tab, tmp_path):
     def open_page(story):
         (tmp_path / "replay.html").write_text(to_html(story), encoding="utf-8")
-        tab.goto("about:blank")
         tab.goto((tmp_path / "replay.html").as_uri())
         return tab
 
     return open_page
 
 
+@pytest.fixture(scope="module")
+def quest(tmp_path_factory):
+    path = tmp_path_factory.mktemp("quest") / "replay.html"
+    path.write_text(to_html(plan_story(example("fellowship"), QUEST_PLAN)), encoding="utf-8")
+    return path
+
+
 @pytest.fixture
-def page(visit):
-    return visit(plan_story(example("fellowship"), QUEST_PLAN))
+def page(tab, quest):
+    tab.goto(quest.as_uri())
+    return tab
 
 
 @pytest.fixture
@@ -71,8 +78,7 @@ def test_the_page_asks_for_nothing_else(page):
 
 def test_buttons_step_and_the_agent_and_the_variables_follow(page):
     assert (step(page), colour_of(page, 0, 0)) == (0, colours.AGENT)
-    for _ in range(7):
-        page.click("#next")
+    page.click("#next", click_count=7)
     assert {"here": "(0, 7)", "load": "member 1"}.items() <= variables(page).items()
     assert colour_of(page, 0, 7, 0.45) == colours.AGENT != colour_of(page, 0, 0, 0.4)
     page.click("#back")
@@ -178,8 +184,7 @@ def test_the_rulers_name_cells_as_the_moves_do(visit):
     assert page.inner_text("#pointed") == "c2 = (1, 2)"
 
 
-def test_the_last_step_says_whether_the_goal_is_reached(visit):
-    page = visit(plan_story(example("fellowship"), QUEST_PLAN))
+def test_the_last_step_says_whether_the_goal_is_reached(page, visit):
     assert page.inner_text("#ending") == ""
     page.keyboard.press("End")
     assert page.inner_text("#ending") == "Goal reached."

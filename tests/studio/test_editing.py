@@ -150,6 +150,11 @@ def test_a_listed_piece_is_dragged_whole(opened):
             (0, 1, 1),
             "map forest\nstart = 10,0\nsize 11, 2\ntreasure = (0, 1)  # not (9, 0)\n",
         ),
+        (
+            "map forest\nlayer toll\n  1 2  # top\n  3 4\ngrid\n  S.\n  .T\n",
+            (0, 0, 1),
+            "map forest\nlayer toll\n  1 2\n  1 2  # top\n  3 4\ngrid\n  ..\n  S.\n  .T\n",
+        ),
         ("4 4 # size\n0 0\n3 3\n1 0\n1 1 1\n", (0, 1, 1), "5 4 # size\n0 0\n4 3\n1 0\n2 1 1\n"),
     ],
 )

@@ -7,6 +7,7 @@ class Board {
   camera = new Camera();
   // An object with `press(point)`, which says whether it takes the gesture, `drag(point)` and `release(point)`.
   tool = null;
+  keysTaken = false; // Whether letters mean moves, and so do not zoom.
   onHover = () => {};
   onView = () => {};
   #pointers = new Map();
@@ -118,11 +119,11 @@ class Board {
     const [x, y] = this.centreOf(cell).map((at, axis) => this.grid.corner[axis] + at * this.grid.size);
     const onScreen = new DOMPoint(x, y).matrixTransform(this.svg.getScreenCTM());
     this.svg.style.pointerEvents = "all";
-    const layers = [...this.layers.values()];
-    const shapes = document.elementsFromPoint(onScreen.x, onScreen.y).filter((node) => this.svg.contains(node) && !layers.some((layer) => layer.contains(node)));
+    const hits = document.elementsFromPoint(onScreen.x, onScreen.y);
     this.svg.style.pointerEvents = "";
+    const shapes = hits.filter((node) => node.matches("#picture > svg > g:not([id], .route, .badge) *"));
     const figure = shapes.map((shape) => shape.closest("[data-track], .marker")).find(Boolean);
-    const fits = (shape) => !shape.closest(".route, .badge") && shape.getBoundingClientRect().width < 0.95 * this.camera.cellPixels;
+    const fits = (shape) => shape.getBoundingClientRect().width < 0.95 * this.camera.cellPixels;
     return (figure ? [figure] : shapes.filter(fits).reverse()).map((node) => node.cloneNode(true));
   }
 

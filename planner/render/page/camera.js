@@ -1,8 +1,8 @@
 // Zooms and pans the board. Positions are in cells, with (0, 0) at the top left corner of the map.
 
 const LARGEST_CELL = 120; // Pixels.
-const FOLLOWING_CELL = 30;
-const DRAWN_TO_SCALE = 20;
+const FOLLOWING_CELL = 30; // Pixels, at least, while the camera follows the moves.
+const DRAWN_TO_SCALE = 20; // The smallest cell, in the picture's units, whose markers fit inside it.
 const ZOOM_STEP = 1.6;
 
 class Camera {
@@ -98,7 +98,7 @@ class Camera {
   apply() {
     if (!this.svg) return;
     const { corner, size, rows, columns } = this.grid;
-    // On a huge map, markers and margins are drawn larger than their cells. Zooming in must not blow them up.
+    // A huge map's markers and margins are drawn larger than its cells, so they shrink as the view zooms in.
     const shrink = Math.min(1, Math.max(size / this.cellPixels, size / DRAWN_TO_SCALE));
     const span = this.room.map((pixels) => pixels / this.cellPixels);
     this.centre = this.centre.map((at, axis) => {

@@ -60,14 +60,14 @@ class SearchView {
   // The frontier is listed in the order in which the search went on to take it, whatever its priority was.
   #sortNodes() {
     const { cell, born, closed, f, g } = this.nodes;
-    const [done, turn] = [(node) => this.rank.get(node) <= this.step, (node) => this.rank.get(node) ?? Infinity];
+    const turn = (node) => this.rank.get(node) ?? Infinity; // The step that expands it.
     this.open = [];
     this.onCell = new Map();
     const root = this.roots.findLast((node) => born[node] <= this.step) ?? 0;
     for (let node = root; node < cell.length && born[node] <= this.step; node++) {
       const isOpen = closed[node] === null || closed[node] > this.step;
       if (isOpen) this.open.push(node);
-      if (cell[node] === null || !(isOpen || done(node))) continue;
+      if (cell[node] === null || !(isOpen || turn(node) <= this.step)) continue;
       if (!this.onCell.has(cell[node])) this.onCell.set(cell[node], { open: [], expanded: [] });
       this.onCell.get(cell[node])[isOpen ? "open" : "expanded"].push(node);
     }
@@ -81,7 +81,8 @@ class SearchView {
   #shade() {
     const { board } = this;
     const layer = board.layer("shading", this.floor);
-    const [shades, frontier] = [Array.from({ length: SHADES }, () => []), []];
+    const shades = Array.from({ length: SHADES }, () => []);
+    const frontier = [];
     for (const [cell, { open, expanded }] of this.onCell) {
       if (expanded.length) shades[Math.floor((SHADES * (this.rank.get(expanded[0]) - 1)) / this.step)].push(cell);
       if (open.length) frontier.push(cell);

@@ -36,20 +36,23 @@ class PlayMode {
   start() {
     if (this.draft !== this.studio.shown) {
       this.draft = this.studio.shown;
-      [this.moves, this.#undone, this.#selected, this.#least] = [[], [], null, null];
+      this.moves = [];
+      this.#undone = [];
+      this.#selected = this.#least = null;
     }
-    $("goal").lastChild.textContent = this.studio.drawing.goal;
+    $("goal").querySelector("span").textContent = this.studio.drawing.summary;
+    $("goal").querySelector("code").textContent = this.studio.drawing.goal;
     this.studio.controls.attach(null);
     this.studio.connection.cancel("search");
     this.#act(null);
   }
 
   undo() {
-    this.#rewind(() => this.moves.length && this.#undone.push(this.moves.pop()));
+    this.#rewind(() => this.#undone.push(...this.moves.splice(-1)));
   }
 
   redo() {
-    this.#rewind(() => this.#undone.length && this.moves.push(this.#undone.pop()));
+    this.#rewind(() => this.moves.push(...this.#undone.splice(-1)));
   }
 
   restart() {
@@ -118,13 +121,14 @@ class PlayMode {
 
   #show({ moves, selected, story, refusal, buttons, selection, landings, movable }, gesture) {
     const { board } = this.studio;
-    [this.moves, this.#selected, this.movable] = [moves, selected, movable];
+    Object.assign(this, { moves, movable });
+    this.#selected = selected;
     if (story) {
       if (gesture) this.#undone = [];
       const replay = new Replay(board, story, () => {});
       if (gesture) {
         replay.show(replay.last - 1);
-        board.svg.getBoundingClientRect(); // So that the move glides from there.
+        board.svg.getBoundingClientRect(); // Forces a layout, so that the move glides from there.
       }
       replay.show(replay.last);
       $("position").textContent = `Move ${replay.last}`;

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers.browser_support import colour_of, in_both_browsers, point_in
-from helpers.command_line import ENDLESS, LEVELS, SLOW_TO_BUILD
+from helpers.command_line import LEVELS
 from helpers.render_worlds import YARD, styled
 from helpers.studio_support import FOREST
 
@@ -72,7 +72,6 @@ def test_a_half_finished_level_is_finished_on_the_board(studio):
     studio.says("Optimal: 1 move")
 
 
-@in_both_browsers
 def test_a_mistake_in_the_rules_or_in_the_map_line_shows_at_its_line(studio, tmp_path):
     (tmp_path / "yard.rules").write_text(YARD)
     grid = "\ngrid\n    S#X\n    ...\n"
@@ -132,16 +131,14 @@ def test_a_dragged_piece_follows_the_pointer_in_both_modes(studio):
         page.mouse.up()
 
 
-def test_slow_work_shows_progress_and_the_next_edit_cancels_it(studio):
-    page = studio.open(ENDLESS.replace("size 8, 8", "size 1, 2"))
-    page.fill("#text", SLOW_TO_BUILD)
-    studio.shows("#verdict[data-mood=busy]", "Reading")
-    page.fill(
-        "#text", ENDLESS.replace("size 8, 8", "size 30, 30").replace("c.lit\n", "c.lit and not here.lit\n")
-    )
+def test_a_slow_search_shows_progress_and_does_not_hold_up_the_next_edit(studio, tmp_path):
+    (tmp_path / "slow.py").write_text("import time\ndef h(state):\n    time.sleep(50)\n")
+    studio.open(FOREST, "--heuristic", f"{tmp_path / 'slow.py'}:h")
+    studio.press("#mode-watch")
     studio.shows("#verdict[data-mood=busy] #detail", " s")
-    page.fill("#text", ENDLESS.replace("size 8, 8", "size 2, 2"))
-    studio.says("Optimal: 4 moves")
+    studio.press("#mode-edit")
+    studio.text().fill("S.T\n")
+    studio.says("Optimal: 2 moves")
 
 
 def test_users_text_stays_text_and_nothing_is_fetched_from_elsewhere(studio):

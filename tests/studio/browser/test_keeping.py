@@ -67,6 +67,14 @@ def test_an_old_tab_cannot_reach_another_folders_file_on_its_port_and_keeps_its_
     assert studio.save() == "S.T\n" and not kept.exists()
 
 
+def test_a_draft_that_cannot_be_kept_is_said_to_be_so(studio, tmp_path):
+    (tmp_path / "state").write_text("in the way")
+    studio.open(FOREST)
+    paint_wall(studio, 0, 1)
+    studio.shows("#notice", "unless you save")
+    assert studio.save() == "S|.T\n....\n"
+
+
 def test_a_change_on_disk_is_loaded_merged_or_shown_side_by_side(studio):
     page, file = studio.open(FOREST), studio.file
     file.write_text("S.T\n...\n...\n")

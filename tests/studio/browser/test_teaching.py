@@ -13,7 +13,9 @@ pytestmark = pytest.mark.slow
 def test_playing_with_keys_after_a_choice_from_a_menu(studio):
     page = studio.open(f"{LEVELS}\n; open\n######\n#@$. #\n#    #\n######\n")
     studio.press("#mode-play")
-    studio.shows("#goal", "all c: cell where c.target: c.box")
+    studio.shows(
+        "#goal", "Push every box onto a target in the fewest moves. all c: cell where c.target: c.box"
+    )
     page.focus("#level")
     page.select_option("#level", "4")
     studio.shows("#caption", "4 by 6")
