@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from planner import __version__
 from planner.batch.payload import Payload
-from planner.language.diagnostics import InputError
+from planner.language.diagnostics import InputError, internal_error
 from planner.search.result import Result
 from planner.system.limits import LimitReached, Limits, limit_of
 
@@ -76,9 +76,7 @@ def failure(error: Exception | LimitReached, task: Task, limits: Limits) -> Outc
             status="gave-up", domain="", lower_bound=0, seconds=limits.elapsed, limit=limit_of(error)
         )
         return unread.to_json() | {"domain": task.domain}
-    if not isinstance(error, InputError):
-        error = InputError(f"a bug in the planner, please report it: {type(error).__name__}: {error}")
-    return error_outcome(error, task)
+    return error_outcome(error if isinstance(error, InputError) else internal_error(error), task)
 
 
 class Backlog:

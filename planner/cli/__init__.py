@@ -11,9 +11,9 @@ from importlib import import_module
 from planner import __version__
 from planner.cli import output
 from planner.cli.output import Exit
-from planner.cli.parser import CommandParser
-from planner.cli.signals import Stopped, stopping_cleanly
-from planner.language.diagnostics import InputError, did_you_mean
+from planner.cli.parser import CommandParser, option
+from planner.cli.signals import Stopped, exit_code, stopping_cleanly
+from planner.language.diagnostics import InputError, did_you_mean, internal_error
 from planner.system.limits import LimitReached, Limits, limit_of
 
 COMMANDS = {
@@ -39,8 +39,9 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     module = import_module(f"planner.cli.{name}")
     summary = COMMANDS[name]
     parser = CommandParser(f"planner {name}", f"{summary[0].upper()}{summary[1:]}.")
-    parser.set_defaults(run=module.run, json=False, limit_whole_run=False, progress=True)
+    parser.set_defaults(run=module.run, limit_whole_run=False)
     module.configure(parser)
+    option(parser, "--json", "print the result, or the error, as JSON")
     return parser
 
 
@@ -51,26 +52,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if argv is None else argv)
-    as_json = "--json" in arguments
     with stopping_cleanly():
         try:
             try:
                 output.prepare()
-                code = _dispatch(arguments)
-                output.flush()
+                return int(_dispatch(arguments))
             except BrokenPipeError:
                 raise
             except (Exception, LimitReached, KeyboardInterrupt) as error:
-                code = _report(error, as_json)
+                return int(_report(error, as_json="--json" in arguments))
         except BrokenPipeError:
-            output.discard()
-            code = Exit.CLOSED_PIPE
+            return int(Exit.CLOSED_PIPE)
         except InputError as error:  # The report itself could not be written.
             output.note(str(error))
-            code = Exit.BAD_INPUT
+            return int(Exit.BAD_INPUT)
         except Stopped as stopped:
-            code = 128 + stopped.signal
-    return int(code)
+            return exit_code(stopped)
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -86,9 +83,9 @@ def _dispatch(arguments: list[str]) -> int:
     if not args.limit_whole_run:
         return int(args.run(args))
     seconds = args.time_limit and args.time_limit - (time.monotonic() - began)
-    progress = output.progress_line() if args.progress else None
+    limits = Limits(seconds, args.memory_limit, whole_process=True, progress=output.progress_line())
     try:
-        with Limits(seconds, args.memory_limit, whole_process=True, progress=progress).enforced():
+        with limits.enforced():
             return int(args.run(args))
     finally:
         output.clear_progress()
@@ -127,24 +124,20 @@ def _report(error: BaseException, as_json: bool) -> int:
         output.finish(as_json, {"status": "gave-up", "limit": limit}, output.gave_up_text(limit))
         return Exit.GAVE_UP
     code: int = Exit.BAD_INPUT
-    if isinstance(error, KeyboardInterrupt):
-        code = 128 + error.signal if isinstance(error, Stopped) else Exit.INTERRUPTED
-        output.note("interrupted")
-        fields = output.error_fields(InputError("interrupted"))
-    else:
-        if isinstance(error, InputError):
+    match error:
+        case KeyboardInterrupt():
+            code, shown = exit_code(error), InputError("interrupted")
+        case InputError():
             shown = error
-        elif isinstance(error, ImportError):
+        case ImportError():
             shown = InputError(f"something needed is not installed: {error}")
-        elif isinstance(error, OSError):
+        case OSError():
             shown = InputError(error.strerror or str(error), file=error.filename and str(error.filename))
-        elif sys.flags.dev_mode:
+        case _ if sys.flags.dev_mode:
             raise error
-        else:
-            code, shown = Exit.INTERNAL_ERROR, InputError(output.internal_error_text(error))
-        output.note(str(shown))
-        fields = output.error_fields(shown)
+        case _:
+            code, shown = Exit.INTERNAL_ERROR, internal_error(error)
+    output.note("interrupted" if isinstance(error, KeyboardInterrupt) else str(shown))
     if as_json:
-        output.write_json(fields)
-    output.flush()
+        output.write_json(output.error_fields(shown))
     return code

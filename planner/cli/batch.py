@@ -13,8 +13,10 @@ from planner.batch.spreadsheet import COLUMNS, flattened
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
 from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
-from planner.cli import options, output
-from planner.language.diagnostics import InputError
+from planner.cli import options, output, targets
+from planner.cli.parser import option, repeatable
+from planner.cli.values import natural
+from planner.language.diagnostics import InputError, counted
 from planner.loading import load_domain
 from planner.loading.inputs import level_name
 from planner.system.files import ANY_CONTENT, is_same_file
@@ -25,26 +27,16 @@ _BAR_WIDTH = 20
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", metavar="PATH", nargs="+", help="a map, a collection, a .scen file, a folder of these, or -"
-    )
-    parser.add_argument("--out", metavar="FILE", help="write the rows here; if it has some, resume from them")
-    parser.add_argument(
-        "--prune",
-        action="store_true",
-        help="once the run completes, move the other runs' results from --out to NAME.replaced.jsonl",
-    )
+    help = "a map, a collection, a .scen file, a folder of these, or -"
+    parser.add_argument("paths", metavar="PATH", nargs="+", help=help)
+    option(parser, "--out FILE", "write the rows here; if it has some, resume from them")
+    option(parser, "--prune", "at the end, move other runs' results from --out to NAME.replaced.jsonl")
     options.add_csv_option(parser)
     where = parser.add_mutually_exclusive_group()
-    where.add_argument(
-        "--jobs", type=options.positive_integer, metavar="N", help="at most N processes (default: one a core)"
-    )
-    where.add_argument("--cluster", metavar="ADDRESS", help="send the work to this Dask scheduler")
-    parser.add_argument("--check", action="store_true", help="cross-check each row, as `planner check` does")
-    parser.add_argument(
-        "--engine", action="append", metavar="NAME", help="an external planner for --check; may be repeated"
-    )
-    parser.add_argument("--json", action="store_true", help="report an error that ends the run as JSON too")
+    option(where, "--jobs N", "at most N local processes (default: one a core)", natural)
+    option(where, "--cluster ADDRESS", "send the work to this Dask scheduler")
+    option(parser, "--check", "cross-check each row, as `planner check` does")
+    repeatable(parser, "--engine NAME", "an external planner for --check")
     options.add_search_options(parser)
     options.add_reading_options(parser)
     options.add_limit_options(parser, each="row")
@@ -53,10 +45,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     began, settings, summary = time.monotonic(), _settings(args), Summary()
     reading = options.reading_options(args) | {"domain": args.domain and load_domain(args.domain)}
-    sheet = options.spreadsheet(args, COLUMNS)
+    sheet = targets.spreadsheet(args, COLUMNS)
     inputs = Inputs(args.paths, reading, args.out, args.csv)
     results, tick = _results(args, settings, inputs), _progress_bar(inputs, summary)
-
     shown_options = settings.to_json()
 
     def record(task: Task, outcome: Outcome) -> None:
@@ -91,11 +82,14 @@ def run(args: Namespace) -> int:
     finally:
         results.close(complete)
         if not complete and isinstance(results, ResultsFile) and summary.rows:
-            output.note(f"{args.out} has {output.counted(summary.rows, 'row')}; the same command resumes")
+            output.note(f"{args.out} has {counted(summary.rows, 'row')}; the same command resumes")
     if sheet:
         sheet.write_rows(map(flattened, results.lines()))
     if isinstance(results, ResultsFile):
-        _note_earlier_results(results, args)
+        if results.replaced:
+            output.note(f"moved {counted(results.replaced, 'replaced result')} to {results.replaced_path}")
+        if results.others:
+            output.note(f"{args.out} also keeps {counted(results.others, 'result')} from earlier runs")
     output.note(_closing_line(summary, inputs, time.monotonic() - began))
     return output.EXIT_FOR_STATUS[summary.worst]
 
@@ -115,7 +109,7 @@ def _settings(args: Namespace) -> Settings:
     return Settings(
         **options.search_options(args),
         heuristic_hash=heuristic_hash(args.heuristic, args.time_limit),
-        check=tuple(args.engine or ()) if args.check else None,
+        check=tuple(args.engine) if args.check else None,
         time_limit=args.time_limit,
         memory_limit=args.memory_limit,
     )
@@ -145,15 +139,8 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
             place = level_name(row["file"], row["level"])
             output.note(f"error: {place}: {row['message']}; its earlier result is kept")
 
-    file = options.output_file(args, out, ANY_CONTENT)  # Each of its lines is checked as it is read.
+    file = targets.output_file(args, out, ANY_CONTENT)  # Each of its lines is checked as it is read.
     return ResultsFile(file, settings, inputs.covers, warn, args.prune)
-
-
-def _note_earlier_results(results: ResultsFile, args: Namespace) -> None:
-    if results.replaced:
-        output.note(f"moved {output.counted(results.replaced, 'replaced result')} to {results.replaced_path}")
-    if results.others:
-        output.note(f"{args.out} also keeps {output.counted(results.others, 'result')} from earlier runs")
 
 
 def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:
@@ -171,9 +158,9 @@ def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:
 
 
 def _closing_line(summary: Summary, inputs: Inputs, seconds: float) -> str:
-    parts = [f"{output.counted(summary.rows, 'row')} in {seconds:.1f} s: {summary}"]
+    parts = [f"{counted(summary.rows, 'row')} in {seconds:.1f} s: {summary}"]
     if summary.reused:
         parts.append(f"{summary.reused:,} kept from an earlier run")
     if inputs.passed_over:
-        parts.append(f"passed over {output.counted(inputs.passed_over, 'other file')}")
+        parts.append(f"passed over {counted(inputs.passed_over, 'other file')}")
     return "; ".join(parts)

@@ -5,10 +5,14 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from planner.cli import maps, options, output
+from planner.cli import maps, options, output, targets
 from planner.cli.maps import NamedProblem
+from planner.cli.options import HEURISTICS
 from planner.cli.output import Exit
-from planner.cli.pictures import picture_file, suffix_of
+from planner.cli.parser import option, repeatable
+from planner.cli.table import TextTable
+from planner.cli.targets import picture_file, suffix_of
+from planner.cli.values import natural, weight
 from planner.language.diagnostics import InputError, did_you_mean, listed
 from planner.search import SEARCHES, Result, solve
 from planner.search.result import INFORMED
@@ -20,20 +24,8 @@ _DEFAULT_WEIGHTS = (1.5, 3.0)
 _DEFAULT_SECONDS = 30.0  # The blind searches would otherwise never finish on a large map.
 _TEXT_COLUMNS = {"map", "search", "heuristic", "status", "optimal"}
 _CSV_COLUMNS = (
-    *(
-        "map",
-        "level",
-        "cells",
-        "search",
-        "weight",
-        "heuristic",
-        "status",
-        "limit",
-        "length",
-        "cost",
-        "optimal",
-    ),
-    *("lower_bound", "expanded", "tabulated", "generated", "peak_frontier", "work", "seconds"),
+    *("map", "level", "cells", "search", "weight", "heuristic", "status", "limit", "length", "cost"),
+    *("optimal", "lower_bound", "expanded", "tabulated", "generated", "peak_frontier", "work", "seconds"),
 )
 _CHART_KINDS = (".svg", ".png")
 
@@ -73,34 +65,17 @@ class _Row(NamedTuple):
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = (
-        f"Each run of a search has the limits to itself, and {_DEFAULT_SECONDS:g} seconds by default."
-    )
+    parser.epilog = f"Each run of a search has the limits to itself: by default {_DEFAULT_SECONDS:g} seconds."
     maps.add_maps_option(parser)
-    parser.add_argument(
-        "--search",
-        type=_search,
-        action="append",
-        metavar="S",
-        help=f"{', '.join(SEARCHES)}; may be repeated (default: {', '.join(_DEFAULT_SEARCHES)})",
+    repeatable(
+        parser, "--search S", f"{', '.join(SEARCHES)} (default: {', '.join(_DEFAULT_SEARCHES)})", _search
     )
-    parser.add_argument(
-        "--weight",
-        type=options.weight,
-        action="append",
-        metavar="W",
-        help="a weight for wastar; may be repeated (default: 1.5 and 3)",
-    )
-    options.add_heuristic_option(parser, "; may be repeated (default: auto)", action="append", default=None)
-    parser.add_argument(
-        "--runs", type=options.positive_integer, default=1, metavar="N", help="give the mean time of N runs"
-    )
-    parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
+    repeatable(parser, "--weight W", "a weight for wastar (default: 1.5 and 3)", weight)
+    repeatable(parser, "--heuristic H", f"{HEURISTICS} (default: auto)")
+    option(parser, "--runs N", "give the mean time of N runs", natural, default=1)
+    option(parser, "--markdown", "print the table as Markdown")
+    option(parser, "--chart FILE", "draw states against map size, as a .svg or .png file")
     options.add_csv_option(parser)
-    parser.add_argument(
-        "--chart", metavar="FILE", help="draw states against map size, as a .svg or .png file"
-    )
-    options.add_json_option(parser)
     options.add_limit_options(parser, each="search")
     parser.set_defaults(time_limit=_DEFAULT_SECONDS)
 
@@ -108,7 +83,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.json and args.markdown:
         raise InputError("choose one of `--json` and `--markdown`")
-    sheet = options.spreadsheet(args, _CSV_COLUMNS)
+    sheet = targets.spreadsheet(args, _CSV_COLUMNS)
     chart = None if args.chart is None else picture_file(args, args.chart, _CHART_KINDS, "chart")
     contenders = _contenders(args)
     named = maps.read_maps(args, args.chart)
@@ -129,9 +104,8 @@ def run(args: Namespace) -> int:
 
 def _search(text: str) -> str:
     if text not in SEARCHES:
-        raise ArgumentTypeError(
-            f"no search is called `{text}`; {did_you_mean(text, SEARCHES, listed(SEARCHES))}"
-        )
+        hint = did_you_mean(text, SEARCHES, listed(SEARCHES))
+        raise ArgumentTypeError(f"no search is called `{text}`; {hint}")
     return text
 
 
@@ -174,6 +148,7 @@ def _measure(one: NamedProblem, contender: _Contender, args: Namespace) -> Resul
 
 def _cells(row: _Row, with_map: bool, with_heuristic: bool) -> dict[str, str]:
     result = row.result
+    verdict = "yes" if result.optimal else "not proved"
     cells = {"map": row.map.name} if with_map else {}
     cells["search"] = row.contender.name
     if with_heuristic:
@@ -182,7 +157,7 @@ def _cells(row: _Row, with_map: bool, with_heuristic: bool) -> dict[str, str]:
         "status": f"{result.status} ({result.limit})" if result.limit else result.status,
         "length": output.number(result.length),
         "cost": output.number(result.cost),
-        "optimal": "-" if result.moves is None else "yes" if result.optimal else "not proved",
+        "optimal": "-" if result.moves is None else verdict,
         "expanded": f"{result.expanded:,}",
         "tabulated": f"{row.tabulated:,}",
         "frontier": f"{result.peak_frontier:,}",
@@ -204,19 +179,9 @@ def _notes(rows: list[_Row], of_many_maps: bool) -> list[str]:
 def _table(rows: list[dict[str, str]], markdown: bool) -> str:
     headings = list(rows[0])
     texts = [[cell.replace("|", "\\|") if markdown else cell for cell in row.values()] for row in rows]
-    widths = [max(map(len, column)) for column in zip(headings, *texts, strict=True)]
-    columns = [(heading in _TEXT_COLUMNS, width) for heading, width in zip(headings, widths, strict=True)]
-    lines = [
-        [
-            cell.ljust(width) if text else cell.rjust(width)
-            for cell, (text, width) in zip(row, columns, strict=True)
-        ]
-        for row in (headings, *texts)
-    ]
-    if not markdown:
-        return "\n".join("  ".join(line) for line in lines)
-    lines.insert(1, ["-" * width if text else "-" * (width - 1) + ":" for text, width in columns])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    numeric = {column for column, heading in enumerate(headings) if heading not in _TEXT_COLUMNS}
+    table = TextTable([headings, *texts], right_aligned=numeric)
+    return table.markdown() if markdown else str(table)
 
 
 def _write_chart(file: OutputFile, rows: list[_Row]) -> None:

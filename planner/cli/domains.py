@@ -3,15 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from planner.cli import options, output
+from planner.cli import output
 from planner.cli.output import Exit
+from planner.cli.table import TextTable
 from planner.language.domain import Domain
 from planner.loading import bundled_domains, load_domain
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help="print this domain's rules file")
-    options.add_json_option(parser)
 
 
 def run(args: Namespace) -> int:
@@ -21,9 +21,8 @@ def run(args: Namespace) -> int:
         output.finish(args.json, _fields(domain) | {"rules": rules}, rules.removesuffix("\n"))
         return Exit.OK
     listed = [_fields(load_domain(name)) for name in bundled_domains()]
-    width = max(len(domain["name"]) for domain in listed)
-    lines = [f"{domain['name']:<{width}}  {domain['summary']}".rstrip() for domain in listed]
-    output.finish(args.json, {"domains": listed}, "\n".join(lines))
+    table = TextTable((domain["name"], domain["summary"]) for domain in listed)
+    output.finish(args.json, {"domains": listed}, str(table))
     return Exit.OK
 
 

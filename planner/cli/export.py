@@ -4,6 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
+from planner.cli.parser import option
+from planner.language.diagnostics import counted
 from planner.loading.inputs import Level, find_maps, levels_in
 from planner.pddl import write_translation
 from planner.pddl.benchmark_set import export_set
@@ -15,17 +17,12 @@ _OVERFLOW = "a long plan may cost 2^29 or more, and Fast Downward's sums overflo
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        metavar="MAP",
-        nargs="+",
-        help="a map file, or - for standard input; several, a folder or a collection make a benchmark set",
-    )
+    help = "a map file, or - for standard input; several, a folder or a collection make a benchmark set"
+    parser.add_argument("paths", metavar="MAP", nargs="+", help=help)
     options.add_reading_options(parser)
-    parser.add_argument("--out", required=True, metavar="DIR", help="the folder for the PDDL files")
+    option(parser, "--out DIR", "the folder for the PDDL files", required=True)
     options.add_force_option(parser)
     options.add_limit_options(parser, expanded=False)
-    options.add_json_option(parser)
 
 
 def run(args: Namespace) -> int:
@@ -61,6 +58,5 @@ def _export_set(levels: list[Level], args: Namespace) -> int:
     if rounding := max((row["rounding"] for row in rows), default=0):
         output.note(f"{rounding_note(rounding)}; see `rounding` in {INDEX}")
     if risky := sum(row["may_overflow"] for row in rows):
-        count = output.counted(risky, "problem")
-        output.note(f"warning: in {count}, {_OVERFLOW}; see `may_overflow` in {INDEX}")
+        output.note(f"warning: in {counted(risky, 'problem')}, {_OVERFLOW}; see `may_overflow` in {INDEX}")
     return output.Exit.OK

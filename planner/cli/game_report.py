@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from planner.cli import options, output
-from planner.cli.signals import Stopped
-from planner.language.diagnostics import InputError
+from planner.cli import output, targets
+from planner.cli.signals import exit_code
+from planner.language.diagnostics import InputError, counted
 from planner.play.game import Game
 from planner.play.record import FORMAT, record_of
 from planner.system.files import OutputFile
@@ -29,19 +29,18 @@ class GameReport(NamedTuple):
         if stop is None:
             return self
         if isinstance(stop, KeyboardInterrupt):
-            code = 128 + stop.signal if isinstance(stop, Stopped) else output.Exit.INTERRUPTED
             fields = self.fields | output.error_fields(InputError("interrupted"))
-            return self._replace(fields=fields, signal=code)
+            return self._replace(fields=fields, signal=exit_code(stop))
         return self._replace(fields=self.fields | {"status": "gave-up", "limit": limit_of(stop)})
 
     def verdict(self) -> str:
         fields = self.fields
         status = "interrupted" if self.signal else fields["status"]
         status = output.gave_up_text(fields["limit"]) if "limit" in fields else status
-        counts = [f"cost {output.number(fields['cost'])}", output.counted(fields["replans"], "replan")]
+        counts = [f"cost {output.number(fields['cost'])}", counted(fields["replans"], "replan")]
         if "expanded" in fields:
-            counts.append(f"{output.counted(fields['expanded'], 'state')} expanded")
-        return f"{status} after {output.counted(fields['turns'], 'turn')}; {', '.join(counts)}"
+            counts.append(f"{counted(fields['expanded'], 'state')} expanded")
+        return f"{status} after {counted(fields['turns'], 'turn')}; {', '.join(counts)}"
 
     def print(self, as_json: bool) -> int:
         output.finish(as_json, self.fields, self.text)
@@ -57,7 +56,7 @@ class GameReport(NamedTuple):
 def record_file(args: Namespace) -> OutputFile | None:
     """The file of `--record`, if one was given."""
     signature = rb'\{"format": "%b"' % FORMAT.encode()
-    return None if args.record is None else options.output_file(args, args.record, signature)
+    return None if args.record is None else targets.output_file(args, args.record, signature)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
-from typing import Any
 
 from planner.cli import options, serve
 from planner.cli.game_report import STOPS, GameReport, record_file, recording
@@ -29,11 +28,6 @@ MOVE_TIMEOUT = 10.0
 _DANGER = ("danger_radius", "danger_lookahead", "danger_cooldown")
 
 
-def on_map(args: Namespace) -> int:
-    args.map = args.maps[0]
-    return play_game(args, lambda: options.load_problem(args)).print(args.json)
-
-
 def play_game(args: Namespace, load: Callable[[], Problem]) -> GameReport:
     """Reading the map counts towards the game's limits."""
     searcher, file = _searcher(args), record_file(args)
@@ -54,11 +48,10 @@ def play_game(args: Namespace, load: Callable[[], Problem]) -> GameReport:
     assert game and agent
     record = record_of(game, agent.replanned)
     fields = record.summary() | searcher.summary()
-    fields |= {"reason": game.reason} if game.reason else {}
-    text = problem.plan_text(record.moves)
-    return GameReport(problem.domain.name, fields, text, game.evidence).cut_short(
-        None if game.status else stop
-    )
+    if game.reason:
+        fields["reason"] = game.reason
+    report = GameReport(problem.domain.name, fields, problem.plan_text(record.moves), game.evidence)
+    return report if game.status else report.cut_short(stop)
 
 
 def against_engine(args: Namespace) -> int:
@@ -87,14 +80,14 @@ def against_engine(args: Namespace) -> int:
     return report.cut_short(stop).print(args.json)
 
 
-def is_users(agent: str | None) -> bool:
+def is_users_agent(agent: str | None) -> bool:
     return agent is not None and ":" in agent
 
 
 def check_agent_options(args: Namespace, agent: str) -> None:
     refuse(args, ["explore"], "is for the agent `explorer`", unless=agent == "explorer")
     refuse(args, _DANGER, "is for `--agent danger`", unless=agent == "danger")
-    if agent == "human" or is_users(agent):
+    if agent == "human" or is_users_agent(agent):
         refuse(args, ["search", "weight", "heuristic"], f"is for the agents that plan, not for `{agent}`")
 
 
@@ -111,15 +104,13 @@ def limits_of(args: Namespace) -> Limits:
 def _searcher(args: Namespace) -> Searcher:
     if args.search is None and args.weight is None and args.heuristic is None and not args.without:
         return Searcher()
-    chosen: dict[str, Any] = options.search_options(
-        Namespace(**vars(args) | {"search": args.search or "astar"})
-    )
+    chosen = options.search_options(args)
     del chosen["max_expanded"]
     return Searcher(chosen)
 
 
 def _agent(args: Namespace, problem: Problem, searcher: Searcher, stack: ExitStack) -> Agent:
-    if is_users(args.agent):
+    if is_users_agent(args.agent):
         from planner.play.agents.user.proxy import UserAgent
 
         own = UserAgent(args.agent, problem, args.timeout or MOVE_TIMEOUT, args.seed or 0)

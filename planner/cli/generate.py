@@ -1,9 +1,11 @@
 """`planner generate`: print a random solvable map, or write many."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
-from planner.cli import options, output
+from planner.cli import options, output, targets
+from planner.cli.parser import option, repeatable
+from planner.cli.values import expected, natural, whole
 from planner.generator import MapGenerator
 from planner.language.diagnostics import InputError
 from planner.system.limits import current
@@ -11,60 +13,21 @@ from planner.system.limits import current
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("domain", metavar="DOMAIN", help="a bundled domain or a .rules file")
-    parser.add_argument(
-        "--rows", type=options.positive_integer, required=True, metavar="R", help="the height"
-    )
-    parser.add_argument("--cols", type=options.positive_integer, required=True, metavar="C", help="the width")
-    parser.add_argument(
-        "--seed",
-        type=options.whole_number,
-        default=0,
-        metavar="N",
-        help="the same seed gives the same map (default: 0)",
-    )
-    parser.add_argument(
-        "--count",
-        type=options.positive_integer,
-        default=1,
-        metavar="K",
-        help="make K maps, with the seeds N, N+1 and so on; needs --out",
-    )
-    parser.add_argument("--out", metavar="DIR", help="write each map to DIR/DOMAIN-SEED.txt")
+    option(parser, "--rows R", "the height", natural, required=True)
+    option(parser, "--cols C", "the width", natural, required=True)
+    option(parser, "--seed N", "the same seed gives the same map (default: 0)", whole, default=0)
+    option(parser, "--count K", "make K maps, from the seeds N and up; needs --out", natural, default=1)
+    option(parser, "--out DIR", "write each map to DIR/DOMAIN-SEED.txt")
     options.add_force_option(parser)
     group = parser.add_argument_group("what is on the map")
-    group.add_argument(
-        "--variant", metavar="NAME", help="use the rules' `generate NAME` block too, such as random_costs"
-    )
-    group.add_argument(
-        "--amount",
-        type=_amount,
-        action="assign",
-        default={},
-        metavar="NAME=N",
-        help="put exactly N of something on the map; the rules' `generate` block gives the names",
-    )
-    group.add_argument(
-        "--density",
-        type=_density,
-        action="assign",
-        default={},
-        metavar="NAME=P",
-        help="cover a share P of the map, from 0 to 1, with something",
-    )
+    option(group, "--variant NAME", "use the rules' `generate NAME` block too, such as random_costs")
+    repeatable(group, "--amount NAME=N", "put exactly N of what the rules' `generate` block names", _amount)
+    repeatable(group, "--density NAME=P", "cover a share P of the map, from 0 to 1, with it", _density)
     options.add_set_option(group)
     group = parser.add_argument_group("how hard it is")
-    group.add_argument(
-        "--cost", type=_cost, metavar="LOW..HIGH", help="only maps whose optimal cost is in this range"
-    )
-    group.add_argument(
-        "--matters",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="only maps whose optimal cost changes without this; NAME is as for --amount; may be repeated",
-    )
-    group.add_argument("--unchecked", action="store_true", help="do not prove that the map is solvable")
-    options.add_json_option(parser)
+    option(group, "--cost LOW..HIGH", "only maps whose optimal cost is in this range", _cost)
+    repeatable(group, "--matters NAME", "only maps whose optimal cost changes without this, as in --amount")
+    option(group, "--unchecked", "do not prove that the map is solvable")
     options.add_limit_options(parser, expanded=False)
 
 
@@ -94,7 +57,7 @@ def run(args: Namespace) -> int:
     for seed in range(args.seed, args.seed + args.count):
         current().status = f"map {len(paths) + 1} of {args.count}"
         paths.append(os.path.join(args.out, f"{domain.name}-{seed:04}.txt"))
-        file = options.output_file(args, paths[-1], None)  # A map that differs may have been edited.
+        file = targets.output_file(args, paths[-1], None)  # A map that differs may have been edited.
         file.write(generator.generate(seed).map.source.text)
     output.finish(args.json, {**fields, "files": paths}, "\n".join(paths))
     return output.Exit.OK
@@ -107,13 +70,13 @@ def _cost(text: str) -> tuple[float | None, float | None]:
     except ValueError:
         ends = []
     if high.startswith(".") or all(end is None for end in ends):
-        raise ArgumentTypeError(f"expected a range such as `20..30`, `20..` or `25`, not `{text}`")
+        raise expected("a range such as `20..30`, `20..` or `25`", text)
     return ends[0], ends[1]
 
 
 def _amount(text: str) -> tuple[str, int]:
     name, value = _split(text)
-    return name, options.whole_number(value)
+    return name, whole(value)
 
 
 def _density(text: str) -> tuple[str, float]:
@@ -121,12 +84,12 @@ def _density(text: str) -> tuple[str, float]:
     try:
         return name, float(value)
     except ValueError:
-        raise ArgumentTypeError(f"expected a number from 0 to 1, not `{value}`") from None
+        raise expected("a number from 0 to 1", value) from None
 
 
 def _split(text: str) -> tuple[str, str]:
     """The name may be a character of the legend, `=` included."""
     name, _, value = text.rpartition("=")
     if not name:
-        raise ArgumentTypeError(f"expected NAME=VALUE, not `{text}`")
+        raise expected("NAME=VALUE", text)
     return name, value

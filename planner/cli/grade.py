@@ -2,12 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from functools import partial
 from typing import Any
 
-from planner.cli import options, output
+from planner.cli import options, output, targets
 from planner.cli.validate import excess_text
-from planner.model.problem import Problem
-from planner.search import Result, solve
+from planner.language.diagnostics import counted
+from planner.loading.inputs import level_name
+from planner.search import solve
 from planner.validation.grading import COLUMNS, Course
 
 _SECONDS = 60
@@ -15,34 +17,21 @@ _SECONDS = 60
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("maps", metavar="MAPS", help="a map, a collection, or a folder of maps")
-    parser.add_argument(
-        "plans", metavar="PLANS", nargs="+", help="a folder of plans, or files; each is named after its map"
-    )
-    options.add_csv_option(parser)
-    parser.add_argument(
-        "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
-    )
-    options.add_plan_notation_option(parser)
+    parser.add_argument("plans", metavar="PLANS", nargs="+", help="files or folders, named after their maps")
+    options.add_marking_options(parser)
     options.add_reading_options(parser)
-    options.add_json_option(parser)
     options.add_limit_options(parser, each="map's search")
     parser.set_defaults(time_limit=_SECONDS)
 
 
 def run(args: Namespace) -> int:
-    def best(problem: Problem) -> Result:
-        limits = {name: getattr(args, name) for name in ("time_limit", "memory_limit", "max_expanded")}
-        return solve(problem, **limits)
-
-    sheet = options.spreadsheet(args, COLUMNS)
+    limits = {name: getattr(args, name) for name in ("time_limit", "memory_limit", "max_expanded")}
+    sheet = targets.spreadsheet(args, COLUMNS)
     course = Course(args.maps, args.plans, options.reading_options(args))
     rows = []
-    for row in course.rows(best, args.as_game, args.plan_notation):
+    for row in course.rows(partial(solve, **limits), args.as_game, args.plan_notation):
         rows.append(row)
-        if args.json:
-            output.write_json(row)
-        else:
-            output.write(_line(row))
+        output.finish(args.json, row, _line(row))
     if sheet:
         sheet.write_rows(rows)
     plans = {row["plan"] for row in rows}
@@ -54,10 +43,9 @@ def run(args: Namespace) -> int:
 
 
 def _line(row: dict[str, Any]) -> str:
-    level = f", level {row['level']}" if row["level"] else ""
     name = row["plan"] or " on ".join(filter(None, (row["student"], row["map"])))
     if row["status"] != "valid":
-        verdict = f"step {row['step']}: " * bool(row["step"]) + row["reason"]
+        verdict = f"step {row['step']}: {row['reason']}" if row["step"] else row["reason"]
     elif row["cost"] is None:
         verdict = ""
     elif row["excess"] is None:
@@ -65,11 +53,11 @@ def _line(row: dict[str, Any]) -> str:
     else:
         verdict = f"cost {output.number(row['cost'])}, {excess_text(row['excess'], row['optimal_cost'])}"
     verdict = "; ".join(filter(None, (verdict, row["remark"])))
-    return "".join(c if c.isprintable() else " " for c in f"{name}{level}  {row['status']}: {verdict}")
+    return output.one_line(f"{level_name(name, row['level'])}  {row['status']}: {verdict}")
 
 
 def _summary(rows: list[dict[str, Any]]) -> str:
     counts = Counter(row["status"] for row in rows)
     optimal = sum(row["excess"] == 0 for row in rows)
     others = [f"{counts[status]} {status}" for status in ("invalid", "unreadable", "missing")]
-    return f"{output.counted(len(rows), 'row')}: {counts['valid']} valid ({optimal} optimal), {', '.join(others)}"
+    return f"{counted(len(rows), 'row')}: {counts['valid']} valid ({optimal} optimal), {', '.join(others)}"

@@ -4,8 +4,12 @@ from argparse import ArgumentParser, Namespace
 from math import inf
 from typing import Any
 
-from planner.cli import maps, options, output
-from planner.cli.output import Exit, counted
+from planner.cli import maps, options, output, targets
+from planner.cli.options import HEURISTICS
+from planner.cli.output import Exit
+from planner.cli.parser import option
+from planner.cli.table import TextTable
+from planner.language.diagnostics import counted
 from planner.model.problem import Problem
 from planner.model.view import state_text
 from planner.search.audit import Audit, Counterexample, audit_heuristic
@@ -14,70 +18,60 @@ _DEFAULT_SECONDS = 30.0
 _DEFAULT_STATES = 2_000_000
 _VERDICTS = {True: "yes", False: "no", None: "undecided"}
 _COUNTS = ("states", "expanded", "expanded_zero", "expanded_perfect")
-_COLUMNS = (
-    "map",
-    "level",
-    "admissible",
-    "consistent",
-    "complete",
-    "overestimated",
-    *_COUNTS,
-    "cost",
-    "optimal_cost",
-)
+_VERDICT_COLUMNS = ("admissible", "consistent", "complete")
+_COLUMNS = ("map", "level", *_VERDICT_COLUMNS, "overestimated", *_COUNTS, "cost", "optimal_cost")
 
 
 def configure(parser: ArgumentParser) -> None:
     defaults = f"{_DEFAULT_SECONDS:g} seconds and {_DEFAULT_STATES:,} states"
     parser.epilog = f"Each map has the limits to itself: by default {defaults}."
     maps.add_maps_option(parser)
-    options.add_heuristic_option(parser, "", required=True)
+    option(parser, "--heuristic H", HEURISTICS, required=True)
     options.add_csv_option(parser)
-    options.add_json_option(parser)
     options.add_limit_options(parser, each="map")
     parser.set_defaults(time_limit=_DEFAULT_SECONDS, max_expanded=_DEFAULT_STATES)
 
 
 def run(args: Namespace) -> int:
-    sheet = options.spreadsheet(args, _COLUMNS)
+    sheet = targets.spreadsheet(args, _COLUMNS)
     named, audits = maps.read_maps(args), []
+    table, are_many = TextTable([one.name] for one in named), len(named) > 1
     for one in named:
         limits = maps.limits_for(args, one.name)
         audits.append(audit_heuristic(one.problem, args.heuristic, limits, args.max_expanded))
-        if len(named) > 1 and not args.json:
-            output.write(f"{one.name:<{max(len(each.name) for each in named)}}  {_line(audits[-1])}")
+        if are_many and not args.json:
+            output.write(table.line(one.name, _line(audits[-1])))
     rows = [one.fields | audit.to_json() for one, audit in zip(named, audits, strict=True)]
-    faulty = [(one, audit) for one, audit in zip(named, audits, strict=True) if audit.counterexample]
-    worst = min(faulty, key=lambda pair: _rank(pair[1]), default=None)
-    total = audits[0] if len(audits) == 1 else _total(audits, worst and worst[1].counterexample)
+    worst_map, worst = min(zip(named, audits, strict=True), key=lambda pair: _rank(pair[1].counterexample))
+    total = _total(audits, worst.counterexample) if are_many else worst
     if args.json:
-        output.write_json(total.to_json() | (worst or (named[0],))[0].fields | {"results": rows})
+        output.write_json(total.to_json() | worst_map.fields | {"results": rows})
     else:
-        output.write("\n" * (len(named) > 1) + _report(total))
-        if worst and total.counterexample:
-            place = f" on {worst[0].name}" * (len(named) > 1)
-            _show(worst[0].problem, total.counterexample, worst[1].complete, place)
+        output.write(f"\n{_report(total)}" if are_many else _report(total))
+        if worst.counterexample:
+            place = f" on {worst_map.name}" if are_many else ""
+            _show(worst_map.problem, worst.counterexample, worst.complete, place)
         if total.note:
             output.note(total.note)
     if sheet:
         sheet.write_rows(rows)
-    verdicts = (total.admissible, total.consistent)
-    return Exit.NO if False in verdicts else Exit.GAVE_UP if None in verdicts else Exit.OK
+    if False in (total.admissible, total.consistent):
+        return Exit.NO
+    return Exit.OK if total.admissible and total.consistent else Exit.GAVE_UP
 
 
-def _rank(audit: Audit) -> tuple[bool, int]:
+def _rank(example: Counterexample | None) -> tuple[float, int]:
     """An overestimate comes before an inconsistency, and a short way before a long one."""
-    assert audit.counterexample
-    return audit.counterexample.move is not None, len(audit.counterexample.moves)
+    return (example.move is not None, len(example.moves)) if example else (inf, 0)
 
 
 def _total(audits: list[Audit], counterexample: Counterexample | None) -> Audit:
     def each(name: str) -> list[Any]:
         return [getattr(audit, name) for audit in audits]
 
+    # One "no" decides. Without one, an undecided map leaves the whole undecided.
     fields: dict[str, Any] = {
-        name: False if False in each(name) else None if None in each(name) else True
-        for name in ("admissible", "consistent", "complete")
+        name: min(each(name), key=[False, None, True].index) for name in _VERDICT_COLUMNS
     }
     fields |= {name: None if None in each(name) else sum(each(name)) for name in (*_COUNTS, "overestimated")}
     fields |= {name: next(filter(None, each(name)), None) for name in ("limit", "note")}
@@ -86,7 +80,7 @@ def _total(audits: list[Audit], counterexample: Counterexample | None) -> Audit:
 
 def _line(audit: Audit) -> str:
     verdicts = f"admissible: {_VERDICTS[audit.admissible]:<9}  consistent: {_VERDICTS[audit.consistent]:<9}"
-    return f"{verdicts}  {counted(audit.states, 'state')}" + ", not all" * (not audit.complete)
+    return f"{verdicts}  {counted(audit.states, 'state')}{'' if audit.complete else ', not all'}"
 
 
 def _report(audit: Audit) -> str:
@@ -102,11 +96,10 @@ def _report(audit: Audit) -> str:
     if not audit.complete:
         lines["checked"] = f"only the {states} nearest the start; {output.gave_up_text(audit.limit)}"
     if audit.cost is not None and audit.optimal_cost is not None:
-        verdict = (
-            "the best" if audit.cost == audit.optimal_cost else f"and the best {_cost(audit.optimal_cost)}"
-        )
+        best = audit.optimal_cost
+        verdict = "the best" if audit.cost == best else f"and the best {_cost(best)}"
         lines["its plan"] = f"costs {_cost(audit.cost)}, {verdict}"
-    return "\n".join(f"{name:<12}{text}" for name, text in lines.items())
+    return str(TextTable(lines.items()))
 
 
 def _saving(audit: Audit) -> str:

@@ -27,12 +27,7 @@ class NamedProblem(NamedTuple):
 
 
 def add_maps_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "maps",
-        metavar="MAP",
-        nargs="+",
-        help="a map, a collection, a folder of these, or - for standard input",
-    )
+    parser.add_argument("maps", metavar="MAP", nargs="+", help="a map, a collection, a folder of these, or -")
     options.add_reading_options(parser)
 
 

@@ -6,13 +6,12 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from enum import IntEnum
 from typing import Any, TextIO
 
 from planner.language.diagnostics import InputError
-from planner.language.diagnostics import counted as counted
 from planner.system import limits
 
 
@@ -59,20 +58,21 @@ def write(text: str, end: str = "\n") -> None:
 def write_verbatim(text: str, end: str = "\n") -> None:
     """For text that is already safe to print: JSON, or a picture with colours of our own."""
     clear_progress()
-    with _writing():
+    try:
         sys.stdout.write(text + end)
         sys.stdout.flush()
+    except OSError as error:
+        _silence(sys.stdout)  # Or Python would try again as it exits.
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
+            raise BrokenPipeError from None
+        raise InputError(f"cannot write to standard output: {error.strerror or error}") from None
 
 
 def write_json(fields: Mapping[str, Any]) -> None:
     import json
 
     write_verbatim(json.dumps(fields))
-
-
-def flush() -> None:
-    with _writing():
-        sys.stdout.flush()
 
 
 def finish(as_json: bool, fields: Mapping[str, Any], text: str) -> None:
@@ -97,10 +97,8 @@ def note(text: str) -> None:
 
 def progress_line() -> Callable[[str], None] | None:
     """A function that shows what the run is doing on one line, if standard error is a terminal."""
-    old_console = (
-        sys.platform == "win32" and "WT_SESSION" not in os.environ
-    )  # It would print the escape codes.
-    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb" or old_console:
+    is_old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ  # It prints escape codes.
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb" or is_old_console:
         return None
     began = time.monotonic()
 
@@ -122,23 +120,21 @@ def clear_progress() -> None:
 
 
 def error_fields(error: InputError) -> dict[str, Any]:
-    return {
-        "status": "error",
-        "message": error.message,
-        "file": error.file,
-        "line": error.line,
-        "column": error.column,
-    }
+    place = {"file": error.file, "line": error.line, "column": error.column}
+    return {"status": "error", "message": error.message} | place
 
 
-def internal_error_text(error: BaseException) -> str:
-    return " ".join(f"a bug in the planner, please report it: {type(error).__name__}: {error}".split())
+def error_line(error: InputError) -> str:
+    """For one row of many."""
+    return f"error: {error.message}" + (f" (line {error.line})" if error.line else "")
+
+
+def one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def gave_up_text(limit: str | None) -> str:
-    return (
-        "gave up at the limit on expanded states" if limit == "expanded" else f"gave up at the {limit} limit"
-    )
+    return "gave up at the " + ("limit on expanded states" if limit == "expanded" else f"{limit} limit")
 
 
 def number(value: float | None) -> str:
@@ -148,27 +144,9 @@ def number(value: float | None) -> str:
     return str(value) if isinstance(value, int) else f"{value:.6f}".rstrip("0").rstrip(".")
 
 
-def discard() -> None:
-    """Drops what standard output still holds, which Python would otherwise try to write again as it exits."""
-    _silence(sys.stdout)
-
-
 def _escaped(text: str) -> str:
     """Messages quote rules, titles and file names, which may be a stranger's."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        if sys.platform == "win32" and error.errno == errno.EINVAL:  # How Windows reports a closed pipe.
-            raise BrokenPipeError from None
-        discard()
-        raise InputError(f"cannot write to standard output: {error.strerror or error}") from None
 
 
 def _write_error(text: str) -> None:

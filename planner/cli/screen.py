@@ -66,14 +66,8 @@ class GameScreen:
 
     def show_belief(self, belief: Belief) -> None:
         def draw() -> Text:
-            title, seen = (
-                "what the agent knows",
-                {
-                    belief.known_map.cell(position)
-                    for position, sight in belief.known_map.appearances.items()
-                    if sight
-                },
-            )
+            title, known = "what the agent knows", belief.known_map
+            seen = {known.cell(position) for position, sight in known.appearances.items() if sight}
             lines = self._map(title, belief.problem).lines(belief.state, seen, None, (), *self._size(1))
             return self._page([(title, lines)], _carried(belief.problem, belief.state))
 
@@ -102,8 +96,11 @@ class GameScreen:
 
 def _carried(problem: Problem, state: State) -> list[str]:
     """The variables that are set, the agent's cell aside."""
-    values = zip(problem.domain.scalars[1:], state.scalars[1:], strict=True)
-    shown = [(variable, value) for variable, value in values if variable.type.values or value > 0]
-    return [
-        v.name if v.type.kind == "bool" else f"{v.name} {problem.show(value, v.type)}" for v, value in shown
-    ]
+    carried = []
+    for variable, value in zip(problem.domain.scalars[1:], state.scalars[1:], strict=True):
+        if variable.type.values or value > 0:
+            is_flag = variable.type.kind == "bool"
+            carried.append(
+                variable.name if is_flag else f"{variable.name} {problem.show(value, variable.type)}"
+            )
+    return carried

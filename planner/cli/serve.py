@@ -1,43 +1,32 @@
 """`planner serve`: the socket game's engine, for anyone's agent."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
 from planner.cli.game_report import record_file, recording
+from planner.cli.parser import option
+from planner.cli.values import natural, port, seconds
 from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
 
 HOST = "127.0.0.1"
 TIMEOUT = 30.0
-_LONGEST_TIMEOUT = 1e6
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
-    parser.add_argument(
-        "--port", type=port, required=True, metavar="N", help="listen here; 0 takes any free port"
-    )
-    parser.add_argument("--host", default=HOST, help=f"listen on this address (default: {HOST})")
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        metavar="SECONDS",
-        help=f"how long to wait for the agent (default: for ever to connect, then {TIMEOUT:g} for each move)",
-    )
+    option(parser, "--port N", "listen here; 0 takes any free port", port, required=True)
+    option(parser, "--host HOST", f"listen on this address (default: {HOST})", default=HOST)
+    waiting = f"for ever to connect, then {TIMEOUT:g} for each move"
+    option(parser, "--timeout SECONDS", f"how long to wait for the agent (default: {waiting})", seconds)
     add_game_options(parser)
     options.add_force_option(parser)
 
 
 def add_game_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--max-moves",
-        type=options.positive_integer,
-        metavar="M",
-        help="end the game after this many turns (default: the rules' limit)",
-    )
-    parser.add_argument("--record", metavar="FILE", help="save the game, for `planner show --game`")
-    options.add_json_option(parser)
+    option(parser, "--max-moves M", "end the game after this many turns (default: the rules' limit)", natural)
+    option(parser, "--record FILE", "save the game, for `planner show --game`")
 
 
 def run(args: Namespace) -> int:
@@ -52,13 +41,3 @@ def run(args: Namespace) -> int:
     fields = {"status": record.status, "moves": record.moves, "turns": game.turn}
     output.finish(args.json, fields, last_line(game))
     return output.EXIT_FOR_STATUS[record.status]
-
-
-def port(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 6 and int(text) < 1 << 16):
-        raise ArgumentTypeError(f"expected a port from 0 to 65535, not `{text}`")
-    return int(text)
-
-
-def seconds(text: str) -> float:
-    return min(options.positive_number(text), _LONGEST_TIMEOUT)

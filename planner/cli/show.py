@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 
 from planner.cli import options, output
-from planner.cli.pictures import picture_file, suffix_of
+from planner.cli.parser import option
+from planner.cli.targets import picture_file, suffix_of
 from planner.language.diagnostics import InputError, listed
 from planner.model.problem import Problem
 from planner.render.exploration import RecordedSearch, film
@@ -23,21 +24,14 @@ _MOST_CELLS_AFTER_A_LIMIT = 512 * 512
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
-    parser.add_argument("--plan", help="draw this plan instead of solving: its moves, a file, or -")
+    option(parser, "--plan PLAN", "draw this plan instead of solving: its moves, a file, or -")
     options.add_plan_notation_option(parser)
-    parser.add_argument("--game", metavar="FILE", help="draw a game recorded by `planner play --record`")
-    parser.add_argument("--no-plan", action="store_true", help="draw only the map")
-    parser.add_argument(
-        "--explored",
-        action="store_true",
-        help="show where the search looked; a page or a GIF shows it step by step",
-    )
-    parser.add_argument(
-        "--out", metavar="FILE", help="write a .svg, .png, .gif or .html file (default: the terminal)"
-    )
+    option(parser, "--game FILE", "draw a game recorded by `planner play --record`")
+    option(parser, "--no-plan", "draw only the map")
+    option(parser, "--explored", "show where the search looked; a page or a GIF shows it step by step")
+    option(parser, "--out FILE", "write a .svg, .png, .gif or .html file (default: the terminal)")
     options.add_force_option(parser)
     options.add_search_options(parser)
-    options.add_json_option(parser)
     options.add_limit_options(parser)
 
 

@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from planner.system.limits import interrupt, wake_up
@@ -12,9 +12,12 @@ _GRACE_SECONDS = 2.0
 
 
 class Stopped(KeyboardInterrupt):
-    def __init__(self, signal: int) -> None:
-        super().__init__(signal)
-        self.signal = signal
+    """Its argument is the signal's number."""
+
+
+def exit_code(stop: KeyboardInterrupt) -> int:
+    """What a shell reports for a program that the signal ends."""
+    return 128 + int(stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
 
 
 @contextmanager
@@ -29,19 +32,12 @@ def stopping_cleanly() -> Iterator[None]:
             last = now
             interrupt(Stopped(number))
 
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    wanted: dict[str, Callable[..., None]] = {
-        "SIGINT": stop,
-        "SIGTERM": stop,
-        "SIGHUP": stop,
-        "SIGURG": wake_up,
-    }
-    handlers = {getattr(signal, name): handler for name, handler in wanted.items() if hasattr(signal, name)}
-    previous = {
-        number: signal.signal(number, handler)
-        for number, handler in handlers.items()
-        if on_main_thread and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
-    }
+    previous = {}
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGURG"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                previous[number] = signal.signal(number, wake_up if name == "SIGURG" else stop)
     try:
         yield
     finally:

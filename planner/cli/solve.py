@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
+from planner.cli.parser import option
+from planner.language.diagnostics import counted
 from planner.model.problem import Problem
 from planner.search import Result, solve, trace
 from planner.system.limits import LimitReached, current, limit_of
@@ -13,21 +15,19 @@ _PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
     options.add_search_options(parser)
-    parser.add_argument(
-        "--explain", action="store_true", help="say which variables, heuristics and shortcuts were derived"
-    )
-    parser.add_argument("--watch", action="store_true", help="animate the search in the terminal")
-    parser.add_argument(
-        "--pddl-plan", metavar="FILE", help="also write the plan as actions of `planner export`'s files"
-    )
+    option(parser, "--explain", "say which variables, heuristics and shortcuts were derived")
+    option(parser, "--watch", "animate the search in the terminal")
+    option(parser, "--pddl-plan FILE", "also write the plan as actions of `planner export`'s files")
     options.add_force_option(parser)
-    options.add_json_option(parser)
     options.add_limit_options(parser)
 
 
 def run(args: Namespace) -> int:
-    settings, limits = options.search_options(args), current()
-    pddl_plan = args.pddl_plan and options.output_file(args, args.pddl_plan, _PDDL_PLAN)
+    settings, limits, pddl_plan = options.search_options(args), current(), None
+    if args.pddl_plan:
+        from planner.cli.targets import output_file
+
+        pddl_plan = output_file(args, args.pddl_plan, _PDDL_PLAN)
     try:
         problem = options.load_problem(args)
     except (LimitReached, MemoryError) as error:
@@ -69,10 +69,8 @@ def _statistics(result: Result) -> str:
         if result.limit:
             facts.append(output.gave_up_text(result.limit))
         verdict = "optimal" if result.optimal else "not proved optimal"
-        facts.append(
-            f"{output.counted(len(result.moves), 'move')}, cost {output.number(result.cost)}, {verdict}"
-        )
+        facts.append(f"{counted(len(result.moves), 'move')}, cost {output.number(result.cost)}, {verdict}")
     if result.lower_bound and not result.optimal:
         facts.append(f"no plan costs less than {output.number(result.lower_bound)}")
-    facts.append(f"{output.counted(result.expanded, 'state')} expanded in {result.seconds:.3f} s")
+    facts.append(f"{counted(result.expanded, 'state')} expanded in {result.seconds:.3f} s")
     return f"{result.domain}: {'; '.join(facts)}"

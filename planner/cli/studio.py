@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from planner.cli import options, output
-from planner.cli.serve import port
+from planner.cli.options import HEURISTICS
+from planner.cli.parser import option
+from planner.cli.values import port
 from planner.studio.opening import open_world
 from planner.studio.server import serve
 from planner.studio.workers import Allowance
@@ -19,16 +21,12 @@ TIME_LIMIT = 60.0  # So that a forgotten tab does not search until the memory is
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "map", metavar="FILE", help="a map, a file with rules and a map, or with --domain a new file"
-    )
+    help = "a map, a file with rules and a map, or with --domain a new file"
+    parser.add_argument("map", metavar="FILE", help=help)
     options.add_reading_options(parser)
-    parser.add_argument(
-        "--port", type=port, default=0, metavar="N", help="listen here (default: any free port)"
-    )
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    options.add_heuristic_option(parser, ", to watch first (default: distance)", default=None)
-    options.add_json_option(parser)
+    option(parser, "--port N", "listen here (default: any free port)", port, default=0)
+    option(parser, "--no-browser", "only print the address")
+    option(parser, "--heuristic H", f"{HEURISTICS}, to watch first (default: distance)")
     options.add_limit_options(parser, each="search", expanded=False)
 
 
@@ -37,11 +35,7 @@ def run(args: Namespace) -> int:
     opened = opened._replace(world=opened.world._replace(heuristic=args.heuristic))
 
     def ready(address: str) -> None:
-        if args.json:
-            output.write_json({"address": address})
-        else:
-            output.write(address)
-        output.flush()
+        output.finish(args.json, {"address": address}, address)
         output.note("the studio is running; Ctrl-C stops it")
         if not args.no_browser:
             _open_browser(_redirect(address, Path(private)))

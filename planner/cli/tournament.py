@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from planner.cli import games, options, output
+from planner.cli import games, options, output, targets
 from planner.cli.game_report import GameReport
-from planner.language.diagnostics import InputError
+from planner.cli.table import TextTable
+from planner.language.diagnostics import InputError, counted
 from planner.loading.inputs import find_maps, level_name, levels_in
 from planner.model.problem import Problem
 from planner.play.observations import UnusableAgent
@@ -23,8 +24,9 @@ def run(args: Namespace) -> int:
         raise InputError("standard input can serve a single game only")
     if args.agent:
         games.check_agent_options(args, args.agent)
-    sheet = options.spreadsheet(args, COLUMNS)
+    sheet = targets.spreadsheet(args, COLUMNS)
     files = find_maps(args.maps, [args.csv]).files
+    table = TextTable([file] for file in files)
     rows: list[dict[str, Any]] = []
     try:
         for place, load in _games(files, args):
@@ -33,7 +35,7 @@ def run(args: Namespace) -> int:
             name = level_name(place["map"], place["level"])
             if report.evidence:
                 output.note(f"{name}:\n{report.evidence}")
-            output.finish(args.json, rows[-1], f"{name:<{max(map(len, files))}}  {text}")
+            output.finish(args.json, rows[-1], table.line(name, text))
             if report.signal:
                 return report.signal
     finally:
@@ -41,7 +43,7 @@ def run(args: Namespace) -> int:
             sheet.write_rows({"reason": row.get("message")} | row for row in rows)
     counts = Counter(row["status"] for row in rows)
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    output.note(f"{output.counted(len(rows), 'game')}: {tally}")
+    output.note(f"{counted(len(rows), 'game')}: {tally}")
     if counts["error"]:
         return output.Exit.BAD_INPUT
     return output.Exit.OK if counts["won"] == len(rows) else output.Exit.NO
@@ -68,8 +70,7 @@ def _played(args: Namespace, load: Callable[[], Problem]) -> tuple[GameReport, s
     except UnusableAgent:
         raise
     except InputError as error:
-        line = f" (line {error.line})" if error.line else ""
-        return GameReport("", output.error_fields(error), ""), f"error: {error.message}{line}"
+        return GameReport("", output.error_fields(error), ""), output.error_line(error)
     except (LimitReached, MemoryError) as stop:  # Before the game began.
         report = GameReport("", {"moves": [], "turns": 0, "cost": 0, "replans": 0}, "").cut_short(stop)
     reason = f": {report.fields['reason']}" if "reason" in report.fields else ""

@@ -4,19 +4,24 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from planner.cli import options, output
-from planner.language.diagnostics import Diagnostic, InputError
+from planner.cli import options, output, targets
+from planner.cli.parser import option
+from planner.cli.table import TextTable
+from planner.language.diagnostics import Diagnostic, InputError, counted
+from planner.loading.inputs import users_files
 from planner.model.problem import Problem
-from planner.system.files import is_same_file
-from planner.system.folders import files_under
 from planner.system.limits import current
 from planner.validation.reader import PlanReader
 from planner.validation.replay import FIELDS, Validation, graded
 from planner.validation.sources import names_a_file, plan_sources
 
+if TYPE_CHECKING:
+    from planner.search import Result
+
 _COLUMNS = ("plan", *FIELDS)
+_WIDEST_NAME = 40
 
 
 class _Entry(NamedTuple):
@@ -26,34 +31,19 @@ class _Entry(NamedTuple):
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
-    parser.add_argument(
-        "plans",
-        metavar="PLAN",
-        nargs="*",
-        help="moves such as RRDD, a file of them, a folder of such files, or - (default: the map's stored solution)",
-    )
-    parser.add_argument(
-        "--against-optimal",
-        action="store_true",
-        help="solve once, and say how far each plan is from the best",
-    )
-    parser.add_argument(
-        "--as-game", action="store_true", help="a move that does not apply only wastes a turn"
-    )
-    options.add_plan_notation_option(parser)
-    options.add_csv_option(parser)
-    options.add_json_option(parser)
+    help = "moves such as RRDD, a file or a folder of them, or - (default: the map's stored solution)"
+    parser.add_argument("plans", metavar="PLAN", nargs="*", help=help)
+    option(parser, "--against-optimal", "solve once, and say how far each plan is from the best")
+    options.add_marking_options(parser)
     options.add_limit_options(parser)
 
 
 def run(args: Namespace) -> int:
     if [args.map, *args.plans].count("-") > 1:
         raise InputError("standard input can be read only once", hint="give `-` for one argument at most")
-    sheet = options.spreadsheet(args, _COLUMNS)
+    sheet = targets.spreadsheet(args, _COLUMNS)
     problem = options.load_problem(args)
     names = [name for argument in args.plans for name in _expanded(argument, problem)]
-    if args.csv:
-        names = [name for name in names if name in args.plans or not _is_earlier_table(name, args.csv)]
     reader = PlanReader(problem, as_game=args.as_game, notation=args.plan_notation)
     entries = [_judge(problem, reader, name) for name in names]
     if not args.plans:
@@ -62,20 +52,19 @@ def run(args: Namespace) -> int:
     if alone and isinstance(entries[0].outcome, InputError):
         raise entries[0].outcome
     if args.against_optimal or any(map(_denies_a_plan, entries)):
-        pairs = zip(entries, _against_optimal(problem, entries, args.max_expanded), strict=True)
-        entries = [new if args.against_optimal or _denies_a_plan(old) else old for old, new in pairs]
-    output.stop_the_clock()
-    width = min(40, max((len(_shown(name)) for name in names), default=0))
-    for entry in entries:
-        if args.json:
-            output.write_json(_fields(entry))
-        elif alone:
-            output.write(_verdict(entry.outcome) + _evidence(entry))
-        else:
-            output.write(f"{_shown(entry.name):<{width}}  {_verdict(entry.outcome)}")
-    if not alone:
-        output.note(_summary(entries))
+        best = _best_plan(problem, args.max_expanded)
+        for index, (name, outcome) in enumerate(entries):
+            if isinstance(outcome, Validation) and (args.against_optimal or _denies_a_plan(entries[index])):
+                entries[index] = _Entry(name, graded(problem, outcome, best))
     rows = [_fields(entry) for entry in entries]
+    table = TextTable([_shown(name)[:_WIDEST_NAME]] for name in names)
+    for (name, outcome), row in zip(entries, rows, strict=True):
+        text = (
+            _verdict(outcome) + _evidence(outcome) if alone else table.line(_shown(name), _verdict(outcome))
+        )
+        output.finish(args.json, row, text)
+    if not alone:
+        output.note(_summary(rows))
     if sheet:
         sheet.write_rows({"reason": row.get("message")} | row for row in rows)
     return max((output.EXIT_FOR_STATUS.get(row["status"], output.Exit.BAD_INPUT) for row in rows), default=0)
@@ -88,15 +77,11 @@ def excess_text(excess: float, optimal_cost: float | None) -> str:
     return f"{output.number(abs(excess))} {side} the optimal {output.number(optimal_cost)}"
 
 
-def _is_earlier_table(name: str, csv: str) -> bool:
-    return name.lower().endswith(".csv") and is_same_file(name, csv)
-
-
 def _expanded(argument: str, problem: Problem) -> Iterator[str]:
     """A folder stands for the files in it."""
     if not (os.path.isdir(argument) and names_a_file(argument, problem)):
         yield argument
-    elif files := files_under(argument):
+    elif files := users_files(argument):
         yield from files
     else:
         raise InputError("this folder holds no plans", file=argument)
@@ -116,7 +101,7 @@ def _denies_a_plan(entry: _Entry) -> bool:
     return isinstance(entry.outcome, Validation) and entry.outcome.code == "no-plan"
 
 
-def _against_optimal(problem: Problem, entries: list[_Entry], max_expanded: int | None) -> list[_Entry]:
+def _best_plan(problem: Problem, max_expanded: int | None) -> "Result":
     from planner.search import solve
 
     with current().uninterrupted():  # If the search gives up, the verdicts still stand.
@@ -127,12 +112,7 @@ def _against_optimal(problem: Problem, entries: list[_Entry], max_expanded: int 
     elif not best.optimal:
         bound = f"; no plan costs less than {output.number(best.lower_bound)}" if best.lower_bound else ""
         output.note(f"the optimal cost is not known: the search {output.gave_up_text(best.limit)}{bound}")
-    return [
-        entry._replace(outcome=graded(problem, entry.outcome, best))
-        if isinstance(entry.outcome, Validation)
-        else entry
-        for entry in entries
-    ]
+    return best
 
 
 def _fields(entry: _Entry) -> dict[str, Any]:
@@ -143,21 +123,21 @@ def _fields(entry: _Entry) -> dict[str, Any]:
 
 def _verdict(outcome: Validation | InputError) -> str:
     if isinstance(outcome, InputError):
-        return f"error: {outcome.message}" + (f" (line {outcome.line})" if outcome.line else "")
+        return output.error_line(outcome)
     if not outcome:
         step = f"step {outcome.step}: " if outcome.step else ""
         return f"{outcome.status}: {step}{outcome.reason}"
     if outcome.cost is None:
         return f"valid: {outcome.remark}"
-    text = f"valid: {output.counted(outcome.length, 'move')}, cost {output.number(outcome.cost)}"
+    text = f"valid: {counted(outcome.length, 'move')}, cost {output.number(outcome.cost)}"
     if outcome.excess is not None:
         text += f", {excess_text(outcome.excess, outcome.optimal_cost)}"
     return f"{text}; {outcome.remark}" if outcome.remark else text
 
 
-def _evidence(entry: _Entry) -> str:
+def _evidence(outcome: Validation | InputError) -> str:
     """The bad move and the rule that it breaks, each shown in its source."""
-    if not isinstance(outcome := entry.outcome, Validation):
+    if not isinstance(outcome, Validation):
         return ""
     marks = [
         (outcome._place, "this move" if outcome.step else "here"),
@@ -168,20 +148,21 @@ def _evidence(entry: _Entry) -> str:
     return newline + excerpts
 
 
-def _summary(entries: list[_Entry]) -> str:
-    rows = [_fields(entry) for entry in entries]
+def _summary(rows: list[dict[str, Any]]) -> str:
     counts = Counter(row["status"] for row in rows)
+    text = f"{counted(len(rows), 'plan')}: {counts['valid']} valid"
+    if any("excess" in row for row in rows):
+        text += f" ({sum(row.get('excess') == 0 for row in rows)} optimal)"
+    text += f", {counts['invalid']} invalid"
     unreadable = counts["error"] + counts["unreadable"]
-    optimal = f" ({sum(row.get('excess') == 0 for row in rows)} optimal)"
-    parts = [
-        f"{counts['valid']} valid{optimal if any('excess' in row for row in rows) else ''}",
-        f"{counts['invalid']} invalid",
-        *([f"{unreadable} unreadable"] if unreadable else []),
-    ]
-    return f"{output.counted(len(rows), 'plan')}: {', '.join(parts)}"
+    return f"{text}, {unreadable} unreadable" if unreadable else text
 
 
 def _shown(name: str) -> str:
     """A path in full, or the beginning of a plan that was given as text."""
-    flat = "".join(c if c.isprintable() else " " for c in name)
-    return (flat or '""') if len(flat) <= 40 or os.path.exists(name) else f"{flat[:37]}..."
+    flat = output.one_line(name)
+    return (
+        (flat or '""')
+        if len(flat) <= _WIDEST_NAME or os.path.exists(name)
+        else f"{flat[: _WIDEST_NAME - 3]}..."
+    )

@@ -115,6 +115,13 @@ class InputError(ValueError):
         return self.diagnostic.span.column if self.diagnostic.span else None
 
 
+def internal_error(error: BaseException) -> InputError:
+    """A fault of the planner's own, in the form in which errors are shown."""
+    return InputError(
+        " ".join(f"a bug in the planner, please report it: {type(error).__name__}: {error}".split())
+    )
+
+
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint that names the nearest known word, if one is near."""
     from difflib import get_close_matches
