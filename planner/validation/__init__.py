@@ -53,10 +53,8 @@ def _read(reader: PlanReader, problem: Problem, plan: object) -> Verdict:
         return reader.read(clean_source(plan, "<plan>"))
     if isinstance(plan, os.PathLike):
         return reader.read(*plan_sources(plan, problem))
-    if plan is None:
-        raise InputError("there is no plan to validate", hint="a result that found no plan has no `moves`")
     items = list(plan) if isinstance(plan, Iterable) and not isinstance(plan, Mapping | Set) else None
     if items is not None and (verdict := reader.read_items(items)):
         return verdict
-    hint = "pass the result's `moves`" if hasattr(plan, "moves") else ""
+    hint = "pass a result's `moves`; it has none if no plan was found"
     raise InputError("a plan is a list of move labels or of cells, a text or a path", hint=hint)

@@ -9,8 +9,7 @@ from planner.validation.judge import Judge, Verdict
 from planner.validation.readings import WrittenMove
 from planner.validation.tokens import PlanToken
 
-Cell: TypeAlias = tuple[int, int]
-Path: TypeAlias = list[tuple[Cell, PlanToken]]
+Cells: TypeAlias = list[tuple[tuple[int, int], PlanToken]]  # Each as a row and a column, and as written.
 _COLUMN_FIRST = re.compile(r"\bcol(?:umn)?[\"', ;\t]+row\b", re.IGNORECASE)  # As a table's header.
 CELL_NOTATIONS = {  # Each with how it departs from the planner's own.
     "-".join([axes, *more]): ([axes] if axes == "x-y" else []) + more
@@ -30,8 +29,8 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     found = {name: verdict for name, path in paths.items() if (verdict := follow(judge, path))}
     valid = [name for name in found if found[name].validation]
     start = divmod(judge.start.here, problem.columns)
-    begun = [name for name in found if has_agent and paths[name][0][0] == start]
-    likeliest = [name for name in begun if len(CELL_NOTATIONS[name]) == len(CELL_NOTATIONS[begun[0]])]
+    changes = {name: len(CELL_NOTATIONS[name]) for name in found if has_agent and paths[name][0][0] == start}
+    likeliest = [name for name in changes if changes[name] == min(changes.values())]
     if names[0] in valid:
         likeliest = names[:1]
     elif set(likeliest).isdisjoint(valid):
@@ -46,7 +45,7 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     return judge.unreadable("paths of cells are not read for several movers; write the moves", tokens[0])
 
 
-def _path(tokens: list[PlanToken], notation: str) -> Path:
+def _path(tokens: list[PlanToken], notation: str) -> Cells:
     departures = CELL_NOTATIONS[notation]
     row, column = (1, 0) if "x-y" in departures else (0, 1)
     origin = 1 if "from-1" in departures else 0
@@ -54,17 +53,17 @@ def _path(tokens: list[PlanToken], notation: str) -> Path:
     return path[::-1] if "backwards" in departures else path
 
 
-def _as_arguments(judge: Judge, path: Path) -> Verdict | None:
+def _as_arguments(judge: Judge, path: Cells) -> Verdict | None:
     """With no agent, a cell can only be a move's argument. None if one of them is not."""
-    taking, cell_at = judge.spelling.by_argument, judge.problem.cell_at
-    steps = [WrittenMove(taking.get(("cell", cell_at(*cell)), ()), t.start, t.end) for cell, t in path]
+    by_cell = judge.spelling.taking("cell")
+    steps = [WrittenMove(by_cell[judge.problem.cell_at(*cell)], t.start, t.end) for cell, t in path]
     return judge.judged(steps) if all(step.choices for step in steps) else None
 
 
-def _walked(judge: Judge, path: Path) -> Verdict | None:
+def _walked(judge: Judge, path: Cells) -> Verdict | None:
     """None if the path begins neither at the start nor one move from it."""
-    problem, state, taking = judge.problem, judge.start, judge.spelling.by_argument
-    by_offset = {offset: taking.get(("direction", n), ()) for n, offset in enumerate(problem.domain.offsets)}
+    problem, state, by_direction = judge.problem, judge.start, judge.spelling.taking("direction")
+    by_offset = {offset: by_direction[index] for index, offset in enumerate(problem.domain.offsets)}
     here = divmod(state.here, problem.columns)
     path = [next(repeats) for _, repeats in groupby(path, lambda item: item[0])]
     names_start = path[0][0] == here

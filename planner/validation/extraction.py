@@ -64,7 +64,7 @@ class _Line(NamedTuple):
 
 
 class PlanText:
-    """`passages` are the plans in a text. `skipped` are its lines of prose, and `doubt` is one that names a move."""
+    """`passages` are the plans in a text. `skipped` are its lines of prose, and `doubt` may be a skipped move."""
 
     def __init__(self, source: Source, text: str, spelling: Spelling) -> None:
         self._source, self._spelling = source, spelling
@@ -77,8 +77,12 @@ class PlanText:
         self.passages = [passage for passage in found if passage.headed] or found
         if len(self.passages) < len(found):
             self.doubt = self.doubt or next(passage.tokens[0] for passage in found if not passage.headed)
-        for passage in self.passages:
-            self._check_numbering(passage)
+        for items in (passage.items for passage in self.passages if passage.items):
+            # Numbers that do not count up may be counts, or a line may have been lost.
+            for wanted, item in enumerate(items, min(int(items[0][2]), 1)):
+                if int(item[2]) != wanted:
+                    span = span_at(source, item.start(1), len(item[1]))
+                    raise InputError("the list's numbers do not count up", span, f"expected {wanted}")
 
     def has_moves(self) -> bool:
         kinds = ({token.kind for token in passage.tokens} for passage in self.passages)
@@ -122,7 +126,7 @@ class PlanText:
     def _passages(self, lines: list[_Line]) -> list[Passage]:
         clear = any(line.count("moves", "cell", "number") and not line.count("unknown") for line in lines)
         headed = any(_PLAN_WORD.search(line.heading) for line in lines)
-        passages, in_note = [Passage()], False
+        passages, in_note, pieces = [Passage()], False, self._spelling.pieces
         for index, line in enumerate(lines):
             near = lines[max(0, index - 1) : index] + lines[index + 1 : index + 2]
             if line.heading and _NOTE_WORD.search(line.heading):
@@ -133,7 +137,8 @@ class PlanText:
                 continue
             elif line.count("unknown") and clear and self._is_prose(line, near):
                 self.skipped.append(self._source.text[line.start : line.end].strip())
-                self.doubt = self.doubt or next(filter(self._may_be_move, line.tokens), None)
+                named = (t for t in line.tokens if t.moves or self.text[t.start : t.end] in pieces)
+                self.doubt = self.doubt or next(named, None)
                 passages.append(Passage())
             else:
                 in_note = False
@@ -159,20 +164,9 @@ class PlanText:
             return len(text) > 2 and 2 * sum(bool(self._spelling.label(c)) for c in text) < len(text)
         return len(text) > 3 and line.count("moves", "cell") < line.count("unknown")
 
-    def _may_be_move(self, token: PlanToken) -> bool:
-        return token.kind == "moves" or self.text[token.start : token.end] in self._spelling.pieces
-
     def _run_in(self, start: int, end: int) -> PlanToken | None:
         tokens = tokens_in(self.text, start, end, self._spelling)
         return next((token for token in tokens if len(token.moves) >= RUN), None)
-
-    def _check_numbering(self, passage: Passage) -> None:
-        """A list whose numbers do not count up is refused, as they may be counts, or a line may be lost."""
-        first = min(int(passage.items[0][2]), 1) if passage.items else 0
-        for wanted, item in enumerate(passage.items, first):
-            if int(item[2]) != wanted:
-                span = span_at(self._source, item.start(1), len(item[1]))
-                raise InputError("the list's numbers do not count up", span, f"expected {wanted}")
 
 
 def _has_steps(passage: Passage) -> bool:

@@ -13,7 +13,7 @@ from planner.system.files import is_same_file
 from planner.validation.judge import unreadable
 from planner.validation.pairing import MapNames, own_maps, stem
 from planner.validation.reader import PlanReader
-from planner.validation.replay import Validation, graded
+from planner.validation.replay import graded
 from planner.validation.sources import plan_sources
 
 COLUMNS = (
@@ -79,10 +79,12 @@ class Course:
             for file in _files(path):
                 if os.path.realpath(file) in map_files:
                     continue
-                found, student, folder = names.match(_within(file, path))
+                found = names.match(within := _within(file, path))
+                folder, rest = within.split(os.sep, 1) if os.sep in within else ("", "")
+                student = folder if found and found == names.match(rest) else ""
                 # With one map every plan is for it, unless it is named after a map that could not be read.
-                rivals = MapNames([[stem(os.path.basename(b))] for b in broken if not is_same_file(b, file)])
-                if len(found) == 1 or (len(self.exercises) == 1 and not rivals.match(file).maps):
+                rivals = ([stem(os.path.basename(name))] for name in broken if not is_same_file(name, file))
+                if len(found) == 1 or (len(self.exercises) == 1 and not MapNames(rivals).match(file)):
                     self.submissions[found[0] if found else 0].append(Submission(file, student, folder))
                 else:
                     fits = "several maps" if found else "no map that can be read"
@@ -112,24 +114,20 @@ class Course:
 def _mark(problem: Problem, reader: PlanReader, file: str | None, best: Result) -> dict[str, Any]:
     if file is None or (is_same_file(file, problem.map.source.name) and not problem.map.solutions):
         return {"status": "missing", "reason": "there is no plan for this map"}
-    validation = graded(problem, _judged(problem, reader, file), best)
+    try:
+        moves, validation, _, slip = reader.read(*plan_sources(Path(file), problem))
+        if not moves and validation.code == "goal-not-reached":
+            validation = unreadable("it holds no moves")
+        # A strange word may be a slip of the finger or another notation, and only a person can tell.
+        validation = graded(problem, validation if slip is None else slip, best)
+    except InputError as error:
+        validation = unreadable(error.message, error.diagnostic.span)
     if validation.status == "unreadable":
         line = f"line {validation._place.line}: " if validation._place else ""
         unsolvable = "; no plan exists for this map" if best.status == "unsolvable" else ""
         return {"status": "unreadable", "reason": f"{line}{validation.reason}{unsolvable}"}
     # The cost of a plan that fails could be taken for a good mark.
     return validation.to_json() | ({} if validation else {"cost": None})
-
-
-def _judged(problem: Problem, reader: PlanReader, file: str) -> Validation:
-    try:
-        plan = reader.read(*plan_sources(Path(file), problem))
-    except InputError as error:
-        return unreadable(error.message, error.diagnostic.span)
-    if not plan.validation and not plan.moves and plan.validation.code == "goal-not-reached":
-        return unreadable("it holds no moves")
-    # A strange word may be a slip of the finger or another notation, and only a person can tell.
-    return plan.validation if plan.slip is None else plan.slip
 
 
 def _names(exercise: Level, maps: str) -> list[str]:

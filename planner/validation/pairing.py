@@ -3,18 +3,11 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import TypeAlias
 
 Words: TypeAlias = tuple[str | int, ...]
-
-
-class NameMatch(NamedTuple):
-    """The maps whose names a plan's path holds. Its first `folder` is a `student`'s, unless it names the map."""
-
-    maps: list[int]
-    student: str = ""
-    folder: str = ""
 
 
 def words_of(name: str) -> Words:
@@ -31,27 +24,20 @@ def stem(path: str) -> str:
 class MapNames:
     """Each map has one name or several. The longest name that a path holds wins."""
 
-    def __init__(self, names: Sequence[Sequence[str]]) -> None:
+    def __init__(self, names: Iterable[Sequence[str]]) -> None:
         self._maps: dict[Words, set[int]] = {}
         for index, spellings in enumerate(names):
             for words in filter(None, map(words_of, spellings)):
                 self._maps.setdefault(words, set()).add(index)
 
-    def match(self, path: str) -> NameMatch:
-        """`path` leads from the folder of plans, as in `ada/forest-1.txt` or `forest-1/ada.txt`."""
-        *folders, name = stem(path).split(os.sep)
-        words = words_of(stem(path))
-        spans = [(start, end) for start in range(len(words)) for end in range(start + 1, len(words) + 1)]
-        held = [(start, end) for start, end in spans if words[start:end] in self._maps]
-        if not held:
-            return NameMatch([])
-        longest = max(end - start for start, end in held)
-        held = [(start, end) for start, end in held if end - start == longest]
-        in_name = [span for span in held if span[0] >= len(words) - len(words_of(name))]
-        held = in_name or held
-        maps = sorted({index for start, end in held for index in self._maps[words[start:end]]})
-        folder = folders[0] if folders else ""
-        return NameMatch(maps, folder if held[0][0] >= len(words_of(folder)) else "", folder)
+    def match(self, path: str) -> list[int]:
+        """The maps whose names a path holds, such as `ada/forest-1.txt` or `forest-1/ada.txt`."""
+        words, name = words_of(stem(path)), words_of(os.path.basename(stem(path)))
+        held = [(a, b) for a, b in combinations(range(len(words) + 1), 2) if words[a:b] in self._maps]
+        # Of equally long names, one in the file's own name beats one in a folder's.
+        rank = {(a, b): (b - a, a >= len(words) - len(name)) for a, b in held}
+        best = [words[a:b] for a, b in held if rank[a, b] == max(rank.values())]
+        return sorted({index for found in best for index in self._maps[found]})
 
 
 def own_maps(answering: list[set[str]], files: list[str]) -> dict[int, str | None]:
@@ -72,6 +58,6 @@ def own_maps(answering: list[set[str]], files: list[str]) -> dict[int, str | Non
             continue  # A map for the whole class, besides their own.
         fewest = min((answered[folder] for folder in folders), default=0)
         likely = [f for f in folders if answered[f] == fewest and not (one_each and alone[f] > 1)]
-        likely = [students[named] for named in names.match(files[index]).maps] or likely
+        likely = [students[named] for named in names.match(files[index])] or likely
         owners[index] = likely[0] if len(likely) == 1 else None
     return owners

@@ -1,12 +1,14 @@
 """The ways to read a passage's tokens as moves. Numbers may be counts, a list's numbering or cells."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from planner.validation.spelling import Choices
-from planner.validation.tokens import FRACTION, PlanToken
+from planner.validation.tokens import NOT_A_COUNT, PlanToken
 
+_TOUCHES = re.compile(r"(?<=[^\W\d_]|\))|[\d.]+(?:[^\W\d_]|\()")
 MOST_MOVES = 2_000_000  # Bounds what counts expand to, as in `999999999R`.
 
 
@@ -19,10 +21,7 @@ class WrittenMove(NamedTuple):
 
 
 def move_readings(tokens: list[PlanToken], text: str, items: int) -> Iterator[tuple[list[WrittenMove], bool]]:
-    """Each reading, the likeliest first, and whether it is a guess, which counts only if the plan is then valid.
-
-    `items` is how many of a list's numbers have been taken off already.
-    """
+    """Each reading, and whether it is a guess that counts only if valid. A list has lost `items` numbers so far."""
     # Cells among moves only say where the moves lead.
     tokens = _without_totals([token for token in tokens if token.kind != "cell"], text)
     numbers = [token.numbers[0] for token in tokens if token.kind == "number"]
@@ -30,9 +29,11 @@ def move_readings(tokens: list[PlanToken], text: str, items: int) -> Iterator[tu
     if numbers == list(range(first, first + len(numbers))):
         steps = steps_of(tokens)
         yield steps, bool(numbers) and not 2 < len(steps) == len(numbers) + items
+    # A number that touches a move or a bracket, as in run-length coding, can only be a count.
+    touching = all(_TOUCHES.match(text, t.start) for t in tokens if t.kind == "number")
     for before in (True, False) if numbers else ():
         if (counted := _counted(tokens, before)) is not None:
-            yield counted, not _counts_touch(tokens, text)
+            yield counted, not touching
 
 
 def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
@@ -45,7 +46,7 @@ def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
     inner, outer = set(gaps[::2]), set(gaps[1::2])
     # Evenly spaced numbers, as in `1, 1, 2, 2`, may be codes for moves.
     paired = len(numbers) % 2 == 0 and inner.isdisjoint(outer) and not any("\n" in gap for gap in inner)
-    if not paired or any(FRACTION in token.numbers for token in numbers):
+    if not paired or any(NOT_A_COUNT in token.numbers for token in numbers):
         return None
     return [PlanToken("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 
@@ -78,36 +79,29 @@ def steps_of(tokens: Iterable[PlanToken]) -> list[WrittenMove]:
     return steps
 
 
-def _counts_touch(tokens: list[PlanToken], text: str) -> bool:
-    """Whether the counts are written as in run-length coding, where a number can mean nothing else."""
-    around = ((text[t.start - 1 : t.start], text[t.end : t.end + 1]) for t in tokens if t.kind == "number")
-    return all(a.isalpha() or a == ")" or b.isalpha() or b == "(" for a, b in around)
-
-
 def _counted(tokens: list[PlanToken], before: bool) -> list[WrittenMove] | None:
     """Each number repeats the move or the bracket after it, or else the one before it. None if one cannot."""
-    opening = "(" if before else ")"
-    groups: list[tuple[int, list[WrittenMove]]] = [(1, [])]  # The open brackets, each with its count.
-    count, total = None, 0
-    for token in tokens if before else reversed(tokens):
-        if token.kind == "number":
-            if count is not None or token.numbers[0] < 1:
-                return None
+    order, opening = (1, "(") if before else (-1, ")")
+    steps: list[WrittenMove] = []
+    brackets: list[tuple[int, int]] = []  # For each that is open, its count and its first step.
+    count = 0
+    for token in tokens[::order]:
+        if token.kind == "number" and not count and token.numbers[0] > 0:
             count = token.numbers[0]
             continue
         if token.kind == opening:
-            groups.append((count or 1, []))
+            brackets.append((count, len(steps)))
+            repeated, rest = [], []
         elif token.kind == "moves":
-            first, *rest = steps_of([token])[:: 1 if before else -1]
-            if (total := total + (count or 1)) > MOST_MOVES:
-                return None
-            groups[-1][1].extend([first] * (count or 1) + rest)
-        elif count is not None or len(groups) == 1:
-            return None
+            move, *rest = steps_of([token])[::order]
+            repeated = [move]
+        elif token.kind != "number" and brackets and not count:
+            count, first = brackets.pop()
+            repeated, rest, steps[first:] = steps[first:], [], []
         else:
-            times, inner = groups.pop()
-            if (total := total + times * len(inner)) > MOST_MOVES:
-                return None
-            groups[-1][1].extend(inner * times)
-        count = None
-    return groups[0][1][:: 1 if before else -1] if count is None and len(groups) == 1 else None
+            return None
+        if len(steps) + count * len(repeated) > MOST_MOVES:
+            return None
+        steps += repeated * (count or 1) + rest
+        count = 0
+    return None if count or brackets else steps[::order]

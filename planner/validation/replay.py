@@ -83,10 +83,10 @@ def graded(problem: Problem, validation: Validation, best: Result) -> Validation
         validation = replace(validation, status="invalid", reason="it says that no plan exists, but one does")
     if not best.optimal or best.cost is None:
         return replace(validation, limit=best.limit)
-    if not validation or validation.cost is None:
-        return replace(validation, optimal_cost=best.cost)
-    excess = problem.cost_value(round((validation.cost - best.cost) * problem.domain.cost_unit))
-    return replace(validation, optimal_cost=best.cost, excess=excess)
+    if validation and validation.cost is not None:
+        excess = round((validation.cost - best.cost) * problem.domain.cost_unit)
+        validation = replace(validation, excess=problem.cost_value(excess))
+    return replace(validation, optimal_cost=best.cost)
 
 
 def _play(problem: Problem, moves: Sequence[str], state: State) -> Replay:

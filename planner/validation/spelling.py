@@ -14,9 +14,7 @@ from planner.model.problem import Problem
 Choices: TypeAlias = tuple[str, ...]  # The labels that a word may mean. The state decides among several.
 
 _LIST_PUNCTUATION = ",;[]()'\"\u2018\u2019\u201c\u201d"  # Programs often print a plan as a list.
-_FILLERS = (
-    "go move moves step steps times then to by and start goal end direction action actions piece gap blank"
-)
+_FILLERS = "go move moves step steps times then to by and start goal end direction action actions gap blank"
 _INITIALS = re.compile("[nesw]+|[urdl]+", re.IGNORECASE)
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
 _ARROWS = dict(zip(COMPASS, ("↑⬆", "↗", "→➡", "↘", "↓⬇", "↙", "←⬅", "↖"), strict=True))
@@ -36,10 +34,9 @@ class Spelling:
         separators = "".join(c for c in _LIST_PUNCTUATION if c not in self.characters)
         self.word = re.compile(rf"[^\s{re.escape(separators)}]+")
         self.phrased = notation == "labels" and problem.domain.moves_depend_on_map  # As in `A right 2`.
-        actions = [action.name for action in problem.domain.actions]
-        self.fillers = {*_FILLERS.split(), *problem.domain.things, *(actions if len(actions) == 1 else ())}
+        kinds, actions = problem.domain.things, [action.name for action in problem.domain.actions]
+        self.fillers = {*_FILLERS.split(), "piece", *kinds, *(actions if len(actions) == 1 else ())}
         self.joined = all(len(label) == 1 for label in moves)  # Then labels need no separator.
-        kinds = problem.domain.things
         pieces = [item for kind, items in problem.map.things.items() if kinds[kind].piece for item in items]
         self.pieces = {piece.character for piece in pieces if piece.character.isalpha()}
         self._has_gap = sum(len(piece.cells) or 1 for piece in pieces) == problem.rows * problem.columns - 1
@@ -79,14 +76,13 @@ class Spelling:
         pairs = ((move, self.moves.get(move.label.upper())) for move in small)
         return {move.label: (big.label,) for move, big in pairs if big and big.arguments == move.arguments}
 
-    @cached_property
-    def by_argument(self) -> dict[tuple[str, int], Choices]:
-        """The moves that take one argument, by its kind and value."""
-        found: dict[tuple[str, int], Choices] = defaultdict(tuple)
-        for label, move in self.moves.items():
-            if len(move.arguments) == 1:
-                found[move.action.parameters[0].type.kind, move.arguments[0]] += (label,)
-        return dict(found)
+    def taking(self, kind: str) -> dict[int, Choices]:
+        """The moves whose one argument is of this kind, by its value."""
+        found: dict[int, Choices] = defaultdict(tuple)
+        for label, action, arguments in self.moves.values():
+            if [parameter.type.kind for parameter in action.parameters] == [kind]:
+                found[arguments[0]] += (label,)
+        return found
 
     @cached_property
     def _names(self) -> dict[str, Choices]:

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from planner.validation.spelling import Choices, Spelling
 
-FRACTION = -1  # Stands for a number that can be neither a count nor part of a cell.
+NOT_A_COUNT = -1  # Stands for a fraction, a negative number or a huge one.
 
 _CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[)\]]")
-_NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)")
-_OTHER_NUMBER = re.compile(r"\d+(?:\.\d+)?|(?<=[,\[] )-\d+|(?<=[,\[])-\d+")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile(
+    r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)"
+    r"|\d+(?:\.\d+)?|(?:(?<=[,\[] )|(?<=[,\[]))-\d+"  # These are `NOT_A_COUNT`.
+)
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|.")
 _TWO_WORDS = re.compile(r"([^\W\d_]+)([ _-])([^\W\d_]+)")
 _PHRASE_WORD = re.compile(r"[ \t,;:'\"()_-]*?([+-] ?\d+|[^\W_]+|[^\w\s,:;'\"()\[\]-]\d*)")
@@ -19,44 +20,38 @@ _SEPARATORS = frozenset(" \t,;[]'\"\u2018\u2019\u201c\u201d-\u2013\u2014.:|/`_="
 
 
 class PlanToken(NamedTuple):
-    kind: Literal["moves", "cell", "number", "(", ")", "unknown"]
+    kind: Literal["moves", "cell", "number", "(", ")", "filler", "unknown"]
     start: int
     end: int
     moves: tuple[Choices, ...] = ()
     numbers: tuple[int, ...] = ()
 
 
-def tokens_in(text: str, start: int, end: int, spelling: Spelling) -> Iterator[PlanToken]:
-    position = start
+def tokens_in(text: str, position: int, end: int, spelling: Spelling) -> Iterator[PlanToken]:
     while position < end:
-        token, position = _next_token(text, position, end, spelling)
-        if token:
+        token = _token_at(text, position, end, spelling)
+        position = token.end
+        if token.kind != "filler":
             yield token
 
 
-def _next_token(text: str, start: int, end: int, spelling: Spelling) -> tuple[PlanToken | None, int]:
-    """The token that starts here, if one does, and where to go on."""
-    character, letters = text[start], _LETTERS.match(text, start, end)
+def _token_at(text: str, start: int, end: int, spelling: Spelling) -> PlanToken:
     for word, stop in _words_at(text, start, end, spelling):
         if moves := spelling.read(word):
-            return PlanToken("moves", start, stop, tuple(moves)), stop
-    if letters:
-        unknown = PlanToken("unknown", start, letters.end())
-        return None if letters[0].casefold() in spelling.fillers else unknown, letters.end()
-    is_whole_list = spelling.numbered and character == "[" and text.count("[") == 1
+            return PlanToken("moves", start, stop, tuple(moves))
+    is_whole_list = spelling.numbered and text[start] == "[" and text.count("[") == 1  # As `[2, 2]` is.
     if not is_whole_list and (cell := _CELL.match(text, start, end)):
-        return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2]))), cell.end()
+        return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2])))
     if number := _NUMBER.match(text, start, end):
-        return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2]),)), number.end()
-    if number := _OTHER_NUMBER.match(text, start, end):
-        return PlanToken("number", start, number.end(), numbers=(FRACTION,)), number.end()
-    if character in "()":
-        return PlanToken("(" if character == "(" else ")", start, start + 1), start + 1
-    return None if character in _SEPARATORS else PlanToken("unknown", start, start + 1), start + 1
+        return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2] or NOT_A_COUNT),))
+    if word in ("(", ")"):
+        return PlanToken("(" if word == "(" else ")", start, stop)
+    is_filler = word in _SEPARATORS or word.casefold() in spelling.fillers
+    return PlanToken("filler" if is_filler else "unknown", start, stop)
 
 
 def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[tuple[str, int]]:
-    """What may be a move here, and where it ends. The rules' own labels come first."""
+    """What may be a move here, and where it ends: first the rules' own labels, and last one word or mark."""
     word = spelling.word.match(text, start, end)
     if word and (start == 0 or not spelling.word.match(text, start - 1, start)):
         yield from ((w, start + len(w)) for w in (word[0], word[0].rstrip(".")) if spelling.labels(w))

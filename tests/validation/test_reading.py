@@ -195,6 +195,7 @@ def test_cells_in_other_notations():
     forest = planner.loads("..T\nS..\n")
     for text in ("(1,0) (1,1) (1,2) (0,2)", "(0,1) (1,1) (2,1) (2,0)", "(2,1) (2,2) (2,3) (1,3)"):
         assert PlanReader(forest).read(clean_source(text, "plan")).moves == ["R", "R", "U"]
+    assert planner.validate(planner.loads("...\nS.T\n"), "(1,2) (1,1) (1,0)").cost == 2  # Not (x, y) from 1.
     assert planner.validate(forest, [(1, 0), (0, 0), (0, 1), (0, 2)]).cost == 3
     jump = planner.validate(forest, "(1,0) (1,1) (0,2)")
     assert (jump.status, jump.step, jump.reason) == ("invalid", 2, "no move leads from (1, 1) to (0, 2)")
