@@ -61,11 +61,14 @@ class GridText:
     def set_cells(self, characters: Mapping[int, str], padding: str) -> None:
         """A short row grows by `padding` to reach a cell."""
         spellings = {character: self.spelled(character) for character in set(characters.values())}
-        tails = [self.text.line(place.line)[place.end :] for place in self.places]
+        # What follows a row's last cell, such as a quote, must still do so when the row has grown.
+        tails = [len(self.text.line(place.line)[place.end :]) for place in self.places]
         for cell, character in characters.items():
-            (number, at), tail = self._locate(cell), tails[cell // self.columns]
-            body = self.text.line(number).removesuffix(tail).ljust(at, " " if self.walls else padding)
-            self.text.lines[number] = _overwritten(body, at, spellings[character]) + tail
+            number, at = self._locate(cell)
+            line = self.text.line(number)
+            end = len(line) - tails[cell // self.columns]
+            body = line[:end].ljust(at, " " if self.walls else padding)
+            self.text.lines[number] = _overwritten(body, at, spellings[character]) + line[end:]
 
     def flip_walls(self, edges: Iterable[tuple[int, str]]) -> None:
         """An edge is a cell and its side, east or south."""

@@ -80,6 +80,7 @@ def test_a_short_row_grows_and_other_levels_stay(opened):
         ("treasure", "*v *\n*$ *\n", [1, 6], "*  *\n*$v*\n"),
         ("rushhour", "BB..\nAA..\n....\n....\n", [1, 2], ".BB.\nAA..\n....\n....\n"),
         ("rushhour", "BB..AA..........\n", [0, 8], "....AA..BB......\n"),
+        ("rushhour", "....AA..BB......\n", [8, 0], "BB..AA..........\n"),
     ],
 )
 def test_dragging_moves_what_is_uppermost(opened, domain, before, drag, after):

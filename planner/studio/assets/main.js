@@ -12,7 +12,8 @@ class Studio {
   #queue = new Queue(); // So that Save, for one, comes after the stroke before it.
   #waiting = null; // The latest edit in the queue, until it is sent.
   #declined = false; // Whether the notice is about an edit, and so goes away with the next change.
-  #typing = null;
+  #isKept = true; // Whether the planner has been able to write each backup of the draft.
+  #typing = null; // The timer that draws what was typed.
 
   get #history() {
     return this.mode === this.modes.play ? this.mode : this.drafts;
@@ -20,7 +21,10 @@ class Studio {
 
   #hear({ opened, files, unkept }) {
     if (opened) this.#begin(opened);
-    if (unkept) notify(`Your edits will not outlast the studio unless you save them. ${unkept}`);
+    if (unkept) {
+      this.#isKept = false;
+      notify(`Your edits will not outlast the studio unless you save them. ${unkept}`);
+    }
     if (files) {
       Object.assign(this.files.disk, files);
       this.#inTurn(() => this.files.catchUp());
@@ -92,7 +96,9 @@ class Studio {
 
   // The page does not look for the studio again by itself: whatever next listens on the port may be a stranger.
   #stop() {
-    const text = "Your draft is kept. Run the same command again, and the page that it opens will offer the draft.";
+    const text = this.#isKept
+      ? "Run the same command again. If you have unsaved edits, the page that it opens will offer them."
+      : "Your edits could not be kept for its next run. Download any that are unsaved before you close this tab.";
     openDialog("The studio has stopped", text, { ...this.files?.downloads(), Reload: () => location.reload() });
   }
 

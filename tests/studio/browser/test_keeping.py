@@ -72,7 +72,8 @@ def test_a_draft_that_cannot_be_kept_is_said_to_be_so(studio, tmp_path):
     studio.open(FOREST)
     paint_wall(studio, 0, 1)
     studio.shows("#notice", "unless you save")
-    assert studio.save() == "S|.T\n....\n"
+    studio.stop()
+    studio.shows("dialog", "could not be kept")
 
 
 def test_a_change_on_disk_is_loaded_merged_or_shown_side_by_side(studio):
