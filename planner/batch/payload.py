@@ -1,17 +1,14 @@
 """A file's levels, packed for a worker, and the hash of each."""
 
 import gc
-import io
 import os
 import pickle
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from planner.language.domain import Domain
 from planner.loading import Levels
-from planner.loading.domains import domain_in
 
 _MANY_LEVELS = 25
 
@@ -30,29 +27,17 @@ class Payload(NamedTuple):
 
     def open(self) -> Levels:
         if not self.is_open:
-            _close_last()
+            # One map is freed before the next is read. What many queries shared is large, and in reference cycles.
+            had_many = any(len(levels) >= _MANY_LEVELS for levels in _last.values())
+            _last.clear()
+            if had_many:
+                gc.collect()
             _last[self.key] = pickle.loads(self.packed)
         return _last[self.key]
 
 
-def _close_last() -> None:
-    """Frees one map before the next is read. The tables that many queries shared are large, and in reference cycles."""
-    had_many = any(len(levels) >= _MANY_LEVELS for levels in _last.values())
-    _last.clear()
-    if had_many:
-        gc.collect()
-
-
-class _Packer(pickle.Pickler):
-    def reducer_override(self, value: object) -> Any:
-        # Rules travel as text, so that a worker compiles and lowers them once, not once a file.
-        return (domain_in, (value.source,)) if isinstance(value, Domain) else NotImplemented
-
-
 def pack(levels: Levels) -> Payload:
-    buffer = io.BytesIO()
-    _Packer(buffer).dump(levels)
-    payload = Payload(os.urandom(16), buffer.getvalue())
+    payload = Payload(os.urandom(16), pickle.dumps(levels))
     _last.clear()
     _last[payload.key] = levels
     return payload

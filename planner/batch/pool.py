@@ -9,7 +9,6 @@ import pickle
 import sys
 import time
 from collections import deque
-from enum import Enum, auto
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -23,15 +22,8 @@ from planner.system.processes import Connection, Worker
 
 _TICK_SECONDS = 0.25
 _PAUSE_SECONDS, _MANY_ROWS = 0.004, 16
-_LEAST_MEGABYTES = (
-    256  # For each worker, by default. With less, many workers would solve fewer rows than one.
-)
+_LEAST_MEGABYTES = 256  # A worker's default share. With less, many workers solve fewer rows than one.
 _MOST_PIPES_ON_WINDOWS = 60  # That one call can wait for.
-
-
-class _Turn(Enum):
-    OVER = auto()
-    LAST = auto()  # The worker still holds memory that would count against its next row, so it retires.
 
 
 class _RowWorker(Worker):
@@ -93,11 +85,11 @@ def _ready(workers: list[_RowWorker]) -> list[Any]:
 
 
 def _handle_message(worker: _RowWorker, backlog: Backlog, record: Record) -> bool:
-    """Deals with a worker's next message, and says whether the worker goes on."""
+    """A message is a row's outcome, or ends a turn by saying whether the worker goes on. Returns whether it does."""
     try:
         message = worker.receive()
     except ChildProcessError as error:
-        message = _Turn.LAST
+        message = False
         if worker.held:
             task, death = worker.held.popleft(), InputError(f"the worker ended on this row: {error}")
             record(task, error_outcome(death, task))
@@ -108,7 +100,7 @@ def _handle_message(worker: _RowWorker, backlog: Backlog, record: Record) -> boo
     backlog.give_back(worker.held)
     worker.held.clear()
     worker.busy = False
-    return message is _Turn.OVER
+    return bool(message)
 
 
 def _serve(connection: Connection, settings: Settings, megabytes: float) -> None:
@@ -121,5 +113,5 @@ def _serve(connection: Connection, settings: Settings, megabytes: float) -> None
     while True:
         for outcome in take_turn(connection.recv(), settings, limits, tables):
             connection.send_bytes(pickle.dumps(outcome))  # `send` would set up a new pickler for each.
-        # Memory that holds kept tables is not leaked: they are dropped when a row needs the room.
-        connection.send(_Turn.LAST if resident_bytes() > halfway_to_limit and not tables else _Turn.OVER)
+        # It exits if leaked memory would count against its next row. Kept tables go when a row needs their room.
+        connection.send(resident_bytes() <= halfway_to_limit or bool(tables))

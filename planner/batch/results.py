@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from planner.batch.row_file import SIGNATURE, Extent, RowFile, append_rows
+from planner.batch.row_file import SIGNATURE, Extent, RowFile
 from planner.batch.work import Row, Settings, Task
 from planner.system.files import OutputFile
 
@@ -48,8 +49,8 @@ class ResultsFile:
     ) -> None:
         self._options, self._covers, self._warn, self._prune = settings.to_json(), covers, warn, prune
         self._absolute = cache(os.path.abspath)
-        self.replaced_path = f"{target.path.removesuffix('.jsonl')}.replaced.jsonl"
-        self._replaced_file = OutputFile(self.replaced_path, SIGNATURE, target.inputs, target.force)
+        path = f"{target.path.removesuffix('.jsonl')}.replaced.jsonl"
+        self.replaced_file = OutputFile(path, SIGNATURE, target.inputs, target.force)
         self._file = RowFile(target)
         try:
             self._old = [self._stored(extent, fields) for extent, fields in self._file.read()]
@@ -92,7 +93,7 @@ class ResultsFile:
             if (file, fields["level"]) in self._places:
                 self._warn(fields)
                 return
-        self._rows[position] = self._stored(self._file.append(json.dumps(fields)), fields)
+        self._rows[position] = self._stored(self._file.append(f"{json.dumps(fields)}\n".encode()), fields)
 
     def lines(self) -> list[str]:
         """Those of the closed file."""
@@ -138,7 +139,9 @@ class ResultsFile:
             else:
                 kept.append(old)
         if answers := [self._line(row) for row in replaced if row.has_answer]:
-            append_rows(self._replaced_file, answers)
+            with closing(RowFile(self.replaced_file)) as file:
+                deque(file.lines(), maxlen=0)  # To mend its last line.
+                file.append(b"".join(answers), durably=True)
             self.replaced = len(answers)
         return kept
 

@@ -4,7 +4,6 @@ import json
 import os
 import stat
 from codecs import BOM_UTF8
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, BinaryIO, NamedTuple
@@ -12,7 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 from planner.language.diagnostics import InputError
 from planner.system.files import OutputFile, has_signature, writing
 
-SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*\{(?:[^\n]*"file":|["file]*\Z)'  # The first row may be torn.
+SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*(?:\{[^\n]*"file":|[{"file]*\Z)'  # The first row may be torn.
 _LOCK_SECONDS = 0.5  # The workers of a batch that was killed may hold its lock for a moment more.
 _FIRST_BYTES = b'{"file": '
 
@@ -35,29 +34,35 @@ class RowFile:
             self.close = stack.pop_all().close
 
     def read(self) -> Iterator[tuple[Extent, dict[str, Any]]]:
-        """The rows of earlier runs. Call it once, before appending."""
-        with writing(self.path), open(self.path, "rb") as lines:
-            line = b"\n"
-            for number, line in enumerate(lines, 1):
-                mark = len(BOM_UTF8) if line.startswith(BOM_UTF8) else 0
-                if line[mark:].strip():
-                    fields = _parsed(line)
-                    if fields is None and _is_torn(line):
-                        self._file.truncate(self.size)
-                        return
-                    size = len(line.removesuffix(b"\n")) + 1 - mark
-                    yield Extent(self.size + mark, size), self._as_row(fields, number)
-                self.size += len(line)
-        if not line.endswith(b"\n"):
-            self.append("")
+        """The rows of earlier runs. Call it or `lines` once, before appending."""
+        for number, line in enumerate(self.lines(), 1):
+            mark = len(BOM_UTF8) if line.startswith(BOM_UTF8) else 0
+            if line[mark:].strip():
+                size = len(line.removesuffix(b"\n")) + 1 - mark
+                yield Extent(self.size + mark, size), self._as_row(line, number)
 
-    def append(self, line: str) -> Extent:
-        data, written = f"{line}\n".encode(), 0
-        try:
-            while written < len(data):
-                written += self._file.write(data[written:])
-        except OSError:
-            with writing(self.path):
+    def lines(self) -> Iterator[bytes]:
+        """Once they are all read, the last is mended: a torn row goes, and a whole one gets its line end."""
+        with writing(self.path), open(self.path, "rb") as lines:
+            for line in lines:
+                if _is_torn(line):
+                    self._file.truncate(self.size)
+                    return
+                yield line
+                self.size += len(line)
+                if not line.endswith(b"\n"):
+                    self.append(b"\n")
+                    return
+
+    def append(self, data: bytes, *, durably: bool = False) -> Extent:
+        written = 0
+        with writing(self.path):
+            try:
+                while written < len(data):
+                    written += self._file.write(data[written:])
+                if durably:
+                    os.fsync(self._file.fileno())
+            except OSError:
                 self._file.truncate(self.size)
                 raise
         self.size += len(data)
@@ -73,7 +78,10 @@ class RowFile:
         self._file.close()  # Windows cannot rename over an open file.
         self._target.write(content)
 
-    def _as_row(self, fields: Any, number: int) -> dict[str, Any]:
+    def _as_row(self, line: bytes, number: int) -> dict[str, Any]:
+        fields: Any = None
+        with suppress(ValueError, RecursionError):
+            fields = json.loads(line.decode("utf-8-sig"))
         match fields:
             case {
                 "file": str(),
@@ -84,23 +92,7 @@ class RowFile:
             }:
                 return dict(fields)
         hint = "the file was left as it is; name another with `--out`, or remove that line"
-        if not has_signature(self.path, SIGNATURE):
-            hint = "write elsewhere, or replace it with `--force`"
         raise InputError(f"line {number} is not a row of a batch", hint=hint, file=self.path)
-
-
-def append_rows(target: OutputFile, lines: Iterable[bytes]) -> None:
-    """Adds rows to a file without reading it whole. A torn last row goes first, or it would spoil the next."""
-    with writing(target.path), _opened(target) as raw, open(raw.fileno(), "a+b", closefd=False) as file:
-        file.seek(0)
-        for last in deque(file, maxlen=1):
-            if _is_torn(last):
-                file.truncate(file.tell() - len(last))
-            elif not last.endswith(b"\n"):
-                file.write(b"\n")
-        file.writelines(lines)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _opened(target: OutputFile) -> BinaryIO:
@@ -116,19 +108,14 @@ def _opened(target: OutputFile) -> BinaryIO:
         return open(target.path, "a+b", buffering=0)
 
 
-def _parsed(line: bytes) -> object:
-    try:
-        return json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
-        return None
-
-
 def _is_torn(line: bytes) -> bool:
     """Whether this is the beginning of a row, left by a run that was killed as it wrote."""
+    if line.endswith(b"\n") or not _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)]):
+        return False
     with suppress(ValueError, RecursionError):
         json.JSONDecoder().raw_decode(line.decode(errors="replace"))
-        return False  # A whole row, with something after it.
-    return not line.endswith(b"\n") and _FIRST_BYTES.startswith(line[: len(_FIRST_BYTES)])
+        return False  # A whole row, perhaps with something after it.
+    return True
 
 
 @contextmanager

@@ -9,14 +9,10 @@ class Summary:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
         self.checks: Counter[str] = Counter()
-        self.reused = 0
-        self.unlike_published = 0
-
-    @property
-    def rows(self) -> int:
-        return self.statuses.total()
+        self.rows = self.reused = self.unlike_published = 0
 
     def add(self, row: Row, *, reused: bool = False) -> None:
+        self.rows += 1
         self.statuses[row["status"]] += 1
         if "check" in row:
             self.checks[row["check"]] += 1
@@ -46,7 +42,9 @@ class Summary:
 
 def _contradicts_published(row: Row) -> bool:
     expected = row.get("expected")
-    if expected is None or not row.get("optimal"):
-        return expected is not None and row["status"] == "unsolvable"
+    if expected is None:
+        return False
+    if not row.get("optimal"):
+        return bool(row["status"] == "unsolvable")
     # Published lengths are rounded, at worst to two decimals or six significant digits.
     return bool(abs(row["cost"] - expected) > max(0.0051, 1e-5 * expected))

@@ -30,4 +30,4 @@ class KeptTables(dict[Hashable, Any]):
 
     def release(self) -> None:
         self.clear()
-        gc.collect()  # The searches that used them may linger in cycles.
+        gc.collect()  # The searches that used them may linger in reference cycles.

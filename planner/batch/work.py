@@ -1,6 +1,7 @@
-"""What passes between a batch and its workers."""
+"""What passes between a batch and its workers, and the rows that come of it."""
 
 import heapq
+import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,6 +12,11 @@ from planner.language.diagnostics import InputError, internal_error
 from planner.search.result import Result
 from planner.system.limits import LimitReached, Limits, limit_of
 
+COLUMNS = (
+    *("file", "level", "title", "status", "domain", "length", "cost", "optimal", "lower_bound", "expected"),
+    *("expanded", "generated", "seconds", "limit", "check", "external", "message", "line", "column"),
+    *("version", "hash", "options", "moves"),
+)
 _LARGEST_CHUNK = 512
 
 
@@ -29,10 +35,8 @@ class Settings(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """Those that differ from the defaults."""
-        changed = {
-            name: value for name, value in self._asdict().items() if value != self._field_defaults[name]
-        }
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in changed.items()}
+        changed = [pair for pair in self._asdict().items() if pair not in self._field_defaults.items()]
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in changed}
 
 
 class Task(NamedTuple):
@@ -59,6 +63,12 @@ def make_row(task: Task, outcome: Outcome, options: dict[str, Any]) -> Row:
     if task.expected is not None:
         row["expected"] = task.expected
     return row | {"version": __version__, "hash": task.hash, "options": options}
+
+
+def spreadsheet_row(line: str) -> Row:
+    row: Row = json.loads(line)
+    engines = [f"{result['engine']}={result['verdict']}" for result in row.get("external", ())]
+    return row | {"external": engines, "options": json.dumps(row["options"]) if row["options"] else None}
 
 
 def error_outcome(error: InputError, task: Task) -> Outcome:

@@ -1,6 +1,5 @@
 """The `planner` command. Each command is a module with `configure(parser)` and `run(args) -> int`."""
 
-import argparse
 import atexit
 import gc
 import sys
@@ -13,6 +12,7 @@ from planner.cli import output
 from planner.cli.output import Exit
 from planner.cli.parser import CommandParser, option
 from planner.cli.signals import Stopped, exit_code, stopping_cleanly
+from planner.cli.table import TextTable
 from planner.language.diagnostics import InputError, did_you_mean, internal_error
 from planner.system.limits import LimitReached, Limits, limit_of
 
@@ -32,9 +32,17 @@ COMMANDS = {
     "batch": "solve many maps, levels or queries, one JSON line each",
     "domains": "list the bundled domains, or print one's rules",
 }
+_OVERVIEW = f"""usage: planner COMMAND [ARGUMENT ...]
+
+A planning language and optimal planner for grid worlds.
+
+commands:
+{TextTable(("", *command) for command in COMMANDS.items())}
+
+`planner COMMAND --help` describes a command, and `planner --version` prints the version."""
 
 
-def command_parser(name: str) -> argparse.ArgumentParser:
+def command_parser(name: str) -> CommandParser:
     """The parser of one command. Only that command's module is imported."""
     module = import_module(f"planner.cli.{name}")
     summary = COMMANDS[name]
@@ -94,28 +102,18 @@ def _dispatch(arguments: list[str]) -> int:
 def _without_command(arguments: list[str]) -> int:
     match arguments:
         case []:
-            output.note(_overview())
+            output.note(_OVERVIEW)
             return Exit.BAD_INPUT
         case ["help", name] if name in COMMANDS:
             command_parser(name).print_help()
         case ["-h" | "--help" | "help", *_]:
-            output.write(_overview())
+            output.write(_OVERVIEW)
         case ["--version", *_]:
             output.write(f"planner {__version__}")
         case [word, *_]:
             otherwise = "the command comes first, as in `planner solve MAP`; see `planner --help`"
             raise InputError(f"unknown command `{word}`", hint=did_you_mean(word, COMMANDS, otherwise))
     return Exit.OK
-
-
-def _overview() -> str:
-    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
-    return (
-        "usage: planner COMMAND [ARGUMENT ...]\n\n"
-        "A planning language and optimal planner for grid worlds.\n\n"
-        f"commands:\n{commands}\n\n"
-        "`planner COMMAND --help` describes a command, and `planner --version` prints the version."
-    )
 
 
 def _report(error: BaseException, as_json: bool) -> int:

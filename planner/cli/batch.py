@@ -9,17 +9,17 @@ from planner.batch.heuristic import heuristic_hash
 from planner.batch.inputs import Inputs
 from planner.batch.pool import run_locally
 from planner.batch.results import ResultsFile
-from planner.batch.spreadsheet import COLUMNS, flattened
+from planner.batch.row_file import SIGNATURE
 from planner.batch.stream import Stream
 from planner.batch.summary import Summary
-from planner.batch.work import Backlog, Outcome, Row, Settings, Task, make_row
+from planner.batch.work import COLUMNS, Backlog, Outcome, Row, Settings, Task, make_row, spreadsheet_row
 from planner.cli import options, output, targets
 from planner.cli.parser import option, repeatable
 from planner.cli.values import natural
 from planner.language.diagnostics import InputError, counted
 from planner.loading import load_domain
 from planner.loading.inputs import level_name
-from planner.system.files import ANY_CONTENT, is_same_file
+from planner.system.files import is_same_file
 from planner.system.limits import Limits
 
 _REDRAW_SECONDS = 0.1
@@ -84,13 +84,20 @@ def run(args: Namespace) -> int:
         if not complete and isinstance(results, ResultsFile) and summary.rows:
             output.note(f"{args.out} has {counted(summary.rows, 'row')}; the same command resumes")
     if sheet:
-        sheet.write_rows(map(flattened, results.lines()))
+        sheet.write_rows(map(spreadsheet_row, results.lines()))
     if isinstance(results, ResultsFile):
         if results.replaced:
-            output.note(f"moved {counted(results.replaced, 'replaced result')} to {results.replaced_path}")
+            output.note(
+                f"moved {counted(results.replaced, 'replaced result')} to {results.replaced_file.path}"
+            )
         if results.others:
             output.note(f"{args.out} also keeps {counted(results.others, 'result')} from earlier runs")
-    output.note(_closing_line(summary, inputs, time.monotonic() - began))
+    closing = f"{counted(summary.rows, 'row')} in {time.monotonic() - began:.1f} s: {summary}"
+    if summary.reused:
+        closing += f"; {summary.reused:,} kept from an earlier run"
+    if inputs.passed_over:
+        closing += f"; passed over {counted(inputs.passed_over, 'other file')}"
+    output.note(closing)
     return output.EXIT_FOR_STATUS[summary.worst]
 
 
@@ -116,20 +123,15 @@ def _settings(args: Namespace) -> Settings:
 
 
 def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | ResultsFile:
-    out = None if args.out == "-" else args.out
-    if out and args.csv and os.path.realpath(out) == os.path.realpath(args.csv):
-        raise InputError("`--out` and `--csv` name the same file", file=out)
-    if out is None:
+    if (out := args.out) in (None, "-"):
         if args.prune:
             raise InputError("`--prune` removes rows from a results file", hint="add `--out FILE`")
         return Stream(output.write_verbatim, remember=bool(args.csv))
+    if args.csv and os.path.realpath(out) == os.path.realpath(args.csv):
+        raise InputError("`--out` and `--csv` name the same file", file=out)
     if os.path.exists(out) and not os.path.isfile(out):
-        raise InputError(
-            "`--out` needs an ordinary file", hint="without it, rows go to standard output", file=out
-        )
-    if any(
-        is_same_file(out, path) for path in args.paths
-    ):  # Not even `--force` can write it while it is read.
+        raise InputError("`--out` needs an ordinary file", hint="leave it out to print the rows", file=out)
+    if any(is_same_file(out, path) for path in args.paths):  # Even with `--force`: it is still to be read.
         raise InputError("the results file is also an input", file=out)
     told: set[str] = set()
 
@@ -139,8 +141,7 @@ def _results(args: Namespace, settings: Settings, inputs: Inputs) -> Stream | Re
             place = level_name(row["file"], row["level"])
             output.note(f"error: {place}: {row['message']}; its earlier result is kept")
 
-    file = targets.output_file(args, out, ANY_CONTENT)  # Each of its lines is checked as it is read.
-    return ResultsFile(file, settings, inputs.covers, warn, args.prune)
+    return ResultsFile(targets.output_file(args, out, SIGNATURE), settings, inputs.covers, warn, args.prune)
 
 
 def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:
@@ -155,12 +156,3 @@ def _progress_bar(inputs: Inputs, summary: Summary) -> Callable[[], None]:
             show(f"[{'#' * filled:.<{_BAR_WIDTH}}] {summary.rows:,}/{inputs.total:,}  {summary}")
 
     return tick
-
-
-def _closing_line(summary: Summary, inputs: Inputs, seconds: float) -> str:
-    parts = [f"{counted(summary.rows, 'row')} in {seconds:.1f} s: {summary}"]
-    if summary.reused:
-        parts.append(f"{summary.reused:,} kept from an earlier run")
-    if inputs.passed_over:
-        parts.append(f"passed over {counted(inputs.passed_over, 'other file')}")
-    return "; ".join(parts)

@@ -5,32 +5,27 @@ from argparse import ArgumentParser, Namespace
 from planner.cli import options, output
 from planner.cli.parser import repeatable
 from planner.cli.table import TextTable
-from planner.crosscheck import Check, External, check
+from planner.crosscheck import External, check
 from planner.language.diagnostics import counted
 from planner.search.result import Result
+from planner.system.limits import stop_interrupting
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)
-    repeatable(
-        parser, "--engine NAME", "fast-downward (the default), symk, or any that unified-planning knows"
-    )
+    repeatable(parser, "--engine NAME", "fast-downward (the default), symk, or another of unified-planning")
     options.add_limit_options(parser)
 
 
 def run(args: Namespace) -> int:
     problem = options.load_problem(args)
-    output.stop_the_clock()  # `check` keeps the limits itself, and the native result must not be lost.
+    stop_interrupting()  # `check` keeps the limits itself, and the native result must not be lost.
     outcome = check(problem, engines=args.engine or None, max_expanded=args.max_expanded)
-    output.finish(args.json, outcome.to_json(), _text(outcome))
-    return output.EXIT_FOR_STATUS[outcome.status]
-
-
-def _text(outcome: Check) -> str:
     rows = [("native", _summary(outcome.native)), *((e.engine, _summary(e)) for e in outcome.external)]
     headline = f"{outcome.status}: {outcome.reason}" if outcome.reason else outcome.status
     table = TextTable(("", *row) for row in rows)
-    return f"{headline}\n{table}"
+    output.finish(args.json, outcome.to_json(), f"{headline}\n{table}")
+    return output.EXIT_FOR_STATUS[outcome.status]
 
 
 def _summary(result: Result | External) -> str:

@@ -3,17 +3,16 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from planner.cli import maps, options, output, targets
 from planner.cli.maps import NamedProblem
-from planner.cli.options import HEURISTICS
 from planner.cli.output import Exit
 from planner.cli.parser import option, repeatable
 from planner.cli.table import TextTable
-from planner.cli.targets import picture_file, suffix_of
 from planner.cli.values import natural, weight
 from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.loading.inputs import level_name
 from planner.search import SEARCHES, Result, solve
 from planner.search.result import INFORMED
 from planner.search.schedule import catalogue  # noqa: F401  # So that no row pays for importing the builders.
@@ -27,7 +26,7 @@ _CSV_COLUMNS = (
     *("map", "level", "cells", "search", "weight", "heuristic", "status", "limit", "length", "cost"),
     *("optimal", "lower_bound", "expanded", "tabulated", "generated", "peak_frontier", "work", "seconds"),
 )
-_CHART_KINDS = (".svg", ".png")
+_Row: TypeAlias = dict[str, Any]  # The fields of `--json`.
 
 
 class _Contender(NamedTuple):
@@ -44,34 +43,13 @@ class _Contender(NamedTuple):
         return self.name if self.heuristic in (None, "auto") else f"{self.name}, {self.heuristic}"
 
 
-class _Row(NamedTuple):
-    map: NamedProblem
-    contender: _Contender
-    result: Result
-
-    @property
-    def cells(self) -> int:
-        return self.map.problem.rows * self.map.problem.columns
-
-    @property
-    def tabulated(self) -> int:
-        """The states that went into deriving heuristics."""
-        return sum(self.result.states_by_part.values()) - self.result.expanded
-
-    def to_json(self) -> dict[str, Any]:
-        counts = {name: getattr(self.result, name) for name in ("peak_frontier", "work", "states_by_part")}
-        counts |= {"tabulated": self.tabulated, "cells": self.cells}
-        return self.result.to_json() | self.contender._asdict() | self.map.fields | counts
-
-
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = f"Each run of a search has the limits to itself: by default {_DEFAULT_SECONDS:g} seconds."
     maps.add_maps_option(parser)
-    repeatable(
-        parser, "--search S", f"{', '.join(SEARCHES)} (default: {', '.join(_DEFAULT_SEARCHES)})", _search
-    )
+    searches = f"{', '.join(SEARCHES)} (default: {', '.join(_DEFAULT_SEARCHES)})"
+    repeatable(parser, "--search S", searches, _search)
     repeatable(parser, "--weight W", "a weight for wastar (default: 1.5 and 3)", weight)
-    repeatable(parser, "--heuristic H", f"{HEURISTICS} (default: auto)")
+    repeatable(parser, "--heuristic H", f"{options.HEURISTICS} (default: auto)")
     option(parser, "--runs N", "give the mean time of N runs", natural, default=1)
     option(parser, "--markdown", "print the table as Markdown")
     option(parser, "--chart FILE", "draw states against map size, as a .svg or .png file")
@@ -84,22 +62,25 @@ def run(args: Namespace) -> int:
     if args.json and args.markdown:
         raise InputError("choose one of `--json` and `--markdown`")
     sheet = targets.spreadsheet(args, _CSV_COLUMNS)
-    chart = None if args.chart is None else picture_file(args, args.chart, _CHART_KINDS, "chart")
+    chart = None if args.chart is None else targets.picture_file(args, args.chart, (".svg", ".png"), "chart")
     contenders = _contenders(args)
-    named = maps.read_maps(args, args.chart)
+    named = maps.read_maps(args)
     _warm_up(named, args)
-    rows = [_Row(one, contender, _measure(one, contender, args)) for one in named for contender in contenders]
-    fields = [row.to_json() for row in rows]
+    rows = [_row(one, each, _measure(one, each, args)) for one in named for each in contenders]
     lines = [_cells(row, len(named) > 1, bool(args.heuristic)) for row in rows]
-    output.finish(args.json, {"results": fields}, _table(lines, args.markdown))
+    output.finish(args.json, {"results": rows}, _table(lines, args.markdown))
     if not args.json:
-        for note in _notes(rows, len(named) > 1):
+        for note in dict.fromkeys(row["note"] for row in rows if "note" in row):
             output.note(note)
+        for row in rows:
+            if len(named) == 1 and len(row["states_by_part"]) > 1:
+                shares = ", ".join(f"{part} {count:,}" for part, count in row["states_by_part"].items())
+                output.note(f"states of {_contender(row).full_name}: {shares}")
     if sheet:
-        sheet.write_rows(fields)
+        sheet.write_rows(rows)
     if chart:
         _write_chart(chart, rows)
-    return Exit.NO if any(row.result.status == "unsolvable" for row in rows) else Exit.OK
+    return Exit.NO if any(row["status"] == "unsolvable" for row in rows) else Exit.OK
 
 
 def _search(text: str) -> str:
@@ -146,34 +127,34 @@ def _measure(one: NamedProblem, contender: _Contender, args: Namespace) -> Resul
     return replace(results[-1], seconds=sum(result.seconds for result in results) / len(results))
 
 
+def _row(one: NamedProblem, contender: _Contender, result: Result) -> _Row:
+    counts = {name: getattr(result, name) for name in ("peak_frontier", "work", "states_by_part")}
+    counts["tabulated"] = sum(result.states_by_part.values()) - result.expanded  # In deriving heuristics.
+    counts["cells"] = one.problem.rows * one.problem.columns
+    return result.to_json() | contender._asdict() | one.fields | counts
+
+
+def _contender(row: _Row) -> _Contender:
+    return _Contender(row["search"], row["weight"], row["heuristic"])
+
+
 def _cells(row: _Row, with_map: bool, with_heuristic: bool) -> dict[str, str]:
-    result = row.result
-    verdict = "yes" if result.optimal else "not proved"
-    cells = {"map": row.map.name} if with_map else {}
-    cells["search"] = row.contender.name
+    verdict = "yes" if row["optimal"] else "not proved"
+    cells = {"map": level_name(row["map"], row["level"])} if with_map else {}
+    cells["search"] = _contender(row).name
     if with_heuristic:
-        cells["heuristic"] = " ".join((row.contender.heuristic or "-").split())
+        cells["heuristic"] = " ".join((row["heuristic"] or "-").split())
     return cells | {
-        "status": f"{result.status} ({result.limit})" if result.limit else result.status,
-        "length": output.number(result.length),
-        "cost": output.number(result.cost),
-        "optimal": "-" if result.moves is None else verdict,
-        "expanded": f"{result.expanded:,}",
-        "tabulated": f"{row.tabulated:,}",
-        "frontier": f"{result.peak_frontier:,}",
-        "work": f"{result.work:,}",
-        "seconds": f"{result.seconds:.4f}",
+        "status": f"{row['status']} ({row['limit']})" if "limit" in row else row["status"],
+        "length": output.number(row["length"]),
+        "cost": output.number(row["cost"]),
+        "optimal": "-" if row["moves"] is None else verdict,
+        "expanded": f"{row['expanded']:,}",
+        "tabulated": f"{row['tabulated']:,}",
+        "frontier": f"{row['peak_frontier']:,}",
+        "work": f"{row['work']:,}",
+        "seconds": f"{row['seconds']:.4f}",
     }
-
-
-def _notes(rows: list[_Row], of_many_maps: bool) -> list[str]:
-    """Where the states went, for each row that is more than one plain search."""
-    notes = list(dict.fromkeys(row.result.note for row in rows if row.result.note))
-    for row in () if of_many_maps else rows:
-        if len(parts := row.result.states_by_part) > 1:
-            shares = ", ".join(f"{part} {count:,}" for part, count in parts.items())
-            notes.append(f"states of {row.contender.full_name}: {shares}")
-    return notes
 
 
 def _table(rows: list[dict[str, str]], markdown: bool) -> str:
@@ -191,7 +172,7 @@ def _write_chart(file: OutputFile, rows: list[_Row]) -> None:
 
     series = defaultdict(list)
     for row in rows:
-        states = row.result.expanded + row.tabulated
-        series[row.contender.full_name].append(Measurement(row.cells, states, row.result.limit is not None))
+        states = row["expanded"] + row["tabulated"]
+        series[_contender(row).full_name].append(Measurement(row["cells"], states, "limit" in row))
     scene = states_chart(series)
-    file.write(to_svg(scene) if suffix_of(file.path) == ".svg" else to_png(scene))
+    file.write(to_svg(scene) if targets.suffix_of(file.path) == ".svg" else to_png(scene))

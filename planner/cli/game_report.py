@@ -12,7 +12,7 @@ from planner.language.diagnostics import InputError, counted
 from planner.play.game import Game
 from planner.play.record import FORMAT, record_of
 from planner.system.files import OutputFile
-from planner.system.limits import LimitReached, limit_of
+from planner.system.limits import LimitReached, limit_of, stop_interrupting
 
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 
@@ -69,7 +69,7 @@ def recording(file: OutputFile | None, game: Game, replanned: Sequence[int] = ()
         stopped = True
         raise
     finally:
-        output.stop_the_clock()
+        stop_interrupting()
         # A game that never began must not replace an earlier one.
         if file and (game.turn or game.status or (stopped and not os.path.exists(file.path))):
             file.write(record_of(game, replanned).to_text())

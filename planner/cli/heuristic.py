@@ -5,7 +5,6 @@ from math import inf
 from typing import Any
 
 from planner.cli import maps, options, output, targets
-from planner.cli.options import HEURISTICS
 from planner.cli.output import Exit
 from planner.cli.parser import option
 from planner.cli.table import TextTable
@@ -26,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     defaults = f"{_DEFAULT_SECONDS:g} seconds and {_DEFAULT_STATES:,} states"
     parser.epilog = f"Each map has the limits to itself: by default {defaults}."
     maps.add_maps_option(parser)
-    option(parser, "--heuristic H", HEURISTICS, required=True)
+    option(parser, "--heuristic H", options.HEURISTICS, required=True)
     options.add_csv_option(parser)
     options.add_limit_options(parser, each="map")
     parser.set_defaults(time_limit=_DEFAULT_SECONDS, max_expanded=_DEFAULT_STATES)

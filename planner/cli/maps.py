@@ -1,7 +1,6 @@
 """Reads every map and level that `MAP...` stands for, for the commands that report on them together."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from planner.cli import options, output
@@ -13,17 +12,9 @@ _READING_SECONDS = 2.0  # However short the searches' limit is, a map must be re
 
 
 class NamedProblem(NamedTuple):
-    file: str
-    level: int | None  # In a file that has several.
+    name: str
+    fields: dict[str, Any]  # Its `map` and `level`, for a row.
     problem: Problem
-
-    @property
-    def name(self) -> str:
-        return level_name(self.file, self.level)
-
-    @property
-    def fields(self) -> dict[str, Any]:
-        return {"map": self.file, "level": self.level}
 
 
 def add_maps_option(parser: ArgumentParser) -> None:
@@ -33,19 +24,20 @@ def add_maps_option(parser: ArgumentParser) -> None:
 
 def limits_for(args: Namespace, activity: str, seconds: float | None = None) -> Limits:
     line = output.progress_line()
-    progress: Callable[[str], None] | None = line and (lambda status: line(f"{activity}  {status}"))
+    progress = (lambda status: line(f"{activity}  {status}")) if line else None
     return Limits(seconds or args.time_limit, args.memory_limit, whole_process=True, progress=progress)
 
 
-def read_maps(args: Namespace, chart: str | None = None) -> list[NamedProblem]:
+def read_maps(args: Namespace) -> list[NamedProblem]:
     """All are read before any work is spent that a mistake would lose."""
     seconds, found = max(args.time_limit, _READING_SECONDS), []
-    for file in find_maps(args.maps, [args.csv, chart]).files:
+    for file in find_maps(args.maps, [args.csv]).files:
         with limits_for(args, "reading", seconds).enforced():
             levels = levels_in(file, options.reading_options(args))
         for level in levels:
             with limits_for(args, "reading", seconds).enforced():
                 problem = level.problem()
             problem.family.size = 1  # No query may profit from tables that are built for the others.
-            found.append(NamedProblem(file, level.shown_number, problem))
+            fields = {"map": file, "level": level.shown_number}
+            found.append(NamedProblem(level_name(file, level.shown_number), fields, problem))
     return found

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import json
 import os
 import re
 import sys
@@ -12,7 +13,7 @@ from enum import IntEnum
 from typing import Any, TextIO
 
 from planner.language.diagnostics import InputError
-from planner.system import limits
+from planner.system.limits import stop_interrupting
 
 
 class Exit(IntEnum):
@@ -70,23 +71,16 @@ def write_verbatim(text: str, end: str = "\n") -> None:
 
 
 def write_json(fields: Mapping[str, Any]) -> None:
-    import json
-
     write_verbatim(json.dumps(fields))
 
 
 def finish(as_json: bool, fields: Mapping[str, Any], text: str) -> None:
     """Prints a command's result in the form asked for. From here on, no limit can take the result back."""
-    stop_the_clock()
+    stop_interrupting()
     if as_json:
         write_json(fields)
     else:
         write(text)
-
-
-def stop_the_clock() -> None:
-    """Keeps the limits from interrupting: the work is done, and what remains is to report it."""
-    limits.stop_interrupting()
 
 
 def note(text: str) -> None:

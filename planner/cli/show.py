@@ -17,7 +17,7 @@ from planner.render.style.looks import check_style
 from planner.search import Result, solve, trace
 from planner.search.recording import record_search
 from planner.search.solver import DEFAULT_WEIGHT
-from planner.system.limits import current
+from planner.system.limits import current, stop_interrupting
 
 _MOST_CELLS_AFTER_A_LIMIT = 512 * 512
 
@@ -53,14 +53,14 @@ def run(args: Namespace) -> int:
         from planner.render.terminal.console import story_text
 
         text = story_text(story, Console(color_system=None, force_terminal=False) if args.json else Console())
-        output.stop_the_clock()
+        stop_interrupting()
         if args.json:
             output.write_json(fields | {"picture": text})
         else:
             output.write_verbatim(text)
     else:
         content = write(story)
-        output.stop_the_clock()
+        stop_interrupting()
         picture.write(content)
         output.finish(args.json, fields, f"{args.out}: {story.caption}")
     return output.EXIT_FOR_STATUS[story.status] if story.status else output.Exit.OK
@@ -69,7 +69,7 @@ def run(args: Namespace) -> int:
 def _check_usage(args: Namespace) -> None:
     sources = {"--plan": args.plan is not None, "--game": args.game is not None, "--no-plan": args.no_plan}
     searching = {"--explored": args.explored, "--search": args.search != "astar", "--weight": args.weight}
-    searching["--heuristic"] = args.heuristic != "auto"
+    searching |= {"--heuristic": args.heuristic != "auto", "--without": args.without}
     given, search = ([flag for flag, used in flags.items() if used] for flags in (sources, searching))
     if given and len(clash := given + search) > 1:
         raise InputError(f"{listed(clash[:2], 'and')} cannot be used together", hint="leave one of them out")
@@ -97,14 +97,14 @@ def _searched(problem: Problem, args: Namespace) -> tuple[Result, Sequence[int] 
     settings = options.search_options(args)
     with current().uninterrupted():  # The search keeps the limits itself.
         result, cells = trace(problem, **settings) if args.explored else (solve(problem, **settings), None)
-        _spare_the_picture(problem, result)
+        _lift_limits_if_small(problem, result)
     return result, cells
 
 
-def _spare_the_picture(problem: Problem, result: Result) -> None:
+def _lift_limits_if_small(problem: Problem, result: Result) -> None:
     """What a search found before its limit is still drawn, unless the drawing would go far past that limit."""
     if result.limit and problem.rows * problem.columns <= _MOST_CELLS_AFTER_A_LIMIT:
-        output.stop_the_clock()
+        stop_interrupting()
 
 
 def _animated_search(
@@ -117,7 +117,7 @@ def _animated_search(
         recording = record_search(problem, **settings | ({"max_expanded": MOST_STEPS} if is_capped else {}))
         goes_on = is_capped and recording.result.limit == "expanded"
         if not goes_on:
-            _spare_the_picture(problem, recording.result)
+            _lift_limits_if_small(problem, recording.result)
         # Only the beginning of a long search is recorded, but its verdict is that of the whole.
         result, cells = _searched(problem, args) if goes_on else (recording.result, None)
     tree = RecordedSearch(problem, recording)

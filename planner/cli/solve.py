@@ -7,7 +7,7 @@ from planner.cli.parser import option
 from planner.language.diagnostics import counted
 from planner.model.problem import Problem
 from planner.search import Result, solve, trace
-from planner.system.limits import LimitReached, current, limit_of
+from planner.system.limits import LimitReached, current, limit_of, stop_interrupting
 
 _PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
 
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
         return output.Exit.GAVE_UP
     with limits.uninterrupted():  # The search keeps the limits itself, and a plan in hand must not be lost.
         result, cells = trace(problem, **settings) if args.watch else (solve(problem, **settings), None)
-        output.stop_the_clock()
+        stop_interrupting()
     output.clear_progress()
     if cells is not None:
         from planner.render.watch import watch_search

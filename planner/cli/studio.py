@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from planner.cli import options, output
-from planner.cli.options import HEURISTICS
 from planner.cli.parser import option
 from planner.cli.values import port
 from planner.studio.opening import open_world
@@ -26,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_reading_options(parser)
     option(parser, "--port N", "listen here (default: any free port)", port, default=0)
     option(parser, "--no-browser", "only print the address")
-    option(parser, "--heuristic H", f"{HEURISTICS}, to watch first (default: distance)")
+    option(parser, "--heuristic H", f"{options.HEURISTICS}, to watch first (default: distance)")
     options.add_limit_options(parser, each="search", expanded=False)
 
 

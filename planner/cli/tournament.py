@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from planner.cli import games, options, output, targets
@@ -11,7 +10,6 @@ from planner.cli.game_report import GameReport
 from planner.cli.table import TextTable
 from planner.language.diagnostics import InputError, counted
 from planner.loading.inputs import find_maps, level_name, levels_in
-from planner.model.problem import Problem
 from planner.play.observations import UnusableAgent
 from planner.system.limits import LimitReached
 
@@ -29,13 +27,12 @@ def run(args: Namespace) -> int:
     table = TextTable([file] for file in files)
     rows: list[dict[str, Any]] = []
     try:
-        for place, load in _games(files, args):
-            report, text = _played(args, load)
-            rows.append(report.fields | place)
-            name = level_name(place["map"], place["level"])
+        for file, number, report in _games(files, args):
+            rows.append(report.fields | {"map": file, "level": number})
+            name = level_name(file, number)
             if report.evidence:
                 output.note(f"{name}:\n{report.evidence}")
-            output.finish(args.json, rows[-1], table.line(name, text))
+            output.finish(args.json, rows[-1], table.line(name, _line(report)))
             if report.signal:
                 return report.signal
     finally:
@@ -49,29 +46,33 @@ def run(args: Namespace) -> int:
     return output.Exit.OK if counts["won"] == len(rows) else output.Exit.NO
 
 
-def _games(files: list[str], args: Namespace) -> Iterator[tuple[dict[str, Any], Callable[[], Problem]]]:
-    """Each game's map and level, and how to load it."""
+def _games(files: list[str], args: Namespace) -> Iterator[tuple[str, int | None, GameReport]]:
+    """Each game's map, level and report. What goes wrong with one map does not stop the others."""
     for file in files:
         try:
-            for level in levels_in(file, options.reading_options(args)):
-                yield {"map": file, "level": level.shown_number or args.level}, level.problem
+            levels = levels_in(file, options.reading_options(args))
         except InputError as error:
-            yield {"map": file, "level": args.level}, partial(_fail, error)
+            yield file, args.level, _failed(error)
+            continue
+        for level in levels:
+            try:
+                report = games.play_game(args, level.problem)
+            except UnusableAgent:
+                raise
+            except InputError as error:
+                report = _failed(error)
+            except (LimitReached, MemoryError) as stop:  # Before the game began.
+                report = GameReport("", {"moves": [], "turns": 0, "cost": 0, "replans": 0}, "").cut_short(
+                    stop
+                )
+            yield file, level.shown_number or args.level, report
 
 
-def _fail(error: InputError) -> Problem:
-    raise error
+def _failed(error: InputError) -> GameReport:
+    return GameReport("", output.error_fields(error), output.error_line(error))
 
 
-def _played(args: Namespace, load: Callable[[], Problem]) -> tuple[GameReport, str]:
-    """A game's report and its line of text. What goes wrong with one map does not stop the others."""
-    try:
-        report = games.play_game(args, load)
-    except UnusableAgent:
-        raise
-    except InputError as error:
-        return GameReport("", output.error_fields(error), ""), output.error_line(error)
-    except (LimitReached, MemoryError) as stop:  # Before the game began.
-        report = GameReport("", {"moves": [], "turns": 0, "cost": 0, "replans": 0}, "").cut_short(stop)
-    reason = f": {report.fields['reason']}" if "reason" in report.fields else ""
-    return report, report.verdict() + reason
+def _line(report: GameReport) -> str:
+    if "turns" not in report.fields:
+        return report.text
+    return report.verdict() + (f": {report.fields['reason']}" if "reason" in report.fields else "")

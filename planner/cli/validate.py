@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from planner.cli import options, output, targets
 from planner.cli.parser import option
@@ -12,7 +12,7 @@ from planner.cli.table import TextTable
 from planner.language.diagnostics import Diagnostic, InputError, counted
 from planner.loading.inputs import users_files
 from planner.model.problem import Problem
-from planner.system.limits import current
+from planner.system.limits import current, stop_interrupting
 from planner.validation.reader import PlanReader
 from planner.validation.replay import FIELDS, Validation, graded
 from planner.validation.sources import names_a_file, plan_sources
@@ -22,11 +22,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = ("plan", *FIELDS)
 _WIDEST_NAME = 40
-
-
-class _Entry(NamedTuple):
-    name: str
-    outcome: Validation | InputError
+_Outcome: TypeAlias = Validation | InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,24 +41,23 @@ def run(args: Namespace) -> int:
     problem = options.load_problem(args)
     names = [name for argument in args.plans for name in _expanded(argument, problem)]
     reader = PlanReader(problem, as_game=args.as_game, notation=args.plan_notation)
-    entries = [_judge(problem, reader, name) for name in names]
+    outcomes = [_judge(problem, reader, name) for name in names]
     if not args.plans:
-        entries = [_Entry(args.map, reader.read(*plan_sources(None, problem)).validation)]
-    alone = len(entries) == 1 and names == args.plans
-    if alone and isinstance(entries[0].outcome, InputError):
-        raise entries[0].outcome
-    if args.against_optimal or any(map(_denies_a_plan, entries)):
-        best = _best_plan(problem, args.max_expanded)
-        for index, (name, outcome) in enumerate(entries):
-            if isinstance(outcome, Validation) and (args.against_optimal or _denies_a_plan(entries[index])):
-                entries[index] = _Entry(name, graded(problem, outcome, best))
-    rows = [_fields(entry) for entry in entries]
-    table = TextTable([_shown(name)[:_WIDEST_NAME]] for name in names)
-    for (name, outcome), row in zip(entries, rows, strict=True):
-        text = (
-            _verdict(outcome) + _evidence(outcome) if alone else table.line(_shown(name), _verdict(outcome))
-        )
-        output.finish(args.json, row, text)
+        names, outcomes = [args.map], [reader.read(*plan_sources(None, problem)).validation]
+    alone = not args.plans or (len(names) == 1 and names == args.plans)
+    if alone and isinstance(outcomes[0], InputError):
+        raise outcomes[0]
+    denials = [isinstance(outcome, Validation) and outcome.code == "no-plan" for outcome in outcomes]
+    best = _best_plan(problem, args.max_expanded) if args.against_optimal or any(denials) else None
+    rows, table = [], TextTable([_shown(name)[:_WIDEST_NAME]] for name in names)
+    for name, outcome, is_denial in zip(names, outcomes, denials, strict=True):
+        if best is not None and isinstance(outcome, Validation) and (args.against_optimal or is_denial):
+            outcome = graded(problem, outcome, best)
+        fields = output.error_fields(outcome) if isinstance(outcome, InputError) else outcome.to_json()
+        rows.append(fields | {"plan": name})
+        verdict = _verdict(outcome)
+        text = verdict + _evidence(outcome) if alone else table.line(_shown(name), verdict)
+        output.finish(args.json, rows[-1], text)
     if not alone:
         output.note(_summary(rows))
     if sheet:
@@ -87,18 +82,14 @@ def _expanded(argument: str, problem: Problem) -> Iterator[str]:
         raise InputError("this folder holds no plans", file=argument)
 
 
-def _judge(problem: Problem, reader: PlanReader, name: str) -> _Entry:
+def _judge(problem: Problem, reader: PlanReader, name: str) -> _Outcome:
     try:
         plan = reader.read(*plan_sources(name, problem))
     except InputError as error:
-        return _Entry(name, error)
+        return error
     for note in plan.notes:
         output.note(f"{_shown(name)}: {note}")
-    return _Entry(name, plan.validation)
-
-
-def _denies_a_plan(entry: _Entry) -> bool:
-    return isinstance(entry.outcome, Validation) and entry.outcome.code == "no-plan"
+    return plan.validation
 
 
 def _best_plan(problem: Problem, max_expanded: int | None) -> "Result":
@@ -106,7 +97,7 @@ def _best_plan(problem: Problem, max_expanded: int | None) -> "Result":
 
     with current().uninterrupted():  # If the search gives up, the verdicts still stand.
         best = solve(problem, max_expanded=max_expanded)
-        output.stop_the_clock()
+        stop_interrupting()
     if best.status == "unsolvable":
         output.note("no plan exists")
     elif not best.optimal:
@@ -115,13 +106,7 @@ def _best_plan(problem: Problem, max_expanded: int | None) -> "Result":
     return best
 
 
-def _fields(entry: _Entry) -> dict[str, Any]:
-    outcome = entry.outcome
-    fields = output.error_fields(outcome) if isinstance(outcome, InputError) else outcome.to_json()
-    return fields | {"plan": entry.name}
-
-
-def _verdict(outcome: Validation | InputError) -> str:
+def _verdict(outcome: _Outcome) -> str:
     if isinstance(outcome, InputError):
         return output.error_line(outcome)
     if not outcome:
@@ -135,7 +120,7 @@ def _verdict(outcome: Validation | InputError) -> str:
     return f"{text}; {outcome.remark}" if outcome.remark else text
 
 
-def _evidence(outcome: Validation | InputError) -> str:
+def _evidence(outcome: _Outcome) -> str:
     """The bad move and the rule that it breaks, each shown in its source."""
     if not isinstance(outcome, Validation):
         return ""

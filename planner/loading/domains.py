@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from planner.language.checker import compile_rules
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean, listed
@@ -62,15 +62,10 @@ def domain_in(source: Source) -> Domain:
         return domain_in(unindented(source, opening.end(1)))
     ending = MAP_LINE.search(source.text, opening.end()) if opening else None
     start = opening.start() if opening and _is_title(source.text[: opening.start()]) else 0
-    return _compiled(source.name, only_lines(source, start, ending.start() if ending else None).text)
+    return compile_rules(only_lines(source, start, ending.start() if ending else None))
 
 
 def _is_title(text: str) -> bool:
     """Whether some lines above the rules are not comments, and yet none is a misplaced declaration."""
     words = set(re.findall(r"^[ \t]*([^\s#]+)", text, re.MULTILINE))
     return bool(words) and words.isdisjoint(re.findall(r'^\w+: "(\w+)"', grammar_text("rules"), re.MULTILINE))
-
-
-@lru_cache(maxsize=32)
-def _compiled(name: str, text: str) -> Domain:
-    return compile_rules(Source(name, text))

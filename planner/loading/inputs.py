@@ -12,7 +12,6 @@ from planner.maps.formats import MAP_LINE
 from planner.maps.text import read_source
 from planner.model.problem import Problem
 from planner.system.files import has_signature
-from planner.system.folders import files_under
 
 _CLUTTER = re.compile(r"(?i)(readme|licen[cs]e)(\.\w+)?|thumbs\.db|desktop\.ini")
 _NOT_A_MAP = re.compile(
@@ -62,7 +61,7 @@ def find_maps(paths: Sequence[str], outputs: Iterable[str | None] = ()) -> MapFi
     found: dict[str, str] = {}  # By absolute path.
     for path in paths:
         if path != "-" and os.path.isdir(path):
-            for file in files_under(path):
+            for file in _files_under(path):
                 found.setdefault(os.path.abspath(file), file)
         else:
             found[os.path.abspath(path)] = path
@@ -79,7 +78,22 @@ def find_maps(paths: Sequence[str], outputs: Iterable[str | None] = ()) -> MapFi
 
 def users_files(folder: str) -> list[str]:
     """The files under a folder that may be maps or plans, whatever their names end in."""
-    return [file for file in files_under(folder) if not _is_clutter(file)]
+    return [file for file in _files_under(folder) if not _is_clutter(file)]
+
+
+def _files_under(folder: str) -> list[str]:
+    """Hidden ones aside, with `map2` before `map10`. A folder that cannot be listed is one, to report the error."""
+    found: list[str] = []
+    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(error.filename)):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = (os.path.join(parent, name) for name in names if not name.startswith("."))
+        found.extend(path for path in paths if os.path.isfile(path) or not os.path.exists(path))
+    return sorted(found, key=_natural_order)
+
+
+def _natural_order(path: str) -> tuple[list[list[str | int]], str]:
+    parts = [re.split("([0-9]+)", name) for name in path.split(os.sep)]
+    return [[int(piece) if index % 2 else piece for index, piece in enumerate(part)] for part in parts], path
 
 
 def _is_clutter(file: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from planner.language.diagnostics import InputError
 from planner.studio.jobs import JOBS, Request, mistake
 from planner.studio.world import World
-from planner.system.limits import LimitReached, Limits
+from planner.system.limits import LimitReached, Limits, limit_of
 from planner.system.processes import Connection, Worker
 
 # Seconds between looks at the pipe, which asyncio cannot watch on Windows.
@@ -93,7 +93,7 @@ def _run(connection: Connection, world: World, allowance: Allowance, request: Re
     except InputError as error:
         send({"error": mistake(world, error)})
     except (LimitReached, MemoryError) as error:
-        limit = error.limit if isinstance(error, LimitReached) else "memory"
+        limit = limit_of(error)
         send({"error": {"message": f"stopped at the {limit} limit", "hint": f"`--{limit}-limit` raises it"}})
 
 

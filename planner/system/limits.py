@@ -92,13 +92,13 @@ class Limits:
             self._reported = now
             self.progress(self.status)
 
-    def enforced(self, *, interrupting: bool = True) -> AbstractContextManager["Limits"]:
-        """Makes these the thread's `current` limits. If `interrupting`, the watchdog checks them too."""
-        return _Scope(self, interrupting)
+    def enforced(self) -> AbstractContextManager["Limits"]:
+        """Makes these the thread's `current` limits, which the watchdog checks."""
+        return _Scope(self, interrupting=True)
 
     def uninterrupted(self) -> AbstractContextManager["Limits"]:
         """Holds the watchdog off, for code that calls `check` itself or that must finish."""
-        return _Scope(self, False)
+        return _Scope(self, interrupting=False)
 
     def call_user_code(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Enforces these limits on code that may swallow the exception with a bare `except:`."""
@@ -127,7 +127,8 @@ class _Scope:
         self.outer = _scopes.get(thread)
         with _watchdog.lock:
             if self.interrupting and not _watchdog.running:
-                _watchdog.start()
+                _watchdog.running = True
+                threading.Thread(target=_watchdog.watch, name="planner-limits", daemon=True).start()
             _scopes[thread] = self
         return self.limits
 
@@ -148,11 +149,7 @@ class _Watchdog:
         self.lock = threading.Lock()  # So that a block is never interrupted once it has been left.
         self.running = False
 
-    def start(self) -> None:
-        self.running = True
-        threading.Thread(target=self._watch, name="planner-limits", daemon=True).start()
-
-    def _watch(self) -> None:
+    def watch(self) -> None:
         while True:
             time.sleep(_WATCHDOG_INTERVAL)
             with self.lock:
@@ -244,7 +241,7 @@ def interrupt(error: BaseException) -> None:
 
 
 def stop_interrupting() -> None:
-    """Calls the watchdog off for the rest of every block that this thread is in."""
+    """Calls the watchdog off for the rest of every block that this thread is in, so that a result can be reported."""
     with _watchdog.lock:
         scope = _scopes.get(threading.get_ident())
         while scope:

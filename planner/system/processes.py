@@ -13,9 +13,9 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from multiprocessing import Pipe
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn
 
 import psutil
 
@@ -33,7 +33,7 @@ _POLL_SECONDS = 0.02
 _EXIT_SECONDS = 0.5
 
 
-class Worker:
+class Worker(AbstractContextManager["Worker"]):
     """A process that calls `function(connection, *arguments)`. Use it in a `with` block, or `close` it.
 
     The function, its arguments and all messages are pickled. What the worker prints goes to standard error.
@@ -67,9 +67,6 @@ class Worker:
         except BaseException:
             self.close()
             raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

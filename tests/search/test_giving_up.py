@@ -69,7 +69,7 @@ def test_without_a_limit_the_free_memory_is_one(monkeypatch):
 
 
 def test_a_longer_limit_does_not_lift_an_enclosing_one():
-    with Limits(0.1).enforced(interrupting=False):
+    with Limits(0.1).uninterrupted():
         assert solve(ENDLESS.problem(), time_limit=1000).limit == "time"
 
 
