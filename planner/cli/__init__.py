@@ -1,4 +1,4 @@
-"""The `planner` command. Each command is a module with `configure(parser)` and `run(args) -> int`."""
+"""The `planner` command. Each command is a module with an `EXAMPLE`, `configure(parser)` and `run(args) -> int`."""
 
 import atexit
 import gc
@@ -39,6 +39,9 @@ A planning language and optimal planner for grid worlds.
 commands:
 {TextTable(("", *command) for command in COMMANDS.items())}
 
+example:
+  planner generate forest --rows 6 --cols 8 | planner solve -
+
 `planner COMMAND --help` describes a command, and `planner --version` prints the version."""
 
 
@@ -46,7 +49,7 @@ def command_parser(name: str) -> CommandParser:
     """The parser of one command. Only that command's module is imported."""
     module = import_module(f"planner.cli.{name}")
     summary = COMMANDS[name]
-    parser = CommandParser(f"planner {name}", f"{summary[0].upper()}{summary[1:]}.")
+    parser = CommandParser(f"planner {name}", f"{summary[0].upper()}{summary[1:]}.", module.EXAMPLE)
     parser.set_defaults(run=module.run, limit_whole_run=False)
     module.configure(parser)
     option(parser, "--json", "print the result, or the error, as JSON")

@@ -22,6 +22,7 @@ from planner.loading.inputs import level_name
 from planner.system.files import is_same_file
 from planner.system.limits import Limits
 
+EXAMPLE = "planner batch maps --time-limit 10 --out results.jsonl"
 _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 20
 

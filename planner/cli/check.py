@@ -10,6 +10,8 @@ from planner.language.diagnostics import counted
 from planner.search.result import Result
 from planner.system.limits import stop_interrupting
 
+EXAMPLE = "planner check map.txt --time-limit 60"
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_map_options(parser)

@@ -18,6 +18,7 @@ from planner.search.result import INFORMED
 from planner.search.schedule import catalogue  # noqa: F401  # So that no row pays for importing the builders.
 from planner.system.files import OutputFile
 
+EXAMPLE = "planner compare map.txt --search ucs --search astar --chart states.svg"
 _DEFAULT_SEARCHES = ("bfs", "ucs", "ids", "astar", "wastar")
 _DEFAULT_WEIGHTS = (1.5, 3.0)
 _DEFAULT_SECONDS = 30.0  # The blind searches would otherwise never finish on a large map.

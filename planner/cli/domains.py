@@ -9,6 +9,8 @@ from planner.cli.table import TextTable
 from planner.language.domain import Domain
 from planner.loading import bundled_domains, load_domain
 
+EXAMPLE = "planner domains sokoban"
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?", help="print this domain's rules file")

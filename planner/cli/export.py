@@ -13,6 +13,7 @@ from planner.pddl.folder import DOMAIN, INDEX, PROBLEM, ExportFolder
 from planner.pddl.instance.costs import rounding_note
 from planner.pddl.instance.translation import Translation
 
+EXAMPLE = "planner export map.txt --out pddl"
 _OVERFLOW = "a long plan may cost 2^29 or more, and Fast Downward's sums overflow there"
 
 

@@ -10,6 +10,8 @@ from planner.generator import MapGenerator
 from planner.language.diagnostics import InputError
 from planner.system.limits import current
 
+EXAMPLE = "planner generate forest --rows 6 --cols 8 --count 3 --out forests"
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("domain", metavar="DOMAIN", help="a bundled domain or a .rules file")

@@ -12,6 +12,7 @@ from planner.loading.inputs import level_name
 from planner.search import solve
 from planner.validation.grading import COLUMNS, Course
 
+EXAMPLE = "planner grade maps plans --csv marks.csv"
 _SECONDS = 60
 
 

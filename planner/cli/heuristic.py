@@ -13,6 +13,7 @@ from planner.model.problem import Problem
 from planner.model.view import state_text
 from planner.search.audit import Audit, Counterexample, audit_heuristic
 
+EXAMPLE = 'planner heuristic map.txt --heuristic "distance(here, treasure)"'
 _DEFAULT_SECONDS = 30.0
 _DEFAULT_STATES = 2_000_000
 _VERDICTS = {True: "yes", False: "no", None: "undecided"}

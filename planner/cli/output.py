@@ -51,16 +51,16 @@ def prepare() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def write(text: str, end: str = "\n") -> None:
+def write(text: str) -> None:
     """Prints on standard output, at once."""
-    write_verbatim(_escaped(text), end)
+    write_verbatim(_escaped(text))
 
 
-def write_verbatim(text: str, end: str = "\n") -> None:
+def write_verbatim(text: str) -> None:
     """For text that is already safe to print: JSON, or a picture with colours of our own."""
     clear_progress()
     try:
-        sys.stdout.write(text + end)
+        sys.stdout.write(text + "\n")
         sys.stdout.flush()
     except OSError as error:
         _silence(sys.stdout)  # Or Python would try again as it exits.

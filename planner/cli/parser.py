@@ -12,16 +12,18 @@ _Reader: TypeAlias = Callable[[str], Any]
 
 
 class CommandParser(ArgumentParser):
-    def __init__(self, prog: str, description: str) -> None:
+    def __init__(self, prog: str, description: str, example: str) -> None:
         # An abbreviation that works today would break when a later release adds a flag.
         super().__init__(prog, description=description, allow_abbrev=False)
+        self.example = example
         self.register("action", None, _StoreOnce)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message, hint=f"see `{self.prog} --help`")
 
     def print_help(self, file: object = None) -> None:
-        output.write(self.format_help(), end="")  # argparse would hide a failed write.
+        """argparse would hide a failed write, and would wrap an example in the epilog."""
+        output.write(f"{self.format_help()}\nexample:\n  {self.example}")
 
 
 def option(group: Options, usage: str, help: str, read: _Reader = str, **settings: Any) -> None:

@@ -13,6 +13,7 @@ from planner.play.agents import AGENTS
 from planner.play.opponents import OPPONENTS
 from planner.system.user_code import split_reference
 
+EXAMPLE = "planner play map.txt --record game.json"
 _ORDERS = ("frontier", "spiral")
 _NEED_A_MAP = ("level", "start", "goal", "opponent", "seed", "record", "csv")
 

@@ -10,6 +10,7 @@ from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
 
+EXAMPLE = "planner serve map.txt --port 31415"
 HOST = "127.0.0.1"
 TIMEOUT = 30.0
 

@@ -19,6 +19,7 @@ from planner.search.recording import record_search
 from planner.search.solver import DEFAULT_WEIGHT
 from planner.system.limits import current, stop_interrupting
 
+EXAMPLE = "planner show map.txt --explored --out search.html"
 _MOST_CELLS_AFTER_A_LIMIT = 512 * 512
 
 

@@ -9,6 +9,7 @@ from planner.model.problem import Problem
 from planner.search import Result, solve, trace
 from planner.system.limits import LimitReached, current, limit_of, stop_interrupting
 
+EXAMPLE = "planner solve map.txt --search wastar --weight 2 --time-limit 10"
 _PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
 
 

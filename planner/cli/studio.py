@@ -16,6 +16,7 @@ from planner.studio.server import serve
 from planner.studio.workers import Allowance
 from planner.system.files import write_file
 
+EXAMPLE = "planner studio map.txt"
 TIME_LIMIT = 60.0  # So that a forgotten tab does not search until the memory is full.
 
 

@@ -20,6 +20,7 @@ from planner.validation.sources import names_a_file, plan_sources
 if TYPE_CHECKING:
     from planner.search import Result
 
+EXAMPLE = "planner validate map.txt RRR plans --against-optimal"
 _COLUMNS = ("plan", *FIELDS)
 _WIDEST_NAME = 40
 _Outcome: TypeAlias = Validation | InputError

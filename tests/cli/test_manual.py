@@ -4,9 +4,11 @@ import shlex
 import shutil
 
 import pytest
-from helpers.command_line import run
+from helpers.command_line import DETOUR, run, written
 from helpers.manual import blocks, commands, fences, page
 from helpers.support import ROOT
+
+from planner.cli import COMMANDS, command_parser
 
 
 @pytest.mark.parametrize("line", commands("cli.md") + commands("batch.md"))
@@ -16,6 +18,24 @@ def test_a_command_runs(line, tmp_path, monkeypatch):
     program, *arguments = shlex.split(line)
     outcome = run(*arguments)
     assert (program, outcome.code) == ("planner", 0), outcome.err
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_example_in_a_commands_help_runs(name, tmp_path, monkeypatch):
+    program, command, *arguments = shlex.split(run(name, "--help").out.partition("\nexample:\n")[2])
+    assert (program, command) == ("planner", name)
+    if name in ("serve", "studio", "check"):  # They would wait for a client, or start another planner.
+        assert command_parser(name).parse_args(arguments).map == "map.txt"
+        return
+    monkeypatch.chdir(tmp_path)
+    for file, text in {"map.txt": DETOUR, "maps/map.txt": DETOUR, "plans/map.txt": "DRRRU"}.items():
+        written(tmp_path, file, text)
+    assert run(command, *arguments).code == 0
+
+
+def test_the_example_in_the_overview_runs():
+    first, second = run("--help").out.partition("\nexample:\n")[2].split("\n")[0].split("|")
+    assert run(*second.split()[1:], stdin=run(*first.split()[1:]).out).code == 0
 
 
 def test_the_output_shown_is_real():
