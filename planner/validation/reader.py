@@ -92,9 +92,9 @@ class PlanReader:
         own, asked = in_text(judge, text), judge.notation in WORD_NOTATIONS
         if own.validation and not asked:
             return own
-        others = {name: in_text(replace(judge, spelling=other), text) for name, other in self._others.items()}
-        if own.understood and not asked:
-            others.pop("directions")  # In Sokoban it would take `R` for a step as well as a push.
+        # What labels spell is not read again as initials, which would take Sokoban's `R` for a step too.
+        names = (n for n in self._others if asked or not own.understood or n not in ("directions", "compass"))
+        others = {name: in_text(replace(judge, spelling=self._others[name]), text) for name in names}
         valid = {name: verdict for name, verdict in others.items() if verdict.validation}
         understood = {name: verdict for name, verdict in others.items() if verdict.understood}
         if own.understood and not (asked and understood):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from planner.validation.spelling import Choices
 from planner.validation.tokens import NOT_A_COUNT, PlanToken
 
-_TOUCHES = re.compile(r"(?<=[^\W\d_]|\))|[\d.]+(?:[^\W\d_]|\()")
+_TOUCHES = re.compile(r"(?<=[^\W\d_]|\))|\d+(?:[^\W\d_]|\()")
 MOST_MOVES = 2_000_000  # Bounds what counts expand to, as in `999999999R`.
 
 

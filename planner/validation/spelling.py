@@ -18,7 +18,7 @@ _FILLERS = "go move moves step steps times then to by and start goal end directi
 _INITIALS = re.compile("[nesw]+|[urdl]+", re.IGNORECASE)
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
 _ARROWS = dict(zip(COMPASS, ("↑⬆", "↗", "→➡", "↘", "↓⬇", "↙", "←⬅", "↖"), strict=True))
-WORD_NOTATIONS = ("labels", "gap", "directions", "pieces", "action-numbers")
+WORD_NOTATIONS = ("labels", "gap", "directions", "compass", "pieces", "action-numbers")
 
 
 class Spelling:
@@ -43,7 +43,7 @@ class Spelling:
 
     def other_notations(self) -> list[str]:
         """Those that a plan is tried in without being asked for."""
-        names = ["gap", "directions", "pieces"] if self._has_gap else ["directions"]
+        names = ["gap", "directions", "pieces"] if self._has_gap else ["directions", "compass"]
         return [*names, "action-numbers"] if "action_numbers" in self._problem.domain.formats else names
 
     def label(self, written: str) -> str | None:
@@ -65,7 +65,7 @@ class Spelling:
             return [named]
         # With diagonals, `SEE` may be two moves or three.
         is_run = len(self._problem.domain.offsets) == 4 and (word.isupper() or word.islower())
-        if is_run and self.notation in ("gap", "directions") and _INITIALS.fullmatch(word):
+        if is_run and self.notation in ("gap", "directions", "compass") and _INITIALS.fullmatch(word):
             return [self._names[c] for c in word.lower()] if set(word.lower()) <= self._names.keys() else []
         return []
 
@@ -107,7 +107,8 @@ class Spelling:
         if not kinds:
             yield action
         elif kinds == ["direction"]:
-            yield from (w for w in words[0] if self.notation == "directions" or not _INITIALS.fullmatch(w))
+            own = {"directions": "urdl", "compass": "nesw"}.get(self.notation, "")  # They are never mixed.
+            yield from (word for word in words[0] if word[0] in own or not _INITIALS.fullmatch(word))
             yield from (action + word for word in words[0] if not _INITIALS.fullmatch(word))
         elif self.phrased and "thing" in kinds:
             yield from (

@@ -84,7 +84,8 @@ def _with_unknown(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     word = whole[0] if whole else text[first.start : first.end]
     refused = judge.unreadable(why_unknown(judge.problem, word), first)
     is_slip = word.isalpha() and (word.isupper() or word.islower() or not spelling.joined)
-    if depends_on_map or others or not is_slip or any(token.numbers for token in tokens):
+    is_plain = spelling.notation == "labels" and not any(token.numbers for token in tokens)
+    if depends_on_map or others or not (is_slip and is_plain):
         return refused
     slip = tuple((spelling.label(part) or part,) for part in (word if spelling.joined else [word]))
     steps = steps_of(token._replace(moves=slip) if token is first else token for token in tokens)

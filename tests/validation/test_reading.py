@@ -157,6 +157,8 @@ def test_any_encoding(tmp_path, encoding):
         ("1,Right\n2,#N/A\n3,Down\n4,Down", "what this number means"),
         ("[0, 1, 0, 2, 1, 2]", "not pairs"),
         (f"Rudd\n{EXAMPLE_PLAN}", "may be a name"),
+        ("D D S S A W", "is not a move"),
+        ("R, 2.R, 7.D", "what this number means"),
         ("Cost: 34", "holds no moves"),
         (" puis ".join(EXAMPLE_PLAN), "`puis` is not a move"),
         ("R 1\nR 3\nD 7", "what this number means"),
@@ -222,6 +224,10 @@ def test_a_path_that_may_be_backwards_or_in_x_and_y(tmp_path):
     assert planner.validate(planner.load(corners), "(2,0) (2,1) (2,2) (1,2) (0,2)").cost == 6
     assert planner.validate(planner.loads("SA\n.T\n"), "col,row\n0,0\n0,1\n1,1").cost == 2
     assert planner.validate(planner.load(corners), back[:-6]).status == "unreadable"
+
+
+def test_a_slip_is_not_read_as_a_compass_point():
+    assert planner.validate(planner.loads("S.\n.T\n"), "S R").code == "unknown-move"
 
 
 def test_a_count_may_be_wrapped():
