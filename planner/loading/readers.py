@@ -55,9 +55,8 @@ def entries_in(
     if isinstance(source, Bitmap):
         from planner.maps.pictures import read_picture
 
-        read = partial(
-            read_picture, rules, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
-        )
+        wall, size = overrides.wall_text, overrides.cell_size or 1
+        read = partial(read_picture, rules, source, wall, size, overrides.apply)
     elif name == "sepia":
         from planner.maps.sepia import read_sepia
 
@@ -89,9 +88,8 @@ def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
     try:
         return read_numbers(domain, source)
     except InputError:
-        widths = [
-            len(words_in(line)) for line in source.text[:20_000].split("\n")[:50] if holds_numbers(line)
-        ]
+        lines = filter(holds_numbers, source.text[:20_000].split("\n")[:50])
+        widths = [len(words_in(line)) for line in lines]
         if guessed and len(set(widths[1:])) == 1 and widths[-1] > 2:  # The first line may be its size.
             raise needs_domain(source, FORMATS["table"]) from None
         raise
@@ -133,9 +131,8 @@ def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rul
             hint = f"write `map {domain.name}`, or just `map`"
             raise InputError("this map names other rules than those above it", span, hint=hint)
     elif domain is None and not named:
-        raise InputError(
-            "the map does not name its domain", span, hint="write `map NAME` or `map FILE.rules`"
-        )
+        hint = "write `map NAME` or `map FILE.rules`"
+        raise InputError("the map does not name its domain", span, hint=hint)
     domain = domain or find_domain(named, os.path.dirname(source.name), span)
     body = only_lines(source, header.start())
     check_own_syntax(body)

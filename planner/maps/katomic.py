@@ -7,10 +7,11 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.maps.boards import Board
 from planner.maps.lines import Kind, Line
-from planner.maps.syntax import quoted
+from planner.maps.syntax import quoted, span_at
 from planner.maps.text import only_lines
 
 _ATOMS = "123456789abcdefghijklmnopqrstuvwxyz"
+_LEVEL = re.compile(r"Level\d*")
 _TRANSLATIONS = ("Name[", "Description[")
 
 
@@ -25,9 +26,7 @@ def katomic_boards(domain: Domain, source: Source, start: int) -> list[Board]:
     atoms = dict(zip(_ATOMS, (c for c, glyph in domain.legend.items() if glyph.things), strict=False))
     field = {"#": "#", ".": ".", **atoms}
     molecule = {".": "#"} | {atom: character.swapcase() for atom, character in atoms.items()}
-    names = sorted(
-        (name for name in parser if re.fullmatch(r"Level\d*", name)), key=lambda name: (len(name), name)
-    )
+    names = sorted(filter(_LEVEL.fullmatch, parser), key=lambda name: (len(name), name))
     if not names:
         raise InputError("the file has no levels", Span(source, 1), "expected `[Level1]`")
     boards = []
@@ -59,7 +58,5 @@ def _rows(source: Source, level: configparser.SectionProxy, prefix: str, cells: 
             raise InputError(f"{quoted(stranger)} is no atom, wall or floor", span)
         rows.append(Line(line, "".join(cells[c] for c in level[key]), Kind.ROW))
     if not rows:
-        raise InputError(
-            f"this level has no `{prefix}` rows", Span(source, source.text.count("\n", 0, opening) + 1)
-        )
+        raise InputError(f"this level has no `{prefix}` rows", span_at(source, opening))
     return rows

@@ -69,7 +69,7 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
             label = f"it has {len(words)}, but the map's row has {width} cells"
             raise InputError(title, _span(map, row, width), label)
         if not meanings.keys() >= set(words):
-            _learn(map, field, row, words, meanings)
+            _learn(map, field, row, meanings)
         values = [meanings[word] for word in words] or [0]
         typecode = max(table.typecode, typecode_for(min(values), max(values)))  # b, i and q sort by width.
         table = table if typecode == table.typecode else array(typecode, table)
@@ -77,16 +77,12 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
     return table
 
 
-def _learn(map: Map, field: Variable, row: Token, words: list[str], meanings: dict[str, int]) -> None:
-    for column, word in enumerate(words):
-        if word in meanings:
-            continue
-        value = word if (number := number_in(word)) is None else number
-        try:
-            meanings[word] = encoded(map, Written(value, map.span), field.type, field.name)
-        except InputError as error:
-            title, _, label, hint, *_ = error.diagnostic
-            raise InputError(title, _span(map, row, column), label, hint) from None
+def _learn(map: Map, field: Variable, row: Token, meanings: dict[str, int]) -> None:
+    for found in WORD.finditer(row.partition("#")[0]):
+        if (word := found[0]) not in meanings:
+            value = word if (number := number_in(word)) is None else number
+            span = Span(map.source, _line(row), found.start(), len(word))
+            meanings[word] = encoded(map, Written(value, span), field.type, field.name)
 
 
 def _span(map: Map, row: Token, column: int) -> Span:

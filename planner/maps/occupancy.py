@@ -14,6 +14,7 @@ from planner.maps.pictures import UNKNOWN, decoded, mask, with_any
 from planner.maps.text import only_lines
 from planner.maps.words import number_in
 
+_DEFAULTS = {"free_thresh": "0.196", "negate": "0", "mode": "trinary"}
 _TRUTH = {"0": False, "false": False, "1": True, "true": True}
 
 
@@ -30,17 +31,13 @@ class Occupancy(NamedTuple):
 
 def read_occupancy(source: Source, start: int) -> Occupancy:
     """`start` is the offset of the first key."""
-    try:
-        keys = yaml.load(
-            only_lines(source, start).text, yaml.BaseLoader
-        )  # It builds only text, lists and maps.
+    try:  # The base loader builds only text, lists and mappings.
+        keys = yaml.load(only_lines(source, start).text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         span = Span(source, mark.line + 1, mark.column + 1) if mark else Span(source, 1)
         raise InputError("this is not well-formed YAML", span, getattr(error, "problem", "")) from None
-    keys = {"free_thresh": "0.196", "negate": "0", "mode": "trinary"} | (
-        keys if isinstance(keys, dict) else {}
-    )
+    keys = _DEFAULTS | (keys if isinstance(keys, dict) else {})
     image, free, negate, mode = (keys.get(key) for key in ("image", "free_thresh", "negate", "mode"))
     threshold = number_in(free) if isinstance(free, str) else None
     for key, is_right, wanted in (

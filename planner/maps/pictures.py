@@ -31,17 +31,16 @@ def decoded(source: Bitmap, paper: int = 255) -> tuple[Image.Image, float]:
             raise Image.DecompressionBombError
         with warnings.catch_warnings(action="error"):  # Damaged EXIF may hide that the picture is turned.
             ImageOps.exif_transpose(picture, in_place=True)
-        is_wide = picture.mode[0] in "IF"  # Floats, or sixteen bits, which `convert` would clip.
+        if picture.mode[0] not in "IF":  # Floats and sixteen bits would be clipped.
+            sheet = Image.new("RGBA", picture.size, (paper, paper, paper))
+            picture = Image.alpha_composite(sheet, picture.convert("RGBA")).convert("RGB")
         high: Any = picture.convert("F").getextrema()[1]
         scale = 255 if high <= 1 else 1 if high <= 255 else 1 / 257
-        if is_wide or (scale > 1 and not picture.has_transparency_data):
-            picture = picture.convert("F").point(lambda value: value * scale).convert("L")
-        sheet = Image.new("RGBA", picture.size, (paper, paper, paper))
-        return Image.alpha_composite(sheet, picture.convert("RGBA")).convert("RGB"), scale
+        if scale != 1:
+            picture = picture.convert("F").point(lambda value: value * scale)
+        return picture if picture.mode == "RGB" else picture.convert("L").convert("RGB"), scale
     except Image.DecompressionBombError:
-        raise InputError(
-            too_large(None).message, hint="a picture has that many pixels at most", file=source.name
-        ) from None
+        raise InputError(too_large(None).message, hint="each pixel counts", file=source.name) from None
     except MemoryError:
         raise
     except Exception as error:  # Pillow's decoders raise errors of many classes for a damaged file.
@@ -58,9 +57,7 @@ def read_picture(
     result = with_ends(Map(domain, rows, columns, Span(source, 1)))
     centres = picture.resize((columns, rows), Image.Resampling.NEAREST)
     marks, coloured = _marks(result, centres)
-    is_wall = (
-        _levels_named(source, centres, wall, scale) if wall else _levels(source, centres, marks, coloured)
-    )
+    is_wall = _named(source, centres, wall, scale) if wall else _levels(source, centres, marks, coloured)
     grey, walls = picture.convert("L"), mask(centres.convert("L"), is_wall)
     if is_wall(UNKNOWN) and not is_wall(255):
         walls = with_any(mask(grey, is_wall), size)
@@ -85,11 +82,7 @@ def mask(grey: Image.Image, test: Callable[[int], bool]) -> Image.Image:
 
 def with_any(walls: Image.Image, size: int) -> Image.Image:
     """The cells that hold any pixel of a wall."""
-    return (
-        walls.convert("F").reduce(size).point(lambda share: share * size * size).convert("L")
-        if size > 1
-        else walls
-    )
+    return walls.convert("F").reduce(size).point(lambda share: share * size * size).convert("L")
 
 
 def _marks(map: Map, centres: Image.Image) -> tuple[Image.Image, Image.Image]:
@@ -107,7 +100,7 @@ def _marks(map: Map, centres: Image.Image) -> tuple[Image.Image, Image.Image]:
     return marks, coloured
 
 
-def _levels_named(source: Bitmap, centres: Image.Image, wall: str, scale: float) -> Callable[[int], bool]:
+def _named(source: Bitmap, centres: Image.Image, wall: str, scale: float) -> Callable[[int], bool]:
     """Whether a grey level is a wall, given `--wall`."""
     if wall == "none":
         return lambda level: False

@@ -6,6 +6,7 @@ import re
 from array import array
 from fractions import Fraction
 from itertools import chain
+from typing import TypeAlias
 
 from planner.language.checker import compile_rules
 from planner.language.diagnostics import InputError, Source, Span, listed
@@ -25,6 +26,7 @@ from planner.maps.words import is_number, number_in, plain, separator_of, unwrap
 _INFINITE = re.compile(r"(?i)\+?inf(inity)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _BLACK_AND_WHITE = ({0, 1}, {0, 255})
+_Numbers: TypeAlias = dict[str, int | Fraction]  # By their spelling.
 
 
 class _Table:
@@ -57,9 +59,8 @@ class _Table:
     def value(self, word: str) -> int | Fraction:
         if (number := number_in(word)) is None:
             title = f"{quoted(word)} is not a number" if word else "this cell is empty"
-            raise self.error(
-                title, word, hint="write `inf` for a wall, or name the walls with `--wall VALUE`"
-            )
+            hint = "write `inf` for a wall, or name the walls with `--wall VALUE`"
+            raise self.error(title, word, hint=hint)
         if _THOUSANDS.fullmatch(word) and ("," in word or self.separator == ";"):
             hint = "write it without the mark, or with more or fewer decimals"
             raise self.error(f"{quoted(word)} may have thousands, or decimals", word, hint=hint)
@@ -106,21 +107,22 @@ def read_table(alphabet: Alphabet, source: Source, board: Board) -> Map:
     if in_legend or alphabet.notation or (has_letters and not wall):
         rows = alphabet.translated([[cells[word] for word in row] for row in table.rows], table.span)
         return map_from_grid(domain, Grid(rows, [line.number for line in table.lines], stride=0), span)
-    edges = table.rows[0], [row[0] for row in table.rows]
-    if (
-        not board.sized
-        and len(table.rows) > 1
-        and any(e[0] == "0" and len(e) > 2 and _counts_up(e) for e in edges)
-    ):
+    edges = (table.rows[0], [row[0] for row in table.rows]) if len(table.rows) > 1 else ()
+    if not board.sized and any(edge[0] == "0" and len(edge) > 2 and _counts_up(edge) for edge in edges):
         hint = "remove the numbering; if these are cells, put a line with the size above the table"
         raise InputError("these numbers may be cells, or may count the rows or columns", span, hint=hint)
-    walls = {word for word in cells if _INFINITE.fullmatch(word) or (wall and cells[word] == plain(wall))}
-    values = {word: table.value(word) for word in cells if word not in walls}
+    return _map_of_numbers(domain, table, wall)
+
+
+def _map_of_numbers(domain: Domain, table: _Table, wall: str | None) -> Map:
+    walls = {w for w in table.words if _INFINITE.fullmatch(w) or (wall and plain(w) == plain(wall))}
+    values = {word: table.value(word) for word in table.words if word not in walls}
     fields = [field for field in domain.fields.values() if field.type.numeric and not field.derived]
     found = set(values.values())
+    with_wall = {*found, number_in(wall or "")}
     if not fields and wall is None and found <= {0, 1}:
         walls, values = walls | {word for word in values if values[word] == 1}, {}
-    elif walls and len(found) < 2 and (not fields or {*found, number_in(wall or "")} in _BLACK_AND_WHITE):
+    elif (walls or wall) and len(found) < 2 and (not fields or with_wall in _BLACK_AND_WHITE):
         values = {}  # A maze, whose free cells keep their usual cost.
     elif len(fields) != 1:
         raise _unclear(domain, table, fields, values)
@@ -131,7 +133,7 @@ def read_table(alphabet: Alphabet, source: Source, board: Board) -> Map:
             title = f"a table of 0 and {max(found)} may hold walls, or costs"
             hint = f"name the walls with `--wall 0` or `--wall {max(found)}`, or pass `--wall none`"
         raise table.error(title, next(word for word in values if values[word] == 0), hint=hint)
-    result = Map(domain, len(table.rows), len(table.rows[0]), span)
+    result = Map(domain, len(table.rows), len(table.rows[0]), table.span(0, 0))
     if values:
         _lay_numbers(result, fields[0], table, values)
     if walls:
@@ -150,20 +152,16 @@ def _with_fractions(domain: Domain, field: Variable) -> Domain:
     return compile_rules(Source(domain.source.name, declaration.sub(r"\1 number ", domain.source.text)))
 
 
-def _unclear(
-    domain: Domain, table: _Table, fields: list[Variable], values: dict[str, int | Fraction]
-) -> InputError:
+def _unclear(domain: Domain, table: _Table, fields: list[Variable], values: _Numbers) -> InputError:
     word = next((word for word in values if values[word] not in (0, 1)), table.rows[0][0])
-    title = f"{domain.name} does not say what {quoted(word)} means"
+    title, names = f"{domain.name} does not say what {quoted(word)} means", [field.name for field in fields]
     if not fields:
         return table.error(title, word, "no cell field holds numbers", "name the walls with `--wall VALUE`")
     hint = f"start the file with `map {domain.name}`, and indent the table under `layer FIELD`"
-    return table.error(
-        title, word, f"{listed([field.name for field in fields], 'and')} all hold numbers", hint
-    )
+    return table.error(title, word, f"{listed(names, 'and')} all hold numbers", hint)
 
 
-def _lay_numbers(map: Map, field: Variable, table: _Table, values: dict[str, int | Fraction]) -> None:
+def _lay_numbers(map: Map, field: Variable, table: _Table, values: _Numbers) -> None:
     def meaning(word: str, value: int | Fraction) -> int:
         try:
             return encoded(map, Written(value, map.span), field.type, field.name)

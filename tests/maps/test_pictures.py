@@ -33,6 +33,8 @@ def picture(kind, mode, light, dark):
         ("PPM", "L", 254, 0),
         ("PPM", "1", 1, 0),
         ("TIFF", "L", 255, 0),
+        ("TIFF", "CMYK", (0, 0, 0, 0), (0, 0, 0, 255)),
+        ("PNG", "LA", (0, 0), (0, 255)),
     ],
 )
 def test_a_dark_pixel_is_a_wall(saved):

@@ -183,6 +183,7 @@ def test_a_row_of_marks_is_not_dropped(text):
 
 
 def test_the_wall_may_be_the_other_bit(bits):
+    assert field(planner.loads("1 1 1\n1 1 1\n", domain=bits, wall=0, **ENDS), "wall") == [0] * 6
     assert field(planner.loads("1 0 1\n1 1 1\n", domain=bits, wall=0, **ENDS), "wall") == [0, 1, 0, 0, 0, 0]
 
 
