@@ -34,8 +34,8 @@ def all_boards(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]])
         boards = [board for board in boards if shapes.is_level(board.rows)]
     boards = [part for board in boards for part in _shaped(alphabet, source, board)]
     if not any(shapes.has_start(board.rows) for board in boards):
-        tall = any(len(board.rows) > 1 or board.cells for board in boards)
-        boards = [board for board in boards if not _is_heading(alphabet, board, tall)] or boards
+        widths = {len(board.rows[0].text.strip()) for board in boards if len(board.rows) > 1 or board.cells}
+        boards = [board for board in boards if not _is_heading(alphabet, board, widths)] or boards
     if not boards:
         raise no_grid(alphabet, source, paragraphs)
     return titles_and_solutions(alphabet.domain, boards, lines)
@@ -61,12 +61,15 @@ def _is_staggered(rows: list[Line]) -> bool:
     return len(rows) > 2 and len(rows[0].text.strip(" -_")) > 2 and len(used) == 1
 
 
-def _is_heading(alphabet: Alphabet, board: Board, others_are_tall: bool) -> bool:
+def _is_heading(alphabet: Alphabet, board: Board, widths: set[int]) -> bool:
+    """`widths` are those of the boards with several rows. A line as wide may be a row that has come loose."""
     text = board.rows[0].text.strip()
-    is_word = "by_line" in alphabet.domain.formats and text.isalpha()
-    is_name = is_word or text.isdecimal() or is_size(board.rows[0])
-    is_plain = len(set(text)) == 1 or (others_are_tall and is_name)
-    return len(board.rows) == 1 and (is_rule(text) or (is_plain and not board.cells and not board.mistake))
+    if len(board.rows) > 1 or board.mistake or (board.cells and not is_rule(text)):
+        return False
+    if "by_line" in alphabet.domain.formats and widths:
+        is_number = text.isdecimal() and any(glyph.things for glyph in alphabet.legend.values())
+        return is_number or is_size(board.rows[0]) or (len(text) not in widths and len(text) < 16)
+    return len(set(text)) == 1 or (bool(widths) and (text.isdecimal() or is_size(board.rows[0])))
 
 
 class _Shapes:

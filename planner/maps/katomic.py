@@ -19,7 +19,7 @@ def katomic_boards(domain: Domain, source: Source, start: int) -> list[Board]:
     """The nth atom is the legend's nth character for a thing. Its other case draws the molecule, below the field."""
     parser = configparser.ConfigParser(comment_prefixes=("#", ";", *_TRANSLATIONS), interpolation=None)
     try:
-        parser.read_string(only_lines(source, start).text)
+        parser.read_file(map(str.strip, only_lines(source, start).text.split("\n")))
     except configparser.Error as error:
         line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]
         raise InputError("this line is no `KEY=VALUE`, or gives its key again", Span(source, line)) from None

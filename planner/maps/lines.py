@@ -5,6 +5,7 @@ judged alone, and then beside its neighbours.
 """
 
 import re
+from collections import Counter
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -17,7 +18,7 @@ from planner.maps.words import SAMPLE, holds_numbers, is_number, plain, words_in
 
 _MARKER = re.compile(r"[ \t]*(;(?![-\d. ]*;)|//|::|#(?![,;]|[A-Z/]+[!?\d]|N/A)|%)")
 _REMARK = re.compile(r"[ \t](;|//|#|%)[ \t]*[^\W\d_]{2}")
-_WORDS = re.compile(r"[^\W\d_]{2} \w|\w [^\W\d_]{2}")
+_WORDS = re.compile(r"[^\W\d_]{2}[:.]? \w|\w [^\W\d_]{2}")
 _WORDY = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
 _NAME = re.compile(r"\s*[A-Z][a-z]{3,}\s*")
 _ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
@@ -44,6 +45,12 @@ class Line(NamedTuple):
 def alphabet_of(domain: Domain, source: Source, wall: str | None) -> Alphabet:
     """The one that reads most cells. Of those that read equally many, the legend and then the first."""
     lines = source.text[:_HEAD].split("\n") if domain.notations else []
+    # Rows are as long as each other, or hold a whole board. Other lines are more likely notes.
+    lengths = [len(words) if len(words := words_in(line)) > 1 else len(line.strip()) for line in lines]
+    counts = Counter(lengths)
+    pairs = zip(lines, lengths, strict=True)
+    likely = [line for line, length in pairs if length > 1 and (counts[length] > 1 or len(line) > 15)]
+    lines = [line for line in likely or lines if not is_rule(line)]
 
     def score(alphabet: Alphabet) -> tuple[int, int]:
         cells = rows = 0
@@ -131,7 +138,8 @@ def _kind(alphabet: Alphabet, text: str) -> Kind:
     if numbered and ("collection" in formats or " " in text.strip()):
         return Kind.COMMENT
     worded = " " not in legend and _WORDS.search(text, 0, SAMPLE) is not None
-    if worded or (mostly_foreign and len(set(foreign)) > 1):
+    is_caption = alphabet.domain.walls and visible.isalpha()  # Each line of a drawing has walls.
+    if worded or is_caption or (mostly_foreign and len(set(foreign)) > 1):
         commented = marker and " " not in legend and text[marker.end() :].startswith(" ")
         return Kind.COMMENT if commented else Kind.PROSE
     short_title = len(visible) < 3 or visible.isdecimal() or not visible.isalpha()
@@ -158,7 +166,7 @@ def _allow_for_collection(alphabet: Alphabet, lines: list[Line]) -> None:
         elif "by_line" not in formats and (foreign := alphabet.strangers.findall(text)):
             lines[position] = line._replace(kind=_kind_in_collection(alphabet, line, foreign))
     at = next((at for at, line in enumerate(lines) if line.kind is Kind.ROW), len(lines))
-    if "ragged" not in formats and at + 1 < len(lines) and lines[at].text.strip(' \t,;"').isdecimal():
+    if "ragged" not in formats and at + 1 < len(lines) and lines[at].text.strip(' \t,;".').isdecimal():
         number, *widths = (len(line.text.strip()) for line in lines[at : at + 3])
         is_narrow = len(widths) == 2 and number < widths[0] == widths[1] and 2 * number <= widths[0] + 1
         if is_narrow or is_list(alphabet, lines[at + 1].text):
@@ -210,7 +218,7 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
     if is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall):
         words = words_in(line.text)
         is_worded = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
-        is_note = is_worded and (line.number < row.number or not re.search("[,;\t]", line.text))
+        is_note = is_worded and (line.number < row.number or re.search(r"\w \w", line.text))
         return len(words) == len(words_in(row.text)) > 2 and not is_note
     if len(line.text) != len(row.text) or (line.kind is Kind.PROSE and is_rule(row.text)):
         return False

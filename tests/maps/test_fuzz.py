@@ -33,6 +33,12 @@ SAMPLES["sokoban/one.slc"] = (
     '<SokobanLevels>\n<Level Id="1" Height="2">\n<L>#@$.#</L>\n<L>#####</L>\n</Level>\n</SokobanLevels>\n',
 )
 SAMPLES["forest/costs.csv"] = ("", "3 3\n5,40,12\n11,inf,3\n8,14,2.0\n")
+SAMPLES["tiles/list.lst"] = (
+    "",
+    "Two\n1  4 1 3 7 2 6 5 8 0\n2  1 2 3 4 5 6 7 0 8\n\n3 3\n[[1, 2, 3], [4, 5, 6], [7, 0, 8]]\n",
+)
+SAMPLES["klotski/marks.lst"] = ("", "^11^\nv11v\n22<>\n2..2\n")
+SAMPLES["atomix/one.lst"] = ("", "[Level1]\nName=One\nfeld_00=1.2\nfeld_01=..#\nmole_0=12\n")
 PIECES = [
     *" \t\n\r,;:#%\"'()[]=<>/&-+.09@$*^~|SFTHE\\\0\x0c\x1c\xa0\xb2\u06f5\ufeff\ud800",
     *("\n\n", "\n    ", "```\n", "//", "-1", "1.5", "1e9", "99999", "9" * 30, "none", "map", "\nmap\n"),
@@ -82,7 +88,7 @@ def mutated(text, edits):
 def test_a_mutated_file_gives_a_result_or_a_diagnostic(name, edits, domain):
     rules, text = SAMPLES[name]
     ends = {"start": (0, 0), "goal": (0, 1)} if name.endswith((".map", ".csv")) else {}
-    domain = domain or ("forest" if name.endswith(".csv") else None)
+    domain = domain or (name.split("/")[0] if name.endswith((".csv", ".lst")) else None)
     try:
         found = open_levels(
             clean_source(rules + mutated(text, edits), str(DOMAINS / name)), domain=domain, **ends

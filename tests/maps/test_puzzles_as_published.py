@@ -41,6 +41,10 @@ def boards(text, domain):
         ("rushhour", written(JAM, "A", "r"), written(JAM, "A", "X").split()),
         ("tiles", "41372658_", EIGHT),
         ("tiles", "413726580", EIGHT),
+        ("tiles", "1.\n\n413\n726\n58_\n", EIGHT),
+        ("tiles", "2020-01-01\n413\n726\n58_\n", EIGHT),
+        ("ricochet", "+-+-+\n|a *|\n+-+-+\nRRDD\n", ["a*"]),
+        ("atomix", "Title: A\n#A.B#ab\n#...###\n", ["#A.B#ab", "#...###"]),
         ("tiles", "4 1 3 7 2 6 5 8 x", EIGHT),
         ("tiles", "3\n 4  1  3\n 7  2  6\n 5  8  0\n", EIGHT),
         ("tiles", 'Week one\n""\n3\n4 1 3\n7 2 6\n5 8 0\n', EIGHT),
@@ -81,6 +85,7 @@ def test_other_ways_to_write_a_board(domain, text, board):
     ("domain", "text", "cause", "place"),
     [
         ("lightsout", "110\n1O0\n001\n", "`O` is not in the notation", (2, 2)),
+        ("lightsout", "O.O\n.O.\n\n...\n", "2 levels", None),
         ("lightsout", "XOX\nOXO\nXXX\n", "is not in the", None),
         ("tiles", "1 2 3\n4 99 5\n7 8 0\n", "`99` is not in the notation", (2, 3)),
         ("tiles", "3 3\n1 2 3\n4 5 0\n", "size does not match", (1, 1)),
@@ -143,7 +148,7 @@ OTHER = ["123", "456", "7_8"]
     [
         ("rushhour", f"01 {''.join(JAM)} 9\n00 {''.join(JAM[::-1])} 12\n", [JAM, JAM[::-1]]),
         ("rushhour", f"{''.join(JAM)}\n" * 16, [JAM] * 16),
-        ("rushhour", f"EASY\n\n{''.join(JAM)}\n\n# two\n" + "\n".join(JAM), [JAM, JAM]),
+        ("rushhour", f"EASIEST\n\n{''.join(JAM)}\n\n# two\n" + "\n".join(JAM), [JAM, JAM]),
         ("tiles", "41372658_\n1234567_8\n", [EIGHT, OTHER]),
         ("tiles", "2\n4 1 3 7 2 6 5 8 0\n1 2 3 4 5 6 7 0 8\n", [EIGHT, OTHER]),
         ("tiles", " 8  1 2 3 4 5 6 7 0 8\n 9  4 1 3 7 2 6 5 8 0\n", [OTHER, EIGHT]),

@@ -63,21 +63,27 @@ THING = "orc at = (1, 2), rank = 1\n"
 NODE = "<resourceNode/>\n"
 # The head, what repeats and how often, the tail, and the line that the refusal names.
 LARGE = {
-    "one emoji": (f"// {TREE}\n", WIDE, 3000, "", 1),
-    "short rows": (f"// {TREE}\r\n", "..\r\n", 9_000_000, "", 1),
-    "separated cells": ("", ".," * 4095 + ".\n", 4200, "", 1),
-    "late level": (f"; {TREE}\n", BOARD, 100_000, WIDE * 3000, 400_002),
-    "numbers": (f"# {TREE}\n5000 5000\n0 0\n1 1\n9 0\n", "1 2 3\n", 3_000_000, "", 2),
-    "numbers on one line": (f"# {TREE}\n5000 5000 ", "1 2 3 ", 3_000_000, "", 2),
-    "fenced": (f"See {TREE}\n```\n5000 5000\n0 0\n1 1\n9 0\n", "1 2 3\n", 3_000_000, "```\n", 3),
-    "moving ai": (f"# {TREE}\ntype octile\nheight 7000\nwidth 7000\nmap\n", WIDE + "\n", 3000, "", 3),
-    "own grid": (f'map maze\ntitle "{TREE}"\ngrid\n', "    " + WIDE, 3000, "", 4),
-    "own grid, indented": (f'  map maze\n  title "{TREE}"\n  grid\n', "    " + WIDE, 3000, "", 4),
-    "own layer": (f"map forest # {TREE}\nlayer toll\n", "    " + "1 " * 4096 + "\n", 4097, "", 2),
-    "own size, last": (f"map fellowship # {TREE}\n", THING, 700_000, "size 5000, 5000", 700_002),
-    "xml": (f'<!-- {TREE} -->\n<state xExtent="5000" yExtent="5000">\n', NODE, 1_000_000, "", 2),
-    "xml entity": (f'<!-- {TREE} -->\n<!DOCTYPE state [<!ENTITY a "1">]>\n<state>\n', NODE, 1_000_000, "", 2),
+    "one emoji": (f"// {TREE}\n", WIDE, 12, "", 1),
+    "short rows": (f"// {TREE}\r\n", "..\r\n", 35_000, "", 1),
+    "separated cells": ("", ".," * 4095 + ".\n", 17, "", 1),
+    "late level": (f"; {TREE}\n", BOARD, 400, WIDE * 12, 1602),
+    "numbers": (f"# {TREE}\n5000 5000\n0 0\n1 1\n9 0\n", "1 2 3\n", 12_000, "", 2),
+    "numbers on one line": (f"# {TREE}\n5000 5000 ", "1 2 3 ", 12_000, "", 2),
+    "fenced": (f"See {TREE}\n```\n5000 5000\n0 0\n1 1\n9 0\n", "1 2 3\n", 12_000, "```\n", 3),
+    "moving ai": (f"# {TREE}\ntype octile\nheight 7000\nwidth 7000\nmap\n", WIDE + "\n", 12, "", 3),
+    "own grid": (f'map maze\ntitle "{TREE}"\ngrid\n', "    " + WIDE, 12, "", 4),
+    "own grid, indented": (f'  map maze\n  title "{TREE}"\n  grid\n', "    " + WIDE, 12, "", 4),
+    "own layer": (f"map forest # {TREE}\nlayer toll\n", "    " + "1 " * 4096 + "\n", 17, "", 2),
+    "own size, last": (f"map fellowship # {TREE}\n", THING, 2700, "size 5000, 5000", 2702),
+    "xml": (f'<!-- {TREE} -->\n<state xExtent="5000" yExtent="5000">\n', NODE, 4000, "", 2),
+    "xml entity": (f'<!-- {TREE} -->\n<!DOCTYPE state [<!ENTITY a "1">]>\n<state>\n', NODE, 4000, "", 2),
 }
+
+
+@pytest.fixture
+def low_limit(monkeypatch):
+    """Sixteen rows of 4096 cells, so that the files can be small."""
+    monkeypatch.setattr("planner.maps.size.MAX_CELLS", 16 * 4096)
 
 
 def refused(path):
@@ -86,13 +92,11 @@ def refused(path):
     return caught.value
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", LARGE)
-def test_a_large_file_is_refused_at_its_cause(name, tmp_path):
+def test_a_large_file_is_refused_at_its_cause(name, tmp_path, low_limit):
     head, unit, count, tail, line = LARGE[name]
     (tmp_path / "large.txt").write_bytes(head.encode() + unit.encode() * count + tail.encode())
     error = refused(tmp_path / "large.txt")
-    (tmp_path / "large.txt").unlink()
     assert error.line == line
 
 
@@ -102,7 +106,6 @@ def test_so_is_the_map_of_a_query(tmp_path):
     assert refused(tmp_path / "one.scen").file == str(tmp_path / "large.map")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("head", "row", "tail"),
     [
@@ -111,11 +114,11 @@ def test_so_is_the_map_of_a_query(tmp_path):
     ],
     ids=["commas", "quotes"],
 )
-def test_what_stands_between_and_around_cells_is_not_counted(head, row, tail):
+def test_what_stands_between_and_around_cells_is_not_counted(head, row, tail, low_limit):
     problem = loads(
-        head + row("FH" + "." * 4094) + "\n" + (row("." * 4096) + "\n") * 4095 + tail, domain="maze"
+        head + row("FH" + "." * 4094) + "\n" + (row("." * 4096) + "\n") * 15 + tail, domain="maze"
     )
-    assert (problem.rows, problem.columns) == (4096, 4096)
+    assert (problem.rows, problem.columns) == (16, 4096)
 
 
 @pytest.mark.slow
