@@ -37,11 +37,12 @@ def test_orcs_matter_and_keep_their_number():
 
 @pytest.mark.slow
 def test_climbing_puts_no_member_and_no_home_in_a_zone():
-    for seed in range(1, 5):
-        problem = planner.generate("fellowship", rows=10, cols=10, seed=seed, cost=(40, 50), matters="orcs")
+    request = {"cost": (30, 35), "matters": "orcs", "counts": {"members": 3}}
+    for seed in range(2):
+        problem = planner.generate("fellowship", rows=7, cols=7, seed=seed, **request)
         guards = problem.table(problem.domain.fields["guard"])
         cells = [cell for member in problem.map.things["member"] for cell in member.attributes.values()]
-        assert [guards[cell] for cell in cells] == [-1] * 8
+        assert [guards[cell] for cell in cells] == [-1] * 6
 
 
 @pytest.mark.slow

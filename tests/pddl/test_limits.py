@@ -21,7 +21,7 @@ from planner.system.limits import Limits
 
 pytestmark = pytest.mark.slow
 
-# Easy for the native search, but a blind one must try the lamps in every combination.
+# A blind search must try the lamps in every combination.
 HOPELESS = walker(
     "cell lit: bool",
     move="here.lit = not here.lit\nrequire not here.lit or d != west",
@@ -101,7 +101,7 @@ class Run:
 
     def start(self, *flags):
         self.process = subprocess.Popen(
-            [*COMMAND, "check", "map.txt", "--json", "--max-expanded", "1000", *flags],
+            [*COMMAND, "check", "map.txt", "--json", "--max-expanded", "0", *flags],
             cwd=self.folder,
             env=os.environ | {"TMPDIR": str(self.folder / "tmp")},
             stdout=subprocess.PIPE,
@@ -140,7 +140,7 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flag", "value", "limit"), [("--time-limit", "4", "time"), ("--memory-limit", "260", "memory")]
+    ("flag", "value", "limit"), [("--time-limit", "2", "time"), ("--memory-limit", "140", "memory")]
 )
 def test_a_limit_stops_the_engine(flag, value, limit, run):
     run.start(flag, value)
