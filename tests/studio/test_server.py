@@ -26,7 +26,7 @@ pytestmark = pytest.mark.slow
 def studio(tmp_path_factory):
     path = tmp_path_factory.mktemp("studio") / "map.txt"
     path.write_text(FOREST)
-    with running(path) as (address, process):
+    with running(path, "--time-limit", 0.1) as (address, process):
         yield address, process, path
 
 
@@ -163,14 +163,13 @@ def test_slow_work_is_cancelled_and_no_worker_outlives_the_studio(tmp_path):
         asyncio.run(session(*started))
 
 
-def test_slow_rules_stop_at_the_limit(tmp_path):
-    (tmp_path / "slow.txt").write_text(SLOW_TO_BUILD)
+def test_slow_rules_stop_at_the_limit(studio):
+    rules, _, map = SLOW_TO_BUILD.partition("map\n")
 
-    async def session(address):
-        return await (await Tab.open(address)).job("error", "draw")
+    async def session():
+        return await (await Tab.open(studio[0])).job("error", "draw", rules=rules, map=f"map forest\n{map}")
 
-    with running(tmp_path / "slow.txt", "--time-limit", 0.1) as (address, _):
-        assert asyncio.run(session(address))["message"] == "stopped at the time limit"
+    assert asyncio.run(session())["message"] == "stopped at the time limit"
 
 
 def test_what_cannot_be_opened_is_bad_input(studio, tmp_path):

@@ -21,7 +21,7 @@ class Studio {
 
   #hear({ opened, files, unkept }) {
     if (opened) this.#begin(opened);
-    if (unkept) {
+    if (unkept && this.#isKept) {
       this.#isKept = false;
       notify(`Your edits will not outlast the studio unless you save them. ${unkept}`);
     }

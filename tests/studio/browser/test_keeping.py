@@ -67,15 +67,6 @@ def test_an_old_tab_cannot_reach_another_folders_file_on_its_port_and_keeps_its_
     assert studio.save() == "S.T\n" and not kept.exists()
 
 
-def test_a_draft_that_cannot_be_kept_is_said_to_be_so(studio, tmp_path):
-    (tmp_path / "state").write_text("in the way")
-    studio.open(FOREST)
-    paint_wall(studio, 0, 1)
-    studio.shows("#notice", "unless you save")
-    studio.stop()
-    studio.shows("dialog", "could not be kept")
-
-
 def test_a_change_on_disk_is_loaded_merged_or_shown_side_by_side(studio):
     page, file = studio.open(FOREST), studio.file
     file.write_text("S.T\n...\n...\n")
@@ -128,11 +119,16 @@ def test_saving_changes_only_the_edit_in_utf_16_with_mixed_line_ends(studio):
     assert studio.file.read_bytes() == encoded("|")
 
 
-def test_bundled_rules_are_offered_as_a_download(studio):
+def test_what_can_be_neither_saved_nor_kept_is_offered_as_a_download(studio, tmp_path):
+    (tmp_path / "state").write_text("in the way of the drafts' folder")
     page = studio.open(FOREST)
-    page.fill("#text", page.input_value("#text").replace("cost here.toll", "cost 2"))
+    page.fill("#text", page.input_value("#text").replace("cost here.toll", "cost 2"))  # Bundled rules.
+    studio.shows("#notice", "unless you save")
     studio.says("3 moves, cost 6")
     studio.press("#save")
+    studio.shows("#notice", "Bundled rules are never overwritten")
+    studio.stop()
+    studio.shows("dialog", "could not be kept")
     with page.expect_download() as download:
-        studio.press("#notice button", "Download")
+        studio.press("dialog button", "Download forest.rules")
     assert "cost 2" in download.value.path().read_text()
