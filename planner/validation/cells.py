@@ -36,7 +36,7 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     elif set(likeliest).isdisjoint(valid):
         likeliest += valid
     chosen = likeliest or [name for name in found if name == names[0] or not has_agent][:1]
-    if not valid and len(tokens) > 2 and all(max(map(abs, token.numbers)) == 1 for token in tokens):
+    if has_agent and not valid and len(tokens) > 2 and all(max(map(abs, t.numbers)) == 1 for t in tokens):
         return judge.unreadable("offsets are not read; write the cells or the moves", tokens[0])
     if chosen:
         return judge.agreed({name: found[name] for name in chosen})

@@ -1,12 +1,10 @@
 """The commands and examples of the pages on plans and on teaching."""
 
 import csv
-import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
 from contextlib import chdir
 
 import pytest
@@ -20,17 +18,17 @@ import planner
 def run_commands(name, folder):
     """Only `grade` may exit 1, as the pages show it wrong plans."""
     for line in commands(name):
-        if line.startswith("planner") and not re.search("[|>]", line):
+        if not line.startswith("planner"):
+            subprocess.run(line, shell=True, cwd=folder, check=True)
+            continue
+        pipeline, _, file = line.partition(" > ")
+        out = ""
+        for command in pipeline.split(" | "):
             with chdir(folder):
-                code, _, errors = run(*shlex.split(line)[1:])
-        else:
-            script = f'planner() {{ "$PYTHON" -m planner "$@"; }}; {line}'
-            environment = os.environ | {"PYTHON": sys.executable}
-            done = subprocess.run(
-                script, shell=True, cwd=folder, env=environment, capture_output=True, text=True
-            )
-            code, errors = done.returncode, done.stderr
-        assert code == line.startswith("planner grade"), (line, errors)
+                code, out, errors = run(*shlex.split(command)[1:], stdin=out)
+            assert code == command.startswith("planner grade"), (line, errors)
+        if file:
+            (folder / file).write_text(out)
     return list(csv.DictReader((folder / "marks.csv").read_text().splitlines()))
 
 

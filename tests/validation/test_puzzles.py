@@ -100,6 +100,7 @@ def test_forms(world, plan, cost):
         (AGENTS, "Agent 0: (0,0)->(0,1)->(0,2)\nAgent 1: (1,0)->(1,1)", "unreadable", "are not read"),
         (AGENTS, "0:(0,0),(0,1),\n1:(1,0),(1,1),\n2:(2,0),(1,1),", "unreadable", "are not read"),
         (AGENTS, "aR bR", "invalid", "`all a: agent: a.at == home[a]` fails for agent a"),
+        (LIGHTS, "(0, 1) (1, 0) (1, 1)", "invalid", "where the goal does not hold"),
         (LIGHTS, "(1, 1)", "invalid", "fails for (0, 0), (0, 2), (1, 0), (1, 2)"),
     ],
 )
