@@ -38,7 +38,7 @@ def test_orcs_matter_and_keep_their_number():
 @pytest.mark.slow
 def test_climbing_puts_no_member_and_no_home_in_a_zone():
     request = {"cost": (30, 35), "matters": "orcs", "counts": {"members": 3}}
-    for seed in range(2):
+    for seed in (3, 4):
         problem = planner.generate("fellowship", rows=7, cols=7, seed=seed, **request)
         guards = problem.table(problem.domain.fields["guard"])
         cells = [cell for member in problem.map.things["member"] for cell in member.attributes.values()]
