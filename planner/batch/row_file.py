@@ -11,7 +11,8 @@ from typing import Any, BinaryIO, NamedTuple
 from planner.language.diagnostics import InputError
 from planner.system.files import OutputFile, has_signature, writing
 
-SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*(?:\{[^\n]*"file":|[{"file]*\Z)'  # The first row may be torn.
+# It begins with a row, perhaps a torn one, or it holds one further on. Not even `force` empties such a file.
+SIGNATURE = rb'(?:\xef\xbb\xbf)?\s*(?:\{[^\n]*"file":|[{"file]*\Z)|.*?"hash": "\w+", "options": \{'
 _LOCK_SECONDS = 0.5  # The workers of a batch that was killed may hold its lock for a moment more.
 _FIRST_BYTES = b'{"file": '
 

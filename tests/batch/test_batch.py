@@ -74,7 +74,7 @@ def test_files_folders_collections_and_queries_in_input_order(tmp_path):
 
 
 def test_a_row_is_what_solve_gives():
-    (row,) = run_apart("batch", EXAMPLE, "--search", "wastar", "--weight", 2).rows
+    (row,) = run("batch", EXAMPLE, "--search", "wastar", "--weight", 2).rows
     alone = planner.solve(planner.load(EXAMPLE), search="wastar", weight=2).to_json()
     del alone["seconds"]
     assert row.items() >= alone.items()
@@ -84,15 +84,13 @@ def test_a_row_is_what_solve_gives():
 def test_many_small_rows_keep_their_order(tmp_path):
     gaps = [number % 7 for number in range(150)]
     boards = [f"{'#' * (5 + gap)}\n#@{' ' * gap}$.#\n{'#' * (5 + gap)}\n" for gap in gaps]
-    rows = run_apart("batch", written(tmp_path, "many.txt", "\n".join(boards)), "--jobs", 3).rows
+    rows = run("batch", written(tmp_path, "many.txt", "\n".join(boards)), "--jobs", 3).rows
     assert [(row["level"], row["cost"]) for row in rows] == [(n, gap + 1) for n, gap in enumerate(gaps, 1)]
 
 
 def test_a_bad_file_or_level_is_one_row(tmp_path):
     two_players = written(tmp_path, "levels.txt", LEVELS.replace("#@ $.#", "#@@$.#"))
-    outcome = run_apart(
-        "batch", tmp_path / "missing.txt", two_players, written(tmp_path, "empty.txt", ""), EXAMPLE
-    )
+    outcome = run("batch", tmp_path / "missing.txt", two_players, written(tmp_path, "empty.txt", ""), EXAMPLE)
     assert outcome.code == 2
     assert [row["status"] for row in outcome.rows] == [
         "error",
@@ -140,7 +138,7 @@ def test_the_time_spent_on_opening_a_huge_map_is_taken_from_its_row(tmp_path):
 
 def test_a_length_unlike_the_published_one_is_counted(tmp_path):
     written(tmp_path, "ground.map", GROUND)
-    outcome = run_apart("batch", written(tmp_path, "ground.scen", queries(2.41, 2.43)))
+    outcome = run("batch", written(tmp_path, "ground.scen", queries(2.41, 2.43)))
     assert outcome.err.endswith("2 solved, 1 not of the published length\n")
 
 
@@ -191,7 +189,7 @@ def test_a_hang_up_is_left_to_the_batch(tmp_path):
 
 
 def test_each_row_is_cross_checked(tmp_path):
-    outcome = run_apart(
+    outcome = run(
         "batch",
         written(tmp_path, "a.txt", DETOUR),
         written(tmp_path, "b.txt", WALLED_IN),

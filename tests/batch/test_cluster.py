@@ -69,7 +69,7 @@ def searching_worker(client):
     return psutil.Process(eventually(lambda: next(filter(None, client.run(pid_if_busy).values()), None)))
 
 
-def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
+def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path, monkeypatch):
     for name in ("example.map", "example.map.scen"):
         written(tmp_path, name, (ROOT / "domains" / "octile" / name).read_text())
     written(tmp_path, "mine.rules", run("domains", "forest").out)
@@ -77,7 +77,8 @@ def test_a_cluster_gives_the_same_rows_without_our_disk(client, tmp_path):
     written(tmp_path, "levels.txt", LEVELS)
     written(tmp_path, "bad.txt", "S.?T\n")
     local = run_apart("batch", ".", cwd=tmp_path)
-    remote = run_apart("batch", ".", "--cluster", client.scheduler.address, cwd=tmp_path)
+    monkeypatch.chdir(tmp_path)
+    remote = run("batch", ".", "--cluster", client.scheduler.address)
     assert (local.code, remote.code) == (2, 2)
     assert [row["status"] for row in remote.rows].count("error") == 1
     assert [row | {"seconds": 0} for row in remote.rows] == [row | {"seconds": 0} for row in local.rows]
@@ -137,6 +138,7 @@ def test_a_search_stops_before_dask_kills_its_worker(tmp_path):
     with local_cluster(1, tmp_path, memory_limit="250 MiB") as cluster:
         outcome = run("batch", endless, "--search", "bfs", "--cluster", cluster.scheduler_address)
     assert (outcome.code, outcome.json["limit"]) == (3, "memory")
+    assert outcome.json["expanded"] > 0
 
 
 def test_an_interrupted_run_frees_the_cluster(client, tmp_path):

@@ -88,6 +88,12 @@ def test_a_damaged_file_is_refused_whole(out, levels, old, new):
     assert "line 1 is not a row" in outcome.err
 
 
+def test_force_never_empties_a_file_with_rows_in_it(out, levels):
+    batch(out, levels)
+    out.write_text(text := f"# My results\n{out.read_text()}")
+    assert ("line 1 is not a row" in batch(out, levels, "--force")[0].err, out.read_text()) == (True, text)
+
+
 def test_a_whole_last_row_needs_no_line_end(out, levels):
     _, before = batch(out, levels)
     out.write_text(before[0])

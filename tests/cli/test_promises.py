@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from helpers.command_line import DETOUR, EXAMPLE, WALLED_IN, finished, run, run_apart, started, written
+from helpers.command_line import DETOUR, EXAMPLE, WALLED_IN, finished, run, started, written
 from helpers.support import ROOT
 
 import planner
@@ -151,7 +151,7 @@ def test_json_fields_of_check(maps):
 
 @pytest.mark.slow
 def test_json_fields_of_batch(maps):
-    rows = run_apart("batch", "map.txt", "missing.txt", ROOT / "domains/octile/example.map.scen").rows
+    rows = run("batch", "map.txt", "missing.txt", ROOT / "domains/octile/example.map.scen").rows
     assert [row.keys() for row in rows[:3]] == [
         names(f"{ROW} {fields}") for fields in (SOLVE, ERROR, f"{SOLVE} expected")
     ]

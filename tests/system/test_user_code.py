@@ -9,7 +9,7 @@ import planner
 from planner.system.user_code import load_name
 
 LOOP = "while True:\n    try:\n{}\n    except:\n        {}"
-SPIN = "while True: pass"
+SPIN = "n = 0\nwhile True: n += 1"
 
 
 def swallowing(body, handler="pass"):
@@ -33,7 +33,7 @@ def test_each_file_imports_the_module_beside_it(tmp_path):
     "body",
     [
         swallowing(SPIN),
-        swallowing("sum(range(999))", "continue"),
+        swallowing("sum(range(999_999))", "continue"),
         swallowing(swallowing(SPIN), "print(end='')"),
         swallowing(SPIN, "return 0"),
     ],
