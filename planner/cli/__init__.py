@@ -12,7 +12,6 @@ from planner.cli import output
 from planner.cli.output import Exit
 from planner.cli.parser import CommandParser, option
 from planner.cli.signals import Stopped, exit_code, stopping_cleanly
-from planner.cli.table import TextTable
 from planner.language.diagnostics import InputError, did_you_mean, internal_error
 from planner.system.limits import LimitReached, Limits, limit_of
 
@@ -32,12 +31,12 @@ COMMANDS = {
     "batch": "solve many maps, levels or queries, one JSON line each",
     "domains": "list the bundled domains, or print one's rules",
 }
-_OVERVIEW = f"""usage: planner COMMAND [ARGUMENT ...]
+_OVERVIEW = """usage: planner COMMAND [ARGUMENT ...]
 
 A planning language and optimal planner for grid worlds.
 
 commands:
-{TextTable(("", *command) for command in COMMANDS.items())}
+{commands}
 
 example:
   planner generate forest --rows 6 --cols 8 | planner solve -
@@ -103,14 +102,17 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _without_command(arguments: list[str]) -> int:
+    from planner.cli.table import TextTable
+
+    overview = _OVERVIEW.format(commands=TextTable(("", *command) for command in COMMANDS.items()))
     match arguments:
         case []:
-            output.note(_OVERVIEW)
+            output.note(overview)
             return Exit.BAD_INPUT
         case ["help", name] if name in COMMANDS:
             command_parser(name).print_help()
         case ["-h" | "--help" | "help", *_]:
-            output.write(_OVERVIEW)
+            output.write(overview)
         case ["--version", *_]:
             output.write(f"planner {__version__}")
         case [word, *_]:
