@@ -1,41 +1,38 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Vector
 
-cdef struct Entry:
+cdef enum:
+    BLOCK_ITEMS = 14
+
+cdef struct HeapEntry:
     int64_t key
     int32_t tie
     int32_t item
 
+cdef struct Block:  # Part of a stack, and the size of a cache line.
+    int32_t below, count
+    int32_t[BLOCK_ITEMS] items
+
 
 @cython.final
-cdef class Heap:
-    cdef Longs memory
-    cdef Py_ssize_t size
-
-    cdef inline Entry* top(self) noexcept nogil:
-        return <Entry*> self.memory.data
-
-    cdef inline int clear(self) except -1 nogil:
-        self.size = 0
-        return self.memory.resize(0)
+cdef class Heap(Vector):
+    cdef HeapEntry* data
 
     cdef inline int push(self, int64_t key, int32_t tie, int32_t item) except -1 nogil:
-        cdef Entry entry = Entry(key, tie, item)
-        cdef Py_ssize_t hole = self.size
-        self.size += 1
-        self.memory.resize(2 * self.size)
-        cdef Entry* entries = self.top()
+        cdef HeapEntry entry = HeapEntry(key, tie, item)
+        cdef Py_ssize_t hole = self.append()
+        cdef HeapEntry* entries = self.data
         while hole and before(&entry, &entries[(hole - 1) >> 1]):
             entries[hole] = entries[(hole - 1) >> 1]
             hole = (hole - 1) >> 1
         entries[hole] = entry
         return 0
 
-    cdef inline Entry pop(self) noexcept nogil:
-        cdef Entry* entries = self.top()
-        cdef Entry least = entries[0], last = entries[self.size - 1]
+    cdef inline HeapEntry pop(self) noexcept nogil:
+        cdef HeapEntry* entries = self.data
+        cdef HeapEntry least = entries[0], last = entries[self.size - 1]
         cdef Py_ssize_t hole = 0, child = 1
         self.size -= 1
         while child < self.size:
@@ -49,10 +46,22 @@ cdef class Heap:
 
 
 @cython.final
+cdef class Blocks(Vector):
+    cdef Block* data
+
+
+@cython.final
+cdef class Stacks(Vector):
+    cdef HeapEntry* data
+
+
+@cython.final
 cdef class BucketQueue:
-    cdef Heap heap
-    cdef Ints heads, blocks, unused, recent
-    cdef Longs keys
+    cdef Heap heap  # Of the stacks that are in use.
+    cdef Stacks stacks  # The priority of each, with its top block as the item.
+    cdef Blocks blocks
+    cdef Ints unused  # Stacks.
+    cdef Ints recent  # A cache, from a priority's hash to its stack.
     cdef int32_t spare  # The first block of the free list, or -1.
 
     cdef int push(self, int64_t key, int32_t tie, int32_t item) except -1 nogil
@@ -62,8 +71,8 @@ cdef class BucketQueue:
         return self.heap.size == 0
 
     cdef inline int64_t least_key(self) noexcept nogil:
-        return self.heap.top().key
+        return self.heap.data[0].key
 
 
-cdef inline bint before(const Entry* one, const Entry* other) noexcept nogil:
+cdef inline bint before(const HeapEntry* one, const HeapEntry* other) noexcept nogil:
     return (one.key < other.key) | ((one.key == other.key) & (one.tie < other.tie))

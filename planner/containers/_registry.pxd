@@ -3,13 +3,13 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport mix, prefetch, same_state, state_id, word_t
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 
 
 @cython.final
 cdef class StateRegistry:
-    cdef Longs rows  # For each state: its words, then its record.
-    cdef Longs slots  # The hash table. A slot has the upper half of a hash and an id plus 1, or else 0.
+    cdef Words rows  # For each state: its words, then its record.
+    cdef Words slots  # The hash table. A slot has the upper half of a hash and an id plus 1, or else 0.
     cdef Meter meter
     cdef int words, stride, shift
     cdef readonly state_id size
@@ -18,10 +18,10 @@ cdef class StateRegistry:
     cdef int double(self) except -1 nogil
 
     cdef inline word_t* state(self, state_id id) noexcept nogil:
-        return <word_t*> self.rows.data + <Py_ssize_t> id * self.stride
+        return self.rows.data + <Py_ssize_t> id * self.stride
 
     cdef inline int64_t* record(self, state_id id) noexcept nogil:
-        return self.rows.data + <Py_ssize_t> id * self.stride + self.words
+        return <int64_t*> self.state(id) + self.words
 
     cdef inline uint64_t hash_of(self, const word_t* state) noexcept nogil:
         cdef uint64_t hashed = 0

@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, uint64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport copy_state, state_id, word_t
-from planner.containers._vectors cimport Longs, out_of_memory
+from planner.containers._vectors cimport Words, out_of_memory
 
 cdef uint64_t UPPER_HALF = 0xFFFFFFFF00000000ULL
 
@@ -22,9 +22,7 @@ cdef class StateRegistry:
         self.words = words
         self.stride = words + record_words
         self.meter = meter
-        self.rows = Longs()
-        self.slots = Longs()
-        self.slots.fill(64, 0)
+        self.rows, self.slots = Words(), Words(64)
         self.shift = 64 - 6
 
     cdef state_id add(self, const word_t* state, uint64_t hashed, Py_ssize_t slot) except -1 nogil:
@@ -49,12 +47,11 @@ cdef class StateRegistry:
         return 0
 
 
-cdef Longs _doubled(Longs slots, int shift, Meter meter):
-    cdef Longs larger = Longs()
+cdef Words _doubled(Words slots, int shift, Meter meter):
+    cdef Words larger = Words(slots.size * 2)
     cdef Py_ssize_t old, slot, last = slots.size * 2 - 1
     cdef uint64_t entry
     with nogil:
-        larger.fill(last + 1, 0)
         for old in range(slots.size):
             entry = slots.data[old]
             if entry:

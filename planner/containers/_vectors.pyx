@@ -1,8 +1,12 @@
-"""Growable vectors, and the one allocator behind them."""
+"""Typed growable vectors, and the one allocator behind them."""
 
 cimport cython
+from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, realloc
+from libc.string cimport memset
+
+from planner.containers._types cimport word_t
 
 from planner.system.limits import LimitReached, current
 
@@ -47,28 +51,37 @@ cdef int claim(size_t bytes) except -1 nogil:
     return 0
 
 
-@cython.final
-cdef class Ints:
-    def __init__(self, values=()):
-        for value in values:
-            self.push(value)
+cdef class Vector:
+    """Cython has no generic classes. So a subclass declares a typed pointer `data`, and passes its address to `hold`."""
 
     def __dealloc__(self):
-        free(self.data)
+        if self.items:
+            free(self.items[0])
 
-    def tolist(self):
-        return [self.data[i] for i in range(self.size)]
-
-    def tobytes(self):
-        return (<char*> self.data)[:self.size * sizeof(int32_t)] if self.size else b""
+    cdef void hold(self, void* items, size_t item_size) noexcept:
+        self.items, self.item_size = <void**> items, item_size
 
     cdef int grow(self, Py_ssize_t size) except -1 nogil:
         size = max(size, self.capacity * 2, 16)
-        permit(self.data, self.capacity * sizeof(int32_t))
-        self.data = <int32_t*> reallocate(self.data, size * sizeof(int32_t))
+        permit(self.items[0], self.capacity * self.item_size)
+        self.items[0] = reallocate(self.items[0], size * self.item_size)
         self.capacity = size
-        forbid(self.data + self.size, (size - self.size) * sizeof(int32_t))
+        forbid(<char*> self.items[0] + self.size * self.item_size, (size - self.size) * self.item_size)
         return 0
+
+    def tobytes(self):
+        return (<char*> self.items[0])[:self.size * self.item_size] if self.size else b""
+
+
+@cython.final
+cdef class Ints(Vector):
+    def __cinit__(self, values=()):
+        self.hold(&self.data, sizeof(int32_t))
+        for value in values:
+            self.push(value)
+
+    def tolist(self):
+        return [self.data[i] for i in range(self.size)]
 
     cdef int fill(self, Py_ssize_t size, int32_t value) except -1 nogil:
         cdef Py_ssize_t i
@@ -80,24 +93,11 @@ cdef class Ints:
 
 
 @cython.final
-cdef class Longs:
-    def __init__(self, values=()):
+cdef class Longs(Vector):
+    def __cinit__(self, values=()):
+        self.hold(&self.data, sizeof(int64_t))
         for value in values:
             self.push(value)
-
-    def __dealloc__(self):
-        free(self.data)
-
-    def tobytes(self):
-        return (<char*> self.data)[:self.size * sizeof(int64_t)] if self.size else b""
-
-    cdef int grow(self, Py_ssize_t size) except -1 nogil:
-        size = max(size, self.capacity * 2, 16)
-        permit(self.data, self.capacity * sizeof(int64_t))
-        self.data = <int64_t*> reallocate(self.data, size * sizeof(int64_t))
-        self.capacity = size
-        forbid(self.data + self.size, (size - self.size) * sizeof(int64_t))
-        return 0
 
     cdef int fill(self, Py_ssize_t size, int64_t value) except -1 nogil:
         cdef Py_ssize_t i
@@ -106,3 +106,38 @@ cdef class Longs:
         for i in range(size):
             self.data[i] = value
         return 0
+
+
+@cython.final
+cdef class Words(Vector):
+    """Packed states, masks or sets of bits. It starts with `size` zeros."""
+
+    def __cinit__(self, Py_ssize_t size=0):
+        self.hold(&self.data, sizeof(word_t))
+        if size:
+            claim(size * sizeof(word_t))
+            self.resize(size)
+            memset(self.data, 0, size * sizeof(word_t))
+
+
+@cython.final
+cdef class Objects(Vector):
+    """Python objects, which `data` makes reachable without the GIL."""
+
+    def __cinit__(self, objects):
+        self.hold(&self.data, sizeof(PyObject*))
+        self.owned = list(objects)
+        for item in self.owned:
+            self.data[self.append()] = <PyObject*> item
+
+
+cdef Ints filled_ints(Py_ssize_t size, int32_t value):
+    cdef Ints vector = Ints()
+    vector.fill(size, value)
+    return vector
+
+
+cdef Longs filled_longs(Py_ssize_t size, int64_t value):
+    cdef Longs vector = Longs()
+    vector.fill(size, value)
+    return vector

@@ -1,15 +1,17 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, int64_t
 
 
 @cython.final
 cdef class Meter:
     cdef public int64_t work
-    cdef readonly int64_t ceiling
+    cdef int64_t uncharged  # What was done but is not in `work`, less what is in `work` but was not done.
+    cdef int64_t ceiling
     cdef int64_t next_poll
     cdef readonly object limits
 
     cdef int poll(self) except -1 nogil
+    cdef void waive(self, int64_t work) noexcept nogil
     cdef int give_up(self) except -1 nogil
 
     cdef inline int tick(self, int64_t work) except -1 nogil:
@@ -17,3 +19,8 @@ cdef class Meter:
         if self.work >= self.next_poll:
             self.poll()
         return 0
+
+    cdef inline void extend(self, int64_t work) noexcept nogil:
+        """Raises the ceiling, if there is one."""
+        if self.ceiling < INT64_MAX:
+            self.ceiling += work

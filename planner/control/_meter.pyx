@@ -13,7 +13,11 @@ class OverBudget(Exception):
 
 @cython.final
 cdef class Meter:
-    """Counts the work of one run, in units of some tens of nanoseconds. Past `ceiling`, raises `OverBudget`."""
+    """Counts the work of one run, in units of some tens of nanoseconds. Past `ceiling`, raises `OverBudget`.
+
+    Budgets go by `work`, in which a cached result costs the same whoever has filled the cache. `done` is what the
+    run has really taken.
+    """
 
     def __init__(self, limits):
         self.limits = limits
@@ -24,11 +28,27 @@ cdef class Meter:
         self.ceiling = INT64_MAX if work is None else min(INT64_MAX, self.work + work)
         self.next_poll = self.work  # So that what came before has no bearing on where it runs out.
 
+    @property
+    def done(self):
+        return self.work + self.uncharged
+
     def spend(self, int64_t work):
         self.tick(work)
 
+    def charge(self, int64_t work):
+        """Adds to the budgets only, as for a cached result. It may be negative."""
+        self.uncharged -= work
+        self.tick(work)
+
+    cdef void waive(self, int64_t work) noexcept nogil:
+        """Takes work that was done off the budgets."""
+        self.work -= work
+        self.next_poll -= work
+        self.uncharged += work
+
     cdef int poll(self) except -1 nogil:
         if self.work > self.ceiling:
+            self.waive(self.work - self.ceiling)  # So that a failure costs its allowance, however it came about.
             self.give_up()
         self.next_poll = self.work + min(POLL_INTERVAL, self.ceiling - self.work) + 1
         with gil:

@@ -5,7 +5,7 @@ been granted that much. A small step yields 0, and is paid for afterwards.
 """
 
 from collections.abc import Callable, Generator
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from planner.control._meter import Meter, OverBudget
 from planner.system.limits import LimitReached
@@ -47,27 +47,52 @@ def finish(steps: Steps[T]) -> T:
         return result
 
 
-class Shared(Generic[T]):
-    """A job that several others wait for. Whichever has the turn takes it a step further."""
+class _Step(NamedTuple):
+    fee: int
+    needed: int | None  # For the step after it. None if it was the last.
 
-    def __init__(self, steps: Steps[T]) -> None:
-        self._steps = steps
-        self._needed = 0
-        self._limit: str | None = None
-        self._result: list[T] = []
 
-    def __iter__(self) -> Steps[T]:
-        while not self._result:
-            needed = self._needed
-            yield needed
-            if self._limit:
-                raise LimitReached(self._limit)
-            if not self._result and self._needed <= needed:
-                try:
-                    self._needed = next(self._steps)
-                except StopIteration as stop:
-                    self._result.append(stop.value)
-                except LimitReached as reached:
-                    self._limit = reached.limit  # The job has died of it, for all who wait.
-                    raise
-        return self._result[0]
+class SharedJob(Generic[T]):
+    """A job that several others need. It is done once, but each of them pays for it step by step.
+
+    The fee is the work divided by `expected_waiters`, however many there really are. So how soon one of them has
+    the result does not depend on which others have asked for it.
+    """
+
+    def __init__(self, meter: Meter, expected_waiters: int) -> None:
+        self._meter, self._expected_waiters = meter, expected_waiters
+        self._steps: Steps[T] | None = None
+        self._taken: list[_Step] = []
+        self._served: set[object] = set()
+        self._limit: str | None = None  # That the job has died of.
+        self._result: T
+
+    def join(self, waiter: object, steps: Steps[T]) -> Steps[T]:
+        """Only the `steps` of the first waiter are run."""
+        self._steps, position = self._steps or steps, 0
+        while waiter not in self._served:
+            if position < len(self._taken):
+                self._meter.charge(self._taken[position].fee)
+            else:
+                self._advance(self._steps)
+            if (needed := self._taken[position].needed) is None:
+                self._served.add(waiter)
+            else:
+                yield needed // self._expected_waiters
+            position += 1
+        return self._result
+
+    def _advance(self, steps: Steps[T]) -> None:
+        if self._limit:
+            raise LimitReached(self._limit)
+        began, needed = self._meter.work, None
+        try:
+            needed = next(steps)
+        except StopIteration as stop:
+            self._result = stop.value
+        except LimitReached as reached:
+            self._limit = reached.limit
+            raise
+        work = self._meter.work - began
+        self._taken.append(_Step(work // self._expected_waiters, needed))
+        self._meter.charge(self._taken[-1].fee - work)

@@ -10,7 +10,7 @@ TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding"),
     *("resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
-    *("mutexes", "dead ends", "perimeter", "token perimeter", "potentials", "parity"),
+    *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
     *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
     *("route search", "anytime search"),
@@ -66,15 +66,15 @@ class SearchConfig(NamedTuple):
     turn_growth: float = 0.4
     second_round: int = 1_500_000  # The search's work when the dearer builders join in.
     first_attempt: int = 20_000  # At a step of unknown size.
-    builders_share: float = 0.35
-    share_beside_leader: float = 0.15
+    builder_share: float = 0.15
+    builders_per_job: int = 2  # So many are taken to split the cost of a job that they share.
+    share_beside_leader: float = 0.08
     leader_share: float = 1.0  # For the heuristic that does most at the start, while its candidates pay.
     reused_share: float = 3.0  # For one whose tables serve a whole batch.
     promising_share: float = 12.0  # For a builder that expects more at the start than has been proved.
-    head_start: int = 700_000  # Extra work for new builders, which is little beside starting Python.
-    head_start_share: float = 8.0
+    head_start: int = 450_000  # Extra work for a new builder, which is little beside starting Python.
+    head_start_share: float = 4.0
     worthwhile: float = 0.85  # A candidate pays if it would have cut the search's work to this share.
-    patience: int = 3  # After so many candidates that did not pay, a builder's share is halved.
     descendants: int = 8  # The expansions that holding one state back is taken to spare.
     sample_size: int = 300
     sample_share: float = 0.05
@@ -86,7 +86,7 @@ class SearchConfig(NamedTuple):
 
     # Pattern databases.
     most_projection_work: int = 200_000_000
-    projection_failures: int = 2  # With one allowance. Each costs all of it.
+    projection_failures: int = 1  # With one allowance. Each costs all of it.
     most_dirty_bits: int = 8  # Each may double the states.
     cegar_sizes: tuple[int, ...] = (1, 1_000, 16_000, 250_000, 4_000_000)  # 1 stands for single variables.
     most_cegar_patterns: int = 64
@@ -114,14 +114,13 @@ class SearchConfig(NamedTuple):
     most_deadlock_entries: int = 4_000_000_000  # At a bit each.
     most_perimeter_sites: int = 240
     most_token_goals: int = 500
-    most_token_states: int = 12_000_000
-    token_step: int = 50_000
     largest_backward_deadlock: int = 4  # A group that cannot have come from the start.
     most_backward_groups: int = 250
     most_backward_entries: int = 600_000
 
     # The tour.
     most_tour_facts: int = 400
+    least_tree_gain: int = 1  # What the Held-Karp bound must add at the start.
     most_traced_buckets: int = 200  # A variable that changes in more is not traced back to its causes.
     most_tour_valuations: int = 2000  # Of the variables of one projection, the pose aside.
 

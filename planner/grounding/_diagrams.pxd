@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport cost_t, word_t
-from planner.containers._vectors cimport Ints
+from planner.containers._vectors cimport Ints, Vector
 from planner.machine._variables cimport Bits, Variables, set_value_index
 
 cdef enum:
@@ -11,7 +11,7 @@ cdef enum:
 
 cdef struct Branch:  # Followed by its children.
     int32_t variable  # NO_VARIABLE if relaxed rules leave the choice among the children open.
-    int32_t value_index  # There are two children, for any other value index and for this one. Or one for EVERY_VALUE.
+    int32_t value_index  # The children are for any other value and for this one, or one each for EVERY_VALUE.
 
 cdef struct Leaf:  # Followed by its effects.
     uint32_t cost_low, cost_high
@@ -32,22 +32,30 @@ cdef struct Anchor:
 
 
 @cython.final
+cdef class Anchors(Vector):
+    cdef Anchor* data
+
+
+@cython.final
 cdef class Diagrams:
     cdef Pool pool
-    cdef Ints anchor_memory, buckets
-    cdef int32_t anchor_count
+    cdef Anchors anchor_table
+    cdef Ints buckets  # For each anchor and each of its values, an offset in `pool`.
     cdef Variables variables
     cdef readonly cost_t least_cost, most_cost
     cdef readonly dict strides
 
     cdef int32_t add_anchor(self, int32_t variable) except -1
 
-    cdef inline const Anchor* anchor(self, int32_t number) noexcept nogil:
-        return <const Anchor*> self.anchor_memory.data + number
+    cdef inline int32_t* bucket_node(self, int32_t anchor, int32_t value_index) noexcept nogil:
+        return self.buckets.data + self.anchor_table.data[anchor].first_bucket + value_index
+
+    cdef inline const BucketEntry* entries(self, int32_t bucket) noexcept nogil:
+        """The moves that may apply where an anchor has one value, up to an entry whose node is 0."""
+        return <const BucketEntry*> (self.pool.items.data + self.buckets.data[bucket])
 
     cdef inline const BucketEntry* bucket(self, int32_t anchor, int32_t value_index) noexcept nogil:
-        """The moves that may apply where an anchor has a value index, up to one whose node is 0."""
-        return <const BucketEntry*> (self.pool.items.data + self.buckets.data[self.anchor(anchor).first_bucket + value_index])
+        return self.entries(self.anchor_table.data[anchor].first_bucket + value_index)
 
     cdef inline const Branch* branch(self, int32_t node) noexcept nogil:
         """For a node above 0."""

@@ -1,7 +1,9 @@
 """Ground moves as decision diagrams over the state's variables.
 
-A move's *anchor* is the variable that selects its diagram, usually the cell of whatever it moves. Node 0 means
-that the move does not apply. Equal parts are stored once, and a leaf changes its anchor by an offset, so open
+A move's *anchor* is the variable that selects its diagram, usually the cell of whatever it moves. A *bucket*
+lists the diagrams for one value of an anchor. Node 0 means that the move does not apply.
+
+Equal parts are stored once, and a leaf changes its anchor by an offset, so open
 ground takes four bytes a cell however many moves it has.
 """
 
@@ -11,11 +13,17 @@ from libc.stdint cimport int32_t
 from planner.control._meter cimport Meter
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport INFINITE_COST
-from planner.containers._vectors cimport Ints
+from planner.containers._vectors cimport Ints, Vector, filled_ints
 from planner.machine._variables cimport NO_VARIABLE, Variables
 
 cdef enum:
     WORK_PER_PATH = 25  # Python's objects are slow beside the core's work.
+
+
+@cython.final
+cdef class Anchors(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Anchor))
 
 
 @cython.final
@@ -26,21 +34,19 @@ cdef class Diagrams:
 
     def __init__(self, Variables variables):
         self.variables = variables
-        self.pool, self.anchor_memory, self.buckets = Pool(), Ints(), Ints()
+        self.pool, self.anchor_table, self.buckets = Pool(), Anchors(), Ints()
         self.least_cost = INFINITE_COST
         self.strides = {}
 
     cdef int32_t add_anchor(self, int32_t variable) except -1:
         """Its buckets are empty."""
         cdef BucketEntry end = BucketEntry(0, 0)
-        cdef int32_t size = 1 if variable == NO_VARIABLE else self.variables.at(variable).size
+        cdef int32_t size = 1 if variable == NO_VARIABLE else self.variables.data[variable].size
         cdef int32_t empty = self.pool.intern(<int32_t*> &end, 2)
-        for field in (variable, size, self.buckets.size):
-            self.anchor_memory.push(field)
+        self.anchor_table.data[self.anchor_table.append()] = Anchor(variable, size, self.buckets.size)
         for _ in range(size):
             self.buckets.push(empty)
-        self.anchor_count += 1
-        return self.anchor_count - 1
+        return self.anchor_table.size - 1
 
     @property
     def bytes(self):
@@ -49,7 +55,7 @@ cdef class Diagrams:
     @property
     def anchors(self):
         """The variable of each. None stands for the moves that have none."""
-        variables = [self.anchor(number).variable for number in range(self.anchor_count)]
+        variables = [self.anchor_table.data[number].variable for number in range(self.anchor_table.size)]
         return [None if variable == NO_VARIABLE else variable for variable in variables]
 
     def index(self, Meter meter):
@@ -62,7 +68,7 @@ cdef class Diagrams:
         cdef const BucketEntry* choice
         cdef int32_t bucket
         for bucket in range(self.buckets.size):
-            choice = <const BucketEntry*> (self.pool.items.data + self.buckets.data[bucket])
+            choice = self.entries(bucket)
             if choice.node:
                 used.push(bucket)
             while choice.node:
@@ -72,10 +78,10 @@ cdef class Diagrams:
 
     def locate(self, int32_t bucket):
         """The number of a bucket's anchor, and its value index."""
-        cdef int32_t number = self.anchor_count - 1
-        while self.anchor(number).first_bucket > bucket:
+        cdef int32_t number = self.anchor_table.size - 1
+        while self.anchor_table.data[number].first_bucket > bucket:
             number -= 1
-        return number, bucket - self.anchor(number).first_bucket
+        return number, bucket - self.anchor_table.data[number].first_bucket
 
     def paths(self, int32_t bucket, dict assumed, Meter meter):
         """Every way through a bucket's diagrams: its conditions, its effects, its cost and its label.
@@ -83,11 +89,11 @@ cdef class Diagrams:
         A condition is a set of value indices, as the bits of an `int`. They start as `assumed`.
         No effect repeats what a condition has fixed.
         """
-        cdef const BucketEntry* choice = <const BucketEntry*> (self.pool.items.data + self.buckets.data[bucket])
+        cdef const BucketEntry* choice = self.entries(bucket)
         cdef int32_t number, value_index, node
         cdef dict conditions
         number, value_index = self.locate(bucket)
-        anchor = self.anchor(number).variable
+        anchor = self.anchor_table.data[number].variable
         found = []
         while choice.node:
             pending = [(choice.node, assumed if anchor == NO_VARIABLE else {**assumed, anchor: _only(value_index)})]
@@ -126,7 +132,7 @@ cdef list _narrowed(Diagrams self, int32_t node, dict conditions):
     cdef int32_t value_index
     if branch.variable == NO_VARIABLE:
         return [(children[value_index], conditions) for value_index in range(self.child_count(node))]
-    allowed = conditions.get(branch.variable) or _only(self.variables.at(branch.variable).size) - 1
+    allowed = conditions.get(branch.variable) or _only(self.variables.data[branch.variable].size) - 1
     indices = {}
     if branch.value_index == EVERY_VALUE:
         for value_index in range(self.child_count(node)):
@@ -149,10 +155,10 @@ cdef class _Index:
     cdef Ints visited  # By node: the last bucket that it was met in.
 
     def __init__(self, Diagrams diagrams, Meter meter):
-        self.diagrams, self.meter, self.visited = diagrams, meter, Ints()
-        self.readers = [Ints() for _ in range(diagrams.variables.count)]
-        self.writers = [Ints() for _ in range(diagrams.variables.count)]
-        self.visited.fill(diagrams.pool.items.size, -1)
+        self.diagrams, self.meter = diagrams, meter
+        self.readers = [Ints() for _ in range(diagrams.variables.size)]
+        self.writers = [Ints() for _ in range(diagrams.variables.size)]
+        self.visited = filled_ints(diagrams.pool.items.size, -1)
 
     cdef int visit(self, int32_t node, int32_t bucket) except -1:
         cdef int32_t i

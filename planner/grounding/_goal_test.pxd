@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._types cimport word_t
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Longs, Words
 from planner.machine._machine cimport Machine
 from planner.machine._variables cimport Layout, get_value_index
 
@@ -27,7 +27,7 @@ cdef class WeightedSum:
 cdef class GoalTest:
     cdef readonly Layout layout
     cdef readonly object goal
-    cdef Longs masks, values  # By word, for the facts with one value index.
+    cdef Words masks, values  # By word, for the facts with one value index.
     cdef WeightedSum misses  # Counts the other facts that do not hold.
     cdef WeightedSum shortfall
     cdef int64_t slack
@@ -38,7 +38,7 @@ cdef class GoalTest:
     cdef inline bint facts_hold(self, const word_t* state) noexcept nogil:
         cdef int32_t word
         for word in range(self.layout.words):
-            if state[word] & self.masks.data[word] != <word_t> self.values.data[word]:
+            if state[word] & self.masks.data[word] != self.values.data[word]:
                 return False
         return self.misses.up_to(state, 0) == 0 and self.shortfall.up_to(state, self.slack) <= self.slack
 

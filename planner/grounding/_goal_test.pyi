@@ -1,8 +1,11 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from planner.grounding.goal import Goal
 from planner.machine._machine import Machine
 from planner.machine._variables import Layout
+
+class WeightedSum:
+    def __init__(self, layout: Layout, weights: Mapping[int, Sequence[int]]) -> None: ...
 
 class GoalTest:
     layout: Layout

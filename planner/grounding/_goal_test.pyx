@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from planner.containers._types cimport word_t, words_of
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Longs, Words
 from planner.machine._machine cimport ACCEPTED, ASKS_EQUALS, REFUSED, Machine
 from planner.machine._variables cimport Bits, Layout
 
@@ -29,9 +29,7 @@ cdef class GoalTest:
     def __init__(self, Layout layout, goal, Machine rest=None):
         cdef const Bits* bits
         self.layout, self.goal, self.rest = layout, goal, rest
-        self.masks, self.values = Longs(), Longs()
-        self.masks.fill(layout.words, 0)
-        self.values.fill(layout.words, 0)
+        self.masks, self.values = Words(layout.words), Words(layout.words)
         several = {}
         for variable, indices in goal.facts.items():
             bits = layout.bits + <int32_t> variable
@@ -43,6 +41,10 @@ cdef class GoalTest:
         self.misses = WeightedSum(layout, several)
         self.shortfall = WeightedSum(layout, {v: by_value for v, by_value in goal.shortfalls.items() if layout.keeps(v)})
         self.slack = goal.slack
+
+    def fork(self, meter):
+        """Only `rest` has scratch space."""
+        return self if self.rest is None else GoalTest(self.layout, self.goal, self.rest.fork(meter))
 
     cdef int rest_holds(self, const word_t* state) except -1 nogil:
         self.rest.bits, self.rest.state = self.layout.bits, state
@@ -93,7 +95,7 @@ cdef dict _answers(Machine machine, int32_t variable, bint compares):
     cdef int64_t compared = machine.answer
     cdef int outcome
     cdef dict answers = {}
-    indices = range(machine.variables.at(variable).size)
+    indices = range(machine.variables.data[variable].size)
     if compares and _run_assuming(machine, ground_variable, compared, False) == REFUSED:
         indices = [machine.variables.encode(variable, compared)]  # That spares trying every cell.
     for value_index in indices:

@@ -7,12 +7,12 @@ from libc.string cimport memcmp, memcpy
 
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport INFINITE_COST, MAX_COST, cost_t
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, filled_ints
 from planner.grounding._diagrams cimport EVERY_VALUE, Diagrams, Leaf, children_of
-from planner.grounding._symbolic_executor cimport SymbolicExecutor, ChoicePoint
+from planner.grounding._symbolic_executor cimport ChoicePoint, SymbolicExecutor
 from planner.machine._machine cimport Machine
 from planner.machine._overlay cimport Write
-from planner.machine._variables cimport NO_VARIABLE, ArrayVariable, Table, entry, table_of
+from planner.machine._variables cimport NO_VARIABLE, ArrayVariable, Table, Tables, entry, table_of
 
 cdef enum:
     LEAF_INTS = 5
@@ -30,7 +30,7 @@ cdef class Grounding(SymbolicExecutor):
     cdef Ints is_forgotten  # By array.
     cdef Ints options
     cdef Ints offsets  # Pairs of rows and columns, to the cells that decide the anchor's bucket. Empty if any may.
-    cdef Longs field_memory  # The `Table`s that are read there.
+    cdef Tables fields  # Those of the map that are read there.
     cdef Pool surroundings
     cdef Ints surroundings_key, bucket_for  # `bucket_for` goes by offset in `surroundings`.
     cdef bint leads_to_none  # Whether a move of the bucket in hand takes its anchor off the map.
@@ -44,17 +44,16 @@ cdef class Grounding(SymbolicExecutor):
         self.most_surroundings = machine.program.config.most_surroundings
         self.is_forgotten, self.options = Ints(is_forgotten), Ints()
         self.diagrams = Diagrams(self.variables)
-        self.stack, self.leaf, self.last_leaf, self.is_set_outright = Ints(), Ints(), Ints(), Ints()
-        self.near_strides, self.offsets, self.field_memory = Longs(), Ints(), Longs()
+        self.stack, self.leaf, self.last_leaf = Ints(), Ints(), Ints()
+        self.near_strides, self.offsets, self.fields = Longs(), Ints(), Tables()
         self.surroundings, self.surroundings_key, self.bucket_for = Pool(), Ints(), Ints()
-        self.is_set_outright.fill(self.variables.count, False)
+        self.is_set_outright = filled_ints(self.variables.size, False)
 
     def reuse_buckets(self, offsets, fields):
         """For a single anchor, whose moves depend only on some fields of the map, at some offsets from its cell."""
         self.offsets = Ints([part for offset in offsets for part in offset])
-        self.field_memory.resize(len(fields) * sizeof(Table) // 8)
-        for position, values in enumerate(fields):
-            (<Table*> self.field_memory.data)[position] = table_of(values, 0)
+        for values in fields:
+            self.fields.data[self.fields.append()] = table_of(values, 0)
 
     def run(self, groups):
         """`groups` has each anchor's variable, or None, with the numbers of its entries."""
@@ -83,13 +82,13 @@ cdef class Grounding(SymbolicExecutor):
         if self.anchor == NO_VARIABLE:
             return self.ground_bucket(number, 0, entries)
         self.machine.fixed = 1
-        for value_index in range(self.variables.at(self.anchor).size):
+        for value_index in range(self.variables.data[self.anchor].size):
             cell = self.variables.decode(self.anchor, value_index)
             if cell >= 0 and self.machine.present and not self.machine.present[cell]:
                 continue
             if not self.variables.is_reachable(self.anchor, value_index):
                 continue
-            bucket = self.diagrams.buckets.data + self.diagrams.anchor(number).first_bucket + value_index
+            bucket = self.diagrams.bucket_node(number, value_index)
             reuses = self.offsets.size and cell >= 0 and self.surroundings.count < self.most_surroundings
             surroundings = self.surroundings_of(cell) if reuses else 0
             if surroundings and self.bucket_for.data[surroundings]:
@@ -106,8 +105,8 @@ cdef class Grounding(SymbolicExecutor):
 
     cdef int32_t surroundings_of(self, int32_t cell) except -1 nogil:
         """Equal for two cells if the moves cannot tell them apart."""
-        cdef const Table* fields = <const Table*> self.field_memory.data
-        cdef int32_t count = self.field_memory.size * 8 // sizeof(Table), columns = self.machine.columns
+        cdef const Table* fields = self.fields.data
+        cdef int32_t count = self.fields.size, columns = self.machine.columns
         cdef int32_t i, field, row, column, other, found, size = 0
         cdef int32_t own_row = cell // columns, own_column = cell % columns
         cdef int64_t value
@@ -125,8 +124,7 @@ cdef class Grounding(SymbolicExecutor):
                 key[size], size = <int32_t> value, size + 1
                 if fields[field].width == 8:
                     key[size], size = value >> 32, size + 1
-        if self.meter.ceiling < MAX_COST:
-            self.meter.ceiling += 2
+        self.meter.extend(2)
         self.meter.tick(2)
         found = self.surroundings.intern(key, size)
         while self.bucket_for.size <= found:
@@ -140,47 +138,51 @@ cdef class Grounding(SymbolicExecutor):
         for i in range(entries.size):
             node = self.execute_move(entries.data[i])
             if node:
-                self.stack.push(self.machine.entry(entries.data[i]).label)
+                self.stack.push(self.machine.entries.data[entries.data[i]].label)
                 self.stack.push(node)
         self.stack.push(0)
         self.stack.push(0)
         bucket = self.diagrams.pool.intern(self.stack.data, self.stack.size)
-        self.diagrams.buckets.data[self.diagrams.anchor(number).first_bucket + value_index] = bucket
+        self.diagrams.bucket_node(number, value_index)[0] = bucket
         return 0
 
     cdef int32_t asked_value(self, const ChoicePoint* point) except? -1 nogil:
         cdef int32_t variable = self.variables.numbers.data[point.ground_variable]
-        cdef int32_t value_index, node = 0, last = 0, changes = -1
+        cdef int32_t value_index, node = 0, last = 0
+        cdef bint is_first = True, differs = False
         cdef int64_t value
         cdef Py_ssize_t base = self.stack.size
         self.stack.push(variable)
         self.stack.push(EVERY_VALUE)
-        for value_index in range(self.variables.at(variable).size):
+        for value_index in range(self.variables.data[variable].size):
             value = self.variables.decode(variable, value_index)
-            if self.variables.is_reachable(variable, value_index) and not self.machine.is_ruled_out(point.ground_variable, value):
-                node = self.assuming(point, value, True)
-                changes += changes < 0 or node != last
-                last = node
-                self.stack.push(node)
-            else:
+            if (
+                not self.variables.is_reachable(variable, value_index)
+                or self.machine.is_ruled_out(point.ground_variable, value)
+            ):
                 self.stack.push(0)
-        if changes > 0 and self.is_forgotten.data[self.variables.at(variable).array]:
+                continue
+            node = self.assuming(point, value, True)
+            differs |= not is_first and node != last
+            is_first, last = False, node
+            self.stack.push(node)
+        if differs and self.is_forgotten.data[self.variables.data[variable].array]:
             node = self.open_choice(self.stack.data + base + 2, self.stack.size - base - 2)
-        elif changes > 0:
+        elif differs:
             node = self.diagrams.pool.intern(self.stack.data + base, self.stack.size - base)
         self.stack.resize(base)
         return node
 
     cdef int32_t asked_equals(self, const ChoicePoint* point, int64_t value) except? -1 nogil:
         cdef int32_t variable = self.variables.numbers.data[point.ground_variable]
-        if self.variables.at(variable).size <= self.few_values:
+        if self.variables.data[variable].size <= self.few_values:
             return self.asked_value(point)
         cdef int32_t value_index = self.variables.encode(variable, value)
         cdef int32_t unequal = self.assuming(point, value, False)
         if value_index < 0 or not self.variables.is_reachable(variable, value_index):
             return unequal
         cdef int32_t[4] record = [variable, value_index, unequal, self.assuming(point, value, True)]
-        if self.is_forgotten.data[self.variables.at(variable).array]:
+        if self.is_forgotten.data[self.variables.data[variable].array]:
             return self.open_choice(record + 2, 2)
         return unequal if record[3] == unequal else self.diagrams.pool.intern(record, 4)
 
@@ -223,10 +225,10 @@ cdef class Grounding(SymbolicExecutor):
         for position in range(self.machine.overlay.size):
             if not self.machine.overlay.is_current(position):
                 continue
-            write = self.machine.overlay.at(position)
+            write = self.machine.overlay.data + position
             variable = self.variables.numbers.data[write.ground_variable]
             if variable == NO_VARIABLE:
-                array = self.variables.array(write.array)
+                array = self.variables.arrays.data + write.array
                 if write.value != entry(&array.start, write.ground_variable - array.offset):
                     return 0
                 continue
@@ -250,9 +252,9 @@ cdef class Grounding(SymbolicExecutor):
 
     cdef bint changes_nothing(self, const Write* write) noexcept nogil:
         cdef int32_t position = self.machine.assumed.data[write.ground_variable]
-        if position < 0 or not self.machine.assumption(position).holds:
+        if position < 0 or not self.machine.assumptions.data[position].holds:
             return False
-        if self.machine.assumption(position).value != write.value:
+        if self.machine.assumptions.data[position].value != write.value:
             return False
         self.machine.rely_on(position)
         return True

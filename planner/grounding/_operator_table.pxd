@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t
 
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, Vector, Words
 
 cdef enum:
     ANY_VALUE = -1
@@ -14,16 +14,22 @@ cdef struct Term:  # What one operator says of one variable.
 
 
 @cython.final
+cdef class Terms(Vector):
+    cdef Term* data
+
+
+@cython.final
 cdef class OperatorTable:
     cdef readonly int32_t count
     cdef Ints sizes  # By variable.
     cdef Ints firsts  # By operator, where its terms start; and one more for the end.
-    cdef Ints term_memory
-    cdef Longs sets, costs
+    cdef Terms terms
+    cdef Words sets
+    cdef Longs costs
     cdef readonly list writers  # By variable: the operators that set it.
 
     cdef inline const Term* first_term(self, int32_t operator) noexcept nogil:
-        return <const Term*> self.term_memory.data + self.firsts.data[operator]
+        return self.terms.data + self.firsts.data[operator]
 
     cdef inline bint allows(self, int32_t allowed, int32_t value_index) noexcept nogil:
-        return allowed == ANY_VALUE or <uint64_t> self.sets.data[allowed + (value_index >> 6)] >> (value_index & 63) & 1
+        return allowed == ANY_VALUE or self.sets.data[allowed + (value_index >> 6)] >> (value_index & 63) & 1

@@ -1,10 +1,16 @@
 """Operators in flat arrays, for the kernels that go through them many times."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t
 
 from planner.control._meter cimport Meter
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, Vector, Words
+
+
+@cython.final
+cdef class Terms(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Term))
 
 
 @cython.final
@@ -14,8 +20,9 @@ cdef class OperatorTable:
     def __init__(self, operators, sizes, Meter meter):
         cdef dict offsets = {}, conditions, effects
         cdef int32_t number
+        cdef Term term
         self.count, self.sizes, self.firsts = len(operators), Ints(sizes), Ints([0])
-        self.term_memory, self.sets, self.costs = Ints(), Longs(), Longs()
+        self.terms, self.sets, self.costs = Terms(), Words(), Longs()
         self.writers = [Ints() for _ in sizes]
         for number, (conditions, effects, cost, _) in enumerate(operators):
             for variable in sorted(conditions.keys() | effects.keys()):
@@ -23,11 +30,11 @@ cdef class OperatorTable:
                 if allowed[0] is not None and allowed not in offsets:
                     offsets[allowed] = self.sets.size
                     for word in range(allowed[1]):
-                        self.sets.push(<int64_t> <uint64_t> (allowed[0] >> 64 * word & 0xFFFFFFFFFFFFFFFF))
-                for field in (variable, offsets.get(allowed, ANY_VALUE), effects.get(variable, NO_EFFECT)):
-                    self.term_memory.push(field)
+                        self.sets.data[self.sets.append()] = allowed[0] >> 64 * word & 0xFFFFFFFFFFFFFFFF
+                term = Term(variable, offsets.get(allowed, ANY_VALUE), effects.get(variable, NO_EFFECT))
+                self.terms.data[self.terms.append()] = term
                 if variable in effects:
                     (<Ints> self.writers[variable]).push(number)
                 meter.tick(6)
-            self.firsts.push(self.term_memory.size * sizeof(int32_t) // sizeof(Term))
+            self.firsts.push(self.terms.size)
             self.costs.push(cost)

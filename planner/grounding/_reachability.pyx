@@ -4,9 +4,9 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._registry cimport StateRegistry
-from planner.containers._types cimport MAX_COST, state_id, word_t
-from planner.containers._vectors cimport Ints, Longs
-from planner.grounding._symbolic_executor cimport SymbolicExecutor, ChoicePoint
+from planner.containers._types cimport state_id, word_t
+from planner.containers._vectors cimport Ints, Vector, filled_ints
+from planner.grounding._symbolic_executor cimport ChoicePoint, SymbolicExecutor
 from planner.machine._machine cimport Machine
 from planner.machine._overlay cimport Write
 from planner.machine._variables cimport ArrayVariable, entry
@@ -29,6 +29,22 @@ cdef struct Job:  # The moves of one anchor, at one of its values; or one move w
 
 
 @cython.final
+cdef class Domains(Vector):
+    cdef Domain* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Domain))
+
+
+@cython.final
+cdef class Jobs(Vector):
+    cdef Job* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Job))
+
+
+@cython.final
 cdef class Reachability(SymbolicExecutor):
     """Ground variables are taken to have their values in any combination, so it errs only towards too many.
 
@@ -36,11 +52,11 @@ cdef class Reachability(SymbolicExecutor):
     """
 
     cdef Ints places  # By ground variable: 1 plus the number of its domain, or UNTOUCHED.
-    cdef Ints domain_memory
+    cdef Domains domains
     cdef StateRegistry facts  # A ground variable and a value. The record is the ground variable's next fact, or 0.
     cdef Ints is_wide, is_unbounded  # By array: may it have any value; may it list more than `most_listed`?
     cdef Ints anchor_entries  # For each anchor, the range of its entries.
-    cdef Longs job_memory
+    cdef Jobs jobs
     cdef Ints queue
     cdef int32_t most_listed
     cdef int32_t job  # The one being run.
@@ -51,11 +67,10 @@ cdef class Reachability(SymbolicExecutor):
         machine.asks_all = True
         self.most_listed = machine.program.config.most_listed_values
         self.is_wide, self.is_unbounded = Ints(is_wide), Ints(is_unbounded)
-        self.places, self.domain_memory, self.anchor_entries = Ints(), Ints(), Ints()
-        self.job_memory, self.queue, self.watchers, self.links = Longs(), Ints(), Ints(), Ints()
-        self.facts = StateRegistry(2, 1, self.meter)
-        self.places.fill(self.variables.numbers.size, UNTOUCHED)
-        self.watchers.fill(self.variables.numbers.size, -1)
+        self.domains, self.jobs, self.facts = Domains(), Jobs(), StateRegistry(2, 1, self.meter)
+        self.anchor_entries, self.queue, self.links = Ints(), Ints(), Ints()
+        self.places = filled_ints(self.variables.numbers.size, UNTOUCHED)
+        self.watchers = filled_ints(self.variables.numbers.size, -1)
 
     def run(self, groups):
         """`groups` has each anchor, as an array and a position or else None, with the range of its entries.
@@ -70,7 +85,7 @@ cdef class Reachability(SymbolicExecutor):
                     self.add_job(-1, 0, number, number + 1)
                 continue
             array, position = anchor
-            domain = self.domain_of(array, self.variables.array(array).offset + position)
+            domain = self.domain_of(array, self.variables.arrays.data[array].offset + position)
             domain.anchor = self.anchor_entries.size // 2
             self.anchor_entries.push(entries.start)
             self.anchor_entries.push(entries.stop)
@@ -78,10 +93,10 @@ cdef class Reachability(SymbolicExecutor):
         with nogil:
             self.run_jobs()
         found = []
-        for number in range(<int32_t> (self.domain_memory.size * sizeof(int32_t) // sizeof(Domain))):
-            domain = self.domain(number)
+        for number in range(self.domains.size):
+            domain = self.domains.data + number
             if domain.count != 1:
-                position = domain.ground_variable - self.variables.array(domain.array).offset
+                position = domain.ground_variable - self.variables.arrays.data[domain.array].offset
                 found.append((domain.array, position, None if domain.count < 0 else sorted(self.values_of(domain))))
         return sorted(found)
 
@@ -100,15 +115,15 @@ cdef class Reachability(SymbolicExecutor):
         while position < self.queue.size:
             self.job = self.queue.data[position]
             position += 1
-            self.job_at(self.job).is_queued = False
-            job = self.job_at(self.job)[0]
-            self.job_at(self.job).runs = min(job.runs + 1, PAID_RUNS)
+            self.jobs.data[self.job].is_queued = False
+            job = self.jobs.data[self.job]
+            self.jobs.data[self.job].runs = min(job.runs + 1, PAID_RUNS)
             if job.ground_variable >= 0:
                 self.machine.assume(job.ground_variable, job.value, True)
                 self.machine.fixed = 1
             for number in range(job.first_entry, job.last_entry):
-                if job.runs == PAID_RUNS and self.meter.ceiling < MAX_COST:
-                    self.meter.ceiling -= self.budgets.data[number]
+                if job.runs == PAID_RUNS:
+                    self.meter.extend(-self.budgets.data[number])
                 self.execute_move(number)
             if job.ground_variable >= 0:
                 self.machine.retract()
@@ -119,38 +134,38 @@ cdef class Reachability(SymbolicExecutor):
         cdef const Write* write
         cdef int32_t position
         for position in range(self.machine.overlay.size):
-            write = self.machine.overlay.at(position)
+            write = self.machine.overlay.data + position
             if self.machine.overlay.is_current(position) and not self.is_wide.data[write.array]:
                 self.reach(write.array, write.ground_variable, write.value)
         return 0
 
     cdef int32_t asked_value(self, const ChoicePoint* point) except? -1 nogil:
-        cdef int32_t array = self.machine.instruction(point.address).operand
+        cdef int32_t array = self.machine.code.data[point.address].operand
         cdef int32_t place = self.places.data[point.ground_variable]
         cdef int64_t value
         cdef state_id fact
         if self.has_every_value(array, point.ground_variable):
-            for value in range(self.variables.array(array).size):
-                self.assuming(point, self.variables.array(array).low + value, True)
+            for value in range(self.variables.arrays.data[array].size):
+                self.assuming(point, self.variables.arrays.data[array].low + value, True)
             return 0
         self.watch(point.ground_variable)
         if place == UNTOUCHED:
             return self.assuming(point, self.start_value(array, point.ground_variable), True)
-        fact = self.domain(place - 1).first
+        fact = self.domains.data[place - 1].first
         while True:  # The list may grow meanwhile, which lets a counter run up in one pass.
             self.assuming(point, self.value_of(fact), True)
-            if fact == self.domain(place - 1).last:
+            if fact == self.domains.data[place - 1].last:
                 return 0
             fact = self.facts.record(fact)[0]
 
     cdef int32_t asked_equals(self, const ChoicePoint* point, int64_t value) except? -1 nogil:
-        cdef int32_t array = self.machine.instruction(point.address).operand
+        cdef int32_t array = self.machine.code.data[point.address].operand
         cdef int32_t place = self.places.data[point.ground_variable]
-        cdef const ArrayVariable* members = self.variables.array(array)
+        cdef const ArrayVariable* members = self.variables.arrays.data + array
         cdef bint possible = 0 <= value - members.low < members.size
         cdef word_t[2] fact = [point.ground_variable, value]
         if not self.has_every_value(array, point.ground_variable):
-            if place == UNTOUCHED or self.domain(place - 1).count <= 2:
+            if place == UNTOUCHED or self.domains.data[place - 1].count <= 2:
                 return self.asked_value(point)
             possible = possible and self.facts.find(fact) >= 0
             if not possible:
@@ -161,7 +176,7 @@ cdef class Reachability(SymbolicExecutor):
 
     cdef inline bint has_every_value(self, int32_t array, int32_t ground_variable) noexcept nogil:
         cdef int32_t place = self.places.data[ground_variable]
-        return self.is_wide.data[array] or (place != UNTOUCHED and self.domain(place - 1).count < 0)
+        return self.is_wide.data[array] or (place != UNTOUCHED and self.domains.data[place - 1].count < 0)
 
     cdef int reach(self, int32_t array, int32_t ground_variable, int64_t value) except -1 nogil:
         if value == self.start_value(array, ground_variable):
@@ -191,10 +206,9 @@ cdef class Reachability(SymbolicExecutor):
         cdef state_id fact
         if self.places.data[ground_variable] == UNTOUCHED:
             fact = self.facts.insert(key)
-            self.domain_memory.resize(self.domain_memory.size + sizeof(Domain) // sizeof(int32_t))
-            self.places.data[ground_variable] = self.domain_memory.size * sizeof(int32_t) // sizeof(Domain)
-            self.domain(self.places.data[ground_variable] - 1)[0] = Domain(ground_variable, array, 1, fact, fact, NO_ANCHOR)
-        return self.domain(self.places.data[ground_variable] - 1)
+            self.domains.data[self.domains.append()] = Domain(ground_variable, array, 1, fact, fact, NO_ANCHOR)
+            self.places.data[ground_variable] = self.domains.size
+        return self.domains.data + self.places.data[ground_variable] - 1
 
     cdef int watch(self, int32_t ground_variable) except -1 nogil:
         cdef int32_t head = self.watchers.data[ground_variable]
@@ -205,25 +219,18 @@ cdef class Reachability(SymbolicExecutor):
         return 0
 
     cdef int add_job(self, int32_t ground_variable, int64_t value, int32_t first_entry, int32_t last_entry) except -1 nogil:
-        cdef int32_t number = self.job_memory.size * 8 // sizeof(Job)
-        self.job_memory.resize(self.job_memory.size + sizeof(Job) // 8)
-        self.job_at(number)[0] = Job(ground_variable, first_entry, last_entry, False, 0, value)
-        return self.enqueue(number)
+        self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, 0, value)
+        return self.enqueue(self.jobs.size - 1)
 
     cdef int enqueue(self, int32_t job) except -1 nogil:
-        if not self.job_at(job).is_queued:
-            self.job_at(job).is_queued = True
+        if not self.jobs.data[job].is_queued:
+            self.jobs.data[job].is_queued = True
             self.queue.push(job)
         return 0
-
-    cdef inline Job* job_at(self, int32_t number) noexcept nogil:
-        return <Job*> self.job_memory.data + number
-
-    cdef inline Domain* domain(self, int32_t number) noexcept nogil:
-        return <Domain*> self.domain_memory.data + number
 
     cdef inline int64_t value_of(self, state_id fact) noexcept nogil:
         return self.facts.state(fact)[1]
 
     cdef inline int64_t start_value(self, int32_t array, int32_t ground_variable) noexcept nogil:
-        return entry(&self.variables.array(array).start, ground_variable - self.variables.array(array).offset)
+        cdef const ArrayVariable* members = self.variables.arrays.data + array
+        return entry(&members.start, ground_variable - members.offset)

@@ -21,7 +21,7 @@ cdef class SymbolicExecutor:
     cdef int64_t work_before_merging
     cdef int64_t merging_from  # The work at which the present move starts to look for equal choice points.
     cdef Pool choice_points
-    cdef Ints key, results  # `results` goes by offset in `choice points`.
+    cdef Ints key, results  # `results` goes by offset in `choice_points`.
     cdef Longs budgets, work_spent  # By entry.
 
     cdef int32_t execute_move(self, int32_t entry) except? -1 nogil

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport MAX_COST
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, filled_longs
 from planner.machine._machine cimport ACCEPTED, ASKS_EQUALS, ASKS_VALUE, REFUSED, Machine
 
 cdef enum:
@@ -14,28 +14,27 @@ cdef enum:
 cdef class SymbolicExecutor:
     """A subclass says what to try and what to make of it. A result is a diagram's node, and 0 for a refusal.
 
-    Two ways that stop at the same place, with the same live registers and writes, go on alike, so the
+    Two paths that stop at the same place, with the same live registers and writes, go on alike, so the
     second takes the result of the first. That keeps `all` and `count` from taking exponential time.
 
-    Each entry adds its `budgets` to the meter's allowance whenever it is run. Rules that are too costly
+    Each entry adds its budget to the meter's allowance whenever it is run. Rules that are too costly
     are thus given up on early, however large the map is.
     """
 
     def __init__(self, Machine machine, budgets):
         self.machine, self.variables, self.meter = machine, machine.variables, machine.meter
         self.saved, self.choice_points, self.key, self.results = Longs(), Pool(), Ints(), Ints()
-        self.budgets, self.work_spent = Longs(budgets), Longs([0] * machine.count)
+        self.budgets, self.work_spent = Longs(budgets), filled_longs(machine.entries.size, 0)
         self.most_questions = machine.program.config.most_questions
         self.work_before_merging = machine.program.config.work_before_merging
 
     def work_by_entry(self):
-        return [self.work_spent.data[entry] for entry in range(self.machine.count)]
+        return [self.work_spent.data[entry] for entry in range(self.machine.entries.size)]
 
     cdef int32_t execute_move(self, int32_t entry) except? -1 nogil:
         cdef int64_t began = self.meter.work
         cdef int64_t* spent = self.work_spent.data + entry
-        if self.meter.ceiling < MAX_COST:
-            self.meter.ceiling += self.budgets.data[entry]
+        self.meter.extend(self.budgets.data[entry])
         if self.choice_points.count:
             self.choice_points.clear()
             self.results.resize(0)
@@ -57,12 +56,14 @@ cdef class SymbolicExecutor:
         if self.depth == self.most_questions:
             self.meter.give_up()
 
-        cdef ChoicePoint point = ChoicePoint(self.machine.resume, self.machine.asked, self.machine.overlay.mark(), self.saved.size)
-        cdef const int32_t* live = self.machine.lists.data + self.machine.instruction(point.address).registers
+        cdef ChoicePoint point = ChoicePoint(
+            self.machine.resume, self.machine.asked, self.machine.overlay.mark(), self.saved.size
+        )
+        cdef const int32_t* live = self.machine.lists.data + self.machine.code.data[point.address].registers
         cdef int32_t i, node, oldest_used = self.machine.oldest_used
         for i in range(1, 1 + live[0]):
             self.saved.push(self.machine.registers.data[live[i]])
-        self.machine.oldest_used = self.machine.depth
+        self.machine.oldest_used = self.machine.assumptions.size
         self.depth += 1
         if outcome == ASKS_VALUE:
             node = self.asked_value(&point)
@@ -74,8 +75,8 @@ cdef class SymbolicExecutor:
         self.depth -= 1
         self.saved.resize(point.registers)
 
-        # A result that rests on an earlier answer does not hold for other ways to the same place.
-        if identity and self.machine.oldest_used >= self.machine.depth:
+        # A result that rests on an earlier answer does not hold for other paths to the same place.
+        if identity and self.machine.oldest_used >= self.machine.assumptions.size:
             self.results.data[identity] = node
         self.machine.oldest_used = min(self.machine.oldest_used, oldest_used)
         return node
@@ -89,26 +90,26 @@ cdef class SymbolicExecutor:
 
     cdef int32_t choosing(self, const ChoicePoint* point, bint choice) except? -1 nogil:
         self.restore(point)
-        self.machine.registers.data[self.machine.instruction(point.address).result] = choice
+        self.machine.registers.data[self.machine.code.data[point.address].result] = choice
         return self.execute(point.address + 1)
 
     cdef void restore(self, const ChoicePoint* point) noexcept nogil:
-        cdef const int32_t* live = self.machine.lists.data + self.machine.instruction(point.address).registers
+        cdef const int32_t* live = self.machine.lists.data + self.machine.code.data[point.address].registers
         cdef int32_t i
         for i in range(live[0]):
             self.machine.registers.data[live[1 + i]] = self.saved.data[point.registers + i]
         self.machine.overlay.undo_to(point.writes)
 
     cdef int32_t identify_choice_point(self) except -1 nogil:
-        cdef const int32_t* live = self.machine.lists.data + self.machine.instruction(self.machine.resume).registers
+        cdef const int32_t* live = self.machine.lists.data + self.machine.code.data[self.machine.resume].registers
         cdef int32_t i, identity
         self.key.resize(0)
         self.key.push(self.machine.resume)
         for i in range(1, 1 + live[0]):
             _push_long(self.key, self.machine.registers.data[live[i]])
         for i in range(self.machine.overlay.size):
-            self.key.push(self.machine.overlay.at(i).ground_variable)
-            _push_long(self.key, self.machine.overlay.at(i).value)
+            self.key.push(self.machine.overlay.data[i].ground_variable)
+            _push_long(self.key, self.machine.overlay.data[i].value)
         self.meter.tick(1 + self.key.size // 16)
         identity = self.choice_points.intern(self.key.data, self.key.size)
         while self.results.size <= identity:

@@ -22,7 +22,7 @@ from planner.model.quantifiers import compile_range
 
 Facts: TypeAlias = Mapping[int, frozenset[int]]  # For some variables, the value indices that each may have.
 _Row: TypeAlias = tuple[tuple[int, ...], int | None, dict[int, int | None]]
-_LARGEST_TERM = 10**9  # Sums of these never saturate, so their order does not matter.
+_LARGEST_TERM = 10**9  # So that sums of these fit a word.
 
 
 class Goal(NamedTuple):
@@ -34,6 +34,7 @@ class Goal(NamedTuple):
     rest: Program | None = None
     is_possible: bool = True  # False if it asks for what no move brings about.
     rest_span: Span | None = None  # Of the first part that only `rest` can test.
+    counted: frozenset[int] = frozenset()  # Counters whose goal has been put in terms of what they count.
 
     @property
     def is_facts(self) -> bool:
@@ -97,7 +98,7 @@ class _Grounder:
         indices = frozenset(indices)
         if variable in self.facts:
             self.facts[variable] &= indices
-        elif len(indices) < self.variables.size(variable):
+        elif len(indices) < self.variables.domain_size(variable):
             self.facts[variable] = indices
 
     def _add_equality(self, part: GoalPart) -> bool:
@@ -157,7 +158,8 @@ class _Grounder:
             best = max(share.values())
             slack += best
             shortfalls[variable] = [
-                best - share.get(value_index, best) for value_index in range(self.variables.size(variable))
+                best - share.get(value_index, best)
+                for value_index in range(self.variables.domain_size(variable))
             ]
         return self._add_shortfalls(shortfalls, counted, slack)
 

@@ -1,55 +1,49 @@
 """Tries again, with more work, for the diagrams that the translator gave up on. The variables stay as they are."""
 
-from dataclasses import replace
-
 from planner.analysis.effects import variables_written
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.grounding._diagrams import Diagrams
 from planner.grounding.rules import Rules
-from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.language.tree import Block, Variable
 
-_SHARE_FOR_ALL = (
-    8  # Diagrams for every move gain less than a first heuristic does, so they get less of the work.
-)
+# Diagrams for every move gain less than a first heuristic does, so they get this part of the work.
+_PART_FOR_ALL = 8
 
 
-def reground(task: GroundTask, meter: Meter, config: SearchConfig, work: int) -> GroundTask | None:
-    """A task with better diagrams, or None if that takes more than some work."""
-    rules = Rules(task.problem, task.bodies, task.arrays, meter, config)
-    kept, forgotten = _actions_on_the_goal(task)
+def reground(translation: Translation, meter: Meter, config: SearchConfig, work: int) -> Translation | None:
+    """With better diagrams, or None if that takes more than some work."""
+    task = translation.task
+    rules = Rules(translation.problem, translation.bodies, translation.declarations, meter, config)
+    kept, forgotten = _actions_on_the_goal(translation)
     if forgotten:
         diagrams = rules.ground(kept, task.variables, forgotten, work)
-        return (
-            replace(task, abstraction=diagrams, forgotten=forgotten)
-            if isinstance(diagrams, Diagrams)
-            else None
-        )
-    if not config.uses("diagrams"):
-        return None
-    diagrams = rules.ground(task.bodies, task.variables, work=work // _SHARE_FOR_ALL)
-    if (
-        not isinstance(diagrams, Diagrams) or rules.endless_loop
-    ):  # The machine tells whether it is really met.
-        return None
-    return replace(task, diagrams=diagrams, bytecode=None, abstraction=diagrams, forgotten=frozenset())
+        if isinstance(diagrams, Diagrams):
+            task = task._replace(abstraction=diagrams, forgotten=translation.arrays(forgotten))
+    elif config.uses("diagrams"):
+        diagrams = rules.ground(translation.bodies, task.variables, work=work // _PART_FOR_ALL)
+        # Only the machine can tell whether a loop that never ends is really met.
+        if isinstance(diagrams, Diagrams) and not rules.endless_loop:
+            task = task._replace(
+                diagrams=diagrams, bytecode=None, abstraction=diagrams, forgotten=frozenset()
+            )
+    return None if task is translation.task else translation._replace(task=task)
 
 
-def _actions_on_the_goal(task: GroundTask) -> tuple[dict[str, Block], frozenset[Variable]]:
+def _actions_on_the_goal(translation: Translation) -> tuple[dict[str, Block], frozenset[Variable]]:
     """Where relaxing has forgotten all that the goal is about: the actions that change it, and what the rest do.
 
     That may then have any value. So a robot that slides until another one stops it may stop anywhere.
     """
-    wanted = {task.declaration(variable) for variable in task.goal.facts}
-    kept = {name: body for name, body in task.bodies.items() if wanted & variables_written(body)}
+    task, bodies = translation.task, translation.bodies
+    if not task.goal.facts or any(map(task.is_known, task.goal.facts)):
+        return {}, frozenset()
+    wanted = set(map(translation.declaration, task.goal.facts))
+    kept = {name: body for name, body in bodies.items() if wanted & variables_written(body)}
     forgotten = frozenset().union(
-        *(variables_written(body) for name, body in task.bodies.items() if name not in kept)
+        *(variables_written(body) for name, body in bodies.items() if name not in kept)
     )
-    if (
-        not wanted
-        or not wanted <= task.forgotten
-        or any(forgotten & variables_written(body) for body in kept.values())
-    ):
+    if any(forgotten & variables_written(body) for body in kept.values()):
         return {}, frozenset()
     return kept, forgotten

@@ -1,33 +1,44 @@
-"""The ground task: all that heuristics and searches see of a problem."""
+"""The ground task: all that heuristics and searches see of a problem. It holds no rules and no map."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from planner.grounding._diagrams import Diagrams
 from planner.grounding.goal import Goal
 from planner.language.diagnostics import Span
-from planner.language.tree import Block, Variable
 from planner.machine._variables import Layout, Variables
 from planner.machine.bytecode import Program
-from planner.model.problem import Problem
-from planner.model.state import State
 
 
-@dataclass(frozen=True, eq=False)
-class GroundTask:
+class ArrayVariable(NamedTuple):
+    """A declaration that changes. A kind is bool, int, number, cell, direction, enum or thing."""
+
+    number: int
+    name: str
+    kind: str  # Of its values.
+    index_kind: str | None  # None for a scalar.
+    value_names: tuple[str, ...]  # Empty where values are shown as numbers.
+
+    def spelt(self, value: int) -> str:
+        if value < 0 and self.kind not in ("int", "number"):
+            return "none"
+        return self.value_names[value] if self.value_names else str(value)
+
+
+class GroundTask(NamedTuple):
     """Covers every state that can be reached from `start`. Variables are numbers, and states are `bytes`.
 
     Each move is either in `diagrams` or, where they would have been too large, in `bytecode`. Heuristics are
     derived from `abstraction`. Without bytecode, that is the diagrams. With it, it is the diagrams of relaxed
-    rules, which say nothing of the `forgotten` declarations.
+    rules, which say nothing of the `forgotten` arrays.
     """
 
-    problem: Problem
-    initial: State
     labels: tuple[str, ...]
-    bodies: Mapping[str, Block]  # The statements that were compiled, by the action's name.
-    arrays: tuple[Variable, ...]  # The declarations that change.
+    rows: int
+    columns: int
+    offsets: tuple[tuple[int, int], ...]  # What a step in each direction adds to the row and the column.
+    arrays: tuple[ArrayVariable, ...]
     variables: Variables
     layout: Layout
     start: bytes
@@ -35,7 +46,8 @@ class GroundTask:
     diagrams: Diagrams
     bytecode: Program | None
     abstraction: Diagrams
-    forgotten: frozenset[Variable]
+    forgotten: frozenset[ArrayVariable]
+    cost_unit: int  # What a cost of 1 is held as.
     least_cost: int  # No move costs less.
     equal_costs: bool
     endless_loop: Span | None  # A `while` that grounding found a way never to leave.
@@ -50,15 +62,18 @@ class GroundTask:
         """Whether the cell of one mover is all that changes."""
         return self.is_exact and self.variables.count == 1 and self.diagrams.anchors == [0]
 
-    def declaration(self, variable: int) -> Variable:
+    def array_of(self, variable: int) -> ArrayVariable:
         return self.arrays[self.variables.identify(variable)[0]]
 
     def is_scalar(self, variable: int) -> bool:
-        return self.declaration(variable).index is None
+        return self.array_of(variable).index_kind is None
 
     def is_field(self, variable: int) -> bool:
-        index = self.declaration(variable).index
-        return index is not None and index.kind == "cell"
+        return self.array_of(variable).index_kind == "cell"
+
+    def is_known(self, variable: int) -> bool:
+        """Whether the abstraction tells the truth about it."""
+        return not self.forgotten or self.array_of(variable) not in self.forgotten
 
     def groups(self) -> list[list[int]]:
         """Each scalar, then the indices of each array that start out alike, fewest first.
@@ -70,36 +85,10 @@ class GroundTask:
             alike[variables.identify(variable)[0], variables.value(variable, value_index)].append(variable)
         return sorted(
             alike.values(),
-            key=lambda group: (not self.is_scalar(group[0]), len(group), variables.size(group[0])),
+            key=lambda group: (not self.is_scalar(group[0]), len(group), variables.domain_size(group[0])),
         )
 
     def names(self, variables: Iterable[int]) -> str:
         """Some variables in the rules' words, as in `here, load, 4 of delivered`."""
-        counts = Counter(map(self.declaration, sorted(variables)))
-        return ", ".join(f"{count:,} of {v.name}" if v.index else v.name for v, count in counts.items())
-
-    def pack(self, state: State) -> bytes:
-        """Raises `ValueError` for a state that has a value which none of this task's can."""
-        indices = []
-        for variable in range(self.variables.count):
-            array, index = self.variables.identify(variable)
-            indices.append(
-                self.variables.value_index(variable, self.problem.value(state, self.arrays[array], index))
-            )
-        if -1 in indices:
-            raise ValueError("the state cannot be reached from the task's start")
-        return self.layout.pack(indices)
-
-    def unpack(self, packed: bytes) -> State:
-        problem = self.problem
-        scalars, changes = list(self.initial.scalars), dict(self.initial.changes)
-        for variable, value_index in enumerate(self.layout.unpack(packed)):
-            array, index = self.variables.identify(variable)
-            declaration, value = self.arrays[array], self.variables.value(variable, value_index)
-            if declaration.index is None:
-                scalars[problem.domain.scalars.index(declaration)] = value
-            elif value == problem.value(problem.initial, declaration, index):
-                changes.pop((declaration, index), None)
-            else:
-                changes[declaration, index] = value
-        return State(tuple(scalars), changes)
+        counts = Counter(map(self.array_of, sorted(variables)))
+        return ", ".join(f"{count:,} of {v.name}" if v.index_kind else v.name for v, count in counts.items())

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from planner.control._meter import Meter
@@ -13,7 +12,8 @@ from planner.grounding.costs import possible_costs
 from planner.grounding.goal import ground_goal
 from planner.grounding.relaxation import Relaxation, relax
 from planner.grounding.rules import Bodies, Rules
-from planner.grounding.task import GroundTask
+from planner.grounding.task import ArrayVariable, GroundTask
+from planner.grounding.translation import Translation
 from planner.language.tree import NONE, Variable
 from planner.machine._variables import Layout, Variables
 from planner.machine.assembler import first_index
@@ -32,21 +32,22 @@ class Simplification(NamedTuple):
     ranges: Mapping[Variable, range] = {}  # Narrower than was declared.
 
 
-SHARED_TASK = PerFamily[GroundTask]()
+SHARED_TRANSLATION = PerFamily[Translation]()
 
 
 def translate(
     problem: Problem, start: State, meter: Meter, explanation: Explanation, config: SearchConfig
-) -> GroundTask:
+) -> Translation:
     """The problems of one family share a task if a single variable, with all of its values, is the state."""
-    shared = SHARED_TASK.get(problem.family)
-    if shared:
-        goal = ground_goal(problem, {shared.arrays[0]: 0}, shared.variables, meter, config)
-        return replace(shared, problem=problem, initial=start, start=shared.pack(start), goal=goal)
-    task = Translator(problem, start, meter, config).task(explanation)
+    if shared := SHARED_TRANSLATION.get(problem.family):
+        goal = ground_goal(problem, {shared.declarations[0]: 0}, shared.task.variables, meter, config)
+        task = shared.task._replace(start=shared.pack(start), goal=goal)
+        return Translation(problem, start, shared.bodies, shared.declarations, task)
+    translation = Translator(problem, start, meter, config).translation(explanation)
+    task = translation.task
     if task.is_route and len(task.arrays) == 1 and task.is_scalar(0):
-        SHARED_TASK.put(problem.family, task)
-    return task
+        SHARED_TRANSLATION.put(problem.family, translation)
+    return translation
 
 
 def bodies_of(problem: Problem) -> Bodies:
@@ -72,11 +73,11 @@ class Translator:
         )
         self.rules = Rules(problem, simplification.bodies or bodies_of(problem), changing, meter, config)
         self.arrays = self.rules.arrays
-        self.variables = Variables([self._array(variable) for variable in changing])
+        self.variables = Variables([self._start_values(variable) for variable in changing])
 
-    def task(self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset()) -> GroundTask:
+    def translation(self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset()) -> Translation:
         """The actions named in `as_bytecode` get no diagrams, even if those would fit."""
-        rules = self.rules
+        rules, problem = self.rules, self.problem
         if not self.config.uses("diagrams"):
             as_bytecode = frozenset(rules.bodies)
         with explanation.timing("variables"):
@@ -86,18 +87,16 @@ class Translator:
             diagrams, coded = self._ground_what_fits(as_bytecode)
             abstraction, forgotten = self._ground_relaxed() if coded else (diagrams, frozenset())
             goal = ground_goal(self.problem, self.arrays, self.variables, self.meter, self.config)
-        costs = (
-            {diagrams.least_cost, diagrams.most_cost} if diagrams.least_cost <= diagrams.most_cost else set()
-        )
-        for body in coded.values():
-            known = possible_costs(body, self.problem.domain.cost_unit)
-            costs |= {0, 1} if known is None else known
+        costs = self._costs(diagrams, coded)
+        arrays = {
+            declaration: _array_variable(number, declaration) for declaration, number in self.arrays.items()
+        }
         task = GroundTask(
-            problem=self.problem,
-            initial=self.start,
-            labels=tuple(self.problem.moves),
-            bodies=rules.bodies,
-            arrays=tuple(self.arrays),
+            labels=tuple(problem.moves),
+            rows=problem.rows,
+            columns=problem.columns,
+            offsets=problem.domain.offsets,
+            arrays=tuple(arrays.values()),
             variables=self.variables,
             layout=layout,
             start=layout.pack(self.variables.start_indices()),
@@ -105,7 +104,8 @@ class Translator:
             diagrams=diagrams,
             bytecode=rules.program(coded) if coded else None,
             abstraction=abstraction,
-            forgotten=forgotten,
+            forgotten=frozenset(arrays[declaration] for declaration in forgotten),
+            cost_unit=problem.domain.cost_unit,
             least_cost=min(costs, default=0),
             equal_costs=len(costs) <= 1,
             endless_loop=rules.endless_loop,
@@ -116,11 +116,23 @@ class Translator:
         if goal.rest_span:
             text = "ties several variables together, so it is tested as code and the heuristics cannot use it"
             explanation.note("goal", f"line {goal.rest_span.line} {text}")
-        return task
+        return Translation(problem, self.start, rules.bodies, tuple(self.arrays), task)
+
+    def _costs(self, diagrams: Diagrams, coded: Bodies) -> set[int]:
+        """The least that a move may cost, and some other cost if they differ."""
+        costs = (
+            {diagrams.least_cost, diagrams.most_cost} if diagrams.least_cost <= diagrams.most_cost else set()
+        )
+        for body in coded.values():
+            known = possible_costs(body, self.problem.domain.cost_unit)
+            costs |= {0, 1} if known is None else known
+        return costs
 
     def _describe_moves(self, diagrams: Diagrams, coded: Bodies) -> str:
         actions = {move.action.name: move.action for move in self.rules.moves if move.action.name in coded}
-        parts = [f"decision diagrams of {diagrams.bytes:,} bytes"] * (len(coded) < len(self.rules.bodies))
+        parts = []
+        if len(coded) < len(self.rules.bodies):
+            parts.append(f"decision diagrams of {diagrams.bytes:,} bytes")
         if actions:
             named = ", ".join(f"`{name}` (line {action.span.line})" for name, action in actions.items())
             parts.append(
@@ -128,7 +140,8 @@ class Translator:
             )
         return f"{len(self.rules.moves):,}, as {' and '.join(parts)}" if parts else "none"
 
-    def _array(self, variable: Variable) -> tuple[Table, int, range]:
+    def _start_values(self, variable: Variable) -> tuple[Table, int, range]:
+        """With the first index, and the range of the values."""
         problem, first = self.problem, first_index(self.problem, variable)
         if variable.index is None:
             table = array("q", [problem.value(self.start, variable)])
@@ -168,19 +181,18 @@ class Translator:
         found = None
         if self.config.uses("reachability") and (len(narrow) > 1 or any(v.index for v in narrow)):
             found = self.rules.reachable(self.rules.bodies, self.variables, wide)
-            for relaxation in () if found is not None else self._relaxations():
-                found = self.rules.reachable(relaxation.bodies, self.variables, wide | relaxation.forgotten)
-                if found is not None:
-                    wide |= relaxation.forgotten
-                    break
+            relaxations = self._relaxations()
+            while found is None and (relaxation := next(relaxations, None)):
+                wide |= relaxation.forgotten
+                found = self.rules.reachable(relaxation.bodies, self.variables, wide)
         by_array: dict[int, list[tuple[int, list[int] | None]]] = {}
-        for array_variable, position, values in found or ():
-            by_array.setdefault(array_variable, []).append((position, values))
-        for variable, array_variable in self.arrays.items():
+        for number, position, values in found or ():
+            by_array.setdefault(number, []).append((position, values))
+        for variable, number in self.arrays.items():
             if found is None or variable in wide:
-                self.variables.add_array(array_variable)
-            for position, values in by_array.get(array_variable, ()):
-                self.variables.add(array_variable, position, values, self.config.most_listed_values)
+                self.variables.add_array(number)
+            for position, values in by_array.get(number, ()):
+                self.variables.add(number, position, values, self.config.most_listed_values)
 
     def _ground_what_fits(self, as_bytecode: frozenset[str]) -> tuple[Diagrams, Bodies]:
         """The diagrams, and the actions that have none."""
@@ -198,3 +210,9 @@ class Translator:
             if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
                 return diagrams, forgotten
         return Diagrams(self.variables), frozenset(self.arrays)
+
+
+def _array_variable(number: int, declaration: Variable) -> ArrayVariable:
+    type, index = declaration.type, declaration.index
+    names = ("false", "true") if type.kind == "bool" else type.values
+    return ArrayVariable(number, declaration.name, type.kind, index.kind if index else None, names)

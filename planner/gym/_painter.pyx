@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Vector
 from planner.machine._variables cimport Table, entry, table_of
 
 cpdef enum Placing:
@@ -29,11 +29,19 @@ cdef struct Layer:
 
 
 @cython.final
+cdef class Layers(Vector):
+    cdef Layer* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Layer))
+
+
+@cython.final
 cdef class Painter:
     """`layers` are `planner.gym.planes.Layer`s. With a `radius`, only the cells around `here` are painted."""
 
     cdef tuple arguments
-    cdef Longs memory
+    cdef Layers layers
     cdef Table here, heading
     cdef int32_t count, rows, columns, height, width, radius
     cdef Ints cells  # By position in a plane: the cell that it shows, or -1.
@@ -46,10 +54,10 @@ cdef class Painter:
         self.height, self.width = shape
         self.radius = -1 if radius is None else radius
         self.here, self.heading = table_of(here, 0), table_of(heading, 0)
-        self.memory, self.cells, self.positions = Longs(), Ints(), Ints()
-        self.memory.resize(self.count * sizeof(Layer) // 8)
+        self.layers, self.cells, self.positions = Layers(), Ints(), Ints()
+        self.layers.resize(self.count)
         for number, (placing, coding, plane, values, anchors, parts, shift, scale) in enumerate(layers):
-            (<Layer*> self.memory.data)[number] = Layer(
+            self.layers.data[number] = Layer(
                 table_of(values, 0), table_of(anchors, 0), table_of(parts, 0), placing, coding, plane, shift, scale
             )
         self.cells.fill(self.height * self.width, -1)
@@ -66,7 +74,7 @@ cdef class Painter:
         if self.radius >= 0:
             self.look_around()
         for number in range(self.count):
-            self.paint_layer(<Layer*> self.memory.data + number, &planes[0, 0, 0])
+            self.paint_layer(self.layers.data + number, &planes[0, 0, 0])
 
     cdef inline void show(self, int32_t cell, int32_t position) noexcept:
         self.cells.data[position], self.positions.data[cell] = cell, position

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Words
 
 
 @cython.final
@@ -9,10 +9,10 @@ cdef class Pairs:
     cdef Ints first_facts  # By variable: the number of the fact that its value index 0 is. One more for the end.
     cdef readonly int32_t facts
     cdef int words  # Of a row.
-    cdef Longs rows
+    cdef Words rows
 
     cdef inline uint64_t* row(self, int32_t fact) noexcept nogil:
-        return <uint64_t*> self.rows.data + <Py_ssize_t> fact * self.words
+        return self.rows.data + <Py_ssize_t> fact * self.words
 
     cdef inline int32_t fact(self, int32_t variable, int32_t value_index) noexcept nogil:
         return self.first_facts.data[variable] + value_index

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from planner.control._meter cimport Meter
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Words
 from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term
 
 
@@ -20,13 +20,16 @@ cdef class Pairs:
     def __init__(self, sizes, bint full):
         """Empty, or with every pair but those of one variable."""
         cdef int32_t variable, fact, other
-        self.first_facts, self.rows = Ints([0]), Longs()
+        self.first_facts = Ints([0])
         for size in sizes:
             self.facts += size
             self.first_facts.push(self.facts)
         self.words = self.facts // 64 + 1
-        self.rows.fill(self.facts * self.words, -1 if full else 0)
-        for variable in range(len(sizes) if full else 0):
+        self.rows = Words(self.facts * self.words)
+        if not full:
+            return
+        memset(self.rows.data, 0xFF, 8 * self.rows.size)
+        for variable in range(len(sizes)):
             for fact in range(self.fact(variable, 0), self.fact(variable + 1, 0)):
                 for other in range(self.fact(variable, 0), self.fact(variable + 1, 0)):
                     clear_bit(self.row(fact), other)
@@ -62,7 +65,7 @@ cdef class PairReachability:
     cdef Meter meter
     cdef bint backwards, has_grown
     cdef int words
-    cdef Longs memory
+    cdef Words memory
     cdef uint64_t* possible  # The facts that have been reached.
     cdef uint64_t* near  # Those that may hold on the side of an operator that the pass comes from,
     cdef uint64_t* far  # and on the other.
@@ -72,8 +75,8 @@ cdef class PairReachability:
         cdef int32_t variable, value_index, fact
         self.table, self.prior, self.backwards, self.meter = table, prior, backwards, meter
         self.pairs, self.words = Pairs(table.sizes.tolist(), False), prior.words
-        self.memory = Longs([0] * 4 * self.words)
-        self.possible = <uint64_t*> self.memory.data
+        self.memory = Words(4 * self.words)
+        self.possible = self.memory.data
         self.near = self.possible + self.words
         self.far = self.near + self.words
         self.spare = self.far + self.words

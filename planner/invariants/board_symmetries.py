@@ -4,15 +4,15 @@ These are *structural symmetries* (Shleyfman and others 2015). Geometry only pro
 against the goal and every ground operator.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from itertools import product
 from typing import NamedTuple
 
 from planner.control.budget import Steps
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import Operator, as_bits, indices_in
 from planner.grounding.task import GroundTask
-from planner.language.tree import NONE, Type
+from planner.grounding.task_analysis import TaskAnalysis
+from planner.language.tree import NONE
 
 _WORK_PER_FACT = 30
 _WORK_PER_OPERATOR = 200
@@ -37,34 +37,43 @@ class _Isometry(NamedTuple):
         return self.row_sign * row, self.column_sign * column
 
 
-def find_board_symmetries(analysis: OperatorIndex, fixed: set[int]) -> Steps[list[Permutation]]:
-    """Those that keep the `fixed` variables in place. With the identity, which is left out, they form a group."""
+def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
+    """The rotations and reflections, but for the identity, that map the facts to each other and keep the goal."""
     task = analysis.task
     if not task.is_exact or task.goal.rest is not None:
         return []
     yield _WORK_PER_FACT * sum(analysis.sizes)
-    candidates = [
-        permutation
-        for permutation in board_permutations(analysis)
-        if all(permutation.variables[v] == v for v in fixed) and _keeps_goal(permutation, task)
-    ]
-    operators = (yield from analysis.operators) if candidates else None
-    if operators is None:
+    analysis.meter.spend(_WORK_PER_FACT * sum(analysis.sizes))
+    cells = _cells_in_use(task)
+    if not cells:
         return []
+    seen = [_identity(task)]  # On a single row, some isometries do the same.
+    for transposes, row_sign, column_sign in product((False, True), (1, -1), (1, -1)):
+        images = _images(task, cells, _Isometry(transposes, row_sign, column_sign))
+        permutation = images and _permutation(task, images)
+        if permutation and permutation not in seen:
+            seen.append(permutation)
+    return [permutation for permutation in seen[1:] if _keeps_goal(permutation, task)]
+
+
+def verify_symmetries(
+    analysis: TaskAnalysis, proposed: list[Permutation], operators: list[Operator]
+) -> Steps[list[Permutation]]:
+    """Those that map every operator to one of the same cost. With the identity, they form a group."""
     yield _WORK_PER_OPERATOR * len(operators)
     analysis.meter.spend(_WORK_PER_OPERATOR * len(operators))
-    identity = _identity(task)
+    identity = _identity(analysis.task)
     originals = {_image(operator, identity) for operator in operators}
-    found = []
-    for permutation in candidates:
+    verified = []
+    for permutation in proposed:
         yield 0
         for operator in operators:
             analysis.meter.spend(_WORK_PER_OPERATOR)
             if _image(operator, permutation) not in originals:
                 break
         else:
-            found.append(permutation)
-    return found
+            verified.append(permutation)
+    return verified
 
 
 def _identity(task: GroundTask) -> Permutation:
@@ -75,26 +84,12 @@ def _identity(task: GroundTask) -> Permutation:
     )
 
 
-def board_permutations(analysis: OperatorIndex) -> Iterator[Permutation]:
-    """Those rotations and reflections, but for the identity, that map the facts to each other."""
-    task = analysis.task
-    analysis.meter.spend(_WORK_PER_FACT * sum(analysis.sizes))
-    cells = _cells_in_use(task)
-    seen = [_identity(task)]  # On a single row, some isometries do the same.
-    for transposes, row_sign, column_sign in product((False, True), (1, -1), (1, -1)) if cells else ():
-        images = _images(task, cells, _Isometry(transposes, row_sign, column_sign))
-        permutation = images and _permutation(task, images)
-        if permutation and permutation not in seen:
-            seen.append(permutation)
-            yield permutation
-
-
 def _cells_in_use(task: GroundTask) -> set[int]:
     variables, cells = task.variables, set()
     for variable in range(variables.count):
         if task.is_field(variable):
             cells.add(variables.identify(variable)[1])
-        if task.declaration(variable).type.kind == "cell":
+        if task.array_of(variable).kind == "cell":
             cells.update(
                 variables.value(variable, value_index) for value_index in variables.value_indices(variable)
             )
@@ -103,7 +98,7 @@ def _cells_in_use(task: GroundTask) -> set[int]:
 
 def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str, dict[int, int]] | None:
     """By kind of value, where each goes. None if the cells do not land on each other."""
-    places = {cell: divmod(cell, task.problem.columns) for cell in cells}
+    places = {cell: divmod(cell, task.columns) for cell in cells}
     moved = {cell: isometry.of(*place) for cell, place in places.items()}
     down, across = (
         min(place[axis] for place in places.values()) - min(place[axis] for place in moved.values())
@@ -112,7 +107,7 @@ def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str,
     cell_at = {(row - down, column - across): cell for cell, (row, column) in places.items()}
     if cell_at.keys() != set(moved.values()):
         return None
-    offsets = list(task.problem.domain.offsets)
+    offsets = list(task.offsets)
     turned = [isometry.of(*offset) for offset in offsets]
     return {
         "cell": {cell: cell_at[place] for cell, place in moved.items()},
@@ -123,18 +118,18 @@ def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str,
 def _permutation(task: GroundTask, images: dict[str, dict[int, int]]) -> Permutation | None:
     """None if some fact would go to one that the task does not have."""
 
-    def image(value: int, type: Type | None) -> int:
-        return images.get(type.kind, {}).get(value, value) if type else value
+    def image(value: int, kind: str | None) -> int:
+        return images[kind].get(value, value) if kind in images else value
 
     variables, permutation = task.variables, Permutation([], [])
     for variable in range(variables.count):
-        (array, index), declaration = variables.identify(variable), task.declaration(variable)
-        target = variables.number(array, image(index, declaration.index))
+        (number, index), array = variables.identify(variable), task.array_of(variable)
+        target = variables.number(number, image(index, array.index_kind))
         if target is None:
             return None
         indices = {
             value_index: variables.value_index(
-                target, image(variables.value(variable, value_index), declaration.type)
+                target, image(variables.value(variable, value_index), array.kind)
             )
             for value_index in variables.value_indices(variable)
         }

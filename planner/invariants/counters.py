@@ -3,8 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import Operator, indices_in, only_index
+from planner.grounding.task_analysis import TaskAnalysis
 
 _COMMON = 4  # Above that, a variable that changes in one bucket of this many is no store.
 
@@ -16,7 +16,7 @@ class CounterInvariant(NamedTuple):
     total: int  # That sum in the start state.
 
 
-def counter_invariant(analysis: OperatorIndex, counter: int, sign: int) -> CounterInvariant | None:
+def counter_invariant(analysis: TaskAnalysis, counter: int, sign: int) -> CounterInvariant | None:
     """Starts with no potentials. Whenever a move raises the sum, a fact that it deletes is made worth that more."""
     variables = analysis.task.variables
     if _is_common(analysis, counter) and analysis.writers(counter).size > analysis.buckets.size * 3 // 4:
@@ -60,7 +60,7 @@ def counter_invariant(analysis: OperatorIndex, counter: int, sign: int) -> Count
     return CounterInvariant(potentials, sum(worth(v, analysis.start[v]) for v in [counter, *potentials]))
 
 
-def _deleted(analysis: OperatorIndex, operator: Operator, counter: int) -> list[tuple[int, int]]:
+def _deleted(analysis: TaskAnalysis, operator: Operator, counter: int) -> list[tuple[int, int]]:
     return [
         (variable, value_index)
         for variable in operator.effects
@@ -69,7 +69,7 @@ def _deleted(analysis: OperatorIndex, operator: Operator, counter: int) -> list[
     ]
 
 
-def _is_common(analysis: OperatorIndex, variable: int) -> bool:
+def _is_common(analysis: TaskAnalysis, variable: int) -> bool:
     buckets = analysis.writers(variable).size
     return (
         buckets > analysis.config.few_buckets

@@ -2,51 +2,45 @@
 
 from functools import partial
 
-from planner.control.budget import Steps, persist
+from planner.control.budget import Steps
 from planner.grounding.goal import Goal
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import as_bits, indices_in
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants.counters import counter_invariant
 
 
-def strengthened_goal(analysis: OperatorIndex) -> Steps[Goal]:
+def strengthened_goal(analysis: TaskAnalysis) -> Steps[Goal]:
     """For heuristics only: it has no `rest`, and nothing about the variables that the analysis does not know."""
-    task, facts = analysis.task, dict(analysis.goal_facts)
-    pending = [variable for variable in facts if analysis.start[variable] not in facts[variable]]
-    pending = [v for v in pending if task.is_scalar(v) or len(pending) <= analysis.config.few_goal_facts]
-    if not analysis.config.uses("landmarks"):
-        pending = []
-    is_sole = task.goal.is_facts and len(task.goal.facts) == 1
+    task, config = analysis.task, analysis.config
+    facts = {variable: indices for variable, indices in task.goal.facts.items() if task.is_known(variable)}
+    missing = [variable for variable in facts if analysis.start[variable] not in facts[variable]]
+    pending = [v for v in missing if task.is_scalar(v) or len(missing) <= config.few_goal_facts]
+    is_sole, counted = task.goal.is_facts and len(task.goal.facts) == 1, set()
     for variable in pending:
-        if variable in analysis.anchors:
+        if variable in analysis.anchors or not config.uses("landmarks"):
             continue
-        is_counter = task.declaration(variable).type.numeric and not task.is_field(variable)
         implied = None
-        if is_counter:
+        if task.array_of(variable).kind in ("int", "number") and not task.is_field(variable):
             step = partial(_counter_landmarks, analysis, variable, facts[variable])
-            implied = yield from persist(
-                analysis.meter, step, analysis.config.first_attempt, analysis.config.most_landmark_work
-            )
-            analysis.counted.update([variable] if implied else [])
-        if not implied:
+            implied = yield from analysis.persist(step, config.most_landmark_work)
+        if implied:
+            counted.add(variable)
+        else:
             step = partial(_left_by_achievers, analysis, variable, facts[variable], is_sole)
-            implied = yield from persist(
-                analysis.meter, step, analysis.config.first_attempt, analysis.config.most_landmark_work
-            )
+            implied = yield from analysis.persist(step, config.most_landmark_work)
         for other, indices in (implied or {}).items():
             if other not in facts and task.is_scalar(other) and analysis.start[other] not in indices:
                 pending.append(other)
             facts[other] = indices & facts.get(other, indices)
         is_sole = False
-    known = set(analysis.known)
-    shortfalls = {
-        variable: by_value for variable, by_value in task.goal.shortfalls.items() if variable in known
-    }
-    return Goal(facts, shortfalls, task.goal.slack, None, all(facts.values()))
+    shortfalls = {v: by_value for v, by_value in task.goal.shortfalls.items() if task.is_known(v)}
+    return Goal(
+        facts, shortfalls, task.goal.slack, is_possible=all(facts.values()), counted=frozenset(counted)
+    )
 
 
 def _counter_landmarks(
-    analysis: OperatorIndex, counter: int, indices: frozenset[int]
+    analysis: TaskAnalysis, counter: int, indices: frozenset[int]
 ) -> dict[int, frozenset[int]]:
     """A fact that stores more than the counter can spare is gone in every goal state."""
     variables = analysis.task.variables
@@ -60,18 +54,14 @@ def _counter_landmarks(
         return {}
     spare = invariant.total - min(sign * value for value in values)
     return {
-        variable: frozenset(
-            value_index
-            for value_index in variables.value_indices(variable)
-            if by_value.get(value_index, 0) <= spare
-        )
+        variable: frozenset(i for i in variables.value_indices(variable) if by_value.get(i, 0) <= spare)
         for variable, by_value in invariant.potentials.items()
         if max(by_value.values()) > spare
     }
 
 
 def _left_by_achievers(
-    analysis: OperatorIndex, variable: int, indices: frozenset[int], is_sole: bool
+    analysis: TaskAnalysis, variable: int, indices: frozenset[int], is_sole: bool
 ) -> dict[int, frozenset[int]]:
     """What every move that achieves a fact leaves true, as when a flag is set once the work is done.
 
@@ -99,7 +89,7 @@ def _left_by_achievers(
     }
 
 
-def _lasts(analysis: OperatorIndex, variable: int, indices: int, flag: int, flag_values: int) -> bool:
+def _lasts(analysis: TaskAnalysis, variable: int, indices: int, flag: int, flag_values: int) -> bool:
     """Whether no move takes a variable out of some value indices and leaves the flag among its own."""
     return not any(
         operator.conditions.get(variable, -1) & indices

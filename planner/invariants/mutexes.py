@@ -6,7 +6,7 @@ from typing import NamedTuple
 from planner.control.budget import Steps
 from planner.grounding._operator_table import OperatorTable
 from planner.grounding.goal import Goal
-from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants._mutexes import PairReachability, Pairs
 
 
@@ -15,7 +15,7 @@ class Mutexes(NamedTuple):
     rules_out_reachable: bool  # Whether the backward pass has found any dead ends.
 
 
-def find_mutexes(analysis: OperatorIndex, table: OperatorTable, goal: Goal) -> Steps[Mutexes]:
+def find_mutexes(analysis: TaskAnalysis, table: OperatorTable, goal: Goal) -> Steps[Mutexes]:
     sizes = analysis.sizes
 
     def reach(prior: Pairs, ends: dict[int, Collection[int]], backwards: bool) -> Steps[Pairs]:

@@ -5,10 +5,11 @@ from functools import partial
 from planner.control._meter import Meter
 from planner.control.budget import within
 from planner.control.config import SearchConfig
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.relaxation import without
 from planner.grounding.rules import Bodies
 from planner.grounding.task import GroundTask
+from planner.grounding.task_analysis import TaskAnalysis
+from planner.grounding.translation import Translation
 from planner.invariants.counters import counter_invariant
 from planner.invariants.things import are_anonymous
 from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
@@ -42,10 +43,8 @@ def spare_resources(
 
 def _room(problem: Problem, start: State, bodies: Bodies, counter: Variable) -> int:
     """How far it is from the bottom of its range if moves subtract from it, and otherwise from the top."""
-    values, extent = (
-        [problem.value(start, counter, at) for at in problem.keys(counter)],
-        problem.extent(counter.type),
-    )
+    values = [problem.value(start, counter, at) for at in problem.keys(counter)]
+    extent = problem.extent(counter.type)
     writes = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, Assign)]
     if any(part.op is Op.SUB for write in writes if write.variable is counter for part in write.value.walk()):
         return min(values, default=0) - extent.start
@@ -59,19 +58,19 @@ def anonymous_kinds(problem: Problem, bodies: Bodies) -> frozenset[str]:
     )
 
 
-def narrowed_ranges(task: GroundTask, meter: Meter, config: SearchConfig) -> dict[Variable, range]:
+def narrowed_ranges(translation: Translation, meter: Meter, config: SearchConfig) -> dict[Variable, range]:
     """For the wide counters that an invariant keeps low."""
-    ranges = {}
-    for counter in wide_counters(task.problem, config):
-        known = counter in task.arrays and counter.index is None and counter not in task.forgotten
-        known = known and not any(_may_overshoot(body, counter) for body in task.bodies.values())
-        variable = task.variables.number(task.arrays.index(counter), 0) if known else None
-        highest = (
-            None
-            if variable is None
-            else within(meter, config.most_counter_work, partial(_highest, task, variable, meter, config))
-        )
-        declared = task.problem.extent(counter.type)
+    task, ranges = translation.task, {}
+    for counter in wide_counters(translation.problem, config):
+        if counter.index or counter not in translation.declarations:
+            continue
+        variable = translation.variable(counter)
+        if variable is None or not task.is_known(variable):
+            continue
+        if any(_may_overshoot(body, counter) for body in translation.bodies.values()):
+            continue
+        highest = within(meter, config.most_counter_work, partial(_highest, task, variable, meter, config))
+        declared = translation.problem.extent(counter.type)
         if highest is not None and 2 * (highest - declared.start) < len(declared):
             ranges[counter] = range(declared.start, highest + 1)
     return ranges
@@ -101,8 +100,8 @@ def _only_raises(write: Assign) -> bool:
 def _highest(task: GroundTask, counter: int, meter: Meter, config: SearchConfig) -> int | None:
     """By induction: if the moves from the values up to a guess keep it at or below that, no others are needed."""
     guess = task.layout.unpack(task.start)[counter] + config.first_counter_guess
-    while guess < task.variables.size(counter):
-        analysis = OperatorIndex(task, meter, config, assumed={counter: (1 << guess + 1) - 1})
+    while guess < task.variables.domain_size(counter):
+        analysis = TaskAnalysis(task, meter, config, assumed={counter: (1 << guess + 1) - 1})
         invariant = counter_invariant(analysis, counter, 1)
         if invariant is None:
             return None

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from planner.control.budget import Steps
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import Operator, as_bits, indices_in
-from planner.language.tree import Variable
+from planner.grounding.task import ArrayVariable
+from planner.grounding.task_analysis import TaskAnalysis
 
 _MOST_VALUES = 64  # Of a site, so that they are the bits of one word.
 
@@ -23,7 +23,7 @@ class Carry(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    field: Variable
+    field: ArrayVariable
     values: frozenset[int]
     sites: dict[int, int]  # The value indices, as bits, that mean a token.
     number: int
@@ -31,10 +31,12 @@ class Tokens(NamedTuple):
     losses: set[int]  # The operators that destroy a token.
 
 
-def find_tokens(analysis: OperatorIndex, operators: list[Operator], field: Variable) -> Steps[list[Tokens]]:
+def find_tokens(
+    analysis: TaskAnalysis, operators: list[Operator], field: ArrayVariable
+) -> Steps[list[Tokens]]:
     task = analysis.task
-    members = [variable for variable in analysis.known if task.declaration(variable) is field]
-    if any(task.variables.size(variable) > _MOST_VALUES for variable in members):
+    members = [variable for variable in analysis.known if task.array_of(variable) == field]
+    if any(task.variables.domain_size(variable) > _MOST_VALUES for variable in members):
         return []
     values = {
         task.variables.value(v, value_index)
@@ -67,7 +69,7 @@ def find_tokens(analysis: OperatorIndex, operators: list[Operator], field: Varia
 
 class _Check:
     def __init__(
-        self, analysis: OperatorIndex, field: Variable, members: list[int], values: frozenset[int]
+        self, analysis: TaskAnalysis, field: ArrayVariable, members: list[int], values: frozenset[int]
     ) -> None:
         self.analysis, self.field, self.values, self.members = analysis, field, values, set(members)
         self.variables = variables = analysis.task.variables

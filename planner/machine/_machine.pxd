@@ -4,10 +4,9 @@ from libc.stdint cimport int32_t, int64_t
 from planner.control._meter cimport Meter
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport word_t
-from planner.containers._vectors cimport Ints, Longs
-from planner.machine._operations cimport Scales
+from planner.containers._vectors cimport Ints, Longs, Vector, Words
 from planner.machine._overlay cimport Overlay
-from planner.machine._variables cimport Bits, Variables
+from planner.machine._variables cimport Bits, Tables, Variables
 
 cdef enum Outcome:
     REFUSED = 0
@@ -33,36 +32,52 @@ cdef struct Assumption:
     int32_t ground_variable
     int32_t holds  # Whether the ground variable has that value, or any other.
     int32_t earlier  # The one before it about the same ground variable, or -1.
-    int32_t unused
+
+
+@cython.final
+cdef class Instructions(Vector):
+    cdef Instruction* data
+
+
+@cython.final
+cdef class Entries(Vector):
+    cdef Entry* data
+
+
+@cython.final
+cdef class Assumptions(Vector):
+    cdef Assumption* data
 
 
 @cython.final
 cdef class Machine:
     cdef readonly object program
-    cdef Ints code, entries, lists, steps
-    cdef Longs registers, tables
+    cdef Instructions code
+    cdef Entries entries
+    cdef Ints lists, steps
+    cdef Longs registers
+    cdef Tables tables
     cdef const unsigned char* present
     cdef int32_t rows, columns, directions
-    cdef Scales scales
+    cdef int64_t most_cost  # A cost that has grown to this stays there.
+    cdef double unit  # Of a fixed-point number.
     cdef Variables variables
     cdef Meter meter
     cdef Overlay overlay
-    cdef readonly int32_t count  # Of entries.
     cdef int64_t answer
     cdef int32_t endless  # The address of a loop that was found not to end, or -1.
 
     cdef StateRegistry memo  # The results of functions, by their arguments.
-    cdef Longs memo_key
+    cdef Words memo_key
     cdef int64_t most_remembered, first_snapshot
     cdef Ints flat_memo  # The same, for functions with few cases.
 
     cdef const word_t* state  # If set, variables are read from here.
     cdef const Bits* bits
 
-    cdef Longs assumption_memory
+    cdef Assumptions assumptions
     cdef Ints assumed  # By ground variable: its latest assumption, or -1.
-    cdef int32_t depth  # How many there are.
-    cdef int32_t fixed  # How many of them hold for a whole move, as that about its anchor does.
+    cdef int32_t fixed  # How many assumptions hold for a whole move, as that about its anchor does.
     cdef int32_t oldest_used  # The first of the others that was consulted.
     cdef bint asks_all  # Whether ground variables that are no variable are asked for too.
     cdef int32_t asked, resume
@@ -70,15 +85,6 @@ cdef class Machine:
     cdef int run(self, int32_t address) except -1 nogil
     cdef int assume(self, int32_t ground_variable, int64_t value, bint holds) except -1 nogil
     cdef void retract(self) noexcept nogil
-
-    cdef inline const Entry* entry(self, int32_t number) noexcept nogil:
-        return <const Entry*> self.entries.data + number
-
-    cdef inline const Instruction* instruction(self, int32_t address) noexcept nogil:
-        return <const Instruction*> self.code.data + address
-
-    cdef inline Assumption* assumption(self, int32_t position) noexcept nogil:
-        return <Assumption*> self.assumption_memory.data + position
 
     cdef inline void rely_on(self, int32_t position) noexcept nogil:
         if position >= self.fixed:
@@ -88,17 +94,17 @@ cdef class Machine:
         """For a ground variable whose value is not known."""
         cdef int32_t position = self.assumed.data[ground_variable]
         while position >= 0:
-            if self.assumption(position).value == value:
+            if self.assumptions.data[position].value == value:
                 self.rely_on(position)
                 return True
-            position = self.assumption(position).earlier
+            position = self.assumptions.data[position].earlier
         return False
 
     cdef inline int32_t enter(self, int32_t number) noexcept nogil:
         """Drops the last move's writes, loads an entry's arguments, and returns its address."""
-        cdef const int32_t* arguments = self.lists.data + self.entry(number).arguments
+        cdef const int32_t* arguments = self.lists.data + self.entries.data[number].arguments
         cdef int32_t i
         self.overlay.undo_to(0)
         for i in range(1, 1 + arguments[0], 2):
             self.registers.data[arguments[i]] = arguments[i + 1]
-        return self.entry(number).address
+        return self.entries.data[number].address

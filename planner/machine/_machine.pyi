@@ -5,7 +5,6 @@ from planner.machine.bytecode import Program
 
 class Machine:
     program: Program
-    count: int
     def __init__(self, program: Program, variables: Variables, meter: Meter) -> None: ...
     @property
     def endless_loop(self) -> Span | None: ...

@@ -6,10 +6,10 @@ from libc.stdint cimport INT32_MAX, INT64_MIN, int32_t, int64_t, uint32_t
 from planner.control._meter cimport Meter
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport state_id, word_t
-from planner.containers._vectors cimport Ints, Longs
-from planner.machine._operations cimport Opcode, Scales, arithmetic, geometry, saturated
+from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints
+from planner.machine._operations cimport Opcode, arithmetic, geometry
 from planner.machine._overlay cimport Overlay
-from planner.machine._variables cimport ArrayVariable, Table, Variables, entry, get_value_index, table_of
+from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables, entry, get_value_index, table_of
 
 from planner.language import tree
 
@@ -18,6 +18,24 @@ cdef enum:
     UNDEFINED = -0x7FFFFFFE
     INSTRUCTIONS_PER_TICK = 12
     LONG_RUN = 1200
+
+
+@cython.final
+cdef class Instructions(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Instruction))
+
+
+@cython.final
+cdef class Entries(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Entry))
+
+
+@cython.final
+cdef class Assumptions(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Assumption))
 
 
 @cython.final
@@ -30,27 +48,31 @@ cdef class Machine:
 
     def __init__(self, program, Variables variables, Meter meter):
         self.program, self.variables, self.meter = program, variables, meter
-        self.code, self.entries, self.lists = Ints(program.code), Ints(program.entries), Ints(program.lists)
-        self.count = len(program.entries) * sizeof(int32_t) // sizeof(Entry)
-        self.registers, self.tables = Longs(program.registers), Longs()
-        self.tables.resize(len(program.tables) * sizeof(Table) // 8)
-        for position, (values, low) in enumerate(program.tables):
-            (<Table*> self.tables.data)[position] = table_of(values, low)
+        self.code, self.entries, self.tables = Instructions(), Entries(), Tables()
+        for opcode, result, left, right, operand, otherwise, table, registers in program.code:
+            self.code.data[self.code.append()] = Instruction(
+                opcode, result, left, right, operand, otherwise, table, registers
+            )
+        for label, address, arguments in program.entries:
+            self.entries.data[self.entries.append()] = Entry(label, address, arguments)
+        for values, low in program.tables:
+            self.tables.data[self.tables.append()] = table_of(values, low)
+        self.lists, self.registers = Ints(program.lists), Longs(program.registers)
         self.rows, self.columns, self.directions = program.rows, program.columns, len(program.offsets)
         self.steps = Ints([part for offset in program.offsets for part in offset])
         if program.present is not None:
             self.present = <bytes> program.present
-        self.scales = Scales(tree.LARGEST, tree.SCALE)
+        self.most_cost, self.unit = tree.LARGEST, tree.SCALE
         self.overlay = Overlay(variables.numbers.size)
-        self.memo, self.memo_key = StateRegistry(1 + program.most_parameters, 1, meter), Longs()
-        self.memo_key.resize(self.memo.words)
-        self.flat_memo = Ints()
-        self.flat_memo.fill(program.flat_entries, NOT_YET)
-        self.assumption_memory, self.assumed = Longs(), Ints()
-        self.assumed.fill(variables.numbers.size, -1)
+        self.memo = StateRegistry(1 + program.most_parameters, 1, meter)
+        self.memo_key, self.flat_memo = Words(self.memo.words), filled_ints(program.flat_entries, NOT_YET)
+        self.assumptions, self.assumed = Assumptions(), filled_ints(variables.numbers.size, -1)
         self.endless = -1
         self.most_remembered = program.config.most_remembered
         self.first_snapshot = 1 << program.config.first_snapshot_bits
+
+    def fork(self, Meter meter):
+        return Machine(self.program, self.variables, meter)
 
     @property
     def endless_loop(self):
@@ -58,18 +80,18 @@ cdef class Machine:
         return self.program.loops.get(self.endless)
 
     cdef int assume(self, int32_t ground_variable, int64_t value, bint holds) except -1 nogil:
-        self.assumption_memory.resize((self.depth + 1) * (sizeof(Assumption) // 8))
-        self.assumption(self.depth)[0] = Assumption(value, ground_variable, holds, self.assumed.data[ground_variable], 0)
-        self.assumed.data[ground_variable] = self.depth
-        self.depth += 1
+        cdef Py_ssize_t position = self.assumptions.append()
+        self.assumptions.data[position] = Assumption(value, ground_variable, holds, self.assumed.data[ground_variable])
+        self.assumed.data[ground_variable] = position
         return 0
 
     cdef void retract(self) noexcept nogil:
-        self.depth -= 1
-        self.assumed.data[self.assumption(self.depth).ground_variable] = self.assumption(self.depth).earlier
+        cdef const Assumption* last = self.assumptions.data + self.assumptions.size - 1
+        self.assumed.data[last.ground_variable] = last.earlier
+        self.assumptions.size -= 1
 
     cdef int run(self, int32_t address) except -1 nogil:
-        cdef const Instruction* code = self.instruction(0)
+        cdef const Instruction* code = self.code.data
         cdef const Instruction* at
         cdef int64_t* registers = self.registers.data
         cdef const Table* table
@@ -119,14 +141,16 @@ cdef class Machine:
                 break
             elif opcode == Opcode.MOVE:
                 result = a
+            elif opcode == Opcode.ADD_COST:
+                result = b if b == self.most_cost else max(-self.most_cost, min(a + b, self.most_cost))
             elif opcode == Opcode.WRITE:
-                array = self.variables.array(at.operand)
+                array = self.variables.arrays.data + at.operand
                 a -= array.start.low
                 go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
                 if go_on:
                     self.overlay.write(at.operand, array.offset + a, b)
             elif opcode == Opcode.READ or opcode == Opcode.READ_EQUALS:
-                array = self.variables.array(at.operand)
+                array = self.variables.arrays.data + at.operand
                 a -= array.start.low
                 go_on = 0 <= a < array.start.size
                 if go_on and _read(self, array, a, &result):
@@ -138,7 +162,7 @@ cdef class Machine:
                     outcome = ASKS_VALUE if opcode == Opcode.READ else ASKS_EQUALS
                     break
             elif opcode == Opcode.ATTRIBUTE_EQUALS:  # Of the thing that a variable holds.
-                array, table = self.variables.array(at.operand), <const Table*> self.tables.data + at.table
+                array, table = self.variables.arrays.data + at.operand, self.tables.data + at.table
                 a -= array.start.low
                 go_on = 0 <= a < array.start.size
                 if go_on and _read(self, array, a, &result):
@@ -150,7 +174,7 @@ cdef class Machine:
                 else:
                     result = False
             elif opcode == Opcode.LOOKUP:
-                table = <const Table*> self.tables.data + at.operand
+                table = self.tables.data + at.operand
                 go_on = 0 <= a - table.low < table.size
                 result = entry(table, a - table.low) if go_on else 0
             elif opcode == Opcode.NOT:
@@ -160,9 +184,9 @@ cdef class Machine:
             elif opcode == Opcode.LT:
                 result = a < b
             elif opcode == Opcode.ADD:
-                result = saturated(a + b, &self.scales)
+                result = a + b
             elif opcode == Opcode.SUB:
-                result = saturated(a - b, &self.scales)
+                result = a - b
             elif opcode == Opcode.MIN:
                 result = min(a, b)
             elif opcode == Opcode.MAX:
@@ -179,7 +203,7 @@ cdef class Machine:
                 go_on = a >= 0 and b >= 0
                 result = geometry(opcode, a, b, self.columns, self.steps.data) if go_on else 0
             else:
-                go_on = arithmetic(opcode, a, b, &self.scales, &result)
+                go_on = arithmetic(opcode, a, b, self.unit, &result)
             registers[at.result] = result
             if not go_on:
                 address = at.otherwise
@@ -196,17 +220,17 @@ cdef inline bint _read(Machine self, const ArrayVariable* array, int64_t positio
     cdef int32_t found = self.overlay.latest.data[ground_variable]
     cdef int32_t variable = self.variables.numbers.data[ground_variable]
     if found >= 0:
-        value[0] = self.overlay.at(found).value
+        value[0] = self.overlay.data[found].value
     elif variable < 0 and not self.asks_all:
         value[0] = entry(&array.start, position)
     elif self.state:
         value[0] = self.variables.decode(variable, get_value_index(self.bits + variable, self.state))
     else:
         found = self.assumed.data[ground_variable]
-        if found < 0 or not self.assumption(found).holds:
+        if found < 0 or not self.assumptions.data[found].holds:
             return False
         self.rely_on(found)
-        value[0] = self.assumption(found).value
+        value[0] = self.assumptions.data[found].value
     return True
 
 
@@ -238,7 +262,7 @@ cdef inline const word_t* _memo_key(Machine self, const Instruction* at) noexcep
     self.memo_key.data[0] = at.operand
     for i in range(1, self.memo.words):
         self.memo_key.data[i] = self.registers.data[parameters[i]] if i <= parameters[0] else 0
-    return <const word_t*> self.memo_key.data
+    return self.memo_key.data
 
 
 cdef inline int32_t* _flat_entry(Machine self, const Instruction* at) noexcept nogil:

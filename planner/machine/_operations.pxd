@@ -5,13 +5,9 @@ from libc.stdlib cimport llabs
 
 cdef enum Opcode:  # In the order of `planner.machine.bytecode.OPCODES`.
     ACCEPT, REFUSE, JUMP, JUMP_IF, JUMP_UNLESS, JUMP_EQUAL, JUMP_UNEQUAL, JUMP_LESS, JUMP_NOT_LESS
-    CALL, LEAVE, RECALL, REMEMBER, REPEAT, CHOOSE, MOVE, WRITE, READ, READ_EQUALS, LOOKUP, ATTRIBUTE_EQUALS
+    CALL, LEAVE, RECALL, REMEMBER, REPEAT, CHOOSE, MOVE, ADD_COST, WRITE, READ, READ_EQUALS, LOOKUP, ATTRIBUTE_EQUALS
     NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
     STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
-
-cdef struct Scales:
-    int64_t largest  # Arithmetic saturates here.
-    double unit  # Of a fixed-point number.
 
 
 cdef inline int64_t geometry(int opcode, int32_t a, int32_t b, int32_t columns, const int32_t* steps) noexcept nogil:
@@ -30,14 +26,14 @@ cdef inline int64_t geometry(int opcode, int32_t a, int32_t b, int32_t columns, 
     return down + across if opcode == DISTANCE else max(down, across)
 
 
-cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, const Scales* scales, int64_t* result) noexcept nogil:
-    """False if the result is undefined."""
+cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, double unit, int64_t* result) noexcept nogil:
+    """False if the result is undefined. `unit` is a fixed-point 1. Rules that could overflow have been refused."""
     cdef int64_t value
     cdef bint signs_differ = (a < 0) != (b < 0)
     if (b == 0 and opcode in (DIV, MOD, RATIO)) or (a < 0 and opcode == SQRT):
         return False
     if opcode == MUL:
-        value = a * b if -9e18 < <double> a * <double> b < 9e18 else rounded(<double> a * <double> b)
+        value = a * b
     elif opcode == DIV:
         value = a // b - (signs_differ and a % b != 0)
     elif opcode == MOD:
@@ -45,18 +41,14 @@ cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, const Scales* scal
     elif opcode == ABS:
         value = llabs(a)
     elif opcode == PRODUCT:
-        value = rounded(<double> a * <double> b / scales.unit)
+        value = rounded(<double> a * <double> b / unit)
     elif opcode == RATIO:
-        value = rounded(<double> a / <double> b * scales.unit)
+        value = rounded(<double> a / <double> b * unit)
     else:
-        value = rounded(sqrt(<double> a / scales.unit) * scales.unit)
-    result[0] = saturated(value, scales)
+        value = rounded(sqrt(<double> a / unit) * unit)
+    result[0] = value
     return True
 
 
-cdef inline int64_t saturated(int64_t value, const Scales* scales) noexcept nogil:
-    return max(-scales.largest, min(scales.largest, value))
-
-
 cdef inline int64_t rounded(double value) noexcept nogil:
-    return <int64_t> nearbyint(max(-9e18, min(9e18, value)))
+    return <int64_t> nearbyint(value)

@@ -3,14 +3,14 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Vector, filled_ints
 
 
 @cython.final
-cdef class Overlay:
-    def __init__(self, Py_ssize_t ground_variables):
-        self.log, self.latest = Longs(), Ints()
-        self.latest.fill(ground_variables, -1)
+cdef class Overlay(Vector):
+    def __cinit__(self, Py_ssize_t ground_variables):
+        self.hold(&self.data, sizeof(Write))
+        self.latest = filled_ints(ground_variables, -1)
 
     cdef bint is_as_at(self, int32_t mark) noexcept nogil:
         """Whether every ground variable has the value that it had at a mark. One first written since counts as changed."""
@@ -19,7 +19,7 @@ cdef class Overlay:
             if self.is_current(position):
                 earlier = position
                 while earlier >= mark:
-                    earlier = self.at(earlier).previous
-                if earlier < 0 or self.at(earlier).value != self.at(position).value:
+                    earlier = self.data[earlier].previous
+                if earlier < 0 or self.data[earlier].value != self.data[position].value:
                     return False
         return True

@@ -51,7 +51,7 @@ cdef class StepMachine:
             self.cost = self.machine.answer
             return APPLIED
         cdef int32_t written = self.machine.overlay.latest.data[self.reason_variable]
-        return self.machine.overlay.at(written).value if written >= 0 else 0
+        return self.machine.overlay.data[written].value if written >= 0 else 0
 
     def commit(self):
         """Makes the move that was just attempted."""
@@ -59,8 +59,8 @@ cdef class StepMachine:
         cdef const ArrayVariable* array
         cdef int32_t position
         for position in range(self.machine.overlay.size):
-            write = self.machine.overlay.at(position)
-            array = self.variables.array(write.array)
+            write = self.machine.overlay.data + position
+            array = self.variables.arrays.data + write.array
             (<int64_t*> array.start.items)[write.ground_variable - array.offset] = write.value
 
     def agrees_with(self, StepMachine other):
@@ -71,7 +71,7 @@ cdef class StepMachine:
         if self.cost != other.cost or size != other.machine.overlay.size:
             return False
         for position in range(size):
-            ours, theirs = self.machine.overlay.at(position), other.machine.overlay.at(position)
+            ours, theirs = self.machine.overlay.data + position, other.machine.overlay.data + position
             if ours.ground_variable != theirs.ground_variable or ours.value != theirs.value:
                 return False
         return True
@@ -79,16 +79,16 @@ cdef class StepMachine:
     def first_value(self):
         """What the first ground variable would hold after the move that was just attempted."""
         cdef int32_t written = self.machine.overlay.latest.data[0]
-        return self.machine.overlay.at(written).value if written >= 0 else entry(&self.variables.array(0).start, 0)
+        return self.machine.overlay.data[written].value if written >= 0 else entry(&self.variables.arrays.data[0].start, 0)
 
     def is_goal(self):
-        return self.machine.run(self.machine.enter(self.machine.count - 1)) == ACCEPTED
+        return self.machine.run(self.machine.enter(self.machine.entries.size - 1)) == ACCEPTED
 
     def mark_applicable(self, int8_t[::1] mask):
         """Marks the actions that apply in a mask of zeros, and returns how many there are."""
         cdef const int32_t* at = self.actions.data
         cdef int32_t move, action, applicable = 0
-        for move in range(self.machine.count - 1):
+        for move in range(self.machine.entries.size - 1):
             action = self.action_at(at)
             at += 2 + 3 * at[1]
             if self.machine.run(self.machine.enter(move)) == ACCEPTED:
@@ -100,7 +100,7 @@ cdef class StepMachine:
         """The move that an action stands for now, or None."""
         cdef const int32_t* at = self.actions.data
         cdef int32_t move
-        for move in range(self.machine.count - 1):
+        for move in range(self.machine.entries.size - 1):
             if self.action_at(at) == action:
                 return move
             at += 2 + 3 * at[1]
@@ -110,7 +110,7 @@ cdef class StepMachine:
         """For each move, the action that stands for it now."""
         cdef const int32_t* at = self.actions.data
         numbers = []
-        for _ in range(self.machine.count - 1):
+        for _ in range(self.machine.entries.size - 1):
             numbers.append(self.action_at(at))
             at += 2 + 3 * at[1]
         return numbers
@@ -119,6 +119,6 @@ cdef class StepMachine:
         cdef int32_t action = at[0], part
         cdef int64_t cell
         for part in range(2, 2 + 3 * at[1], 3):
-            cell = entry(&self.variables.array(at[part]).start, at[part + 1])
+            cell = entry(&self.variables.arrays.data[at[part]].start, at[part + 1])
             action += at[part + 2] * self.cell_numbers.data[cell]
         return action

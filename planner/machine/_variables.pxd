@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
 
 from planner.containers._types cimport word_t
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, Vector, Words
 
 cdef enum:
     NO_VARIABLE = -1
@@ -15,7 +15,7 @@ cdef struct Table:  # A view of an `array`.
 cdef struct ArrayVariable:  # One declaration of the rules: a `var`, a cell field or an attribute.
     Table start  # The value of each index in the start state.
     int64_t low, size  # Of its declared values.
-    int64_t offset
+    int64_t offset  # The ground variable of its first index.
 
 cdef struct Variable:
     int64_t low  # Value index 0 stands for this, unless the values are listed.
@@ -31,35 +31,45 @@ cdef struct Bits:  # A variable's place in a packed state.
 
 
 @cython.final
-cdef class Variables:
-    cdef Longs memory, array_memory, values
+cdef class Tables(Vector):
+    cdef Table* data
+
+
+@cython.final
+cdef class ArrayVariables(Vector):
+    cdef ArrayVariable* data
+
+
+@cython.final
+cdef class BitsVector(Vector):
+    cdef Bits* data
+
+
+@cython.final
+cdef class Variables(Vector):
+    cdef Variable* data
+    cdef ArrayVariables arrays
+    cdef Longs values
     cdef Ints numbers  # By ground variable: its variable, or NO_VARIABLE where the value never changes.
     cdef Ints reachable
     cdef list tables  # Keeps alive what the arrays look at.
-    cdef readonly int32_t count
 
-    cdef Variable* append(self, int32_t array, int64_t position) except NULL
-
-    cdef inline Variable* at(self, int32_t number) noexcept nogil:
-        return <Variable*> self.memory.data + number
-
-    cdef inline ArrayVariable* array(self, int32_t number) noexcept nogil:
-        return <ArrayVariable*> self.array_memory.data + number
+    cdef Variable* add_variable(self, int32_t array, int64_t position) except NULL
 
     cdef inline int64_t ground_variable_of(self, int32_t number) noexcept nogil:
-        cdef const ArrayVariable* array = self.array(self.at(number).array)
-        return array.offset + self.at(number).index - array.start.low
+        cdef const ArrayVariable* array = self.arrays.data + self.data[number].array
+        return array.offset + self.data[number].index - array.start.low
 
     cdef inline bint is_reachable(self, int32_t number, int32_t value_index) noexcept nogil:
-        return self.at(number).flags < 0 or self.reachable.data[self.at(number).flags + value_index]
+        return self.data[number].flags < 0 or self.reachable.data[self.data[number].flags + value_index]
 
     cdef inline int64_t decode(self, int32_t number, int32_t value_index) noexcept nogil:
-        cdef const Variable* variable = self.at(number)
+        cdef const Variable* variable = self.data + number
         return variable.low + value_index if variable.listed < 0 else self.values.data[variable.listed + value_index]
 
     cdef inline int32_t encode(self, int32_t number, int64_t value) noexcept nogil:
         """The value index of a value, or -1 if the variable never has it."""
-        cdef const Variable* variable = self.at(number)
+        cdef const Variable* variable = self.data + number
         cdef int32_t value_index
         if variable.listed < 0:
             return value - variable.low if 0 <= value - variable.low < variable.size else -1
@@ -71,8 +81,8 @@ cdef class Variables:
 
 @cython.final
 cdef class Layout:
-    cdef Longs memory
-    cdef Longs masks  # By word: the bits that are kept.
+    cdef BitsVector places
+    cdef Words masks  # By word: the bits that are kept.
     cdef Ints sources  # By word: which word of a whole state it comes from.
     cdef Bits* bits  # By variable. NO_VARIABLE has an entry too, and is never kept.
     cdef readonly int words, width, count

@@ -1,14 +1,14 @@
 """The state variables of a task, and how they are packed into words.
 
-Each index of each declaration has a *ground variable*. A ground variable whose value can change is a *variable*, and its values
-are numbered from 0 by their *value indices*.
+Each declaration of the rules is an *array variable*, with a *ground variable* for each index. Those that can change
+are the task's *variables*. A variable's values are numbered from 0, and a state holds these *value indices*.
 """
 
 cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 
-from planner.containers._types cimport as_bytes, word_t, words_of
-from planner.containers._vectors cimport Ints, Longs, claim, out_of_memory
+from planner.containers._types cimport as_bytes, words_of
+from planner.containers._vectors cimport Ints, Longs, Vector, Words, claim, filled_ints, out_of_memory
 
 
 cdef Table table_of(object values, int64_t low) except *:
@@ -18,35 +18,59 @@ cdef Table table_of(object values, int64_t low) except *:
 
 
 @cython.final
-cdef class Variables:
+cdef class Tables(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Table))
+
+
+@cython.final
+cdef class ArrayVariables(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(ArrayVariable))
+
+
+@cython.final
+cdef class BitsVector(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Bits))
+
+
+@cython.final
+cdef class Variables(Vector):
     """`arrays` has, for each declaration, its start values, its first index and the range of its values.
 
     There are no variables until the translator adds them.
     """
 
-    def __init__(self, arrays):
-        cdef int64_t ground_variables = 0
-        self.memory, self.array_memory, self.values = Longs(), Longs(), Longs()
-        self.numbers, self.reachable = Ints(), Ints()
+    def __cinit__(self, arrays):
+        cdef int64_t offset = 0
+        cdef Table table
+        self.hold(&self.data, sizeof(Variable))
+        self.arrays, self.values, self.reachable = ArrayVariables(), Longs(), Ints()
         self.tables = [start for start, _, _ in arrays]
-        self.array_memory.resize(len(arrays) * sizeof(ArrayVariable) // 8)
-        for number, (start, first_index, values) in enumerate(arrays):
-            self.array(number)[0] = ArrayVariable(table_of(start, first_index), values.start, len(values), ground_variables)
-            ground_variables += len(start)
-        if ground_variables > INT32_MAX:
+        for start, first_index, values in arrays:
+            table = table_of(start, first_index)
+            self.arrays.data[self.arrays.append()] = ArrayVariable(table, values.start, len(values), offset)
+            offset += table.size
+        if offset > INT32_MAX:
             out_of_memory()
-        self.numbers.fill(ground_variables, NO_VARIABLE)
+        self.numbers = filled_ints(offset, NO_VARIABLE)
+
+    @property
+    def count(self):
+        return self.size
 
     def add_array(self, int32_t array):
         """Makes every index of an array a variable that can have any of its values."""
         cdef int64_t position
-        claim(self.array(array).start.size * sizeof(Variable))
-        for position in range(self.array(array).start.size if self.array(array).size > 1 else 0):
-            self.append(array, position)
+        if self.arrays.data[array].size > 1:
+            claim(self.arrays.data[array].start.size * sizeof(Variable))
+            for position in range(self.arrays.data[array].start.size):
+                self.add_variable(array, position)
 
     def add(self, int32_t array, int64_t position, list values, int most_listed):
         """Adds a variable with some values, in rising order, or with all for None."""
-        cdef Variable* variable = self.append(array, position)
+        cdef Variable* variable = self.add_variable(array, position)
         cdef int64_t value
         if values is None or len(values) == variable.size:
             return
@@ -61,17 +85,16 @@ cdef class Variables:
         for value in values:
             self.reachable.data[variable.flags + value - variable.low] = True
 
-    cdef Variable* append(self, int32_t array, int64_t position) except NULL:
-        cdef const ArrayVariable* members = self.array(array)
-        self.numbers.data[members.offset + position] = self.count
-        self.count += 1
-        self.memory.resize(self.count * sizeof(Variable) // 8)
-        self.at(self.count - 1)[0] = Variable(members.low, members.start.low + position, array, members.size, -1, -1)
-        return self.at(self.count - 1)
+    cdef Variable* add_variable(self, int32_t array, int64_t position) except NULL:
+        cdef const ArrayVariable* members = self.arrays.data + array
+        cdef Py_ssize_t number = self.append()
+        self.numbers.data[members.offset + position] = number
+        self.data[number] = Variable(members.low, members.start.low + position, array, members.size, -1, -1)
+        return self.data + number
 
     def number(self, int32_t array, int64_t index):
         """The variable at an index of an array, or None."""
-        cdef const ArrayVariable* members = self.array(array)
+        cdef const ArrayVariable* members = self.arrays.data + array
         cdef int64_t position = index - members.start.low
         if 0 <= position < members.start.size and self.numbers.data[members.offset + position] >= 0:
             return self.numbers.data[members.offset + position]
@@ -79,17 +102,17 @@ cdef class Variables:
 
     def identify(self, int32_t number):
         """A variable's array and index."""
-        return self.at(number).array, self.at(number).index
+        return self.data[number].array, self.data[number].index
 
-    def size(self, int32_t number):
-        return self.at(number).size
+    def domain_size(self, int32_t number):
+        return self.data[number].size
 
     def has_every_value(self, int32_t number):
-        return self.at(number).listed < 0 and self.at(number).flags < 0
+        return self.data[number].listed < 0 and self.data[number].flags < 0
 
     def value_indices(self, int32_t number):
         """Those that may occur."""
-        return [value_index for value_index in range(self.at(number).size) if self.is_reachable(number, value_index)]
+        return [index for index in range(self.data[number].size) if self.is_reachable(number, index)]
 
     def value(self, int32_t number, int32_t value_index):
         return self.decode(number, value_index)
@@ -98,12 +121,12 @@ cdef class Variables:
         return self.encode(number, value)
 
     def start_indices(self):
-        cdef const ArrayVariable* array
+        cdef const Table* start
         cdef int32_t number
         indices = []
-        for number in range(self.count):
-            array = self.array(self.at(number).array)
-            indices.append(self.encode(number, entry(&array.start, self.at(number).index - array.start.low)))
+        for number in range(self.size):
+            start = &self.arrays.data[self.data[number].array].start
+            indices.append(self.encode(number, entry(start, self.data[number].index - start.low)))
         return indices
 
 
@@ -120,14 +143,15 @@ cdef class Layout:
         cdef int word = 0, shift = 0, length
         cdef Bits* bits
         kept = None if kept is None else set(kept)
-        self.count = variables.count
+        self.count = variables.size
         self.whole = kept is None
-        self.memory, self.masks, self.sources = Longs(), Longs([0]), Ints([0])
-        self.memory.fill((1 + self.count) * sizeof(Bits) // 8, 0)
-        self.bits = <Bits*> self.memory.data + 1
+        self.places, self.masks, self.sources = BitsVector(), Words(1), Ints([0])
+        self.places.resize(1 + self.count)
+        self.bits = self.places.data + 1
+        self.bits[NO_VARIABLE] = Bits(0, 0, 0, False, 0)
         for number in range(self.count):
             bits = self.bits + number
-            bits.kept, bits.size = self.whole or number in kept, variables.at(number).size
+            bits[0] = Bits(0, 0, 0, self.whole or number in kept, variables.data[number].size)
             length = 0
             while <int64_t> 1 << length < bits.size:
                 length += 1
@@ -136,7 +160,7 @@ cdef class Layout:
             if bits.kept and length:
                 if self.sources.data[self.sources.size - 1] != word:
                     self.sources.push(word)
-                    self.masks.push(0)
+                    self.masks.data[self.masks.append()] = 0
                 bits.mask, bits.word, bits.shift = (<uint64_t> 1 << length) - 1, self.sources.size - 1, shift
                 self.masks.data[bits.word] |= bits.mask << shift
                 self.width += length
@@ -147,12 +171,11 @@ cdef class Layout:
         return bool(self.bits[variable].kept)
 
     def pack(self, indices):
-        cdef Longs state = Longs()
+        cdef Words state = Words(self.words)
         cdef int32_t number
-        state.fill(self.words, 0)
         for number in range(self.count):
-            set_value_index(self.bits + number, <word_t*> state.data, indices[number])
-        return as_bytes(<word_t*> state.data, self.words)
+            set_value_index(self.bits + number, state.data, indices[number])
+        return as_bytes(state.data, self.words)
 
     def unpack(self, bytes state):
         return [get_value_index(self.bits + number, words_of(state)) for number in range(self.count)]

@@ -14,9 +14,8 @@ from planner.model.problem import Problem
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES)}
 _ENDS = frozenset({"accept", "refuse", "jump", "leave"})  # They never go on to the next instruction.
-_CHOICE_POINTS = frozenset(
-    {"read", "read_equals", "attribute_equals", "choose"}
-)  # Grounding may stop at these, and come back.
+# Grounding may stop at these, and come back.
+_CHOICE_POINTS = frozenset({"read", "read_equals", "attribute_equals", "choose"})
 
 
 class Assembler:
@@ -89,8 +88,7 @@ class Assembler:
 
     def program(self) -> Program:
         lists = [0]
-        code: list[int] = []
-        entries: list[int] = []
+        code: list[tuple[int, ...]] = []
 
         def listed(items: Sequence[int]) -> int:
             if not items:
@@ -99,16 +97,14 @@ class Assembler:
             return len(lists) - len(items) - 1
 
         live = self._live_registers()
-        for address, (opcode, result, left, right, operand, otherwise, table, parameters) in enumerate(
-            self._code
-        ):
+        for address, instruction in enumerate(self._code):
+            opcode, result, left, right, operand, otherwise, table, parameters = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
             operand = operand.address if isinstance(operand, Label) else operand
             target = otherwise.address if otherwise else 0
             table = table if isinstance(table, int) else listed(table)
-            code += (_NUMBERS[opcode], result, left, right, operand, target, table, listed(registers))
-        for label, address, arguments in self._entries:
-            entries += (label, address, listed(arguments))
+            code.append((_NUMBERS[opcode], result, left, right, operand, target, table, listed(registers)))
+        entries = [(label, address, listed(arguments)) for label, address, arguments in self._entries]
         problem = self.problem
         return Program(
             code,

@@ -12,7 +12,7 @@ OPCODES = (
     *("accept", "refuse", "jump", "jump_if", "jump_unless"),
     *("jump_equal", "jump_unequal", "jump_less", "jump_not_less"),
     *("call", "leave", "recall", "remember", "repeat", "choose"),
-    *("move", "write", "read", "read_equals", "lookup", "attribute_equals"),
+    *("move", "add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
     *("not", "eq", "lt", "add", "sub", "mul", "div", "mod", "abs", "min", "max", "product", "ratio", "sqrt"),
     *("step", "turn", "cell", "row", "column", "down", "across", "diagonal", "distance", "chebyshev"),
 )
@@ -33,17 +33,16 @@ class Instruction(NamedTuple):
     right: int
     operand: int | Label  # A table, an array, a count or an address.
     otherwise: Label | None  # Where a jump goes, and where to go on if the result is undefined.
-    table: (
-        int | tuple[int, ...]
-    )  # A table beside an array; or where a function's flat table starts, and its strides.
+    # A table beside an array; or where a function's flat table starts, and its strides.
+    table: int | tuple[int, ...]
     parameters: tuple[int, ...]  # The registers that a function's results are remembered by.
 
 
 class Program(NamedTuple):
-    """`_machine.pxd` has the structs that `code` and `entries` are laid out as."""
+    """`_machine.pxd` has the fields of `code` and `entries`."""
 
-    code: list[int]
-    entries: list[int]
+    code: list[tuple[int, ...]]
+    entries: list[tuple[int, int, int]]
     lists: list[int]  # Each list starts with its length.
     registers: list[int]  # Their first values.
     tables: list[tuple[Table, int]]  # Each with its first index.

@@ -26,7 +26,7 @@ from planner.machine.functions import (
 )
 from planner.model.frames import Undefined
 
-_UNDEFINED = -(1 << 63)  # What a function returns for no value. Arithmetic saturates long before it.
+_UNDEFINED = -(1 << 63)  # What a function returns for no value. No rules that are accepted can reach it.
 _COMBINED = {Op.SUM: "add", Op.LEAST: "min", Op.GREATEST: "max"}
 
 

@@ -81,7 +81,9 @@ class _ActionCompiler:
             case Require(condition):
                 expressions.require(condition, True, refuse, refuse)
             case Cost(value, adds):
-                self.emit("add", self.cost, expressions.value(value, refuse), self.cost if adds else ZERO)
+                self.emit(
+                    "add_cost", self.cost, expressions.value(value, refuse), self.cost if adds else ZERO
+                )
             case Lose():
                 self.emit("refuse")
             case Assign():

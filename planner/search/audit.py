@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from planner.containers.costs import INFINITE_COST
+from planner.containers.costs import INFINITE_COST, shown
 from planner.control.explanation import Explanation
 from planner.grounding.translator import translate
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._state_space import StateSpace
+from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.patterns._projection import Projection
 from planner.search.heuristics.user import FINE_UNIT
 from planner.search.progress import Progress
 from planner.search.result import HeuristicFunction, Result
 from planner.search.solver import Options, Run
-from planner.search.textbook import chosen, shown
+from planner.search.textbook import chosen
 from planner.system.limits import LimitReached, Limits
 
 _SHARE = 0.4  # Of the time that is left, for each part of the work but the last.
@@ -97,12 +98,13 @@ class _Auditor:
         self.max_expanded = max_expanded
         self.progress = progress = Progress(Explanation(limits), max_expanded)
         with limits.enforced():
-            self.task = translate(
+            self.translation = translate(
                 problem, problem.initial, progress.meter, progress.explanation, progress.config
             )
-        self.choice = chosen(heuristic, self.task, progress)
+        self.task = self.translation.task
+        self.choice = chosen(heuristic, self.translation, progress)
         self.tolerance = self.choice.unit // FINE_UNIT
-        self.perfect: Projection | None = None
+        self.perfect: Heuristic | None = None
 
     def run(self) -> None:
         audit = self.audit
@@ -122,7 +124,7 @@ class _Auditor:
         try:
             self._explore(space)
             audit.complete = audit.consistent = True
-            self.perfect = Projection(choice.successors, self.task.start)
+            self.perfect = Projection(choice.successors, self.task.start).heuristic(self.progress.meter)
         except LimitReached as reached:
             audit.limit = reached.limit
         audit.states = space.expanded
@@ -194,7 +196,7 @@ class _Auditor:
         before, after = (
             shown(self._estimate(s), self.choice.unit) for s in (state, self._after([move], state))
         )
-        plan = self._perfect_search(self.task.pack(state))[0] if self.perfect else None
+        plan = self._perfect_search(self.translation.pack(state))[0] if self.perfect else None
         cost = None if plan is None else self._cost(plan, state)
         true_cost = inf if self.perfect and plan is None else cost
         self.audit.counterexample = Counterexample(
@@ -212,7 +214,7 @@ class _Auditor:
         return Run(self.problem, settings, as_textbook="heuristic" in options).result()
 
     def _estimate(self, state: State) -> int:
-        estimate = self.choice.heuristic.at(self.task.pack(state))
+        estimate = self.choice.heuristic.at(self.translation.pack(state))
         return INFINITE_COST if estimate is None else estimate
 
     def _after(self, moves: list[str], start: State | None = None) -> State:

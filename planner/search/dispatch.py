@@ -1,20 +1,21 @@
 """Each search of `SEARCHES`, put together from the core's parts."""
 
-from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.search.progress import Progress
 from planner.search.result import INFORMED
 from planner.search.successors.single_moves import endless_loop_met_by, single_moves
 
 
-def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -> None:
+def run_search(name: str, weight: float, translation: Translation, progress: Progress) -> None:
     """Leaves a plan in `progress` if there is one. Only the chosen search's modules are imported."""
+    task = translation.task
     progress.endless_loop = task.endless_loop
     if name in INFORMED and not task.goal.is_possible:
         return
     if name == "astar" and task.is_route and progress.config.uses("route search"):
         from planner.search.routes.queries import find_route
 
-        find_route(task, progress)
+        find_route(translation, progress)
         return
     successors = single_moves(task, progress.meter)
     if name == "ucs":
@@ -41,5 +42,5 @@ def run_search(name: str, weight: float, task: GroundTask, progress: Progress) -
     else:
         from planner.search.schedule.informed import InformedSearch
 
-        InformedSearch(name, weight, task, successors, progress).run()
+        InformedSearch(name, weight, translation, successors, progress).run()
     progress.endless_loop = progress.endless_loop or endless_loop_met_by(successors)

@@ -20,15 +20,17 @@ def goal_distances(problem: Problem, start: State, most_states: int) -> Callable
     The function gives a cost in the domain's `cost_unit`, None at a dead end, and 0 for a state not reached.
     """
     meter = Meter(limits.current())
-    task = Translator(problem, start, meter, DEFAULT_CONFIG).task(Explanation(limits.current()))
+    translation = Translator(problem, start, meter, DEFAULT_CONFIG).translation(Explanation(limits.current()))
+    task = translation.task
     work = most_states * 2 * (1 + len(task.labels))
-    table = within(meter, work, lambda: Projection(single_moves(task, meter), task.start))
-    if table is None:
+    projection = within(meter, work, lambda: Projection(single_moves(task, meter), task.start))
+    if projection is None:
         return None
+    table = projection.heuristic(meter)
 
     def distance(state: State) -> int | None:
         try:
-            return table.at(task.pack(state))
+            return table.at(translation.pack(state))
         except ValueError:
             return 0
 

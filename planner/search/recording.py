@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from planner.grounding.task import GroundTask
+from planner.containers.costs import shown
+from planner.grounding.translation import Translation
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._recorder import Recorder
 from planner.search.result import INFORMED, Result
 from planner.search.solver import Options, Run
-from planner.search.textbook import shown
 
 
 class SearchNode(NamedTuple):
@@ -26,11 +26,11 @@ class Recording(NamedTuple):
     result: Result
     nodes: Sequence[SearchNode]  # In the order generated.
     expansions: Sequence[int]  # Positions in `nodes`, in the order expanded.
-    task: GroundTask | None
+    translation: Translation | None
 
     def state(self, node: SearchNode) -> State:
-        assert self.task
-        return self.task.unpack(node.packed)
+        assert self.translation
+        return self.translation.unpack(node.packed)
 
 
 def record_search(problem: Problem, **options: Any) -> Recording:
@@ -41,15 +41,17 @@ def record_search(problem: Problem, **options: Any) -> Recording:
     """
     recorders: list[Recorder] = []
 
-    def observe(task: GroundTask) -> Recorder:
-        recorders.append(Recorder(task.layout.words))
+    def observe(translation: Translation) -> Recorder:
+        recorders.append(Recorder(translation.task.layout.words))
         return recorders[0]
 
     run = Run(problem, Options(**options), observe, as_textbook=True)
     result = run.result()
     if not recorders:
         return Recording(result, [], [], None)
-    return Recording(result, list(_nodes(run, recorders[0])), recorders[0].expansions.tolist(), run.task)
+    return Recording(
+        result, list(_nodes(run, recorders[0])), recorders[0].expansions.tolist(), run.translation
+    )
 
 
 def _nodes(run: Run, recorder: Recorder) -> Iterator[SearchNode]:
@@ -57,8 +59,7 @@ def _nodes(run: Run, recorder: Recorder) -> Iterator[SearchNode]:
     unit = run.choice.unit if run.choice else 1 if search in ("bfs", "ids") else run.problem.domain.cost_unit
     for parent, label, cost, estimate, packed in recorder.nodes:
         g, h = shown(cost, unit), shown(estimate, unit) if search in INFORMED else None
-        yield (
-            SearchNode(parent, labels[label], g, h, packed)
-            if parent >= 0
-            else SearchNode(None, None, g, h, packed)
-        )
+        if parent >= 0:
+            yield SearchNode(parent, labels[label], g, h, packed)
+        else:
+            yield SearchNode(None, None, g, h, packed)

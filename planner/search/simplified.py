@@ -62,26 +62,27 @@ def _search(
     simplification: Simplification,
     progress: Progress,
 ) -> None:
-    explanation, labels = progress.explanation, list(problem.moves)
+    explanation, meter, config, labels = (
+        progress.explanation,
+        progress.meter,
+        progress.config,
+        list(problem.moves),
+    )
     with explanation.limits.enforced():
-        task = Translator(problem, start, progress.meter, progress.config, simplification).task(explanation)
-        if progress.config.uses("counters") and (
-            ranges := narrowed_ranges(task, progress.meter, progress.config)
-        ):
-            task = Translator(
-                problem, start, progress.meter, progress.config, simplification._replace(ranges=ranges)
-            ).task(explanation)
-            highest = ", ".join(
-                f"{counter.name} stays at or below {span[-1]}" for counter, span in ranges.items()
-            )
-            explanation.note("counters", highest)
+        translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+        if config.uses("counters") and (ranges := narrowed_ranges(translation, meter, config)):
+            simplification = simplification._replace(ranges=ranges)
+            translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+            highest = (f"{counter.name} stays at or below {values[-1]}" for counter, values in ranges.items())
+            explanation.note("counters", ", ".join(highest))
 
     def is_real(plan: list[int]) -> bool:
         return problem.interpreter.replay([labels[number] for number in plan], start).state is not None
 
-    successors = single_moves(task, progress.meter)
+    task = translation.task
+    successors = single_moves(task, meter)
     if task.goal.is_possible:
         InformedSearch(
-            name, weight, task, successors, progress, is_real if simplification.dropped else None
+            name, weight, translation, successors, progress, is_real if simplification.dropped else None
         ).run()
     progress.endless_loop = task.endless_loop or endless_loop_met_by(successors)

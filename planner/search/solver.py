@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from planner.containers.costs import MAX_COST
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.control.explanation import Explanation
-from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.grounding.translator import translate
 from planner.language.diagnostics import Diagnostic, InputError, did_you_mean, listed
 from planner.model.problem import Problem, require_problem
@@ -76,12 +76,11 @@ def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
 
     trails: list[Trail] = []
 
-    def observe(task: GroundTask) -> Trail:
-        cells = [v for v in range(task.variables.count) if task.declaration(v).type.kind == "cell"]
-        followed = [
-            v for v in cells if task.declaration(v) is problem.domain.here or not problem.domain.has_agent
-        ]
-        trails.append(Trail(task.variables, task.layout, min(followed, default=None), task.initial.here))
+    def observe(translation: Translation) -> Trail:
+        task, domain = translation.task, problem.domain
+        cells = [v for v in range(task.variables.count) if task.array_of(v).kind == "cell"]
+        followed = [v for v in cells if translation.declaration(v) is domain.here or not domain.has_agent]
+        trails.append(Trail(task.variables, task.layout, min(followed, default=None), translation.start.here))
         return trails[-1]
 
     result = Run(problem, Options(**options), observe).result()
@@ -95,7 +94,7 @@ class Run:
         self,
         problem: Problem,
         options: Options,
-        observe: Callable[[GroundTask], Observer] | None = None,
+        observe: Callable[[Translation], Observer] | None = None,
         *,
         as_textbook: bool = False,
     ) -> None:
@@ -109,7 +108,7 @@ class Run:
             problem.require_own(start)
         self.problem, self.options, self.start = problem, options, start or problem.initial
         self.config = (config or DEFAULT_CONFIG).switching_off(without)
-        self.task: GroundTask | None = None
+        self.translation: Translation | None = None
         self.choice: ChosenHeuristic | None = None
         self._observe = observe
         self._is_textbook = search in INFORMED and (as_textbook or heuristic != "auto")
@@ -138,17 +137,18 @@ class Run:
             if search_simplified(search, weight, self.problem, self.start, progress):
                 return
         with progress.explanation.limits.enforced():  # The core checks the limits itself, but this is Python.
-            task = self.task = translate(
+            translation = translate(
                 self.problem, self.start, progress.meter, progress.explanation, self.config
             )
-        progress.observer = self._observe(task) if self._observe else None
+        self.translation = translation
+        progress.observer = self._observe(translation) if self._observe else None
         if not self._is_textbook:
-            run_search(search, weight, task, progress)
+            run_search(search, weight, translation, progress)
             return
         from planner.search.textbook import chosen, textbook_search
 
-        self.choice = chosen(self.options.heuristic, task, progress)
-        textbook_search(search, weight, self.choice, task, progress)
+        self.choice = chosen(self.options.heuristic, translation, progress)
+        textbook_search(search, weight, self.choice, translation.task, progress)
 
 
 def _may_simplify(problem: Problem) -> bool:
@@ -211,7 +211,7 @@ def conclude(
         limit=limit,
         note=note,
         peak_frontier=progress.peak_frontier,
-        work=progress.meter.work,
+        work=progress.meter.done,
         states_by_part={part: count for part, count in progress.explanation.states.items() if count},
         explanation=progress.explanation.lines(),
         _problem=problem,

@@ -3,9 +3,9 @@
 from copy import copy
 from typing import NamedTuple
 
-from planner.containers.costs import MAX_COST
 from planner.control._meter import Meter
 from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max, Sum
@@ -39,10 +39,13 @@ class ChosenHeuristic(NamedTuple):
         return self.remark
 
 
-def chosen(heuristic: str | HeuristicFunction, task: GroundTask, progress: Progress) -> ChosenHeuristic:
-    moves, cost_unit = single_moves(task, progress.meter), task.problem.domain.cost_unit
+def chosen(
+    heuristic: str | HeuristicFunction, translation: Translation, progress: Progress
+) -> ChosenHeuristic:
+    task = translation.task
+    moves, cost_unit = single_moves(task, progress.meter), task.cost_unit
     if heuristic == "auto":
-        return ChosenHeuristic(_derived(task, moves, progress), moves, moves, cost_unit)
+        return ChosenHeuristic(_derived(translation, moves, progress), moves, moves, cost_unit)
     if heuristic == "zero":
         return ChosenHeuristic(Heuristic(), moves, moves, cost_unit)
     if heuristic == "distance":
@@ -50,7 +53,9 @@ def chosen(heuristic: str | HeuristicFunction, task: GroundTask, progress: Progr
         remark = None if distance else "the goal names no place for anything that moves, so `distance` is 0"
         return ChosenHeuristic(distance or Heuristic(), moves, moves, cost_unit, remark)
     with progress.explanation.limits.enforced():  # Loading a file runs it.
-        users, unit = fitted(read_heuristic(task.problem.domain, heuristic), task, progress.meter)
+        users, unit = fitted(
+            read_heuristic(translation.problem.domain, heuristic), translation, progress.meter
+        )
     return ChosenHeuristic(users, moves, moves if unit == cost_unit else ScaledCosts(moves, unit), unit)
 
 
@@ -75,20 +80,15 @@ def textbook_search(
     progress.endless_loop = task.endless_loop or endless_loop_met_by(choice.moves)
 
 
-def shown(cost: int, unit: int) -> int | float:
-    """A cost or an estimate as users see it."""
-    return float("inf") if cost >= MAX_COST else cost / unit if cost % unit else cost // unit
-
-
-def _derived(task: GroundTask, moves: SuccessorGenerator, progress: Progress) -> Heuristic:
+def _derived(translation: Translation, moves: SuccessorGenerator, progress: Progress) -> Heuristic:
     """The heuristic that the default search ends with. That search is neither observed nor counted."""
     from planner.search.schedule.informed import InformedSearch
 
     aside = copy(progress)
     aside.observer = None
-    search = InformedSearch("astar", 1, task, moves, aside)
+    search = InformedSearch("astar", 1, translation, moves, aside)
     try:
-        if task.goal.is_possible:
+        if translation.task.goal.is_possible:
             search.run()
     except LimitReached as reached:
         if reached.limit != "expanded":

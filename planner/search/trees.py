@@ -8,8 +8,8 @@ from typing import NamedTuple
 from planner.control._meter import Meter
 from planner.control.config import DEFAULT_CONFIG
 from planner.control.explanation import Explanation
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.task import GroundTask
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.grounding.translator import Translator
 from planner.language.domain import symbols_behind
 from planner.language.tree import Variable, expressions_in
@@ -62,10 +62,11 @@ class SearchTrees:
     def __init__(self, problem: Problem, start: State) -> None:
         self._meter = Meter(limits.current())
         translator = Translator(problem, start, self._meter, DEFAULT_CONFIG)
-        self._task = task = translator.task(Explanation(limits.current()), _counting_actions(problem))
+        translation = translator.translation(Explanation(limits.current()), _counting_actions(problem))
+        self._task, self._moves = translation.task, problem.moves
         self._numbers: dict[Variable, list[int]] = {}
-        for number in range(task.variables.count):
-            self._numbers.setdefault(task.declaration(number), []).append(number)
+        for number in range(self._task.variables.count):
+            self._numbers.setdefault(translation.declaration(number), []).append(number)
 
     @cached_property
     def goal_is_possible(self) -> bool:
@@ -73,18 +74,18 @@ class SearchTrees:
         task, indices = self._task, self._task.layout.unpack(self._task.start)
         if not task.goal.is_possible:
             return False
-        analysis = OperatorIndex(task, self._meter, DEFAULT_CONFIG)
+        analysis = TaskAnalysis(task, self._meter, DEFAULT_CONFIG)
         return all(
             indices[number] in wanted
             or number in task.abstraction.anchors  # The writers of a mover's cell are not listed.
-            or task.declaration(number) in task.forgotten
+            or not task.is_known(number)
             or analysis.writers(number).size
             for number, wanted in task.goal.facts.items()
         )
 
     def tree(self, surcharges: Surcharges, novelty: Novelty, root: bytes | None = None) -> "SearchTree":
         """A search that has not yet begun."""
-        task, moves = self._task, self._task.problem.moves
+        task, moves = self._task, self._moves
         partition = {number: v for v in novelty.partition for number in self._numbers.get(v, ())}
         search = NoveltyUniformCost(
             single_moves(task, self._meter),
@@ -96,7 +97,7 @@ class SearchTrees:
                 for number, v in partition.items()
             ],
             side_effects=[surcharges.side_effects.get(moves[label].action.name) for label in task.labels],
-            unit=task.problem.domain.cost_unit,
+            unit=task.cost_unit,
             width=novelty.width,
             by_last_rise=novelty.by_last_rise,
         )

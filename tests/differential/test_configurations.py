@@ -11,7 +11,7 @@ from helpers.search_support import Compiled
 from planner.control.budget import finish
 from planner.control.config import DEFAULT_CONFIG, TECHNIQUES
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.schedule.symmetry import SymmetryBuilder
+from planner.search.schedule.reductions import SymmetryBuilder
 
 WORLDS = (
     dict.fromkeys(SHAPES, 12) | dict.fromkeys(DEAR_KINDS, 3) | {"dials": 150, "balls": 100, "counters": 40}
@@ -41,7 +41,7 @@ def test_the_way_to_every_state_can_be_retraced_under_symmetries_and_macro_moves
         compiled = Compiled(Shapes(seed).mirrors().problem(), worthwhile_symmetry=1)
         builder, macro_moves = (
             SymmetryBuilder(compiled.resources),
-            finish(iter(compiled.resources.macro_moves)),
+            finish(compiled.resources.macro_moves()),
         )
         finish(builder.steps())
         if builder.symmetries and macro_moves:

@@ -15,8 +15,10 @@ def assert_same_moves(problem):
     compiled = Compiled(problem, many_cells=0)
     task = compiled.task
     for state in sample(reachable(problem, 300), 100):
-        edges = compiled.moves.successors(task.pack(state))
-        ours = {task.labels[label]: (task.unpack(packed), cost) for label, cost, packed in edges}
+        edges = compiled.moves.successors(compiled.translation.pack(state))
+        ours = {
+            task.labels[label]: (compiled.translation.unpack(packed), cost) for label, cost, packed in edges
+        }
         assert ours == dict(problem.interpreter.successors(state)), state
 
 

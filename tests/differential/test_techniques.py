@@ -28,7 +28,7 @@ from planner.search.heuristics.patterns.projection import ProjectionBuilder
 from planner.search.heuristics.perimeter import PerimeterBuilder
 from planner.search.heuristics.potential import PotentialBuilder
 from planner.search.schedule.catalogue import first_builders, second_builders
-from planner.search.schedule.symmetry import SymmetryBuilder
+from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.sharing import sharing_tables
 from planner.search.successors.single_moves import single_moves
 from planner.system.limits import LimitReached, Limits
@@ -83,32 +83,32 @@ class Reference:
             assert result.lower_bound <= self.best
             assert result.cost == self.best or not result.optimal
 
-    def check_offers(self, compiled, kind):
-        """Returns whether an offer tells anything of any state."""
-        packed = {state: compiled.task.pack(state) for state in self.states}
+    def check_candidates(self, compiled, kind):
+        """Returns whether a candidate tells anything of any state."""
+        packed = {state: compiled.translation.pack(state) for state in self.states}
         tells = False
-        for builder in compiled.offers(kind):
+        for builder in compiled.candidates(kind):
             for state in self.states:
                 estimate = builder.heuristic.at(packed[state])
                 tells |= estimate != 0
                 if state in self.distances:
-                    assert estimate is not None, (str(builder), state)
-                    assert estimate <= self.distances[state], (str(builder), state)
+                    assert estimate is not None, (builder.description, state)
+                    assert estimate <= self.distances[state], (builder.description, state)
             self.check(compiled.astar(builder.heuristic))
         return tells
 
 
 def heuristic(kind):
-    return lambda reference, compiled: reference.check_offers(compiled, kind)
+    return lambda reference, compiled: reference.check_candidates(compiled, kind)
 
 
 def shared_tables(reference, compiled):
     with sharing_tables({}):
-        reference.check_offers(compiled, DisjointPatternBuilder)
+        reference.check_candidates(compiled, DisjointPatternBuilder)
         later = Reference(reference.problem, reference.states[-1])
         again = Compiled(later.problem, later.start)
-        is_reused = any(builder.is_reused for builder in again.offers(DisjointPatternBuilder))
-        return later.check_offers(again, DisjointPatternBuilder) and is_reused
+        is_reused = any(builder.is_reused for builder in again.candidates(DisjointPatternBuilder))
+        return later.check_candidates(again, DisjointPatternBuilder) and is_reused
 
 
 def symmetry(reference, compiled):
@@ -117,13 +117,13 @@ def symmetry(reference, compiled):
     if not builder.symmetries:
         return False
     reference.check(reduced := compiled.astar(symmetries=builder.symmetries))
-    if macro_moves := finish(iter(compiled.resources.macro_moves)):
+    if macro_moves := finish(compiled.resources.macro_moves()):
         reference.check(compiled.astar(None, macro_moves.successors, builder.symmetries))
     return reduced.expanded < compiled.astar().expanded
 
 
 def several_movers(reference, compiled):
-    macro_moves = finish(iter(compiled.resources.macro_moves))
+    macro_moves = finish(compiled.resources.macro_moves())
     if not macro_moves:
         return False
     reference.check(result := compiled.astar(None, macro_moves.successors))
@@ -131,16 +131,16 @@ def several_movers(reference, compiled):
 
 
 def stronger_goal(reference, compiled):
-    goal = finish(iter(compiled.resources.goal))
+    goal = finish(compiled.resources.goal())
     for state in reference.states:
         if reference.problem.interpreter.is_goal(state):
-            codes = compiled.task.layout.unpack(compiled.task.pack(state))
+            codes = compiled.task.layout.unpack(compiled.translation.pack(state))
             assert all(codes[variable] in wanted for variable, wanted in goal.facts.items()), state
     return reference.best is not None and len(goal.facts) > len(compiled.task.goal.facts)
 
 
 def counter_landmarks(reference, compiled):
-    return stronger_goal(reference, compiled) and bool(compiled.analysis.counted)
+    return stronger_goal(reference, compiled) and bool(finish(compiled.resources.goal()).counted)
 
 
 def simplified(words):
@@ -165,9 +165,10 @@ def simplified(words):
 def regrounding(is_exact):
     def run(reference, _):
         compiled = Compiled(reference.problem, reference.start, as_bytecode=True)
-        compiled.task = reground(compiled.task, compiled.meter, compiled.config, 10**8)
+        compiled.translation = reground(compiled.translation, compiled.meter, compiled.config, 10**8)
+        compiled.task = compiled.translation.task
         compiled.moves = single_moves(compiled.task, compiled.meter)
-        tell = [reference.check_offers(compiled, kind) for kind in (ProjectionBuilder, CegarBuilder)]
+        tell = [reference.check_candidates(compiled, kind) for kind in (ProjectionBuilder, CegarBuilder)]
         return any(tell) and compiled.task.is_exact == is_exact
 
     return run
@@ -229,7 +230,7 @@ def test_all_techniques_together_claim_no_more_than_is_true(shape):
         for as_bytecode in (False, True):
             compiled = Compiled(problem, start, as_bytecode=as_bytecode)
             for kind in first_builders() + second_builders():
-                reference.check_offers(compiled, kind)
+                reference.check_candidates(compiled, kind)
         reference.check(whole := solve(problem, start=start, config=eager()))
         for most in sample(range(whole.expanded + 1), 3):
             reference.check_claims(solve(problem, start=start, config=eager(), max_expanded=most))

@@ -29,6 +29,7 @@ EAGER = {
     "head_start_share": (300.0, 10_000.0),
     "worthwhile": (inf,),
     "worthwhile_symmetry": (1.0,),
+    "least_tree_gain": (0,),
     "many_cells": (0,),
     "poses_per_junction": (1,),
     "poses_per_junction_alone": (0, 1),

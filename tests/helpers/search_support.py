@@ -7,21 +7,21 @@ from planner.control._meter import Meter
 from planner.control.budget import finish
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.control.explanation import Explanation
-from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.grounding.translator import Translator
 from planner.model.interpreter import Step
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import GoalAware, Max
-from planner.search.heuristics.builder import Resources
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.heuristics.patterns.projection import project
+from planner.search.heuristics.resources import Resources, SharedJobs
 from planner.search.heuristics.tour.builder import TourBuilder
 from planner.search.progress import Progress
-from planner.search.routes._alt import ALT
+from planner.search.routes._alt import Landmarks
 from planner.search.routes._grid_astar import GridAStar
 from planner.search.schedule.catalogue import first_builders, second_builders
-from planner.search.schedule.symmetry import SymmetryBuilder
+from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.simplified import search_simplified
 from planner.search.solver import conclude
 from planner.search.successors.single_moves import single_moves
@@ -37,23 +37,29 @@ class Compiled:
         self.problem, self.meter, self.config = problem, Meter(limits.current()), SearchConfig(**thresholds)
         names = frozenset(move.action.name for move in problem.moves.values() if as_bytecode)
         translator = Translator(problem, start or problem.initial, self.meter, self.config)
-        self.task = translator.task(Explanation(limits.current()), names)
+        self.translation = translator.translation(Explanation(limits.current()), names)
+        self.task = self.translation.task
         self.moves = single_moves(self.task, self.meter)
 
     @cached_property
     def analysis(self):
-        return OperatorIndex(self.task, self.meter, self.config)
+        return TaskAnalysis(self.task, self.meter, self.config)
 
     @cached_property
     def resources(self):
-        return Resources(self.analysis)
+        return Resources(SharedJobs(self.translation, self.analysis))
+
+    def configure(self, **thresholds):
+        """Builders then start afresh."""
+        self.analysis = TaskAnalysis(self.task, self.meter, self.config._replace(**thresholds))
+        self.resources = Resources(SharedJobs(self.translation, self.analysis))
 
     def solve_with(self, search):
         progress = Progress(Explanation(limits.current()))
         progress.meter = self.meter
         progress.run_to_end(search)
         progress.is_proved = progress.plan is not None
-        return conclude(self.problem, self.task.initial, progress, None, proves=True)
+        return conclude(self.problem, self.translation.start, progress, None, proves=True)
 
     def astar(self, heuristic=None, successors=None, symmetries=None):
         heuristic = heuristic and GoalAware(heuristic, self.moves.goal, 0)
@@ -61,14 +67,14 @@ class Compiled:
             BestFirst(successors or self.moves, heuristic, self.task.start, 1, None, symmetries)
         )
 
-    def offers(self, kind, work=WORK_PER_BUILDER):
-        """Runs a builder, and yields it whenever its offer has changed."""
+    def candidates(self, kind, work=WORK_PER_BUILDER):
+        """Runs a builder, and yields it whenever its candidate has changed."""
         builder = kind(self.resources)
         steps, end, last = builder.steps(), self.meter.work + work, None
         while True:
             needed = next(steps, None)
-            if builder.heuristic and (builder.heuristic, str(builder)) != last:
-                last = builder.heuristic, str(builder)
+            if builder.heuristic and builder.heuristic is not last:
+                last = builder.heuristic
                 yield builder
             if needed is None or self.meter.work + needed > end:
                 return
@@ -94,7 +100,9 @@ def successors(problem, state, *, with_diagrams=True):
     compiled = Compiled(problem, state, as_bytecode=not with_diagrams)
     task = compiled.task
     edges = compiled.moves.successors(task.start)
-    return [(task.labels[label], Step(task.unpack(packed), cost)) for label, cost, packed in edges]
+    return [
+        (task.labels[label], Step(compiled.translation.unpack(packed), cost)) for label, cost, packed in edges
+    ]
 
 
 def solve_every_way(problem):
@@ -113,8 +121,8 @@ def _plainly(compiled):
     yield "grid distance", compiled.astar(base)
     yield "IDA*", compiled.solve_with(IterativeDeepening(compiled.moves, base, task.start))
     if task.is_route:
-        search = GridAStar(task.diagrams, task.problem.columns)
-        search.landmarks = ALT(task.diagrams, 3, compiled.meter)
+        search = GridAStar(task.diagrams, task.columns)
+        search.landmarks = Landmarks(task.diagrams, 3, compiled.meter)
         distance = next(iter(grid_distances(task)), None)
         search.begin(task.layout.unpack(task.start)[0], compiled.moves.goal, distance, compiled.meter)
         yield "ALT", compiled.solve_with(search)
@@ -122,35 +130,34 @@ def _plainly(compiled):
 
 def _with_each_builder(compiled):
     for kind in first_builders() + second_builders():
-        for builder in compiled.offers(kind):
-            yield f"{kind.topic}: {builder}", compiled.astar(builder.heuristic)
+        for builder in compiled.candidates(kind):
+            yield f"{kind.topic}: {builder.description}", compiled.astar(builder.heuristic)
             if builder.macro_moves:
-                name = f"{kind.topic} over macro moves: {builder}"
+                name = f"{kind.topic} over macro moves: {builder.description}"
                 yield name, compiled.astar(builder.heuristic, builder.macro_moves.successors)
-            if kind is TourBuilder:
-                builder.heuristic.add_spanning_tree()
-                yield "tour with Held-Karp", compiled.astar(builder.heuristic)
-                builder.heuristic.remove_spanning_tree()
-                yield "tour without Held-Karp", compiled.astar(builder.heuristic)
+    for name, gain in (("with", -inf), ("without", inf)):
+        compiled.configure(least_tree_gain=gain)
+        for builder in compiled.candidates(TourBuilder):
+            yield f"tour {name} Held-Karp", compiled.astar(builder.heuristic)
 
 
 def _with_fixed_patterns(compiled):
     analysis = compiled.analysis
-    goal, known = finish(iter(compiled.resources.goal)), analysis.known
+    goal, known = finish(compiled.resources.goal()), analysis.known
     for name, kept in {"even": known[:12:2], "odd": known[1:10:2]}.items():
-        yield f"projection on {name}", compiled.astar(project(analysis, goal, kept))
+        yield f"projection on {name}", compiled.astar(project(analysis, goal, kept).heuristic(compiled.meter))
         others = set(known) - {*kept, *analysis.anchors}
         groups = [rest for group in compiled.task.groups() if (rest := [v for v in group if v in others])]
-        yield f"projection on {name}, dirty bits", compiled.astar(project(analysis, goal, kept, groups[-4:]))
+        projection = project(analysis, goal, kept, groups[-4:])
+        yield f"projection on {name}, dirty bits", compiled.astar(projection.heuristic(compiled.meter))
 
 
 def _with_macro_moves(compiled):
     for name, most in (("walks", 0), ("hops", 10**6)):
-        config = SearchConfig(most_junctions=most, poses_per_junction=1)
-        compiled.resources = Resources(OperatorIndex(compiled.task, compiled.meter, config))
-        if macro_moves := finish(iter(compiled.resources.macro_moves)):
+        compiled.configure(most_junctions=most, poses_per_junction=1)
+        if macro_moves := finish(compiled.resources.macro_moves()):
             yield f"{name}: {macro_moves}", compiled.astar(None, macro_moves.successors)
-            for builder in compiled.offers(TourBuilder):
+            for builder in compiled.candidates(TourBuilder):
                 yield f"tour over {name}", compiled.astar(builder.heuristic, macro_moves.successors)
 
 
@@ -158,4 +165,4 @@ def _with_symmetries(compiled):
     builder = SymmetryBuilder(compiled.resources)
     finish(builder.steps())
     if builder.symmetries:
-        yield f"symmetry: {builder}", compiled.astar(symmetries=builder.symmetries)
+        yield f"symmetry: {builder.description}", compiled.astar(symmetries=builder.symmetries)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from planner.control._meter import Meter
-from planner.search.heuristics._assignment import Assignment
+from planner.search.heuristics._assignment import Assignment, CostMatrix
 from planner.system.limits import Limits
 
 SIZE = 7
@@ -18,7 +18,8 @@ def by_trying_all(costs, rows, columns):
 @pytest.mark.parametrize("seed", range(12))
 def test_each_call_is_exact_whatever_the_calls_before_left_behind(seed):
     random = Random(seed)
-    table, most = Assignment(SIZE, SIZE, Meter(Limits())), random.choice([3, 100, 10**15])
+    matrix = CostMatrix(SIZE, SIZE)
+    table, most = Assignment(matrix, Meter(Limits())), random.choice([3, 100, 10**15])
     costs = [[None] * SIZE for _ in range(SIZE)]
     for _ in range(150):
         for _ in range(10):
@@ -27,5 +28,5 @@ def test_each_call_is_exact_whatever_the_calls_before_left_behind(seed):
         size = random.randint(1, 6)
         rows, columns = random.sample(range(SIZE), size), random.sample(range(SIZE), size)
         for number, row in enumerate(costs):
-            table.set_row(number, row)
+            matrix.set_row(number, row)
         assert table.cheapest(rows, columns) == by_trying_all(costs, rows, columns)

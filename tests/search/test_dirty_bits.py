@@ -45,7 +45,7 @@ class Doors(Compiled):
         self.cells = [group for group in task.groups() if not task.is_scalar(group[0])]
 
     def projection(self, dirty):
-        return project(self.analysis, self.task.goal, self.scalars, dirty)
+        return project(self.analysis, self.task.goal, self.scalars, dirty).heuristic(self.meter)
 
 
 def test_a_dirty_bit_sends_the_agent_for_the_key():
@@ -71,7 +71,7 @@ def test_the_heuristic_is_admissible_in_every_state(rows, extra):
     world = Doors(*rows, extra=extra)
     bound, states = world.projection(world.cells), reachable(world.problem, 3000)
     for state in states[:: len(states) // 100 + 1]:
-        cost, estimate = cheapest(world.problem, state), bound.at(world.task.pack(state))
+        cost, estimate = cheapest(world.problem, state), bound.at(world.translation.pack(state))
         assert cost is None or estimate <= cost
 
 

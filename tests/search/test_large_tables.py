@@ -34,7 +34,7 @@ def test_distances_are_exact_up_to_the_longest_that_fits(cost):
     compiled = Compiled(World(DIALS.format(cost), native(["."])).problem())
     abstractions = finish(abstractions_for(compiled.resources))
     table = finish(abstractions.solve([0, 1, 2])).table
-    variables = {compiled.task.declaration(variable).name: variable for variable in range(3)}
+    variables = {compiled.translation.declaration(variable).name: variable for variable in range(3)}
     for a, b, c in product([0, 1, 80, 159, 160, 161], repeat=3):
         codes = {variables["a"]: a, variables["b"]: b, variables["c"]: c}
         expected = None if a > 160 else min(LONGEST, 160 - a + 2 * b + cost * (161 - c))

@@ -8,10 +8,9 @@ from helpers.search_support import Compiled
 from helpers.worlds import World, cheapest, native
 
 from planner.control.budget import finish
-from planner.invariants.board_symmetries import find_board_symmetries
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.heuristics.tokens.token_perimeter import TokenPerimeterBuilder
-from planner.search.schedule.symmetry import SymmetryBuilder
+from planner.search.heuristics.perimeter import PerimeterBuilder
+from planner.search.schedule.reductions import SymmetryBuilder
 
 VAULT = """
 action vault(d: direction)
@@ -105,8 +104,8 @@ def forced_symmetries(compiled):
 
 
 def perimeters(compiled):
-    compiled.analysis.config = compiled.config._replace(token_step=1)
-    yield from compiled.offers(TokenPerimeterBuilder, work=10**8)
+    compiled.configure(perimeter_step=1)
+    yield from compiled.candidates(PerimeterBuilder, work=10**8)
 
 
 def costs_to_goal(compiled):
@@ -142,7 +141,7 @@ def test_no_estimate_is_too_high_and_no_best_plan_is_lost(variant):
             walks = builder.macro_moves and builder.macro_moves.successors
             assert compiled.astar(builder.heuristic, walks, symmetries).cost == best, world
             if best is not None and any(estimate != 0 for estimate in estimates.values()):
-                ran |= {"perimeter", *["mirrored perimeter"] * ("reflections" in str(builder))}
+                ran |= {"perimeter", "mirrored perimeter"} if "reflections" in builder.description else {"perimeter"}
         ran |= {"symmetries"} if symmetries else set()
     assert ran >= (
         {"perimeter"} if variant in ("a wind", "going home") else {"symmetries", "mirrored perimeter"}
@@ -167,7 +166,7 @@ def test_a_finished_perimeter_knows_the_whole_cost(world, cost, images):
     compiled = Compiled(world.problem())
     *_, builder = perimeters(compiled)
     assert builder.heuristic.at(compiled.task.start) == cheapest(world.problem()) == cost
-    assert f"up to {images} rotations and reflections" in str(builder)
+    assert f"up to {images} rotations and reflections" in builder.description
 
 
 @pytest.mark.parametrize(
@@ -184,7 +183,7 @@ def test_a_finished_perimeter_knows_the_whole_cost(world, cost, images):
     ],
 )
 def test_only_what_keeps_the_moves_their_costs_and_the_goal_is_a_symmetry(world, order):
-    assert len(finish(find_board_symmetries(Compiled(world.problem()).analysis, set()))) + 1 == order
+    assert len(finish(Compiled(world.problem()).resources.board_symmetries())) + 1 == order
 
 
 @pytest.mark.parametrize(
@@ -202,12 +201,12 @@ def test_symmetries_save_work_and_keep_the_cost(world, words):
     compiled = Compiled(world.problem())
     builder = forced_symmetries(compiled)
     plain, reduced = compiled.astar(), compiled.astar(symmetries=builder.symmetries)
-    assert words in str(builder)
+    assert words in builder.description
     assert reduced.cost == plain.cost
     assert reduced.expanded < plain.expanded
 
 
-def test_symmetries_that_the_search_would_never_meet_are_not_offered():
+def test_symmetries_that_the_search_would_never_meet_are_not_used():
     compiled = Compiled(crates(("x--c-c-S----x",)).problem())
     builder = SymmetryBuilder(compiled.resources)
     finish(builder.steps())

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from planner.search.algorithms._search cimport Search
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport cost_t, state_id
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 
 cdef extern from *:
     """
@@ -17,7 +17,7 @@ cdef extern from *:
 
 cdef class BestFirst(Search):
     cdef BucketQueue queue
-    cdef Longs hashes, keys  # By edge in hand.
+    cdef Words hashes, keys  # By edge in hand.
     cdef double weight
     cdef bint greedy
     cdef int tie_shift

@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, int64_t
 from planner.search.algorithms._search cimport Observer, Search
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.invariants._symmetries cimport Symmetries
@@ -36,7 +36,7 @@ cdef class BestFirst(Search):
     ):
         super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries)
         self.greedy, self.weight = weight is None, weight or 0
-        self.queue, self.hashes, self.keys = BucketQueue(), Longs(), Longs()
+        self.queue, self.hashes, self.keys = BucketQueue(), Words(), Words()
         self.cutoff = INFINITE_COST
         self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
         if heuristic is not None:
@@ -79,7 +79,7 @@ cdef class BestFirst(Search):
             self.exhausted = True
             return 0
         cdef cost_t key = self.queue.least_key()
-        cdef int tie = self.queue.heap.top().tie
+        cdef int tie = self.queue.heap.data[0].tie
         if self.weight == 1:
             self.proved = max(self.proved, key)
             if key >= self.cutoff:
@@ -88,7 +88,7 @@ cdef class BestFirst(Search):
         if self.heuristic is not None or self.observer is not None:
             most = min(BATCH, 1 + self.expanded // self.expansions_per_batch_member) if self.weight == 1 else 1
         while taken < most and not self.queue.is_empty():
-            if self.queue.least_key() != key or self.queue.heap.top().tie != tie:
+            if self.queue.least_key() != key or self.queue.heap.data[0].tie != tie:
                 break
             id = self.queue.pop()
             if not node_of(self, id).is_open or not self.admits(id):
@@ -117,7 +117,7 @@ cdef class BestFirst(Search):
             key = target_of(edge_at(self.successors, position))
             if self.symmetries is not None:
                 key = self.symmetries.canonical(key)
-                copy_state(<word_t*> self.keys.data + position * words, key, words)
+                copy_state(self.keys.data + position * words, key, words)
             self.hashes.data[position] = self.registry.hash_of(key)
             self.registry.prefetch_slot(self.hashes.data[position])
         for position in range(self.successors.count):
@@ -128,7 +128,7 @@ cdef class BestFirst(Search):
         cdef Edge* edge = edge_at(self.successors, position)
         cdef const word_t* key = target_of(edge)
         if self.symmetries is not None:
-            key = <word_t*> self.keys.data + position * self.registry.words
+            key = self.keys.data + position * self.registry.words
         cdef state_id id = self.registry.insert_hashed(key, self.hashes.data[position])
         cdef bint is_new = id == self.parents.size
         cdef Node* node = node_of(self, id)

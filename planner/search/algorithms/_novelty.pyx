@@ -7,7 +7,7 @@ from planner.search.algorithms._best_first cimport BestFirst
 from planner.search.algorithms._search cimport Observer
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport same_state, state_id, word_t
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport SuccessorGenerator
 from planner.machine._variables cimport Layout
@@ -24,7 +24,7 @@ cdef class NoveltySearch(BestFirst):
 
     cdef Layout features
     cdef StateRegistry counts
-    cdef Longs scratch
+    cdef Words scratch
     cdef int64_t width
 
     def __init__(
@@ -39,10 +39,10 @@ cdef class NoveltySearch(BestFirst):
         super().__init__(successors, heuristic, start, 1, observer)
         self.features, self.width = features, width
         self.counts = StateRegistry(features.words, 2, self.meter)
-        self.scratch = Longs([0] * 2 * features.words)
+        self.scratch = Words(2 * features.words)
 
     cdef int admits(self, state_id id) except -1 nogil:
-        cdef word_t* own = <word_t*> self.scratch.data
+        cdef word_t* own = self.scratch.data
         cdef word_t* parents = own + self.features.words
         self.features.project(self.state_of(id), own)
         self.features.project(self.state_of(max(0, self.parents.data[id])), parents)

@@ -7,7 +7,7 @@ from planner.search.algorithms._search cimport Search
 from planner.containers._queues cimport Heap
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport INFINITE_COST, cost_t, mix, state_id, word_t
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Vector, Words
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.machine._variables cimport Bits, Variables, get_value_index
 
@@ -24,7 +24,14 @@ cdef struct Surcharge:  # A negative one forbids the move.
 
 cdef cost_t DEAREST_MOVE = 1 << 20
 cdef int32_t NO_SURCHARGE = -2
-cdef int32_t SURCHARGE_FIELDS = sizeof(Surcharge) // sizeof(int32_t)
+
+
+@cython.final
+cdef class SurchargeVector(Vector):
+    cdef Surcharge* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Surcharge))
 
 
 @cython.final
@@ -40,8 +47,9 @@ cdef class NoveltyUniformCost(Search):
     cdef Variables variables
     cdef Heap queue
     cdef StateRegistry keys, histories
-    cdef Longs feature_masks, partition_masks
-    cdef Ints surcharges, side_effect_surcharges
+    cdef Words feature_masks, partition_masks
+    cdef SurchargeVector surcharges
+    cdef Ints side_effect_surcharges
     cdef Ints order  # The states taken from the queue and not pruned, cheapest first.
     cdef int64_t unit, width
     cdef bint by_last_rise
@@ -71,7 +79,9 @@ cdef class NoveltyUniformCost(Search):
         self.histories = StateRegistry(1, 0, self.meter)
         self.feature_masks = self.masks_of(features)
         self.partition_masks = self.masks_of([surcharge[0] for surcharge in partition])
-        self.surcharges = Ints([part for surcharge in partition for part in surcharge])
+        self.surcharges = SurchargeVector()
+        for variable, on_rise, on_fall, is_counted in partition:
+            self.surcharges.data[self.surcharges.append()] = Surcharge(variable, on_rise, on_fall, is_counted)
         self.side_effect_surcharges = Ints([NO_SURCHARGE if entry is None else entry for entry in side_effects])
         self.order, self.queue = Ints(), Heap()
         self.queue.push(0, 0, 0)
@@ -83,7 +93,7 @@ cdef class NoveltyUniformCost(Search):
         cdef Node node
         cdef Py_ssize_t position
         while self.queue.size:
-            if self.queue.top().key > bound or self.expanded >= expansions:
+            if self.queue.data[0].key > bound or self.expanded >= expansions:
                 return -1
             id = self.queue.pop().item
             node = self.node(id)[0]
@@ -105,7 +115,7 @@ cdef class NoveltyUniformCost(Search):
 
     def first_of_each(self, variables, int32_t variable, values):
         """The cheapest state for each valuation of some variables, where `variable` has one of `values` if given."""
-        cdef Longs masks = self.masks_of(variables)
+        cdef Words masks = self.masks_of(variables)
         cdef StateRegistry met = StateRegistry(1, 0, self.meter)
         cdef list found = []
         cdef uint64_t valuation
@@ -151,9 +161,9 @@ cdef class NoveltyUniformCost(Search):
         cdef Py_ssize_t word
         for word in range(self.successors.words):
             changed = before[word] ^ after[word]
-            in_features |= changed & <word_t> self.feature_masks.data[word]
-            in_partition |= changed & <word_t> self.partition_masks.data[word]
-            others = changed & ~<word_t> (self.feature_masks.data[word] | self.partition_masks.data[word])
+            in_features |= changed & self.feature_masks.data[word]
+            in_partition |= changed & self.partition_masks.data[word]
+            others = changed & ~(self.feature_masks.data[word] | self.partition_masks.data[word])
             if others:
                 change += mix(mix(0, word + 1), others)  # Mixing two small numbers at once may give 0.
         if in_partition and not self.charge(&node, before, after):
@@ -179,8 +189,8 @@ cdef class NoveltyUniformCost(Search):
         cdef const Surcharge* surcharge
         cdef int64_t difference, amount
         cdef Py_ssize_t position
-        for position in range(self.surcharges.size // SURCHARGE_FIELDS):
-            surcharge = <const Surcharge*> self.surcharges.data + position
+        for position in range(self.surcharges.size):
+            surcharge = self.surcharges.data + position
             difference = self.read(after, surcharge.variable) - self.read(before, surcharge.variable)
             amount = surcharge.on_rise if difference > 0 else surcharge.on_fall if difference < 0 else 0
             if amount < 0:
@@ -230,17 +240,16 @@ cdef class NoveltyUniformCost(Search):
             raise IndexError(id)
         return 0
 
-    cdef Longs masks_of(self, variables):
-        cdef Longs masks = Longs()
+    cdef Words masks_of(self, variables):
+        cdef Words masks = Words(self.successors.words)
         cdef const Bits* bits
-        masks.fill(self.successors.words, 0)
         for variable in variables:
             bits = self.successors.layout.bits + <int32_t> variable
             masks.data[bits.word] |= bits.mask << bits.shift
         return masks
 
 
-cdef inline uint64_t digest(uint64_t hashed, const word_t* state, Longs masks) noexcept:
+cdef inline uint64_t digest(uint64_t hashed, const word_t* state, Words masks) noexcept:
     cdef Py_ssize_t word
     for word in range(masks.size):
         if masks.data[word]:

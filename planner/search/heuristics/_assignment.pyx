@@ -5,35 +5,36 @@ from libc.stdint cimport int32_t, int64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport INFINITE_COST, MAX_COST
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, filled_ints, filled_longs
 
 
 @cython.final
-cdef class Assignment:
-    """A table of costs, INFINITE_COST for a pair that is ruled out. `solve` pairs the chosen `rows` and `columns`.
+cdef class CostMatrix:
+    """INFINITE_COST stands for a pair that is ruled out, as all are at first."""
 
-    There must be as many of one as of the other. Successive calls are much alike, so each starts from the
-    last one's column prices and from those of its pairs that are still best at these prices.
-    """
-
-    def __init__(self, int32_t height, int32_t width, Meter meter):
-        self.width, self.meter = width, meter
-        self.costs, self.prices, self.shares, self.slack = Longs(), Longs(), Longs(), Longs()
-        self.rows, self.columns, self.last_choice = Ints(), Ints(), Ints()
-        self.owners, self.routes, self.settled = Ints(), Ints(), Ints()
-        self.costs.fill(<Py_ssize_t> height * width, INFINITE_COST)
-        self.last_choice.fill(height, -1)
-        self.prices.fill(width, 0)
-        self.shares.fill(width, 0)
-        self.slack.fill(width, 0)
-        self.owners.fill(width, -1)
-        self.routes.fill(width, -1)
-        self.settled.fill(width, 0)
+    def __init__(self, int32_t height, int32_t width):
+        self.height, self.width, self.costs = height, width, filled_longs(<Py_ssize_t> height * width, INFINITE_COST)
 
     def set_row(self, int32_t number, costs):
         """None rules a pair out."""
         for column, cost in enumerate(costs):
             self.row(number)[column] = INFINITE_COST if cost is None else cost
+
+
+@cython.final
+cdef class Assignment:
+    """`solve` pairs the chosen `rows` of a matrix with as many `columns`. One more row, `own_row`, is the caller's.
+
+    Successive calls are much alike, so each starts from the last one's column prices, and from those of its pairs
+    that are still best at these prices.
+    """
+
+    def __init__(self, CostMatrix matrix, Meter meter):
+        cdef int32_t width = matrix.width
+        self.matrix, self.meter, self.rows, self.columns = matrix, meter, Ints(), Ints()
+        self.own_row, self.last_choice = filled_longs(width, INFINITE_COST), filled_ints(matrix.height + 1, -1)
+        self.prices, self.shares, self.slack = filled_longs(width, 0), filled_longs(width, 0), filled_longs(width, 0)
+        self.owners, self.routes, self.settled = filled_ints(width, -1), filled_ints(width, -1), filled_ints(width, 0)
 
     def cheapest(self, rows, columns):
         """The cost of pairing some rows with some columns, or None if that cannot be done."""

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport INFINITE_COST, cost_t, word_t
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Words
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.invariants._mutexes cimport Pairs, has_bit
 from planner.machine._variables cimport Layout, get_value_index
@@ -16,15 +16,18 @@ cdef class DeadEnds(Heuristic):
     cdef Pairs pairs
     cdef Layout layout
     cdef Ints variables
-    cdef Longs allowed  # The facts that fit all that have been looked at.
+    cdef Words allowed  # The facts that fit all that have been looked at.
     cdef Meter meter
 
     def __init__(self, Pairs pairs, Layout layout, variables, Meter meter):
         self.pairs, self.layout, self.variables, self.meter = pairs, layout, Ints(variables), meter
-        self.allowed = Longs([0] * pairs.words)
+        self.allowed = Words(pairs.words)
+
+    def fork(self, meter):
+        return DeadEnds(self.pairs, self.layout, self.variables.tolist(), meter)
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        cdef uint64_t* allowed = <uint64_t*> self.allowed.data
+        cdef uint64_t* allowed = self.allowed.data
         cdef const uint64_t* row
         cdef int32_t i, variable, fact, word, words = self.pairs.words
         self.meter.tick(1 + self.variables.size * (4 + words) // 48)

@@ -1,8 +1,10 @@
 from collections.abc import Iterable
 
+from planner.control._meter import Meter
 from planner.grounding._goal_test import GoalTest
 
 class Heuristic:
+    def fork(self, meter: Meter) -> Heuristic: ...
     def at(self, state: bytes) -> int | None: ...
 
 class Unsolvable(Heuristic): ...

@@ -1,16 +1,22 @@
 """Estimates of the cost from a state to the goal, and the ways to combine them. INFINITE_COST marks a dead end."""
 
 cimport cython
-from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t
 
 from planner.containers._types cimport INFINITE_COST, MAX_COST, cost_t, word_t, words_of
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Objects
 from planner.grounding._goal_test cimport GoalTest
 
 
 cdef class Heuristic:
-    """The one that knows nothing. A subclass that takes more than a few operations ticks its meter."""
+    """An evaluator: immutable tables, which it may share, and the scratch space to read them. This one says 0.
+
+    A subclass that takes more than a few operations ticks its meter. One that has a meter or scratch space has its
+    own `fork`.
+    """
+
+    def fork(self, meter):
+        """An evaluator of the same tables, for another thread."""
+        return self
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         return 0
@@ -30,18 +36,13 @@ cdef class Unsolvable(Heuristic):
 
 
 cdef class _Combination(Heuristic):
-    cdef tuple parts
-    cdef Longs pointers  # To the same, for use without the GIL.
+    cdef Objects parts
 
     def __init__(self, parts):
-        cdef Heuristic part
-        self.parts, self.pointers = tuple(parts), Longs()
-        for part in self.parts:
-            self.pointers.push(<int64_t> <size_t> <PyObject*> part)
+        self.parts = Objects([<Heuristic?> part for part in parts])
 
-
-cdef inline cost_t _estimate_of(_Combination combination, Py_ssize_t part, const word_t* state) except -1 nogil:
-    return (<Heuristic> <PyObject*> <size_t> combination.pointers.data[part]).estimate(state)
+    def fork(self, meter):
+        return type(self)([part.fork(meter) for part in self.parts.owned])
 
 
 @cython.final
@@ -49,8 +50,8 @@ cdef class Max(_Combination):
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         cdef cost_t greatest = 0
         cdef Py_ssize_t part
-        for part in range(self.pointers.size):
-            greatest = max(greatest, _estimate_of(self, part, state))
+        for part in range(self.parts.size):
+            greatest = max(greatest, (<Heuristic> self.parts.data[part]).estimate(state))
             if greatest >= INFINITE_COST:
                 break
         return greatest
@@ -70,6 +71,9 @@ cdef class GoalAware(Heuristic):
     def __init__(self, Heuristic inner, GoalTest goal, cost_t least_cost):
         self.inner, self.goal, self.least_cost = inner, goal, min(least_cost, MAX_COST)
 
+    def fork(self, meter):
+        return GoalAware(self.inner.fork(meter), self.goal, self.least_cost)
+
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         if not self.goal.facts_hold(state):
             return max(self.least_cost, self.inner.estimate(state))
@@ -83,8 +87,8 @@ cdef class Sum(_Combination):
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         cdef cost_t total = 0, value
         cdef Py_ssize_t part
-        for part in range(self.pointers.size):
-            value = _estimate_of(self, part, state)
+        for part in range(self.parts.size):
+            value = (<Heuristic> self.parts.data[part]).estimate(state)
             if value >= INFINITE_COST:
                 return INFINITE_COST
             total = min(MAX_COST, total + value)

@@ -1,25 +1,23 @@
 from collections.abc import Iterable
 
-from planner.control._meter import Meter
-from planner.grounding._operator_table import OperatorTable
-from planner.machine._variables import Layout
+from planner.invariants._symmetries import Symmetries
 from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._stored_distances import Projector
+from planner.search.successors._generator import SuccessorGenerator
 
 class BackwardSearch:
     def __init__(
         self,
-        table: OperatorTable,
-        layout: Layout,
-        groups: dict[int, list[list[int]]],
+        predecessors: SuccessorGenerator,
+        projector: Projector,
         goals: Iterable[bytes],
-        is_dead: Heuristic | None,
-        meter: Meter,
+        least_cost: int,
+        symmetries: Symmetries | None = None,
+        is_dead: Heuristic | None = None,
     ) -> None: ...
     @property
     def size(self) -> int: ...
     @property
     def radius(self) -> int | None: ...
+    def heuristic(self) -> Heuristic: ...
     def advance(self, work: int) -> None: ...
-
-class Perimeter(Heuristic):
-    def __init__(self, search: BackwardSearch, beyond: int) -> None: ...

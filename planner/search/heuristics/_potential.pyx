@@ -7,21 +7,23 @@ from planner.control._meter cimport Meter
 from planner.containers._types cimport MAX_COST, cost_t, word_t
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.grounding._goal_test cimport WeightedSum
-from planner.machine._variables cimport Layout
 
 
 @cython.final
 cdef class Potential(Heuristic):
-    """What the sum has beyond `allowed` must go, and getting rid of `amount` costs at least `price`."""
+    """h = ceil(price * max(0, sum - allowed) / amount), where no move takes `amount` off the sum for under `price`."""
 
     cdef WeightedSum weights
     cdef int64_t allowed, amount
     cdef cost_t price
     cdef Meter meter
 
-    def __init__(self, Layout layout, dict weights, Meter meter, int64_t allowed=0, int64_t amount=1, cost_t price=1):
-        self.weights, self.meter = WeightedSum(layout, weights), meter
+    def __init__(self, WeightedSum weights, Meter meter, int64_t allowed=0, int64_t amount=1, cost_t price=1):
+        self.weights, self.meter = weights, meter
         self.allowed, self.amount, self.price = allowed, amount, price
+
+    def fork(self, meter):
+        return Potential(self.weights, meter, self.allowed, self.amount, self.price)
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         cdef int64_t excess = max(0, self.weights.up_to(state, INT64_MAX) - self.allowed)

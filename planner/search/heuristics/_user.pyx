@@ -36,6 +36,9 @@ cdef class ExpressionHeuristic(UserHeuristic):
         self.layout, self.machine, self.undefined = layout, machine, undefined
         self.factor, self.divisor = factor, divisor
 
+    def fork(self, meter):
+        return ExpressionHeuristic(self.layout, self.machine.fork(meter), self.factor, self.divisor, self.undefined)
+
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         self.machine.bits, self.machine.state = self.layout.bits, state
         if self.machine.run(self.machine.enter(0)) != ACCEPTED:
@@ -54,6 +57,9 @@ cdef class FunctionHeuristic(UserHeuristic):
 
     def __init__(self, Layout layout, function, Meter meter):
         self.layout, self.function, self.meter = layout, function, meter
+
+    def fork(self, meter):
+        return FunctionHeuristic(self.layout, self.function, meter)
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         self.meter.tick(WORK_PER_CALL)

@@ -7,13 +7,11 @@ from planner.search.heuristics.builder import Builder
 
 class DeadEndBuilder(Builder):
     topic = "dead ends"
-    _facts = 0
 
     def steps(self) -> Steps[None]:
-        mutexes = yield from self.resources.mutexes
+        mutexes = yield from self.resources.mutexes()
         if mutexes and mutexes.rules_out_reachable:
-            self._facts = mutexes.pairs.facts
+            self.description = (
+                f"pairs among {mutexes.pairs.facts:,} facts from which no plan leads, by backward h²"
+            )
             self.heuristic = DeadEnds(mutexes.pairs, self.task.layout, self.analysis.known, self.meter)
-
-    def __str__(self) -> str:
-        return f"pairs among {self._facts:,} facts from which no plan leads, by backward h²"

@@ -7,13 +7,13 @@ from planner.search.heuristics._grid_distance import GridDistance
 
 def grid_distances(task: GroundTask) -> list[GridDistance]:
     """Manhattan, Chebyshev or octile distance, as its moves allow, for each mover that the goal gives a place."""
-    found, columns = [], task.problem.columns
-    most = MAX_COST // (task.problem.rows + columns)  # So that the way across the map is still a cost.
+    found, columns = [], task.columns
+    most = MAX_COST // (task.rows + columns)  # So that the way across the map is still a cost.
     for variable, strides in task.abstraction.strides.items():
         cells = [
             task.variables.value(variable, value_index) for value_index in task.goal.facts.get(variable, ())
         ]
-        if cells and min(cells) >= 0 and task.declaration(variable) not in task.forgotten:
+        if cells and min(cells) >= 0 and task.is_known(variable):
             across = [cell % columns for cell in cells]
             box = (min(cells) // columns, min(across), max(cells) // columns, max(across))
             by_columns = _rates({(across, down): cost for (down, across), cost in strides.items()}, most)

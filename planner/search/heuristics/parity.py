@@ -19,19 +19,18 @@ class ParityBuilder(Builder):
 
     topic = "parity"
 
-    def __str__(self) -> str:
-        return "no sum of moves, modulo 2, turns the start into a goal state"
-
     def steps(self) -> Steps[None]:
         analysis, sizes = self.analysis, self.analysis.sizes
-        goal = yield from self.resources.goal
+        goal = yield from self.resources.goal()
         if (
             sum(sizes) > self.config.most_parity_facts
             or 2 * len(goal.facts) < len(analysis.known)
             or not goal.is_possible
         ):
             return
-        operators = yield from analysis.operators
+        operators = yield from self.resources.operators()
+        if operators is None:
+            return
         self._first = [sum(sizes[:variable]) for variable in range(len(sizes))]
         self._basis: dict[int, int] = {}  # By its highest bit.
         difference = 0
@@ -40,15 +39,16 @@ class ParityBuilder(Builder):
             difference ^= self._change(variable, analysis.start[variable], first)
             for other in others:
                 self._add(self._change(variable, first, other))
-        for number, operator in enumerate(operators or ()):
+        for number, operator in enumerate(operators):
             if number % _OPERATORS_PER_STEP == 0:
                 if not self._reduced(difference):
                     return
                 yield 0
             for vector in self._vectors(operator):
                 self._add(vector)
-        if operators is not None and self._reduced(difference):
+        if self._reduced(difference):
             self.heuristic = Unsolvable()
+            self.description = "no sum of moves, modulo 2, turns the start into a goal state"
 
     def _change(self, variable: int, old: int, new: int) -> int:
         return (1 << old ^ 1 << new) << self._first[variable]

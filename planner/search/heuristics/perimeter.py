@@ -1,50 +1,64 @@
-"""Grows a perimeter round the goal, if the goal is nearly a whole state. With A*, that is a bidirectional search."""
+"""Grows a perimeter round the goal. With A*, that is a bidirectional search."""
 
-from planner.containers.costs import INFINITE_COST, MAX_COST
+from planner.containers.costs import shown
 from planner.control.budget import Steps
 from planner.grounding.goal import Goal
 from planner.grounding.operators import Operator, only_index
 from planner.invariants._mutexes import Pairs
 from planner.machine._variables import Layout
 from planner.search.heuristics._dead_ends import DeadEnds
-from planner.search.heuristics._perimeter import BackwardSearch, Perimeter
+from planner.search.heuristics._perimeter import BackwardSearch
+from planner.search.heuristics._stored_distances import Projector
 from planner.search.heuristics.builder import Builder
+from planner.search.heuristics.tokens.backward_walks import search_over_tokens
+from planner.search.successors._predecessors import Achievers, Predecessors
+from planner.search.successors.macro_moves import MacroMoves
 
 
 class PerimeterBuilder(Builder):
-    topic = "perimeter"
-    _text = ""
+    """Searches backwards over the mover and its tokens if it has any, or else over whole states."""
 
-    def __str__(self) -> str:
-        return self._text
+    topic = "perimeter"
+    refines = True
 
     def steps(self) -> Steps[None]:
-        analysis = self.analysis
-        goal = yield from self.resources.goal
-        if not goal.facts or 3 * len(goal.facts) < len(analysis.known):
-            return
-        operators, table = (yield from analysis.operators), (yield from self.resources.table)
-        mutexes = yield from self.resources.mutexes
+        if over_tokens := (yield from search_over_tokens(self.resources)):
+            yield from self._grow(*over_tokens, (yield from self.resources.macro_moves()))
+        elif search := (yield from self._search_over_states()):
+            yield from self._grow(search, "states", None)
+
+    def _grow(self, search: BackwardSearch, states: str, macro_moves: MacroMoves | None) -> Steps[None]:
+        """The first candidate comes after the first step, and another whenever the radius has grown."""
+        radius: int | None = -1
+        while radius is not None and search.size < self.config.most_perimeter_states:
+            yield 0
+            if search.radius is not None:
+                search.advance(self.config.perimeter_step)
+            self.states = search.size
+            if search.radius != radius:
+                radius, self.heuristic, self.macro_moves = search.radius, search.heuristic(), macro_moves
+                reach = (
+                    "that can reach" if radius is None else f"within {shown(radius, self.task.cost_unit)} of"
+                )
+                self.description = f"{search.size:,} {states}, with all those {reach} the goal"
+
+    def _search_over_states(self) -> Steps[BackwardSearch | None]:
+        """None unless the goal is nearly a whole state."""
+        known, goal = self.analysis.known, (yield from self.resources.goal())
+        if not goal.facts or 3 * len(goal.facts) < len(known):
+            return None
+        operators, table = (yield from self.resources.operators()), (yield from self.resources.table())
+        mutexes = yield from self.resources.mutexes()
         goals = self._goal_states(goal, mutexes and mutexes.pairs)
         if operators is None or table is None or goals is None:
-            return
-        layout = Layout(self.task.variables, analysis.known)
-        is_dead = mutexes and DeadEnds(mutexes.pairs, layout, analysis.known, self.meter)
-        search = BackwardSearch(
-            table, layout, self._groups(operators), map(layout.pack, goals), is_dead, self.meter
-        )
+            return None
+        layout = Layout(self.task.variables, known)
+        predecessors = Predecessors(Achievers(table, layout, self._groups(operators)), self.meter)
         least_cost = min((operator.cost for operator in operators), default=0)
-        while (radius := search.radius) is not None and search.size < self.config.most_perimeter_states:
-            yield 0
-            search.advance(self.config.perimeter_step)
-            if (grown := search.radius) is not None and grown > radius:
-                self.heuristic = Perimeter(search, min(MAX_COST, grown + least_cost))
-                shown = self.task.problem.cost_value(grown)
-                self._text = f"{search.size:,} states, all those within {shown} of the goal"
-            self.states = search.size
-        if radius is None:
-            self.heuristic = Perimeter(search, INFINITE_COST)
-            self._text = f"all {search.size:,} states from which the goal can be reached"
+        is_dead = mutexes and DeadEnds(mutexes.pairs, layout, known, self.meter)
+        return BackwardSearch(
+            predecessors, Projector(layout, 3), map(layout.pack, goals), least_cost, None, is_dead
+        )
 
     def _goal_states(self, goal: Goal, pairs: Pairs | None) -> list[list[int]] | None:
         """None if there are too many."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from planner.containers.costs import MAX_COST
 from planner.control.budget import Steps
+from planner.grounding._goal_test import WeightedSum
 from planner.grounding.goal import Goal
 from planner.grounding.operators import Operator, indices_in
 from planner.search.heuristics._heuristic import Heuristic
@@ -25,31 +26,23 @@ class PotentialBuilder(Builder):
 
     topic = "potentials"
     counts_goals = True
-    _name = ""
-
-    def __str__(self) -> str:
-        return f"the cost of removing what is too much of {self._name}"
 
     def steps(self) -> Steps[None]:
-        goal, start = (yield from self.resources.goal), self.analysis.start
+        goal, start = (yield from self.resources.goal()), self.analysis.start
         sums = [s for s in self._sums(goal) if sum(w[start[v]] for v, w in s.weights.items()) > s.allowed + 1]
-        operators = (yield from self.analysis.operators) if sums else None
-        found: list[tuple[str, Heuristic]] = []
-        for name, weights, allowed in sums[: self.config.most_potential_sums] if operators else ():
+        operators = (yield from self.resources.operators()) if sums else None
+        if not operators:
+            return
+        found: dict[str, Heuristic] = {}
+        for name, weights, allowed in sums[: self.config.most_potential_sums]:
             yield 0
-            rate = self._least_price(operators or [], weights)
+            rate = self._least_price(operators, weights)
             if rate and rate.numerator * sum(map(max, weights.values())) < MAX_COST:
-                found.append(
-                    (
-                        name,
-                        Potential(
-                            self.task.layout, weights, self.meter, allowed, rate.denominator, rate.numerator
-                        ),
-                    )
-                )
+                table = WeightedSum(self.task.layout, weights)
+                found[name] = Potential(table, self.meter, allowed, rate.denominator, rate.numerator)
         if found:
-            found.sort(key=lambda pair: -(pair[1].at(self.task.start) or 0))
-            self._name, self.heuristic = found[0]
+            name = max(found, key=lambda name: found[name].at(self.task.start) or 0)
+            self.heuristic, self.description = found[name], f"the cost of removing what is too much of {name}"
 
     def _sums(self, goal: Goal) -> Iterator[_Sum]:
         task, sizes = self.task, self.analysis.sizes
@@ -58,7 +51,7 @@ class PotentialBuilder(Builder):
         members = defaultdict(list)
         for variable in goal.facts:
             if sizes[variable] <= self.config.most_potential_values:
-                members[task.declaration(variable)].append(variable)
+                members[task.array_of(variable)].append(variable)
         for array, variables in members.items():
             self.meter.spend(50 * len(variables))
             values = {
@@ -70,7 +63,7 @@ class PotentialBuilder(Builder):
                 allowed = sum(
                     any(weights[v][value_index] for value_index in goal.facts[v]) for v in variables
                 )
-                yield _Sum(f"{array.name} = {task.problem.show(value, array.type)}", weights, allowed)
+                yield _Sum(f"{array.name} = {array.spelt(value)}", weights, allowed)
 
     def _least_price(self, operators: list[Operator], weights: dict[int, list[int]]) -> Fraction | None:
         """For each unit that a move may take off the sum."""

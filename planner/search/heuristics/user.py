@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from planner.containers.costs import MAX_COST
 from planner.control._meter import Meter
-from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean
 from planner.language.domain import Domain
 from planner.language.queries import check_expression
@@ -58,24 +58,27 @@ def read_heuristic(domain: Domain, heuristic: str | HeuristicFunction) -> Writte
     return _expression(domain, heuristic)
 
 
-def fitted(written: Written, task: GroundTask, meter: Meter) -> tuple[UserHeuristic, int]:
+def fitted(written: Written, translation: Translation, meter: Meter) -> tuple[UserHeuristic, int]:
     """The core's heuristic, and what an estimate of 1 is held as."""
     is_whole = isinstance(written, Expr) and written.type.kind == "int"
-    unit = max(task.problem.domain.cost_unit, 1 if is_whole else FINE_UNIT)
+    unit = max(translation.problem.domain.cost_unit, 1 if is_whole else FINE_UNIT)
     if not isinstance(written, Expr):
-        return FunctionHeuristic(task.layout, partial(_estimate, written, task, meter, unit), meter), unit
-    refuse_overflow(task.problem, [], [written])
-    assembler, undefined = Assembler(task.problem), Label()
-    compiler = ExpressionCompiler(assembler, {variable: n for n, variable in enumerate(task.arrays)})
+        return FunctionHeuristic(
+            translation.task.layout, partial(_estimate, written, translation, meter, unit), meter
+        ), unit
+    refuse_overflow(translation.problem, [], [written])
+    assembler, undefined = Assembler(translation.problem), Label()
+    compiler = ExpressionCompiler(
+        assembler, {variable: n for n, variable in enumerate(translation.declarations)}
+    )
     assembler.add_entry(0, assembler.address, ())
     assembler.emit("accept", left=compiler.value(written, undefined))
     assembler.place(undefined)
     assembler.emit("refuse")
-    machine = Machine(compiler.program(), task.variables, meter)
+    machine = Machine(compiler.program(), translation.task.variables, meter)
     factor, divisor = (unit, 1) if is_whole else (1, SCALE // unit)
-    return ExpressionHeuristic(
-        task.layout, machine, factor, divisor, partial(_undefined, written, task)
-    ), unit
+    explain = partial(_undefined, written, translation)
+    return ExpressionHeuristic(translation.task.layout, machine, factor, divisor, explain), unit
 
 
 @lru_cache(maxsize=32)
@@ -131,12 +134,14 @@ def _raised(error: BaseException, path: str, state: StateView) -> HeuristicError
     return shown
 
 
-def _estimate(function: HeuristicFunction, task: GroundTask, meter: Meter, unit: int, packed: bytes) -> int:
-    state = task.unpack(packed)
+def _estimate(
+    function: HeuristicFunction, translation: Translation, meter: Meter, unit: int, packed: bytes
+) -> int:
+    state = translation.unpack(packed)
     try:
-        value = meter.limits.call_user_code(function, StateView(task.problem, state))
+        value = meter.limits.call_user_code(function, StateView(translation.problem, state))
     except Exception as error:
-        error.add_note(f"The heuristic was called {_in(task, state)}")
+        error.add_note(f"The heuristic was called {_in(translation, state)}")
         raise
     with suppress(TypeError, ValueError):
         if isinstance(value, int):
@@ -144,20 +149,20 @@ def _estimate(function: HeuristicFunction, task: GroundTask, meter: Meter, unit:
         if not math.isnan(value):
             return round(max(-1, min(float(value) * unit, MAX_COST)))
     hint = "does every path through the function end in `return`?" if value is None else ""
-    title = f"the heuristic gave {value!r:.60} instead of a number, {_in(task, state)}"
+    title = f"the heuristic gave {value!r:.60} instead of a number, {_in(translation, state)}"
     raise InputError(title, hint=hint or "return an int, a float, or `math.inf` for a dead end")
 
 
-def _undefined(expr: Expr, task: GroundTask, packed: bytes) -> NoReturn:
-    state = task.unpack(packed)
+def _undefined(expr: Expr, translation: Translation, packed: bytes) -> NoReturn:
+    state = translation.unpack(packed)
     try:
-        task.problem.evaluator.value(expr, state)
+        translation.problem.evaluator.value(expr, state)
     except Undefined as error:
-        title = f"the heuristic has no value {_in(task, state)}"
+        title = f"the heuristic has no value {_in(translation, state)}"
         hint = "test for that case first, as in `0 if ... == none else ...`"
         raise InputError(title, error.expr.span or expr.span, error.why, hint) from None
     raise RuntimeError("the core and the rules disagree on the value of a heuristic")
 
 
-def _in(task: GroundTask, state: State) -> str:
-    return f"in <state: {state_text(task.problem, state)}>"
+def _in(translation: Translation, state: State) -> str:
+    return f"in <state: {state_text(translation.problem, state)}>"

@@ -4,17 +4,18 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from planner.control._meter cimport Meter
-from planner.containers._queues cimport BucketQueue, Heap
+from planner.containers._graph cimport Dijkstra
+from planner.containers._queues cimport Heap
 from planner.containers._types cimport INFINITE_COST, add_costs
-from planner.containers._vectors cimport Ints, Longs, claim
+from planner.containers._vectors cimport Ints, Longs, claim, filled_ints
 from planner.grounding._diagrams cimport BucketEntry, Diagrams, Leaf, cost_of
 
 from planner.system.limits import LimitReached
 
 
 @cython.final
-cdef class ALT:
-    """For a task whose whole state is one mover's cell.
+cdef class Landmarks:
+    """The distances from some cells, in a task whose whole state is one mover's cell.
 
     They are spread over the largest region, each as far as can be from those before it. There may be many,
     since a query consults only the few that suit it.
@@ -30,17 +31,17 @@ cdef class ALT:
                 raise
 
     cdef int place(self, Diagrams diagrams, int count, int64_t most_bytes, Meter meter) except -1:
-        cdef Longs costs = Longs(), nearest = Longs()
+        cdef Dijkstra search = Dijkstra(diagrams.buckets.size, diagrams.least_cost, diagrams.most_cost)
+        cdef const int64_t* costs = search.costs.data
+        cdef Longs nearest = Longs()
         cdef Ints cells = Ints()  # Those that the first landmark reaches. The others are among them, so reach no more.
-        cdef BucketQueue queue = BucketQueue()
         cdef int32_t cell, farthest = _edge_of_largest_region(diagrams, meter)
         with nogil:
             self.positions.fill(diagrams.buckets.size, -1)
-            costs.fill(diagrams.buckets.size, INFINITE_COST)
-            _flood(diagrams, farthest, costs.data, queue, meter)
+            _flood(diagrams, farthest, search, meter)
             self.two_way = True
-            for cell in range(costs.size):
-                if costs.data[cell] < INFINITE_COST:
+            for cell in range(diagrams.buckets.size):
+                if costs[cell] < INFINITE_COST:
                     meter.tick(1)
                     self.positions.data[cell] = cells.size
                     cells.push(cell)
@@ -51,11 +52,11 @@ cdef class ALT:
             claim(8 * count * self.width)
             self.distances.resize(count * self.width)
             while True:
-                farthest = _record(cells, costs.data, self.distances.data + self.count * self.width, nearest.data)
+                farthest = _record(cells, costs, self.distances.data + self.count * self.width, nearest.data)
                 self.count += 1
                 if self.count == count:
                     return 0
-                _flood(diagrams, farthest, costs.data, queue, meter)
+                _flood(diagrams, farthest, search, meter)
 
     cdef int64_t lead(self, int landmark, int32_t cell, int32_t other) noexcept nogil:
         """How much farther from a landmark one cell is than another. INFINITE_COST unless it reaches both."""
@@ -78,32 +79,36 @@ cdef class ALT:
                 beyond, behind = max(beyond, lead), max(behind, -lead)
         return behind > beyond
 
-    cdef int aim(self, int32_t start, int32_t goal) except -1:
-        """Picks the landmarks with the best bounds at the start, from behind it and from beyond the goal."""
+
+@cython.final
+cdef class ALT:
+    """The bound for one query, from the landmarks that do best at its start: behind it, and beyond the goal."""
+
+    def __init__(self, Landmarks landmarks, int32_t start, int32_t goal):
         cdef Heap behind = Heap(), beyond = Heap()
         cdef const int64_t* row
         cdef int64_t lead
         cdef int landmark, i
-        for landmark in range(self.count):
-            lead = self.lead(landmark, start, goal)
+        self.landmarks, self.positions = landmarks, landmarks.positions.data
+        for landmark in range(landmarks.count):
+            lead = landmarks.lead(landmark, start, goal)
             if lead < INFINITE_COST:
                 behind.push(lead, landmark, landmark)
                 beyond.push(-lead, -landmark, landmark)
         # Each is a cache miss at every cell. With the best on either side, more spare little.
-        self.active_count = min(<Py_ssize_t> (2 if self.two_way else MOST_ACTIVE), behind.size)
+        self.active_count = min(<Py_ssize_t> (2 if landmarks.two_way else MOST_ACTIVE), behind.size)
         for i in range(self.active_count):
-            landmark = beyond.pop().item if self.two_way and i else behind.pop().item
-            row = self.distances.data + landmark * self.width
-            self.active[i] = Active(row, row[self.positions.data[goal]])
-        return 0
+            landmark = beyond.pop().item if landmarks.two_way and i else behind.pop().item
+            row = landmarks.distances.data + landmark * landmarks.width
+            self.active[i] = Active(row, row[self.positions[goal]])
 
 
-cdef int32_t _record(Ints cells, int64_t* costs, int64_t* row, int64_t* nearest) noexcept nogil:
-    """Moves a landmark's costs into its row. Returns the cell that is now farthest from every landmark."""
+cdef int32_t _record(Ints cells, const int64_t* costs, int64_t* row, int64_t* nearest) noexcept nogil:
+    """Copies a landmark's costs into its row. Returns the cell that is now farthest from every landmark."""
     cdef Py_ssize_t position, farthest = 0
     cdef int64_t most = -1
     for position in range(cells.size):
-        row[position], costs[cells.data[position]] = costs[cells.data[position]], INFINITE_COST
+        row[position] = costs[cells.data[position]]
         nearest[position] = min(nearest[position], row[position])
         if nearest[position] > most:
             farthest, most = position, nearest[position]
@@ -112,11 +117,10 @@ cdef int32_t _record(Ints cells, int64_t* costs, int64_t* row, int64_t* nearest)
 
 cdef int32_t _edge_of_largest_region(Diagrams diagrams, Meter meter) except -1:
     """The cell that a breadth-first search of it meets last."""
-    cdef Ints seen = Ints(), region = Ints()
+    cdef Ints seen = filled_ints(diagrams.buckets.size, False), region = Ints()
     cdef const BucketEntry* choice
     cdef Py_ssize_t position, largest = 0
     cdef int32_t first, target, edge = 0
-    seen.fill(diagrams.buckets.size, False)
     for first in range(seen.size):
         if seen.data[first]:
             continue
@@ -138,32 +142,20 @@ cdef int32_t _edge_of_largest_region(Diagrams diagrams, Meter meter) except -1:
     return edge
 
 
-cdef int _flood(Diagrams diagrams, int32_t cell, int64_t* costs, BucketQueue queue, Meter meter) except -1 nogil:
-    """Dijkstra's algorithm. Cells less than one move apart in cost cannot improve each other, so they share
-    a priority, and the queue has next to no sorting to do.
-    """
-    cdef const BucketEntry* choice
+cdef int _flood(Diagrams diagrams, int32_t cell, Dijkstra search, Meter meter) except -1 nogil:
+    cdef const BucketEntry* move
     cdef const Leaf* leaf
-    cdef int64_t cost, band
-    cdef int width = 0
-    while diagrams.least_cost >> width > 1:
-        width += 1
-    costs[cell] = 0
-    queue.push(0, 0, cell)
-    while not queue.is_empty():
-        band, cell = queue.least_key(), queue.pop()
-        if costs[cell] >> width < band:
-            continue
+    search.reset()
+    search.relax(cell, 0)
+    cell = search.take()
+    while cell >= 0:
         meter.tick(1)
-        choice = diagrams.bucket(0, cell)
-        while choice.node:
-            leaf = diagrams.leaf(choice.node)
-            cost = add_costs(costs[cell], cost_of(leaf))
-            if cost < costs[cell + leaf.jump]:
-                if cost >> width < costs[cell + leaf.jump] >> width or cost >> width == band:
-                    queue.push(cost >> width, 0, cell + leaf.jump)
-                costs[cell + leaf.jump] = cost
-            choice += 1
+        move = diagrams.bucket(0, cell)
+        while move.node:
+            leaf = diagrams.leaf(move.node)
+            search.relax(cell + leaf.jump, add_costs(search.costs.data[cell], cost_of(leaf)))
+            move += 1
+        cell = search.take()
     return 0
 
 

@@ -3,10 +3,10 @@ from planner.grounding._diagrams import Diagrams
 from planner.grounding._goal_test import GoalTest
 from planner.search.algorithms._search import Observer
 from planner.search.heuristics._grid_distance import GridDistance
-from planner.search.routes._alt import ALT
+from planner.search.routes._alt import Landmarks
 
 class GridAStar:
-    landmarks: ALT | None
+    landmarks: Landmarks | None
     is_reversed: bool
     expanded: int
     generated: int

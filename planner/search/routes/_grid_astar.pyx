@@ -2,13 +2,14 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memset
 
 from planner.search.algorithms._search cimport Observer
 from planner.control._meter cimport Meter
-from planner.containers._queues cimport Entry, Heap
+from planner.containers._queues cimport Heap, HeapEntry
 from planner.containers._types cimport INFINITE_COST, add_costs, prefetch, word_t
-from planner.containers._vectors cimport Ints, Longs
-from planner.search.routes._alt cimport ALT
+from planner.containers._vectors cimport Ints, Vector, claim
+from planner.search.routes._alt cimport ALT, Landmarks
 from planner.search.heuristics._grid_distance cimport GridDistance
 from planner.grounding._diagrams cimport BucketEntry, Diagrams, Leaf, cost_of
 from planner.grounding._goal_test cimport GoalTest
@@ -17,6 +18,14 @@ cdef struct Mark:  # What one query knows of one cell.
     int64_t cost
     int32_t query  # Negated once the cell has been expanded.
     int32_t parent
+
+
+@cython.final
+cdef class Marks(Vector):
+    cdef Mark* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Mark))
 
 
 @cython.final
@@ -29,11 +38,11 @@ cdef class GridAStar:
 
     cdef Diagrams diagrams
     cdef Meter meter
-    cdef Longs mark_memory
-    cdef Mark* marks
-    cdef public ALT landmarks
+    cdef Marks owned_marks
+    cdef Mark* marks  # By cell.
+    cdef public Landmarks landmarks
+    cdef ALT alt  # None unless the landmarks apply to the query.
     cdef public bint is_reversed  # The search runs from the end of the plan, so every move must have a way back.
-    cdef int32_t end  # The goal cell if the landmarks apply, else -1.
     cdef Heap heap
     cdef Ints ties, improved
     cdef GridDistance distance
@@ -50,36 +59,36 @@ cdef class GridAStar:
 
     def __init__(self, Diagrams diagrams, int32_t columns):
         self.diagrams, self.columns = diagrams, columns
-        self.mark_memory, self.heap, self.ties, self.improved = Longs(), Heap(), Ints(), Ints()
-        self.mark_memory.fill(diagrams.buckets.size * sizeof(Mark) // 8, 0)
-        self.marks = <Mark*> self.mark_memory.data
+        self.owned_marks, self.heap, self.ties, self.improved = Marks(), Heap(), Ints(), Ints()
+        claim(diagrams.buckets.size * sizeof(Mark))
+        self.owned_marks.resize(diagrams.buckets.size)
+        self.marks = self.owned_marks.data
+        memset(self.marks, 0, diagrams.buckets.size * sizeof(Mark))
 
     def begin(self, int32_t start, GoalTest goal, GridDistance distance, Meter meter, Observer observer=None):
         self.goal, self.distance, self.meter, self.observer = goal, distance, meter, observer
         self.query += 1
         self.expanded = self.generated = self.peak_frontier = self.exhausted = 0
-        self.found = self.end = -1
+        self.found = -1
         ends = list(goal.goal.facts.get(0, ()))
-        if self.landmarks is not None and len(ends) == 1:
-            self.end = ends[0]
-            self.landmarks.aim(start, self.end)
+        self.alt = ALT(self.landmarks, start, ends[0]) if self.landmarks is not None and len(ends) == 1 else None
         self.proved = self.estimate(start)
         self.tie_shift = max(0, int(self.proved).bit_length() - 24)
         self.marks[start] = Mark(0, self.query, -1)
-        self.heap.clear()
+        self.heap.resize(0)
         self.ties.resize(0)
         self.ties.push(start)
 
     cdef inline int64_t estimate(self, int32_t cell) noexcept nogil:
         cdef int64_t bound = 0 if self.distance is None else self.distance.from_value_index(cell)
-        return bound if self.end < 0 else max(bound, self.landmarks.from_cell(cell))
+        return bound if self.alt is None else max(bound, self.alt.from_cell(cell))
 
     def advance(self, int64_t expansions, int64_t work):
         with nogil:
             self.run(self.expanded + expansions, self.meter.work + work)
 
     cdef int run(self, int64_t expansions, int64_t work) except -1 nogil:
-        cdef Entry entry
+        cdef HeapEntry entry
         cdef word_t cell
         while self.meter.work < work:
             if self.ties.size:
@@ -137,8 +146,8 @@ cdef class GridAStar:
 
     cdef inline void expect(self, int32_t cell) noexcept nogil:
         """Fetches what the bound and the expansion of a cell will read."""
-        if self.end >= 0:
-            self.landmarks.expect(cell)
+        if self.alt is not None:
+            self.alt.expect(cell)
         prefetch(self.diagrams.buckets.data + cell)
         prefetch(self.marks + cell - self.columns - 1)
         prefetch(self.marks + cell - self.columns + 1)

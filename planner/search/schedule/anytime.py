@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from planner.containers.costs import MAX_COST
+from planner.containers.costs import MAX_COST, shown
+from planner.grounding._goal_test import WeightedSum
 from planner.grounding.task import GroundTask
 from planner.machine._variables import Layout
 from planner.search.algorithms._best_first import BestFirst
@@ -35,6 +36,7 @@ class AnytimeSearch:
         self.cost: int | None = None  # Of the best plan so far, or more.
         self._attempts = 0
         self._search: BestFirst | None = None
+        self._heuristic: Heuristic | None = None  # That this search follows.
         self._nearest = self._by_goal_count()
 
     @property
@@ -46,13 +48,16 @@ class AnytimeSearch:
         self, successors: SuccessorGenerator, heuristic: Heuristic, counts_goals: bool, work: int
     ) -> None:
         spare = work // 2 if self._nearest else 0
-        if counts_goals and self._search and self._search.heuristic is not heuristic:
+        if counts_goals and self._search and self._heuristic is not heuristic:
             self._search = None
         try:
             meter = self.progress.meter
             end = meter.work + work - spare
             while meter.work < end and self._attempts < self.progress.config.anytime_attempts:
-                self._search = self._search or self._attempt(successors, heuristic, counts_goals)
+                if self._search is None:
+                    # A fork, so that the proof's evaluator does not depend on the work done here.
+                    self._search = self._attempt(successors, heuristic.fork(meter), counts_goals)
+                    self._heuristic = heuristic
                 if not self._run(self._search, end - meter.work):
                     break
                 self._search, self._attempts = None, self._attempts + 1
@@ -68,13 +73,13 @@ class AnytimeSearch:
         for variable, indices in goal.facts.items():
             if task.diagrams.anchors != [variable]:  # The cell to end on must not be worth staying on.
                 misses[variable] = [
-                    value_index not in indices for value_index in range(task.variables.size(variable))
+                    value_index not in indices for value_index in range(task.variables.domain_size(variable))
                 ]
         if len(misses) < 2:
             return None
         price = MAX_COST // len(misses)
         prices = {variable: [miss * price for miss in by_value] for variable, by_value in misses.items()}
-        heuristic = Potential(task.layout, prices, self.progress.meter)
+        heuristic = Potential(WeightedSum(task.layout, prices), self.progress.meter)
         return BestFirst(self.single_moves, heuristic, task.start, 1, self.progress.observer)
 
     def _run(self, search: BestFirst, work: int) -> bool:
@@ -85,8 +90,9 @@ class AnytimeSearch:
             if self.is_real and not self.is_real(plan):
                 return over
             self.progress.plan, self.cost, self._nearest = plan, cost, None
-            shown = self.task.problem.cost_value(cost)
-            self.progress.explanation.note(_TOPIC, f"a plan of cost {shown}, kept in case of a limit")
+            self.progress.explanation.note(
+                _TOPIC, f"a plan of cost {shown(cost, self.task.cost_unit)}, kept in case of a limit"
+            )
         return over
 
     def _attempt(self, successors: SuccessorGenerator, heuristic: Heuristic, counts_goals: bool) -> BestFirst:

@@ -10,8 +10,7 @@ def first_builders() -> list[type[Builder]]:
     from planner.search.heuristics.patterns.projection import ProjectionBuilder
     from planner.search.heuristics.tokens.matching import MatchingBuilder
     from planner.search.heuristics.tour.builder import TourBuilder
-    from planner.search.schedule.macro_moves import MacroMoveBuilder
-    from planner.search.schedule.symmetry import SymmetryBuilder
+    from planner.search.schedule.reductions import MacroMoveBuilder, SymmetryBuilder
 
     return [SymmetryBuilder, MacroMoveBuilder, MatchingBuilder, TourBuilder, ProjectionBuilder]
 
@@ -23,10 +22,8 @@ def second_builders() -> list[type[Builder]]:
     from planner.search.heuristics.patterns.disjoint_patterns import DisjointPatternBuilder
     from planner.search.heuristics.perimeter import PerimeterBuilder
     from planner.search.heuristics.potential import PotentialBuilder
-    from planner.search.heuristics.tokens.token_perimeter import TokenPerimeterBuilder
 
     return [
-        TokenPerimeterBuilder,
         DeadEndBuilder,
         ParityBuilder,
         PotentialBuilder,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from planner.grounding.task import GroundTask
+from planner.grounding.translation import Translation
 from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
@@ -33,13 +33,15 @@ class InformedSearch:
         self,
         name: str,
         weight: float,
-        task: GroundTask,
+        translation: Translation,
         successors: SuccessorGenerator,
         progress: Progress,
         is_real: Callable[[list[int]], bool] | None = None,
     ) -> None:
         """For a relaxed task, `is_real` is asked about a recent path after each turn, and about every plan."""
-        self.task, self.progress, self.meter, self.is_real = task, progress, progress.meter, is_real
+        task = translation.task
+        self.translation, self.task, self.is_real = translation, task, is_real
+        self.progress, self.meter = progress, progress.meter
         self.config = progress.config
         self.is_deepening = name == "idastar"
         self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
@@ -83,20 +85,17 @@ class InformedSearch:
         turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
         try:
             while True:
-                began = self.meter.work
                 with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
                     if self._reground():
                         schedule = self._new_schedule()
-                    self._improve(schedule, turn)
+                    built = self._improve(schedule, turn)
                     if self.is_real:
                         self._real_path(self.search.size - 1)
                 turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
-                first_plan = self.config.first_plan_share * max(turn, self.meter.work - began)
-                self._seek_plan(
-                    anytime,
-                    schedule,
-                    self.config.better_plan_share * turn if self.progress.plan else first_plan,
-                )
+                if self.progress.plan is None:
+                    self._seek_plan(anytime, schedule, self.config.first_plan_share * max(turn, built))
+                else:
+                    self._seek_plan(anytime, schedule, self.config.better_plan_share * turn)
                 if self._take_turn(turn):
                     return
         except LimitReached as reached:
@@ -108,11 +107,13 @@ class InformedSearch:
             raise
 
     def _new_schedule(self) -> "Schedule":
-        from planner.grounding.operator_index import OperatorIndex
+        from planner.grounding.task_analysis import TaskAnalysis
+        from planner.search.heuristics.resources import SharedJobs
         from planner.search.schedule.catalogue import first_builders
         from planner.search.schedule.schedule import Schedule
 
-        schedule = Schedule(OperatorIndex(self.task, self.meter, self.config), self.progress.explanation)
+        jobs = SharedJobs(self.translation, TaskAnalysis(self.task, self.meter, self.config))
+        schedule = Schedule(jobs, self.progress.explanation)
         schedule.add(first_builders())
         self._has_all_builders = False
         return schedule
@@ -125,10 +126,11 @@ class InformedSearch:
 
         self._next_regrounding = int(self.config.regrounding_growth * self.work)
         with self.progress.explanation.timing("regrounding"):
-            task = reground(self.task, self.meter, self.config, self.work)
-        if task is None:
+            translation = reground(self.translation, self.meter, self.config, self.work)
+        if translation is None:
             return False
-        self.task = task
+        task = translation.task
+        self.translation, self.task = translation, task
         if task.is_exact:
             self.progress.explanation.note(
                 "regrounding", f"decision diagrams of {task.diagrams.bytes:,} bytes"
@@ -161,7 +163,7 @@ class InformedSearch:
         try:
             return self.progress.run(search, work)
         finally:
-            self.progress.learn(self.best_cost or 0 if search.exhausted else search.lower_bound())
+            self.progress.learn((self.best_cost or 0) if search.exhausted else search.lower_bound())
             self.work += self.meter.work - began
             self.work_per_state = max(1.0, (self.meter.work - began) / max(1, search.size - size))
 
@@ -171,25 +173,32 @@ class InformedSearch:
         anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
         self.best_cost = anytime.cost
 
-    def _improve(self, schedule: "Schedule", turn: int) -> None:
+    def _improve(self, schedule: "Schedule", turn: int) -> int:
+        """Returns the work of the builders that are of use."""
         from planner.search.schedule.catalogue import second_builders
 
         if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
             schedule.add(second_builders())
             self._has_all_builders = True
-        schedule.build(turn, self.progress.lower_bound)
-        if not schedule.has_offers or not schedule.choose(self._sample(turn)):
-            return
+        sample = self._sample(turn)
+        built = schedule.build(turn, self.progress.lower_bound, sample)
+        if schedule.has_candidates and schedule.choose(sample):
+            self._adopt(schedule)
+        return built
+
+    def _adopt(self, schedule: "Schedule") -> None:
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
-        symmetries = schedule.symmetries or self.symmetries
-        astar = self._astar if (successors, symmetries) == (self.successors, self.symmetries) else None
+        symmetries, search = schedule.symmetries or self.symmetries, self.search
+        has_same_edges = (successors, symmetries) == (self.successors, self.symmetries)
         # Going on takes an estimate for each open state, and starting again one for each that is still needed.
-        if astar and schedule.survival * astar.size > astar.open:
-            astar.adopt(self.heuristic, reconsider=schedule.survival < 1)
-        else:
-            self.successors, self.symmetries, astar = successors, symmetries, None
-            self._restart()
+        is_worth_keeping = self._astar is not None and schedule.survival * search.size > self._astar.open
+        if isinstance(search, BestFirst) and has_same_edges and (schedule.survival == 1 or is_worth_keeping):
+            search.adopt(self.heuristic, reconsider=schedule.survival < 1)
+            return
+        del search  # So that `_restart` can free it.
+        self.successors, self.symmetries = successors, symmetries
+        self._restart()
 
     def _sample(self, turn: int) -> "Sample":
         """Evenly spread over the states met."""

@@ -1,4 +1,4 @@
-"""Tries heuristics on a sample of the states that a search has met, to foretell what they would save."""
+"""Tries heuristics on a sample of the states that a search has met, to predict what they would save."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,8 @@ from planner.containers.costs import INFINITE_COST
 from planner.control._meter import Meter
 from planner.search.heuristics._heuristic import Heuristic
 
-_LEAST_SHARE_RAISED = 0.1  # For the searches whose work cannot be foretold.
+# Where a search's work cannot be predicted, a heuristic pays if it raises this share of the estimates.
+_LEAST_SHARE_RAISED = 0.1
 
 
 class SampledState(NamedTuple):

@@ -1,64 +1,69 @@
-"""Shares work among the builders, and keeps those of their heuristics that pay. It knows none of them by name."""
+"""Gives each builder a budget, and keeps those of their heuristics that pay. It knows none of them by name.
+
+A budget depends only on the search's work, on the builder's own record and on the heuristics in use. So a builder
+whose candidates are never taken has no bearing on which others are.
+"""
 
 from collections.abc import Iterable
 
 from planner.control.explanation import Explanation
-from planner.grounding.operator_index import OperatorIndex
 from planner.invariants._symmetries import Symmetries
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.heuristics.builder import Builder, Resources
+from planner.search.heuristics.builder import Builder
+from planner.search.heuristics.resources import Resources, SharedJobs
 from planner.search.schedule.sampling import Sample, Trial, estimate
 from planner.search.successors.macro_moves import MacroMoves
 from planner.system.limits import LimitReached
-
-# What the builders are granted, as a share of the work that the search gets.
-_FULL_WEIGHT = 4  # or less, if their weights add up to less than this.
 
 _WORK_PER_STEP = 30  # The schedule's own.
 
 
 class _Account:
-    def __init__(self, builder: Builder, spent: float) -> None:
+    def __init__(self, builder: Builder) -> None:
         self.builder, self.steps = builder, builder.steps()
-        self.needed = 0  # For its next step.
-        self.credit = 0.0  # Its own, beside what all share.
-        self.spent = spent  # Of what all share, divided by its weight at the time.
-        self.is_finished = False
+        self.needed: int | None = 0  # For its next step. None once it has finished.
+        self.budget = 0.0
+        self.head_start = float(builder.config.head_start)  # What is left of it.
         self.in_use: Heuristic | None = None
-        self.start_estimate = 0  # By that.
-        self.refusals = 0  # Offers in a row that did not pay.
+        self.start_estimate = 0  # By the heuristic in use.
+        self.refusals = 0  # Candidates in a row that did not pay.
         self.last_refused: Heuristic | None = None
 
-    def is_ahead_of(self, proved: int) -> bool:
-        return not self.builder.heuristic and self.builder.forecast > proved
-
     @property
-    def weight(self) -> float:
-        return self.builder.priority / (1 + self.refusals / self.builder.config.patience)
+    def first_candidate(self) -> Heuristic | None:
+        """The builder's heuristic, if none of its has been tried yet."""
+        return None if self.in_use or self.refusals else self.builder.heuristic
+
+    def step(self) -> None:
+        meter = self.builder.meter
+        began = meter.work
+        try:
+            meter.spend(_WORK_PER_STEP)
+            self.needed = next(self.steps, None)
+        except LimitReached as reached:
+            if reached.limit != "memory":
+                raise
+            self.needed = None  # The search may well fit without this builder.
+        self.budget -= meter.work - began
+
+    def is_promising(self, proved: int) -> bool:
+        return not self.builder.heuristic and self.builder.start_estimate > proved
 
 
 class Schedule:
     """Work is counted and never timed, so the same input always gets the same heuristics."""
 
-    def __init__(self, analysis: OperatorIndex, explanation: Explanation) -> None:
-        self.task, self.meter, self.explanation = analysis.task, analysis.meter, explanation
-        self.config = analysis.config
+    def __init__(self, jobs: SharedJobs, explanation: Explanation) -> None:
+        self.task, self.meter, self.config = jobs.analysis.task, jobs.analysis.meter, jobs.analysis.config
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._credit, self._head_start = 0.0, 0.0
-        self._resources = Resources(analysis)
+        self._jobs, self._explanation = jobs, explanation
         self._accounts: list[_Account] = []
 
     def add(self, builders: Iterable[type[Builder]]) -> None:
-        """They start level with the others, and with a head start."""
-        spent = min((account.spent for account in self._accounts if not account.is_finished), default=0.0)
-        self._accounts += (
-            _Account(builder(self._resources), spent)
-            for builder in builders
-            if self.config.uses(builder.topic)
-        )
-        self._head_start += self.config.head_start
+        wanted = [builder for builder in builders if self.config.uses(builder.topic)]
+        self._accounts += (_Account(builder(Resources(self._jobs))) for builder in wanted)
 
     @property
     def heuristics(self) -> list[Heuristic]:
@@ -69,88 +74,68 @@ class Schedule:
         return any(account.in_use and account.builder.counts_goals for account in self._accounts)
 
     @property
-    def has_offers(self) -> bool:
-        return any(account.builder.has_offer for account in self._accounts)
+    def has_candidates(self) -> bool:
+        return any(account.builder.has_candidate for account in self._accounts)
 
-    def build(self, search_work: int, proved: int) -> None:
-        """Lets the builders work, in step with what the search has just taken.
-
-        What all share goes by weighted fair queuing: to whichever will have had the least after its next step.
-        """
-        active = [account for account in self._accounts if not account.is_finished]
-        if not active:
-            return
-        leader = max(self._accounts, key=lambda account: account.start_estimate if account.in_use else -1)
-        is_led = leader in active and leader.in_use and not leader.refusals
-        share = (self.config.share_beside_leader if is_led else self.config.builders_share) * min(
-            1, sum(a.weight for a in active) / _FULL_WEIGHT
-        )
-        advance = min(self._head_start, self.config.head_start_share * search_work)
-        self._head_start -= advance
-        self._credit += (grant := share * search_work + advance)
-        self._share(grant, proved)
-        for account in active:
+    def build(self, search_work: int, proved: int, sample: Sample) -> int:
+        """Lets the builders work, in step with the search. Returns the work of those that are in use or promising."""
+        config, useful = self.config, 0
+        in_use = [account for account in self._accounts if account.in_use]
+        leader = max(in_use, key=lambda account: account.start_estimate, default=None)
+        is_led = leader is not None and leader.needed is not None and not leader.refusals
+        for account in self._accounts:
+            share = config.share_beside_leader if is_led else config.builder_share
             if account.in_use and account.builder.is_reused:
-                account.credit += self.config.reused_share * search_work
-            elif account.in_use and account is leader:
-                account.credit += self.config.leader_share * search_work / (1 + account.refusals)
-            elif account.is_ahead_of(proved):
-                account.credit += self.config.promising_share * max(search_work, grant)
-            while account.credit > account.needed and not account.is_finished:
-                if not account.in_use and not account.is_ahead_of(proved):
-                    break
-                account.credit -= self._advance(account, 0)
+                share += config.reused_share
+            elif account is leader:
+                share += config.leader_share / (1 + account.refusals)
+            advance = min(account.head_start, config.head_start_share * search_work)
+            account.head_start -= advance
+            account.budget += share * search_work + advance
+            work = self._advance(account, proved, config.promising_share * max(search_work, advance))
+            if account.in_use or account.is_promising(proved):
+                useful += work
+            elif (heuristic := account.first_candidate) and self._pays(heuristic, sample):
+                return useful + work  # It may well end the search, and leave the others nothing to do.
+        return useful
 
-    def _share(self, grant: float, proved: int) -> None:
-        """Stops early at good news, which may leave the others nothing to do."""
-        while active := [account for account in self._accounts if not account.is_finished]:
-            account = min(active, key=lambda account: account.spent + account.needed / account.weight)
-            if self._credit < account.needed:
-                return
-            had_offer = account.builder.has_offer
-            work = self._advance(account, min(self._credit, grant / 16))
-            self._credit -= work
-            account.spent += work / account.weight
-            is_first_offer = account.builder.counts_goals and account.builder.has_offer and not had_offer
-            if is_first_offer or account.is_ahead_of(proved):
-                return
+    def _pays(self, heuristic: Heuristic, sample: Sample) -> bool:
+        trial = Trial(heuristic.fork(self.meter), sample, self.meter)
+        return trial.relative_work(sample) <= self.config.worthwhile
 
-    def _advance(self, account: _Account, allowance: float) -> int:
-        """Takes one step, and more while they are small. Returns the work that they took."""
+    def _advance(self, account: _Account, proved: int, bonus: float) -> int:
+        """Takes the steps that fit the budget, with a bonus if the builder is promising. Returns their work."""
+        if account.needed is None:
+            return 0
         builder, began, states = account.builder, self.meter.work, account.builder.states
-        with self.explanation.timing(builder.topic):
-            try:
-                while True:
-                    self.meter.spend(_WORK_PER_STEP)
-                    account.needed = next(account.steps)
-                    if self.meter.work - began + account.needed >= allowance:
-                        break
-            except StopIteration:
-                account.is_finished = True
-            except LimitReached as reached:
-                if reached.limit != "memory":
-                    raise
-                account.is_finished = True  # The search may well fit without it.
-        self.explanation.states[builder.topic] += builder.states - states
-        if account.is_finished and not builder.has_offer:
-            self.explanation.forget(builder.topic)
-        elif account.in_use and account.in_use is builder.heuristic:
-            self.explanation.note(builder.topic, str(builder))
+        with self._explanation.timing(builder.topic):
+            while account.needed is not None:
+                if bonus and account.is_promising(proved):
+                    account.budget, bonus = account.budget + bonus, 0
+                if account.budget <= account.needed:
+                    break
+                account.step()
+                if account.first_candidate:
+                    break
+        self._explanation.states[builder.topic] += builder.states - states
+        if account.needed is None and not builder.has_candidate:
+            self._explanation.forget(builder.topic)
         return self.meter.work - began
 
     def choose(self, sample: Sample) -> bool:
-        """Takes up the offers that pay, and drops what no longer does. Returns whether anything has changed."""
-        self.survival, before = 1.0, (self.macro_moves, self.symmetries)
-        has_changed = self._adopt_what_pays(sample) or self._drop_what_does_not(sample)
+        """Takes the candidates that pay, and drops what no longer does. Returns whether anything has changed."""
+        self.survival, before = 1.0, (self.heuristics, self.macro_moves, self.symmetries)
+        if not self._adopt_what_pays(sample):
+            self._drop_what_does_not(sample)
         for account in self._accounts:
             builder = account.builder
             if builder.macro_moves and (account.in_use or not builder.heuristic):
                 self.macro_moves = builder.macro_moves
-                self.explanation.note("macro moves", str(self.macro_moves))
+                self._explanation.note("macro moves", str(self.macro_moves))
             if builder.symmetries:
                 self.symmetries = builder.symmetries
-                self.explanation.note(builder.topic, str(builder))
-        return has_changed or before != (self.macro_moves, self.symmetries)
+                self._explanation.note(builder.topic, builder.description)
+        return before != (self.heuristics, self.macro_moves, self.symmetries)
 
     def _adopt_what_pays(self, sample: Sample) -> bool:
         trials = {
@@ -158,7 +143,7 @@ class Schedule:
             for account in self._accounts
             if account.builder.heuristic and account.builder.heuristic is not account.in_use
         }
-        offered = len(trials)
+        candidates = len(trials)
         while trials:
             best = min(trials, key=lambda account: trials[account].relative_work(sample))
             if trials[best].relative_work(sample) > self.config.worthwhile:
@@ -166,31 +151,32 @@ class Schedule:
             trial = trials.pop(best)
             self.survival *= trial.survival(sample)
             sample = trial.applied_to(sample)
-            best.in_use, best.refusals = trial.heuristic, 0
-            best.start_estimate = estimate(trial.heuristic, self.task.start)
-            self.explanation.note(best.builder.topic, str(best.builder))
+            self._use(best, trial.heuristic)
         for account, trial in trials.items():
-            account.refusals += account.last_refused is not trial.heuristic
-            account.last_refused = trial.heuristic
-        return len(trials) < offered
+            if account.in_use and account.builder.refines:
+                self._use(account, trial.heuristic)
+            elif account.last_refused is not trial.heuristic:
+                account.refusals, account.last_refused = account.refusals + 1, trial.heuristic
+        return len(trials) < candidates
 
-    def _drop_what_does_not(self, sample: Sample) -> bool:
+    def _use(self, account: _Account, heuristic: Heuristic) -> None:
+        account.in_use, account.refusals = heuristic, 0
+        account.start_estimate = estimate(heuristic, self.task.start)
+        self._explanation.note(account.builder.topic, account.builder.description)
+
+    def _drop_what_does_not(self, sample: Sample) -> None:
         """Drops one at most, since two that say the same would each seem needless."""
         in_use = [(account, account.in_use) for account in self._accounts if account.in_use]
         expanded = sum(sampled.is_expanded for sampled in sample.states)
         if sample.bound is None or len(in_use) < 2 or not expanded:
-            return False
+            return
         trials = {account: Trial(heuristic, sample, self.meter) for account, heuristic in in_use}
         for account, trial in sorted(trials.items(), key=lambda item: -item[1].work):
             held_back = trial.held_back(sample, [other for other in trials.values() if other is not trial])
             if self.config.descendants * held_back < expanded * trial.work / (
                 trial.work + sample.work_per_state
             ):
-                account.last_refused, account.in_use, account.refusals = (
-                    account.in_use,
-                    None,
-                    account.refusals + 1,
-                )
-                self.explanation.note(account.builder.topic, "used for a while, then dropped")
-                return True
-        return False
+                account.last_refused, account.in_use = account.in_use, None
+                account.refusals += 1
+                self._explanation.note(account.builder.topic, "used for a while, then dropped")
+                return

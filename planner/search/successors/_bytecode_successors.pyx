@@ -23,23 +23,27 @@ cdef class BytecodeSuccessors(DiagramSuccessors):
         super().__init__(diagrams, goal, machine.meter)
         self.machine = machine
 
+    def fork(self, meter):
+        return BytecodeSuccessors(self.diagrams, self.goal.fork(meter), self.machine.fork(meter))
+
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef int32_t number
         cdef Edge edge
         DiagramSuccessors.expand(self, state)
         self.machine.bits, self.machine.state = self.layout.bits, state
-        for number in range(self.machine.count):
+        for number in range(self.machine.entries.size):
             if self.machine.run(self.machine.enter(number)) == ACCEPTED:
-                edge = Edge(min(self.machine.answer, MAX_COST + 1), self.machine.entry(number).label, 0)
+                edge = Edge(min(self.machine.answer, MAX_COST + 1), self.machine.entries.data[number].label, 0)
                 self.apply_writes(add_edge(self, state, edge))
         return 0
 
     cdef void apply_writes(self, word_t* successor) noexcept nogil:
         """Later writes to a ground variable cover earlier ones."""
         cdef const Write* write
-        cdef int32_t position, variable
+        cdef int32_t position, variable, value_index
         for position in range(self.machine.overlay.size):
-            write = self.machine.overlay.at(position)
+            write = self.machine.overlay.data + position
             variable = self.machine.variables.numbers.data[write.ground_variable]
             if variable >= 0:
-                set_value_index(self.layout.bits + variable, successor, self.machine.variables.encode(variable, write.value))
+                value_index = self.machine.variables.encode(variable, write.value)
+                set_value_index(self.layout.bits + variable, successor, value_index)

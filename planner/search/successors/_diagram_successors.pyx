@@ -4,9 +4,9 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport word_t
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, filled_longs
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge
-from planner.grounding._diagrams cimport Branch, BucketEntry, Diagrams, apply_leaf, child_for, children_of, cost_of
+from planner.grounding._diagrams cimport Branch, Diagrams, apply_leaf, child_for, children_of, cost_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport NO_VARIABLE, Bits, get_value_index
 
@@ -21,20 +21,23 @@ cdef class DiagramSuccessors(SuccessorGenerator):
     """
 
     def __init__(self, Diagrams diagrams, GoalTest goal, Meter meter, other_buckets=()):
-        super().__init__(goal, meter)
-        self.diagrams, self.other_buckets, self.visited = diagrams, Ints(other_buckets), Longs()
-        self.visited.fill(1 << VISITED_BITS, 0)
+        super().__init__(goal.layout, goal, meter)
+        self.diagrams, self.other_buckets = diagrams, Ints(other_buckets)
+        self.visited = filled_longs(1 << VISITED_BITS, 0)
+
+    def fork(self, Meter meter):
+        return DiagramSuccessors(self.diagrams, self.goal.fork(meter), meter, self.other_buckets.tolist())
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef const Bits* bits
-        cdef int32_t i, bucket
-        for i in range(self.diagrams.anchor_count):
-            bits = self.layout.bits + self.diagrams.anchor(i).variable
-            if bits.kept or self.diagrams.anchor(i).variable == NO_VARIABLE:
+        cdef int32_t i, anchor
+        for i in range(self.diagrams.anchor_table.size):
+            anchor = self.diagrams.anchor_table.data[i].variable
+            bits = self.layout.bits + anchor
+            if bits.kept or anchor == NO_VARIABLE:
                 follow_bucket(self, self.diagrams.bucket(i, get_value_index(bits, state)), state)
         for i in range(self.other_buckets.size):
-            bucket = self.diagrams.buckets.data[self.other_buckets.data[i]]
-            follow_bucket(self, <const BucketEntry*> (self.diagrams.pool.items.data + bucket), state)
+            follow_bucket(self, self.diagrams.entries(self.other_buckets.data[i]), state)
         return 0
 
     cdef int follow_all(self, int32_t node, int32_t label, const word_t* state) except -1 nogil:
@@ -47,7 +50,9 @@ cdef class DiagramSuccessors(SuccessorGenerator):
             return self.take(node, label, state)
         cdef const Branch* branch = self.diagrams.branch(node)
         cdef const Bits* bits = self.layout.bits + branch.variable
-        cdef int32_t value_index = get_value_index(bits, state) if bits.kept else self.assumed_value(branch.variable, state)
+        cdef int32_t value_index = (
+            get_value_index(bits, state) if bits.kept else self.assumed_value(branch.variable, state)
+        )
         if value_index >= 0:
             return self.follow_all(child_for(branch, value_index), label, state)
         cdef const int32_t* children = children_of(branch)

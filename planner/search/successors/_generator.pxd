@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport copy_state, cost_t, word_t
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Layout
 
@@ -16,12 +16,11 @@ cdef class SuccessorGenerator:
     cdef readonly Layout layout
     cdef readonly GoalTest goal
     cdef readonly Meter meter
-    cdef Longs edges
+    cdef Words edges
     cdef int words  # Of a state.
     cdef Py_ssize_t count  # Of edges.
 
     cdef int expand(self, const word_t* state) except -1 nogil
-    cdef void project(self, const word_t* whole, word_t* state) noexcept nogil
     cdef list labels(self, const word_t* state, Py_ssize_t position)
 
 

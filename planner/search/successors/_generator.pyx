@@ -2,26 +2,28 @@
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport as_bytes, word_t, words_of
-from planner.containers._vectors cimport Longs
+from planner.containers._vectors cimport Words
 from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport Layout
 
 
 cdef class SuccessorGenerator:
     """`expand` adds a state's edges to those already held. Set `count` to 0 to drop them.
 
-    States have the layout of the goal test, so one that forgets variables makes this a projection.
+    A layout that forgets variables makes this a projection. The goal test, if any, has the same layout.
     """
 
-    def __init__(self, GoalTest goal, Meter meter):
-        self.goal, self.layout, self.meter = goal, goal.layout, meter
+    def __init__(self, Layout layout, GoalTest goal, Meter meter):
+        self.goal, self.layout, self.meter = goal, layout, meter
         self.words = self.layout.words
-        self.edges = Longs()
+        self.edges = Words()
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         return 0
 
-    cdef void project(self, const word_t* whole, word_t* state) noexcept nogil:
-        self.layout.project(whole, state)
+    def fork(self, Meter meter):
+        """A generator over the same tables with scratch space of its own, for another thread."""
+        raise NotImplementedError
 
     cdef list labels(self, const word_t* state, Py_ssize_t position):
         """The moves of one of the edges of a state that has just been expanded."""

@@ -3,12 +3,12 @@ from collections.abc import Iterable
 from planner.grounding._goal_test import GoalTest
 from planner.search.successors._diagram_successors import DiagramSuccessors
 from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors._poses import PoseGraph
+from planner.search.successors._poses import Walker
 
 class Walks(DiagramSuccessors):
     def __init__(
         self,
-        graph: PoseGraph,
+        walker: Walker,
         goal: GoalTest,
         ready: GoalTest | None,
         final_values: Iterable[int] | None = None,

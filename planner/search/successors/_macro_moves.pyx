@@ -1,17 +1,20 @@
 """Macro moves: an edge is one mover's shortest walk, and then one move that changes something lasting."""
 
 cimport cython
-from cpython.ref cimport PyObject
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t
 
+from planner.containers._graph cimport Arc, Dijkstra
 from planner.containers._types cimport INFINITE_COST, add_costs, copy_state, cost_t, same_state, state_id, word_t
-from planner.containers._vectors cimport Ints, Longs
-from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
-from planner.search.successors._poses cimport FreeMove, Frontier, Hop, OtherMove, PoseGraph
-from planner.grounding._diagrams cimport Branch, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
+from planner.containers._vectors cimport Ints, Objects, Words, filled_ints
+from planner.grounding._diagrams cimport Branch, BucketEntry, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Bits, get_value_index
+from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
+from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.search.successors._poses cimport Hop, PoseGraph, Walker
+
+cdef enum:
+    TO_GOAL = -1  # The label of an edge that is only a walk.
 
 
 @cython.final
@@ -19,96 +22,116 @@ cdef class Walks(DiagramSuccessors):
     """The macro moves of one mover. In a projection, a move that sets a forgotten variable counts as lasting.
 
     Once `ready` holds, the nearest pose at which `goal` does too is an edge as well. With other movers about,
-    `final_values` gives the value index, if any, that each variable never leaves. A step that rests on any other
-    value index cannot be put off, so it ends the walk.
+    `final_values` gives the value, if any, that each variable never leaves. A step that rests on any other
+    value cannot be put off, so it ends the walk.
     """
 
     cdef PoseGraph graph
+    cdef Walker walker
     cdef GoalTest ready
     cdef Ints final_values
     cdef Ints pose_words  # For each word of a pose, the word of a state that it is part of.
-    cdef Longs scratch
-    cdef word_t* state  # The state being walked from, at the pose being looked at.
-    cdef Frontier frontier
-    cdef int32_t first_pose  # The item of `frontier` that stands for pose 0.
+    cdef Words state  # The state being walked from, at the pose being looked at.
+    cdef Dijkstra search
+    cdef int32_t first_pose  # The node of `search` that stands for pose 0.
     cdef state_id pose
     cdef cost_t walked  # The cost of the way to that pose.
-    cdef OtherMove* move
+    cdef int32_t move  # The one of `graph.other_moves` that is being followed.
     cdef bint must_end
     cdef bint retracing  # Then the three vectors below are filled in.
     cdef Ints last_poses  # By edge.
     cdef Ints came_from, came_by  # By pose.
 
-    def __init__(self, PoseGraph graph, GoalTest goal, GoalTest ready, final_values=None):
-        super().__init__(graph.diagrams, goal, graph.meter)
-        self.graph, self.ready = graph, ready
+    def __init__(self, Walker walker, GoalTest goal, GoalTest ready, final_values=None):
+        super().__init__(walker.graph.diagrams, goal, walker.meter)
+        self.graph, self.walker, self.ready, self.state = walker.graph, walker, ready, Words(self.words)
         self.final_values = None if final_values is None else Ints(final_values)
         sources = self.layout.sources.tolist()
-        self.pose_words = Ints([sources.index(source) for source in graph.layout.sources.tolist()])
-        self.scratch = Longs([0] * self.words)
-        self.state = <word_t*> self.scratch.data
-        self.frontier = graph.frontier if graph.hopping is None else graph.hopping
-        self.first_pose = 0 if graph.hopping is None else graph.junctions.size
+        self.pose_words = Ints([sources.index(source) for source in self.graph.layout.sources.tolist()])
+        self.search = walker.stepping if walker.hopping is None else walker.hopping
+        self.first_pose = 0 if walker.hopping is None else self.graph.junctions.size
 
-    cdef int expand(self, const word_t* state) except -1 nogil:
-        cdef bint seeking = self.ready is not None and self.ready.holds(state) and not self.goal.holds(state)
-        cdef bint hopping = self.frontier is self.graph.hopping
-        cdef const FreeMove* move
-        cdef int32_t item, i
-        copy_state(self.state, state, self.words)
-        self.frontier.reset()
-        self.frontier.offer(self.first_pose + self.pose_of(state), 0)
-        while True:
-            item = self.frontier.take()
-            if item < 0:
-                return self.meter.tick(1 + self.frontier.touched.size)
-            self.walked = self.frontier.costs.data[item]
-            if hopping and item >= self.first_pose:
-                self.hop(item - self.first_pose)
-                continue
-            self.stand_at(self.graph.junctions.data[item] if hopping else item)
-            if seeking and self.goal.holds(self.state):
-                self.emit(Edge(self.walked, -1, 0))
-                seeking = False
-                if self.layout.whole and self.final_values is None:
-                    return self.meter.tick(1 + self.frontier.touched.size)  # No other edge leads to a cheaper plan.
-            if not hopping:
-                for i in range(self.graph.first_free.data[self.pose], self.graph.first_free.data[self.pose + 1]):
-                    move = self.graph.free_move(i)
-                    self.step(move.target, move.label, add_costs(self.walked, move.cost))
-            for i in range(self.graph.first_other.data[self.pose], self.graph.first_other.data[self.pose + 1]):
-                self.move = self.graph.other_move(i)
-                self.must_end = self.final_values is not None and self.tests_what_may_change(self.move.node)
-                follow(self, self.move.node, self.move.label, self.state)
+    def fork(self, meter):
+        ready, final_values = self.ready and self.ready.fork(meter), self.final_values and self.final_values.tolist()
+        return Walks(Walker(self.graph, meter), self.goal.fork(meter), ready, final_values)
 
     def single_moves(self):
         return DiagramSuccessors(self.diagrams, self.goal, self.meter)
 
+    cdef int expand(self, const word_t* state) except -1 nogil:
+        cdef bint seeking = self.ready is not None and self.ready.holds(state) and not self.goal.holds(state)
+        cdef bint hopping = self.search is self.walker.hopping
+        cdef int32_t node
+        copy_state(self.state.data, state, self.words)
+        self.search.reset()
+        self.search.relax(self.first_pose + self.pose_of(state), 0)
+        while True:
+            node = self.search.take()
+            if node < 0:
+                break
+            self.walked = self.search.costs.data[node]
+            if hopping and node >= self.first_pose:
+                self.hop(node - self.first_pose)
+                continue
+            self.stand_at(self.graph.junctions.data[node] if hopping else node)
+            if seeking and self.goal.holds(self.state.data):
+                self.emit(Edge(self.walked, TO_GOAL, 0))
+                seeking = False
+                if self.layout.whole and self.final_values is None:
+                    break  # No longer walk leads to a cheaper plan.
+            if not hopping:
+                self.take_free_moves()
+            self.take_other_moves()
+        return self.meter.tick(1 + self.search.reached.size)
+
+    cdef inline int take_free_moves(self) except -1 nogil:
+        cdef int32_t number = self.graph.free_moves.first.data[self.pose]
+        cdef const Arc* arc
+        while number >= 0:
+            arc = self.graph.free_moves.data + number
+            self.step(arc.target, self.graph.labels.data + number, add_costs(self.walked, arc.cost))
+            number = arc.next
+        return 0
+
+    cdef inline int take_other_moves(self) except -1 nogil:
+        cdef const BucketEntry* move
+        cdef int32_t number
+        for number in range(self.graph.first_other.data[self.pose], self.graph.first_other.data[self.pose + 1]):
+            self.move, move = number, self.graph.other_moves.data + number
+            self.must_end = self.final_values is not None and self.tests_what_may_change(move.node)
+            follow(self, move.node, move.label, self.state.data)
+        return 0
+
     cdef inline int hop(self, state_id pose) except -1 nogil:
-        cdef const Hop* first = self.graph.hops_from(pose)
+        cdef int64_t began = self.meter.work
+        cdef const Hop* first = self.walker.hops_from(pose)
         cdef const Hop* hop = first
-        cdef const uint64_t* known = <uint64_t*> self.frontier.costs.data  # Unsigned, so that -1 is the most.
+        cdef const cost_t* known = self.search.costs.data
         cdef cost_t walked = self.walked
-        while hop.target >= 0:
-            if <uint64_t> (walked + hop.cost) < known[hop.target]:
-                self.frontier.offer(hop.target, add_costs(walked, hop.cost))
+        if self.layout.whole:  # A search's budget must not depend on whether a builder has filled the cache.
+            self.meter.waive(self.meter.work - began)
+        while hop.junction >= 0:
+            if walked + hop.cost < known[hop.junction]:
+                self.search.relax(hop.junction, add_costs(walked, hop.cost))
             hop += 1
         return self.meter.tick((hop - first) // 32)
 
-    cdef inline int step(self, state_id target, int32_t label, cost_t cost) except -1 nogil:
-        if self.frontier.offer(self.first_pose + target, cost) and self.retracing:
-            self.came_from.data[target], self.came_by.data[target] = self.pose, label
+    cdef inline int step(self, state_id target, const int32_t* label, cost_t cost) except -1 nogil:
+        if self.search.relax(self.first_pose + target, cost) and self.retracing:
+            self.came_from.data[target], self.came_by.data[target] = self.pose, label[0]
         return 0
 
     cdef int take(self, int32_t node, int32_t label, const word_t* state) except -1 nogil:
         cdef const Leaf* leaf = self.diagrams.leaf(node)
         cdef cost_t cost = add_costs(self.walked, cost_of(leaf))
+        cdef state_id* target = self.walker.last_targets.data + self.move
         if self.must_end or self.lasts(leaf):
             apply_leaf(leaf, self.layout.bits, self.emit(Edge(cost, label, node)))
             return 0
-        if self.move.leaf != node:
-            self.move.leaf, self.move.target = node, self.graph.poses.find(self.graph.after(self.pose, node))
-        return self.step(self.move.target, label, cost)
+        if self.walker.last_leaves.data[self.move] != node:
+            self.walker.last_leaves.data[self.move] = node
+            target[0] = self.graph.poses.find(self.graph.after(self.pose, node, self.walker.pose.data))
+        return self.step(target[0], &label, cost)
 
     cdef inline bint lasts(self, const Leaf* leaf) noexcept nogil:
         cdef const Effect* effect
@@ -118,7 +141,7 @@ cdef class Walks(DiagramSuccessors):
             effect = effects_of(leaf) + i
             bits = self.layout.bits + effect.variable
             if not self.graph.layout.bits[effect.variable].kept:
-                if not bits.kept or get_value_index(bits, self.state) != effect.value_index:
+                if not bits.kept or get_value_index(bits, self.state.data) != effect.value_index:
                     return True
                 if self.final_values is not None and self.final_values.data[effect.variable] != effect.value_index:
                     return True
@@ -126,17 +149,17 @@ cdef class Walks(DiagramSuccessors):
 
     cdef bint tests_what_may_change(self, int32_t node) noexcept nogil:
         cdef const Branch* branch
-        cdef int32_t value_index
+        cdef int32_t held
         while node > 0:
             branch = self.diagrams.branch(node)
-            value_index = get_value_index(self.layout.bits + branch.variable, self.state)
-            if not self.graph.layout.bits[branch.variable].kept and value_index != self.final_values.data[branch.variable]:
+            held = get_value_index(self.layout.bits + branch.variable, self.state.data)
+            if not self.graph.layout.bits[branch.variable].kept and held != self.final_values.data[branch.variable]:
                 return True
-            node = child_for(branch, value_index)
+            node = child_for(branch, held)
         return False
 
     cdef inline state_id pose_of(self, const word_t* state) noexcept nogil:
-        cdef word_t* pose = <word_t*> self.graph.scratch.data
+        cdef word_t* pose = self.walker.pose.data
         cdef int word
         for word in range(self.pose_words.size):
             pose[word] = state[self.pose_words.data[word]] & self.graph.layout.masks.data[word]
@@ -147,30 +170,30 @@ cdef class Walks(DiagramSuccessors):
         cdef int word
         self.pose = pose
         for word in range(self.pose_words.size):
-            target = self.state + self.pose_words.data[word]
+            target = self.state.data + self.pose_words.data[word]
             target[0] = target[0] & ~self.graph.layout.masks.data[word] | self.graph.poses.state(pose)[word]
 
     cdef inline word_t* emit(self, Edge edge) except NULL nogil:
         if self.retracing:
             self.last_poses.push(self.pose)
-        return add_edge(self, self.state, edge)
+        return add_edge(self, self.state.data, edge)
 
     cdef list labels(self, const word_t* state, Py_ssize_t position):
         """Walks again, a move at a time, and notes the way."""
-        cdef Longs wanted = Longs([0] * self.words)
-        cdef bint to_goal = edge_at(self, position).label < 0
+        cdef Words wanted = Words(self.words)
+        cdef bint to_goal = edge_at(self, position).label == TO_GOAL
         cdef state_id pose = -1, origin = self.pose_of(state)
         cdef cost_t least = INFINITE_COST
         cdef Edge* edge
         cdef list labels = []
-        copy_state(<word_t*> wanted.data, target_of(edge_at(self, position)), self.words)
+        copy_state(wanted.data, target_of(edge_at(self, position)), self.words)
         self.retrace(state)
         for position in range(self.count):
             edge = edge_at(self, position)
-            if edge.cost < least and same_state(target_of(edge), <word_t*> wanted.data, self.words):
-                least, pose, labels = edge.cost, self.last_poses.data[position], [edge.label] * (edge.label >= 0)
-        if to_goal:  # Of several goal poses that are equally near, this walk may have come to another first.
-            pose, labels = self.pose_of(<word_t*> wanted.data), []
+            if edge.cost < least and same_state(target_of(edge), wanted.data, self.words):
+                least, pose, labels = edge.cost, self.last_poses.data[position], [edge.label]
+        if to_goal:
+            pose, labels = self.pose_of(wanted.data), []
         if pose < 0:
             raise RuntimeError("a walk of the plan could not be retraced")
         while pose != origin:
@@ -180,8 +203,8 @@ cdef class Walks(DiagramSuccessors):
 
     cdef int retrace(self, const word_t* state) except -1:
         """Expands a state without hops, and without stopping at the goal."""
-        saved = self.frontier, self.first_pose, self.ready
-        self.frontier, self.first_pose, self.ready = self.graph.frontier, 0, None
+        saved = self.search, self.first_pose, self.ready
+        self.search, self.first_pose, self.ready = self.walker.stepping, 0, None
         self.count, self.retracing = 0, True
         self.last_poses, self.came_from, self.came_by = Ints(), Ints(), Ints()
         self.came_from.resize(self.graph.poses.size)
@@ -189,7 +212,7 @@ cdef class Walks(DiagramSuccessors):
         try:
             return self.expand(state)
         finally:
-            self.frontier, self.first_pose, self.ready = saved
+            self.search, self.first_pose, self.ready = saved
             self.retracing = False
 
 
@@ -197,25 +220,25 @@ cdef class Walks(DiagramSuccessors):
 cdef class InterleavedWalks(SuccessorGenerator):
     """The macro moves of several movers, none of which looks at another's pose."""
 
-    cdef tuple movers
-    cdef Longs pointers  # To the same, for use without the GIL.
+    cdef Objects movers
     cdef Ints ends  # By mover, where its edges end, in the last expansion.
 
     def __init__(self, movers, GoalTest goal):
-        self.movers = tuple(movers)
-        super().__init__(goal, (<Walks> self.movers[0]).meter)
-        self.pointers = Longs([<int64_t> <size_t> <PyObject*> mover for mover in self.movers])
-        self.ends = Ints([0] * len(self.movers))
+        super().__init__(goal.layout, goal, movers[0].meter)
+        self.movers, self.ends = Objects(movers), filled_ints(len(movers), 0)
+
+    def fork(self, meter):
+        return InterleavedWalks([mover.fork(meter) for mover in self.movers.owned], self.goal.fork(meter))
+
+    def single_moves(self):
+        return self.movers.owned[0].single_moves()
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef Py_ssize_t mover
-        for mover in range(self.pointers.size):
-            self.add_edges_of(<Walks> <PyObject*> <size_t> self.pointers.data[mover], state)
+        for mover in range(self.movers.size):
+            self.add_edges_of(<Walks> self.movers.data[mover], state)
             self.ends.data[mover] = self.count
         return 0
-
-    def single_moves(self):
-        return self.movers[0].single_moves()
 
     cdef int add_edges_of(self, Walks mover, const word_t* state) except -1 nogil:
         cdef Py_ssize_t position
@@ -229,4 +252,4 @@ cdef class InterleavedWalks(SuccessorGenerator):
         cdef Py_ssize_t mover = 0
         while self.ends.data[mover] <= position:
             mover += 1
-        return (<Walks> self.movers[mover]).labels(state, position - (self.ends.data[mover - 1] if mover else 0))
+        return (<Walks> self.movers.data[mover]).labels(state, position - (self.ends.data[mover - 1] if mover else 0))

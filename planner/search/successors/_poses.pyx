@@ -2,40 +2,34 @@
 
 Its *pose* is its cell, with such variables as a heading that change as it walks. A move is *free* if it neither
 tests nor changes any other variable, so that it is the same in every state. A *junction* is a pose with a move
-that is not free.
+that is not free, and a *hop* is a shortest walk to one by free moves.
 """
 
 cimport cython
 from libc.stdint cimport int32_t
 
-from planner.control._meter cimport Meter
-from planner.containers._queues cimport Heap
+from planner.containers._graph cimport Dijkstra, Graph
 from planner.containers._registry cimport StateRegistry
-from planner.containers._types cimport add_costs, copy_state, cost_t, state_id, word_t, words_of
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._types cimport INFINITE_COST, copy_state, state_id, word_t, words_of
+from planner.containers._vectors cimport Ints, Vector, Words, filled_ints, filled_longs
+from planner.control._meter cimport Meter
 from planner.grounding._diagrams cimport (
     Branch, BucketEntry, Diagrams, Leaf, apply_leaf, child_for, children_of, cost_of, effects_of
 )
 from planner.grounding._goal_test cimport GoalTest
-from planner.machine._variables cimport Layout, get_value_index
+from planner.machine._variables cimport Bits, Layout, get_value_index
 
 
 @cython.final
-cdef class Frontier:
-    """The open list of one shortest-path search after another. With equal costs it is a plain queue."""
+cdef class Moves(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(BucketEntry))
 
-    def __init__(self, Py_ssize_t size, bint in_order):
-        self.costs, self.touched, self.heap = Longs(), Ints(), Heap()
-        self.costs.fill(size, -1)
-        self.in_order = in_order
 
-    cdef int reset(self) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(self.touched.size):
-            self.costs.data[self.touched.data[i]] = -1
-        self.touched.resize(0)
-        self.head = 0
-        return self.heap.clear()
+@cython.final
+cdef class Hops(Vector):
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Hop))
 
 
 @cython.final
@@ -44,63 +38,57 @@ cdef class PoseGraph:
 
     def __init__(self, Diagrams diagrams, anchors, Layout layout, bytes start, Meter meter):
         cdef Ints numbers = Ints(anchors)
+        cdef Words scratch = Words(layout.words)
         cdef state_id pose = 0
         cdef Py_ssize_t i
-        self.diagrams, self.layout, self.meter = diagrams, layout, meter
-        self.poses, self.scratch = StateRegistry(layout.words, 0, meter), Longs([0] * layout.words)
-        self.free_memory, self.other_memory = Longs(), Ints()
-        self.first_free, self.first_other = Ints([0]), Ints([0])
-        layout.project(words_of(start), <word_t*> self.scratch.data)
-        self.poses.insert(<word_t*> self.scratch.data)
+        self.diagrams, self.layout, self.poses = diagrams, layout, StateRegistry(layout.words, 0, meter)
+        self.free_moves, self.labels, self.other_moves, self.first_other = Graph(0), Ints(), Moves(), Ints([0])
+        layout.project(words_of(start), scratch.data)
+        self.poses.insert(scratch.data)
         with nogil:
             while pose < self.poses.size:
+                self.free_moves.add_node(pose)
                 for i in range(numbers.size):
-                    self.add_moves(pose, numbers.data[i])
-                self.first_free.push(self.free_memory.size * 8 // sizeof(FreeMove))
-                self.first_other.push(self.other_memory.size * 4 // sizeof(OtherMove))
+                    self.add_moves(pose, numbers.data[i], scratch.data, meter)
+                self.first_other.push(self.other_moves.size)
                 pose += 1
-        self.frontier = Frontier(self.poses.size, diagrams.least_cost == diagrams.most_cost)
 
     @property
     def size(self):
         return self.poses.size
 
-    cdef int add_moves(self, state_id pose, int32_t anchor) except -1 nogil:
-        cdef int32_t value_index = get_value_index(self.layout.bits + self.diagrams.anchor(anchor).variable, self.poses.state(pose))
-        cdef const BucketEntry* choice = self.diagrams.bucket(anchor, value_index)
+    cdef int add_moves(self, state_id pose, int32_t anchor, word_t* scratch, Meter meter) except -1 nogil:
+        cdef const Bits* bits = self.layout.bits + self.diagrams.anchor_table.data[anchor].variable
+        cdef const BucketEntry* move = self.diagrams.bucket(anchor, get_value_index(bits, self.poses.state(pose)))
         cdef int32_t node
-        cdef FreeMove move
-        cdef OtherMove* other
-        while choice.node:
-            self.meter.tick(1)
-            node = self.decided(pose, choice.node)
+        cdef state_id target
+        while move.node:
+            meter.tick(1)
+            node = self.decided(pose, move.node)
             if node < 0 and self.is_step(node):
-                move.cost, move.label = cost_of(self.diagrams.leaf(node)), choice.label
-                move.target = self.poses.insert(self.after(pose, node))
-                self.steps += move.target != pose
-                self.free_memory.resize(self.free_memory.size + sizeof(FreeMove) // 8)
-                (<FreeMove*> (self.free_memory.data + self.free_memory.size) - 1)[0] = move
+                target = self.poses.insert(self.after(pose, node, scratch))
+                self.steps += target != pose
+                self.free_moves.add(pose, target, cost_of(self.diagrams.leaf(node)))
+                self.labels.push(move.label)
             elif node:
-                self.other_memory.resize(self.other_memory.size + sizeof(OtherMove) // 4)
-                other = <OtherMove*> (self.other_memory.data + self.other_memory.size) - 1
-                other[0] = OtherMove(choice.label, node, 0, 0)
-                self.steps += self.explore(pose, node)
-            choice += 1
+                self.other_moves.data[self.other_moves.append()] = BucketEntry(move.label, node)
+                self.steps += self.explore(pose, node, scratch, meter)
+            move += 1
         return 0
 
-    cdef int explore(self, state_id pose, int32_t node) except -1 nogil:
+    cdef int explore(self, state_id pose, int32_t node, word_t* scratch, Meter meter) except -1 nogil:
         """Adds the poses that a diagram may lead to. True if it may lead to another and change nothing else."""
         cdef const int32_t* children
         cdef int32_t i
         cdef bint steps = False
         node = self.decided(pose, node)
-        self.meter.tick(1)
+        meter.tick(1)
         if node <= 0:
-            return node and self.poses.insert(self.after(pose, node)) != pose and self.is_step(node)
+            return node and self.poses.insert(self.after(pose, node, scratch)) != pose and self.is_step(node)
         children = children_of(self.diagrams.branch(node))
         for i in range(self.diagrams.child_count(node)):
             if children[i] and (i == 0 or children[i] != children[i - 1]):
-                steps |= self.explore(pose, children[i])
+                steps |= self.explore(pose, children[i], scratch, meter)
         return steps
 
     cdef int32_t decided(self, state_id pose, int32_t node) noexcept nogil:
@@ -122,19 +110,18 @@ cdef class PoseGraph:
                 return False
         return True
 
-    cdef const word_t* after(self, state_id pose, int32_t node) noexcept nogil:
-        copy_state(<word_t*> self.scratch.data, self.poses.state(pose), self.layout.words)
-        apply_leaf(self.diagrams.leaf(node), self.layout.bits, <word_t*> self.scratch.data)
-        return <word_t*> self.scratch.data
+    cdef const word_t* after(self, state_id pose, int32_t node, word_t* scratch) noexcept nogil:
+        copy_state(scratch, self.poses.state(pose), self.layout.words)
+        apply_leaf(self.diagrams.leaf(node), self.layout.bits, scratch)
+        return scratch
 
     def contract(self, GoalTest goal, int32_t most):
-        """Lets walks hop from junction to junction, unless there are over `most`. Returns their number, or None.
+        """Completes the graph with its junctions, unless there are over `most`. Returns their number, or None.
 
         A walk must notice the goal, so the poses that pass that test, if there is one, are junctions too.
         """
-        cdef Ints junctions = Ints(), junction_of = Ints()
+        cdef Ints junctions = Ints(), junction_of = filled_ints(self.poses.size, -1)
         cdef state_id pose
-        junction_of.fill(self.poses.size, -1)
         for pose in range(self.poses.size):
             if self.first_other.data[pose] < self.first_other.data[pose + 1] or (
                 goal is not None and goal.facts_hold(self.poses.state(pose))
@@ -143,37 +130,36 @@ cdef class PoseGraph:
                     return None
                 junction_of.data[pose] = junctions.size
                 junctions.push(pose)
-        self.junctions, self.junction_of, self.first_hop, self.hop_memory = junctions, junction_of, Longs(), Longs()
-        self.first_hop.fill(self.poses.size, -1)
-        self.hopping = Frontier(junctions.size + self.poses.size, False)
+        self.junctions, self.junction_of = junctions, junction_of
         return junctions.size
 
+
+@cython.final
+cdef class Walker:
+    """The scratch space and the caches for walking on a graph. The generators of one thread may share it."""
+
+    def __init__(self, PoseGraph graph, Meter meter):
+        cdef Py_ssize_t poses = graph.poses.size
+        self.graph, self.meter, self.pose = graph, meter, Words(graph.layout.words)
+        self.stepping = Dijkstra(poses, graph.diagrams.least_cost, graph.diagrams.most_cost, True)
+        self.last_leaves = filled_ints(graph.other_moves.size, 0)
+        self.last_targets = filled_ints(graph.other_moves.size, -1)
+        if graph.junctions is not None:
+            self.hopping = Dijkstra(graph.junctions.size + poses, 0, INFINITE_COST, True)
+            self.hops, self.first_hop = Hops(), filled_longs(poses, -1)
+
     cdef const Hop* hops_from(self, state_id origin) except NULL nogil:
-        """The junctions that free moves lead to, each at its least cost."""
-        cdef Py_ssize_t first = self.hop_memory.size
-        cdef const FreeMove* move
-        cdef state_id pose
-        cdef cost_t cost
-        cdef int32_t i
+        cdef Py_ssize_t first = self.hops.size, i
+        cdef int32_t pose, junction
         if self.first_hop.data[origin] < 0:
-            self.frontier.reset()
-            self.frontier.offer(origin, 0)
-            pose = self.frontier.take()
-            while pose >= 0:
-                cost = self.frontier.costs.data[pose]
-                if self.junction_of.data[pose] >= 0:
-                    _add_hop(self.hop_memory, Hop(cost, self.junction_of.data[pose], 0))
-                for i in range(self.first_free.data[pose], self.first_free.data[pose + 1]):
-                    move = self.free_move(i)
-                    self.frontier.offer(move.target, add_costs(cost, move.cost))
-                pose = self.frontier.take()
-            _add_hop(self.hop_memory, Hop(0, -1, 0))
+            self.stepping.reset()
+            self.stepping.relax(origin, 0)
+            self.stepping.run(self.graph.free_moves, self.meter)
+            for i in range(self.stepping.reached.size):
+                pose = self.stepping.reached.data[i]
+                junction = self.graph.junction_of.data[pose]
+                if junction >= 0:
+                    self.hops.data[self.hops.append()] = Hop(self.stepping.costs.data[pose], junction)
+            self.hops.data[self.hops.append()] = Hop(0, -1)
             self.first_hop.data[origin] = first
-            self.meter.tick(self.frontier.touched.size // 2)
-        return <const Hop*> (self.hop_memory.data + self.first_hop.data[origin])
-
-
-cdef inline int _add_hop(Longs memory, Hop hop) except -1 nogil:
-    memory.resize(memory.size + sizeof(Hop) // 8)
-    (<Hop*> (memory.data + memory.size) - 1)[0] = hop
-    return 0
+        return self.hops.data + self.first_hop.data[origin]

@@ -13,8 +13,11 @@ cdef class ScaledCosts(SuccessorGenerator):
     cdef int64_t scale
 
     def __init__(self, SuccessorGenerator moves, int64_t scale):
-        super().__init__(moves.goal, moves.meter)
+        super().__init__(moves.layout, moves.goal, moves.meter)
         self.moves, self.scale = moves, scale
+
+    def fork(self, meter):
+        return ScaledCosts(self.moves.fork(meter), self.scale)
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef Edge* edge

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from planner.control.budget import Steps, persist
 from planner.grounding.goal import Goal
-from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.machine._variables import Layout
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors._macro_moves import InterleavedWalks, Walks
-from planner.search.successors._poses import PoseGraph
+from planner.search.successors._poses import PoseGraph, Walker
 
 _SAMPLED_BUCKETS = 6
 
@@ -23,9 +23,10 @@ class Mover(NamedTuple):
 
 
 class MacroMoves:
-    def __init__(self, analysis: OperatorIndex, movers: list[Mover], final_values: list[int] | None) -> None:
+    def __init__(self, analysis: TaskAnalysis, movers: list[Mover], final_values: list[int] | None) -> None:
         self.analysis, self.movers, self._final_values = analysis, movers, final_values
         self.pose = [variable for mover in movers for variable in mover.pose]
+        self._walkers = [Walker(mover.graph, analysis.meter) for mover in movers]
         self.successors = self.over(analysis.task.goal, analysis.task.layout)
 
     def __str__(self) -> str:
@@ -38,11 +39,10 @@ class MacroMoves:
     @property
     def is_sparse(self) -> bool:
         """Whether junctions are so few that these pay even without a heuristic."""
+        least = self.analysis.config.poses_per_junction_alone
         movers = [mover for mover in self.movers if mover.pose]
         return all(
-            m.junctions is not None
-            and self.analysis.config.poses_per_junction_alone * m.junctions <= m.graph.size
-            for m in movers
+            junctions is not None and least * junctions <= graph.size for _, graph, junctions in movers
         )
 
     def over(self, goal: Goal, layout: Layout) -> SuccessorGenerator:
@@ -51,37 +51,33 @@ class MacroMoves:
         ready = test_for(Goal({v: indices for v, indices in goal.facts.items() if v not in self.pose}))
         if len(self.movers) == 1:
             can_win = _may_depend_on(goal, self.pose)
-            return Walks(self.movers[0].graph, test_for(goal), ready if can_win else None)
+            return Walks(self._walkers[0], test_for(goal), ready if can_win else None)
         walks = []
-        for pose, graph, _ in self.movers:
+        for (pose, _, _), walker in zip(self.movers, self._walkers, strict=True):
             own = {variable: goal.facts[variable] for variable in pose if variable in goal.facts}
-            walks.append(Walks(graph, test_for(Goal(own)), ready if own else None, self._final_values))
+            walks.append(Walks(walker, test_for(Goal(own)), ready if own else None, self._final_values))
         return InterleavedWalks(walks, test_for(goal))
 
 
-def build_macro_moves(analysis: OperatorIndex) -> Steps[MacroMoves | None]:
+def build_macro_moves(analysis: TaskAnalysis) -> Steps[MacroMoves | None]:
     """None if nothing walks, or if several movers get in each other's way."""
     task, anchors = analysis.task, analysis.diagrams.anchors
     if not task.is_exact or not analysis.anchors or not analysis.config.uses("macro moves"):
         return None
-    poses = yield from persist(analysis.meter, partial(_poses, analysis), analysis.config.first_attempt)
+    poses = yield from analysis.persist(partial(_poses, analysis))
     assert poses is not None
     groups = [list(range(len(anchors)))] if len(poses) == 1 else [[number] for number in range(len(anchors))]
     final_values = None
     if len(poses) > 1:
         if not analysis.config.uses("partial-order reduction") or not _are_independent(analysis, poses):
             return None
-        final_values = yield from persist(
-            analysis.meter, partial(_final_values, analysis, poses), analysis.config.first_attempt
-        )
+        final_values = yield from analysis.persist(partial(_final_values, analysis, poses))
     movers = []
     for numbers, pose in zip(groups, poses, strict=True):
         layout = Layout(task.variables, pose)
         build = partial(PoseGraph, task.diagrams, numbers, layout, task.start, analysis.meter)
-        least = max(1, 8 * analysis.buckets.size)
-        graph = yield from persist(
-            analysis.meter, build, least, analysis.config.pose_work_per_bucket * analysis.buckets.size
-        )
+        buckets, most_per_bucket = max(1, analysis.buckets.size), analysis.config.pose_work_per_bucket
+        graph = yield from persist(analysis.meter, build, 8 * buckets, most_per_bucket * buckets)
         if graph is None:
             return None
         movers.append(Mover(pose, graph, _contract(analysis, graph, pose)))
@@ -94,17 +90,16 @@ def _may_depend_on(goal: Goal, pose: list[int]) -> bool:
     )
 
 
-def _contract(analysis: OperatorIndex, graph: PoseGraph, pose: list[int]) -> int | None:
+def _contract(analysis: TaskAnalysis, graph: PoseGraph, pose: list[int]) -> int | None:
     if not analysis.config.uses("junctions"):
         return None
     goal = analysis.task.goal
     ends = analysis.test_for(Goal(goal.facts), graph.layout) if _may_depend_on(goal, pose) else None
-    return graph.contract(
-        ends, min(analysis.config.most_junctions, graph.size // analysis.config.poses_per_junction)
-    )
+    config = analysis.config
+    return graph.contract(ends, min(config.most_junctions, graph.size // config.poses_per_junction))
 
 
-def _poses(analysis: OperatorIndex) -> list[list[int]]:
+def _poses(analysis: TaskAnalysis) -> list[list[int]]:
     """One for each anchor, and an empty one for the moves without any. A single mover has all moves."""
     task, anchors = analysis.task, analysis.diagrams.anchors
     if len(analysis.anchors) > 1:
@@ -118,21 +113,21 @@ def _poses(analysis: OperatorIndex) -> list[list[int]]:
     pose, arrays = list(analysis.anchors), defaultdict(list)
     for variable in analysis.known:
         if variable not in pose and not task.is_field(variable):
-            arrays[task.declaration(variable)].append(variable)
+            arrays[task.array_of(variable)].append(variable)
     for array in sorted(arrays.values(), key=lambda array: -_changes(analysis, array)):
         if _walks_with(analysis, pose, array, analysis.buckets.size):
             pose += array
     return [pose]
 
 
-def _changes(analysis: OperatorIndex, variables: list[int]) -> int:
+def _changes(analysis: TaskAnalysis, variables: list[int]) -> int:
     return sum(analysis.writers(variable).size for variable in variables)
 
 
-def _walks_with(analysis: OperatorIndex, pose: list[int], added: list[int], buckets: int) -> bool:
+def _walks_with(analysis: TaskAnalysis, pose: list[int], added: list[int], buckets: int) -> bool:
     """Whether some variables belong to a pose: they change often, and by moves that change nothing lasting."""
     task, changes = analysis.task, _changes(analysis, added)
-    values = prod(task.variables.size(v) for v in [*pose[1:], *added] if task.is_scalar(v))
+    values = prod(task.variables.domain_size(v) for v in [*pose[1:], *added] if task.is_scalar(v))
     if values > analysis.config.most_pose_values or analysis.config.rare_change * changes < buckets:
         return False
     if len(added) == 1 and 2 * changes >= buckets:
@@ -147,7 +142,7 @@ def _walks_with(analysis: OperatorIndex, pose: list[int], added: list[int], buck
     )
 
 
-def _lasts_nowhere(analysis: OperatorIndex, variables: list[int]) -> bool:
+def _lasts_nowhere(analysis: TaskAnalysis, variables: list[int]) -> bool:
     """Whether the goal leaves them alone, and each can go back to its start value."""
     if _may_depend_on(analysis.task.goal._replace(rest=None), variables):
         return False
@@ -155,14 +150,14 @@ def _lasts_nowhere(analysis: OperatorIndex, variables: list[int]) -> bool:
     return any(operator.effects[first] == analysis.start[first] for operator in analysis.changing(first))
 
 
-def _owners(analysis: OperatorIndex, variable: int) -> set[int]:
+def _owners(analysis: TaskAnalysis, variable: int) -> set[int]:
     """The numbers of the anchors whose moves test or change a variable."""
     buckets = [*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()]
     analysis.meter.spend(5 * len(buckets))
     return {analysis.diagrams.locate(bucket)[0] for bucket in buckets}
 
 
-def _are_independent(analysis: OperatorIndex, poses: list[list[int]]) -> bool:
+def _are_independent(analysis: TaskAnalysis, poses: list[list[int]]) -> bool:
     """Whether no mover's moves look at another's pose, and the goal treats each pose apart."""
     goal = analysis.task.goal
     if any(_may_depend_on(goal._replace(facts={}), pose) for pose in poses):
@@ -172,7 +167,7 @@ def _are_independent(analysis: OperatorIndex, poses: list[list[int]]) -> bool:
     )
 
 
-def _final_values(analysis: OperatorIndex, poses: list[list[int]]) -> list[int]:
+def _final_values(analysis: TaskAnalysis, poses: list[list[int]]) -> list[int]:
     """By variable: the value index that every move which sets it gives it, or -1."""
     final = [-1] * analysis.task.variables.count
     for variable in set(analysis.known).difference(*poses):

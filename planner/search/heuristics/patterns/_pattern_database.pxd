@@ -1,10 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
-from planner.control._meter cimport Meter
-from planner.containers._types cimport cost_t
 from planner.containers._vectors cimport Longs
-from planner.search.heuristics._heuristic cimport Heuristic
 
 
 @cython.final
@@ -30,12 +27,3 @@ cdef class DistanceTable:
 
     cdef inline bint is_distance(self, int32_t entry) noexcept nogil:
         return entry < self.unreached - 1
-
-
-@cython.final
-cdef class PatternDatabase(Heuristic):
-    cdef DistanceTable table
-    cdef Longs bit_memory
-    cdef cost_t unit
-    cdef int work
-    cdef Meter meter

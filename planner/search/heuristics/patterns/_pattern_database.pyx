@@ -1,4 +1,4 @@
-"""Pattern databases with a perfect hash: an abstract state's rank is its value indices, read as the digits of a number."""
+"""Pattern databases with a perfect hash: an abstract state's rank has its value indices as its digits."""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t
@@ -7,7 +7,7 @@ from planner.control._meter cimport Meter
 from planner.containers._types cimport INFINITE_COST, MAX_COST, cost_t, word_t
 from planner.containers._vectors cimport Longs
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.machine._variables cimport Bits, Layout, get_value_index
+from planner.machine._variables cimport BitsVector, Layout, get_value_index
 
 
 @cython.final
@@ -49,19 +49,30 @@ cdef class DistanceTable:
 cdef class PatternDatabase(Heuristic):
     """Looks a state's `variables` up in a table. Each step of its distances costs `unit`."""
 
+    cdef DistanceTable table
+    cdef Layout layout
+    cdef object variables
+    cdef BitsVector bits  # Of those variables.
+    cdef cost_t unit
+    cdef int work
+    cdef Meter meter
+
     def __init__(self, DistanceTable table, Layout layout, variables, cost_t unit, Meter meter):
-        self.table, self.meter, self.bit_memory = table, meter, Longs()
+        cdef int32_t variable
+        self.table, self.layout, self.variables, self.meter, self.bits = table, layout, variables, meter, BitsVector()
         self.unit = min(unit, MAX_COST // table.unreached)
         self.work = 2 if table.is_narrow else len(table.pattern) // 3
-        self.bit_memory.resize(len(table.pattern) * sizeof(Bits) // 8)
-        for position, variable in enumerate(variables):
-            (<Bits*> self.bit_memory.data)[position] = layout.bits[<int32_t> variable]
+        for variable in variables:
+            self.bits.data[self.bits.append()] = layout.bits[variable]
+
+    def fork(self, meter):
+        return PatternDatabase(self.table, self.layout, self.variables, self.unit, meter)
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         cdef int64_t rank = 0
         cdef int32_t position, entry
-        for position in range(self.table.strides.size):
-            rank += self.table.strides.data[position] * get_value_index(<Bits*> self.bit_memory.data + position, state)
+        for position in range(self.bits.size):
+            rank += self.table.strides.data[position] * get_value_index(self.bits.data + position, state)
         entry = self.table.get(rank)
         self.meter.tick(self.work)
         return entry * self.unit if self.table.is_distance(entry) else INFINITE_COST

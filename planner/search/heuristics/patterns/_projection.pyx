@@ -1,97 +1,75 @@
 """A pattern database over the reachable part of a projection."""
 
 cimport cython
-from libc.stdint cimport int32_t
 
-from planner.containers._queues cimport BucketQueue
+from planner.containers._graph cimport Dijkstra, Graph
 from planner.containers._registry cimport StateRegistry
-from planner.containers._types cimport INFINITE_COST, MAX_COST, cost_t, same_state, state_id, word_t, words_of
-from planner.containers._vectors cimport Ints, Longs
-from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.containers._types cimport INFINITE_COST, same_state, state_id, words_of
+from planner.containers._vectors cimport Ints, Longs, Words
+from planner.control._meter cimport Meter
 from planner.grounding._goal_test cimport GoalTest
+from planner.search.heuristics._stored_distances cimport Projector
+from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+
+from planner.search.heuristics._stored_distances import StoredDistances
 
 
 @cython.final
-cdef class Projection(Heuristic):
+cdef class Projection:
     """A smaller world in which some variables are forgotten, solved exactly.
 
     Every real plan is a plan here at the same cost, so distances here are admissible. Only the states that can
     be reached from the start are listed. `keeps_edges` also keeps what each edge does, for the tour.
     """
 
-    def __init__(self, SuccessorGenerator successors, bytes start, bint keeps_edges=False):
-        self.successors = successors
-        self.states = StateRegistry(successors.words, 0, successors.meter)
-        self.scratch, self.costs = Longs([0] * successors.words), Longs()
-        self.sources, self.leaves, self.latest, self.earlier = Ints(), Ints(), Ints([-1]), Ints()
-        successors.project(words_of(start), <word_t*> self.scratch.data)
-        self.states.insert(<word_t*> self.scratch.data)
+    def __init__(self, SuccessorGenerator successors, bytes start, bint keeps_edges=False, Projector projector=None):
+        cdef Words abstract = Words(successors.words)
+        cdef state_id state
+        self.projector = projector or Projector(successors.layout)
+        self.states, self.reversed, self.leaves = StateRegistry(abstract.size, 1, successors.meter), Graph(1), Ints()
+        self.projector.project(words_of(start), abstract.data)
+        self.states.insert(abstract.data)
         with nogil:
-            self.explore(keeps_edges)
-        self.remaining = self.distances(successors.goal)
+            self.explore(successors, keeps_edges)
+        cdef Longs distances = self.distances(successors.goal, successors.meter)
+        for state in range(self.states.size):
+            self.states.record(state)[0] = distances.data[state]
         if not keeps_edges:
-            self.drop_edges()
+            self.reversed = None
 
     @property
     def size(self):
         return self.states.size
 
-    cdef int explore(self, bint keeps_edges) except -1 nogil:
+    def heuristic(self, Meter meter):
+        return StoredDistances(self.projector, self.states, 0, INFINITE_COST, None, meter)
+
+    cdef int explore(self, SuccessorGenerator successors, bint keeps_edges) except -1 nogil:
         cdef int words = self.states.words
-        cdef state_id source = 0, target
+        cdef state_id source = 0
         cdef Edge* edge
         cdef Py_ssize_t i
         while source < self.states.size:
-            self.successors.count = 0
-            self.successors.expand(self.states.state(source))
-            self.successors.meter.tick((1 + self.successors.count) * (2 + words // 8))
-            for i in range(self.successors.count):
-                edge = edge_at(self.successors, i)
-                if not keeps_edges and same_state(target_of(edge), self.states.state(source), words):
-                    continue
-                target = self.states.insert(target_of(edge))
-                if target == self.latest.size:
-                    self.latest.push(-1)
-                self.earlier.push(self.latest.data[target])
-                self.latest.data[target] = self.sources.size
-                self.sources.push(source)
-                self.costs.push(edge.cost)
+            successors.count = 0
+            successors.expand(self.states.state(source))
+            successors.meter.tick((1 + successors.count) * (2 + words // 8))
+            for i in range(successors.count):
+                edge = edge_at(successors, i)
                 if keeps_edges:
                     self.leaves.push(edge.leaf)
+                elif same_state(target_of(edge), self.states.state(source), words):
+                    continue
+                self.reversed.add(self.states.insert(target_of(edge)), source, edge.cost)
             source += 1
         return 0
 
-    cdef Longs distances(self, GoalTest goal):
-        """Dijkstra's algorithm, backwards from the states that meet a goal."""
-        cdef Longs distances = Longs()
-        cdef BucketQueue queue = BucketQueue()
-        cdef state_id state, source
-        cdef int32_t edge
-        cdef cost_t key, through
+    cdef Longs distances(self, GoalTest goal, Meter meter):
+        """By state, to the nearest one that meets a goal."""
+        cdef Dijkstra search = Dijkstra(self.states.size, self.reversed.least_cost, self.reversed.most_cost)
+        cdef state_id state
         with nogil:
-            distances.fill(self.states.size, INFINITE_COST)
             for state in range(self.states.size):
                 if goal.holds(self.states.state(state)):
-                    distances.data[state] = 0
-                    queue.push(0, 0, state)
-            while not queue.is_empty():
-                key = queue.least_key()
-                state = queue.pop()
-                self.successors.meter.tick(1)
-                edge = self.latest.data[state] if key == distances.data[state] else -1
-                while edge >= 0:
-                    source, through = self.sources.data[edge], min(MAX_COST, key + self.costs.data[edge])
-                    if through < distances.data[source]:
-                        distances.data[source] = through
-                        queue.push(through, 0, source)
-                    edge = self.earlier.data[edge]
-        return distances
-
-    cdef drop_edges(self):
-        self.sources = self.leaves = self.latest = self.earlier = self.costs = None
-
-    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        cdef state_id found = self.locate(state)
-        self.successors.meter.tick(1)
-        return self.remaining.data[found] if found >= 0 else 0
+                    search.relax(state, 0)
+            search.run(self.reversed, meter)
+        return search.costs

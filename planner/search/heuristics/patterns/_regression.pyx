@@ -8,10 +8,10 @@ from planner.control._meter cimport Meter
 from planner.containers._pool cimport Pool
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport prefetch
-from planner.containers._vectors cimport Ints
+from planner.containers._vectors cimport Ints, Vector
 from planner.search.heuristics.patterns._pattern_database cimport DistanceTable
 from planner.invariants._mutexes cimport Pairs
-from planner.grounding._operator_table cimport ANY_VALUE, NO_EFFECT, OperatorTable, Term
+from planner.grounding._operator_table cimport ANY_VALUE, NO_EFFECT, OperatorTable, Term, Terms
 
 cdef struct Step:  # One way back through a label.
     int32_t label
@@ -19,9 +19,13 @@ cdef struct Step:  # One way back through a label.
     int32_t first_check, last_check  # In `checks`.
     int32_t following  # The next one that is filed under the same value index, or -1.
 
-cdef struct Check:  # On the state that a step goes back from.
-    int32_t position
-    int32_t allowed, value_index  # As in a `Term`: the value index if there is one, or else the set.
+
+@cython.final
+cdef class Steps(Vector):
+    cdef Step* data
+
+    def __cinit__(self):
+        self.hold(&self.data, sizeof(Step))
 
 
 @cython.final
@@ -41,7 +45,8 @@ cdef class Regression:
     cdef Ints positions  # By variable, or -1.
     cdef Ints members, labels  # The operators that change the pattern, and the label of each.
     cdef Ints label_costs
-    cdef Ints steps, checks
+    cdef Steps steps
+    cdef Terms checks  # On the state that a step goes back from. Their variables are positions.
     cdef Ints first_list, heads  # Steps are filed under a value index that they leave: by position, and then by value index.
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef BucketQueue queue
@@ -68,10 +73,12 @@ cdef class Regression:
 
     cdef int project(self, Ints costs) except -1:
         cdef Pool projected = Pool()
-        cdef Ints terms = Ints(), label_at = Ints(), seen = Ints(), writers
+        cdef Terms terms = Terms()
+        cdef Ints label_at = Ints(), seen = Ints(), writers
         cdef const Term* term
         cdef int32_t position, i, operator, offset, label
-        self.members, self.labels, self.label_costs, self.steps, self.checks = Ints(), Ints(), Ints(), Ints(), Ints()
+        self.members, self.labels, self.label_costs = Ints(), Ints(), Ints()
+        self.steps, self.checks = Steps(), Terms()
         seen.fill(self.operators.count, False)
         for position in range(self.width):
             writers = self.operators.writers[self.variables.data[position]]
@@ -85,16 +92,14 @@ cdef class Regression:
                 term = self.operators.first_term(operator)
                 while term < self.operators.first_term(operator + 1):
                     if self.positions.data[term.variable] >= 0:
-                        terms.push(self.positions.data[term.variable])
-                        terms.push(term.allowed)
-                        terms.push(term.effect)
+                        terms.data[terms.append()] = Term(self.positions.data[term.variable], term.allowed, term.effect)
                     term += 1
-                offset = projected.intern(terms.data, terms.size)
+                offset = projected.intern(<int32_t*> terms.data, 3 * terms.size)
                 while label_at.size <= offset:
                     label_at.push(-1)
                 if label_at.data[offset] < 0:
                     label_at.data[offset] = self.label_costs.size
-                    self.add_label(<Term*> terms.data, terms.size // 3)
+                    self.add_label(terms.data, terms.size)
                     self.label_costs.push(costs.data[operator])
                 label = label_at.data[offset]
                 self.members.push(operator)
@@ -104,16 +109,15 @@ cdef class Regression:
 
     cdef int add_label(self, const Term* terms, int32_t count) except -1:
         """Here a term's variable is a position. Its steps are filed under the widest one whose value index it fixes."""
-        cdef int32_t i, value_index, key = -1, key_index = 0, first_check = self.checks.size // 3
+        cdef int32_t i, value_index, key = -1, key_index = 0, first_check = self.checks.size
         for i in range(count):
             value_index = terms[i].effect if terms[i].effect != NO_EFFECT else self.only_index(terms + i)
             if value_index >= 0 and (key < 0 or self.sizes.data[terms[i].variable] > self.sizes.data[terms[key].variable]):
                 key, key_index = i, value_index
         for i in range(count):
             if i != key:
-                for field in (terms[i].variable, terms[i].allowed, terms[i].effect):
-                    self.checks.push(field)
-        cdef Step step = Step(self.label_costs.size, 0, first_check, self.checks.size // 3, -1)
+                self.checks.data[self.checks.append()] = terms[i]
+        cdef Step step = Step(self.label_costs.size, 0, first_check, self.checks.size, -1)
         return self.add_steps(terms, count, step, self.first_list.data[terms[key].variable] + key_index)
 
     cdef int32_t only_index(self, const Term* term) noexcept:
@@ -132,8 +136,7 @@ cdef class Regression:
             self.meter.tick(1)
             if shift:
                 step.following, self.heads.data[head] = self.heads.data[head], self.steps.size
-                self.steps.resize(self.steps.size + sizeof(Step) // 4)
-                (<Step*> (self.steps.data + self.heads.data[head]))[0] = step
+                self.steps.data[self.steps.append()] = step
             return 0
         if terms.effect == NO_EFFECT:
             return self.add_steps(terms + 1, count - 1, step, head)
@@ -218,7 +221,9 @@ cdef class Regression:
 
     cdef inline bint holds_mutex(self) noexcept nogil:
         cdef int32_t i, j, fact
-        for i in range(self.width if self.pairs is not None else 0):
+        if self.pairs is None:
+            return False
+        for i in range(self.width):
             fact = self.pairs.fact(self.variables.data[i], self.indices.data[i])
             for j in range(i + 1):
                 if not self.pairs.may_coexist(fact, self.pairs.fact(self.variables.data[j], self.indices.data[j])):
@@ -232,7 +237,7 @@ cdef class Regression:
         for position in range(self.width):
             at = self.heads.data[self.first_list.data[position] + self.indices.data[position]]
             while at >= 0:
-                step = <const Step*> (self.steps.data + at)
+                step = self.steps.data + at
                 at, tried = step.following, tried + 1
                 if self.passes(step):
                     prefetch(self.table.address(rank + step.shift))
@@ -241,12 +246,15 @@ cdef class Regression:
         return self.meter.tick(2 + tried // 8 + (0 if self.sweeps else self.found.size // 8))
 
     cdef inline bint passes(self, const Step* step) noexcept nogil:
-        cdef const Check* check
-        cdef int32_t i, value_index
+        cdef const Term* check
+        cdef int32_t i, held
         for i in range(step.first_check, step.last_check):
-            check = <const Check*> self.checks.data + i
-            value_index = self.indices.data[check.position]
-            if value_index != check.value_index if check.value_index != NO_EFFECT else not self.operators.allows(check.allowed, value_index):
+            check = self.checks.data + i
+            held = self.indices.data[check.variable]
+            if check.effect != NO_EFFECT:
+                if held != check.effect:
+                    return False
+            elif not self.operators.allows(check.allowed, held):
                 return False
         return True
 

@@ -15,10 +15,6 @@ class CegarBuilder(Builder):
     """A pattern starts from one variable of the goal, and gains whichever variable makes its best plan fail."""
 
     topic = "cost partitioning"
-    _text = ""
-
-    def __str__(self) -> str:
-        return self._text
 
     def steps(self) -> Steps[None]:
         abstractions = yield from abstractions_for(self.resources)
@@ -40,11 +36,8 @@ class CegarBuilder(Builder):
             partitionings = []
             for order in orders:
                 partitionings.append((yield from abstractions.partition(order)))
-            self.heuristic, self._text, earlier = (
-                abstractions.heuristic(partitionings),
-                describe(partitionings),
-                patterns,
-            )
+            self.heuristic, self.description = abstractions.heuristic(partitionings), describe(partitionings)
+            earlier = patterns
             self.states += sum(table.size for tables in partitionings for table in tables)
 
     def _refine(

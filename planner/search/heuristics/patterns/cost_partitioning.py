@@ -9,13 +9,13 @@ from planner.containers._vectors import Ints
 from planner.control.budget import Steps, within
 from planner.grounding._operator_table import OperatorTable
 from planner.grounding.goal import Facts
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import Operator
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants._mutexes import Pairs
 from planner.search.heuristics._heuristic import Heuristic, Max, Sum
-from planner.search.heuristics.builder import Resources
 from planner.search.heuristics.patterns._pattern_database import DistanceTable, PatternDatabase
 from planner.search.heuristics.patterns._regression import Regression
+from planner.search.heuristics.resources import Resources
 
 Pattern: TypeAlias = tuple[int, ...]
 
@@ -25,19 +25,14 @@ class Abstractions:
 
     def __init__(
         self,
-        analysis: OperatorIndex,
+        analysis: TaskAnalysis,
         operators: list[Operator],
         table: OperatorTable,
         facts: Facts,
         pairs: Pairs | None,
     ) -> None:
-        self.analysis, self.operators, self.table, self.facts, self.pairs = (
-            analysis,
-            operators,
-            table,
-            facts,
-            pairs,
-        )
+        self.analysis, self.operators, self.table = analysis, operators, table
+        self.facts, self.pairs = facts, pairs
         self.meter = analysis.meter  # Another level's, if that takes the work further.
         self.config = analysis.config
         costs = [operator.cost for operator in operators]
@@ -51,16 +46,9 @@ class Abstractions:
         return prod(self.analysis.sizes[variable] for variable in pattern)
 
     def solve(self, pattern: Sequence[int], costs: Ints | None = None) -> Steps[Regression]:
-        set_up = partial(
-            Regression,
-            self.table,
-            pattern,
-            self.facts,
-            costs or self.full_costs,
-            self.pairs,
-            self.config.large_table,
-        )
-        work, regression = self.config.first_attempt + self.size(pattern) // 16, None
+        costs, config = costs or self.full_costs, self.config
+        set_up = partial(Regression, self.table, pattern, self.facts, costs, self.pairs, config.large_table)
+        work, regression = config.first_attempt + self.size(pattern) // 16, None
         while regression is None:
             yield work
             regression, work = within(self.meter, work, partial(set_up, self.meter)), 4 * work
@@ -96,13 +84,13 @@ class Abstractions:
 
 
 def abstractions_for(resources: Resources) -> Steps[Abstractions | None]:
-    goal = yield from resources.goal
+    goal = yield from resources.goal()
     if not goal.facts or not goal.is_possible:
         return None
-    operators, table = (yield from resources.analysis.operators), (yield from resources.table)
+    operators, table = (yield from resources.operators()), (yield from resources.table())
     if not operators or table is None:
         return None
-    mutexes = yield from resources.mutexes
+    mutexes = yield from resources.mutexes()
     return Abstractions(resources.analysis, operators, table, goal.facts, mutexes.pairs if mutexes else None)
 
 
@@ -111,5 +99,5 @@ def describe(partitionings: Sequence[Sequence[DistanceTable]]) -> str:
     widest = max((len(table.pattern) for table in tables), default=0)
     return (
         f"{len(tables)} tables over up to {widest} variables, with {sum(table.size for table in tables):,} entries, "
-        f"in {len(partitionings)} saturated cost partitioning{'s' * (len(partitionings) != 1)}"
+        f"in {len(partitionings)} saturated cost partitioning{'' if len(partitionings) == 1 else 's'}"
     )

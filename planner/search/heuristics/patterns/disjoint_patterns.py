@@ -57,14 +57,9 @@ class DisjointPatternBuilder(Builder):
     """Groups the variables that gain the most from being looked at together."""
 
     topic = "disjoint patterns"
-    priority = 2
-    _offered: Sequence[list[DistanceTable]] = ()
-
-    def __str__(self) -> str:
-        return describe(self._offered)
 
     def steps(self) -> Steps[None]:
-        goal, sizes = (yield from self.resources.goal), self.analysis.sizes
+        goal, sizes = (yield from self.resources.goal()), self.analysis.sizes
         goals = [variable for variable in goal.facts if sizes[variable] >= self.config.fewest_disjoint_values]
         abstractions = (
             (yield from abstractions_for(self.resources))
@@ -84,11 +79,13 @@ class DisjointPatternBuilder(Builder):
             _fingerprint(abstractions, order), lambda: _Collection(abstractions, goals, order)
         )
         own = dict(zip(collection.order, order, strict=True))
+        latest: list[list[DistanceTable]] = []
         while True:
-            if collection.partitionings and collection.partitionings is not self._offered:
-                self._offered = collection.partitionings
-                self.heuristic = abstractions.heuristic(self._offered, own)
-                self.states += sum(table.size for table in self._offered[0])
+            if collection.partitionings and collection.partitionings is not latest:
+                latest = collection.partitionings
+                self.description = describe(latest)
+                self.heuristic = abstractions.heuristic(latest, own)
+                self.states += sum(table.size for table in latest[0])
             if collection.needed is None:
                 return
             yield collection.needed

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from planner.control.budget import Steps, within
 from planner.grounding.goal import Goal
-from planner.grounding.operator_index import OperatorIndex
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.machine._variables import Layout
 from planner.search.heuristics.builder import Builder
-from planner.search.heuristics.patterns._dirty_bits import DirtyBitSuccessors
+from planner.search.heuristics.patterns._dirty_bits import DirtyBits, DirtyBitSuccessors
 from planner.search.heuristics.patterns._projection import Projection
 from planner.search.successors._diagram_successors import DiagramSuccessors
 
@@ -20,7 +20,7 @@ _MOST_COUNTED = 64  # Variables of a group, in working out its valuations.
 
 
 def project(
-    analysis: OperatorIndex, goal: Goal, kept: Collection[int], dirty: Sequence[list[int]] = ()
+    analysis: TaskAnalysis, goal: Goal, kept: Collection[int], dirty: Sequence[list[int]] = ()
 ) -> Projection:
     """The pattern database over some variables, with a dirty bit for each of some groups of the others."""
     task, diagrams, meter = analysis.task, analysis.diagrams, analysis.meter
@@ -29,8 +29,9 @@ def project(
         kept, [*kept, *(variable for group in dirty for variable in group)]
     )
     if dirty:
+        bits = DirtyBits(test.layout, task.layout, task.start, dirty)
         return Projection(
-            DirtyBitSuccessors(diagrams, test, meter, buckets, task.layout, task.start, dirty), task.start
+            DirtyBitSuccessors(diagrams, test, meter, buckets, bits), task.start, projector=bits
         )
     return Projection(DiagramSuccessors(diagrams, test, meter, buckets), task.start)
 
@@ -44,31 +45,24 @@ class ProjectionBuilder(Builder):
     """Starts from the movers that the goal names. An addition that does not fit waits for a larger allowance."""
 
     topic = "pattern database"
-    priority = 3
     _kept: frozenset[int] = frozenset()
     _dirty: Sequence[list[int]] = ()
-    _size = 0
-
-    def __str__(self) -> str:
-        text = f"{self._size:,} states over {self.task.names(self._kept)}"
-        return (
-            f"{text}; dirty bits for {', '.join(map(self.task.names, self._dirty))}" if self._dirty else text
-        )
 
     def steps(self) -> Steps[None]:
-        goal = yield from self.resources.goal
+        goal = yield from self.resources.goal()
         if not goal.facts and not goal.shortfalls:
             return
+        most, failures = self.config.most_projection_work, self.config.projection_failures
         waiting, allowance, last_work = deque(self._additions(goal)), self.config.first_attempt, 0
-        while waiting and allowance < _GROWTH * self.config.most_projection_work:
+        while waiting and allowance < _GROWTH * most:
             failed: list[_Addition] = []
-            while waiting and len(failed) < self.config.projection_failures and 2 * last_work <= allowance:
+            while waiting and len(failed) < failures and 2 * last_work <= allowance:
                 additions = self._next_additions(waiting, allowance // last_work if last_work else 0)
-                yield min(allowance, self.config.most_projection_work)
+                yield min(allowance, most)
                 began = self.meter.work
                 if within(
                     self.meter,
-                    min(allowance, self.config.most_projection_work),
+                    min(allowance, most),
                     partial(self._adopt, goal, additions),
                 ):
                     last_work = max(1, self.meter.work - began)
@@ -78,7 +72,10 @@ class ProjectionBuilder(Builder):
                 if not last_work or len(additions) > 1:
                     break
             comes_first = not last_work or any(bit or self.task.is_scalar(group[0]) for group, bit in failed)
-            (waiting.extendleft if comes_first else waiting.extend)(failed)
+            if comes_first:
+                waiting.extendleft(failed)
+            else:
+                waiting.extend(failed)
             allowance *= _GROWTH
 
     def _additions(self, goal: Goal) -> list[_Addition]:
@@ -108,17 +105,18 @@ class ProjectionBuilder(Builder):
         return additions
 
     def _valuations(self, addition: _Addition) -> int:
-        return (
-            2
-            if addition.as_dirty_bit
-            else prod(map(self.task.variables.size, addition.group[:_MOST_COUNTED]))
-        )
+        if addition.as_dirty_bit:
+            return 2
+        return prod(self.analysis.sizes[variable] for variable in addition.group[:_MOST_COUNTED])
 
     def _adopt(self, goal: Goal, additions: list[_Addition]) -> bool:
         kept = self._kept.union(*(group for group, bit in additions if not bit))
         dirty = [*self._dirty, *(group for group, bit in additions if bit)]
         dirty = [group for group in dirty if group[0] not in kept]
-        self.heuristic = projection = project(self.analysis, goal, kept, dirty)
-        self._kept, self._dirty, self._size = kept, dirty, projection.size
+        projection = project(self.analysis, goal, kept, dirty)
+        self.heuristic, self._kept, self._dirty = projection.heuristic(self.meter), kept, dirty
+        self.description = f"{projection.size:,} states over {self.task.names(kept)}"
+        if dirty:
+            self.description += f"; dirty bits for {', '.join(map(self.task.names, dirty))}"
         self.states += projection.size
         return True

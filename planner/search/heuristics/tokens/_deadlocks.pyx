@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from planner.control._meter cimport Meter
-from planner.containers._vectors cimport Ints, Longs
+from planner.containers._vectors cimport Ints, Longs, Words, filled_ints
 
 from itertools import combinations
 from math import comb
@@ -29,9 +29,8 @@ cdef class Deadlocks:
         self.group, self.sites = group, sites
         self.choose = Longs([comb(site, member + 1) for member in range(group) for site in range(sites)])
         self.per_cell = comb(sites, group)
-        self.alive, self.cell_numbers = Longs(), Ints()
-        self.alive.fill(len(cells) * self.per_cell // 64 + 2, 0)  # `_window` reads one word beyond.
-        self.cell_numbers.fill(max(cells) + 1, -1)
+        self.alive = Words(len(cells) * self.per_cell // 64 + 2)  # `_window` reads one word beyond.
+        self.cell_numbers = filled_ints(max(cells) + 1, -1)
         for position, cell in enumerate(cells):
             self.cell_numbers.data[<int32_t> cell] = position
             firsts.push(moves.size)
@@ -74,7 +73,7 @@ cdef bint _any_dead(Deadlocks self, int64_t bit, const int32_t* tokens, int32_t 
             if _any_dead_pair(self, bit + choose[tokens[i]], tokens, i):
                 return True
         elif member == 0:
-            if not <uint64_t> self.alive.data[(bit + tokens[i]) >> 6] >> ((bit + tokens[i]) & 63) & 1:
+            if not self.alive.data[(bit + tokens[i]) >> 6] >> ((bit + tokens[i]) & 63) & 1:
                 return True
         elif _any_dead(self, bit + choose[tokens[i]], tokens, i, member - 1):
             return True
@@ -88,7 +87,7 @@ cdef inline bint _any_dead_pair(Deadlocks self, int64_t bit, const int32_t* toke
     cdef int32_t i
     for i in range(1, count):
         lower |= <uint64_t> 1 << tokens[i - 1]
-        dead |= lower & ~_window(<const uint64_t*> self.alive.data, bit + choose[tokens[i]])
+        dead |= lower & ~_window(self.alive.data, bit + choose[tokens[i]])
     return dead != 0
 
 
@@ -123,7 +122,7 @@ cdef inline int _revive(Deadlocks self, const int32_t* state, Ints pending) exce
     cdef int member
     for member in range(self.group):
         bit += self.choose.data[member * self.sites + state[1 + member]]
-    cdef uint64_t* word = <uint64_t*> self.alive.data + (bit >> 6)
+    cdef uint64_t* word = self.alive.data + (bit >> 6)
     if not word[0] >> (bit & 63) & 1:
         word[0] |= <uint64_t> 1 << (bit & 63)
         for member in range(self.group + 1):

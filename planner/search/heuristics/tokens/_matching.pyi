@@ -1,17 +1,10 @@
-from collections.abc import Sequence
-
-from planner.machine._variables import Layout
-from planner.search.heuristics._assignment import Assignment
+from planner.control._meter import Meter
+from planner.search.heuristics._assignment import CostMatrix
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.tokens._deadlocks import Deadlocks
+from planner.search.heuristics.tokens._sites import Sites
 
 class Matching(Heuristic):
-    deadlocks: Deadlocks | None
     def __init__(
-        self,
-        layout: Layout,
-        mover: int | None,
-        sites: Sequence[tuple[int, int]],
-        tokens: int,
-        table: Assignment,
+        self, sites: Sites, tokens: int, matrix: CostMatrix, deadlocks: Deadlocks | None, meter: Meter
     ) -> None: ...

@@ -1,20 +1,19 @@
 """The task as one kind of token sees it: only the tokens and the mover are left, and every other test passes."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from heapq import heappop, heappush
 from typing import NamedTuple
 
-from planner.containers.costs import MAX_COST
+from planner.containers._graph import Graph
 from planner.control._meter import Meter
 from planner.control.budget import Steps
 from planner.grounding.goal import Facts
-from planner.grounding.operator_index import OperatorIndex
 from planner.grounding.operators import Operator, as_bits, only_index
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants.tokens import Tokens, find_tokens
-from planner.search.heuristics.builder import Resources
+from planner.search.heuristics.resources import Resources
 from planner.search.heuristics.tokens._deadlocks import Deadlocks
+from planner.search.heuristics.tokens._sites import Sites
 
 
 class TokenMove(NamedTuple):
@@ -38,40 +37,33 @@ class TokenTask:
     """A site is *live* if a token there can still reach one where it may end. No plan uses the others."""
 
     def __init__(
-        self, analysis: OperatorIndex, operators: list[Operator], tokens: Tokens, facts: Facts
+        self, analysis: TaskAnalysis, operators: list[Operator], tokens: Tokens, facts: Facts
     ) -> None:
         self.analysis, self.operators, self.tokens = analysis, operators, tokens
         self.required = _required(tokens, facts)
         self.optional = [site for site in _allowed(tokens, facts) if site not in self.required]
-        self.ends = self.required + self.optional * (tokens.number > len(self.required))
+        self.ends = self.required + self.optional if tokens.number > len(self.required) else self.required
         self.mover = analysis.anchors[0] if len(analysis.anchors) == 1 else None
         if any(only_index(operator.conditions.get(self.mover or 0, 0)) is None for operator in operators):
             self.mover = None
-        self._sources: dict[int, set[tuple[int, int]]] = defaultdict(set)
-        for position, (taken, placed) in tokens.carries.items():
-            self._sources[placed].add((taken, operators[position].cost))
+        carries = {(placed, taken, operators[n].cost) for n, (taken, placed) in tokens.carries.items()}
+        self._carries_reversed = Graph(len(analysis.sizes), sorted(carries))
         distances = self.distances(self.ends)
         self.live = {site: n for n, site in enumerate(site for site in tokens.sites if site in distances)}
-        self.sites = [(site, tokens.sites[site]) for site in self.live]
+        self.sites = Sites(
+            analysis.task.layout, self.mover, [(site, tokens.sites[site]) for site in self.live]
+        )
 
     @property
     def name(self) -> str:
         field = self.tokens.field
-        shown = [self.analysis.task.problem.show(value, field.type) for value in sorted(self.tokens.values)]
+        shown = list(map(field.spelt, sorted(self.tokens.values)))
         return field.name if shown == ["true"] else " or ".join(shown)
 
     def distances(self, ends: Iterable[int]) -> dict[int, int]:
         """By site, the least cost of carrying a token from there to one of some others."""
-        distances: dict[int, int] = {}
-        queue = [(0, site) for site in sorted(ends)]
-        while queue:
-            cost, site = heappop(queue)
-            if site not in distances:
-                self.analysis.meter.spend(50)
-                distances[site] = min(cost, MAX_COST)
-                for source, step in self._sources.get(site, ()):
-                    heappush(queue, (cost + step, source))
-        return distances
+        self.analysis.meter.spend(10 * len(self.tokens.sites))
+        return self._carries_reversed.distances(ends, self.analysis.meter)
 
     @cached_property
     def cells(self) -> dict[int, int]:
@@ -114,12 +106,13 @@ class TokenTask:
 def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
     """One for each kind of token that the goal has a use for."""
     analysis = resources.analysis
-    task, goal = analysis.task, (yield from resources.goal)
-    fields = dict.fromkeys(task.declaration(variable) for variable in goal.facts if task.is_field(variable))
-    operators = (yield from analysis.operators) if fields else None
+    task, goal = analysis.task, (yield from resources.goal())
+    fields = dict.fromkeys(task.array_of(variable) for variable in goal.facts if task.is_field(variable))
+    operators = (yield from resources.operators()) if fields else None
+    if not operators:
+        return []
     found = []
-    for field in fields if operators else ():
-        assert operators
+    for field in fields:
         for tokens in (yield from find_tokens(analysis, operators, field)):
             if _is_worth_following(tokens, goal.facts):
                 yield 50 * len(tokens.sites) * tokens.number

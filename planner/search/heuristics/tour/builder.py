@@ -1,106 +1,102 @@
 """Builds the tour heuristic: one small projection for each missing fact of the goal."""
 
 from functools import partial
+from math import sqrt
 
-from planner.control.budget import Steps, persist
+from planner.control.budget import Steps
 from planner.grounding.goal import Goal
 from planner.grounding.operators import Operator, as_bits
 from planner.machine._variables import Layout
-from planner.search.heuristics.builder import Builder, Resources
+from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.patterns._projection import Projection
-from planner.search.heuristics.tour._tour import Tour
+from planner.search.heuristics.resources import Resources
+from planner.search.heuristics.tour._tour import Tour, TourTable
 from planner.search.successors._diagram_successors import DiagramSuccessors
+from planner.search.successors.macro_moves import MacroMoves
 
 _NEIGHBOURS = 4  # A leg of a tour is about as long as the mean way to so many of the nearest facts.
 
 
 class TourBuilder(Builder):
     topic = "tour"
-    priority = 4  # It soon has a forecast, and is then either rushed or outrun.
     counts_goals = True
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         self._pose = list(self.analysis.anchors)
-        self._sizes: list[int] = []
         self._achievers: dict[int, list[Operator]] = {}
-        self._has_tree = False
-
-    def __str__(self) -> str:
-        text = f"{len(self._sizes)} goal facts, from projections of {sum(self._sizes):,} states in all"
-        return text + "; with the Held-Karp bound" * self._has_tree
 
     def steps(self) -> Steps[None]:
-        analysis = self.analysis
-        if len(analysis.anchors) != 1:
+        if len(self.analysis.anchors) != 1:
             return
-        goal = yield from self.resources.goal
+        goal = yield from self.resources.goal()
         if not 2 <= len(self._missing(goal)) <= self.config.most_tour_facts:
             return
-        macro_moves = yield from self.resources.macro_moves
+        macro_moves = yield from self.resources.macro_moves()
         self._pose = macro_moves.pose if macro_moves else self._pose
-        facts = self._missing(goal)
-        tour, work, links = (
-            Tour(analysis.diagrams, self.task.layout, facts, self.meter),
-            self.config.first_attempt,
-            0.0,
-        )
-        for variable in facts:
-            causes = yield from persist(self.meter, partial(self._causes, variable, facts), work)
+        if not (facts := self._missing(goal)):
+            return
+        # A tour through n random points of an area A is about 0.7 * sqrt(n * A) long.
+        self.start_estimate = int(0.7 * sqrt(len(facts) * self.analysis.buckets.size) * self.task.least_cost)
+        table = TourTable(self.analysis.diagrams, self.task.layout, facts)
+        tour, legs = Tour(table, None, self.meter), 0.0
+        for added, variable in enumerate(facts, 1):
+            causes = yield from self.analysis.persist(partial(self._causes, variable, facts, goal.counted))
             layout = Layout(self.task.variables, {*self._pose, *(causes or ())})
-            if macro_moves:
-                successors = macro_moves.over(goal, layout)
-            else:
-                successors = DiagramSuccessors(analysis.diagrams, analysis.test_for(goal, layout), self.meter)
-            projection = yield from persist(
-                self.meter, partial(Projection, successors, self.task.start, True), work
-            )
-            assert projection
-            nearest = tour.add(projection, analysis.test_for(Goal({variable: facts[variable]}), layout))[
-                :_NEIGHBOURS
-            ]
-            links += sum(nearest) / max(1, len(nearest))
-            self._sizes.append(projection.size)
+            projection = yield from self._project(goal, layout, macro_moves)
+            test = self.analysis.test_for(Goal({variable: facts[variable]}), layout)
+            nearest = table.add(projection, test, self.meter)[:_NEIGHBOURS]
+            legs += sum(nearest) / max(1, len(nearest))
             self.states += projection.size
-            self.forecast = max(int(links * len(facts) / len(self._sizes)), tour.at(self.task.start) or 0)
-        if facts:
-            if self.config.uses("Held-Karp"):
-                self._try_tree(tour)
-            self.heuristic, self.macro_moves = tour, macro_moves
+            self.start_estimate = max(int(legs * len(facts) / added), tour.at(self.task.start) or 0)
+        self.heuristic, self.macro_moves = tour, macro_moves
+        self.description = f"{len(facts)} goal facts, from projections of {self.states:,} states in all"
+        if self.config.uses("Held-Karp"):
+            self._try_tree(tour, Tour(table, table.links(), self.meter))
+
+    def _project(self, goal: Goal, layout: Layout, macro_moves: MacroMoves | None) -> Steps[Projection]:
+        if macro_moves:
+            successors = macro_moves.over(goal, layout)
+        else:
+            successors = DiagramSuccessors(
+                self.analysis.diagrams, self.analysis.test_for(goal, layout), self.meter
+            )
+        projection = yield from self.analysis.persist(partial(Projection, successors, self.task.start, True))
+        assert projection
+        return projection
 
     def _missing(self, goal: Goal) -> dict[int, frozenset[int]]:
         """A counter adds nothing to the facts that it counts, and its projection would have to keep them all."""
-        start, left_out = self.analysis.start, {*self._pose, *self.analysis.counted}
+        start, left_out = self.analysis.start, {*self._pose, *goal.counted}
         return {
             v: indices for v, indices in goal.facts.items() if start[v] not in indices and v not in left_out
         }
 
-    def _try_tree(self, tour: Tour) -> None:
-        """The Held-Karp bound is slower, so it stays only if it does better at the start."""
-        assigned = tour.at(self.task.start)
-        tour.add_spanning_tree()
-        self._has_tree = assigned is not None and tour.at(self.task.start) != assigned
-        if not self._has_tree:
-            tour.remove_spanning_tree()
+    def _try_tree(self, tour: Tour, with_tree: Tour) -> None:
+        """The Held-Karp bound is slower, so it is taken only if it does better at the start."""
+        assigned, spanned = tour.at(self.task.start), with_tree.at(self.task.start)
+        if assigned is not None and spanned is not None and spanned >= assigned + self.config.least_tree_gain:
+            self.heuristic = with_tree
+            self.description += "; with the Held-Karp bound"
 
-    def _causes(self, variable: int, facts: dict[int, frozenset[int]]) -> list[int]:
+    def _causes(self, variable: int, facts: dict[int, frozenset[int]], counted: frozenset[int]) -> list[int]:
         """A fact's variable, and those behind it: what achieving it needs, and so on back to the start."""
         variables, start = self.task.variables, self.analysis.start
-        kept, valuations = [variable], variables.size(variable)
+        kept, valuations = [variable], variables.domain_size(variable)
         wanted = [(variable, as_bits(facts[variable]))]
         for subject, indices in wanted:
             for operator in self._ways_to_set(subject, len(facts)):
-                for cause, allowed in (
-                    operator.conditions.items() if indices >> operator.effects[subject] & 1 else ()
-                ):
-                    if cause in self._pose or cause in self.analysis.counted:
+                if not indices >> operator.effects[subject] & 1:
+                    continue
+                for cause, allowed in operator.conditions.items():
+                    if cause in self._pose or cause in counted:
                         continue
                     if (
                         cause not in kept
-                        and valuations * variables.size(cause) <= self.config.most_tour_valuations
+                        and valuations * variables.domain_size(cause) <= self.config.most_tour_valuations
                     ):
                         kept.append(cause)
-                        valuations *= variables.size(cause)
+                        valuations *= variables.domain_size(cause)
                     if cause in kept and not allowed >> start[cause] & 1 and (cause, allowed) not in wanted:
                         wanted.append((cause, allowed))
         return kept

@@ -1,0 +1,60 @@
+"""Builders that leave the search fewer states, with no heuristic: macro moves and symmetries."""
+
+from planner.control.budget import Steps
+from planner.invariants._symmetries import ImageTable, LeastImage, SortedObjects, Symmetries
+from planner.invariants.object_classes import find_object_classes
+from planner.search.heuristics.builder import Builder
+from planner.search.schedule._orbits import share_of_orbits
+from planner.search.successors.single_moves import single_moves
+
+_WORK_PER_STATE = 20
+
+
+class MacroMoveBuilder(Builder):
+    """With few junctions, most states would differ only in how far a mover has come between two of them.
+
+    With several movers, they would also differ in the order of steps that have nothing to do with each other.
+    """
+
+    topic = "macro moves"
+
+    def steps(self) -> Steps[None]:
+        macro_moves = yield from self.resources.macro_moves()
+        if macro_moves and (macro_moves.is_sparse or len(macro_moves.movers) > 1):
+            self.macro_moves = macro_moves
+
+
+class SymmetryBuilder(Builder):
+    """Of states that differ by a swap of like things or by a turn of the board, one will do."""
+
+    topic = "symmetry"
+
+    def steps(self) -> Steps[None]:
+        task, config = self.task, self.config
+        if classes := (yield from find_object_classes(self.resources.translation, self.meter)):
+            self.symmetries = SortedObjects(task.layout, classes, self.meter)
+            names = "; ".join(task.names(v for variables in c for v in variables) for c in classes)
+            self.description = f"interchangeable: {names}"
+        if (
+            task.layout.words <= config.most_symmetry_words
+            and sum(self.analysis.sizes) <= config.most_symmetry_facts
+        ):
+            yield from self._add_board({v for c in classes for variables in c for v in variables})
+
+    def _add_board(self, sorted_variables: set[int]) -> Steps[None]:
+        """Turning the board commutes with swapping things, as long as it leaves their variables in place."""
+        found = yield from self.resources.board_symmetries()
+        permutations = [p for p in found if all(p.variables[v] == v for v in sorted_variables)]
+        if not permutations:
+            return
+        task, objects = self.task, self.symmetries or Symmetries()
+        both = LeastImage(ImageTable(task.layout, permutations, self.meter), objects, self.meter)
+        moves = single_moves(task, self.meter)
+        # From a lopsided start, a search may never meet a state's mirror image.
+        for states in self.config.symmetry_probes:
+            yield _WORK_PER_STATE * states
+            if share_of_orbits(moves, task.start, objects, both, states) <= self.config.worthwhile_symmetry:
+                board = f"{len(permutations) + 1} rotations and reflections of the board"
+                self.description = f"{self.description}; {board}" if self.symmetries else board
+                self.symmetries = both
+                return
