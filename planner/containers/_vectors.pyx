@@ -52,7 +52,7 @@ cdef int claim(size_t bytes) except -1 nogil:
 
 
 cdef class Vector:
-    """Cython has no generic classes. So a subclass declares a typed pointer `data`, and passes its address to `hold`."""
+    """Cython has no generic classes, so a subclass declares a typed pointer `data` and has `hold` manage it."""
 
     def __dealloc__(self):
         if self.items:

@@ -86,7 +86,6 @@ class SearchConfig(NamedTuple):
 
     # Pattern databases.
     most_projection_work: int = 200_000_000
-    projection_failures: int = 1  # With one allowance. Each costs all of it.
     most_dirty_bits: int = 8  # Each may double the states.
     cegar_sizes: tuple[int, ...] = (1, 1_000, 16_000, 250_000, 4_000_000)  # 1 stands for single variables.
     most_cegar_patterns: int = 64

@@ -39,7 +39,8 @@ cdef class GoalTest:
             elif bits.kept:
                 several[variable] = [value_index not in indices for value_index in range(bits.size)]
         self.misses = WeightedSum(layout, several)
-        self.shortfall = WeightedSum(layout, {v: by_value for v, by_value in goal.shortfalls.items() if layout.keeps(v)})
+        kept = {variable: by_value for variable, by_value in goal.shortfalls.items() if layout.keeps(variable)}
+        self.shortfall = WeightedSum(layout, kept)
         self.slack = goal.slack
 
     def fork(self, meter):
@@ -58,8 +59,8 @@ def tabulate(Machine machine, list loops):
     """Runs a program for each combination of items, as a function of the first variable that it reads.
 
     `loops` has a register, and a function that gives its values, for each item. Each combination gives the
-    items, that variable, and the answer for each value index: None if the program reads a second variable. Value indices
-    for which it refuses are left out. If it reads no variable, None stands for the variable and its value index.
+    items, that variable, and the answer for each value index: None if the program reads a second variable. Values
+    for which it refuses are left out. If it reads no variable, None stands for the variable and for its value.
     Of the combinations that read nothing and answer 0, there are too many to be worth listing.
     """
     cdef list found = []

@@ -60,7 +60,8 @@ cdef class Reachability(SymbolicExecutor):
     cdef Ints queue
     cdef int32_t most_listed
     cdef int32_t job  # The one being run.
-    cdef Ints watchers, links  # By ground variable, the head of a linked list of jobs; and pairs of a job and the next link.
+    cdef Ints watchers  # By ground variable: the head of a linked list of jobs.
+    cdef Ints links  # Pairs of a job and the next link.
 
     def __init__(self, Machine machine, budgets, is_wide, is_unbounded):
         super().__init__(machine, budgets)
@@ -218,7 +219,9 @@ cdef class Reachability(SymbolicExecutor):
             self.links.push(head)
         return 0
 
-    cdef int add_job(self, int32_t ground_variable, int64_t value, int32_t first_entry, int32_t last_entry) except -1 nogil:
+    cdef int add_job(
+        self, int32_t ground_variable, int64_t value, int32_t first_entry, int32_t last_entry
+    ) except -1 nogil:
         self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, 0, value)
         return self.enqueue(self.jobs.size - 1)
 

@@ -115,12 +115,13 @@ cdef class ImageTable:
         for number, variables in enumerate(groups):
             for variable in variables:
                 for image, (targets, values) in enumerate(permutations):
-                    self.tabulate(self.chunks.data + number, layout, variable, targets[variable], values[variable], image)
+                    self.tabulate(number, layout, variable, targets[variable], values[variable], image)
                     meter.tick(self.chunks.data[number].bits.mask)
 
     cdef int tabulate(
-        self, const Chunk* chunk, Layout layout, int32_t source, int32_t target, dict values, int image
+        self, int number, Layout layout, int32_t source, int32_t target, dict values, int image
     ) except -1:
+        cdef const Chunk* chunk = self.chunks.data + number
         cdef const Bits* bits = layout.bits + source
         cdef word_t* row = self.rows.data + chunk.first_row * self.width + image * self.words
         cdef uint64_t value

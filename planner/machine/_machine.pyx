@@ -237,7 +237,7 @@ cdef inline bint _read(Machine self, const ArrayVariable* array, int64_t positio
 cdef inline bint _next_candidate(
     Machine self, const ArrayVariable* array, int32_t ground_variable, const Table* attribute, int64_t value
 ) noexcept nogil:
-    """Puts in `answer` a thing whose attribute has a value, or `none`, unless the ground variable is known to hold neither."""
+    """Puts in `answer` a thing whose attribute has a value, or `none`, unless both have been ruled out."""
     cdef int64_t thing
     for thing in range(array.low, attribute.size):
         if (thing < 0 or entry(attribute, thing) == value) and not self.is_ruled_out(ground_variable, thing):

@@ -13,7 +13,7 @@ cdef class Overlay(Vector):
         self.latest = filled_ints(ground_variables, -1)
 
     cdef bint is_as_at(self, int32_t mark) noexcept nogil:
-        """Whether every ground variable has the value that it had at a mark. One first written since counts as changed."""
+        """Whether all values are as they were at a mark. One first written since counts as changed."""
         cdef int32_t position, earlier
         for position in range(mark, self.size):
             if self.is_current(position):

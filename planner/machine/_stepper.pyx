@@ -21,7 +21,7 @@ class _NoLimits:
 
 @cython.final
 cdef class StepMachine:
-    """No ground variable is made a variable, so the machine reads all from the arrays' start values: they are the state.
+    """With no variables, the machine reads everything from the arrays' start values. So they are the state.
 
     The program's last entry tests the goal, and the last array is where a refused move leaves its reason.
     An action's number is worked out from `actions`, which has for each move in turn its base, a count, and
@@ -79,7 +79,9 @@ cdef class StepMachine:
     def first_value(self):
         """What the first ground variable would hold after the move that was just attempted."""
         cdef int32_t written = self.machine.overlay.latest.data[0]
-        return self.machine.overlay.data[written].value if written >= 0 else entry(&self.variables.arrays.data[0].start, 0)
+        if written < 0:
+            return entry(&self.variables.arrays.data[0].start, 0)
+        return self.machine.overlay.data[written].value
 
     def is_goal(self):
         return self.machine.run(self.machine.enter(self.machine.entries.size - 1)) == ACCEPTED

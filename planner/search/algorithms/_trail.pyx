@@ -25,4 +25,5 @@ cdef class Trail(Observer):
     cdef int expanded(self, state_id id, const word_t* state) except -1 nogil:
         if self.variable < 0:
             return self.values.push(self.otherwise)
-        return self.values.push(self.variables.decode(self.variable, get_value_index(self.layout.bits + self.variable, state)))
+        cdef int32_t value_index = get_value_index(self.layout.bits + self.variable, state)
+        return self.values.push(self.variables.decode(self.variable, value_index))

@@ -5,7 +5,9 @@ from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._queues cimport BucketQueue
 from planner.containers._registry cimport StateRegistry
-from planner.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t, words_of
+from planner.containers._types cimport (
+    INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t, words_of
+)
 from planner.containers._vectors cimport Words
 from planner.control._meter cimport Meter
 from planner.invariants._symmetries cimport Symmetries

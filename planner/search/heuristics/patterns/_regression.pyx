@@ -47,7 +47,7 @@ cdef class Regression:
     cdef Ints label_costs
     cdef Steps steps
     cdef Terms checks  # On the state that a step goes back from. Their variables are positions.
-    cdef Ints first_list, heads  # Steps are filed under a value index that they leave: by position, and then by value index.
+    cdef Ints first_list, heads  # Steps are filed under a value that they leave: by position, then by value.
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef BucketQueue queue
     cdef int32_t distance, farthest  # Of the state in hand, and the greatest so far.
@@ -110,9 +110,11 @@ cdef class Regression:
     cdef int add_label(self, const Term* terms, int32_t count) except -1:
         """Here a term's variable is a position. Its steps are filed under the widest one whose value index it fixes."""
         cdef int32_t i, value_index, key = -1, key_index = 0, first_check = self.checks.size
+        cdef bint is_widest
         for i in range(count):
             value_index = terms[i].effect if terms[i].effect != NO_EFFECT else self.only_index(terms + i)
-            if value_index >= 0 and (key < 0 or self.sizes.data[terms[i].variable] > self.sizes.data[terms[key].variable]):
+            is_widest = key < 0 or self.sizes.data[terms[i].variable] > self.sizes.data[terms[key].variable]
+            if value_index >= 0 and is_widest:
                 key, key_index = i, value_index
         for i in range(count):
             if i != key:

@@ -52,30 +52,22 @@ class ProjectionBuilder(Builder):
         goal = yield from self.resources.goal()
         if not goal.facts and not goal.shortfalls:
             return
-        most, failures = self.config.most_projection_work, self.config.projection_failures
+        most = self.config.most_projection_work
         waiting, allowance, last_work = deque(self._additions(goal)), self.config.first_attempt, 0
         while waiting and allowance < _GROWTH * most:
-            failed: list[_Addition] = []
-            while waiting and len(failed) < failures and 2 * last_work <= allowance:
-                additions = self._next_additions(waiting, allowance // last_work if last_work else 0)
-                yield min(allowance, most)
-                began = self.meter.work
-                if within(
-                    self.meter,
-                    min(allowance, most),
-                    partial(self._adopt, goal, additions),
-                ):
-                    last_work = max(1, self.meter.work - began)
-                    continue
-                waiting.extendleft(reversed(additions[1:]))
-                failed.append(additions[0])
-                if not last_work or len(additions) > 1:
-                    break
-            comes_first = not last_work or any(bit or self.task.is_scalar(group[0]) for group, bit in failed)
-            if comes_first:
-                waiting.extendleft(failed)
-            else:
-                waiting.extend(failed)
+            if 2 * last_work > allowance:
+                allowance *= _GROWTH
+                continue
+            additions = self._next_additions(waiting, allowance // last_work if last_work else 0)
+            yield min(allowance, most)
+            began = self.meter.work
+            if within(self.meter, min(allowance, most), partial(self._adopt, goal, additions)):
+                last_work = max(1, self.meter.work - began)
+                continue
+            waiting.extendleft(reversed(additions))
+            group, as_dirty_bit = additions[0]
+            if last_work and not as_dirty_bit and not self.task.is_scalar(group[0]):
+                waiting.rotate(-1)  # Another group of cells may fit where this one did not.
             allowance *= _GROWTH
 
     def _additions(self, goal: Goal) -> list[_Addition]:

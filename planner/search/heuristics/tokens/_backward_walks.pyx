@@ -120,7 +120,8 @@ cdef class BackwardWalks(SuccessorGenerator):
 
     def last_cells(self, bytes tokens):
         """Those on which a carry may leave the mover, when it leaves the tokens so."""
-        return [cell for cell in range(self.carries.firsts.size - 1) if self.carries.any_leads_to(cell, words_of(tokens))]
+        cells = range(self.carries.firsts.size - 1)
+        return [cell for cell in cells if self.carries.any_leads_to(cell, words_of(tokens))]
 
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef int32_t cell = get_value_index(&self.mover, state), number, word
