@@ -1,7 +1,7 @@
 """A projection that forgets the doors may still remember whether any has been opened."""
 
 import pytest
-from helpers.search_support import Compiled
+from helpers.search_support import Compiled, eager
 from helpers.worlds import World, cheapest, native, reachable
 
 from planner import solve
@@ -77,9 +77,10 @@ def test_the_heuristic_is_admissible_in_every_state(rows, extra):
 
 def test_solve_uses_dirty_bits_where_the_doors_are_too_many_to_keep():
     world = Doors("k" + "." * 14, *["." * 15] * 13, "S" + "." * 14, *["D" * 15] * 5, "." * 14 + "X")
-    result = solve(world.problem)
+    result = solve(world.problem, config=eager())
     assert (result.cost, result.optimal) == (14 + 20 + 14 + 5, True)
     assert "dirty bits for 75 of door" in "\n".join(result.explanation)
+    assert "dirty" not in "\n".join(solve(world.problem, config=eager(), without="dirty bits").explanation)
 
 
 def test_the_novelty_search_gets_through_the_doors_that_it_opens():
