@@ -50,9 +50,12 @@ def test_a_python_example_holds(example, monkeypatch):
 
 def test_the_readme_world_runs(tmp_path, monkeypatch, capsys):
     section = page("../README.md").split("## A world in one file")[1].split("\n## ")[0]
-    world, script, snippet = (fence.text for fence in fences(section))
+    world, console, script, snippet = (fence.text for fence in fences(section))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "crates.txt").write_text(world)
+    command, plan, summary = console.splitlines()
+    solved = run(*command.split()[2:])
+    assert (solved.out, solved.err.split(" in ")[0]) == (f"{plan}\n", summary.split(" in ")[0])
     for line in script.splitlines():
         program, *arguments = line.split()
         assert (program, run(*arguments).code) == ("planner", 0)

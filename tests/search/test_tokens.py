@@ -141,7 +141,11 @@ def test_no_estimate_is_too_high_and_no_best_plan_is_lost(variant):
             walks = builder.macro_moves and builder.macro_moves.successors
             assert compiled.astar(builder.heuristic, walks, symmetries).cost == best, world
             if best is not None and any(estimate != 0 for estimate in estimates.values()):
-                ran |= {"perimeter", "mirrored perimeter"} if "reflections" in builder.description else {"perimeter"}
+                ran |= (
+                    {"perimeter", "mirrored perimeter"}
+                    if "reflections" in builder.description
+                    else {"perimeter"}
+                )
         ran |= {"symmetries"} if symmetries else set()
     assert ran >= (
         {"perimeter"} if variant in ("a wind", "going home") else {"symmetries", "mirrored perimeter"}
