@@ -13,6 +13,7 @@ from planner.language.tree import (
     MovePiece,
     Op,
     Statement,
+    Together,
     Variable,
     While,
     statements_in,
@@ -31,7 +32,8 @@ def assignments(block: Block) -> list[Assign]:
 
 
 def variables_written(block: Block) -> set[Variable]:
-    return {assign.variable for assign in assignments(block)}
+    """Those of the state."""
+    return {assign.variable for assign in assignments(block) if not assign.variable.is_local}
 
 
 def may_run(blocks: Iterable[Block], wanted: Test, *, without: Test = lambda _: False) -> bool:
@@ -55,7 +57,7 @@ def _branches(statement: Statement) -> list[Block]:
         return [statement.then, statement.otherwise]
     if isinstance(statement, For | While):
         return [(), statement.body]
-    return [statement.body if isinstance(statement, MovePiece) else ()]
+    return [statement.body if isinstance(statement, Together | MovePiece) else ()]
 
 
 def reads(variable: Variable) -> Test:

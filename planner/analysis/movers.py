@@ -15,6 +15,8 @@ def moving_variables(bodies: Iterable[Block]) -> list[Variable]:
         for statement in statements_in(body):
             if isinstance(statement, Let):
                 sources[statement.local] = _sources(statement.value, sources)
+            elif isinstance(statement, Assign) and statement.variable.is_local:
+                sources.setdefault(statement.variable, set()).update(_sources(statement.value, sources))
             elif isinstance(statement, Assign):
                 variable = statement.variable
                 is_position = variable.type.kind == "cell" and not variable.is_field

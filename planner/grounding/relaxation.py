@@ -21,6 +21,7 @@ from planner.language.tree import (
     Require,
     Statement,
     Symbol,
+    Together,
     Variable,
     While,
     const,
@@ -42,7 +43,8 @@ def relax(bodies: Mapping[str, Block], forgotten: Iterable[Variable]) -> Relaxat
         count = len(relaxer.unknown)
         relaxed = {name: relaxer.action(body) for name, body in bodies.items()}
         if len(relaxer.unknown) == count:
-            return Relaxation(relaxed, frozenset(s for s in relaxer.unknown if isinstance(s, Variable)))
+            in_state = (s for s in relaxer.unknown if isinstance(s, Variable) and not s.is_local)
+            return Relaxation(relaxed, frozenset(in_state))
 
 
 def without(bodies: Mapping[str, Block], variable: Variable) -> Mapping[str, Block] | None:
@@ -76,7 +78,7 @@ def _permissive(block: Block) -> Block:
                 )
                 if not (only_refuses and _is_open(condition)):
                     kept.append(If(condition, _permissive(then), _permissive(otherwise), span))
-            case For() | While() | MovePiece():
+            case For() | While() | Together() | MovePiece():
                 kept.append(statement._replace(body=_permissive(statement.body)))
             case _:
                 kept.append(statement)
@@ -125,7 +127,7 @@ class _Relaxer:
                 return statement._replace(condition=self._condition(condition))
             case If(condition, then, otherwise, span):
                 return If(self._condition(condition), self._block(then), self._block(otherwise), span)
-            case MovePiece():
+            case Together() | MovePiece():
                 return statement._replace(body=self._block(statement.body))
             case For(_, items, where, body) if not self._is_unknown(items):
                 return statement._replace(where=self._filter(where), body=self._block(body))

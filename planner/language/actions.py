@@ -1,7 +1,7 @@
 """Checks actions: their parameters, and the labels of their moves."""
 
 from collections.abc import Container
-from math import prod
+from math import inf, prod
 
 from lark import Token
 
@@ -19,6 +19,7 @@ def check_actions(expressions: Expressions, actions: list[Node], afters: list[No
     domain, statements = expressions.scope.domain, Statements(expressions)
     after = tuple(statement for node in afters for statement in statements.block(*node.children))
     checked = [_action(statements, after, node) for node in actions]
+    statements.check_unused_procedures()
     if statements.fractional_costs:
         domain.cost_unit = SCALE
         checked = [action._replace(body=with_fractional_costs(action.body)) for action in checked]
@@ -27,13 +28,22 @@ def check_actions(expressions: Expressions, actions: list[Node], afters: list[No
         if any(action.name == other.name for other in domain.actions):
             raise InputError(f"`{action.name}` is declared twice", action.span, hint="rename one of them")
         written = node.children[2]
-        if not action.spelling and all(p.type.fixed_values() is not None for p in action.parameters):
+        if not action.spelling and _can_list(action, MAX_FIXED_MOVES - len(taken)):
             action = action._replace(labels=_labels(expressions, action, written, taken))
         elif written and not action.spelling:
             hint = f"say how a label is made, as in `as ({', '.join(p.name for p in action.parameters)})`"
-            title = "these moves depend on the map, so their labels cannot be listed"
+            why = f"are over {MAX_FIXED_MOVES:,}" if _can_list(action, inf) else "depend on the map"
+            title = f"these moves {why}, so their labels cannot be listed"
             raise expressions.scope.error(title, written, hint=hint)
         domain.actions.append(action)
+
+
+def _can_list(action: Action, room: float) -> bool:
+    """Whether its moves are the same on every map, and few. The others are worked out when a map is read."""
+    types = [parameter.type for parameter in action.parameters]
+    if any(type.fixed_values() is None for type in types):
+        return False
+    return prod(len(type.fixed_values() or ()) + type.optional for type in types) <= room
 
 
 def _action(statements: Statements, after: Block, node: Node) -> Action:
@@ -76,9 +86,6 @@ def _labels(
 ) -> tuple[str, ...]:
     scope = expressions.scope
     types = [parameter.type for parameter in action.parameters]
-    if len(taken) + prod(len(type.fixed_values() or ()) + type.optional for type in types) > MAX_FIXED_MOVES:
-        title = f"the rules have more than {MAX_FIXED_MOVES} moves"
-        raise InputError(title, action.span, hint="narrow the ranges")
     names = ["-".join(map(value_name, case, types)) for case in action.cases()]
     labels = [(f"{action.name}-{name}" if name else action.name, action.span) for name in names]
     if written:

@@ -18,6 +18,7 @@ from planner.language.tree import (
     NONE,
     TRUE,
     Expr,
+    Given,
     Local,
     Op,
     Type,
@@ -74,9 +75,33 @@ class Binders:
         """Declares the item, until the enclosing `Scope.nested` ends."""
         name, node, where = binder.children
         owner = self.owner(node)
+        if node.data == "options":
+            return self._among(name, node, where)
         items = pieces.parts(self.scope.pieces[owner.type.name], owner) if owner else self._range(node)
         item = self.scope.bind(name, CELL if owner else items.type)
         return Binding(item, items, self.check(where, BOOL) if where else TRUE, owner)
+
+    def _among(self, name: Token, node: Node, where: Node | None) -> Binding:
+        """`(east, west)`: a list that has no name."""
+        options = [self.check(option, None) for option in node.children]
+        widest = max(
+            (option.type for option in options), key=lambda t: (t.kind != "none", t.kind == "number")
+        )
+        type = rules.plain(widest, any(option.type.optional for option in options))
+        for option in options:
+            if option.dynamic or option.free_locals():
+                hint = "go through a type, and pick the values with `where x in (...)`"
+                raise InputError(
+                    "the map alone must fix the values of a range in brackets", option.span, hint=hint
+                )
+        domain, span = self.scope.domain, self.scope.span(node)
+        given = Given(f"{name}.values", type, span)
+        given.role, given.is_list = "let", True
+        given.default = tuple(rules.converted(option, type) for option in options)
+        domain.values.append(given)
+        item = self.scope.bind(name, type)
+        items = Expr(Op.ITEMS, type, ref=given, span=span)
+        return Binding(item, items, self.check(where, BOOL) if where else TRUE, None)
 
     def _quantified(self, op: Op, type: Type, binding: Binding, body: Expr, span: Span) -> Expr:
         item, items, where, owner = binding
@@ -109,7 +134,8 @@ class Binders:
             between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
             if len(fixed_items(between) or ()) > MAX_RANGE:
                 label = f"the limit is {MAX_RANGE:,} numbers"
-                raise InputError("this range is too wide", span, label, "narrow it")
+                hint = "narrow it, or give its end a name with `param`; each number still takes its time"
+                raise InputError("this range is too wide", span, label, hint)
             return between
         if node.data == "call" and node.children[0] == "ray" and len(node.children) == 3:
             _, cell, direction = node.children

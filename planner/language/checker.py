@@ -9,7 +9,7 @@ from lark import Token
 
 from planner.language.actions import check_actions
 from planner.language.diagnostics import Source, Span
-from planner.language.domain import COMPASS, Domain, MapCheck
+from planner.language.domain import DIRECTIONS, Domain, MapCheck
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
 from planner.language.hints import check_hints
@@ -128,10 +128,10 @@ class _Checker:
     def _declare_built_ins(self) -> None:
         domain, scope = self.domain, self.scope
         node = self._only("directions")
-        if node and node.children[0] not in ("4", "8"):
-            raise scope.error("a grid has 4 or 8 directions", node.children[0], hint="8 adds the diagonals")
-        stride = 1 if node and node.children[0] == "8" else 2
-        domain.direction = Type("direction", "direction", tuple(COMPASS)[::stride])
+        if node and node.children[0] not in DIRECTIONS:
+            hint = "6 is for hexagons, and 8 adds the diagonals"
+            raise scope.error("a grid has 4, 6 or 8 directions", node.children[0], hint=hint)
+        domain.direction = Type("direction", "direction", DIRECTIONS[node.children[0] if node else "4"])
         for type in (BOOL, INT, NUMBER, CELL, domain.direction):
             scope.built_in(type.name, type)
         for position, name in enumerate(domain.direction.values):

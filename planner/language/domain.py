@@ -32,6 +32,22 @@ COMPASS = {
     "west": (0, -1),
     "northwest": (-1, -1),
 }
+# In text, hexagons stand in every other column, so that each row can be shifted by half a cell.
+HEXAGONS = {
+    "northeast": (-1, 1),
+    "east": (0, 2),
+    "southeast": (1, 1),
+    "southwest": (1, -1),
+    "west": (0, -2),
+    "northwest": (-1, -1),
+}
+DIRECTIONS = {"4": tuple(COMPASS)[::2], "6": tuple(HEXAGONS), "8": tuple(COMPASS)}
+
+
+def offsets_of(direction: Type) -> tuple[tuple[int, int], ...]:
+    """The rows and columns that a step in each direction gains."""
+    steps = HEXAGONS if direction.values == DIRECTIONS["6"] else COMPASS
+    return tuple(steps[name] for name in direction.values)
 
 
 class Piece(NamedTuple):
@@ -247,8 +263,11 @@ class Domain:
 
     @cached_property
     def offsets(self) -> tuple[tuple[int, int], ...]:
-        """The rows and columns that a step in each direction gains."""
-        return tuple(COMPASS[name] for name in self.direction.values)
+        return offsets_of(self.direction)
+
+    @property
+    def is_hexagonal(self) -> bool:
+        return self.direction.values == DIRECTIONS["6"]
 
     @cached_property
     def places(self) -> dict[str, Given]:

@@ -49,8 +49,9 @@ class Expressions:
         self.binders = Binders(scope, self.check)
         self._quantifier, self._aggregate = self.binders.quantifier, self.binders.aggregate
         self._parts = 0
+        self._indices: dict[str, Variable] = {}  # By the name of the thing.
 
-    def _count(self, parts: int, span: Span) -> None:
+    def count(self, parts: int, span: Span) -> None:
         self._parts += parts
         if self._parts > MAX_PARTS:
             hint = (
@@ -60,7 +61,7 @@ class Expressions:
 
     def check(self, node: Node, wanted: Type | None = None, hint: str = "") -> Expr:
         span = self.scope.span(node)
-        self._count(1, span)
+        self.count(1, span)
         expr: Expr = getattr(self, f"_{node.data}")(span, *node.children)
         return converted(expr, wanted, hint) if wanted else expr
 
@@ -113,7 +114,11 @@ class Expressions:
 
     def _name(self, span: Span, name: Token) -> Expr:
         this = self.scope.locals.get("this")
-        if this and name not in self.scope.locals and name in self.scope.attributes.get(this.type.name, ()):
+        if (
+            isinstance(this, Local)
+            and name not in self.scope.locals
+            and name in self.scope.attributes.get(this.type.name, ())
+        ):
             return self.scope.attributes[this.type.name][name]().read(this.use(span), span)
         match meaning := self.scope.resolve(name):
             case Local():
@@ -145,6 +150,8 @@ class Expressions:
             return Expr(coordinates[name], INT, (owner,), span=span)
         if owner.type.kind == "cell" and name in self.scope.pieces:
             return pieces.occupant(self.scope.pieces[name], owner, span)
+        if owner.type.kind == "thing" and name == "index":
+            return self._index_of(owner.type.or_none(False)).read(owner, span)
         if name == "cells" and owner.type.name in self.scope.pieces:
             hint = "go through them, as in `all c: v.cells: not c.wall`"
             raise self.scope.error("a piece's `cells` are a range, not a value", name, hint=hint)
@@ -156,6 +163,14 @@ class Expressions:
         if owner.type.kind == "direction" and name in self.scope.attributes["cell"]:
             hint = f"put the cell in brackets, as in `(here + d).{name}`"
         raise self.scope.error(f"{described(owner.type)} has no `{name}`", name, hint=hint)
+
+    def _index_of(self, kind: Type) -> Variable:
+        """Each thing's position in the map's order. As an attribute, it tells the things apart like any other."""
+        if kind.name not in self._indices:
+            table = self._indices[kind.name] = Variable("index", INT)
+            table.index, table.derived, table.this = kind, True, Local("this", kind)
+            table.initial = Expr(Op.ADD, INT, (table.this.use(), const(0, INT)))
+        return self._indices[kind.name]
 
     def _index(self, span: Span, name: Token, node: Node) -> Expr:
         meaning = self.scope.resolve(name)
@@ -183,6 +198,8 @@ class Expressions:
             "open": "`open(cell, direction)` comes with the declaration `walls`",
             "ray": "a ray is the range of a quantifier, as in `first c: ray(here, d) where c.wall`",
         }.get(name) or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
+        if name in self.scope.procedures:
+            hint = f"it is a procedure, which gives no value; run it with the statement `do {name}(...)`"
         if isinstance(function, Local) and function.type.kind == "thing":
             hint = f"after `move {name}`, a direction cannot start with a bracket; name it with `let` first"
         known = name in ("count", "sum", "length", "ray")
@@ -196,7 +213,7 @@ class Expressions:
             raise InputError(f"`{name}` is given the wrong number of values", span, hint=usage)
         args = tuple(self.check(node, p.type) for node, p in zip(nodes, parameters, strict=True))
         result = rules.applied(function, args, span)
-        self._count(0 if result.ref is function else result.size, span)
+        self.count(0 if result.ref is function else result.size, span)
         return result
 
     def _lettered(self, span: Span, name: Token, optional: Token | None, text: Token) -> Expr:

@@ -1,5 +1,7 @@
 """What `move` comes down to, for the agent, for a thing and for a piece. No subject means the agent."""
 
+from collections.abc import Callable
+
 from planner.language import pieces
 from planner.language.diagnostics import Span
 from planner.language.domain import Piece
@@ -22,10 +24,12 @@ from planner.language.tree import (
     Op,
     Require,
     Statement,
+    Together,
     Type,
     Variable,
     const,
     negated,
+    statements_in,
 )
 from planner.language.typing_rules import applied, described, is_none, plain, stepped
 
@@ -42,18 +46,69 @@ def open_function(direction: Type, east: Variable, south: Variable) -> Function:
     return Function("open", (cell, way), Expr(Op.AND, BOOL, (negated(is_none(beyond)), negated(wall))))
 
 
-def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span) -> Block:
+def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span, waits: bool = False) -> Block:
+    """A move `waits` inside `together`, which then sees to the cells that pieces take up."""
     if subject and subject.type.name in scope.pieces:
+        if waits:
+            piece = scope.pieces[subject.type.name]
+            walls = _at_each_cell(
+                piece, subject, lambda cell: _past_walls(scope, cell, direction, span), span
+            )
+            target = stepped(piece.at.read(subject, span), direction, span)
+            return (*(walls if scope.domain.walls else ()), Assign(piece.at, subject, target, span))
         return (MovePiece(subject, direction, None, _PieceMove(scope, subject, span).step(direction), span),)
     origin = _position(scope, subject).read(subject, span)
     target = stepped(origin, direction, span)
     return (*_past_walls(scope, origin, direction, span), *jump(scope, subject, target, span))
 
 
-def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span) -> Block:
-    if subject and subject.type.name in scope.pieces:
+def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span, waits: bool = False) -> Block:
+    if subject and subject.type.name in scope.pieces and not waits:
         return (MovePiece(subject, None, target, _PieceMove(scope, subject, span).jump(target), span),)
     return (Assign(_position(scope, subject), subject, target, span),)
+
+
+def together(scope: Scope, body: Block, span: Span) -> Block:
+    """All pieces of a kind that moves are lifted along with the writes, and put down after them."""
+
+    def written(block: Block) -> tuple[Variable, ...]:
+        variables = (s.variable for s in statements_in(block) if isinstance(s, Assign))
+        return tuple(dict.fromkeys(variable for variable in variables if not variable.is_local))
+
+    def for_all(piece: Piece, act: Callable[[Scope, Piece, Expr, Span], Block]) -> Statement:
+        assert piece.at.index
+        item = Local(piece.at.index.name, piece.at.index, span)
+        each = _at_each_cell(piece, item.use(), lambda cell: act(scope, piece, cell, span), span)
+        return For(item, Expr(Op.EVERY, item.type, span=span), TRUE, each, span)
+
+    moved = [piece for piece in scope.pieces.values() if piece.at in written(body)]
+    body += tuple(for_all(piece, _lift) for piece in moved)
+    return (Together(written(body), body, span), *(for_all(piece, _put_down) for piece in moved))
+
+
+def _at_each_cell(piece: Piece, subject: Expr, act: Callable[[Expr], Block], span: Span) -> Block:
+    anchor, position, cell = (
+        piece.at.read(subject, span),
+        Local("part", INT, span),
+        Local("cell", CELL.or_none(), span),
+    )
+    if not piece.joined:
+        return act(anchor)
+    body = (Let(cell, pieces.part(piece, anchor, position.use()), span), *act(cell.use(span)))
+    return (For(position, pieces.parts(piece, subject), TRUE, body, span),)
+
+
+def _lift(scope: Scope, piece: Piece, cell: Expr, span: Span) -> Block:
+    return (Assign(piece.occupied, cell, FALSE, span),)
+
+
+def _put_down(scope: Scope, piece: Piece, cell: Expr, span: Span) -> Block:
+    free = [
+        Require(negated(other.occupied.read(cell, span)), f"{described(type)} is in the way", span)
+        for type, _, other in scope.domain.things.values()
+        if other
+    ]
+    return (*free, Assign(piece.occupied, cell, TRUE, span))
 
 
 def _position(scope: Scope, subject: Expr | None) -> Variable:
@@ -118,10 +173,4 @@ class _PieceMove:
         return Assign(self.piece.occupied, cell, FALSE, self.span)
 
     def _enter(self, cell: Expr) -> Block:
-        span = self.span
-        free = [
-            Require(negated(piece.occupied.read(cell, span)), f"{described(type)} is in the way", span)
-            for type, _, piece in self.scope.domain.things.values()
-            if piece
-        ]
-        return (*free, Assign(self.piece.occupied, cell, TRUE, span))
+        return _put_down(self.scope, self.piece, cell, self.span)

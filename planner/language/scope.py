@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from lark import Token
 
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean
 from planner.language.domain import COMPASS, Domain, Piece
 from planner.language.parser import Node, span_of
-from planner.language.tree import Given, Local, Meaning, Type, Variable
+from planner.language.tree import Function, Given, Local, Meaning, Type, Variable
+from planner.language.typing_rules import is_unfinished
 
 M = TypeVar("M", bound=Meaning)
 
@@ -30,6 +31,9 @@ _FOREIGN = {
     ),
     **dict.fromkeys(("agent", "player", "position"), "the agent's cell is `here`"),
     **dict.fromkeys(COMPASS, "diagonal directions need `directions 8`"),
+    **dict.fromkeys(
+        ("north", "south"), "hexagons lie in rows, so they have no neighbour straight up or down"
+    ),
 }
 
 
@@ -39,9 +43,11 @@ class Scope:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         self.source: Source = domain.source
-        self.locals: dict[str, Local] = {}
+        self.locals: dict[str, Local | Variable] = {}
+        self.placeholders: dict[str, Function] = {}  # For the functions whose bodies are being checked.
         self.attributes: dict[str, dict[str, Callable[[], Variable]]] = {}  # By the name of the thing.
         self.pieces: dict[str, Piece] = {}  # By the name of the thing.
+        self.procedures: dict[str, Node] = {}  # They are named apart, as actions are.
         self._declared: dict[str, Span | None] = {}
         self._resolvers: dict[str, Callable[[], Meaning]] = {}
         self._chain: list[Token] = []
@@ -77,12 +83,18 @@ class Scope:
 
         def meaning() -> M:
             if not resolved:
+                if self._is_recursion(name):
+                    return cast(M, self.placeholders[name])
                 self._refuse_cycle(name)
                 self._chain.append(name)
                 outer, self.locals = self.locals, {}
                 resolved.append(resolve())
                 self.locals = outer
                 self._chain.pop()
+                if isinstance(resolved[0], Function) and is_unfinished(resolved[0]):
+                    return (
+                        resolved.pop()
+                    )  # It is part of another's recursion, and is checked again by itself.
                 if isinstance(resolved[0], Given | Variable):
                     self.domain.values.append(resolved[0])
             return resolved[0]
@@ -91,18 +103,29 @@ class Scope:
 
     def bind(self, name: Token, type: Type) -> Local:
         """Adds a local name, until the enclosing `nested` ends."""
+        local = Local(str(name), type, self.span(name))
+        self.add_local(name, local)
+        return local
+
+    def add_local(self, name: Token, meaning: Local | Variable) -> None:
         if name in self.locals or name in RESERVED or self._declared.get(name, False) is None:
             self._refuse_taken(name)
         self._refuse_too_many(name)
         self._ended[str(name)] = self.span(name)
-        local = self.locals[str(name)] = Local(str(name), type, self.span(name))
-        return local
+        self.locals[str(name)] = meaning
 
     @contextmanager
     def nested(self, this: Local | None = None) -> Iterator[None]:
         outer, self.locals = self.locals, dict(self.locals)
         if this:
             self.locals["this"] = this
+        yield
+        self.locals = outer
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Hides all local names."""
+        outer, self.locals = self.locals, {}
         yield
         self.locals = outer
 
@@ -148,11 +171,16 @@ class Scope:
             hint = "every world has it without declaring it" if given else "choose another name"
             raise self.error(f"`{name}` is a word of the language", name, hint=hint)
 
+    def _is_recursion(self, name: Token) -> bool:
+        """Whether a function is needed by its own body, through nothing but functions."""
+        since = next((self._chain[n:] for n, link in enumerate(self._chain) if link is name), [])
+        return bool(since) and all(link in self.placeholders for link in since)
+
     def _refuse_cycle(self, name: Token) -> None:
         for position, earlier in enumerate(self._chain):
             if earlier is name:
                 cycle = " needs ".join(f"`{link}`" for link in [*self._chain[position:], name])
-                hint = "a value cannot be defined by itself, and functions cannot be recursive"
+                hint = "a value cannot be defined by itself; only a `def` that is true or false can"
                 raise self.error(f"`{name}` depends on itself", name, cycle, hint)
         if len(self._chain) > _MAX_CHAIN:
             title = f"more than {_MAX_CHAIN} declarations wait for each other here"

@@ -5,7 +5,7 @@ from functools import partial
 
 from lark import Token
 
-from planner.language import movement
+from planner.language import movement, recursion
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck
 from planner.language.expressions import Expressions
@@ -50,6 +50,8 @@ class Symbols:
             self._declare_inline_enumerations(node)
             if node.data == "walls":
                 self._add_walls(node)
+            elif node.data == "procedure":
+                self._add_procedure(node)
             elif declare := getattr(self, f"_declare_{node.data}", None):
                 declare(*node.children)
 
@@ -221,7 +223,7 @@ class Symbols:
 
     def _add_walls(self, node: Node) -> None:
         if len(self.domain.direction.values) != 4:
-            hint = "a diagonal step passes a corner, not a wall; use `directions 4`"
+            hint = "a wall stands east or south of a square cell; use `directions 4`"
             raise self.scope.error("walls between cells need four directions", node, hint=hint)
 
         def named(name: str) -> Token:
@@ -249,12 +251,22 @@ class Symbols:
         thing.add(given, *variables)
         self._stores.append(thing.finish)
 
+    def _add_procedure(self, node: Node) -> None:
+        name = node.children[0]
+        if name in self.scope.procedures:
+            raise self.scope.error(f"`{name}` is declared twice", name, hint="rename one of them")
+        self.scope.procedures[str(name)] = node
+
     def _declare_function(self, name: Token, parameters: Node, body: Node) -> None:
         def resolve() -> Function:
             declared = (parameter.children for parameter in parameters.children)
             types = [(parameter, self.expressions.type(type)) for parameter, type in declared]
             # An argument may be `none`, so that a function can ask whether a cell is on the map.
             bound = tuple(self.scope.bind(parameter, plain(type, optional=True)) for parameter, type in types)
-            return Function(str(name), bound, self.expressions.check(body))
+            relation = Local(str(name), BOOL, self.scope.span(name))
+            self.scope.placeholders[name] = recursion.placeholder(str(name), relation, bound)
+            function = Function(str(name), bound, self.expressions.check(body))
+            del self.scope.placeholders[name]
+            return recursion.least_fixpoint(function, relation, [type for _, type in types])
 
         self._declare(name, resolve)

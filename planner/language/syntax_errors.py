@@ -9,7 +9,20 @@ from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 
 _STATEMENTS = ("require", "move", "let", "if", "elif", "else", "for", "while", "cost", "lose")
 _DECLARATIONS = frozenset(
-    {"goal", "var", "cell", "place", "param", "def", "action", "check", "type", "thing", "piece", "token"}
+    {
+        "goal",
+        "procedure",
+        "cell",
+        "place",
+        "param",
+        "def",
+        "action",
+        "check",
+        "type",
+        "thing",
+        "piece",
+        "token",
+    }
 )
 _DESCRIBED = {
     "NAME": "a name",
@@ -32,7 +45,10 @@ _HABITS = {
     r"^ *else +@if\b": "write `elif`",
     r"^ *@(else|elif)\b": "line it up with its `if`, with nothing but the `if`'s block between them",
     r"^ *for +\w+ +@in\b": "write a colon before the range, as in `for c: cell` or `for n: 1..3`",
-    r"^ *(return|pass|break|fail)\b": "`require false` refuses the move, and `lose` ends the game",
+    r"^ *(return|pass|fail)\b": "`require false` refuses the move, and `lose` ends the game",
+    r"^ +\w+\(.*\) *@(#.*)?$": "to run a procedure, start the line with `do`",
+    r"^def\b[^=]*@(#.*)?$": "a `def` needs `= VALUE`; a block of statements is a `procedure`",
+    r"\|[^=]*\w *@\?": "name it first, as in `type side = port | starboard`, and then write `side?`",
     r"^ *[\w.]+ *@==": "write `=` to assign; to insist on a condition, start the line with `require`",
     r"^ *[\w.]+[-+]?@[-+]+ *$": "write `+= 1` or `-= 1`",
     r"^ *var +\w+ *@(=|$)": "a variable needs a type, as in `var fuel: 0..9 = 9` or `var lit: bool`",

@@ -130,6 +130,12 @@ class Op(StrEnum):
     FIRST = auto()  # Of nothing: `none`, or undefined if the type has no `none`.
     THE = auto()  # Like FIRST, but undefined if several fit.
 
+    # Recursion; (body, *arguments). Whether the arguments are in the least set of cases that holds every case
+    # for which the body is true. The body only gains from a larger set, and counts as false where it is
+    # undefined. A case that does not fit the parameters' types, `none` included, is never in the set.
+    FIXPOINT = auto()
+    RECUR = auto()  # (the relation of a FIXPOINT around it, *arguments). Whether they are in its set.
+
     # The ranges of quantifiers. Their type is that of an item.
     EVERY = auto()
     BETWEEN = auto()  # (low, high)
@@ -138,12 +144,13 @@ class Op(StrEnum):
 
 
 QUANTIFIERS = frozenset({Op.ALL, Op.ANY, Op.SUM, Op.LEAST, Op.GREATEST, Op.FIRST, Op.THE})
+BINDERS = QUANTIFIERS | {Op.FIXPOINT}
 _GROWING = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.PRODUCT, Op.RATIO, Op.SUM})
 # Undefined if an argument is `none`.
 NEEDS_VALUES = frozenset({Op.ROW, Op.COLUMN, Op.DOWN, Op.ACROSS, Op.DIAGONAL, Op.DISTANCE, Op.CHEBYSHEV})
 
 
-Ref: TypeAlias = "int | tuple[int, ...] | Local | Given | Variable | Function | None"
+Ref: TypeAlias = "int | tuple[int, ...] | Local | Given | Variable | Function | Recursion | None"
 
 
 class Expr:
@@ -227,6 +234,18 @@ class Expr:
         assert isinstance(self.ref, Function)
         return self.ref
 
+    @property
+    def recursion(self) -> Recursion:
+        assert isinstance(self.ref, Recursion)
+        return self.ref
+
+    @property
+    def bound_locals(self) -> tuple[Local, ...]:
+        """Those that its own operator binds."""
+        if self.op is Op.FIXPOINT:
+            return self.recursion.relation, *self.recursion.parameters
+        return (self.local,) if self.op in QUANTIFIERS else ()
+
     def with_args(self, args: tuple[Expr, ...]) -> Expr:
         return Expr(self.op, self.type, args, self.ref, self.span)
 
@@ -248,8 +267,12 @@ class Expr:
     def free_locals(self) -> list[Local]:
         """The locals that it uses and does not bind, in order of appearance."""
         parts = list(self.walk())
-        bound = {part.ref for part in parts if part.op in QUANTIFIERS}
+        bound = {local for part in parts if part.op in BINDERS for local in part.bound_locals}
         return list(dict.fromkeys(p.local for p in parts if p.op is Op.LOCAL and p.ref not in bound))
+
+    def fixed_locals(self) -> list[Local]:
+        """Of a `FIXPOINT`: the locals from outside that its set depends on."""
+        return [local for local in self.args[0].free_locals() if local not in self.bound_locals]
 
 
 def const(value: int, type: Type, span: Span | None = None) -> Expr:
@@ -343,6 +366,9 @@ class Variable(Symbol):
     changes = False
     derived = False  # Computed from the map, which cannot set it.
     hidden = False  # Kept by the language for itself. Users never see it.
+    is_local = (
+        False  # A `var` in a block. It has no index, is in no state, and is assigned before it is read.
+    )
     required = False  # The map must give it.
     initial: Expr | None = None
     this: Local | None = None  # The index, as `initial` names it.
@@ -363,6 +389,14 @@ class Function(NamedTuple):
     name: str
     parameters: tuple[Local, ...]
     body: Expr
+
+
+class Recursion(NamedTuple):
+    """What a `FIXPOINT` binds. The function's parameters that never change are not among its own."""
+
+    name: str
+    relation: Local  # Stands for the set, as the first argument of a `RECUR`.
+    parameters: tuple[Local, ...]  # Each has finitely many values.
 
 
 class IndexedLet(NamedTuple):
@@ -412,9 +446,20 @@ class For(NamedTuple):
 
 
 class While(NamedTuple):
-    """It never ends if the state at its head repeats. The move then does not apply."""
+    """It never ends if the state and the local variables at its head repeat. The move then does not apply."""
 
     condition: Expr
+    body: Block
+    span: Span
+
+
+class Together(NamedTuple):
+    """Writes to the `variables` wait until the body ends, so all of it reads them as they were before.
+
+    Two different values for one place refuse the move. It holds no other `Together`, and no `MovePiece`.
+    """
+
+    variables: tuple[Variable, ...]  # All that the body assigns, but for local ones.
     body: Block
     span: Span
 
@@ -442,7 +487,7 @@ class Lose(NamedTuple):
     span: Span
 
 
-Statement: TypeAlias = Let | Assign | Require | If | For | While | MovePiece | Cost | Lose
+Statement: TypeAlias = Let | Assign | Require | If | For | While | Together | MovePiece | Cost | Lose
 Block: TypeAlias = tuple[Statement, ...]
 
 
@@ -452,8 +497,14 @@ def statements_in(block: Block) -> Iterator[Statement]:
         yield statement
         if isinstance(statement, If):
             yield from statements_in(statement.then + statement.otherwise)
-        elif isinstance(statement, For | While | MovePiece):
+        elif isinstance(statement, For | While | Together | MovePiece):
             yield from statements_in(statement.body)
+
+
+def local_variables(block: Block) -> list[Variable]:
+    """Those that a block assigns."""
+    assigned = (statement.variable for statement in statements_in(block) if isinstance(statement, Assign))
+    return list(dict.fromkeys(variable for variable in assigned if variable.is_local))
 
 
 def expressions_in(block: Block) -> Iterator[Expr]:

@@ -14,6 +14,7 @@ from planner.language.tree import (
     Function,
     Local,
     Op,
+    Recursion,
     Type,
     const,
     joined,
@@ -28,6 +29,7 @@ _WORDS = {
     "none": "`none`",
 }
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "//": Op.DIV, "%": Op.MOD}
+ONLY_TRUTH_VALUES = "a function that calls itself can only be true or false; to count, use a loop and a `var`"
 BUILT_INS = {
     "left": "left(direction)",
     "right": "right(direction)",
@@ -64,6 +66,7 @@ def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
             return const(expr.value * SCALE, NUMBER, expr.span)
         return Expr(Op.MUL, NUMBER, (expr, const(SCALE, NUMBER)), span=expr.span)
     title = f"expected {described(wanted)}, but this is {described(have)}"
+    hint = ONLY_TRUTH_VALUES if Op.RECUR in (expr.op, *(arg.op for arg in expr.args)) else hint
     raise InputError(title, expr.span, hint=hint or _conversion_hint(have, wanted))
 
 
@@ -97,7 +100,11 @@ def _conversion_hint(have: Type, wanted: Type) -> str:
 
 def unified(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """Two expressions brought to one type."""
-    if left.type.kind == "none" or (left.type.kind, right.type.kind) == ("int", "number"):
+    if (
+        left.op is Op.RECUR
+        or left.type.kind == "none"
+        or (left.type.kind, right.type.kind) == ("int", "number")
+    ):
         return converted(left, right.type), right
     return left, converted(right, left.type)
 
@@ -166,10 +173,15 @@ def fits(value: Expr, type: Type) -> Expr:
 
 def applied(function: Function, args: tuple[Expr, ...], span: Span | None) -> Expr:
     """A call, or the body written out if it reads what changes."""
-    if not function.body.dynamic:
+    if not function.body.dynamic and not is_unfinished(function):
         return Expr(Op.CALL, function.body.type, args, function, span)
     body = substituted(function.body, dict(zip(function.parameters, args, strict=True)))
     return Expr(body.op, body.type, body.args, body.ref, span)
+
+
+def is_unfinished(function: Function) -> bool:
+    """Whether it calls a function whose own body is still being checked."""
+    return not set(function.body.free_locals()) <= set(function.parameters)
 
 
 def substituted(body: Expr, values: dict[Local, Expr]) -> Expr:
@@ -180,6 +192,11 @@ def substituted(body: Expr, values: dict[Local, Expr]) -> Expr:
     if body.op in QUANTIFIERS:
         ref = Local(body.local.name, body.local.type, body.local.span)
         values = {**values, body.local: ref.use()}
+    elif body.op is Op.FIXPOINT:
+        renamed = {local: Local(local.name, local.type, local.span) for local in body.bound_locals}
+        relation, *parameters = renamed.values()
+        ref = Recursion(relation.name, relation, tuple(parameters))
+        values = {**values, **{old: new.use() for old, new in renamed.items()}}
     return Expr(body.op, body.type, tuple(substituted(arg, values) for arg in body.args), ref, body.span)
 
 
@@ -199,6 +216,16 @@ def calculated(operator: str, left: Expr, right: Expr, direction: Type, span: Sp
     return Expr(_ARITHMETIC[operator], plain(left.type), (left, right), span=span)
 
 
+def _steps_on_hexagons(one: Expr, other: Expr, span: Span) -> Expr:
+    """A step gains a row and a column, or two columns."""
+    cells = Local("one", CELL.or_none()), Local("other", CELL.or_none())
+    ends = tuple(cell.use() for cell in cells)
+    rows = Expr(Op.SUB, INT, tuple(Expr(Op.ROW, INT, (end,), span=span) for end in ends))
+    half = Expr(Op.DIV, INT, (Expr(Op.DISTANCE, INT, ends, span=span), const(2, INT)))
+    steps = Expr(Op.MAX, INT, (Expr(Op.ABS, INT, (rows,)), half))
+    return applied(Function("distance", cells, steps), (one, other), span)
+
+
 def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
     usage = BUILT_INS[name]
     if len(args) != usage.count(",") + 1:
@@ -212,6 +239,8 @@ def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
             return Expr(Op.DIAGONAL, BOOL, (converted(args[0], direction),), span=span)
         case "inside":
             return compared("!=", converted(args[0], CELL), const(NONE, CELL.or_none()), span)
+        case "distance" | "chebyshev" if len(direction.values) == 6:
+            return _steps_on_hexagons(converted(args[0], CELL), converted(args[1], CELL), span)
         case "distance" | "chebyshev":
             return Expr(Op(name), INT, tuple(converted(arg, CELL) for arg in args), span=span)
         case "cell":

@@ -21,6 +21,7 @@ from planner.language.tree import (
 from planner.model.frames import CHANGES, SCALARS, Code, Frame, Undefined, or_false
 from planner.model.map_values import MapValues
 from planner.model.quantifiers import compile_quantifier
+from planner.model.recursion import compile_fixpoint, compile_recursive_call
 from planner.model.state import State
 
 _MOST_REMEMBERED = 100_000  # Results of one function.
@@ -79,6 +80,8 @@ class Evaluator:
     def compile(self, expr: Expr) -> Code:
         if expr.op in QUANTIFIERS:
             return compile_quantifier(self, expr)
+        if expr.op is Op.FIXPOINT:
+            return compile_fixpoint(self, expr)
         args = [self.compile(arg) for arg in expr.args]
         if expr.op in self._operators:
             return _strict(expr, self._operators[expr.op], args)
@@ -175,6 +178,9 @@ class Evaluator:
 
         return remembered
 
+    def _recur(self, expr: Expr, *args: Code) -> Code:
+        return compile_recursive_call(*args)
+
     def _undefined(self, expr: Expr) -> Code:
         def fail(frame: Frame) -> int:
             raise Undefined(expr, "it has no value")
@@ -214,7 +220,7 @@ class Evaluator:
         neighbour, columns = self.problem.neighbour, self.problem.columns
         if not self._is_here(origin) or heading.op is not Op.CONST:
             return lambda frame: neighbour(cell(frame), direction(frame))
-        if heading.value == NONE or self.problem.map.present:
+        if heading.value == NONE or self.problem.map.present or self.problem.domain.is_hexagonal:
             return lambda frame: neighbour(frame[SCALARS], heading.value)
         down, across = self.problem.domain.offsets[heading.value]
         jump, size = down * columns + across, self.problem.rows * columns

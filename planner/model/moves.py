@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias, assert_never
 
 from planner.language.diagnostics import Span
@@ -9,6 +10,7 @@ from planner.language.domain import Move
 from planner.language.tree import (
     LARGEST,
     NONE,
+    NOTHING,
     Assign,
     Block,
     Cost,
@@ -16,20 +18,25 @@ from planner.language.tree import (
     For,
     If,
     Let,
+    Local,
     Lose,
     MovePiece,
     Op,
     Require,
+    Together,
+    Variable,
     While,
     const,
+    local_variables,
     operands,
     too_large,
 )
-from planner.model.frames import CHANGES, COST, SCALARS, Code, Frame, Undefined, or_false
+from planner.model.frames import CHANGES, COST, Code, Frame, Undefined, or_false
 from planner.model.instance import Instance
 from planner.model.quantifiers import compile_range
 
 Run: TypeAlias = Callable[[Frame], None]
+_WAITING = Local("writes", NOTHING)  # Its slot holds the writes of a `together`.
 
 
 class Refusal(NamedTuple):
@@ -55,6 +62,7 @@ class MoveCompiler:
         things = problem.domain.things.values()
         self._positions = {problem.domain.here, *(thing.position for thing in things)}
         self._arguments = dict(zip(move.action.parameters, move.arguments, strict=True))
+        self._waiting: dict[Variable, int] = {}  # Inside `together`: the slot in which writes to each wait.
 
     def block(self, block: Block) -> list[Run]:
         runs = []
@@ -70,6 +78,8 @@ class MoveCompiler:
                     runs.append(self._for(statement))
                 case While():
                     runs.append(self._while(statement))
+                case Together():
+                    runs.append(self._together(statement))
                 case MovePiece():
                     runs += self.block(statement.body)
                 case Cost():
@@ -115,6 +125,8 @@ class MoveCompiler:
             if not low <= value <= high:
                 raise Refused(refusal)
 
+        if variable in self._waiting:
+            return self._deferred(assign, compute, range(low, high + 1), refusal)
         if assign.at is None or variable.index is None:
             slot = self.evaluator.slot(variable)
             return scalar
@@ -132,6 +144,43 @@ class MoveCompiler:
                 frame[CHANGES][variable, key] = value
 
         return indexed
+
+    def _deferred(self, assign: Assign, compute: Code, allowed: range, unfit: Refusal) -> Run:
+        variable, slot = assign.variable, self._waiting[assign.variable]
+        exists, index = self._code(variable.read(assign.at, assign.span)), assign.at and self._code(assign.at)
+        conflict = Refusal(f"`{variable.name}` is given two different values together", assign.span)
+
+        def run(frame: Frame) -> None:
+            exists(frame)
+            key, value = index(frame) if index else 0, int(compute(frame))
+            if value not in allowed:
+                raise Refused(unfit)
+            if frame[slot].setdefault((variable, key), value) != value:
+                raise Refused(conflict)
+
+        return run
+
+    def _together(self, together: Together) -> Run:
+        problem, slot_of = self.problem, self.evaluator.slot
+        slot = slot_of(_WAITING)
+        self._waiting = dict.fromkeys(together.variables, slot)
+        body = self.block(together.body)
+        self._waiting = {}
+
+        def run(frame: Frame) -> None:
+            writes: dict[tuple[Variable, int], int] = {}
+            frame[slot] = writes
+            for statement in body:
+                statement(frame)
+            for (variable, key), value in writes.items():
+                if variable.index is None:
+                    frame[slot_of(variable)] = value
+                elif value == problem.table(variable)[key - problem.keys(variable).start]:
+                    frame[CHANGES].pop((variable, key), None)
+                else:
+                    frame[CHANGES][variable, key] = value
+
+        return run
 
     def _why_unfit(self, assign: Assign) -> str:
         name, type = assign.variable.name, assign.variable.type
@@ -173,7 +222,8 @@ class MoveCompiler:
 
     def _while(self, loop: While) -> Run:
         condition, body = self._code(loop.condition), self.block(loop.body)
-        scalars = slice(SCALARS, SCALARS + len(self.problem.domain.scalars))
+        scalars = [*self.problem.domain.scalars, *local_variables(loop.body)]
+        values = itemgetter(*map(self.evaluator.slot, scalars))
         refusal = Refusal("this loop would never end", loop.span, endless=True)
 
         def run(frame: Frame) -> None:
@@ -182,11 +232,11 @@ class MoveCompiler:
             while condition(frame):
                 for statement in body:
                     statement(frame)
-                if (frame[scalars], frame[CHANGES]) == saved:
+                if (values(frame), frame[CHANGES]) == saved:
                     raise Refused(refusal)
                 rounds += 1
                 if rounds.bit_count() == 1:
-                    saved = frame[scalars], dict(frame[CHANGES])
+                    saved = values(frame), dict(frame[CHANGES])
 
         return run
 

@@ -27,6 +27,7 @@ from planner.language.tree import (
     MovePiece,
     Op,
     Require,
+    Together,
     Variable,
     While,
     statements_in,
@@ -99,7 +100,7 @@ class _Analysis:
                 case While(condition, body):
                     self.values(condition)
                     self._block(body, runs * self._most_rounds(body))
-                case MovePiece():
+                case Together() | MovePiece():
                     self._block(statement.body, runs)
                 case Cost():
                     self._cost(statement, runs if statement.adds else 1)

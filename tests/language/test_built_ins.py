@@ -197,4 +197,4 @@ def test_every_built_in_and_operation_has_a_definition(problem):
     assert all(any(f"{name}(" in text for text in DEFINITIONS) for name in BUILT_INS)
     used = {part.op for function in functions_of(problem).values() for part in function.body.walk()}
     # The first two need a state and a caller, and no one can write the others.
-    assert set(Op) - used == {Op.READ, Op.CALL, Op.DEFINED, Op.UNDEFINED}
+    assert set(Op) - used == {Op.READ, Op.CALL, Op.FIXPOINT, Op.RECUR, Op.DEFINED, Op.UNDEFINED}

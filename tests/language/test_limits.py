@@ -129,7 +129,7 @@ REFUSED = {
     "counter from the map": (rules("var wide: 0..columns * 1000000000"), "the range of `wide` is too wide"),
     "index": (rules("var wide[0..1000000000]: bool"), "the range of `wide` is too wide"),
     "quantifier": (rules(goal="any i: 0..1000000000: false"), "this range is too wide"),
-    "moves": (rules("action many(a: 1..1000000000, b: 1..1000000000)"), "more than 1000 moves"),
+    "moves": (rules("action many(a: 1..1000000000, b: 1..1000000000)"), "more than 100,000 moves"),
     "doubling functions": (
         rules("def f0 = n\n" + numbered("def f{1} = f{0} + f{0}", 60)),
         "over 20,000 parts",
