@@ -1,16 +1,16 @@
 """Checks actions: their parameters, and the labels of their moves."""
 
-from collections.abc import Container
 from math import inf, prod
 
 from lark import Token
 
-from planner.language.diagnostics import InputError, Span, counted
+from planner.language.diagnostics import InputError, counted
 from planner.language.domain import Action
 from planner.language.expressions import Expressions
+from planner.language.labels import check_label, value_name
 from planner.language.parser import Node, text_of
 from planner.language.statements import Statements, with_fractional_costs
-from planner.language.tree import SCALE, Block, Expr, Local, Type
+from planner.language.tree import SCALE, Block, Expr, Local
 
 MAX_FIXED_MOVES = 1000
 
@@ -98,19 +98,3 @@ def _labels(
         check_label(label, span, taken)
         taken.add(label)
     return tuple(label for label, _ in labels)
-
-
-def check_label(label: str, span: Span, taken: Container[str]) -> None:
-    if label in taken:
-        raise InputError(f"two moves are labelled `{label}`", span, hint="a label names one move")
-    if not can_spell(label):
-        raise InputError("a plan could not spell this label", span, hint="leave out spaces and `,;#`")
-
-
-def can_spell(label: str) -> bool:
-    return bool(label) and not any(character.isspace() or character in ",;#" for character in label)
-
-
-def value_name(value: int, type: Type) -> str:
-    """A value that is neither a cell nor a thing, as a label spells it. A fraction gets six digits."""
-    return f"{type.plain(value):g}" if type.kind == "number" else type.spelt(value)

@@ -1,10 +1,5 @@
 """Checks a whole rules file."""
 
-import copyreg
-from functools import lru_cache
-from typing import Any
-from weakref import WeakValueDictionary
-
 from lark import Token
 
 from planner.language.actions import check_actions
@@ -32,44 +27,14 @@ from planner.language.tree import (
     too_deep,
 )
 
-_in_use: WeakValueDictionary[tuple[str, str], Domain] = WeakValueDictionary()
 
-
-def compile_rules(source: Source) -> Domain:
-    """Parses and checks a rules file, or raises `InputError` at its first mistake.
-
-    States name their variables by identity, so one file gives one domain for as long as anything uses it.
-    """
-    return _compiled(source.name, source.text)
-
-
-@lru_cache(maxsize=32)
-def _compiled(name: str, text: str) -> Domain:
-    if domain := _in_use.get((name, text)):
-        return domain
-    source = Source(name, text)
+def check_rules(source: Source) -> Domain:
+    """Parses and checks a rules file, or raises `InputError` at its first mistake."""
     tree = parse(source)
     try:
-        return _in_use.setdefault((name, text), _Checker(source, tree).domain)
+        return _Checker(source, tree).domain
     except RecursionError:  # Declarations that are each shallow enough can still nest through each other.
         raise too_deep(Span(source, 1)) from None
-
-
-def _table(domain: Domain, position: int) -> Variable:
-    return domain.tables[position]
-
-
-def _pickled(part: Domain | Variable) -> Any:
-    """Rules are pickled as their text, so that a state that comes back still fits its problem."""
-    if isinstance(part, Domain) and _in_use.get((part.source.name, part.source.text)) is part:
-        return compile_rules, (part.source,)
-    if isinstance(part, Variable) and isinstance(part.domain, Domain):
-        return _table, (part.domain, part.domain.tables.index(part))
-    return object.__reduce_ex__(part, 2)
-
-
-copyreg.pickle(Domain, _pickled)
-copyreg.pickle(Variable, _pickled)
 
 
 class _Checker:

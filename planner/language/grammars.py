@@ -1,17 +1,13 @@
-"""Builds lark parsers from the bundled grammars, through a private cache."""
+"""Builds lark parsers from the bundled grammars."""
 
+import io
 import os
-import sys
-import zlib
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lark import Lark
+from planner.language.cache import cached, package_folder
 
-
-def package_folder(package: str) -> str:
-    """Where a bundled data package lies. `importlib.resources` takes longer to import than a small solve."""
-    return str(import_module(package).__path__[0])
+if TYPE_CHECKING:
+    from lark import Lark
 
 
 def grammar_text(name: str) -> str:
@@ -19,24 +15,14 @@ def grammar_text(name: str) -> str:
         return file.read()
 
 
-def build_parser(name: str, **options: Any) -> Lark:
+def build_parser(name: str, **options: Any) -> "Lark":
     """An LALR parser for `grammar/NAME.lark`."""
-    text = grammar_text(name)
-    cache = _cache_file(f"{name}-{zlib.crc32(text.encode()):08x}")  # Each release keeps its own.
-    return Lark(text, parser="lalr", cache=cache or False, **options)
+    import lark
 
+    def tables() -> bytes:
+        saved = io.BytesIO()
+        lark.Lark(grammar_text(name), parser="lalr", **options).save(saved)
+        return saved.getvalue()
 
-def _cache_file(name: str) -> str | None:
-    """The cache is a pickle, so it is used only in a folder that nobody else can write to."""
-    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = os.path.join(root, "grid-planner")
-    if not os.path.isabs(folder):
-        return None
-    try:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-        status = os.stat(folder)
-    except OSError:
-        return None
-    if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
-        return None
-    return os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.lark-cache")
+    key = (name, lark.__version__, *options, *options.get("start", ()))
+    return lark.Lark.load(io.BytesIO(cached(f"{name}-parser", key, tables)))

@@ -4,10 +4,11 @@ import os
 import re
 from functools import cache
 
-from planner.language.checker import compile_rules
+from planner.language.cache import package_folder
+from planner.language.compiler import compile_rules
 from planner.language.diagnostics import InputError, Source, Span, did_you_mean, listed
 from planner.language.domain import Domain
-from planner.language.grammars import grammar_text, package_folder
+from planner.language.grammars import grammar_text
 from planner.maps.formats import MAP_LINE
 from planner.maps.text import only_lines, path_text, read_source, unindented
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from planner.language.cache import cached
+from planner.language.compiler import is_as_written
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
@@ -83,10 +85,13 @@ def _format_for(source: Source, domain: Domain | None) -> Format:
 
 
 def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
-    from planner.maps.numbers import read_numbers
+    def read() -> Map:
+        from planner.maps.numbers import read_numbers
+
+        return read_numbers(domain, source)
 
     try:
-        return read_numbers(domain, source)
+        return _parsed("numbers", read, domain, source)
     except InputError:
         lines = filter(holds_numbers, source.text[:20_000].split("\n")[:50])
         widths = [len(words_in(line)) for line in lines]
@@ -111,8 +116,6 @@ def _robot_map(domain: Domain, source: Source, start: int, overrides: Overrides,
 
 
 def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rules: bool) -> Entry:
-    from planner.maps.native import read_native
-
     start = format_of(source).start
     header = MAP_LINE.search(source.text, start)
     if header is None and has_rules:
@@ -136,4 +139,21 @@ def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rul
     domain = domain or find_domain(named, os.path.dirname(source.name), span)
     body = only_lines(source, header.start())
     check_own_syntax(body)
-    return entry_for(domain, partial(read_native, domain, body, span), [source.text], overrides)
+    return entry_for(domain, partial(_own_syntax, domain, source, body, span), [source.text], overrides)
+
+
+def _own_syntax(domain: Domain, source: Source, body: Source, span: Span) -> Map:
+    def read() -> Map:
+        from planner.maps.native import read_native
+
+        return read_native(domain, body, span)
+
+    return _parsed("native", read, domain, source, body)
+
+
+def _parsed(format: str, read: Callable[[], Map], domain: Domain, *sources: Source) -> Map:
+    """A map that takes lark to read. The first source is the whole file, and any others are parts of it."""
+    if not is_as_written(domain):
+        return read()
+    key = (format, domain.source.text, sources[0].name, sources[0].text)
+    return cached("map", key, read, shared=(domain, *sources))

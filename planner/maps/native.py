@@ -118,7 +118,7 @@ class _NativeReader:
             related = ((self.map.spans[key], "the first is here"),)
             hint = "keep one of them"
             raise InputError(f"the map has a second `{name}`", self._at(name), hint=hint, related=related)
-        self.map.spans[key] = self._at(name)
+        self.map.spans[str(key)] = self._at(name)
 
     def _fields(self) -> list[str]:
         return [name for name, field in self.domain.fields.items() if not field.derived]

@@ -1,14 +1,18 @@
 """What the readers' grammars share: their parsers, and syntax errors in plain words."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-
-from lark import Lark, Token, UnexpectedInput
+from typing import TYPE_CHECKING
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.grammars import build_parser
+
+if TYPE_CHECKING:
+    from lark import Lark, Token
 
 MAX_DIGITS = 18
 _WORD = re.compile(r"[^\s,;]+|.")
@@ -31,6 +35,8 @@ def span_at(source: Source, offset: int, length: int = 1) -> Span:
 @contextmanager
 def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
     """Reports a syntax error as the word that stands where something else was wanted."""
+    from lark import UnexpectedInput
+
     try:
         yield
     except UnexpectedInput as error:

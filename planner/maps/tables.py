@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import TypeAlias
 
-from planner.language.checker import compile_rules
+from planner.language.compiler import compile_rules
 from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.language.tree import Cost, Op, Variable, statements_in

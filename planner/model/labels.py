@@ -5,9 +5,9 @@ from functools import partial
 from math import prod
 from string import ascii_lowercase
 
-from planner.language.actions import check_label, value_name
 from planner.language.diagnostics import InputError
 from planner.language.domain import COMPASS, Action, Move
+from planner.language.labels import check_label, value_name
 from planner.language.tree import NONE, Expr, Op, Type
 from planner.model.frames import Undefined
 from planner.model.instance import Instance

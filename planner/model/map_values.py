@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import compress
 from typing import Any
 
-from planner.language.actions import can_spell
+from planner.language.labels import can_spell
 from planner.language.tree import LARGEST, NONE, Expr, Given, Type, Variable
 from planner.maps.map import Item, Map, Table
 from planner.model.state import State

@@ -6,7 +6,7 @@ from itertools import count
 from textwrap import dedent
 from typing import NamedTuple
 
-from planner.language.checker import compile_rules
+from planner.language.compiler import compile_rules
 from planner.language.diagnostics import Source
 from planner.loading import loads
 

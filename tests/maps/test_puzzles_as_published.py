@@ -6,7 +6,7 @@ import pytest
 from helpers.map_samples import contents, place_of, refusal
 
 from planner import InputError, solve
-from planner.language.checker import compile_rules
+from planner.language.compiler import compile_rules
 from planner.language.diagnostics import Source
 from planner.loading import loads, open_levels
 
