@@ -17,6 +17,8 @@ _HOMES = {
     "Validation": "validation",
     "check": "crosscheck",
     "generate": "generator",
+    "grade": "grading",
+    "play_game": "play.session",
     "levels": "loading",
     "load": "loading",
     "loads": "loading",
@@ -35,9 +37,11 @@ __all__ = [
     "Validation",
     "check",
     "generate",
+    "grade",
     "levels",
     "load",
     "loads",
+    "play_game",
     "solve",
     "to_unified_planning",
     "validate",
@@ -47,11 +51,13 @@ __all__ = [
 if TYPE_CHECKING:
     from planner.crosscheck import Check, check
     from planner.generator import generate
+    from planner.grading import grade
     from planner.language.diagnostics import InputError
     from planner.loading import levels, load, loads
     from planner.model.problem import Problem
     from planner.model.state import State
     from planner.pddl import to_unified_planning
+    from planner.play.session import play_game
     from planner.search import solve
     from planner.search.result import Result
     from planner.validation import Validation, validate

@@ -1,20 +1,14 @@
 """How a game's end is kept and reported. A limit or Ctrl-C loses none of the moves played."""
 
-import os
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from planner.cli import output, targets
 from planner.cli.signals import exit_code
 from planner.language.diagnostics import InputError, counted
-from planner.play.game import Game
-from planner.play.record import FORMAT, record_of
+from planner.play.session import RECORD_SIGNATURE
 from planner.system.files import OutputFile
-from planner.system.limits import LimitReached, limit_of, stop_interrupting
-
-STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
+from planner.system.limits import limit_of
 
 
 class GameReport(NamedTuple):
@@ -55,21 +49,4 @@ class GameReport(NamedTuple):
 
 def record_file(args: Namespace) -> OutputFile | None:
     """The file of `--record`, if one was given."""
-    signature = rb'\{"format": "%b"' % FORMAT.encode()
-    return None if args.record is None else targets.output_file(args, args.record, signature)
-
-
-@contextmanager
-def recording(file: OutputFile | None, game: Game, replanned: Sequence[int] = ()) -> Iterator[None]:
-    """Saves the game however the block ends."""
-    stopped = False
-    try:
-        yield
-    except STOPS:
-        stopped = True
-        raise
-    finally:
-        stop_interrupting()
-        # A game that never began must not replace an earlier one.
-        if file and (game.turn or game.status or (stopped and not os.path.exists(file.path))):
-            file.write(record_of(game, replanned).to_text())
+    return None if args.record is None else targets.output_file(args, args.record, RECORD_SIGNATURE)

@@ -97,8 +97,8 @@ def _report(audit: Audit) -> str:
         lines["checked"] = f"only the {states} nearest the start; {output.gave_up_text(audit.limit)}"
     if audit.cost is not None and audit.optimal_cost is not None:
         best = audit.optimal_cost
-        verdict = "the best" if audit.cost == best else f"and the best {_cost(best)}"
-        lines["its plan"] = f"costs {_cost(audit.cost)}, {verdict}"
+        verdict = "the best" if audit.cost == best else f"and the best {output.number(best)}"
+        lines["its plan"] = f"costs {output.number(audit.cost)}, {verdict}"
     return str(TextTable(lines.items()))
 
 
@@ -117,30 +117,10 @@ def _show(problem: Problem, example: Counterexample, is_smallest: bool, place: s
     from planner.render.story import plan_story
     from planner.render.terminal.console import story_text
 
-    way = f"after {_moves(problem, example.moves)}" if example.moves else "at the start"
-    estimate = f"the estimate is {_cost(example.estimate)}"
-    if example.move is not None:
-        fault = (
-            f"{estimate}, but the move {example.move} costs {_cost(example.move_cost)}"
-            f" and leads to an estimate of {_cost(example.next_estimate)}"
-        )
-        drawn, caption = [example.move], "that state, and that move"
-    elif example.plan:
-        cost = "the true cost is" if example.true_cost is not None else "a plan costs only"
-        fault = f"{estimate}, but {cost} {_cost(example.plan_cost)}, by {_moves(problem, example.plan)}"
-        drawn, caption = example.plan, "that state, and that plan"
-    else:
-        fault, drawn, caption = f"{estimate}, but the goal holds, so the true cost is 0", [], "that state"
+    way, fault = example.place(problem), example.fault(problem)
     heading = "The smallest counterexample" if is_smallest else "A counterexample"
     output.write(f"\n{heading}{place} is {way}:\n  {fault}\n  {state_text(problem, example.state)}\n")
-    story = plan_story(problem, drawn, example.state)._replace(caption=caption, status=None)
+    story = plan_story(problem, example.shown_moves, example.state)._replace(
+        caption=example.caption, status=None
+    )
     output.write_verbatim(story_text(story, Console()))
-
-
-def _moves(problem: Problem, moves: list[str]) -> str:
-    more = f" and {len(moves) - 200:,} more moves" if len(moves) > 200 else ""
-    return problem.domain.plan_text(moves[:200]) + more
-
-
-def _cost(value: float | None) -> str:
-    return "infinite" if value == inf else output.number(value)

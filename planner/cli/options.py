@@ -81,6 +81,11 @@ def reading_options(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in _READING}
 
 
+def limit_options(args: Namespace) -> dict[str, Any]:
+    """The keywords for a function that applies the limits to each part of its work."""
+    return {name: getattr(args, name) for name in ("time_limit", "memory_limit", "max_expanded")}
+
+
 def load_problem(args: Namespace) -> Problem:
     return load(args.map, **reading_options(args))
 

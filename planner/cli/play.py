@@ -11,10 +11,10 @@ from planner.loading import load
 from planner.loading.inputs import levels_in
 from planner.play.agents import AGENTS
 from planner.play.opponents import OPPONENTS
+from planner.play.session import MOVE_TIMEOUT, ORDERS
 from planner.system.user_code import split_reference
 
 EXAMPLE = "planner play map.txt --record game.json"
-_ORDERS = ("frontier", "spiral")
 _NEED_A_MAP = ("level", "start", "goal", "opponent", "seed", "record", "csv")
 
 
@@ -24,10 +24,10 @@ def configure(parser: ArgumentParser) -> None:
     default = "explorer if the rules have a view, else patient"
     option(parser, "--agent A", f"{', '.join(AGENTS)}, or FILE.py:CLASS (default: {default})", _agent)
     options.add_search_options(parser)
-    option(parser, "--explore ORDER", "for the explorer: frontier (the default) or spiral", choices=_ORDERS)
+    option(parser, "--explore ORDER", "for the explorer: frontier (the default) or spiral", choices=ORDERS)
     option(parser, "--opponent O", f"{', '.join(OPPONENTS)}, or a timetable file (default: still)")
     option(parser, "--seed N", "for the random opponent, and for `random` in your agent (default: 0)", whole)
-    waits = f"your agent's move (default: {games.MOVE_TIMEOUT:g}) or an engine's view ({serve.TIMEOUT:g})"
+    waits = f"your agent's move (default: {MOVE_TIMEOUT:g}) or an engine's view ({serve.TIMEOUT:g})"
     option(parser, "--timeout SECONDS", f"how long to wait for {waits}", seconds)
     option(parser, "--watch", "animate the true map beside what the agent knows", default=None)
     option(parser, "--delay SECONDS", f"for --watch: the time of a turn (default: {games.DELAY})", seconds)

@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
-from planner.cli.game_report import record_file, recording
+from planner.cli.game_report import record_file
 from planner.cli.parser import option
 from planner.cli.values import natural, port, seconds
 from planner.play.game import Game
 from planner.play.network.server import Server, last_line
 from planner.play.record import record_of
+from planner.play.session import recording
 
 EXAMPLE = "planner serve map.txt --port 31415"
 HOST = "127.0.0.1"

@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     if args.agent == "human" or args.opponent == "-":
         raise InputError("standard input can serve a single game only")
     if args.agent:
-        games.check_agent_options(args, args.agent)
+        games.game_options(args).check(args.agent)
     sheet = targets.spreadsheet(args, COLUMNS)
     files = find_maps(args.maps, [args.csv]).files
     table = TextTable([file] for file in files)

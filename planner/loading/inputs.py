@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from planner.language.diagnostics import InputError, Source
 from planner.loading import Levels, open_levels
 from planner.maps.formats import MAP_LINE
-from planner.maps.text import read_source
+from planner.maps.text import path_text, read_source
 from planner.model.problem import Problem
 from planner.system.files import has_signature
 
@@ -19,7 +19,7 @@ _NOT_A_MAP = re.compile(
     r"|\.(md|pdf|tsv|json|jsonl|log|timetable|plan|pddl|png|jpe?g|svg|gif|html|py|pyc|sh|zip|gz)$"
 )
 # How the header of each table that `--csv` or an export writes begins.
-_OWN_TABLE = rb"(\xef\xbb\xbf)?(file,level|map,level|plan,status|plan,map|problem,file),"
+_OWN_TABLE = rb"(\xef\xbb\xbf)?(file,level|map,level|plan,status|plan,map|problem,file|student,id),"
 _NAMED_MAP = re.compile(r"[^\s,;/\\]+\.map\b")
 _SCENARIO_HEAD = 4096
 
@@ -74,6 +74,16 @@ def find_maps(paths: Sequence[str], outputs: Iterable[str | None] = ()) -> MapFi
     if not files:
         raise InputError("there are no maps in this folder", file=paths[0])
     return MapFiles(files, len(found) - len(files))
+
+
+def path_list(paths: object) -> list[str]:
+    """One path or several, as a function is given them."""
+    if isinstance(paths, str | bytes) or not isinstance(paths, Iterable):
+        paths = [paths]
+    found = list(map(path_text, paths))
+    if not found:
+        raise InputError("expected at least one path")
+    return found
 
 
 def users_files(folder: str) -> list[str]:

@@ -44,6 +44,39 @@ class Counterexample(NamedTuple):
             name: None if value == inf else value for name, value in self._asdict().items() if name != "state"
         }
 
+    def place(self, problem: Problem) -> str:
+        return f"after {_moves(problem, self.moves)}" if self.moves else "at the start"
+
+    def fault(self, problem: Problem) -> str:
+        estimate = f"the estimate is {_number(self.estimate)}"
+        if self.move is not None:
+            step = f"the move {self.move} costs {_number(self.move_cost)}"
+            return f"{estimate}, but {step} and leads to an estimate of {_number(self.next_estimate)}"
+        if not self.plan:
+            return f"{estimate}, but the goal holds, so the true cost is 0"
+        cost = "the true cost is" if self.true_cost is not None else "a plan costs only"
+        return f"{estimate}, but {cost} {_number(self.plan_cost)}, by {_moves(problem, self.plan)}"
+
+    @property
+    def shown_moves(self) -> list[str]:
+        """What a picture of the state shows besides, as `caption` says."""
+        return [self.move] if self.move is not None else self.plan or []
+
+    @property
+    def caption(self) -> str:
+        if self.move is not None:
+            return "that state, and that move"
+        return "that state, and that plan" if self.plan else "that state"
+
+
+def _moves(problem: Problem, moves: list[str]) -> str:
+    more = f" and {len(moves) - 200:,} more moves" if len(moves) > 200 else ""
+    return problem.domain.plan_text(moves[:200]) + more
+
+
+def _number(value: float | None) -> str:
+    return "infinite" if value == inf else f"{value:.6f}".rstrip("0").rstrip(".")
+
 
 @dataclass
 class Audit:

@@ -15,6 +15,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from planner.language.diagnostics import InputError
 from planner.system.capacity import free_bytes, resident_bytes
 
 MEGABYTE = 1 << 20
@@ -38,6 +39,13 @@ class LimitReached(BaseException):
 def limit_of(error: BaseException) -> str:
     """The limit that a `LimitReached` or a `MemoryError` stands for."""
     return error.limit if isinstance(error, LimitReached) else "memory"
+
+
+def require_positive(**values: object) -> None:
+    """For the keywords of a public function. None stands for the default."""
+    for name, value in values.items():
+        if value is not None and not (isinstance(value, int | float) and value > 0):
+            raise InputError(f"`{name}` must be a number above 0, not `{value!r}`")
 
 
 class Limits:

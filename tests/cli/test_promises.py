@@ -25,7 +25,8 @@ SEARCH = "--search --weight --heuristic --without"
 ARGUMENTS = {
     "solve": f"MAP {READING} {LIMITS} {SEARCH} --explain --watch --pddl-plan --force",
     "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --plan-notation --csv --force",
-    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --plan-notation --csv --force",
+    "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --plan-notation --csv --force --gradebook --feedback"
+    " --run --heuristic --agent --opponent --timeout --jobs",
     "export": f"MAP {READING} {TIME_AND_MEMORY} --out --force",
     "check": f"MAP {READING} {LIMITS} --engine",
     "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
@@ -84,6 +85,11 @@ SIGNATURES = {
     "check": f"(problem, *, engines=None, {LIMIT})",
     "generate": "(domain, *, rows, cols, seed=0, variant=None, counts=None, densities=None, parameters=None,"
     " solvable=True, cost=None, matters=())",
+}
+# The keywords of these are the flags of their commands.
+FIRST_PARAMETERS = {
+    "grade": "maps plans",
+    "play_game": "problem agent",
 }
 CLASSES = {"Check", "InputError", "Problem", "Result", "State", "Validation"}
 
@@ -170,7 +176,11 @@ def test_json_fields_of_serve(tmp_path):
 
 @pytest.mark.slow
 def test_python_names():
-    assert set(planner.__all__) == SIGNATURES.keys() | CLASSES <= set(dir(planner))
+    assert set(planner.__all__) == SIGNATURES.keys() | FIRST_PARAMETERS.keys() | CLASSES <= set(dir(planner))
+    for name, first in FIRST_PARAMETERS.items():
+        assert (
+            list(inspect.signature(getattr(planner, name)).parameters)[: len(first.split())] == first.split()
+        )
     assert {name: bare_signature(getattr(planner, name)) for name in SIGNATURES} == SIGNATURES
     assert all(inspect.isclass(getattr(planner, name)) for name in CLASSES)
     assert (Path(planner.__file__).parent / "py.typed").exists()

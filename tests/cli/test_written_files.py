@@ -16,6 +16,8 @@ WRITERS = {
     "solve map.txt --pddl-plan plan": "plan",
     "validate map.txt RRR --csv t.csv": "t.csv",
     "grade map.txt plans --csv t.csv": "t.csv",
+    "grade map.txt plans --gradebook t.csv": "t.csv",
+    "grade map.txt plans --feedback pages": "pages/map.html",
     "compare map.txt --search ucs --csv t.csv": "t.csv",
     "compare map.txt --search ucs --chart c.svg": "c.svg",
     "heuristic map.txt --heuristic zero --csv t.csv": "t.csv",

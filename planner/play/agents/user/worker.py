@@ -35,14 +35,18 @@ def serve(connection: Connection, reference: str, seed: int) -> None:
         connection.send(None)
         for turn in count():
             percept = percepts.make(turn, connection.recv())
-            connection.send(_checked(agent.act(percept), percept.moves))
+            connection.send(checked(agent.act(percept), percept.moves))
     except BaseException as error:
-        frames = error.__traceback__ and error.__traceback__.tb_next  # The first is this function's.
-        shown = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
-        connection.send(Failure(f"raised {summary(error)}", shown))
+        connection.send(failure_of(error))
 
 
-def _checked(answer: Any, moves: tuple[str, ...]) -> str | Failure | None:
+def failure_of(error: BaseException) -> Failure:
+    frames = error.__traceback__ and error.__traceback__.tb_next  # The first is the planner's.
+    shown = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    return Failure(f"raised {summary(error)}", shown)
+
+
+def checked(answer: Any, moves: tuple[str, ...]) -> str | Failure | None:
     if answer is None:
         return None
     if isinstance(answer, str) and answer in moves:

@@ -8,11 +8,13 @@ from itertools import combinations
 from typing import TypeAlias
 
 Words: TypeAlias = tuple[str | int, ...]
+_WORD = re.compile(r"[0-9]+|[^\W\d_]+")
+_FILLER = re.compile(r"(?i)[\W_]*(?<![^\W_])(?:plan|path|solution|answer|output|txt)s?(?![^\W_])")
 
 
 def words_of(name: str) -> Words:
     """`Forest_007` and `forest-7` are the same name."""
-    words = re.findall(r"[0-9]+|[^\W\d_]+", name.casefold())
+    words = _WORD.findall(name.casefold())
     return tuple(int(word) if word.isdecimal() else word for word in words)
 
 
@@ -38,6 +40,16 @@ class MapNames:
         rank = {(a, b): (b - a, a >= len(words) - len(name)) for a, b in held}
         best = [words[a:b] for a, b in held if rank[a, b] == max(rank.values())]
         return sorted({index for found in best for index in self._maps[found]})
+
+    def without_map(self, name: str) -> str:
+        """What a name holds besides a map's, and besides words such as `plan`. That may be a student."""
+        places = list(_WORD.finditer(name))
+        words = tuple(words_of(place[0])[0] for place in places)
+        held = [(a, b) for a, b in combinations(range(len(words) + 1), 2) if words[a:b] in self._maps]
+        if held:
+            first, end = max(held, key=lambda span: (span[1] - span[0], span[0]))
+            name = name[: places[first].start()].rstrip(" -_./") + name[places[end - 1].end() :]
+        return _FILLER.sub("", name).strip(" -_./\\")
 
 
 def own_maps(answering: list[set[str]], files: list[str]) -> dict[int, str | None]:

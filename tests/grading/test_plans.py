@@ -1,6 +1,5 @@
-import csv
-
 import pytest
+from helpers.classes import picked, table
 from helpers.command_line import DETOUR, LEVELS, WALLED_IN, run, written
 
 
@@ -8,17 +7,7 @@ def marks(folder, files, *options, maps="maps", plans="plans"):
     for name, text in files.items():
         written(folder, name, text)
     outcome = run("grade", maps, plans, "--csv", "marks.csv", *options)
-    with open("marks.csv", encoding="utf-8-sig", newline="") as file:
-        return outcome, list(csv.DictReader(file))
-
-
-def picked(rows, *columns):
-    return [tuple(row[column] for column in columns) for row in rows]
-
-
-@pytest.fixture(autouse=True)
-def in_the_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    return outcome, table("marks.csv")
 
 
 def test_each_status(tmp_path):

@@ -1,0 +1,165 @@
+"""Decides which of a class's files answers which map, and whose it is."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.grading.hand_ins import HandedFile, Student
+from planner.grading.marks import COLUMNS, Exercise, Mark
+from planner.grading.pairing import MapNames, own_maps, stem
+from planner.language.diagnostics import InputError, listed
+from planner.loading.inputs import Level
+from planner.system.files import is_same_file
+from planner.validation.sources import plan_sources
+
+# Reports, pictures and source code. One is read as a plan only if there is nothing better.
+_BESIDE_PLANS = re.compile(
+    r"(?i)(^|[\W_])(report|write-?up|notes|requirements|makefile)(\.\w+)?$"
+    r"|\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|bib|md|html?|png|jpe?g|gif|svg|mp4|ipynb|py[cw]?|java|class|jar"
+    r"|[ch](pp)?|cc|cs|o|exe|js|ts|go|rs|rb|hs|kt|m|r|jl|pl|lisp|sh|bat|toml|ya?ml|xml|iml)$"
+)
+
+
+class Submission(NamedTuple):
+    """A plan that is missing has no `file`."""
+
+    file: HandedFile | None
+    student: str = ""
+    folder: str = ""  # The student's own folder or part of a download. It may be named after their map.
+
+
+class Course:
+    """The plans that belong to each map. `strays` are those that belong to none, with the reason."""
+
+    def __init__(
+        self, maps: str, levels: Sequence[Level], broken: Sequence[str], files: Sequence[HandedFile]
+    ) -> None:
+        self._levels, self._broken = levels, broken
+        self._names = MapNames([_names(level, maps) for level in levels])
+        self.submissions: list[list[Submission]] = [[] for _ in levels]
+        self.strays: list[tuple[Submission, str]] = []
+        self._folders: dict[str, list[str]] = defaultdict(list)  # The names of the files in each.
+        for file in files:
+            self._pair(file)
+        answering = [
+            {entry.folder for entry in entries if not _is_beside(entry)} - {""}
+            for entries in self.submissions
+        ]
+        owners = own_maps(answering, [_within(level.file, maps) for level in levels])
+        downloaded = {file.student.name: file.student for file in files if file.student}
+        # Folders are students only if two of them answer the same map, or if a download says so.
+        are_students = bool(owners or downloaded) or any(len(folders) > 1 for folders in answering)
+        everyone = set(self._folders) if are_students else set()
+        for index, entries in enumerate(self.submissions):
+            for entry in [e for e in entries if e.folder and owners.get(index, e.folder) != e.folder]:
+                entries.remove(entry)
+                whose = f"{owners[index]}'s" if owners[index] else "not clearly theirs"
+                self.strays.append((entry, f"each student has a map, and this one is {whose}"))
+            absent = set() if owners else everyone - {entry.student for entry in entries}
+            entries += [Submission(None, name, name) for name in sorted(absent)]
+            if not entries:
+                entries.append(Submission(None))
+        self.strays = [stray for stray in self.strays if not _is_beside(stray[0])]
+        names = {e.student for entries in self.submissions for e in entries} | {
+            e.student for e, _ in self.strays
+        }
+        self.strays += [(Submission(None, name, name), "") for name in sorted(everyone - names)]
+        self.students = [downloaded.get(name, Student(name)) for name in sorted((names | everyone) - {""})]
+        self.has_own_maps = bool(owners)
+
+    def _pair(self, file: HandedFile) -> None:
+        if file.is_clutter:
+            if file.student:
+                self._folders[file.student.name].append(file.name)
+            return
+        stored = [n for n, level in enumerate(self._levels) if file.name == "" and level.file == file.path]
+        for index in stored:
+            self.submissions[index].append(Submission(file))
+        if stored:
+            return
+        found, entry = self._read_name(file)
+        if entry.folder:
+            self._folders[entry.folder].append(os.path.basename(file.name))
+        # With one map every plan is for it, unless it is named after a map that could not be read.
+        rivals = (
+            [stem(os.path.basename(name))] for name in self._broken if not is_same_file(name, file.path)
+        )
+        if len(found) == 1 or (len(self._levels) == 1 and not MapNames(rivals).match(file.name)):
+            self.submissions[found[0] if found else 0].append(entry)
+        else:
+            fits = "several maps" if found else "no map that can be read"
+            self.strays.append((entry, file.fault or f"its name fits {fits}"))
+
+    def _read_name(self, file: HandedFile) -> tuple[list[int], Submission]:
+        """The maps that a file's name fits, and whose it is."""
+        names = self._names
+        if file.student:
+            student = file.student.name
+            return names.match(file.name) or names.match(f"{student}.txt"), Submission(file, student, student)
+        found = names.match(file.name)
+        folder, _, rest = file.name.partition(os.sep)
+        besides = names.without_map(stem(file.name))
+        if rest and (names.without_map(folder) or names.match(rest) or not besides):
+            return found, Submission(file, folder, folder)
+        # As in `ada-forest-7.txt` or `forest-7/ada.txt`. A map of one's own stands for its student.
+        student = besides or stem(folder)
+        return found, Submission(file, student if found or len(self._levels) == 1 else "")
+
+    def marks(self, index: int, exercise: Exercise) -> Iterator[Mark]:
+        """For each plan of one map, and for each that is missing."""
+        by_student: dict[str, list[Submission]] = defaultdict(list)
+        for entry in self.submissions[index]:
+            by_student[entry.student].append(entry)
+        for student, entries in by_student.items():
+            likely = [entry for entry in entries if not _is_beside(entry)]
+            marks = [self._mark(entry, exercise) for entry in likely or entries]
+            if not likely:
+                marks = [mark for mark in marks if mark.row["status"] == "valid"] or marks[:1]
+            # Beside a plan, a text that holds none is a copy of the map, a log or the like.
+            plans = [mark for mark in marks if mark.row["status"] != "unreadable"] or marks
+            if others := [os.path.basename(mark.row["plan"]) for mark in marks if mark not in plans]:
+                remarks = (plans[0].row["remark"], f"passed over {listed(others, 'and')}")
+                plans[0] = plans[0].with_fields(remark="; ".join(filter(None, remarks)))
+            yield from (mark.with_fields(student=student or None) for mark in plans)
+
+    def stray_marks(self) -> Iterator[Mark]:
+        for (file, student, _), reason in self.strays:
+            row = dict.fromkeys(COLUMNS) | {"student": student or None}
+            if file:
+                yield Mark(row | {"plan": file.shown, "status": "unreadable", "reason": reason})
+            else:
+                reason = f"there is no plan among {listed(self._folders[student][:5], 'and')}"
+                yield Mark(row | {"status": "missing", "reason": reason})
+
+    def _mark(self, entry: Submission, exercise: Exercise) -> Mark:
+        file, map = entry.file, exercise.problem.map
+        if file is None or (is_same_file(file.path, map.source.name) and not map.solutions):
+            mark = Mark(exercise.row(status="missing", reason="there is no plan for this map"))
+        elif file.fault:
+            mark = exercise.failure("unreadable", file.fault)
+        else:
+            try:
+                mark = exercise.mark(plan_sources(Path(file.path), exercise.problem))
+            except InputError as error:
+                mark = exercise.failure("unreadable", error.message)
+        return mark.with_fields(plan=file and file.shown)
+
+
+def _is_beside(entry: Submission) -> bool:
+    return bool(entry.file and _BESIDE_PLANS.search(entry.file.name))
+
+
+def _names(level: Level, maps: str) -> list[str]:
+    names = [stem(_within(level.file, maps)), stem(os.path.basename(level.file))]
+    if len(level.levels) == 1:
+        return names
+    title, number = level.levels.title(level.number), level.number
+    names = [f"{name} {word} {number}" for name in names for word in ("", "level")]
+    return [*names, str(number), f"level {number}", *([title] if title and not title.isdecimal() else [])]
+
+
+def _within(file: str, root: str) -> str:
+    return os.path.relpath(file, root) if os.path.isdir(root) else os.path.basename(file)
