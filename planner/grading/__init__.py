@@ -11,6 +11,7 @@ from typing import Any
 from planner.grading import feedback as pages
 from planner.grading import gradebook as book
 from planner.grading.course import Course
+from planner.grading.examiners import AgentExaminer, Examiner, HeuristicExaminer, ProgramExaminer
 from planner.grading.hand_ins import HandedFile, Student, hand_ins
 from planner.grading.marks import COLUMNS, Exercise, Mark, Row
 from planner.grading.projects import Project, projects
@@ -21,6 +22,7 @@ from planner.search import solve
 from planner.system.capacity import free_bytes, usable_cores
 from planner.system.files import OutputFile, PathLike, write_together
 from planner.system.limits import MEGABYTE, require_positive
+from planner.system.parallel import in_parallel
 from planner.system.spreadsheets import Spreadsheet
 
 SECONDS, TIMEOUT = 60.0, 10.0
@@ -80,8 +82,6 @@ def grade(
         tell("reading the submissions")
         handed = hand_ins(paths, scratch, [level.file for level in levels])
         if kind:
-            from planner.grading.examiners import AgentExaminer, HeuristicExaminer, ProgramExaminer
-
             jobs = jobs or usable_cores()
             megabytes = memory_limit or min(_MOST_MEGABYTES, free_bytes() * 0.8 / MEGABYTE / jobs)
             examiner = {"run": ProgramExaminer, "heuristic": HeuristicExaminer, "agent": AgentExaminer}[kind](
@@ -173,7 +173,7 @@ def _plan_marks(
 
 
 def _code_marks(
-    examiner: Any,
+    examiner: Examiner,
     work: list[Project],
     count: int,
     exercise: Callable[[int], Exercise],
@@ -181,8 +181,6 @@ def _code_marks(
     jobs: int,
     tell: Callable[[str], None],
 ) -> Generator[Mark, None, None]:
-    from planner.system.parallel import in_parallel
-
     exercises = []
     for number in range(count):
         try:

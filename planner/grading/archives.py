@@ -22,12 +22,12 @@ _DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EO
 
 
 @dataclass
-class Allowance:
+class Quota:
     """What may still be unpacked. An archive inside another draws on the outer one's too."""
 
     megabytes: float
     files: int
-    outer: "Allowance | None" = None
+    outer: "Quota | None" = None
     _bytes_taken: int = 0
     _files_taken: int = 0
 
@@ -49,7 +49,7 @@ class _Member(NamedTuple):
     open: Callable[[], IO[bytes] | None] | None  # None for a folder.
 
 
-def unpack(archive: str, folder: str, allowance: Allowance) -> dict[str, str]:
+def unpack(archive: str, folder: str, quota: Quota) -> dict[str, str]:
     """Returns why each member was left out, by its name. Raises `InputError` if the whole cannot be unpacked."""
     left_out = {}
     try:
@@ -63,7 +63,7 @@ def unpack(archive: str, folder: str, allowance: Allowance) -> dict[str, str]:
                     f"it unpacks to more than the limit of {STUDENT_MEGABYTES} MB"
                 )
             elif parts:
-                allowance.take(member.size)
+                quota.take(member.size)
                 _write(member, os.path.join(folder, *parts))
     except InputError:
         raise

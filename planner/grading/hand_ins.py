@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from planner.grading import archives
-from planner.grading.archives import Allowance
+from planner.grading.archives import Quota
 from planner.grading.feedback import SIGNATURE
 from planner.grading.pairing import words_of
 from planner.language.diagnostics import InputError
@@ -45,8 +45,8 @@ class HandedFile(NamedTuple):
 
 def hand_ins(paths: Sequence[str], scratch: str, maps: Sequence[str]) -> list[list[HandedFile]]:
     """The files under each path. Archives are unpacked under `scratch`."""
-    allowance = Allowance(archives.CLASS_MEGABYTES, archives.CLASS_FILES)
-    found = [_given(path, scratch, allowance) for path in paths]
+    quota = Quota(archives.CLASS_MEGABYTES, archives.CLASS_FILES)
+    found = [_given(path, scratch, quota) for path in paths]
     names = [file.name for files in found for file in files if not file.is_clutter]
     is_canvas = _is_canvas(names, maps)
     found = [[_attributed(file, scratch, is_canvas) for file in files] for files in found]
@@ -63,20 +63,20 @@ def hand_ins(paths: Sequence[str], scratch: str, maps: Sequence[str]) -> list[li
     return [list(map(told_apart, files)) for files in found]
 
 
-def _given(path: str, scratch: str, allowance: Allowance) -> list[HandedFile]:
+def _given(path: str, scratch: str, quota: Quota) -> list[HandedFile]:
     if not os.path.exists(path):
         raise InputError("there is no such file or folder", file=path)
     name = os.path.basename(os.path.abspath(path))
     # One student's part of a download keeps its name, which says whose it is.
     whole = HandedFile(path, path, name if _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name) else "")
     if os.path.isdir(path):
-        return list(_under(whole, scratch, allowance, 0))
+        return list(_under(whole, scratch, quota, 0))
     if not archives.SUFFIX.search(path):
         return [whole._replace(name=name)]
     if whole.name:
-        return list(_opened(whole, scratch, allowance, 0))
+        return list(_opened(whole, scratch, quota, 0))
     try:
-        files = list(_unpacked(whole, scratch, allowance, 0))
+        files = list(_unpacked(whole, scratch, quota, 0))
     except InputError as error:
         raise InputError(error.message, hint="unpack it yourself, and give the folder", file=path) from None
     tops = {file.name.partition(os.sep)[:2] for file in files if not file.is_clutter}
@@ -85,7 +85,7 @@ def _given(path: str, scratch: str, allowance: Allowance) -> list[HandedFile]:
     return files
 
 
-def _under(folder: HandedFile, scratch: str, allowance: Allowance, depth: int) -> Iterator[HandedFile]:
+def _under(folder: HandedFile, scratch: str, quota: Quota, depth: int) -> Iterator[HandedFile]:
     wanted = dict.fromkeys(users_files(folder.path), False)
     for parent, folders, names in os.walk(folder.path):
         empty = [] if folders or names or parent == folder.path else [parent]
@@ -95,15 +95,15 @@ def _under(folder: HandedFile, scratch: str, allowance: Allowance, depth: int) -
     for path, is_clutter in wanted.items():
         file = _within(folder, os.path.relpath(path, folder.path))._replace(is_clutter=is_clutter)
         if archives.SUFFIX.search(path) and not is_clutter:
-            yield from _opened(file, scratch, allowance, depth)
+            yield from _opened(file, scratch, quota, depth)
         elif not (path.endswith(".html") and has_signature(path, SIGNATURE)):
             yield file
 
 
-def _opened(archive: HandedFile, scratch: str, allowance: Allowance, depth: int) -> Iterator[HandedFile]:
+def _opened(archive: HandedFile, scratch: str, quota: Quota, depth: int) -> Iterator[HandedFile]:
     """A student's archive stands for a folder of its name. If it is bad, that is their fault alone."""
     folder = archive._replace(name=archives.SUFFIX.sub("", archive.name))
-    own = Allowance(archives.STUDENT_MEGABYTES, archives.STUDENT_FILES, allowance)
+    own = Quota(archives.STUDENT_MEGABYTES, archives.STUDENT_FILES, quota)
     try:
         if depth >= _DEEPEST:
             raise InputError("the archive lies inside too many others")
@@ -114,15 +114,16 @@ def _opened(archive: HandedFile, scratch: str, allowance: Allowance, depth: int)
         )
 
 
-def _unpacked(archive: HandedFile, scratch: str, allowance: Allowance, depth: int) -> Iterator[HandedFile]:
+def _unpacked(archive: HandedFile, scratch: str, quota: Quota, depth: int) -> Iterator[HandedFile]:
     folder = archive._replace(path=mkdtemp(dir=scratch))
-    left_out = archives.unpack(archive.path, folder.path, allowance)
-    yield from _under(folder, scratch, allowance, depth)
+    left_out = archives.unpack(archive.path, folder.path, quota)
+    yield from _under(folder, scratch, quota, depth)
     yield from (_within(folder, name)._replace(fault=reason) for name, reason in left_out.items())
 
 
 def _within(folder: HandedFile, name: str) -> HandedFile:
-    return HandedFile(*(os.path.join(part, name) for part in (folder.path, folder.shown, folder.name)))
+    path, shown, inner = (os.path.join(part, name) for part in (folder.path, folder.shown, folder.name))
+    return HandedFile(path, shown, inner)
 
 
 def _is_canvas(names: list[str], maps: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from planner.language.diagnostics import InputError, Source
 from planner.loading.inputs import Level
 from planner.model.problem import Problem
+from planner.render.notebook import notebook_svg
 from planner.search.result import Result
 from planner.validation.judge import unreadable
 from planner.validation.reader import PlanReader
@@ -48,7 +49,7 @@ class Exercise:
         return PlanReader(self.problem, as_game=self.as_game, notation=self.notation)
 
     def row(self, **fields: Any) -> Row:
-        known = {"map": self.level.file, "level": self.level.shown_number, "limit": self.best.limit}
+        known: Row = {"map": self.level.file, "level": self.level.shown_number, "limit": self.best.limit}
         known["optimal_cost"] = self.best.cost if self.best.optimal else None
         return dict.fromkeys(COLUMNS) | known | fields
 
@@ -76,8 +77,6 @@ class Exercise:
     def picture(self, moves: Sequence[str] | None) -> str:
         if not self.draws:
             return ""
-        from planner.render.notebook import notebook_svg
-
         key = None if moves is None else tuple(moves)
         if key not in self._pictures:
             self._pictures[key] = notebook_svg(self.problem, moves)

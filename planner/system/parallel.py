@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from planner.language.diagnostics import InputError
 from planner.system.processes import Connection, Worker
 
-_Item, _Value = TypeVar("_Item"), TypeVar("_Value")
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
 
 
 def in_parallel(
