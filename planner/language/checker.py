@@ -7,6 +7,7 @@ from planner.language.diagnostics import Source, Span
 from planner.language.domain import DIRECTIONS, Domain, MapCheck
 from planner.language.expressions import Expressions
 from planner.language.game import check_game
+from planner.language.hexagons import declare_gaps
 from planner.language.hints import check_hints
 from planner.language.legend import check_formats, check_legend, check_letters, check_notation, check_numbers
 from planner.language.parser import Node, parse, text_of
@@ -51,6 +52,8 @@ class _Checker:
         if numbers := self._only("numbers"):
             check_numbers(scope, numbers)
         check_legend(expressions, self._lines("legend"))
+        if domain.is_hexagonal:
+            declare_gaps(domain, scope.span(self._all("directions")[0]))
         domain.notations = [check_notation(scope, node) for node in self._all("notation")]
         check_actions(expressions, self._all("action"), self._all("after"))
         if all(action.games_only for action in domain.actions):

@@ -18,6 +18,7 @@ FORMATS = (
     *("sepia", "movingai", "katomic", "by_name", "action_numbers"),
 )
 MAX_GLYPHS = 250
+_ARROWS = {"north": "^↑", "east": ">→", "south": "vV↓", "west": "<←"}
 
 
 def check_formats(scope: Scope, names: Node) -> None:
@@ -175,6 +176,12 @@ def _value(expressions: Expressions, node: Node, type: Type, character: str, pos
         if not character.isdecimal():
             raise scope.error(f'"{character}" is not a digit', node, hint='`digit` goes with "0".."9"')
         value = const(int(character), INT, scope.span(node))
+    elif word == "arrow" and type.kind == "direction":
+        way = next((name for name in type.values if character in _ARROWS.get(name, "")), None)
+        if way is None:
+            hint = '`arrow` goes with "^" ">" "v" "<"'
+            raise scope.error(f'"{character}" points in no direction of this grid', node, hint=hint)
+        return type.values.index(way)
     elif word == "letter" and type.values:
         if position > len(type.values):
             raise scope.error(f"there are more characters than values of {type.name}", node)

@@ -30,7 +30,6 @@ from planner.language.tree import (
     Op,
     Require,
     Statement,
-    Together,
     Type,
     Variable,
     While,
@@ -39,6 +38,7 @@ from planner.language.tree import (
     local_variables,
     negated,
     too_deep,
+    with_blocks,
 )
 
 
@@ -285,11 +285,6 @@ def with_fractional_costs(block: Block) -> Block:
     def scaled(statement: Statement) -> Statement:
         if isinstance(statement, Cost):
             return statement._replace(value=rules.converted(statement.value, NUMBER))
-        if isinstance(statement, If):
-            then, otherwise = map(with_fractional_costs, (statement.then, statement.otherwise))
-            return statement._replace(then=then, otherwise=otherwise)
-        if isinstance(statement, For | While | Together):
-            return statement._replace(body=with_fractional_costs(statement.body))
-        return statement
+        return with_blocks(statement, with_fractional_costs)
 
     return tuple(map(scaled, block))

@@ -501,6 +501,25 @@ def statements_in(block: Block) -> Iterator[Statement]:
             yield from statements_in(statement.body)
 
 
+def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
+    """The statement with each of its own blocks changed."""
+    if isinstance(statement, If):
+        return statement._replace(then=change(statement.then), otherwise=change(statement.otherwise))
+    if isinstance(statement, For | While | Together | MovePiece):
+        return statement._replace(body=change(statement.body))
+    return statement
+
+
+def rewritten(block: Block, replace: Callable[[Expr], Expr | None]) -> Block:
+    """A block with `Expr.rewrite` done to each of its expressions, inner blocks included."""
+
+    def own(statement: Statement) -> Statement:
+        parts = {name: e.rewrite(replace) for name, e in statement._asdict().items() if isinstance(e, Expr)}
+        return statement._replace(**parts)  # type: ignore[arg-type]
+
+    return tuple(with_blocks(own(statement), lambda inner: rewritten(inner, replace)) for statement in block)
+
+
 def local_variables(block: Block) -> list[Variable]:
     """Those that a block assigns."""
     assigned = (statement.variable for statement in statements_in(block) if isinstance(statement, Assign))

@@ -16,7 +16,7 @@ def tidy_grid(alphabet: Alphabet, rows: Sequence[str], lines: Sequence[int], col
     blanks = "".join(blank for blank in " \t" if blank not in alphabet.legend)
     margin = margin_of(rows, blanks)
     rows = [_without_tail(row[margin:], blanks) for row in rows]
-    for separator in _SEPARATORS:
+    for separator in () if alphabet.domain.is_hexagonal else _SEPARATORS:
         if separator[0] not in alphabet.legend and _separated(rows, separator):
             stride = len(separator) + 1
             return Grid([row[::stride] for row in rows], lines, column + margin, stride)

@@ -135,6 +135,9 @@ class Translation:
                 known = anonymous.get(variable)
                 value = problem.value(state, variable, index) if known is None else known.get(index, NONE)
                 yield self._fact(variable, (index,) if variable.index else (), value)
+        for variable in self.encoding.program.working:
+            for index in problem.every(variable.index) if variable.index else [0]:
+                yield self._fact(variable, (index,) if variable.index else (), problem.table(variable)[0])
         if stage := self.encoding.program.stage:
             yield self._fact(stage, (), READY)
         for register in self.encoding.program.staging.registers:

@@ -40,7 +40,12 @@ def encode(domain: Domain) -> Encoding:
     program = lower(domain)
     cases = merged(program.transitions)
     transitions = [tidied(transition) for transition in with_invariants(cases, domain.here)]
-    variables = [*program.variables, *filter(None, [program.stage]), *program.staging.registers]
+    variables = [
+        *program.variables,
+        *program.working,
+        *filter(None, [program.stage]),
+        *program.staging.registers,
+    ]
     vocabulary = Vocabulary(domain, variables, _flags(variables, transitions))
     types = [part.type for t in transitions for term in t.terms() for part in term.walk()]
     types += [symbol.type for symbol in (*variables, *(p for t in transitions for p in t.parameters))]

@@ -1,6 +1,7 @@
 """Builds the expressions that lowering adds to those of the rules, and takes the simplest tests apart."""
 
-from planner.language.tree import BOOL, CELL, FALSE, INT, NONE, TRUE, Expr, Function, Op, Type, const
+from planner.language.domain import Domain
+from planner.language.tree import BOOL, CELL, FALSE, INT, NONE, TRUE, Expr, Function, Local, Op, Type, const
 
 ZERO, ONE = const(0, INT), const(1, INT)
 
@@ -12,6 +13,18 @@ def none_of(type: Type) -> Expr:
 def whole(op: Op, *args: Expr) -> Expr:
     """An operation that gives a whole number."""
     return Expr(op, INT, args)
+
+
+def values_of(type: Type) -> Expr:
+    """The range of a type's values, `none` aside."""
+    return whole(Op.BETWEEN, *type.bounds) if type.bounds else Expr(Op.EVERY, type.or_none(False))
+
+
+def count_of(domain: Domain, type: Type) -> Expr:
+    """How many values a type has, `none` aside. For cells, those off the map are included."""
+    if type.kind == "cell":
+        return whole(Op.MUL, *(Expr(Op.GIVEN, INT, ref=domain.givens[name]) for name in ("rows", "columns")))
+    return Expr(Op.SUM, INT, (values_of(type), TRUE, ONE), Local("item", type))
 
 
 def step(cell: Expr, direction: Expr) -> Expr:

@@ -8,11 +8,12 @@ from functools import partial
 
 from planner.language import tree
 from planner.language.diagnostics import Span
-from planner.language.tree import BOOL, FALSE, TRUE, Expr, Local, Op, const, fixed_items
+from planner.language.tree import BOOL, FALSE, TRUE, Block, Expr, Local, Op, const, fixed_items
 from planner.pddl.lowering.constructors import ONE, none_of
 from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted
+from planner.pddl.lowering.recursion import CaseTable, Hoisting
 
 Loop = tuple[Local, Expr, Expr, Span | None]  # Its item, its range, its filter and its place.
 _MOST_UNROLLED = 4  # Items, as for the directions. A loop takes fewer actions, but more steps of a plan.
@@ -20,8 +21,10 @@ _COMBINED = {Op.SUM: Op.ADD, Op.LEAST: Op.MIN, Op.GREATEST: Op.MAX}
 
 
 class ExpressionLowerer:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, block: Callable[[Block, Next], Next]) -> None:
+        """`block` compiles statements."""
+        self._graph, self._block = graph, block
+        self.tables: list[CaseTable] = []
         self._cursors: dict[Local, Local] = {}  # For each loop's item, what steps through the range.
 
     def test(self, condition: Expr, yes: Next, no: Next, undefined: Next) -> Next:
@@ -39,8 +42,12 @@ class ExpressionLowerer:
             return self.test(args[0], then, otherwise, undefined)
         if op is Op.DEFINED:
             return self.bind(Local("value", args[0].type), args[0], yes, no)
+        if op is Op.FIXPOINT and needs_loop(condition):
+            table = self.new_table(condition)
+            return self._block(table.fill(), self.test(table.holds(args[1:]), yes, no, undefined))
         if op in (Op.ALL, Op.ANY) and needs_loop(condition):
-            return self._all_or_any(condition, yes, no, undefined)
+            condition, fills = self._hoisted(condition)
+            return self._block(fills, self._all_or_any(condition, yes, no, undefined))
         return self.evaluate([condition], lambda plain: Branch(plain, yes, no, undefined), undefined)
 
     def bind(self, local: Local, value: Expr, after: Next, undefined: Next) -> Next:
@@ -49,10 +56,10 @@ class ExpressionLowerer:
         if value.op is Op.IF:
             then, otherwise = (self.bind(local, arg, after, undefined) for arg in value.args[1:])
             return self.test(value.args[0], then, otherwise, undefined)
-        if value.op in (Op.FIRST, Op.THE):
-            return self._first_or_the(local, value, after, undefined)
-        if value.op in _COMBINED:
-            return self._aggregate(local, value, after, undefined)
+        if value.op in (Op.FIRST, Op.THE, *_COMBINED):
+            value, fills = self._hoisted(value)
+            loop = self._aggregate if value.op in _COMBINED else self._first_or_the
+            return self._block(fills, loop(local, value, after, undefined))
         return self.test(value, Bind(local, TRUE, after), Bind(local, FALSE, after), undefined)
 
     def evaluate(self, exprs: Sequence[Expr], use: Callable[..., Next], undefined: Next) -> Next:
@@ -63,7 +70,7 @@ class ExpressionLowerer:
             if branches(part):
                 name = part.local.name if part.op in (Op.FIRST, Op.THE) else "value"
                 return temporaries.setdefault(part, Local(name, part.type)).use(part.span)
-            return part if part.op in tree.QUANTIFIERS else None
+            return part if part.op in tree.BINDERS else None
 
         node = use(*[expr.rewrite(hoisted) for expr in exprs])
         for part, local in reversed(temporaries.items()):
@@ -83,6 +90,16 @@ class ExpressionLowerer:
             return cursor.start
 
         return self.evaluate(items.args, over, undefined)
+
+    def new_table(self, fixpoint: Expr) -> CaseTable:
+        self.tables.append(CaseTable(self._graph.domain, fixpoint))
+        return self.tables[-1]
+
+    def _hoisted(self, quantifier: Expr) -> tuple[Expr, Block]:
+        hoisting = Hoisting(
+            self.new_table, {local for part in quantifier.walk() for local in part.bound_locals}
+        )
+        return quantifier.rewrite(hoisting.looked_up), hoisting.fills()
 
     def _quantify(
         self, quantifier: Expr, visit: Callable[[Expr, Expr, Next], Next], done: Next, undefined: Next

@@ -86,6 +86,7 @@ class Graph:
         self.rebound = rebound  # The locals with several `Let`s: the anchors of pieces.
         self.cost = Local("cost", INT if domain.cost_unit == 1 else NUMBER)  # The move's, so far.
         self.induction: dict[Local, LoopCounter | Accumulator] = {}  # How the loops' numbers grow.
+        self.working: list[Variable] = []  # The flags of its recursive functions.
 
     def may_change(self, expr: Expr) -> bool:
         """Whether the body of a loop might change an expression's value."""

@@ -3,7 +3,18 @@
 from typing import NamedTuple
 
 from planner.language.tree import CELL, INT, TRUE, Expr, Function, Local, Op, joined, negated
-from planner.pddl.lowering.constructors import ONE, ZERO, call, equal, is_none, less, none_of, step, whole
+from planner.pddl.lowering.constructors import (
+    ONE,
+    ZERO,
+    call,
+    count_of,
+    equal,
+    is_none,
+    less,
+    none_of,
+    step,
+    whole,
+)
 from planner.pddl.lowering.flow import Bind, Branch, Graph, LoopCounter, Next, Stage
 
 
@@ -63,11 +74,10 @@ def _successor(graph: Graph, item: Local, where: Expr) -> Function:
         where = where.args[0]
     if where.dynamic or set(where.free_locals()) - {item}:
         where = TRUE
-    count = Expr(Op.SUM, INT, (Expr(Op.EVERY, item.type), TRUE, ONE), Local("item", item.type))
+    count = count_of(graph.domain, item.type)
     if item.type.kind == "cell":
         position = whole(Op.ROW, item.use()), whole(Op.COLUMN, item.use())
         where = joined(Op.AND, [negated(is_none(Expr(Op.CELL, CELL.or_none(), position))), where])
-        count = whole(Op.MUL, *(Expr(Op.GIVEN, INT, ref=graph.domain.givens[n]) for n in ("rows", "columns")))
     rest = whole(Op.BETWEEN, whole(Op.ADD, before.use(), ONE), whole(Op.SUB, count, ONE))
     first = Expr(Op.FIRST, before.type, (rest, where, TRUE), item)
     return Function(f"{item.type.name}_after", (before,), first)

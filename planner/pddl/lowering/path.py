@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from planner.language.domain import COMPASS
+from planner.language.domain import offsets_of
 from planner.language.tree import NONE, Expr, Local, Op
 from planner.pddl.lowering.constructors import is_none, membership
 from planner.pddl.lowering.transitions import Effect
@@ -110,6 +110,6 @@ def _displaced(cell: Expr) -> tuple[Expr, tuple[int, int]]:
     down = across = 0
     while cell.op is Op.STEP and cell.args[1].op is Op.CONST and cell.args[1].value != NONE:
         cell, direction = cell.args
-        rows, columns = COMPASS[direction.type.values[direction.value]]
+        rows, columns = offsets_of(direction.type)[direction.value]
         down, across = down + rows, across + columns
     return cell, (down, across)

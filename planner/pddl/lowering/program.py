@@ -13,11 +13,13 @@ from planner.pddl.lowering.stages import Staging
 from planner.pddl.lowering.statements import graph_of
 from planner.pddl.lowering.symmetry import AnonymousKind, anonymous_kinds
 from planner.pddl.lowering.transitions import DONE, READY, Effect, Guard, Transition, new_variable
+from planner.pddl.lowering.working import WorkingVariables
 
 
 class LoweredRules(NamedTuple):
     transitions: list[Transition]
     variables: list[Variable]  # Those that hold the state between moves.
+    working: list[Variable]  # Those that hold something within a move. They have their start values between.
     stage: Variable | None  # None if each move is one transition, and the goal is literals alone.
     staging: Staging
     goal: list[GoalPart]  # The parts that are literals.
@@ -26,7 +28,8 @@ class LoweredRules(NamedTuple):
 
 
 def lower(domain: Domain) -> LoweredRules:
-    actions = [action for action in domain.actions if not action.games_only]
+    rewriter = WorkingVariables()
+    actions = [rewriter.action(action) for action in domain.actions if not action.games_only]
     variables = [v for v in domain.tables if v.changes and (domain.has_agent or v is not domain.here)]
     condition, anonymous = domain.goal, list(anonymous_kinds(domain, actions))
     for kind in anonymous:
@@ -36,15 +39,16 @@ def lower(domain: Domain) -> LoweredRules:
         variables += [kind.anchored, *kind.singled_out.values()]
     goal = split_goal(condition)
     goal_test = _goal_test(domain, goal.conditions)
-    staging = Staging()
+    staging, working = Staging(), rewriter.variables
     for action in [*actions, *filter(None, [goal_test])]:
         graph = graph_of(domain, action, 0 if action is goal_test else domain.cost_unit)
         staging.add(action, graph, DONE if action is goal_test else READY)
+        working += graph.working
     transitions, stage = staging.transitions, None
     if goal_test or len(staging.stages) > DONE + 1:
         stage = new_variable("stage", Type("enum", "move stage", tuple(info.name for info in staging.stages)))
         transitions = [_staged(transition, stage) for transition in transitions]
-    return LoweredRules(transitions, variables, stage, staging, goal.literals, goal_test, anonymous)
+    return LoweredRules(transitions, variables, working, stage, staging, goal.literals, goal_test, anonymous)
 
 
 def _goal_test(domain: Domain, conditions: list[Expr]) -> Action | None:

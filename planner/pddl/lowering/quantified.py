@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from planner.language.tree import QUANTIFIERS, Expr, Local, Op
+from planner.language.tree import BINDERS, QUANTIFIERS, Expr, Local, Op
 
 _JUMPS = frozenset({Op.NOT, Op.AND, Op.OR, Op.IF, Op.DEFINED})
 
 
 def outside_parts(quantifier: Expr) -> Iterator[tuple[Expr, bool]]:
     """The outermost parts that need more than the map, and whether each is the same for every item."""
-    items = {part.ref for part in quantifier.walk() if part.op in QUANTIFIERS}
+    items = {local for part in quantifier.walk() for local in part.bound_locals}
     pending = list(reversed(quantifier.args))
     while pending:
         part = pending.pop()
-        is_input = part.op is Op.LOCAL or (part.op in QUANTIFIERS and part.dynamic)
+        is_input = part.op is Op.LOCAL or (part.op in BINDERS and part.dynamic)
         if part.op is Op.READ or (is_input and items.isdisjoint(part.free_locals())):
             yield part, items.isdisjoint(part.free_locals())
         else:
@@ -21,8 +21,8 @@ def outside_parts(quantifier: Expr) -> Iterator[tuple[Expr, bool]]:
 
 
 def needs_loop(expr: Expr) -> bool:
-    """Whether it is a quantifier that cannot be a table over a few straight-line inputs."""
-    parts = outside_parts(expr) if expr.op in QUANTIFIERS else ()
+    """Whether it is a quantifier or a recursion that cannot be a table over a few straight-line inputs."""
+    parts = outside_parts(expr) if expr.op in BINDERS else ()
     return not all(same and _is_straight(part) for part, same in parts)
 
 
@@ -32,7 +32,7 @@ def branches(expr: Expr) -> bool:
 
 
 def _is_straight(expr: Expr) -> bool:
-    return not branches(expr) and (expr.op in QUANTIFIERS or all(map(_is_straight, expr.args)))
+    return not branches(expr) and (expr.op in BINDERS or all(map(_is_straight, expr.args)))
 
 
 def substituted(expr: Expr, local: Local, value: Expr) -> Expr:

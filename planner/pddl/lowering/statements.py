@@ -6,10 +6,11 @@ from typing import assert_never
 
 from planner.language import tree
 from planner.language.domain import Action, Domain
-from planner.language.tree import Block, Expr, Op, Statement, const, statements_in
+from planner.language.tree import TRUE, Block, Expr, Op, Statement, const, expressions_in, statements_in
 from planner.pddl.lowering.expressions import ExpressionLowerer
-from planner.pddl.lowering.flow import Bind, Finish, Graph, Next, Stage, Store
+from planner.pddl.lowering.flow import Bind, Branch, Finish, Graph, Next, Stage, Store
 from planner.pddl.lowering.pieces import named_move
+from planner.pddl.lowering.recursion import Hoisting
 
 
 def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
@@ -17,15 +18,25 @@ def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
     body = action.body
     bound = Counter([*action.parameters, *(s.local for s in statements_in(body) if isinstance(s, tree.Let))])
     graph = Graph(domain, {local for local, times in bound.items() if times > 1})
-    first = _StatementLowerer(graph).block(body, Finish())
+    first = _StatementLowerer(graph).action(body)
     graph.entry = Bind(graph.cost, const(cost, graph.cost.type), first)
     return graph
 
 
 class _StatementLowerer:
     def __init__(self, graph: Graph) -> None:
-        self._domain, self._cost = graph.domain, graph.cost
-        self._expressions = ExpressionLowerer(graph)
+        self._graph, self._domain, self._cost = graph, graph.domain, graph.cost
+        self._expressions = ExpressionLowerer(graph, self.block)
+
+    def action(self, body: Block) -> Next:
+        """Which flags there are to clear at its end is known only once the rest has been compiled."""
+        if not any(part.op is Op.FIXPOINT for expr in expressions_in(body) for part in expr.walk()):
+            return self.block(body, Finish())
+        end = Branch(TRUE, None, None)
+        first, tables = self.block(body, end), self._expressions.tables
+        end.yes = self.block(tuple(statement for table in tables for statement in table.clear()), Finish())
+        self._graph.working = [table.flags for table in tables]
+        return first
 
     def block(self, block: Block, after: Next) -> Next:
         for statement in reversed(block):
@@ -63,10 +74,22 @@ class _StatementLowerer:
                 return test
             case tree.MovePiece():
                 return self.block(named_move(self._domain, statement), after)
+            case tree.Together():
+                raise AssertionError("`WorkingVariables` has written it out")
             case _:
                 assert_never(statement)
 
     def _for(self, loop: tree.For, after: Next) -> Next:
+        inner = list(statements_in((loop,)))
+        changing: set[object] = {s.local for s in inner if isinstance(s, tree.Let | tree.For)}
+        changing |= {s.variable for s in inner if isinstance(s, tree.Assign)}
+        changing |= {x for e in expressions_in((loop,)) for part in e.walk() for x in part.bound_locals}
+        hoisting = Hoisting(self._expressions.new_table, changing)
+        (plainer,) = tree.rewritten((loop,), hoisting.looked_up)
+        assert isinstance(plainer, tree.For)
+        return self.block(hoisting.fills(), self._plain_for(plainer, after))
+
+    def _plain_for(self, loop: tree.For, after: Next) -> Next:
         def visit(onward: Next) -> Next:
             return self._expressions.test(loop.where, self.block(loop.body, onward), onward, onward)
 

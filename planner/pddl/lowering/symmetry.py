@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from planner.language.domain import Action, Domain, Piece
-from planner.language.tree import CELL, Expr, For, Given, Op, Type, Variable, expressions_in, statements_in
+from planner.language.tree import (
+    CELL,
+    Assign,
+    Expr,
+    For,
+    Given,
+    Op,
+    Type,
+    Variable,
+    expressions_in,
+    statements_in,
+)
 from planner.pddl.lowering.transitions import new_variable
 
 
@@ -21,12 +32,13 @@ class AnonymousKind(NamedTuple):
 def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[AnonymousKind]:
     roots = [domain.goal, *(expr for action in actions for expr in expressions_in(action.body))]
     loops = [s for action in actions for s in statements_in(action.body) if isinstance(s, For)]
+    assigned = [s.variable for action in actions for s in statements_in(action.body) if isinstance(s, Assign)]
     parts = [part for root in roots for part in _with_bodies(root)]
     for type, _, piece in domain.things.values():
         if piece is None:
             continue
         # A variable would remember a name, and a `for` takes the pieces in the order of their names.
-        changing = [variable for variable in domain.tables if variable.changes and variable is not piece.at]
+        changing = [v for v in (*domain.tables, *assigned) if v.changes and v is not piece.at]
         uses = [use for variable in changing for use in (variable.type, variable.index)]
         uses += [loop.items.type for loop in loops]
         # Pieces that each have a cell of their own, such as a home, are all different anyway.
@@ -53,7 +65,7 @@ def _is_symmetric(expr: Expr, type: Type) -> bool:
     if is_type(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
         return False
     takes_pieces = any(is_type(arg.type, type) for arg in expr.args)
-    if takes_pieces and expr.op is Op.LT:
+    if takes_pieces and expr.op in (Op.LT, Op.FIXPOINT, Op.RECUR):
         return False
     if takes_pieces and expr.op is Op.CALL:  # The function is given only their classes.
         comparisons = (part for part in _with_bodies(expr.function.body) if part.op in (Op.EQ, Op.LT))

@@ -24,7 +24,7 @@ class Terms:
     def value(self, expr: Expr, path: Path) -> Outcomes:
         if expr.op is Op.LOCAL:
             yield path, path.locals[expr.local]
-        elif expr.op in tree.QUANTIFIERS:
+        elif expr.op in tree.BINDERS:
             yield from self._tabled(expr, path)
         else:
             for after, args in self.values(expr.args, path):
@@ -72,7 +72,8 @@ class Terms:
         if (quantifier, defined) not in self._functions:
             named = {part: Local("input", part.type.or_none()) for part in compress(inputs, defined)}
             stand_ins = {p: named[p].use() if p in named else Expr(Op.UNDEFINED, p.type) for p in inputs}
-            name = f"{quantifier.op}_{quantifier.local.type.name}"
+            item = quantifier.bound_locals[0]
+            name = item.name if quantifier.op is Op.FIXPOINT else f"{quantifier.op}_{item.type.name}"
             body = quantifier.rewrite(stand_ins.get)
             self._functions[quantifier, defined] = Function(name, tuple(named.values()), body)
         return self._functions[quantifier, defined]

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from planner.language.domain import Domain, Glyph, symbols_behind
-from planner.language.tree import NONE, QUANTIFIERS, Expr, Given, Op, Type, Variable, expressions_in
+from planner.language.tree import BINDERS, NONE, Expr, Given, Op, Type, Variable, expressions_in
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
@@ -198,4 +198,4 @@ def _acts_locally(domain: Domain) -> bool:
 
 
 def _quantifies(expr: Expr) -> bool:
-    return any(p.op in QUANTIFIERS or (p.op is Op.CALL and _quantifies(p.function.body)) for p in expr.walk())
+    return any(p.op in BINDERS or (p.op is Op.CALL and _quantifies(p.function.body)) for p in expr.walk())
