@@ -15,14 +15,19 @@ _HOMES = {
     "Result": "search.result",
     "State": "model.state",
     "Validation": "validation",
+    "audit_heuristic": "api.audits",
     "check": "crosscheck",
+    "compare": "api.comparison",
+    "draw": "api.pictures",
+    "export": "api.exports",
     "generate": "generator",
     "grade": "grading",
-    "play_game": "play.session",
     "levels": "loading",
     "load": "loading",
     "loads": "loading",
+    "play_game": "play.session",
     "solve": "search",
+    "solve_many": "api.batches",
     "to_unified_planning": "pddl",
     "validate": "validation",
 }
@@ -35,7 +40,11 @@ __all__ = [
     "Result",
     "State",
     "Validation",
+    "audit_heuristic",
     "check",
+    "compare",
+    "draw",
+    "export",
     "generate",
     "grade",
     "levels",
@@ -43,12 +52,18 @@ __all__ = [
     "loads",
     "play_game",
     "solve",
+    "solve_many",
     "to_unified_planning",
     "validate",
 ]
 
 
 if TYPE_CHECKING:
+    from planner.api.audits import audit_heuristic
+    from planner.api.batches import solve_many
+    from planner.api.comparison import compare
+    from planner.api.exports import export
+    from planner.api.pictures import draw
     from planner.crosscheck import Check, check
     from planner.generator import generate
     from planner.grading import grade

@@ -1,17 +1,16 @@
 """`planner export`: write one problem, or a benchmark set, as PDDL."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
+from planner.api.exports import SEARCH_SECONDS, ExportedSet, export
 from planner.cli import options, output
 from planner.cli.parser import option
+from planner.cli.values import positive
 from planner.language.diagnostics import counted
-from planner.loading.inputs import Level, find_maps, levels_in
-from planner.pddl import write_translation
-from planner.pddl.benchmark_set import export_set
-from planner.pddl.folder import DOMAIN, INDEX, PROBLEM, ExportFolder
+from planner.pddl import Export
+from planner.pddl.folder import INDEX
 from planner.pddl.instance.costs import rounding_note
-from planner.pddl.instance.translation import Translation
+from planner.system.limits import current
 
 EXAMPLE = "planner export map.txt --out pddl"
 _OVERFLOW = "a long plan may cost 2^29 or more, and Fast Downward's sums overflow there"
@@ -22,36 +21,38 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", metavar="MAP", nargs="+", help=help)
     options.add_reading_options(parser)
     option(parser, "--out DIR", "the folder for the PDDL files", required=True)
+    option(parser, "--solve", "make a set that has each optimum and a reference plan")
+    option(
+        parser,
+        "--search-time SECONDS",
+        f"for --solve: the most for each map (default: {SEARCH_SECONDS:g})",
+        positive,
+    )
     options.add_force_option(parser)
     options.add_limit_options(parser, expanded=False)
 
 
 def run(args: Namespace) -> int:
-    reading = options.reading_options(args)
-    levels = [level for file in find_maps(args.paths).files for level in levels_in(file, reading)]
-    if len(levels) == len(args.paths) == 1 and not os.path.isdir(args.paths[0]):
-        return _export_one(levels[0], args)
-    return _export_set(levels, args)
+    settings = {"solve": args.solve, "search_time": args.search_time, "force": args.force}
+    written = export(
+        args.paths, args.out, progress=current().progress, **settings | options.reading_options(args)
+    )
+    return _report_set(written, args) if isinstance(written, ExportedSet) else _report_one(written, args)
 
 
-def _export_one(level: Level, args: Namespace) -> int:
-    folder = ExportFolder(args.out, (DOMAIN, PROBLEM), args.force)
-    translation = Translation(level.problem())
-    written = write_translation(translation, folder)
+def _report_one(written: Export, args: Namespace) -> int:
     output.finish(args.json, written._asdict(), f"{written.domain}\n{written.problem}")
     if written.cost_scale != 1 and not args.json:
         output.note(f"costs in PDDL are {written.cost_scale:,} times the map's")
     if written.rounding:
         output.note(rounding_note(written.rounding))
-    if translation.may_overflow:
+    if written.may_overflow:
         output.note(f"warning: {_OVERFLOW}")
     return output.Exit.OK
 
 
-def _export_set(levels: list[Level], args: Namespace) -> int:
-    rows = export_set(levels, args.out, args.force)
-    domain, index = os.path.join(args.out, DOMAIN), os.path.join(args.out, INDEX)
-    problems = [os.path.join(args.out, row["problem"]) for row in rows]
+def _report_set(written: ExportedSet, args: Namespace) -> int:
+    domain, index, problems, rows = written
     fields = {"domain": domain, "index": index, "problems": problems}
     output.finish(args.json, fields, "\n".join([domain, *problems, index]))
     if any(row["cost_scale"] != 1 for row in rows) and not args.json:
@@ -60,4 +61,7 @@ def _export_set(levels: list[Level], args: Namespace) -> int:
         output.note(f"{rounding_note(rounding)}; see `rounding` in {INDEX}")
     if risky := sum(row["may_overflow"] for row in rows):
         output.note(f"warning: in {counted(risky, 'problem')}, {_OVERFLOW}; see `may_overflow` in {INDEX}")
+    if unproved := sum(row.get("status") == "gave-up" for row in rows):
+        output.note(f"no optimum was proved for {counted(unproved, 'problem')}; see `status` in {INDEX}")
+        return output.Exit.GAVE_UP
     return output.Exit.OK

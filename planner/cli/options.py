@@ -19,6 +19,11 @@ def add_map_options(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
+def add_maps_option(parser: ArgumentParser) -> None:
+    parser.add_argument("maps", metavar="MAP", nargs="+", help="a map, a collection, a folder of these, or -")
+    add_reading_options(parser)
+
+
 def add_reading_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading the map")
     option(

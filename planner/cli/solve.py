@@ -10,7 +10,6 @@ from planner.search import Result, solve, trace
 from planner.system.limits import LimitReached, current, limit_of, stop_interrupting
 
 EXAMPLE = "planner solve map.txt --search wastar --weight 2 --time-limit 10"
-_PDDL_PLAN = rb"(?:\([^\n]*\n)*+; cost = \d+ \(general cost\)\s*\Z"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,8 +26,9 @@ def run(args: Namespace) -> int:
     settings, limits, pddl_plan = options.search_options(args), current(), None
     if args.pddl_plan:
         from planner.cli.targets import output_file
+        from planner.pddl.folder import PLAN_SIGNATURE
 
-        pddl_plan = output_file(args, args.pddl_plan, _PDDL_PLAN)
+        pddl_plan = output_file(args, args.pddl_plan, PLAN_SIGNATURE)
     try:
         problem = options.load_problem(args)
     except (LimitReached, MemoryError) as error:

@@ -23,7 +23,7 @@ from planner.play.session import play_game
 from planner.render.compose import compose
 from planner.render.story import Story, game_story, plan_story
 from planner.render.svg import to_svg
-from planner.search.audit import Audit, audit_heuristic
+from planner.search.audit import MOST_STATES, Audit, audit_heuristic
 from planner.search.heuristics.user import read_heuristic
 from planner.system.files import writing
 from planner.system.limits import MEGABYTE, LimitReached, Limits
@@ -32,7 +32,6 @@ from planner.system.programs import MOST_OUTPUT, children_cpu_seconds, end_desce
 from planner.validation.replay import Validation, graded
 
 _MAP = "{map}"
-_MOST_STATES = 2_000_000
 _SHOWN_OUTPUT = 2000
 
 
@@ -190,7 +189,7 @@ class HeuristicExaminer(Examiner):
                 exercise.problem,
                 lambda state: self._in_time(function, state),
                 limits,
-                _MOST_STATES if most is None else most,
+                MOST_STATES if most is None else most,
             )
         except InputError as error:
             connection.send((error.message, getattr(error, "traceback", "")))

@@ -16,13 +16,17 @@ from planner.system.files import PathLike
 __all__ = ["Export", "export", "to_unified_planning"]
 
 
-class Export(NamedTuple):
-    """The paths of the two files, and the factor by which their whole costs exceed the map's."""
-
+class _ExportFields(NamedTuple):
     domain: str
     problem: str
     cost_scale: int
     rounding: float  # The largest share by which rounding changed a cost. It is 0 if they are exact.
+
+
+class Export(_ExportFields):
+    """The paths of the two files, and the factor by which their whole costs exceed the map's."""
+
+    may_overflow = False  # Whether a long plan could cost 2^29. It is no field, since programs unpack those.
 
 
 def to_unified_planning(problem: Problem) -> Any:
@@ -39,11 +43,19 @@ def to_unified_planning(problem: Problem) -> Any:
 def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:
     """Writes domain.pddl and problem.pddl in a folder: both, or neither. Only `force` replaces a user's own."""
     target = ExportFolder(folder, (DOMAIN, PROBLEM), force)
-    return write_translation(Translation(problem), target)
-
-
-def write_translation(translation: Translation, folder: ExportFolder) -> Export:
+    translation = Translation(problem)
     translation.require_faithful_costs()
     task, scale = translation.task, translation.scale
-    folder.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])
-    return Export(folder.path(DOMAIN), folder.path(PROBLEM), scale.factor, float(scale.rounding))
+    target.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])
+    written = Export(target.path(DOMAIN), target.path(PROBLEM), scale.factor, float(scale.rounding))
+    written.may_overflow = translation.may_overflow
+    return written
+
+
+def unified_plan(problem: Problem, moves: list[str]) -> Any:
+    """A plan that reaches the goal, as a `SequentialPlan` for the problem that `to_unified_planning` gives."""
+    from planner.pddl.plans import exported_steps
+    from planner.pddl.unified import LibraryModel
+
+    translation = Translation(problem)
+    return LibraryModel(translation.task).plan(exported_steps(translation, moves))

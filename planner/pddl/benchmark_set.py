@@ -1,33 +1,62 @@
 """Many problems of one domain as a benchmark set: one domain.pddl, a file for each problem, and an index."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError
 from planner.loading.inputs import Level
-from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, ExportFolder
+from planner.model.problem import Problem
+from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, SOLVED_COLUMNS, ExportFolder
 from planner.pddl.instance.translation import Translation
+from planner.pddl.plans import pddl_plan_text
 from planner.pddl.strips import StripsDomain
 from planner.pddl.writer import domain_text, problem_text
 from planner.system.files import PathLike
 from planner.system.spreadsheets import csv_bytes
 
 
-def export_set(levels: Iterable[Level], folder: PathLike, force: bool) -> list[dict[str, Any]]:
-    """Writes all of the files or none, and returns the rows of the index."""
-    taken = {DOMAIN}
-    named = {_file_name(level, taken): level for level in levels}
+class Optimum(NamedTuple):
+    """A search's status, and the cost and the plan if they are proved the best."""
+
+    status: str
+    cost: float | None = None
+    moves: list[str] | None = None
+
+
+def export_set(
+    levels: Sequence[Level],
+    paths: Sequence[str],
+    folder: PathLike,
+    force: bool,
+    solve: Callable[[Problem], Optimum] | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> list[dict[str, Any]]:
+    """Writes all of the files or none, and returns the rows of the index. The levels were found under `paths`."""
+    folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in map(os.path.abspath, paths))
+    root, taken = os.path.commonpath(list(folders)), {DOMAIN}
+    named = {_file_name(level, root, taken): level for level in levels}
+    plans = map(_plan_name, named) if solve else ()
     rows: list[dict[str, Any]] = []
-    ExportFolder(folder, (DOMAIN, INDEX, *named), force).write(_contents(named, rows))
+    ExportFolder(folder, (DOMAIN, INDEX, *named, *plans), force).write(
+        _contents(named, rows, solve, progress)
+    )
     return rows
 
 
-def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str | bytes]]:
+def _contents(
+    named: dict[str, Level],
+    rows: list[dict[str, Any]],
+    solve: Callable[[Problem], Optimum] | None,
+    progress: Callable[[str], None] | None,
+) -> Iterator[tuple[str, str | bytes]]:
     """Each file's name and content. It adds each problem to `rows`."""
     shared = None
     for name, level in named.items():
+        if progress:
+            progress(f"{len(rows) + 1:,} of {len(named):,}: {name}")
         problem = level.problem()
         translation = Translation(problem)
         translation.require_faithful_costs()
@@ -41,7 +70,17 @@ def _contents(named: dict[str, Level], rows: list[dict[str, Any]]) -> Iterator[t
         costs = scale.factor, translation.may_overflow, float(scale.rounding)
         cells = (name, level.file, level.number, *about, *costs)
         rows.append(dict(zip(INDEX_COLUMNS, cells, strict=True)))
-    yield INDEX, csv_bytes(INDEX_COLUMNS, rows)
+        if solve:
+            status, cost, moves = solve(problem)
+            rows[-1] |= {"status": status, "optimal_cost": cost, "plan": None}
+            if moves is not None:
+                rows[-1]["plan"] = _plan_name(name)
+                yield _plan_name(name), pddl_plan_text(problem, moves)
+    yield INDEX, csv_bytes(SOLVED_COLUMNS if solve else INDEX_COLUMNS, rows)
+
+
+def _plan_name(problem: str) -> str:
+    return problem.removesuffix(".pddl") + ".plan"
 
 
 def _require_same(shared: StripsDomain, own: StripsDomain, rows: list[dict[str, Any]], level: Level) -> None:
@@ -56,9 +95,11 @@ def _without_comments(domain: StripsDomain) -> StripsDomain:
     return domain._replace(schemas=tuple(schema._replace(comment=()) for schema in domain.schemas))
 
 
-def _file_name(level: Level, taken: set[str]) -> str:
-    """The map's own name, with the level's number. Names differ even on disks that ignore case."""
-    stem = re.sub(r"[^\w.-]+", "-", Path(level.file).stem).strip("-.")[:100] or "problem"
+def _file_name(level: Level, root: str, taken: set[str]) -> str:
+    """The map's own folders and name, with the level's number. Names differ even on disks that ignore case."""
+    path = Path(os.path.relpath(level.file, root))
+    parts = (re.sub(r"[^\w.-]+", "-", part).strip("-.")[:100] for part in (*path.parent.parts, path.stem))
+    stem = "/".join(part or "problem" for part in parts)
     stem += f"-{level.number:03}" if level.shown_number else ""
     name, copies = f"{stem}.pddl", 1
     while name.casefold() in taken:

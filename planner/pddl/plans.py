@@ -67,13 +67,18 @@ def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
     return _cut_short(problem, moves, True, unfinished) if unfinished else moves
 
 
-def pddl_plan_text(problem: Problem, moves: Iterable[str]) -> str:
-    """A plan that reaches the goal, as the export's actions, in the form of Fast Downward's `sas_plan`."""
-    translation = Translation(problem)
+def exported_steps(translation: Translation, moves: Iterable[str]) -> list[GroundAction]:
     translation.require_faithful_costs()
     steps, fault = Simulator(translation).spell(moves)
     if fault:
         raise InputError(f"the plan cannot be written in PDDL: {fault}")
+    return steps
+
+
+def pddl_plan_text(problem: Problem, moves: Iterable[str]) -> str:
+    """A plan that reaches the goal, as the export's actions, in the form of Fast Downward's `sas_plan`."""
+    translation = Translation(problem)
+    steps = exported_steps(translation, moves)
     _, cost = translation.costs(steps)
     return "".join(f"{step}\n" for step in steps) + f"; cost = {cost} (general cost)\n"
 

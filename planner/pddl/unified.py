@@ -4,7 +4,7 @@ from collections import OrderedDict
 from typing import Any
 
 from unified_planning import shortcuts as up
-from unified_planning.plans import ActionInstance
+from unified_planning.plans import ActionInstance, SequentialPlan
 
 from planner.pddl.strips import EQUALS, Arguments, GroundAction, Literal, Predicate, Schema, StripsTask
 
@@ -50,6 +50,9 @@ class LibraryModel:
 
     def instance(self, step: GroundAction) -> Any:
         return ActionInstance(self.problem.action(step.schema), [self._nodes[arg] for arg in step.args])
+
+    def plan(self, steps: list[GroundAction]) -> Any:
+        return SequentialPlan(list(map(self.instance, steps)))
 
     def _object(self, name: str, sort: str) -> Any:
         """`add_object` compares each name with all before it, so it gets only the first of a type, to declare that."""

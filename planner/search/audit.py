@@ -20,6 +20,7 @@ from planner.search.solver import Options, Run
 from planner.search.textbook import chosen
 from planner.system.limits import LimitReached, Limits
 
+MOST_STATES = 2_000_000  # By default.
 _SHARE = 0.4  # Of the time that is left, for each part of the work but the last.
 _SPARE_BYTES = 8  # For each state listed.
 _SLICE = 20_000  # Work between looks at the clock.

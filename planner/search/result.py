@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from planner.language.diagnostics import InputError
+
 SEARCHES = ("astar", "bfs", "ucs", "ids", "idastar", "wastar", "greedy", "dfs")
 INFORMED = ("astar", "idastar", "wastar", "greedy")  # The searches that use a heuristic.
 HEURISTICS = ("auto", "zero", "distance")
@@ -55,6 +57,16 @@ class Result:
         )
         fields = {name: getattr(self, name) for name in names} | {"seconds": round(self.seconds, 6)}
         return fields | {name: value for name in ("limit", "note") if (value := getattr(self, name))}
+
+    def to_unified_planning(self) -> Any:
+        """The plan as that library's `SequentialPlan`. The other back end is found by name, as a plug-in is."""
+        from pkgutil import resolve_name
+
+        if self.moves is None:
+            raise InputError(f"this result holds no plan: its status is `{self.status}`")
+        if self._start not in (None, self._problem.initial):
+            raise InputError("this plan begins in another state than the exported problem does")
+        return resolve_name("planner.pddl:unified_plan")(self._problem, self.moves)
 
     def _repr_svg_(self) -> str:
         """Jupyter draws the plan."""

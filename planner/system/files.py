@@ -30,11 +30,9 @@ class OutputFile:
         self.path, self.signature, self.inputs, self.force = os.fspath(path), signature, tuple(inputs), force
         self._guard(signature or ANY_CONTENT)
         if not _is_stream(self.path):
-            folder = os.path.dirname(os.path.realpath(path))
-            while not os.path.exists(folder) and os.path.dirname(folder) != folder:
-                folder = os.path.dirname(folder)
+            first_missing, *_ = _missing_folders(os.path.realpath(path)) or [os.path.realpath(path)]
             with writing(path):
-                TemporaryFile(dir=folder).close()
+                TemporaryFile(dir=os.path.dirname(first_missing)).close()
 
     def write(self, content: str | bytes) -> None:
         write_together([(self, content)])
@@ -58,6 +56,7 @@ class OutputFile:
 def write_together(contents: Iterable[tuple[OutputFile, str | bytes]]) -> None:
     """Writes each file beside its target, and renames them only once all are written. Makes missing folders."""
     drafts: dict[str, str] = {}
+    made: list[str] = []  # Folders, each after its parent.
     try:
         for file, content in contents:
             data = content.encode() if isinstance(content, str) else content
@@ -70,6 +69,7 @@ def write_together(contents: Iterable[tuple[OutputFile, str | bytes]]) -> None:
                     continue
                 target = os.path.realpath(file.path)
                 folder, name = os.path.split(target)
+                made += _missing_folders(folder)
                 os.makedirs(folder, exist_ok=True)
                 drafts[target] = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.part")
                 with open(drafts[target], "xb") as draft:
@@ -84,6 +84,14 @@ def write_together(contents: Iterable[tuple[OutputFile, str | bytes]]) -> None:
         for path in drafts.values():
             with suppress(OSError):
                 os.unlink(path)
+        for folder in reversed(made):
+            with suppress(OSError):  # It is empty only if the writing failed.
+                os.rmdir(folder)
+
+
+def _missing_folders(folder: str) -> list[str]:
+    parent = os.path.dirname(folder)
+    return [] if os.path.exists(folder) or parent == folder else [*_missing_folders(parent), folder]
 
 
 def write_file(path: PathLike, content: str | bytes) -> None:

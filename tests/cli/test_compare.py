@@ -34,7 +34,7 @@ def test_each_row_is_what_solve_gives():
 def test_the_time_is_the_mean(monkeypatch):
     times = iter([100.0, 1.0, 2.0, 6.0])  # The first run only warms up.
     monkeypatch.setattr(
-        "planner.cli.compare.solve", lambda *a, **k: replace(planner.solve(*a, **k), seconds=next(times))
+        "planner.api.comparison.solve", lambda *a, **k: replace(planner.solve(*a, **k), seconds=next(times))
     )
     outcome = run("compare", "-", "--search", "ucs", "--runs", 3, "--json", stdin=DETOUR)
     assert outcome.json["results"][0]["seconds"] == 3

@@ -27,7 +27,7 @@ ARGUMENTS = {
     "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --plan-notation --csv --force",
     "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --plan-notation --csv --force --gradebook --feedback"
     " --run --heuristic --agent --opponent --timeout --jobs",
-    "export": f"MAP {READING} {TIME_AND_MEMORY} --out --force",
+    "export": f"MAP {READING} {TIME_AND_MEMORY} --out --solve --search-time --force",
     "check": f"MAP {READING} {LIMITS} --engine",
     "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
     "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv --force",
@@ -88,6 +88,11 @@ SIGNATURES = {
 }
 # The keywords of these are the flags of their commands.
 FIRST_PARAMETERS = {
+    "audit_heuristic": "maps heuristic",
+    "compare": "maps",
+    "draw": "problem path",
+    "export": "problem folder",
+    "solve_many": "paths",
     "grade": "maps plans",
     "play_game": "problem agent",
 }

@@ -6,7 +6,7 @@ from helpers.support import ROOT
 from PIL import Image, ImageSequence
 
 from planner import load, loads
-from planner.cli import show
+from planner.api import pictures
 from planner.render.exploration import RecordedSearch
 from planner.render.page.search import search_data
 from planner.render.story import search_story
@@ -73,7 +73,7 @@ def green_pixels(path):
 @pytest.mark.slow
 @pytest.mark.parametrize("most", [20_000, 3])
 def test_the_gif_spreads_step_by_step_and_a_long_search_keeps_its_verdict(tmp_path, monkeypatch, most):
-    monkeypatch.setattr(show, "MOST_STEPS", most)
+    monkeypatch.setattr(pictures, "MOST_STEPS", most)
     (tmp_path / "map.txt").write_text("S...\n....\n...T\n")
     for name in ("search.html", "search.gif"):
         outcome = run(

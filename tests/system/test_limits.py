@@ -82,7 +82,7 @@ def test_only_a_small_map_is_drawn_past_a_limit(tmp_path, monkeypatch, most_cell
         current().most_bytes = 0
         return Result(status="gave-up", domain="forest", limit="memory")
 
-    monkeypatch.setattr("planner.cli.show.solve", out_of_memory)
-    monkeypatch.setattr("planner.cli.show._MOST_CELLS_AFTER_A_LIMIT", most_cells)
+    monkeypatch.setattr("planner.api.pictures.solve", out_of_memory)
+    monkeypatch.setattr("planner.api.pictures._MOST_CELLS_AFTER_A_LIMIT", most_cells)
     outcome = run("show", written(tmp_path, "map.txt", DETOUR), "--out", tmp_path / "map.png")
     assert (outcome.code, (tmp_path / "map.png").exists()) == (3, is_drawn)

@@ -89,10 +89,6 @@ class ViewFrontier:
         return sum(_LEADS_ON if self._borders(position, in_reach) else 1 for position in unseen)
 
     def spiral_order(self, viewpoint: Position) -> tuple[int, float]:
-        """Ring by ring around the start, and within a ring clockwise from the agent."""
-        row, column = self._belief.here
-        bearing = math.atan2(column, -row)
-        return min(
-            (max(abs(down), abs(across)), (math.atan2(across, -down) - bearing + 0.5) % math.tau)
-            for down, across in self.unseen_from(viewpoint)
-        )
+        """Ring by ring around the agent's present cell, and within a ring clockwise from the first heading."""
+        down, across = (there - here for there, here in zip(viewpoint, self._belief.here, strict=True))
+        return max(abs(down), abs(across)), math.atan2(across, -down) % math.tau
