@@ -8,6 +8,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding"),
+    *("bitboards", "preconditions"),
     *("resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
@@ -28,6 +29,10 @@ class SearchConfig(NamedTuple):
     most_remembered: int = 1 << 20  # Results in the machine's hash table.
     most_filtered_items: int = 20_000  # Of a range that is filtered before the search.
     first_snapshot_bits: int = 6  # A `while` is watched for cycles from round 2**this on.
+    fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
+    most_word_instructions: int = 600  # For one test of a filter.
+    most_board_work: int = 1_000_000  # Parts to evaluate, for the bitboard of something that the map fixes.
+    least_work_in_core: int = 30_000  # Parts to evaluate. The evaluator does fewer before the core is ready.
 
     # Grounding. One pass may take the first amount of work, and the next three as it goes over the map.
     grounding_work: int = 500_000

@@ -48,7 +48,7 @@ cdef class GoalTest:
         return self if self.rest is None else GoalTest(self.layout, self.goal, self.rest.fork(meter))
 
     cdef int rest_holds(self, const word_t* state) except -1 nogil:
-        self.rest.bits, self.rest.state = self.layout.bits, state
+        self.rest.load(self.layout, state)
         return self.rest.run(self.rest.enter(0)) == ACCEPTED
 
     def accepts(self, bytes state):

@@ -58,7 +58,7 @@ def ground_goal(
 ) -> Goal:
     grounder = _Grounder(problem, arrays, variables, meter, config)
     complete = [grounder.add(part) for part in _conjuncts(problem.domain)]
-    rest = None if all(complete) else grounder.program(GoalPart((), problem.domain.goal))[0]
+    rest = None if all(complete) else grounder.program(GoalPart((), problem.domain.goal), is_concrete=True)[0]
     parts = zip(_conjuncts(problem.domain), complete, strict=True)
     spans = (e.span for part, is_complete in parts if not is_complete for e in part.expr.walk() if e.span)
     is_possible = grounder.is_possible and all(grounder.facts.values())
@@ -198,9 +198,9 @@ class _Grounder:
             Machine(program, self.variables, self.meter), list(zip(registers, loops, strict=True))
         )
 
-    def program(self, part: GoalPart) -> tuple[Program, list[int]]:
+    def program(self, part: GoalPart, *, is_concrete: bool = False) -> tuple[Program, list[int]]:
         """It accepts if a condition holds, or answers with a number. The registers are those of the items."""
-        assembler, refuse = Assembler(self.problem, self.config), Label()
+        assembler, refuse = Assembler(self.problem, self.config, is_concrete=is_concrete), Label()
         compiler = ExpressionCompiler(assembler, self.arrays)
         registers = [compiler.declare(item) for item, _ in part.over]
         assembler.add_entry(0, assembler.address, ())

@@ -49,9 +49,9 @@ class Rules:
         self._groups = group_by_anchor(problem, self.moves, self.movers)
 
     def program(self, bodies: Bodies) -> Program:
-        """With the moves in the order of their labels."""
+        """For running on whole states, with the moves in the order of their labels."""
         moves = [move for move in self.moves if move.action.name in bodies]
-        return moves_program(self.problem, self.arrays, bodies, moves, self.config)
+        return moves_program(self.problem, self.arrays, bodies, moves, self.config, is_concrete=True)
 
     def reachable(
         self, bodies: Bodies, variables: Variables, wide: set[Variable]

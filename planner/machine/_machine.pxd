@@ -6,7 +6,8 @@ from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport word_t
 from planner.containers._vectors cimport Ints, Longs, Vector, Words
 from planner.machine._overlay cimport Overlay
-from planner.machine._variables cimport Bits, Tables, Variables
+from planner.machine._valuation cimport Valuation
+from planner.machine._variables cimport Layout, Tables, Variables
 
 cdef enum Outcome:
     REFUSED = 0
@@ -20,8 +21,9 @@ cdef struct Instruction:
     int32_t result, left, right  # Registers.
     int32_t operand  # A table, an array, a count or an address.
     int32_t otherwise  # Where a jump goes, and where to go on if the result is undefined.
-    int32_t table  # A table beside an array; or the offset in `lists` of a flat table's start and strides.
-    int32_t registers  # The offset in `lists` of those that are live here, or of a function's arguments.
+    int32_t table  # A table beside an array; a bitboard; or the offset in `lists` of a flat table's start and strides.
+    int32_t registers  # The offset in `lists` of those that are live here, or of a function's arguments;
+    # or a third register.
 
 cdef struct Entry:  # One move.
     int32_t label, address
@@ -72,8 +74,11 @@ cdef class Machine:
     cdef int64_t most_remembered, first_snapshot
     cdef Ints flat_memo  # The same, for functions with few cases.
 
-    cdef const word_t* state  # If set, variables are read from here.
-    cdef const Bits* bits
+    cdef Valuation valuation  # Only for a concrete program.
+
+    cdef Ints lines
+    cdef int64_t* work_by_line
+    cdef int64_t next_sample  # How many more instructions are run before the line of one is noted.
 
     cdef Assumptions assumptions
     cdef Ints assumed  # By ground variable: its latest assumption, or -1.
@@ -100,11 +105,21 @@ cdef class Machine:
             position = self.assumptions.data[position].earlier
         return False
 
+    cdef inline void drop_writes(self) noexcept nogil:
+        if self.valuation is not None:
+            self.valuation.undo(self.overlay)
+        self.overlay.undo_to(0)
+
+    cdef inline int load(self, Layout layout, const word_t* state) except -1 nogil:
+        """Gives a concrete program the state to run on."""
+        self.drop_writes()
+        return self.valuation.load(layout, state)
+
     cdef inline int32_t enter(self, int32_t number) noexcept nogil:
         """Drops the last move's writes, loads an entry's arguments, and returns its address."""
         cdef const int32_t* arguments = self.lists.data + self.entries.data[number].arguments
         cdef int32_t i
-        self.overlay.undo_to(0)
+        self.drop_writes()
         for i in range(1, 1 + arguments[0], 2):
             self.registers.data[arguments[i]] = arguments[i + 1]
         return self.entries.data[number].address

@@ -7,9 +7,11 @@ from planner.control._meter cimport Meter
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport state_id, word_t
 from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints
+from planner.machine._bitboards cimport Planes, bits_below, count_bits, equal_to, less_than, lowest_bit, window
 from planner.machine._operations cimport Opcode, arithmetic, geometry
 from planner.machine._overlay cimport Overlay
-from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables, entry, get_value_index, table_of
+from planner.machine._valuation cimport Valuation
+from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables, entry, table_of
 
 from planner.language import tree
 
@@ -18,6 +20,7 @@ cdef enum:
     UNDEFINED = -0x7FFFFFFE
     INSTRUCTIONS_PER_TICK = 12
     LONG_RUN = 1200
+    SAMPLE_INTERVAL = 1009  # A prime, so that it keeps step with no loop.
 
 
 @cython.final
@@ -42,8 +45,9 @@ cdef class Assumptions(Vector):
 cdef class Machine:
     """Runs a `planner.machine.bytecode.Program`.
 
-    `run` ends with REFUSED, or with ACCEPTED and then `answer` has the cost and `overlay` the writes. Without
-    a `state`, it may also stop to ask about a ground variable: `assume` an answer, and run on from `resume`.
+    `run` ends with REFUSED, or with ACCEPTED and then `answer` has the cost and `overlay` the writes. A concrete
+    program runs on the state that was given to `load`. Any other may also stop to ask about a ground variable:
+    `assume` an answer, and run on from `resume`.
     """
 
     def __init__(self, program, Variables variables, Meter meter):
@@ -70,9 +74,21 @@ cdef class Machine:
         self.endless = -1
         self.most_remembered = program.config.most_remembered
         self.first_snapshot = 1 << program.config.first_snapshot_bits
+        self.valuation = Valuation(variables, program.boards) if program.is_concrete else None
+        self.lines, self.next_sample = Ints(program.lines), SAMPLE_INTERVAL
+        self.work_by_line = <int64_t*> table_of(program.work_by_line, 0).items
 
     def fork(self, Meter meter):
         return Machine(self.program, self.variables, meter)
+
+    def answers(self, int32_t register, values):
+        """What the first entry answers with each value in a register, or None where it refuses."""
+        cdef int64_t value
+        cdef list found = []
+        for value in values:
+            self.registers.data[register] = value
+            found.append(self.answer if self.run(self.enter(0)) == ACCEPTED else None)
+        return found
 
     @property
     def endless_loop(self):
@@ -96,10 +112,16 @@ cdef class Machine:
         cdef int64_t* registers = self.registers.data
         cdef const Table* table
         cdef const ArrayVariable* array
-        cdef int64_t a, b, result = 0, executed = 0
+        cdef int64_t a, b, result = 0, executed = 0, charged = 0
         cdef int32_t opcode, outcome
         cdef bint go_on
-        while True:
+        cdef const int64_t* values = NULL
+        cdef word_t* boards = NULL
+        cdef const Planes* planes = NULL
+        if self.valuation is not None:
+            values, planes = self.valuation.now.data, self.valuation.bitboards.data
+            boards = self.valuation.bitboards.words.data
+        while True:  # Each test compares the opcode with constants, so that the chain becomes a table of jumps.
             at = code + address
             address += 1
             executed += 1
@@ -177,6 +199,58 @@ cdef class Machine:
                 table = self.tables.data + at.operand
                 go_on = 0 <= a - table.low < table.size
                 result = entry(table, a - table.low) if go_on else 0
+            elif opcode == Opcode.LOAD:
+                array = self.variables.arrays.data + at.operand
+                a -= array.start.low
+                go_on = 0 <= a < array.start.size
+                result = values[array.offset + a] if go_on else 0
+            elif opcode == Opcode.STORE:
+                array = self.variables.arrays.data + at.operand
+                a -= array.start.low
+                go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
+                if go_on and values[array.offset + a] != b:
+                    self.overlay.write(at.operand, array.offset + a, b)
+                    self.valuation.assign(at.operand, array.offset + a, b)
+            elif opcode == Opcode.ADVANCE:
+                go_on = a < b
+                result = a + go_on
+            elif opcode == Opcode.NEXT_WORD:  # Moves a position on, and gives the items that there are from there.
+                registers[at.left] = a + 64
+                go_on = a + 64 < b
+                result = window(boards, ~<word_t> 0, at.operand + a + 64) if go_on else 0
+            elif opcode == Opcode.NEXT_BIT:  # Takes the first item out of a word.
+                go_on = a != 0
+                result = b + lowest_bit(a) if go_on else 0
+                registers[at.left] = a & (<word_t> a - 1)
+            elif opcode == Opcode.COUNT_BITS:
+                result = b + count_bits(a)
+            elif opcode == Opcode.SHIFT:  # A position, by a direction.
+                result = a
+                if 0 <= b < self.directions:
+                    result += self.steps.data[2 * b] * self.columns + self.steps.data[2 * b + 1]
+            elif opcode == Opcode.WORD_AND:
+                result = a & b
+            elif opcode == Opcode.WORD_OR:
+                result = a | b
+            elif opcode == Opcode.WORD_XOR:
+                result = a ^ b
+            elif opcode == Opcode.BITS_SET:  # These six keep some items of a word, which starts at position `b`.
+                result = window(boards, a, at.operand + b)
+            elif opcode == Opcode.BITS_CLEAR:
+                result = a ^ window(boards, a, at.operand + b)
+            elif opcode == Opcode.BITS_EQUAL:
+                result = equal_to(boards, planes + at.table, a, at.operand + b, registers[at.registers])
+            elif opcode == Opcode.BITS_LESS:
+                result = less_than(boards, planes + at.table, a, at.operand + b, registers[at.registers])
+            elif opcode == Opcode.ITEM_EQUAL:
+                b = registers[at.registers] - at.operand - b
+                result = a & (<word_t> 1 << b) if 0 <= b < 64 else 0
+            elif opcode == Opcode.ITEM_LESS:
+                result = a & bits_below(registers[at.registers] - at.operand - b)
+            elif opcode == Opcode.SET_BITS:  # Only at a multiple of 64.
+                boards[(at.operand + b) >> 6] = a
+            elif opcode == Opcode.MUL:
+                result = <word_t> a * <word_t> b
             elif opcode == Opcode.NOT:
                 result = a == 0
             elif opcode == Opcode.EQ:
@@ -199,7 +273,9 @@ cdef class Machine:
                 result = -1
                 if 0 <= a < self.rows and 0 <= b < self.columns:
                     result = _if_present(self, a * self.columns + b)
-            elif opcode >= Opcode.ROW:
+            elif opcode in (
+                Opcode.ROW, Opcode.COLUMN, Opcode.DOWN, Opcode.ACROSS, Opcode.DIAGONAL, Opcode.DISTANCE, Opcode.CHEBYSHEV
+            ):
                 go_on = a >= 0 and b >= 0
                 result = geometry(opcode, a, b, self.columns, self.steps.data) if go_on else 0
             else:
@@ -207,11 +283,23 @@ cdef class Machine:
             registers[at.result] = result
             if not go_on:
                 address = at.otherwise
-                if executed > LONG_RUN:  # Every loop comes through here.
-                    self.meter.tick(executed // INSTRUCTIONS_PER_TICK)
-                    executed = 0
-        self.meter.tick(1 + executed // INSTRUCTIONS_PER_TICK)
+                if executed >= self.next_sample:  # Every loop comes through here.
+                    _sample(self, at, executed)
+                    if executed - charged > LONG_RUN:
+                        self.meter.tick((executed - charged) // INSTRUCTIONS_PER_TICK)
+                        charged = executed - executed % INSTRUCTIONS_PER_TICK
+        if executed >= self.next_sample:
+            _sample(self, at, executed)
+        self.next_sample -= executed
+        self.meter.tick(1 + (executed - charged) // INSTRUCTIONS_PER_TICK)
         return outcome
+
+
+cdef inline void _sample(Machine self, const Instruction* at, int64_t executed) noexcept nogil:
+    """No jump has been taken since the sample fell due, so its instruction lies that many before this one."""
+    cdef int64_t address = max(0, at - self.code.data - (executed - self.next_sample))
+    self.work_by_line[self.lines.data[address]] += SAMPLE_INTERVAL
+    self.next_sample += SAMPLE_INTERVAL
 
 
 cdef inline bint _read(Machine self, const ArrayVariable* array, int64_t position, int64_t* value) noexcept nogil:
@@ -223,8 +311,6 @@ cdef inline bint _read(Machine self, const ArrayVariable* array, int64_t positio
         value[0] = self.overlay.data[found].value
     elif variable < 0 and not self.asks_all:
         value[0] = entry(&array.start, position)
-    elif self.state:
-        value[0] = self.variables.decode(variable, get_value_index(self.bits + variable, self.state))
     else:
         found = self.assumed.data[ground_variable]
         if found < 0 or not self.assumptions.data[found].holds:

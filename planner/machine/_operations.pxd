@@ -6,6 +6,8 @@ from libc.stdlib cimport llabs
 cdef enum Opcode:  # In the order of `planner.machine.bytecode.OPCODES`.
     ACCEPT, REFUSE, JUMP, JUMP_IF, JUMP_UNLESS, JUMP_EQUAL, JUMP_UNEQUAL, JUMP_LESS, JUMP_NOT_LESS
     CALL, LEAVE, RECALL, REMEMBER, REPEAT, CHOOSE, MOVE, ADD_COST, WRITE, READ, READ_EQUALS, LOOKUP, ATTRIBUTE_EQUALS
+    LOAD, STORE, ADVANCE, NEXT_WORD, NEXT_BIT, COUNT_BITS, SHIFT, WORD_AND, WORD_OR, WORD_XOR
+    BITS_SET, BITS_CLEAR, BITS_EQUAL, BITS_LESS, ITEM_EQUAL, ITEM_LESS, SET_BITS
     NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
     STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
 
@@ -32,9 +34,7 @@ cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, double unit, int64
     cdef bint signs_differ = (a < 0) != (b < 0)
     if (b == 0 and opcode in (DIV, MOD, RATIO)) or (a < 0 and opcode == SQRT):
         return False
-    if opcode == MUL:
-        value = a * b
-    elif opcode == DIV:
+    if opcode == DIV:
         value = a // b - (signs_differ and a % b != 0)
     elif opcode == MOD:
         value = a % b + (b if signs_differ and a % b != 0 else 0)

@@ -1,26 +1,47 @@
 """Collects instructions, registers and tables, and lays them out as a `Program`."""
 
 from array import array
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from operator import mul
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate, compress, pairwise, takewhile
+from operator import eq, mul
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Given, Variable
-from planner.machine.bytecode import OPCODES, SINK, ZERO, Instruction, Label, Program
+from planner.machine.bytecode import OPCODES, SINK, ZERO, Board, Instruction, Label, Program
 from planner.maps.map import Table
-from planner.model.problem import Problem
+from planner.model.instance import Instance
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES)}
 _ENDS = frozenset({"accept", "refuse", "jump", "leave"})  # They never go on to the next instruction.
 # Grounding may stop at these, and come back.
 _CHOICE_POINTS = frozenset({"read", "read_equals", "attribute_equals", "choose"})
+_THREE_OPERANDS = frozenset({"bits_equal", "bits_less", "item_equal", "item_less"})
+# These only set their result, so they can be left out if nothing reads it.
+_PURE = _THREE_OPERANDS | {
+    "word_and",
+    "word_or",
+    "word_xor",
+    "bits_set",
+    "bits_clear",
+    "move",
+    "mul",
+    "eq",
+    "lt",
+}
 
 
 class Assembler:
-    def __init__(self, problem: Problem, config: SearchConfig = DEFAULT_CONFIG) -> None:
-        self.problem, self.config = problem, config
+    """A concrete program is run on whole states only, and so may use bitboards."""
+
+    def __init__(
+        self, problem: Instance, config: SearchConfig = DEFAULT_CONFIG, *, is_concrete: bool = False
+    ) -> None:
+        self.problem, self.config, self.is_concrete = problem, config, is_concrete
+        self._line = 0
+        self._lines: list[int] = []  # By address.
         self.loops: dict[int, Span] = {}
         self.flat_entries = 0
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
@@ -47,7 +68,23 @@ class Assembler:
         parameters: tuple[int, ...] = (),
     ) -> int:
         self._code.append(Instruction(opcode, result, left, right, operand, otherwise, table, parameters))
+        self._lines.append(self._line)
         return result
+
+    def take_back(self, address: int) -> None:
+        """Drops the instructions from an address on."""
+        del self._code[address:], self._lines[address:]
+
+    @contextmanager
+    def at(self, span: Span | None) -> Iterator[None]:
+        """What is emitted meanwhile counts as the work of a line of the rules."""
+        outer = self._line
+        if span and span.source is self.problem.domain.source:
+            self._line = span.line
+        try:
+            yield
+        finally:
+            self._line = outer
 
     def place(self, label: Label) -> Label:
         label.address = self.address
@@ -86,7 +123,7 @@ class Assembler:
         """`arguments` are registers, with the values to start them with."""
         self._entries.append((label, address, [part for argument in arguments for part in argument]))
 
-    def program(self) -> Program:
+    def program(self, boards: list[Board]) -> Program:
         lists = [0]
         code: list[tuple[int, ...]] = []
 
@@ -96,31 +133,54 @@ class Assembler:
             lists.extend((len(items), *items))
             return len(lists) - len(items) - 1
 
-        live = self._live_registers()
-        for address, instruction in enumerate(self._code):
+        live = [] if self.is_concrete else self._live_registers()
+        is_kept = self._needed() if self.is_concrete else [True] * len(self._code)
+        moved = list(accumulate(is_kept, initial=0))  # Where each address ends up.
+        for address, instruction in compress(enumerate(self._code), is_kept):
             opcode, result, left, right, operand, otherwise, table, parameters = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
-            operand = operand.address if isinstance(operand, Label) else operand
-            target = otherwise.address if otherwise else 0
+            operand = moved[operand.address] if isinstance(operand, Label) else operand
+            target = moved[otherwise.address] if otherwise else 0
             table = table if isinstance(table, int) else listed(table)
-            code.append((_NUMBERS[opcode], result, left, right, operand, target, table, listed(registers)))
-        entries = [(label, address, listed(arguments)) for label, address, arguments in self._entries]
+            last = registers[0] if opcode in _THREE_OPERANDS else listed(registers)
+            code.append((_NUMBERS[opcode], result, left, right, operand, target, table, last))
+        entries = [(label, moved[address], listed(arguments)) for label, address, arguments in self._entries]
         problem = self.problem
         return Program(
             code,
             entries,
+            self._shared() if self.is_concrete else [],
             lists,
             self._registers,
             [(table, first) for _, table, first in self._tables.values()],
             max((len(instruction.parameters) for instruction in self._code), default=0),
             self.flat_entries,
-            self.loops,
+            {moved[address]: span for address, span in self.loops.items()},
             problem.rows,
             problem.columns,
             problem.domain.offsets,
             problem.map.present,
             self.config,
+            self.is_concrete,
+            boards,
+            list(compress(self._lines, is_kept)),
+            problem.instructions_by_line,
         )
+
+    def _shared(self) -> list[int]:
+        keys = [(), *((address, *arguments[1::2]) for _, address, arguments in self._entries)]
+        return [sum(takewhile(bool, map(eq, one, other))) for one, other in pairwise(keys)]
+
+    def _needed(self) -> list[bool]:
+        """By address: whether the instruction does more than set a register that nothing reads."""
+        readers = Counter(register for i in self._code for register in (i.left, i.right, *i.parameters))
+        needed = [True] * len(self._code)
+        for address in reversed(range(len(self._code))):
+            opcode, result, left, right, *_, parameters = self._code[address]
+            if opcode in _PURE and not readers[result]:
+                needed[address] = False
+                readers.subtract((left, right, *parameters))
+        return needed
 
     def _live_registers(self) -> list[int]:
         """By address, as bits: the registers that change, and that may be read before they are next set."""
@@ -141,7 +201,7 @@ class Assembler:
         return live
 
 
-def first_index(problem: Problem, variable: Variable) -> int:
+def first_index(problem: Instance, variable: Variable) -> int:
     return problem.keys(variable).start if variable.index else 0
 
 

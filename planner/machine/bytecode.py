@@ -13,11 +13,15 @@ OPCODES = (
     *("jump_equal", "jump_unequal", "jump_less", "jump_not_less"),
     *("call", "leave", "recall", "remember", "repeat", "choose"),
     *("move", "add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
+    *("load", "store", "advance", "next_word", "next_bit", "count_bits", "shift"),
+    *("word_and", "word_or", "word_xor"),
+    *("bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "item_less", "set_bits"),
     *("not", "eq", "lt", "add", "sub", "mul", "div", "mod", "abs", "min", "max", "product", "ratio", "sqrt"),
     *("step", "turn", "cell", "row", "column", "down", "across", "diagonal", "distance", "chebyshev"),
 )
 SINK = 0  # The register for results that nobody wants.
 ZERO = 1  # The register for operands that nobody gives.
+WORD = 64  # Items of a bitboard that one register holds.
 
 
 class Label:
@@ -33,9 +37,27 @@ class Instruction(NamedTuple):
     right: int
     operand: int | Label  # A table, an array, a count or an address.
     otherwise: Label | None  # Where a jump goes, and where to go on if the result is undefined.
-    # A table beside an array; or where a function's flat table starts, and its strides.
+    # A table beside an array; a bitboard; or where a function's flat table starts, and its strides.
     table: int | tuple[int, ...]
-    parameters: tuple[int, ...]  # The registers that a function's results are remembered by.
+    parameters: tuple[
+        int, ...
+    ]  # The registers that a function's results are remembered by, or a third operand.
+
+
+class Board(NamedTuple):
+    """A number for each cell or thing, as one bitboard for each binary digit of what it has above `low`."""
+
+    number: int
+    start: int  # In bits, like the stride from one digit's board to the next.
+    stride: int
+    low: int
+    planes: int
+    values: "Table | None"  # If the map fixes them.
+    array: int | None  # If they are those of a variable.
+
+    @property
+    def end(self) -> int:
+        return self.start + self.planes * self.stride
 
 
 class Program(NamedTuple):
@@ -43,6 +65,7 @@ class Program(NamedTuple):
 
     code: list[tuple[int, ...]]
     entries: list[tuple[int, int, int]]
+    shared: list[int]  # By entry: how many of its address and its first arguments are the last entry's.
     lists: list[int]  # Each list starts with its length.
     registers: list[int]  # Their first values.
     tables: list[tuple[Table, int]]  # Each with its first index.
@@ -54,3 +77,7 @@ class Program(NamedTuple):
     offsets: tuple[tuple[int, int], ...]
     present: bytes | None
     config: SearchConfig
+    is_concrete: bool  # It runs on whole states only, and never asks for a value.
+    boards: list[Board]
+    lines: list[int]  # By address: the line of the rules, or 0.
+    work_by_line: Table  # Where the machine adds up the instructions that it has run.

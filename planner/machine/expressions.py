@@ -1,6 +1,6 @@
 """Compiles expressions to bytecode."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from planner.language.tree import (
@@ -8,15 +8,19 @@ from planner.language.tree import (
     NONE,
     QUANTIFIERS,
     TRUE,
+    Block,
     Expr,
     Function,
     Local,
     Op,
     Variable,
+    holds,
+    negated,
     operands,
 )
 from planner.machine.assembler import Assembler
-from planner.machine.bytecode import ZERO, Label, Program
+from planner.machine.boards import Boards
+from planner.machine.bytecode import WORD, ZERO, Label, Program
 from planner.machine.functions import (
     as_call,
     fixed_items,
@@ -24,7 +28,9 @@ from planner.machine.functions import (
     is_plain,
     is_remembered,
 )
-from planner.model.frames import Undefined
+from planner.machine.word_loops import has_bitboards, scan, take_items
+from planner.machine.words import conjunction, conjuncts
+from planner.model.tabulation import NO_LOCAL, tabulate
 
 _UNDEFINED = -(1 << 63)  # What a function returns for no value. No rules that are accepted can reach it.
 _COMBINED = {Op.SUM: "add", Op.LEAST: "min", Op.GREATEST: "max"}
@@ -45,8 +51,11 @@ class _Routine(NamedTuple):
 class ExpressionCompiler:
     """`value` returns the register that will hold an expression's value, and goes to `fail` if it has none."""
 
-    def __init__(self, assembler: Assembler, arrays: Mapping[Variable, int]) -> None:
-        self.assembler, self.arrays = assembler, arrays
+    def __init__(
+        self, assembler: Assembler, arrays: Mapping[Variable, int], *, folds_quantifiers: bool = True
+    ) -> None:
+        self.assembler, self.arrays, self._folds_quantifiers = assembler, arrays, folds_quantifiers
+        self.boards = Boards(assembler.problem, arrays, assembler.config)
         self.emit, self.place = assembler.emit, assembler.place
         self.known: dict[Expr, int] = {}  # What is already in a register whenever control gets here.
         self.locals: dict[Local, int] = {}
@@ -65,12 +74,13 @@ class ExpressionCompiler:
             self.place(entry)
             failed = Label()
             self.known, self.locals = {}, dict(zip(function.parameters, parameters, strict=True))
-            self.emit("move", result, self.value(function.body, failed))
-            self.emit("leave", left=link)
+            with self.assembler.at(function.body.span):
+                self.emit("move", result, self.value(function.body, failed))
+                self.emit("leave", left=link)
             self.place(failed)
             self.emit("move", result, self.assembler.constant(_UNDEFINED))
             self.emit("leave", left=link)
-        return self.assembler.program()
+        return self.assembler.program(self.boards.all)
 
     def declare(self, local: Local) -> int:
         register = self.locals[local] = self.assembler.register()
@@ -110,20 +120,30 @@ class ExpressionCompiler:
         if expr.op is Op.LOCAL:
             return self.locals[expr.local]
         if expr not in self.known:
-            if not expr.dynamic and not expr.free_locals():
+            if self._is_folded(expr):
                 return self._fold(expr, fail)
-            self.known[expr] = self._computed(expr, fail)
+            with self.assembler.at(expr.span):
+                self.known[expr] = self._computed(expr, fail)
         return self.known[expr]
 
+    def _is_folded(self, expr: Expr) -> bool:
+        if expr.dynamic or expr.free_locals():
+            return False
+        return self._folds_quantifiers or not any(p.op in QUANTIFIERS or p.op is Op.CALL for p in expr.walk())
+
+    def constant(self, expr: Expr) -> int | None:
+        """The value of an expression, if it has one and the map fixes it."""
+        if expr.op is Op.CONST:
+            return expr.value
+        if expr not in self._folded and self._is_folded(expr):
+            evaluator, config = self.assembler.problem.evaluator, self.assembler.config
+            self._folded[expr] = tabulate(evaluator, expr, NO_LOCAL, [0], config)[0]
+        return self._folded.get(expr)
+
     def _fold(self, expr: Expr, fail: Label) -> int:
-        if expr not in self._folded:
-            try:
-                self._folded[expr] = self.assembler.problem.evaluator.value(expr)
-            except Undefined:
-                self._folded[expr] = None
-        if self._folded[expr] is None:
+        if (value := self.constant(expr)) is None:
             self.emit("jump", otherwise=fail)
-        return self.assembler.constant(self._folded[expr] or 0)
+        return self.assembler.constant(value or 0)
 
     def _computed(self, expr: Expr, fail: Label) -> int:
         op, result = expr.op, self.assembler.register()
@@ -158,7 +178,8 @@ class ExpressionCompiler:
             table = self.assembler.table(expr.variable if op is Op.LOOKUP else expr.given)
             return self.emit("lookup", result, left, operand=table, otherwise=fail)
         operand = self.arrays[expr.variable] if op is Op.READ else expr.value if op is Op.TURN else 0
-        return self.emit(op, result, left, right, operand, fail)
+        opcode = "load" if op is Op.READ and self.assembler.is_concrete else op
+        return self.emit(opcode, result, left, right, operand, fail)
 
     def _compared_side(self, equality: Expr) -> Expr | None:
         """A variable that only has to be compared, or an attribute of the thing that it holds.
@@ -166,6 +187,8 @@ class ExpressionCompiler:
         Grounding then tries the few values that fit, and all others at once. Of two variables, one without an
         index is the likelier to be known by then.
         """
+        if self.assembler.is_concrete:
+            return None
         here, ranks = self.assembler.problem.domain.here, {}
         for side in equality.args:
             of_thing = side.op is Op.LOOKUP and side.args and side.args[0].type.kind == "thing"
@@ -250,7 +273,15 @@ class ExpressionCompiler:
         self.emit("move", result, constant(NONE if picks else op is Op.ALL))
         self.emit("move", met, ZERO)
         known = dict(self.known)
-        following = self.loop(expr.local, items, where, done, fail)
+        hints = []
+        if has_bitboards(self, items):
+            if op is Op.ANY:
+                where, body = conjunction([where, body]), TRUE
+            elif op is Op.ALL:  # Only a counterexample matters, and the first way out must fail for it too.
+                hints = [negated(holds(part)) for part in dict.fromkeys([operands(Op.OR, body)[0], body])]
+            elif op is Op.SUM and self.constant(body) == 1 and self._population(expr, result):
+                return result
+        following = self.loop(expr.local, items, where, done, fail, hints=hints)
         item = self.locals[expr.local]
         if op in (Op.ALL, Op.ANY):
             decided = Label()
@@ -279,22 +310,58 @@ class ExpressionCompiler:
         self.known = known
         return result
 
+    def _population(self, count: Expr, total: int) -> bool:
+        """Counts the set bits of each word, if words can do the whole filter."""
+        start, tests, done = self.assembler.address, conjuncts(count.args[1]), Label()
+        words = scan(self, count.local, tests, done)
+        if words.tests != tests:
+            self.assembler.take_back(start)
+            return False
+        self.emit("count_bits", total, words.word, total)
+        self.emit("jump", otherwise=words.following)
+        self.place(done)
+        return True
+
     def loop(
-        self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, *, writes: bool = False
+        self,
+        local: Local,
+        items: Expr,
+        where: Expr,
+        done: Label,
+        fail: Label,
+        body: Block = (),
+        hints: Sequence[Expr] = (),
     ) -> Label:
         """Emits the head of a loop, up to where an item has passed the filter. Returns the label of the next round.
 
-        `writes` says that the body may change the state.
+        `body` has the statements of a `for`. An item for which one of the `hints` does not hold may be passed over.
         """
         assembler, problem = self.assembler, self.assembler.problem
         bounds = [self.value(arg, fail) for arg in items.args]
         item, following = self.declare(local), Label()
+        if body:
+            self.forget_state()
+        listed = fixed_items(problem, local, items, where, assembler.config)
+        if has_bitboards(self, items) and not (
+            listed and len(listed[0]) * WORD <= len(problem.extent(items.type))
+        ):
+            start, tests = assembler.address, conjuncts(where)
+            words = scan(self, local, [*tests, *hints], done)
+            if words.tests and (
+                not listed or any(test.dynamic or test.free_locals() != [local] for test in words.tests)
+            ):
+                following = take_items(self, local, words, body)
+                self.require(
+                    conjunction([t for t in tests if t not in words.tests]), True, following, following
+                )
+                return following
+            assembler.take_back(start)
         if items.op is Op.RAY:
             self.emit("move", item, bounds[0])
             self.place(following)
             self.emit("step", item, item, bounds[1])
             self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
-        elif listed := fixed_items(problem, local, items, where, self.assembler.config):
+        elif listed:
             values, where = listed
             position = assembler.register()
             self._count(position, ZERO, assembler.constant(len(values) - 1), following, done)
@@ -308,8 +375,6 @@ class ExpressionCompiler:
                     "lookup", assembler.register(), item, operand=assembler.table(None), otherwise=fail
                 )
                 self.emit("jump_unless", left=present, otherwise=following)
-        if writes:
-            self.forget_state()
         self.require(where, True, following, following)
         return following
 
@@ -319,6 +384,5 @@ class ExpressionCompiler:
         self.emit("jump_less", left=last, right=counter, otherwise=done)
         self.emit("jump", otherwise=body)
         self.place(following)
-        self.emit("jump_not_less", left=counter, right=last, otherwise=done)
-        self.emit("add", counter, counter, self.assembler.constant(1))
+        self.emit("advance", counter, counter, last, otherwise=done)
         self.place(body)

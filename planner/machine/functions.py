@@ -1,18 +1,18 @@
 """Decides which parts of the rules the machine works out once and remembers, and which it writes out in place."""
 
-from contextlib import suppress
+from itertools import compress
 from math import prod
 
 from planner.analysis.effects import reads_of
 from planner.control.config import SearchConfig
 from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined, operands
-from planner.model.frames import Undefined
-from planner.model.problem import Problem
+from planner.model.instance import Instance
+from planner.model.tabulation import tabulate
 
 _CASES_OF_A_NUMBER = 16
 
 
-def is_remembered(problem: Problem, function: Function, config: SearchConfig) -> bool:
+def is_remembered(problem: Instance, function: Function, config: SearchConfig) -> bool:
     """A function with too many cases is written out, and the functions that it calls may then be remembered."""
     if any(part.op in QUANTIFIERS for part in function.body.walk()):
         return True
@@ -22,7 +22,7 @@ def is_remembered(problem: Problem, function: Function, config: SearchConfig) ->
     return function.body.size >= config.short_function and cases <= config.most_function_cases
 
 
-def flat_sizes(problem: Problem, function: Function, used: int, config: SearchConfig) -> list[int] | None:
+def flat_sizes(problem: Instance, function: Function, used: int, config: SearchConfig) -> list[int] | None:
     """How many values each parameter has, `none` included, if a flat table can have an entry for every case."""
     if any(parameter.type.numeric for parameter in function.parameters):
         return None
@@ -38,7 +38,7 @@ def is_plain(expr: Expr) -> bool:
 
 
 def fixed_items(
-    problem: Problem, item: Local, items: Expr, where: Expr, config: SearchConfig
+    problem: Instance, item: Local, items: Expr, where: Expr, config: SearchConfig
 ) -> tuple[tuple[int, ...], Expr] | None:
     """The items that pass what a filter asks of the map alone, and the rest of it. None if a list gains nothing."""
     tests = operands(Op.AND, where)
@@ -49,11 +49,9 @@ def fixed_items(
         values = tuple(problem.every(items.type))
     else:
         return None
-    passes = problem.evaluator.function(joined(Op.AND, fixed or [TRUE]), [item])
-    kept = []
-    for value in values:
-        with suppress(Undefined):
-            kept += [value] * bool(passes(value))
+    kept = compress(
+        values, tabulate(problem.evaluator, joined(Op.AND, fixed or [TRUE]), item, values, config)
+    )
     return tuple(kept), joined(Op.AND, [test for test in tests if test not in fixed] or [TRUE])
 
 

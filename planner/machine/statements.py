@@ -1,6 +1,8 @@
 """Compiles actions to bytecode, statement by statement. Writes go to the machine's overlay."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple, assert_never
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
@@ -9,6 +11,7 @@ from planner.language.tree import (
     Assign,
     Block,
     Cost,
+    Expr,
     For,
     If,
     Let,
@@ -22,7 +25,10 @@ from planner.language.tree import (
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
+from planner.machine.words import conjunction, conjuncts
+from planner.model.frames import Undefined
 from planner.model.problem import Problem
+from planner.model.tabulation import work_of
 
 
 class GroundMove(NamedTuple):
@@ -37,16 +43,23 @@ def moves_program(
     bodies: Mapping[str, Block],
     moves: Iterable[GroundMove],
     config: SearchConfig = DEFAULT_CONFIG,
+    *,
+    is_concrete: bool = False,
 ) -> Program:
-    """An entry for each move, in order. `bodies` has the statements to run, by the action's name."""
-    assembler = Assembler(problem, config)
+    """An entry for each move, in order. `bodies` has the statements to run, by the action's name.
+
+    A concrete program may leave out the moves that the map alone refuses.
+    """
+    assembler = Assembler(problem, config, is_concrete=is_concrete)
     compiler = _ActionCompiler(ExpressionCompiler(assembler, arrays))
-    compiled: dict[str, tuple[int, list[int]]] = {}
+    compiled: dict[str, tuple[int, list[int], Callable[..., int]]] = {}
     for label, action, arguments in moves:
         if action.name not in compiled:
             compiled[action.name] = compiler.action(action, bodies[action.name])
-        address, registers = compiled[action.name]
-        assembler.add_entry(label, address, zip(registers, arguments, strict=True))
+        address, registers, may_apply = compiled[action.name]
+        with suppress(Undefined):
+            if may_apply(*arguments):
+                assembler.add_entry(label, address, zip(registers, arguments, strict=True))
     return compiler.expressions.program()
 
 
@@ -58,20 +71,52 @@ class _ActionCompiler:
         self.refuse = self.place(Label())
         self.emit("refuse")
 
-    def action(self, action: Action, body: Block) -> tuple[int, list[int]]:
-        """Returns its address, and the registers of its parameters."""
+    def action(self, action: Action, body: Block) -> tuple[int, list[int], Callable[..., int]]:
+        """Returns its address, the registers of its parameters, and a test that their values must pass."""
         address = self.assembler.address
         registers = [self.expressions.declare(parameter) for parameter in action.parameters]
         self.expressions.known = {}
-        self.emit("move", self.cost, self.assembler.constant(self.assembler.problem.domain.cost_unit))
-        self._block(body)
-        self.emit("jump_less", left=self.cost, right=ZERO, otherwise=self.refuse)
-        self.emit("accept", left=self.cost)
-        return address, registers
+        fixed: list[Expr] = []
+        refusals = [Label() for _ in range(1 + len(registers))]  # By how many arguments have settled it.
+        with self.assembler.at(action.span):
+            if self.assembler.is_concrete and self.assembler.config.uses("preconditions"):
+                fixed, body = self._preconditions(action, body, refusals)
+            self.emit("move", self.cost, self.assembler.constant(self.assembler.problem.domain.cost_unit))
+            self._block(body)
+            self.emit("jump_less", left=self.cost, right=ZERO, otherwise=self.refuse)
+            self.emit("accept", left=self.cost)
+            for arguments, refusal in enumerate(refusals):
+                self.place(refusal)
+                self.emit("refuse", left=self.assembler.constant(1 + arguments))
+        return (
+            address,
+            registers,
+            self.assembler.problem.evaluator.function(conjunction(fixed), action.parameters),
+        )
+
+    def _preconditions(self, action: Action, body: Block, refusals: list[Label]) -> tuple[list[Expr], Block]:
+        """Emits the `require`s that a body starts with, fewest arguments first.
+
+        Returns the short ones among them that read only the map, and the rest of the body.
+        """
+        requires = [s for s in takewhile(lambda s: isinstance(s, Require), body) if isinstance(s, Require)]
+        tests = [test for require in requires for test in conjuncts(require.condition)]
+
+        def arguments_read(test: Expr) -> int:
+            return max((1 + action.parameters.index(local) for local in test.free_locals()), default=0)
+
+        problem, most = self.assembler.problem, self.assembler.config.short_function
+        fixed = [test for test in tests if not test.dynamic and work_of(problem, test) < most]
+        for test in sorted((test for test in tests if test not in fixed), key=arguments_read):
+            refusal = refusals[arguments_read(test)]
+            with self.assembler.at(test.span):
+                self.expressions.require(test, True, refusal, refusal)
+        return fixed, body[len(requires) :]
 
     def _block(self, block: Block) -> None:
         for statement in block:
-            self._statement(statement)
+            with self.assembler.at(statement.span):
+                self._statement(statement)
 
     def _statement(self, statement: Statement) -> None:
         expressions, refuse = self.expressions, self.refuse
@@ -104,7 +149,13 @@ class _ActionCompiler:
         index = expressions.value(assign.at, self.refuse) if assign.at else ZERO
         value = expressions.value(assign.value, self.refuse)
         array = expressions.arrays[assign.variable]
-        self.emit("write", left=index, right=value, operand=array, otherwise=self.refuse)
+        self.emit(
+            "store" if self.assembler.is_concrete else "write",
+            left=index,
+            right=value,
+            operand=array,
+            otherwise=self.refuse,
+        )
         expressions.forget_state()
         if assign.at is None:
             expressions.known[assign.variable.read()] = value
@@ -125,7 +176,7 @@ class _ActionCompiler:
     def _for(self, loop: For) -> None:
         expressions, done = self.expressions, Label()
         known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
-        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, writes=True)
+        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, loop.body)
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)

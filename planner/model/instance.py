@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 from planner.language.diagnostics import InputError, Span
@@ -18,6 +19,7 @@ from planner.model.frames import Undefined
 from planner.model.map_values import MapValues
 from planner.model.quantifiers import probes_that_pick
 from planner.model.state import State
+from planner.model.tabulation import NO_LOCAL, in_core
 
 
 class Instance(MapValues):
@@ -41,6 +43,11 @@ class Instance(MapValues):
     def evaluator(self) -> Evaluator:
         return Evaluator(self)
 
+    @cached_property
+    def instructions_by_line(self) -> Table:
+        """What the machine has run on this problem's behalf, by the line of the rules."""
+        return array("q", [0]) * (2 + self.domain.source.text.count("\n"))
+
     def _given(self, given: Given) -> Any:
         if given not in self._values:
             self._values[given] = _given_value(self, given)
@@ -62,7 +69,8 @@ class Instance(MapValues):
 def computed(problem: Instance, expr: Expr) -> int:
     """The value of an expression that reads only the map."""
     try:
-        return problem.evaluator.value(expr)
+        answers = None if expr.op is Op.CONST else in_core(problem, expr, NO_LOCAL, [0])
+        return problem.evaluator.value(expr) if answers is None or answers[0] is None else answers[0]
     except Undefined as error:
         title = f"this has no value on {problem.map.source.name}"
         raise InputError(title, error.expr.span or expr.span, error.why, _remedy(error)) from None
@@ -146,13 +154,14 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
     sparse = probes_that_pick(problem.evaluator, initial, variable.this)
     values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)
     slot, frame = problem.evaluator.slot(variable.this), problem.evaluator.frame()
-    for key in problem.every(variable.index) if sparse is None else sparse:
-        if key not in said:
-            frame[slot] = key
-            try:
-                values[key - keys.start] = code(frame)
-            except Undefined as error:
-                raise _no_value(problem, variable, key, error) from None
+    wanted = [key for key in (problem.every(variable.index) if sparse is None else sparse) if key not in said]
+    answers = in_core(problem, initial, variable.this, wanted) or repeat(None)
+    for key, answer in zip(wanted, answers, strict=False):
+        frame[slot] = key
+        try:  # Where the core has found no value, the evaluator says why.
+            values[key - keys.start] = code(frame) if answer is None else answer
+        except Undefined as error:
+            raise _no_value(problem, variable, key, error) from None
     return new_table(values)
 
 

@@ -97,6 +97,11 @@ def _search_in(quantifier: Expr) -> _Search | None:
     return _Search(key, reach, probe)
 
 
+def has_index(quantifier: Expr) -> bool:
+    """Whether the evaluator looks its items up, and does not go through them all."""
+    return _search_in(quantifier) is not None
+
+
 def _candidates(evaluator: Compiler, quantifier: Expr) -> Items | None:
     """Looks the items up. The filter still runs on every candidate, so the index changes no result."""
     search = _search_in(quantifier)

@@ -31,6 +31,7 @@ EAGER = {
     "worthwhile_symmetry": (1.0,),
     "least_tree_gain": (0,),
     "many_cells": (0,),
+    "fewest_board_items": (1,),
     "poses_per_junction": (1,),
     "poses_per_junction_alone": (0, 1),
     "work_before_merging": (0,),

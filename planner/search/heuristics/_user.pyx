@@ -40,7 +40,7 @@ cdef class ExpressionHeuristic(UserHeuristic):
         return ExpressionHeuristic(self.layout, self.machine.fork(meter), self.factor, self.divisor, self.undefined)
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        self.machine.bits, self.machine.state = self.layout.bits, state
+        self.machine.load(self.layout, state)
         if self.machine.run(self.machine.enter(0)) != ACCEPTED:
             with gil:
                 self.undefined(as_bytes(state, self.layout.words))

@@ -67,7 +67,7 @@ def fitted(written: Written, translation: Translation, meter: Meter) -> tuple[Us
             translation.task.layout, partial(_estimate, written, translation, meter, unit), meter
         ), unit
     refuse_overflow(translation.problem, [], [written])
-    assembler, undefined = Assembler(translation.problem), Label()
+    assembler, undefined = Assembler(translation.problem, is_concrete=True), Label()
     compiler = ExpressionCompiler(
         assembler, {variable: n for n, variable in enumerate(translation.declarations)}
     )

@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from planner.containers._types cimport MAX_COST, word_t
+from planner.containers._vectors cimport Ints
 from planner.search.successors._diagram_successors cimport DiagramSuccessors
 from planner.search.successors._generator cimport Edge, add_edge
 from planner.grounding._diagrams cimport Diagrams
@@ -18,23 +19,28 @@ cdef class BytecodeSuccessors(DiagramSuccessors):
     """Follows the diagrams that there are, and runs the other moves on the machine."""
 
     cdef readonly Machine machine
+    cdef Ints shared  # By entry: how many of its action and its first arguments are those of the entry before it.
 
     def __init__(self, Diagrams diagrams, GoalTest goal, Machine machine):
         super().__init__(diagrams, goal, machine.meter)
-        self.machine = machine
+        self.machine, self.shared = machine, Ints([*machine.program.shared, 0])
 
     def fork(self, meter):
         return BytecodeSuccessors(self.diagrams, self.goal.fork(meter), self.machine.fork(meter))
 
     cdef int expand(self, const word_t* state) except -1 nogil:
-        cdef int32_t number
+        cdef int32_t number = 0
         cdef Edge edge
         DiagramSuccessors.expand(self, state)
-        self.machine.bits, self.machine.state = self.layout.bits, state
-        for number in range(self.machine.entries.size):
+        self.machine.load(self.layout, state)
+        while number < self.machine.entries.size:
             if self.machine.run(self.machine.enter(number)) == ACCEPTED:
                 edge = Edge(min(self.machine.answer, MAX_COST + 1), self.machine.entries.data[number].label, 0)
                 self.apply_writes(add_edge(self, state, edge))
+            elif self.machine.answer:  # So many of the action and its first arguments have settled the refusal.
+                while self.shared.data[number + 1] >= self.machine.answer:
+                    number += 1
+            number += 1
         return 0
 
     cdef void apply_writes(self, word_t* successor) noexcept nogil:

@@ -1,0 +1,84 @@
+"""Loops over cells or things that test a word of 64 at once, and stop only at those that pass."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from planner.analysis.effects import assignments, reads_of
+from planner.language.tree import Block, Expr, Local, Op
+from planner.machine.boards import NoBitboard
+from planner.machine.bytecode import WORD, Label
+from planner.machine.words import ScalarCompiler, WordCompiler
+
+
+class Scan(NamedTuple):
+    """The head of a loop over words. After it, `word` has the items from `position` on that pass the `tests`."""
+
+    position: int
+    word: int
+    following: Label  # Where the next word is taken.
+    tests: list[Expr]
+
+
+def has_bitboards(scalars: ScalarCompiler, items: Expr) -> bool:
+    assembler, config = scalars.assembler, scalars.assembler.config
+    return (
+        assembler.is_concrete
+        and config.uses("bitboards")
+        and items.op is Op.EVERY
+        and items.type.kind in ("cell", "thing")
+        and len(assembler.problem.extent(items.type)) >= max(1, config.fewest_board_items)
+    )
+
+
+@contextmanager
+def attempt(scalars: ScalarCompiler) -> Iterator[None]:
+    """What has been emitted is taken back if it runs into `NoBitboard`."""
+    address, known = scalars.assembler.address, dict(scalars.known)
+    try:
+        yield
+    except NoBitboard:
+        scalars.assembler.take_back(address)
+        scalars.known = known
+
+
+def scan(scalars: ScalarCompiler, item: Local, tests: Sequence[Expr], done: Label) -> Scan:
+    """Leaves out the tests that words cannot do, and passes over the words in which no item is left."""
+    assembler, known = scalars.assembler, dict(scalars.known)
+    emit, size = assembler.emit, len(assembler.problem.extent(item.type))
+    position = emit("move", assembler.register(), assembler.constant(-WORD))
+    following, present = assembler.place(Label()), scalars.boards.present(item.type)
+    word = emit("next_word", assembler.register(), position, assembler.constant(size), present.start, done)
+    done_here = []
+    for test in tests:
+        with attempt(scalars):
+            word = WordCompiler(scalars, item, position).truth(test, word).true
+            emit("jump_unless", left=word, otherwise=following)
+            done_here.append(test)
+    scalars.known = known
+    return Scan(position, word, following, done_here)
+
+
+def take_items(scalars: ScalarCompiler, item: Local, words: Scan, body: Block) -> Label:
+    """Puts each item of the scan in its register. Returns the label of the next round.
+
+    If the loop's body may change whether a later item passes, the next word starts right after this item.
+    """
+    assembler, following, register = scalars.assembler, Label(), scalars.locals[item]
+    emit = assembler.emit
+    assembler.place(following)
+    emit("next_bit", register, words.word, words.position, otherwise=words.following)
+    if not _may_change(body, item, words.tests):
+        return following
+    emit("sub", words.position, register, assembler.constant(WORD - 1))
+    return words.following
+
+
+def _may_change(body: Block, item: Local, tests: Sequence[Expr]) -> bool:
+    own = (item.use(),)
+    return any(
+        assign.variable is read.variable and not (assign.at,) == own == read.args
+        for assign in assignments(body)
+        for test in tests
+        for read in reads_of(test)
+    )

@@ -1,0 +1,63 @@
+"""Works out an expression of the map for many values at once: on the evaluator, or in the core if that pays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from planner.control.config import DEFAULT_CONFIG, SearchConfig
+from planner.language.tree import INT, QUANTIFIERS, Expr, Local, Op, fixed_items
+from planner.model.evaluator import Evaluator
+from planner.model.frames import Undefined
+from planner.model.map_values import MapValues
+from planner.model.quantifiers import has_index
+
+_CORE = "planner.machine.declarations:answers"  # The machine is a layer above, so it is found by name.
+NO_LOCAL = Local("nothing", INT)  # For an expression that has only one value.
+_INDEX_GAIN = 500  # The core tests about so many items while the evaluator looks one up.
+
+
+def work_of(problem: MapValues, expr: Expr, *, with_index: bool = False) -> int:
+    """Roughly how many parts of an expression are evaluated, if no quantifier ends early."""
+    work = 1 + sum(work_of(problem, arg, with_index=with_index) for arg in expr.args)
+    if expr.op is Op.CALL:
+        return work + work_of(problem, expr.function.body, with_index=with_index)
+    if expr.op not in QUANTIFIERS or (with_index and has_index(expr)):
+        return work
+    items = expr.args[0]
+    if items.op is Op.ITEMS:
+        return work * len(problem.items(items.given))
+    if items.op is Op.EVERY:
+        return work * len(problem.extent(items.type))
+    if items.op is Op.RAY:
+        return work * max(problem.rows, problem.columns)
+    return work * len(fixed_items(items) or range(problem.rows * problem.columns))
+
+
+def in_core(
+    problem: MapValues, expr: Expr, local: Local, values: Sequence[int], config: SearchConfig = DEFAULT_CONFIG
+) -> list[int | None] | None:
+    """The expression for each value of a local, with None where it is undefined.
+
+    There is no list if the evaluator would be as quick, or if only it can tell whether arithmetic overflows.
+    """
+    work = work_of(problem, expr, with_index=True)
+    if work * len(values) < config.least_work_in_core or work * _INDEX_GAIN < work_of(problem, expr):
+        return None
+    from pkgutil import resolve_name
+
+    answers: list[int | None] | None = resolve_name(_CORE)(problem, expr, local, values, config)
+    return answers
+
+
+def tabulate(
+    evaluator: Evaluator, expr: Expr, local: Local, values: Sequence[int], config: SearchConfig
+) -> list[int | None]:
+    """The expression for each value of a local, with None where it is undefined."""
+    answers = in_core(evaluator.problem, expr, local, values, config)
+    if answers is None:
+        function, answers = evaluator.function(expr, [local]), [None] * len(values)
+        for position, value in enumerate(values):
+            with suppress(Undefined):
+                answers[position] = function(value)
+    return answers

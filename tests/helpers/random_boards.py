@@ -1,0 +1,167 @@
+"""Random rules that work over cells and things, on maps whose rows end at every place in a word."""
+
+import re
+from random import Random
+
+from helpers.worlds import World
+
+SHAPES = [
+    (1, 1),
+    (2, 3),
+    (3, 7),
+    (8, 8),
+    (7, 9),
+    (2, 63),
+    (1, 64),
+    (2, 64),
+    (2, 65),
+    (65, 1),
+    (1, 130),
+    (13, 5),
+]
+_HOLE = re.compile(r"\{(\w+)\}")
+_HEAD = """\
+domain boards
+format ragged
+directions {directions}
+cell wall, lit: bool
+cell height: 0..9
+cell level: -2..3
+cell link: direction?
+var mark: cell?
+var way: direction?
+var total: 0..4
+thing pet(age: 0..9)
+    var at: cell
+    var fed: bool
+    var friend: pet?
+
+legend
+    "."
+    "#" wall
+    "*" lit
+    "@" start
+    "^" link = north
+    ">" link = east, lit
+    "-" level = -2
+    "+" level = 3, lit
+    "1".."5" height = digit
+    "6".."9" pet age = digit
+
+def taller(a: cell?, n: int) = a.height > n or a.wall
+"""
+
+# `{c}` is the innermost cell that a quantifier binds, `{p}` the innermost pet, and `{d}` the innermost direction.
+_FORMS = {
+    "test": [
+        *("{near}.lit", "{near}.lit", "not {near}.lit", "{near}.wall", "inside({near})", "{near} == {place}"),
+        *("{near} < {place}", "{near} > {place}", "{near}.link == {way}", "{near}.link != none"),
+        *(
+            "{near}.link in (north, none)",
+            "{number} == {amount}",
+            "{number} < {amount}",
+            "{number} > {amount}",
+        ),
+        *("{number} == {number}", "{near}.level + {amount} >= {near}.height", "taller({near}, {amount})"),
+        *("{near}.lit == {near}.wall", "{place}.lit", "total > 1", "{p}.fed", "{p}.at == {near}"),
+        *(
+            "{p}.friend == {p}",
+            "{p}.friend.fed",
+            "{p}.age < {amount}",
+            "{p}.at.lit",
+            "distance({near}, here) < 3",
+        ),
+        *("({c}.row + {c}.column) % 2 == 0", "6 // {c}.height == 2", "({c} + {c}.link).lit"),
+    ],
+    "bool": [
+        *("{test}", "{test}", "({bool} and {bool})", "({bool} or {bool})", "(not {bool})"),
+        *(
+            "({bool} if {bool} else {bool})",
+            "(({bool}) == ({bool}))",
+            "(any {inner}: {bool})",
+            "(all {inner}: {bool})",
+        ),
+        *("(count({few}) == {amount})", "(({number} if {bool} else {amount}) < {amount})"),
+    ],
+    "near": [
+        *("{c}", "{c}", "{c}", "({c} + {way})", "({c} - {way})", "({c} + {way} + {way})"),
+        *("({c} + {way} + {amount} * {way})", "cell({c}.row + {amount}, {c}.column - {amount})"),
+    ],
+    "way": ["north", "east", "south", "west", "{d}", "{d}", "{d}", "left({d})", "way", "{place}.link"],
+    "place": ["here", "here", "mark", "start", "(here + go)", "cell(rows - 1, columns - 1)", "{p}.at"],
+    "number": ["{near}.level", "{near}.level", "{near}.height", "{near}.row", "{near}.column"],
+    "amount": ["0", "1", "2", "-1", "3", "63", "total", "{place}.level", "(2 // total)", "(columns - 1)"],
+    "write": [
+        *("{near}.lit = {bool}", "{c}.lit = not {c}.lit", "{c}.link = {way}", "{c}.level = 1 - {c}.level"),
+        *("if inside({c} + go)\n    ({c} + go).lit = true", "total = (total + {c}.column) % 5", "mark = {c}"),
+        *(
+            "if inside({c} + go)\n    ({c} + go).level = {c}.level",
+            "{p}.fed = not {p}.fed",
+            "{p}.friend = {p}",
+        ),
+        "{p}.at = {c}",
+    ],
+    "statement": [
+        *["for {over}\n    {write}"] * 4,
+        *("for {over}\n    {write}\n    {write}", "total = count({over}) % 5", "mark = first {cells}"),
+        *("if any {over}: {bool}\n    total = (total + 1) % 5", "if all {over}: {bool}\n    way = go"),
+        *("total = sum({over}, {c}.column) % 5", "if inside(here + go)\n    move go"),
+    ],
+}
+
+
+class _Writer:
+    def __init__(self, random):
+        self.random, self.count = random, 0
+
+    def fill(self, text, names, depth):
+        """A binder's name is known to the holes that follow it."""
+        names = dict(names)
+
+        def filled(hole):
+            kind = hole[1]
+            if kind in names:
+                return names[kind]
+            if kind in ("over", "cells", "inner", "few"):
+                return self.binder(kind, names, depth)
+            kind = "test" if kind == "bool" and depth <= 0 else kind
+            written = self.fill(self.random.choice(_FORMS[kind]), names, depth - (kind == "bool"))
+            return written.replace("\n", "\n    ") if kind == "write" else written
+
+        return _HOLE.sub(filled, text)
+
+    def binder(self, kind, names, depth):
+        letter = self.random.choice({"over": "cccp", "cells": "c", "inner": "dddp", "few": "d"}[kind])
+        self.count += 1
+        names[letter] = f"{letter}{self.count}"
+        head = f"{names[letter]}: { {'c': 'cell', 'p': 'pet', 'd': 'direction'}[letter] }"
+        if kind == "inner" and self.random.random() < 0.5:
+            return head
+        return f"{head} where {self.fill('{bool}', names, depth)}"
+
+
+def board_world(seed):
+    random = Random(f"boards {seed}")
+    writer, names = _Writer(random), {"c": "here", "p": "eldest", "d": "go"}
+    rules = _HEAD.format(directions=random.choice((4, 4, 8))) + "let eldest = first p: pet\n"
+    for number in range(3):
+        statements = [writer.fill("{statement}", names, random.choice((0, 1, 2, 2))) for _ in range(2)]
+        if random.random() < 0.3:
+            statements.insert(0, writer.fill("require {test} and {test}", names, 0))
+        body = "\n".join(statements).replace("\n", "\n    ")
+        rules += f"action act{number}(go: direction)\n    {body}\n"
+    goal = writer.fill("goal count({over}) % 2 == total % 2\n", {**names, "d": "east"}, 2)
+    return World(rules + re.sub(r"\bgo\b", "east", goal), _grid(random))
+
+
+def _grid(random):
+    rows, columns = random.choice(SHAPES)
+    marks = random.choice(("..#***^>-+12345", "." * 30 + "#*>+3", "..**6789"))
+    is_ragged = random.random() < 0.3
+    grid = [
+        random.choices(marks, k=random.randint(1, columns) if is_ragged else columns) for _ in range(rows)
+    ]
+    for mark in [*random.choices("6789", k=5), "@"]:
+        row = random.choice(grid)
+        row[random.randrange(len(row))] = mark
+    return "map\ngrid\n" + "".join(f"    {''.join(row)}\n" for row in grid)

@@ -1,0 +1,105 @@
+"""Code that tests 64 cells at once does what the interpreter does, one cell at a time."""
+
+import os
+from random import Random
+
+import pytest
+from helpers.random_boards import board_world
+from helpers.search_support import Compiled
+from helpers.worlds import World
+
+from planner.machine.bytecode import OPCODES
+
+SEEDS = range(30 * int(os.environ.get("PLANNER_EXAMPLES", "1")))
+
+
+def compiled(problem, **thresholds):
+    without = frozenset({"reachability", *thresholds.pop("without", ())})
+    return Compiled(problem, as_bytecode=True, without=without, grounding_work=0, **thresholds)
+
+
+def assert_agrees_on_a_walk(problem, core, random, steps=4):
+    """One machine takes all of the states, as it does in a search."""
+    state, interpreter = problem.initial, problem.interpreter
+    for _ in range(steps):
+        expected, packed = dict(interpreter.successors(state)), core.translation.pack(state)
+        found = {
+            core.task.labels[label]: (core.translation.unpack(target), cost)
+            for label, cost, target in core.moves.successors(packed)
+        }
+        assert found == expected
+        assert core.moves.goal.accepts(packed) == interpreter.is_goal(state)
+        state = random.choice([step.state for step in expected.values()] or [state])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_rules_have_the_interpreters_successors(seed):
+    world, random = board_world(seed), Random(seed)
+    print(world)
+    problem = world.problem()
+    thresholds = {
+        "most_board_work": random.choice((0, 10**6)),
+        "least_work_in_core": random.choice((50, 10**6)),
+    }
+    assert_agrees_on_a_walk(problem, compiled(problem, fewest_board_items=1, **thresholds), random)
+
+
+def test_the_random_rules_bring_out_every_instruction_on_words():
+    programs = [compiled(board_world(seed).problem()).task.bytecode for seed in range(12)]
+    used = {OPCODES[instruction[0]] for program in programs for instruction in program.code}
+    assert used >= set(OPCODES[OPCODES.index("next_word") : OPCODES.index("item_less") + 1])
+
+
+SPREADING = """\
+    domain spreading
+    cell lit: bool
+    legend
+        "."
+        "*" lit
+    action spread(d: direction)
+        for c: cell where not c.lit and (c - d).lit
+            c.lit = true
+    goal all c: cell: c.lit
+    """
+
+
+@pytest.mark.parametrize("width", [7, 8, 63, 64, 65, 129])
+def test_a_loop_sees_what_it_has_written_for_later_cells(width):
+    problem = World(SPREADING, ("." * (width // 2) + "*").ljust(width, ".") + "\n" + "." * width).problem()
+    core = compiled(problem)
+    lit = {
+        core.task.labels[label]: len(core.translation.unpack(target).changes)
+        for label, _, target in core.moves.successors(core.task.start)
+    }
+    assert list(lit.values()) == [0, width - width // 2 - 1, 1, 1]
+
+
+def work_of_one_state(problem, without=()):
+    core = compiled(problem, without=without)
+    before = core.meter.work
+    core.moves.successors(core.task.start)
+    return core.meter.work - before
+
+
+def test_bitboards_save_most_of_the_work():
+    problem = World(SPREADING, "*".ljust(40, ".") + "\n" + ("." * 40 + "\n") * 39).problem()
+    assert 10 * work_of_one_state(problem) < work_of_one_state(problem, ["bitboards"])
+
+
+def test_a_failed_precondition_passes_over_the_moves_that_share_it():
+    rules = """\
+        domain cards
+        var played[0..3]: bool = this != 2
+        var score: 0..99
+        legend
+            "."
+        action play(card: 0..3, stake: 0..49)
+            require stake % 2 == 1 and score < stake
+            require not played[card]
+            score = stake
+        goal score == 7
+        """
+    problem = World(rules, ".").problem()
+    assert_agrees_on_a_walk(problem, compiled(problem), Random(0))
+    assert 3 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
