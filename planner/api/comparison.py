@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 from planner.api.maps import Maps, NamedProblem, PartLimits, ShowProgress, input_files, read_maps
 from planner.api.targets import picture_file, suffix_of
@@ -24,7 +24,6 @@ _COLUMNS = (
 )
 _Row: TypeAlias = dict[str, Any]
 _Heuristic: TypeAlias = str | HeuristicFunction
-_T = TypeVar("_T")
 
 
 class Contender(NamedTuple):
@@ -85,7 +84,7 @@ def compare(
         for each in heuristics or ["auto"]:
             with limits.begin("reading").uninterrupted():
                 solve(one.problem, heuristic=each, max_expanded=0)
-    rows = []
+    rows: list[_Row] = []
     for one in named:
         for contender in contenders:
             activity = f"{len(rows) + 1} of {len(named) * len(contenders)}: {contender.full_name}"
@@ -99,7 +98,7 @@ def compare(
     return rows
 
 
-def _several(given: _T | Iterable[_T]) -> list[Any]:
+def _several(given: object) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 

@@ -48,7 +48,7 @@ def read_maps(
         names = [problem.map.source.name for problem in problems]
         return [NamedProblem(n, {"map": n, "level": None}, p) for n, p in zip(names, problems, strict=True)]
     seconds, found = limits.seconds and max(limits.seconds, _READING_SECONDS), []
-    for file in find_maps(path_list(given), [csv and os.fspath(csv)]).files:
+    for file in find_maps(path_list(given), [os.fspath(csv)] if csv else []).files:
         with limits.begin("reading", seconds).enforced():
             levels = levels_in(file, reading)
         for level in levels:

@@ -1,4 +1,4 @@
-"""A web page for each student, with each failure drawn. It shows no other student's work, and no best plan."""
+"""A web page for each student, with each failure drawn. It shows no other student's work."""
 
 import os
 import re

@@ -1,14 +1,17 @@
 """The commands and examples of the pages on plans and on teaching."""
 
 import csv
+import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 from contextlib import chdir
 
 import pytest
-from helpers.command_line import EXAMPLE, run
+from helpers.classes import table
+from helpers.command_line import EXAMPLE, run, written
 from helpers.manual import blocks, commands, page
 from helpers.support import ROOT
 
@@ -33,12 +36,17 @@ def run_commands(name, folder):
 
 
 @pytest.mark.slow
-def test_from_the_maps_to_the_marks(tmp_path):
+def test_from_the_maps_to_the_marks(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     for example in blocks("teaching.md", "python"):
-        (tmp_path / example.split()[1]).write_text(example)  # Its first line names its file.
+        written(tmp_path, example.split()[1], example)  # Its first line names its file.
     marks = run_commands("teaching.md", tmp_path)
     assert [row["status"] for row in marks] == ["valid", "invalid", "unreadable", "missing"]
     assert all(40 <= int(row["optimal_cost"]) <= 50 for row in marks)
+    for name, column in (("gradebook.csv", "optimal"), ("agents.csv", "valid"), ("heuristics.csv", "valid")):
+        ada, bo = table(tmp_path / name)
+        assert (ada[column], bo[column]) == (ada["maps"], "0")
+    assert "<svg" in (tmp_path / "feedback/bo.html").read_text()
 
 
 @pytest.mark.slow
