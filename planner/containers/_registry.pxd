@@ -12,10 +12,12 @@ cdef class StateRegistry:
     cdef Words slots  # The hash table. A slot has the upper half of a hash and an id plus 1, or else 0.
     cdef Meter meter
     cdef int words, stride, shift
+    cdef bint is_direct  # Then a state's hash is the state itself, in the upper bits.
     cdef readonly state_id size
 
     cdef state_id add(self, const word_t* state, uint64_t hashed, Py_ssize_t slot) except -1 nogil
     cdef int double(self) except -1 nogil
+    cdef int index_directly(self, int bits) except -1
 
     cdef inline word_t* state(self, state_id id) noexcept nogil:
         return self.rows.data + <Py_ssize_t> id * self.stride
@@ -26,6 +28,8 @@ cdef class StateRegistry:
     cdef inline uint64_t hash_of(self, const word_t* state) noexcept nogil:
         cdef uint64_t hashed = 0
         cdef int word
+        if self.is_direct:
+            return state[0] << self.shift
         for word in range(self.words):
             hashed = mix(hashed, state[word])
         return hashed

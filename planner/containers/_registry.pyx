@@ -36,9 +36,19 @@ cdef class StateRegistry:
             self.record(id)[word] = 0
         self.slots.data[slot] = (hashed & UPPER_HALF) | <uint64_t> (id + 1)
         self.size += 1
-        if self.size > self.slots.size // 4 * 3:
+        if self.size > self.slots.size // 4 * 3 and not self.is_direct:
             self.double()
         return id
+
+    cdef int index_directly(self, int bits) except -1:
+        """For states of one word, below 2**bits. No two then collide, and like states lie close in memory."""
+        cdef state_id id
+        if self.is_direct:
+            return 0
+        self.slots, self.shift, self.is_direct = Words(1LL << bits), 64 - bits, True
+        for id in range(self.size):
+            self.slots.data[self.state(id)[0]] = (self.hash_of(self.state(id)) & UPPER_HALF) | <uint64_t> (id + 1)
+        return 0
 
     cdef int double(self) except -1 nogil:
         with gil:

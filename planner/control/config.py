@@ -14,7 +14,7 @@ TECHNIQUES = (
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
     *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
-    *("route search", "anytime search"),
+    *("dominance", "route search", "direct indexing", "plateau search", "anytime search"),
 )
 
 
@@ -39,6 +39,7 @@ class SearchConfig(NamedTuple):
     grounding_work_for_map: int = 3_000_000
     grounding_work_per_cell: int = 10_000  # Caps a cell's part of that, so that a tiny map does not wait.
     grounding_work_per_move: int = 150
+    most_paid_moves: int = 16  # Of one mover. With more, diagrams wait until the search has paid for them.
     grounding_attempts: int = 3  # Each leaves out the action that spoiled the last.
     most_questions: int = 1000  # On one path through a move. Each takes a frame of the stack.
     work_before_merging: int = 300  # Most moves are done sooner, and merging paths would only slow them.
@@ -100,7 +101,7 @@ class SearchConfig(NamedTuple):
     disjoint_partitions: int = 2
     most_disjoint_goals: int = 40
     fewest_disjoint_values: int = 4  # Pairs of flags tell nothing.
-    most_table_cost: int = 1000  # Of an operator, in a table's unit. Finer costs are rounded down.
+    most_table_cost: int = 20_000  # Of an operator, in a table's unit. Finer costs are rounded down.
     large_table: int = 1 << 22  # With more entries it misses the cache, and gets only a byte for each.
     table_step: int = 200_000
 
@@ -135,6 +136,14 @@ class SearchConfig(NamedTuple):
     most_pose_values: int = 256  # Of the scalars of a pose together, its cell aside.
     rare_change: int = 32  # What changes in fewer than one bucket in so many is no part of a pose.
     pose_work_per_bucket: int = 2000
+
+    # Dominance and direct indexing.
+    dominance_trial: int = (
+        50_000  # After so many states, it stops unless it has pruned one in `states_per_pruned`.
+    )
+    states_per_pruned: int = 10
+    most_direct_bits: int = 26  # Of a state that is its own place in the registry's table.
+    most_direct_growth: int = 8  # How much larger that may make the table.
 
     # The board's symmetries.
     most_symmetry_words: int = 8  # Of a state. The table of images grows with their square.

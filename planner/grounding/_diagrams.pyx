@@ -104,7 +104,7 @@ cdef class Diagrams:
                     effects = _effects(self.leaf(node), value_index, conditions)
                     found.append((conditions, effects, cost_of(self.leaf(node)), choice.label))
                 else:
-                    meter.tick(self.child_count(node))
+                    meter.tick(3 * self.child_count(node))
                     pending += _narrowed(self, node, conditions)
             choice += 1
         return found

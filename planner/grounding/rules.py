@@ -145,13 +145,16 @@ class Rules:
 
     def _budgets(self, groups: _Groups) -> list[int]:
         """What each move adds to the allowance when it is run: once for each cell, or once in all."""
-        cells = self.problem.rows * self.problem.columns
-        on_one_cell = (
-            min(self.config.grounding_work_per_cell, self.config.grounding_work_for_map // cells)
-            // max(1, len(self.moves))
-            + self.config.grounding_work_per_move
-        )
-        return [on_one_cell * (1 if anchor else cells) for anchor, group in groups.items() for _ in group]
+        config, cells = self.config, self.problem.rows * self.problem.columns
+        for_a_cell = min(config.grounding_work_per_cell, config.grounding_work_for_map // cells)
+        budgets = []
+        for anchor, group in groups.items():
+            own = config.grounding_work_per_move
+            if anchor:
+                own = own * min(len(group), config.most_paid_moves) // len(group)
+            on_one_cell = for_a_cell // len(self.moves) + own
+            budgets += [on_one_cell if anchor else on_one_cell * cells] * len(group)
+        return budgets
 
 
 def _in_order(groups: _Groups) -> list[GroundMove]:

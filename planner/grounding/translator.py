@@ -1,9 +1,11 @@
 """Turns a problem into a ground task: finds the variables, then grounds the moves and the goal."""
 
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
 from typing import NamedTuple
 
+from planner.analysis.final_values import only_final_value
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.control.explanation import Explanation
@@ -154,8 +156,11 @@ class Translator:
                 table[index - first] = value
         if variable.type.kind == "thing" and variable.type.name in self.simplification.anonymous:
             table = array("q", [min(0, thing) for thing in table])
-        values = self.simplification.ranges.get(variable) or problem.extent(variable.type)
-        return table, first, range(NONE, values.stop) if variable.type.optional else values
+        return table, first, self._values(variable)
+
+    def _values(self, variable: Variable) -> range:
+        values = self.simplification.ranges.get(variable) or self.problem.extent(variable.type)
+        return range(NONE, values.stop) if variable.type.optional else values
 
     def _relaxations(self) -> Iterator[Relaxation]:
         """Ever coarser: without the wide counters, with only movers and cell fields, and with only movers."""
@@ -188,11 +193,38 @@ class Translator:
         by_array: dict[int, list[tuple[int, list[int] | None]]] = {}
         for number, position, values in found or ():
             by_array.setdefault(number, []).append((position, values))
+        self._align_things(by_array)
         for variable, number in self.arrays.items():
             if found is None or variable in wide:
-                self.variables.add_array(number)
+                self._add_without_reachability(variable, number)
             for position, values in by_array.get(number, ()):
                 self.variables.add(number, position, values, self.config.most_listed_values)
+
+    def _add_without_reachability(self, variable: Variable, number: int) -> None:
+        value = (
+            only_final_value(self.rules.bodies.values(), variable)
+            if self.config.uses("reachability")
+            else None
+        )
+        if value is None or value not in self._values(variable):
+            self.variables.add_array(number)
+        else:
+            self.variables.add_changing_to(number, value)
+
+    def _align_things(self, by_array: dict[int, list[tuple[int, list[int] | None]]]) -> None:
+        """Gives interchangeable things the same values where these mostly agree, or symmetry could not sort them."""
+        for variable, number in self.arrays.items():
+            own = {thing: values for thing, values in by_array.get(number, ()) if values}
+            if not variable.index or variable.index.kind != "thing" or not _may_align(own.values()):
+                continue
+            from planner.analysis.things import interchangeable
+
+            for things in interchangeable(self.problem, list(self.rules.bodies.values()), variable.index):
+                lists = [own[thing] for thing in things if thing in own]
+                common = sorted(set().union(*lists))
+                if len(common) <= 2 * min(map(len, lists), default=0):
+                    for values in lists:
+                        values[:] = common
 
     def _ground_what_fits(self, as_bytecode: frozenset[str]) -> tuple[Diagrams, Bodies]:
         """The diagrams, and the actions that have none."""
@@ -216,3 +248,9 @@ def _array_variable(number: int, declaration: Variable) -> ArrayVariable:
     type, index = declaration.type, declaration.index
     names = ("false", "true") if type.kind == "bool" else type.values
     return ArrayVariable(number, declaration.name, type.kind, index.kind if index else None, names)
+
+
+def _may_align(lists: Iterable[list[int]]) -> bool:
+    """Whether two of them differ, but have half of their values in common."""
+    distinct = {frozenset(values) for values in lists}
+    return any(2 * len(one & other) >= len(one | other) for one, other in combinations(distinct, 2))

@@ -42,13 +42,15 @@ def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
     task = analysis.task
     if not task.is_exact or task.goal.rest is not None:
         return []
-    yield _WORK_PER_FACT * sum(analysis.sizes)
-    analysis.meter.spend(_WORK_PER_FACT * sum(analysis.sizes))
+    work = _WORK_PER_FACT * sum(analysis.sizes)
+    yield 8 * work
+    analysis.meter.spend(work)
     cells = _cells_in_use(task)
     if not cells:
         return []
     seen = [_identity(task)]  # On a single row, some isometries do the same.
     for transposes, row_sign, column_sign in product((False, True), (1, -1), (1, -1)):
+        analysis.meter.spend(work)
         images = _images(task, cells, _Isometry(transposes, row_sign, column_sign))
         permutation = images and _permutation(task, images)
         if permutation and permutation not in seen:

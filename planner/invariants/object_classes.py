@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from math import prod
 from typing import TypeAlias
 
+from planner.analysis.things import interchangeable
 from planner.control._meter import Meter
 from planner.control.budget import Steps
 from planner.grounding.translation import Translation
-from planner.invariants.things import interchangeable
 from planner.language.tree import Type, Variable
 
 ObjectClass: TypeAlias = list[list[int]]  # For each object, its variables.

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from planner.analysis.things import are_anonymous
 from planner.control._meter import Meter
 from planner.control.budget import within
 from planner.control.config import SearchConfig
@@ -11,7 +12,6 @@ from planner.grounding.task import GroundTask
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.grounding.translation import Translation
 from planner.invariants.counters import counter_invariant
-from planner.invariants.things import are_anonymous
 from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
 from planner.model.problem import Problem
 from planner.model.state import State

@@ -68,6 +68,14 @@ cdef class Variables(Vector):
             for position in range(self.arrays.data[array].start.size):
                 self.add_variable(array, position)
 
+    def add_changing_to(self, int32_t array, int64_t value):
+        """For an array whose indices can change only to one value. Those that start with it are no variables."""
+        cdef const Table* start = &self.arrays.data[array].start
+        cdef int64_t position
+        for position in range(start.size):
+            if entry(start, position) != value:
+                self.add(array, position, sorted([entry(start, position), value]), 2)
+
     def add(self, int32_t array, int64_t position, list values, int most_listed):
         """Adds a variable with some values, in rising order, or with all for None."""
         cdef Variable* variable = self.add_variable(array, position)

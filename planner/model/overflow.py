@@ -63,6 +63,14 @@ def refuse_overflow(problem: MapValues, blocks: Sequence[Block], expressions: Se
     raise too_large(doubt.span, doubt.expr.type, doubt.value, verb, hint)
 
 
+def bounds(problem: MapValues, expr: Expr) -> tuple[int, int]:
+    """A number is never below the first, nor above the second."""
+    try:
+        return _ends(_Analysis(problem, 0).values(expr))
+    except _Overflow:
+        return -LARGEST, LARGEST
+
+
 class _Overflow(Exception):
     def __init__(self, expr: Expr, value: int, span: Span | None) -> None:
         self.expr, self.value, self.span = expr, value, span

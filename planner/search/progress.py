@@ -6,7 +6,7 @@ from planner.control._meter import Meter
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.control.explanation import Explanation
 from planner.language.diagnostics import Span
-from planner.search.algorithms._search import Observer
+from planner.search.algorithms._search import Observer, Search
 from planner.system.limits import LimitReached
 
 _SLICE = 1 << 21  # Work between updates of the progress line.
@@ -50,6 +50,8 @@ class Progress:
             while self.meter.work < end and engine.found < 0 and not engine.exhausted:
                 expanded, generated = engine.expanded, engine.generated
                 spent = self.expanded == self._most
+                if isinstance(engine, Search) and self.config.uses("direct indexing"):
+                    engine.index_directly(self.config.most_direct_bits, self.config.most_direct_growth)
                 try:
                     engine.advance(self._most - self.expanded, min(end - self.meter.work, _SLICE))
                 finally:

@@ -14,7 +14,9 @@ from planner.search.algorithms._best_first import BestFirst
 from planner.search.schedule.reductions import SymmetryBuilder
 
 WORLDS = (
-    dict.fromkeys(SHAPES, 12) | dict.fromkeys(DEAR_KINDS, 3) | {"dials": 150, "balls": 100, "counters": 40}
+    dict.fromkeys(SHAPES, 12)
+    | dict.fromkeys(DEAR_KINDS, 3)
+    | {"dials": 150, "balls": 100, "counters": 40, "batteries": 100}
 )
 
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import count, islice
+from math import inf
 from threading import get_ident
 from unittest.mock import patch
 
@@ -19,7 +20,12 @@ from helpers.worlds import reachable, sample
 
 from planner.control.budget import finish
 from planner.grounding.regrounding import reground
+from planner.invariants.dominance import find_resources
 from planner.search import solve
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._dominance import ParetoFronts
+from planner.search.algorithms._plateau import PlateauSearch
+from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.dead_ends import DeadEndBuilder
 from planner.search.heuristics.parity import ParityBuilder
 from planner.search.heuristics.patterns.cegar import CegarBuilder
@@ -162,6 +168,39 @@ def simplified(words):
     return run
 
 
+def dominance(reference, compiled):
+    """Each state that the invariant calls better must really be no further from the goal."""
+    for variable, sign in (resources := list(find_resources(compiled.translation))):
+        fronts = defaultdict(list)
+        for state in reference.states:
+            indices = compiled.task.layout.unpack(compiled.translation.pack(state))
+            level, indices[variable] = sign * indices[variable], None
+            fronts[tuple(indices)].append((level, -reference.distances.get(state, inf)))
+        for front in fronts.values():
+            assert sorted(front) == sorted(front, key=lambda member: member[::-1])
+    search = BestFirst(compiled.moves, None, compiled.task.start)
+    search.fronts = ParetoFronts(compiled.task.layout, resources, compiled.config, compiled.meter)
+    reference.check(compiled.solve_with(search))
+    return search.fronts.pruned > 0
+
+
+def aligned_things(reference, compiled):
+    return symmetry(reference, compiled) and "hand" not in compiled.task.names(compiled.analysis.known)
+
+
+def plateau(reference, compiled):
+    if reference.best is None:
+        return False
+    bound = reference.distances[reference.start]
+    searches = [
+        PlateauSearch(compiled.moves, Heuristic(), compiled.task.start, most) for most in (bound - 1, bound)
+    ]
+    for search in searches:
+        search.advance(10**9, 10**12)
+    assert searches[0].found < 0
+    return searches[1].found >= 0 and searches[1].node(searches[1].found)[0] == bound
+
+
 def regrounding(is_exact):
     def run(reference, _):
         compiled = Compiled(reference.problem, reference.start, as_bytecode=True)
@@ -183,6 +222,9 @@ TECHNIQUES = {
     "parity": ("lights", heuristic(ParityBuilder)),
     "potentials": ("pegs", heuristic(PotentialBuilder)),
     "symmetric things": ("twins", symmetry),
+    "dominance": ("batteries", dominance),
+    "things with different values": ("pods", aligned_things),
+    "plateau search": ("knights", plateau),
     "several movers": ("crew", several_movers),
     "counter landmarks": ("scores", counter_landmarks),
     "flags as goals": ("flags", stronger_goal),

@@ -18,6 +18,7 @@ SHAPES = [
     *("dials", "balls", "mirrors", "counters", "lights", "pegs", "tiles", "twins", "indices", "scalars"),
     *("crew", "flags", "scores", "fuel", "cargo", "robots", "tokens", "marbles", "slides", "parcels"),
     *("couriers", "lamps", "coins", "switches", "resources", "positions"),
+    *("batteries", "pods", "knights"),
 ]
 DEAR_KINDS = {"free": KINDS["free"], "movers": MOVER_KINDS["movers"]}  # Each world is picked from many.
 
@@ -30,6 +31,7 @@ EAGER = {
     "worthwhile": (inf,),
     "worthwhile_symmetry": (1.0,),
     "least_tree_gain": (0,),
+    "most_direct_growth": (10**9,),
     "many_cells": (0,),
     "fewest_board_items": (1,),
     "poses_per_junction": (1,),

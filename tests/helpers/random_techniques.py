@@ -1,5 +1,7 @@
 """Random worlds for the techniques that free random rules seldom bring out, each with twists that should stop it."""
 
+import re
+
 from helpers.random_families import Family
 from helpers.worlds import World, native, scatter
 
@@ -354,3 +356,92 @@ action take
             rules += f"    {counter} += 1\n    require {counter} <= {self.one('x', 'y')}\n"
         rules += f"goal (a == 3 and b == 0 or b == 3 and a == 0) and n == {self.one(1, 3)}\n"
         return self.board(rules, [(1, 1)], "")
+
+    def batteries(self):
+        """A charge that runs out, or a clock that runs up. A twist may make more of it worse, or less of it."""
+        drains = [
+            "charge -= 1",
+            "charge -= here.toll",
+            "charge = max(0, charge - 2)",
+            "charge -= 2 if here.trap else 1",
+        ]
+        fills = [
+            "charge = 6",
+            "charge = min(6, charge + 3)",
+            "charge += 2",
+            "charge = 6 - charge",
+            "charge = 3",
+        ]
+        twists = [
+            "require charge >= 2 or not here.trap",
+            "require not (here.trap and charge < 3)",
+            "if here.trap and charge <= 2\n        lose",
+            "require charge < 5 or not here.trap",
+            "require charge != 3",
+            "require charge > 4 and (here + east).trap or true",
+            "if here.trap and charge > 3\n        lose",
+            "if charge < 3\n        cost 0",
+            "cost 1 + charge // 3",
+            "charge += 1 if here.trap else 0",
+        ]
+        rules = f"""\
+    "c" coin
+    "+" socket
+cell coin, socket: bool
+var charge: 0..6 = {self.one(3, 5, 6)}
+{WALK}{self.price("here")}\
+    {self.one(*drains)}
+    here.coin = false
+    {self.some(self.one(*twists), 0.7)}
+action plug
+    require here.socket
+    {self.one(*fills, *fills[:2])}
+    cost {self.one(0, 1, 3)}
+goal here == exit and {self.one("true", "true", "charge > 1", "charge < 2", "charge == 2")} and all c: cell: not c.coin
+"""
+        if self.random.random() < 0.3:  # The same, counted the other way round.
+            rules = re.sub(r"charge ([-+])= (.*)", r"charge = charge \1 (\2)", rules)
+            rules = re.sub(r"    charge = (.*)", r"    used = 6 - (\1)", rules)
+            rules = re.sub(
+                r"var charge: 0..6 = (\d)", r"var used: 0..6 = 6 - \1\ndef charge = 6 - used", rules
+            )
+            rules = rules.replace("6 - (charge - (1))", "used + 1").replace("used = 6 - (6)", "used = 0")
+        return self.board(rules, [(1, 8), (2, 4), (3, 3), (3, 4)], "S!c++")
+
+    def pods(self):
+        """Like things that each leave a room of their own and never come back, so their values differ."""
+        rules = f"""\
+    "p" pod
+{self.one("token pod", "thing pod" + chr(10) + "    var at: cell")}
+var hand: direction?
+action go(p: pod, d: direction)
+    hand = d
+    move p hand
+    require not p.at.wall and p.at.row > 0
+{self.price("p.at")}\
+    {self.one("hand = none", "hand = none", "hand = none if p.at.trap else hand")}
+goal all p: pod: p.at.row == rows - 1 {self.some("and p.at.column > 0", 0.5)}
+"""
+        world = self.board(rules, [(2, 3), (2, 4)], "!")
+        rows = world.map.split()[2:]
+        return world._replace(
+            map=native([*scatter(self.random, 1, len(rows[0]), self.one("pp", "ppp")), *rows])
+        )
+
+    def knights(self):
+        """Every cell once, so that the bound is exact from the start if there is a plan at all."""
+        jumps = [
+            "here + 2 * d + (right(d) if clockwise else left(d))",
+            "here + d + (right(d) if clockwise else d)",
+            "here + d + right(d) if clockwise else here + d",
+        ]
+        rules = f"""\
+cell seen: bool = wall or this == start
+action jump(d: direction, clockwise: bool)
+    move to {self.one(*jumps)}
+    require not here.seen
+    here.seen = true
+{self.some("    cost 2 if here.trap and clockwise else 1", 0.3)}
+goal all c: cell: c.seen
+"""
+        return self.board(rules, [(2, 3), (2, 4), (3, 4)], "S!", ground="#")

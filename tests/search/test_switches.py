@@ -32,6 +32,7 @@ USED_ON = {
     "partial-order reduction": "vault-15x21-2",
     "symmetry": "ricochet-10x10-2",
     "board symmetry": "sokoban-store",
+    "dominance": "battery",
     "route search": "maze-40x40-1",
     "anytime search": "fellowship-20x20-1",
 }
@@ -63,3 +64,9 @@ def test_the_flag_takes_the_names_that_explain_shows(spelling):
 def test_an_unknown_technique_is_refused_with_a_hint():
     with pytest.raises(InputError, match=r"(?s)no technique called `toor`.*tour"):
         solve(load(TASKS / "fuel.txt"), without="toor")
+
+
+def test_a_knights_tour_needs_the_plateau_search():
+    problem = load(TASKS / "knight.txt")
+    assert solve(problem, max_expanded=20_000).optimal
+    assert not solve(problem, max_expanded=20_000, without="plateau search").optimal

@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from planner.search.algorithms._dominance cimport ParetoFronts
 from planner.search.algorithms._search cimport Search
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport cost_t, state_id
@@ -24,12 +25,14 @@ cdef class BestFirst(Search):
     cdef int64_t open_count
     cdef cost_t proved
     cdef public cost_t cutoff
+    cdef public ParetoFronts fronts  # For dominance pruning, which only A* may use.
     cdef public int64_t expansions_per_batch_member
 
     cdef int admits(self, state_id id) except -1 nogil
     cdef int take(self, state_id* batch, int64_t room) except -1 nogil
     cdef int prepare_edges(self) except -1 nogil
     cdef int reach(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil
+    cdef void close_dominated(self, state_id id) noexcept nogil
     cdef int enqueue(self, state_id id) except -1 nogil
 
 

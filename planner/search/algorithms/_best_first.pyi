@@ -1,10 +1,12 @@
 from planner.invariants._symmetries import Symmetries
+from planner.search.algorithms._dominance import ParetoFronts
 from planner.search.algorithms._search import Observer, Search
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors._generator import SuccessorGenerator
 
 class BestFirst(Search):
     cutoff: int
+    fronts: ParetoFronts | None
     expansions_per_batch_member: int
     def __init__(
         self,

@@ -129,7 +129,12 @@ cdef class BestFirst(Search):
         cdef const word_t* key = target_of(edge)
         if self.symmetries is not None:
             key = self.keys.data + position * self.registry.words
+        cdef bint prunes = self.fronts is not None and self.fronts.pays()
+        if prunes and not self.fronts.admit(key, cost):
+            return 0
         cdef state_id id = self.registry.insert_hashed(key, self.hashes.data[position])
+        if prunes:
+            self.close_dominated(id)
         cdef bint is_new = id == self.parents.size
         cdef Node* node = node_of(self, id)
         if is_new:
@@ -149,6 +154,14 @@ cdef class BestFirst(Search):
             )
         # For greedy search it is not worth reopening, but `lower_bound` must know of it.
         return 0 if self.greedy and not is_new else self.enqueue(id)
+
+    cdef void close_dominated(self, state_id id) noexcept nogil:
+        """For the state that the fronts have just admitted."""
+        cdef Py_ssize_t i
+        self.fronts.data[self.fronts.newest].state = id
+        for i in range(self.fronts.evicted.size):
+            self.open_count -= node_of(self, self.fronts.evicted.data[i]).is_open
+            node_of(self, self.fronts.evicted.data[i]).is_open = False
 
     cdef int enqueue(self, state_id id) except -1 nogil:
         cdef cost_t key = node_of(self, id).cost

@@ -58,6 +58,13 @@ cdef class Search:
         with nogil:
             self.run(self.expanded + expansions, self.meter.work + work)
 
+    def index_directly(self, int most_bits, int most_growth):
+        """Between turns: lets narrow states be their own place in the registry's table, once that is nearly as large."""
+        cdef int bits = self.successors.layout.width
+        if self.registry.words == 1 and self.successors.layout.whole and 0 < bits <= most_bits:
+            if self.registry.slots.size <= 1LL << bits <= most_growth * self.registry.slots.size:
+                self.registry.index_directly(bits)
+
     cdef int run(self, int64_t expansions, int64_t work) except -1 nogil:
         """Goes on until `expanded` or the meter comes to these."""
         return 0

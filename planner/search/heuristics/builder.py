@@ -29,6 +29,7 @@ class Builder(ABC):
             None  # For the search to take, along with the heuristic if there is one.
         )
         self.symmetries: Symmetries | None = None
+        self.dominance: list[tuple[int, int]] = []  # Resources, with 1 if more is better and else -1.
         self.description = ""  # Of the candidate, for `--explain`.
         self.is_reused = False  # Whether its tables serve other levels of a batch too.
         self.states = 0  # How many it has gone through, in all its tables.
@@ -36,7 +37,7 @@ class Builder(ABC):
 
     @property
     def has_candidate(self) -> bool:
-        return bool(self.heuristic or self.macro_moves or self.symmetries)
+        return bool(self.heuristic or self.macro_moves or self.symmetries or self.dominance)
 
     @abstractmethod
     def steps(self) -> Steps[None]:

@@ -8,6 +8,7 @@ from planner.grounding.task import GroundTask
 from planner.machine._variables import Layout
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._novelty import NoveltySearch
+from planner.search.algorithms._plateau import PlateauSearch
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._potential import Potential
 from planner.search.progress import Progress
@@ -37,6 +38,8 @@ class AnytimeSearch:
         self._attempts = 0
         self._search: BestFirst | None = None
         self._heuristic: Heuristic | None = None  # That this search follows.
+        self._plateau: BestFirst | None = None
+        self._plateau_bound: int | None = None  # For which it was last begun.
         self._nearest = self._by_goal_count()
 
     @property
@@ -52,6 +55,8 @@ class AnytimeSearch:
             self._search = None
         try:
             meter = self.progress.meter
+            if counts_goals and self._search_plateau(successors, heuristic, work):
+                return
             end = meter.work + work - spare
             while meter.work < end and self._attempts < self.progress.config.anytime_attempts:
                 if self._search is None:
@@ -64,8 +69,20 @@ class AnytimeSearch:
             if self._nearest and self._run(self._nearest, spare):
                 self._nearest = None
         except LimitReached:
-            self._search = self._nearest = None
+            self._search = self._nearest = self._plateau = None
             raise
+
+    def _search_plateau(self, successors: SuccessorGenerator, heuristic: Heuristic, work: int) -> bool:
+        """While the bound has not risen above the start's estimate, that may be exact. Returns whether it was."""
+        progress, start = self.progress, self.task.start
+        bound = progress.lower_bound
+        if bound != self._plateau_bound and progress.config.uses("plateau search"):
+            self._plateau, self._plateau_bound, own = None, bound, heuristic.fork(progress.meter)
+            if own.at(start) == bound:
+                self._plateau = PlateauSearch(successors, own, start, bound, progress.observer)
+        if self._plateau and self._run(self._plateau, work):
+            self._plateau = None
+        return self.cost == bound
 
     def _by_goal_count(self) -> BestFirst | None:
         task, goal = self.task, self.task.goal

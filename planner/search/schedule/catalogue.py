@@ -10,9 +10,16 @@ def first_builders() -> list[type[Builder]]:
     from planner.search.heuristics.patterns.projection import ProjectionBuilder
     from planner.search.heuristics.tokens.matching import MatchingBuilder
     from planner.search.heuristics.tour.builder import TourBuilder
-    from planner.search.schedule.reductions import MacroMoveBuilder, SymmetryBuilder
+    from planner.search.schedule.reductions import DominanceBuilder, MacroMoveBuilder, SymmetryBuilder
 
-    return [SymmetryBuilder, MacroMoveBuilder, MatchingBuilder, TourBuilder, ProjectionBuilder]
+    return [
+        DominanceBuilder,
+        SymmetryBuilder,
+        MacroMoveBuilder,
+        MatchingBuilder,
+        TourBuilder,
+        ProjectionBuilder,
+    ]
 
 
 def second_builders() -> list[type[Builder]]:

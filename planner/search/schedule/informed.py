@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from planner.grounding.translation import Translation
 from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._dominance import ParetoFronts
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max
 from planner.search.heuristics.grid_distance import grid_distances
@@ -47,6 +48,7 @@ class InformedSearch:
         self.weight = {"wastar": weight, "greedy": None}.get(name, 1)
         self.single_moves = self.successors = successors
         self.symmetries: Symmetries | None = None
+        self.dominance: list[tuple[int, int]] = []
         self.distances = grid_distances(task) if self.config.uses("grid distance") else []
         self.heuristic = self._combined([])
         self.search: BestFirst | IterativeDeepening
@@ -153,6 +155,8 @@ class InformedSearch:
                 self.successors, self.heuristic, start, self.weight, observer, self.symmetries
             )
             self.search.expansions_per_batch_member = self.config.expansions_per_batch_member
+            if self.dominance and self.weight == 1:
+                self.search.fronts = ParetoFronts(self.task.layout, self.dominance, self.config, self.meter)
 
     def _take_turn(self, work: int) -> bool:
         """Returns whether the search is over."""
@@ -190,14 +194,15 @@ class InformedSearch:
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
         symmetries, search = schedule.symmetries or self.symmetries, self.search
-        has_same_edges = (successors, symmetries) == (self.successors, self.symmetries)
+        reductions = successors, symmetries, schedule.dominance or self.dominance
+        has_same_edges = reductions == (self.successors, self.symmetries, self.dominance)
         # Going on takes an estimate for each open state, and starting again one for each that is still needed.
         is_worth_keeping = self._astar is not None and schedule.survival * search.size > self._astar.open
         if isinstance(search, BestFirst) and has_same_edges and (schedule.survival == 1 or is_worth_keeping):
             search.adopt(self.heuristic, reconsider=schedule.survival < 1)
             return
         del search  # So that `_restart` can free it.
-        self.successors, self.symmetries = successors, symmetries
+        self.successors, self.symmetries, self.dominance = reductions
         self._restart()
 
     def _sample(self, turn: int) -> "Sample":

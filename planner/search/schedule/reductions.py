@@ -1,4 +1,4 @@
-"""Builders that leave the search fewer states, with no heuristic: macro moves and symmetries."""
+"""Builders that leave the search fewer states, with no heuristic: macro moves, symmetries and dominance."""
 
 from planner.control.budget import Steps
 from planner.invariants._symmetries import ImageTable, LeastImage, SortedObjects, Symmetries
@@ -58,3 +58,21 @@ class SymmetryBuilder(Builder):
                 self.description = f"{self.description}; {board}" if self.symmetries else board
                 self.symmetries = both
                 return
+
+
+class DominanceBuilder(Builder):
+    """A state with less fuel than one that is otherwise the same, and that cost no more, is needless."""
+
+    topic = "dominance"
+
+    def steps(self) -> Steps[None]:
+        if not any(array.kind == "int" and array.index_kind is None for array in self.task.arrays):
+            return
+        from planner.invariants.dominance import find_resources
+
+        yield 0
+        self.dominance = list(find_resources(self.resources.translation))
+        self.description = "; ".join(
+            f"{'more' if sign > 0 else 'less'} of {self.task.names([variable])} is never worse"
+            for variable, sign in self.dominance
+        )

@@ -57,6 +57,7 @@ class Schedule:
         self.task, self.meter, self.config = jobs.analysis.task, jobs.analysis.meter, jobs.analysis.config
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
+        self.dominance: list[tuple[int, int]] = []
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
         self._jobs, self._explanation = jobs, explanation
         self._accounts: list[_Account] = []
@@ -124,7 +125,7 @@ class Schedule:
 
     def choose(self, sample: Sample) -> bool:
         """Takes the candidates that pay, and drops what no longer does. Returns whether anything has changed."""
-        self.survival, before = 1.0, (self.heuristics, self.macro_moves, self.symmetries)
+        self.survival, before = 1.0, (self.heuristics, self.macro_moves, self.symmetries, self.dominance)
         if not self._adopt_what_pays(sample):
             self._drop_what_does_not(sample)
         for account in self._accounts:
@@ -132,10 +133,11 @@ class Schedule:
             if builder.macro_moves and (account.in_use or not builder.heuristic):
                 self.macro_moves = builder.macro_moves
                 self._explanation.note("macro moves", str(self.macro_moves))
-            if builder.symmetries:
-                self.symmetries = builder.symmetries
+            if builder.symmetries or builder.dominance:
+                self.symmetries = builder.symmetries or self.symmetries
+                self.dominance = builder.dominance or self.dominance
                 self._explanation.note(builder.topic, builder.description)
-        return before != (self.heuristics, self.macro_moves, self.symmetries)
+        return before != (self.heuristics, self.macro_moves, self.symmetries, self.dominance)
 
     def _adopt_what_pays(self, sample: Sample) -> bool:
         trials = {

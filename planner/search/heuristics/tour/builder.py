@@ -105,5 +105,5 @@ class TourBuilder(Builder):
         if variable not in self._achievers:
             few = self.analysis.writers(variable).size <= max(self.config.most_traced_buckets, 16 * facts)
             self._achievers[variable] = list(self.analysis.changing(variable)) if few else []
-        self.meter.spend(3 * len(self._achievers[variable]))
+        self.meter.spend(20 * len(self._achievers[variable]))
         return self._achievers[variable]
