@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from grimp import ImportGraph
 from importlinter import ContractCheck
@@ -12,13 +13,13 @@ _IMPORT = re.compile(r"\s*from (planner[\w.]*) c?import (\w*)")
 
 
 class Layers(LayersContract):
-    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
-        return super().check(_with_cython(graph), verbose)
+    def check(self, graph: ImportGraph, verbose: bool, **kwargs: Any) -> ContractCheck:
+        return super().check(_with_cython(graph), verbose, **kwargs)
 
 
 class Acyclic(AcyclicSiblingsContract):
-    def check(self, graph: ImportGraph, verbose: bool) -> ContractCheck:
-        return super().check(_with_cython(graph), verbose)
+    def check(self, graph: ImportGraph, verbose: bool, **kwargs: Any) -> ContractCheck:
+        return super().check(_with_cython(graph), verbose, **kwargs)
 
 
 def _with_cython(graph: ImportGraph) -> ImportGraph:

@@ -11,7 +11,7 @@ def only_final_value(bodies: Iterable[Block], variable: Variable) -> int | None:
 
     That holds for a chip that is only ever taken, and for scratch space that each move resets.
     """
-    values = set()
+    values: set[int | None] = set()
     for body in bodies:
         writes = [write for write in assignments(body) if write.variable is variable]
         if writes and variable.index is None and any(writes[-1] is statement for statement in body):

@@ -43,16 +43,20 @@ def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
     if not task.is_exact or task.goal.rest is not None:
         return []
     work = _WORK_PER_FACT * sum(analysis.sizes)
-    yield 8 * work
+    yield work
     analysis.meter.spend(work)
     cells = _cells_in_use(task)
     if not cells:
         return []
+    isometries = [_Isometry(*parts) for parts in product((False, True), (1, -1), (1, -1))]
+    fitting = [images for isometry in isometries[1:] if (images := _images(task, cells, isometry))]
+    if not fitting:
+        return []
+    yield work * (1 + len(fitting))
+    analysis.meter.spend(work * (1 + len(fitting)))
     seen = [_identity(task)]  # On a single row, some isometries do the same.
-    for transposes, row_sign, column_sign in product((False, True), (1, -1), (1, -1)):
-        analysis.meter.spend(work)
-        images = _images(task, cells, _Isometry(transposes, row_sign, column_sign))
-        permutation = images and _permutation(task, images)
+    for images in fitting:
+        permutation = _permutation(task, images)
         if permutation and permutation not in seen:
             seen.append(permutation)
     return [permutation for permutation in seen[1:] if _keeps_goal(permutation, task)]

@@ -59,7 +59,7 @@ cdef class Search:
             self.run(self.expanded + expansions, self.meter.work + work)
 
     def index_directly(self, int most_bits, int most_growth):
-        """Between turns: lets narrow states be their own place in the registry's table, once that is nearly as large."""
+        """Between turns: lets a narrow state be its own place in the registry, once the table is nearly as large."""
         cdef int bits = self.successors.layout.width
         if self.registry.words == 1 and self.successors.layout.whole and 0 < bits <= most_bits:
             if self.registry.slots.size <= 1LL << bits <= most_growth * self.registry.slots.size:
