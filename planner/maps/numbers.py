@@ -1,5 +1,6 @@
 """Reads a file of whole numbers, laid out as the domain's `numbers` block says."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, groupby, islice, tee
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from planner.maps.syntax import expecting, parser, token_span, whole_number
 from planner.maps.values import cell_at
 
 _LONGEST_LINE = 1000  # Numbers. No layout has so many, so a longer line is never held whole.
+_PLAIN = "0123456789 \t,\n"
+_DIGITS = re.compile("[0-9]+")
 
 
 class _Number(NamedTuple):
@@ -64,12 +67,19 @@ class _Reader:
         self.stream = numbers if len(head) == 1 or stacked else None
 
     def _numbers(self) -> Iterator[_Number]:
-        for token in parser("numbers").parse_interactive(self.source.text + "\n").iter_parse():
+        """The parser is slow, so it is spared the lines at the end that hold only digits and separators."""
+        text = self.source.text + "\n"
+        end = text.index("\n", len(text.rstrip(_PLAIN))) + 1
+        for token in parser("numbers").parse_interactive(text[:end]).iter_parse():
             if token.type == "INT":
                 span = token_span(self.source, token)
                 yield _Number(whole_number(token.partition(".")[0], span), span)
             elif token.type == "TITLE":
                 self.titles.append(token)
+        for line, content in enumerate(text[end:].split("\n"), 1 + text.count("\n", 0, end)):
+            for digits in _DIGITS.finditer(content):
+                span = Span(self.source, line, digits.start() + 1, len(digits[0]))
+                yield _Number(whole_number(digits[0], span), span)
 
     def read(self) -> Map:
         for items in self.domain.numbers:
