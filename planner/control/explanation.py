@@ -2,10 +2,17 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from planner.system.limits import Limits
+
+_NOTABLE_SECONDS = 0.02
+_NOTABLE_INSTRUCTIONS = (
+    200_000  # The machine samples one in a thousand, so the shares of fewer would be rough.
+)
+_MOST_LINES = 5
+_LEAST_SHARE = 0.03
 
 
 class Explanation:
@@ -37,6 +44,14 @@ class Explanation:
         self._notes[topic] = text
         self._seconds.setdefault(topic, 0.0)
 
+    def note_lines(self, loading: Mapping[int, float], instructions: Iterable[int]) -> None:
+        """Names the lines of the rules that took the most: in seconds of loading, and in the machine's instructions."""
+        if (seconds := sum(loading.values())) >= _NOTABLE_SECONDS:
+            self._notes["loading"], self._seconds["loading"] = _largest_shares(loading), seconds
+        by_line = dict(enumerate(instructions))
+        if (total := sum(by_line.values())) >= _NOTABLE_INSTRUCTIONS:
+            self._notes["rules"] = f"about {total:,} instructions run; {_largest_shares(by_line)}"
+
     def forget(self, topic: str) -> None:
         """For a technique that turned out not to apply."""
         if topic not in self._notes:
@@ -47,7 +62,19 @@ class Explanation:
         self._notes = {topic: text for topic, text in self._notes.items() if topic in kept}
 
     def lines(self) -> tuple[str, ...]:
-        return tuple(
+        timed = (
             f"{topic}: {self._notes.get(topic, 'tried, not used')} ({seconds:.3f} s)"
             for topic, seconds in self._seconds.items()
         )
+        return *timed, *(
+            f"{topic}: {text}" for topic, text in self._notes.items() if topic not in self._seconds
+        )
+
+
+def _largest_shares(by_line: Mapping[int, float]) -> str:
+    """Line 0 stands for work that belongs to no line."""
+    total = sum(by_line.values())
+    lines = sorted(filter(None, by_line), key=lambda line: -by_line[line])[:_MOST_LINES]
+    return ", ".join(
+        f"line {n} takes {by_line[n] / total:.0%}" for n in lines if by_line[n] >= _LEAST_SHARE * total
+    )

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import repeat
+from time import thread_time
 from typing import Any
 
 from planner.language.diagnostics import InputError, Span
@@ -32,12 +33,20 @@ class Instance(MapValues):
         self._values = known or {}
         if known is None:
             self._values.update(things.piece_values(self))
+        self.loading_seconds: dict[int, float] = {}  # Of processor time, by the line of the rules.
         for symbol in self.domain.values:
-            if isinstance(symbol, Given):
-                self._given(symbol)
-            else:
-                self.table(symbol)
+            if symbol not in self._values:
+                began = thread_time()
+                if isinstance(symbol, Given):
+                    self._given(symbol)
+                else:
+                    self.table(symbol)
+                self._note_time(symbol.span, began)
         self.initial = State(tuple(self.table(variable)[0] for variable in self.domain.scalars), {})
+
+    def _note_time(self, span: Span | None, began: float) -> None:
+        if span:
+            self.loading_seconds[span.line] = self.loading_seconds.get(span.line, 0.0) + thread_time() - began
 
     @cached_property
     def evaluator(self) -> Evaluator:

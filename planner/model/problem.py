@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cached_property
+from time import thread_time
 from typing import Any
 
 from planner.language.diagnostics import InputError
@@ -42,7 +43,9 @@ class Problem(Instance):
         else:
             super().__init__(map)
         for check in checks:
+            began = thread_time()
             run_check(self, check)
+            self._note_time(check.span, began)
         if not _like or any(s.type.numeric or (isinstance(s, Given) and s.is_list) for s in _like[1]):
             refuse_overflow(self, [action.body for action in self.domain.actions], [self.domain.goal])
         if self.domain.moves_depend_on_map:

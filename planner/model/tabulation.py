@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
-from planner.language.tree import INT, QUANTIFIERS, Expr, Local, Op, fixed_items
+from planner.language.tree import BINDERS, INT, QUANTIFIERS, Expr, Local, Op, fixed_items
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.map_values import MapValues
@@ -41,6 +41,8 @@ def in_core(
 
     There is no list if the evaluator would be as quick, or if only it can tell whether arithmetic overflows.
     """
+    if len(values) == 1 and not any(part.op in BINDERS or part.op is Op.CALL for part in expr.walk()):
+        return None  # The core's compiler asks for such values itself.
     work = work_of(problem, expr, with_index=True)
     if work * len(values) < config.least_work_in_core or work * _INDEX_GAIN < work_of(problem, expr):
         return None

@@ -165,3 +165,30 @@ def _grid(random):
         row = random.choice(grid)
         row[random.randrange(len(row))] = mark
     return "map\ngrid\n" + "".join(f"    {''.join(row)}\n" for row in grid)
+
+
+# What a declaration says in place of each thing that moves change.
+_FIXED = {
+    r"\b(here|mark)\b": "this",
+    r"\bgo\b": "south",
+    r"\bway\b": "west",
+    r"\btotal\b": "this.row",
+    r"\w+\.friend": "eldest",
+    r"(\w+)\.fed": r"(\1.age > 7)",
+    r"(\w+)\.at\b": r"cell(0, \1.age)",
+}
+_FIELDS = [
+    *("int = count({over})", "bool = any {over}: {bool}", "cell? = first {cells}"),
+    *("bool = all {over}: {bool}", "bool = {bool}"),
+]
+
+
+def declaration_world(seed):
+    """Fields that are worked out from those of the map."""
+    random = Random(f"declarations {seed}")
+    writer, names = _Writer(random), {"c": "this", "p": "eldest", "d": "east"}
+    head = _HEAD.format(directions=random.choice((4, 8))) + "let eldest = first p: pet\n"
+    fields = "".join(f"cell field{n}: {writer.fill(form, names, 1)}\n" for n, form in enumerate(_FIELDS))
+    for pattern, value in _FIXED.items():
+        fields = re.sub(pattern, value, fields)
+    return World(f"{head}{fields}action step(d: direction)\n    move d\ngoal here.lit\n", _grid(random))

@@ -1,0 +1,92 @@
+"""Declarations have the same values and the same errors in the core as on the evaluator."""
+
+from random import Random
+
+import pytest
+from helpers.random_boards import declaration_world
+from helpers.worlds import World
+
+from planner import InputError
+from planner.control.config import SearchConfig
+from planner.model import instance, tabulation
+
+RANKS = """\
+    domain ranks
+    thing stone(x: int, y: int)
+    place start = cell(0, 0)
+    {declaration}
+    numbers
+        rows columns
+        count(stone)
+        stone.x stone.y
+    action step(d: direction)
+        move d
+    goal here == cell(1, 1)
+    """
+STONES = "20 20\n300\n" + "".join(f"{n * 7 % 20},{n // 20}\n" for n in range(300))
+
+
+def outcome(world, monkeypatch, least_work):
+    """The start values or the error, and whether the core has run."""
+    config, answers = SearchConfig(least_work_in_core=least_work, fewest_board_items=1), []
+
+    def in_core(*arguments):
+        answers.append(tabulation.in_core(*arguments, config))
+        return answers[-1]
+
+    monkeypatch.setattr(instance, "in_core", in_core)
+    try:
+        problem = world.problem()
+        found = [list(problem.table(table)) for table in problem.domain.tables], problem.initial
+    except InputError as error:
+        found = str(error)
+    return found, any(answers)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(25))
+def test_random_declarations_agree(seed, monkeypatch):
+    world = declaration_world(seed)
+    expected, _ = outcome(world, monkeypatch, 10**18)
+    assert outcome(world, monkeypatch, 0) == (expected, True), world
+
+
+@pytest.mark.parametrize(
+    ("declaration", "message", "runs_in_core"),
+    [
+        ("cell n = 60 // count(s: stone where s.y > this.row)", "`n` has no value at (14, 0)", True),
+        ("cell s = the t: stone where t.y + 1 > this.row", "`s` has no value at (0, 0)", True),
+        ("cell n: 0..50 = count(s: stone where s.y < this.row)", "it is 60, but its range is 0..50", True),
+        ("cell n = sum(s: stone, s.y * this.row * 1000000000 * 100000000)", "this value is too large", False),
+        ("check all s: stone: count(t: stone where t.y < s.y) < 200", "fails a check", True),
+        ("let n = sum(s: stone, 9 // count(t: stone where t.y > s.y))", "it divides by zero", False),
+    ],
+)
+def test_an_error_is_the_evaluators(declaration, message, runs_in_core, monkeypatch):
+    world = World(RANKS.format(declaration=declaration), STONES)
+    expected, _ = outcome(world, monkeypatch, 10**18)
+    found, has_run = outcome(world, monkeypatch, 30_000)
+    assert found == expected
+    assert message in found
+    assert has_run or not runs_in_core
+
+
+def test_arithmetic_that_only_might_overflow_is_left_to_the_evaluator():
+    declaration = (
+        "cell n = count(s: stone where (s.y if s.y < 3 else 0) * 1000000000 * 1000000000 > this.row)"
+    )
+    problem = World(RANKS.format(declaration=declaration), STONES).problem()
+    assert set(problem.table(problem.domain.fields["n"])) == {40}
+
+
+def test_a_large_map_loads_in_the_core_and_a_small_one_does_not():
+    rules = RANKS.format(
+        declaration="cell rank = count(s: stone where s.y * columns + s.x < this.row * columns)"
+    )
+    large = World(rules, STONES).problem()
+    assert list(large.table(large.domain.fields["rank"])) == [
+        min(300, cell // 20 * 20) for cell in range(400)
+    ]
+    assert large.instructions_by_line[4] > 0
+    stones = "".join(f"{x},{Random(x).randrange(4)}\n" for x in range(4))
+    assert "instructions_by_line" not in vars(World(rules, f"4 4\n4\n{stones}").problem())
