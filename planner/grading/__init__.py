@@ -87,7 +87,9 @@ def grade(
             examiner = {"run": ProgramExaminer, "heuristic": HeuristicExaminer, "agent": AgentExaminer}[kind](
                 written, timeout or TIMEOUT, megabytes, time_limit, max_expanded, opponent
             )
-            work = projects(paths, handed, examiner.wanted(), scratch)
+            work = projects(
+                paths, [_without_maps(files, levels) for files in handed], examiner.wanted(), scratch
+            )
             students, has_own_maps = [project.student for project in work], False
             coming = _code_marks(examiner, work, len(levels), exercise, broken, jobs, tell)
         else:
@@ -143,6 +145,11 @@ def _read_maps(maps: str, reading: Mapping[str, Any]) -> tuple[list[Level], list
     return levels, broken
 
 
+def _without_maps(files: list[HandedFile], levels: list[Level]) -> list[HandedFile]:
+    maps = set(map(os.path.realpath, {level.file for level in levels}))
+    return [file for file in files if os.path.realpath(file.path) not in maps]
+
+
 def _plan_files(paths: list[str], handed: list[list[HandedFile]], levels: list[Level]) -> list[HandedFile]:
     """A map is no plan. Given by name, it stands for its stored solutions, and has no `name`."""
     maps = {os.path.realpath(level.file): level.file for level in levels}
@@ -151,7 +158,7 @@ def _plan_files(paths: list[str], handed: list[list[HandedFile]], levels: list[L
         if own := maps.get(os.path.realpath(path)):
             files.append(HandedFile(own, path, ""))
         else:
-            files += [file for file in found if os.path.realpath(file.path) not in maps]
+            files += _without_maps(found, levels)
     return files
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from planner.validation.sources import plan_sources
 
 # Reports, pictures and source code. One is read as a plan only if there is nothing better.
 _BESIDE_PLANS = re.compile(
-    r"(?i)(^|[\W_])(report|write-?up|notes|requirements|makefile)(\.\w+)?$"
+    r"(?i)(?<![a-z])(report|readme|write-?up|notes|requirements|makefile)(?![a-z])[^/\\]*$"
     r"|\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|bib|md|html?|png|jpe?g|gif|svg|mp4|ipynb|py[cw]?|java|class|jar"
     r"|[ch](pp)?|cc|cs|o|exe|js|ts|go|rs|rb|hs|kt|m|r|jl|pl|lisp|sh|bat|toml|ya?ml|xml|iml)$"
 )
@@ -44,36 +44,59 @@ class Course:
         self._folders: dict[str, list[str]] = defaultdict(list)  # The names of the files in each.
         for file in files:
             self._pair(file)
-        answering = [
-            {entry.folder for entry in entries if not _is_beside(entry)} - {""}
-            for entries in self.submissions
-        ]
+        answering = [{e.folder for e in entries if not _is_beside(e)} - {""} for entries in self.submissions]
         owners = own_maps(answering, [_within(level.file, maps) for level in levels])
         downloaded = {file.student.name: file.student for file in files if file.student}
         # Folders are students only if two of them answer the same map, or if a download says so.
         are_students = bool(owners or downloaded) or any(len(folders) > 1 for folders in answering)
         everyone = set(self._folders) if are_students else set()
-        for index, entries in enumerate(self.submissions):
-            for entry in [e for e in entries if e.folder and owners.get(index, e.folder) != e.folder]:
-                entries.remove(entry)
-                whose = f"{owners[index]}'s" if owners[index] else "not clearly theirs"
-                self.strays.append((entry, f"each student has a map, and this one is {whose}"))
-            absent = set() if owners else everyone - {entry.student for entry in entries}
-            entries += [Submission(None, name, name) for name in sorted(absent)]
-            if not entries:
-                entries.append(Submission(None))
-        self.strays = [stray for stray in self.strays if not _is_beside(stray[0])]
+        self.has_own_maps = bool(owners)
+        self._drop_needless_strays()
+        self._refuse_others_maps(owners)
+        self._add_missing(set() if owners else everyone)
         names = {e.student for entries in self.submissions for e in entries} | {
             e.student for e, _ in self.strays
         }
         self.strays += [(Submission(None, name, name), "") for name in sorted(everyone - names)]
         self.students = [downloaded.get(name, Student(name)) for name in sorted((names | everyone) - {""})]
-        self.has_own_maps = bool(owners)
+
+    def _drop_needless_strays(self) -> None:
+        """A file that fits no map may be a misnamed plan, unless it is a report or its student lacks none."""
+        answered = Counter(folder for entries in self.submissions for folder in {e.folder for e in entries})
+        needed = 1 if self.has_own_maps else len(self._levels)
+        self.strays = [
+            (entry, reason)
+            for entry, reason in self.strays
+            if (entry.file and entry.file.fault)
+            or not (_is_beside(entry) or (entry.folder and answered[entry.folder] >= needed))
+        ]
+
+    def _refuse_others_maps(self, owners: dict[int, str | None]) -> None:
+        for index, owner in owners.items():
+            whose = f"{owner}'s" if owner else "not clearly theirs"
+            for entry in [e for e in self.submissions[index] if e.folder not in ("", owner)]:
+                self.submissions[index].remove(entry)
+                if not _is_beside(entry):
+                    self.strays.append((entry, f"each student has a map, and this one is {whose}"))
+
+    def _add_missing(self, everyone: set[str]) -> None:
+        """Where loose files answer a map each, a map with no plan stands for the student who has none."""
+        answers = {(index, e.student) for index, entries in enumerate(self.submissions) for e in entries}
+        one_each = len(answers) == len(dict(answers)) == len({student for _, student in answers})
+        for level, entries in zip(self._levels, self.submissions, strict=True):
+            entries += [
+                Submission(None, name, name) for name in sorted(everyone - {e.student for e in entries})
+            ]
+            if not entries:
+                stands_in = one_each and not (self._folders or level.shown_number)
+                entries.append(Submission(None, Path(level.file).stem if stands_in else ""))
 
     def _pair(self, file: HandedFile) -> None:
         if file.is_clutter:
             if file.student:
                 self._folders[file.student.name].append(file.name)
+            elif os.sep not in file.name and os.path.isdir(file.path) and self._names.without_map(file.name):
+                self._folders.setdefault(file.name, [])
             return
         stored = [n for n, level in enumerate(self._levels) if file.name == "" and level.file == file.path]
         for index in stored:
@@ -118,8 +141,10 @@ class Course:
             marks = [self._mark(entry, exercise) for entry in likely or entries]
             if not likely:
                 marks = [mark for mark in marks if mark.row["status"] == "valid"] or marks[:1]
-            # Beside a plan, a text that holds none is a copy of the map, a log or the like.
-            plans = [mark for mark in marks if mark.row["status"] != "unreadable"] or marks
+            # Beside a single plan, a text that holds none is a copy of the map, a log or the like.
+            plans = [mark for mark in marks if mark.row["status"] != "unreadable"]
+            if len(plans) != 1:
+                plans = marks
             if others := [os.path.basename(mark.row["plan"]) for mark in marks if mark not in plans]:
                 remarks = (plans[0].row["remark"], f"passed over {listed(others, 'and')}")
                 plans[0] = plans[0].with_fields(remark="; ".join(filter(None, remarks)))
@@ -131,7 +156,8 @@ class Course:
             if file:
                 yield Mark(row | {"plan": file.shown, "status": "unreadable", "reason": reason})
             else:
-                reason = f"there is no plan among {listed(self._folders[student][:5], 'and')}"
+                names = listed(self._folders[student][:5], "and")
+                reason = f"there is no plan among {names}" if names else "the folder is empty"
                 yield Mark(row | {"status": "missing", "reason": reason})
 
     def _mark(self, entry: Submission, exercise: Exercise) -> Mark:

@@ -59,13 +59,17 @@ class Examiner:
 
     def __call__(self, job: tuple[Exercise, Project]) -> Mark:
         exercise, project = job
+        if project.is_empty:
+            return Mark(exercise.row(status="missing", reason="the folder is empty"))
         if project.fault:
             return exercise.failure("unreadable", project.fault)
         before = children_cpu_seconds()
         with TemporaryDirectory(ignore_cleanup_errors=True) as made:
             scratch = os.path.realpath(made)
-            with writing("the temporary folder"):
+            try:
                 copy = shutil.copytree(project.folder, Path(scratch, "work"), copy_function=shutil.copy)
+            except OSError:
+                return exercise.failure("unreadable", "the folder is too large to copy, or the disk is full")
             home = os.path.normpath(os.path.join(copy, project.home))
             mark = self.examine(exercise, home, scratch)
             end_descendants()
@@ -216,6 +220,10 @@ def _audit_mark(exercise: Exercise, audit: Audit) -> Mark:
         return Mark(row, _drawn(exercise, story._replace(status=None)), state_text(problem, example.state))
     if audit.admissible and audit.consistent:
         return Mark(row | {"status": "valid"})
+    # If the planner's own search kept within the same limits, the map is not to blame.
+    if not (audit.states or exercise.best.limit) and audit.limit in ("time", "memory"):
+        status = "timeout" if audit.limit == "time" else "crashed"
+        return Mark(row | {"status": status, "reason": f"it ran out of {audit.limit} on the first state"})
     reason = f"no fault in the {audit.states:,} states that were checked before the {audit.limit} limit"
     return Mark(row | {"status": "undecided", "reason": reason})
 

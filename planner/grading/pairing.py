@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 Words: TypeAlias = tuple[str | int, ...]
 _WORD = re.compile(r"[0-9]+|[^\W\d_]+")
-_FILLER = re.compile(r"(?i)[\W_]*(?<![^\W_])(?:plan|path|solution|answer|output|txt)s?(?![^\W_])")
+_FILLER = re.compile(r"(?i)[\W_]*(?<![^\W_])(?:plan|path|solution|answer|output|txt|report|code)s?(?![^\W_])")
 
 
 def words_of(name: str) -> Words:

@@ -24,6 +24,7 @@ class Project(NamedTuple):
     folder: str
     home: str = ""  # The subfolder to run it in.
     fault: str | None = None  # Why it cannot be run.
+    is_empty: bool = False
 
 
 def projects(
@@ -97,7 +98,7 @@ def _gathered(student: Student, files: list[HandedFile], wanted: Sequence[str], 
     shown = os.path.commonpath([file.shown for file in files]) if files else student.name
     if files and student.id and student.id not in shown:
         shown = files[0].shown
-    project = Project(student, shown, folder)
+    project = Project(student, shown, folder, is_empty=all(os.path.isdir(file.path) for file in files))
     homes = {home for name in named for home in _homes(name, wanted)}
     if not homes:
         faults = (f"{os.path.basename(file.shown)}: {file.fault}" for file in files if file.fault)

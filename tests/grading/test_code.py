@@ -73,6 +73,12 @@ def test_no_process_is_left_and_cpu_time_is_recorded(tmp_path):
     assert not psutil.pid_exists(int(Path("pid").read_text()))
 
 
+def test_an_empty_folder_is_missing_and_the_maps_are_no_student():
+    lay_out({"class/maps/a.txt": DETOUR})
+    os.mkdir("class/bo")
+    assert picked(grade_scripts({"ada": RIGHT}, "class/maps"), "status") == [("valid",), ("missing",)]
+
+
 def test_a_hang_is_a_timeout():
     (row,) = grade_scripts({"ada": "echo RRR; sleep 600"}, timeout=0.3)
     assert row["status"] == "timeout" and row["cpu_seconds"] < 0.25
@@ -182,6 +188,14 @@ def test_a_heuristic_that_hangs_is_not_blamed_on_the_map(code):
     lay_out({"map.txt": DETOUR, "class/ada/h.py": code})
     (row,) = planner.grade("map.txt", "class", heuristic="h.py:estimate", timeout=0.2)
     assert (row["status"], row["reason"]) == ("timeout", "the heuristic gave no answer within 0.2 s")
+
+
+def test_a_heuristic_that_takes_all_the_memory_is_not_blamed_on_the_map():
+    lay_out(
+        {"map.txt": DETOUR, "class/ada/h.py": function("return len([b'x' * (n << 20) for n in range(40)])")}
+    )
+    (row,) = planner.grade("map.txt", "class", heuristic="h.py:estimate", memory_limit=50, timeout=60)
+    assert row["status"] == "crashed" and "memory" in row["reason"]
 
 
 def test_a_map_that_is_too_large_leaves_a_heuristic_undecided():

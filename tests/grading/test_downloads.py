@@ -14,8 +14,14 @@ from helpers.command_line import DETOUR, run
 import planner
 from planner.grading import archives
 
-ADA = {"forest-1.txt": "DRRRU", "forest-2.txt": "No path found", "report.pdf": b"%PDF\0", "bfs.py": "pass"}
-BO = {"forest-1.txt": "RRR", "forest-1.png": b"\x89PNG\0", "notes.txt": "I ran out of time"}
+ADA = {
+    "forest-1.txt": "DRRRU",
+    "forest-2.txt": "No path found",
+    "report.pdf": b"%PDF\0",
+    "bfs.py": "pass",
+    "ideas.txt": "Hm",
+}
+BO = {"forest-1.txt": "RRR", "forest-1.png": b"\x89PNG\0", "My report (final).txt": "I ran out of time"}
 CY = {"report.docx": b"PK\0"}
 
 
@@ -100,6 +106,17 @@ def test_a_student_is_known_by_the_rest_of_a_files_name(form):
     planner.grade("maps", "class", gradebook="book.csv")
     book = picked(table("book.csv"), "student", "valid", "invalid", "missing")
     assert book == [("ada", "1", "1", "0"), ("bo", "1", "0", "1")]
+
+
+def test_a_student_who_handed_in_nothing_has_a_row():
+    lay_out(
+        MAPS | {"loose/forest-1.txt": "RRR"} | {f"class/{who}/forest-1.txt": "RRR" for who in ("ada", "bo")}
+    )
+    os.mkdir("class/cy")
+    planner.grade("maps", "class", gradebook="book.csv")
+    assert picked(table("book.csv"), "student", "missing") == [("ada", "1"), ("bo", "1"), ("cy", "2")]
+    planner.grade("maps", "loose", gradebook="book.csv")
+    assert picked(table("book.csv"), "student", "missing") == [("forest-1", "0"), ("forest-2", "1")]
 
 
 def test_with_maps_of_their_own_each_student_has_one():
