@@ -77,6 +77,22 @@ def tried_point(problem: Problem, move: MoveGeometry) -> tuple[float, float] | N
     return min(max(column + across + 0.5, 0), problem.columns), min(max(row + down + 0.5, 0), problem.rows)
 
 
+def straight_line(problem: Problem, source: int, target: int) -> tuple[int, int] | None:
+    """The direction and the number of steps that lead from one cell to another, if any do."""
+    down, across = offset_between(problem, source, target)
+    for direction, (rows, columns) in enumerate(problem.domain.offsets):
+        steps = down // rows if rows else across // columns
+        if steps > 0 and (steps * rows, steps * columns) == (down, across):
+            return direction, steps
+    return None
+
+
+def degrees_of(direction: Type, value: int) -> float:
+    """Clockwise from straight up. The first neighbour of a hexagon lies half a turn of its own past that."""
+    count = len(direction.values)
+    return 360 * (value + 0.5 if count == 6 else value) / count
+
+
 def offset_between(problem: Problem, source: int, target: int) -> tuple[int, int]:
     """The rows and columns from one cell to another."""
     (row, column), (to_row, to_column) = divmod(source, problem.columns), divmod(target, problem.columns)

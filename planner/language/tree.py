@@ -257,6 +257,12 @@ class Expr:
             yield expr
             pending += reversed(expr.args)
 
+    def walk_with_bodies(self) -> Iterator[Expr]:
+        for part in self.walk():
+            yield part
+            if part.op is Op.CALL:
+                yield from part.function.body.walk_with_bodies()
+
     def rewrite(self, replace: Callable[[Expr], Expr | None]) -> Expr:
         """A copy in which the outermost parts that `replace` has an answer for are replaced."""
         replaced = replace(self)

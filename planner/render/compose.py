@@ -6,7 +6,7 @@ from functools import partial
 
 from planner.render.drawing import layering
 from planner.render.drawing.badges import coloured
-from planner.render.drawing.board import BoardPainter, cell_size
+from planner.render.drawing.board import BoardPainter, cell_size, grid_of
 from planner.render.drawing.hops import routes_of
 from planner.render.drawing.legend import legend, swatches
 from planner.render.drawing.text import LINE, TEXT, event_list, rulers, shortened
@@ -30,11 +30,14 @@ def compose(story: Story, *, animated: bool = False) -> Scene:
     problem, events = story.problem, events_of(story)
     left, top = math.ceil(_MARGIN + text_width(str(problem.rows), 10) + 6), _MARGIN + 66
     board = BoardPainter(story, (left, top), cell_size(story), animated)
-    panel_size = min(board.size, _PANEL // problem.columns)
+    columns = math.ceil(grid_of(problem).extent[0])
+    panel_size = min(board.size, _PANEL // columns)
     in_panels = not animated and story.steps and board.is_crowded and panel_size >= _SMALLEST_PANEL_CELL
     if in_panels:
         top += 20
-        board = BoardPainter(story, (left + problem.columns * panel_size + _GUTTER, top), panel_size, False)
+        board = BoardPainter(
+            story, (left + grid_of(problem, size=panel_size).extent[0] + _GUTTER, top), panel_size, False
+        )
     routes, bottom = routes_of(board), top + board.height
     if in_panels:
         items = [*_ends(board, left), *layering.moves_alone(board, events, routes)]
@@ -111,10 +114,10 @@ def _ends(board: BoardPainter, left: float) -> Iterator[Group]:
 def _time_steps(story: Story, corner: Point, right: float) -> tuple[list[Group], float, float]:
     """A small board for each time step, or for a few spread evenly, and their right and bottom edges."""
     problem, (x, bottom), items = story.problem, corner, list[Group]()
-    size = min(24, _SMALL_BOARD // problem.columns)
+    size = min(24, _SMALL_BOARD // math.ceil(grid_of(problem).extent[0]))
     if size < _SMALLEST_STRIP_CELL or not story.steps:
         return items, x, bottom
-    width, height, side = problem.columns * size, problem.rows * size, x
+    (width, height), side = grid_of(problem, size=size).extent, x
     for n, step in enumerate(spread(story.steps, _MOST_SMALL_BOARDS)[1:]):
         if not n or x + width > right:
             x, bottom = corner[0], bottom + 36 + height

@@ -123,7 +123,8 @@ def _moments(tree: RecordedSearch) -> Iterator[_Moment]:
 
 
 def _washes(grid: CellGrid, moments: Sequence[_Moment]) -> Iterator[Group]:
-    block = math.ceil(max(grid.rows, grid.columns) / _WIDEST_FILM)
+    is_hexagonal = grid.stagger is not None
+    block = 1 if is_hexagonal else math.ceil(max(grid.rows, grid.columns) / _WIDEST_FILM)
     columns, rows = math.ceil(grid.columns / block), math.ceil(grid.rows / block)
 
     def paint(codes: bytearray, cells: Sequence[int], code: str) -> None:
@@ -131,7 +132,9 @@ def _washes(grid: CellGrid, moments: Sequence[_Moment]) -> Iterator[Group]:
             codes[row // block * columns + column // block] = ord(code)
 
     def group(codes: bytearray, frame: int) -> Group:
-        tiles = Tiles(grid.corner, grid.size * block, columns, codes.decode("latin-1"), _PALETTE, _OPACITY)
+        tiles = Tiles(
+            grid.corner, grid.size * block, columns, codes.decode("latin-1"), _PALETTE, _OPACITY, is_hexagonal
+        )
         return Group([tiles], frame, frame)
 
     done = codes = bytearray(rows * columns)

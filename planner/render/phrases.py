@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
-from planner.analysis.move_geometry import offset_between
-from planner.language.domain import COMPASS, Move
+from planner.analysis.move_geometry import straight_line
+from planner.language.domain import Move
 from planner.language.tree import NONE, Type
 from planner.model.changes import Change
 from planner.model.problem import Problem
 from planner.render.style.looks import printable, words
-
-_WAYS = {offset: name for name, offset in COMPASS.items()}
 
 
 def described(problem: Problem, changes: list[Change], letters: Mapping[int, str]) -> str:
@@ -48,11 +46,9 @@ def travelled(cells: Sequence[int], problem: Problem) -> str:
 
 def _hop(problem: Problem, source: int, target: int) -> tuple[str, int]:
     """Its direction and its length, or where it lands if it follows no direction."""
-    down, across = offset_between(problem, source, target)
-    reach = max(abs(down), abs(across))
-    if down % reach or across % reach or (down // reach, across // reach) not in problem.domain.offsets:
-        return f"to {divmod(target, problem.columns)}", 1
-    return _WAYS[down // reach, across // reach], reach
+    if line := straight_line(problem, source, target):
+        return problem.domain.direction.values[line[0]], line[1]
+    return f"to {divmod(target, problem.columns)}", 1
 
 
 def shown(problem: Problem, value: int, type: Type) -> str:

@@ -144,7 +144,10 @@ class _Canvas:
 
     def _tiles(self, tiles: Tiles) -> None:
         left, top = (round(edge * self.scale) for edge in tiles.corner)
-        if len(tiles.codes) > 1:
+        if tiles.is_hexagonal:
+            for points, fill in tiles.hexagons():
+                self.pen.polygon(self._scaled(points), _rgba(fill, tiles.opacity))
+        elif len(tiles.codes) > 1:
             image = tile_image(tiles, tiles.size * self.scale)
             self.image.paste(image, (left, top), image)
         elif colour := tiles.palette.get(tiles.codes):

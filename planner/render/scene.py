@@ -1,5 +1,6 @@
 """The one description of a picture that every format is written from. Lengths are in CSS pixels."""
 
+import math
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
@@ -10,6 +11,8 @@ from planner.render.style.outlines import Point, placed
 Key = TypeVar("Key", bound=Hashable)
 
 FOREVER = sys.maxsize
+# A hexagon is one cell wide, from side to side, and has a corner at the top.
+HEXAGON_RADIUS, HEXAGON_ROW = 1 / math.sqrt(3), math.sqrt(3) / 2
 _WIDTHS = dict.fromkeys(" !'(),-.:;Ifijlrt", 0.36) | dict.fromkeys("ABCDGHMNOQRUWmw@%", 0.86)
 
 
@@ -46,7 +49,7 @@ class TextLabel(NamedTuple):
 
 
 class Tiles(NamedTuple):
-    """A block of square cells, a character for each. Those that the palette lacks are left clear."""
+    """A block of cells, a character for each. Those that the palette lacks are left clear."""
 
     corner: Point
     size: float
@@ -54,6 +57,13 @@ class Tiles(NamedTuple):
     codes: str
     palette: Mapping[str, Colour]
     opacity: float = 1
+    is_hexagonal: bool = False
+
+    def hexagons(self) -> Iterator[tuple[list[Point], Colour]]:
+        grid = CellGrid(self.corner, self.size, len(self.codes) // self.columns, self.columns, stagger=0)
+        for cell, code in enumerate(self.codes):
+            if code in self.palette:
+                yield grid.outline(cell), self.palette[code]
 
 
 Shape: TypeAlias = Polygon | Disc | Polyline | TextLabel | Tiles
@@ -88,10 +98,32 @@ class CellGrid(NamedTuple):
     size: float
     rows: int
     columns: int
+    stagger: int | None = None  # If the cells are hexagons: `(row + column) % 2` of each.
+
+    @property
+    def pitch(self) -> Point:
+        """From one column to the next, and from one row to the next, in cells."""
+        return (1, 1) if self.stagger is None else (0.5, HEXAGON_ROW)
+
+    @property
+    def extent(self) -> Point:
+        """Its width and its height."""
+        (left, top), (right, bottom) = self.point(0, 0), self.point(self.columns - 1, self.rows - 1)
+        return left + right - 2 * self.corner[0], top + bottom - 2 * self.corner[1]
+
+    def point(self, column: float, row: float) -> Point:
+        (across, down), top = self.pitch, 0.5 if self.stagger is None else HEXAGON_RADIUS
+        return self.corner[0] + (column * across + 0.5) * self.size, self.corner[1] + (
+            row * down + top
+        ) * self.size
 
     def centre(self, cell: int) -> Point:
         row, column = divmod(cell, self.columns)
-        return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
+        return self.point(column, row)
+
+    def outline(self, cell: int) -> list[Point]:
+        """Of a hexagon."""
+        return hexagon(self.centre(cell), self.size)
 
 
 class Scene(NamedTuple):
@@ -138,6 +170,10 @@ def spells(moments: Iterable[Iterable[Key]]) -> list[tuple[Key, int, int]]:
 
 def box(left: float, top: float, width: float, height: float) -> list[Point]:
     return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
+def hexagon(centre: Point, width: float) -> list[Point]:
+    return [placed(((0, -HEXAGON_RADIUS),), centre, width, 60 * corner)[0] for corner in range(6)]
 
 
 def text_width(text: str, size: float) -> float:

@@ -70,7 +70,12 @@ def _element(shape: Shape) -> str:
 
 
 def _tiles(tiles: Tiles) -> str:
-    (left, top), size, columns, codes, palette, opacity = tiles
+    (left, top), size, columns, codes, palette, opacity, is_hexagonal = tiles
+    if is_hexagonal:
+        outlines = defaultdict[Colour, str](str)
+        for points, fill in tiles.hexagons():
+            outlines[fill] += f"{_path(points)}z"
+        return "".join(f'<path fill="{fill}" d="{d}"{_opacity(opacity)}/>' for fill, d in outlines.items())
     rows = len(codes) // columns
     place = f'transform="translate({_n(left)} {_n(top)}) scale({size:g})"{_opacity(opacity)}'
     paths, runs = defaultdict[Colour, list[str]](list), 0

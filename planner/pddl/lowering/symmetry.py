@@ -33,7 +33,7 @@ def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[Anonymous
     roots = [domain.goal, *(expr for action in actions for expr in expressions_in(action.body))]
     loops = [s for action in actions for s in statements_in(action.body) if isinstance(s, For)]
     assigned = [s.variable for action in actions for s in statements_in(action.body) if isinstance(s, Assign)]
-    parts = [part for root in roots for part in _with_bodies(root)]
+    parts = [part for root in roots for part in root.walk_with_bodies()]
     for type, _, piece in domain.things.values():
         if piece is None:
             continue
@@ -68,7 +68,7 @@ def _is_symmetric(expr: Expr, type: Type) -> bool:
     if takes_pieces and expr.op in (Op.LT, Op.FIXPOINT, Op.RECUR):
         return False
     if takes_pieces and expr.op is Op.CALL:  # The function is given only their classes.
-        comparisons = (part for part in _with_bodies(expr.function.body) if part.op in (Op.EQ, Op.LT))
+        comparisons = (part for part in expr.function.body.walk_with_bodies() if part.op in (Op.EQ, Op.LT))
         if any(_tells_apart(comparison, type) for comparison in comparisons):
             return False
     return all(_is_symmetric(arg, type) for arg in expr.args)
@@ -77,13 +77,6 @@ def _is_symmetric(expr: Expr, type: Type) -> bool:
 def _tells_apart(comparison: Expr, type: Type) -> bool:
     with_a_name = comparison.op is Op.EQ and any(arg.op in (Op.CONST, Op.GIVEN) for arg in comparison.args)
     return any(is_type(arg.type, type) for arg in comparison.args) and not with_a_name
-
-
-def _with_bodies(expr: Expr) -> Iterator[Expr]:
-    for part in expr.walk():
-        yield part
-        if part.op is Op.CALL:
-            yield from _with_bodies(part.function.body)
 
 
 def is_type(type: Type | None, kind: Type) -> bool:

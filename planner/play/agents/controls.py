@@ -107,7 +107,8 @@ def _subject(problem: Problem, move: Move) -> str:
 
 def _offset(domain: Domain, move: Move) -> tuple[int, int]:
     direction = direction_of(move)
-    return (0, 0) if direction == NONE else domain.offsets[direction]
+    down, across = (0, 0) if direction == NONE else domain.offsets[direction]
+    return down, max(-1, min(across, 1))  # A hexagon's neighbour in its row is two columns away.
 
 
 def key_bindings(domain: Domain) -> dict[str, list[str]]:
@@ -117,7 +118,7 @@ def key_bindings(domain: Domain) -> dict[str, list[str]]:
         down, across = offset = _offset(domain, move)
         if offset in ARROWS:
             keys.setdefault(ARROWS[offset], []).append(label)
-        if (down or across) and (len(label) > 1 or len(domain.offsets) == 8):
+        if (down or across) and (len(label) > 1 or len(domain.offsets) > 4):
             keys.setdefault(str(5 - 3 * down + across), []).append(label)  # As on a numeric keypad.
     for arrow, label in _steering(domain):
         keys.setdefault(arrow, [label])

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from operator import ne
 
-from planner.language.tree import NONE
+from planner.language.tree import CELL, NONE
+from planner.model.problem import Problem
 from planner.render.drawing import icons, pieces
 from planner.render.scene import (
     FOREVER,
@@ -40,9 +41,15 @@ _WIDEST_CELL, _ROOM, _ROOM_FOR_HUGE_MAPS = 52, (980, 780), 1024
 _INTRICATE = 0.2  # Ground that changes at this share of its cells would drown the route, and is paled.
 
 
+def grid_of(problem: Problem, corner: Point = (0, 0), size: float = 1) -> CellGrid:
+    first = next(iter(problem.every(CELL)), 0)
+    stagger = sum(divmod(first, problem.columns)) % 2 if problem.domain.is_hexagonal else None
+    return CellGrid(corner, size, problem.rows, problem.columns, stagger)
+
+
 def cell_size(story: Story) -> float:
     """A route that winds over the same cells again and again needs more room in each, as does a tiny board."""
-    rows, columns = story.problem.rows, story.problem.columns
+    columns, rows = map(math.ceil, grid_of(story.problem).extent)
     winding = story.steps > 2.5 * len(set(story.path))
     roomy = winding if story.problem.domain.has_agent else max(rows, columns) <= 5
     size = min(_WIDEST_CELL * 3 // 2 if roomy else _WIDEST_CELL, _ROOM[0] // columns, _ROOM[1] // rows)
@@ -59,11 +66,11 @@ class BoardPainter:
         self.story, self.corner, self.size = story, corner, size
         self.problem = problem = story.problem
         self.terrain, self.markers = Terrain.of(problem), Markers(problem)
-        self.width, self.height = problem.columns * size, problem.rows * size
+        self.grid, self.is_hexagonal = grid_of(problem, corner, size), problem.domain.is_hexagonal
+        self.width, self.height = self.grid.extent
         self.frames = story.frames if animated else story.frames[:1]
         self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
         self._cell_counts = Counter(interruptible(self.kinds))
-        self.grid = CellGrid(corner, size, problem.rows, problem.columns)
         self.tracks: list[list[Pose]] = []
         self.radius = size * 0.36 if size >= _NUMBERED else 7  # A piece must show even on a huge map.
         sample = self.kinds[len(self.kinds) // 2 :][:10_000]
@@ -94,19 +101,23 @@ class BoardPainter:
     def figure(self, marker: Marker, at: Point = (0, 0)) -> list[Shape]:
         """A mover, with the middle of its first cell at a point."""
         look, mover = marker.look, marker.mover
+        if mover and len(mover.parts) > 1 and self.is_hexagonal:
+            return pieces.honeycomb(look, mover.parts, self.size, at)
         if mover and (len(mover.parts) > 1 or (mover.is_piece and look.shape == "square")):
             return pieces.body(look, mover.parts, self.size, at)
         return icons.icon(look, at, self.radius)
 
     def point(self, column: float, row: float) -> Point:
-        return self.corner[0] + (column + 0.5) * self.size, self.corner[1] + (row + 0.5) * self.size
+        return self.grid.point(column, row)
 
     def centre(self, cell: int) -> Point:
         return self.grid.centre(cell)
 
     def tiles(self, codes: str, palette: Mapping[str, Colour], opacity: float = 1) -> Tiles:
         """A colour for each cell of the board."""
-        return Tiles(self.corner, self.size, self.problem.columns, codes, palette, opacity)
+        if self.is_hexagonal:  # A gap would cover half of each neighbour.
+            palette = {code: colour for code, colour in palette.items() if code != OFF_MAP}
+        return Tiles(self.corner, self.size, self.problem.columns, codes, palette, opacity, self.is_hexagonal)
 
     def cells(self) -> Iterator[Group]:
         palette = {code: self._fill(code) for code in sorted(self.codes)}
@@ -202,8 +213,8 @@ class BoardPainter:
         return tile.fill if self.size >= DETAILED else mix(tile.from_afar, colours.PAPER, self.paling)
 
     def _patch(self, cell: int, colour: Colour, opacity: float = 1) -> Tiles:
-        x, y = self.centre(cell)
-        return Tiles((x - self.size / 2, y - self.size / 2), self.size, 1, "\1", {"\1": colour}, opacity)
+        (x, y), (left, top) = self.centre(cell), self.grid._replace(corner=(0, 0)).centre(0)
+        return Tiles((x - left, y - top), self.size, 1, "\1", {"\1": colour}, opacity, self.is_hexagonal)
 
     def _tokens(self, cell: int, tile: Tile) -> list[Shape]:
         radii = [self.size * 0.37 * 0.72**depth for depth in range(len(tile.tokens))]
@@ -224,11 +235,19 @@ class BoardPainter:
         if not tile.label:
             return []
         if size >= 30 and (self.story.steps or tile.tokens):  # In a corner, nothing hides it.
-            return [TextLabel((x - size * 0.44, y - size * 0.31), tile.label, size * 0.27, ink, "start")]
+            corner = x - size * 0.44, y - size * (0.2 if self.is_hexagonal else 0.31)
+            return [TextLabel(corner, tile.label, size * 0.27, ink, "start")]
         return [TextLabel((x, y), tile.label, min(size * 0.9 / (1 + len(tile.label) / 2), 18), ink)]
 
     def _grid(self) -> Iterator[Shape]:
         (left, top), size, problem = self.corner, self.size, self.problem
+        if self.is_hexagonal:
+            ink = mix(colours.PAPER, colours.INK, 0.25)
+            cells = problem.every(CELL) if size >= DETAILED else ()
+            yield from (
+                Polygon(self.grid.outline(cell), None, ink, 1 if size > 14 else 0.5) for cell in cells
+            )
+            return
         if size >= DETAILED:
             width, ink = 1 if size > 14 else 0.5, colours.readable_on(self.terrain.floor_colour)
             for y in (top + row * size for row in range(1, problem.rows)):

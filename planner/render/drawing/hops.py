@@ -1,5 +1,6 @@
 """Works out each mover's route, and which of its moves slide and which jump."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -35,7 +36,16 @@ def routes_of(board: BoardPainter) -> list[Route]:
         for stretch, route in stretches
     ]
     laid = lay_out(lines, board.problem.columns)
+    if board.is_hexagonal:
+        laid = [[_on_hexagons(board, segment) for segment in segments] for segments in laid]
     return [route._replace(segments=segments) for segments, (_, route) in zip(laid, stretches, strict=True)]
+
+
+def _on_hexagons(board: BoardPainter, segment: Segment) -> Segment:
+    """It has been laid out on rows and columns, but the columns are drawn closer together than the rows."""
+    (across, down), angle = board.grid.pitch, math.radians(segment.degrees)
+    degrees = math.degrees(math.atan2(math.sin(angle) * across, math.cos(angle) * down))
+    return segment._replace(degrees=degrees)
 
 
 def _unbroken(hops: Sequence[Hop]) -> Iterator[Sequence[Hop]]:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from planner.render.drawing import icons
 from planner.render.drawing.route import bezier
-from planner.render.scene import Polygon, Shape, TextLabel
+from planner.render.scene import HEXAGON_ROW, Polygon, Shape, TextLabel, hexagon
 from planner.render.style import colours
 from planner.render.style.looks import Look
 from planner.render.style.outlines import Point
@@ -31,6 +31,18 @@ def body(look: Look, parts: Parts, size: float, at: Point = (0, 0)) -> list[Shap
         if look.faded:  # A route starts in the middle.
             x, y, height, ink = -0.24, -0.24, max(8, size * 0.24), colours.mix(stroke, colours.INK, 0.6)
         shapes.append(TextLabel((at[0] + x * size, at[1] + y * size), look.label, height, ink, bold=True))
+    return shapes
+
+
+def honeycomb(look: Look, parts: Parts, size: float, at: Point) -> list[Shape]:
+    """A piece of several hexagons."""
+    fill, stroke, ink = icons.paints(look)
+    centres = [(at[0] + across * size / 2, at[1] + down * size * HEXAGON_ROW) for down, across in parts]
+    shapes: list[Shape] = [Polygon(hexagon(centre, size), fill, stroke, size * 0.02) for centre in centres]
+    if look.label and size >= _SMALLEST_LETTERED:
+        shapes.append(
+            TextLabel(at, look.label, max(8, size * min(0.44, 1 / len(look.label))), ink, bold=True)
+        )
     return shapes
 
 

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner.analysis.move_geometry import offset_between
+from planner.analysis.move_geometry import offset_between, straight_line
 from planner.model.problem import Problem
 from planner.render.style.outlines import Point
 
@@ -82,7 +82,8 @@ def _segments(runs: list[_Straight]) -> list[Segment]:
 def crossed(problem: Problem, source: int, target: int) -> tuple[range, tuple[int, int]]:
     """The cells that a move leaves or slides over, and roughly its direction. A jump crosses nothing."""
     down, across = offset_between(problem, source, target)
-    reach = max(abs(down), abs(across))
+    line = straight_line(problem, source, target)
+    reach = line[1] if line else max(abs(down), abs(across))
     offset = round(down / reach), round(across / reach)
     step = offset[0] * problem.columns + offset[1]
     straight = (offset[0] * reach, offset[1] * reach) == (down, across)

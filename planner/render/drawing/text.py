@@ -22,7 +22,7 @@ def rulers(board: BoardPainter) -> Iterator[Shape]:
     """Row and column numbers, as many as fit. Where moves name cells, as in `d2`, the rulers do so too."""
     problem, (left, top) = board.problem, board.corner
     needed = text_width(str(max(problem.rows, problem.columns)), 10) * (1.5 if board.size >= DETAILED else 3)
-    every = next(n for n in _STRIDES if n * board.size >= needed)
+    every = next(n for n in _STRIDES if n * board.size * board.grid.pitch[0] >= needed)
     ink = mix(colours.MUTED, colours.PAPER, 0.2)
     is_lettered = any(map(names_cells, problem.domain.actions))
     for row in range(0, problem.rows, every):

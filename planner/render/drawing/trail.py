@@ -45,11 +45,11 @@ def last_places(board: BoardPainter) -> Iterator[Group]:
 def _colour(board: BoardPainter, route: Route, routes: int, n: int) -> Colour:
     """Of a route's nth segment. A lone route shows the time by its colour, and one of several its mover."""
     if route.marker:
-        return board.markers.path.colour or route.marker.look.colour or colours.INK
+        return board.markers.path.colour or colours.for_a_line(route.marker.look.colour or colours.INK)
     if not route.is_agents:
         return route_colour(board, route.segments[0].step / board.story.steps)
     if routes > 1:
-        return board.markers.path.colour or board.markers.agent.colour or colours.AGENT
+        return board.markers.path.colour or colours.for_a_line(board.markers.agent.colour or colours.AGENT)
     return route_colour(board, n / len(route.segments))
 
 
@@ -110,7 +110,12 @@ def _followers_trails(board: BoardPainter) -> Iterator[Group]:
         cells, look = [piece.cell for piece in markers if piece.cell != NONE], markers[0].look
         shapes: list[Shape] = []
         for source, target in dict.fromkeys((min(pair), max(pair)) for pair in pairwise(cells)):
-            shapes += _dots(board.centre(source), board.centre(target), radius, look.colour or colours.INK)
+            shapes += _dots(
+                board.centre(source),
+                board.centre(target),
+                radius,
+                colours.for_a_line(look.colour or colours.INK),
+            )
         if cells and cells[-1] != cells[0]:
             shapes += icons.icon(look._replace(faded=True), board.centre(cells[-1]), board.radius)
         yield Group(shapes, last=-1)

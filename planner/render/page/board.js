@@ -2,6 +2,7 @@
 
 const SMALL_CELL = 16; // Pixels. Below this, a ring points out where the action is, and places keep their size.
 const LANDMARK = 24; // Pixels.
+const HEXAGON_RADIUS = 1 / Math.sqrt(3); // A hexagon is one cell wide, from side to side.
 
 class Board {
   camera = new Camera();
@@ -49,7 +50,7 @@ class Board {
       entry.innerHTML = icon;
       add(entry, "span", name);
     }
-    this.camera.attach(this.svg, grid);
+    this.camera.attach(this.svg, grid, this.centreOf(grid.rows * grid.columns - 1).map((at, axis) => at + this.centreOf(0)[axis]));
   }
 
   clear() {
@@ -94,12 +95,13 @@ class Board {
 
   outline(layer, cells, kind) {
     if (!cells.length) return null;
-    const squares = cells.map((cell) => `M${this.cornerOf(cell)}m.06,.06h.88v.88h-.88z`);
-    return addShape(layer, "path", { d: squares.join(""), class: kind });
+    const shape = this.isHexagonal ? "m0,-.51l.44,.255v.51l-.44,.255l-.44,-.255v-.51z" : "m-.44,-.44h.88v.88h-.88z";
+    return addShape(layer, "path", { d: cells.map((cell) => `M${this.centreOf(cell)}${shape}`).join(""), class: kind });
   }
 
   // One line round all of some cells.
   surround(layer, cells, kind) {
+    if (this.isHexagonal) return this.outline(layer, cells, kind);
     const taken = new Set(cells.map((cell) => String(this.cornerOf(cell))));
     const sides = [[0, -1, "h1"], [0, 1, "m0,1h1"], [-1, 0, "v1"], [1, 0, "m1,0v1"]];
     const edges = cells.map((cell) => this.cornerOf(cell)).flatMap(([x, y]) =>
@@ -134,7 +136,9 @@ class Board {
     addShape(layer, "g", { class: "carried", transform: `translate(${shift}) scale(${1 / size})` }).append(...copies);
   }
 
-  cross(layer, [x, y]) {
+  // `place` is in columns and rows.
+  cross(layer, place) {
+    const [x, y] = this.pointAt(place);
     addShape(layer, "circle", { cx: x, cy: y, r: 0.3, class: "refused" });
     addShape(layer, "path", { d: `M${x - 0.13},${y - 0.13}l.26,.26m0,-.26l-.26,.26`, class: "refused" });
   }
@@ -144,12 +148,33 @@ class Board {
   }
 
   centreOf(cell) {
-    return this.cornerOf(cell).map((at) => at + 0.5);
+    return this.pointAt(this.cornerOf(cell).map((at) => at + 0.5));
   }
 
-  cellAt([x, y]) {
-    const { rows, columns } = this.grid;
-    return x < 0 || y < 0 || x >= columns || y >= rows ? null : Math.floor(y) * columns + Math.floor(x);
+  get isHexagonal() {
+    return this.grid.stagger !== null;
+  }
+
+  // From columns and rows to cells' widths. The two are the same for squares.
+  pointAt([x, y]) {
+    return this.isHexagonal ? [x / 2 + 0.25, HEXAGON_RADIUS * (1.5 * y + 0.25)] : [x, y];
+  }
+
+  placeOf([x, y]) {
+    return this.isHexagonal ? [2 * x - 0.5, (y / HEXAGON_RADIUS - 0.25) / 1.5] : [x, y];
+  }
+
+  cellAt(point) {
+    const { rows, columns, stagger } = this.grid;
+    const [x, y] = this.placeOf(point);
+    let places = [[Math.floor(x), Math.floor(y)]];
+    if (this.isHexagonal) {
+      const around = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => [places[0][0] + across, places[0][1] + down]));
+      const away = (place) => Math.hypot(...this.pointAt(place.map((at) => at + 0.5)).map((at, axis) => at - point[axis]));
+      places = around.filter(([column, row]) => ((column + row) & 1) === stagger).sort((a, b) => away(a) - away(b));
+    }
+    const [column, row] = places[0];
+    return column < 0 || row < 0 || column >= columns || row >= rows ? null : row * columns + column;
   }
 
   // As the rulers have it: `d2` if the moves name cells so, and else the row and the column.

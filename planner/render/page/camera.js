@@ -20,10 +20,12 @@ class Camera {
     $("follow").addEventListener("click", () => this.follow(!this.following));
   }
 
-  attach(svg, grid) {
+  // `cells` is the map's width and height.
+  attach(svg, grid, cells) {
     const resized = grid.rows !== this.grid?.rows || grid.columns !== this.grid?.columns;
     this.svg = svg;
     this.grid = grid;
+    this.cells = cells;
     this.extent = ["width", "height"].map((side) => svg.getAttribute(side) / grid.size);
     if (resized) this.fit();
     else this.apply();
@@ -97,12 +99,12 @@ class Camera {
 
   apply() {
     if (!this.svg) return;
-    const { corner, size, rows, columns } = this.grid;
+    const { corner, size } = this.grid;
     // A huge map's markers and margins are drawn larger than its cells, so they shrink as the view zooms in.
     const shrink = Math.min(1, Math.max(size / this.cellPixels, size / DRAWN_TO_SCALE));
     const span = this.room.map((pixels) => pixels / this.cellPixels);
     this.centre = this.centre.map((at, axis) => {
-      const cells = axis ? rows : columns;
+      const cells = this.cells[axis];
       const [low, extent] = [(-shrink * corner[axis]) / size, cells + shrink * (this.extent[axis] - cells)];
       const half = Math.min(span[axis], extent) / 2;
       return clamp(at, low + half, low + extent - half);

@@ -1,8 +1,9 @@
 """Colours, each held as `#rrggbb`, and the palette used where a rules file gives none."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, count
 from typing import TypeAlias
 
 Colour: TypeAlias = str
@@ -45,6 +46,7 @@ NAMED = {
     "gold": GOAL,
     "silver": "#b9bec4",
 }
+_BRIGHTEST_LINE = 200
 
 
 @lru_cache(maxsize=4096)
@@ -74,9 +76,24 @@ def distinct(rank: int) -> Colour:
     return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
-def is_dark(colour: Colour) -> bool:
+def palette(first: Sequence[Colour], paling: float = 0) -> Iterator[Colour]:
+    """Some colours, and then ever more that differ from each other."""
+    return chain(first, (mix(distinct(rank), PAPER, paling) for rank in count(len(DISTINCT))))
+
+
+def brightness(colour: Colour) -> float:
     red, green, blue = channels(colour)
-    return 0.299 * red + 0.587 * green + 0.114 * blue < 150
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def for_a_line(colour: Colour) -> Colour:
+    """The colour, or a darker tone of it if it would not show between the white edges that a line has."""
+    excess = brightness(colour) - _BRIGHTEST_LINE
+    return mix(colour, INK, 0.3 + excess / 255) if excess > 0 else colour
+
+
+def is_dark(colour: Colour) -> bool:
+    return brightness(colour) < 150
 
 
 def readable_on(colour: Colour) -> Colour:

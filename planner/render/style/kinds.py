@@ -14,7 +14,7 @@ from planner.model.changes import changes_between
 from planner.model.frames import Frame, or_false
 from planner.model.problem import Problem
 from planner.model.state import State
-from planner.render.style.layers import CellLayer, is_mark, layers_of, shown_number
+from planner.render.style.layers import CellLayer, is_category, is_mark, layers_of, shown_number
 from planner.render.style.letters import Letters
 from planner.system.limits import interruptible
 
@@ -37,7 +37,7 @@ class CellKinds:
         self.layers = layers_of(problem, self.letters.fields)
         self.number = shown_number(problem, self.letters.fields)
         self.range: tuple[int, int] | None = None  # Of the number, if it is drawn as a gradient.
-        if self.number and not is_mark(problem, self.number):
+        if self.number and not is_mark(problem, self.number) and not is_category(problem, self.number):
             values = set(interruptible(problem.table(self.number)))
             self.range = min(values), max(values)
         self.all = [CellKind()]  # By the code of their character. The first stands for `OFF_MAP`.

@@ -4,8 +4,22 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from planner.language.domain import Domain, Glyph, Hint
-from planner.language.tree import BOOL, NONE, TRUE, Expr, Op, Variable, const, joined, negated
+from planner.language.tree import (
+    BOOL,
+    NONE,
+    TRUE,
+    Cost,
+    Expr,
+    Let,
+    Op,
+    Variable,
+    const,
+    joined,
+    negated,
+    statements_in,
+)
 from planner.model.problem import Problem
+from planner.render.style.colours import DISTINCT
 from planner.render.style.looks import words
 from planner.system.limits import interruptible
 
@@ -69,6 +83,23 @@ def is_mark(problem: Problem, field: Variable) -> bool:
     return table.count(0) >= _MOSTLY * len(table)
 
 
+def is_category(problem: Problem, field: Variable) -> bool:
+    """Whether a field's few numbers only name things, as colours do: the rules match them, and never calculate."""
+    domain = problem.domain
+    if not field.type.bounds or len(problem.extent(field.type)) > len(DISTINCT) or is_mark(problem, field):
+        return False
+    statements = [s for action in domain.actions for s in statements_in(action.body)]
+    roots = [domain.goal, *(part for s in statements for part in s if isinstance(part, Expr))]
+    parts = [part for root in roots for part in root.walk_with_bodies()]
+    names: set[object] = {
+        field,
+        *(s.local for s in statements if isinstance(s, Let) and s.value.ref is field),
+    }
+    uses = {part.op for part in parts if any(arg.ref in names for arg in part.args)}
+    is_paid = any(isinstance(s, Cost) and s.value.ref in names for s in statements)
+    return bool(uses) and uses <= {Op.EQ, Op.IN} and not is_paid
+
+
 def glyph_values(problem: Problem, glyph: Glyph) -> dict[Variable, int]:
     """What a character says of its cell, counting the fields that it leaves false or empty."""
     domain = problem.domain
@@ -100,6 +131,9 @@ def _default_layers(problem: Problem, field: Variable, is_lettered: bool) -> Ite
             if value != usual or type.kind == "direction":
                 title = f"{words(word)} {name}" if type.optional or type.kind == "direction" else words(word)
                 yield CellLayer(title, _equals(domain, field, value), (field,), value=value)
+    elif not is_lettered and is_category(problem, field):
+        for value in problem.extent(type):
+            yield CellLayer(f"{name} {value}", _equals(domain, field, value), (field,), value=value)
     elif is_lettered or (type.optional and type.kind == "cell") or (type.numeric and is_mark(problem, field)):
         yield CellLayer(name, negated(_equals(domain, field, NONE if type.optional else 0)), (field,))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, cycle
 from typing import NamedTuple, TypeAlias
 
-from planner.analysis.move_geometry import heading
+from planner.analysis.move_geometry import degrees_of, heading
 from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
@@ -107,7 +107,7 @@ class Markers:
     def degrees(self, state: State) -> float | None:
         """Which way the agent faces, clockwise from north."""
         direction = heading(self.problem, state)
-        return None if direction == NONE else 360 * direction / len(self.problem.domain.offsets)
+        return None if direction == NONE else degrees_of(self.problem.domain.direction, direction)
 
     def _fixed_markers(self) -> Iterator[Marker]:
         problem, domain = self.problem, self.problem.domain

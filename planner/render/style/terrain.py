@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import cycle
 from typing import NamedTuple
 
+from planner.analysis.move_geometry import degrees_of
 from planner.model.family import PerFamily
 from planner.model.problem import Problem
 from planner.render.style import colours
@@ -17,6 +18,7 @@ from planner.system.limits import interruptible
 
 SHADE = 0.2
 _HOTTEST = 0.62
+_PALED = 0.3  # Of the colours that numbers stand for, so that a route shows on them.
 
 
 class Tile(NamedTuple):
@@ -45,8 +47,11 @@ class Terrain:
         self.kinds = CellKinds(problem)
         self.floor = styled(problem.domain, Look("floor", colours.FLOOR), "part", "background")
         self.floor_colour = self.floor.colour or colours.FLOOR
-        self._solids, self._tints, self._tokens = map(cycle, (colours.SOLIDS, colours.TINTS, colours.TOKENS))
-        self._hazards = cycle(colours.HAZARDS)
+        self._solids, self._tokens = map(colours.palette, (colours.SOLIDS, colours.TOKENS))
+        self._hazards, self._tints = (
+            colours.palette(colours.HAZARDS, 0.4),
+            colours.palette(colours.TINTS, 0.65),
+        )
         self._shapes = cycle(("circle", "diamond", "hexagon", "triangle"))
         self._shape_of: dict[object, str] = {}
         self._colour_of: dict[str, Colour] = {}
@@ -194,8 +199,11 @@ class Terrain:
         """Terrain fills its cells, darkly if it blocks. What is rare and can change is a shape."""
         field, named = layer.fields[0] if layer.fields else None, colours.NAMED.get(_value_word(layer))
         if field and field.type.kind == "direction" and layer.value is not None and layer.value >= 0:
-            degrees = 360 * layer.value / len(field.type.values)
+            degrees = degrees_of(field.type, layer.value)
             return look._replace(colour=colours.MUTED, shape="arrow", degrees=degrees)
+        if field and field.type.numeric and layer.value is not None:
+            rank = layer.value - self.problem.extent(field.type).start
+            return look._replace(colour=mix(colours.distinct(rank), colours.PAPER, _PALED))
         cells = self.problem.rows * self.problem.columns
         if field in self.kinds.letters.fields:
             shape = "ring" if nature is Nature.OPEN else "square"

@@ -44,6 +44,7 @@ class Characters:
         self.problem = problem
         self.terrain, self.markers = Terrain.of(problem), Markers(problem)
         self._arrows = dict(zip(COMPASS.values(), "↑↗→↘↓↙←↖" if unicode else "^/>\\v/<\\", strict=True))
+        self._arrows |= {(0, 2): self._arrows[0, 1], (0, -2): self._arrows[0, -1]}  # Between hexagons.
         self._floor = self.terrain.floor.symbol or ("·" if unicode else ".")
         self._end = "•" if unicode else "*"
         self._visited = "•" if unicode else ","

@@ -99,7 +99,8 @@ class EditMode {
   }
 
   // The row or column to remove at a point, or the number that a new one would get there. Null if it is too far out.
-  #lineAt([x, y]) {
+  #lineAt(point) {
+    const [x, y] = this.board.placeOf(point);
     const { axis, by } = this.palette.tool;
     const [at, count] = axis ? [x, this.board.grid.columns] : [y, this.board.grid.rows];
     const line = by > 0 ? Math.round(at) : Math.floor(at);
@@ -130,7 +131,9 @@ class EditMode {
       if (edge) addShape(layer, "path", { d: `M${board.cornerOf(edge.cell)}${edge.side === "east" ? "m1,0v1" : "m0,1h1"}`, class: "chosen" });
     } else if (tool.action === "resize") {
       const [line, width, { rows, columns }] = [this.#lineAt(point), tool.by < 0 ? 1 : 0, board.grid];
-      const d = tool.axis ? `M${line},0v${rows}h${width}V0z` : `M0,${line}h${columns}v${width}H0z`;
+      const corners = tool.axis ? [[line, 0], [line + width, rows]] : [[0, line], [columns, line + width]];
+      const [from, to] = corners.map((place) => board.pointAt(place));
+      const d = `M${from}H${to[0]}V${to[1]}H${from[0]}z`;
       if (line !== null) addShape(layer, "path", { d, class: "chosen" });
     } else if (cell !== null) board.outline(layer, [cell], "pointed");
   }

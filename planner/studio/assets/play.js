@@ -94,7 +94,7 @@ class PlayMode {
     const { board } = this.studio;
     board.layer("stroke");
     if (!point) return;
-    const cell = board.cellAt([clamp(point[0], 0, board.grid.columns - 0.5), clamp(point[1], 0, board.grid.rows - 0.5)]);
+    const cell = board.cellAt(point.map((at, axis) => clamp(at, 0.5, board.camera.cells[axis] - 0.5))) ?? this.#grip.cell;
     if (cell !== this.#grip.cell) this.#act({ drag: [this.#grip.cell, cell] });
     else if (this.#hintWanted && cell === this.#hint?.arrow?.[1]) this.#act({ label: this.#hint.label });
     else this.#act({ tap: cell });
