@@ -8,7 +8,7 @@ from planner.machine._variables cimport Variables
 
 cdef struct ChoicePoint:  # Where the machine stopped to ask, and all that it takes to go on from there again.
     int32_t address, ground_variable
-    int32_t writes  # A mark in the overlay.
+    int32_t writes, scratch  # Marks in the machine's two overlays.
     Py_ssize_t registers  # Where in `SymbolicExecutor.saved` the live ones are.
 
 

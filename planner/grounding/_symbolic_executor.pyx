@@ -6,6 +6,7 @@ from planner.containers._pool cimport Pool
 from planner.containers._types cimport MAX_COST
 from planner.containers._vectors cimport Ints, Longs, filled_longs
 from planner.machine._machine cimport ACCEPTED, ASKS_EQUALS, ASKS_VALUE, REFUSED, Machine
+from planner.machine._overlay cimport Overlay
 
 cdef enum:
     UNKNOWN = 0x7FFFFFFF
@@ -57,7 +58,11 @@ cdef class SymbolicExecutor:
             self.meter.give_up()
 
         cdef ChoicePoint point = ChoicePoint(
-            self.machine.resume, self.machine.asked, self.machine.overlay.mark(), self.saved.size
+            self.machine.resume,
+            self.machine.asked,
+            self.machine.overlay.mark(),
+            self.machine.scratch.mark(),
+            self.saved.size,
         )
         cdef const int32_t* live = self.machine.lists.data + self.machine.code.data[point.address].registers
         cdef int32_t i, node, oldest_used = self.machine.oldest_used
@@ -99,6 +104,7 @@ cdef class SymbolicExecutor:
         for i in range(live[0]):
             self.machine.registers.data[live[1 + i]] = self.saved.data[point.registers + i]
         self.machine.overlay.undo_to(point.writes)
+        self.machine.scratch.undo_to(point.scratch)
 
     cdef int32_t identify_choice_point(self) except -1 nogil:
         cdef const int32_t* live = self.machine.lists.data + self.machine.code.data[self.machine.resume].registers
@@ -107,9 +113,10 @@ cdef class SymbolicExecutor:
         self.key.push(self.machine.resume)
         for i in range(1, 1 + live[0]):
             _push_long(self.key, self.machine.registers.data[live[i]])
-        for i in range(self.machine.overlay.size):
-            self.key.push(self.machine.overlay.data[i].ground_variable)
-            _push_long(self.key, self.machine.overlay.data[i].value)
+        _push_writes(self.key, self.machine.overlay)
+        if self.machine.scratch.size:
+            self.key.push(-1)
+            _push_writes(self.key, self.machine.scratch)
         self.meter.tick(1 + self.key.size // 16)
         identity = self.choice_points.intern(self.key.data, self.key.size)
         while self.results.size <= identity:
@@ -127,6 +134,14 @@ cdef class SymbolicExecutor:
 
     cdef int32_t either(self, int32_t one, int32_t other) except? -1 nogil:
         return 0
+
+
+cdef inline int _push_writes(Ints key, Overlay writes) except -1 nogil:
+    cdef int32_t i
+    for i in range(writes.size):
+        key.push(writes.data[i].ground_variable)
+        _push_long(key, writes.data[i].value)
+    return 0
 
 
 cdef inline int _push_long(Ints key, int64_t value) except -1 nogil:

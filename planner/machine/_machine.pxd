@@ -66,6 +66,8 @@ cdef class Machine:
     cdef Variables variables
     cdef Meter meter
     cdef Overlay overlay
+    cdef Overlay scratch  # What a move keeps for itself. A word that has not been written is 0.
+    cdef Longs lasting  # The same, for what reads only the map.
     cdef int64_t answer
     cdef int32_t endless  # The address of a loop that was found not to end, or -1.
 
@@ -109,6 +111,7 @@ cdef class Machine:
         if self.valuation is not None:
             self.valuation.undo(self.overlay)
         self.overlay.undo_to(0)
+        self.scratch.undo_to(0)
 
     cdef inline int load(self, Layout layout, const word_t* state) except -1 nogil:
         """Gives a concrete program the state to run on."""

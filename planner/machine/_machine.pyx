@@ -6,7 +6,7 @@ from libc.stdint cimport INT32_MAX, INT64_MIN, int32_t, int64_t, uint32_t
 from planner.control._meter cimport Meter
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport state_id, word_t
-from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints
+from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints, filled_longs
 from planner.machine._bitboards cimport Planes, bits_below, count_bits, equal_to, less_than, lowest_bit, window
 from planner.machine._operations cimport Opcode, arithmetic, geometry
 from planner.machine._overlay cimport Overlay
@@ -68,6 +68,7 @@ cdef class Machine:
             self.present = <bytes> program.present
         self.most_cost, self.unit = tree.LARGEST, tree.SCALE
         self.overlay = Overlay(variables.numbers.size)
+        self.scratch, self.lasting = Overlay(program.memory["scratch"]), filled_longs(program.memory["lasting"], 0)
         self.memo = StateRegistry(1 + program.most_parameters, 1, meter)
         self.memo_key, self.flat_memo = Words(self.memo.words), filled_ints(program.flat_entries, NOT_YET)
         self.assumptions, self.assumed = Assumptions(), filled_ints(variables.numbers.size, -1)
@@ -199,6 +200,15 @@ cdef class Machine:
                 table = self.tables.data + at.operand
                 go_on = 0 <= a - table.low < table.size
                 result = entry(table, a - table.low) if go_on else 0
+            elif opcode == Opcode.GET_SCRATCH:
+                a = self.scratch.latest.data[at.operand + a]
+                result = self.scratch.data[a].value if a >= 0 else 0
+            elif opcode == Opcode.SET_SCRATCH:
+                self.scratch.write(0, at.operand + a, b)
+            elif opcode == Opcode.GET_LASTING:
+                result = self.lasting.data[at.operand + a]
+            elif opcode == Opcode.SET_LASTING:
+                self.lasting.data[at.operand + a] = b
             elif opcode == Opcode.LOAD:
                 array = self.variables.arrays.data + at.operand
                 a -= array.start.low
@@ -268,7 +278,9 @@ cdef class Machine:
             elif opcode == Opcode.STEP:
                 result = _step(self, a, b)
             elif opcode == Opcode.TURN:
-                result = (a + at.operand) & (self.directions - 1) if a >= 0 else -1
+                result = a + at.operand if a >= 0 else -1
+                if result >= self.directions:
+                    result -= self.directions
             elif opcode == Opcode.CELL:
                 result = -1
                 if 0 <= a < self.rows and 0 <= b < self.columns:

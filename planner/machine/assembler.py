@@ -44,6 +44,7 @@ class Assembler:
         self._lines: list[int] = []  # By address.
         self.loops: dict[int, Span] = {}
         self.flat_entries = 0
+        self.memory = {"scratch": 0, "lasting": 0}
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
         self._code: list[Instruction] = []
         self._registers = [0, 0]
@@ -155,6 +156,7 @@ class Assembler:
             [(table, first) for _, table, first in self._tables.values()],
             max((len(instruction.parameters) for instruction in self._code), default=0),
             self.flat_entries,
+            self.memory,
             {moved[address]: span for address, span in self.loops.items()},
             problem.rows,
             problem.columns,

@@ -13,6 +13,7 @@ OPCODES = (
     *("jump_equal", "jump_unequal", "jump_less", "jump_not_less"),
     *("call", "leave", "recall", "remember", "repeat", "choose"),
     *("move", "add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
+    *("get_scratch", "set_scratch", "get_lasting", "set_lasting"),
     *("load", "store", "advance", "next_word", "next_bit", "count_bits", "shift"),
     *("word_and", "word_or", "word_xor"),
     *("bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "item_less", "set_bits"),
@@ -71,6 +72,7 @@ class Program(NamedTuple):
     tables: list[tuple[Table, int]]  # Each with its first index.
     most_parameters: int
     flat_entries: int  # Of all functions' flat tables together.
+    memory: Mapping[str, int]  # How many words are `scratch`, which each move starts afresh, and `lasting`.
     loops: Mapping[int, Span]  # The place of each `while`, by the address of its `repeat`.
     rows: int
     columns: int

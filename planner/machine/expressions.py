@@ -1,9 +1,11 @@
 """Compiles expressions to bytecode."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from planner.language.tree import (
+    BINDERS,
     FALSE,
     NONE,
     QUANTIFIERS,
@@ -28,6 +30,7 @@ from planner.machine.functions import (
     is_plain,
     is_remembered,
 )
+from planner.machine.recursion import Fixpoint
 from planner.machine.word_loops import has_bitboards, scan, take_items
 from planner.machine.words import conjunction, conjuncts
 from planner.model.tabulation import NO_LOCAL, tabulate
@@ -59,6 +62,9 @@ class ExpressionCompiler:
         self.emit, self.place = assembler.emit, assembler.place
         self.known: dict[Expr, int] = {}  # What is already in a register whenever control gets here.
         self.locals: dict[Local, int] = {}
+        self.variables: defaultdict[Variable, int] = defaultdict(assembler.register)  # The local ones.
+        self.writes = assembler.register()  # Counts those to what recursive functions read.
+        self._fixpoints: dict[Local, Fixpoint] = {}
         self._folded: dict[Expr, int | None] = {}
         self._calls: dict[Expr, Expr | None] = {}
         self._routines: dict[Function, _Routine] = {}
@@ -129,7 +135,7 @@ class ExpressionCompiler:
     def _is_folded(self, expr: Expr) -> bool:
         if expr.dynamic or expr.free_locals():
             return False
-        return self._folds_quantifiers or not any(p.op in QUANTIFIERS or p.op is Op.CALL for p in expr.walk())
+        return self._folds_quantifiers or not any(p.op in BINDERS or p.op is Op.CALL for p in expr.walk())
 
     def constant(self, expr: Expr) -> int | None:
         """The value of an expression, if it has one and the map fixes it."""
@@ -152,6 +158,13 @@ class ExpressionCompiler:
                 self._calls[expr] = as_call(expr)
             call = None if self._in_routine else self._calls[expr]
             return self._call(call, result, fail) if call else self._quantified(expr, result, fail)
+        if op in (Op.FIXPOINT, Op.RECUR):
+            arguments = [self.value(arg, fail) for arg in expr.args[1:]]
+            if op is Op.RECUR:
+                return self._fixpoints[expr.args[0].local].ask(arguments, result)
+            return Fixpoint(self, expr, self._fixpoints).solve(arguments, self.writes, result)
+        if op is Op.READ and expr.variable.is_local:
+            return self.emit("move", result, self.variables[expr.variable])
         if op in (Op.AND, Op.OR, Op.IF, Op.DEFINED):
             return self._branching(expr, result, fail)
         if op is Op.CALL:
@@ -193,7 +206,12 @@ class ExpressionCompiler:
         for side in equality.args:
             of_thing = side.op is Op.LOOKUP and side.args and side.args[0].type.kind == "thing"
             read = side.args[0] if of_thing else side
-            if read.op is Op.READ and side not in self.known and read not in self.known:
+            if (
+                read.op is Op.READ
+                and not read.variable.is_local
+                and side not in self.known
+                and read not in self.known
+            ):
                 ranks[side] = (len(read.args), read.variable is not here)
         return max(ranks, key=ranks.__getitem__, default=None)
 

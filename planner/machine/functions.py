@@ -5,7 +5,7 @@ from math import prod
 
 from planner.analysis.effects import reads_of
 from planner.control.config import SearchConfig
-from planner.language.tree import QUANTIFIERS, TRUE, Expr, Function, Local, Op, joined, operands
+from planner.language.tree import BINDERS, TRUE, Expr, Function, Local, Op, joined, operands
 from planner.model.instance import Instance
 from planner.model.tabulation import tabulate
 
@@ -14,7 +14,7 @@ _CASES_OF_A_NUMBER = 16
 
 def is_remembered(problem: Instance, function: Function, config: SearchConfig) -> bool:
     """A function with too many cases is written out, and the functions that it calls may then be remembered."""
-    if any(part.op in QUANTIFIERS for part in function.body.walk()):
+    if any(part.op in BINDERS for part in function.body.walk()):
         return True
     cases = 1
     for parameter in function.parameters:
@@ -58,7 +58,7 @@ def fixed_items(
 def as_call(quantifier: Expr) -> Expr | None:
     """A quantifier as a function of its locals and variables, unless it reads indexed variables."""
     reads = reads_of(quantifier)
-    if any(read.args for read in reads):
+    if any(read.args for read in reads) or any(part.op is Op.RECUR for part in quantifier.walk()):
         return None
     arguments = [*(local.use() for local in quantifier.free_locals()), *reads]
     parameters = {argument: Local("argument", argument.type) for argument in arguments}

@@ -5,9 +5,11 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple, assert_never
 
+from planner.analysis.effects import assignments
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.domain import Action
 from planner.language.tree import (
+    NONE,
     Assign,
     Block,
     Cost,
@@ -19,12 +21,17 @@ from planner.language.tree import (
     MovePiece,
     Require,
     Statement,
+    Together,
     Variable,
     While,
+    expressions_in,
+    local_variables,
 )
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
+from planner.machine.recursion import read_by_recursion
+from planner.machine.scratch import WaitingWrites
 from planner.machine.words import conjunction, conjuncts
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
@@ -68,6 +75,8 @@ class _ActionCompiler:
         self.expressions, self.assembler = expressions, expressions.assembler
         self.emit, self.place = self.assembler.emit, self.assembler.place
         self.cost = self.assembler.register()
+        self._waiting: dict[Variable, WaitingWrites] = {}  # Inside a `together`.
+        self._watched: set[object] = set()  # What the action's recursive functions read.
         self.refuse = self.place(Label())
         self.emit("refuse")
 
@@ -76,6 +85,9 @@ class _ActionCompiler:
         address = self.assembler.address
         registers = [self.expressions.declare(parameter) for parameter in action.parameters]
         self.expressions.known = {}
+        self._watched = read_by_recursion(expressions_in(body))
+        if self._watched:
+            self.emit("move", self.expressions.writes, ZERO)
         fixed: list[Expr] = []
         refusals = [Label() for _ in range(1 + len(registers))]  # By how many arguments have settled it.
         with self.assembler.at(action.span):
@@ -139,6 +151,8 @@ class _ActionCompiler:
                 self._for(statement)
             case While():
                 self._while(statement)
+            case Together():
+                self._together(statement)
             case MovePiece():
                 self._block(statement.body)
             case _:
@@ -148,17 +162,39 @@ class _ActionCompiler:
         expressions = self.expressions
         index = expressions.value(assign.at, self.refuse) if assign.at else ZERO
         value = expressions.value(assign.value, self.refuse)
-        array = expressions.arrays[assign.variable]
-        self.emit(
-            "store" if self.assembler.is_concrete else "write",
-            left=index,
-            right=value,
-            operand=array,
-            otherwise=self.refuse,
-        )
-        expressions.forget_state()
+        if assign.variable in self._waiting:
+            self._waiting[assign.variable].add(index, value, self.refuse)
+            return
+        self._write(assign.variable, index, value)
         if assign.at is None:
             expressions.known[assign.variable.read()] = value
+
+    def _write(self, variable: Variable, index: int, value: int) -> None:
+        expressions, constant = self.expressions, self.assembler.constant
+        if variable.is_local:
+            allowed = self.assembler.problem.extent(variable.type)
+            low = NONE if variable.type.optional else allowed.start
+            self.emit("jump_less", left=value, right=constant(low), otherwise=self.refuse)
+            self.emit("jump_not_less", left=value, right=constant(allowed.stop), otherwise=self.refuse)
+            self.emit("move", expressions.variables[variable], value)
+        else:
+            opcode = "store" if self.assembler.is_concrete else "write"
+            self.emit(
+                opcode, left=index, right=value, operand=expressions.arrays[variable], otherwise=self.refuse
+            )
+        if variable in self._watched:
+            self.emit("add", expressions.writes, expressions.writes, constant(1))
+        expressions.forget_state()
+
+    def _together(self, together: Together) -> None:
+        self._waiting = {variable: WaitingWrites(self.assembler, variable) for variable in together.variables}
+        self._block(together.body)
+        for variable, writes in self._waiting.items():
+            following, done = self.place(Label()), Label()
+            self._write(variable, *writes.take(done))
+            self.emit("jump", otherwise=following)
+            self.place(done)
+        self._waiting = {}
 
     def _if(self, branch: If) -> None:
         expressions = self.expressions
@@ -176,7 +212,8 @@ class _ActionCompiler:
     def _for(self, loop: For) -> None:
         expressions, done = self.expressions, Label()
         known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
-        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, loop.body)
+        at_once = tuple(assign for assign in assignments(loop.body) if assign.variable not in self._waiting)
+        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, at_once)
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)
@@ -186,14 +223,31 @@ class _ActionCompiler:
         expressions, assembler, done = self.expressions, self.assembler, Label()
         rounds = self.emit("move", assembler.register(), ZERO)
         snapshot = self.emit("move", assembler.register(), ZERO)
-        head = self.place(Label())
+        own = [expressions.variables[variable] for variable in local_variables(loop.body)]
+        saved = {register: self.emit("move", assembler.register(), ZERO) for register in own}
+        due = self.emit("move", assembler.register(), assembler.constant(1)) if own else ZERO
+        head, body = self.place(Label()), Label()
         expressions.forget_state()
         known = dict(expressions.known)
         expressions.require(loop.condition, True, done, self.refuse)
         self.emit("add", rounds, rounds, assembler.constant(1))
+        if own:
+            self._compare_locals(saved, rounds, due, body)
         assembler.loops[assembler.address] = loop.span
         self.emit("repeat", snapshot, rounds, snapshot, otherwise=self.refuse)
+        self.place(body)
         self._block(loop.body)
         self.emit("jump", otherwise=head)
         self.place(done)
         expressions.known = known
+
+    def _compare_locals(self, saved: dict[int, int], rounds: int, due: int, differ: Label) -> None:
+        """`repeat` knows only the state. So local variables are saved when that is, at each power of two."""
+        compare = Label()
+        self.emit("jump_unequal", left=rounds, right=due, otherwise=compare)
+        self.emit("add", due, due, due)
+        for register, copy in saved.items():
+            self.emit("move", copy, register)
+        self.place(compare)
+        for register, copy in saved.items():
+            self.emit("jump_unequal", left=register, right=copy, otherwise=differ)

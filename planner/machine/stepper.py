@@ -24,6 +24,7 @@ from planner.language.tree import (
     Require,
     Statement,
     Symbol,
+    Together,
     Variable,
     While,
     const,
@@ -92,7 +93,7 @@ class _Rules:
                 return If(is_off_map, self._refusal(statement), (statement,), span)
             case If(condition, then, otherwise, span):
                 return If(condition, self._block(then), self._block(otherwise), span)
-            case For() | While() | MovePiece():
+            case For() | While() | Together() | MovePiece():
                 return statement._replace(body=self._block(statement.body))
         return statement
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import prod
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.tree import BINDERS, INT, QUANTIFIERS, Expr, Local, Op, fixed_items
@@ -22,6 +23,8 @@ def work_of(problem: MapValues, expr: Expr, *, with_index: bool = False) -> int:
     work = 1 + sum(work_of(problem, arg, with_index=with_index) for arg in expr.args)
     if expr.op is Op.CALL:
         return work + work_of(problem, expr.function.body, with_index=with_index)
+    if expr.op is Op.FIXPOINT:
+        return work * prod(len(problem.extent(parameter.type)) for parameter in expr.recursion.parameters)
     if expr.op not in QUANTIFIERS or (with_index and has_index(expr)):
         return work
     items = expr.args[0]
