@@ -1,14 +1,14 @@
-"""Runs the planner beside Fast Downward, SymK and w9-pathfinding, and prints a Markdown table."""
+"""Runs the planner beside Fast Downward, SymK, w9-pathfinding and plain scripts, and prints a Markdown table."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.untuned import UntunedSuite
 from benchmarks.workload import Workload
+from benchmarks.worlds import WorldSuite
 
 PARTS = ("startup", "yardstick", "hard", "queries", "scaling", "open", "levels")
-CORPUS_PARTS = ("long_actions", "puzzles", "reworded", "competition", "unknown", "korf")
+CORPUS_PARTS = ("long_actions", "puzzles", "reworded", "competition", "unknown", "korf", "worlds")
 
 
 def main() -> None:
@@ -24,16 +24,17 @@ def main() -> None:
         help="the parts to run",
     )
     parser.add_argument(
-        "--peer-limit", type=float, help="seconds for each peer on each hard map (default: T; 0 for no peers)"
+        "--peer-limit",
+        type=float,
+        help="seconds for a peer (default: Fast Downward's time on the yardstick; 0 for no peers)",
     )
     parser.add_argument(
         "--thorough", action="store_true", help="try every peer and model on each Sokoban level"
     )
-    parser.add_argument("--t", type=float, help="T in seconds, from an earlier part of the same sitting")
     args = parser.parse_args()
-    print("| Work | planner | Peers | Ratio |\n|---|---|---|---|")
+    print("| Work | planner | Peer | Times as fast |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        suite = UntunedSuite(Workload(args.corpus, Path(scratch)), args.peer_limit, args.thorough, args.t)
+        suite = WorldSuite(Workload(args.corpus, Path(scratch)), args.peer_limit, args.thorough)
         for part in args.only:
             for row in getattr(suite, part)():
                 print(f"| {' | '.join(row)} |", flush=True)

@@ -25,6 +25,19 @@ def spent(run: Run) -> str:
     return f"{run.seconds:.2f} s, {run.megabytes:.0f} MB"
 
 
+def is_proved(run: Run) -> bool:
+    return bool(run.rows) and (run.rows[0].get("optimal") or run.rows[0]["status"] == "unsolvable")
+
+
+def against(ours: Run, peer: Run | None, limit: float) -> str:
+    """Our speed as a multiple of the peer's. A peer that did not finish would have needed more than its limit."""
+    if not is_proved(ours):
+        return "not proved"
+    if peer is None:
+        return f"over {limit / ours.seconds:.1f}" if limit else ""
+    return f"{peer.seconds / ours.seconds:.2f}"
+
+
 def _agree(work: object, ours: Run, peers: list[PeerRun]) -> None:
     (result,) = ours.rows
     for peer in peers:
@@ -44,10 +57,7 @@ def _beside(peers: list[PeerRun], limit: float) -> str:
 
 
 class Suite:
-    def __init__(
-        self, workload: Workload, peer_limit: float | None, thorough: bool, known_t: float | None
-    ) -> None:
-        self.known_t = known_t
+    def __init__(self, workload: Workload, peer_limit: float | None, thorough: bool) -> None:
         self.workload, self.peer_limit, self.thorough = workload, peer_limit, thorough
 
     @cached_property
@@ -57,19 +67,20 @@ class Suite:
         return sorted(blind + others, key=lambda peer: peer.run.seconds)
 
     @property
-    def t(self) -> float:
-        return self.known_t or next(
-            peer.run.seconds for peer in self._yardstick if peer.search in FAST_DOWNWARD
-        )
+    def limit(self) -> float:
+        """Seconds for a peer. By default, Fast Downward's best time on the yardstick."""
+        if self.peer_limit is not None:
+            return self.peer_limit
+        return next(peer.run.seconds for peer in self._yardstick if peer.search in FAST_DOWNWARD)
 
     def _proof(self, map: Path, peers: list[PeerRun], limit: float, runs: int = 1) -> Row:
         ours = solve(map, "--time-limit", 600, runs=runs)
         _agree(map.name, ours, peers)
-        ratio = f"T/{self.t / ours.seconds:.1f}" if ours.rows[0]["optimal"] else "not proved"
+        ratio = against(ours, peers[0].run if peers else None, limit)
         return Row(f"{map.stem}, cost {ours.rows[0]['cost']}", spent(ours), _beside(peers, limit), ratio)
 
     def yardstick(self) -> Iterator[Row]:
-        """The map that sets T, with A* and with uniform-cost search."""
+        """A map that the peers can just solve, with A* and with uniform-cost search."""
         map, blind = self.workload.yardstick, [peer for peer in self._yardstick if peer.search == "blind"]
         yield self._proof(map, self._yardstick, blind[0].run.seconds, runs=3)
         ours = solve(map, "--search", "ucs", runs=3)
@@ -88,7 +99,7 @@ class Suite:
 
     def hard(self) -> Iterator[Row]:
         """Maps that need derived heuristics."""
-        limit = self.t if self.peer_limit is None else self.peer_limit
+        limit = self.limit
         for domain, map in self.workload.hard():
             yield self._proof(map, run_peers(domain, map, limit) if limit else [], limit)
 
@@ -127,21 +138,12 @@ class Suite:
                 f"{scenario.name.split('.')[0]}, {len(rows):,} queries",
                 f"{each * 1e3:.2f} ms a query, {ours.megabytes:.0f} MB",
                 f"w9-pathfinding: {peer['seconds'] * 1e3:.2f} ms ({peer['search']})",
-                f"{peer['seconds'] / each:.1f} times as fast",
+                f"{peer['seconds'] / each:.1f}",
             )
 
     def startup(self) -> Iterator[Row]:
         """The smallest real job, which is all start-up."""
-        ours, lark = solve(EXAMPLE, runs=20), timed(sys.executable, "-c", "import lark", runs=20)
-        peers = run_peers("fellowship", EXAMPLE, 10)
-        _agree(EXAMPLE.name, ours, peers)
-        beside = f"`import lark` {lark.seconds:.3f} s; {_beside(peers, 10)}"
-        yield Row(
-            "the 8x8 example",
-            f"{ours.seconds:.3f} s",
-            beside,
-            f"{ours.seconds / lark.seconds:.1f} times the import",
-        )
+        yield self._proof(EXAMPLE, run_peers("fellowship", EXAMPLE, 10), 10, runs=20)
 
     def scaling(self) -> Iterator[Row]:
         """Ten times the cells."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from benchmarks.peers import best_on_pddl
 from benchmarks.processes import PLANNER, Run, solve, timed
-from benchmarks.suite import Row, Suite, spent
+from benchmarks.suite import Row, Suite, against, is_proved, spent
 
 LIMIT = 30  # Seconds for one of our runs.
 
@@ -42,21 +42,20 @@ class UntunedSuite(Suite):
         ours = solve(case.map, *case.flags, "--time-limit", LIMIT, runs=runs)
         (result,) = ours.rows
         answer = "unsolvable" if result["status"] == "unsolvable" else str(result["cost"])
-        if _is_proved(ours) and case.cost not in (answer, "unknown"):
+        if is_proved(ours) and case.cost not in (answer, "unknown"):
             sys.exit(f"{case.name}: our answer is {answer}, but the corpus says {case.cost}")
         return ours
 
-    def _beside_ucs(self, case: Case, ours: Run) -> str:
-        """`ucs` gets only as long as we took, since all that matters is whether it is much faster."""
+    def _ucs(self, case: Case, ours: Run) -> Run | None:
+        """`ucs` gets only as long as we took, since all that matters is whether it is faster."""
         blind = solve(case.map, *case.flags, "--search", "ucs", "--time-limit", ours.seconds)
-        return f"{ours.seconds / blind.seconds:.1f} times `ucs`" if _is_proved(blind) else "ahead of `ucs`"
+        return blind if is_proved(blind) else None
 
-    def _row(self, case: Case, peers: str = "") -> Row:
+    def _row(self, case: Case) -> Row:
         ours = self._solved(case)
-        share = f"T/{self.t / ours.seconds:.1f}" if _is_proved(ours) else "not proved"
-        return Row(
-            f"{case.name}, {case.cost}", spent(ours), peers, f"{share}; {self._beside_ucs(case, ours)}"
-        )
+        blind = self._ucs(case, ours)
+        theirs = f"`ucs`: {spent(blind) if blind else 'slower'}"
+        return Row(f"{case.name}, {case.cost}", spent(ours), theirs, against(ours, blind, ours.seconds))
 
     def long_actions(self) -> Iterator[Row]:
         """Rules with thousands of paths through an action, or much that reads only the map."""
@@ -74,30 +73,20 @@ class UntunedSuite(Suite):
         for case in self._cases_with_rules("reworded"):
             ours, key = self._solved(case), (case.map, *case.flags[:-2])
             plain = bundled[key] = bundled.get(key) or solve(case.map, *case.flags[:-2])
-            ratio = f"{ours.seconds / plain.seconds:.1f} times" if _is_proved(ours) else "not proved"
-            yield Row(
-                case.name,
-                spent(ours),
-                f"bundled rules: {spent(plain)}",
-                f"{ratio}; {self._beside_ucs(case, ours)}",
-            )
+            yield Row(case.name, spent(ours), f"bundled rules: {spent(plain)}", against(ours, plain, 0))
 
     def competition(self) -> Iterator[Row]:
         """Against Fast Downward on the original PDDL. If it does not finish, its limit stands for its time."""
-        limit, ratios = self.peer_limit or self.t, []
-        for case in self._competition_cases(known=True):
+        limit, ratios = self.limit, []
+        for case in self._competition_cases(known=True) if limit else ():
             ours = self._solved(case)
             peer = best_on_pddl(case.map.with_name("domain.pddl"), case.map.with_suffix(".pddl"), limit)
             ratios.append((peer.run.seconds if peer else limit) / ours.seconds)
-            share = f"T/{self.t / ours.seconds:.1f}" if _is_proved(ours) else "not proved"
             theirs = f"{peer.run.seconds:.2f} s ({peer.search})" if peer else f"not within {limit:.0f} s"
-            yield Row(
-                f"{case.name}, {case.cost}", spent(ours), theirs, f"{share}; {self._beside_ucs(case, ours)}"
-            )
+            ratio = against(ours, peer.run if peer else None, limit)
+            yield Row(f"{case.name}, {case.cost}", spent(ours), theirs, ratio)
         if ratios:
-            yield Row(
-                f"those {len(ratios)} tasks", "", "", f"{geometric_mean(ratios):.1f} times as fast, or more"
-            )
+            yield Row(f"those {len(ratios)} tasks", "", "", f"{geometric_mean(ratios):.1f} or more")
 
     def unknown(self) -> Iterator[Row]:
         """Competition tasks whose optimum the corpus does not know."""
@@ -105,7 +94,7 @@ class UntunedSuite(Suite):
             ours = self._solved(case)
             found = f"cost {ours.rows[0]['cost']}, bound {ours.rows[0]['lower_bound']}"
             yield Row(
-                case.name, f"{found}; {spent(ours)}", "not run", "proved" if _is_proved(ours) else "open"
+                case.name, f"{found}; {spent(ours)}", "not run", "proved" if is_proved(ours) else "open"
             )
 
     def _competition_cases(self, known: bool) -> Iterator[Case]:
@@ -122,10 +111,4 @@ class UntunedSuite(Suite):
             proved = [row for row in ours.rows if row.get("optimal")]
             if any(row["cost"] != known[row["level"] - 1] for row in proved):
                 sys.exit("a cost of Korf's 100 differs from the published one")
-            yield Row(
-                "Korf's 100", f"{len(proved)} proved; {spent(ours)}", "", f"{ours.seconds / self.t:.1f} T"
-            )
-
-
-def _is_proved(run: Run) -> bool:
-    return bool(run.rows[0].get("optimal")) or run.rows[0]["status"] == "unsolvable"
+            yield Row("Korf's 100", f"{len(proved)} proved; {spent(ours)}", "not run", "")
