@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from planner.batch.row_file import SIGNATURE, Extent, RowFile
-from planner.batch.work import Row, Settings, Task
+from planner.batch.work import Row, Settings, Task, row_line
 from planner.system.files import OutputFile
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
@@ -93,7 +93,7 @@ class ResultsFile:
             if (file, fields["level"]) in self._places:
                 self._warn(fields)
                 return
-        self._rows[position] = self._stored(self._file.append(f"{json.dumps(fields)}\n".encode()), fields)
+        self._rows[position] = self._stored(self._file.append(f"{row_line(fields)}\n".encode()), fields)
 
     def lines(self) -> list[str]:
         """Those of the closed file."""

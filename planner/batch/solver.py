@@ -43,7 +43,8 @@ def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
                 require_same_code(settings.heuristic, settings.heuristic_hash)
             with limits.enforced():
                 problem = payload.open().problem(level)
-            return _solved(problem, settings)
+            fields = _solved(problem, settings)
+            return fields | {"moves": fields["moves"] and " ".join(fields["moves"])}
     except (Exception, LimitReached) as error:
         return failure(error, task, limits)
 

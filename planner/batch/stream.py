@@ -1,9 +1,8 @@
 """Rows on standard output."""
 
-import json
 from collections.abc import Callable
 
-from planner.batch.work import Row, Task
+from planner.batch.work import Row, Task, row_line
 
 
 class Stream:
@@ -22,7 +21,7 @@ class Stream:
         return None
 
     def add(self, position: int, row: Row) -> None:
-        self._early[position] = json.dumps(row)
+        self._early[position] = row_line(row)
         while self._next in self._early:
             line = self._early.pop(self._next)
             self._next += 1

@@ -52,7 +52,8 @@ class Task(NamedTuple):
     payload: Payload | None = None
 
 
-Outcome = dict[str, Any]  # What a worker sends back: the fields of a result or of an error.
+# What a worker sends back: the fields of a result or of an error. A plan is one text, with spaces between moves.
+Outcome = dict[str, Any]
 Row = dict[str, Any]
 Record = Callable[[Task, Outcome], None]
 Tick = Callable[[], None]  # Called often, to draw progress.
@@ -63,6 +64,14 @@ def make_row(task: Task, outcome: Outcome, options: dict[str, Any]) -> Row:
     if task.expected is not None:
         row["expected"] = task.expected
     return row | {"version": __version__, "hash": task.hash, "options": options}
+
+
+def row_line(row: Row) -> str:
+    """The row as JSON. Labels have no spaces, so a plan's text becomes a list without a look at each move."""
+    if not (plan := row.get("moves")):
+        return json.dumps(row)
+    moves = json.dumps(plan).replace(" ", '", "')
+    return json.dumps(row | {"moves": []}).replace('"moves": []', f'"moves": [{moves}]', 1)
 
 
 def spreadsheet_row(line: str) -> Row:

@@ -14,7 +14,14 @@ TECHNIQUES = (
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
     *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
-    *("dominance", "route search", "direct indexing", "plateau search", "anytime search"),
+    *(
+        "dominance",
+        "route search",
+        "contraction hierarchy",
+        "direct indexing",
+        "plateau search",
+        "anytime search",
+    ),
 )
 
 
@@ -151,7 +158,11 @@ class SearchConfig(NamedTuple):
     symmetry_probes: tuple[int, ...] = (1_000, 8_000, 64_000, 512_000)  # The states of each trial.
     worthwhile_symmetry: float = 0.75  # They pay if they leave no more than this share of those.
 
-    # ALT.
+    # ALT and the contraction hierarchy.
+    contraction_work: float = (
+        0.004  # For each query and each move on the map. ALT's search takes 0.005 to 0.02.
+    )
+    most_witness_cells: int = 100  # That one search for a witness expands.
     queries_per_landmark: int = 25
     most_landmarks: int = 64
     most_landmark_bytes: int = 256 << 20

@@ -34,6 +34,7 @@ def test_the_random_rules_use_every_operation():
         ("lamps", "tour with Held-Karp"),
         ("coins", "tour:"),
         ("positions", "ALT"),
+        ("positions", "contraction hierarchy"),
     ],
 )
 @pytest.mark.slow

@@ -38,6 +38,7 @@ EAGER = {
     "poses_per_junction_alone": (0, 1),
     "work_before_merging": (0,),
     "queries_per_landmark": (1,),
+    "contraction_work": (0.0, 30.0, 10_000.0),
 }
 
 

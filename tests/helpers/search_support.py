@@ -20,6 +20,7 @@ from planner.search.heuristics.tour.builder import TourBuilder
 from planner.search.progress import Progress
 from planner.search.routes._alt import Landmarks
 from planner.search.routes._grid_astar import GridAStar
+from planner.search.routes._hierarchy import Hierarchy, HierarchySearch
 from planner.search.schedule.catalogue import first_builders, second_builders
 from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.simplified import search_simplified
@@ -126,6 +127,10 @@ def _plainly(compiled):
         distance = next(iter(grid_distances(task)), None)
         search.begin(task.layout.unpack(task.start)[0], compiled.moves.goal, distance, compiled.meter)
         yield "ALT", compiled.solve_with(search)
+        if task.goal.is_possible and task.goal.is_facts and task.goal.facts:
+            search = HierarchySearch(Hierarchy(task.diagrams, 3, compiled.meter))
+            search.begin(task.layout.unpack(task.start)[0], task.goal.facts[0], compiled.meter)
+            yield "contraction hierarchy", compiled.solve_with(search)
 
 
 def _with_each_builder(compiled):

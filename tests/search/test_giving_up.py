@@ -98,7 +98,7 @@ def test_an_infinite_limit_is_no_limit(quest):
 
 @pytest.mark.slow
 def test_queries_do_without_landmarks_that_do_not_fit():
-    config = SearchConfig(landmark_memory_share=100)  # So that 57 take over 120 MB.
+    config = SearchConfig(landmark_memory_share=100, contraction_work=0)  # So that 57 take over 120 MB.
     problem = generate("forest", rows=700, cols=700, seed=1)
     problem.family.size = 10_000
     result = solve(problem, memory_limit=120, config=config)

@@ -1,0 +1,23 @@
+from collections.abc import Iterable
+
+from planner.control._meter import Meter
+from planner.grounding._diagrams import Diagrams
+
+def count_moves(diagrams: Diagrams, meter: Meter) -> tuple[int, float]: ...
+
+class Hierarchy:
+    shortcuts: int
+    def __init__(self, diagrams: Diagrams, most_settled: int, meter: Meter) -> None: ...
+
+class HierarchySearch:
+    hierarchy: Hierarchy
+    expanded: int
+    generated: int
+    peak_frontier: int
+    found: int
+    exhausted: bool
+    def __init__(self, hierarchy: Hierarchy) -> None: ...
+    def begin(self, start: int, goals: Iterable[int], meter: Meter) -> None: ...
+    def advance(self, expansions: int, work: int) -> None: ...
+    def lower_bound(self) -> int: ...
+    def plan(self, meeting: int) -> list[int]: ...
