@@ -9,7 +9,7 @@ from planner.crosscheck.answers import Answer
 from planner.crosscheck.engines import DEFAULT_ENGINE, consult, require_engine
 from planner.model.problem import Problem
 from planner.pddl.instance.costs import MAX_TOTAL
-from planner.pddl.instance.translation import Translation, require_small_map
+from planner.pddl.instance.translation import PddlInstance, require_small_map
 from planner.pddl.simulator import Simulator
 from planner.pddl.strips import GroundAction
 from planner.search.result import Result
@@ -108,7 +108,7 @@ class _Comparison:
     def __init__(self, problem: Problem, native: Result, limits: Limits) -> None:
         self.problem, self.native, self.limits = problem, native, limits
         self.cost = None if native.moves is None else problem.interpreter.replay(native.moves).cost
-        self.translation = translation = Translation(problem, self.cost)
+        self.translation = translation = PddlInstance(problem, self.cost)
         self.plan: list[GroundAction] | None = None
         self.fault: str | None = None  # What PDDL has against the native plan.
         self.scaled: int | None = None  # What it costs there.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from planner.model.problem import Problem
 from planner.pddl.folder import DOMAIN, PROBLEM, ExportFolder
 from planner.pddl.instance.costs import rounding_note
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.writer import domain_text, problem_text
 from planner.system.files import PathLike
 
@@ -31,7 +31,7 @@ class Export(_ExportFields):
 
 def to_unified_planning(problem: Problem) -> Any:
     """The problem as a `unified_planning.model.Problem`, with the same actions and costs as `export` writes."""
-    translation = Translation(problem)
+    translation = PddlInstance(problem)
     translation.require_faithful_costs()
     if rounding := translation.scale.rounding:
         warnings.warn(rounding_note(float(rounding)), stacklevel=2)
@@ -43,7 +43,7 @@ def to_unified_planning(problem: Problem) -> Any:
 def export(problem: Problem, folder: PathLike, *, force: bool = False) -> Export:
     """Writes domain.pddl and problem.pddl in a folder: both, or neither. Only `force` replaces a user's own."""
     target = ExportFolder(folder, (DOMAIN, PROBLEM), force)
-    translation = Translation(problem)
+    translation = PddlInstance(problem)
     translation.require_faithful_costs()
     task, scale = translation.task, translation.scale
     target.write([(DOMAIN, domain_text(task.lifted)), (PROBLEM, problem_text(task, scale))])
@@ -57,5 +57,5 @@ def unified_plan(problem: Problem, moves: list[str]) -> Any:
     from planner.pddl.plans import exported_steps
     from planner.pddl.unified import LibraryModel
 
-    translation = Translation(problem)
+    translation = PddlInstance(problem)
     return LibraryModel(translation.task).plan(exported_steps(translation, moves))

@@ -10,7 +10,7 @@ from planner.language.diagnostics import InputError
 from planner.loading.inputs import Level
 from planner.model.problem import Problem
 from planner.pddl.folder import DOMAIN, INDEX, INDEX_COLUMNS, SOLVED_COLUMNS, ExportFolder
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.plans import pddl_plan_text
 from planner.pddl.strips import StripsDomain
 from planner.pddl.writer import domain_text, problem_text
@@ -58,7 +58,7 @@ def _contents(
         if progress:
             progress(f"{len(rows) + 1:,} of {len(named):,}: {name}")
         problem = level.problem()
-        translation = Translation(problem)
+        translation = PddlInstance(problem)
         translation.require_faithful_costs()
         if shared is None:
             shared = translation.task.lifted

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.model.problem import Problem
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.lowering.transitions import READY
 from planner.pddl.simulator import Facts, Simulator
 from planner.pddl.strips import GroundAction
@@ -46,7 +46,7 @@ def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
     that move, so that a replay gives the rules' own reason. Otherwise it stands as written, which is no label.
     """
     written = list(steps_in(source))
-    translation = Translation(problem)
+    translation = PddlInstance(problem)
     simulator, naming = Simulator(translation), translation.naming()
     moves: list[tuple[str, Span]] = []
     facts: Facts = {}
@@ -67,7 +67,7 @@ def read_pddl_plan(source: Source, problem: Problem) -> list[tuple[str, Span]]:
     return _cut_short(problem, moves, True, unfinished) if unfinished else moves
 
 
-def exported_steps(translation: Translation, moves: Iterable[str]) -> list[GroundAction]:
+def exported_steps(translation: PddlInstance, moves: Iterable[str]) -> list[GroundAction]:
     translation.require_faithful_costs()
     steps, fault = Simulator(translation).spell(moves)
     if fault:
@@ -77,7 +77,7 @@ def exported_steps(translation: Translation, moves: Iterable[str]) -> list[Groun
 
 def pddl_plan_text(problem: Problem, moves: Iterable[str]) -> str:
     """A plan that reaches the goal, as the export's actions, in the form of Fast Downward's `sas_plan`."""
-    translation = Translation(problem)
+    translation = PddlInstance(problem)
     steps = exported_steps(translation, moves)
     _, cost = translation.costs(steps)
     return "".join(f"{step}\n" for step in steps) + f"; cost = {cost} (general cost)\n"

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.lifted.encoding import LiftedAction
 from planner.pddl.lowering.transitions import DONE, READY
 from planner.pddl.strips import EQUALS, Arguments, GroundAction, Literal, is_parameter
@@ -28,7 +28,7 @@ class MoveRun(NamedTuple):
 class Simulator:
     """A state is given as the facts that differ from those at the start, so `{}` is the start."""
 
-    def __init__(self, translation: Translation) -> None:
+    def __init__(self, translation: PddlInstance) -> None:
         self._translation = translation
         self._operators = translation.encoding.operators
         self.start = indexed((name, args) for name, rows in translation.task.facts.items() for args in rows)

@@ -20,7 +20,7 @@ from helpers.command_line import (
 )
 
 from planner import crosscheck
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.system.limits import current
 
 pytestmark = pytest.mark.slow
@@ -118,7 +118,7 @@ def test_check_at_its_time_limit_prints_the_native_result(tmp_path, monkeypatch)
         current().deadline = 0
         eventually(lambda: False)
 
-    monkeypatch.setattr(Translation, "__init__", never_done)
+    monkeypatch.setattr(PddlInstance, "__init__", never_done)
     monkeypatch.setattr(crosscheck, "check", slow_to_return)
     outcome = run("check", EXAMPLE, "--time-limit", 600, "--json")
     assert (outcome.code, outcome.json["limit"], outcome.json["native"]["cost"]) == (3, "time", 34)

@@ -1,6 +1,6 @@
 """The export's view of a state, for tests that hold it against the interpreter."""
 
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.simulator import Simulator, indexed
 
 MOST_CONFIRMED = 12  # Steps of one move. The library's simulator is slow.
@@ -18,7 +18,7 @@ class Inspector:
 
     def __init__(self, problem, with_library=True):
         self.problem = problem
-        self.translation = Translation(problem)
+        self.translation = PddlInstance(problem)
         self.simulator = Simulator(self.translation)
         self._library = Library(self.translation, self.simulator) if with_library else None
 

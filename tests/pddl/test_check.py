@@ -15,7 +15,7 @@ from planner.crosscheck import programs
 from planner.crosscheck.answers import Answer
 from planner.crosscheck.worker import library_answer
 from planner.language.tree import INT, const
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.lifted import encoding
 from planner.pddl.lowering.program import lower
 from planner.pddl.simulator import Simulator
@@ -57,7 +57,7 @@ def claim(monkeypatch):
     """Checks a problem against an engine that gives a chosen answer."""
 
     def run(problem, moves=None, **fields):
-        plan = None if moves is None else Simulator(Translation(problem)).spell(moves)[0]
+        plan = None if moves is None else Simulator(PddlInstance(problem)).spell(moves)[0]
         monkeypatch.setattr(crosscheck, "consult", lambda *_: (None, Answer(plan, **fields)))
         return planner.check(problem)
 
@@ -87,7 +87,7 @@ def test_several_engines_agree_and_leave_the_goals_action_out(command):
 @pytest.mark.slow
 def test_an_engine_that_only_the_library_knows_gets_its_model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    translation = Translation(walker().problem())
+    translation = PddlInstance(walker().problem())
     answer = library_answer("fast-downward-opt", translation.task)
     assert (sorted(translation.moves(answer.plan)), answer.proved) == (["D", "R", "R"], True)
 

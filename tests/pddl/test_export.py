@@ -19,7 +19,7 @@ from unified_planning.plans import SequentialPlan
 
 import planner
 from planner.pddl import export
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.plans import pddl_plan_text
 
 pytestmark = pytest.mark.slow
@@ -305,7 +305,7 @@ def test_a_type_that_only_a_table_looks_at_is_declared(tmp_path):
 def test_fast_downward_reads_the_export_of_random_rules(world):
     problem = world.problem()
     with TemporaryDirectory() as folder:
-        assume(not Translation(problem).scale.is_material)
+        assume(not PddlInstance(problem).scale.is_material)
         found, expected = fast_downward(problem, folder).cost, cheapest(problem)
     assert found == (None if expected is None else pytest.approx(expected, rel=1e-3))
 

@@ -16,7 +16,7 @@ from helpers.support import COMMAND
 import planner
 from planner.cli import main
 from planner.pddl import export
-from planner.pddl.instance.translation import Translation
+from planner.pddl.instance.translation import PddlInstance
 from planner.system.limits import Limits
 
 pytestmark = pytest.mark.slow
@@ -76,7 +76,7 @@ def test_cases_that_share_a_row_are_not_counted_as_many(monkeypatch):
         move="require h(f(a), g(a), b)",
     )
     pairs = {(a // 20, a // 17) for a in range(700)}
-    assert len(Translation(world.problem()).task.facts["h"]) == len(pairs) * 30
+    assert len(PddlInstance(world.problem()).task.facts["h"]) == len(pairs) * 30
 
 
 def test_a_failed_export_leaves_the_old_files(tmp_path, capsys):

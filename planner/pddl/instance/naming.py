@@ -5,14 +5,14 @@ from planner.model.interpreter import Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.pddl.lifted.encoding import Encoding
-from planner.pddl.lifted.names import Objects
+from planner.pddl.lifted.names import ObjectNames
 from planner.pddl.strips import Arguments, GroundAction
 
 
 class MoveNaming:
     """Follows a plan, since an anonymous piece is known only by the cell where it now stands."""
 
-    def __init__(self, problem: Problem, encoding: Encoding, objects: Objects, state: State) -> None:
+    def __init__(self, problem: Problem, encoding: Encoding, objects: ObjectNames, state: State) -> None:
         self._problem, self._encoding, self._objects, self._state = problem, encoding, objects, state
         self._labels = {(move.action.name, move.arguments): label for label, move in problem.moves.items()}
         self._anchors = {kind.type.name: kind.piece.at for kind in encoding.program.anonymous}

@@ -35,7 +35,7 @@ class _Request(NamedTuple):
     distinct: bool = True  # Whether no two cases give the same row.
 
 
-class Tables:
+class StaticTables:
     """Runs each action on sets of values, until no variable gains one.
 
     `rows` gives each table's result for its inputs. A row that is left out is false, or is never asked for.
@@ -122,7 +122,7 @@ def _has_row(kind: TableKind, result: int, span: Span) -> bool:
 class _Run:
     """One action, with the values that each parameter can have given the preconditions so far."""
 
-    def __init__(self, tables: Tables, operator: LiftedAction) -> None:
+    def __init__(self, tables: StaticTables, operator: LiftedAction) -> None:
         self._tables = tables
         self._operator = operator
         self._values: dict[str, Values] = {}

@@ -13,7 +13,7 @@ from planner.pddl.instance.costs import MAX_ROUNDING, MAX_TOTAL, choose_scale, r
 from planner.pddl.instance.goal_facts import demands
 from planner.pddl.instance.naming import MoveNaming
 from planner.pddl.instance.sizes import MAX_CELLS, MAX_FACTS, require_within
-from planner.pddl.instance.tables import Tables
+from planner.pddl.instance.tables import StaticTables
 from planner.pddl.lifted.encoding import encode
 from planner.pddl.lowering.registers import rest_value
 from planner.pddl.lowering.transitions import DONE, READY
@@ -30,7 +30,7 @@ def require_small_map(problem: Problem) -> None:
     require_within(MAX_FACTS, facts, "this map", "facts", span, hint)
 
 
-class Translation:
+class PddlInstance:
     """`plan_cost`, in the domain's `cost_unit`, is that of a known plan. It allows a finer scale of costs."""
 
     def __init__(self, problem: Problem, plan_cost: int | None = None) -> None:
@@ -38,7 +38,7 @@ class Translation:
         encoding = encode(problem.domain)
         self.problem, self.encoding = problem, encoding
         self._vocabulary, self._variables = encoding.vocabulary, encoding.program.variables
-        tables = Tables(problem, encoding)
+        tables = StaticTables(problem, encoding)
         self._values = tables.values.of
         self.objects = encoding.vocabulary.objects.extended(problem.columns)
         for sort, type in self.objects.types.items():

@@ -43,7 +43,7 @@ def _legal(wish: str) -> str:
     return name if name[:1].isalpha() else f"x{name}"
 
 
-class Objects:
+class ObjectNames:
     """Gives types and values their names, each when it is first asked for."""
 
     def __init__(self, names: Names, columns: int = 1) -> None:
@@ -55,9 +55,9 @@ class Objects:
         self.sort_of: dict[str, str] = {}
         self.value_of: dict[str, int] = {}
 
-    def extended(self, columns: int) -> "Objects":
+    def extended(self, columns: int) -> "ObjectNames":
         """A copy for one map's objects, which leaves the domain's constants as they are."""
-        other = Objects(Names(self._names.taken), columns)
+        other = ObjectNames(Names(self._names.taken), columns)
         other._sorts, other.types = dict(self._sorts), dict(self.types)
         other._by_value = {sort: dict(names) for sort, names in self._by_value.items()}
         other.sort_of, other.value_of = dict(self.sort_of), dict(self.value_of)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planner.language.domain import Domain
 from planner.language.tree import NONE, Expr, Local, Op, Type, Variable
-from planner.pddl.lifted.names import Names, Objects
+from planner.pddl.lifted.names import Names, ObjectNames
 from planner.pddl.lifted.wording import Wording
 from planner.pddl.strips import Literal, Predicate
 
@@ -40,7 +40,7 @@ class Vocabulary:
 
     def __init__(self, domain: Domain, variables: Iterable[Variable], flags: Collection[Variable]) -> None:
         self.names = Names()
-        self.objects = Objects(self.names)
+        self.objects = ObjectNames(self.names)
         self.flags = flags
         self.fluents = {v: self._fluent_name(v, domain) for v in variables}
         self.variables = {name: variable for variable, name in self.fluents.items()}

@@ -6,11 +6,11 @@ has no limit that a register could hold, so such a move pays in instalments, as 
 
 from planner.language.diagnostics import InputError
 from planner.pddl.lowering import flow
-from planner.pddl.lowering.flow import Bind, Graph, Node
+from planner.pddl.lowering.flow import Bind, FlowGraph, Node
 
 
 class CostPlacement:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: FlowGraph) -> None:
         nodes = flow.reachable([graph.entry])
         binds = [node for node in nodes if isinstance(node, Bind) and node.local is graph.cost]
         additions = [bind for bind in binds if graph.cost in bind.value.free_locals()]

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from planner.language.tree import Expr, const
 from planner.pddl.lowering.flow import Bind, Branch, Choose, Next, Store, expressions
 from planner.pddl.lowering.path import Path
-from planner.pddl.lowering.terms import Terms, effect_on, in_range
+from planner.pddl.lowering.terms import TermBuilder, effect_on, in_range
 from planner.pddl.lowering.transitions import Effect
 
 
-def executed(node: Branch | Bind | Store | Choose, path: Path, terms: Terms) -> Iterator[tuple[Path, Next]]:
+def executed(
+    node: Branch | Bind | Store | Choose, path: Path, terms: TermBuilder
+) -> Iterator[tuple[Path, Next]]:
     """Each way through a node, with the node that follows."""
     if isinstance(node, Choose):
         yield path.choosing(node.local), node.next

@@ -10,7 +10,7 @@ from planner.language import tree
 from planner.language.diagnostics import Span
 from planner.language.tree import BOOL, FALSE, TRUE, Block, Expr, Local, Op, const, fixed_items
 from planner.pddl.lowering.constructors import ONE, none_of
-from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, Graph, Next, Stage
+from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, FlowGraph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted
 from planner.pddl.lowering.recursion import CaseTable, Hoisting
@@ -21,7 +21,7 @@ _COMBINED = {Op.SUM: Op.ADD, Op.LEAST: Op.MIN, Op.GREATEST: Op.MAX}
 
 
 class ExpressionLowerer:
-    def __init__(self, graph: Graph, block: Callable[[Block, Next], Next]) -> None:
+    def __init__(self, graph: FlowGraph, block: Callable[[Block, Next], Next]) -> None:
         """`block` compiles statements."""
         self._graph, self._block = graph, block
         self.tables: list[CaseTable] = []

@@ -79,7 +79,7 @@ class Accumulator(NamedTuple):
     cursor: Local
 
 
-class Graph:
+class FlowGraph:
     def __init__(self, domain: Domain, rebound: set[Local]) -> None:
         self.domain = domain
         self.entry: Next = None
@@ -113,7 +113,7 @@ def reachable(starts: Iterable[Next]) -> list[Node]:
     return nodes
 
 
-def live_locals(graph: Graph) -> dict[Node, frozenset[Local]]:
+def live_locals(graph: FlowGraph) -> dict[Node, frozenset[Local]]:
     """For each node, the locals whose present values it or a later node may read."""
     nodes = reachable([graph.entry])
     reads = {node: frozenset(x for expr in expressions(node) for x in expr.free_locals()) for node in nodes}

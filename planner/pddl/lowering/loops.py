@@ -15,7 +15,7 @@ from planner.pddl.lowering.constructors import (
     step,
     whole,
 )
-from planner.pddl.lowering.flow import Bind, Branch, Graph, LoopCounter, Next, Stage
+from planner.pddl.lowering.flow import Bind, Branch, FlowGraph, LoopCounter, Next, Stage
 
 
 class Cursor(NamedTuple):
@@ -28,7 +28,7 @@ class Cursor(NamedTuple):
 
 
 def cursor_over(
-    graph: Graph, item: Local, items: Expr, where: Expr, head: Stage, done: Next, undefined: Next
+    graph: FlowGraph, item: Local, items: Expr, where: Expr, head: Stage, done: Next, undefined: Next
 ) -> Cursor:
     def step_to(following: Expr) -> Next:
         return Branch(is_none(following), done, Bind(item, following, head), undefined)
@@ -64,7 +64,7 @@ def cursor_over(
     return Cursor(position, *count(position, ZERO, ONE), equal(position.use(), ONE))
 
 
-def _successor(graph: Graph, item: Local, where: Expr) -> Function:
+def _successor(graph: FlowGraph, item: Local, where: Expr) -> Function:
     """The item after another, or the first after `none`. It skips those that the map alone rules out.
 
     Values are integers, and `none` is -1, so the search starts from the one before and the table takes linear time.

@@ -15,10 +15,10 @@ from planner.pddl.lowering import flow
 from planner.pddl.lowering.constructors import less
 from planner.pddl.lowering.cost_placement import CostPlacement
 from planner.pddl.lowering.execution import executed
-from planner.pddl.lowering.flow import Accumulator, Bind, Finish, Graph, LoopCounter, Next, Node, Stage
+from planner.pddl.lowering.flow import Accumulator, Bind, Finish, FlowGraph, LoopCounter, Next, Node, Stage
 from planner.pddl.lowering.path import Path
 from planner.pddl.lowering.registers import loaded, new_register, spilled
-from planner.pddl.lowering.terms import Terms
+from planner.pddl.lowering.terms import TermBuilder
 from planner.pddl.lowering.transitions import READY, Guard, Transition
 from planner.pddl.lowering.widths import is_too_wide
 
@@ -42,9 +42,9 @@ class Staging:
         self.registers: list[Variable] = []
         self.register_of: dict[Local, Variable] = {}  # The last, if a local has one for each stage.
         self.induction: dict[Local, LoopCounter | Accumulator] = {}
-        self.terms = Terms()
+        self.terms = TermBuilder()
 
-    def add(self, action: Action, graph: Graph, end: int) -> None:
+    def add(self, action: Action, graph: FlowGraph, end: int) -> None:
         """Adds the transitions that lead through an action from `READY` to the stage `end`."""
         known = len(self.transitions)
         _Cutter(self, action, graph, end).run()
@@ -66,7 +66,7 @@ class _Walk(NamedTuple):
 
 
 class _Cutter:
-    def __init__(self, staging: Staging, action: Action, graph: Graph, end: int) -> None:
+    def __init__(self, staging: Staging, action: Action, graph: FlowGraph, end: int) -> None:
         self._staging, self._action, self._graph = staging, action, graph
         self._end = _Entry(end, {}, is_paid=True)
         self._nodes = flow.reachable([graph.entry])

@@ -8,23 +8,23 @@ from planner.language import tree
 from planner.language.domain import Action, Domain
 from planner.language.tree import TRUE, Block, Expr, Op, Statement, const, expressions_in, statements_in
 from planner.pddl.lowering.expressions import ExpressionLowerer
-from planner.pddl.lowering.flow import Bind, Branch, Finish, Graph, Next, Stage, Store
+from planner.pddl.lowering.flow import Bind, Branch, Finish, FlowGraph, Next, Stage, Store
 from planner.pddl.lowering.pieces import named_move
 from planner.pddl.lowering.recursion import Hoisting
 
 
-def graph_of(domain: Domain, action: Action, cost: int) -> Graph:
+def graph_of(domain: Domain, action: Action, cost: int) -> FlowGraph:
     """The graph of an action that costs `cost` unless it says otherwise."""
     body = action.body
     bound = Counter([*action.parameters, *(s.local for s in statements_in(body) if isinstance(s, tree.Let))])
-    graph = Graph(domain, {local for local, times in bound.items() if times > 1})
+    graph = FlowGraph(domain, {local for local, times in bound.items() if times > 1})
     first = _StatementLowerer(graph).action(body)
     graph.entry = Bind(graph.cost, const(cost, graph.cost.type), first)
     return graph
 
 
 class _StatementLowerer:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: FlowGraph) -> None:
         self._graph, self._domain, self._cost = graph, graph.domain, graph.cost
         self._expressions = ExpressionLowerer(graph, self.block)
 

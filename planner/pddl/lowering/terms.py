@@ -15,7 +15,7 @@ from planner.pddl.lowering.quantified import outside_parts
 Outcomes: TypeAlias = Iterator[tuple[Path, Expr | None]]
 
 
-class Terms:
+class TermBuilder:
     """One for each domain, so that the same quantifier always becomes the same function."""
 
     def __init__(self) -> None:
