@@ -52,6 +52,9 @@ class Explanation:
         if (total := sum(by_line.values())) >= _NOTABLE_INSTRUCTIONS:
             self._notes["rules"] = f"about {total:,} instructions run; {_largest_shares(by_line)}"
 
+    def notes(self) -> dict[str, str]:
+        return dict(self._notes)
+
     def forget(self, topic: str) -> None:
         """For a technique that turned out not to apply."""
         if topic not in self._notes:

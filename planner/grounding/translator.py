@@ -12,6 +12,7 @@ from planner.control.explanation import Explanation
 from planner.grounding._diagrams import Diagrams
 from planner.grounding.costs import possible_costs
 from planner.grounding.goal import ground_goal
+from planner.grounding.kept import KeptSteps
 from planner.grounding.relaxation import Relaxation, relax
 from planner.grounding.rules import Bodies, Rules
 from planner.grounding.task import ArrayVariable, GroundTask
@@ -45,7 +46,9 @@ def translate(
         goal = ground_goal(problem, {shared.declarations[0]: 0}, shared.task.variables, meter, config)
         task = shared.task._replace(start=shared.pack(start), goal=goal)
         return Translation(problem, start, shared.bodies, shared.declarations, task)
-    translation = Translator(problem, start, meter, config).translation(explanation)
+    translation = KeptSteps(problem, start, meter, explanation, config).result(
+        "translation", lambda: Translator(problem, start, meter, config).translation(explanation)
+    )
     task = translation.task
     if task.is_route and len(task.arrays) == 1 and task.is_scalar(0):
         SHARED_TRANSLATION.put(problem.family, translation)

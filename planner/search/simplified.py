@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from planner.grounding.kept import KeptSteps
+from planner.grounding.translation import Translation
 from planner.grounding.translator import Simplification, Translator, bodies_of
 from planner.invariants.simplification import (
     anonymous_kinds,
@@ -24,16 +26,17 @@ def search_simplified(name: str, weight: float, problem: Problem, start: State, 
     real rules accept is a best plan of theirs.
     """
     bodies, config = bodies_of(problem), progress.config
-    exact = Simplification(
-        anonymous=anonymous_kinds(problem, bodies) if config.uses("like things") else frozenset()
-    )
+    kept = KeptSteps(problem, start, progress.meter, progress.explanation, config)
+    exact = Simplification()
+    if config.uses("like things"):
+        exact = Simplification(anonymous=kept.result("like things", lambda: anonymous_kinds(problem, bodies)))
     if not exact.anonymous and not wide_counters(problem, config):
         return False
     if exact.anonymous:
         progress.explanation.note(
             "like things", f"no rule tells one {' or '.join(sorted(exact.anonymous))} from another"
         )
-    dropped, relaxed = spare_resources(problem, start, bodies, config)
+    dropped, relaxed = kept.result("resources", lambda: spare_resources(problem, start, bodies, config))
     if dropped and config.uses("resources"):
         try:
             progress.explanation.note("resources", f"{_named(dropped)} left out, and checked on the plan")
@@ -62,19 +65,12 @@ def _search(
     simplification: Simplification,
     progress: Progress,
 ) -> None:
-    explanation, meter, config, labels = (
-        progress.explanation,
-        progress.meter,
-        progress.config,
-        list(problem.moves),
-    )
-    with explanation.limits.enforced():
-        translation = Translator(problem, start, meter, config, simplification).translation(explanation)
-        if config.uses("counters") and (ranges := narrowed_ranges(translation, meter, config)):
-            simplification = simplification._replace(ranges=ranges)
-            translation = Translator(problem, start, meter, config, simplification).translation(explanation)
-            highest = (f"{counter.name} stays at or below {values[-1]}" for counter, values in ranges.items())
-            explanation.note("counters", ", ".join(highest))
+    meter, labels = progress.meter, list(problem.moves)
+    with progress.explanation.limits.enforced():
+        translation = KeptSteps(problem, start, meter, progress.explanation, progress.config).result(
+            ("simplified", simplification.dropped),
+            lambda: _translation(problem, start, simplification, progress),
+        )
 
     def is_real(plan: list[int]) -> bool:
         return problem.interpreter.replay([labels[number] for number in plan], start).state is not None
@@ -86,3 +82,16 @@ def _search(
             name, weight, translation, successors, progress, is_real if simplification.dropped else None
         ).run()
     progress.endless_loop = task.endless_loop or endless_loop_met_by(successors)
+
+
+def _translation(
+    problem: Problem, start: State, simplification: Simplification, progress: Progress
+) -> Translation:
+    explanation, meter, config = progress.explanation, progress.meter, progress.config
+    translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+    if config.uses("counters") and (ranges := narrowed_ranges(translation, meter, config)):
+        simplification = simplification._replace(ranges=ranges)
+        translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+        highest = (f"{counter.name} stays at or below {values[-1]}" for counter, values in ranges.items())
+        explanation.note("counters", ", ".join(highest))
+    return translation
