@@ -17,6 +17,7 @@ from helpers.random_actions import VARIABLES, RulesWriter
 from helpers.random_families import FAMILIES
 from helpers.random_maps import MAPS, PUZZLES
 from helpers.random_movers import MoversWriter
+from helpers.random_programs import ProgramsWriter
 from helpers.worlds import World, reachable
 from planner.language.diagnostics import InputError
 from planner.model.frames import Undefined
@@ -47,11 +48,11 @@ def free_world(seed):
     return _with_goal(writer, rules, grid, MOST_STATES)
 
 
-def movers_world(seed):
+def movers_world(seed, kind=MoversWriter):
     """A world with pieces, loops and moves that depend on the map. Half of them have no agent."""
     random = Random(seed)
     while True:
-        writer = MoversWriter(random)
+        writer = kind(random)
         rules, grid = writer.rules(), writer.grid()
         try:
             problem = World(rules + "goal true\n", grid).problem()
@@ -60,6 +61,10 @@ def movers_world(seed):
         except InputError as error:
             if not re.search(ACCIDENTS, error.message):
                 raise
+
+
+def programs_world(seed):
+    return movers_world(seed, ProgramsWriter)
 
 
 def _with_goal(writer, rules, grid, most):
@@ -86,16 +91,21 @@ def _first_state(problem, condition, states):
 
 # Drawing a world takes as long as testing it, so tests share them.
 KINDS = {kind: lru_cache(256)(make) for kind, make in {"free": free_world, **FAMILIES, **MAPS}.items()}
-MOVER_KINDS = {kind: lru_cache(256)(make) for kind, make in {"movers": movers_world, **PUZZLES}.items()}
+MOVER_KINDS = {
+    kind: lru_cache(256)(make)
+    for kind, make in {"movers": movers_world, "programs": programs_world, **PUZZLES}.items()
+}
 
 
 def on_random_worlds(free, shaped, movers=0, puzzles=0):
     """Runs a test on `free` worlds of random rules, and on `shaped` of each family and of each known domain.
 
-    `movers` is how many random rules with several movers, and `puzzles` how many maps of each bundled puzzle.
+    `movers` is how many random rules with several movers, and a third as many have moves that are programs.
+    `puzzles` is how many maps of each bundled puzzle.
     PLANNER_EXAMPLES=N multiplies all by N, and PLANNER_SEED=N draws other worlds.
     """
     counts = dict.fromkeys(KINDS, shaped) | dict.fromkeys(PUZZLES, puzzles) | {"free": free, "movers": movers}
+    counts["programs"] = -(-movers // 3)
 
     def decorate(check):
         @pytest.mark.parametrize("kind", [kind for kind, count in counts.items() if count])
