@@ -118,7 +118,11 @@ class _Finder:
         elif notable:
             yield self._told(step, [c for c in changes if c in notable or c.variable in self.tallies])
         elif not any(self._is_pose(change) for change in changes) and not self.story.timed:
-            yield Event(step, step, self._place(step), f"stays put: {printable(frame.move or '')}")
+            changed = [change.key for change in changes if change.variable.is_field]
+            if move and changed and not problem.domain.has_agent:
+                yield Event(step, step, min(changed), phrases.played(move), is_move=True)
+            else:
+                yield Event(step, step, self._place(step), f"stays put: {printable(frame.move or '')}")
 
     def _told(self, step: int, changes: list[Change]) -> Event:
         cells = {change.key for change in changes if change.variable.is_field}

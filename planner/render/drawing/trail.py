@@ -38,7 +38,7 @@ def last_places(board: BoardPainter) -> Iterator[Group]:
         if last.cell == first.cell or not last.is_steered or len(last.cells(board.problem.columns)) != 1:
             continue
         if last.cell not in marked and not board.terrain[board.kinds[last.cell]].tokens:
-            look = last.look._replace(hollow=True)
+            look = last.look._replace(hollow=True, colour=colours.for_a_line(last.look.colour or colours.INK))
             yield Group(icons.icon(look, board.centre(last.cell), board.radius * 0.8), last=-1)
 
 

@@ -124,7 +124,7 @@ class Characters:
         for n, (source, target) in enumerate(pairwise(path)):
             if source != target and NONE not in (source, target):
                 cells, offset = crossed(self.problem, source, target)
-                ink = colour or colours.along(colours.ROUTE, n / len(path))
+                ink = colours.for_a_line(colour) if colour else colours.along(colours.ROUTE, n / len(path))
                 arrow = Character(look.symbol or self._arrows[offset], ink, None, True, name)
                 marks |= dict.fromkeys(cells, arrow)
         if marks:
