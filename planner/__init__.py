@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 __version__ = "2.0.0"
 
 _HOMES = {
+    "Analysis": "design.report",
     "Check": "crosscheck",
     "InputError": "language.diagnostics",
     "Problem": "model.problem",
     "Result": "search.result",
     "State": "model.state",
     "Validation": "validation",
+    "analyse": "design.analyst",
     "audit_heuristic": "api.audits",
     "check": "crosscheck",
     "compare": "api.comparison",
@@ -34,12 +36,14 @@ _HOMES = {
 _PACKAGES = ("domains", "grammar", "gym", "pddl")  # Those that the manual names.
 
 __all__ = [
+    "Analysis",
     "Check",
     "InputError",
     "Problem",
     "Result",
     "State",
     "Validation",
+    "analyse",
     "audit_heuristic",
     "check",
     "compare",
@@ -65,6 +69,8 @@ if TYPE_CHECKING:
     from planner.api.exports import export
     from planner.api.pictures import draw
     from planner.crosscheck import Check, check
+    from planner.design.analyst import analyse
+    from planner.design.report import Analysis
     from planner.generator import generate
     from planner.grading import grade
     from planner.language.diagnostics import InputError

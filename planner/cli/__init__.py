@@ -23,6 +23,7 @@ COMMANDS = {
     "check": "solve natively and with an external planner, and compare",
     "compare": "run several searches side by side, on one map or many",
     "heuristic": "say whether a heuristic is admissible and consistent, and what it saves",
+    "analyse": "count a level's best plans and dead ends, and say which rules it needs",
     "generate": "make solvable maps from a seed",
     "play": "play turn by turn, knowing only what the rules let the agent see",
     "serve": "run the game as a server for anyone's agent",

@@ -1,6 +1,7 @@
 """Small changes to a finished draft. Each gives a copy."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 from planner.generator.attempts import Candidate
@@ -8,6 +9,7 @@ from planner.generator.draft import FREE, Crowded, MapDraft
 from planner.generator.pieces import put_piece
 from planner.generator.recipe import Ingredient
 from planner.generator.scrambling import scrambled
+from planner.generator.things import zone_rules
 from planner.generator.walls import open_sides
 from planner.language.tree import NONE, Type
 from planner.model.interpreter import Step
@@ -53,6 +55,40 @@ def varied(candidate: Candidate, plan: list[str], idle: Sequence[Ingredient]) ->
     return draft
 
 
+def traded(draft: MapDraft) -> MapDraft:
+    """Two cells trade their contents. Unlike a scramble, this may leave no plan."""
+    draft = draft.copy()
+    _trade(draft, [], ())
+    return draft
+
+
+def stacked(draft: MapDraft) -> MapDraft:
+    """One named cell moves onto another, as two members may wait in one place. No fresh draft has that."""
+    draft = draft.copy()
+    named = [(holder, key) for _, holder, key in _stackable(draft)]
+    movable = [(holder, key) for holder, key in named if holder[key] not in draft.fixed]
+    if not movable:
+        raise Crowded("an edit")
+    (holder, key), (other, other_key) = draft.rng.pick(movable), draft.rng.pick(named)
+    holder[key] = other[other_key]
+    return draft
+
+
+def shared_cells(draft: MapDraft) -> set[tuple[str, str]]:
+    """The pairs of places and attributes that name one cell."""
+    named = sorted((name, holder[key]) for name, holder, key in _stackable(draft))
+    return {(one, other) for (one, cell), (other, same) in combinations(named, 2) if cell == same}
+
+
+def _stackable(draft: MapDraft) -> Iterator[tuple[str, dict[str, Any], str]]:
+    """Nothing starts on a piece, or on a thing with a zone."""
+    for kind, holder, key in _cell_values(draft):
+        if not kind:
+            yield key, holder, key
+        elif not (draft.domain.things[kind].piece or zone_rules(draft.domain, kind)):
+            yield f"{kind}.{key}", holder, key
+
+
 def _move_wall(draft: MapDraft, wall: tuple[str, int], route: list[int]) -> None:
     sides = list(open_sides(draft)) or [wall]
     on_route = [side for side in sides if side[1] in route]
@@ -76,7 +112,7 @@ def _trade(draft: MapDraft, route: list[int], idle: Sequence[Ingredient]) -> Non
     rng, fills = draft.rng, draft.fills
     anywhere = list(range(len(draft.characters)))
     fixed = draft.fixed.union(*(cells for _, cells in draft.pieces))
-    named = sorted({holder[key] for holder, key in _cell_values(draft)})
+    named = sorted({holder[key] for _, holder, key in _cell_values(draft)})
     drawn = [cell for cell, character in enumerate(draft.characters) if character not in fills]
     wanted = [cell for item in idle for cell in _cells_with(draft, item)]
     for _ in range(_TRIES):
@@ -105,27 +141,29 @@ def _route(problem: Problem, plan: list[str]) -> Iterator[int]:
 
 
 def _swap(draft: MapDraft, one: int, other: int) -> None:
-    traded = {one: other, other: one}
+    swapped = {one: other, other: one}
     draft.characters[one], draft.characters[other] = draft.characters[other], draft.characters[one]
     draft.use[one], draft.use[other] = draft.use[other], draft.use[one]
     for name, values in draft.map.patches.items():
         if draft.domain.fields[name] not in (draft.domain.walls or ()):
-            draft.map.patches[name] = dict(sorted((traded.get(cell, cell), v) for cell, v in values.items()))
-    for holder, key in list(_cell_values(draft)):
-        holder[key] = traded.get(holder[key], holder[key])
+            draft.map.patches[name] = dict(sorted((swapped.get(cell, cell), v) for cell, v in values.items()))
+    for _, holder, key in list(_cell_values(draft)):
+        holder[key] = swapped.get(holder[key], holder[key])
 
 
-def _cell_values(draft: MapDraft) -> Iterator[tuple[dict[str, Any], str]]:
-    """The places, variables and attributes that name a cell."""
+def _cell_values(draft: MapDraft) -> Iterator[tuple[str, dict[str, Any], str]]:
+    """The places, variables and attributes that name a cell, each after its kind of thing, if it has one."""
     domain, values = draft.domain, draft.map.values
     for name, value in values.items():
         if _is_cell(value, (domain.givens.get(name) or domain.variables[name]).type):
-            yield values, name
+            yield "", values, name
     for kind, items in draft.map.things.items():
         types = domain.things[kind].attributes
         for item in items:
             given = item.attributes
-            yield from ((given, name) for name, value in given.items() if _is_cell(value, types[name].type))
+            yield from (
+                (kind, given, name) for name, value in given.items() if _is_cell(value, types[name].type)
+            )
 
 
 def _is_cell(value: object, type: Type) -> bool:

@@ -1,5 +1,6 @@
 """What to put on a map: the rules' `generate` blocks, with the user's amounts laid over them."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -14,6 +15,7 @@ from planner.maps.values import is_finite, is_whole
 EASIEST = 10
 _SMALL_MAP = 60  # Cells.
 _AMOUNTS = ("count", "density")
+_FACTORS = {"count": (0, 0.5, 0.5, 1, 1, 1.5), "density": (0, 0.5, 1, 1, 2, 3, 4), "number": (1, 1.5, 2)}
 _SETTINGS = (*_AMOUNTS, "at", "border", "patch", "fill")
 
 Shape: TypeAlias = tuple[tuple[int, int], ...]  # Rows and columns from its first cell.
@@ -143,6 +145,28 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
         lowest = 1 if ease < 7 else 0
         settings["count"] = [range(min(r[0], lowest), min(r[-1], 1) + 1) for r in settings["count"]]
     return replace(item, settings=settings, ring="" if is_cramped or ease >= 7 else item.ring)
+
+
+def vary_amounts(recipe: list[Ingredient], domain: Domain, rng: Rng) -> None:
+    """Half of the time all counts grow alike, since the rules may want them equal.
+
+    The numbers that things are given grow too: some faults show only at a rank that the rules never draw.
+    """
+    shared = rng.pick(_FACTORS["count"][1:]) if rng.below(2) else None
+    for item in recipe:
+        for setting in _AMOUNTS:
+            if setting in item.settings and item.kind != "place":
+                factor = shared if shared and setting == "count" else rng.pick(_FACTORS[setting])
+                item.set(setting, _scaled(item.settings[setting], factor))
+        attributes = domain.things[item.subject].attributes if item.kind == "thing" else {}
+        numbers = [name for name in item.draws if name in attributes and attributes[name].type.numeric]
+        item.draws = item.draws | {
+            name: _scaled(item.draws[name], rng.pick(_FACTORS["number"])) for name in numbers
+        }
+
+
+def _scaled(choices: list[range], factor: float) -> list[range]:
+    return [range(math.ceil(choice[0] * factor), math.ceil(choice[-1] * factor) + 1) for choice in choices]
 
 
 def named(recipe: list[Ingredient], name: str) -> Ingredient:

@@ -1,14 +1,17 @@
 """What `--cost` and `--matters` ask of a map."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from planner.design.mutants import Mutant
 from planner.generator.recipe import Ingredient
 from planner.language.diagnostics import InputError
 from planner.maps.values import is_finite
 
 CostRange: TypeAlias = tuple[float | None, float | None] | range | float
+_BANDS = 10  # Into which a wide range of costs is cut.
+_GOLDEN = (math.isqrt(5 << 64) - (1 << 32)) // 2  # The golden ratio less one, in 32 bits.
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Target:
 
     low: float
     high: float
-    matters: tuple[Ingredient, ...]
+    matters: tuple[Ingredient | Mutant, ...]
 
     def __bool__(self) -> bool:
         return bool(self.matters) or self.bounds_cost
@@ -29,6 +32,17 @@ class Target:
     def gap(self, cost: float) -> float:
         """How far a cost lies outside the range."""
         return max(self.low - cost, cost - self.high, 0)
+
+    def band(self, seed: int, whole_costs: bool) -> "Target":
+        """The part of the range that a seed aims at. Steps of the golden ratio spread any run of seeds evenly."""
+        if math.isinf(self.high - self.low):
+            return self
+        low, width, bands = self.low, self.high - self.low, _BANDS
+        if whole_costs:  # Each whole number gets the half units around it.
+            low, width = math.ceil(low) - 0.5, math.floor(self.high) - math.ceil(low) + 1
+            bands = max(1, min(bands, int(width)))
+        number = (seed * _GOLDEN % (1 << 32) * bands) >> 32
+        return replace(self, low=low + width * number / bands, high=low + width * (number + 1) / bands)
 
     def cost_text(self) -> str:
         if self.low == self.high:

@@ -19,7 +19,7 @@ _NOT_A_MAP = re.compile(
     r"|\.(md|pdf|tsv|json|jsonl|log|timetable|plan|pddl|png|jpe?g|svg|gif|html|py|pyc|sh|zip|gz)$"
 )
 # How the header of each table that `--csv` or an export writes begins.
-_OWN_TABLE = rb"(\xef\xbb\xbf)?(file,level|map,level|plan,status|plan,map|problem,file|student,id),"
+_OWN_TABLE = rb"(\xef\xbb\xbf)?(file,level|map,level|plan,status|plan,map|problem,file|student,id|line,kind),"
 _NAMED_MAP = re.compile(r"[^\s,;/\\]+\.map\b")
 _SCENARIO_HEAD = 4096
 

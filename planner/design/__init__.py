@@ -1,0 +1,1 @@
+"""What a level needs: its state graph, and the mutants of its rules."""

@@ -1,0 +1,204 @@
+"""A few small maps that kill the mutants of the rules, and so catch faulty programs.
+
+Maps are drawn and edited at random, and each is tried on the mutants that few have killed so far. A greedy cover then
+picks from those that killed any. Effort is counted, never timed.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planner.design.level_graph import LevelGraph, config_for
+from planner.design.mutants import Mutant, mutants_of
+from planner.generator.attempts import Candidate
+from planner.generator.draft import Crowded, MapDraft
+from planner.generator.edits import shared_cells, stacked, traded, varied
+from planner.generator.generator import MapGenerator, whole
+from planner.generator.rng import Rng
+from planner.language.diagnostics import InputError
+from planner.model.problem import Problem
+from planner.system.limits import current
+
+MOST_MAPS = 20
+_KILLS = 3  # Wanted for each mutant, since a student's fault is seldom just the mutant's.
+_SIDES = range(2, 9)
+_EASES = (0, 0, 0, 2, 4)
+_MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
+# Effort is in states.
+_EFFORT = 14_000_000
+_EFFORT_PER_MUTANT = 1_000_000
+_DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
+_FIRST_MAPS = 100  # These are drawn freely, so that the easy kills differ from each other.
+_TRIES_FOR_NO_PLAN = 600  # Maps.
+
+
+class SuiteMap(NamedTuple):
+    problem: Problem
+    cost: int | float | None  # None if it has no plan.
+    kills: list[Mutant]
+
+
+class Suite(NamedTuple):
+    maps: list[SuiteMap]
+    mutants: tuple[Mutant, ...]
+
+
+@dataclass(eq=False)
+class _Entry:
+    candidate: Candidate
+    level: LevelGraph
+    verdicts: dict[Mutant, bool] = field(default_factory=dict)
+
+    @property
+    def kills(self) -> list[Mutant]:
+        return [mutant for mutant, is_killed in self.verdicts.items() if is_killed]
+
+
+def make_suite(
+    generator_for: Callable[[int, int], MapGenerator], rows: int | None, cols: int | None, seed: int
+) -> Suite:
+    """`generator_for` takes a size. A side that is None varies from map to map."""
+    heights, widths = (_SIDES if side is None else [side] for side in (rows, cols))
+    generators, refusals = [], []
+    for size in ((height, width) for height in heights for width in widths):
+        try:
+            generators.append(generator_for(*size))
+        except InputError as error:
+            refusals.append(error)
+    if not generators:
+        raise refusals[-1]
+    hunt = _Hunt(generators, Rng(whole("seed", seed, 0)))
+    hunt.run()
+    maps = [
+        SuiteMap(e.level.problem, e.level.cost, sorted(e.kills, key=hunt.mutants.index)) for e in hunt.cover()
+    ]
+    return Suite(sorted(maps, key=lambda map: (map.cost is None, map.cost or 0)), hunt.mutants)
+
+
+class _Hunt:
+    def __init__(self, generators: list[MapGenerator], rng: Rng) -> None:
+        self._generators, self._rng, self._writer = generators, rng, generators[0].writer
+        self.mutants = mutants_of(generators[0].domain)
+        self._killers: dict[Mutant, list[_Entry]] = {mutant: [] for mutant in self.mutants}
+        self._leads: dict[Mutant, _Entry] = {}  # The latest map that has killed or grazed each.
+        self._sharing: dict[tuple[str, str], _Entry] = {}  # By the two names that have one cell on it.
+        self._unsolvable: _Entry | None = None
+        self._latest: _Entry | None = None  # That has a plan.
+        self._seen: set[str] = set()
+        self._effort, self._tried = 0, 0
+        self._spent: Counter[Mutant] = Counter()
+        self._failure = InputError(
+            "each was won at the start, had no plan, or was too hard for a blind search"
+        )
+
+    def run(self) -> None:
+        while self._effort < _EFFORT and (self._wanted() or self._lacks_unsolvable()):
+            killed = sum(map(bool, self._killers.values()))
+            current().status = f"{killed} of {len(self.mutants)} mutants killed, {self._tried:,} maps tried"
+            if entry := self._entry(self._draft):
+                self._try(entry)
+            for mutant in self._wanted():
+                if mutant in self._leads and self._tried > _FIRST_MAPS:
+                    self._pursue(mutant)
+        if not self._latest:
+            title = f"found no small map for a test suite: {self._failure.diagnostic.title}"
+            raise InputError(title, hint="ask for another size with `--rows` and `--cols`")
+
+    def _wanted(self) -> list[Mutant]:
+        few = (mutant for mutant, killers in self._killers.items() if len(killers) < _KILLS)
+        return [mutant for mutant in few if self._spent[mutant] < _EFFORT_PER_MUTANT]
+
+    def _lacks_unsolvable(self) -> bool:
+        return not self._unsolvable and self._tried < _TRIES_FOR_NO_PLAN
+
+    def _entry(self, make: Callable[[], MapDraft]) -> _Entry | None:
+        self._tried += 1
+        self._effort += _DRAFT
+        with suppress(Crowded):
+            try:
+                draft = make()
+                problem = self._writer.checked(draft)
+            except InputError as error:
+                self._failure = error
+                return None
+            if problem.map.source.text not in self._seen:
+                self._seen.add(problem.map.source.text)
+                level = LevelGraph(problem, config_for(problem))
+                is_settled = level.explore(_MOST_STATES)
+                self._effort += _GRAPH + level.graph.expanded
+                if is_settled and level.graph.ends() != [0]:
+                    return _Entry(Candidate(draft, problem), level)
+        return None
+
+    def _draft(self) -> MapDraft:
+        rng = self._rng
+        if self._latest and rng.below(3) == 0:
+            return self._edited(self._latest)
+        return rng.pick(self._generators).draft(rng, rng.pick(_EASES), vary=True)
+
+    def _edited(self, entry: _Entry) -> MapDraft:
+        match self._rng.below(4):
+            case 0:
+                return stacked(entry.candidate.draft)
+            case 1:
+                return traded(entry.candidate.draft)
+        return varied(entry.candidate, next(entry.level.plans()), ())
+
+    def _pursue(self, mutant: Mutant) -> None:
+        """Tries a neighbour of the mutant's lead on that mutant alone."""
+        before = self._effort
+        entry = self._entry(lambda: self._edited(self._leads[mutant]))
+        self._spent[mutant] += self._effort - before
+        if entry and entry.level.graph.ends():
+            self._judge(entry, [mutant])
+
+    def _try(self, entry: _Entry) -> None:
+        if not entry.level.graph.ends():  # The more states it has, the more faults can find a way through.
+            self._unsolvable = max(self._unsolvable or entry, entry, key=lambda e: e.level.graph.size)
+            return
+        self._latest = entry
+        for pair in sorted(shared_cells(entry.candidate.draft)):
+            self._sharing.setdefault(pair, entry)
+        self._judge(entry, self._wanted())
+
+    def _judge(self, entry: _Entry, mutants: Iterable[Mutant]) -> None:
+        most = min(_MOST_STATES, 1000 + 20 * entry.level.graph.size)
+        for mutant in mutants:
+            if mutant not in entry.verdicts:
+                kills, grazes, effort = mutant.trial(entry.level, most)
+                entry.verdicts[mutant] = kills
+                self._effort += effort
+                self._spent[mutant] += effort
+                if kills:
+                    self._killers[mutant].append(entry)
+                if kills or grazes:
+                    self._leads[mutant] = entry
+
+    def cover(self) -> list[_Entry]:
+        """The map with no plan, a killer for each mutant, and then, given room, shared cells and more killers."""
+        chosen: list[_Entry] = []
+        kills: Counter[Mutant] = Counter()
+
+        def choose(entry: _Entry) -> None:
+            if entry not in chosen and len(chosen) < MOST_MAPS:
+                current().status = f"choosing map {len(chosen) + 1}"
+                chosen.append(entry)
+                self._judge(entry, self.mutants)
+                kills.update(entry.kills)
+
+        if self._unsolvable:
+            choose(self._unsolvable)
+        hardest_first = sorted(self.mutants, key=lambda mutant: -self._spent[mutant])
+        for wanted in range(1, _KILLS + 1):
+            for mutant in hardest_first:
+                others = [entry for entry in self._killers[mutant] if entry not in chosen]
+                if kills[mutant] < wanted and others:
+                    choose(max(others, key=lambda entry: sum(kills[m] < wanted for m in entry.kills)))
+            for pair, entry in self._sharing.items() if wanted == 1 else ():
+                if not any(
+                    pair in shared_cells(e.candidate.draft) for e in chosen if e is not self._unsolvable
+                ):
+                    choose(entry)
+        return chosen
