@@ -54,6 +54,17 @@ cdef class ForgetfulSearch:
                 self.expand(state, entry.key)
         self.is_over = self.cost >= 0 or self.frontier.size == 0
 
+    def share_missed(self, ForgetfulSearch sound):
+        """Of the states before the goal of a search that forgets nothing, those that this one met late or never."""
+        cdef state_id id, twin, missed = 0
+        for id in range(sound.visited.size):
+            if sound.visited.record(id)[0] < sound.cost:
+                self.remembered.project(<word_t*> sound.visited.record(id) + 1, self.key.data)
+                twin = self.visited.find(self.key.data)
+                if twin < 0 or self.visited.record(twin)[0] > sound.visited.record(id)[0]:
+                    missed += 1
+        return missed / <double> sound.visited.size
+
     cdef int expand(self, const word_t* state, cost_t cost) except -1 nogil:
         cdef Py_ssize_t position
         cdef Edge* edge

@@ -8,7 +8,6 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from planner.containers.costs import shown
 from planner.design._forgetful_search import ForgetfulSearch
 from planner.design.level_graph import LevelGraph, config_for
 from planner.design.mutations import Mutation, mutations_of
@@ -54,10 +53,12 @@ def optimum_of(problem: Problem, most_expanded: int) -> Outcome:
 
 
 class Trial(NamedTuple):
-    """A map kills a mutant if every plan that the mutant may give fails. It `grazes` one if only some do."""
+    """A map kills a mutant if every plan that the mutant may give fails."""
 
     kills: bool
-    grazes: bool
+    nearness: (
+        float  # How near it came to that, from 0 for no sign of the fault. It guides the search for maps.
+    )
     effort: int
 
 
@@ -104,14 +105,14 @@ class RulesMutant(Mutant):
             other = LevelGraph(self.applied_to(level.problem), config_for(level.problem))
             is_settled = other.explore(most_expanded)
         except InputError:
-            return Trial(False, False, _SET_UP // 2)
+            return Trial(False, 0, _SET_UP // 2)
         effort = _SET_UP + other.graph.expanded
         if not is_settled:
-            return Trial(False, False, effort)
+            return Trial(False, 0, effort)
         if not (other.graph.ends() and level.graph.ends()):
-            return Trial(other.graph.ends() != level.graph.ends(), False, effort)
-        grazes = level.count_plans() < other.count_plans() < math.inf
-        return Trial(not level.shares_a_plan(other), grazes, effort)
+            return Trial(other.graph.ends() != level.graph.ends(), 0, effort)
+        fewer, more = sorted((level.count_plans(), other.count_plans()))
+        return Trial(not level.shares_a_plan(other), 1 - fewer / more if more < math.inf else 0, effort)
 
 
 class SearchMutant(Mutant):
@@ -119,26 +120,36 @@ class SearchMutant(Mutant):
         super().__init__(line, "visited", f"the search leaves `{variable.name}` out of its visited set")
         self._variable = variable
 
-    def outcome(self, level: LevelGraph, most_expanded: int, order: int = 0) -> Outcome:
-        """`order` numbers the orders in which the moves may be tried. The rules' own is 0."""
-        translation, task = level.translation, level.translation.task
-        kept = [v for v in range(task.variables.count) if translation.declaration(v) is not self._variable]
-        draw, labels = Random(order).random, range(len(task.labels))
-        ranks = sorted(labels, key=lambda _: draw()) if order else labels
-        search = ForgetfulSearch(level.successors, task.start, Layout(task.variables, kept), ranks)
-        search.run(most_expanded)
+    def outcome(self, level: LevelGraph, most_expanded: int) -> Outcome:
+        search = _searched(level, self._variable, 0, most_expanded)
         if search.cost >= 0:
-            return Outcome("solved", shown(search.cost, task.cost_unit), search.expanded)
+            return Outcome("solved", level.problem.cost_value(search.cost), search.expanded)
         return Outcome("unsolvable" if search.is_over else "gave-up", effort=search.expanded)
 
     def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
-        outcomes = []
+        sound = _searched(level, None, 0, most_expanded)
+        effort, missed, failures = _SET_UP // 10 + sound.expanded, 0.0, 0
         for order in range(_MOVE_ORDERS):
-            outcomes.append(self.outcome(level, most_expanded, order))
-            if order and not any(outcome.differs_from(level.cost) for outcome in outcomes):
+            search = _searched(level, self._variable, order, most_expanded)
+            effort, missed = effort + search.expanded, missed + search.share_missed(sound)
+            if sound.is_over and search.is_over and search.cost != sound.cost:
+                failures += 1
+            elif order and not (missed or failures):
                 break
-        fails = [outcome.differs_from(level.cost) for outcome in outcomes]
-        return Trial(all(fails), any(fails), sum(outcome.effort for outcome in outcomes))
+        return Trial(failures == _MOVE_ORDERS, (failures + missed) / _MOVE_ORDERS, effort)
+
+
+def _searched(
+    level: LevelGraph, forgotten: Variable | None, order: int, most_expanded: int
+) -> ForgetfulSearch:
+    """`order` numbers the orders in which the moves may be tried. The rules' own is 0."""
+    translation, task = level.translation, level.translation.task
+    kept = [v for v in range(task.variables.count) if translation.declaration(v) is not forgotten]
+    draw, labels = Random(order).random, range(len(task.labels))
+    ranks = sorted(labels, key=lambda _: draw()) if order else labels
+    search = ForgetfulSearch(level.successors, task.start, Layout(task.variables, kept), ranks)
+    search.run(most_expanded)
+    return search
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,7 @@
 """A few small maps that kill the mutants of the rules, and so catch faulty programs.
 
-Maps are drawn and edited at random, and each is tried on the mutants that few have killed so far. A greedy cover then
-picks from those that killed any. Effort is counted, never timed.
+Maps are drawn at random, and each is tried on the mutants that few have killed so far. One that nearly kills a mutant
+is a lead, and is edited by hill climbing. A greedy cover then picks from the killers. Effort is counted, never timed.
 """
 
 from collections import Counter
@@ -28,9 +28,11 @@ _EASES = (0, 0, 0, 2, 4)
 _MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
 # Effort is in states.
 _EFFORT = 14_000_000
-_EFFORT_PER_MUTANT = 1_000_000
+_EFFORT_PER_MUTANT, _EFFORT_WITH_LEAD = 600_000, 3_000_000
 _DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
 _FIRST_MAPS = 100  # These are drawn freely, so that the easy kills differ from each other.
+_EDITS = 2  # Of each lead, for each map that is drawn.
+_FADING = 0.97  # Of a lead with each edit, so that one which goes nowhere gives way.
 _TRIES_FOR_NO_PLAN = 600  # Maps.
 
 
@@ -82,7 +84,7 @@ class _Hunt:
         self._generators, self._rng, self._writer = generators, rng, generators[0].writer
         self.mutants = mutants_of(generators[0].domain)
         self._killers: dict[Mutant, list[_Entry]] = {mutant: [] for mutant in self.mutants}
-        self._leads: dict[Mutant, _Entry] = {}  # The latest map that has killed or grazed each.
+        self._leads: dict[Mutant, tuple[float, _Entry]] = {}  # The map that came nearest to a kill of late.
         self._sharing: dict[tuple[str, str], _Entry] = {}  # By the two names that have one cell on it.
         self._unsolvable: _Entry | None = None
         self._latest: _Entry | None = None  # That has a plan.
@@ -97,18 +99,24 @@ class _Hunt:
         while self._effort < _EFFORT and (self._wanted() or self._lacks_unsolvable()):
             killed = sum(map(bool, self._killers.values()))
             current().status = f"{killed} of {len(self.mutants)} mutants killed, {self._tried:,} maps tried"
-            if entry := self._entry(self._draft):
+            wanted, before = self._wanted(), self._effort
+            entry = self._entry(self._draft)
+            self._spent.update(dict.fromkeys(wanted, (self._effort - before) // max(1, len(wanted))))
+            if entry:
                 self._try(entry)
-            for mutant in self._wanted():
-                if mutant in self._leads and self._tried > _FIRST_MAPS:
+            for mutant in wanted * _EDITS if self._tried > _FIRST_MAPS else ():
+                if mutant in self._leads and self._is_wanted(mutant):
                     self._pursue(mutant)
         if not self._latest:
             title = f"found no small map for a test suite: {self._failure.diagnostic.title}"
             raise InputError(title, hint="ask for another size with `--rows` and `--cols`")
 
     def _wanted(self) -> list[Mutant]:
-        few = (mutant for mutant, killers in self._killers.items() if len(killers) < _KILLS)
-        return [mutant for mutant in few if self._spent[mutant] < _EFFORT_PER_MUTANT]
+        return list(filter(self._is_wanted, self.mutants))
+
+    def _is_wanted(self, mutant: Mutant) -> bool:
+        allowance = _EFFORT_WITH_LEAD if mutant in self._leads else _EFFORT_PER_MUTANT
+        return len(self._killers[mutant]) < _KILLS and self._spent[mutant] < allowance
 
     def _lacks_unsolvable(self) -> bool:
         return not self._unsolvable and self._tried < _TRIES_FOR_NO_PLAN
@@ -148,8 +156,9 @@ class _Hunt:
 
     def _pursue(self, mutant: Mutant) -> None:
         """Tries a neighbour of the mutant's lead on that mutant alone."""
-        before = self._effort
-        entry = self._entry(lambda: self._edited(self._leads[mutant]))
+        before, (nearness, lead) = self._effort, self._leads[mutant]
+        self._leads[mutant] = nearness * _FADING, lead
+        entry = self._entry(lambda: self._edited(lead))
         self._spent[mutant] += self._effort - before
         if entry and entry.level.graph.ends():
             self._judge(entry, [mutant])
@@ -167,14 +176,14 @@ class _Hunt:
         most = min(_MOST_STATES, 1000 + 20 * entry.level.graph.size)
         for mutant in mutants:
             if mutant not in entry.verdicts:
-                kills, grazes, effort = mutant.trial(entry.level, most)
+                kills, nearness, effort = mutant.trial(entry.level, most)
                 entry.verdicts[mutant] = kills
                 self._effort += effort
                 self._spent[mutant] += effort
                 if kills:
                     self._killers[mutant].append(entry)
-                if kills or grazes:
-                    self._leads[mutant] = entry
+                if kills or nearness > self._leads.get(mutant, (0,))[0]:
+                    self._leads[mutant] = 1 if kills else nearness, entry
 
     def cover(self) -> list[_Entry]:
         """The map with no plan, a killer for each mutant, and then, given room, shared cells and more killers."""
