@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import lru_cache
+from itertools import cycle, islice, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -21,7 +23,8 @@ from planner.search import solve
 from planner.system.limits import LimitReached
 
 _BLIND = 20_000  # States that are searched before a heuristic is derived.
-_MOVE_ORDERS = 12  # In which a faulty search must fail, for a map to count as catching it.
+_MOVE_ORDERS = 24  # In which a faulty search is tried, since a student may use any.
+_NEAR = 0.9  # The highest score short of a kill.
 _SET_UP = 1500  # What compiling a problem is counted as, in states.
 
 
@@ -53,12 +56,13 @@ def optimum_of(problem: Problem, most_expanded: int) -> Outcome:
 
 
 class Trial(NamedTuple):
-    """A map kills a mutant if every plan that the mutant may give fails."""
+    """`scores` has one for each way in which the mutant may break ties: 1 if the map then kills it.
 
-    kills: bool
-    nearness: (
-        float  # How near it came to that, from 0 for no sign of the fault. It guides the search for maps.
-    )
+    A lower score says how near the map came to that, and guides the search for maps. A mutant of the rules has one
+    score, which is 1 only if every one of its best plans fails.
+    """
+
+    scores: tuple[float, ...]
     effort: int
 
 
@@ -105,14 +109,16 @@ class RulesMutant(Mutant):
             other = LevelGraph(self.applied_to(level.problem), config_for(level.problem))
             is_settled = other.explore(most_expanded)
         except InputError:
-            return Trial(False, 0, _SET_UP // 2)
+            return Trial((0,), _SET_UP // 2)
         effort = _SET_UP + other.graph.expanded
         if not is_settled:
-            return Trial(False, 0, effort)
+            return Trial((0,), effort)
         if not (other.graph.ends() and level.graph.ends()):
-            return Trial(other.graph.ends() != level.graph.ends(), 0, effort)
+            return Trial((1 if other.graph.ends() or level.graph.ends() else 0,), effort)
+        if not level.shares_a_plan(other):
+            return Trial((1,), effort)
         fewer, more = sorted((level.count_plans(), other.count_plans()))
-        return Trial(not level.shares_a_plan(other), 1 - fewer / more if more < math.inf else 0, effort)
+        return Trial((_NEAR * (1 - fewer / more) if more < math.inf else 0,), effort)
 
 
 class SearchMutant(Mutant):
@@ -121,35 +127,43 @@ class SearchMutant(Mutant):
         self._variable = variable
 
     def outcome(self, level: LevelGraph, most_expanded: int) -> Outcome:
-        search = _searched(level, self._variable, 0, most_expanded)
+        (search,) = _searches(level, self._variable, 1, most_expanded)
         if search.cost >= 0:
             return Outcome("solved", level.problem.cost_value(search.cost), search.expanded)
         return Outcome("unsolvable" if search.is_over else "gave-up", effort=search.expanded)
 
     def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
-        sound = _searched(level, None, 0, most_expanded)
-        effort, missed, failures = _SET_UP // 10 + sound.expanded, 0.0, 0
-        for order in range(_MOVE_ORDERS):
-            search = _searched(level, self._variable, order, most_expanded)
-            effort, missed = effort + search.expanded, missed + search.share_missed(sound)
-            if sound.is_over and search.is_over and search.cost != sound.cost:
-                failures += 1
-            elif order and not (missed or failures):
+        (sound,) = _searches(level, None, 1, most_expanded)
+        effort, scores = _SET_UP // 10 + sound.expanded, [0.0] * _MOVE_ORDERS
+        for order, search in enumerate(_searches(level, self._variable, _MOVE_ORDERS, most_expanded)):
+            effort += search.expanded // 2
+            fails = sound.is_over and search.is_over and search.cost != sound.cost
+            scores[order] = 1 if fails else _NEAR * search.share_missed(sound)
+            if order and not any(scores):
                 break
-        return Trial(failures == _MOVE_ORDERS, (failures + missed) / _MOVE_ORDERS, effort)
+        return Trial(tuple(scores), effort)
 
 
-def _searched(
-    level: LevelGraph, forgotten: Variable | None, order: int, most_expanded: int
-) -> ForgetfulSearch:
-    """`order` numbers the orders in which the moves may be tried. The rules' own is 0."""
+def _searches(
+    level: LevelGraph, forgotten: Variable | None, orders: int, most_expanded: int
+) -> Iterator[ForgetfulSearch]:
+    """One search for each of some orders of the moves. The first is the rules' own."""
     translation, task = level.translation, level.translation.task
     kept = [v for v in range(task.variables.count) if translation.declaration(v) is not forgotten]
-    draw, labels = Random(order).random, range(len(task.labels))
-    ranks = sorted(labels, key=lambda _: draw()) if order else labels
-    search = ForgetfulSearch(level.successors, task.start, Layout(task.variables, kept), ranks)
-    search.run(most_expanded)
-    return search
+    remembered = Layout(task.variables, kept)
+    for ranks in _move_orders(len(task.labels))[:orders]:
+        search = ForgetfulSearch(level.successors, task.start, remembered, ranks)
+        search.run(most_expanded)
+        yield search
+
+
+@lru_cache(maxsize=8)
+def _move_orders(moves: int) -> list[Sequence[int]]:
+    """Up to four moves come in every order. The second is the reverse of the first."""
+    labels, draw = range(moves), Random(0).random
+    shuffled = (sorted(labels, key=lambda _: draw()) for _ in range(_MOVE_ORDERS))
+    others = cycle(list(permutations(labels))[1:-1] or [labels]) if moves <= 4 else shuffled
+    return [labels, labels[::-1], *islice(others, _MOVE_ORDERS - 2)]
 
 
 @lru_cache(maxsize=4)

@@ -68,7 +68,7 @@ def stacked(draft: MapDraft) -> MapDraft:
     named = [(holder, key) for _, holder, key in _stackable(draft)]
     movable = [(holder, key) for holder, key in named if holder[key] not in draft.fixed]
     if not movable:
-        raise Crowded("an edit")
+        return draft
     (holder, key), (other, other_key) = draft.rng.pick(movable), draft.rng.pick(named)
     holder[key] = other[other_key]
     return draft

@@ -5,9 +5,10 @@ is a lead, and is edited by hill climbing. A greedy cover then picks from the ki
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import NamedTuple
 
 from planner.design.level_graph import LevelGraph, config_for
@@ -27,7 +28,7 @@ _SIDES = range(2, 9)
 _EASES = (0, 0, 0, 2, 4)
 _MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
 # Effort is in states.
-_EFFORT = 14_000_000
+_EFFORT = 16_000_000
 _EFFORT_PER_MUTANT, _EFFORT_WITH_LEAD = 600_000, 3_000_000
 _DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
 _FIRST_MAPS = 100  # These are drawn freely, so that the easy kills differ from each other.
@@ -51,11 +52,28 @@ class Suite(NamedTuple):
 class _Entry:
     candidate: Candidate
     level: LevelGraph
-    verdicts: dict[Mutant, bool] = field(default_factory=dict)
+    scores: dict[Mutant, tuple[float, ...]] = field(default_factory=dict)  # Of its trials.
 
-    @property
-    def kills(self) -> list[Mutant]:
-        return [mutant for mutant, is_killed in self.verdicts.items() if is_killed]
+
+class _Tally:
+    """How many maps of a set kill each mutant, for each way in which it may break ties."""
+
+    def __init__(self) -> None:
+        self._kills: dict[Mutant, list[int]] = {}
+
+    def least(self, mutant: Mutant) -> int:
+        return min(self._kills.get(mutant, [0]))
+
+    def add(self, mutant: Mutant, scores: Sequence[float]) -> None:
+        kills = self._kills.setdefault(mutant, [0] * len(scores))
+        for way, score in enumerate(scores):
+            if score == 1:
+                kills[way] += 1
+
+    def lacking(self, mutant: Mutant, scores: Sequence[float]) -> list[float]:
+        """The scores for the ways that have the fewest kills."""
+        kills, least = self._kills.get(mutant, [0] * len(scores)), self.least(mutant)
+        return [score for score, count in zip(scores, kills, strict=True) if count == least]
 
 
 def make_suite(
@@ -74,7 +92,8 @@ def make_suite(
     hunt = _Hunt(generators, Rng(whole("seed", seed, 0)))
     hunt.run()
     maps = [
-        SuiteMap(e.level.problem, e.level.cost, sorted(e.kills, key=hunt.mutants.index)) for e in hunt.cover()
+        SuiteMap(entry.level.problem, entry.level.cost, [m for m in hunt.mutants if entry.scores[m][0] == 1])
+        for entry in hunt.cover()
     ]
     return Suite(sorted(maps, key=lambda map: (map.cost is None, map.cost or 0)), hunt.mutants)
 
@@ -84,6 +103,7 @@ class _Hunt:
         self._generators, self._rng, self._writer = generators, rng, generators[0].writer
         self.mutants = mutants_of(generators[0].domain)
         self._killers: dict[Mutant, list[_Entry]] = {mutant: [] for mutant in self.mutants}
+        self._tally = _Tally()
         self._leads: dict[Mutant, tuple[float, _Entry]] = {}  # The map that came nearest to a kill of late.
         self._sharing: dict[tuple[str, str], _Entry] = {}  # By the two names that have one cell on it.
         self._unsolvable: _Entry | None = None
@@ -116,7 +136,7 @@ class _Hunt:
 
     def _is_wanted(self, mutant: Mutant) -> bool:
         allowance = _EFFORT_WITH_LEAD if mutant in self._leads else _EFFORT_PER_MUTANT
-        return len(self._killers[mutant]) < _KILLS and self._spent[mutant] < allowance
+        return self._tally.least(mutant) < _KILLS and self._spent[mutant] < allowance
 
     def _lacks_unsolvable(self) -> bool:
         return not self._unsolvable and self._tried < _TRIES_FOR_NO_PLAN
@@ -142,9 +162,10 @@ class _Hunt:
 
     def _draft(self) -> MapDraft:
         rng = self._rng
-        if self._latest and rng.below(3) == 0:
+        if self._latest and rng.below(4) == 0:
             return self._edited(self._latest)
-        return rng.pick(self._generators).draft(rng, rng.pick(_EASES), vary=True)
+        draft = rng.pick(self._generators).draft(rng, rng.pick(_EASES), vary=True)
+        return stacked(draft) if rng.below(2) else draft
 
     def _edited(self, entry: _Entry) -> MapDraft:
         match self._rng.below(4):
@@ -175,36 +196,48 @@ class _Hunt:
     def _judge(self, entry: _Entry, mutants: Iterable[Mutant]) -> None:
         most = min(_MOST_STATES, 1000 + 20 * entry.level.graph.size)
         for mutant in mutants:
-            if mutant not in entry.verdicts:
-                kills, nearness, effort = mutant.trial(entry.level, most)
-                entry.verdicts[mutant] = kills
-                self._effort += effort
-                self._spent[mutant] += effort
-                if kills:
-                    self._killers[mutant].append(entry)
-                if kills or nearness > self._leads.get(mutant, (0,))[0]:
-                    self._leads[mutant] = 1 if kills else nearness, entry
+            if mutant in entry.scores:
+                continue
+            scores, effort = mutant.trial(entry.level, most)
+            entry.scores[mutant] = scores
+            self._effort += effort
+            self._spent[mutant] += effort
+            lacking = self._tally.lacking(mutant, scores)
+            if 1 in lacking:
+                self._killers[mutant].append(entry)
+                self._tally.add(mutant, scores)
+                self._leads[mutant] = 0, entry  # Its neighbours must now prove themselves on what is left.
+            elif fmean(lacking) > self._leads.get(mutant, (0,))[0]:
+                self._leads[mutant] = fmean(lacking), entry
 
     def cover(self) -> list[_Entry]:
         """The map with no plan, a killer for each mutant, and then, given room, shared cells and more killers."""
         chosen: list[_Entry] = []
-        kills: Counter[Mutant] = Counter()
+        tally = _Tally()
 
         def choose(entry: _Entry) -> None:
             if entry not in chosen and len(chosen) < MOST_MAPS:
                 current().status = f"choosing map {len(chosen) + 1}"
                 chosen.append(entry)
                 self._judge(entry, self.mutants)
-                kills.update(entry.kills)
+                for mutant, scores in entry.scores.items():
+                    tally.add(mutant, scores)
+
+        def gain(entry: _Entry, mutant: Mutant, wanted: int) -> float:
+            if entry in chosen or tally.least(mutant) >= wanted:
+                return 0
+            lacking = tally.lacking(mutant, entry.scores[mutant])
+            return lacking.count(1) / len(lacking)
 
         if self._unsolvable:
             choose(self._unsolvable)
         hardest_first = sorted(self.mutants, key=lambda mutant: -self._spent[mutant])
         for wanted in range(1, _KILLS + 1):
             for mutant in hardest_first:
-                others = [entry for entry in self._killers[mutant] if entry not in chosen]
-                if kills[mutant] < wanted and others:
-                    choose(max(others, key=lambda entry: sum(kills[m] < wanted for m in entry.kills)))
+                while len(chosen) < MOST_MAPS and (
+                    useful := [entry for entry in self._killers[mutant] if gain(entry, mutant, wanted)]
+                ):
+                    choose(max(useful, key=lambda entry: sum(gain(entry, m, wanted) for m in entry.scores)))
             for pair, entry in self._sharing.items() if wanted == 1 else ():
                 if not any(
                     pair in shared_cells(e.candidate.draft) for e in chosen if e is not self._unsolvable
