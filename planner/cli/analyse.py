@@ -3,8 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from planner.cli import maps, options, output
-from planner.cli.maps import NamedProblem
+from planner.api.maps import NamedProblem, PartLimits, read_maps
+from planner.cli import options, output
 from planner.cli.output import Exit
 from planner.cli.parser import option
 from planner.cli.values import whole
@@ -17,17 +17,18 @@ _DEFAULT_SECONDS = 60.0  # Many a level has more states than any machine can lis
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = f"Each level has the limits to itself: by default {_DEFAULT_SECONDS:g} seconds."
-    maps.add_maps_option(parser)
+    options.add_maps_option(parser)
     option(parser, "--plans N", "list up to N optimal plans (default: 1)", whole, default=1)
     option(parser, "--no-mutants", "only count; do not ask which rules the level needs")
     options.add_limit_options(parser, each="level")
-    parser.set_defaults(time_limit=_DEFAULT_SECONDS, csv=None)
+    parser.set_defaults(time_limit=_DEFAULT_SECONDS)
 
 
 def run(args: Namespace) -> int:
-    named, code, rows = maps.read_maps(args), Exit.OK, []
+    limits = PartLimits(args.time_limit, args.memory_limit, True, output.progress_line())
+    named, code, rows = read_maps(args.maps, options.reading_options(args), limits, None), Exit.OK, []
     for level in named:
-        with maps.limits_for(args, level.name).uninterrupted():
+        with limits.begin(level.name).uninterrupted():
             analysis = analyse(
                 level.problem, plans=args.plans, mutants=not args.no_mutants, max_expanded=args.max_expanded
             )

@@ -28,7 +28,7 @@ _SIDES = range(2, 9)
 _EASES = (0, 0, 0, 2, 4)
 _MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
 # Effort is in states.
-_EFFORT = 16_000_000
+_EFFORT = 13_000_000
 _EFFORT_PER_MUTANT, _EFFORT_WITH_LEAD = 600_000, 3_000_000
 _DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
 _FIRST_MAPS = 100  # These are drawn freely, so that the easy kills differ from each other.

@@ -3,10 +3,13 @@
 import heapq
 import json
 import math
+import shlex
 from functools import cache
+from textwrap import indent
 
 import pytest
 from helpers.command_line import ENDLESS, EXAMPLE, LEVELS, WALLED_IN, run, written
+from helpers.manual import fences, page
 from helpers.random_rules import on_random_worlds
 
 import planner
@@ -57,6 +60,10 @@ goal here == exit
 map
 grid
 """
+
+
+def level_of(rules, grid):
+    return planner.loads(rules + indent(grid, "    "))
 
 
 def counted_by_hand(problem):
@@ -111,7 +118,7 @@ def test_the_counts_are_the_interpreters(world):
 def test_counts_are_exact_at_any_size(tmp_path):
     side = 60
     field = "\n".join(["S" + "." * side, *["." * (side + 1)] * (side - 1), "." * side + "E"])
-    assert planner.analyse(planner.loads(CORRIDOR + field), mutants=False).optimal_plans == math.comb(120, 60)
+    assert planner.analyse(level_of(CORRIDOR, field), mutants=False).optimal_plans == math.comb(120, 60)
     steps = "".join(f"action on{n}\n    done += 1\n" for n in range(10))
     path = written(
         tmp_path, "ten.txt", f"domain ten\nvar done: 0..5000\n{steps}goal done == 5000\nmap\nsize 1, 1\n"
@@ -124,13 +131,13 @@ def test_counts_are_exact_at_any_size(tmp_path):
     ("grid", "count"), [("S~~E", math.inf), ("S~E", 1), ("SE~~", 1), ("~~.S.E", 1), ("S.\n.E", 2)]
 )
 def test_only_a_free_cycle_on_an_optimal_plan_makes_the_count_infinite(grid, count):
-    found = planner.analyse(planner.loads(CORRIDOR + grid), plans=5, mutants=False)
+    found = planner.analyse(level_of(CORRIDOR, grid), plans=5, mutants=False)
     assert (found.optimal_plans, len(set(map(tuple, found.plans)))) == (count, min(count, 5))
     assert json.dumps(found.to_json()["optimal_plans"]) == ('"infinite"' if count == math.inf else str(count))
 
 
 def test_a_limit_leaves_unknown_only_what_it_must(tmp_path):
-    problem = planner.loads(CORRIDOR + "S.E......")
+    problem = level_of(CORRIDOR, "S.E......")
     facts = [planner.analyse(problem, mutants=False, max_expanded=most) for most in (0, 4, 8, 9)]
     assert [(a.cost, a.optimal_plans, a.states, a.dead_ends, a.complete) for a in facts] == [
         (None, None, None, None, False),
@@ -146,7 +153,7 @@ def test_a_limit_leaves_unknown_only_what_it_must(tmp_path):
 
 
 def test_a_mutant_costs_what_the_edited_rules_do():
-    text = DOOR + "k.SD.E"
+    text = DOOR + "    k.SD.E"
     found = planner.analyse(planner.loads(text))
     mutants = {mutant.change: (mutant.line, mutant.cost, mutant.needed) for mutant in found.mutants}
     edited = planner.loads(text.replace("    require has_key or not here.door\n", ""))
@@ -159,7 +166,7 @@ def test_a_mutant_costs_what_the_edited_rules_do():
 
 
 def test_declining_a_forced_step_is_free_and_is_no_move():
-    found = planner.analyse(planner.loads(DOOR + "S..~....E"))
+    found = planner.analyse(level_of(DOOR, "S..~....E"))
     mutants = {mutant.change: mutant for mutant in found.mutants}
     assert (found.status, found.optimal_plans, found.dead_ends) == ("unsolvable", 0, found.states)
     assert mutants["the step on `here.mud` is optional"].cost == 8
@@ -167,14 +174,14 @@ def test_declining_a_forced_step_is_free_and_is_no_move():
 
 
 def test_a_search_that_forgets_the_key_finds_no_plan():
-    found = planner.analyse(planner.loads(DOOR.replace("    fuel -= 1", "    cost 1") + "k.SD.E"))
+    found = planner.analyse(level_of(DOOR.replace("    fuel -= 1", "    cost 1"), "k.SD.E"))
     (forgetful,) = (mutant for mutant in found.mutants if "leaves `has_key` out" in mutant.change)
     assert (forgetful.line, forgetful.status, forgetful.needed) == (4, "unsolvable", True)
 
 
 def test_a_map_kills_a_mutant_only_if_no_tie_can_save_it():
     def trial(grid):
-        level = LevelGraph(planner.loads(DOOR + grid))
+        level = LevelGraph(level_of(DOOR, grid))
         level.explore(1000)
         (lax,) = (m for m in mutants_of(level.problem.domain) if m.change.startswith("without `require"))
         return lax.trial(level, 1000).scores[0]
@@ -212,7 +219,7 @@ def test_procedures_loops_and_recursion_are_mutated():
 
 
 @pytest.mark.parametrize(
-    "text", [DOOR + "SE", LATER_STATEMENTS, EXAMPLE.read_text()], ids=["door", "later", "fellowship"]
+    "text", [DOOR + "    SE", LATER_STATEMENTS, EXAMPLE.read_text()], ids=["door", "later", "fellowship"]
 )
 def test_every_edit_but_one_of_a_bound_compiles(text):
     for mutation in mutations_of(planner.loads(text).domain):
@@ -233,3 +240,21 @@ def test_the_command(tmp_path):
     ]
     with pytest.raises(planner.InputError, match="whole number"):
         planner.analyse(planner.load(EXAMPLE), plans=-1)
+
+
+def test_from_a_draft_to_one_solution(tmp_path, monkeypatch):
+    """An example without a file shows some of the lines that the command before it prints."""
+    monkeypatch.chdir(tmp_path)
+    outputs = []
+    for language, file, text in fences(page("designing.md")):
+        if file:
+            written(tmp_path, file, text)
+        elif language == "sh":
+            code, out, errors = run(*shlex.split(text)[1:])
+            assert code == 0, errors
+            outputs.append(out)
+        elif language == "python":
+            exec(text, {})
+        else:
+            assert set(text.splitlines()) - {"  ..."} <= set(outputs[-1].splitlines()), outputs[-1]
+    assert any(", 1 optimal plan\n" in out for out in outputs)

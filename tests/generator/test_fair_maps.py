@@ -52,6 +52,19 @@ def test_each_of_several_ingredients_matters_and_fixed_cells_stay():
         assert (text.count("|"), text[6], text.splitlines()[-1][0]) == (5, "T", "S")
 
 
+def test_costs_spread_over_the_range():
+    costs = [optimum(text) for text in texts("forest", seeds=10, rows=9, cols=9, cost=(18, 22))]
+    assert set(costs) == set(range(18, 23))
+    assert max(map(costs.count, costs)) <= 3
+
+
+def test_a_line_of_the_rules_can_matter():
+    (text,) = texts("forest", seeds=1, rows=5, cols=5, matters="line:21")
+    mutants = planner.analyse(planner.loads(text)).mutants
+    assert (21, "without `require not here.wall`", True) in [(m.line, m.change, m.needed) for m in mutants]
+    assert optimum(text) > optimum(text.replace("|", "."))
+
+
 def test_a_place_can_matter():
     for text in texts("maze", matters="enemy"):
         assert optimum(text) != optimum(text.replace("E", "."))
@@ -72,6 +85,7 @@ def test_any_rules(rules):
         ({"cost": "3..9"}, "pair of numbers"),
         ({"cost": (1, float("nan"))}, "pair of numbers"),
         ({"matters": "wals"}, "did you mean `walls`"),
+        ({"matters": "line:2"}, "no rule that could be left out"),
         ({"matters": 3}, "a name or a list"),
         ({"matters": "walls", "counts": {"|": 0}}, "has none"),
         ({"cost": 12, "solvable": False}, "not checked"),

@@ -4,7 +4,12 @@ from collections import deque
 
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 FAULTS = (
-    *("visited without count", "visited without load", "visited without delivered", "visited counts delivered"),
+    *(
+        "visited without count",
+        "visited without load",
+        "visited without delivered",
+        "visited counts delivered",
+    ),
     *("count runs on between zones", "count never restarts", "count restarts at 0", "start counts as a step"),
     *("one step too many", "one step too few", "no orcs", "zones are walls", "square zones", "small zones"),
     *("large zones", "optional pick-up", "pick up before setting down", "pick up at the start"),
@@ -66,7 +71,10 @@ def program(text, fault=None, order="UDLR"):
             to = at[0] + STEPS[label][0], at[1] + STEPS[label][1]
             if fault == "wraps round":
                 to = to[0] % rows, to[1] % columns
-            if not (0 <= to[0] < rows and 0 <= to[1] < columns) or (new := count_after(at, to, count)) is None:
+            if (
+                not (0 <= to[0] < rows and 0 <= to[1] < columns)
+                or (new := count_after(at, to, count)) is None
+            ):
                 continue
             if fault == "pick up before setting down":
                 cargo = set_down(to, *pick_up(to, load, done))
