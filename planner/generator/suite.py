@@ -238,6 +238,8 @@ class _Hunt:
                     useful := [entry for entry in self._killers[mutant] if gain(entry, mutant, wanted)]
                 ):
                     choose(max(useful, key=lambda entry: sum(gain(entry, m, wanted) for m in entry.scores)))
+                if mutant in self._leads and not self._killers[mutant]:
+                    choose(self._leads[mutant][1])  # It catches the fault unless a tie falls well.
             for pair, entry in self._sharing.items() if wanted == 1 else ():
                 if not any(
                     pair in shared_cells(e.candidate.draft) for e in chosen if e is not self._unsolvable
