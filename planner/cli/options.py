@@ -10,7 +10,7 @@ from planner.loading import load
 from planner.model.problem import Problem
 
 HEURISTICS = "auto, zero, distance, an expression of the rules, or FILE.py:FUNCTION"
-_READING = ("domain", "level", "start", "goal", "parameters", "wall", "cell_size")
+_READING = ("domain", "level", "start", "goal", "parameters", "wall", "cell_size", "agents")
 
 
 def add_map_options(parser: ArgumentParser) -> None:
@@ -34,6 +34,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
     option(group, "--goal ROW,COL", "move the domain's goal place here", cell)
     option(group, "--wall VALUE", "the value that is a wall in a table or a picture, or none")
     option(group, "--cell-size N", "pixels to a cell of a picture", natural)
+    option(group, "--agents N", "the first N queries of a .scen file are the agents of one problem", natural)
     add_set_option(group)
 
 

@@ -22,6 +22,8 @@ TECHNIQUES = (
         "plateau search",
         "anytime search",
     ),
+    *("conflict-based search", "bypassing", "pairwise heuristic", "neighbourhood search", "joint search"),
+    *("target reasoning", "corridor reasoning", "rectangle reasoning"),
 )
 
 
@@ -167,6 +169,20 @@ class SearchConfig(NamedTuple):
     most_landmarks: int = 64
     most_landmark_bytes: int = 256 << 20
     landmark_memory_share: float = 0.25  # Of the memory limit.
+
+    # Simultaneous movers.
+    most_own_task_work: int = 400_000_000  # In listing the states of all their own tasks.
+    most_pair_nodes: int = 16  # Expanded to weigh one pair.
+    most_cover_steps: int = 2000  # For one component of the graph of pairs.
+    most_mdd_nodes: int = 4_000_000  # In the cache.
+    most_mdd_pairs: int = 20_000  # Of nodes, in looking for two paths that do not collide.
+    most_corridor_distances: int = 16_000_000  # In the cache.
+    most_neighbours: int = 8  # The movers that are planned again in one round.
+    collision_penalty: int = 16  # In moves.
+    first_plan_work: int = 2000  # For each pair of movers, before the conflict-based search starts.
+    neighbourhood_share: float = 0.1  # In an optimal search. In a weighted one, it is the other way round.
+    joint_search_delay: int = 1_000_000  # The conflict-based search's work before A* may join in.
+    most_joint_states: int = 10**15  # With more, A* joins in only if there is no plan.
 
     def uses(self, technique: str) -> bool:
         return technique not in self.without

@@ -40,7 +40,7 @@ class ActionNumbers:
         return problem.game_moves if self._in_games else problem.moves
 
     def numbering(self, problem: Problem) -> Numbering:
-        width, things = self._shape[1], problem.domain.things
+        width, domain = self._shape[1], problem.domain
         cells = [row * width + column for row in range(problem.rows) for column in range(problem.columns)]
         bases, pieces = [], []
         for label, action, arguments in self.moves_of(problem).values():
@@ -52,7 +52,7 @@ class ActionNumbers:
                 type = parameter.type
                 if value == NONE and type.optional:
                     base += stride * len(values)
-                elif type.kind == "thing" and (piece := things[type.name].piece):
+                elif type.kind == "thing" and (piece := domain.exclusive_piece(type.name)):
                     named.append((piece.at, value, stride))
                 elif type.kind == "cell":
                     base += stride * cells[value]

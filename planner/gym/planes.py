@@ -70,7 +70,7 @@ class Picture:
         count = len(self._problem.extent(thing.type))
         numbers = array("q", range(count))
         if position:
-            self._add_count(name, where, 1 if piece else LARGEST)
+            self._add_count(name, where, 1 if self._problem.domain.exclusive_piece(name) else LARGEST)
         if piece and piece.joined:
             self._add_count(f"{name}.at", points(where.anchors), 1)
             for side, parts in joints(self._problem, piece).items():

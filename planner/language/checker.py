@@ -55,13 +55,23 @@ class _Checker:
         if domain.is_hexagonal:
             declare_gaps(domain, scope.span(self._all("directions")[0]))
         domain.notations = [check_notation(scope, node) for node in self._all("notation")]
+        if simultaneous := self._only("simultaneous"):
+            from planner.language.simultaneous import declare_movers, write_as_turns
+
+            declare_movers(scope, simultaneous)
         check_actions(expressions, self._all("action"), self._all("after"))
         if all(action.games_only for action in domain.actions):
             hint = "add one, such as `action step(d: direction)` with the line `move d` indented under it"
             raise scope.error("the rules have no action", tree.children[0], hint=hint)
         self._check_goal()
+        if simultaneous:
+            write_as_turns(domain)
         domain.checks += map(self._map_check, self._all("check"))
         if tick := self._only("tick"):
+            if simultaneous:
+                raise scope.error(
+                    "`simultaneous` already says when a time step ends", tick, hint="remove this"
+                )
             domain.tick = expressions.check(tick.children[0], BOOL)
         check_game(scope, self._lines("game"))
         domain.style = check_hints(expressions, "style", self._lines("style"))
@@ -73,6 +83,8 @@ class _Checker:
             domain.recipe_checks.setdefault(variant, []).extend(required)
         check_letters(scope)
         domain.names = {name: meaning for name in scope.names() if (meaning := scope.find(name))}
+        if domain.simultaneous:
+            domain.names[domain.simultaneous.turn.name] = domain.simultaneous.turn
         for variable in domain.tables:
             variable.domain = domain
 

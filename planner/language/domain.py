@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -10,16 +10,19 @@ from typing import NamedTuple
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.tree import (
     NONE,
+    TRUE,
     Block,
     Expr,
     Function,
     Given,
+    Let,
     Local,
     Meaning,
     Symbol,
     Type,
     Variable,
     expressions_in,
+    statements_in,
 )
 
 COMPASS = {
@@ -122,6 +125,37 @@ class Move(NamedTuple):
     arguments: tuple[int, ...]
 
 
+class Simultaneous(NamedTuple):
+    """The things that each make one move in a time step, and the variables that keep their turns."""
+
+    kind: Type
+    position: Variable
+    turn: Variable
+    parked: Variable  # Whether it is done for good.
+    following: Variable  # Whose turn is next.
+    holder: Variable  # For each cell, the last to have entered of those that are on it.
+    barred: Variable  # The cell of origin of one that has entered its cell in this time step.
+    span: Span
+    bodies: Mapping[str, Block] = {}  # Of the actions, as they were written.
+    goal: Expr = TRUE  # As it was written.
+    park: str = ""  # The action that was added.
+
+    def actor(self, action: Action) -> Local:
+        """The parameter that says whose move it is."""
+        return next(parameter for parameter in action.parameters if parameter.type == self.kind)
+
+    def names_for_actor(self, action: Action) -> set[Expr]:
+        """That parameter, and the locals that stand for it, such as a procedure's."""
+        names = {self.actor(action).use()}
+        for statement in statements_in(action.body):
+            if isinstance(statement, Let) and statement.value in names:
+                names.add(statement.local.use())
+        return names
+
+    def mover_of(self, move: Move) -> int:
+        return move.arguments[move.action.parameters.index(self.actor(move.action))]
+
+
 class Glyph(NamedTuple):
     """What one character of a grid says about its cell."""
 
@@ -216,6 +250,7 @@ class Domain:
         self.cost_unit = 1  # What a cost of 1 is held as: `SCALE` if any cost is fractional.
         self.checks: list[MapCheck] = []
         self.tick: Expr | None = None  # Holds after each move that ends a time step.
+        self.simultaneous: Simultaneous | None = None
         self.game = GameSettings()
         self.style: tuple[Hint, ...] = ()
         self.recipes: dict[str, tuple[Hint, ...]] = {}  # `generate` blocks; the unnamed one is under "".
@@ -280,6 +315,8 @@ class Domain:
         """Every variable, cell field and attribute, whether it changes or not."""
         attributes = [a for thing in self.things.values() for a in thing.attributes.values()]
         built_in = [table for thing in self.things.values() if thing.piece for table in thing.piece.tables]
+        if movers := self.simultaneous:
+            built_in += [movers.following, movers.holder, movers.barred]
         return (*self.variables.values(), *self.fields.values(), *attributes, *built_in)
 
     @cached_property
@@ -310,6 +347,11 @@ class Domain:
     def heading(self) -> Variable | None:
         """The variable that says which way the agent faces."""
         return self.game.heading or next((v for v in self.scalars if v.type.kind == "direction"), None)
+
+    def exclusive_piece(self, kind: str) -> Piece | None:
+        """Of a kind whose pieces never share a cell. Simultaneous ones may, in the middle of a time step."""
+        is_simultaneous = self.simultaneous and self.simultaneous.kind.name == kind
+        return None if is_simultaneous else self.things[kind].piece
 
     def characters_of(self, name: str) -> list[str]:
         """The legend's characters that put a place or a thing on their cell."""

@@ -56,7 +56,9 @@ def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span, waits:
             )
             target = stepped(piece.at.read(subject, span), direction, span)
             return (*(walls if scope.domain.walls else ()), Assign(piece.at, subject, target, span))
-        return (MovePiece(subject, direction, None, _PieceMove(scope, subject, span).step(direction), span),)
+        move = _PieceMove(scope, subject, span)
+        body = move.step(direction)
+        return body if move.holder else (MovePiece(subject, direction, None, body, span),)
     origin = _position(scope, subject).read(subject, span)
     target = stepped(origin, direction, span)
     return (*_past_walls(scope, origin, direction, span), *jump(scope, subject, target, span))
@@ -64,7 +66,9 @@ def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span, waits:
 
 def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span, waits: bool = False) -> Block:
     if subject and subject.type.name in scope.pieces and not waits:
-        return (MovePiece(subject, None, target, _PieceMove(scope, subject, span).jump(target), span),)
+        move = _PieceMove(scope, subject, span)
+        body = move.jump(target)
+        return body if move.holder else (MovePiece(subject, None, target, body, span),)
     return (Assign(_position(scope, subject), subject, target, span),)
 
 
@@ -106,9 +110,15 @@ def _put_down(scope: Scope, piece: Piece, cell: Expr, span: Span) -> Block:
     free = [
         Require(negated(other.occupied.read(cell, span)), f"{described(type)} is in the way", span)
         for type, _, other in scope.domain.things.values()
-        if other
+        if other and not (other is piece and _holder(scope, piece))
     ]
     return (*free, Assign(piece.occupied, cell, TRUE, span))
+
+
+def _holder(scope: Scope, piece: Piece) -> Variable | None:
+    """Simultaneous movers may follow each other, so their turns keep them apart, and they make no `MovePiece`."""
+    movers = scope.domain.simultaneous
+    return movers.holder if movers and movers.position is piece.at else None
 
 
 def _position(scope: Scope, subject: Expr | None) -> Variable:
@@ -131,6 +141,7 @@ class _PieceMove:
     def __init__(self, scope: Scope, subject: Expr, span: Span) -> None:
         self.scope, self.span = scope, span
         self.piece: Piece = scope.pieces[subject.type.name]
+        self.holder = _holder(scope, self.piece)
         self.lets: list[Statement] = []
         self.subject = self._kept("mover", subject)
         self.origin = self._kept("origin", self.piece.at.read(self.subject, span))
@@ -170,7 +181,11 @@ class _PieceMove:
         return _past_walls(self.scope, cell, direction, self.span) if direction else ()
 
     def _leave(self, cell: Expr) -> Statement:
-        return Assign(self.piece.occupied, cell, FALSE, self.span)
+        if self.holder is None:
+            return Assign(self.piece.occupied, cell, FALSE, self.span)
+        holder = self.holder.read(cell, self.span)
+        is_left_empty = Expr(Op.OR, BOOL, (is_none(holder), Expr(Op.EQ, BOOL, (holder, self.subject))))
+        return Assign(self.piece.occupied, cell, negated(is_left_empty), self.span)
 
     def _enter(self, cell: Expr) -> Block:
         return _put_down(self.scope, self.piece, cell, self.span)

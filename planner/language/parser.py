@@ -29,7 +29,7 @@ _TAB_WIDTH = 4
 _DECLARING = frozenset(
     {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend", "tick"}
     | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "notation"}
-    | {"procedure"}
+    | {"procedure", "simultaneous"}
 )
 
 

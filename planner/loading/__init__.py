@@ -45,12 +45,13 @@ def load(
     parameters: Mapping[str, object] | None = None,
     wall: float | str | None = None,
     cell_size: int | None = None,
+    agents: int | None = None,
 ) -> Problem:
     """The problem in a file, on standard input for `-`, or in a list of lists or an array.
 
-    A file with several needs `level`, from 1.
+    A file with several needs `level`, from 1. With `agents`, so many queries of a `.scen` file are one problem.
     """
-    return _one(_opened(path, domain, Overrides(start, goal, parameters, wall, cell_size)), level)
+    return _one(_opened(path, domain, Overrides(start, goal, parameters, wall, cell_size, agents)), level)
 
 
 def loads(
@@ -63,6 +64,7 @@ def loads(
     parameters: Mapping[str, object] | None = None,
     wall: float | str | None = None,
     cell_size: int | None = None,
+    agents: int | None = None,
 ) -> Problem:
     """Like `load`, for the text of a map, a list of its lines, or the bytes of its file."""
     if isinstance(text, list | tuple) and text and all(isinstance(line, str) for line in text):
@@ -74,7 +76,7 @@ def loads(
     else:
         hint = "`planner.load` takes a path" if isinstance(text, os.PathLike) else ""
         raise InputError(f"expected the text of a map, not `{type(text).__name__}`", hint=hint)
-    return _one(_opened(source, domain, Overrides(start, goal, parameters, wall, cell_size)), level)
+    return _one(_opened(source, domain, Overrides(start, goal, parameters, wall, cell_size, agents)), level)
 
 
 def levels(
@@ -87,9 +89,10 @@ def levels(
     parameters: Mapping[str, object] | None = None,
     wall: float | str | None = None,
     cell_size: int | None = None,
+    agents: int | None = None,
 ) -> Iterator[Problem]:
     """Each level of a collection or query of a `.scen` file, in order. A single map is one level."""
-    found = _opened(path, domain, Overrides(start, goal, parameters, wall, cell_size))
+    found = _opened(path, domain, Overrides(start, goal, parameters, wall, cell_size, agents))
     return map(found.problem, range(1, len(found) + 1)) if level is None else iter([_one(found, level)])
 
 

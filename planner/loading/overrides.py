@@ -20,6 +20,7 @@ class Overrides:
     parameters: Mapping[str, object] | None = None
     wall: float | str | None = None
     cell_size: int | None = None
+    agents: int | None = None
 
     def __post_init__(self) -> None:
         check_names("parameters", self.parameters)
@@ -27,6 +28,8 @@ class Overrides:
             raise InputError('`wall` must be a number, a word, or "none"')
         if self.cell_size is not None and not (is_whole(self.cell_size) and 0 < self.cell_size <= MAX_SIDE):
             raise InputError(f"`cell_size` must be a whole number from 1 to {MAX_SIDE}")
+        if self.agents is not None and not (is_whole(self.agents) and self.agents > 0):
+            raise InputError("`agents` must be a whole number, 1 or more")
 
     @property
     def wall_text(self) -> str | None:
@@ -34,6 +37,8 @@ class Overrides:
 
     def require_use(self, format: Format, source: Source) -> None:
         """An option that changed nothing would hide a misunderstanding."""
+        if self.agents and format.name != "scenario":
+            raise InputError(f"`--agents` is for a `.scen` file, and this is {format.kind}", file=source.name)
         if self.cell_size not in (None, 1) and format.name not in ("bitmap", "occupancy"):
             raise InputError(f"`--cell-size` is for pictures, and this is {format.kind}", file=source.name)
         if self.wall_text not in (None, "none") and format.name not in ("bitmap", "table", "grid"):
@@ -53,7 +58,8 @@ class Overrides:
     def fingerprint(self) -> str:
         parameters = sorted((name, str(value)) for name, value in (self.parameters or {}).items())
         reading = () if self.wall is self.cell_size is None else (self.wall_text, self.cell_size)
-        return repr((self.start and tuple(self.start), self.goal and tuple(self.goal), parameters, *reading))
+        ends = self.start and tuple(self.start), self.goal and tuple(self.goal)
+        return repr((*ends, parameters, *reading, *([self.agents] if self.agents else [])))
 
     def apply(self, map: Map) -> Map:
         domain = map.domain

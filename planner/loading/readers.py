@@ -12,8 +12,8 @@ from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
 from planner.loading.entry import Entry, NamedFiles, entry_for
 from planner.loading.overrides import Overrides
-from planner.loading.recognition import by_declaration, needs_domain, unreadable
-from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, format_of
+from planner.loading.recognition import by_declaration, for_many_agents, needs_domain, unreadable
+from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, format_of, lists_agents
 from planner.maps.map import Map
 from planner.maps.size import check_own_syntax
 from planner.maps.sources import read_map_file
@@ -33,6 +33,15 @@ def entries_in(
     overrides.require_use(format, source)
     if name in ("rules", "native"):
         return [_native(unindented(source, start), domain, overrides, has_rules=name == "rules")]
+    if name == "scenario" and (overrides.agents or (domain and domain.simultaneous)):
+        from planner.loading.scenario import crowd_entry
+
+        return [crowd_entry(for_many_agents(source, domain), source, start, overrides, named)]
+    if (domain is None or domain.simultaneous) and lists_agents(source):
+        from planner.maps.agents import read_course
+
+        rules = for_many_agents(source, domain)
+        return [entry_for(rules, partial(read_course, rules, source), [source.text], overrides)]
     if name == "grid" or (name == "table" and domain):
         from planner.loading.grids import grid_entries
 

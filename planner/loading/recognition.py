@@ -72,6 +72,20 @@ def by_declaration(source: Source, format: Format) -> Domain:
     return only_fit(source, list(map(domain_in, found)))
 
 
+def for_many_agents(source: Source, domain: Domain | None) -> Domain:
+    """Rules with simultaneous movers: those given, or else the bundled ones."""
+    if domain is None:
+        sources = map(bundled_source, bundled_domains())
+        found = [rules for rules in sources if re.search("^simultaneous ", rules.text, re.MULTILINE)]
+        return only_fit(source, list(map(domain_in, found)))
+    if not domain.simultaneous:
+        hint = "its rules would need a line such as `simultaneous robot`"
+        raise InputError(
+            f"{domain.name} has no agents that move at the same time", hint=hint, file=source.name
+        )
+    return domain
+
+
 def by_legend(source: Source, overrides: Overrides, maps: Callable[[Domain], Iterable[Map]]) -> Domain:
     """The domain whose legend reads a grid and finds its places in it, or else the one that comes nearest.
 

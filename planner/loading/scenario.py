@@ -1,4 +1,4 @@
-"""The queries of a `.scen` file, as problems that share their map."""
+"""The queries of a `.scen` file, as problems that share their map, or as the movers of one problem."""
 
 import os
 import re
@@ -11,14 +11,15 @@ from typing import NoReturn
 
 from lark import Token
 
-from planner.language.diagnostics import InputError, Source, Span
+from planner.language.diagnostics import InputError, Source, Span, counted
 from planner.language.domain import Domain
-from planner.loading.entry import Entry, NamedFiles
+from planner.loading.entry import Entry, NamedFiles, entry_for
 from planner.loading.overrides import Overrides
-from planner.maps.formats import format_of
+from planner.loading.recognition import by_declaration
+from planner.maps.formats import FORMATS, format_of
 from planner.maps.map import Map
 from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
-from planner.maps.obstacles import refuse_ends_on_walls
+from planner.maps.obstacles import lay_walls, refuse_ends_on_walls, walls_of
 from planner.maps.text import read_source
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
@@ -46,9 +47,63 @@ def scenario_entries(
         if query is None:
             yield Entry(domain, partial(_refuse, source, line), partial(tuple, [str(line)]))
         else:
-            ground, span = grounds[query.map], Span(source, line.line or 1, line.column or 1, len(line))
+            ground, span = grounds[query.map], _span_of(source, line)
             build = partial(ground.problem, query, span)
             yield Entry(domain, build, partial(ground.texts, query), expected=query.length)
+
+
+def crowd_entry(domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles) -> Entry:
+    """The first queries, as the movers of one problem."""
+    lines, count = query_lines(source, start), overrides.agents
+    if count is None or count > len(lines):
+        title = f"the file has {counted(len(lines), 'agent')}" + (f", not {count}" if count else "")
+        raise InputError(title, hint="say how many of them to take with `--agents N`", file=source.name)
+    queries = [(read_query(line) or _refuse(source, line), _span_of(source, line)) for line in lines[:count]]
+    first, first_span = queries[0]
+    if first.map not in named:
+        named[first.map] = _map_named(source, first.map)
+    found = named[first.map]
+    if not isinstance(found, Source):
+        raise found or _not_there(first, first_span)
+
+    def read() -> Map:
+        from planner.maps.agents import Journey, place_movers
+
+        map, walls = _with_walls(domain, found)
+        for query, span in queries:
+            if query.map != first.map:
+                raise InputError("this query is for another map", span, related=((first_span, "than this"),))
+            _require_size(query, map, span)
+        return place_movers(map, (Journey(query.start, query.goal, span) for query, span in queries), walls)
+
+    return entry_for(domain, read, [found.text, *(repr(query[1:]) for query, _ in queries)], overrides)
+
+
+def _with_walls(domain: Domain, source: Source) -> tuple[Map, bytes]:
+    """Rules that do not read a `.map` themselves get its blocked cells as walls."""
+    start = format_of(source).start
+    if "movingai" in domain.formats:
+        map = read_map(domain, source, start)
+        return map, walls_of(map)
+    ground = read_map(by_declaration(source, FORMATS["movingai"]), source, start)
+    map, walls = Map(domain, ground.rows, ground.columns, ground.span), walls_of(ground)
+    lay_walls(map, walls)
+    return map, walls
+
+
+def _span_of(source: Source, line: Token) -> Span:
+    return Span(source, line.line or 1, line.column or 1, len(line))
+
+
+def _not_there(query: Query, span: Span) -> InputError:
+    hint = f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
+    return InputError("the map of this query is not there", span, hint=hint)
+
+
+def _require_size(query: Query, map: Map, span: Span) -> None:
+    if query.size != (map.rows, map.columns):
+        label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
+        raise InputError("this query is for a map of another size", span, label)
 
 
 def _refuse(source: Source, line: Token) -> NoReturn:
@@ -125,15 +180,12 @@ class _Ground:
     def problem(self, query: Query, span: Span) -> Problem:
         map, goal = self._map, self.domain.goal_place
         if map is None:
-            hint = f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
-            raise InputError("the map of this query is not there", span, hint=hint)
+            raise _not_there(query, span)
         if isinstance(map, InputError):
             raise InputError(*map.diagnostic)
         if goal is None:
             raise InputError(f"{self.domain.name} has no goal cell for a query to set", span)
-        if query.size != (map.rows, map.columns):
-            label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
-            raise InputError("this query is for a map of another size", span, label)
+        _require_size(query, map, span)
         ends = {"start": query.start, goal.name: query.goal}
         values = {
             name: cell_at(map, *cell, f"`{name}`", span)

@@ -47,6 +47,8 @@ _TAG = r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]+([ \t]+[\w:]+=|[ \t]*/?>|[ \t]*$))
 _STATEMENT = r"(grid|size|layer|title)\b|[^\W\d][\w \t]*=[ \t]*[\w(\[]"
 _KEY = r"(image|resolution|origin|negate|(free|occupied)_thresh|mode) *:"
 _VEHICLE = r"[a-z]{1,2}[, ]+([hv][, ]+\d+[, ]+\d+|\d+[, ]+\d+[, ]+[hv])[, ]+\d+\s+|[a-z]\d\d[hv]\s+"
+_SIZE_AND_ROW = r'(?m)^[ \t"]*\d+[ \t,;"]+\d+[ \t,;"]*(#.*)?\n\s*[.@"][.@ \t,;"]*$'
+_COUNT_AND_ENDS = r'(?m)^[ \t"]*\d+[ \t,;"]*(#.*)?\n\s*"?\d+([ \t,;"]+\d+){2}'
 _TABLE = (
     Format("rules", "a rules file", "", r"domain[ \t]+\w+[ \t]*(#.*)?$"),
     Format("movingai", "a Moving AI map", "movingai", _HEADER, r"(?i)height|width|map"),
@@ -101,6 +103,14 @@ def format_of(source: Source) -> Format:
             if isinstance(opening, str) and re.compile(opening).match(source.text, offset):
                 raise not_read(kind, hint, span_at(source, offset))
     return FORMATS["numbers" if _is_mostly_numbers([line for _, line in head if words_in(line)]) else "grid"]
+
+
+def lists_agents(source: Source) -> bool:
+    """Whether a size and a row of `.` and `@` begin the file, and a count and four numbers come later."""
+    head = source.text[:5000]
+    if not any(word[0].isdecimal() for word in head.replace('"', "").split(None, 20)[:20]):
+        return False  # Most maps need not wait for the patterns to be compiled.
+    return bool(re.search(_SIZE_AND_ROW, head) and re.search(_COUNT_AND_ENDS, source.text))
 
 
 def _is_mostly_numbers(lines: list[str]) -> bool:

@@ -29,6 +29,12 @@ def lay_walls(map: Map, walls: bytes) -> None:
     map.layers[name] = table_from_codes(walls, [free] + [wall] * 255)
 
 
+def walls_of(map: Map) -> bytes:
+    """The reverse of `lay_walls`."""
+    name, wall = obstacle(map.domain) or ("", 0)
+    return bytes(value == wall for value in map.layers.get(name, ())) or bytes(map.rows * map.columns)
+
+
 def refuse_ends_on_walls(map: Map, values: Mapping[str, Value], span: Span | None = None) -> None:
     """A goal may be on a wall that moves can remove, or that the agent need not stand on."""
     domain = map.domain

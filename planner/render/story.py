@@ -10,6 +10,7 @@ from typing import NamedTuple
 from planner.language.diagnostics import counted
 from planner.language.tree import NONE
 from planner.model.changes import changes_between, leap
+from planner.model.collisions import why_refused
 from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -70,15 +71,15 @@ def plan_story(
         known = label in problem.moves
         step = problem.interpreter.apply(last.state, label) if known else Refusal("it is not a move", None)
         if isinstance(step, Refusal):
-            refused.append(last._replace(move=label[:20], note=step.reason))
+            refused.append(last._replace(move=label[:20], note=why_refused(problem, last.state, label, step)))
             break
         told.append(last._replace(state=step.state, move=label, cost=last.cost + step.cost))
-    timed, played = problem.domain.tick is not None and not by_move, len(told) - 1
-    if timed:
-        told = _by_time_step(problem, told)
-    story = Story(problem, told + refused, "", "invalid", timed=timed)
+    timed = problem.domain.tick is not None and not by_move
+    told = _by_time_step(problem, told + refused) if timed else told + refused
+    story = Story(problem, told, "", "invalid", timed=timed)
     if refused:
-        return story._replace(caption=f"move {played + 1} ({refused[0].move}) fails: {refused[0].note}")
+        caption = f"{story.noun} {story.steps} ({refused[0].move}) fails: {refused[0].note}"
+        return story._replace(caption=caption)
     totals = _totals(problem, told, story.noun)
     if problem.interpreter.is_goal(told[-1].state):
         return story._replace(caption=totals, status="valid")

@@ -131,6 +131,19 @@ class Run:
 
     def _search(self, progress: Progress) -> None:
         search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
+        if (
+            self.problem.domain.simultaneous
+            and search in INFORMED
+            and not (self._is_textbook or self._observe)
+        ):
+            from planner.search.conflicts.crowd import search_crowd
+
+            if search_crowd(search, weight, self.problem, self.start, progress, self._search_states):
+                return
+        self._search_states(progress)
+
+    def _search_states(self, progress: Progress) -> None:
+        search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
         if search in INFORMED and not (self._is_textbook or self._observe) and _may_simplify(self.problem):
             from planner.search.simplified import search_simplified
 

@@ -19,6 +19,7 @@ from planner.search.result import INFORMED
 from planner.studio import editing, merging, palette
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
+from planner.studio.turns import whose_turn, with_parked_turns
 from planner.studio.world import World, WorldDraft
 from planner.system.limits import current
 
@@ -93,12 +94,17 @@ def play(world: World, request: Request) -> Iterator[Reply]:
     options, position.selected = position.choose(request.get("gesture") or {})
     if chosen := next((option for option in options if option.applies), None):
         moves, position = extended(problem, moves, chosen), position.after(chosen)
+        if problem.domain.simultaneous:
+            position = Position(problem, _reached(problem, moves)[0], None)
     elif options:
         reply["refusal"] = position.refusal(options)
     elif position.is_won and request.get("gesture"):
         reply["refusal"] = {"text": "The game is over. Undo a move, or restart."}
     if chosen or not request.get("gesture"):
-        story = replay_data(plan_story(problem, moves, by_move=True))
+        complete = with_parked_turns(problem, moves)
+        story = replay_data(plan_story(problem, complete, by_move=True))
+        if (movers := problem.domain.simultaneous) and position.options:
+            reply["turn"] = whose_turn(problem, movers, position.state, len(complete))
         reply["story"] = story if position.is_won else story | {"ending": None}
     yield reply | position.offer() | {"moves": moves, "selected": position.selected}
 
@@ -193,7 +199,7 @@ def _solved(problem: Problem, start: State | None = None) -> Result:
 
 def _reached(problem: Problem, moves: Sequence[str]) -> tuple[State, int]:
     known = all(label in problem.moves for label in moves)
-    state, cost, _, _ = problem.interpreter.replay(moves if known else ())
+    state, cost, _, _ = problem.interpreter.replay(with_parked_turns(problem, moves) if known else ())
     if state is None or not known:
         raise InputError("these moves do not apply to this map")
     return state, cost

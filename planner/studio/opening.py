@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading import bundled_domains, load, load_domain, open_levels, read_map_file
 from planner.loading.domains import bundled_source, find_domain
-from planner.maps.formats import Bitmap, format_of
+from planner.maps.formats import Bitmap, format_of, lists_agents
 from planner.maps.map import Map
+from planner.maps.obstacles import obstacle, walls_of
 from planner.maps.writing import native_text
 from planner.studio.painting import Brushes
 from planner.studio.textfile import TextFile
@@ -36,6 +38,7 @@ def open_world(
     parameters: Mapping[str, object] | None = None,
     wall: str | None = None,
     cell_size: int | None = None,
+    agents: int | None = None,
 ) -> Opened:
     """A mistake in the map or the rules is left for the page to show, as long as both can be found."""
     source = _source(path, domain)
@@ -47,6 +50,10 @@ def open_world(
         if not domain:
             raise
         kind, line = "grid", None
+    if agents or (
+        kind != "native" and lists_agents(source) and load(path, domain=domain).domain.simultaneous
+    ):
+        return _as_new_map(path, load(path, domain=domain, agents=agents).map, domain, parameters)
     if kind == "scenario":  # What there is to edit is the query's map.
         query = load(path, domain=domain, level=level or 1, start=start, goal=goal)
         assert query.domain.goal_place
@@ -68,6 +75,22 @@ def open_world(
     named = (line.name, line.follows_rules) if line else None
     world = World(path, rules_name, tuple((parameters or {}).items()), reference, named, wall=wall)
     return Opened(world, WorldDraft(text, rules, level or 1, start, goal), files)
+
+
+def _as_new_map(path: str, map: Map, domain: str | None, parameters: Mapping[str, object] | None) -> Opened:
+    """A list of agents cannot hold all that may be painted, so it is opened as a new file in the planner's syntax."""
+    names = (f"{os.path.splitext(path)[0]}-agents{number or ''}.txt" for number in count())
+    name = next(name for name in names if not os.path.exists(name))
+    world, draft, files = open_world(name, domain=domain or map.domain.name, parameters=parameters)
+    legend, (field, wall) = map.domain.legend, obstacle(map.domain) or ("", 0)
+    marks = [mark for mark, glyph in legend.items() if glyph.fields == {field: wall} and not glyph.things]
+    rows = map.grid.rows if map.grid else []
+    if marks and not rows:
+        blank = Brushes(map).blank
+        cells = "".join(marks[0] if is_wall else blank for is_wall in walls_of(map))
+        rows = [cells[at : at + map.columns] for at in range(0, len(cells), map.columns)]
+    map.layers = {} if rows else map.layers
+    return Opened(world, draft._replace(map=native_text(f"map {world.reference}", rows, map)), files)
 
 
 def _source(path: str, domain: str | None) -> Source:

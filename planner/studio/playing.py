@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from planner.analysis.move_geometry import offset_between, tried_point
 from planner.language.tree import NONE
+from planner.model.collisions import why_refused
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.studio.options import SAME_WAY, Option, angle
+from planner.studio.turns import labels_in_turn
 
 _FEW_MOVES = 16  # So few that each gets a button, even while it does not apply.
 _MOST_BUTTONS = 300
@@ -31,7 +33,9 @@ class Position:
     def __init__(self, problem: Problem, state: State, selected: int | None) -> None:
         self.problem, self.state, self.selected = problem, state, selected
         self.is_won = problem.interpreter.is_goal(state)
-        self.options = [] if self.is_won else [Option(problem, state, label) for label in problem.moves]
+        self.options = (
+            [] if self.is_won else [Option(problem, state, label) for label in labels_in_turn(problem, state)]
+        )
 
     def of_cell(self, cell: int | None) -> list[Option]:
         return [
@@ -43,6 +47,8 @@ class Position:
     @cached_property
     def at_hand(self) -> list[Option]:
         """The moves of what is selected, or else those that need no selection."""
+        if self.problem.domain.simultaneous:
+            return self.options
         own = self.of_cell(self.selected) or [option for option in self.options if option.geometry.is_agents]
         return own or [option for option in self.options if self.is_steered and option.applies]
 
@@ -59,7 +65,7 @@ class Position:
         """What has moved stays selected, if the next move may need a selection."""
         assert isinstance(option.outcome, Step)
         position = Position(self.problem, option.outcome.state, None)
-        if not (option.geometry.is_agents or position.is_steered):
+        if not (option.geometry.is_agents or position.is_steered or self.problem.domain.tick):
             position.selected = (option.travel or option.geometry.subject)[-1]
         return position
 
@@ -82,7 +88,7 @@ class Position:
 
     def offer(self) -> dict[str, Any]:
         """What the page shows: a button for each move, the selection, and where it can go."""
-        own = self.of_cell(self.selected)
+        own = self.options if self.problem.domain.simultaneous else self.of_cell(self.selected)
         if len(self.options) <= _FEW_MOVES:
             listed = self.options
         else:
@@ -102,7 +108,8 @@ class Position:
             if isinstance(option.outcome, Refusal):
                 reasons.setdefault(option.move.action.name, (option.label, option.outcome))
         lines = [
-            f"{label} {'would lose' if refusal.lost else 'is refused'}: {refusal.reason}"
+            f"{label} {'would lose' if refusal.lost else 'is refused'}: "
+            + why_refused(self.problem, self.state, label, refusal)
             for label, refusal in reasons.values()
         ]
         return {"text": "\n".join(lines), "point": tried_point(self.problem, options[0].geometry)}
@@ -140,6 +147,8 @@ class Position:
         if key == "Enter" and self.selected is not None:
             return self._tap(self.selected)
         typed = [option for text in (key, key.swapcase()) for option in self.options if option.label == text]
+        if self.problem.domain.simultaneous:  # The turn says who moves, so the rest of the label is enough.
+            typed = [option for option in self.options if option.label.endswith(key)]
         if not typed and (cells := self._named(key) or self._named(key.swapcase())):
             return Selection((), cells[0])
         return Selection(typed, None if key == "Escape" else self.selected)
@@ -163,7 +172,12 @@ class Position:
 def extended(problem: Problem, moves: Sequence[str], option: Option) -> list[str]:
     """The moves with one more. If it goes on with a slide that the rules can make in one move, they are joined."""
     last = problem.moves[moves[-1]] if moves else None
-    if last and last.action is option.move.action and isinstance(option.outcome, Step):
+    if (
+        last
+        and not problem.domain.simultaneous
+        and last.action is option.move.action
+        and isinstance(option.outcome, Step)
+    ):
         parameters = last.action.parameters
         fixed = [n for n, parameter in enumerate(parameters) if not parameter.type.numeric]
         if len(fixed) < len(parameters) and all(last.arguments[n] == option.move.arguments[n] for n in fixed):

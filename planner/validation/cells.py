@@ -24,7 +24,7 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     names = [judge.notation] if judge.notation in CELL_NOTATIONS else list(CELL_NOTATIONS)
     if len(names) > 1 and _COLUMN_FIRST.search(judge.source.text):
         names = [name for name in names if name.startswith("x-y")]
-    paths = {name: _path(tokens, name) for name in names if has_agent or "backwards" not in name}
+    paths = {name: path_in(tokens, name) for name in names if has_agent or "backwards" not in name}
     follow = _walked if has_agent else _as_arguments
     found = {name: verdict for name, path in paths.items() if (verdict := follow(judge, path))}
     valid = [name for name in found if found[name].validation]
@@ -45,7 +45,7 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     return judge.unreadable("paths of cells are not read for several movers; write the moves", tokens[0])
 
 
-def _path(tokens: list[PlanToken], notation: str) -> Cells:
+def path_in(tokens: list[PlanToken], notation: str) -> Cells:
     departures = CELL_NOTATIONS[notation]
     row, column = (1, 0) if "x-y" in departures else (0, 1)
     origin = 1 if "from-1" in departures else 0

@@ -23,8 +23,13 @@ class Unmet(NamedTuple):
 
 def unmet_goal(problem: Problem, state: State) -> list[Unmet]:
     """The parts between the goal's `and`s that do not hold. There are none in a goal state."""
-    parts = operands(Op.AND, problem.domain.goal)
-    return [_explained(problem, state, part) for part in parts if not _value(problem, state, part)]
+    movers = problem.domain.simultaneous
+    parts = operands(Op.AND, movers.goal if movers else problem.domain.goal)
+    unmet = [_explained(problem, state, part) for part in parts if not _value(problem, state, part)]
+    if movers and (turn := problem.value(state, movers.turn)) > 0:
+        text = f"the last time step has no move for {_named(problem, turn, movers.kind)}"
+        unmet.append(Unmet(movers.span, text, tuple(problem.cells_of(state, movers.kind, turn))))
+    return unmet
 
 
 def _value(problem: Problem, state: State, expr: Expr) -> int | None:

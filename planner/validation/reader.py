@@ -59,6 +59,8 @@ class PlanReader:
         cells = [list(item) for item in items if isinstance(item, Iterable) and not isinstance(item, Set)]
         if len(cells) == len(items) and all(len(cell) == 2 and all(map(is_whole, cell)) for cell in cells):
             return self.read(Source("<plan>", " ".join(f"({row}, {column})" for row, column in cells)))
+        if len(cells) == len(items) and self._judge.problem.domain.simultaneous:
+            return self.read(Source("<plan>", "\n".join(map(str, cells))))
         if all(map(is_whole, items)) and any(spelling.numbered for spelling in self._others.values()):
             return self.read(Source("<plan>", " ".join(f"{item:d}" for item in items)))
         return None
@@ -78,6 +80,10 @@ class PlanReader:
         if judge.spelling.capitals and re.match(r"\s*\[[a-z]*\][\w(]", text):
             return judge.unreadable("it begins with a jump, and games in reverse mode are not read")
         verdict = None if judge.notation in WORD_NOTATIONS else in_labels(judge, text)
+        if not verdict and (movers := judge.problem.domain.simultaneous):
+            from planner.validation.paths import in_paths
+
+            verdict = in_paths(judge, movers, text)
         if not verdict and (exported := in_pddl(judge)):
             return exported  # The cost that a planner prints is in the export's units, so it gets no remark.
         held = None if verdict or "{" in judge.spelling.characters else plan_in_json(source, text)

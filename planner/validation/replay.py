@@ -63,7 +63,13 @@ def replay(problem: Problem, moves: Sequence[str], start: State, as_game: bool) 
     failed = replace(outcome, status="invalid")
     cell = divmod(state.here, problem.columns) if problem.domain.has_agent else None
     if refusal:
-        reason = f"`{moves[steps]}`{f' from {cell}' if cell else ''}: {refusal.reason}"
+        place, why = f" from {cell}" if cell else "", refusal.reason
+        if problem.domain.tick:
+            from planner.model.collisions import why_refused
+
+            place += f" in time step {len(problem.time_steps(moves[: steps + 1], start))}"
+            why = why_refused(problem, state, moves[steps], refusal)
+        reason = f"`{moves[steps]}`{place}: {why}"
         return replace(failed, step=steps + 1, code="illegal-move", reason=reason, _rule=refusal.span)
     if known < len(moves):
         return replace(failed, step=known + 1, code="unknown-move", reason=why_unknown(problem, moves[known]))

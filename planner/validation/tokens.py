@@ -8,7 +8,7 @@ from planner.validation.spelling import Choices, Spelling
 
 NOT_A_COUNT = -1  # Stands for a fraction, a negative number or a huge one.
 
-_CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[)\]]")
+CELL = re.compile(r"[(\[] *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[)\]]")
 _NUMBER = re.compile(
     r"(\d{1,9})(?:\.0+)?(?!\.?\d)|\( *(\d{1,9})(?: steps?| moves?| times)? *\)"
     r"|\d+(?:\.\d+)?|(?:(?<=[,\[] )|(?<=[,\[]))-\d+"  # These are `NOT_A_COUNT`.
@@ -40,7 +40,7 @@ def _token_at(text: str, start: int, end: int, spelling: Spelling) -> PlanToken:
         if moves := spelling.read(word):
             return PlanToken("moves", start, stop, tuple(moves))
     is_whole_list = spelling.numbered and text[start] == "[" and text.count("[") == 1  # As `[2, 2]` is.
-    if not is_whole_list and (cell := _CELL.match(text, start, end)):
+    if not is_whole_list and (cell := CELL.match(text, start, end)):
         return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2])))
     if number := _NUMBER.match(text, start, end):
         return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2] or NOT_A_COUNT),))

@@ -31,8 +31,6 @@ def test_a_collection_of_tile_puzzles(corpus):
 def test_each_puzzle_as_its_community_writes_it(corpus, monkeypatch):
     monkeypatch.chdir(corpus / "community")
     for row in corpus_table("community/expected.tsv"):
-        if "--agents" in row["arguments"] or row["file"].startswith("mapf"):
-            continue  # These are about the search for many agents.
         outcome = run("solve", row["file"], *shlex.split(row["arguments"]), "--json")
         if outcome.code == 2 and row["cost"].endswith("refused"):
             assert "legend" not in str(outcome.json), row

@@ -137,7 +137,7 @@ def test_a_plan_with_time_steps_replays_by_them():
     assert "time 3" in texts(WRITERS[".svg"](story)) and "time 3" in plain(story)
     assert Image.open(io.BytesIO(WRITERS[".gif"](story))).n_frames == 4
     assert plan_story(problem, plan, by_move=True).steps == 6
-    assert plan_story(problem, ["aR", "bR", "aR", "bD"]).caption.startswith("move 4 (bD) fails")
+    assert plan_story(problem, ["aR", "bR", "aR", "bD"]).caption.startswith("time step 2 (bD) fails")
 
 
 def test_a_key_shares_its_doors_colour_and_goes_when_it_is_taken():

@@ -97,9 +97,7 @@ def test_forms(world, plan, cost):
         (BLOCKS, "down down", "unreadable", "is not a move"),
         (MINIGRID, "[2, 2, 0, 2]", "invalid", "`forward` from (0, 2)"),
         (MINIGRID, "step,action\n0,2\n1,2\n2,1\n3,2", "unreadable", "neither begins nor ends"),
-        (AGENTS, "Agent 0: (0,0)->(0,1)->(0,2)\nAgent 1: (1,0)->(1,1)", "unreadable", "are not read"),
-        (AGENTS, "0:(0,0),(0,1),\n1:(1,0),(1,1),\n2:(2,0),(1,1),", "unreadable", "are not read"),
-        (AGENTS, "aR bR", "invalid", "`all a: agent: a.at == home[a]` fails for agent a"),
+        (AGENTS, "aR bR", "invalid", "`all a: agent: a.at == a.home` fails for agent a"),
         (LIGHTS, "(0, 1) (1, 0) (1, 1)", "invalid", "where the goal does not hold"),
         (LIGHTS, "(1, 1)", "invalid", "fails for (0, 0), (0, 2), (1, 0), (1, 2)"),
     ],
@@ -197,7 +195,7 @@ def test_the_plans_of_each_community(corpus, monkeypatch):
         plan = [row["plan"]] if row["plan"] else []
         answer = run("validate", row["file"], *plan, *row["arguments"].split(), "--json").json
         cost, _, refusable = row["cost"].partition(" or ")
-        if answer["status"] == "unreadable" and (refusable or row["plan"].endswith(".paths")):
+        if answer["status"] == "unreadable" and refusable:
             assert "--plan-notation" in answer["reason"] or "are not read" in answer["reason"]
         else:
             assert (answer["status"], answer.get("cost"), row) == ("valid", int(cost), row)

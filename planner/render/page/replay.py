@@ -47,7 +47,10 @@ def _summaries(story: Story) -> Iterator[str]:
     yield "At the start, cost 0"
     replanned = set(story.replanned)
     for turn, frame in enumerate(story.frames[1:]):
-        move = printable(frame.move or "")
+        labels = printable(frame.move or "").split()
+        move = " ".join(labels[-1:] if frame.note else labels)
+        if len(labels) > _MOST_ITEMS_LISTED and not frame.note:
+            move = f"{len(labels)} moves at once"
         said = f"{move} is refused" if frame.note else f"Played {move}"
         if turn in replanned:
             said = f"Replanned. {said}"
@@ -57,7 +60,7 @@ def _summaries(story: Story) -> Iterator[str]:
 def _tried(story: Story) -> Iterator[tuple[int, tuple[float, float] | None]]:
     problem = story.problem
     for step, (before, after) in enumerate(pairwise(story.frames), 1):
-        if after.note and (move := problem.game_moves.get(after.move or "")):
+        if after.note and (move := problem.game_moves.get((after.move or "").rpartition(" ")[2])):
             yield step, tried_point(problem, geometry_of(problem, before.state, move))
 
 

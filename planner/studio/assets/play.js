@@ -119,7 +119,7 @@ class PlayMode {
     });
   }
 
-  #show({ moves, selected, story, refusal, buttons, selection, landings, movable }, gesture) {
+  #show({ moves, selected, story, turn, refusal, buttons, selection, landings, movable }, gesture) {
     const { board } = this.studio;
     Object.assign(this, { moves, movable });
     this.#selected = selected;
@@ -131,7 +131,7 @@ class PlayMode {
         board.svg.getBoundingClientRect(); // Forces a layout, so that the move glides from there.
       }
       replay.show(replay.last);
-      $("position").textContent = `Move ${replay.last}`;
+      $("position").textContent = turn ?? `Move ${replay.last}`;
       this.#advise();
     }
     const layer = board.layer("choices");

@@ -1,0 +1,175 @@
+"""`simultaneous KIND` in plainer terms: within a time step the movers take turns, in the map's order.
+
+A mover may enter the cell of one that has yet to move, which must then leave, and not for the cell that the first
+came from. A hidden field says who is on each cell, so a move takes the same time however many movers there are.
+"""
+
+from collections.abc import Container
+
+from planner.language.diagnostics import InputError
+from planner.language.domain import Action, Domain, MapCheck, Simultaneous
+from planner.language.parser import Node
+from planner.language.scope import Scope
+from planner.language.tree import (
+    BOOL,
+    CELL,
+    INT,
+    NONE,
+    TRUE,
+    Assign,
+    Block,
+    Cost,
+    Expr,
+    Given,
+    If,
+    Let,
+    Local,
+    Op,
+    Require,
+    Type,
+    Variable,
+    const,
+    holds,
+    joined,
+    negated,
+    operands,
+    statements_in,
+)
+from planner.language.typing_rules import is_none, substituted
+
+SAME_CELL = "the cell is not free"
+SWAP = "two would swap cells"
+
+
+def declare_movers(scope: Scope, node: Node) -> None:
+    """Adds the variables that keep the turns. The rules cannot name them."""
+    domain, span, (name,) = scope.domain, scope.span(node), node.children
+    scope.resolve(name, "declare it with `token` or `thing`")
+    thing = domain.things.get(name)
+    position = thing.moving_cell if thing else None
+    if not thing or not position or position.type.optional or (thing.piece and thing.piece.joined):
+        hint = "name a `token`, or a `thing` with a `var` of the type `cell`"
+        raise scope.error(f"`{name}` is not something that always stands on one cell", name, hint=hint)
+    kind, optional = thing.type, thing.type.or_none()
+
+    def variable(name: str, type: Type, index: Type | None, initial: Expr | None = None) -> Variable:
+        made = Variable(name, type, span)
+        made.index, made.initial, made.changes = index, initial, True
+        domain.values.append(made)
+        return made
+
+    def first(item: Local, where: Expr) -> Expr:
+        return Expr(Op.FIRST, optional, (Expr(Op.EVERY, kind), where, TRUE), item, span)
+
+    item, this = Local("mover", kind), Local("this", kind)
+    leader = Given(f"{name}.leader", optional, span)
+    leader.role, leader.default = "let", (first(item, TRUE),)
+    domain.values.append(leader)
+    leads = Expr(Op.GIVEN, optional, ref=leader, span=span)
+    turn = variable(_unused("turn", scope.names()), optional, None, leads)
+    parked = variable(_unused("parked", thing.attributes), BOOL, kind)
+    domain.variables[turn.name], thing.attributes[parked.name] = turn, parked
+
+    later = first(item, Expr(Op.LT, BOOL, (this.use(), item.use())))
+    cyclic = Expr(Op.IF, optional, (is_none(later), leads, later))
+    following = variable(f"{name}.following", optional, kind, cyclic)
+    following.this, following.changes, following.derived = this, False, True
+    start = Expr(Op.LOOKUP, CELL, (item.use(),), position, span)
+    holder = variable(f"{name}.holder", optional, CELL, first(item, _equal(start, domain.this.use())))
+    holder.this = domain.this
+    barred = variable(f"{name}.barred", CELL.or_none(), kind)
+    following.hidden = holder.hidden = barred.hidden = True
+
+    is_alone = _equal(Expr(Op.LOOKUP, optional, (start,), holder, span), item.use())
+    all_alone = Expr(Op.ALL, BOOL, (Expr(Op.EVERY, kind), TRUE, is_alone), item, span)
+    domain.checks.append(MapCheck(all_alone, f"another {name} starts on this cell", span))
+    domain.tick = _equal(turn.read(), leads)
+    domain.simultaneous = Simultaneous(kind, position, turn, parked, following, holder, barred, span)
+
+
+def write_as_turns(domain: Domain) -> None:
+    """Wraps each checked action in the rules of a turn, and adds the move of one that is done for good."""
+    movers = domain.simultaneous
+    assert movers and domain.tick
+    for action in domain.actions:
+        _check_action(movers, action)
+    park = _park(domain, movers)
+    own = {action.name: action.body for action in domain.actions}
+    domain.simultaneous = movers._replace(bodies=own, goal=domain.goal, park=park.name)
+    domain.actions = [
+        action._replace(body=_in_turn(movers, action, may_be_parked=action is park))
+        for action in (*domain.actions, park)
+    ]
+    domain.goal = joined(Op.AND, [domain.goal, domain.tick], domain.goal.span)
+
+
+def _check_action(movers: Simultaneous, action: Action) -> None:
+    kind = movers.kind.name
+    if not any(parameter.type == movers.kind for parameter in action.parameters):
+        hint = f"give it a parameter such as `{kind[0]}: {kind}`, for the one that makes the move"
+        related = ((movers.span, f"each move is one {kind}'s"),)
+        raise InputError(f"`{action.name}` does not say whose move it is", action.span, "", hint, related)
+    actor, names = movers.actor(action), movers.names_for_actor(action)
+    for statement in statements_in(action.body):
+        if not isinstance(statement, Assign) or statement.variable is not movers.position:
+            continue
+        if statement.at not in names:
+            hint = f"`{action.name}` may move `{actor.name}`, but no other {kind}"
+            raise InputError(f"each {kind} moves only by its own move", statement.span, hint=hint)
+
+
+def _park(domain: Domain, movers: Simultaneous) -> Action:
+    """It applies to a mover of which every `all` of the goal holds."""
+    span, mover = movers.span, Local(movers.kind.name, movers.kind, movers.span)
+    body: Block = (Assign(movers.parked, mover.use(), TRUE, span), Cost(const(0, INT), False, span))
+    for part in reversed(operands(Op.AND, domain.goal)):
+        if part.op is Op.ALL and part.args[0].op is Op.EVERY and part.local.type == movers.kind:
+            _, where, condition = part.args
+            if where != TRUE:
+                condition = joined(Op.OR, [negated(holds(where)), condition], part.span)
+            is_done = substituted(condition, {part.local: mover.use(span)})
+            reason = f"this {movers.kind.name} has not reached its goal"
+            body = (Require(is_done, reason, part.span or span), *body)
+    body = (If(movers.parked.read(mover.use()), body[-1:], body, span),)
+    name = _unused("park", [action.name for action in domain.actions])
+    return Action(name, (mover,), body, False, span, None, (mover.use(span), "="))
+
+
+def _in_turn(movers: Simultaneous, action: Action, may_be_parked: bool) -> Block:
+    kind, position, turn, parked, following, holder, barred, span, *_ = movers
+    mover, nobody = movers.actor(action).use(), const(NONE, holder.type)
+    origin, other = Local("origin", CELL, span), Local("other", holder.type, span)
+    at = position.read(mover, span)
+    before: Block = (Require(_equal(mover, turn.read()), f"it is another {kind.name}'s turn", span),)
+    if not may_be_parked:
+        before += (Require(negated(parked.read(mover)), f"this {kind.name} has parked for good", span),)
+    follows = (
+        Require(Expr(Op.LT, BOOL, (mover, other.use())), SAME_CELL, span),
+        Require(negated(parked.read(other.use())), SAME_CELL, span),
+        Assign(barred, other.use(), origin.use(), span),
+    )
+    enters = (
+        Require(negated(_equal(at, barred.read(mover))), SWAP, span),
+        If(is_none(other.use()), (), follows, span),
+        If(_equal(holder.read(origin.use()), mover), (Assign(holder, origin.use(), nobody, span),), (), span),
+        Assign(holder, at, mover, span),
+    )
+    return (
+        *before,
+        Let(origin, at, span),
+        *action.body,
+        Let(other, holder.read(at, span), span),
+        If(_equal(other.use(), mover), (), enters, span),
+        Assign(barred, mover, const(NONE, barred.type), span),
+        Assign(turn, None, following.read(mover), span),
+    )
+
+
+def _equal(one: Expr, other: Expr) -> Expr:
+    return Expr(Op.EQ, BOOL, (one, other))
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name

@@ -1,0 +1,4 @@
+class ReservationTable:
+    collisions: int
+    cost: int
+    def plan(self) -> list[int]: ...

@@ -1,0 +1,4 @@
+class Splitter:
+    targets: int
+    corridor_splits: int
+    barriers: int
