@@ -40,6 +40,7 @@ class SearchConfig(NamedTuple):
     first_snapshot_bits: int = 6  # A `while` is watched for cycles from round 2**this on.
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
     most_word_instructions: int = 600  # For one test of a filter.
+    most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
     most_board_work: int = 1_000_000  # Parts to evaluate, for the bitboard of something that the map fixes.
     least_work_in_core: int = 30_000  # Parts to evaluate. The evaluator does fewer before the core is ready.
 

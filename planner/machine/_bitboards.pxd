@@ -1,5 +1,5 @@
 # A bitboard has a bit for each cell, or for each thing of a kind. All of a program's lie in one array of words.
-# A word of 64 items may start at any bit. `care` says which of its items are asked about, and they are all on the board.
+# A word of 64 items may start at any bit. `care` has the items that are asked about, which are all on the board.
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
@@ -46,12 +46,13 @@ cdef inline word_t window(const word_t* words, word_t care, int64_t start) noexc
 cdef inline word_t equal_to(
     const word_t* words, const Planes* planes, word_t care, int64_t position, int64_t value
 ) noexcept nogil:
-    cdef word_t digits = value - planes.low
+    cdef word_t ones, digits = value - planes.low
     cdef int32_t digit
     if digits >> planes.count or not care:
         return 0
     for digit in range(planes.count):
-        care &= window(words, ~<word_t> 0, planes.start + digit * planes.stride + position) ^ ((digits >> digit & 1) - 1)
+        ones = window(words, ~<word_t> 0, planes.start + digit * planes.stride + position)
+        care &= ones if digits >> digit & 1 else ~ones
     return care
 
 

@@ -16,6 +16,9 @@ cdef enum Outcome:
     ASKS_EQUALS = 3  # Whether that ground variable holds `answer`.
     ASKS_EITHER = 4  # Relaxed rules leave a condition open.
 
+cdef enum:
+    STATES = 2  # As in `planner.machine.bytecode`.
+
 cdef struct Instruction:
     int32_t opcode
     int32_t result, left, right  # Registers.
@@ -56,7 +59,7 @@ cdef class Machine:
     cdef readonly object program
     cdef Instructions code
     cdef Entries entries
-    cdef Ints lists, steps
+    cdef Ints lists, steps, jumps
     cdef Longs registers
     cdef Tables tables
     cdef const unsigned char* present
@@ -77,10 +80,12 @@ cdef class Machine:
     cdef Ints flat_memo  # The same, for functions with few cases.
 
     cdef Valuation valuation  # Only for a concrete program.
+    cdef Overlay deferred  # Its writes that wait for the end of a `together`.
 
     cdef Ints lines
     cdef int64_t* work_by_line
     cdef int64_t next_sample  # How many more instructions are run before the line of one is noted.
+    cdef int64_t last_due  # Where that count stood when the meter was last paid.
 
     cdef Assumptions assumptions
     cdef Ints assumed  # By ground variable: its latest assumption, or -1.
@@ -90,6 +95,8 @@ cdef class Machine:
     cdef int32_t asked, resume
 
     cdef int run(self, int32_t address) except -1 nogil
+    cdef int run_long(self, const Instruction* at, int64_t a, int64_t b) except -1 nogil
+    cdef int64_t sample(self, const Instruction* at, int64_t due) except -1 nogil
     cdef int assume(self, int32_t ground_variable, int64_t value, bint holds) except -1 nogil
     cdef void retract(self) noexcept nogil
 
@@ -110,11 +117,14 @@ cdef class Machine:
     cdef inline void drop_writes(self) noexcept nogil:
         if self.valuation is not None:
             self.valuation.undo(self.overlay)
+            self.deferred.undo_to(0)
         self.overlay.undo_to(0)
         self.scratch.undo_to(0)
 
     cdef inline int load(self, Layout layout, const word_t* state) except -1 nogil:
         """Gives a concrete program the state to run on."""
+        cdef int64_t* registers = self.registers.data
+        registers[STATES] += 1
         self.drop_writes()
         return self.valuation.load(layout, state)
 

@@ -9,7 +9,7 @@ from planner.containers._types cimport state_id, word_t
 from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints, filled_longs
 from planner.machine._bitboards cimport Planes, bits_below, count_bits, equal_to, less_than, lowest_bit, window
 from planner.machine._operations cimport Opcode, arithmetic, geometry
-from planner.machine._overlay cimport Overlay
+from planner.machine._overlay cimport Overlay, Write
 from planner.machine._valuation cimport Valuation
 from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables, entry, table_of
 
@@ -19,7 +19,8 @@ cdef enum:
     NOT_YET = -0x7FFFFFFF  # In a flat table.
     UNDEFINED = -0x7FFFFFFE
     INSTRUCTIONS_PER_TICK = 12
-    LONG_RUN = 1200
+    GOES_ON = 8  # From `run_long`, which may also give an `Outcome`.
+    JUMPS = 9
     SAMPLE_INTERVAL = 1009  # A prime, so that it keeps step with no loop.
 
 
@@ -64,6 +65,7 @@ cdef class Machine:
         self.lists, self.registers = Ints(program.lists), Longs(program.registers)
         self.rows, self.columns, self.directions = program.rows, program.columns, len(program.offsets)
         self.steps = Ints([part for offset in program.offsets for part in offset])
+        self.jumps = Ints([down * self.columns + across for down, across in program.offsets])
         if program.present is not None:
             self.present = <bytes> program.present
         self.most_cost, self.unit = tree.LARGEST, tree.SCALE
@@ -76,6 +78,7 @@ cdef class Machine:
         self.most_remembered = program.config.most_remembered
         self.first_snapshot = 1 << program.config.first_snapshot_bits
         self.valuation = Valuation(variables, program.boards) if program.is_concrete else None
+        self.deferred = Overlay(variables.numbers.size if program.is_concrete else 0)
         self.lines, self.next_sample = Ints(program.lines), SAMPLE_INTERVAL
         self.work_by_line = <int64_t*> table_of(program.work_by_line, 0).items
 
@@ -109,27 +112,25 @@ cdef class Machine:
 
     cdef int run(self, int32_t address) except -1 nogil:
         cdef const Instruction* code = self.code.data
-        cdef const Instruction* at
+        cdef const Instruction* at = code + address
         cdef int64_t* registers = self.registers.data
         cdef const Table* table
         cdef const ArrayVariable* array
-        cdef int64_t a, b, result = 0, executed = 0, charged = 0
+        cdef int64_t a, b, result, due = self.next_sample
         cdef int32_t opcode, outcome
         cdef bint go_on
         cdef const int64_t* values = NULL
         cdef word_t* boards = NULL
-        cdef const Planes* planes = NULL
+        cdef const Planes* planes
         if self.valuation is not None:
-            values, planes = self.valuation.now.data, self.valuation.bitboards.data
-            boards = self.valuation.bitboards.words.data
+            values, boards = self.valuation.now.data, self.valuation.bitboards.words.data
+        self.last_due = due
         while True:  # Each test compares the opcode with constants, so that the chain becomes a table of jumps.
-            at = code + address
-            address += 1
-            executed += 1
-            opcode, a, b, go_on = at.opcode, registers[at.left], registers[at.right], True
+            due -= 1
+            opcode, a, b, go_on, result = at.opcode, registers[at.left], registers[at.right], True, 0
             if opcode == Opcode.ACCEPT or opcode == Opcode.REFUSE:
                 self.answer = a
-                outcome = ACCEPTED if opcode == Opcode.ACCEPT else REFUSED
+                outcome = ACCEPTED if at.opcode == Opcode.ACCEPT else REFUSED
                 break
             elif opcode == Opcode.JUMP:
                 go_on = False
@@ -146,56 +147,14 @@ cdef class Machine:
             elif opcode == Opcode.JUMP_NOT_LESS:
                 go_on = a < b
             elif opcode == Opcode.CALL:  # Nothing is recursive, so each function has one register to return by.
-                result, address = address, at.operand
+                registers[at.result] = at + 1 - code
+                at = code + at.operand
+                continue
             elif opcode == Opcode.LEAVE:
-                address = a
-            elif opcode == Opcode.RECALL:
-                go_on = not _recall(self, at, &result)
-            elif opcode == Opcode.REMEMBER:
-                result = a
-                _remember(self, at, a)
-            elif opcode == Opcode.REPEAT:
-                result = b
-                go_on = _may_repeat(self, a, &result)
-                if not go_on:
-                    self.endless = address - 1
-            elif opcode == Opcode.CHOOSE:
-                self.resume, outcome = address - 1, ASKS_EITHER
-                break
+                at = code + a
+                continue
             elif opcode == Opcode.MOVE:
                 result = a
-            elif opcode == Opcode.ADD_COST:
-                result = b if b == self.most_cost else max(-self.most_cost, min(a + b, self.most_cost))
-            elif opcode == Opcode.WRITE:
-                array = self.variables.arrays.data + at.operand
-                a -= array.start.low
-                go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
-                if go_on:
-                    self.overlay.write(at.operand, array.offset + a, b)
-            elif opcode == Opcode.READ or opcode == Opcode.READ_EQUALS:
-                array = self.variables.arrays.data + at.operand
-                a -= array.start.low
-                go_on = 0 <= a < array.start.size
-                if go_on and _read(self, array, a, &result):
-                    result = result if opcode == Opcode.READ else result == b
-                elif go_on and opcode == Opcode.READ_EQUALS and self.is_ruled_out(array.offset + a, b):
-                    result = False
-                elif go_on:
-                    self.asked, self.answer, self.resume = array.offset + a, b, address - 1
-                    outcome = ASKS_VALUE if opcode == Opcode.READ else ASKS_EQUALS
-                    break
-            elif opcode == Opcode.ATTRIBUTE_EQUALS:  # Of the thing that a variable holds.
-                array, table = self.variables.arrays.data + at.operand, self.tables.data + at.table
-                a -= array.start.low
-                go_on = 0 <= a < array.start.size
-                if go_on and _read(self, array, a, &result):
-                    go_on = result >= 0
-                    result = go_on and entry(table, result) == b
-                elif go_on and _next_candidate(self, array, array.offset + a, table, b):
-                    self.asked, self.resume, outcome = array.offset + a, address - 1, ASKS_EQUALS
-                    break
-                else:
-                    result = False
             elif opcode == Opcode.LOOKUP:
                 table = self.tables.data + at.operand
                 go_on = 0 <= a - table.low < table.size
@@ -218,12 +177,14 @@ cdef class Machine:
                 array = self.variables.arrays.data + at.operand
                 a -= array.start.low
                 go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
-                if go_on and values[array.offset + a] != b:
-                    self.overlay.write(at.operand, array.offset + a, b)
-                    self.valuation.assign(at.operand, array.offset + a, b)
+                if go_on:
+                    _store(self, at.operand, array.offset + a, b)
             elif opcode == Opcode.ADVANCE:
                 go_on = a < b
                 result = a + go_on
+            elif opcode == Opcode.ADVANCE_AND_JUMP:
+                go_on = a >= b
+                result = a if go_on else a + 1
             elif opcode == Opcode.NEXT_WORD:  # Moves a position on, and gives the items that there are from there.
                 registers[at.left] = a + 64
                 go_on = a + 64 < b
@@ -232,12 +193,19 @@ cdef class Machine:
                 go_on = a != 0
                 result = b + lowest_bit(a) if go_on else 0
                 registers[at.left] = a & (<word_t> a - 1)
+            elif opcode == Opcode.NEXT_BIT_AND_JUMP:
+                go_on = a == 0
+                result = 0 if go_on else b + lowest_bit(a)
+                registers[at.left] = a & (<word_t> a - 1)
+            elif opcode == Opcode.NEIGHBOUR:
+                result = _neighbour(self, boards, at, a, b)
+            elif opcode == Opcode.NEXT_CELL:
+                result = _neighbour(self, boards, at, a, b)
+                go_on = result >= 0
             elif opcode == Opcode.COUNT_BITS:
                 result = b + count_bits(a)
             elif opcode == Opcode.SHIFT:  # A position, by a direction.
-                result = a
-                if 0 <= b < self.directions:
-                    result += self.steps.data[2 * b] * self.columns + self.steps.data[2 * b + 1]
+                result = a + self.jumps.data[b] if 0 <= b < self.directions else a
             elif opcode == Opcode.WORD_AND:
                 result = a & b
             elif opcode == Opcode.WORD_OR:
@@ -249,9 +217,11 @@ cdef class Machine:
             elif opcode == Opcode.BITS_CLEAR:
                 result = a ^ window(boards, a, at.operand + b)
             elif opcode == Opcode.BITS_EQUAL:
-                result = equal_to(boards, planes + at.table, a, at.operand + b, registers[at.registers])
+                planes = self.valuation.bitboards.data + at.table
+                result = equal_to(boards, planes, a, at.operand + b, registers[at.registers])
             elif opcode == Opcode.BITS_LESS:
-                result = less_than(boards, planes + at.table, a, at.operand + b, registers[at.registers])
+                planes = self.valuation.bitboards.data + at.table
+                result = less_than(boards, planes, a, at.operand + b, registers[at.registers])
             elif opcode == Opcode.ITEM_EQUAL:
                 b = registers[at.registers] - at.operand - b
                 result = a & (<word_t> 1 << b) if 0 <= b < 64 else 0
@@ -285,33 +255,130 @@ cdef class Machine:
                 result = -1
                 if 0 <= a < self.rows and 0 <= b < self.columns:
                     result = _if_present(self, a * self.columns + b)
-            elif opcode in (
-                Opcode.ROW, Opcode.COLUMN, Opcode.DOWN, Opcode.ACROSS, Opcode.DIAGONAL, Opcode.DISTANCE, Opcode.CHEBYSHEV
-            ):
+            elif opcode == Opcode.ROW:
+                go_on, result = a >= 0, <uint32_t> a // <uint32_t> self.columns
+            elif opcode == Opcode.COLUMN:
+                go_on, result = a >= 0, <uint32_t> a % <uint32_t> self.columns
+            elif opcode in (Opcode.DOWN, Opcode.ACROSS, Opcode.DIAGONAL, Opcode.DISTANCE, Opcode.CHEBYSHEV):
                 go_on = a >= 0 and b >= 0
-                result = geometry(opcode, a, b, self.columns, self.steps.data) if go_on else 0
+                result = geometry(at.opcode, a, b, self.columns, self.steps.data) if go_on else 0
             else:
-                go_on = arithmetic(opcode, a, b, self.unit, &result)
+                outcome = self.run_long(at, a, b)
+                if outcome != GOES_ON and outcome != JUMPS:
+                    break
+                go_on, result = outcome == GOES_ON, registers[at.result]
             registers[at.result] = result
-            if not go_on:
-                address = at.otherwise
-                if executed >= self.next_sample:  # Every loop comes through here.
-                    _sample(self, at, executed)
-                    if executed - charged > LONG_RUN:
-                        self.meter.tick((executed - charged) // INSTRUCTIONS_PER_TICK)
-                        charged = executed - executed % INSTRUCTIONS_PER_TICK
-        if executed >= self.next_sample:
-            _sample(self, at, executed)
-        self.next_sample -= executed
-        self.meter.tick(1 + (executed - charged) // INSTRUCTIONS_PER_TICK)
+            if go_on:
+                at += 1
+                continue
+            if due <= 0:  # Every loop comes through here.
+                due = self.sample(at, due)
+            at = code + at.otherwise
+        self.next_sample = self.sample(at, due) if due <= 0 else due
+        self.meter.tick(1 + (self.last_due - self.next_sample) // INSTRUCTIONS_PER_TICK)
         return outcome
 
+    cdef int run_long(self, const Instruction* at, int64_t a, int64_t b) except -1 nogil:
+        """Runs one of the instructions that take many steps. They stand apart so that `run` keeps its registers."""
+        cdef const Table* table
+        cdef const ArrayVariable* array
+        cdef int32_t opcode = at.opcode, address = at - self.code.data
+        cdef int64_t result = 0
+        cdef bint go_on = True
+        if opcode == Opcode.RECALL:
+            go_on = not _recall(self, at, &result)
+        elif opcode == Opcode.REMEMBER:
+            result = a
+            _remember(self, at, a)
+        elif opcode == Opcode.REPEAT:
+            result = b
+            go_on = _may_repeat(self, a, &result)
+            if not go_on:
+                self.endless = address
+        elif opcode == Opcode.CHOOSE:
+            self.resume = address
+            return ASKS_EITHER
+        elif opcode == Opcode.ADD_COST:
+            result = b if b == self.most_cost else max(-self.most_cost, min(a + b, self.most_cost))
+        elif opcode == Opcode.WRITE:
+            array = self.variables.arrays.data + at.operand
+            a -= array.start.low
+            go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
+            if go_on:
+                self.overlay.write(at.operand, array.offset + a, b)
+        elif opcode == Opcode.READ or opcode == Opcode.READ_EQUALS:
+            array = self.variables.arrays.data + at.operand
+            a -= array.start.low
+            go_on = 0 <= a < array.start.size
+            if go_on and _read(self, array, a, &result):
+                result = result if opcode == Opcode.READ else result == b
+            elif go_on and opcode == Opcode.READ_EQUALS and self.is_ruled_out(array.offset + a, b):
+                result = False
+            elif go_on:
+                self.asked, self.answer, self.resume = array.offset + a, b, address
+                return ASKS_VALUE if opcode == Opcode.READ else ASKS_EQUALS
+        elif opcode == Opcode.ATTRIBUTE_EQUALS:  # Of the thing that a variable holds.
+            array, table = self.variables.arrays.data + at.operand, self.tables.data + at.table
+            a -= array.start.low
+            go_on = 0 <= a < array.start.size
+            if go_on and _read(self, array, a, &result):
+                go_on = result >= 0
+                result = go_on and entry(table, result) == b
+            elif go_on and _next_candidate(self, array, array.offset + a, table, b):
+                self.asked, self.resume = array.offset + a, address
+                return ASKS_EQUALS
+            else:
+                result = False
+        elif opcode == Opcode.DEFER:
+            array = self.variables.arrays.data + at.operand
+            a -= array.start.low
+            go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
+            go_on = go_on and _defer(self.deferred, at.operand, array.offset + a, b)
+        elif opcode == Opcode.COMMIT:
+            _commit(self)
+        else:
+            go_on = arithmetic(opcode, a, b, self.unit, &result)
+        self.registers.data[at.result] = result
+        return GOES_ON if go_on else JUMPS
 
-cdef inline void _sample(Machine self, const Instruction* at, int64_t executed) noexcept nogil:
-    """No jump has been taken since the sample fell due, so its instruction lies that many before this one."""
-    cdef int64_t address = max(0, at - self.code.data - (executed - self.next_sample))
-    self.work_by_line[self.lines.data[address]] += SAMPLE_INTERVAL
-    self.next_sample += SAMPLE_INTERVAL
+    cdef int64_t sample(self, const Instruction* at, int64_t due) except -1 nogil:
+        """Notes the line of the instruction at which `due` came to 0, pays the meter, and returns a new `due`.
+
+        No jump has been taken since that instruction, so it lies just so far before this one.
+        """
+        cdef int64_t executed = self.last_due - due
+        while due <= 0:
+            self.work_by_line[self.lines.data[max(0, at - self.code.data + due)]] += SAMPLE_INTERVAL
+            due += SAMPLE_INTERVAL
+        self.last_due = due + executed % INSTRUCTIONS_PER_TICK
+        self.meter.tick(executed // INSTRUCTIONS_PER_TICK)
+        return due
+
+
+cdef inline int _store(Machine self, int32_t array, int32_t ground_variable, int64_t value) except -1 nogil:
+    if self.valuation.now.data[ground_variable] != value:
+        self.overlay.write(array, ground_variable, value)
+        self.valuation.assign(array, ground_variable, value)
+    return 0
+
+
+cdef inline int _defer(Overlay deferred, int32_t array, int32_t ground_variable, int64_t value) except -1 nogil:
+    """False if another value is waiting for the same place."""
+    cdef int32_t earlier = deferred.latest.data[ground_variable]
+    if earlier >= 0:
+        return deferred.data[earlier].value == value
+    deferred.write(array, ground_variable, value)
+    return True
+
+
+cdef inline int _commit(Machine self) except -1 nogil:
+    cdef const Write* write
+    cdef int32_t position
+    for position in range(self.deferred.size):
+        write = self.deferred.data + position
+        _store(self, write.array, write.ground_variable, write.value)
+    self.deferred.undo_to(0)
+    return 0
 
 
 cdef inline bint _read(Machine self, const ArrayVariable* array, int64_t position, int64_t* value) noexcept nogil:
@@ -403,6 +470,14 @@ cdef inline int64_t _step(Machine self, int64_t cell, int64_t direction) noexcep
         return -1
     cell += self.steps.data[2 * direction] * self.columns + across
     return _if_present(self, cell) if 0 <= cell < self.rows * self.columns else -1
+
+
+cdef inline int64_t _neighbour(
+    Machine self, const word_t* boards, const Instruction* at, int64_t cell, int64_t direction
+) noexcept nogil:
+    """A step, by the bitboards of the open ways. Their bits are clear for a cell or a direction that is `none`."""
+    cdef int64_t bit = at.operand + direction * at.table + cell
+    return cell + self.jumps.data[direction] if boards[bit >> 6] >> (bit & 63) & 1 else -1
 
 
 cdef inline int64_t _if_present(Machine self, int64_t cell) noexcept nogil:

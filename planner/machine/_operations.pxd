@@ -7,17 +7,14 @@ cdef enum Opcode:  # In the order of `planner.machine.bytecode.OPCODES`.
     ACCEPT, REFUSE, JUMP, JUMP_IF, JUMP_UNLESS, JUMP_EQUAL, JUMP_UNEQUAL, JUMP_LESS, JUMP_NOT_LESS
     CALL, LEAVE, RECALL, REMEMBER, REPEAT, CHOOSE, MOVE, ADD_COST, WRITE, READ, READ_EQUALS, LOOKUP, ATTRIBUTE_EQUALS
     GET_SCRATCH, SET_SCRATCH, GET_LASTING, SET_LASTING
-    LOAD, STORE, ADVANCE, NEXT_WORD, NEXT_BIT, COUNT_BITS, SHIFT, WORD_AND, WORD_OR, WORD_XOR
+    LOAD, STORE, DEFER, COMMIT, NEIGHBOUR, NEXT_CELL, ADVANCE, ADVANCE_AND_JUMP
+    NEXT_WORD, NEXT_BIT, NEXT_BIT_AND_JUMP, COUNT_BITS, SHIFT, WORD_AND, WORD_OR, WORD_XOR
     BITS_SET, BITS_CLEAR, BITS_EQUAL, BITS_LESS, ITEM_EQUAL, ITEM_LESS, SET_BITS
     NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
     STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
 
 
 cdef inline int64_t geometry(int opcode, int32_t a, int32_t b, int32_t columns, const int32_t* steps) noexcept nogil:
-    if opcode == ROW:
-        return a // columns
-    if opcode == COLUMN:
-        return a % columns
     if opcode == DOWN:
         return steps[2 * a]
     if opcode == ACROSS:

@@ -1,36 +1,23 @@
 """Collects instructions, registers and tables, and lays them out as a `Program`."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, compress, pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from operator import eq, mul
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Given, Variable
-from planner.machine.bytecode import OPCODES, SINK, ZERO, Board, Instruction, Label, Program
+from planner.machine.bytecode import ENDS, OPCODES, SINK, ZERO, Board, Instruction, Label, Program
+from planner.machine.peephole import Peephole
 from planner.maps.map import Table
 from planner.model.instance import Instance
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES)}
-_ENDS = frozenset({"accept", "refuse", "jump", "leave"})  # They never go on to the next instruction.
 # Grounding may stop at these, and come back.
 _CHOICE_POINTS = frozenset({"read", "read_equals", "attribute_equals", "choose"})
 _THREE_OPERANDS = frozenset({"bits_equal", "bits_less", "item_equal", "item_less"})
-# These only set their result, so they can be left out if nothing reads it.
-_PURE = _THREE_OPERANDS | {
-    "word_and",
-    "word_or",
-    "word_xor",
-    "bits_set",
-    "bits_clear",
-    "move",
-    "mul",
-    "eq",
-    "lt",
-}
 
 
 class Assembler:
@@ -41,13 +28,12 @@ class Assembler:
     ) -> None:
         self.problem, self.config, self.is_concrete = problem, config, is_concrete
         self._line = 0
-        self._lines: list[int] = []  # By address.
         self.loops: dict[int, Span] = {}
         self.flat_entries = 0
         self.memory = {"scratch": 0, "lasting": 0}
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
         self._code: list[Instruction] = []
-        self._registers = [0, 0]
+        self._registers = [0, 0, 0]
         self._constants = {0: ZERO}
         self._tables: dict[object, tuple[int, Table, int]] = {}
         self._entries: list[tuple[int, int, list[int]]] = []
@@ -68,13 +54,14 @@ class Assembler:
         table: int | tuple[int, ...] = 0,
         parameters: tuple[int, ...] = (),
     ) -> int:
-        self._code.append(Instruction(opcode, result, left, right, operand, otherwise, table, parameters))
-        self._lines.append(self._line)
+        self._code.append(
+            Instruction(opcode, result, left, right, operand, otherwise, table, parameters, self._line)
+        )
         return result
 
     def take_back(self, address: int) -> None:
         """Drops the instructions from an address on."""
-        del self._code[address:], self._lines[address:]
+        del self._code[address:]
 
     @contextmanager
     def at(self, span: Span | None) -> Iterator[None]:
@@ -134,14 +121,19 @@ class Assembler:
             lists.extend((len(items), *items))
             return len(lists) - len(items) - 1
 
+        instructions, moved = (
+            self._code,
+            {start: start for start in (*self.loops, *(e[1] for e in self._entries))},
+        )
+        if self.is_concrete:
+            constants = {register: value for value, register in self._constants.items()}
+            instructions, moved = Peephole(instructions, constants, moved).shortened()
         live = [] if self.is_concrete else self._live_registers()
-        is_kept = self._needed() if self.is_concrete else [True] * len(self._code)
-        moved = list(accumulate(is_kept, initial=0))  # Where each address ends up.
-        for address, instruction in compress(enumerate(self._code), is_kept):
-            opcode, result, left, right, operand, otherwise, table, parameters = instruction
+        for address, instruction in enumerate(instructions):
+            opcode, result, left, right, operand, otherwise, table, parameters, _ = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
-            operand = moved[operand.address] if isinstance(operand, Label) else operand
-            target = moved[otherwise.address] if otherwise else 0
+            operand = operand.address if isinstance(operand, Label) else operand
+            target = otherwise.address if otherwise else 0
             table = table if isinstance(table, int) else listed(table)
             last = registers[0] if opcode in _THREE_OPERANDS else listed(registers)
             code.append((_NUMBERS[opcode], result, left, right, operand, target, table, last))
@@ -165,24 +157,13 @@ class Assembler:
             self.config,
             self.is_concrete,
             boards,
-            list(compress(self._lines, is_kept)),
+            [instruction.line for instruction in instructions],
             problem.instructions_by_line,
         )
 
     def _shared(self) -> list[int]:
         keys = [(), *((address, *arguments[1::2]) for _, address, arguments in self._entries)]
         return [sum(takewhile(bool, map(eq, one, other))) for one, other in pairwise(keys)]
-
-    def _needed(self) -> list[bool]:
-        """By address: whether the instruction does more than set a register that nothing reads."""
-        readers = Counter(register for i in self._code for register in (i.left, i.right, *i.parameters))
-        needed = [True] * len(self._code)
-        for address in reversed(range(len(self._code))):
-            opcode, result, left, right, *_, parameters = self._code[address]
-            if opcode in _PURE and not readers[result]:
-                needed[address] = False
-                readers.subtract((left, right, *parameters))
-        return needed
 
     def _live_registers(self) -> list[int]:
         """By address, as bits: the registers that change, and that may be read before they are next set."""
@@ -192,9 +173,9 @@ class Assembler:
         while not settled:
             settled = True
             for address in reversed(range(len(self._code))):
-                opcode, result, left, right, _, otherwise, _, parameters = self._code[address]
+                opcode, result, left, right, _, otherwise, _, parameters, _ = self._code[address]
                 used = sum(1 << register for register in {left, right, *parameters})
-                after = 0 if opcode in _ENDS else live[address + 1]
+                after = 0 if opcode in ENDS else live[address + 1]
                 if otherwise:
                     after |= live[otherwise.address]
                 before = (after & ~(1 << result) | used) & changing

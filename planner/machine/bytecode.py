@@ -14,14 +14,17 @@ OPCODES = (
     *("call", "leave", "recall", "remember", "repeat", "choose"),
     *("move", "add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
     *("get_scratch", "set_scratch", "get_lasting", "set_lasting"),
-    *("load", "store", "advance", "next_word", "next_bit", "count_bits", "shift"),
+    *("load", "store", "defer", "commit", "neighbour", "next_cell", "advance", "advance_and_jump"),
+    *("next_word", "next_bit", "next_bit_and_jump", "count_bits", "shift"),
     *("word_and", "word_or", "word_xor"),
     *("bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "item_less", "set_bits"),
     *("not", "eq", "lt", "add", "sub", "mul", "div", "mod", "abs", "min", "max", "product", "ratio", "sqrt"),
     *("step", "turn", "cell", "row", "column", "down", "across", "diagonal", "distance", "chebyshev"),
 )
+ENDS = frozenset({"accept", "refuse", "jump", "leave"})  # They never go on to the next instruction.
 SINK = 0  # The register for results that nobody wants.
 ZERO = 1  # The register for operands that nobody gives.
+STATES = 2  # The register that counts the states that a concrete program has been given.
 WORD = 64  # Items of a bitboard that one register holds.
 
 
@@ -43,6 +46,7 @@ class Instruction(NamedTuple):
     parameters: tuple[
         int, ...
     ]  # The registers that a function's results are remembered by, or a third operand.
+    line: int  # Of the rules, or 0.
 
 
 class Board(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planner.language.tree import (
     BINDERS,
+    CELL,
     FALSE,
     NONE,
     QUANTIFIERS,
@@ -22,7 +23,7 @@ from planner.language.tree import (
 )
 from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
-from planner.machine.bytecode import WORD, ZERO, Label, Program
+from planner.machine.bytecode import WORD, ZERO, Board, Label, Program
 from planner.machine.functions import (
     as_call,
     fixed_items,
@@ -31,8 +32,9 @@ from planner.machine.functions import (
     is_remembered,
 )
 from planner.machine.recursion import Fixpoint
-from planner.machine.word_loops import has_bitboards, scan, take_items
-from planner.machine.words import conjunction, conjuncts
+from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
+from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
+from planner.machine.words import OpenFixpoint, conjunction, conjuncts
 from planner.model.tabulation import NO_LOCAL, tabulate
 
 _UNDEFINED = -(1 << 63)  # What a function returns for no value. No rules that are accepted can reach it.
@@ -64,7 +66,7 @@ class ExpressionCompiler:
         self.locals: dict[Local, int] = {}
         self.variables: defaultdict[Variable, int] = defaultdict(assembler.register)  # The local ones.
         self.writes = assembler.register()  # Counts those to what recursive functions read.
-        self._fixpoints: dict[Local, Fixpoint] = {}
+        self.fixpoints: dict[Local, OpenFixpoint] = {}  # By their relations.
         self._folded: dict[Expr, int | None] = {}
         self._calls: dict[Expr, Expr | None] = {}
         self._routines: dict[Function, _Routine] = {}
@@ -161,8 +163,11 @@ class ExpressionCompiler:
         if op in (Op.FIXPOINT, Op.RECUR):
             arguments = [self.value(arg, fail) for arg in expr.args[1:]]
             if op is Op.RECUR:
-                return self._fixpoints[expr.args[0].local].ask(arguments, result)
-            return Fixpoint(self, expr, self._fixpoints).solve(arguments, self.writes, result)
+                return self.fixpoints[expr.args[0].local].ask(arguments, result)
+            if pays_for_one_case(self, expr):
+                with attempt(self):
+                    return self.whole_set(expr).ask(arguments, result)
+            return Fixpoint(self, expr).solve(arguments, self.writes, result)
         if op is Op.READ and expr.variable.is_local:
             return self.emit("move", result, self.variables[expr.variable])
         if op in (Op.AND, Op.OR, Op.IF, Op.DEFINED):
@@ -185,6 +190,8 @@ class ExpressionCompiler:
         if op in (Op.MIN, Op.MAX):
             return self._chain(expr, fail)
         left, right = [*(self.value(arg, fail) for arg in expr.args), ZERO, ZERO][:2]
+        if op is Op.STEP and (ways := self._open_ways()):
+            return self.emit("neighbour", result, left, right, ways.start, table=ways.stride)
         if op is Op.IN:
             return self._is_among(left, expr.options, result)
         if op in (Op.LOOKUP, Op.ITEM):
@@ -193,6 +200,23 @@ class ExpressionCompiler:
         operand = self.arrays[expr.variable] if op is Op.READ else expr.value if op is Op.TURN else 0
         opcode = "load" if op is Op.READ and self.assembler.is_concrete else op
         return self.emit(opcode, result, left, right, operand, fail)
+
+    def whole_set(self, fixpoint: Expr) -> WordFixpoint:
+        """Emits the code that fills a recursive function's bitboard, or raises `NoBitboard`."""
+        words = WordFixpoint(self, fixpoint)
+        words.solve()
+        return words
+
+    def _has_bitboards(self, items: Expr) -> bool:
+        return items.op is Op.EVERY and has_bitboards(self, items.type)
+
+    def _open_ways(self) -> Board | None:
+        """The bitboards that make a step quick, unless they would take long to fill."""
+        cells, most = (
+            self.assembler.problem.rows * self.assembler.problem.columns,
+            self.assembler.config.most_filtered_items,
+        )
+        return self.boards.open_ways if has_bitboards(self, CELL) and cells <= most else None
 
     def _compared_side(self, equality: Expr) -> Expr | None:
         """A variable that only has to be compared, or an attribute of the thing that it holds.
@@ -292,7 +316,7 @@ class ExpressionCompiler:
         self.emit("move", met, ZERO)
         known = dict(self.known)
         hints = []
-        if has_bitboards(self, items):
+        if self._has_bitboards(items):
             if op is Op.ANY:
                 where, body = conjunction([where, body]), TRUE
             elif op is Op.ALL:  # Only a counterexample matters, and the first way out must fail for it too.
@@ -308,7 +332,8 @@ class ExpressionCompiler:
             self.emit("move", result, constant(op is Op.ANY))
             self.emit("jump", otherwise=end)
         elif picks:
-            self.emit("jump_if", left=met, otherwise=fail)
+            if op is Op.THE:
+                self.emit("jump_if", left=met, otherwise=fail)
             self.emit("move", result, item)
             self.emit("move", met, constant(1))
             self.emit("jump", otherwise=end if op is Op.FIRST else following)
@@ -360,7 +385,7 @@ class ExpressionCompiler:
         if body:
             self.forget_state()
         listed = fixed_items(problem, local, items, where, assembler.config)
-        if has_bitboards(self, items) and not (
+        if self._has_bitboards(items) and not (
             listed and len(listed[0]) * WORD <= len(problem.extent(items.type))
         ):
             start, tests = assembler.address, conjuncts(where)
@@ -377,8 +402,11 @@ class ExpressionCompiler:
         if items.op is Op.RAY:
             self.emit("move", item, bounds[0])
             self.place(following)
-            self.emit("step", item, item, bounds[1])
-            self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
+            if ways := self._open_ways():
+                self.emit("next_cell", item, item, bounds[1], ways.start, done, ways.stride)
+            else:
+                self.emit("step", item, item, bounds[1])
+                self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
         elif listed:
             values, where = listed
             position = assembler.register()
@@ -399,7 +427,7 @@ class ExpressionCompiler:
     def _count(self, counter: int, first: int, last: int, following: Label, done: Label) -> None:
         body = Label()
         self.emit("move", counter, first)
-        self.emit("jump_less", left=last, right=counter, otherwise=done)
+        self.emit("jump_less", left=last, right=first, otherwise=done)
         self.emit("jump", otherwise=body)
         self.place(following)
         self.emit("advance", counter, counter, last, otherwise=done)

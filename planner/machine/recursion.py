@@ -25,9 +25,10 @@ class Fixpoint:
     `clock` rises whenever the set changes, and stands for the set in the eyes of a recursion within this one.
     """
 
-    def __init__(self, compiler: ScalarCompiler, expr: Expr, open_ones: dict[Local, "Fixpoint"]) -> None:
-        """`open_ones` has, by their relations, the recursions whose bodies are being compiled."""
-        self._compiler, self._expr, self._open = compiler, expr, open_ones
+    board = None
+
+    def __init__(self, compiler: ScalarCompiler, expr: Expr) -> None:
+        self._compiler, self._expr, self._open = compiler, expr, compiler.fixpoints
         self._assembler = assembler = compiler.assembler
         self._emit, self._place, self._one = assembler.emit, assembler.place, assembler.constant(1)
         self._parameters = expr.recursion.parameters
@@ -37,7 +38,7 @@ class Fixpoint:
             label = f"{cases:,} on this map, and the limit is {MAX_CASES:,}"
             hint = "a parameter that each of its own calls passes on unchanged does not count"
             raise InputError(f"`{expr.recursion.name}` has too many cases", expr.span, label, hint)
-        is_nested = not open_ones.keys().isdisjoint(expr.fixed_locals())
+        is_nested = not self._open.keys().isdisjoint(expr.fixed_locals())
         self._lasts = not expr.args[0].dynamic and not is_nested
         self._marks, self._listed, *self._arguments = (
             self._array(cases) for _ in range(2 + len(self._ranges))

@@ -28,7 +28,7 @@ from planner.language.tree import (
     local_variables,
 )
 from planner.machine.assembler import Assembler
-from planner.machine.bytecode import ZERO, Label, Program
+from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.recursion import read_by_recursion
 from planner.machine.scratch import WaitingWrites
@@ -76,6 +76,7 @@ class _ActionCompiler:
         self.emit, self.place = self.assembler.emit, self.assembler.place
         self.cost = self.assembler.register()
         self._waiting: dict[Variable, WaitingWrites] = {}  # Inside a `together`.
+        self._deferred: tuple[Variable, ...] = ()  # The same, where the machine itself keeps the writes.
         self._watched: set[object] = set()  # What the action's recursive functions read.
         self.refuse = self.place(Label())
         self.emit("refuse")
@@ -162,6 +163,9 @@ class _ActionCompiler:
         expressions = self.expressions
         index = expressions.value(assign.at, self.refuse) if assign.at else ZERO
         value = expressions.value(assign.value, self.refuse)
+        if assign.variable in self._deferred:
+            self.emit("defer", SINK, index, value, expressions.arrays[assign.variable], self.refuse)
+            return
         if assign.variable in self._waiting:
             self._waiting[assign.variable].add(index, value, self.refuse)
             return
@@ -182,11 +186,21 @@ class _ActionCompiler:
             self.emit(
                 opcode, left=index, right=value, operand=expressions.arrays[variable], otherwise=self.refuse
             )
-        if variable in self._watched:
-            self.emit("add", expressions.writes, expressions.writes, constant(1))
-        expressions.forget_state()
+        self._note_change(variable)
+
+    def _note_change(self, *variables: Variable) -> None:
+        if not self._watched.isdisjoint(variables):
+            self.emit("add", self.expressions.writes, self.expressions.writes, self.assembler.constant(1))
+        self.expressions.forget_state()
 
     def _together(self, together: Together) -> None:
+        if self.assembler.is_concrete:
+            self._deferred = together.variables
+            self._block(together.body)
+            self.emit("commit")
+            self._note_change(*together.variables)
+            self._deferred = ()
+            return
         self._waiting = {variable: WaitingWrites(self.assembler, variable) for variable in together.variables}
         self._block(together.body)
         for variable, writes in self._waiting.items():
@@ -212,7 +226,11 @@ class _ActionCompiler:
     def _for(self, loop: For) -> None:
         expressions, done = self.expressions, Label()
         known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
-        at_once = tuple(assign for assign in assignments(loop.body) if assign.variable not in self._waiting)
+        at_once = tuple(
+            assign
+            for assign in assignments(loop.body)
+            if assign.variable not in (*self._waiting, *self._deferred)
+        )
         following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, at_once)
         self._block(loop.body)
         self.emit("jump", otherwise=following)

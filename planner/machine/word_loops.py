@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from planner.analysis.effects import assignments, reads_of
-from planner.language.tree import Block, Expr, Local, Op
+from planner.language.tree import Block, Expr, Local, Type
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import WORD, Label
 from planner.machine.words import ScalarCompiler, WordCompiler
@@ -20,14 +20,13 @@ class Scan(NamedTuple):
     tests: list[Expr]
 
 
-def has_bitboards(scalars: ScalarCompiler, items: Expr) -> bool:
+def has_bitboards(scalars: ScalarCompiler, type: Type) -> bool:
     assembler, config = scalars.assembler, scalars.assembler.config
     return (
         assembler.is_concrete
         and config.uses("bitboards")
-        and items.op is Op.EVERY
-        and items.type.kind in ("cell", "thing")
-        and len(assembler.problem.extent(items.type)) >= max(1, config.fewest_board_items)
+        and type.kind in ("cell", "thing")
+        and len(assembler.problem.extent(type)) >= max(1, config.fewest_board_items)
     )
 
 

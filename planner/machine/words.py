@@ -9,6 +9,7 @@ from functools import reduce
 from typing import NamedTuple, Protocol
 
 from planner.language.tree import (
+    BINDERS,
     FALSE,
     INT,
     NONE,
@@ -34,6 +35,14 @@ _MOST_CASES = 16  # Of a value that gets code for each.
 _MOST_UNROLLED = 8  # Items of a quantifier.
 
 
+class OpenFixpoint(Protocol):
+    """A recursive function whose body is being compiled."""
+
+    @property
+    def board(self) -> Board | None: ...
+    def ask(self, arguments: list[int], result: int) -> int: ...
+
+
 class ScalarCompiler(Protocol):
     """What is needed of the compiler that takes one item at a time."""
 
@@ -41,8 +50,11 @@ class ScalarCompiler(Protocol):
     boards: Boards
     known: dict[Expr, int]
     locals: dict[Local, int]
+    writes: int
+    fixpoints: dict[Local, OpenFixpoint]
 
     def constant(self, expr: Expr) -> int | None: ...
+    def whole_set(self, fixpoint: Expr) -> OpenFixpoint: ...
     def value(self, expr: Expr, fail: Label) -> int: ...
     def require(self, test: Expr, expected: bool, otherwise: Label, fail: Label) -> None: ...
     def loop(
@@ -145,7 +157,20 @@ class WordCompiler:
             return self._quantified(expr, care)
         if op is Op.CALL:
             return self._call(expr, care)
+        if op in (Op.FIXPOINT, Op.RECUR) and len(args) == 2 and self._is_shifted(args[1]):
+            return self._member(expr, care)
         return self._test(expr, care)
+
+    def _member(self, call: Expr, care: int) -> Truth:
+        """A recursive function of one item. It is false of `none`."""
+        scalars, (body, argument) = self.scalars, call.args
+        if self._varies(body):
+            raise NoBitboard
+        board = (scalars.fixpoints[body.local] if call.op is Op.RECUR else scalars.whole_set(call)).board
+        if board is None:
+            raise NoBitboard
+        at = self._shifted(argument, care)
+        return Truth(self._bits(board, at, at.inside), at.defined)
 
     def _test(self, expr: Expr, care: int) -> Truth:
         """A part that is not made of smaller conditions."""
@@ -176,7 +201,8 @@ class WordCompiler:
         if is_plain(expr) or scalars.constant(expr) is not None:
             return scalars.value(expr, end), care
         known, defined = dict(scalars.known), assembler.emit("move", assembler.register(), ZERO)
-        assembler.emit("jump_unless", left=care, otherwise=end)
+        if _has_loop(expr):
+            assembler.emit("jump_unless", left=care, otherwise=end)
         register = scalars.value(expr, end)
         assembler.emit("move", defined, care)
         assembler.place(end)
@@ -307,6 +333,8 @@ class WordCompiler:
 
     def _by_cases(self, test: Expr, care: int) -> Truth:
         """Shannon's expansion: for each value that some part may have, the test with that written in."""
+        if any(part.op is Op.FIXPOINT for part in test.walk()):
+            raise NoBitboard  # Each case would work the set out again.
         outer = set(test.free_locals())
         for part in test.walk():
             if (
@@ -324,7 +352,8 @@ class WordCompiler:
         """Of a variable or a count with few values: the items that have each, and those that have any."""
         if part.op is Op.READ and self._is_shifted(part.args[0]):
             values, constant = self.boards.values_of(part.variable), self.assembler.constant
-            if len(values) <= _MOST_CASES:
+            items = len(self.problem.extent(self.item.type))
+            if len(values) <= min(_MOST_CASES, items // self.assembler.config.fewest_board_items):
                 number = self._number(part, care)
                 cases = [(v, self._compare(number, "equal", constant(v), number.defined)) for v in values]
                 return cases, number.defined
@@ -361,16 +390,19 @@ class WordCompiler:
         """Goes through the quantifier's own items one at a time, until each of the word's has met one."""
         scalars, assembler, items = self.scalars, self.assembler, quantifier.args[0]
         even = [test for test in tests if not self._varies(test)]
+        first = [test for test in even if not _has_loop(test)]
         is_long = items.op is Op.EVERY and len(self.problem.extent(items.type)) > WORD
-        if self._varies(items) or (is_long and not even):  # A long range is better off as words itself.
+        if self._varies(items) or (is_long and not first):  # A long range is better off as words itself.
             raise NoBitboard
         for bound in items.args:
             care = self._defined(bound, care)
         known, done = dict(scalars.known), Label()
         unmet = assembler.emit("move", assembler.register(), care)
         assembler.emit("jump_unless", left=unmet, otherwise=done)
-        following = scalars.loop(quantifier.local, items, conjunction(even), done, done)
+        following = scalars.loop(quantifier.local, items, conjunction(first), done, done)
         met = self.truth(conjunction([test for test in tests if test not in even]), unmet).true
+        assembler.emit("jump_unless", left=met, otherwise=following)
+        scalars.require(conjunction([test for test in even if test not in first]), True, following, following)
         assembler.emit("word_xor", unmet, unmet, met)
         assembler.emit("jump_if", left=unmet, otherwise=following)
         assembler.place(done)
@@ -384,6 +416,10 @@ def conjuncts(condition: Expr) -> list[Expr]:
 
 def conjunction(tests: list[Expr]) -> Expr:
     return joined(Op.AND, tests or [TRUE])
+
+
+def _has_loop(expr: Expr) -> bool:
+    return any(part.op in BINDERS or part.op is Op.CALL for part in expr.walk())
 
 
 def _replaced(expr: Expr, part: Expr, value: Expr) -> Expr:

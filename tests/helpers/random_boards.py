@@ -103,6 +103,8 @@ _FORMS = {
     ],
     "statement": [
         *["for {over}\n    {write}"] * 4,
+        *["for {over} together\n    {write}"] * 2,
+        "mark = (first r: ray({place}, {way}) where r.lit)",
         *("for {over}\n    {write}\n    {write}", "total = count({over}) % 5", "mark = first {cells}"),
         *("if any {over}: {bool}\n    total = (total + 1) % 5", "if all {over}: {bool}\n    way = go"),
         *("total = sum({over}, {c}.column) % 5", "if inside(here + go)\n    move go"),
@@ -112,7 +114,7 @@ _FORMS = {
 
 class _Writer:
     def __init__(self, random):
-        self.random, self.count = random, 0
+        self.random, self.count, self.forms = random, 0, _FORMS
 
     def fill(self, text, names, depth):
         """A binder's name is known to the holes that follow it."""
@@ -125,7 +127,7 @@ class _Writer:
             if kind in ("over", "cells", "inner", "few"):
                 return self.binder(kind, names, depth)
             kind = "test" if kind == "bool" and depth <= 0 else kind
-            written = self.fill(self.random.choice(_FORMS[kind]), names, depth - (kind == "bool"))
+            written = self.fill(self.random.choice(self.forms[kind]), names, depth - (kind == "bool"))
             return written.replace("\n", "\n    ") if kind == "write" else written
 
         return _HOLE.sub(filled, text)
@@ -140,10 +142,42 @@ class _Writer:
         return f"{head} where {self.fill('{bool}', names, depth)}"
 
 
-def board_world(seed):
+# In the body of a recursive function, `{again}` is a call of itself, and `{grows}` only gains from those.
+_RECURSIVE_FORMS = {
+    "grows": [
+        *(
+            "{again}",
+            "{again}",
+            "({test} and {grows})",
+            "({grows} or {grows})",
+            "({grows} if {test} else {test})",
+        ),
+        *("(any {inner}: {grows})", "(any {few}: {again})", "(all {few}: {grows})"),
+    ],
+    "again": ["reaches({c} + {way}, n)"] * 4
+    + ["reaches({near}, n)", "reaches({c} + {c}.link, n)", "reaches({place}, n)"],
+    "test": [*_FORMS["test"], "total == n", "{near}.height < n"],
+}
+_RECURSIVE_TESTS = ["reaches({near}, 1)", "reaches({c}, total)", "reaches({place}, {amount})", "led({p})"]
+_LED = (
+    "def led(q: pet) = q.fed or q.at.lit and any r: pet where r.friend == q or r.age == q.age + 1: led(r)\n"
+)
+
+
+def _recursive_functions(writer):
+    """They then stand in a third of the writer's tests."""
+    writer.forms = _FORMS | _RECURSIVE_FORMS
+    body = writer.fill("{test} and {test} or {grows}", {"c": "c", "p": "eldest", "d": "east"}, 1)
+    writer.forms = _FORMS | {"test": _FORMS["test"] + _RECURSIVE_TESTS * 3}
+    return f"def reaches(c: cell, n: int) = {body.replace(' + go', ' + west')}\n{_LED}"
+
+
+def board_world(seed, *, is_recursive=False):
     random = Random(f"boards {seed}")
     writer, names = _Writer(random), {"c": "here", "p": "eldest", "d": "go"}
     rules = _HEAD.format(directions=random.choice((4, 4, 8))) + "let eldest = first p: pet\n"
+    if is_recursive:
+        rules += _recursive_functions(writer)
     for number in range(3):
         statements = [writer.fill("{statement}", names, random.choice((0, 1, 2, 2))) for _ in range(2)]
         if random.random() < 0.3:

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from helpers.random_boards import board_world
 from helpers.search_support import Compiled
-from helpers.worlds import World
+from helpers.worlds import World, native
 
 from planner.machine.bytecode import OPCODES
 
-SEEDS = range(30 * int(os.environ.get("PLANNER_EXAMPLES", "1")))
+SEEDS = range(24 * int(os.environ.get("PLANNER_EXAMPLES", "1")))
 
 
 def compiled(problem, **thresholds):
@@ -35,7 +35,7 @@ def assert_agrees_on_a_walk(problem, core, random, steps=4):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_rules_have_the_interpreters_successors(seed):
-    world, random = board_world(seed), Random(seed)
+    world, random = board_world(seed, is_recursive=seed % 2), Random(seed)
     print(world)
     problem = world.problem()
     thresholds = {
@@ -46,9 +46,12 @@ def test_random_rules_have_the_interpreters_successors(seed):
 
 
 def test_the_random_rules_bring_out_every_instruction_on_words():
-    programs = [compiled(board_world(seed).problem()).task.bytecode for seed in range(12)]
-    used = {OPCODES[instruction[0]] for program in programs for instruction in program.code}
-    assert used >= set(OPCODES[OPCODES.index("next_word") : OPCODES.index("item_less") + 1])
+    unused = set(OPCODES[OPCODES.index("defer") : OPCODES.index("set_bits") + 1])
+    for seed in SEEDS:
+        if unused:
+            program = compiled(board_world(seed, is_recursive=seed % 2).problem()).task.bytecode
+            unused -= {OPCODES[instruction[0]] for instruction in program.code}
+    assert not unused
 
 
 SPREADING = """\
@@ -73,6 +76,42 @@ def test_a_loop_sees_what_it_has_written_for_later_cells(width):
         for label, _, target in core.moves.successors(core.task.start)
     }
     assert list(lit.values()) == [0, width - width // 2 - 1, 1, 1]
+
+
+FLOOD = """\
+    domain flood
+    cell wall, wet: bool
+    legend
+        "."
+        "#" wall
+        "@" start
+    def joined(c: cell) = c == here or not c.wall and any d: direction: joined(c + d)
+    action pour
+        for c: cell where joined(c) together
+            c.wet = true
+    action dig(d: direction)
+        move d
+        here.wall = false
+        for c: cell where joined(c)
+            c.wet = not c.wet
+    goal all c: cell: c.wall or joined(c)
+    """
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(9, 8), (5, 63), (5, 64), (5, 65), (41, 7)])
+def test_recursion_follows_a_winding_corridor_against_the_sweeps(rows, columns):
+    walls = ["#" * (columns - 1) + ".", "." + "#" * (columns - 1)]
+    grid = [walls[row // 2 % 2] if row % 2 else "." * columns for row in range(rows - 1)]
+    problem = World(FLOOD, native([*grid, "@".ljust(columns, ".")])).problem()
+    core = compiled(problem)
+    _, _, poured = core.moves.successors(core.task.start)[0]
+    assert len(core.translation.unpack(poured).changes) == rows * columns - "".join(grid).count("#")
+    assert core.moves.goal.accepts(core.task.start)
+
+
+def test_the_moves_from_one_state_share_a_recursion_only_until_they_write():
+    problem = World(FLOOD, native([".#.#.", "#@#..", ".#.#."])).problem()
+    assert_agrees_on_a_walk(problem, compiled(problem), Random(0), steps=12)
 
 
 def work_of_one_state(problem, without=()):
@@ -103,3 +142,23 @@ def test_a_failed_precondition_passes_over_the_moves_that_share_it():
     problem = World(rules, ".").problem()
     assert_agrees_on_a_walk(problem, compiled(problem), Random(0))
     assert 3 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
+
+
+def test_a_jump_stays_settled_when_the_move_that_settles_it_is_dropped():
+    rules = """\
+        domain lamps
+        cell lit: bool
+        var seen: bool
+        legend
+            "."
+            "*" lit
+            "@" start
+        action look(d: direction)
+            here.lit = false
+            let bright = (here + d).lit or seen
+            if bright
+                seen = true
+        goal seen
+        """
+    problem = World(rules, "...\n.@*\n...").problem()
+    assert_agrees_on_a_walk(problem, compiled(problem), Random(0))

@@ -1,0 +1,143 @@
+"""Works out the whole set of a recursive function of one cell or thing, as a bitboard.
+
+The set starts empty. A sweep adds the items for which the body is true, a word at a time, and the next sweep goes
+over the words that lie near a change. A sweep that adds nothing leaves the least fixpoint.
+"""
+
+from math import prod
+
+from planner.language.tree import QUANTIFIERS, Expr, Op
+from planner.machine.boards import NoBitboard
+from planner.machine.bytecode import STATES, WORD, ZERO, Board, Label
+from planner.machine.scratch import ScratchArray
+from planner.machine.word_loops import has_bitboards
+from planner.machine.words import ScalarCompiler, WordCompiler
+
+
+def pays_for_one_case(scalars: ScalarCompiler, fixpoint: Expr) -> bool:
+    """Recursion that follows a single chain is better off trying only the cases on it, and so is any on a large map."""
+    body, assembler = fixpoint.args[0], scalars.assembler
+    calls = _calls(fixpoint, body)
+    branches = len(calls) > 1 or any(_calls(fixpoint, part) for part in body.walk() if part.op in QUANTIFIERS)
+    cases = prod(len(assembler.problem.extent(parameter.type)) for parameter in fixpoint.recursion.parameters)
+    return branches and cases <= assembler.config.most_items_for_one_case
+
+
+def _calls(fixpoint: Expr, within: Expr) -> list[Expr]:
+    relation = fixpoint.recursion.relation
+    return [part for part in within.walk() if part.op is Op.RECUR and part.args[0].ref is relation]
+
+
+class WordFixpoint:
+    """The code for one `FIXPOINT`. Raises `NoBitboard` if words cannot do it."""
+
+    def __init__(self, scalars: ScalarCompiler, expr: Expr) -> None:
+        self._scalars, self._expr, self._assembler = scalars, expr, scalars.assembler
+        if len(expr.recursion.parameters) != 1:
+            raise NoBitboard
+        self._item = expr.recursion.parameters[0]
+        if self._item.type.optional or not has_bitboards(scalars, self._item.type):
+            raise NoBitboard
+        self._size = len(self._assembler.problem.extent(self._item.type))
+        self.board: Board = scalars.boards.new(self._size)
+
+    def ask(self, arguments: list[int], result: int) -> int:
+        """Whether one item is in the set so far. The bit before a board is clear, which serves for `none`."""
+        one = self._assembler.constant(1)
+        return self._assembler.emit("bits_set", result, one, arguments[0], self.board.start)
+
+    def solve(self) -> None:
+        """The board is kept while what the body reads stays the same, so the moves from one state share it."""
+        scalars, assembler, emit = self._scalars, self._assembler, self._assembler.emit
+        stale, end, fixed = Label(), Label(), self._expr.fixed_locals()
+        is_dynamic, is_nested = self._expr.args[0].dynamic, not scalars.fixpoints.keys().isdisjoint(fixed)
+        inputs = [
+            *(scalars.locals[local] for local in fixed),
+            *([STATES, scalars.writes] if is_dynamic else []),
+        ]
+        keys = [(register, assembler.register()) for register in inputs]
+        is_whole, is_of_this_move = assembler.register(), ScratchArray(assembler, 1)
+        emit("jump_unless", left=is_whole, otherwise=stale)
+        for register, key in keys:
+            emit("jump_unequal", left=register, right=key, otherwise=stale)
+        if not is_nested:  # Until a move writes, it reads what every other move does.
+            emit("jump_unless", left=scalars.writes if is_dynamic else ZERO, otherwise=end)
+        emit("jump_if", left=is_of_this_move.get(), otherwise=end)
+        assembler.place(stale)
+        emit("move", is_whole, ZERO)  # A limit may stop the machine in the middle.
+        self._clear()
+        self._sweep()
+        for register, key in keys:
+            emit("move", key, register)
+        emit("move", is_whole, assembler.constant(1))
+        if is_dynamic or is_nested:
+            is_of_this_move.set(is_whole)
+        assembler.place(end)
+
+    def _next_word(self, position: int, limit: int, done: Label) -> int:
+        present = self._scalars.boards.present(self._item.type)
+        return self._assembler.emit(
+            "next_word", self._assembler.register(), position, limit, present.start, done
+        )
+
+    def _clear(self) -> None:
+        assembler, done = self._assembler, Label()
+        position = assembler.emit("move", assembler.register(), assembler.constant(-WORD))
+        following = assembler.place(Label())
+        self._next_word(position, assembler.constant(self._size), done)
+        assembler.emit("set_bits", left=ZERO, right=position, operand=self.board.start)
+        assembler.emit("jump", otherwise=following)
+        assembler.place(done)
+
+    def _sweep(self) -> None:
+        assembler, emit, constant = self._assembler, self._assembler.emit, self._assembler.constant
+        position, limit, first, last, clock = (assembler.register() for _ in range(5))
+        sweep, following, again, swept, done = (Label() for _ in range(5))
+        emit(
+            "add", clock, clock, constant(1)
+        )  # It stands for the set in the eyes of a recursion within this one.
+        emit("move", position, constant(-WORD))
+        emit("move", limit, constant(self._size))
+        assembler.place(sweep)
+        emit("move", first, limit)
+        emit("move", last, constant(-1))
+        assembler.place(following)
+        items = self._next_word(position, limit, swept)
+        assembler.place(again)
+        missing = emit("bits_clear", assembler.register(), items, position, self.board.start)
+        found = self._body(position, missing, clock)
+        emit("jump_unless", left=found, otherwise=following)
+        held = emit("word_xor", assembler.register(), items, missing)
+        emit("set_bits", left=emit("word_or", held, held, found), right=position, operand=self.board.start)
+        emit("add", clock, clock, constant(1))
+        if self._size > WORD:
+            emit("min", first, first, position)
+            emit("move", last, position)
+        emit("jump", otherwise=again)
+        assembler.place(swept)
+        emit("jump_less", left=last, right=ZERO, otherwise=done)
+        beyond = constant(self._reach() + WORD)
+        emit("max", position, emit("sub", position, first, beyond), constant(-WORD))
+        emit("min", limit, emit("add", limit, last, beyond), constant(self._size))
+        emit("jump", otherwise=sweep)
+        assembler.place(done)
+
+    def _body(self, position: int, care: int, clock: int) -> int:
+        scalars, relation = self._scalars, self._expr.recursion.relation
+        known, scalars.locals[relation], scalars.fixpoints[relation] = dict(scalars.known), clock, self
+        try:
+            return WordCompiler(scalars, self._item, position).truth(self._expr.args[0], care).true
+        finally:
+            del scalars.fixpoints[relation]
+            scalars.known = known
+
+    def _reach(self) -> int:
+        """How far from an item those may lie that it depends on, rounded up to whole words."""
+        problem, reach = self._assembler.problem, 0
+        longest = max(abs(down * problem.columns + across) for down, across in problem.domain.offsets)
+        for call in _calls(self._expr, self._expr.args[0]):
+            argument, steps = call.args[1], 0
+            while argument.op is Op.STEP:
+                argument, steps = argument.args[0], steps + 1
+            reach = max(reach, steps * longest if argument.ref is self._item else self._size)
+        return (reach // WORD + 1) * WORD
