@@ -38,11 +38,11 @@ def _parts(roots: Iterable[Expr]) -> Iterator[Expr]:
                 pending += (*expr.args, expr.function.body) if expr.op is Op.CALL else expr.args
 
 
-def _all_parts(problem: Problem, bodies: Iterable[Block]) -> list[Expr]:
-    return list(_parts([problem.domain.goal, *(expr for body in bodies for expr in expressions_in(body))]))
+def _all_parts(goal: Expr, bodies: Iterable[Block]) -> list[Expr]:
+    return list(_parts([goal, *(expr for body in bodies for expr in expressions_in(body))]))
 
 
-def interchangeable(problem: Problem, bodies: list[Block], kind: Type) -> list[list[int]]:
+def interchangeable(problem: Problem, goal: Expr, bodies: list[Block], kind: Type) -> list[list[int]]:
     """Classes of things. Swapping the variables of two in one class leads to a state with the same plans."""
     arrays = [variable for variable in problem.domain.tables if variable.changes]
     loops = [s for body in bodies for s in statements_in(body) if isinstance(s, For)]
@@ -52,7 +52,7 @@ def interchangeable(problem: Problem, bodies: list[Block], kind: Type) -> list[l
     attributes: list[Variable] = []
     named: set[int] = set()
     has_first = False
-    for part in _all_parts(problem, bodies):
+    for part in _all_parts(goal, bodies):
         if _is_constant(part):
             named.update(_value(problem, part) if _is_of(part.type, kind) else ())
         elif (part.op in (Op.LT, Op.IN) and _is_of(part.args[0].type, kind)) or (
@@ -117,7 +117,7 @@ def are_anonymous(problem: Problem, bodies: list[Block], kind: Type) -> bool:
     """Whether things are only passed from variable to variable and compared with `none`, so that all are alike."""
     if any(variable.changes and _is_of(variable.index, kind) for variable in problem.domain.tables):
         return False
-    for part in _all_parts(problem, bodies):
+    for part in _all_parts(problem.domain.goal, bodies):
         compared = [arg for arg in part.args if _is_of(arg.type, kind)]
         with_none = any(arg.op is Op.CONST and arg.value < 0 for arg in part.args)
         if compared and part.op not in (Op.IF, Op.DEFINED) and not (part.op is Op.EQ and with_none):

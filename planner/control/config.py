@@ -9,7 +9,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding"),
     *("bitboards", "preconditions"),
-    *("resources", "counters", "like things"),
+    *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),

@@ -51,23 +51,25 @@ def goal_test(goal: Goal, layout: Layout, variables: Variables, meter: Meter) ->
 
 def ground_goal(
     problem: Problem,
+    goal: Expr,
     arrays: Mapping[Variable, int],
     variables: Variables,
     meter: Meter,
     config: SearchConfig,
 ) -> Goal:
     grounder = _Grounder(problem, arrays, variables, meter, config)
-    complete = [grounder.add(part) for part in _conjuncts(problem.domain)]
-    rest = None if all(complete) else grounder.program(GoalPart((), problem.domain.goal), is_concrete=True)[0]
-    parts = zip(_conjuncts(problem.domain), complete, strict=True)
+    complete = [grounder.add(part) for part in _conjuncts(problem.domain, goal)]
+    rest = None if all(complete) else grounder.program(GoalPart((), goal), is_concrete=True)[0]
+    parts = zip(_conjuncts(problem.domain, goal), complete, strict=True)
     spans = (e.span for part, is_complete in parts if not is_complete for e in part.expr.walk() if e.span)
     is_possible = grounder.is_possible and all(grounder.facts.values())
     return Goal(grounder.facts, grounder.shortfalls, grounder.slack, rest, is_possible, next(spans, None))
 
 
 @lru_cache(maxsize=32)
-def _conjuncts(domain: Domain) -> list[GoalPart]:
-    return goal_parts(domain.goal)
+def _conjuncts(_domain: Domain, goal: Expr) -> list[GoalPart]:
+    """Kept by domain, since equal goals may stand on different lines."""
+    return goal_parts(goal)
 
 
 class _Grounder:

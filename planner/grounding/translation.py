@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from planner.grounding.task import ArrayVariable, GroundTask
-from planner.language.tree import Block, Variable
+from planner.language.tree import Block, Expr, Variable
 from planner.model.problem import Problem
 from planner.model.state import State
 
@@ -13,6 +13,7 @@ class Translation(NamedTuple):
     problem: Problem
     start: State
     bodies: Mapping[str, Block]  # The statements that were compiled, by the action's name.
+    goal: Expr  # The condition that was compiled.
     declarations: tuple[Variable, ...]  # Of the task's arrays, in their order.
     task: GroundTask
 

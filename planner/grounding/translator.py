@@ -17,7 +17,7 @@ from planner.grounding.relaxation import Relaxation, relax
 from planner.grounding.rules import Bodies, Rules
 from planner.grounding.task import ArrayVariable, GroundTask
 from planner.grounding.translation import Translation
-from planner.language.tree import NONE, Variable
+from planner.language.tree import NONE, Expr, Variable
 from planner.machine._variables import Layout, Variables
 from planner.machine.assembler import first_index
 from planner.maps.map import Table
@@ -30,7 +30,8 @@ class Simplification(NamedTuple):
     """Changes that leave the moves' labels as they are, but not the states."""
 
     bodies: Bodies | None = None  # In place of the actions' own.
-    dropped: frozenset[Variable] = frozenset()  # Those bodies never mention these.
+    goal: Expr | None = None  # In place of the domain's own.
+    dropped: frozenset[Variable] = frozenset()  # Those bodies and that goal never mention these.
     anonymous: frozenset[str] = frozenset()  # Kinds of thing of which the first stands for all.
     ranges: Mapping[Variable, range] = {}  # Narrower than was declared.
 
@@ -43,9 +44,11 @@ def translate(
 ) -> Translation:
     """The problems of one family share a task if a single variable, with all of its values, is the state."""
     if shared := SHARED_TRANSLATION.get(problem.family):
-        goal = ground_goal(problem, {shared.declarations[0]: 0}, shared.task.variables, meter, config)
+        goal = ground_goal(
+            problem, shared.goal, {shared.declarations[0]: 0}, shared.task.variables, meter, config
+        )
         task = shared.task._replace(start=shared.pack(start), goal=goal)
-        return Translation(problem, start, shared.bodies, shared.declarations, task)
+        return Translation(problem, start, shared.bodies, shared.goal, shared.declarations, task)
     translation = KeptSteps(problem, start, meter, explanation, config).result(
         "translation", lambda: Translator(problem, start, meter, config).translation(explanation)
     )
@@ -71,6 +74,7 @@ class Translator:
         domain = problem.domain
         self.problem, self.start, self.meter, self.config = problem, start, meter, config
         self.simplification = simplification = simplification or Simplification()
+        self.goal = simplification.goal or domain.goal
         unused = {*simplification.dropped, *([] if domain.has_agent else [domain.here])}
         changing = [variable for variable in domain.tables if variable.changes and variable not in unused]
         changing.sort(
@@ -91,7 +95,7 @@ class Translator:
         with explanation.timing("moves"):
             diagrams, coded = self._ground_what_fits(as_bytecode)
             abstraction, forgotten = self._ground_relaxed() if coded else (diagrams, frozenset())
-            goal = ground_goal(self.problem, self.arrays, self.variables, self.meter, self.config)
+            goal = ground_goal(problem, self.goal, self.arrays, self.variables, self.meter, self.config)
         costs = self._costs(diagrams, coded)
         arrays = {
             declaration: _array_variable(number, declaration) for declaration, number in self.arrays.items()
@@ -121,7 +125,7 @@ class Translator:
         if goal.rest_span:
             text = "ties several variables together, so it is tested as code and the heuristics cannot use it"
             explanation.note("goal", f"line {goal.rest_span.line} {text}")
-        return Translation(problem, self.start, rules.bodies, tuple(self.arrays), task)
+        return Translation(problem, self.start, rules.bodies, self.goal, tuple(self.arrays), task)
 
     def _costs(self, diagrams: Diagrams, coded: Bodies) -> set[int]:
         """The least that a move may cost, and some other cost if they differ."""
@@ -222,7 +226,8 @@ class Translator:
                 continue
             from planner.analysis.things import interchangeable
 
-            for things in interchangeable(self.problem, list(self.rules.bodies.values()), variable.index):
+            bodies = list(self.rules.bodies.values())
+            for things in interchangeable(self.problem, self.goal, bodies, variable.index):
                 lists = [own[thing] for thing in things if thing in own]
                 common = sorted(set().union(*lists))
                 if len(common) <= 2 * min(map(len, lists), default=0):

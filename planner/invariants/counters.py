@@ -16,8 +16,13 @@ class CounterInvariant(NamedTuple):
     total: int  # That sum in the start state.
 
 
-def counter_invariant(analysis: TaskAnalysis, counter: int, sign: int) -> CounterInvariant | None:
-    """Starts with no potentials. Whenever a move raises the sum, a fact that it deletes is made worth that more."""
+def counter_invariant(
+    analysis: TaskAnalysis, counter: int, sign: int, preferred: int | None = None
+) -> CounterInvariant | None:
+    """Starts with no potentials. Whenever a move raises the sum, a fact that it deletes is made worth that more.
+
+    That fact has the `preferred` value index, if any has.
+    """
     variables = analysis.task.variables
     if _is_common(analysis, counter) and analysis.writers(counter).size > analysis.buckets.size * 3 // 4:
         return None
@@ -50,7 +55,7 @@ def counter_invariant(analysis: TaskAnalysis, counter: int, sign: int) -> Counte
                 gain += worth(variable, value_index) - min(worth(variable, old) for old in indices_in(before))
         if gain > 0:
             facts = _deleted(analysis, operator, counter)
-            fact = min(facts, key=lambda fact: len(adding(*fact)), default=None)
+            fact = min(facts, key=lambda fact: (fact[1] != preferred, len(adding(*fact))), default=None)
             if fact is None or raises.get(fact, 0) == analysis.config.most_potential_raises:
                 return None
             raises[fact] = raises.get(fact, 0) + 1

@@ -37,7 +37,7 @@ def find_resources(translation: Translation) -> Iterator[tuple[int, int]]:
             continue
         for sign in (1, -1):
             test = _Monotonicity(problem, counter, sign)
-            if test.keeps(problem.domain.goal, True) and all(map(test.block, translation.bodies.values())):
+            if test.keeps(translation.goal, True) and all(map(test.block, translation.bodies.values())):
                 yield variable, sign
                 break
 

@@ -49,15 +49,26 @@ def _counter_landmarks(
     if not values or min(values) <= start <= max(values):
         return {}
     sign = 1 if values[0] > start else -1
-    invariant = counter_invariant(analysis, counter, sign)
-    if invariant is None:
-        return {}
-    spare = invariant.total - min(sign * value for value in values)
-    return {
-        variable: frozenset(i for i in variables.value_indices(variable) if by_value.get(i, 0) <= spare)
-        for variable, by_value in invariant.potentials.items()
-        if max(by_value.values()) > spare
-    }
+    for preferred in _preferences(analysis, counter):
+        if (invariant := counter_invariant(analysis, counter, sign, preferred)) is None:
+            continue
+        spare = invariant.total - min(sign * value for value in values)
+        if landmarks := {
+            variable: frozenset(i for i in variables.value_indices(variable) if by_value.get(i, 0) <= spare)
+            for variable, by_value in invariant.potentials.items()
+            if max(by_value.values()) > spare
+        }:
+            return landmarks
+    return {}
+
+
+def _preferences(analysis: TaskAnalysis, counter: int) -> tuple[int | None, ...]:
+    """A box that is pushed onto a target uses up two facts: the empty target, and the box where it was.
+
+    If the counter goes both ways, either kind can store it, but a mixture says little.
+    """
+    rises = {1 << o.effects[counter] > o.conditions.get(counter, 0) for o in analysis.changing(counter)}
+    return (0, 1, None) if len(rises) > 1 else (None,)
 
 
 def _left_by_achievers(

@@ -24,7 +24,8 @@ def find_object_classes(translation: Translation, meter: Meter) -> Steps[list[Ob
     for kind, arrays in by_kind.items():
         yield 0
         meter.spend(_WORK_PER_KIND)
-        for things in interchangeable(translation.problem, list(translation.bodies.values()), kind):
+        bodies = list(translation.bodies.values())
+        for things in interchangeable(translation.problem, translation.goal, bodies, kind):
             classes += _alike(translation, arrays, things)
     return classes
 

@@ -1,7 +1,9 @@
-"""Finds what only multiplies the states: resources that may never run out, like things, and idle counter values."""
+"""Finds what only multiplies the states: mirrors, spare resources, like things and idle counter values."""
 
 from functools import partial
 
+from planner.analysis.effects import reads_of
+from planner.analysis.mirrors import mirrored
 from planner.analysis.things import are_anonymous
 from planner.control._meter import Meter
 from planner.control.budget import within
@@ -11,8 +13,9 @@ from planner.grounding.rules import Bodies
 from planner.grounding.task import GroundTask
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.grounding.translation import Translation
+from planner.grounding.translator import Simplification, bodies_of
 from planner.invariants.counters import counter_invariant
-from planner.language.tree import Assign, Block, If, Op, Variable, statements_in
+from planner.language.tree import MAX_DEPTH, MAX_SIZE, Assign, Block, If, Op, Variable, statements_in
 from planner.model.problem import Problem
 from planner.model.state import State
 
@@ -26,19 +29,36 @@ def wide_counters(problem: Problem, config: SearchConfig) -> list[Variable]:
     ]
 
 
-def spare_resources(
-    problem: Problem, start: State, bodies: Bodies, config: SearchConfig
-) -> tuple[frozenset[Variable], Bodies]:
-    """The counters that only ever stop a move, and that start far from doing so; and the rules without them."""
-    dropped: set[Variable] = set()
-    in_goal = {part.ref for part in problem.domain.goal.walk() if part.op is Op.READ}
+def without_mirrors(problem: Problem, start: State, simpler: Simplification) -> Simplification:
+    """Leaves out the variables that mirror others, and gives the goal what they mirror in their place."""
+    bodies, goal, dropped = simpler.bodies or bodies_of(problem), simpler.goal or problem.domain.goal, set()
+    for read in reads_of(goal):
+        variable = read.variable
+        value = mirrored(problem, start, bodies.values(), variable)
+        if value is None or value.depth + goal.depth > MAX_DEPTH or value.size * goal.size > MAX_SIZE:
+            continue
+        if (relaxed := without(bodies, variable)) is not None:
+            bodies, goal = relaxed, goal.rewrite({read: value}.get)
+            dropped.add(variable)
+    return simpler._replace(bodies=bodies, goal=goal, dropped=simpler.dropped | dropped)
+
+
+def without_spare_resources(
+    problem: Problem, start: State, simpler: Simplification, config: SearchConfig
+) -> Simplification:
+    """Leaves out the counters that only ever stop a move, and that start far from doing so."""
+    bodies, dropped = simpler.bodies or bodies_of(problem), set(simpler.dropped)
+    in_goal = {read.variable for read in reads_of(simpler.goal or problem.domain.goal)}
     for counter in wide_counters(problem, config):
-        if counter not in in_goal and 2 * _room(problem, start, bodies, counter) >= config.wide_counter:
+        if (
+            counter not in in_goal | dropped
+            and 2 * _room(problem, start, bodies, counter) >= config.wide_counter
+        ):
             relaxed = without(bodies, counter)
             if relaxed is not None:
                 dropped.add(counter)
                 bodies = relaxed
-    return frozenset(dropped), bodies
+    return simpler._replace(bodies=bodies, dropped=frozenset(dropped))
 
 
 def _room(problem: Problem, start: State, bodies: Bodies, counter: Variable) -> int:

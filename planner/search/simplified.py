@@ -8,8 +8,9 @@ from planner.grounding.translator import Simplification, Translator, bodies_of
 from planner.invariants.simplification import (
     anonymous_kinds,
     narrowed_ranges,
-    spare_resources,
     wide_counters,
+    without_mirrors,
+    without_spare_resources,
 )
 from planner.language.tree import Variable
 from planner.model.problem import Problem
@@ -22,30 +23,38 @@ from planner.search.successors.single_moves import endless_loop_met_by, single_m
 def search_simplified(name: str, weight: float, problem: Problem, start: State, progress: Progress) -> bool:
     """Returns False, having done nothing, if there is nothing to simplify.
 
-    Leaving a resource out only adds plans. So what is proved without it holds with it, and a best plan that the
-    real rules accept is a best plan of theirs.
+    Leaving a mirror or a resource out only adds plans. So what is proved without it holds with it, and a best
+    plan that the real rules accept is a best plan of theirs.
     """
     bodies, config = bodies_of(problem), progress.config
     kept = KeptSteps(problem, start, progress.meter, progress.explanation, config)
     exact = Simplification()
     if config.uses("like things"):
         exact = Simplification(anonymous=kept.result("like things", lambda: anonymous_kinds(problem, bodies)))
-    if not exact.anonymous and not wide_counters(problem, config):
+    mirrorless = without_mirrors(problem, start, exact) if config.uses("mirrors") else exact
+    if not (exact.anonymous or mirrorless.dropped or wide_counters(problem, config)):
         return False
+    explanation, relaxed = progress.explanation, mirrorless
     if exact.anonymous:
-        progress.explanation.note(
+        explanation.note(
             "like things", f"no rule tells one {' or '.join(sorted(exact.anonymous))} from another"
         )
-    dropped, relaxed = kept.result("resources", lambda: spare_resources(problem, start, bodies, config))
-    if dropped and config.uses("resources"):
+    if mirrorless.dropped:
+        explanation.note("mirrors", f"{_named(mirrorless.dropped)} follows from the rest of the state")
+    if config.uses("resources"):
+        relaxed = kept.result(
+            "resources", lambda: without_spare_resources(problem, start, mirrorless, config)
+        )
+    if spare := relaxed.dropped - mirrorless.dropped:
+        explanation.note("resources", f"{_named(spare)} left out, and checked on the plan")
+    if relaxed.dropped:
         try:
-            progress.explanation.note("resources", f"{_named(dropped)} left out, and checked on the plan")
-            _search(name, weight, problem, start, exact._replace(bodies=relaxed, dropped=dropped), progress)
+            _search(name, weight, problem, start, relaxed, progress)
             return True
         except Refuted:
-            progress.explanation.retract(kept=["like things"])
-            progress.explanation.note(
-                "resources", f"{_named(dropped)} can run out, so states differ by every value"
+            explanation.retract(kept=["like things"])
+            explanation.note(
+                "resources", f"{_named(relaxed.dropped)} can run out, so states differ by every value"
             )
     _search(name, weight, problem, start, exact, progress)
     return True

@@ -165,8 +165,11 @@ class Run:
 
 
 def _may_simplify(problem: Problem) -> bool:
-    """Only counters and variables that hold things leave room for it."""
-    return any(v.changes and (v.type.numeric or v.type.kind == "thing") for v in problem.domain.tables)
+    """Only counters, flags and variables that hold things leave room for it."""
+    changing = (variable for variable in problem.domain.tables if variable.changes)
+    return any(
+        v.type.numeric or v.type.kind == "thing" or (v.type.kind == "bool" and not v.index) for v in changing
+    )
 
 
 def check_heuristic(search: str, heuristic: object) -> None:

@@ -228,6 +228,8 @@ TECHNIQUES = {
     "several movers": ("crew", several_movers),
     "counter landmarks": ("scores", counter_landmarks),
     "flags as goals": ("flags", stronger_goal),
+    "counters that go both ways": ("tallies", counter_landmarks),
+    "mirrors": ("tallies", simplified("follows from")),
     "resources that last": ("fuel", simplified("checked on the plan")),
     "resources that run out": ("fuel", simplified("can run out")),
     "narrowed counters": ("scores", simplified("stays at or below")),

@@ -180,6 +180,31 @@ goal done {self.some("and here == exit", 0.5)}
 """
         return self.board(rules, [(1, 8), (2, 4), (3, 3)], "S!ll" + self.some("l", 0.6))
 
+    def tallies(self):
+        """A count of lit lamps, which is taken afresh or kept up. A twist may let it go stale, or out of range."""
+        lit = "count(c: cell where c.lit)"
+        updates = [f"    tally = {lit}"] * 3 + [f"    if not here.trap\n        tally = {lit}"]
+        kept = "        tally += 1 if here.lit else -1"
+        twists = [
+            "if here.trap\n        oldest.lit = false",
+            "require tally < 2 or not here.trap",
+            "cost 1 + tally",
+        ]
+        rules = f"""\
+    "l" lamp
+cell lamp, lit: bool
+var tally: 0..{self.one(2, 3, 3, 9)} = {self.one(0, 0, 0, 0, 1)}
+let oldest = first c: cell where c.lamp
+{WALK}{self.price("here")}\
+    if here.lamp
+        here.lit = not here.lit
+{self.one(kept, *updates)}
+    {self.some(self.one(*twists), 0.4)}
+{self.some("action douse" + chr(10) + "    oldest.lit = false", 0.15)}
+goal tally {self.one("==", "==", ">=")} {self.one(2, 2, 3)} {self.some("and here == exit", 0.5)}
+"""
+        return self.board(rules, [(1, 8), (2, 4), (3, 3)], "S!ll" + self.some("l", 0.8))
+
     def scores(self):
         """A score with a far wider range than it needs. It may overshoot within a move."""
         gains = ["score += 1", "score += here.toll", "score += 50\n        score -= 49", "score = score + 2"]
