@@ -17,6 +17,7 @@ from planner.search import Result, solve
 from planner.search.recording import record_search
 from planner.search.result import INFORMED
 from planner.studio import editing, merging, palette
+from planner.studio.analysis import analyse
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
 from planner.studio.turns import whose_turn, with_parked_turns
@@ -206,5 +207,5 @@ def _reached(problem: Problem, moves: Sequence[str]) -> tuple[State, int]:
 
 
 JOBS: dict[str, Callable[[World, Request], Iterator[Reply]]] = {
-    job.__name__: job for job in (edit, merge, draw, answer, play, advise, watch)
+    job.__name__: job for job in (edit, merge, draw, answer, play, advise, watch, analyse)
 }

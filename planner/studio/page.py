@@ -9,7 +9,19 @@ from planner.render.page import document
 from planner.search.result import HEURISTICS, INFORMED, SEARCHES
 
 _PARTS = ("toolbar", "tools", "status", "panels")
-_SCRIPTS = ("connection", "messages", "drafts", "files", "editor", "palette", "edit", "play", "watch", "main")
+_SCRIPTS = (
+    "connection",
+    "messages",
+    "drafts",
+    "files",
+    "editor",
+    "palette",
+    "edit",
+    "play",
+    "watch",
+    "analysis",
+    "main",
+)
 
 
 def html() -> str:

@@ -7,6 +7,7 @@ class Studio {
   controls = new Controls();
   verdict = new Verdict();
   connection = new Connection((news) => this.#hear(news), () => this.#stop());
+  analysis = new AnalysisPanel(this.connection);
   drawing = null; // The board on show: its level, its story and its tools.
   shown = null; // The draft that was drawn last, if it has no mistake.
   #queue = new Queue(); // So that Save, for one, comes after the stroke before it.
@@ -120,6 +121,7 @@ class Studio {
   }
 
   #changed(run) {
+    this.analysis.start(null);
     this.connection.cancel("search");
     this.verdict.wait("Reading");
     if (this.#declined) notify("");
@@ -171,6 +173,7 @@ class Studio {
     this.editor.mark(error);
     if (error) this.#select("edit"); // There is nothing to play or to search.
     this.mode.start();
+    this.analysis.start(this.shown);
     if (draft !== this.drafts.now) this.#draw();
     else if (error) this.fail(error);
   }
