@@ -211,7 +211,7 @@ class Expr:
 
     @property
     def options(self) -> tuple[int, ...]:
-        assert isinstance(self.ref, tuple) and not isinstance(self.ref, Function)
+        assert isinstance(self.ref, tuple) and not isinstance(self.ref, Function | Recursion)
         return self.ref
 
     @property

@@ -34,7 +34,9 @@ def tools(world: World, draft: WorldDraft, problem: Problem) -> dict[str, Any]:
             for kind, look in looks.items()
         ],
         "removable": bool(looks or coordinates.things),
-        "resizable": bool(grid.places or coordinates.size or coordinates.layers),
+        # One more row or column would put the hexagons beyond it out of step.
+        "resizable": bool(grid.places or coordinates.size or coordinates.layers)
+        and not map.domain.is_hexagonal,
         "walls": bool(grid.places and grid.walls),
         "rewritable": bool(grid.rows and not grid.places and world.reference)
         and len(world.levels(draft)) == 1,

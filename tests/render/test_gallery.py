@@ -14,21 +14,29 @@ PICTURES = re.findall(r"\(images/gallery/(\w+)\.svg\)", page("gallery.md"))
 SHOWN = {name: fences(page("gallery.md").partition(f"/{name}.svg)")[2])[0].text for name in PICTURES}
 
 
-def test_there_are_eleven_puzzles_and_no_spare_picture():
+def files(name):
+    """A puzzle's rules and its example."""
+    if (folder := ROOT / "domains" / name).is_dir():
+        return folder / f"{name}.rules", folder / "example.txt"
+    return ROOT / "examples" / "worlds" / f"{name}.rules", ROOT / "examples" / "worlds" / f"{name}.txt"
+
+
+def test_there_are_seventeen_puzzles_and_no_spare_picture():
     pictures = {path.stem for path in (ROOT / "docs" / "images" / "gallery").iterdir()}
-    assert len(SHOWN) == 11 and pictures == set(SHOWN)
+    assert len(SHOWN) == 17 and pictures == set(SHOWN)
 
 
 @pytest.mark.parametrize("name", SHOWN)
 def test_the_rules_are_the_bundled_ones(name):
-    rules = (ROOT / "domains" / name / f"{name}.rules").read_text(encoding="utf-8")
+    rules = files(name)[0].read_text(encoding="utf-8")
     assert SHOWN[name] == rules.split("\nstyle\n")[0]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SHOWN)
 def test_the_picture_is_small_and_gives_the_examples_optimal_cost(name):
-    problem = load(ROOT / "domains" / name / "example.txt")
+    rules, example = files(name)
+    problem = load(example, domain=rules)
     story = search_story(problem, solve(problem), "astar")
     svg = (ROOT / "docs" / "images" / "gallery" / f"{name}.svg").read_text(encoding="utf-8")
     verdict = story.caption[story.caption.index(", cost") :]  # Optimal plans may differ in length.
