@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 from operator import eq, ge, lt, ne
 
 from planner.machine.bytecode import ENDS, SINK, ZERO, Instruction, Label
@@ -57,7 +58,7 @@ class Peephole:
     def shortened(self) -> tuple[list[Instruction], dict[int, int]]:
         """The new code, and the new address of each entry."""
         order, code = sorted(self._reachable()), []
-        for address, after in zip(order, [*order[1:], None], strict=True):
+        for address, after in zip_longest(order, order[1:]):
             self._label(address).address = len(code)
             instruction, (following, target) = self._code[address], self._successors(address)
             if isinstance(instruction.operand, Label):

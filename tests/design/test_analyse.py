@@ -258,3 +258,8 @@ def test_from_a_draft_to_one_solution(tmp_path, monkeypatch):
         else:
             assert set(text.splitlines()) - {"  ..."} <= set(outputs[-1].splitlines()), outputs[-1]
     assert any(", 1 optimal plan\n" in out for out in outputs)
+
+
+def test_a_mutant_in_which_no_move_ever_applies():
+    mutants = planner.analyse(planner.loads("S.T\n")).mutants
+    assert [m.status for m in mutants if m.change == "without the action `step`"] == ["unsolvable"]
