@@ -127,7 +127,9 @@ class _Relaxer:
                 return statement._replace(condition=self._condition(condition))
             case If(condition, then, otherwise, span):
                 return If(self._condition(condition), self._block(then), self._block(otherwise), span)
-            case Together() | MovePiece():
+            case Together(variables, body, span):
+                return Together(tuple(v for v in variables if v not in self.unknown), self._block(body), span)
+            case MovePiece():
                 return statement._replace(body=self._block(statement.body))
             case For(_, items, where, body) if not self._is_unknown(items):
                 return statement._replace(where=self._filter(where), body=self._block(body))

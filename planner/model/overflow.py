@@ -210,8 +210,10 @@ class _Analysis:
                 return self._between(0, problem.columns - 1)
             case Op.DISTANCE | Op.CHEBYSHEV:
                 return self._between(0, problem.rows + problem.columns - 2)
-            case Op.DOWN | Op.ACROSS:
-                return self._between(-1, 1)
+            case Op.DOWN:
+                return self._among({down for down, _ in problem.domain.offsets})
+            case Op.ACROSS:
+                return self._among({across for _, across in problem.domain.offsets})
         return self._calculated(expr.op, args)
 
     def _calculated(self, op: Op, args: tuple[Intervals, ...]) -> Intervals:

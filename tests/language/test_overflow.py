@@ -4,7 +4,7 @@ from functools import partial
 from random import Random
 
 import pytest
-from helpers.worlds import World, cheapest, domain_of
+from helpers.worlds import World, cheapest, domain_of, native
 
 from planner import solve
 from planner.language.diagnostics import InputError, Source
@@ -129,3 +129,9 @@ def test_what_overflows_in_some_state_is_always_refused():
             found += 1
             assert overflows(partial(refuse_overflow, problem, [], [expr])), text
     assert found > 30
+
+
+def test_a_step_on_hexagons_may_cross_two_columns():
+    text = rules('directions 6\nlegend\n    "."\n    "S" start', "cost 3 * big * big * d.column // big")
+    with pytest.raises(InputError, match="this value is too large"):
+        World(text, native(["S ."])).problem()

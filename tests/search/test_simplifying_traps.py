@@ -132,6 +132,22 @@ def test_worlds_with_next_to_nothing_in_them(rules, cost):
     assert {result.cost for result in results if result} == {cost}
 
 
+TOGETHER = """\
+var fuel: 0..99 = 99
+action step(d: direction)
+    together
+        move d
+        fuel -= 1
+goal here == exit
+"""
+
+
+def test_a_resource_is_left_out_of_writes_that_wait():
+    result = solve_simplified(World(HEAD + TOGETHER, native(["S...X"])).problem())
+    assert (result.cost, result.optimal) == (4, True)
+    assert any("left out" in str(line) for line in result.explanation)
+
+
 SPINNING = """\
 var on: bool
 var fuel: 0..99 = 99
