@@ -74,10 +74,16 @@ class MapDraft:
         return [cell + r * self.columns + c for r, c in inside]
 
     def around(self, cell: int, diagonals: bool = False) -> list[int]:
+        if self.domain.is_hexagonal:
+            return self.cells_at(cell, self.domain.offsets)
         return self.cells_at(cell, _AROUND if diagonals else _BESIDE)
 
     def edge(self) -> set[int]:
         size, width = len(self.use), self.columns
+        if self.domain.is_hexagonal:
+            return {
+                cell for cell in range(size) if self.characters[cell] != " " and len(self.around(cell)) < 6
+            }
         bottom = range(size - width, size)
         return {*range(width), *range(0, size, width), *range(width - 1, size, width), *bottom}
 

@@ -19,6 +19,9 @@ _SPARSE = 0.12  # The share of cells that get a value for a field that the legen
 def lay_out(draft: MapDraft, recipe: list[Ingredient]) -> None:
     stock = {item.subject: item for item in recipe if item.kind == "character"}
     characters = list(stock.values())
+    for cell in range(len(draft.use)) if draft.domain.is_hexagonal else ():
+        if sum(divmod(cell, draft.columns)) % 2:
+            draft.put(cell, " ")  # A gap between hexagons.
     if min(draft.rows, draft.columns) > 2 and len(draft.use) >= _SMALLEST_BORDERED:
         for item in (item for item in characters if "border" in item.settings):
             draft.border = {draft.put(cell, item.subject) for cell in draft.edge()}
@@ -91,7 +94,9 @@ def _add_missing(draft: MapDraft, pending: list[Ingredient]) -> None:
     """The places and variables that every map must give, and the optional places that are wanted."""
     domain = draft.domain
     wanted = {item.subject for item in pending if item.kind == "place"}
-    coming = {item.subject for item in pending if item.kind == "character"} | set(draft.characters) - {""}
+    coming = {item.subject for item in pending if item.kind == "character"} | (
+        set(draft.characters) & domain.legend.keys()
+    )
     given = {name for c in coming for name in domain.legend[c].places} | draft.map.values.keys()
     for name, place in domain.places.items():
         if name not in given and (name in wanted or not (place.type.optional or place.default)):

@@ -8,6 +8,7 @@ from helpers.support import ROOT, corpus_table
 from helpers.worlds import cheapest
 
 from planner import load, solve
+from planner.cli import main
 from planner.model.interpreter import Step
 from planner.studio.playing import Position
 
@@ -73,3 +74,9 @@ def test_it_gives_the_cost_of_the_corpus(name, corpus):
     costs = {row["map"]: row["cost"] for row in corpus_table("worlds/expected.tsv")}
     problem = example(name, corpus / "worlds" / name / "small.txt")
     assert solve(problem).cost == int(costs[f"{name}/small.txt"])
+
+
+def test_a_generated_map_of_hexagons_has_a_plan(capsys, tmp_path):
+    assert main(["generate", str(WORLDS / "hexoban.rules"), "--rows", "4", "--cols", "7", "--seed", "1"]) == 0
+    (tmp_path / "made.txt").write_text(capsys.readouterr().out)
+    assert solve(load(tmp_path / "made.txt")).cost > 0
