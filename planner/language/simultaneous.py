@@ -97,7 +97,7 @@ def write_as_turns(domain: Domain) -> None:
     own = {action.name: action.body for action in domain.actions}
     domain.simultaneous = movers._replace(bodies=own, goal=domain.goal, park=park.name)
     domain.actions = [
-        action._replace(body=_in_turn(movers, action, may_be_parked=action is park))
+        action._replace(body=_in_turn(movers, action, is_parking=action is park))
         for action in (*domain.actions, park)
     ]
     domain.goal = joined(Op.AND, [domain.goal, domain.tick], domain.goal.span)
@@ -121,7 +121,7 @@ def _check_action(movers: Simultaneous, action: Action) -> None:
 def _park(domain: Domain, movers: Simultaneous) -> Action:
     """It applies to a mover of which every `all` of the goal holds."""
     span, mover = movers.span, Local(movers.kind.name, movers.kind, movers.span)
-    body: Block = (Assign(movers.parked, mover.use(), TRUE, span), Cost(const(0, INT), False, span))
+    body: Block = (Assign(movers.parked, mover.use(), TRUE, span),)
     for part in reversed(operands(Op.AND, domain.goal)):
         if part.op is Op.ALL and part.args[0].op is Op.EVERY and part.local.type == movers.kind:
             _, where, condition = part.args
@@ -130,19 +130,15 @@ def _park(domain: Domain, movers: Simultaneous) -> Action:
             is_done = substituted(condition, {part.local: mover.use(span)})
             reason = f"this {movers.kind.name} has not reached its goal"
             body = (Require(is_done, reason, part.span or span), *body)
-    body = (If(movers.parked.read(mover.use()), body[-1:], body, span),)
     name = _unused("park", [action.name for action in domain.actions])
     return Action(name, (mover,), body, False, span, None, (mover.use(span), "="))
 
 
-def _in_turn(movers: Simultaneous, action: Action, may_be_parked: bool) -> Block:
+def _in_turn(movers: Simultaneous, action: Action, is_parking: bool) -> Block:
     kind, position, turn, parked, following, holder, barred, span, *_ = movers
     mover, nobody = movers.actor(action).use(), const(NONE, holder.type)
     origin, other = Local("origin", CELL, span), Local("other", holder.type, span)
     at = position.read(mover, span)
-    before: Block = (Require(_equal(mover, turn.read()), f"it is another {kind.name}'s turn", span),)
-    if not may_be_parked:
-        before += (Require(negated(parked.read(mover)), f"this {kind.name} has parked for good", span),)
     follows = (
         Require(Expr(Op.LT, BOOL, (mover, other.use())), SAME_CELL, span),
         Require(negated(parked.read(other.use())), SAME_CELL, span),
@@ -150,17 +146,24 @@ def _in_turn(movers: Simultaneous, action: Action, may_be_parked: bool) -> Block
     )
     enters = (
         Require(negated(_equal(at, barred.read(mover))), SWAP, span),
+        Assign(barred, mover, const(NONE, barred.type), span),
         If(is_none(other.use()), (), follows, span),
         If(_equal(holder.read(origin.use()), mover), (Assign(holder, origin.use(), nobody, span),), (), span),
         Assign(holder, at, mover, span),
     )
-    return (
-        *before,
+    moves: Block = (
         Let(origin, at, span),
         *action.body,
         Let(other, holder.read(at, span), span),
         If(_equal(other.use(), mover), (), enters, span),
-        Assign(barred, mover, const(NONE, barred.type), span),
+    )
+    if is_parking:  # Nobody can enter the cell of one that has parked already.
+        moves = (Cost(const(0, INT), False, span), If(parked.read(mover), (), moves, span))
+    else:
+        moves = (Require(negated(parked.read(mover)), f"this {kind.name} has parked for good", span), *moves)
+    return (
+        Require(_equal(mover, turn.read()), f"it is another {kind.name}'s turn", span),
+        *moves,
         Assign(turn, None, following.read(mover), span),
     )
 

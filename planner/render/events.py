@@ -90,10 +90,16 @@ class _Finder:
             yield Event(first, first + len(cells) - 2, cells[-1], text, is_move=True)
 
     def waits(self) -> Iterator[Event]:
-        """The time steps that a mover sits out before it moves on."""
+        """The time steps that a mover sits out before it moves on. To turn or to load is not to wait."""
+        busy = [{(c.variable.index, c.key) for c in changes} for changes in self.steps]
         for mover in self.movers.values():
             cells = [self._cell_of(mover, step) for step in range(len(self.story.frames))]
             moved = [step for step in range(1, len(cells)) if cells[step] != cells[step - 1]]
+            if self.problem.domain.simultaneous:
+                active = [
+                    n for n, owners in enumerate(busy, 1) if (mover.variable.index, mover.key) in owners
+                ]
+                moved = [step for step in active if step <= max(moved, default=0)]
             for before, after in pairwise([0, *moved]):
                 if after > before + 1 and cells[before] != NONE:
                     yield Event(before + 1, after - 1, cells[before], f"{mover.name} waits")
@@ -117,7 +123,9 @@ class _Finder:
                 yield self._told(step, [change])
         elif notable:
             yield self._told(step, [c for c in changes if c in notable or c.variable in self.tallies])
-        elif not any(self._is_pose(change) for change in changes) and not self.story.timed:
+        elif not any(self._is_pose(change) for change in changes) and not (
+            self.story.timed or problem.domain.simultaneous
+        ):
             changed = [change.key for change in changes if change.variable.is_field]
             if move and changed and not problem.domain.has_agent:
                 yield Event(step, step, min(changed), phrases.played(move), is_move=True)

@@ -11,7 +11,7 @@ from planner.model.state import State
 def with_parked_turns(problem: Problem, moves: Sequence[str]) -> list[str]:
     """The player's moves, and after each the turns of the parked movers that come next."""
     movers = problem.domain.simultaneous
-    if not movers or not all(label in problem.moves for label in moves):
+    if not movers or not moves or not all(label in problem.moves for label in moves):
         return list(moves)
     count, parked, complete = len(problem.extent(movers.kind)), {}, []
     for label in moves:
@@ -21,6 +21,11 @@ def with_parked_turns(problem: Problem, moves: Sequence[str]) -> list[str]:
         complete.append(label)
         while len(complete) % count in parked and (len(complete) % count or len(parked) < count):
             complete.append(parked[len(complete) % count])
+    whole = complete[: len(complete) - len(complete) % count]
+    if len(complete) % count and all(mover in parked for mover in range(len(complete) % count)):
+        state = problem.interpreter.replay(whole).state
+        if state and problem.interpreter.is_goal(state):
+            return whole  # The game has ended before the parked movers' next turns.
     return complete
 
 

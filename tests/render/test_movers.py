@@ -8,7 +8,7 @@ from helpers.support import ROOT
 from PIL import Image
 from rich.console import Console
 
-from planner import load, loads
+from planner import load, loads, solve
 from planner.render.compose import bare, compose, for_page
 from planner.render.events import events_of
 from planner.render.formats import WRITERS
@@ -191,3 +191,18 @@ def test_rules_with_no_style_draw_their_first_moves(name):
     story = plan_story(problem, [next(iter(problem.interpreter.successors(problem.initial)))[0]])
     assert ("agent" in for_page(story)[1]) == (name == "carousel")
     assert to_image(compose(story)).height > 200 and story.caption in plain(story)
+
+
+def test_in_motion_a_crowd_shows_its_headings_and_only_short_trails():
+    problem = load(ROOT / "examples" / "agents" / "turning.txt")
+    scene, _ = for_page(plan_story(problem, solve(problem).moves))
+    routes = [group for group in scene.items if group.part == "route"]
+    assert routes and all(group.last - group.first <= 3 for group in routes)
+    assert sum(any(pose[2] for pose in track) for track in scene.tracks) == 15
+
+
+def test_to_turn_is_not_to_wait():
+    rules = ROOT / "examples" / "agents" / "turning.rules"
+    problem = loads("map\nsize 1, 2\nrobot at = (0, 0), home = (0, 1)\n", domain=rules)
+    events = events_of(plan_story(problem, ["robot1R", "robot1_", "robot1F"]))
+    assert [event.when for event in events if "waits" in event.text] == ["2"]

@@ -172,7 +172,10 @@ class BoardPainter:
         """Whatever moves, and last the agent."""
         for journey in self.journeys:
             moments = journey[: len(self.frames)]
-            track = self._track(_lingering([marker.cell for marker in moments]))
+            cells = _lingering([marker.cell for marker in moments])
+            headings = [self.markers.degrees_of_mover(moments[0].mover, frame.state) for frame in self.frames]
+            yield from self._nose(moments[0].look.colour, self.radius, cells, headings)
+            track = self._track(cells)
             for _, first, last in spells([True] if marker.cell != NONE else [] for marker in moments):
                 yield Group(self.figure(moments[0]), first, last, first == 0, track)
         if self.problem.domain.has_agent:
@@ -183,14 +186,19 @@ class BoardPainter:
         frames, markers, radius = self.frames, self.markers, max(self.radius * 0.92, 4)
         cells = [frame.state.here for frame in frames]
         headings = [markers.degrees(frame.state) for frame in frames]
-        for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
-            nose = icons.nose(mix(markers.agent.colour or colours.AGENT, colours.INK, 0.6), radius)
-            yield Group([nose], first, last, first == 0, self._track(cells, headings))
+        yield from self._nose(markers.agent.colour, radius, cells, headings)
         track = self._track(cells)
         yield Group(icons.icon(markers.agent, (0, 0), radius, colours.PAPER), track=track)
         for (slot, look), first, last in spells(enumerate(markers.carried(frame.state)) for frame in frames):
             at = radius * (0.7 - 1.1 * slot), radius * 0.7
             yield Group(icons.icon(look, at, radius * 0.62, colours.PAPER), first, last, first == 0, track)
+
+    def _nose(
+        self, colour: Colour | None, radius: float, cells: list[int], headings: list[float | None]
+    ) -> Iterator[Group]:
+        for _, first, last in spells([] if degrees is None else [True] for degrees in headings):
+            nose = icons.nose(mix(colour or colours.AGENT, colours.INK, 0.6), radius)
+            yield Group([nose], first, last, first == 0, self._track(cells, headings))
 
     def _track(self, cells: list[int], headings: list[float | None] | None = None) -> int:
         poses, turned = [], 0.0

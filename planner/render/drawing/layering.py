@@ -15,6 +15,7 @@ from planner.render.style import colours
 from planner.render.style.outlines import Point
 
 _PALING = 0.62
+_FEW_ROUTES, _TAIL = 8, 3  # In motion, more movers than that each trail only their last few time steps.
 
 
 def whole(board: BoardPainter, events: Sequence[Event], routes: Sequence[Route]) -> list[Group]:
@@ -23,6 +24,11 @@ def whole(board: BoardPainter, events: Sequence[Event], routes: Sequence[Route])
     # In motion, a crowded board shows only the latest move's line once more would clutter its gaps.
     if board.is_crowded and 4 * sum(len(route.segments) for route in routes) > board.open_cells:
         lines, marks = _fleeting(lines), _fleeting(marks)
+    elif board.story.timed and len(routes) > _FEW_ROUTES:
+        lines, marks = (
+            _fleeting(lines, _TAIL),
+            as_part("badge", badges(board, events, routes, only_failures=True)),
+        )
     if board.is_crowded and board.journeys and len(board.frames) > 1:  # Pieces would cut through badges.
         marks = as_part("badge", badges(board, events, routes, only_failures=True))
     below = [*_ground(board), *lines, *walls(board), *board.tokens(), *as_part("marker", board.standing())]
@@ -61,5 +67,5 @@ def _ground(board: BoardPainter) -> list[Group]:
     return [*board.cells(), *as_part("explored", explored.shading(board)), *board.numbers()]
 
 
-def _fleeting(groups: Iterable[Group]) -> list[Group]:
-    return [group._replace(last=min(group.last, group.first)) for group in groups]
+def _fleeting(groups: Iterable[Group], steps: int = 0) -> list[Group]:
+    return [group._replace(last=min(group.last, group.first + steps)) for group in groups]

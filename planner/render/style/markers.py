@@ -109,6 +109,16 @@ class Markers:
         direction = heading(self.problem, state)
         return None if direction == NONE else degrees_of(self.problem.domain.direction, direction)
 
+    def degrees_of_mover(self, mover: DrawnMover | None, state: State) -> float | None:
+        """Which way a simultaneous mover faces, if it has a variable for that."""
+        domain = self.problem.domain
+        if not (mover and domain.simultaneous and mover.variable is domain.simultaneous.position):
+            return None
+        attributes = domain.things[mover.kind].attributes.values()
+        facing = next((a for a in attributes if a.changes and a.type.kind == "direction"), None)
+        direction = self.problem.value(state, facing, mover.key) if facing else NONE
+        return None if direction == NONE else degrees_of(domain.direction, direction)
+
     def _fixed_markers(self) -> Iterator[Marker]:
         problem, domain = self.problem, self.problem.domain
         for given in domain.givens.values():
@@ -138,7 +148,8 @@ class Markers:
 
     def _second(self, look: Look, attribute: Variable) -> Look:
         symbol = look.symbol.swapcase() if look.symbol != look.symbol.swapcase() else attribute.name[0]
-        return look._replace(name=f"{look.name}'s {words(attribute.name)}", symbol=symbol)
+        label = symbol if look.label == look.symbol != look.symbol.swapcase() else look.label
+        return look._replace(name=f"{look.name}'s {words(attribute.name)}", symbol=symbol, label=label)
 
     def _numbered(self, name: str, item: int) -> Look:
         """A thing carries its number if it has another cell to be matched with, or can change."""

@@ -39,6 +39,17 @@ def test_playing_with_keys_after_a_choice_from_a_menu(studio):
     assert (page.inner_text("#position"), page.inner_text("#ending")) == ("Move 1", "Goal reached.")
 
 
+def test_playing_with_agents_that_move_at_once(studio):
+    page = studio.open("aA..\nb..B\n", "--domain", "mapf")
+    studio.press("#mode-play")
+    studio.shows("#position", "Time step 1: agent a to move")
+    for key in ("ArrowRight", "ArrowRight", "=", "ArrowRight"):
+        page.keyboard.press(key)
+    studio.shows("#position", "Time step 3: agent b to move")
+    studio.press("#moves button", "bR")
+    studio.says("Solved optimally")
+
+
 def test_playing_with_pieces_and_tapping_the_tip_of_a_hint(studio):
     page = studio.open("..B..\nAAB..\n.....\n.....\n", "--domain", "rushhour", answer="2 moves")
     studio.press("#mode-play")
