@@ -8,6 +8,7 @@ from planner.language.tree import (
     Expr,
     For,
     Op,
+    Together,
     Type,
     Variable,
     While,
@@ -117,6 +118,9 @@ def are_anonymous(problem: Problem, bodies: list[Block], kind: Type) -> bool:
     """Whether things are only passed from variable to variable and compared with `none`, so that all are alike."""
     if any(variable.changes and _is_of(variable.index, kind) for variable in problem.domain.tables):
         return False
+    at_once = [s for body in bodies for s in statements_in(body) if isinstance(s, Together)]
+    if any(_is_of(variable.type, kind) for together in at_once for variable in together.variables):
+        return False  # A `together` compares the values that it writes to one place.
     for part in _all_parts(problem.domain.goal, bodies):
         compared = [arg for arg in part.args if _is_of(arg.type, kind)]
         with_none = any(arg.op is Op.CONST and arg.value < 0 for arg in part.args)

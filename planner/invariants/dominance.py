@@ -15,7 +15,6 @@ from planner.language.tree import (
     Expr,
     If,
     Let,
-    Local,
     Lose,
     Op,
     Require,
@@ -49,15 +48,15 @@ class _Monotonicity:
         self._problem, self._counter, self._sign = problem, counter, sign
         values = problem.extent(counter.type)
         self._best = values[-1] if sign > 0 else values[0]
-        self._lets: dict[Local, Expr] = {}
+        self._lets: list[Let] = []
 
     def block(self, block: Block) -> bool:
         return all(map(self._statement, block))
 
     def _statement(self, statement: Statement) -> bool:
         match statement:
-            case Let(local, value):
-                self._lets[local] = self._written_out(value)
+            case Let(_, value):
+                self._lets.append(statement)
                 return self._ignores(value)
             case Require(condition):
                 return self.keeps(condition, True)
@@ -111,9 +110,5 @@ class _Monotonicity:
         return value.op is Op.IF and all(map(self._stays_in_range, value.args[1:]))
 
     def _never_past(self, value: Expr) -> bool:
-        low, high = bounds(self._problem, self._written_out(value))
+        low, high = bounds(self._problem, value, self._lets)
         return high <= self._best if self._sign > 0 else low >= self._best
-
-    def _written_out(self, expr: Expr) -> Expr:
-        """Only for its bounds, which hold whenever it is worked out."""
-        return expr.rewrite(lambda part: self._lets.get(part.local) if part.op is Op.LOCAL else None)

@@ -63,10 +63,12 @@ def refuse_overflow(problem: MapValues, blocks: Sequence[Block], expressions: Se
     raise too_large(doubt.span, doubt.expr.type, doubt.value, verb, hint)
 
 
-def bounds(problem: MapValues, expr: Expr) -> tuple[int, int]:
-    """A number is never below the first, nor above the second."""
+def bounds(problem: MapValues, expr: Expr, lets: Iterable[Let]) -> tuple[int, int]:
+    """A number that comes after these `let`s is never below the first, nor above the second."""
+    analysis = _Analysis(problem, 0)
     try:
-        return _ends(_Analysis(problem, 0).values(expr))
+        analysis.action(tuple(lets))
+        return _ends(analysis.values(expr))
     except _Overflow:
         return -LARGEST, LARGEST
 

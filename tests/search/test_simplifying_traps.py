@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from helpers.search_support import eager, solve_every_way, solve_simplified
+from helpers.search_support import Compiled, eager, solve_every_way, solve_simplified
 from helpers.worlds import World, cheapest, native
 
+from planner.invariants.dominance import find_resources
 from planner.search import solve
 
 HEAD = 'domain trap\nplace exit\nlegend\n    "."\n    "S" start\n    "X" exit\n'
@@ -146,6 +147,43 @@ def test_a_resource_is_left_out_of_writes_that_wait():
     result = solve_simplified(World(HEAD + TOGETHER, native(["S...X"])).problem())
     assert (result.cost, result.optimal) == (4, True)
     assert any("left out" in str(line) for line in result.explanation)
+
+
+# No rule compares two crates, but `together` does: it refuses to put two into one hand.
+TWO_AT_ONCE = """\
+    "c" crate
+thing crate(at: cell)
+cell load: crate? = the c: crate where c.at == this
+var hand: crate?
+action step(d: direction)
+    move d
+    cost 5
+action grab
+    for d: direction where (here + d).load != none together
+        hand = (here + d).load
+        (here + d).load = none
+goal hand != none
+"""
+
+
+def test_together_tells_like_things_apart():
+    problem = World(HEAD + TWO_AT_ONCE, native(["cSc.X"])).problem()
+    assert solve(problem).cost == cheapest(problem) == 11
+
+
+def test_dominance_follows_a_long_chain_of_lets():
+    chain = "".join(f"    let n{i + 1} = n{i} + 1 if n{i} < d.row else n{i}\n" for i in range(12))
+    action = f"action step(d: direction)\n    move d\n    let n0 = 1\n{chain}    fuel -= n12\n"
+    rules = f"var fuel: 0..9 = 9\n{action}goal here == exit\n"
+    compiled = Compiled(World(HEAD + rules, native(["S..X"])).problem())
+    assert [sign for _, sign in find_resources(compiled.translation)] == [1]
+
+
+def test_a_full_tank_is_no_better_where_a_step_on_hexagons_overfills_it():
+    action = "action step(d: direction)\n    move d\n    fuel += d.column - 1\n"
+    rules = f"directions 6\nvar fuel: 0..3 = 3\n{action}goal here == exit\n"
+    compiled = Compiled(World(HEAD + rules, native(["S . X", " . . "])).problem())
+    assert not list(find_resources(compiled.translation))
 
 
 SPINNING = """\
