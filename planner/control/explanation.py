@@ -48,9 +48,11 @@ class Explanation:
         """Names the lines of the rules that took the most: in seconds of loading, and in the machine's instructions."""
         if (seconds := sum(loading.values())) >= _NOTABLE_SECONDS:
             self._notes["loading"], self._seconds["loading"] = _largest_shares(loading), seconds
-        by_line = dict(enumerate(instructions))
-        if (total := sum(by_line.values())) >= _NOTABLE_INSTRUCTIONS:
-            self._notes["rules"] = f"about {total:,} instructions run; {_largest_shares(by_line)}"
+        counts = list(instructions)
+        if (total := sum(counts)) >= _NOTABLE_INSTRUCTIONS:
+            self._notes["rules"] = (
+                f"about {total:,} instructions run; {_largest_shares(dict(enumerate(counts)))}"
+            )
 
     def notes(self) -> dict[str, str]:
         return dict(self._notes)

@@ -9,7 +9,7 @@ from planner.machine._variables cimport Table, entry, table_of
 
 @cython.final
 cdef class Bitboards(Vector):
-    """`boards` are `planner.machine.bytecode.Board`s. Those of the map's own values are filled in here."""
+    """`boards` are `planner.machine.bytecode.Bitboard`s. Those of the map's own values are filled in here."""
 
     def __cinit__(self, boards):
         cdef Table table

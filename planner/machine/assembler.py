@@ -9,7 +9,7 @@ from operator import eq, mul
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Given, Variable
-from planner.machine.bytecode import ENDS, OPCODES, SINK, ZERO, Board, Instruction, Label, Program
+from planner.machine.bytecode import ENDS, OPCODES, SINK, ZERO, Bitboard, Instruction, Label, Program
 from planner.machine.peephole import Peephole
 from planner.maps.map import Table
 from planner.model.instance import Instance
@@ -111,7 +111,7 @@ class Assembler:
         """`arguments` are registers, with the values to start them with."""
         self._entries.append((label, address, [part for argument in arguments for part in argument]))
 
-    def program(self, boards: list[Board]) -> Program:
+    def program(self, boards: list[Bitboard]) -> Program:
         lists = [0]
         code: list[tuple[int, ...]] = []
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from planner.control.config import SearchConfig
 from planner.language.tree import NONE, Expr, Local, Op, Type, Variable
-from planner.machine.bytecode import WORD, Board
+from planner.machine.bytecode import WORD, Bitboard
 from planner.maps.map import Table, new_table
 from planner.model.instance import Instance, distinct
 from planner.model.tabulation import tabulate, work_of
@@ -26,27 +26,27 @@ class Boards:
 
     def __init__(self, problem: Instance, arrays: Mapping[Variable, int], config: SearchConfig) -> None:
         self._problem, self._arrays, self._config = problem, arrays, config
-        self.all: list[Board] = []
-        self._known: dict[object, Board] = {}
-        self._fixed: dict[Expr, tuple[Board, Board | None]] = {}
+        self.all: list[Bitboard] = []
+        self._known: dict[object, Bitboard] = {}
+        self._fixed: dict[Expr, tuple[Bitboard, Bitboard | None]] = {}
 
     def new(
         self, size: int, values: range = range(2), table: Table | None = None, array: int | None = None
-    ) -> Board:
+    ) -> Bitboard:
         """A spare word lies before and after each board, so that a word may hang over either end."""
         planes = max(1, (values.stop - 1 - values.start).bit_length())
         start = self.all[-1].end if self.all else WORD
-        board = Board(len(self.all), start, (size // WORD + 2) * WORD, values.start, planes, table, array)
+        board = Bitboard(len(self.all), start, (size // WORD + 2) * WORD, values.start, planes, table, array)
         if planes > _MOST_PLANES or board.end > _MOST_BITS:
             raise NoBitboard
         self.all.append(board)
         return board
 
-    def _of_table(self, table: Table) -> Board:
+    def _of_table(self, table: Table) -> Bitboard:
         values = distinct(table)
         return self.new(len(table), range(min(0, *values), max(values) + 1), table)
 
-    def present(self, type: Type) -> Board:
+    def present(self, type: Type) -> Bitboard:
         """The items that a quantifier over a type goes through."""
         if type.name not in self._known:
             size = len(self._problem.extent(type))
@@ -60,7 +60,7 @@ class Boards:
         return bytes(problem.map.present or b"\1" * (problem.rows * problem.columns))
 
     @cached_property
-    def open_ways(self) -> Board:
+    def open_ways(self) -> Bitboard:
         """The cells that have a neighbour in the first direction. The boards of the other directions follow
         it, and an empty one for `none` comes before it.
         """
@@ -78,7 +78,7 @@ class Boards:
         extent = self._problem.extent(variable.type)
         return range(NONE, extent.stop) if variable.type.optional else extent
 
-    def of_variable(self, read: Expr) -> Board:
+    def of_variable(self, read: Expr) -> Bitboard:
         """For a `READ` the machine keeps it up to date. A `LOOKUP` has the start values."""
         variable, key = read.variable, (read.op, read.variable)
         if key not in self._known and read.op is Op.LOOKUP:
@@ -94,7 +94,7 @@ class Boards:
         problem = self._problem
         return len(problem.extent(item.type)) * work_of(problem, expr) <= self._config.most_board_work
 
-    def of_expression(self, expr: Expr, item: Local) -> tuple[Board, Board | None]:
+    def of_expression(self, expr: Expr, item: Local) -> tuple[Bitboard, Bitboard | None]:
         """An expression's values for every item, and the items for which it has one, unless all do."""
         if expr not in self._fixed:
             if not self.can_tabulate(expr, item):

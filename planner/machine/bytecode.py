@@ -49,7 +49,7 @@ class Instruction(NamedTuple):
     line: int  # Of the rules, or 0.
 
 
-class Board(NamedTuple):
+class Bitboard(NamedTuple):
     """A number for each cell or thing, as one bitboard for each binary digit of what it has above `low`."""
 
     number: int
@@ -84,6 +84,6 @@ class Program(NamedTuple):
     present: bytes | None
     config: SearchConfig
     is_concrete: bool  # It runs on whole states only, and never asks for a value.
-    boards: list[Board]
+    boards: list[Bitboard]
     lines: list[int]  # By address: the line of the rules, or 0.
     work_by_line: Table  # Where the machine adds up the instructions that it has run.

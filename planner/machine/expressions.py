@@ -23,7 +23,7 @@ from planner.language.tree import (
 )
 from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
-from planner.machine.bytecode import WORD, ZERO, Board, Label, Program
+from planner.machine.bytecode import WORD, ZERO, Bitboard, Label, Program
 from planner.machine.functions import (
     as_call,
     fixed_items,
@@ -130,7 +130,8 @@ class ExpressionCompiler:
         if expr not in self.known:
             if self._is_folded(expr):
                 return self._fold(expr, fail)
-            with self.assembler.at(expr.span):
+            # A function that is written out has the place of its call, but its range has its own.
+            with self.assembler.at(expr.args[0].span if expr.op in QUANTIFIERS else expr.span):
                 self.known[expr] = self._computed(expr, fail)
         return self.known[expr]
 
@@ -210,7 +211,7 @@ class ExpressionCompiler:
     def _has_bitboards(self, items: Expr) -> bool:
         return items.op is Op.EVERY and has_bitboards(self, items.type)
 
-    def _open_ways(self) -> Board | None:
+    def _open_ways(self) -> Bitboard | None:
         """The bitboards that make a step quick, unless they would take long to fill."""
         cells, most = (
             self.assembler.problem.rows * self.assembler.problem.columns,

@@ -8,7 +8,7 @@ from math import prod
 
 from planner.language.tree import QUANTIFIERS, Expr, Op
 from planner.machine.boards import NoBitboard
-from planner.machine.bytecode import STATES, WORD, ZERO, Board, Label
+from planner.machine.bytecode import STATES, WORD, ZERO, Bitboard, Label
 from planner.machine.scratch import ScratchArray
 from planner.machine.word_loops import has_bitboards
 from planner.machine.words import ScalarCompiler, WordCompiler
@@ -39,7 +39,7 @@ class WordFixpoint:
         if self._item.type.optional or not has_bitboards(scalars, self._item.type):
             raise NoBitboard
         self._size = len(self._assembler.problem.extent(self._item.type))
-        self.board: Board = scalars.boards.new(self._size)
+        self.board: Bitboard = scalars.boards.new(self._size)
 
     def ask(self, arguments: list[int], result: int) -> int:
         """Whether one item is in the set so far. The bit before a board is clear, which serves for `none`."""

@@ -28,7 +28,7 @@ from planner.language.tree import (
 from planner.language.typing_rules import substituted
 from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards, NoBitboard
-from planner.machine.bytecode import WORD, ZERO, Board, Label
+from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
 from planner.machine.functions import is_plain
 
 _MOST_CASES = 16  # Of a value that gets code for each.
@@ -39,7 +39,7 @@ class OpenFixpoint(Protocol):
     """A recursive function whose body is being compiled."""
 
     @property
-    def board(self) -> Board | None: ...
+    def board(self) -> Bitboard | None: ...
     def ask(self, arguments: list[int], result: int) -> int: ...
 
 
@@ -81,7 +81,7 @@ class _Shifted(NamedTuple):
 class _Number(NamedTuple):
     """A number for each item: that on a board, or without one the position itself."""
 
-    board: Board | None
+    board: Bitboard | None
     at: _Shifted
     defined: int
 
@@ -113,7 +113,7 @@ class WordCompiler:
         some = [word for word in words if word != ZERO] or [ZERO]
         return reduce(lambda one, other: self._emit("word_or", one, other), some)
 
-    def _bits(self, board: Board, at: _Shifted, care: int, opcode: str = "bits_set") -> int:
+    def _bits(self, board: Bitboard, at: _Shifted, care: int, opcode: str = "bits_set") -> int:
         return self._emit(opcode, care, at.position, board.start + at.offset)
 
     def _varies(self, expr: Expr) -> bool:

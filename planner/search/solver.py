@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import isfinite
+from operator import sub
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner.containers.costs import MAX_COST
@@ -114,7 +115,7 @@ class Run:
         self._is_textbook = search in INFORMED and (as_textbook or heuristic != "auto")
 
     def result(self) -> Result:
-        options = self.options
+        options, earlier = self.options, self.problem.instructions_by_line[:]
         with run_limits.applying(options.time_limit, options.memory_limit) as limits:
             limit, progress = None, Progress(Explanation(limits), options.max_expanded, self.config)
             try:
@@ -124,6 +125,8 @@ class Run:
             except MemoryError:
                 limit = "memory"
             progress.explanation.note("search", f"{options.search}, {progress.expanded:,} states expanded")
+            instructions = map(sub, self.problem.instructions_by_line, earlier)
+            progress.explanation.note_lines(self.problem.loading_seconds, instructions)
             result = conclude(
                 self.problem, self.start, progress, limit, proves=options.search not in ("bfs", "ids")
             )
