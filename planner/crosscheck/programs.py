@@ -6,7 +6,7 @@ On a large map, unified-planning takes far longer to build and write a problem t
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from subprocess import PIPE, STDOUT, run
+from subprocess import PIPE, STDOUT, CompletedProcess, run
 from typing import NamedTuple
 
 from planner.crosscheck.answers import NO_PLAN_FOUND, Answer, failure
@@ -22,9 +22,19 @@ class ExternalProgram(NamedTuple):
     driver: str  # Its path inside the package.
     search: str  # An optimal one.
     is_complete: bool  # Whether a search that ends with no plan proves that there is none.
+    translator: str | None = (
+        None  # The module that the driver runs first, in releases that have it on its own.
+    )
 
 
-_DOWNWARD = ExternalProgram("up_fast_downward", "check", "downward/fast-downward.py", "astar(blind())", True)
+_DOWNWARD = ExternalProgram(
+    "up_fast_downward",
+    "check",
+    "downward/fast-downward.py",
+    "astar(blind())",
+    True,
+    "fast_downward.translate",
+)
 _SYMK = ExternalProgram("up_symk", "symk", "symk/fast-downward.py", "sym_bd()", False)
 # Blind search is the default, since LM-cut is many times slower on grids.
 PROGRAMS = {
@@ -37,6 +47,10 @@ PROGRAMS = {
 _UNSOLVABLE, _NO_PLAN_FOUND = (10, 11), 12
 _LIMITS = {20: "memory", 21: "time", 22: "memory", 23: "time", 24: "memory"}
 _EXHAUSTED = "Completely explored state space -- no solution!"  # Older releases prove it, but exit with 12.
+# The translator makes millions of objects and few cycles, and would spend two fifths of its time collecting.
+_WITHOUT_COLLECTOR = (
+    "import gc, runpy; gc.disable(); runpy.run_module({!r}, run_name='__main__', alter_sys=True)"
+)
 
 
 def driver_of(program: ExternalProgram) -> Path | None:
@@ -50,8 +64,7 @@ def run_program(program: ExternalProgram, task: StripsTask) -> Answer:
     domain, problem, plan = Path("domain.pddl"), Path("problem.pddl"), Path("sas_plan")
     domain.write_text(domain_text(task.lifted), "ascii")
     problem.write_text(problem_text(task), "ascii")
-    command = [sys.executable, str(driver_of(program)), str(domain), str(problem), "--search", program.search]
-    done = run(command, stdout=PIPE, stderr=STDOUT, text=True, errors="replace")
+    done = _translate_and_search(program, [str(domain), str(problem)])
     code = done.returncode
     if code == 0:
         steps = steps_in(Source(plan.name, plan.read_text("ascii")))
@@ -61,3 +74,18 @@ def run_program(program: ExternalProgram, task: StripsTask) -> Answer:
     if code in _LIMITS:
         return Answer(limit=_LIMITS[code])
     return Answer(reason=NO_PLAN_FOUND if code == _NO_PLAN_FOUND else failure(done.stdout))
+
+
+def _translate_and_search(program: ExternalProgram, files: list[str]) -> CompletedProcess[str]:
+    if program.translator and find_spec(program.translator.partition(".")[0]):
+        done = _python(
+            "-c", _WITHOUT_COLLECTOR.format(program.translator), *files, "--sas-file", "output.sas"
+        )
+        if done.returncode:
+            return done
+        files = ["output.sas"]
+    return _python(str(driver_of(program)), *files, "--search", program.search)
+
+
+def _python(*arguments: str) -> CompletedProcess[str]:
+    return run([sys.executable, *arguments], stdout=PIPE, stderr=STDOUT, text=True, errors="replace")

@@ -1,8 +1,10 @@
 """The process in which unified-planning validates a plan, and an engine runs."""
 
+import gc
 import os
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from planner.crosscheck.answers import NO_PLAN_FOUND, Answer, LibraryVerdict, failure
 from planner.crosscheck.programs import PROGRAMS, run_program
@@ -28,12 +30,19 @@ def validate_and_solve(
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
+    gc.set_threshold(100_000)  # Importing the library makes many objects and no garbage.
+    # A program runs beside the validation. The library's own engines wait, since it is not safe for threads.
+    running = ThreadPoolExecutor().submit(_answer, engine, task) if engine in PROGRAMS else None
     if plan is not None:
         connection.send(_validated(task.restricted_to(plan), plan))
     if engine:
-        began = time.monotonic()
-        answer = run_program(PROGRAMS[engine], task) if engine in PROGRAMS else library_answer(engine, task)
-        connection.send(answer._replace(seconds=time.monotonic() - began))
+        connection.send(running.result() if running else _answer(engine, task))
+
+
+def _answer(engine: str, task: StripsTask) -> Answer:
+    began = time.monotonic()
+    answer = run_program(PROGRAMS[engine], task) if engine in PROGRAMS else library_answer(engine, task)
+    return answer._replace(seconds=time.monotonic() - began)
 
 
 def _validated(task: StripsTask, plan: list[GroundAction]) -> LibraryVerdict:

@@ -54,7 +54,15 @@ class _Judge:
     def is_spent(self) -> bool:
         if self._first_fit and self.tried >= self._first_fit + _MOST_AIMING:
             return True
-        return self.tried >= _MOST_MAPS or (self.effort >= _EFFORT and self.tried >= _FEWEST_MAPS)
+        if self.tried < _FEWEST_MAPS:
+            return False
+        return self.tried >= _MOST_MAPS or self.effort >= _EFFORT or self._is_out_of_reach
+
+    @property
+    def _is_out_of_reach(self) -> bool:
+        """Climbs slow down, so even twice the pace so far is a generous guess at the highest cost to come."""
+        highest = max(self.costs, default=0)
+        return highest > 0 and self._target.low > 2 * highest * _MOST_MAPS / self.tried
 
     def scored(self, candidate: Candidate) -> _Scored:
         self.tried += 1

@@ -104,6 +104,7 @@ def test_a_request_that_makes_no_sense(options, cause):
             "--matters walls --amount walls=1 --amount animals=0 --amount obstacles=0",
             "changes without `walls`",
         ),
+        ("--cost 5000", "the 24 maps that were tried"),
         ("--cost 3-9", "such as `20..30`"),
         ("--cost ..", "such as `20..30`"),
     ],
