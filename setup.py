@@ -1,10 +1,13 @@
 """Builds the Cython core. Everything else about the package is in pyproject.toml."""
 
+import gc
 import os
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+
+gc.set_threshold(200_000)  # Cython makes many objects, and would spend a quarter of its time collecting.
 
 CHECKED = bool(os.environ.get("PLANNER_CHECKED_BUILD"))
 if os.name == "nt":
