@@ -7,7 +7,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
-    *("reachability", "diagrams", "shared diagrams", "regrounding"),
+    *("reachability", "diagrams", "shared diagrams", "regrounding", "probing"),
     *("bitboards", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
@@ -58,6 +58,10 @@ class SearchConfig(NamedTuple):
     wide_counter: int = 32  # A counter with more values multiplies states and diagrams too much.
     many_cells: int = 4096  # From here on, cells that look alike share their diagrams.
     most_surroundings: int = 1 << 16  # With more kinds of cell, looking them up no longer pays.
+    probed_moves: int = 64  # Of things. From so many on, a short search comes before their diagrams...
+    probed_diagrams: int = 250_000  # ...if those moves, times the cells, are so many.
+    probe_work_per_diagram: int = 5  # About a tenth of what it takes to build.
+    most_probe_work: int = 20_000_000
     first_regrounding: int = 4_000_000  # The search's work at the first new try for diagrams.
     regrounding_growth: float = 2.5
     most_operators: int = 200_000
@@ -162,9 +166,7 @@ class SearchConfig(NamedTuple):
     worthwhile_symmetry: float = 0.75  # They pay if they leave no more than this share of those.
 
     # ALT and the contraction hierarchy.
-    contraction_work: float = (
-        0.004  # For each query and each move on the map. ALT's search takes 0.005 to 0.02.
-    )
+    contraction_work: float = 0.004  # For each query and move on the map. ALT takes 0.005 to 0.02.
     most_witness_cells: int = 100  # That one search for a witness expands.
     queries_per_landmark: int = 25
     most_landmarks: int = 64

@@ -143,6 +143,12 @@ class Run:
 
             if search_crowd(search, weight, self.problem, self.start, progress, self._search_states):
                 return
+        is_default = search == "astar" and not (self._is_textbook or self._observe)
+        if is_default and (work := _probe_work(self.problem, self.config)):
+            from planner.search.probe import probe
+
+            if probe(self.problem, self.start, progress, work):
+                return
         self._search_states(progress)
 
     def _search_states(self, progress: Progress) -> None:
@@ -165,6 +171,19 @@ class Run:
 
         self.choice = chosen(self.options.heuristic, translation, progress)
         textbook_search(search, weight, self.choice, translation.task, progress)
+
+
+def _probe_work(problem: Problem, config: SearchConfig) -> int:
+    """A move of a thing gets a diagram for each cell, so many things on a wide map are slow to set up."""
+    if len(problem.moves) < config.probed_moves or not config.uses("probing"):
+        return 0
+    moves = sum(
+        any(p.type.kind == "thing" for p in move.action.parameters) for move in problem.moves.values()
+    )
+    diagrams = moves * problem.rows * problem.columns
+    if moves < config.probed_moves or diagrams < config.probed_diagrams:
+        return 0
+    return min(config.most_probe_work, config.probe_work_per_diagram * diagrams)
 
 
 def _may_simplify(problem: Problem) -> bool:

@@ -37,6 +37,9 @@ EAGER = {
     "poses_per_junction": (1,),
     "poses_per_junction_alone": (0, 1),
     "work_before_merging": (0,),
+    "probed_moves": (1, 64, 64),
+    "probed_diagrams": (1,),
+    "probe_work_per_diagram": (1, 10_000),
     "queries_per_landmark": (1,),
     "contraction_work": (0.0, 30.0, 10_000.0),
 }
