@@ -7,7 +7,7 @@ from planner.language.domain import Domain
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.explorer.exploration import FreeExploration
-from planner.play.explorer.frontier import Edges, ViewFrontier
+from planner.play.explorer.frontier import MapEdges, ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
 from planner.play.explorer.spending import Guesses, Spending
 from planner.play.explorer.supplies import Supplies
@@ -95,7 +95,7 @@ class Explorer:
     def _spend(self, lookahead: Lookahead, hopeful: bool) -> list[str]:
         """Nothing is left to see for free, as far as the map seems to go."""
         frontier = self._frontier
-        frontier.edges = Edges.TRUSTED
+        frontier.edges = MapEdges.TRUSTED
         everything = self._search_widely(lookahead, hopeful)
         if everything.tree.goal:
             return self._finish(lookahead, everything)
@@ -103,11 +103,11 @@ class Explorer:
         if choice and choice.is_safe:
             return choice.plan
         # Before anything is lost, it makes sure that the map really ends where it seems to.
-        frontier.edges = Edges.CHECKED if choice else Edges.IGNORED
+        frontier.edges = MapEdges.CHECKED if choice else MapEdges.IGNORED
         if plan := self._exploration.plan(lookahead):
             return plan
         if choice:
-            frontier.edges = Edges.TRUSTED
+            frontier.edges = MapEdges.TRUSTED
             return choice.plan
         return self._last_resort(lookahead, everything, hopeful)
 

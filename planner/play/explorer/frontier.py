@@ -11,7 +11,7 @@ from planner.play.observations import Position, window
 _LEADS_ON = 4  # An unseen cell beside one in reach may lead anywhere. Any other is only a look over a wall.
 
 
-class Edges(Enum):
+class MapEdges(Enum):
     """Most maps are rectangles, so where one side has been seen to end, all of it may be taken to."""
 
     TRUSTED = auto()
@@ -30,7 +30,7 @@ class ViewFrontier:
         self._limits: tuple[float, ...] = ()
         self._off_map: list[Position] = []
         self._is_ragged = False
-        self.edges = Edges.TRUSTED
+        self.edges = MapEdges.TRUSTED
 
     def update(self, fresh: Collection[Position]) -> None:
         appearances, news = self._belief.known_map.appearances, set(fresh)
@@ -58,9 +58,9 @@ class ViewFrontier:
 
     def unseen_from(self, position: Position) -> Collection[Position]:
         unseen = self._unseen.get(position, ())
-        if self._is_ragged or self.edges is Edges.IGNORED:
+        if self._is_ragged or self.edges is MapEdges.IGNORED:
             return unseen
-        if self.edges is Edges.CHECKED and self._borders(position, unseen):
+        if self.edges is MapEdges.CHECKED and self._borders(position, unseen):
             return unseen
         up, down, left, right = self._limits
         return [(row, column) for row, column in unseen if -up <= row <= down and -left <= column <= right]
