@@ -93,9 +93,9 @@ class WordFixpoint:
         assembler, emit, constant = self._assembler, self._assembler.emit, self._assembler.constant
         position, limit, first, last, clock = (assembler.register() for _ in range(5))
         sweep, following, again, swept, done = (Label() for _ in range(5))
-        emit(
-            "add", clock, clock, constant(1)
-        )  # It stands for the set in the eyes of a recursion within this one.
+        beyond = constant(self._reach() + WORD)
+        # The clock stands for the set in the eyes of a recursion within this one.
+        emit("add", clock, clock, constant(1))
         emit("move", position, constant(-WORD))
         emit("move", limit, constant(self._size))
         assembler.place(sweep)
@@ -113,12 +113,14 @@ class WordFixpoint:
         if self._size > WORD:
             emit("min", first, first, position)
             emit("move", last, position)
+            emit("max", limit, limit, emit("add", assembler.register(), position, beyond))
+            emit("min", limit, limit, constant(self._size))
         emit("jump", otherwise=again)
         assembler.place(swept)
-        emit("jump_less", left=last, right=ZERO, otherwise=done)
-        beyond = constant(self._reach() + WORD)
+        # The words from the last change on have seen every change, so only those before it are swept again.
+        emit("jump_not_less", left=ZERO, right=last, otherwise=done)
         emit("max", position, emit("sub", position, first, beyond), constant(-WORD))
-        emit("min", limit, emit("add", limit, last, beyond), constant(self._size))
+        emit("move", limit, last)
         emit("jump", otherwise=sweep)
         assembler.place(done)
 
