@@ -31,7 +31,9 @@ def search_simplified(name: str, weight: float, problem: Problem, start: State, 
     exact = Simplification()
     if config.uses("like things"):
         exact = Simplification(anonymous=kept.result("like things", lambda: anonymous_kinds(problem, bodies)))
-    mirrorless = without_mirrors(problem, start, exact) if config.uses("mirrors") else exact
+    mirrorless = exact
+    if config.uses("mirrors"):
+        mirrorless = kept.result("mirrors", lambda: without_mirrors(problem, start, exact))
     if not (exact.anonymous or mirrorless.dropped or wide_counters(problem, config)):
         return False
     explanation, relaxed = progress.explanation, mirrorless

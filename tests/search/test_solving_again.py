@@ -14,6 +14,7 @@ def example(name):
 
 def all_but_the_times(result):
     lines = [re.sub(r" \([\d.]+ s\)$", "", line) for line in result.explanation]
+    lines = [line for line in lines if not line.startswith(("loading:", "rules:"))]  # Where the time went.
     return result.moves, result.expanded, result.generated, result.states_by_part, lines
 
 
