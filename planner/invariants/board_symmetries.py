@@ -103,7 +103,7 @@ def _cells_in_use(task: GroundTask) -> set[int]:
 
 
 def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str, dict[int, int]] | None:
-    """By kind of value, where each goes. None if the cells do not land on each other."""
+    """By kind of value, where each goes. None if the cells, or the directions, do not land on each other."""
     places = {cell: divmod(cell, task.columns) for cell in cells}
     moved = {cell: isometry.of(*place) for cell, place in places.items()}
     down, across = (
@@ -115,9 +115,11 @@ def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str,
         return None
     offsets = list(task.offsets)
     turned = [isometry.of(*offset) for offset in offsets]
+    if set(turned) != set(offsets):  # As on hexagons. Leaving the directions alone would not give a group.
+        return None
     return {
         "cell": {cell: cell_at[place] for cell, place in moved.items()},
-        "direction": dict(enumerate(map(offsets.index, turned))) if set(turned) == set(offsets) else {},
+        "direction": dict(enumerate(map(offsets.index, turned))),
     }
 
 

@@ -7,8 +7,10 @@ import pytest
 from helpers.search_support import Compiled, eager, solve_every_way, solve_simplified
 from helpers.worlds import World, cheapest, native
 
+from planner.control.budget import finish
 from planner.invariants.dominance import find_resources
 from planner.search import solve
+from planner.search.schedule.reductions import SymmetryBuilder
 
 HEAD = 'domain trap\nplace exit\nlegend\n    "."\n    "S" start\n    "X" exit\n'
 
@@ -184,6 +186,37 @@ def test_a_full_tank_is_no_better_where_a_step_on_hexagons_overfills_it():
     rules = f"directions 6\nvar fuel: 0..3 = 3\n{action}goal here == exit\n"
     compiled = Compiled(World(HEAD + rules, native(["S . X", " . . "])).problem())
     assert not list(find_resources(compiled.translation))
+
+
+# The steps look the same with rows and columns swapped, but the six directions do not.
+DIAGONALS = """\
+domain trap
+directions 6
+legend
+    "."
+    "S" start
+cell lit: bool
+var facing: direction
+action step(d: direction)
+    require d.row != 0
+    move d
+    here.lit = not here.lit
+action leap(c: cell)
+    move to c
+    here.lit = true
+    cost 3
+action turn
+    facing = right(facing)
+goal facing == west and all c: cell: c.lit
+"""
+
+
+def test_a_plan_is_carried_back_over_the_symmetries_of_hexagons():
+    problem = World(DIAGONALS, native(["S . .", " . . ", ". . .", " . . ", ". . ."])).problem()
+    compiled = Compiled(problem, worthwhile_symmetry=1)
+    builder = SymmetryBuilder(compiled.resources)
+    finish(builder.steps())
+    assert compiled.astar(symmetries=builder.symmetries).cost == 23
 
 
 SPINNING = """\
