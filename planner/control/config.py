@@ -23,7 +23,7 @@ TECHNIQUES = (
         "anytime search",
     ),
     *("conflict-based search", "bypassing", "pairwise heuristic", "neighbourhood search", "joint search"),
-    *("target reasoning", "corridor reasoning", "rectangle reasoning"),
+    *("target reasoning", "corridor reasoning", "rectangle reasoning", "pseudo-costs"),
 )
 
 

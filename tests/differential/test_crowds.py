@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 from helpers.random_crowds import check_crowd, crowd
-from helpers.worlds import World
+from helpers.worlds import World, native
 
-from planner import solve
+from planner import load_domain, solve
+from planner.crosscheck import check
 
 REASONING = ("target reasoning", "corridor reasoning", "rectangle reasoning")
 ROOMS = "...#.... ........ ...#.... .###.##. ...#.... ........"
@@ -17,6 +18,19 @@ ROOMS = "...#.... ........ ...#.... .###.##. ...#.... ........"
 def test_random_rules_agree_with_ucs(first):
     statuses = {result.status for seed in range(first, first + 30) if (result := check_crowd(seed, 20_000))}
     assert statuses == {"solved", "unsolvable"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "world",
+    [
+        World(load_domain("mapf").source.text, native(["abAB"])),
+        World(load_domain("mapf").source.text, native(["aBAb"])),
+    ],
+    ids=["following", "swapping"],
+)
+def test_the_export_agrees(world):
+    assert check(world.problem()).agree
 
 
 def rooms(seed):

@@ -9,6 +9,7 @@ from planner.control.config import DEFAULT_CONFIG
 
 SWITCHES = (
     "bypassing",
+    "pseudo-costs",
     "pairwise heuristic",
     "target reasoning",
     "corridor reasoning",

@@ -68,6 +68,14 @@ def test_no_plan(rows, journeys, search):
     assert solve(agents(rows, *journeys), search=search, max_expanded=1_000_000).status == "unsolvable"
 
 
+def test_pseudo_costs_spare_splits():
+    problem, alone = packed(36), ("joint search", "neighbourhood search")
+    learnt, blind = (
+        solve(problem, without=[*alone, *more], max_expanded=3000) for more in ([], ["pseudo-costs"])
+    )
+    assert learnt.optimal and learnt.expanded < blind.expanded
+
+
 def test_at_a_limit_there_is_a_plan_and_a_bound():
     problem = packed(60)
     result = solve(problem, max_expanded=2)

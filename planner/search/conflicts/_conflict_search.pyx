@@ -17,9 +17,12 @@ from planner.search.conflicts._constraints cimport NOT_AT, Constraint, Constrain
 from planner.search.conflicts._mdds cimport NO_CLASH
 from planner.search.conflicts._movers cimport FOREVER, Movers
 from planner.search.conflicts._path_finder cimport PathFinder
+from planner.search.conflicts._pseudo_costs cimport PseudoCosts
 from planner.search.conflicts._reservations cimport TARGET, Conflict, Conflicts, Path, ReservationTable
 from planner.search.conflicts._splitting cimport Split, Splitter
 from planner.search.conflicts._vertex_cover cimport VertexCover
+
+cdef double CARDINALITY_WEIGHT = 0.3  # Beside a pseudo-cost, which says more once a pair has been tried.
 
 cdef struct Change:  # What a node gives one mover in place of its parent's.
     int32_t mover, constraints, path
@@ -29,6 +32,7 @@ cdef struct Node:
     int32_t parent  # Or -1.
     int32_t first, end  # Of its changes.
     int32_t collisions
+    int32_t tally  # The pseudo-cost that is still to hear whether its bound rises, or -1.
     bint is_estimated  # Whether the bound includes its own pairs.
 
 
@@ -61,7 +65,8 @@ cdef class ConflictSearch(Vector):
     cdef Ints members  # The movers that take part.
     cdef cost_t unit, bound
     cdef int64_t most_pair_nodes
-    cdef bint bypasses
+    cdef bint bypasses, uses_pseudo_costs
+    cdef PseudoCosts pseudo_costs
 
     # The node at hand.
     cdef ReservationTable table
@@ -79,6 +84,7 @@ cdef class ConflictSearch(Vector):
         self.lists, self.paths = filled_ints(movers.size, -1), filled_ints(movers.size, -1)
         self.unit, self.found = max(1, movers.unit), -1
         self.most_pair_nodes, self.bypasses = config.most_pair_nodes, config.uses("bypassing")
+        self.pseudo_costs, self.uses_pseudo_costs = PseudoCosts(), outer is None and config.uses("pseudo-costs")
         if outer is not None:
             self.constraints, self.finder, self.splitter = outer.constraints, outer.finder, outer.splitter
             self.members = Ints()
@@ -150,6 +156,7 @@ cdef class ConflictSearch(Vector):
         if self.pair_search is not None:
             extra = self.weigh_pairs()
             if extra == INFINITE_COST:
+                self.pseudo_costs.record(self.data[node].tally, True)
                 return False
             extra = self.unit * self.cover.bound()
         elif self.members.size == 2 and self.splitter.clash(self.conflicts.data[0], self.lists.data, self.table) > 0:
@@ -157,6 +164,7 @@ cdef class ConflictSearch(Vector):
         else:
             extra = 0
         bound = self.table.cost + extra
+        self.pseudo_costs.record(self.data[node].tally, bound > self.data[node].bound)
         if bound <= self.data[node].bound:
             return True
         self.data[node].bound = bound
@@ -215,7 +223,7 @@ cdef class ConflictSearch(Vector):
     cdef int expand(self, int32_t node) except -1 nogil:
         cdef Conflict conflict = self.conflicts.data[self.choose()]
         cdef cost_t cost = self.table.cost
-        cdef int32_t side, i, first, child = self.size
+        cdef int32_t side, i, first, tally, child = self.size
         cdef bint has_paths
         cdef Split split
         self.expanded += 1
@@ -229,8 +237,13 @@ cdef class ConflictSearch(Vector):
             if has_paths and self.bypasses and self.table.cost == cost:
                 if self.table.collisions < self.data[node].collisions:
                     return self.bypass(node, first, child)
+            tally = self.pseudo_costs.tally_of(conflict, side) if self.uses_pseudo_costs else -1
+            if not has_paths or self.table.cost > self.data[node].bound:
+                self.pseudo_costs.record(tally, True)
+                tally = -1
             if has_paths:
-                self.make_node(node, first, self.data[node].bound)
+                i = self.make_node(node, first, self.data[node].bound)
+                self.data[i].tally = tally
             for i in range(first, self.changes.size):
                 self.table.assign(self.changes.data[i].mover, self.paths.data[self.changes.data[i].mover])
         for i in range(child, self.size):
@@ -246,19 +259,20 @@ cdef class ConflictSearch(Vector):
         return self.add_node(node, first, self.data[node].bound)
 
     cdef int32_t choose(self) except -1 nogil:
-        """The conflict that is likeliest to raise the bound."""
+        """The conflict that is likeliest to raise the bound. Of equal ones, a target goes first, then the earliest."""
         cdef int32_t i, chosen = 0
-        cdef int64_t rank, best = -1
+        cdef int64_t tie, best_tie = 0
+        cdef double score, best = -1
         cdef Conflict conflict
+        self.meter.tick(2 * self.conflicts.size)
         for i in range(self.conflicts.size):
             conflict = self.conflicts.data[i]
-            rank = self.splitter.cardinality(conflict, self.lists.data, self.table)
-            rank = rank * 1024 + min(1023, max(0, self.splitter.record_of(
-                self.lists.data[conflict.one], self.lists.data[conflict.other]
-            )[1]) // self.unit)
-            rank = (2 * rank + (conflict.kind == TARGET)) * FOREVER + (FOREVER - conflict.time)
-            if rank > best:
-                chosen, best = i, rank
+            score = CARDINALITY_WEIGHT * self.splitter.cardinality(conflict, self.lists.data, self.table)
+            if self.uses_pseudo_costs:
+                score += self.pseudo_costs.promise(conflict)
+            tie = (FOREVER if conflict.kind == TARGET else 0) - conflict.time
+            if score > best or score == best and tie > best_tie:
+                chosen, best, best_tie = i, score, tie
         return chosen
 
     cdef int replan(self, int32_t mover, int32_t constraints) except -1 nogil:
@@ -287,7 +301,7 @@ cdef class ConflictSearch(Vector):
         """For the paths in the table, and the changes from `first` on."""
         cdef int32_t node = self.append()
         self.data[node] = Node(
-            max(bound, self.table.cost), parent, first, self.changes.size, self.table.collisions, False
+            max(bound, self.table.cost), parent, first, self.changes.size, self.table.collisions, -1, False
         )
         return node
 
