@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from planner.language.domain import Simultaneous
@@ -16,6 +17,7 @@ from planner.validation.tokens import CELL, PlanToken
 _Row: TypeAlias = list[PlanToken]
 _LINE = re.compile(r"(?:(?![)\]]\s*\]).)+(?:[)\]]\s*\])?")  # A list of lists has a line for each inner one.
 _SUMMARY = re.compile(r"\s*(starts|goals)\b", re.IGNORECASE)  # Solvers print these above the plan.
+_BROKEN_CELL = re.compile(r"[(\[]\s*\d[^()\[\]]*|\d\s*[)\]]")
 _FOR_MOVER = re.compile(r"\W*(agent|robot|path)", re.IGNORECASE)
 
 
@@ -32,6 +34,10 @@ def in_paths(judge: Judge, movers: Simultaneous, text: str) -> Verdict | None:
     if not lines or any(map(judge.spelling.label, set(judge.spelling.word.findall(text)))):
         return None
     rows = [list(_cells(text, line)) for line in lines]
+    for row in rows:
+        for before, after in pairwise(row):
+            if stray := _BROKEN_CELL.search(text, before.end, after.start):
+                return judge.unreadable("this is not a cell", PlanToken("unknown", *stray.span()))
     layouts = [rows]
     if len(set(map(len, rows))) == 1 and not _FOR_MOVER.match(lines[0][0]):
         layouts.append([list(column) for column in zip(*rows, strict=True)])

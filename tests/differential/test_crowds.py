@@ -7,8 +7,9 @@ import pytest
 from helpers.random_crowds import check_crowd, crowd
 from helpers.worlds import World, native
 
-from planner import load_domain, solve
+from planner import solve
 from planner.crosscheck import check
+from planner.loading import load_domain
 
 REASONING = ("target reasoning", "corridor reasoning", "rectangle reasoning")
 ROOMS = "...#.... ........ ...#.... .###.##. ...#.... ........"
@@ -30,7 +31,8 @@ def test_random_rules_agree_with_ucs(first):
     ids=["following", "swapping"],
 )
 def test_the_export_agrees(world):
-    assert check(world.problem()).agree
+    pytest.importorskip("up_fast_downward")
+    assert check(world.problem()).status == "agree"
 
 
 def rooms(seed):

@@ -59,6 +59,9 @@ def test_running_into_one_that_has_parked():
 
 def test_paths_that_do_not_tell_the_moves_are_not_called_wrong(request):
     assert validate(loads(CROSSING), by_agent(A)).status == "unreadable"
+    assert (
+        validate(loads(CROSSING), by_agent(A, B).replace("(1, 2)", "(1 2x)")).reason == "this is not a cell"
+    )
     rules = request.config.rootpath / "examples" / "agents" / "turning.rules"
     problem = loads("map\nsize 1, 2\nrobot at = (0, 0), home = (0, 1)\n", domain=rules)
     outcome = validate(problem, by_agent([(0, 0), (0, 0), (0, 1)]))
