@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from planner.language.diagnostics import InputError
-from planner.search.heuristics.user import file_of
+from planner.search.result import HEURISTICS
 from planner.system.limits import LimitReached, Limits
 from planner.system.processes import Connection, Worker
 from planner.system.user_code import digest_of, fingerprint
@@ -13,7 +13,7 @@ _LEAST_SECONDS = 10  # For loading the file, however short the rows' limit is.
 
 def heuristic_hash(heuristic: str, seconds: float | None) -> str | None:
     """The fingerprint of FILE.py:FUNCTION. Only running the file shows what it imports, so a child process does."""
-    if not (path := file_of(heuristic)):
+    if not (path := _file_of(heuristic)):
         return None
     with Worker(_send_fingerprint, path, fork=True) as worker:
         try:
@@ -23,9 +23,17 @@ def heuristic_hash(heuristic: str, seconds: float | None) -> str | None:
 
 
 def require_same_code(heuristic: str, expected: str) -> None:
-    if (path := file_of(heuristic)) and fingerprint(path) != expected:
+    if (path := _file_of(heuristic)) and fingerprint(path) != expected:
         reason = "this file, or a module that it imports, is not the code that the batch began with"
         raise InputError(reason, file=path)
+
+
+def _file_of(heuristic: str) -> str | None:
+    if heuristic in HEURISTICS:
+        return None
+    from planner.search.heuristics.user import file_of  # It brings in lark and the checker.
+
+    return file_of(heuristic)
 
 
 def _send_fingerprint(connection: Connection, path: str) -> None:
