@@ -8,7 +8,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "probing"),
-    *("bitboards", "preconditions"),
+    *("bitboards", "tail calls", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
@@ -41,6 +41,7 @@ class SearchConfig(NamedTuple):
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
     most_word_instructions: int = 600  # For one test of a filter.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
+    most_chains: int = 64  # Cases asked of tail recursion. More do better to share what they find.
     most_board_work: int = 1_000_000  # Parts to evaluate, for the bitboard of something that the map fixes.
     least_work_in_core: int = 30_000  # Parts to evaluate. The evaluator does fewer before the core is ready.
 

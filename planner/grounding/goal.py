@@ -16,6 +16,7 @@ from planner.machine._variables import Layout, Variables
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
+from planner.machine.statements import compiler_for
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.model.quantifiers import compile_range
@@ -203,7 +204,7 @@ class _Grounder:
     def program(self, part: GoalPart, *, is_concrete: bool = False) -> tuple[Program, list[int]]:
         """It accepts if a condition holds, or answers with a number. The registers are those of the items."""
         assembler, refuse = Assembler(self.problem, self.config, is_concrete=is_concrete), Label()
-        compiler = ExpressionCompiler(assembler, self.arrays)
+        compiler = compiler_for(assembler, self.arrays)
         registers = [compiler.declare(item) for item, _ in part.over]
         assembler.add_entry(0, assembler.address, ())
         assembler.emit("accept", left=_answer(compiler, part.expr, refuse))

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, pairwise, takewhile
 from operator import eq, mul
+from typing import Protocol
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
-from planner.language.tree import Given, Variable
+from planner.language.tree import Expr, Given, Local, Variable
 from planner.machine.bytecode import ENDS, OPCODES, SINK, ZERO, Bitboard, Instruction, Label, Program
-from planner.machine.peephole import Peephole
 from planner.maps.map import Table
 from planner.model.instance import Instance
+from planner.model.tabulation import tabulate
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES)}
 # Grounding may stop at these, and come back.
@@ -36,6 +37,7 @@ class Assembler:
         self._registers = [0, 0, 0]
         self._constants = {0: ZERO}
         self._tables: dict[object, tuple[int, Table, int]] = {}
+        self._tabulated: dict[tuple[Expr, Local], list[int | None]] = {}
         self._entries: list[tuple[int, int, list[int]]] = []
 
     @property
@@ -107,6 +109,12 @@ class Assembler:
                 self._tables[symbol] = (number, array("b", problem.map.present or b""), 0)
         return self._tables[symbol][0]
 
+    def tabulated(self, expr: Expr, item: Local, values: Sequence[int]) -> list[int | None]:
+        """An expression of the map for each of an item's values, with None where it is undefined."""
+        if (expr, item) not in self._tabulated:
+            self._tabulated[expr, item] = tabulate(self.problem.evaluator, expr, item, values, self.config)
+        return self._tabulated[expr, item]
+
     def add_entry(self, label: int, address: int, arguments: Iterable[tuple[int, int]]) -> None:
         """`arguments` are registers, with the values to start them with."""
         self._entries.append((label, address, [part for argument in arguments for part in argument]))
@@ -126,6 +134,8 @@ class Assembler:
             {start: start for start in (*self.loops, *(e[1] for e in self._entries))},
         )
         if self.is_concrete:
+            from planner.machine.peephole import Peephole
+
             constants = {register: value for value, register in self._constants.items()}
             instructions, moved = Peephole(instructions, constants, moved).shortened()
         live = [] if self.is_concrete else self._live_registers()
@@ -182,6 +192,29 @@ class Assembler:
                 if before != live[address]:
                     live[address], settled = before, False
         return live
+
+
+class OpenFixpoint(Protocol):
+    """A recursive function whose body is being compiled."""
+
+    @property
+    def board(self) -> Bitboard | None: ...
+    def ask(self, arguments: list[int], result: int) -> int: ...
+
+
+class ScalarCompiler(Protocol):
+    """What the code for recursion and for words needs of the `ExpressionCompiler` that calls it."""
+
+    assembler: Assembler
+    known: dict[Expr, int]
+    locals: dict[Local, int]
+    writes: int
+    fixpoints: dict[Local, OpenFixpoint]
+
+    def constant(self, expr: Expr) -> int | None: ...
+    def value(self, expr: Expr, fail: Label) -> int: ...
+    def require(self, test: Expr, expected: bool, otherwise: Label, fail: Label) -> None: ...
+    def loop(self, local: Local, items: Expr, where: Expr, done: Label, fail: Label) -> Label: ...
 
 
 def first_index(problem: Instance, variable: Variable) -> int:

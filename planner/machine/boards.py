@@ -6,12 +6,12 @@ from array import array
 from collections.abc import Mapping
 from functools import cached_property
 
-from planner.control.config import SearchConfig
 from planner.language.tree import NONE, Expr, Local, Op, Type, Variable
+from planner.machine.assembler import Assembler
 from planner.machine.bytecode import WORD, Bitboard
 from planner.maps.map import Table, new_table
-from planner.model.instance import Instance, distinct
-from planner.model.tabulation import tabulate, work_of
+from planner.model.instance import distinct
+from planner.model.tabulation import work_of
 
 _MOST_PLANES = 40
 _MOST_BITS = 1 << 30  # An instruction's operand has to reach every board.
@@ -24,8 +24,8 @@ class NoBitboard(Exception):
 class Boards:
     """Each board is made when it is first asked for."""
 
-    def __init__(self, problem: Instance, arrays: Mapping[Variable, int], config: SearchConfig) -> None:
-        self._problem, self._arrays, self._config = problem, arrays, config
+    def __init__(self, assembler: Assembler, arrays: Mapping[Variable, int]) -> None:
+        self._assembler, self._problem, self._arrays = assembler, assembler.problem, arrays
         self.all: list[Bitboard] = []
         self._known: dict[object, Bitboard] = {}
         self._fixed: dict[Expr, tuple[Bitboard, Bitboard | None]] = {}
@@ -92,7 +92,9 @@ class Boards:
         if expr.dynamic or expr.free_locals() != [item]:
             return False
         problem = self._problem
-        return len(problem.extent(item.type)) * work_of(problem, expr) <= self._config.most_board_work
+        return (
+            len(problem.extent(item.type)) * work_of(problem, expr) <= self._assembler.config.most_board_work
+        )
 
     def of_expression(self, expr: Expr, item: Local) -> tuple[Bitboard, Bitboard | None]:
         """An expression's values for every item, and the items for which it has one, unless all do."""
@@ -101,9 +103,7 @@ class Boards:
                 raise NoBitboard
             problem, size = self._problem, len(self._problem.extent(item.type))
             items = list(problem.every(item.type))
-            found = dict(
-                zip(items, tabulate(problem.evaluator, expr, item, items, self._config), strict=True)
-            )
+            found = dict(zip(items, self._assembler.tabulated(expr, item, items), strict=True))
             values = self._of_table(new_table([found.get(key) or 0 for key in range(size)]))
             defined = None
             if None in found.values():

@@ -10,7 +10,7 @@ from planner.machine._machine import Machine
 from planner.machine._variables import Variables
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import Label
-from planner.machine.expressions import ExpressionCompiler
+from planner.machine.concrete import ConcreteCompiler
 from planner.model.instance import Instance
 from planner.model.overflow import refuse_overflow
 from planner.system import limits
@@ -25,7 +25,8 @@ def answers(
     except InputError:
         return None
     assembler, undefined = Assembler(problem, config, is_concrete=True), Label()
-    compiler = ExpressionCompiler(assembler, {}, folds_quantifiers=bool(expr.free_locals()))
+    compiler = ConcreteCompiler(assembler, {})
+    compiler.folds_quantifiers = bool(expr.free_locals())  # Else folding would only ask for this again.
     register = compiler.declare(local)
     assembler.add_entry(0, assembler.address, ())
     assembler.emit("accept", left=compiler.value(expr, undefined))

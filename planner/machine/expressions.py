@@ -1,12 +1,11 @@
 """Compiles expressions to bytecode."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from planner.language.tree import (
     BINDERS,
-    CELL,
     FALSE,
     NONE,
     QUANTIFIERS,
@@ -17,13 +16,10 @@ from planner.language.tree import (
     Local,
     Op,
     Variable,
-    holds,
-    negated,
     operands,
 )
-from planner.machine.assembler import Assembler
-from planner.machine.boards import Boards
-from planner.machine.bytecode import WORD, ZERO, Bitboard, Label, Program
+from planner.machine.assembler import Assembler, OpenFixpoint
+from planner.machine.bytecode import ZERO, Bitboard, Label, Program
 from planner.machine.functions import (
     as_call,
     fixed_items,
@@ -31,11 +27,7 @@ from planner.machine.functions import (
     is_plain,
     is_remembered,
 )
-from planner.machine.recursion import Fixpoint
-from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
-from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
-from planner.machine.words import OpenFixpoint, conjunction, conjuncts
-from planner.model.tabulation import NO_LOCAL, tabulate
+from planner.model.tabulation import NO_LOCAL
 
 _UNDEFINED = -(1 << 63)  # What a function returns for no value. No rules that are accepted can reach it.
 _COMBINED = {Op.SUM: "add", Op.LEAST: "min", Op.GREATEST: "max"}
@@ -56,18 +48,15 @@ class _Routine(NamedTuple):
 class ExpressionCompiler:
     """`value` returns the register that will hold an expression's value, and goes to `fail` if it has none."""
 
-    def __init__(
-        self, assembler: Assembler, arrays: Mapping[Variable, int], *, folds_quantifiers: bool = True
-    ) -> None:
-        self.assembler, self.arrays, self._folds_quantifiers = assembler, arrays, folds_quantifiers
-        self.boards = Boards(assembler.problem, arrays, assembler.config)
+    def __init__(self, assembler: Assembler, arrays: Mapping[Variable, int]) -> None:
+        self.assembler, self.arrays = assembler, arrays
+        self.folds_quantifiers = True
         self.emit, self.place = assembler.emit, assembler.place
         self.known: dict[Expr, int] = {}  # What is already in a register whenever control gets here.
         self.locals: dict[Local, int] = {}
         self.variables: defaultdict[Variable, int] = defaultdict(assembler.register)  # The local ones.
         self.writes = assembler.register()  # Counts those to what recursive functions read.
         self.fixpoints: dict[Local, OpenFixpoint] = {}  # By their relations.
-        self._folded: dict[Expr, int | None] = {}
         self._calls: dict[Expr, Expr | None] = {}
         self._routines: dict[Function, _Routine] = {}
         self._uncompiled: list[Function] = []
@@ -88,7 +77,10 @@ class ExpressionCompiler:
             self.place(failed)
             self.emit("move", result, self.assembler.constant(_UNDEFINED))
             self.emit("leave", left=link)
-        return self.assembler.program(self.boards.all)
+        return self.assembler.program(self._bitboards())
+
+    def _bitboards(self) -> list[Bitboard]:
+        return []
 
     def declare(self, local: Local) -> int:
         register = self.locals[local] = self.assembler.register()
@@ -138,16 +130,13 @@ class ExpressionCompiler:
     def _is_folded(self, expr: Expr) -> bool:
         if expr.dynamic or expr.free_locals():
             return False
-        return self._folds_quantifiers or not any(p.op in BINDERS or p.op is Op.CALL for p in expr.walk())
+        return self.folds_quantifiers or not any(p.op in BINDERS or p.op is Op.CALL for p in expr.walk())
 
     def constant(self, expr: Expr) -> int | None:
         """The value of an expression, if it has one and the map fixes it."""
         if expr.op is Op.CONST:
             return expr.value
-        if expr not in self._folded and self._is_folded(expr):
-            evaluator, config = self.assembler.problem.evaluator, self.assembler.config
-            self._folded[expr] = tabulate(evaluator, expr, NO_LOCAL, [0], config)[0]
-        return self._folded.get(expr)
+        return self.assembler.tabulated(expr, NO_LOCAL, [0])[0] if self._is_folded(expr) else None
 
     def _fold(self, expr: Expr, fail: Label) -> int:
         if (value := self.constant(expr)) is None:
@@ -165,10 +154,7 @@ class ExpressionCompiler:
             arguments = [self.value(arg, fail) for arg in expr.args[1:]]
             if op is Op.RECUR:
                 return self.fixpoints[expr.args[0].local].ask(arguments, result)
-            if pays_for_one_case(self, expr):
-                with attempt(self):
-                    return self.whole_set(expr).ask(arguments, result)
-            return Fixpoint(self, expr).solve(arguments, self.writes, result)
+            return self._fixpoint(expr, arguments, result)
         if op is Op.READ and expr.variable.is_local:
             return self.emit("move", result, self.variables[expr.variable])
         if op in (Op.AND, Op.OR, Op.IF, Op.DEFINED):
@@ -191,33 +177,21 @@ class ExpressionCompiler:
         if op in (Op.MIN, Op.MAX):
             return self._chain(expr, fail)
         left, right = [*(self.value(arg, fail) for arg in expr.args), ZERO, ZERO][:2]
-        if op is Op.STEP and (ways := self._open_ways()):
-            return self.emit("neighbour", result, left, right, ways.start, table=ways.stride)
         if op is Op.IN:
             return self._is_among(left, expr.options, result)
         if op in (Op.LOOKUP, Op.ITEM):
             table = self.assembler.table(expr.variable if op is Op.LOOKUP else expr.given)
             return self.emit("lookup", result, left, operand=table, otherwise=fail)
         operand = self.arrays[expr.variable] if op is Op.READ else expr.value if op is Op.TURN else 0
-        opcode = "load" if op is Op.READ and self.assembler.is_concrete else op
-        return self.emit(opcode, result, left, right, operand, fail)
+        return self._operation(op, result, left, right, operand, fail)
 
-    def whole_set(self, fixpoint: Expr) -> WordFixpoint:
-        """Emits the code that fills a recursive function's bitboard, or raises `NoBitboard`."""
-        words = WordFixpoint(self, fixpoint)
-        words.solve()
-        return words
+    def _operation(self, op: Op, result: int, left: int, right: int, operand: int, fail: Label) -> int:
+        return self.emit(op, result, left, right, operand, fail)
 
-    def _has_bitboards(self, items: Expr) -> bool:
-        return items.op is Op.EVERY and has_bitboards(self, items.type)
+    def _fixpoint(self, fixpoint: Expr, arguments: list[int], result: int) -> int:
+        from planner.machine.recursion import Fixpoint
 
-    def _open_ways(self) -> Bitboard | None:
-        """The bitboards that make a step quick, unless they would take long to fill."""
-        cells, most = (
-            self.assembler.problem.rows * self.assembler.problem.columns,
-            self.assembler.config.most_filtered_items,
-        )
-        return self.boards.open_ways if has_bitboards(self, CELL) and cells <= most else None
+        return Fixpoint(self, fixpoint).solve(arguments, self.writes, result)
 
     def _compared_side(self, equality: Expr) -> Expr | None:
         """A variable that only has to be compared, or an attribute of the thing that it holds.
@@ -225,8 +199,6 @@ class ExpressionCompiler:
         Grounding then tries the few values that fit, and all others at once. Of two variables, one without an
         index is the likelier to be known by then.
         """
-        if self.assembler.is_concrete:
-            return None
         here, ranks = self.assembler.problem.domain.here, {}
         for side in equality.args:
             of_thing = side.op is Op.LOOKUP and side.args and side.args[0].type.kind == "thing"
@@ -316,15 +288,7 @@ class ExpressionCompiler:
         self.emit("move", result, constant(NONE if picks else op is Op.ALL))
         self.emit("move", met, ZERO)
         known = dict(self.known)
-        hints = []
-        if self._has_bitboards(items):
-            if op is Op.ANY:
-                where, body = conjunction([where, body]), TRUE
-            elif op is Op.ALL:  # Only a counterexample matters, and the first way out must fail for it too.
-                hints = [negated(holds(part)) for part in dict.fromkeys([operands(Op.OR, body)[0], body])]
-            elif op is Op.SUM and self.constant(body) == 1 and self._population(expr, result):
-                return result
-        following = self.loop(expr.local, items, where, done, fail, hints=hints)
+        following = self.loop(expr.local, items, where, done, fail)
         item = self.locals[expr.local]
         if op in (Op.ALL, Op.ANY):
             decided = Label()
@@ -354,60 +318,23 @@ class ExpressionCompiler:
         self.known = known
         return result
 
-    def _population(self, count: Expr, total: int) -> bool:
-        """Counts the set bits of each word, if words can do the whole filter."""
-        start, tests, done = self.assembler.address, conjuncts(count.args[1]), Label()
-        words = scan(self, count.local, tests, done)
-        if words.tests != tests:
-            self.assembler.take_back(start)
-            return False
-        self.emit("count_bits", total, words.word, total)
-        self.emit("jump", otherwise=words.following)
-        self.place(done)
-        return True
-
     def loop(
-        self,
-        local: Local,
-        items: Expr,
-        where: Expr,
-        done: Label,
-        fail: Label,
-        body: Block = (),
-        hints: Sequence[Expr] = (),
+        self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, body: Block = ()
     ) -> Label:
         """Emits the head of a loop, up to where an item has passed the filter. Returns the label of the next round.
 
-        `body` has the statements of a `for`. An item for which one of the `hints` does not hold may be passed over.
+        `body` has the statements of a `for`.
         """
         assembler, problem = self.assembler, self.assembler.problem
         bounds = [self.value(arg, fail) for arg in items.args]
         item, following = self.declare(local), Label()
         if body:
             self.forget_state()
-        listed = fixed_items(problem, local, items, where, assembler.config)
-        if self._has_bitboards(items) and not (
-            listed and len(listed[0]) * WORD <= len(problem.extent(items.type))
-        ):
-            start, tests = assembler.address, conjuncts(where)
-            words = scan(self, local, [*tests, *hints], done)
-            if words.tests and (
-                not listed or any(test.dynamic or test.free_locals() != [local] for test in words.tests)
-            ):
-                following = take_items(self, local, words, body)
-                self.require(
-                    conjunction([t for t in tests if t not in words.tests]), True, following, following
-                )
-                return following
-            assembler.take_back(start)
+        listed = fixed_items(assembler, local, items, where)
         if items.op is Op.RAY:
             self.emit("move", item, bounds[0])
             self.place(following)
-            if ways := self._open_ways():
-                self.emit("next_cell", item, item, bounds[1], ways.start, done, ways.stride)
-            else:
-                self.emit("step", item, item, bounds[1])
-                self.emit("jump_equal", left=item, right=assembler.constant(NONE), otherwise=done)
+            self._next_on_ray(item, bounds[1], done)
         elif listed:
             values, where = listed
             position = assembler.register()
@@ -424,6 +351,10 @@ class ExpressionCompiler:
                 self.emit("jump_unless", left=present, otherwise=following)
         self.require(where, True, following, following)
         return following
+
+    def _next_on_ray(self, cell: int, direction: int, done: Label) -> None:
+        self.emit("step", cell, cell, direction)
+        self.emit("jump_equal", left=cell, right=self.assembler.constant(NONE), otherwise=done)
 
     def _count(self, counter: int, first: int, last: int, following: Label, done: Label) -> None:
         body = Label()

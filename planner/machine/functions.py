@@ -6,8 +6,8 @@ from math import prod
 from planner.analysis.effects import reads_of
 from planner.control.config import SearchConfig
 from planner.language.tree import BINDERS, TRUE, Expr, Function, Local, Op, joined, operands
+from planner.machine.assembler import Assembler
 from planner.model.instance import Instance
-from planner.model.tabulation import tabulate
 
 _CASES_OF_A_NUMBER = 16
 
@@ -38,10 +38,10 @@ def is_plain(expr: Expr) -> bool:
 
 
 def fixed_items(
-    problem: Instance, item: Local, items: Expr, where: Expr, config: SearchConfig
+    assembler: Assembler, item: Local, items: Expr, where: Expr
 ) -> tuple[tuple[int, ...], Expr] | None:
     """The items that pass what a filter asks of the map alone, and the rest of it. None if a list gains nothing."""
-    tests = operands(Op.AND, where)
+    problem, config, tests = assembler.problem, assembler.config, conjuncts(where)
     fixed = [test for test in tests if not test.dynamic and test.free_locals() == [item]]
     if items.op is Op.ITEMS:
         values = problem.items(items.given)
@@ -49,10 +49,16 @@ def fixed_items(
         values = tuple(problem.every(items.type))
     else:
         return None
-    kept = compress(
-        values, tabulate(problem.evaluator, joined(Op.AND, fixed or [TRUE]), item, values, config)
-    )
-    return tuple(kept), joined(Op.AND, [test for test in tests if test not in fixed] or [TRUE])
+    kept = compress(values, assembler.tabulated(conjunction(fixed), item, values))
+    return tuple(kept), conjunction([test for test in tests if test not in fixed])
+
+
+def conjuncts(condition: Expr) -> list[Expr]:
+    return [test for test in operands(Op.AND, condition) if test != TRUE]
+
+
+def conjunction(tests: list[Expr]) -> Expr:
+    return joined(Op.AND, tests or [TRUE])
 
 
 def as_call(quantifier: Expr) -> Expr | None:

@@ -57,7 +57,8 @@ class Peephole:
 
     def shortened(self) -> tuple[list[Instruction], dict[int, int]]:
         """The new code, and the new address of each entry."""
-        order, code = sorted(self._reachable()), []
+        order = sorted(self._reachable())
+        code: list[Instruction] = []
         for address, after in zip_longest(order, order[1:]):
             self._label(address).address = len(code)
             instruction, (following, target) = self._code[address], self._successors(address)

@@ -11,9 +11,9 @@ from operator import mul
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Expr, Local, Op
+from planner.machine.assembler import ScalarCompiler
 from planner.machine.bytecode import ZERO, Label
 from planner.machine.scratch import ScratchArray
-from planner.machine.words import ScalarCompiler
 
 MAX_CASES = 20_000_000
 

@@ -30,9 +30,9 @@ from planner.language.tree import (
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
+from planner.machine.functions import conjunction, conjuncts
 from planner.machine.recursion import read_by_recursion
 from planner.machine.scratch import WaitingWrites
-from planner.machine.words import conjunction, conjuncts
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
 from planner.model.tabulation import work_of
@@ -42,6 +42,14 @@ class GroundMove(NamedTuple):
     label: int  # Its position in `Problem.moves`.
     action: Action
     arguments: tuple[int, ...]
+
+
+def compiler_for(assembler: Assembler, arrays: Mapping[Variable, int]) -> ExpressionCompiler:
+    if not assembler.is_concrete:
+        return ExpressionCompiler(assembler, arrays)
+    from planner.machine.concrete import ConcreteCompiler  # Most small problems never need it.
+
+    return ConcreteCompiler(assembler, arrays)
 
 
 def moves_program(
@@ -58,7 +66,7 @@ def moves_program(
     A concrete program may leave out the moves that the map alone refuses.
     """
     assembler = Assembler(problem, config, is_concrete=is_concrete)
-    compiler = _ActionCompiler(ExpressionCompiler(assembler, arrays))
+    compiler = _ActionCompiler(compiler_for(assembler, arrays))
     compiled: dict[str, tuple[int, list[int], Callable[..., int]]] = {}
     for label, action, arguments in moves:
         if action.name not in compiled:
@@ -77,6 +85,7 @@ class _ActionCompiler:
         self.cost = self.assembler.register()
         self._waiting: dict[Variable, WaitingWrites] = {}  # Inside a `together`.
         self._deferred: tuple[Variable, ...] = ()  # The same, where the machine itself keeps the writes.
+        self._ends_action = False  # Whether a `together` is the last statement.
         self._watched: set[object] = set()  # What the action's recursive functions read.
         self.refuse = self.place(Label())
         self.emit("refuse")
@@ -95,7 +104,10 @@ class _ActionCompiler:
             if self.assembler.is_concrete and self.assembler.config.uses("preconditions"):
                 fixed, body = self._preconditions(action, body, refusals)
             self.emit("move", self.cost, self.assembler.constant(self.assembler.problem.domain.cost_unit))
-            self._block(body)
+            self._block(body[:-1])
+            self._ends_action = bool(body) and isinstance(body[-1], Together)
+            self._block(body[-1:])
+            self._ends_action = False
             self.emit("jump_less", left=self.cost, right=ZERO, otherwise=self.refuse)
             self.emit("accept", left=self.cost)
             for arguments, refusal in enumerate(refusals):
@@ -197,7 +209,8 @@ class _ActionCompiler:
         if self.assembler.is_concrete:
             self._deferred = together.variables
             self._block(together.body)
-            self.emit("commit")
+            if not self._ends_action:  # Else its writes go straight into the successor.
+                self.emit("commit")
             self._note_change(*together.variables)
             self._deferred = ()
             return

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from planner.analysis.effects import assignments, reads_of
-from planner.language.tree import Block, Expr, Local, Type
+from planner.language.tree import Block, Expr, Local, Op, Type
 from planner.machine.boards import NoBitboard
-from planner.machine.bytecode import WORD, Label
-from planner.machine.words import ScalarCompiler, WordCompiler
+from planner.machine.bytecode import WORD, ZERO, Label
+from planner.machine.words import ConcreteScalars, WordCompiler
 
 
 class Scan(NamedTuple):
@@ -20,7 +20,7 @@ class Scan(NamedTuple):
     tests: list[Expr]
 
 
-def has_bitboards(scalars: ScalarCompiler, type: Type) -> bool:
+def has_bitboards(scalars: ConcreteScalars, type: Type) -> bool:
     assembler, config = scalars.assembler, scalars.assembler.config
     return (
         assembler.is_concrete
@@ -31,7 +31,7 @@ def has_bitboards(scalars: ScalarCompiler, type: Type) -> bool:
 
 
 @contextmanager
-def attempt(scalars: ScalarCompiler) -> Iterator[None]:
+def attempt(scalars: ConcreteScalars) -> Iterator[None]:
     """What has been emitted is taken back if it runs into `NoBitboard`."""
     address, known = scalars.assembler.address, dict(scalars.known)
     try:
@@ -41,13 +41,14 @@ def attempt(scalars: ScalarCompiler) -> Iterator[None]:
         scalars.known = known
 
 
-def scan(scalars: ScalarCompiler, item: Local, tests: Sequence[Expr], done: Label) -> Scan:
+def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Label) -> Scan:
     """Leaves out the tests that words cannot do, and passes over the words in which no item is left."""
     assembler, known = scalars.assembler, dict(scalars.known)
     emit, size = assembler.emit, len(assembler.problem.extent(item.type))
-    position = emit("move", assembler.register(), assembler.constant(-WORD))
+    first, end = _bounds(scalars, item, tests, size, done)
+    position = emit("sub", assembler.register(), first, assembler.constant(WORD))
     following, present = assembler.place(Label()), scalars.boards.present(item.type)
-    word = emit("next_word", assembler.register(), position, assembler.constant(size), present.start, done)
+    word = emit("next_word", assembler.register(), position, end, present.start, done)
     done_here = []
     for test in tests:
         with attempt(scalars):
@@ -58,7 +59,28 @@ def scan(scalars: ScalarCompiler, item: Local, tests: Sequence[Expr], done: Labe
     return Scan(position, word, following, done_here)
 
 
-def take_items(scalars: ScalarCompiler, item: Local, words: Scan, body: Block) -> Label:
+def _bounds(
+    scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], size: int, done: Label
+) -> tuple[int, int]:
+    """Registers with the first position worth testing and the end, from a test such as `c < x` or `c.row == x`."""
+    assembler, own = scalars.assembler, item.use()
+    emit, register, constant = assembler.emit, assembler.register, assembler.constant
+    for test in (test for test in tests if test.op in (Op.EQ, Op.LT)):
+        side, bound = test.args if item in test.args[0].free_locals() else reversed(test.args)
+        if bound.dynamic or item in bound.free_locals():  # A loop's body might change it.
+            continue
+        if test.op is Op.LT and side == own and side is test.args[0]:
+            return ZERO, emit("min", register(), scalars.value(bound, done), constant(size))
+        if test.op is Op.EQ and side.op is Op.ROW and side.args == (own,):
+            row, columns = scalars.value(bound, done), constant(assembler.problem.columns)
+            emit("jump_less", left=row, right=ZERO, otherwise=done)
+            emit("jump_not_less", left=row, right=constant(assembler.problem.rows), otherwise=done)
+            first = emit("mul", register(), row, columns)
+            return first, emit("add", register(), first, columns)
+    return ZERO, constant(size)
+
+
+def take_items(scalars: ConcreteScalars, item: Local, words: Scan, body: Block) -> Label:
     """Puts each item of the scan in its register. Returns the label of the next round.
 
     If the loop's body may change whether a later item passes, the next word starts right after this item.

@@ -11,10 +11,10 @@ from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import STATES, WORD, ZERO, Bitboard, Label
 from planner.machine.scratch import ScratchArray
 from planner.machine.word_loops import has_bitboards
-from planner.machine.words import ScalarCompiler, WordCompiler
+from planner.machine.words import ConcreteScalars, WordCompiler
 
 
-def pays_for_one_case(scalars: ScalarCompiler, fixpoint: Expr) -> bool:
+def pays_for_one_case(scalars: ConcreteScalars, fixpoint: Expr) -> bool:
     """Recursion that follows a single chain is better off trying only the cases on it, and so is any on a large map."""
     body, assembler = fixpoint.args[0], scalars.assembler
     calls = _calls(fixpoint, body)
@@ -31,7 +31,7 @@ def _calls(fixpoint: Expr, within: Expr) -> list[Expr]:
 class WordFixpoint:
     """The code for one `FIXPOINT`. Raises `NoBitboard` if words cannot do it."""
 
-    def __init__(self, scalars: ScalarCompiler, expr: Expr) -> None:
+    def __init__(self, scalars: ConcreteScalars, expr: Expr) -> None:
         self._scalars, self._expr, self._assembler = scalars, expr, scalars.assembler
         if len(expr.recursion.parameters) != 1:
             raise NoBitboard

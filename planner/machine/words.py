@@ -14,52 +14,30 @@ from planner.language.tree import (
     INT,
     NONE,
     TRUE,
-    Block,
     Expr,
     Local,
     Op,
     const,
     fixed_items,
     holds,
-    joined,
     negated,
-    operands,
 )
 from planner.language.typing_rules import substituted
-from planner.machine.assembler import Assembler
+from planner.machine.assembler import OpenFixpoint, ScalarCompiler
 from planner.machine.boards import Boards, NoBitboard
 from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
-from planner.machine.functions import is_plain
+from planner.machine.functions import conjunction, conjuncts, is_plain
 
 _MOST_CASES = 16  # Of a value that gets code for each.
 _MOST_UNROLLED = 8  # Items of a quantifier.
 
 
-class OpenFixpoint(Protocol):
-    """A recursive function whose body is being compiled."""
+class ConcreteScalars(ScalarCompiler, Protocol):
+    """What words need of the compiler that takes one item at a time."""
 
-    @property
-    def board(self) -> Bitboard | None: ...
-    def ask(self, arguments: list[int], result: int) -> int: ...
-
-
-class ScalarCompiler(Protocol):
-    """What is needed of the compiler that takes one item at a time."""
-
-    assembler: Assembler
     boards: Boards
-    known: dict[Expr, int]
-    locals: dict[Local, int]
-    writes: int
-    fixpoints: dict[Local, OpenFixpoint]
 
-    def constant(self, expr: Expr) -> int | None: ...
     def whole_set(self, fixpoint: Expr) -> OpenFixpoint: ...
-    def value(self, expr: Expr, fail: Label) -> int: ...
-    def require(self, test: Expr, expected: bool, otherwise: Label, fail: Label) -> None: ...
-    def loop(
-        self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, body: Block = ()
-    ) -> Label: ...
 
 
 class Truth(NamedTuple):
@@ -89,7 +67,7 @@ class _Number(NamedTuple):
 class WordCompiler:
     """`position` is the register with the word's first item. What cannot be compiled raises `NoBitboard`."""
 
-    def __init__(self, scalars: ScalarCompiler, item: Local, position: int) -> None:
+    def __init__(self, scalars: ConcreteScalars, item: Local, position: int) -> None:
         self.scalars, self.item, self.position = scalars, item, position
         self.assembler, self.boards = scalars.assembler, scalars.boards
         self.problem = self.assembler.problem
@@ -408,14 +386,6 @@ class WordCompiler:
         assembler.place(done)
         scalars.known = known
         return Truth(self._without(care, unmet), care)
-
-
-def conjuncts(condition: Expr) -> list[Expr]:
-    return [test for test in operands(Op.AND, condition) if test != TRUE]
-
-
-def conjunction(tests: list[Expr]) -> Expr:
-    return joined(Op.AND, tests or [TRUE])
 
 
 def _has_loop(expr: Expr) -> bool:

@@ -27,14 +27,18 @@ def work_of(problem: MapValues, expr: Expr, *, with_index: bool = False) -> int:
         return work * prod(len(problem.extent(parameter.type)) for parameter in expr.recursion.parameters)
     if expr.op not in QUANTIFIERS or (with_index and has_index(expr)):
         return work
-    items = expr.args[0]
+    return work * count_of(problem, expr.args[0])
+
+
+def count_of(problem: MapValues, items: Expr) -> int:
+    """Roughly how many items a range has."""
     if items.op is Op.ITEMS:
-        return work * len(problem.items(items.given))
+        return len(problem.items(items.given))
     if items.op is Op.EVERY:
-        return work * len(problem.extent(items.type))
+        return len(problem.extent(items.type))
     if items.op is Op.RAY:
-        return work * max(problem.rows, problem.columns)
-    return work * len(fixed_items(items) or range(problem.rows * problem.columns))
+        return max(problem.rows, problem.columns)
+    return len(fixed_items(items) or range(problem.rows * problem.columns))
 
 
 def in_core(

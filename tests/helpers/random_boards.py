@@ -104,6 +104,8 @@ _FORMS = {
     "statement": [
         *["for {over}\n    {write}"] * 4,
         *["for {over} together\n    {write}"] * 2,
+        "total = count(c: cell where c.row == {amount} and c.lit) % 5",
+        "for c: cell where c < {place} and not (c - go).lit\n    c.lit = true",
         "mark = (first r: ray({place}, {way}) where r.lit)",
         *("for {over}\n    {write}\n    {write}", "total = count({over}) % 5", "mark = first {cells}"),
         *("if any {over}: {bool}\n    total = (total + 1) % 5", "if all {over}: {bool}\n    way = go"),
@@ -154,6 +156,7 @@ _RECURSIVE_FORMS = {
         ),
         *("(any {inner}: {grows})", "(any {few}: {again})", "(all {few}: {grows})"),
     ],
+    "chain": ["{again}", "({test} and {again})", "({again} if {test} else {chain})"],
     "again": ["reaches({c} + {way}, n)"] * 4
     + ["reaches({near}, n)", "reaches({c} + {c}.link, n)", "reaches({place}, n)"],
     "test": [*_FORMS["test"], "total == n", "{near}.height < n"],
@@ -167,7 +170,11 @@ _LED = (
 def _recursive_functions(writer):
     """They then stand in a third of the writer's tests."""
     writer.forms = _FORMS | _RECURSIVE_FORMS
-    body = writer.fill("{test} and {test} or {grows}", {"c": "c", "p": "eldest", "d": "east"}, 1)
+    body = writer.fill(
+        writer.random.choice(("{test} and {test} or {grows}",) * 2 + ("{test} or {chain}",)),
+        {"c": "c", "p": "eldest", "d": "east"},
+        1,
+    )
     writer.forms = _FORMS | {"test": _FORMS["test"] + _RECURSIVE_TESTS * 3}
     return f"def reaches(c: cell, n: int) = {body.replace(' + go', ' + west')}\n{_LED}"
 

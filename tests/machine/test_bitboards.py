@@ -114,6 +114,29 @@ def test_the_moves_from_one_state_share_a_recursion_only_until_they_write():
     assert_agrees_on_a_walk(problem, compiled(problem), Random(0), steps=12)
 
 
+def test_a_chain_of_tail_calls_that_comes_round_is_false():
+    rules = """\
+        domain arrows
+        cell arrow: direction?
+        legend
+            "."
+            "^" arrow = north
+            ">" arrow = east
+            "v" arrow = south
+            "<" arrow = west
+            "@" start
+        def escapes(c: cell) = c.arrow == none or escapes(c + c.arrow)
+        action turn(c: cell)
+            require escapes(c)
+            c.arrow = right(c.arrow)
+        goal escapes(cell(0, 0))
+        """
+    problem = World(rules, native([">>>>>v>", ">@^<<<^", "^<<<<<<"])).problem()
+    for without in ([], ["tail calls"]):
+        assert_agrees_on_a_walk(problem, compiled(problem, without=without), Random(0), steps=10)
+    assert work_of_one_state(problem) < work_of_one_state(problem, ["tail calls"])
+
+
 def work_of_one_state(problem, without=()):
     core = compiled(problem, without=without)
     before = core.meter.work

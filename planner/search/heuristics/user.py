@@ -20,7 +20,7 @@ from planner.language.typing_rules import numeric
 from planner.machine._machine import Machine
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import Label
-from planner.machine.expressions import ExpressionCompiler
+from planner.machine.statements import compiler_for
 from planner.model.frames import Undefined
 from planner.model.overflow import refuse_overflow
 from planner.model.state import State
@@ -68,9 +68,7 @@ def fitted(written: Written, translation: Translation, meter: Meter) -> tuple[Us
         ), unit
     refuse_overflow(translation.problem, [], [written])
     assembler, undefined = Assembler(translation.problem, is_concrete=True), Label()
-    compiler = ExpressionCompiler(
-        assembler, {variable: n for n, variable in enumerate(translation.declarations)}
-    )
+    compiler = compiler_for(assembler, {variable: n for n, variable in enumerate(translation.declarations)})
     assembler.add_entry(0, assembler.address, ())
     assembler.emit("accept", left=compiler.value(written, undefined))
     assembler.place(undefined)

@@ -10,7 +10,7 @@ from planner.search.successors._generator cimport Edge, add_edge
 from planner.grounding._diagrams cimport Diagrams
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._machine cimport ACCEPTED, Machine
-from planner.machine._overlay cimport Write
+from planner.machine._overlay cimport Overlay, Write
 from planner.machine._variables cimport set_value_index
 
 
@@ -31,24 +31,27 @@ cdef class BytecodeSuccessors(DiagramSuccessors):
     cdef int expand(self, const word_t* state) except -1 nogil:
         cdef int32_t number = 0
         cdef Edge edge
+        cdef word_t* successor
         DiagramSuccessors.expand(self, state)
         self.machine.load(self.layout, state)
         while number < self.machine.entries.size:
             if self.machine.run(self.machine.enter(number)) == ACCEPTED:
                 edge = Edge(min(self.machine.answer, MAX_COST + 1), self.machine.entries.data[number].label, 0)
-                self.apply_writes(add_edge(self, state, edge))
+                successor = add_edge(self, state, edge)
+                self.apply(self.machine.overlay, successor)
+                self.apply(self.machine.deferred, successor)
             elif self.machine.answer:  # So many of the action and its first arguments have settled the refusal.
                 while self.shared.data[number + 1] >= self.machine.answer:
                     number += 1
             number += 1
         return 0
 
-    cdef void apply_writes(self, word_t* successor) noexcept nogil:
+    cdef inline void apply(self, Overlay writes, word_t* successor) noexcept nogil:
         """Later writes to a ground variable cover earlier ones."""
         cdef const Write* write
         cdef int32_t position, variable, value_index
-        for position in range(self.machine.overlay.size):
-            write = self.machine.overlay.data + position
+        for position in range(writes.size):
+            write = writes.data + position
             variable = self.machine.variables.numbers.data[write.ground_variable]
             if variable >= 0:
                 value_index = self.machine.variables.encode(variable, write.value)

@@ -1,0 +1,118 @@
+"""Compiles expressions for a program that runs on whole states, where bitboards can do the work over cells."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from planner.language.tree import CELL, TRUE, Block, Expr, Local, Op, Variable, holds, negated, operands
+from planner.machine.assembler import Assembler
+from planner.machine.boards import Boards
+from planner.machine.bytecode import WORD, Bitboard, Label
+from planner.machine.expressions import ExpressionCompiler
+from planner.machine.functions import conjunction, conjuncts, fixed_items
+from planner.machine.tail_calls import Chain, has_only_tail_calls
+from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
+from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
+from planner.model.tabulation import count_of
+
+
+class ConcreteCompiler(ExpressionCompiler):
+    def __init__(self, assembler: Assembler, arrays: Mapping[Variable, int]) -> None:
+        super().__init__(assembler, arrays)
+        self.boards = Boards(assembler, arrays)
+        self._rounds: dict[Local, int] = {}  # The most items of each loop.
+        self._hints: dict[Local, list[Expr]] = {}  # An item for which one does not hold may be passed over.
+
+    def _bitboards(self) -> list[Bitboard]:
+        return self.boards.all
+
+    def _has_bitboards(self, items: Expr) -> bool:
+        return items.op is Op.EVERY and has_bitboards(self, items.type)
+
+    def _compared_side(self, equality: Expr) -> None:
+        return None
+
+    def _open_ways(self) -> Bitboard | None:
+        """The bitboards that make a step quick, unless they would take long to fill."""
+        problem, most = self.assembler.problem, self.assembler.config.most_filtered_items
+        is_small = problem.rows * problem.columns <= most
+        return self.boards.open_ways if is_small and has_bitboards(self, CELL) else None
+
+    def _operation(self, op: Op, result: int, left: int, right: int, operand: int, fail: Label) -> int:
+        if op is Op.STEP and (ways := self._open_ways()):
+            return self.emit("neighbour", result, left, right, ways.start, table=ways.stride)
+        return self.emit("load" if op is Op.READ else op, result, left, right, operand, fail)
+
+    def _next_on_ray(self, cell: int, direction: int, done: Label) -> None:
+        if ways := self._open_ways():
+            self.emit("next_cell", cell, cell, direction, ways.start, done, ways.stride)
+        else:
+            super()._next_on_ray(cell, direction, done)
+
+    def _fixpoint(self, fixpoint: Expr, arguments: list[int], result: int) -> int:
+        config = self.assembler.config
+        asked = prod(self._rounds.get(local, 1) for local in fixpoint.free_locals())
+        if config.uses("tail calls") and asked <= config.most_chains and has_only_tail_calls(fixpoint):
+            return Chain(self, fixpoint).follow(arguments, result)
+        if pays_for_one_case(self, fixpoint):
+            with attempt(self):
+                return self.whole_set(fixpoint).ask(arguments, result)
+        return super()._fixpoint(fixpoint, arguments, result)
+
+    def whole_set(self, fixpoint: Expr) -> WordFixpoint:
+        """Emits the code that fills a recursive function's bitboard, or raises `NoBitboard`."""
+        words = WordFixpoint(self, fixpoint)
+        words.solve()
+        return words
+
+    def _quantified(self, expr: Expr, result: int, fail: Label) -> int:
+        items, where, body = expr.args
+        if self._has_bitboards(items):
+            if expr.op is Op.ANY:
+                expr = expr.with_args((items, conjunction([where, body]), TRUE))
+            elif (
+                expr.op is Op.ALL
+            ):  # Only a counterexample matters, and the first way out must fail for it too.
+                parts = dict.fromkeys([operands(Op.OR, body)[0], body])
+                self._hints[expr.local] = [negated(holds(part)) for part in parts]
+            elif expr.op is Op.SUM and self.constant(body) == 1 and self._population(expr, result):
+                return result
+        return super()._quantified(expr, result, fail)
+
+    def _population(self, count: Expr, total: int) -> bool:
+        """Counts the set bits of each word, if words can do the whole filter."""
+        start, tests, done = self.assembler.address, conjuncts(count.args[1]), Label()
+        self.emit("move", total, self.assembler.constant(0))
+        words = scan(self, count.local, tests, done)
+        if words.tests != tests:
+            self.assembler.take_back(start)
+            return False
+        self.emit("count_bits", total, words.word, total)
+        self.emit("jump", otherwise=words.following)
+        self.place(done)
+        return True
+
+    def loop(
+        self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, body: Block = ()
+    ) -> Label:
+        """A list of the items that the map lets pass is better if it is short, or if words would do no more."""
+        assembler, tests, hints = self.assembler, conjuncts(where), self._hints.pop(local, ())
+        listed, count = fixed_items(assembler, local, items, where), count_of(assembler.problem, items)
+        self._rounds[local] = len(listed[0]) if listed else count
+        if self._has_bitboards(items) and self._rounds[local] * WORD > count:
+            if body:
+                self.forget_state()
+            start = assembler.address
+            self.declare(local)
+            words = scan(self, local, [*tests, *hints], done)
+            if words.tests and not (listed and _are_fixed(words.tests, local)):
+                following = take_items(self, local, words, body)
+                self.require(
+                    conjunction([t for t in tests if t not in words.tests]), True, following, following
+                )
+                return following
+            assembler.take_back(start)
+        return super().loop(local, items, where, done, fail, body)
+
+
+def _are_fixed(tests: Sequence[Expr], item: Local) -> bool:
+    return all(not test.dynamic and test.free_locals() == [item] for test in tests)
