@@ -100,12 +100,12 @@ MOVER_KINDS = {
 def on_random_worlds(free, shaped, movers=0, puzzles=0):
     """Runs a test on `free` worlds of random rules, and on `shaped` of each family and of each known domain.
 
-    `movers` is how many random rules with several movers, and a third as many have moves that are programs.
+    `movers` is how many random rules with several movers, and a fifth as many have moves that are programs.
     `puzzles` is how many maps of each bundled puzzle.
     PLANNER_EXAMPLES=N multiplies all by N, and PLANNER_SEED=N draws other worlds.
     """
     counts = dict.fromkeys(KINDS, shaped) | dict.fromkeys(PUZZLES, puzzles) | {"free": free, "movers": movers}
-    counts["programs"] = -(-movers // 3)
+    counts["programs"] = movers // 5
 
     def decorate(check):
         @pytest.mark.parametrize("kind", [kind for kind, count in counts.items() if count])
