@@ -81,7 +81,7 @@ class Analyst:
                     break
             yield self._analysis
         analysis = self._analysis
-        is_cut = self._max_expanded is not None and any(m.status == "gave-up" for m in analysis.mutants)
+        is_cut = self._max_expanded is not None and any(m.status == "gave-up" for m in analysis.mutants or ())
         limit = analysis.limit or ("expanded" if is_cut or analysis.dead_ends is None else None)
         yield replace(analysis, complete=not limit, limit=limit)
 
@@ -118,7 +118,7 @@ class Analyst:
 
     def _mutate(self, most: int) -> None:
         mutants = mutants_of(self._problem.domain)
-        reports = self._analysis.mutants[:] or [MutantReport(m.line, m.kind, m.change) for m in mutants]
+        reports = list(self._analysis.mutants or (MutantReport(m.line, m.kind, m.change) for m in mutants))
         self._learn(mutants=reports)
         for number, (mutant, report) in enumerate(zip(mutants, reports, strict=True)):
             if report.status == "gave-up":

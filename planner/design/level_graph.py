@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from planner.containers.costs import INFINITE_COST, MAX_COST
 from planner.control._meter import Meter
+from planner.control.budget import within
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.control.explanation import Explanation
 from planner.design._state_graph import StateGraph
@@ -20,6 +21,7 @@ from planner.search.successors.single_moves import single_moves
 from planner.system import limits
 
 _SLICE = 1 << 21  # Work between updates of the progress line.
+_WORK_PER_STATE = 40  # In counting effort.
 _FEW_CELLS = 150
 _UNCOMPILED = DEFAULT_CONFIG.switching_off(("reachability", "diagrams"))
 
@@ -51,6 +53,11 @@ class LevelGraph:
     def graph(self) -> StateGraph:
         return StateGraph(self.successors, self.translation.task.start)
 
+    @property
+    def effort(self) -> int:
+        """All the work so far, as a number of ordinary states."""
+        return self._meter.work // _WORK_PER_STATE
+
     def explore(self, most_expanded: int, *, wholly: bool = False) -> bool:
         """Goes on until the graph is settled, or `wholly` known. Returns whether it is."""
         graph = self.graph
@@ -61,6 +68,11 @@ class LevelGraph:
             if graph.expanded >= most_expanded and before == (graph.expanded, graph.is_settled):
                 return False
         return True
+
+    def settles_within(self, effort: int) -> bool:
+        """Explores with a bound on the work too, since a faulty move may loop for long. If false, drop the graph."""
+        _ = self.graph  # Translating has budgets of its own.
+        return bool(within(self._meter, effort * _WORK_PER_STATE, lambda: self.explore(effort)))
 
     @cached_property
     def cost(self) -> int | float | None:
@@ -114,17 +126,36 @@ class LevelGraph:
                 moves[source][self.translation.task.labels[label]] = state
         return dict(moves)
 
-    def shares_a_plan(self, other: "LevelGraph") -> bool:
-        """Whether some plan is optimal both here and there. The other's own moves may be made in between."""
+    def kinds_of_move(self) -> set[frozenset[tuple[int, int]]]:
+        """For each move of one optimal plan, the arrays that it changes, with any new values that are not cells."""
+        task, state, kinds = self.translation.task, self.graph.ends()[0], set()
+        while state:
+            source = self.graph.ways_into(state)[0][0]
+            before, after = (task.layout.unpack(self.graph.state(id)) for id in (source, state))
+            changed = [(task.array_of(v), new) for v, new in enumerate(after) if new != before[v]]
+            kinds.add(frozenset((array.number, 0 if array.kind == "cell" else new) for array, new in changed))
+            state = source
+        return kinds
+
+    def overlap(self, other: "LevelGraph") -> float:
+        """0 if no plan is optimal both here and there. Else the share of the choices on such plans that both have.
+
+        The other's own moves may be made in between.
+        """
         mine, theirs, labels = self._optimal_moves, other._optimal_moves, self.problem.moves
         pending, seen = [(0, 0)], {(0, 0)}
+        choices: dict[int, set[str]] = {}  # By state here: the other's optimal moves after the same moves.
+        shares_a_plan = False
         while pending:
             state, twin = pending.pop()
-            if state not in mine and twin not in theirs:
-                return True
+            shares_a_plan |= state not in mine and twin not in theirs
+            choices.setdefault(state, set()).update(
+                label for label in theirs.get(twin, ()) if label in labels
+            )
             for label, target in theirs.get(twin, {}).items():
                 after = mine.get(state, {}).get(label) if label in labels else state
                 if after is not None and (after, target) not in seen:
                     seen.add((after, target))
                     pending.append((after, target))
-        return False
+        agreed = sum(moves == mine.get(state, {}).keys() for state, moves in choices.items())
+        return (1 + agreed) / (1 + len(choices)) if shares_a_plan else 0

@@ -1,6 +1,5 @@
 """A mutant is the rules with one small fault, or a search that leaves one variable out of its visited set."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -107,18 +106,16 @@ class RulesMutant(Mutant):
     def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
         try:
             other = LevelGraph(self.applied_to(level.problem), config_for(level.problem))
-            is_settled = other.explore(most_expanded)
+            is_settled = other.settles_within(most_expanded)
         except InputError:
             return Trial((0,), _SET_UP // 2)
-        effort = _SET_UP + other.graph.expanded
+        effort = _SET_UP + other.effort
         if not is_settled:
             return Trial((0,), effort)
         if not (other.graph.ends() and level.graph.ends()):
             return Trial((1 if other.graph.ends() or level.graph.ends() else 0,), effort)
-        if not level.shares_a_plan(other):
-            return Trial((1,), effort)
-        fewer, more = sorted((level.count_plans(), other.count_plans()))
-        return Trial((_NEAR * (1 - fewer / more) if more < math.inf else 0,), effort)
+        overlap = level.overlap(other)
+        return Trial((_NEAR * (1 - overlap) if overlap else 1,), effort)
 
 
 class SearchMutant(Mutant):
@@ -133,15 +130,15 @@ class SearchMutant(Mutant):
         return Outcome("unsolvable" if search.is_over else "gave-up", effort=search.expanded)
 
     def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
+        before = level.effort
         (sound,) = _searches(level, None, 1, most_expanded)
-        effort, scores = _SET_UP // 10 + sound.expanded, [0.0] * _MOVE_ORDERS
+        scores = [0.0] * _MOVE_ORDERS
         for order, search in enumerate(_searches(level, self._variable, _MOVE_ORDERS, most_expanded)):
-            effort += search.expanded // 2
             fails = sound.is_over and search.is_over and search.cost != sound.cost
             scores[order] = 1 if fails else _NEAR * search.share_missed(sound)
             if order and not any(scores):
                 break
-        return Trial(tuple(scores), effort)
+        return Trial(tuple(scores), _SET_UP // 10 + level.effort - before)
 
 
 def _searches(

@@ -33,7 +33,7 @@ class Analysis:
     dead_ends: int | None = None
     complete: bool = False  # Whether no limit has cut it short.
     limit: str | None = None
-    mutants: list[MutantReport] = field(default_factory=list)
+    mutants: list[MutantReport] | None = None
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `planner analyse --json` prints. JSON has no number for infinity."""
@@ -58,7 +58,7 @@ class Analysis:
     def groups(self) -> dict[str, list[MutantReport]]:
         """The mutants under their headings. Those that the map does not fit say nothing about the level."""
         headings = {True: "changes that matter", False: "changes that make no difference", None: "not known"}
-        fitting = [mutant for mutant in self.mutants if mutant.status != "refused"]
+        fitting = [mutant for mutant in self.mutants or () if mutant.status != "refused"]
         groups = {heading: [m for m in fitting if m.needed is needed] for needed, heading in headings.items()}
         return {heading: mutants for heading, mutants in groups.items() if mutants}
 

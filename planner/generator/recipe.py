@@ -150,7 +150,8 @@ def eased(item: Ingredient, ease: int, cells: int) -> Ingredient:
 def vary_amounts(recipe: list[Ingredient], domain: Domain, rng: Rng) -> None:
     """Half of the time all counts grow alike, since the rules may want them equal.
 
-    The numbers that things are given grow too: some faults show only at a rank that the rules never draw.
+    The numbers that things are given grow too: some faults show only at a rank that the rules never draw. A place
+    may leave its usual cell, since from corner to corner a plan seldom has to turn back.
     """
     shared = rng.pick(_FACTORS["count"][1:]) if rng.below(2) else None
     for item in recipe:
@@ -158,6 +159,8 @@ def vary_amounts(recipe: list[Ingredient], domain: Domain, rng: Rng) -> None:
             if setting in item.settings and item.kind != "place":
                 factor = shared if shared and setting == "count" else rng.pick(_FACTORS[setting])
                 item.set(setting, _scaled(item.settings[setting], factor))
+        if item.kind == "place" and "at" in item.settings and rng.below(2):
+            item.settings = {"count": item.settings.get("count", exactly(1))}
         attributes = domain.things[item.subject].attributes if item.kind == "thing" else {}
         numbers = [name for name in item.draws if name in attributes and attributes[name].type.numeric]
         item.draws = item.draws | {

@@ -28,10 +28,12 @@ _SIDES = range(2, 9)
 _EASES = (0, 0, 0, 2, 4)
 _MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
 # Effort is in states.
-_EFFORT = 13_000_000
-_EFFORT_PER_MUTANT, _EFFORT_WITH_LEAD = 600_000, 3_000_000
+_EFFORT = 220_000  # For each mutant, and for at least `_FEWEST_SHARES`.
+_FEWEST_SHARES = 50
+_EFFORT_WITHOUT_LEAD, _EFFORT_WITH_LEAD = 600_000, 3_000_000
 _DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
 _FIRST_MAPS = 100  # These are drawn freely, so that the easy kills differ from each other.
+_TRIALS = 20  # On average, at most, for a map whose plan does nothing new.
 _EDITS = 2  # Of each lead, for each map that is drawn.
 _FADING = 0.97  # Of a lead with each edit, so that one which goes nowhere gives way.
 _TRIES_FOR_NO_PLAN = 600  # Maps.
@@ -108,6 +110,7 @@ class _Hunt:
         self._sharing: dict[tuple[str, str], _Entry] = {}  # By the two names that have one cell on it.
         self._unsolvable: _Entry | None = None
         self._latest: _Entry | None = None  # That has a plan.
+        self._kinds: Counter[object] = Counter()  # Of the moves in the plans of the maps that were judged.
         self._seen: set[str] = set()
         self._effort, self._tried = 0, 0
         self._spent: Counter[Mutant] = Counter()
@@ -116,7 +119,8 @@ class _Hunt:
         )
 
     def run(self) -> None:
-        while self._effort < _EFFORT and (self._wanted() or self._lacks_unsolvable()):
+        budget = _EFFORT * max(_FEWEST_SHARES, len(self.mutants))
+        while self._effort < budget and (self._wanted() or self._lacks_unsolvable()):
             killed = sum(map(bool, self._killers.values()))
             current().status = f"{killed} of {len(self.mutants)} mutants killed, {self._tried:,} maps tried"
             wanted, before = self._wanted(), self._effort
@@ -135,7 +139,7 @@ class _Hunt:
         return list(filter(self._is_wanted, self.mutants))
 
     def _is_wanted(self, mutant: Mutant) -> bool:
-        allowance = _EFFORT_WITH_LEAD if mutant in self._leads else _EFFORT_PER_MUTANT
+        allowance = _EFFORT_WITH_LEAD if mutant in self._leads else _EFFORT_WITHOUT_LEAD
         return self._tally.least(mutant) < _KILLS and self._spent[mutant] < allowance
 
     def _lacks_unsolvable(self) -> bool:
@@ -154,8 +158,8 @@ class _Hunt:
             if problem.map.source.text not in self._seen:
                 self._seen.add(problem.map.source.text)
                 level = LevelGraph(problem, config_for(problem))
-                is_settled = level.explore(_MOST_STATES)
-                self._effort += _GRAPH + level.graph.expanded
+                is_settled = level.settles_within(_MOST_STATES)
+                self._effort += _GRAPH + level.effort
                 if is_settled and level.graph.ends() != [0]:
                     return _Entry(Candidate(draft, problem), level)
         return None
@@ -191,7 +195,11 @@ class _Hunt:
         self._latest = entry
         for pair in sorted(shared_cells(entry.candidate.draft)):
             self._sharing.setdefault(pair, entry)
-        self._judge(entry, self._wanted())
+        wanted, kinds = self._wanted(), entry.level.kinds_of_move()
+        is_novel = any(self._kinds[kind] < _KILLS for kind in kinds)
+        if is_novel or self._rng.below(len(wanted)) < _TRIALS:
+            self._kinds.update(kinds)
+            self._judge(entry, wanted)
 
     def _judge(self, entry: _Entry, mutants: Iterable[Mutant]) -> None:
         most = min(_MOST_STATES, 1000 + 20 * entry.level.graph.size)

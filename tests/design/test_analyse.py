@@ -149,7 +149,9 @@ def test_a_limit_leaves_unknown_only_what_it_must(tmp_path):
         code, out, _ = run("analyse", written(tmp_path, "lamps.txt", ENDLESS), *limit, "--json")
         found = json.loads(out)
         assert (code, found["complete"], found["states"], found["dead_ends"]) == (3, False, None, None)
-        assert all(m["cost"] is m["needed"] is None for m in found["mutants"] if m["status"] == "gave-up")
+        assert all(
+            m["cost"] is m["needed"] is None for m in found["mutants"] or () if m["status"] == "gave-up"
+        )
 
 
 def test_a_mutant_costs_what_the_edited_rules_do():

@@ -258,7 +258,7 @@ def test_rules_with_no_file_travel_with_their_map():
 @pytest.mark.slow
 def test_the_manuals_commands_and_block_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("planner.generator.suite._EFFORT", 100_000)
+    monkeypatch.setattr("planner.generator.suite._EFFORT", 2000)
     for command in re.findall(r"^planner (.*)", page("generate.md"), re.M):
         assert run(*shlex.split(command)).code == 0
     rules = rules_file(

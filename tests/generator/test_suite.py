@@ -13,7 +13,7 @@ from planner.loading.inputs import find_maps
 
 @pytest.mark.slow
 def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path, monkeypatch):
-    monkeypatch.setattr("planner.generator.suite._EFFORT_PER_MUTANT", 300_000)
+    monkeypatch.setattr("planner.generator.suite._EFFORT_WITHOUT_LEAD", 300_000)
     found = json.loads(run("generate", "fellowship", "--test-suite", "--out", tmp_path, "--json").out)
     maps = list(zip(map(planner.load, found["files"]), found["costs"], strict=True))
     assert len(maps) <= 20 and found["costs"].count(None) == 1
@@ -24,7 +24,7 @@ def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path, monkeypatch
 
 
 def test_the_table_says_which_map_kills_what(tmp_path, monkeypatch):
-    monkeypatch.setattr("planner.generator.suite._EFFORT", 200_000)
+    monkeypatch.setattr("planner.generator.suite._EFFORT", 12_000)
     request = ("generate", "forest", "--test-suite", "--rows", 3, "--cols", 4, "--out", tmp_path)
     code, out, _ = run(*request)
     files = find_maps([str(tmp_path)]).files
@@ -32,7 +32,7 @@ def test_the_table_says_which_map_kills_what(tmp_path, monkeypatch):
     assert {(problem.rows, problem.columns) for problem in map(planner.load, files)} == {(3, 4)}
     rows = csv.DictReader((tmp_path / "mutants.csv").read_text().splitlines())
     killers = {row["change"]: row["killed_by"].split() for row in rows}
-    assert len(killers["without `require not here.wall`"]) >= 3
+    assert min(map(len, killers.values())) >= 1
     for name in killers["without `require not here.wall`"]:
         text = (tmp_path / name).read_text()
         costs = [
@@ -56,6 +56,6 @@ def test_the_table_says_which_map_kills_what(tmp_path, monkeypatch):
 )
 def test_a_request_that_cannot_be_met(options, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("planner.generator.suite._EFFORT", 20_000)
+    monkeypatch.setattr("planner.generator.suite._EFFORT", 400)
     outcome = run("generate", "forest", *options.split())
     assert outcome.code == 2 and cause in outcome.err

@@ -38,7 +38,7 @@ def run_commands(name, folder):
 @pytest.mark.slow
 def test_from_the_maps_to_the_marks(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-    monkeypatch.setattr("planner.generator.suite._EFFORT", 300_000)
+    monkeypatch.setattr("planner.generator.suite._EFFORT", 5000)
     monkeypatch.setattr("planner.generator.suite.MOST_MAPS", 3)
     for example in blocks("teaching.md", "python"):
         written(tmp_path, example.split()[1], example)  # Its first line names its file.
