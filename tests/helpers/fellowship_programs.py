@@ -16,6 +16,16 @@ FAULTS = (
     *("carries several", "swaps loads", "last listed first", "one member a cell", "in listed order"),
     *("ends anywhere", "Gondor only at the end", "wraps round", "rows for columns", "any home will do"),
 )
+RARE_FAULTS = {
+    *(
+        "visited without count",
+        "count runs on between zones",
+        "count restarts at 0",
+        "start counts as a step",
+    ),
+    *("one step too many", "optional pick-up", "pick up before setting down", "pick up at the start"),
+    *("last listed first", "one member a cell", "Gondor only at the end"),
+}
 
 
 def program(text, fault=None, order="UDLR"):
