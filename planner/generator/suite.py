@@ -119,8 +119,7 @@ class _Hunt:
         )
 
     def run(self) -> None:
-        budget = _EFFORT * max(_FEWEST_SHARES, len(self.mutants))
-        while self._effort < budget and (self._wanted() or self._lacks_unsolvable()):
+        while self._wanted() or self._lacks_unsolvable():
             killed = sum(map(bool, self._killers.values()))
             current().status = f"{killed} of {len(self.mutants)} mutants killed, {self._tried:,} maps tried"
             wanted, before = self._wanted(), self._effort
@@ -136,6 +135,8 @@ class _Hunt:
             raise InputError(title, hint="ask for another size with `--rows` and `--cols`")
 
     def _wanted(self) -> list[Mutant]:
+        if self._effort >= _EFFORT * max(_FEWEST_SHARES, len(self.mutants)):
+            return []
         return list(filter(self._is_wanted, self.mutants))
 
     def _is_wanted(self, mutant: Mutant) -> bool:

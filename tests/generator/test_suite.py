@@ -16,7 +16,7 @@ from planner.loading.inputs import find_maps
 def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path, monkeypatch):
     """The rare faults need the whole effort, which is spent if PLANNER_EXAMPLES is above 1."""
     if FACTOR == 1:
-        monkeypatch.setattr("planner.generator.suite._EFFORT", 30_000)
+        monkeypatch.setattr("planner.generator.suite._EFFORT", 20_000)
         monkeypatch.setattr("planner.generator.suite._KILLS", 1)
     found = json.loads(run("generate", "fellowship", "--test-suite", "--out", tmp_path, "--json").out)
     maps = list(zip(map(planner.load, found["files"]), found["costs"], strict=True))
