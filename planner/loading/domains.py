@@ -30,6 +30,14 @@ def bundled_source(name: str) -> Source:
     return Source(f"{name}.rules", read_source(_bundled_path(name)).text)
 
 
+def earlier_rules(domain: Domain) -> Domain | None:
+    """A bundled domain's rules in the last release, if they kept other variables for the same maps."""
+    path = os.path.join(os.path.dirname(_bundled_path(domain.name)), "earlier.rules")
+    if os.path.isfile(path) and domain.source.text == bundled_source(domain.name).text:
+        return domain_in(read_source(path))
+    return None
+
+
 def load_domain(name_or_path: str | os.PathLike[str] | Domain) -> Domain:
     """A bundled domain by name, or the domain of a rules file."""
     if isinstance(name_or_path, Domain):

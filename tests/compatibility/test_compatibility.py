@@ -61,6 +61,13 @@ def test_a_timetable_and_a_recorded_game():
     assert run("show", map, "--game", games / "maze-enemy.json", "--json").json["status"] == "won"
 
 
+def test_a_game_recorded_under_earlier_rules(tmp_path):
+    map, game = HERE / "maps/mapf.txt", HERE / "games/mapf.json"
+    assert run("show", map, "--game", game, "--json").json["status"] == "won"
+    (other := tmp_path / "other.txt").write_text(map.read_text().replace("#C...c#", "#C..c.#"))
+    assert "recorded on another map" in run("show", other, "--game", game).err
+
+
 def test_a_batch_resumes_from_stored_results(tmp_path):
     shutil.copytree(HERE / "worlds", tmp_path / "worlds")
     results = Path(shutil.copy(HERE / "results.jsonl", tmp_path))

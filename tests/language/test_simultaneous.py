@@ -3,44 +3,12 @@
 from random import Random
 
 import pytest
+from helpers.support import ROOT
 from helpers.worlds import World, cheapest, native, scatter
 
 from planner import InputError, loads, validate
 
-SPELT_OUT = """
-domain turns
-cell wall: bool
-cell target: 0..26
-thing agent(number: 1..26)
-    var at: cell
-    var parked: bool
-    var barred: direction?
-let home[agent] = first c: cell where c.target == number
-legend
-    "."
-    "#" wall
-    "a".."z" agent, number = letter
-    "A".."Z" target = letter
-let leader = first a: agent
-var turn: agent? = leader
-tick when turn == leader
-action step(a: agent, d: direction?) as (a, d)
-    require a == turn and not a.parked
-    if d != none
-        require d != a.barred
-        move a d
-        for b: agent where b > a and b.at == a.at
-            b.barred = opposite(d)
-action park(a: agent) as (a, "=")
-    require a == turn and a.at == home[a]
-    a.parked = true
-    cost 0
-after each move
-    require not turn.at.wall and all b: agent where b < turn: b.at != turn.at
-    turn.barred = none
-    turn = (first a: agent where a > turn) if (any a: agent where a > turn) else leader
-goal turn == leader and all a: agent: a.at == home[a]
-"""
+SPELT_OUT = (ROOT / "domains" / "mapf" / "earlier.rules").read_text()
 ROBOTS = """
 domain robots
 token robot(home: cell)

@@ -108,9 +108,9 @@ def test_coupled_rules_get_astar_and_the_line_is_named(more, note, cost):
     assert any(f"conflict-based search: not used, since {note}" in line for line in result.explanation)
 
 
-def test_a_goal_for_one_named_mover_couples_nothing():
+def test_a_goal_for_one_named_mover_and_a_local_variable_couple_nothing():
     rules = RULES.replace("home: cell", "home: cell = cell(0, 2)")
-    rules += 'action mark(r: robot)\n    r.count = 1\ngoal robot("a").count == 1\n'
+    rules += 'action mark(r: robot)\n    var next: 0..1 = 1\n    r.count = next\ngoal robot("a").count == 1\n'
     result = solve(World(rules, "map\ngrid\n    a..\n    ...\nrobot at = (0, 2), home = (0, 0)\n").problem())
     assert result.cost == 7 and any(line.startswith("own tasks: 1 graph") for line in result.explanation)
 
