@@ -3,7 +3,20 @@
 from collections.abc import Mapping, Sequence
 from math import prod
 
-from planner.language.tree import CELL, TRUE, Block, Expr, Local, Op, Variable, holds, negated, operands
+from planner.language.tree import (
+    CELL,
+    TRUE,
+    Block,
+    Expr,
+    Function,
+    Local,
+    Op,
+    Type,
+    Variable,
+    holds,
+    negated,
+    operands,
+)
 from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
 from planner.machine.bytecode import WORD, Bitboard, Label
@@ -20,6 +33,7 @@ class ConcreteCompiler(ExpressionCompiler):
         super().__init__(assembler, arrays)
         self.boards = Boards(assembler, arrays)
         self._rounds: dict[Local, int] = {}  # The most items of each loop.
+        self._keys: dict[tuple[int, Type], Local] = {}  # Shared, so that like calls share a table.
         self._hints: dict[Local, list[Expr]] = {}  # An item for which one does not hold may be passed over.
 
     def _bitboards(self) -> list[Bitboard]:
@@ -47,6 +61,25 @@ class ConcreteCompiler(ExpressionCompiler):
             self.emit("next_cell", cell, cell, direction, ways.start, done, ways.stride)
         else:
             super()._next_on_ray(cell, direction, done)
+
+    def _call(self, call: Expr, result: int, fail: Label) -> int:
+        return super()._call(call if self._in_routine else self._without_numbers(call), result, fail)
+
+    def _without_numbers(self, call: Expr) -> Expr:
+        """`f(s.size, c)` as a function of `s` and `c`, whose results fit a flat table and need no hashing."""
+        numbers = [argument for argument in call.args if argument.type.numeric]
+        if not numbers or any(number.op is not Op.LOOKUP or not number.args for number in numbers):
+            return call
+        keys = list(dict.fromkeys(arg.args[0] if arg.type.numeric else arg for arg in call.args))
+        if any(key.type.numeric for key in keys):
+            return call
+        parameters = {
+            key: self._keys.setdefault((position, key.type), Local("key", key.type))
+            for position, key in enumerate(keys)
+        }
+        body = call.rewrite(lambda part: parameters[part].use() if part in parameters else None)
+        function = Function(call.function.name, tuple(parameters.values()), body)
+        return Expr(Op.CALL, call.type, tuple(keys), function, call.span)
 
     def _fixpoint(self, fixpoint: Expr, arguments: list[int], result: int) -> int:
         config = self.assembler.config

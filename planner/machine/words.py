@@ -283,6 +283,12 @@ class WordCompiler:
 
     def _comparison(self, test: Expr, side: Expr, care: int) -> Truth:
         number, constant = self._number(side, care), self.assembler.constant
+        if (
+            test.op is Op.EQ
+            and not number.board
+            and self.scalars.constant(test.args[side is test.args[0]]) == NONE
+        ):
+            return Truth(self._without(number.defined, number.at.inside), number.defined)
         if test.op is Op.IN:
             equal = (self._compare(number, "equal", constant(v), number.defined) for v in test.options)
             return Truth(self._union(*equal), number.defined)
