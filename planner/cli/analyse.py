@@ -11,7 +11,7 @@ from planner.cli.values import whole
 from planner.design.analyst import analyse
 from planner.design.report import Analysis
 
-EXAMPLE = "planner analyse level.txt --plans 3"
+EXAMPLE = "planner analyse map.txt --plans 3"
 _DEFAULT_SECONDS = 60.0  # Many a level has more states than any machine can list.
 
 

@@ -54,7 +54,7 @@ def optimum_of(problem: Problem, most_expanded: int) -> Outcome:
     return Outcome(result.status, result.cost, effort, result.moves)
 
 
-class Trial(NamedTuple):
+class MutantTrial(NamedTuple):
     """`scores` has one for each way in which the mutant may break ties: 1 if the map then kills it.
 
     A lower score says how near the map came to that, and guides the search for maps. A mutant of the rules has one
@@ -79,7 +79,7 @@ class Mutant(ABC):
         """What the mutant takes for the level's optimum."""
 
     @abstractmethod
-    def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
+    def trial(self, level: LevelGraph, most_expanded: int) -> MutantTrial:
         """How the mutant fares on a level whose graph is settled."""
 
 
@@ -103,19 +103,19 @@ class RulesMutant(Mutant):
         except InputError:
             return Outcome("refused", effort=_SET_UP // 2)
 
-    def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
+    def trial(self, level: LevelGraph, most_expanded: int) -> MutantTrial:
         try:
             other = LevelGraph(self.applied_to(level.problem), config_for(level.problem))
             is_settled = other.settles_within(most_expanded)
         except InputError:
-            return Trial((0,), _SET_UP // 2)
+            return MutantTrial((0,), _SET_UP // 2)
         effort = _SET_UP + other.effort
         if not is_settled:
-            return Trial((0,), effort)
+            return MutantTrial((0,), effort)
         if not (other.graph.ends() and level.graph.ends()):
-            return Trial((1 if other.graph.ends() or level.graph.ends() else 0,), effort)
+            return MutantTrial((1 if other.graph.ends() or level.graph.ends() else 0,), effort)
         overlap = level.overlap(other)
-        return Trial((_NEAR * (1 - overlap) if overlap else 1,), effort)
+        return MutantTrial((_NEAR * (1 - overlap) if overlap else 1,), effort)
 
 
 class SearchMutant(Mutant):
@@ -129,7 +129,7 @@ class SearchMutant(Mutant):
             return Outcome("solved", level.problem.cost_value(search.cost), search.expanded)
         return Outcome("unsolvable" if search.is_over else "gave-up", effort=search.expanded)
 
-    def trial(self, level: LevelGraph, most_expanded: int) -> Trial:
+    def trial(self, level: LevelGraph, most_expanded: int) -> MutantTrial:
         before = level.effort
         (sound,) = _searches(level, None, 1, most_expanded)
         scores = [0.0] * _MOVE_ORDERS
@@ -138,7 +138,7 @@ class SearchMutant(Mutant):
             scores[order] = 1 if fails else _NEAR * search.share_missed(sound)
             if order and not any(scores):
                 break
-        return Trial(tuple(scores), _SET_UP // 10 + level.effort - before)
+        return MutantTrial(tuple(scores), _SET_UP // 10 + level.effort - before)
 
 
 def _searches(
