@@ -151,19 +151,10 @@ class Translator:
 
     def _start_values(self, variable: Variable) -> tuple[Table, int, range]:
         """With the first index, and the range of the values."""
-        problem, first = self.problem, first_index(self.problem, variable)
-        if variable.index is None:
-            table = array("q", [problem.value(self.start, variable)])
-        else:
-            changes = {
-                index: value for (owner, index), value in self.start.changes.items() if owner is variable
-            }
-            table = array("q", problem.table(variable)) if changes else problem.table(variable)
-            for index, value in changes.items():
-                table[index - first] = value
+        table = self.problem.table_in(self.start, variable)
         if variable.type.kind == "thing" and variable.type.name in self.simplification.anonymous:
             table = array("q", [min(0, thing) for thing in table])
-        return table, first, self._values(variable)
+        return table, first_index(self.problem, variable), self._values(variable)
 
     def _values(self, variable: Variable) -> range:
         values = self.simplification.ranges.get(variable) or self.problem.extent(variable.type)

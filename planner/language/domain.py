@@ -18,10 +18,12 @@ from planner.language.tree import (
     Let,
     Local,
     Meaning,
+    Op,
     Symbol,
     Type,
     Variable,
     expressions_in,
+    operands,
     statements_in,
 )
 
@@ -151,6 +153,14 @@ class Simultaneous(NamedTuple):
             if isinstance(statement, Let) and statement.value in names:
                 names.add(statement.local.use())
         return names
+
+    def parking_conditions(self, goal: Expr) -> list[Expr]:
+        """The goal's parts of the form `all r: robot`, which must hold of a mover for it to park."""
+        return [
+            part
+            for part in operands(Op.AND, goal)
+            if part.op is Op.ALL and part.args[0].op is Op.EVERY and part.local.type == self.kind
+        ]
 
     def mover_of(self, move: Move) -> int:
         return move.arguments[move.action.parameters.index(self.actor(move.action))]

@@ -32,7 +32,6 @@ from planner.language.tree import (
     holds,
     joined,
     negated,
-    operands,
     statements_in,
 )
 from planner.language.typing_rules import is_none, substituted
@@ -122,14 +121,13 @@ def _park(domain: Domain, movers: Simultaneous) -> Action:
     """It applies to a mover of which every `all` of the goal holds."""
     span, mover = movers.span, Local(movers.kind.name, movers.kind, movers.span)
     body: Block = (Assign(movers.parked, mover.use(), TRUE, span),)
-    for part in reversed(operands(Op.AND, domain.goal)):
-        if part.op is Op.ALL and part.args[0].op is Op.EVERY and part.local.type == movers.kind:
-            _, where, condition = part.args
-            if where != TRUE:
-                condition = joined(Op.OR, [negated(holds(where)), condition], part.span)
-            is_done = substituted(condition, {part.local: mover.use(span)})
-            reason = f"this {movers.kind.name} has not reached its goal"
-            body = (Require(is_done, reason, part.span or span), *body)
+    for part in reversed(movers.parking_conditions(domain.goal)):
+        _, where, condition = part.args
+        if where != TRUE:
+            condition = joined(Op.OR, [negated(holds(where)), condition], part.span)
+        is_done = substituted(condition, {part.local: mover.use(span)})
+        reason = f"this {movers.kind.name} has not reached its goal"
+        body = (Require(is_done, reason, part.span or span), *body)
     name = _unused("park", [action.name for action in domain.actions])
     return Action(name, (mover,), body, False, span, None, (mover.use(span), "="))
 

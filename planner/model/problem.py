@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cached_property
@@ -10,8 +11,8 @@ from typing import Any
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck, Move
-from planner.language.tree import Given, Symbol
-from planner.maps.map import Map, Value
+from planner.language.tree import Given, Symbol, Variable
+from planner.maps.map import Map, Table, Value
 from planner.model.checks import Rechecks, run_check
 from planner.model.description import described
 from planner.model.family import PerFamily
@@ -96,6 +97,16 @@ class Problem(Instance):
         if stale not in self._rechecks:
             self._rechecks[stale] = Rechecks(self, stale)
         return Problem(map, _like=(self, stale))
+
+    def table_in(self, state: State, variable: Variable) -> Table:
+        """Like `table`, but with the values that a state has."""
+        if variable.index is None:
+            return array("q", [self.value(state, variable)])
+        changes = {index: value for (owner, index), value in state.changes.items() if owner is variable}
+        table = array("q", self.table(variable)) if changes else self.table(variable)
+        for index, value in changes.items():
+            table[index - self.keys(variable).start] = value
+        return table
 
     def describe(self, state: State) -> dict[str, Any]:
         """A state's variables by name, and the cell fields and attributes that differ from the map's."""

@@ -100,6 +100,7 @@ def test_a_weighted_search_keeps_its_factor_and_repeats():
         ),
         ("action look(r: robot)\n    require cell(0, 1).robot == none\n", "line 15 asks whether a cell", 6),
         ("goal any r: robot: r.count == 0\n", "line 14 has a goal that is not about each robot", 6),
+        ("goal all r: robot: all b: robot: b.at == b.home\n", "line 14 makes one robot's parking depend", 7),
     ],
 )
 def test_coupled_rules_get_astar_and_the_line_is_named(more, note, cost):
@@ -113,6 +114,21 @@ def test_a_goal_for_one_named_mover_and_a_local_variable_couple_nothing():
     rules += 'action mark(r: robot)\n    var next: 0..1 = 1\n    r.count = next\ngoal robot("a").count == 1\n'
     result = solve(World(rules, "map\ngrid\n    a..\n    ...\nrobot at = (0, 2), home = (0, 0)\n").problem())
     assert result.cost == 7 and any(line.startswith("own tasks: 1 graph") for line in result.explanation)
+
+
+def test_a_goal_for_listed_movers_leaves_the_others_out():
+    rules = f"{RULES}param chosen: list of robot = [first r: robot]\naction mark(r: robot)\n    r.count = 1\n"
+    result = solve(World(f"{rules}goal all r: chosen: r.count == 1\n", TWO).problem())
+    assert result.cost == 7 and any(line.startswith("own tasks") for line in result.explanation)
+
+
+def test_own_tasks_see_what_no_plan_changes_as_the_start_has_it():
+    rules = f"{RULES}var lit: bool\naction flip(r: robot) in games\n    lit = true\n"
+    problem = World(f"{rules}after each move\n    cost 1 if lit else 3\n", TWO).problem()
+    start = problem.interpreter.apply(problem.initial, "flip-robot1").state
+    result = solve(problem, start=start)
+    assert result.cost == solve(problem, start=start, search="ucs").cost == 6
+    assert any(line.startswith("own tasks") for line in result.explanation)
 
 
 @pytest.mark.parametrize(("name", "cost"), [("turning", 436), ("parcels", 759)])

@@ -63,6 +63,14 @@ class OwnRules:
             yield from self._in_action(action)
         for part in goal_parts(self.movers.goal):
             yield from self._in_goal(part)
+        for condition in self.movers.parking_conditions(self.movers.goal):
+            if self._owners(condition) - {condition.local.use()}:
+                reason = f"makes one {self.movers.kind.name}'s parking depend on another"
+                yield Coupling(condition.span or self.movers.span, reason)
+
+    def _owners(self, expr: Expr) -> set[Expr]:
+        """The movers whose variables it reads."""
+        return {read.args[0] for read in reads_of(expr) if read.variable in self.variables}
 
     def _in_action(self, action: Action) -> Iterator[Coupling]:
         names = self.movers.names_for_actor(action)
@@ -106,20 +114,21 @@ class OwnRules:
             self._note_traits(arg)
 
     def _in_goal(self, part: GoalPart) -> Iterator[Coupling]:
-        """A part may be about each mover in turn, about one that the rules name, or about none."""
+        """A part may be about each mover in turn, about those that the rules name or list, or about none."""
         reads, over, goal = reads_of(part.expr), dict(part.over), part.expr
         span = next((expr.span for expr in goal.walk() if expr.span), self.movers.span)
         yield from (self._through(read, span) for read in reads if read.variable in self._shared)
-        owners = {read.args[0] for read in reads if read.variable in self.variables}
-        owner = owners.pop() if owners else None
-        if owner and not owners and owner.op is Op.LOCAL and owner.local in over:
-            del over[owner.local]
-            goal = substituted(goal, {owner.local: self.me.use()})
-        elif owner and not owners and owner.op is Op.GIVEN and not owner.type.optional:
-            is_another = negated(Expr(Op.EQ, BOOL, (self.me.use(), owner)))
-            goal = joined(Op.OR, [is_another, goal])
-        elif owner:
-            yield Coupling(span, f"has a goal that is not about each {self.movers.kind.name} alone")
+        owners = self._owners(goal)
+        for owner in owners:
+            items = over.get(owner.local) if owner.op is Op.LOCAL else None
+            if len(owners) > 1 or owner.type.optional or not (items or owner.op is Op.GIVEN):
+                yield Coupling(span, f"has a goal that is not about each {self.movers.kind.name} alone")
+            elif items and items.op is Op.EVERY:
+                del over[owner.local]
+                goal = substituted(goal, {owner.local: self.me.use()})
+            else:
+                is_another = negated(Expr(Op.EQ, BOOL, (self.me.use(), owner)))
+                goal = joined(Op.OR, [is_another, goal])
         for local, items in reversed(over.items()):
             goal = Expr(Op.ALL, BOOL, (items, TRUE, goal), local)
         self._goals.append(goal)

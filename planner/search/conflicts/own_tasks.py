@@ -76,7 +76,7 @@ class OwnTasks:
         changing = [variable for variable in problem.domain.tables if variable.changes]
         arrays = {variable: number for number, variable in enumerate(changing)}
         variables = Variables(
-            [(problem.table(v), first_index(problem, v), self._values(v)) for v in changing]
+            [(problem.table_in(self.start, v), first_index(problem, v), self._values(v)) for v in changing]
         )
         for variable in rules.variables:
             variables.add(arrays[variable], first, None, 0)
