@@ -61,9 +61,14 @@ def test_a_timetable_and_a_recorded_game():
     assert run("show", map, "--game", games / "maze-enemy.json", "--json").json["status"] == "won"
 
 
-def test_a_game_recorded_under_earlier_rules(tmp_path):
-    map, game = HERE / "maps/mapf.txt", HERE / "games/mapf.json"
+@pytest.mark.parametrize("domain", ["klotski", "mapf", "ricochet", "rushhour", "tiles"])
+def test_a_game_recorded_under_earlier_rules(domain):
+    map, game = HERE / f"maps/{domain}.txt", HERE / f"games/{domain}.json"
     assert run("show", map, "--game", game, "--json").json["status"] == "won"
+
+
+def test_earlier_rules_still_tell_another_map(tmp_path):
+    map, game = HERE / "maps/mapf.txt", HERE / "games/mapf.json"
     (other := tmp_path / "other.txt").write_text(map.read_text().replace("#C...c#", "#C..c.#"))
     assert "recorded on another map" in run("show", other, "--game", game).err
 
