@@ -18,24 +18,16 @@ _DOMAIN_LINE = re.compile(r"^([ \t]*)domain[ \t]+\w+[ \t]*(#.*)?$", re.MULTILINE
 def bundled_domains() -> list[str]:
     """The names of the domains that come with the planner."""
     folder = package_folder("planner.domains")
-    return sorted(name for name in os.listdir(folder) if os.path.isfile(_bundled_path(name)))
+    return sorted(name for name in os.listdir(folder) if os.path.isfile(bundled_path(name)))
 
 
-def _bundled_path(name: str) -> str:
+def bundled_path(name: str) -> str:
     return os.path.join(package_folder("planner.domains"), name, f"{name}.rules")
 
 
 @cache
 def bundled_source(name: str) -> Source:
-    return Source(f"{name}.rules", read_source(_bundled_path(name)).text)
-
-
-def earlier_rules(domain: Domain) -> Domain | None:
-    """A bundled domain's rules in the last release, if they kept other variables for the same maps."""
-    path = os.path.join(os.path.dirname(_bundled_path(domain.name)), "earlier.rules")
-    if os.path.isfile(path) and domain.source.text == bundled_source(domain.name).text:
-        return domain_in(read_source(path))
-    return None
+    return Source(f"{name}.rules", read_source(bundled_path(name)).text)
 
 
 def load_domain(name_or_path: str | os.PathLike[str] | Domain) -> Domain:

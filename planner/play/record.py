@@ -3,12 +3,11 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable
-from copy import copy
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
 from planner.language.diagnostics import InputError, Source, Span
-from planner.loading.domains import earlier_rules
+from planner.loading.migration import earlier_problem
 from planner.model.problem import Problem
 from planner.play.game import Frame, Game, Status
 
@@ -96,7 +95,7 @@ def parse_record(source: Source) -> Record:
 def frames(problem: Problem, record: Record) -> list[Frame]:
     """The game replayed: one frame before the first turn, and one after each."""
     name = problem.map.source.name
-    if record.map != _digest(problem) and record.map != _earlier_digest(problem):
+    if record.map != _digest(problem) and record.map != _digest(earlier_problem(problem) or problem):
         hint = "give the map, rules and options that the game was played with"
         raise InputError("the game was recorded on another map", hint=hint, file=name)
     game = Game(problem, limit=len(record.moves))
@@ -114,18 +113,6 @@ def frames(problem: Problem, record: Record) -> list[Frame]:
         hint = "the rules or the record have changed since the game was played"
         raise InputError("the recorded game does not replay as it was played", hint=hint, file=name)
     return game.frames
-
-
-def _earlier_digest(problem: Problem) -> str | None:
-    rules = earlier_rules(problem.domain)
-    if rules is None:
-        return None
-    map = copy(problem.map)
-    map.domain = rules
-    try:
-        return _digest(Problem(map))
-    except InputError:  # Those rules could not have read this map.
-        return None
 
 
 def _digest(problem: Problem) -> str:

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from planner.loading.migration import earlier_problem
 from planner.validation.judge import Judge, Verdict
 from planner.validation.tokens import tokens_in
 
@@ -25,6 +26,9 @@ def in_pddl(judge: Judge) -> Verdict | None:
         if not any(name in first.schema for name in names) or all(t.kind != "unknown" for t in tokens):
             return None
     steps = read_pddl_plan(source, problem)
+    if steps and steps[-1][0] not in problem.moves and (earlier := earlier_problem(problem)):
+        readings = steps, read_pddl_plan(source, earlier)
+        steps = max(readings, key=lambda reading: sum(label in problem.moves for label, _ in reading))
     moves = [label for label, _ in steps]
     verdict = Verdict(moves, judge.replay(moves))
     if not verdict.validation.step:

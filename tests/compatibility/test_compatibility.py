@@ -67,6 +67,12 @@ def test_a_game_recorded_under_earlier_rules(domain):
     assert run("show", map, "--game", game, "--json").json["status"] == "won"
 
 
+@pytest.mark.parametrize("domain", ["mapf", "ricochet", "rushhour"])
+def test_a_plan_for_an_earlier_export_stays_optimal(domain):
+    problem = planner.load(HERE / f"maps/{domain}.txt")
+    assert planner.validate(problem, HERE / f"plans/{domain}.sas_plan", against_optimal=True).excess == 0
+
+
 def test_earlier_rules_still_tell_another_map(tmp_path):
     map, game = HERE / "maps/mapf.txt", HERE / "games/mapf.json"
     (other := tmp_path / "other.txt").write_text(map.read_text().replace("#C...c#", "#C..c.#"))
