@@ -37,6 +37,15 @@ class _Isometry(NamedTuple):
         return self.row_sign * row, self.column_sign * column
 
 
+class _Box(NamedTuple):
+    """The rectangle round the cells in use."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
     """The rotations and reflections, but for the identity, that map the facts to each other and keep the goal."""
     task = analysis.task
@@ -48,8 +57,14 @@ def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
     cells = _cells_in_use(task)
     if not cells:
         return []
-    isometries = [_Isometry(*parts) for parts in product((False, True), (1, -1), (1, -1))]
-    fitting = [images for isometry in isometries[1:] if (images := _images(task, cells, isometry))]
+    columns = [cell % task.columns for cell in cells]
+    box = _Box(min(cells) // task.columns, min(columns), max(cells) // task.columns, max(columns))
+    fitting = []
+    for parts in list(product((False, True), (1, -1), (1, -1)))[1:]:
+        if images := _images(task, cells, box, _Isometry(*parts)):
+            fitting.append(images)
+            analysis.meter.spend(_WORK_PER_FACT * len(cells))
+            yield 0
     if not fitting:
         return []
     yield work * (1 + len(fitting))
@@ -102,25 +117,23 @@ def _cells_in_use(task: GroundTask) -> set[int]:
     return cells - {NONE}
 
 
-def _images(task: GroundTask, cells: set[int], isometry: _Isometry) -> dict[str, dict[int, int]] | None:
+def _images(
+    task: GroundTask, cells: set[int], box: _Box, isometry: _Isometry
+) -> dict[str, dict[int, int]] | None:
     """By kind of value, where each goes. None if the cells, or the directions, do not land on each other."""
-    places = {cell: divmod(cell, task.columns) for cell in cells}
-    moved = {cell: isometry.of(*place) for cell, place in places.items()}
-    down, across = (
-        min(place[axis] for place in places.values()) - min(place[axis] for place in moved.values())
-        for axis in (0, 1)
-    )
-    cell_at = {(row - down, column - across): cell for cell, (row, column) in places.items()}
-    if cell_at.keys() != set(moved.values()):
-        return None
     offsets = list(task.offsets)
     turned = [isometry.of(*offset) for offset in offsets]
     if set(turned) != set(offsets):  # As on hexagons. Leaving the directions alone would not give a group.
         return None
-    return {
-        "cell": {cell: cell_at[place] for cell, place in moved.items()},
-        "direction": dict(enumerate(map(offsets.index, turned))),
-    }
+    top, left = map(min, isometry.of(box.top, box.left), isometry.of(box.bottom, box.right))
+    images = {}
+    for cell in cells:
+        row, column = isometry.of(*divmod(cell, task.columns))
+        row, column = row - top + box.top, column - left + box.left
+        images[cell] = row * task.columns + column
+        if column > box.right or images[cell] not in cells:
+            return None
+    return {"cell": images, "direction": dict(enumerate(map(offsets.index, turned)))}
 
 
 def _permutation(task: GroundTask, images: dict[str, dict[int, int]]) -> Permutation | None:

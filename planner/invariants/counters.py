@@ -24,7 +24,7 @@ def counter_invariant(
     That fact has the `preferred` value index, if any has.
     """
     variables = analysis.task.variables
-    if _is_common(analysis, counter) and analysis.writers(counter).size > analysis.buckets.size * 3 // 4:
+    if is_clock(analysis, counter):
         return None
     potentials: dict[int, dict[int, int]] = {}
     raises: dict[tuple[int, int], int] = {}
@@ -63,6 +63,11 @@ def counter_invariant(
             by_value[fact[1]] = by_value.get(fact[1], 0) + gain
             pending += adding(*fact)
     return CounterInvariant(potentials, sum(worth(v, analysis.start[v]) for v in [counter, *potentials]))
+
+
+def is_clock(analysis: TaskAnalysis, counter: int) -> bool:
+    """Whether a counter changes nearly everywhere, so that no few facts can store it."""
+    return _is_common(analysis, counter) and analysis.writers(counter).size > analysis.buckets.size * 3 // 4
 
 
 def _deleted(analysis: TaskAnalysis, operator: Operator, counter: int) -> list[tuple[int, int]]:

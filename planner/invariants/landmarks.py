@@ -6,7 +6,7 @@ from planner.control.budget import Steps
 from planner.grounding.goal import Goal
 from planner.grounding.operators import as_bits, indices_in
 from planner.grounding.task_analysis import TaskAnalysis
-from planner.invariants.counters import counter_invariant
+from planner.invariants.counters import counter_invariant, is_clock
 
 
 def strengthened_goal(analysis: TaskAnalysis) -> Steps[Goal]:
@@ -46,7 +46,7 @@ def _counter_landmarks(
     variables = analysis.task.variables
     values = [variables.value(counter, value_index) for value_index in indices]
     start = variables.value(counter, analysis.start[counter])
-    if not values or min(values) <= start <= max(values):
+    if not values or min(values) <= start <= max(values) or is_clock(analysis, counter):
         return {}
     sign = 1 if values[0] > start else -1
     for preferred in _preferences(analysis, counter):

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 FILES_PER_KIND = 256
 MOST_FILE_BYTES = 1 << 16
-MOST_KEY_LENGTH = 1 << 17  # A longer text takes longer to read than lark does to import.
+MOST_KEY_LENGTH = 1 << 15  # A longer text takes longer to read than lark does to import.
 MOST_WRITES = 32  # By one process. One that reads thousands of maps has imported lark anyway.
 _MAKERS = ("planner.grammar", "planner.language", "planner.maps")  # The packages whose work is kept.
 _writes = count()
