@@ -41,12 +41,18 @@ def goal_parts(goal: Expr) -> list[GoalPart]:
         return goal_parts(Expr(Op.ALL, BOOL, (items, where, negated(holds(body))), inner.ref, goal.span))
     if goal.op is not Op.ALL or not _is_fixed(goal.args[0]):
         return [GoalPart((), goal)]
-    items, where, body = goal.args
+    # An outer filter may hold a copy of this quantifier, which would bind the same item again.
+    item = Local(goal.local.name, goal.local.type, goal.local.span)
+
+    def renamed(part: Expr) -> Expr | None:
+        return item.use(part.span) if part.op is Op.LOCAL and part.ref is goal.local else None
+
+    items, where, body = (arg.rewrite(renamed) for arg in goal.args)
     parts = goal_parts(body)
     if where != TRUE:
         passed_over = negated(holds(where))
         parts = [part._replace(expr=Expr(Op.OR, BOOL, (passed_over, part.expr))) for part in parts]
-    return [part._replace(over=((goal.local, items), *part.over)) for part in parts]
+    return [part._replace(over=((item, items), *part.over)) for part in parts]
 
 
 def inequalities(part: GoalPart) -> list[Inequality]:

@@ -50,3 +50,18 @@ def test_a_mirror_still_refuses_a_move_that_takes_it_out_of_its_range():
     problem = World(rules, "@$.-").problem()
     assert cheapest(problem) is None
     assert solve(problem).status == "unsolvable"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "    done = all c: cell: not c.lit\nvar done: bool\ngoal all k: 0..1 where k < 2 or done: done",
+        "def twice(b: bool) = all k: 0..1 where k < 2 or b or here.lit: b\ngoal twice(all c: cell: not c.lit)",
+    ],
+    ids=["mirror", "argument"],
+)
+def test_a_quantifier_that_is_written_into_the_goal_twice_keeps_its_items_apart(ending):
+    head = 'domain lamps\ncell lit: bool\nlegend\n    "."\n    "@" start\n    "*" lit\n'
+    step = "action step(d: direction)\n    move d\n    here.lit = false\n"
+    problem = World(f"{head}{step}{ending}\n", "@*.*").problem()
+    assert solve(problem).cost == cheapest(problem) == 3
