@@ -56,7 +56,8 @@ def search_simplified(name: str, weight: float, problem: Problem, start: State, 
         except Refuted:
             explanation.retract(kept=["like things"])
             explanation.note(
-                "resources", f"{_named(relaxed.dropped)} can run out, so states differ by every value"
+                "resources",
+                f"{_named(relaxed.dropped)} can run out or overflow, so it stays in the state",
             )
     _search(name, weight, problem, start, exact, progress)
     return True

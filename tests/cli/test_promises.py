@@ -18,7 +18,7 @@ from planner.cli import COMMANDS, command_parser
 from planner.cli.output import EXIT_FOR_STATUS, Exit
 from planner.search import SEARCHES
 
-READING = "--domain --level --start --goal --set --wall --cell-size"
+READING = "--domain --level --start --goal --set --wall --cell-size --agents"
 TIME_AND_MEMORY = "--time-limit --memory-limit"
 LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
 SEARCH = "--search --weight --heuristic --without"
@@ -32,13 +32,14 @@ ARGUMENTS = {
     "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
     "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv --force",
     "generate": f"DOMAIN {TIME_AND_MEMORY} --rows --cols --seed --count --out --variant --amount --density --set"
-    " --unchecked --cost --matters --force",
+    " --unchecked --cost --matters --test-suite --force",
     "play": f"MAP {READING} {TIME_AND_MEMORY} {SEARCH} --agent --explore --danger-radius --danger-lookahead"
     " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout --csv --force",
     "serve": f"MAP {READING} --port --host --timeout --max-moves --record --force",
     "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --plan-notation --game --no-plan --explored --out --force",
     "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser --heuristic",
     "batch": f"PATH {READING} {LIMITS} {SEARCH} --jobs --out --cluster --check --engine --csv --prune --force",
+    "analyse": f"MAP {READING} {LIMITS} --plans --no-mutants",
     "domains": "NAME",
 }
 
@@ -72,7 +73,7 @@ FIELDS = [
     ),
 ]
 
-READ = "*, domain=None, level=None, start=None, goal=None, parameters=None, wall=None, cell_size=None"
+READ = "*, domain=None, level=None, start=None, goal=None, parameters=None, wall=None, cell_size=None, agents=None"
 LIMIT = "time_limit=None, memory_limit=None, max_expanded=None"
 SIGNATURES = {
     "load": f"(path, {READ})",
@@ -81,6 +82,7 @@ SIGNATURES = {
     "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', "
     "without=(), config=None)",
     "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None, notation=None)",
+    "analyse": f"(problem, *, plans=1, mutants=True, {LIMIT})",
     "to_unified_planning": "(problem)",
     "check": f"(problem, *, engines=None, {LIMIT})",
     "generate": "(domain, *, rows, cols, seed=0, variant=None, counts=None, densities=None, parameters=None,"
@@ -96,7 +98,7 @@ FIRST_PARAMETERS = {
     "grade": "maps plans",
     "play_game": "problem agent",
 }
-CLASSES = {"Check", "InputError", "Problem", "Result", "State", "Validation"}
+CLASSES = {"Analysis", "Check", "InputError", "Problem", "Result", "State", "Validation"}
 
 
 def names(text):

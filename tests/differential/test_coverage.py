@@ -1,8 +1,10 @@
 """The random rules reach every construct and shortcut, so that agreement on them means something."""
 
+from itertools import product
 from random import Random
 
 import pytest
+from helpers.random_programs import ProgramsWriter
 from helpers.random_rules import KINDS, RulesWriter
 from helpers.search_support import solve_every_way
 from helpers.worlds import domain_of
@@ -14,9 +16,9 @@ from planner.language.tree import Op, expressions_in
 @pytest.mark.slow
 def test_the_random_rules_use_every_operation():
     used = set()
-    for seed in range(60):
+    for seed, writer in product(range(60), [RulesWriter, ProgramsWriter]):
         try:
-            domain = domain_of(RulesWriter(Random(seed)).rules() + "goal true\n")
+            domain = domain_of(writer(Random(seed)).rules() + "goal true\n")
         except InputError:  # Such as a cost of -1.
             continue
         for action in domain.actions:

@@ -21,7 +21,7 @@ BUILDERS = {builder.topic for builder in first_builders() + second_builders()} -
 
 
 def topics(result, *, used):
-    notes = dict(line.rpartition(" (")[0].split(": ", 1) for line in result.explanation)
+    notes = dict(line.rsplit(" (", 1)[0].split(": ", 1) for line in result.explanation)
     return {
         topic: text
         for topic, text in notes.items()

@@ -2,6 +2,7 @@
 
 import io
 import json
+import signal
 import subprocess
 import time
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -71,6 +72,8 @@ def run_apart(*arguments, **options):
 @contextmanager
 def started(*arguments, **options):
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell ignores Ctrl-C in a background job, and the command would inherit that from the tests.
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)} | options
     with subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **streams | options) as process:
         try:
             yield process

@@ -93,5 +93,5 @@ def test_validate_needs_a_problem_and_moves():
     problem = planner.load(FOREST)
     with pytest.raises(TypeError, match="expected a problem"):
         planner.validate(FOREST, "R")
-    with pytest.raises(planner.InputError, match="the result's `moves`"):
+    with pytest.raises(planner.InputError, match="a result's `moves`"):
         planner.validate(problem, planner.solve(problem))
