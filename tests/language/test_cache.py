@@ -118,15 +118,17 @@ def test_a_second_run_needs_no_lark_until_a_file_changes(folder, tmp_path):
     assert solve_in_new_process(map) == ["east", "True"]
 
 
-def test_a_message_about_a_cached_map_is_the_same(folder, tmp_path):
-    (tmp_path / "errand.rules").write_text(OWN_RULES)
-    (tmp_path / "map").write_text(OWN_MAP.replace("weight = 2", "weight = 7"))
-    messages = []
-    for _ in range(2):
-        with pytest.raises(planner.InputError) as raised:
-            planner.load(tmp_path / "map")
-        messages.append(str(raised.value))
-    assert list(folder.glob("map-*")) and "weight = 7" in messages[0] and messages[0] == messages[1]
+def test_a_message_about_a_cached_map_is_the_same(folder, tmp_path, monkeypatch):
+    (tmp_path / "errand.rules").write_text(
+        OWN_RULES + 'check all p: parcel: p.weight < 2  else "too heavy"\n'
+    )
+    (tmp_path / "map").write_text(OWN_MAP)
+    with pytest.raises(planner.InputError, match=r"(?s)too heavy.*weight = 2") as first:
+        planner.load(tmp_path / "map")
+    monkeypatch.setattr("planner.maps.native.read_native", pytest.fail)
+    with pytest.raises(planner.InputError) as second:
+        planner.load(tmp_path / "map")
+    assert str(first.value) == str(second.value)
 
 
 def test_an_edit_to_the_source_is_a_new_version(folder, tmp_path, monkeypatch):
