@@ -83,7 +83,7 @@ def _left_by_achievers(
     alongside: set[int] | None = None  # What every such move sets as well says no more than the fact itself.
     for operator in analysis.changing(variable):
         if wanted >> operator.effects[variable] & 1:
-            analysis.meter.spend(5 * len(common or operator.conditions))
+            analysis.meter.spend(100 + 15 * len(common or operator.conditions))
             others = {*operator.conditions, *operator.effects} - {variable} if common is None else common
             joined = {
                 other: (common or {}).get(other, 0) | operator.afterwards(other) for other in sorted(others)
