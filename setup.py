@@ -38,7 +38,6 @@ setup(
             "language_level": 3,
             "boundscheck": CHECKED,
             "initializedcheck": CHECKED,
-            "nonecheck": CHECKED,
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,

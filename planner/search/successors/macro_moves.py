@@ -67,7 +67,7 @@ def build_macro_moves(analysis: TaskAnalysis) -> Steps[MacroMoves | None]:
     poses = yield from analysis.persist(partial(_poses, analysis))
     assert poses is not None
     if len(poses[0]) == task.variables.count > 1:
-        return None  # The graph of poses would be the whole state space, which the search alone covers sooner.
+        return None  # The graph of poses would be the whole state space.
     groups = [list(range(len(anchors)))] if len(poses) == 1 else [[number] for number in range(len(anchors))]
     final_values = None
     if len(poses) > 1:
