@@ -35,54 +35,32 @@ _HOMES = {
 }
 _PACKAGES = ("domains", "grammar", "gym", "pddl")  # Those that the manual names.
 
-__all__ = [
-    "Analysis",
-    "Check",
-    "InputError",
-    "Problem",
-    "Result",
-    "State",
-    "Validation",
-    "analyse",
-    "audit_heuristic",
-    "check",
-    "compare",
-    "draw",
-    "export",
-    "generate",
-    "grade",
-    "levels",
-    "load",
-    "loads",
-    "play_game",
-    "solve",
-    "solve_many",
-    "to_unified_planning",
-    "validate",
-]
-
-
 if TYPE_CHECKING:
-    from planner.api.audits import audit_heuristic
-    from planner.api.batches import solve_many
-    from planner.api.comparison import compare
-    from planner.api.exports import export
-    from planner.api.pictures import draw
-    from planner.crosscheck import Check, check
-    from planner.design.analyst import analyse
-    from planner.design.report import Analysis
-    from planner.generator import generate
-    from planner.grading import grade
-    from planner.language.diagnostics import InputError
-    from planner.loading import levels, load, loads
-    from planner.model.problem import Problem
-    from planner.model.state import State
-    from planner.pddl import to_unified_planning
-    from planner.play.session import play_game
-    from planner.search import solve
-    from planner.search.result import Result
-    from planner.validation import Validation, validate
+    from planner.api.audits import audit_heuristic as audit_heuristic
+    from planner.api.batches import solve_many as solve_many
+    from planner.api.comparison import compare as compare
+    from planner.api.exports import export as export
+    from planner.api.pictures import draw as draw
+    from planner.crosscheck import Check as Check
+    from planner.crosscheck import check as check
+    from planner.design.analyst import analyse as analyse
+    from planner.design.report import Analysis as Analysis
+    from planner.generator import generate as generate
+    from planner.grading import grade as grade
+    from planner.language.diagnostics import InputError as InputError
+    from planner.loading import levels as levels
+    from planner.loading import load as load
+    from planner.loading import loads as loads
+    from planner.model.problem import Problem as Problem
+    from planner.model.state import State as State
+    from planner.pddl import to_unified_planning as to_unified_planning
+    from planner.play.session import play_game as play_game
+    from planner.search import solve as solve
+    from planner.search.result import Result as Result
+    from planner.validation import Validation as Validation
+    from planner.validation import validate as validate
 else:
+    __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
         if name in _HOMES:

@@ -55,7 +55,7 @@ def follows_the_agent(domain: Domain, variable: Variable) -> bool:
 
 def is_chain(domain: Domain, array: Variable) -> bool:
     """Whether a loop copies entries into each other, as it does for the parts of a snake."""
-    loops = (s for action in domain.actions for s in statements_in(action.body) if isinstance(s, For))
+    loops = (statement for statement in statements_in(domain.all_bodies) if isinstance(statement, For))
     return any(
         assign.variable is array is assign.value.ref and assign.value.args != (assign.at,)
         for loop in loops

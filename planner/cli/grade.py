@@ -9,7 +9,7 @@ from planner.cli.values import natural, seconds
 from planner.grading import SECONDS, TIMEOUT, grade
 from planner.grading.feedback import verdict
 from planner.grading.marks import Row, is_optimal
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, printable
 from planner.loading.inputs import level_name
 
 EXAMPLE = "planner grade maps plans --csv marks.csv"
@@ -63,7 +63,7 @@ def _line(row: Row, runs_code: bool) -> str:
         if runs_code or not row["plan"]
         else row["plan"]
     )
-    return output.one_line(f"{level_name(name, row['level'])}  {row['status']}: {verdict(row)}")
+    return printable(f"{level_name(name, row['level'])}  {row['status']}: {verdict(row)}")
 
 
 def _summary(rows: list[Row]) -> str:

@@ -123,10 +123,6 @@ def error_line(error: InputError) -> str:
     return f"error: {error.message}" + (f" (line {error.line})" if error.line else "")
 
 
-def one_line(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def gave_up_text(limit: str | None) -> str:
     return "gave up at the " + ("limit on expanded states" if limit == "expanded" else f"{limit} limit")
 

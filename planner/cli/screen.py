@@ -9,11 +9,11 @@ from rich.live import Live
 from rich.text import Text
 
 from planner.cli import output
+from planner.language.diagnostics import printable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
 from planner.play.game import Game
-from planner.render.style.looks import printable
 from planner.render.terminal import TerminalMap, side_by_side
 
 _GAP, _OTHER_LINES, _TRAIL = 4, 9, 24

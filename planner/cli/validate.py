@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from planner.cli import options, output, targets
 from planner.cli.parser import option
 from planner.cli.table import TextTable
-from planner.language.diagnostics import Diagnostic, InputError, counted
+from planner.language.diagnostics import Diagnostic, InputError, counted, printable
 from planner.loading.inputs import users_files
 from planner.model.problem import Problem
 from planner.system.limits import current, stop_interrupting
@@ -146,9 +146,5 @@ def _summary(rows: list[dict[str, Any]]) -> str:
 
 def _shown(name: str) -> str:
     """A path in full, or the beginning of a plan that was given as text."""
-    flat = output.one_line(name)
-    return (
-        (flat or '""')
-        if len(flat) <= _WIDEST_NAME or os.path.exists(name)
-        else f"{flat[: _WIDEST_NAME - 3]}..."
-    )
+    flat = printable(name) or '""'
+    return flat if len(flat) <= _WIDEST_NAME or os.path.exists(name) else f"{flat[: _WIDEST_NAME - 3]}..."

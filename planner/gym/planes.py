@@ -179,8 +179,7 @@ class Picture:
 
 @lru_cache(maxsize=32)
 def _used(domain: Domain) -> frozenset[Symbol]:
-    in_actions = (expr for action in domain.actions for expr in expressions_in(action.body))
-    return symbols_behind([domain.goal, *in_actions])
+    return symbols_behind([domain.goal, *expressions_in(domain.all_bodies)])
 
 
 def _named_by_moves(domain: Domain) -> set[str]:

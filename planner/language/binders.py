@@ -65,7 +65,7 @@ class Binders:
             raise self.scope.error(f"`{word}` does not go through a range", word, hint=hint)
         if (word == "count") != (node is None):
             usage = "count(x: range where condition)" if node else f"{word}(x: range, value)"
-            raise InputError(f"`{word}` is given the wrong number of values", span, hint=f"write `{usage}`")
+            raise rules.wrong_number(word, usage, span)
         with self.scope.nested():
             binding = self.bind(binder)
             body = rules.numeric(self.check(node, None)) if node else const(1, INT)
@@ -75,33 +75,24 @@ class Binders:
         """Declares the item, until the enclosing `Scope.nested` ends."""
         name, node, where = binder.children
         owner = self.owner(node)
-        if node.data == "options":
-            return self._among(name, node, where)
-        items = pieces.parts(self.scope.pieces[owner.type.name], owner) if owner else self._range(node)
+        items = pieces.parts(self.scope.pieces[owner.type.name], owner) if owner else self._range(name, node)
         item = self.scope.bind(name, CELL if owner else items.type)
         return Binding(item, items, self.check(where, BOOL) if where else TRUE, owner)
 
-    def _among(self, name: Token, node: Node, where: Node | None) -> Binding:
+    def _among(self, name: Token, node: Node) -> Expr:
         """`(east, west)`: a list that has no name."""
         options = [self.check(option, None) for option in node.children]
-        widest = max(
-            (option.type for option in options), key=lambda t: (t.kind != "none", t.kind == "number")
-        )
-        type = rules.plain(widest, any(option.type.optional for option in options))
+        type = rules.widest([option.type for option in options])
         for option in options:
             if option.dynamic or option.free_locals():
                 hint = "go through a type, and pick the values with `where x in (...)`"
                 raise InputError(
                     "the map alone must fix the values of a range in brackets", option.span, hint=hint
                 )
-        domain, span = self.scope.domain, self.scope.span(node)
-        given = Given(f"{name}.values", type, span)
-        given.role, given.is_list = "let", True
-        given.default = tuple(rules.converted(option, type) for option in options)
-        domain.values.append(given)
-        item = self.scope.bind(name, type)
-        items = Expr(Op.ITEMS, type, ref=given, span=span)
-        return Binding(item, items, self.check(where, BOOL) if where else TRUE, None)
+        span, values = self.scope.span(node), tuple(rules.converted(option, type) for option in options)
+        given = Given(f"{name}.values", type, span, role="let", is_list=True, default=values)
+        self.scope.domain.values.append(given)
+        return given.use(span)
 
     def _quantified(self, op: Op, type: Type, binding: Binding, body: Expr, span: Span) -> Expr:
         item, items, where, owner = binding
@@ -128,8 +119,10 @@ class Binders:
         owner = self.check(node.children[0], None)
         return owner if owner.type.name in self.scope.pieces else None
 
-    def _range(self, node: Node) -> Expr:
+    def _range(self, name: Token, node: Node) -> Expr:
         span = self.scope.span(node)
+        if node.data == "options":
+            return self._among(name, node)
         if node.data == "interval":
             between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
             if len(fixed_items(between) or ()) > MAX_RANGE:
@@ -142,7 +135,7 @@ class Binders:
             args = (self.check(cell, CELL), self.check(direction, self.scope.domain.direction))
             return Expr(Op.RAY, CELL, args, span=span)
         if items := self.scope.list_named(node):
-            return Expr(Op.ITEMS, items.type, ref=items, span=span)
+            return items.use(span)
         type = self.scope.resolve(node.children[0], _RANGES) if node.data == "name" else None
         if not isinstance(type, Type) or type.numeric:
             raise InputError("this is not a range to go through", span, hint=_RANGES)

@@ -119,12 +119,11 @@ class _Checker:
         domain.has_agent = any(map(_uses_agent, self.tree.iter_subtrees_topdown()))
         starts = domain.has_agent or "start" in self.tree.scan_values(lambda word: isinstance(word, Token))
         for name, type in (("rows", INT), ("columns", INT), ("start", CELL.or_none(not starts))):
-            given = domain.givens[name] = Given(name, type)
-            given.role = "place" if name == "start" else "size"
-            scope.built_in(name, given)
+            domain.givens[name] = Given(name, type, role="place" if name == "start" else "size")
+            scope.built_in(name, domain.givens[name])
         domain.this = Local("this", CELL)
-        domain.here = domain.variables["here"] = Variable("here", CELL.or_none(not domain.has_agent))
-        domain.here.changes = True
+        domain.here = Variable("here", CELL.or_none(not domain.has_agent), changes=True)
+        domain.variables["here"] = domain.here
         domain.values += [*domain.givens.values(), domain.here]
         scope.built_in("here", domain.here)
 

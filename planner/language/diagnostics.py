@@ -1,7 +1,7 @@
 """The one record for everything that is wrong with an input, and its one renderer."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 _SHOWN_WIDTH = 120
 
@@ -74,7 +74,7 @@ def _window(span: Span) -> tuple[str, int]:
     """The part of a line around a span, safe to print, and the span's offset in it."""
     text = span.source.line(span.line)
     start = max(0, span.column - 1 - _SHOWN_WIDTH // 2) if len(text) > _SHOWN_WIDTH else 0
-    shown = "".join(c if c.isprintable() else " " for c in text[start : start + _SHOWN_WIDTH])
+    shown = printable(text[start : start + _SHOWN_WIDTH])
     return shown, min(span.column - 1 - start, _SHOWN_WIDTH)
 
 
@@ -95,6 +95,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.diagnostic.render()
+
+    def amended(self, **fields: Any) -> Self:
+        """The same error, with other values for some fields of its `Diagnostic`."""
+        return type(self)(*self.diagnostic._replace(**fields))
 
     @property
     def message(self) -> str:
@@ -129,6 +133,11 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     by_lower = {name.lower(): name for name in known}
     close = get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=0.65)
     return f"did you mean `{by_lower[close[0]]}`?" if close else otherwise
+
+
+def printable(text: str) -> str:
+    """Text from a user's file on one line, without what a terminal would obey or XML would refuse."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def counted(count: int, noun: str) -> str:

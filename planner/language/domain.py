@@ -341,10 +341,15 @@ class Domain:
         places = [place for name, place in self.places.items() if place in named and name != "start"]
         return places[0] if len(places) == 1 else None
 
+    @property
+    def all_bodies(self) -> Block:
+        """The statements of every action, as one block."""
+        return tuple(statement for action in self.actions for statement in action.body)
+
     @cached_property
     def behind_moves(self) -> frozenset[Symbol]:
         """Everything that bears on which moves apply, what they do and what they cost."""
-        roots = [expr for action in self.actions for expr in expressions_in(action.body)]
+        roots = list(expressions_in(self.all_bodies))
         ranges = [bound for variable in self.tables if variable.changes for bound in _bounds(variable)]
         for action in self.actions:
             roots += [part for part in action.spelling if isinstance(part, Expr)]
@@ -357,6 +362,10 @@ class Domain:
     def heading(self) -> Variable | None:
         """The variable that says which way the agent faces."""
         return self.game.heading or next((v for v in self.scalars if v.type.kind == "direction"), None)
+
+    def declared(self, name: str) -> Given | Variable:
+        """A place, a parameter, a variable or a cell field."""
+        return self.givens.get(name) or self.variables.get(name) or self.fields[name]
 
     def exclusive_piece(self, kind: str) -> Piece | None:
         """Of a kind whose pieces never share a cell. Simultaneous ones may, in the middle of a time step."""

@@ -114,19 +114,17 @@ class Expressions:
 
     def _name(self, span: Span, name: Token) -> Expr:
         this = self.scope.locals.get("this")
-        if (
-            isinstance(this, Local)
-            and name not in self.scope.locals
-            and name in self.scope.attributes.get(this.type.name, ())
-        ):
-            return self.scope.attributes[this.type.name][name]().read(this.use(span), span)
+        if isinstance(this, Local) and name not in self.scope.locals:
+            attributes = self.scope.attributes.get(this.type.name, {})
+            if name in attributes:
+                return attributes[name]().read(this.use(span), span)
         match meaning := self.scope.resolve(name):
             case Local():
                 return meaning.use(span)
             case Expr():
                 return const(meaning.value, meaning.type, span)
             case Given(is_list=False):
-                return Expr(Op.GIVEN, meaning.type, ref=meaning, span=span)
+                return meaning.use(span)
             case Variable(index=None):
                 return meaning.read(span=span)
             case Function(parameters=()):
@@ -167,9 +165,10 @@ class Expressions:
     def _index_of(self, kind: Type) -> Variable:
         """Each thing's position in the map's order. As an attribute, it tells the things apart like any other."""
         if kind.name not in self._indices:
-            table = self._indices[kind.name] = Variable("index", INT)
-            table.index, table.derived, table.this = kind, True, Local("this", kind)
-            table.initial = Expr(Op.ADD, INT, (table.this.use(), const(0, INT)))
+            this = Local("this", kind)
+            value = Expr(Op.ADD, INT, (this.use(), const(0, INT)))
+            table = Variable("index", INT, index=kind, derived=True, this=this, initial=value)
+            self._indices[kind.name] = table
         return self._indices[kind.name]
 
     def _index(self, span: Span, name: Token, node: Node) -> Expr:
@@ -209,8 +208,7 @@ class Expressions:
     def _applied(self, function: Function, nodes: tuple[Node, ...], span: Span) -> Expr:
         name, parameters, _ = function
         if len(nodes) != len(parameters):
-            usage = f"write `{name}({', '.join(parameter.name for parameter in parameters)})`"
-            raise InputError(f"`{name}` is given the wrong number of values", span, hint=usage)
+            raise rules.wrong_number(name, f"{name}({', '.join(p.name for p in parameters)})", span)
         args = tuple(self.check(node, p.type) for node, p in zip(nodes, parameters, strict=True))
         result = rules.applied(function, args, span)
         self.count(0 if result.ref is function else result.size, span)
@@ -224,10 +222,9 @@ class Expressions:
             raise self.scope.error(f"`{name}` is not a kind of thing", name, hint=hint)
         key, type = f"{name}{optional or ''}({text})", type.or_none(bool(optional))
         if key not in domain.givens:
-            given = domain.givens[key] = Given(key, type, span)
-            given.role, given.letter = "letter", letter
-            domain.values.append(given)
-        return Expr(Op.GIVEN, type, ref=domain.givens[key], span=span)
+            domain.givens[key] = Given(key, type, span, role="letter", letter=letter)
+            domain.values.append(domain.givens[key])
+        return domain.givens[key].use(span)
 
     def _minus(self, span: Span, node: Node) -> Expr:
         value = rules.numeric(self.check(node))
@@ -274,7 +271,7 @@ class Expressions:
         if items := self.scope.list_named(collection):
             item = Local("item", items.type)
             found = rules.compared("==", item.use(span), value, span)
-            return Expr(Op.ANY, BOOL, (Expr(Op.ITEMS, items.type, ref=items), TRUE, found), item, span)
+            return Expr(Op.ANY, BOOL, (items.use(), TRUE, found), item, span)
         if owner := self.binders.owner(collection):
             piece = self.scope.pieces[owner.type.name]
             return pieces.covers(piece, owner, piece.at.read(owner, span), converted(value, CELL), span)

@@ -97,16 +97,11 @@ def _texts(scope: Scope, characters: Node) -> list[str]:
 
 def check_letters(scope: Scope) -> None:
     """`car("A")` must name a character that draws a car."""
-    legend = scope.domain.legend
     for given in scope.domain.givens.values():
-        if given.role == "letter":
-            kind = given.type.name
-            characters = [character for character, glyph in legend.items() if kind in glyph.things]
-            if given.letter not in characters:
-                hint = (
-                    f"its characters are {listed(characters[:26], 'and')}" if characters else "add it there"
-                )
-                raise InputError(f'the legend draws no {kind} as "{given.letter}"', given.span, hint=hint)
+        kind = given.type.name
+        if given.role == "letter" and given.letter not in (characters := scope.domain.characters_of(kind)):
+            hint = f"its characters are {listed(characters[:26], 'and')}" if characters else "add it there"
+            raise InputError(f'the legend draws no {kind} as "{given.letter}"', given.span, hint=hint)
 
 
 def _characters(scope: Scope, nodes: list[Node | Token]) -> Iterator[tuple[str, int, Node | Token]]:
@@ -168,9 +163,8 @@ def _value(expressions: Expressions, node: Node, type: Type, character: str, pos
     if node.data == "offset":
         base, sign, amount = node.children
         first, second = (_value(expressions, part, INT, character, position) for part in (base, amount))
-        return converted(
-            const(first + second if sign == "+" else first - second, INT, scope.span(node)), type
-        ).value
+        total = first + second if sign == "+" else first - second
+        return converted(const(total, INT, scope.span(node)), type).value
     word = node.children[0] if node.data == "name" else None
     if word == "digit":
         if not character.isdecimal():

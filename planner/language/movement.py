@@ -1,6 +1,7 @@
 """What `move` comes down to, for the agent, for a thing and for a piece. No subject means the agent."""
 
 from collections.abc import Callable
+from functools import partial
 
 from planner.language import pieces
 from planner.language.diagnostics import Span
@@ -28,6 +29,7 @@ from planner.language.tree import (
     Type,
     Variable,
     const,
+    equals,
     negated,
     statements_in,
 )
@@ -41,24 +43,19 @@ def open_function(direction: Type, east: Variable, south: Variable) -> Function:
     wall = east.read(beyond)
     sides = {"south": south.read(cell.use()), "east": east.read(cell.use()), "north": south.read(beyond)}
     for name, side in sides.items():
-        facing = Expr(Op.EQ, BOOL, (way.use(), const(direction.values.index(name), direction)))
+        facing = equals(way.use(), const(direction.values.index(name), direction))
         wall = Expr(Op.IF, BOOL, (facing, side, wall))
     return Function("open", (cell, way), Expr(Op.AND, BOOL, (negated(is_none(beyond)), negated(wall))))
 
 
 def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span, waits: bool = False) -> Block:
     """A move `waits` inside `together`, which then sees to the cells that pieces take up."""
-    if subject and subject.type.name in scope.pieces:
-        if waits:
-            piece = scope.pieces[subject.type.name]
-            walls = _at_each_cell(
-                piece, subject, lambda cell: _past_walls(scope, cell, direction, span), span
-            )
-            target = stepped(piece.at.read(subject, span), direction, span)
-            return (*(walls if scope.domain.walls else ()), Assign(piece.at, subject, target, span))
-        move = _PieceMove(scope, subject, span)
-        body = move.step(direction)
-        return body if move.holder else (MovePiece(subject, direction, None, body, span),)
+    if subject and (piece := scope.pieces.get(subject.type.name)):
+        if not waits:
+            return _PieceMove(scope, subject, span).step(direction)
+        walls = _at_each_cell(piece, subject, lambda cell: _past_walls(scope, cell, direction, span), span)
+        target = stepped(piece.at.read(subject, span), direction, span)
+        return (*(walls if scope.domain.walls else ()), Assign(piece.at, subject, target, span))
     origin = _position(scope, subject).read(subject, span)
     target = stepped(origin, direction, span)
     return (*_past_walls(scope, origin, direction, span), *jump(scope, subject, target, span))
@@ -66,9 +63,7 @@ def step(scope: Scope, subject: Expr | None, direction: Expr, span: Span, waits:
 
 def jump(scope: Scope, subject: Expr | None, target: Expr, span: Span, waits: bool = False) -> Block:
     if subject and subject.type.name in scope.pieces and not waits:
-        move = _PieceMove(scope, subject, span)
-        body = move.jump(target)
-        return body if move.holder else (MovePiece(subject, None, target, body, span),)
+        return _PieceMove(scope, subject, span).jump(target)
     return (Assign(_position(scope, subject), subject, target, span),)
 
 
@@ -79,31 +74,28 @@ def together(scope: Scope, body: Block, span: Span) -> Block:
         variables = (s.variable for s in statements_in(block) if isinstance(s, Assign))
         return tuple(dict.fromkeys(variable for variable in variables if not variable.is_local))
 
-    def for_all(piece: Piece, act: Callable[[Scope, Piece, Expr, Span], Block]) -> Statement:
+    def lift(piece: Piece, cell: Expr) -> Block:
+        return (Assign(piece.occupied, cell, FALSE, span),)
+
+    def for_all(piece: Piece, act: Callable[[Piece, Expr], Block]) -> Statement:
         assert piece.at.index
         item = Local(piece.at.index.name, piece.at.index, span)
-        each = _at_each_cell(piece, item.use(), lambda cell: act(scope, piece, cell, span), span)
+        each = _at_each_cell(piece, item.use(), partial(act, piece), span)
         return For(item, Expr(Op.EVERY, item.type, span=span), TRUE, each, span)
 
     moved = [piece for piece in scope.pieces.values() if piece.at in written(body)]
-    body += tuple(for_all(piece, _lift) for piece in moved)
-    return (Together(written(body), body, span), *(for_all(piece, _put_down) for piece in moved))
+    body += tuple(for_all(piece, lift) for piece in moved)
+    put_down = partial(_put_down, scope, span=span)
+    return (Together(written(body), body, span), *(for_all(piece, put_down) for piece in moved))
 
 
 def _at_each_cell(piece: Piece, subject: Expr, act: Callable[[Expr], Block], span: Span) -> Block:
-    anchor, position, cell = (
-        piece.at.read(subject, span),
-        Local("part", INT, span),
-        Local("cell", CELL.or_none(), span),
-    )
+    anchor = piece.at.read(subject, span)
     if not piece.joined:
         return act(anchor)
+    position, cell = Local("part", INT, span), Local("cell", CELL.or_none(), span)
     body = (Let(cell, pieces.part(piece, anchor, position.use()), span), *act(cell.use(span)))
     return (For(position, pieces.parts(piece, subject), TRUE, body, span),)
-
-
-def _lift(scope: Scope, piece: Piece, cell: Expr, span: Span) -> Block:
-    return (Assign(piece.occupied, cell, FALSE, span),)
 
 
 def _put_down(scope: Scope, piece: Piece, cell: Expr, span: Span) -> Block:
@@ -139,7 +131,7 @@ class _PieceMove:
     """Writes only the cells that a piece leaves or enters, so that a move changes as little as it can."""
 
     def __init__(self, scope: Scope, subject: Expr, span: Span) -> None:
-        self.scope, self.span = scope, span
+        self.scope, self.written, self.span = scope, subject, span
         self.piece: Piece = scope.pieces[subject.type.name]
         self.holder = _holder(scope, self.piece)
         self.lets: list[Statement] = []
@@ -155,11 +147,13 @@ class _PieceMove:
         return local.use(self.span)
 
     def step(self, direction: Expr) -> Block:
-        direction = self._kept("heading", direction)
-        return self._to(self._kept("target", stepped(self.origin, direction, self.span)), direction)
+        heading = self._kept("heading", direction)
+        body = self._to(self._kept("target", stepped(self.origin, heading, self.span)), heading)
+        return body if self.holder else (MovePiece(self.written, direction, None, body, self.span),)
 
     def jump(self, target: Expr) -> Block:
-        return self._to(self._kept("target", target), None)
+        body = self._to(self._kept("target", target), None)
+        return body if self.holder else (MovePiece(self.written, None, target, body, self.span),)
 
     def _to(self, target: Expr, direction: Expr | None) -> Block:
         piece, span = self.piece, self.span
@@ -184,7 +178,7 @@ class _PieceMove:
         if self.holder is None:
             return Assign(self.piece.occupied, cell, FALSE, self.span)
         holder = self.holder.read(cell, self.span)
-        is_left_empty = Expr(Op.OR, BOOL, (is_none(holder), Expr(Op.EQ, BOOL, (holder, self.subject))))
+        is_left_empty = Expr(Op.OR, BOOL, (is_none(holder), equals(holder, self.subject)))
         return Assign(self.piece.occupied, cell, negated(is_left_empty), self.span)
 
     def _enter(self, cell: Expr) -> Block:

@@ -16,28 +16,20 @@ from planner.language.tree import (
     Type,
     Variable,
     const,
+    equals,
 )
 from planner.language.typing_rules import applied
 
 
 def new_piece(type: Type, joined: bool, span: Span) -> Piece:
-    def attribute(name: str) -> Variable:
-        variable = Variable(name, INT, span)
-        variable.index, variable.derived = type, True
-        return variable
-
-    def offsets(name: str) -> Given:
-        given = Given(f"{type.name}.{name}", INT, span)
-        given.role, given.is_list = "let", True
-        return given
-
-    at = Variable("at", CELL, span)
-    at.index, at.changes, at.required = type, True, True
-    occupied = Variable(f"{type.name}.occupied", BOOL, span)
-    occupied.index, occupied.changes, occupied.hidden = CELL, True, True
-    letter, size, height, width, shape = map(attribute, ("letter", "size", "height", "width", "shape"))
-    shape.hidden = True
-    downs, acrosses = offsets("downs"), offsets("acrosses")
+    at = Variable("at", CELL, span, index=type, changes=True, required=True)
+    occupied = Variable(f"{type.name}.occupied", BOOL, span, index=CELL, changes=True, hidden=True)
+    letter, size, height, width = (
+        Variable(name, INT, span, index=type, derived=True) for name in ("letter", "size", "height", "width")
+    )
+    shape = Variable("shape", INT, span, index=type, derived=True, hidden=True)
+    downs = Given(f"{type.name}.downs", INT, span, role="let", is_list=True)
+    acrosses = Given(f"{type.name}.acrosses", INT, span, role="let", is_list=True)
     part = _part_function(f"{type.name}.part", downs, acrosses)
     covers = _covers_function(f"{type.name}.covers", part)
     return Piece(joined, at, occupied, letter, size, height, width, shape, downs, acrosses, part, covers)
@@ -57,7 +49,7 @@ def _part_function(name: str, downs: Given, acrosses: Given) -> Function:
 def _covers_function(name: str, part: Function) -> Function:
     shape, size, position = Local("shape", INT), Local("size", INT), Local("position", INT)
     anchor, cell = Local("anchor", CELL), Local("cell", CELL.or_none())
-    found = Expr(Op.EQ, BOOL, (applied(part, (anchor.use(), position.use()), None), cell.use()))
+    found = equals(applied(part, (anchor.use(), position.use()), None), cell.use())
     body = Expr(Op.ANY, BOOL, (_positions(shape.use(), size.use()), TRUE, found), position)
     return Function(name, (shape, size, anchor, cell), body)
 
@@ -79,7 +71,7 @@ def part(piece: Piece, anchor: Expr, position: Expr) -> Expr:
 def covers(piece: Piece, owner: Expr, anchor: Expr, cell: Expr, span: Span | None = None) -> Expr:
     """Whether a piece, if it stood at the anchor, would take up the cell."""
     if not piece.joined:
-        return Expr(Op.EQ, BOOL, (anchor, cell), span=span)
+        return equals(anchor, cell, span)
     return applied(piece.covers, (piece.shape.read(owner), piece.size.read(owner), anchor, cell), span)
 
 

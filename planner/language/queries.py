@@ -7,7 +7,7 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.language.expressions import Expressions
 from planner.language.parser import parse_expression
-from planner.language.scope import M, Scope
+from planner.language.scope import Scope
 from planner.language.tree import Expr
 
 
@@ -28,10 +28,8 @@ def _scope(domain: Domain, source: Source) -> Scope:
         scope.built_in(name, meaning, Span(domain.source, 1))
     owners = {"cell": domain.fields} | {name: thing.all_attributes for name, thing in domain.things.items()}
     for owner, attributes in owners.items():
-        scope.attributes[owner] = {name: partial(_itself, variable) for name, variable in attributes.items()}
+        scope.attributes[owner] = {
+            name: partial(lambda known: known, variable) for name, variable in attributes.items()
+        }
     scope.pieces = {name: thing.piece for name, thing in domain.things.items() if thing.piece}
     return scope
-
-
-def _itself(meaning: M) -> M:
-    return meaning

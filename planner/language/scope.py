@@ -87,14 +87,12 @@ class Scope:
                     return cast(M, self.placeholders[name])
                 self._refuse_cycle(name)
                 self._chain.append(name)
-                outer, self.locals = self.locals, {}
-                resolved.append(resolve())
-                self.locals = outer
+                with self.apart():
+                    resolved.append(resolve())
                 self._chain.pop()
                 if isinstance(resolved[0], Function) and is_unfinished(resolved[0]):
-                    return (
-                        resolved.pop()
-                    )  # It is part of another's recursion, and is checked again by itself.
+                    # It is part of another's recursion, and is checked again by itself.
+                    return resolved.pop()
                 if isinstance(resolved[0], Given | Variable):
                     self.domain.values.append(resolved[0])
             return resolved[0]

@@ -5,6 +5,7 @@ came from. A hidden field says who is on each cell, so a move takes the same tim
 """
 
 from collections.abc import Container
+from functools import partial
 
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action, Domain, MapCheck, Simultaneous
@@ -26,9 +27,9 @@ from planner.language.tree import (
     Local,
     Op,
     Require,
-    Type,
     Variable,
     const,
+    equals,
     holds,
     joined,
     negated,
@@ -51,38 +52,30 @@ def declare_movers(scope: Scope, node: Node) -> None:
         raise scope.error(f"`{name}` is not something that always stands on one cell", name, hint=hint)
     kind, optional = thing.type, thing.type.or_none()
 
-    def variable(name: str, type: Type, index: Type | None, initial: Expr | None = None) -> Variable:
-        made = Variable(name, type, span)
-        made.index, made.initial, made.changes = index, initial, True
-        domain.values.append(made)
-        return made
-
     def first(item: Local, where: Expr) -> Expr:
         return Expr(Op.FIRST, optional, (Expr(Op.EVERY, kind), where, TRUE), item, span)
 
     item, this = Local("mover", kind), Local("this", kind)
-    leader = Given(f"{name}.leader", optional, span)
-    leader.role, leader.default = "let", (first(item, TRUE),)
-    domain.values.append(leader)
-    leads = Expr(Op.GIVEN, optional, ref=leader, span=span)
-    turn = variable(_unused("turn", scope.names()), optional, None, leads)
-    parked = variable(_unused("parked", thing.attributes), BOOL, kind)
+    leader = Given(f"{name}.leader", optional, span, role="let", default=(first(item, TRUE),))
+    leads = leader.use(span)
+    turn = Variable(_unused("turn", scope.names()), optional, span, changes=True, initial=leads)
+    parked = Variable(_unused("parked", thing.attributes), BOOL, span, index=kind, changes=True)
     domain.variables[turn.name], thing.attributes[parked.name] = turn, parked
 
+    hidden = partial(Variable, span=span, hidden=True)
     later = first(item, Expr(Op.LT, BOOL, (this.use(), item.use())))
     cyclic = Expr(Op.IF, optional, (is_none(later), leads, later))
-    following = variable(f"{name}.following", optional, kind, cyclic)
-    following.this, following.changes, following.derived = this, False, True
+    following = hidden(f"{name}.following", optional, index=kind, derived=True, this=this, initial=cyclic)
     start = Expr(Op.LOOKUP, CELL, (item.use(),), position, span)
-    holder = variable(f"{name}.holder", optional, CELL, first(item, _equal(start, domain.this.use())))
-    holder.this = domain.this
-    barred = variable(f"{name}.barred", CELL.or_none(), kind)
-    following.hidden = holder.hidden = barred.hidden = True
+    starter = first(item, equals(start, domain.this.use()))
+    holder = hidden(f"{name}.holder", optional, index=CELL, changes=True, this=domain.this, initial=starter)
+    barred = hidden(f"{name}.barred", CELL.or_none(), index=kind, changes=True)
+    domain.values += [leader, turn, parked, following, holder, barred]
 
-    is_alone = _equal(Expr(Op.LOOKUP, optional, (start,), holder, span), item.use())
+    is_alone = equals(Expr(Op.LOOKUP, optional, (start,), holder, span), item.use())
     all_alone = Expr(Op.ALL, BOOL, (Expr(Op.EVERY, kind), TRUE, is_alone), item, span)
     domain.checks.append(MapCheck(all_alone, f"another {name} starts on this cell", span))
-    domain.tick = _equal(turn.read(), leads)
+    domain.tick = equals(turn.read(), leads)
     domain.simultaneous = Simultaneous(kind, position, turn, parked, following, holder, barred, span)
 
 
@@ -143,31 +136,27 @@ def _in_turn(movers: Simultaneous, action: Action, is_parking: bool) -> Block:
         Assign(barred, other.use(), origin.use(), span),
     )
     enters = (
-        Require(negated(_equal(at, barred.read(mover))), SWAP, span),
+        Require(negated(equals(at, barred.read(mover))), SWAP, span),
         Assign(barred, mover, const(NONE, barred.type), span),
         If(is_none(other.use()), (), follows, span),
-        If(_equal(holder.read(origin.use()), mover), (Assign(holder, origin.use(), nobody, span),), (), span),
+        If(equals(holder.read(origin.use()), mover), (Assign(holder, origin.use(), nobody, span),), (), span),
         Assign(holder, at, mover, span),
     )
     moves: Block = (
         Let(origin, at, span),
         *action.body,
         Let(other, holder.read(at, span), span),
-        If(_equal(other.use(), mover), (), enters, span),
+        If(equals(other.use(), mover), (), enters, span),
     )
     if is_parking:  # Nobody can enter the cell of one that has parked already.
         moves = (Cost(const(0, INT), False, span), If(parked.read(mover), (), moves, span))
     else:
         moves = (Require(negated(parked.read(mover)), f"this {kind.name} has parked for good", span), *moves)
     return (
-        Require(_equal(mover, turn.read()), f"it is another {kind.name}'s turn", span),
+        Require(equals(mover, turn.read()), f"it is another {kind.name}'s turn", span),
         *moves,
         Assign(turn, None, following.read(mover), span),
     )
-
-
-def _equal(one: Expr, other: Expr) -> Expr:
-    return Expr(Op.EQ, BOOL, (one, other))
 
 
 def _unused(name: str, taken: Container[str]) -> str:

@@ -88,10 +88,8 @@ class Statements:
             return self._movement(span, False, None, *line.children)
         if line.data in ("move_thing", "jump"):
             return self._movement(span, line.data == "jump", *line.children)
-        if line.data in ("for_loop", "while_loop", "together", "do"):
-            block: Block = getattr(self, f"_{line.data}")(span, *line.children)
-            return block
-        return (getattr(self, f"_{line.data}")(span, *line.children),)
+        checked: Statement | Block = getattr(self, f"_{line.data}")(span, *line.children)
+        return (checked,) if isinstance(checked, Statement) else checked
 
     def _local(self, span: Span, name: Token, written: Node | None, node: Node | None) -> Statement:
         if written and written.data != "enum_type":
@@ -112,7 +110,8 @@ class Statements:
                 f"write `var {name}: ... = VALUE`; to keep it from move to move, declare it outside any block"
             )
             raise InputError("a variable in a block needs a start value", span, hint=hint)
-        variable, value = _local_variable(str(name), type, self.scope.span(name)), self.check(node, type)
+        value = self.check(node, type)
+        variable = Variable(str(name), type, self.scope.span(name), changes=True, is_local=True)
         self.scope.add_local(name, variable)
         return Assign(variable, None, value, span)
 
@@ -158,7 +157,7 @@ class Statements:
 
     def _loop_body(self, span: Span, condition: Expr, node: Node) -> tuple[Block, Expr, Block]:
         """What goes before a loop, the condition for a round, and the body. A `break` sets a flag that ends it."""
-        outer, broken = self._broken, _local_variable("break", BOOL, span)
+        outer, broken = self._broken, Variable("break", BOOL, span, changes=True, is_local=True)
         self._broken = broken
         body = self.block(node)
         self._broken = outer
@@ -213,8 +212,8 @@ class Statements:
         parameters = self.scope.procedures[name].children[1]
         types = self._parameter_types(parameters)
         if len(nodes) != len(types):
-            usage = f"write `do {name}({', '.join(p.children[0] for p in parameters.children)})`"
-            raise InputError(f"`{name}` is given the wrong number of values", span, hint=usage)
+            usage = f"do {name}({', '.join(p.children[0] for p in parameters.children)})"
+            raise rules.wrong_number(name, usage, span)
         values = [self.check(node, type) for node, type in zip(nodes, types, strict=True)]
         bound, body = self._written_out(name, [rules.plain(v.type, v.type.optional) for v in values])
         return (*(Let(local, value, span) for local, value in zip(bound, values, strict=True)), *body)
@@ -267,12 +266,6 @@ class Statements:
 
     def _lose(self, span: Span, reason: Token | None) -> Statement:
         return Lose(text_of(reason) if reason else None, span)
-
-
-def _local_variable(name: str, type: Type, span: Span) -> Variable:
-    variable = Variable(name, type, span)
-    variable.changes = variable.is_local = True
-    return variable
 
 
 def _reads_local(expr: Expr) -> bool:

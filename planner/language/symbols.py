@@ -27,7 +27,7 @@ from planner.language.tree import (
     Variable,
     const,
 )
-from planner.language.typing_rules import fits, plain
+from planner.language.typing_rules import fits, plain, widest
 
 
 class Symbols:
@@ -94,9 +94,8 @@ class Symbols:
 
     def _declare_place(self, *places: Node) -> None:
         def resolve(name: Token, optional: bool, value: Node | None) -> Given:
-            place = Given(str(name), CELL.or_none(optional), self.scope.span(name))
-            place.default = (self.expressions.check_static(value, CELL),) if value else None
-            return place
+            default = (self.expressions.check_static(value, CELL),) if value else None
+            return Given(str(name), CELL.or_none(optional), self.scope.span(name), default=default)
 
         def resolve_start(value: Node) -> Given:
             start = self.domain.givens["start"]
@@ -127,15 +126,12 @@ class Symbols:
             type = self.expressions.type(written.children[0] if is_list else written)
         elif nodes:
             types = [self.expressions.check_static(node).type for node in nodes]
-            widest = max(types, key=lambda type: (type.kind != "none", type.kind == "number"))
-            type = self._inferred(widest.or_none(any(type.optional for type in types)), nodes[0])
+            type = self._inferred(widest(types), nodes[0])
         else:
             hint = f"write `param {name} = 10`"
             raise self.scope.error(f"`{name}` needs a type or a value", name, hint=hint)
-        given = Given(str(name), type, self.scope.span(name))
-        given.role, given.is_list = role, is_list
-        given.default = tuple(self.expressions.check_static(node, type) for node in nodes) or None
-        return given
+        default = tuple(self.expressions.check_static(node, type) for node in nodes) or None
+        return Given(str(name), type, self.scope.span(name), role=role, is_list=is_list, default=default)
 
     def _inferred(self, type: Type, node: Node) -> Type:
         if type.kind == "none":
@@ -177,8 +173,7 @@ class Symbols:
         if changes and type.numeric and not type.bounds:
             hint = f"give it a range of whole numbers, as in `{name}: 0..9`"
             raise self.scope.error(f"`{name}` changes, so its values must be limited", written, hint=hint)
-        variable = Variable(str(name), type, self.scope.span(name))
-        variable.index, variable.changes = index, changes
+        variable = Variable(str(name), type, self.scope.span(name), index=index, changes=changes)
         if value:
             variable.this = index and (self.domain.this if index == CELL else Local("this", plain(index)))
             with self.scope.nested(variable.this):
@@ -231,9 +226,9 @@ class Symbols:
             return Token("NAME", name, None, line, column, line, column + len("walls"))
 
         def field(name: Token) -> Variable:
-            wall = Variable(str(name), BOOL, self.scope.span(name))
-            wall.index, wall.changes = CELL, name in self._assigned
-            return wall
+            return Variable(
+                str(name), BOOL, self.scope.span(name), index=CELL, changes=name in self._assigned
+            )
 
         fields = self.scope.attributes["cell"]
         for name in map(named, ("wall_east", "wall_south")):

@@ -8,6 +8,7 @@ in fixed point, `SCALE` to the unit.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
@@ -285,6 +286,10 @@ def const(value: int, type: Type, span: Span | None = None) -> Expr:
     return Expr(Op.CONST, type, ref=int(value), span=span)
 
 
+def equals(one: Expr, other: Expr, span: Span | None = None) -> Expr:
+    return Expr(Op.EQ, BOOL, (one, other), span=span)
+
+
 def negated(condition: Expr) -> Expr:
     if condition.op is Op.NOT:
         return condition.args[0]
@@ -337,13 +342,13 @@ TRUE = const(1, BOOL)
 FALSE = const(0, BOOL)
 
 
+@dataclass(eq=False, repr=False)
 class Symbol:
     """A declared name. Symbols compare by identity."""
 
-    def __init__(self, name: str, type: Type, span: Span | None = None) -> None:
-        self.name = name
-        self.type = type
-        self.span = span
+    name: str
+    type: Type
+    span: Span | None = None
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name})"
@@ -356,26 +361,30 @@ class Local(Symbol):
         return Expr(Op.LOCAL, self.type, ref=self, span=span)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Given(Symbol):
     """A value that the map fixes. `role` is size, place, param, let or letter."""
 
-    role = "place"
-    is_list = False  # Then `type` is that of an item.
+    role: str = "place"
+    is_list: bool = False  # Then `type` is that of an item.
     default: tuple[Expr, ...] | None = None  # One expression, or one for each item.
-    letter = ""  # In the role `letter`, as in `car("A")`: the character that draws this thing.
+    letter: str = ""  # In the role `letter`, as in `car("A")`: the character that draws this thing.
+
+    def use(self, span: Span | None = None) -> Expr:
+        """Its value, or for a list the range of its items."""
+        return Expr(Op.ITEMS if self.is_list else Op.GIVEN, self.type, ref=self, span=span)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Variable(Symbol):
     """A `var`, a cell field or a thing's attribute. One that never changes is a table."""
 
     index: Type | None = None
-    changes = False
-    derived = False  # Computed from the map, which cannot set it.
-    hidden = False  # Kept by the language for itself. Users never see it.
-    is_local = (
-        False  # A `var` in a block. It has no index, is in no state, and is assigned before it is read.
-    )
-    required = False  # The map must give it.
+    changes: bool = False
+    derived: bool = False  # Computed from the map, which cannot set it.
+    hidden: bool = False  # Kept by the language for itself. Users never see it.
+    is_local: bool = False  # A `var` in a block: it has no index, is in no state, and is assigned first.
+    required: bool = False  # The map must give it.
     initial: Expr | None = None
     this: Local | None = None  # The index, as `initial` names it.
     reason: str | None = None  # What it means if `initial` is undefined.

@@ -17,6 +17,7 @@ from planner.language.tree import (
     Recursion,
     Type,
     const,
+    equals,
     joined,
     negated,
     too_large,
@@ -100,11 +101,8 @@ def _conversion_hint(have: Type, wanted: Type) -> str:
 
 def unified(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """Two expressions brought to one type."""
-    if (
-        left.op is Op.RECUR
-        or left.type.kind == "none"
-        or (left.type.kind, right.type.kind) == ("int", "number")
-    ):
+    kinds = left.type.kind, right.type.kind
+    if left.op is Op.RECUR or left.type.kind == "none" or kinds == ("int", "number"):
         return converted(left, right.type), right
     return left, converted(right, left.type)
 
@@ -112,6 +110,12 @@ def unified(left: Expr, right: Expr) -> tuple[Expr, Expr]:
 def plain(type: Type, optional: bool = False) -> Type:
     """The type of a computed value, which no declared range limits."""
     return type._replace(bounds=None).or_none(optional)
+
+
+def widest(types: list[Type]) -> Type:
+    """The type of a list that holds a value of each."""
+    chosen = max(types, key=lambda type: (type.kind != "none", type.kind == "number"))
+    return plain(chosen, any(type.optional for type in types))
 
 
 def numeric(expr: Expr) -> Expr:
@@ -157,7 +161,7 @@ def stepped_times(cell: Expr, times: Expr, direction: Expr, span: Span) -> Expr:
 
 
 def is_none(value: Expr) -> Expr:
-    return Expr(Op.EQ, BOOL, (value, const(NONE, value.type.or_none())), span=value.span)
+    return equals(value, const(NONE, value.type.or_none()), value.span)
 
 
 def fits(value: Expr, type: Type) -> Expr:
@@ -168,7 +172,7 @@ def fits(value: Expr, type: Type) -> Expr:
         return negated(joined(Op.OR, outside))
     if type.nullable and not type.optional:
         return negated(is_none(value))
-    return Expr(Op.EQ, BOOL, (value, value))
+    return equals(value, value)
 
 
 def applied(function: Function, args: tuple[Expr, ...], span: Span | None) -> Expr:
@@ -226,10 +230,13 @@ def _steps_on_hexagons(one: Expr, other: Expr, span: Span) -> Expr:
     return applied(Function("distance", cells, steps), (one, other), span)
 
 
+def wrong_number(name: str, usage: str, span: Span) -> InputError:
+    return InputError(f"`{name}` is given the wrong number of values", span, hint=f"write `{usage}`")
+
+
 def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
-    usage = BUILT_INS[name]
-    if len(args) != usage.count(",") + 1:
-        raise InputError(f"`{name}` is given the wrong number of values", span, hint=f"write `{usage}`")
+    if len(args) != BUILT_INS[name].count(",") + 1:
+        raise wrong_number(name, BUILT_INS[name], span)
     match name:
         case "left" | "right":
             return turned(converted(args[0], direction), -1 if name == "left" else 1, span)

@@ -142,7 +142,7 @@ def _map_of_numbers(domain: Domain, table: _Table, wall: str | None) -> Map:
 
 
 def _has_costs(domain: Domain) -> bool:
-    statements = (statement for action in domain.actions for statement in statements_in(action.body))
+    statements = statements_in(domain.all_bodies)
     return any(isinstance(statement, Cost) and statement.value.op is not Op.CONST for statement in statements)
 
 

@@ -6,9 +6,9 @@ from math import ceil, floor, log10
 from statistics import median
 from typing import NamedTuple
 
+from planner.language.diagnostics import printable
 from planner.render.scene import Disc, Group, Polyline, Scene, Shape, TextLabel, text_width
 from planner.render.style.colours import INK, MUTED, PAPER, Colour, mix
-from planner.render.style.looks import printable
 
 # After Okabe and Ito, whose colours the colour-blind can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#000000", "#8a7d00")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+from planner.language.diagnostics import printable
 from planner.render.drawing import layering
 from planner.render.drawing.badges import coloured
 from planner.render.drawing.board import BoardPainter, cell_size, grid_of
@@ -14,7 +15,6 @@ from planner.render.events import events_of
 from planner.render.scene import Group, Scene, Shape, TextLabel, as_part, text_width
 from planner.render.story import Story, cost_text, spread
 from planner.render.style import colours
-from planner.render.style.looks import printable
 from planner.render.style.outlines import Point
 
 _MARGIN = 18

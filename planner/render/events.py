@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from planner.analysis.move_geometry import geometry_of, named_by, offset_between
+from planner.language.diagnostics import printable
 from planner.language.domain import Domain, Move, symbols_behind
 from planner.language.tree import NONE, Variable
 from planner.model.changes import Change, changes_between
 from planner.render import phrases
 from planner.render.story import Story
 from planner.render.style.letters import Letters
-from planner.render.style.looks import printable, words
+from planner.render.style.looks import words
 from planner.render.style.movers import DrawnMover, movers_of
 
 _RARE = 4  # A variable that changes this many times at most is never routine.

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
 from planner.analysis.move_geometry import straight_line
+from planner.language.diagnostics import printable
 from planner.language.domain import Move
 from planner.language.tree import NONE, Type
 from planner.model.changes import Change
 from planner.model.problem import Problem
-from planner.render.style.looks import printable, words
+from planner.render.style.looks import words
 
 
 def described(problem: Problem, changes: list[Change], letters: Mapping[int, str]) -> str:

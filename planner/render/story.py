@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from os.path import basename
 from typing import NamedTuple
 
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, printable
 from planner.language.tree import NONE
 from planner.model.changes import changes_between, leap
 from planner.model.collisions import why_refused
@@ -15,7 +15,6 @@ from planner.model.interpreter import Refusal
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.record import Frame, Record, frames
-from planner.render.style.looks import printable
 from planner.search.result import Result
 
 _ENDINGS = {"won": "won", "lost": "lost", "stuck": "stuck", "move-limit": "out of moves"}

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from planner.language.diagnostics import printable
 from planner.model.problem import Problem
 from planner.render.drawing.icons import icon
 from planner.render.scene import Polygon, Shape, box
 from planner.render.style import colours
-from planner.render.style.looks import Look, printable
+from planner.render.style.looks import Look
 from planner.render.style.markers import Markers
 from planner.render.style.terrain import Terrain
 from planner.render.svg import to_icon

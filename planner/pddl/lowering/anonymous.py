@@ -120,7 +120,7 @@ class Anonymiser:
         departure = change(kind.anchored, anchor, mover, none_of(kind.type))
         arrival = change(kind.anchored, anchor, none_of(kind.type), mover)
         for given, variable in kind.singled_out.items():
-            is_mover = equal(mover, Expr(Op.GIVEN, given.type, ref=given))
+            is_mover = equal(mover, given.use())
             departure += (tree.If(is_mover, change(variable, None, anchor, _NOWHERE), (), span),)
             arrival += (tree.If(is_mover, change(variable, None, _NOWHERE, anchor), (), span),)
         shift: Block = (tree.Let(new, move.destination(anchor), span),)

@@ -23,7 +23,7 @@ def values_of(type: Type) -> Expr:
 def count_of(domain: Domain, type: Type) -> Expr:
     """How many values a type has, `none` aside. For cells, those off the map are included."""
     if type.kind == "cell":
-        return whole(Op.MUL, *(Expr(Op.GIVEN, INT, ref=domain.givens[name]) for name in ("rows", "columns")))
+        return whole(Op.MUL, *(domain.givens[name].use() for name in ("rows", "columns")))
     return Expr(Op.SUM, INT, (values_of(type), TRUE, ONE), Local("item", type))
 
 

@@ -12,7 +12,7 @@ from planner.pddl.lowering.goal import split_goal
 from planner.pddl.lowering.stages import Staging
 from planner.pddl.lowering.statements import graph_of
 from planner.pddl.lowering.symmetry import AnonymousKind, anonymous_kinds
-from planner.pddl.lowering.transitions import DONE, READY, Effect, Guard, Transition, new_variable
+from planner.pddl.lowering.transitions import DONE, READY, Effect, Guard, Transition
 from planner.pddl.lowering.working import WorkingVariables
 
 
@@ -46,7 +46,9 @@ def lower(domain: Domain) -> LoweredRules:
         working += graph.working
     transitions, stage = staging.transitions, None
     if goal_test or len(staging.stages) > DONE + 1:
-        stage = new_variable("stage", Type("enum", "move stage", tuple(info.name for info in staging.stages)))
+        stage = Variable(
+            "stage", Type("enum", "move stage", tuple(s.name for s in staging.stages)), changes=True
+        )
         transitions = [_staged(transition, stage) for transition in transitions]
     return LoweredRules(transitions, variables, working, stage, staging, goal.literals, goal_test, anonymous)
 

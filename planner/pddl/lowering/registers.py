@@ -10,12 +10,12 @@ from planner.language.tree import NONE, Expr, Local, Op, Variable, const
 from planner.pddl.lowering.constructors import equal
 from planner.pddl.lowering.execution import storable
 from planner.pddl.lowering.path import Path
-from planner.pddl.lowering.transitions import Effect, new_variable
+from planner.pddl.lowering.transitions import Effect
 
 
 def new_register(local: Local, span: Span) -> Variable:
     type = local.type._replace(bounds=None).or_none()
-    return new_variable(f"held-{local.name}", type, span=local.span or span)
+    return Variable(f"held-{local.name}", type, local.span or span, changes=True)
 
 
 def rest_value(register: Variable) -> Expr:

@@ -16,7 +16,6 @@ from planner.language.tree import (
     expressions_in,
     statements_in,
 )
-from planner.pddl.lowering.transitions import new_variable
 
 
 class AnonymousKind(NamedTuple):
@@ -48,8 +47,8 @@ def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[Anonymous
             continue
         read = [p.variable for p in parts if p.op is Op.LOOKUP and is_type(p.variable.index, type)]
         named = [part.given for part in parts if part.op is Op.GIVEN and is_type(part.type, type)]
-        anchored = new_variable(f"{type.name}-anchored", type.or_none(), CELL)
-        singled_out = {given: new_variable(f"{given.name}-at", CELL.or_none()) for given in named}
+        anchored = Variable(f"{type.name}-anchored", type.or_none(), index=CELL, changes=True)
+        singled_out = {given: Variable(f"{given.name}-at", CELL.or_none(), changes=True) for given in named}
         yield AnonymousKind(type, piece, tuple(dict.fromkeys([piece.shape, *read])), anchored, singled_out)
 
 

@@ -7,9 +7,8 @@ term has a value once the guards before it hold, except the one inside a `DEFINE
 
 from typing import NamedTuple
 
-from planner.language.diagnostics import Span
 from planner.language.domain import Action
-from planner.language.tree import Expr, Local, Type, Variable, negated
+from planner.language.tree import Expr, Local, Variable, negated
 
 READY, DONE = 0, 1  # The stages between moves, and after the goal has been tested. Others lie within a move.
 
@@ -55,10 +54,3 @@ class Transition(NamedTuple):
 
     def terms(self) -> list[Expr]:
         return [*(guard.test for guard in self.guards), *self.written_terms(), self.cost]
-
-
-def new_variable(name: str, type: Type, index: Type | None = None, span: Span | None = None) -> Variable:
-    """One that lowering adds to those of the rules."""
-    variable = Variable(name, type, span)
-    variable.index, variable.changes = index, True
-    return variable

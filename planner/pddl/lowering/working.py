@@ -10,12 +10,11 @@ from planner.language.tree import BOOL, FALSE, TRUE, Assign, Block, Expr, Local,
 from planner.pddl.lowering.constructors import equal, is_none, values_of
 from planner.pddl.lowering.registers import rest_value
 from planner.pddl.lowering.terms import opaque
-from planner.pddl.lowering.transitions import new_variable
 
 
 def working_variable(name: str, type: Type, index: Type | None, span: Span | None) -> Variable:
     """Its `initial` is its value at rest."""
-    variable = new_variable(name, type.or_none(), index, span)
+    variable = Variable(name, type.or_none(), span, index=index, changes=True)
     variable.initial = opaque(type.bounds[0]) if type.bounds else rest_value(variable)
     return variable
 

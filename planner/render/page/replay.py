@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 from planner.analysis.move_geometry import geometry_of, travel, tried_point
+from planner.language.diagnostics import printable
 from planner.language.tree import NONE, Variable
 from planner.model.changes import changes_between
 from planner.model.problem import Problem
@@ -13,7 +14,6 @@ from planner.render.compose import for_page
 from planner.render.events import events_of
 from planner.render.page.document import board_data, standalone
 from planner.render.story import Story, cost_text
-from planner.render.style.looks import printable
 from planner.validation.goal import unmet_goal
 
 # For each variable's name, its values, each with the step at which it begins.

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, printable
 from planner.language.tree import NONE
 from planner.model.state import State
 from planner.render.compose import for_page
@@ -12,7 +12,6 @@ from planner.render.page.document import board_data, standalone
 from planner.render.scene import Polygon, Shape, TextLabel, box
 from planner.render.story import Story
 from planner.render.style import colours
-from planner.render.style.looks import printable
 from planner.search.recording import SearchNode
 
 MOST_STEPS = 20_000  # A page with more would be slow to load and to play.

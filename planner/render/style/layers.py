@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from planner.language.domain import Domain, Glyph, Hint
 from planner.language.tree import (
-    BOOL,
     NONE,
     TRUE,
     Cost,
@@ -14,6 +13,8 @@ from planner.language.tree import (
     Op,
     Variable,
     const,
+    equals,
+    expressions_in,
     joined,
     negated,
     statements_in,
@@ -88,13 +89,11 @@ def is_category(problem: Problem, field: Variable) -> bool:
     domain = problem.domain
     if not field.type.bounds or len(problem.extent(field.type)) > len(DISTINCT) or is_mark(problem, field):
         return False
-    statements = [s for action in domain.actions for s in statements_in(action.body)]
-    roots = [domain.goal, *(part for s in statements for part in s if isinstance(part, Expr))]
+    statements = list(statements_in(domain.all_bodies))
+    roots = [domain.goal, *expressions_in(domain.all_bodies)]
     parts = [part for root in roots for part in root.walk_with_bodies()]
-    names: set[object] = {
-        field,
-        *(s.local for s in statements if isinstance(s, Let) and s.value.ref is field),
-    }
+    aliases = [s.local for s in statements if isinstance(s, Let) and s.value.ref is field]
+    names: set[object] = {field, *aliases}
     uses = {part.op for part in parts if any(arg.ref in names for arg in part.args)}
     is_paid = any(isinstance(s, Cost) and s.value.ref in names for s in statements)
     return bool(uses) and uses <= {Op.EQ, Op.IN} and not is_paid
@@ -173,4 +172,4 @@ def _value_name(problem: Problem, field: Variable, value: int) -> str:
 
 
 def _equals(domain: Domain, field: Variable, value: int) -> Expr:
-    return Expr(Op.EQ, BOOL, (field.read(domain.this.use()), const(value, field.type)))
+    return equals(field.read(domain.this.use()), const(value, field.type))

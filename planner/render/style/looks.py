@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import ImageColor
 
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.diagnostics import InputError, did_you_mean, listed, printable
 from planner.language.domain import Domain, Hint, Thing
 from planner.render.style.colours import NAMED, Colour
 from planner.render.style.outlines import SHAPES
@@ -82,11 +82,6 @@ def check_style(domain: Domain) -> None:
     """Refuses a bad hint, even one about something that this map lacks."""
     for hint in domain.style:
         restyled(Look(""), hint)
-
-
-def printable(text: str) -> str:
-    """Text from a user's file, without what a terminal would obey or XML would refuse."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def words(name: str) -> str:

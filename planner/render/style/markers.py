@@ -5,6 +5,7 @@ from itertools import chain, cycle
 from typing import NamedTuple, TypeAlias
 
 from planner.analysis.move_geometry import degrees_of, heading
+from planner.language.diagnostics import printable
 from planner.language.domain import Thing
 from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
@@ -13,7 +14,7 @@ from planner.play.record import Frame
 from planner.render.style import colours
 from planner.render.style.colours import mix
 from planner.render.style.letters import Letters
-from planner.render.style.looks import Look, by_attributes, printable, styled, words
+from planner.render.style.looks import Look, by_attributes, styled, words
 from planner.render.style.movers import DrawnMover, movers_of
 
 Items: TypeAlias = frozenset[tuple[str, int]]  # Things, each by its kind and its position.

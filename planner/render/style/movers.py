@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from planner.analysis.move_geometry import offset_between
 from planner.analysis.movers import follows_the_agent, is_chain
+from planner.language.diagnostics import printable
 from planner.language.domain import Thing
 from planner.language.tree import Variable
 from planner.model.problem import Problem
-from planner.render.style.looks import printable, words
+from planner.render.style.looks import words
 
 _MOST_ENTRIES = 100  # A longer array of cells is a table, and not a crowd.
 

@@ -5,13 +5,14 @@ from itertools import cycle
 from typing import NamedTuple
 
 from planner.analysis.move_geometry import degrees_of
+from planner.language.diagnostics import printable
 from planner.model.family import PerFamily
 from planner.model.problem import Problem
 from planner.render.style import colours
 from planner.render.style.colours import Colour, mix
 from planner.render.style.kinds import OFF_MAP, CellKind, CellKinds
 from planner.render.style.layers import CellLayer, glyph_values
-from planner.render.style.looks import Look, check_style, printable, restyled, styled, words
+from planner.render.style.looks import Look, check_style, restyled, styled, words
 from planner.render.style.obstacles import obstacles
 from planner.render.style.probing import Nature, nature_of
 from planner.system.limits import interruptible

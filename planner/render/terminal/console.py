@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from planner.language.diagnostics import printable
 from planner.language.tree import CELL, NONE
 from planner.render.events import Event, events_of
 from planner.render.story import Story, leaps, spread
 from planner.render.style import colours
-from planner.render.style.looks import printable
 from planner.render.terminal.characters import EXPLORED_WASH, Character, numbered_symbol
 from planner.render.terminal.map import TerminalMap, side_by_side
 
