@@ -112,12 +112,9 @@ class SearchConfig(NamedTuple):
     most_cegar_patterns: int = 64
     most_abstract_steps: int = 500
     most_abstract_choices: int = 50  # For one step.
-    disjoint_sizes: tuple[int, ...] = (100_000, 2_000_000, 20_000_000, 300_000_000)
-    disjoint_partitions: int = 2
-    most_disjoint_goals: int = 40
-    fewest_disjoint_values: int = 4  # Pairs of flags tell nothing.
+    disjoint_sizes: tuple[int, ...] = (60_000, 600_000, 7_000_000, 130_000_000)  # Of a table, at a byte each.
+    most_pebble_cost: int = 32  # Of a move, in the unit of those tables. A dearer one counts as this.
     most_table_cost: int = 20_000  # Of an operator, in a table's unit. Finer costs are rounded down.
-    large_table: int = 1 << 22  # With more entries it misses the cache, and gets only a byte for each.
     table_step: int = 200_000
 
     # Perimeters, potentials and parity.

@@ -38,16 +38,6 @@ cdef class Pairs:
     def allows(self, int32_t variable, int32_t value_index, int32_t other, int32_t other_index):
         return self.may_coexist(self.fact(variable, value_index), self.fact(other, other_index))
 
-    def reordered(self, variables):
-        """A byte for each pair, with the variables in another order."""
-        cdef Ints facts = Ints([f for v in variables for f in range(self.fact(v, 0), self.fact(v + 1, 0))])
-        cdef bytearray table = bytearray(facts.size * facts.size)
-        cdef Py_ssize_t i, j
-        for i in range(facts.size):
-            for j in range(facts.size):
-                table[i * facts.size + j] = self.may_coexist(facts.data[i], facts.data[j])
-        return bytes(table)
-
     def tobytes(self):
         return self.rows.tobytes()
 

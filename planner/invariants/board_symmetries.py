@@ -4,7 +4,7 @@ These are *structural symmetries* (Shleyfman and others 2015). Geometry only pro
 against the goal and every ground operator.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -57,14 +57,11 @@ def propose_symmetries(analysis: TaskAnalysis) -> Steps[list[Permutation]]:
     cells = _cells_in_use(task)
     if not cells:
         return []
-    columns = [cell % task.columns for cell in cells]
-    box = _Box(min(cells) // task.columns, min(columns), max(cells) // task.columns, max(columns))
     fitting = []
-    for parts in list(product((False, True), (1, -1), (1, -1)))[1:]:
-        if images := _images(task, cells, box, _Isometry(*parts)):
-            fitting.append(images)
-            analysis.meter.spend(_WORK_PER_FACT * len(cells))
-            yield 0
+    for images in _isometries(task, cells):
+        fitting.append(images)
+        analysis.meter.spend(_WORK_PER_FACT * len(cells))
+        yield 0
     if not fitting:
         return []
     yield work * (1 + len(fitting))
@@ -95,6 +92,21 @@ def verify_symmetries(
         else:
             verified.append(permutation)
     return verified
+
+
+def cell_permutations(task: GroundTask, cells: list[int]) -> Iterator[list[int]]:
+    """The rotations and reflections that map some cells to each other, by position in that list. None is verified."""
+    for images in _isometries(task, set(cells) - {NONE}):
+        yield [cells.index(images["cell"].get(cell, cell)) for cell in cells]
+
+
+def _isometries(task: GroundTask, cells: set[int]) -> Iterator[dict[str, dict[int, int]]]:
+    """The images under each one that fits, but for the identity."""
+    columns = [cell % task.columns for cell in cells]
+    box = _Box(min(cells) // task.columns, min(columns), max(cells) // task.columns, max(columns))
+    for parts in list(product((False, True), (1, -1), (1, -1)))[1:]:
+        if images := _images(task, cells, box, _Isometry(*parts)):
+            yield images
 
 
 def _identity(task: GroundTask) -> Permutation:

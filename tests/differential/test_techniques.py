@@ -108,6 +108,11 @@ def heuristic(kind):
     return lambda reference, compiled: reference.check_candidates(compiled, kind)
 
 
+def small_groups(reference, compiled):
+    compiled.configure(disjoint_sizes=(12, 30, 120, 720))
+    return reference.check_candidates(compiled, DisjointPatternBuilder)
+
+
 def shared_tables(reference, compiled):
     with sharing_tables({}):
         reference.check_candidates(compiled, DisjointPatternBuilder)
@@ -216,6 +221,7 @@ def regrounding(is_exact):
 TECHNIQUES = {
     "cost partitioning": ("tiles", heuristic(CegarBuilder)),
     "disjoint patterns": ("tiles", heuristic(DisjointPatternBuilder)),
+    "disjoint patterns with a blank": ("sliding", small_groups),
     "shared disjoint patterns": ("tiles", shared_tables),
     "dead ends": ("pegs", heuristic(DeadEndBuilder)),
     "perimeter": ("lights", heuristic(PerimeterBuilder)),

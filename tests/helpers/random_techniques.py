@@ -85,6 +85,36 @@ action slide(t: tile, d: direction)
         rules += f"goal all t: tile: t.at == cell({self.one('0', '(t.home - 1) % 2')}, t.home - 1)\n"
         return self.board(rules, [(2, 3), (2, 3), (2, 4)], "abc", ground="023")
 
+    def sliding(self):
+        """A full board but for one or two cells, with the tiles as tokens or as the values of a field."""
+        rows, columns = self.one((2, 2), (2, 3), (2, 3), (3, 2))
+        tiles = "abcde"[: max(3, rows * columns - self.one(1, 1, 2))]
+        home = "cell(({0} - 1) // columns, ({0} - 1) % columns)".format
+        cost = self.some(
+            f"    cost {self.one('0', '2', 'NUMBER', 'NUMBER - 1', '1 + 99 * NUMBER', '1.5')}\n", 0.5
+        )
+        cost += self.some("    require d != north or NUMBER != 2\n", 0.2)
+        as_tokens = f"""\
+    "a".."e" tile number = letter
+token tile(number: 1..5)
+action slide(t: tile, d: direction)
+    move t d
+{cost.replace("NUMBER", "t.number")}\
+goal all t: tile: {self.one(*[f"t.at == {home('t.number')}"] * 3, "t.at.row == (t.number - 1) // columns")}
+"""
+        as_field = f"""\
+    "a".."e" tile = letter
+cell tile: 0..5
+action slide(c: cell, d: direction)
+    require c.tile > 0 and inside(c + d) and (c + d).tile == 0
+{cost.replace("NUMBER", "c.tile")}\
+    (c + d).tile = c.tile
+    c.tile = 0
+goal all n: 1..{len(tiles)}: {home("n")}.tile == n
+"""
+        rules = 'domain sliding\nlegend\n    "."\n' + self.one(as_tokens, as_field)
+        return World(rules, native(scatter(self.random, rows, columns, list(tiles))))
+
     def twins(self):
         """Things that are alike, unless an attribute, a name, their order or a label tells them apart."""
         rules = f"""\

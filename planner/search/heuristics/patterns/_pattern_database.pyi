@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 from planner.control._meter import Meter
 from planner.machine._variables import Layout
 from planner.search.heuristics._heuristic import Heuristic
@@ -7,11 +5,7 @@ from planner.search.heuristics._heuristic import Heuristic
 class DistanceTable:
     pattern: tuple[int, ...]
     size: int
-    def distance(self, indices: Sequence[int]) -> int | None: ...
-    def mean(self) -> float: ...
     def is_blank(self) -> bool: ...
 
 class PatternDatabase(Heuristic):
-    def __init__(
-        self, table: DistanceTable, layout: Layout, variables: Sequence[int], unit: int, meter: Meter
-    ) -> None: ...
+    def __init__(self, table: DistanceTable, layout: Layout, unit: int, meter: Meter) -> None: ...

@@ -17,7 +17,6 @@ class Regression:
         facts: Facts,
         costs: Ints,
         pairs: Pairs | None,
-        large: int,
         meter: Meter,
     ) -> None: ...
     def advance(self, work: int, meter: Meter) -> bool: ...

@@ -2,14 +2,13 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint32_t
-from libc.string cimport memchr
 
 from planner.control._meter cimport Meter
 from planner.containers._pool cimport Pool
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport prefetch
 from planner.containers._vectors cimport Ints, Vector
-from planner.search.heuristics.patterns._pattern_database cimport DistanceTable
+from planner.search.heuristics.patterns._pattern_database cimport MUTEX, DistanceTable
 from planner.invariants._mutexes cimport Pairs
 from planner.grounding._operator_table cimport ANY_VALUE, NO_EFFECT, OperatorTable, Term, Terms
 
@@ -50,13 +49,11 @@ cdef class Regression:
     cdef Ints first_list, heads  # Steps are filed under a value that they leave: by position, then by value.
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef BucketQueue queue
-    cdef int32_t distance, farthest  # Of the state in hand, and the greatest so far.
-    cdef bint sweeps  # A large table mostly does without the queue, unless some labels are free.
-    cdef int64_t cursor
+    cdef int32_t distance  # Of the state in hand.
 
-    def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, large, Meter meter):
+    def __init__(self, OperatorTable operators, pattern, facts, Ints costs, Pairs pairs, Meter meter):
         self.operators, self.pairs, self.meter, self.width = operators, pairs, meter, len(pattern)
-        self.table = DistanceTable(pattern, operators.sizes.tolist(), large)
+        self.table = DistanceTable(pattern, operators.sizes.tolist())
         self.variables, self.indices, self.positions = Ints(pattern), Ints([0] * self.width), Ints()
         self.sizes = Ints([operators.sizes.data[<int32_t> variable] for variable in pattern])
         self.first_list, self.heads, self.found, self.queue = Ints(), Ints(), Ints(), BucketQueue()
@@ -66,7 +63,6 @@ cdef class Regression:
             self.first_list.push(self.heads.size)
             self.heads.fill(self.heads.size + self.sizes.data[<int32_t> position], -1)
         self.project(costs)
-        self.sweeps = self.table.is_narrow and 0 not in self.label_costs.tolist()
         meter.tick(200 + self.table.size // 64)
         goal_values = [sorted(facts.get(v, range(operators.sizes.data[<int32_t> v]))) for v in pattern]
         self.add_goals([Ints(indices) for indices in goal_values], 0, 0)
@@ -154,8 +150,8 @@ cdef class Regression:
         cdef int32_t i
         if position == self.width:
             self.meter.tick(1)
-            self.table.put(rank, 0)
-            return 0 if self.sweeps else self.queue.push(0, 0, rank)
+            self.table.entries[rank] = 0
+            return self.queue.push(0, 0, rank)
         indices = options[position]
         for i in range(indices.size):
             self.add_goals(options, position + 1, rank + indices.data[i] * self.table.strides.data[position])
@@ -168,7 +164,7 @@ cdef class Regression:
         self.meter = meter
         with nogil:
             while meter.work < began + work and rank >= 0:
-                rank = self.next_by_sweep() if self.sweeps and self.queue.is_empty() else self.next_from_queue()
+                rank = self.next_from_queue()
                 if rank >= 0:
                     self.expand(rank)
         self.work += meter.work - began
@@ -179,40 +175,23 @@ cdef class Regression:
         while not self.queue.is_empty():
             self.distance = self.queue.least_key()
             rank = self.queue.pop()
-            if self.table.get(rank) == self.distance:
+            if self.table.entries[rank] == self.distance:
                 return rank
         return -1
 
-    cdef inline int32_t next_by_sweep(self) except -2 nogil:
-        """Goes through the table once for each distance, which keeps the neighbours in the cache as well."""
-        cdef const char* entries = <const char*> self.table.address(0)
-        cdef const char* found
-        while self.distance <= self.farthest:
-            found = <const char*> memchr(entries + self.cursor, self.distance, self.table.size - self.cursor)
-            if found:
-                self.cursor = found - entries + 1
-                return found - entries
-            self.meter.tick(self.table.size // 512)
-            self.cursor = 0
-            self.distance += 1
-        return -1
-
     cdef inline int expand(self, int32_t rank) except -1 nogil:
-        cdef int32_t i, through, entry, mutex = self.table.unreached - 1
+        cdef int32_t i, through, entry
         self.decode(rank)
         if self.holds_mutex():
-            self.table.put(rank, mutex)
+            self.table.entries[rank] = MUTEX
             return self.meter.tick(1)
         self.find_predecessors(rank)
         for i in range(0, self.found.size, 2):
-            rank, entry = self.found.data[i], self.table.get(self.found.data[i])
-            through = min(mutex - 1, self.distance + self.label_costs.data[self.found.data[i + 1]])
-            if through < entry and entry != mutex:
-                self.table.put(rank, through)
-                self.farthest = max(self.farthest, through)
-                # A distance that is cut short may go to a state which the last sweep has passed.
-                if not self.sweeps or (through == self.distance and rank < self.cursor):
-                    self.queue.push(through, 0, rank)
+            rank, entry = self.found.data[i], self.table.entries[self.found.data[i]]
+            through = min(MUTEX - 1, self.distance + self.label_costs.data[self.found.data[i + 1]])
+            if through < entry and entry != MUTEX:
+                self.table.entries[rank] = through
+                self.queue.push(through, 0, rank)
         return 0
 
     cdef inline void decode(self, uint32_t rank) noexcept nogil:
@@ -242,10 +221,10 @@ cdef class Regression:
                 step = self.steps.data + at
                 at, tried = step.following, tried + 1
                 if self.passes(step):
-                    prefetch(self.table.address(rank + step.shift))
+                    prefetch(self.table.entries + rank + step.shift)
                     self.found.push(rank + step.shift)
                     self.found.push(step.label)
-        return self.meter.tick(2 + tried // 8 + (0 if self.sweeps else self.found.size // 8))
+        return self.meter.tick(2 + tried // 8 + self.found.size // 8)
 
     cdef inline bint passes(self, const Step* step) noexcept nogil:
         cdef const Term* check
@@ -268,13 +247,13 @@ cdef class Regression:
         needed.fill(self.label_costs.size, 0)
         with nogil:
             for rank in range(self.table.size):
-                if self.table.is_distance(self.table.get(rank)):
+                if self.table.entries[rank] < MUTEX:
                     self.decode(rank)
                     self.find_predecessors(rank)
                     for i in range(0, self.found.size, 2):
-                        before, label = self.table.get(self.found.data[i]), self.found.data[i + 1]
-                        if self.table.is_distance(before):
-                            needed.data[label] = max(needed.data[label], before - self.table.get(rank))
+                        before, label = self.table.entries[self.found.data[i]], self.found.data[i + 1]
+                        if before < MUTEX:
+                            needed.data[label] = max(needed.data[label], before - self.table.entries[rank])
         for i in range(self.members.size):
             costs.data[self.members.data[i]] -= needed.data[self.labels.data[i]]
 
@@ -300,6 +279,6 @@ cdef class Regression:
                         after += (term.effect - value_index) * self.table.strides.data[position]
                 term += 1
             else:
-                if after != rank and self.table.get(after) + costs.data[operator] == self.table.get(rank):
+                if after != rank and self.table.entries[after] + costs.data[operator] == self.table.entries[rank]:
                     best.append(operator)
         return best

@@ -1,6 +1,6 @@
 """Adds up pattern databases by saturated cost partitioning (Seipp, Keller and Helmert 2020)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import gcd, prod
 from typing import TypeAlias
@@ -33,8 +33,7 @@ class Abstractions:
     ) -> None:
         self.analysis, self.operators, self.table = analysis, operators, table
         self.facts, self.pairs = facts, pairs
-        self.meter = analysis.meter  # Another level's, if that takes the work further.
-        self.config = analysis.config
+        self.meter, self.config = analysis.meter, analysis.config
         costs = [operator.cost for operator in operators]
         self.unit = max(1, gcd(*costs))
         if max(costs) > self.config.most_table_cost * self.unit:
@@ -47,7 +46,7 @@ class Abstractions:
 
     def solve(self, pattern: Sequence[int], costs: Ints | None = None) -> Steps[Regression]:
         costs, config = costs or self.full_costs, self.config
-        set_up = partial(Regression, self.table, pattern, self.facts, costs, self.pairs, config.large_table)
+        set_up = partial(Regression, self.table, pattern, self.facts, costs, self.pairs)
         work, regression = config.first_attempt + self.size(pattern) // 16, None
         while regression is None:
             yield work
@@ -70,16 +69,11 @@ class Abstractions:
                     regression.saturate(costs, self.meter)
         return tables
 
-    def heuristic(
-        self, partitionings: Sequence[Sequence[DistanceTable]], own: Mapping[int, int] | None = None
-    ) -> Heuristic:
-        """The best of several sums. If the tables are another task's, `own` gives this one's variable for each."""
-        layout, meter = self.analysis.task.layout, self.analysis.meter
-
-        def database(table: DistanceTable) -> PatternDatabase:
-            variables = [own[variable] for variable in table.pattern] if own else table.pattern
-            return PatternDatabase(table, layout, variables, self.unit, meter)
-
+    def heuristic(self, partitionings: Sequence[Sequence[DistanceTable]]) -> Heuristic:
+        """The best of several sums."""
+        database = partial(
+            PatternDatabase, layout=self.analysis.task.layout, unit=self.unit, meter=self.meter
+        )
         return Max([Sum(map(database, tables)) for tables in partitionings])
 
 

@@ -1,137 +1,126 @@
-"""Disjoint pattern databases (Korf and Felner 2002), for goals whose variables get in each other's way.
+"""Disjoint pattern databases (Korf and Felner 2002), for pebbles that get in each other's way.
 
 The patterns do not depend on the start, so the levels of a batch can share the tables.
 """
 
-from collections.abc import Mapping, Sequence
-from hashlib import sha256
-from itertools import combinations
+from math import perm, prod
+from typing import TypeAlias
 
-from planner.control._meter import Meter
+from planner.containers._graph import Graph
 from planner.control.budget import Steps
-from planner.grounding.operators import as_bits
+from planner.grounding.operators import indices_in
+from planner.invariants.board_symmetries import cell_permutations
 from planner.search.heuristics.builder import Builder
-from planner.search.heuristics.patterns._pattern_database import DistanceTable
-from planner.search.heuristics.patterns.cost_partitioning import (
-    Abstractions,
-    Pattern,
-    abstractions_for,
-    describe,
-)
+from planner.search.heuristics.patterns._pebble_tables import PebbleSums, PebbleTable
+from planner.search.heuristics.patterns.pebbles import PebblePuzzle, PebbleView, find_pebbles
 from planner.search.sharing import shared
 
-_REPEAT = 0.2  # What an interaction counts for once a pattern has covered it.
+Pattern: TypeAlias = tuple[int, ...]
+Symmetry: TypeAlias = tuple[list[int], list[int]]  # What each pebble becomes, and each cell.
 
-
-class _Collection:
-    """The tables for one set of operators, goal and mutexes. Any level that has those can take them further."""
-
-    def __init__(self, abstractions: Abstractions, goals: Sequence[int], order: Sequence[int]) -> None:
-        self.abstractions, self.goals, self.order = abstractions, goals, order
-        self.partitionings: list[list[DistanceTable]] = []  # The latest.
-        self.needed: int | None = 0  # For the next step. None if there is none.
-        self._built: set[tuple[Pattern, ...]] = set()
-        self._steps: Steps[None] | None = None
-
-    def advance(self, meter: Meter) -> None:
-        """A limit that strikes in the middle of a step loses only the tables under way."""
-        self.abstractions.meter = meter
-        steps, self._steps = self._steps or self._build(), None
-        self.needed = next(steps, None)
-        self._steps = steps
-
-    def _build(self) -> Steps[None]:
-        interactions = yield from _interactions(self.abstractions, self.goals)
-        for limit in self.abstractions.config.disjoint_sizes if any(interactions.values()) else ():
-            weights = dict(interactions)
-            for _ in range(self.abstractions.config.disjoint_partitions):
-                if (patterns := _partition(self.abstractions, self.goals, weights, limit)) not in self._built:
-                    tables = yield from self.abstractions.partition(patterns)
-                    self.partitionings = [tables, *self.partitionings][
-                        : self.abstractions.config.disjoint_partitions
-                    ]
-                    self._built.add(patterns)
+_ENTRIES_PER_WORK = 64  # In clearing a table.
 
 
 class DisjointPatternBuilder(Builder):
-    """Groups the variables that gain the most from being looked at together."""
+    """Splits the pebbles into ever larger groups of neighbours."""
 
     topic = "disjoint patterns"
 
     def steps(self) -> Steps[None]:
-        goal, sizes = (yield from self.resources.goal()), self.analysis.sizes
-        goals = [variable for variable in goal.facts if sizes[variable] >= self.config.fewest_disjoint_values]
-        abstractions = (
-            (yield from abstractions_for(self.resources))
-            if 2 < len(goals) <= self.config.most_disjoint_goals
-            else None
-        )
-        if abstractions is None or abstractions.pairs is None:
+        view = yield from find_pebbles(self.resources)
+        if view is None:
             return
-        # Levels may list their things in any order, so a variable goes by what the goal wants of it.
-        order = sorted(
-            range(len(sizes)),
-            key=lambda v: (self.task.variables.identify(v)[0], sorted(goal.facts.get(v, ()))),
-        )
-        goals.sort(key=order.index)
-        yield 100 * len(abstractions.operators)
-        collection, self.is_reused = shared(
-            _fingerprint(abstractions, order), lambda: _Collection(abstractions, goals, order)
-        )
-        own = dict(zip(collection.order, order, strict=True))
-        latest: list[list[DistanceTable]] = []
-        while True:
-            if collection.partitionings and collection.partitionings is not latest:
-                latest = collection.partitionings
-                self.description = describe(latest)
-                self.heuristic = abstractions.heuristic(latest, own)
-                self.states += sum(table.size for table in latest[0])
-            if collection.needed is None:
-                return
-            yield collection.needed
-            collection.advance(self.meter)
+        puzzle = view.puzzle
+        tables: dict[Pattern, PebbleTable]
+        tables, self.is_reused = shared(puzzle, dict)
+        symmetries, partitions = self._symmetries(view), self._partitions(puzzle)
+        ready = [n for n, patterns in enumerate(partitions) if _are_complete(patterns, tables)]
+        for patterns in partitions[max(ready, default=0) :]:
+            for pattern in patterns:
+                if pattern not in tables:
+                    yield _set_up_work(puzzle, pattern)
+                    tables[pattern] = PebbleTable(puzzle, pattern, self.meter)
+                while not tables[pattern].is_complete:
+                    yield 0
+                    tables[pattern].advance(self.config.table_step, self.meter)
+            self._offer(view, [tables[pattern] for pattern in patterns], _distinct(symmetries, patterns))
+
+    def _offer(self, view: PebbleView, tables: list[PebbleTable], symmetries: list[Symmetry]) -> None:
+        self.heuristic = PebbleSums(view, self.task.layout, tables, symmetries, self.meter)
+        entries = sum(table.size for table in tables)
+        self.states += entries
+        self.description = f"groups of {'-'.join(str(table.width) for table in tables)}"
+        self.description += f"{' and the blank' if view.puzzle.has_blank else ''}, with {entries:,} entries"
+        if len(symmetries) > 1:
+            self.description += f", looked up under {len(symmetries)} symmetries"
+
+    def _symmetries(self, view: PebbleView) -> list[Symmetry]:
+        """The identity comes first."""
+        puzzle = view.puzzle
+        found = [(list(range(len(puzzle.goals))), list(range(puzzle.cells)))]
+        for images in cell_permutations(self.task, view.cells) if self.config.uses("board symmetry") else ():
+            self.meter.spend(10 * puzzle.cells)
+            if names := puzzle.renaming(images):
+                self.meter.spend(10 * len(puzzle.moves))
+                found.append((names, images))
+        return found
+
+    def _partitions(self, puzzle: PebblePuzzle) -> list[list[Pattern]]:
+        """One for each size of table. Groups form by their goals, first those farthest from a vacant cell."""
+        arcs = {(move.origin, move.target, 1) for move in puzzle.moves}
+        board = Graph(puzzle.cells, sorted(arcs | {(target, origin, 1) for origin, target, _ in arcs}))
+        goals = {p: goal for p, goal in enumerate(puzzle.goals) if 0 < goal.bit_count() < puzzle.cells}
+        apart = {}
+        for pebble, goal in goals.items():
+            distances = board.distances(indices_in(goal), self.meter)
+            apart[pebble] = {p: distances.get(goals[p].bit_length() - 1, puzzle.cells) for p in goals}
+        vacant = [
+            cell for cell in range(puzzle.cells) if not any(goal >> cell & 1 for goal in goals.values())
+        ]
+        remoteness = board.distances(vacant, self.meter)
+        order = sorted(goals, key=lambda pebble: -remoteness.get(goals[pebble].bit_length() - 1, 0))
+        fitting = range(1, len(goals) + 1)
+        widths = {
+            max((width for width in fitting if _entries(puzzle, width) <= limit), default=0)
+            for limit in self.config.disjoint_sizes
+        }
+        self.meter.spend(40 * len(goals) ** 2 * len(widths))
+        return [_partition(order, apart, width) for width in sorted(widths - {0})]
 
 
-def _fingerprint(abstractions: Abstractions, order: list[int]) -> bytes:
-    """The same for two tasks if their variables, each in its order, have the same operators, goal and mutexes."""
-    assert abstractions.pairs
-    rank = {variable: position for position, variable in enumerate(order)}
-
-    def renamed(by_variable: Mapping[int, int]) -> list[tuple[int, int]]:
-        return sorted((rank[variable], value) for variable, value in by_variable.items())
-
-    operators = sorted((renamed(o.conditions), renamed(o.effects), o.cost) for o in abstractions.operators)
-    facts = renamed({variable: as_bits(indices) for variable, indices in abstractions.facts.items()})
-    sizes = [abstractions.analysis.sizes[variable] for variable in order]
-    abstractions.meter.spend(100 * len(operators))
-    return sha256(repr((sizes, operators, facts)).encode() + abstractions.pairs.reordered(order)).digest()
+def _entries(puzzle: PebblePuzzle, width: int) -> int:
+    return perm(puzzle.cells, width + puzzle.has_blank)
 
 
-def _interactions(abstractions: Abstractions, goals: Sequence[int]) -> Steps[dict[tuple[int, int], float]]:
-    """For each pair, by how much its mean distance exceeds the sum of its variables' own."""
-    alone, gains = {}, {}
-    for variable in goals:
-        alone[variable] = (yield from abstractions.solve([variable])).table.mean()
-    for one, other in combinations(goals, 2):
-        together = (yield from abstractions.solve([one, other])).table.mean()
-        gains[one, other] = gains[other, one] = max(0.0, round(together - alone[one] - alone[other], 6))
-    return gains
+def _set_up_work(puzzle: PebblePuzzle, pattern: Pattern) -> int:
+    """To clear a table, and to mark the arrangements that are goals."""
+    entries, goals = (
+        _entries(puzzle, len(pattern)),
+        prod(puzzle.goals[pebble].bit_count() for pebble in pattern),
+    )
+    return entries // _ENTRIES_PER_WORK + min(entries, goals * puzzle.cells**puzzle.has_blank)
 
 
-def _partition(
-    abstractions: Abstractions, goals: Sequence[int], weights: dict[tuple[int, int], float], limit: int
-) -> tuple[Pattern, ...]:
-    """Grows one pattern after another. The pairs that they cover then weigh less, so the next call differs."""
-    left, patterns = list(goals), []
+def _are_complete(patterns: list[Pattern], tables: dict[Pattern, PebbleTable]) -> bool:
+    return all(pattern in tables and tables[pattern].is_complete for pattern in patterns)
+
+
+def _partition(order: list[int], apart: dict[int, dict[int, int]], width: int) -> list[Pattern]:
+    """Each group starts from the first pebble that is left, and gains whichever is nearest to its members."""
+    left, patterns = list(order), []
     while left:
         pattern = [left.pop(0)]
-        while fitting := [variable for variable in left if abstractions.size([*pattern, variable]) <= limit]:
-            best = max(fitting, key=lambda variable: sum(weights[member, variable] for member in pattern))
-            if not any(weights[member, best] for member in pattern):
-                break
-            pattern.append(best)
-            left.remove(best)
-        for one, other in combinations(pattern, 2):
-            weights[one, other] = weights[other, one] = _REPEAT * weights[one, other]
+        while left and len(pattern) < width:
+            pattern.append(min(left, key=lambda pebble: sum(apart[member][pebble] for member in pattern)))
+            left.remove(pattern[-1])
         patterns.append(tuple(sorted(pattern)))
-    return tuple(patterns)
+    return patterns
+
+
+def _distinct(symmetries: list[Symmetry], patterns: list[Pattern]) -> list[Symmetry]:
+    """Symmetries that group the pebbles alike give the same sum, so one of them will do."""
+    by_grouping: dict[frozenset[frozenset[int]], Symmetry] = {}
+    for names, images in symmetries:
+        grouping = frozenset(frozenset(map(names.index, pattern)) for pattern in patterns)
+        by_grouping.setdefault(grouping, (names, images))
+    return list(by_grouping.values())
