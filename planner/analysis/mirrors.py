@@ -30,8 +30,7 @@ def _restores(body: Block, variable: Variable, value: Expr, inputs: set[Variable
     """Whether a move leaves both sides alone, or ends its changes to them by making them equal."""
     for statement in reversed(body):
         if any(write.variable is variable or write.variable in inputs for write in assignments((statement,))):
-            return isinstance(statement, Assign) and (statement.variable, statement.value) == (
-                variable,
-                value,
+            return (
+                isinstance(statement, Assign) and statement.variable is variable and statement.value == value
             )
     return True

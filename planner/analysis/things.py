@@ -19,7 +19,7 @@ from planner.model.frames import Undefined
 from planner.model.problem import Problem
 
 
-def _is_of(type: Type | None, kind: Type) -> bool:
+def is_of(type: Type | None, kind: Type) -> bool:
     return type is not None and type.kind == "thing" and type.name == kind.name
 
 
@@ -47,22 +47,22 @@ def interchangeable(problem: Problem, goal: Expr, bodies: list[Block], kind: Typ
     """Classes of things. Swapping the variables of two in one class leads to a state with the same plans."""
     arrays = [variable for variable in problem.domain.tables if variable.changes]
     loops = [s for body in bodies for s in statements_in(body) if isinstance(s, For)]
-    if any(_is_of(v.type, kind) for v in arrays) or any(_is_of(loop.local.type, kind) for loop in loops):
+    if any(is_of(v.type, kind) for v in arrays) or any(is_of(loop.local.type, kind) for loop in loops):
         return []
-    own = [variable for variable in arrays if _is_of(variable.index, kind)]
+    own = [variable for variable in arrays if is_of(variable.index, kind)]
     attributes: list[Variable] = []
     named: set[int] = set()
     has_first = False
     for part in _all_parts(goal, bodies):
         if _is_constant(part):
-            named.update(_value(problem, part) if _is_of(part.type, kind) else ())
-        elif (part.op in (Op.LT, Op.IN) and _is_of(part.args[0].type, kind)) or (
-            part.op in (Op.LOOKUP, Op.ITEM, Op.ITEMS) and _is_of(part.type, kind)
+            named.update(_value(problem, part) if is_of(part.type, kind) else ())
+        elif (part.op in (Op.LT, Op.IN) and is_of(part.args[0].type, kind)) or (
+            part.op in (Op.LOOKUP, Op.ITEM, Op.ITEMS) and is_of(part.type, kind)
         ):
             return []
-        elif part.op is Op.LOOKUP and _is_of(part.variable.index, kind):
+        elif part.op is Op.LOOKUP and is_of(part.variable.index, kind):
             attributes.append(part.variable)
-        elif part.op is Op.FIRST and _is_of(part.type, kind):
+        elif part.op is Op.FIRST and is_of(part.type, kind):
             if not _pins_down(part, own) or any(_follows_a_write(part, body, own) for body in bodies):
                 return []
             has_first = True
@@ -82,7 +82,7 @@ def _have_the_same_moves(problem: Problem, things: list[int], kind: Type) -> boo
         image = dict(zip(things, images, strict=True))
         for (name, arguments), parameters in moves.items():
             pairs = zip(parameters, arguments, strict=True)
-            if (name, tuple(image.get(a, a) if _is_of(p.type, kind) else a for p, a in pairs)) not in moves:
+            if (name, tuple(image.get(a, a) if is_of(p.type, kind) else a for p, a in pairs)) not in moves:
                 return False
     return True
 
@@ -116,13 +116,13 @@ def _follows_a_write(part: Expr, body: Block, own: list[Variable]) -> bool:
 
 def are_anonymous(problem: Problem, bodies: list[Block], kind: Type) -> bool:
     """Whether things are only passed from variable to variable and compared with `none`, so that all are alike."""
-    if any(variable.changes and _is_of(variable.index, kind) for variable in problem.domain.tables):
+    if any(variable.changes and is_of(variable.index, kind) for variable in problem.domain.tables):
         return False
     at_once = [s for body in bodies for s in statements_in(body) if isinstance(s, Together)]
-    if any(_is_of(variable.type, kind) for together in at_once for variable in together.variables):
+    if any(is_of(variable.type, kind) for together in at_once for variable in together.variables):
         return False  # A `together` compares the values that it writes to one place.
     for part in _all_parts(problem.domain.goal, bodies):
-        compared = [arg for arg in part.args if _is_of(arg.type, kind)]
+        compared = [arg for arg in part.args if is_of(arg.type, kind)]
         with_none = any(arg.op is Op.CONST and arg.value < 0 for arg in part.args)
         if compared and part.op not in (Op.IF, Op.DEFINED) and not (part.op is Op.EQ and with_none):
             return False

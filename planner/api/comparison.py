@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from planner.api.maps import Maps, NamedProblem, PartLimits, ShowProgress, input_files, read_maps
 from planner.api.targets import picture_file, suffix_of
 from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.loading.inputs import one_or_several
 from planner.search import SEARCHES, Result, solve
 from planner.search.result import INFORMED, HeuristicFunction
 from planner.search.schedule import catalogue  # noqa: F401  # So that no row pays for importing the builders.
@@ -72,8 +73,8 @@ def compare(
     `maps` are problems or paths. `search`, `weight` and `heuristic` each take one value or several.
     """
     require_positive(runs=runs, time_limit=time_limit, memory_limit=memory_limit)
-    heuristics: list[_Heuristic] = _several(heuristic)
-    contenders = _contenders(_several(search) or list(DEFAULT_SEARCHES), _several(weight), heuristics)
+    searches, weights, heuristics = map(one_or_several, (search, weight, heuristic))
+    contenders = _contenders(searches or list(DEFAULT_SEARCHES), weights, heuristics)
     limits = PartLimits(time_limit, memory_limit, whole_process, progress)
     named = read_maps(maps, reading, limits, csv)
     inputs = input_files((one.problem for one in named), *heuristics)
@@ -96,10 +97,6 @@ def compare(
     if picture:
         _write_chart(picture, rows)
     return rows
-
-
-def _several(given: object) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _contenders(searches: list[str], weights: list[float], heuristics: list[_Heuristic]) -> list[Contender]:

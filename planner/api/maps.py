@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from planner.language.diagnostics import InputError
-from planner.loading.inputs import find_maps, level_name, levels_in, path_list
+from planner.loading.inputs import find_maps, level_name, levels_in, one_or_several, path_list
 from planner.maps.text import STANDARD_INPUT
 from planner.model.problem import Problem
 from planner.system.files import PathLike
@@ -40,7 +40,7 @@ def read_maps(
     maps: Maps, reading: Mapping[str, Any], limits: PartLimits, csv: PathLike | None
 ) -> list[NamedProblem]:
     """All are read before any work is spent that a mistake would lose."""
-    given = list(maps) if isinstance(maps, Iterable) and not isinstance(maps, str | bytes) else [maps]
+    given = one_or_several(maps)
     problems = [one for one in given if isinstance(one, Problem)]
     if problems and len(problems) == len(given):
         for name in reading:
@@ -64,8 +64,5 @@ def input_files(problems: Iterable[Problem], *others: object) -> list[str]:
     """What no output may replace. `others` are arguments that may be a path or FILE.py:NAME."""
     sources = [source.name for problem in problems for source in (problem.map.source, problem.domain.source)]
     names = [os.fspath(other) for other in others if isinstance(other, str | os.PathLike)]
-    return (
-        ["-" if name == STANDARD_INPUT else name for name in sources]
-        + names
-        + [n.rpartition(":")[0] for n in names]
-    )
+    modules = [name.rpartition(":")[0] for name in names]
+    return ["-" if name == STANDARD_INPUT else name for name in sources] + names + modules

@@ -89,13 +89,8 @@ def draw(
     picture = None if path is None else picture_file(path, WRITERS, "picture", inputs, force)
     check_style(problem.domain)  # Before a long search, not after it.
     suffix = suffix_of(path or "")
-    settings: dict[str, Any] = {
-        "search": search,
-        "weight": weight,
-        "heuristic": heuristic,
-        "without": without,
-    }
-    settings |= {"max_expanded": max_expanded}
+    settings: dict[str, Any] = {"search": search, "weight": weight, "heuristic": heuristic}
+    settings |= {"without": without, "max_expanded": max_expanded}
     write: Callable[[Story], str | bytes] | None = WRITERS.get(suffix)
     with applying(time_limit, memory_limit) as limits:
         limits.progress = progress or limits.progress

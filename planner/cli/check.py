@@ -6,7 +6,7 @@ from planner.cli import options, output
 from planner.cli.parser import repeatable
 from planner.cli.table import TextTable
 from planner.crosscheck import External, check
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, number_text
 from planner.search.result import Result
 from planner.system.limits import stop_interrupting
 
@@ -37,11 +37,11 @@ def _summary(result: Result | External) -> str:
     elif result.status == "gave-up":
         parts.append(output.gave_up_text(result.limit) if result.limit else "gave up")
     if result.length is not None:
-        parts += [counted(result.length, "move"), f"cost {output.number(result.cost)}"]
+        parts += [counted(result.length, "move"), f"cost {number_text(result.cost)}"]
         if result.optimal:
             parts.append("optimal")
         elif result.lower_bound is not None:
-            parts.append(f"no plan costs less than {output.number(result.lower_bound)}")
+            parts.append(f"no plan costs less than {number_text(result.lower_bound)}")
         else:
             parts.append("not proved optimal")
     return f"{', '.join(parts)} ({result.seconds:.2f} s)"

@@ -9,7 +9,7 @@ from planner.cli.output import Exit
 from planner.cli.parser import option, repeatable
 from planner.cli.table import TextTable
 from planner.cli.values import natural, weight
-from planner.language.diagnostics import InputError
+from planner.language.diagnostics import InputError, number_text
 from planner.loading.inputs import level_name
 from planner.search import SEARCHES
 
@@ -71,8 +71,8 @@ def _cells(row: _Row, with_map: bool, with_heuristic: bool) -> dict[str, str]:
         cells["heuristic"] = " ".join((row["heuristic"] or "-").split())
     return cells | {
         "status": f"{row['status']} ({row['limit']})" if "limit" in row else row["status"],
-        "length": output.number(row["length"]),
-        "cost": output.number(row["cost"]),
+        "length": number_text(row["length"]),
+        "cost": number_text(row["cost"]),
         "optimal": "-" if row["moves"] is None else verdict,
         "expanded": f"{row['expanded']:,}",
         "tabulated": f"{row['tabulated']:,}",

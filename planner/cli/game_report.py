@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from planner.cli import output, targets
 from planner.cli.signals import exit_code
-from planner.language.diagnostics import InputError, counted
+from planner.language.diagnostics import InputError, counted, number_text
 from planner.play.session import RECORD_SIGNATURE
 from planner.system.files import OutputFile
 from planner.system.limits import limit_of
@@ -31,7 +31,7 @@ class GameReport(NamedTuple):
         fields = self.fields
         status = "interrupted" if self.signal else fields["status"]
         status = output.gave_up_text(fields["limit"]) if "limit" in fields else status
-        counts = [f"cost {output.number(fields['cost'])}", counted(fields["replans"], "replan")]
+        counts = [f"cost {number_text(fields['cost'])}", counted(fields["replans"], "replan")]
         if "expanded" in fields:
             counts.append(f"{counted(fields['expanded'], 'state')} expanded")
         return f"{status} after {counted(fields['turns'], 'turn')}; {', '.join(counts)}"

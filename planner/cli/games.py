@@ -57,10 +57,6 @@ def against_engine(args: Namespace) -> int:
     return report.cut_short(stop).print(args.json)
 
 
-def is_users_agent(agent: str | None) -> bool:
-    return agent is not None and ":" in agent
-
-
 def refuse(args: Namespace, names: Iterable[str], why: str, *, unless: bool = False) -> None:
     for name in names:
         if getattr(args, name) is not None and not unless:

@@ -11,7 +11,7 @@ from planner.cli.table import TextTable
 from planner.cli.values import expected, natural, whole
 from planner.generator import MapGenerator
 from planner.generator.suite import make_suite
-from planner.language.diagnostics import InputError, listed
+from planner.language.diagnostics import InputError, listed, number_text
 from planner.loading import load_domain
 from planner.system.files import write_together
 from planner.system.limits import current
@@ -101,7 +101,7 @@ def _write_suite(args: Namespace, generator_for: Callable[[int, int], MapGenerat
     texts = [map.problem.map.source.text for map in maps]
     write_together([*zip(files, texts, strict=True), (table, csv_bytes(_COLUMNS, rows))])
     survivors = [mutant for mutant in mutants if not killers[mutant]]
-    costs = ["no plan" if map.cost is None else f"cost {output.number(map.cost)}" for map in maps]
+    costs = ["no plan" if map.cost is None else f"cost {number_text(map.cost)}" for map in maps]
     lines = [
         str(TextTable(zip(paths, costs, (f"kills {len(map.kills)}" for map in maps), strict=True))),
         f"{len(mutants) - len(survivors)} of {len(mutants)} mutants are killed; {table.path} says by which maps.",

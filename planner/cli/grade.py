@@ -58,11 +58,9 @@ def run(args: Namespace) -> int:
 
 
 def _line(row: Row, runs_code: bool) -> str:
-    name = (
-        " on ".join(filter(None, (row["student"], row["map"])))
-        if runs_code or not row["plan"]
-        else row["plan"]
-    )
+    name = row["plan"]
+    if runs_code or not name:
+        name = " on ".join(filter(None, (row["student"], row["map"])))
     return printable(f"{level_name(name, row['level'])}  {row['status']}: {verdict(row)}")
 
 

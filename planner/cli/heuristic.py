@@ -8,7 +8,7 @@ from planner.cli import options, output
 from planner.cli.output import Exit
 from planner.cli.parser import option
 from planner.cli.table import TextTable
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, number_text
 from planner.loading.inputs import level_name
 from planner.model.problem import Problem
 from planner.model.view import state_text
@@ -75,8 +75,8 @@ def _report(audit: Audit) -> str:
         lines["checked"] = f"only the {states} nearest the start; {output.gave_up_text(audit.limit)}"
     if audit.cost is not None and audit.optimal_cost is not None:
         best = audit.optimal_cost
-        verdict = "the best" if audit.cost == best else f"and the best {output.number(best)}"
-        lines["its plan"] = f"costs {output.number(audit.cost)}, {verdict}"
+        verdict = "the best" if audit.cost == best else f"and the best {number_text(best)}"
+        lines["its plan"] = f"costs {number_text(audit.cost)}, {verdict}"
     return str(TextTable(lines.items()))
 
 
@@ -98,7 +98,5 @@ def _show(problem: Problem, example: Counterexample, is_smallest: bool, place: s
     way, fault = example.place(problem), example.fault(problem)
     heading = "The smallest counterexample" if is_smallest else "A counterexample"
     output.write(f"\n{heading}{place} is {way}:\n  {fault}\n  {state_text(problem, example.state)}\n")
-    story = plan_story(problem, example.shown_moves, example.state)._replace(
-        caption=example.caption, status=None
-    )
-    output.write_verbatim(story_text(story, Console()))
+    story = plan_story(problem, example.shown_moves, example.state)
+    output.write_verbatim(story_text(story._replace(caption=example.caption, status=None), Console()))

@@ -8,12 +8,12 @@ import re
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from enum import IntEnum
-from typing import Any, TextIO
+from typing import Any
 
 from planner.language.diagnostics import InputError
 from planner.system.limits import stop_interrupting
+from planner.system.streams import silence
 
 
 class Exit(IntEnum):
@@ -63,7 +63,7 @@ def write_verbatim(text: str) -> None:
         sys.stdout.write(text + "\n")
         sys.stdout.flush()
     except OSError as error:
-        _silence(sys.stdout)  # Or Python would try again as it exits.
+        silence(sys.stdout)  # Or Python would try again as it exits.
         # Windows reports a closed pipe as an invalid argument.
         if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             raise BrokenPipeError from None
@@ -127,13 +127,6 @@ def gave_up_text(limit: str | None) -> str:
     return "gave up at the " + ("limit on expanded states" if limit == "expanded" else f"{limit} limit")
 
 
-def number(value: float | None) -> str:
-    """A cost as people read it: whole, or with at most six decimals."""
-    if value is None:
-        return "-"
-    return str(value) if isinstance(value, int) else f"{value:.6f}".rstrip("0").rstrip(".")
-
-
 def _escaped(text: str) -> str:
     """Messages quote rules, titles and file names, which may be a stranger's."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
@@ -144,9 +137,4 @@ def _write_error(text: str) -> None:
         sys.stderr.write(text)
         sys.stderr.flush()
     except OSError:
-        _silence(sys.stderr)
-
-
-def _silence(stream: TextIO) -> None:
-    with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())
+        silence(sys.stderr)

@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     if args.port is not None:
         games.refuse(args, _NEED_A_MAP, "needs a map, and with --port only the engine has it")
         return games.against_engine(args)
-    is_own = games.is_users_agent(args.agent)
+    is_own = ":" in (args.agent or "")
     if is_own:
         split_reference(args.agent)
     games.refuse(args, ["host"], "goes with --port")

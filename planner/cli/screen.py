@@ -8,8 +8,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from planner.cli import output
-from planner.language.diagnostics import printable
+from planner.language.diagnostics import number_text, printable
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.play.explorer.belief import Belief
@@ -52,7 +51,7 @@ class GameScreen:
                 (title, self._map(title, problem).lines(now.state, seen, now.opponent, trail, *size))
                 for title, problem, seen in [*boards, *known]
             ]
-            cost = output.number(game.problem.cost_value(now.cost))
+            cost = number_text(game.problem.cost_value(now.cost))
             facts = [f"turn {game.turn}", f"cost {cost}", now.move or "", now.note, game.status or ""]
             return self._page(panels, facts + _carried(game.problem, now.state))
 

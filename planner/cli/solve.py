@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from planner.cli import options, output
 from planner.cli.parser import option
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, number_text
 from planner.model.problem import Problem
 from planner.search import Result, solve, trace
 from planner.system.limits import LimitReached, current, limit_of, stop_interrupting
@@ -70,8 +70,8 @@ def _statistics(result: Result) -> str:
         if result.limit:
             facts.append(output.gave_up_text(result.limit))
         verdict = "optimal" if result.optimal else "not proved optimal"
-        facts.append(f"{counted(len(result.moves), 'move')}, cost {output.number(result.cost)}, {verdict}")
+        facts.append(f"{counted(len(result.moves), 'move')}, cost {number_text(result.cost)}, {verdict}")
     if result.lower_bound and not result.optimal:
-        facts.append(f"no plan costs less than {output.number(result.lower_bound)}")
+        facts.append(f"no plan costs less than {number_text(result.lower_bound)}")
     facts.append(f"{counted(result.expanded, 'state')} expanded in {result.seconds:.3f} s")
     return f"{result.domain}: {'; '.join(facts)}"

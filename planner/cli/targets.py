@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
+from planner.loading.inputs import one_or_several
 from planner.system.files import OutputFile
 from planner.system.spreadsheets import Spreadsheet
 
@@ -20,8 +21,6 @@ def spreadsheet(args: Namespace, columns: Sequence[str]) -> Spreadsheet | None:
 
 
 def inputs(args: Namespace) -> list[str]:
-    names: list[str] = []
-    for argument in _INPUTS:
-        value = getattr(args, argument, None) or []
-        names += [value] if isinstance(value, str) else value
+    values = (getattr(args, argument, None) for argument in _INPUTS)
+    names = [name for value in values if value for name in one_or_several(value)]
     return names + [name.rpartition(":")[0] for name in names]  # The file of FILE.py:NAME.

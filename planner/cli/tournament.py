@@ -62,9 +62,8 @@ def _games(files: list[str], args: Namespace) -> Iterator[tuple[str, int | None,
             except InputError as error:
                 report = _failed(error)
             except (LimitReached, MemoryError) as stop:  # Before the game began.
-                report = GameReport("", {"moves": [], "turns": 0, "cost": 0, "replans": 0}, "").cut_short(
-                    stop
-                )
+                unplayed = GameReport("", {"moves": [], "turns": 0, "cost": 0, "replans": 0}, "")
+                report = unplayed.cut_short(stop)
             yield file, level.shown_number or args.level, report
 
 

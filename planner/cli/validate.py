@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from planner.cli import options, output, targets
 from planner.cli.parser import option
 from planner.cli.table import TextTable
-from planner.language.diagnostics import Diagnostic, InputError, counted, printable
+from planner.language.diagnostics import Diagnostic, InputError, counted, number_text, printable
 from planner.loading.inputs import users_files
 from planner.model.problem import Problem
 from planner.system.limits import current, stop_interrupting
 from planner.validation.reader import PlanReader
-from planner.validation.replay import FIELDS, Validation, graded
+from planner.validation.replay import FIELDS, Validation, excess_text, graded
 from planner.validation.sources import names_a_file, plan_sources
 
 if TYPE_CHECKING:
@@ -66,13 +66,6 @@ def run(args: Namespace) -> int:
     return max((output.EXIT_FOR_STATUS.get(row["status"], output.Exit.BAD_INPUT) for row in rows), default=0)
 
 
-def excess_text(excess: float, optimal_cost: float | None) -> str:
-    if excess == 0:
-        return "optimal"
-    side = "above" if excess > 0 else "below"  # A game's extra moves may beat every plan.
-    return f"{output.number(abs(excess))} {side} the optimal {output.number(optimal_cost)}"
-
-
 def _expanded(argument: str, problem: Problem) -> Iterator[str]:
     """A folder stands for the files in it."""
     if not (os.path.isdir(argument) and names_a_file(argument, problem)):
@@ -102,7 +95,7 @@ def _best_plan(problem: Problem, max_expanded: int | None) -> "Result":
     if best.status == "unsolvable":
         output.note("no plan exists")
     elif not best.optimal:
-        bound = f"; no plan costs less than {output.number(best.lower_bound)}" if best.lower_bound else ""
+        bound = f"; no plan costs less than {number_text(best.lower_bound)}" if best.lower_bound else ""
         output.note(f"the optimal cost is not known: the search {output.gave_up_text(best.limit)}{bound}")
     return best
 
@@ -115,7 +108,7 @@ def _verdict(outcome: _Outcome) -> str:
         return f"{outcome.status}: {step}{outcome.reason}"
     if outcome.cost is None:
         return f"valid: {outcome.remark}"
-    text = f"valid: {counted(outcome.length, 'move')}, cost {output.number(outcome.cost)}"
+    text = f"valid: {counted(outcome.length, 'move')}, cost {number_text(outcome.cost)}"
     if outcome.excess is not None:
         text += f", {excess_text(outcome.excess, outcome.optimal_cost)}"
     return f"{text}; {outcome.remark}" if outcome.remark else text

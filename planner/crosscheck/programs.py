@@ -22,9 +22,7 @@ class ExternalProgram(NamedTuple):
     driver: str  # Its path inside the package.
     search: str  # An optimal one.
     is_complete: bool  # Whether a search that ends with no plan proves that there is none.
-    translator: str | None = (
-        None  # The module that the driver runs first, in releases that have it on its own.
-    )
+    translator: str | None = None  # The module that the driver runs first, in releases that have it apart.
 
 
 _DOWNWARD = ExternalProgram(

@@ -10,6 +10,7 @@ from planner.crosscheck.answers import NO_PLAN_FOUND, Answer, LibraryVerdict, fa
 from planner.crosscheck.programs import PROGRAMS, run_program
 from planner.pddl.strips import GroundAction, StripsTask
 from planner.system.processes import Connection
+from planner.system.streams import silence
 
 _UNSUPPORTED = Answer(reason="it does not support this kind of problem")
 _WITHOUT_PLAN = {
@@ -27,9 +28,7 @@ def validate_and_solve(
     """Sends a `LibraryVerdict`, if there is a plan, and then an `Answer`, if there is an engine."""
     os.chdir(tempfile.gettempdir())  # The worker's own folder, which is removed with it.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
-        os.dup2(nowhere.fileno(), 2)
+    silence(1, 2)
     gc.set_threshold(100_000)  # Importing the library makes many objects and no garbage.
     # A program runs beside the validation. The library's own engines wait, since it is not safe for threads.
     running = ThreadPoolExecutor().submit(_answer, engine, task) if engine in PROGRAMS else None

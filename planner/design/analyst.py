@@ -9,8 +9,7 @@ from typing import Any
 from planner.design.level_graph import LevelGraph
 from planner.design.mutants import mutants_of, optimum_of
 from planner.design.report import Analysis, MutantReport
-from planner.language.diagnostics import InputError
-from planner.maps.values import is_whole
+from planner.maps.values import require_whole
 from planner.model.problem import Problem, require_problem
 from planner.search.solver import check_options
 from planner.system import limits
@@ -37,8 +36,7 @@ def analyse(
     """
     require_problem(problem)
     check_options("ucs", None, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
-    if not is_whole(plans) or plans < 0:
-        raise InputError("`plans` must be a whole number from 0 up")
+    require_whole("plans", plans, 0)
     with limits.applying(time_limit, memory_limit):
         *_, analysis = Analyst(problem, plans, mutants, max_expanded).stages()
     return analysis
@@ -48,12 +46,8 @@ class Analyst:
     def __init__(
         self, problem: Problem, plans: int = 1, mutants: bool = True, max_expanded: int | None = None
     ) -> None:
-        self._problem, self._plans, self._has_mutants, self._max_expanded = (
-            problem,
-            plans,
-            mutants,
-            max_expanded,
-        )
+        self._problem, self._plans = problem, plans
+        self._has_mutants, self._max_expanded = mutants, max_expanded
         self._most = min(_UNLIMITED if max_expanded is None else max_expanded, _UNLIMITED)
         self._analysis = Analysis(domain=problem.domain.name)
         self._level: LevelGraph | None = None
@@ -124,7 +118,6 @@ class Analyst:
             if report.status == "gave-up":
                 limits.current().status = f"mutant {number + 1} of {len(mutants)}"
                 outcome = mutant.outcome(self._current_level(), most)
-                needed = (
-                    None if self._analysis.status == "gave-up" else outcome.differs_from(self._analysis.cost)
-                )
+                is_known = self._analysis.status != "gave-up"
+                needed = outcome.differs_from(self._analysis.cost) if is_known else None
                 reports[number] = replace(report, status=outcome.status, cost=outcome.cost, needed=needed)

@@ -84,7 +84,7 @@ def _refusal(wanted: str, searched: int, failure: Crowded | InputError | None) -
         return InputError(title, hint=hint)
     if isinstance(failure, InputError):
         title = f"the rules accept no {wanted} that was tried: {failure.diagnostic.title}"
-        return InputError(*failure.diagnostic._replace(title=title))
+        return failure.amended(title=title)
     title = f"there is no room for `{failure}` on a {wanted}"
     return InputError(title, hint="ask for a larger map, or for less on it")
 

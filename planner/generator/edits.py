@@ -155,7 +155,7 @@ def _cell_values(draft: MapDraft) -> Iterator[tuple[str, dict[str, Any], str]]:
     """The places, variables and attributes that name a cell, each after its kind of thing, if it has one."""
     domain, values = draft.domain, draft.map.values
     for name, value in values.items():
-        if _is_cell(value, (domain.givens.get(name) or domain.variables[name]).type):
+        if _is_cell(value, domain.declared(name).type):
             yield "", values, name
     for kind, items in draft.map.things.items():
         types = domain.things[kind].attributes

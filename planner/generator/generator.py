@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
 
 from planner.design.mutants import Mutant, without_line
 from planner.generator.attempts import first_fit
@@ -21,9 +20,10 @@ from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
 from planner.language.tree import SCALE
 from planner.loading import load_domain
+from planner.loading.inputs import one_or_several
 from planner.loading.overrides import Overrides, check_names
 from planner.maps.size import MAX_CELLS, MAX_SIDE
-from planner.maps.values import is_whole
+from planner.maps.values import require_whole
 from planner.model.instance import computed
 from planner.model.problem import Problem
 from planner.system.files import PathLike
@@ -49,7 +49,7 @@ class MapGenerator:
         folder: str | None = None,
     ) -> None:
         self.domain = rules = load_domain(domain)
-        self.rows, self.columns = whole("rows", rows, 1), whole("cols", cols, 1)
+        self.rows, self.columns = require_whole("rows", rows, 1), require_whole("cols", cols, 1)
         check_names("counts", counts)
         check_names("densities", densities)
         if self.rows * self.columns > MAX_CELLS:
@@ -66,7 +66,7 @@ class MapGenerator:
             raise InputError("a map that is not checked has no known cost", hint=hint)
 
     def generate(self, seed: int = 0) -> Problem:
-        rng = Rng(whole("seed", seed, 0))
+        rng = Rng(require_whole("seed", seed, 0))
         wanted = f"{self.domain.name} map of {self.rows} by {self.columns}"
         draft = partial(self.draft, rng)
         fresh = partial(first_fit, draft, self.writer, self.rows * self.columns, self._solvable, wanted)
@@ -103,7 +103,7 @@ class MapGenerator:
     def _mattering(
         self, recipe: list[Ingredient], matters: str | Iterable[str]
     ) -> tuple[Ingredient | Mutant, ...]:
-        names = [matters] if isinstance(matters, str) or not isinstance(matters, Iterable) else list(matters)
+        names = one_or_several(matters)
         if not all(isinstance(name, str) for name in names):
             raise InputError("`matters` must be a name or a list of names")
         items = tuple(
@@ -116,9 +116,3 @@ class MapGenerator:
             if amount == 0 and named(recipe, name) in items:
                 raise InputError(f"`{name}` cannot matter on a map that has none")
         return items
-
-
-def whole(name: str, value: Any, least: int) -> int:
-    if not is_whole(value) or value < least:
-        raise InputError(f"`{name}` must be a whole number from {least} up")
-    return int(value)

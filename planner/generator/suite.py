@@ -16,9 +16,10 @@ from planner.design.mutants import Mutant, mutants_of
 from planner.generator.attempts import Candidate
 from planner.generator.draft import Crowded, MapDraft
 from planner.generator.edits import shared_cells, stacked, traded, varied
-from planner.generator.generator import MapGenerator, whole
+from planner.generator.generator import MapGenerator
 from planner.generator.rng import Rng
 from planner.language.diagnostics import InputError
+from planner.maps.values import require_whole
 from planner.model.problem import Problem
 from planner.system.limits import current
 
@@ -91,7 +92,7 @@ def make_suite(
             refusals.append(error)
     if not generators:
         raise refusals[-1]
-    hunt = _Hunt(generators, Rng(whole("seed", seed, 0)))
+    hunt = _Hunt(generators, Rng(require_whole("seed", seed, 0)))
     hunt.run()
     maps = [
         SuiteMap(entry.level.problem, entry.level.cost, [m for m in hunt.mutants if entry.scores[m][0] == 1])

@@ -219,10 +219,8 @@ def _write_for_students(
         by_student[mark.row["student"]].append(mark)
         if mark.row["map"]:
             answering[mark.row["map"], mark.row["level"]].add(mark.row["student"])
-    are_shared = not has_own_maps and 2 * sum(len(names) > 1 for names in answering.values()) >= len(
-        answering
-    )
-    set_for_all = list(answering) if are_shared else []
+    shared = sum(len(names) > 1 for names in answering.values())
+    set_for_all = list(answering) if not has_own_maps and 2 * shared >= len(answering) else []
     rows = [book.gradebook_row(s, [mark.row for mark in by_student[s.name]], set_for_all) for s in students]
     if gradebook:
         gradebook.write_rows(rows)

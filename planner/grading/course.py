@@ -54,9 +54,8 @@ class Course:
         self._drop_needless_strays()
         self._refuse_others_maps(owners)
         self._add_missing(set() if owners else everyone)
-        names = {e.student for entries in self.submissions for e in entries} | {
-            e.student for e, _ in self.strays
-        }
+        names = {e.student for entries in self.submissions for e in entries}
+        names |= {e.student for e, _ in self.strays}
         self.strays += [(Submission(None, name, name), "") for name in sorted(everyone - names)]
         self.students = [downloaded.get(name, Student(name)) for name in sorted((names | everyone) - {""})]
 

@@ -7,8 +7,9 @@ import shutil
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import chdir, suppress
+from contextlib import chdir
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +30,7 @@ from planner.system.files import writing
 from planner.system.limits import MEGABYTE, LimitReached, Limits
 from planner.system.processes import Connection, Worker
 from planner.system.programs import MOST_OUTPUT, children_cpu_seconds, end_descendants, run_program
+from planner.system.streams import silence
 from planner.validation.replay import Validation, graded
 
 _MAP = "{map}"
@@ -168,7 +170,7 @@ def _map_file(exercise: Exercise) -> tuple[str, bytes]:
 
 class HeuristicExaminer(Examiner):
     def examine(self, exercise: Exercise, home: str, scratch: str) -> Mark:
-        _silence()
+        silence(1, 2)  # What a whole class prints would bury the marks.
         seconds = self.time_limit and 2 * self.time_limit + self.timeout  # The audit keeps its own limit.
         try:
             with chdir(home), Worker(self._audit, exercise, self._reference(home), fork=True) as worker:
@@ -176,9 +178,7 @@ class HeuristicExaminer(Examiner):
         except InputError as error:
             answer = error.message, ""
         except LimitReached as reached:
-            return exercise.failure(
-                "timeout" if reached.limit == "time" else "crashed", f"it ran out of {reached}"
-            )
+            return exercise.failure(*_ran_out(reached.limit))
         except ChildProcessError as error:
             if sys.platform != "win32" and worker.close() == -signal.SIGALRM:
                 return exercise.failure("timeout", f"the heuristic gave no answer within {self.timeout:g} s")
@@ -222,8 +222,8 @@ def _audit_mark(exercise: Exercise, audit: Audit) -> Mark:
         return Mark(row | {"status": "valid"})
     # If the planner's own search kept within the same limits, the map is not to blame.
     if not (audit.states or exercise.best.limit) and audit.limit in ("time", "memory"):
-        status = "timeout" if audit.limit == "time" else "crashed"
-        return Mark(row | {"status": status, "reason": f"it ran out of {audit.limit} on the first state"})
+        status, reason = _ran_out(audit.limit)
+        return Mark(row | {"status": status, "reason": f"{reason} on the first state"})
     reason = f"no fault in the {audit.states:,} states that were checked before the {audit.limit} limit"
     return Mark(row | {"status": "undecided", "reason": reason})
 
@@ -233,7 +233,7 @@ class AgentExaminer(Examiner):
         play_game(exercise.problem, agent=_Resigner, opponent=self.opponent)
 
     def examine(self, exercise: Exercise, home: str, scratch: str) -> Mark:
-        _silence()
+        silence(1, 2)  # What a whole class prints would bury the marks.
         opponent = self.opponent
         if opponent and os.path.exists(opponent):
             opponent = os.path.abspath(opponent)
@@ -241,12 +241,10 @@ class AgentExaminer(Examiner):
             reference = self._reference(home)
         except InputError as error:
             return exercise.failure("crashed", error.message)
+        play = partial(play_game, exercise.problem, agent=reference, opponent=opponent, timeout=self.timeout)
         try:
             with chdir(home):
-                limits: dict[str, Any] = {"time_limit": self.time_limit, "memory_limit": self.megabytes}
-                game = play_game(
-                    exercise.problem, agent=reference, opponent=opponent, timeout=self.timeout, **limits
-                )
+                game = play(time_limit=self.time_limit, memory_limit=self.megabytes)
         except UnusableAgent as error:
             return exercise.failure("crashed", error.message)
         if game.status == "won":
@@ -257,7 +255,7 @@ class AgentExaminer(Examiner):
                 exercise.row(status="valid", length=game.turns, remark="it gave up, and no plan exists")
             )
         if game.limit:
-            status, reason = "timeout" if game.limit == "time" else "crashed", f"it ran out of {game.limit}"
+            status, reason = _ran_out(game.limit)
         else:
             status, reason = game._failure or "invalid", game.reason or _ENDINGS[game.status]
         picture = _drawn(exercise, game_story(exercise.problem, game._record)) if exercise.draws else ""
@@ -276,12 +274,10 @@ class _Resigner:
         return None
 
 
+def _ran_out(limit: str) -> tuple[str, str]:
+    """The status and the reason of a run that reached a limit."""
+    return "timeout" if limit == "time" else "crashed", f"it ran out of {limit}"
+
+
 def _drawn(exercise: Exercise, story: Story) -> str:
     return to_svg(compose(story)) if exercise.draws else ""
-
-
-def _silence() -> None:
-    """What a whole class prints would bury the marks."""
-    with suppress(OSError), open(os.devnull, "wb") as nowhere:
-        for stream in (1, 2):
-            os.dup2(nowhere.fileno(), stream)

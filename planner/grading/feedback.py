@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from planner.grading.marks import Mark, Row
-from planner.language.diagnostics import counted
+from planner.language.diagnostics import counted, number_text
 from planner.loading.inputs import level_name
+from planner.system.files import unused_name
+from planner.validation.replay import excess_text
 
 _HEAD = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="planner grade">\n'
 SIGNATURE = re.escape(_HEAD.encode())
@@ -24,15 +26,9 @@ section { break-inside: avoid }
 
 def page_names(students: Iterable[str]) -> Iterator[str]:
     """They differ even on disks that ignore case."""
-    taken = set()
+    taken: set[str] = set()
     for student in students:
-        stem = re.sub(r"[^\w.-]+", "-", student).strip("-.")[:60] or "student"
-        name, copies = stem, 1
-        while name.casefold() in taken:
-            copies += 1
-            name = f"{stem}_{copies}"
-        taken.add(name.casefold())
-        yield f"{name}.html"
+        yield unused_name(re.sub(r"[^\w.-]+", "-", student).strip("-.")[:60] or "student", ".html", taken)
 
 
 def page(totals: Row, marks: Sequence[Mark]) -> bytes:
@@ -61,12 +57,9 @@ def verdict(row: Row) -> str:
     elif row["cost"] is None:
         text = ""
     elif row["excess"] is None:
-        text = f"cost {_number(row['cost'])}; the optimal cost is not known"
-    elif row["excess"] == 0:
-        text = f"cost {_number(row['cost'])}, optimal"
+        text = f"cost {number_text(row['cost'])}; the optimal cost is not known"
     else:
-        gap = f"{_number(abs(row['excess']))} {'above' if row['excess'] > 0 else 'below'}"
-        text = f"cost {_number(row['cost'])}, {gap} the optimal {_number(row['optimal_cost'])}"
+        text = f"cost {number_text(row['cost'])}, {excess_text(row['excess'], row['optimal_cost'])}"
     return "; ".join(filter(None, (text, row["remark"])))
 
 
@@ -77,7 +70,3 @@ def _for_student(row: Row) -> str:
 
 def _subject(row: Row) -> str:
     return level_name(os.path.basename(row["map"] or row["plan"] or ""), row["level"])
-
-
-def _number(value: float) -> str:
-    return str(round(value, 6)).removesuffix(".0")

@@ -164,12 +164,7 @@ def _as_text(page: HandedFile, scratch: str) -> HandedFile:
 
 
 class _PageText(HTMLParser):
-    _SKIPPED = (
-        "title",
-        "style",
-        "script",
-        "h1",
-    )  # Canvas heads the page with the assignment and the student.
+    _SKIPPED = ("title", "style", "script", "h1")  # Canvas's heading names the assignment and the student.
     _BLOCKS = ("p", "br", "div", "li", "pre", "tr")
 
     def __init__(self) -> None:

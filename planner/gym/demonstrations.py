@@ -12,13 +12,13 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from planner.generator.generator import whole
 from planner.gym.environment import SimulatedEnv
 from planner.gym.levels import LevelsEnv
 from planner.gym.minigrid import MiniGridOracle
 from planner.gym.oracle import Advice
 from planner.gym.wrappers import unknown_wrappers
 from planner.language.diagnostics import InputError
+from planner.maps.values import require_whole
 
 _Env = gymnasium.Env[Any, Any]
 _STEP_FIELDS = ("actions", "rewards", "terminations", "truncations")
@@ -58,7 +58,9 @@ def write_demonstrations(
     folder = get_dataset_path(dataset_id)
     if not force:
         _require_new(dataset_id, folder)
-    played = _episodes(env, time_limit, whole("episodes", episodes, 1), whole("seed", seed, 0))
+    played = _episodes(
+        env, time_limit, require_whole("episodes", episodes, 1), require_whole("seed", seed, 0)
+    )
     buffers = [EpisodeBuffer(**episode) for episode in played]
     described = {"algorithm_name": "optimal planner", "description": "Optimal episodes, with the cost to go"}
     if force:

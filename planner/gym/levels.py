@@ -8,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from planner.generator.generator import whole
 from planner.gym.actions import ActionNumbers
 from planner.gym.environment import SimulatedEnv, check_options
 from planner.gym.planes import Picture
@@ -16,6 +15,7 @@ from planner.gym.simulator import GameSimulator, LevelSimulator, Refusals
 from planner.gym.sources import GeneratedLevels, StoredLevels
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
+from planner.maps.values import require_whole
 from planner.model.problem import Problem
 from planner.play.game import Game
 from planner.play.opponents import make_opponent
@@ -92,7 +92,7 @@ class LevelsEnv(SimulatedEnv[Planes]):
         super().reset(seed=seed)
         chosen, numbers = check_options(options, ["level", "state"], "`reset`"), self._source.numbers
         if "level" in chosen:
-            level = whole("level", chosen["level"], 0)
+            level = require_whole("level", chosen["level"], 0)
         elif "state" in chosen:
             level = self.level
         else:

@@ -159,9 +159,8 @@ class GameSimulator(LevelSimulator):
     def _interpret(self, move: int) -> TurnOutcome:
         turn = self._turn(move)
         if self.apparent.is_adaptable and not self.can_change_alone:
-            self._hidden.apparent = masked(
-                self.problem, self._hidden.cells
-            )  # `_reveal_target` left it stale.
+            # `_reveal_target` left it stale.
+            self._hidden.apparent = masked(self.problem, self._hidden.cells)
             self._worlds.clear()
         revealed = self._hidden.uncover(self.truth.state, self.labels[move], self.opponent, turn)
         self.place_opponent(self.opponent)  # This also shows the steppers what was revealed.

@@ -3,17 +3,16 @@
 A source has the `numbers` of its levels, a `shape` that none exceeds, and `samples` that the spaces must fit.
 """
 
-from collections.abc import Iterable
 from inspect import signature
 from typing import Any
 
 from planner.generator import MapGenerator, generate
-from planner.generator.generator import whole
 from planner.gym.environment import check_options
 from planner.language.diagnostics import InputError
 from planner.language.domain import Domain
-from planner.loading.inputs import find_maps, levels_in
+from planner.loading.inputs import find_maps, levels_in, one_or_several
 from planner.maps.text import path_text
+from planner.maps.values import require_whole
 from planner.model.problem import Problem
 from planner.system.files import PathLike
 
@@ -32,10 +31,10 @@ class GeneratedLevels:
             hint = "give `domain`, `rows` and `cols` for generated levels, or `levels` for files"
             raise InputError("the environment needs to know where its levels come from", hint=hint)
         check_options(keywords, _GENERATING, "the generator")
-        first = whole("seed", keywords.pop("seed", 0), 0)
+        first = require_whole("seed", keywords.pop("seed", 0), 0)
         generator = MapGenerator(domain, rows, cols, **keywords)
         self.shape, self.problem = (generator.rows, generator.columns), generator.generate
-        self.numbers = range(first, first + (_SEEDS if pool is None else whole("pool", pool, 1)))
+        self.numbers = range(first, first + (_SEEDS if pool is None else require_whole("pool", pool, 1)))
         self.samples = [self.problem(first)]
 
 
@@ -47,10 +46,9 @@ class StoredLevels:
     ) -> None:
         if (rows is None) != (cols is None):
             raise InputError("`rows` and `cols` go together", hint="give both, or neither")
-        shape = None if rows is None else (whole("rows", rows, 1), whole("cols", cols, 1))
+        shape = None if rows is None else (require_whole("rows", rows, 1), require_whole("cols", cols, 1))
         check_options(keywords, _READING, "`levels`")
-        several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
-        names = [path_text(path) for path in several]
+        names = list(map(path_text, one_or_several(paths)))
         if not names:
             raise InputError("`levels` names no file")
         reading = keywords | {"domain": domain}

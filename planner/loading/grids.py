@@ -9,7 +9,7 @@ from planner.language.domain import Domain
 from planner.loading.entry import Entry, entry_for
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import as_guess, by_legend
-from planner.maps.alphabet import Alphabet, own_alphabet
+from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board, only_board
 from planner.maps.formats import Matrix
 from planner.maps.grids import read_board
@@ -50,18 +50,16 @@ def grid_entries(source: Source, domain: Domain | None, overrides: Overrides) ->
     # Counting the levels of a file that may belong to other rules would only mislead.
     if 1 < len(boards) <= _BOARDS_TRIED and is_doubtful():
         read(boards[0])
-    return [_entry(alphabet.domain, board, read, overrides) for board in boards]
+    return board_entries(alphabet.domain, boards, read, overrides)
 
 
-def board_entries(domain: Domain, source: Source, boards: list[Board], overrides: Overrides) -> list[Entry]:
+def board_entries(
+    domain: Domain, boards: list[Board], read: Callable[[Board], Map], overrides: Overrides
+) -> list[Entry]:
     return [
-        _entry(domain, board, partial(read_board, own_alphabet(domain), source), overrides)
+        entry_for(domain, partial(read, board), [row.text for row in board.rows], overrides, board.title)
         for board in boards
     ]
-
-
-def _entry(domain: Domain, board: Board, read: Callable[[Board], Map], overrides: Overrides) -> Entry:
-    return entry_for(domain, partial(read, board), [row.text for row in board.rows], overrides, board.title)
 
 
 def _boards(alphabet: Alphabet, source: Source) -> list[Board]:

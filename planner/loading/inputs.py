@@ -76,11 +76,13 @@ def find_maps(paths: Sequence[str], outputs: Iterable[str | None] = ()) -> MapFi
     return MapFiles(files, len(found) - len(files))
 
 
+def one_or_several(given: object) -> list[Any]:
+    """An argument that may be one value or a collection of them. A text is one."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
 def path_list(paths: object) -> list[str]:
-    """One path or several, as a function is given them."""
-    if isinstance(paths, str | bytes) or not isinstance(paths, Iterable):
-        paths = [paths]
-    found = list(map(path_text, paths))
+    found = list(map(path_text, one_or_several(paths)))
     if not found:
         raise InputError("expected at least one path")
     return found

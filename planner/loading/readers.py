@@ -55,11 +55,13 @@ def entries_in(
         return scenario_entries(rules, source, start, overrides, named)
     if name in ("slc", "katomic"):
         from planner.loading.grids import board_entries
+        from planner.maps.alphabet import own_alphabet
+        from planner.maps.grids import read_board
         from planner.maps.katomic import katomic_boards
         from planner.maps.slc import slc_boards
 
         boards = slc_boards(source, start) if name == "slc" else katomic_boards(rules, source, start)
-        return board_entries(rules, source, boards, overrides)
+        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source), overrides)
     if name == "occupancy":
         return [_robot_map(rules, source, start, overrides, named)]
     read: Callable[[], Map]
@@ -145,19 +147,16 @@ def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rul
     elif domain is None and not named:
         hint = "write `map NAME` or `map FILE.rules`"
         raise InputError("the map does not name its domain", span, hint=hint)
-    domain = domain or find_domain(named, os.path.dirname(source.name), span)
+    rules = domain or find_domain(named, os.path.dirname(source.name), span)
     body = only_lines(source, header.start())
     check_own_syntax(body)
-    return entry_for(domain, partial(_own_syntax, domain, source, body, span), [source.text], overrides)
 
-
-def _own_syntax(domain: Domain, source: Source, body: Source, span: Span) -> Map:
     def read() -> Map:
         from planner.maps.native import read_native
 
-        return read_native(domain, body, span)
+        return read_native(rules, body, span)
 
-    return _parsed("native", read, domain, source, body)
+    return entry_for(rules, partial(_parsed, "native", read, rules, source, body), [source.text], overrides)
 
 
 def _parsed(format: str, read: Callable[[], Map], domain: Domain, *sources: Source) -> Map:

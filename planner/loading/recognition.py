@@ -50,7 +50,7 @@ def unreadable(source: Source, domain: Domain, kind: str, missing: str) -> Input
 
 def as_guess(error: InputError, alphabet: Alphabet, rows: list[str]) -> InputError:
     """The error in a board of a guessed domain, allowing that it may belong to other rules altogether."""
-    title, span, label, hint, related, file = error.diagnostic
+    span, hint = error.diagnostic.span, error.diagnostic.hint
     domain, characters = alphabet.domain, set().union(*rows)
     unknown = {c for c in characters if alphabet.strangers.match(c) and not c.isspace()}
     if not unknown:
@@ -61,7 +61,7 @@ def as_guess(error: InputError, alphabet: Alphabet, rows: list[str]) -> InputErr
     if span and len(letters) > 1 and (widespread or "start" not in marked):
         return unrecognised(span.source, span)
     advice = f"{domain.name} is only a guess; name the rules with `--domain NAME` or `--domain FILE.rules`"
-    return InputError(title, span, label, f"{hint} ({advice})" if hint else advice, related, file)
+    return error.amended(hint=f"{hint} ({advice})" if hint else advice)
 
 
 def by_declaration(source: Source, format: Format) -> Domain:

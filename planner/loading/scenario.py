@@ -20,6 +20,7 @@ from planner.maps.formats import FORMATS, format_of
 from planner.maps.map import Map
 from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
 from planner.maps.obstacles import lay_walls, refuse_ends_on_walls, walls_of
+from planner.maps.syntax import token_span
 from planner.maps.text import read_source
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
@@ -36,18 +37,14 @@ def scenario_entries(
         raise InputError("the file has no queries", Span(source, source.text.count("\n", 0, start) + 1))
     queries = list(map(read_query, lines))
 
-    def read(name: str) -> Source | InputError | None:
-        if name not in named:
-            named[name] = _map_named(source, name)
-        return named[name]
-
     counts = Counter(query.map for query in queries if query)
+    read = partial(_map_named, source, named)
     grounds = {name: _Ground(domain, overrides, partial(read, name), count) for name, count in counts.items()}
     for line, query in zip(lines, queries, strict=True):
         if query is None:
             yield Entry(domain, partial(_refuse, source, line), partial(tuple, [str(line)]))
         else:
-            ground, span = grounds[query.map], _span_of(source, line)
+            ground, span = grounds[query.map], token_span(source, line)
             build = partial(ground.problem, query, span)
             yield Entry(domain, build, partial(ground.texts, query), expected=query.length)
 
@@ -58,11 +55,11 @@ def crowd_entry(domain: Domain, source: Source, start: int, overrides: Overrides
     if count is None or count > len(lines):
         title = f"the file has {counted(len(lines), 'agent')}" + (f", not {count}" if count else "")
         raise InputError(title, hint="say how many of them to take with `--agents N`", file=source.name)
-    queries = [(read_query(line) or _refuse(source, line), _span_of(source, line)) for line in lines[:count]]
+    queries = [
+        (read_query(line) or _refuse(source, line), token_span(source, line)) for line in lines[:count]
+    ]
     first, first_span = queries[0]
-    if first.map not in named:
-        named[first.map] = _map_named(source, first.map)
-    found = named[first.map]
+    found = _map_named(source, named, first.map)
     if not isinstance(found, Source):
         raise found or _not_there(first, first_span)
 
@@ -91,10 +88,6 @@ def _with_walls(domain: Domain, source: Source) -> tuple[Map, bytes]:
     return map, walls
 
 
-def _span_of(source: Source, line: Token) -> Span:
-    return Span(source, line.line or 1, line.column or 1, len(line))
-
-
 def _not_there(query: Query, span: Span) -> InputError:
     hint = f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
     return InputError("the map of this query is not there", span, hint=hint)
@@ -110,20 +103,24 @@ def _refuse(source: Source, line: Token) -> NoReturn:
     raise bad_query(source, line)
 
 
-def _map_named(source: Source, name: str) -> Source | InputError | None:
-    try:
-        for paths in _likely_paths(os.path.dirname(source.name), name):
-            found = [read_source(path) for path in paths if os.path.isfile(path)]
-            if len({map.text for map in found}) > 1:
-                names = " and ".join(map.name for map in found)
-                hint = "put the right one beside this file"
-                return InputError(
-                    f"the map of these queries may be any of {names}", hint=hint, file=source.name
-                )
-            if found:
-                return found[0]
-    except InputError as error:
-        return error
+def _map_named(source: Source, named: NamedFiles, name: str) -> Source | InputError | None:
+    """Looks for it once. A mistake is kept too, for each query that names the map."""
+    if name not in named:
+        try:
+            named[name] = _find_map(source, name)
+        except InputError as error:
+            named[name] = error
+    return named[name]
+
+
+def _find_map(source: Source, name: str) -> Source | None:
+    for paths in _likely_paths(os.path.dirname(source.name), name):
+        found = [read_source(path) for path in paths if os.path.isfile(path)]
+        if len({map.text for map in found}) > 1:
+            title = f"the map of these queries may be any of {' and '.join(map.name for map in found)}"
+            raise InputError(title, hint="put the right one beside this file", file=source.name)
+        if found:
+            return found[0]
     return None
 
 
@@ -137,16 +134,9 @@ def _likely_paths(folder: str, name: str) -> Iterator[list[str]]:
     yield from ([str(parent / written)] for parent in (above if written != last else above[:1]))
     yield [str(here.parent / here.name.replace("scenario", "map").replace("scen", "map") / last)]
     for parent in (here, *above):
-        folders = [parent / entry for entry in _entries_of(parent) if _MAPS_FOLDER.fullmatch(entry)]
+        folders = sorted(entry for entry in parent.glob("*") if _MAPS_FOLDER.fullmatch(entry.name))
         for inner in (here.name, here.parent.name, ""):
             yield [str(maps / inner / last) for maps in folders]
-
-
-def _entries_of(folder: Path) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except (OSError, ValueError):
-        return []
 
 
 def _last_part(name: str) -> str:
@@ -200,7 +190,6 @@ class _Ground:
             map.values = {**map.values, **values}
             self.base = Problem(map)
         except InputError as error:
-            title, _, label, hint, related, _ = error.diagnostic
-            raise InputError(title, span, label, hint, related) from None
+            raise error.amended(span=span) from None
         self.base.family.size = self.count
         return self.base

@@ -46,9 +46,8 @@ def only_board(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]])
     filled = {line.number for line in lines}
     gaps = [(a, b) for a, b in pairwise(board.rows) if not filled.issuperset(range(a.number + 1, b.number))]
     double_spaced = len(gaps) == len(board.rows) - 1 > 1
-    if gaps and not (
-        is_table and (board.sized or double_spaced)
-    ):  # A row may be lost, or another map follow.
+    may_have_gaps = is_table and (board.sized or double_spaced)
+    if gaps and not may_have_gaps:  # A row may be lost, or another map follow.
         raise rows_after_gap(source, *gaps[0], " " in alphabet.legend and not is_table)
     return board._replace(title=next((title_of(line) for line in above if line.kind is Kind.PROSE), None))
 

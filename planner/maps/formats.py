@@ -35,9 +35,7 @@ class Format(NamedTuple):
     kind: str  # What messages call it.
     declared: str = ""  # The word by which rules say that they read it.
     opening: str = "(?!)"  # Its first line.
-    sequel: str = (
-        ""  # A title can look like an opening, as "Version 2" does, so a later line must match this.
-    )
+    sequel: str = ""  # A later line must match this, since a title such as "Version 2" looks like an opening.
     start: int = 0  # In a file, the offset of its first line. What stands above is a title or comments.
 
 

@@ -9,7 +9,7 @@ from planner.maps.boards import Board
 from planner.maps.formats import Matrix
 from planner.maps.legend import folded, map_from_grid
 from planner.maps.lines import Line, is_list
-from planner.maps.map import Grid, Map
+from planner.maps.map import Grid, Map, chunked
 from planner.maps.rows import tidy_grid
 from planner.maps.runs import decoded_grid
 
@@ -53,6 +53,6 @@ def _in_legend(alphabet: Alphabet, source: Source, board: Board, grid: Grid) -> 
     rows, width = grid.rows, alphabet.width
     if " " in alphabet.outside:  # The spaces at a row's end may have been trimmed.
         rows = [row.ljust(max(map(len, rows))) for row in rows]
-    cells = [[row[at : at + width] for at in range(0, len(row), width)] for row in rows]
+    cells = [chunked(row, width) for row in rows]
     grid = grid._replace(stride=grid.stride * width)
     return grid._replace(rows=alphabet.translated(cells, partial(grid.span, source)))

@@ -3,6 +3,7 @@
 import re
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 
 from planner.language.diagnostics import InputError, Span
@@ -10,9 +11,10 @@ from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
 from planner.maps import walls
 from planner.maps.alphabet import other_than, own_alphabet, square_side
-from planner.maps.map import Grid, Item, Map, Table, typecode_for
+from planner.maps.map import Grid, Item, Map, Table, chunked, typecode_for
 from planner.maps.pieces import join_pieces
 from planner.maps.size import check_size
+from planner.maps.syntax import given_twice
 
 _ABSENT = 255  # The code of a cell that is off the map. A legend has fewer characters.
 
@@ -33,8 +35,7 @@ def folded(grid: Grid) -> Grid:
     side = square_side(len(grid.rows[0])) if len(grid.rows) == 1 else 0
     if not side:
         return grid
-    rows = [grid.rows[0][row * side : (row + 1) * side] for row in range(side)]
-    return grid._replace(rows=rows, lines=[*grid.lines] * side, folded=True)
+    return grid._replace(rows=chunked(grid.rows[0], side), lines=[*grid.lines] * side, folded=True)
 
 
 def _map_of_cells(domain: Domain, grid: Grid, span: Span) -> Map:
@@ -74,8 +75,6 @@ def _check_rows(result: Map, grid: Grid) -> None:
     widths = [len(text) for text in grid.rows]
     if "ragged" in domain.formats or min(widths) == max(widths):
         return
-    from collections import Counter
-
     usual = Counter(widths).most_common(1)[0][0]
     row = next(row for row, width in enumerate(widths) if width != usual)
     hint = "all rows must be equally long"
@@ -131,8 +130,7 @@ def _mark(result: Map, character: str, cell: int) -> None:
     glyph, span = result.domain.legend[character], result.cell_span(cell)
     for name, value in (*((place, cell) for place in glyph.places), *glyph.values.items()):
         if result.values.setdefault(name, value) != value:
-            related = ((result.spans[name], "the first is here"),)
-            raise InputError(f"the map has a second `{name}`", span, hint="keep one of them", related=related)
+            raise given_twice(name, span, result.spans[name])
         result.spans.setdefault(name, span)
     for name, attributes in glyph.things.items():
         position = result.domain.things[name].position

@@ -67,6 +67,10 @@ class Map:
         return self.grid.span(self.source, *divmod(cell, self.columns))
 
 
+def chunked(text: str, size: int) -> list[str]:
+    return [text[at : at + size] for at in range(0, len(text), size)]
+
+
 def new_table(values: Sequence[int]) -> Table:
     """The values in the narrowest table that holds them."""
     return array(typecode_for(min(values, default=0), max(values, default=0)), values)

@@ -13,7 +13,7 @@ from planner.maps.layers import block_grid, read_layer, refuse_lost_rows, values
 from planner.maps.legend import map_from_grid
 from planner.maps.map import Item, Map
 from planner.maps.size import check_size
-from planner.maps.syntax import expecting, parser, token_span, whole_number
+from planner.maps.syntax import expecting, given_twice, parser, token_span, whole_number
 from planner.maps.values import Written, assign, encoded, settable
 
 _LINES = (
@@ -73,9 +73,7 @@ class _NativeReader:
     def _only(self, kind: str) -> list[Any] | None:
         found = self._all(kind)
         if len(found) > 1:
-            token = found[1][0]
-            span = Span(self.source, token.line, 1, len(kind))
-            raise InputError(f"the map has a second `{kind}`", span, hint="keep one of them")
+            raise given_twice(kind, Span(self.source, found[1][0].line, 1, len(kind)))
         return found[0] if found else None
 
     def _at(self, token: Token) -> Span:
@@ -115,9 +113,7 @@ class _NativeReader:
 
     def _once(self, name: Token, key: str) -> None:
         if key in self.map.spans:
-            related = ((self.map.spans[key], "the first is here"),)
-            hint = "keep one of them"
-            raise InputError(f"the map has a second `{name}`", self._at(name), hint=hint, related=related)
+            raise given_twice(name, self._at(name), self.map.spans[key])
         self.map.spans[str(key)] = self._at(name)
 
     def _fields(self) -> list[str]:
@@ -165,7 +161,7 @@ class _NativeReader:
     def _setting(self, name: Token, index: Any, value: Any) -> None:
         domain, map = self.domain, self.map
         self._known(name, [*settable(domain), *self._fields()], "place, parameter, variable or cell field")
-        symbol = domain.givens.get(name) or domain.variables.get(name) or domain.fields[name]
+        symbol = domain.declared(name)
         keys = None if isinstance(symbol, Given) else symbol.index
         if (keys is None) != (index is None):
             usage = f"{name}[{'ROW, COLUMN' if name in domain.fields else 'INDEX'}]" if keys else name

@@ -31,10 +31,10 @@ def read_numbers(domain: Domain, source: Source) -> Map:
             return _Reader(domain, source, titles).read()
     except InputError as error:
         # A mistyped first line passes for a title, and the mistake shows only further down.
-        title, span, label, hint, related, _ = error.diagnostic
-        if titles and any(map(str.isdecimal, titles[-1])):
-            related += ((token_span(source, titles[-1]), "this line was read as a title"),)
-        raise type(error)(title, span, label, hint, related) from None
+        if not (titles and any(map(str.isdecimal, titles[-1]))):
+            raise
+        title = token_span(source, titles[-1]), "this line was read as a title"
+        raise error.amended(related=(*error.diagnostic.related, title)) from None
 
 
 def is_cell(domain: Domain, item: NumbersItem) -> bool:

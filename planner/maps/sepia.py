@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.legend import map_from_grid
-from planner.maps.map import Grid, Map
+from planner.maps.map import Grid, Map, chunked
 from planner.maps.markup import Document
 from planner.maps.size import check_size
-from planner.maps.syntax import quoted
+from planner.maps.syntax import given_twice, quoted
 from planner.maps.values import cell_at
 
 _FREE, _RESOURCE = ".", "#"
@@ -55,13 +55,9 @@ def read_sepia(domain: Domain, source: Source, start: int) -> Map:
             raise InputError("this unit's cell is taken", at, related=((taken[cell], "by this"),))
         for place in domain.legend[character].places if character in domain.legend else ():
             if units.setdefault(place, at) is not at:
-                related = ((units[place], "the first is here"),)
-                raise InputError(f"the map has a second `{place}`", at, related=related)
+                raise given_twice(place, at, units[place])
         cells[cell], taken[cell] = ord(character), at
-    text = cells.decode()
-    result = map_from_grid(
-        domain, Grid([text[at : at + columns] for at in range(0, len(text), columns)]), span
-    )
+    result = map_from_grid(domain, Grid(chunked(cells.decode(), columns)), span)
     result.spans.update(units)
     return result
 

@@ -49,6 +49,11 @@ def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
         raise InputError("the file ends too soon" if ended else found, span, wanted, advice) from None
 
 
+def given_twice(name: str, span: Span, first: Span | None = None) -> InputError:
+    related = ((first, "the first is here"),) if first else ()
+    return InputError(f"the map has a second `{name}`", span, hint="keep one of them", related=related)
+
+
 def whole_number(text: str, span: Span) -> int:
     if len(text.lstrip("+-")) > MAX_DIGITS:
         raise InputError("this number is too large", span, f"the limit is {MAX_DIGITS} digits")

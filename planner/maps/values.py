@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.domain import Domain
-from planner.language.tree import LARGEST, NONE, SCALE, Type
+from planner.language.tree import LARGEST, NONE, SCALE, Given, Type
 from planner.maps.map import Map, Value
 
 
@@ -39,9 +39,9 @@ def settable(domain: Domain) -> list[str]:
 
 
 def assign(map: Map, name: str, written: Written) -> None:
-    given = map.domain.givens.get(name)
-    encode = _encoded_list if given and given.is_list else encoded
-    map.values[str(name)] = encode(map, written, (given or map.domain.variables[name]).type, name)
+    symbol = map.domain.declared(name)
+    encode = _encoded_list if isinstance(symbol, Given) and symbol.is_list else encoded
+    map.values[str(name)] = encode(map, written, symbol.type, name)
 
 
 def _encoded_list(map: Map, written: Written, type: Type, name: str) -> Value:
@@ -88,10 +88,15 @@ def is_whole(value: object) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
+def require_whole(name: str, value: Any, least: int) -> int:
+    if not is_whole(value) or value < least:
+        raise InputError(f"`{name}` must be a whole number from {least} up")
+    return int(value)
+
+
 def is_finite(value: Any) -> bool:
-    return is_whole(value) or (
-        isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-    )
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    return is_whole(value) or (is_real and math.isfinite(value))
 
 
 def _whole_pair(items: tuple[Written, ...] | list[Written]) -> bool:

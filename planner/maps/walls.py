@@ -12,19 +12,34 @@ Both have a line of walls above and below each row of cells, and a column of the
 from array import array
 from collections.abc import Sequence
 from math import gcd
+from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span, listed
 from planner.language.domain import Domain
 from planner.maps.map import Grid, Table
 
 CHARACTERS = "+-|:#.o "
-# By the drawing's corner: the characters for a wall beside a cell, for one below it, and for a way through.
-_STYLES = {"+": ("|", "-", " :."), "o": ("|", "-", " :."), "#": ("#", "#", "- .")}
+
+
+class WallStyle(NamedTuple):
+    """The characters of a drawing."""
+
+    corner: str
+    beside: str  # A wall beside a cell.
+    below: str
+    ways: str  # Each is a way through. The first is the usual one.
+
+
+STYLES = {
+    "+": WallStyle("+", "|", "-", " :."),
+    "o": WallStyle("o", "|", "-", " :."),
+    "#": WallStyle("#", "#", "#", "- ."),
+}
 
 
 def is_drawing(domain: Domain, rows: Sequence[str]) -> bool:
     corner = rows[0].lstrip()[:1] if domain.walls and rows else ""
-    return corner in _STYLES and corner not in domain.legend and corner not in domain.outside
+    return corner in STYLES and corner not in domain.legend and corner not in domain.outside
 
 
 def read_drawing(domain: Domain, drawn: Grid, source: Source) -> tuple[Grid, Table, Table]:
@@ -62,8 +77,8 @@ class _Drawing:
         self.drawn, self.source = drawn, source
         self.width = len(drawn.rows[0])
         self.lines = [row.ljust(self.width) for row in drawn.rows]
-        self.corner = corner = drawn.rows[0].lstrip()[0]
-        self.down, self.across, self.open = _STYLES[corner]
+        corner = drawn.rows[0].lstrip()[0]
+        self.corner, self.down, self.across, self.open = STYLES[corner]
         corners = {at for line in self.lines[::2] for at, character in enumerate(line) if character == corner}
         self.pitch = 2 if corner == "#" else self._pitch(corners)
         plain = [character for character, glyph in domain.legend.items() if not any(glyph[:-1])]

@@ -72,8 +72,7 @@ def native_text(heading: str, rows: Sequence[str], map: Map) -> str:
         head = grid_text(heading, rows) if rows else f"{heading}\nsize {map.rows}, {map.columns}\n"
     lines = []
     for name, value in map.values.items():
-        symbol = domain.givens.get(name) or domain.variables[name]
-        lines.append(f"{name} = {_literal(map, value, symbol.type)}")
+        lines.append(f"{name} = {_literal(map, value, domain.declared(name).type)}")
     lines += [thing_line(map, name, item) for name, items in map.things.items() for item in items]
     for name in map.patches:
         if domain.fields[name] not in drawn:

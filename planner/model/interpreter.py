@@ -87,9 +87,8 @@ class Interpreter:
         tick, state = self.problem.domain.tick, start or self.problem.initial
         if tick is None:
             return [[label] for label in labels]
-        if (
-            movers := self.problem.domain.simultaneous
-        ):  # Each has one move in a time step, so counting is enough.
+        # Each simultaneous mover has one move in a time step, so counting is enough.
+        if movers := self.problem.domain.simultaneous:
             moves, count = list(labels), max(1, len(self.problem.extent(movers.kind)))
             made = max(0, self.problem.value(state, movers.turn))
             return [moves[max(0, at) : at + count] for at in range(-made, len(moves), count) if moves]

@@ -14,7 +14,7 @@ from planner.pddl.instance.translation import PddlInstance
 from planner.pddl.plans import pddl_plan_text
 from planner.pddl.strips import StripsDomain
 from planner.pddl.writer import domain_text, problem_text
-from planner.system.files import PathLike
+from planner.system.files import PathLike, unused_name
 from planner.system.spreadsheets import csv_bytes
 
 
@@ -96,14 +96,9 @@ def _without_comments(domain: StripsDomain) -> StripsDomain:
 
 
 def _file_name(level: Level, root: str, taken: set[str]) -> str:
-    """The map's own folders and name, with the level's number. Names differ even on disks that ignore case."""
+    """The map's own folders and name, with the level's number."""
     path = Path(os.path.relpath(level.file, root))
     parts = (re.sub(r"[^\w.-]+", "-", part).strip("-.")[:100] for part in (*path.parent.parts, path.stem))
     stem = "/".join(part or "problem" for part in parts)
     stem += f"-{level.number:03}" if level.shown_number else ""
-    name, copies = f"{stem}.pddl", 1
-    while name.casefold() in taken:
-        copies += 1
-        name = f"{stem}_{copies}.pddl"
-    taken.add(name.casefold())
-    return name
+    return unused_name(stem, ".pddl", taken)

@@ -113,9 +113,8 @@ class CellGrid(NamedTuple):
 
     def point(self, column: float, row: float) -> Point:
         (across, down), top = self.pitch, 0.5 if self.stagger is None else HEXAGON_RADIUS
-        return self.corner[0] + (column * across + 0.5) * self.size, self.corner[1] + (
-            row * down + top
-        ) * self.size
+        x, y = column * across + 0.5, row * down + top
+        return self.corner[0] + x * self.size, self.corner[1] + y * self.size
 
     def centre(self, cell: int) -> Point:
         row, column = divmod(cell, self.columns)

@@ -23,10 +23,7 @@ class Pair(NamedTuple):
 
     @property
     def value(self) -> tuple[int, int]:
-        row, column = (
-            int(float(span.source.line(span.line)[span.column - 1 :][: span.length])) for span in self
-        )
-        return row, column
+        return int(float(self.row.text)), int(float(self.column.text))
 
 
 class Coordinates:
@@ -73,11 +70,9 @@ class Coordinates:
 
     def _read_setting(self, name: str, index: Any, value: Any) -> None:
         """A cell needs no brackets here."""
-        domain = self.map.domain
-        symbol = domain.givens.get(name) or domain.variables.get(name) or domain.fields[name]
         if index and _is_two_numbers(index):
             self.indices.append(self._pair(index))
-        if symbol.type.kind == "cell" and _is_two_numbers(value):
+        if self.map.domain.declared(name).type.kind == "cell" and _is_two_numbers(value):
             self.cells.append(self._pair(value))
 
     def _pair(self, node: Any) -> Pair:

@@ -4,23 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from planner.maps.map import Map
-from planner.maps.walls import is_drawing
+from planner.maps.walls import STYLES, WallStyle, is_drawing
 from planner.studio.maptext import MapText
-
-
-class WallStyle(NamedTuple):
-    """The characters of a grid that is drawn with walls between its cells."""
-
-    corner: str
-    beside: str
-    below: str
-    way: str
-
-
-_STYLES = {
-    "#": WallStyle("#", "#", "#", "-"),
-    **{corner: WallStyle(corner, "|", "-", " ") for corner in "+o"},
-}
 
 
 class RowPlace(NamedTuple):
@@ -80,7 +65,7 @@ class GridText:
             else:
                 number, width, wall = number + 1, self.width, self.walls.below
             line = self.text.line(number)
-            flipped = self.walls.way if line[at : at + 1] == wall else wall
+            flipped = self.walls.ways[0] if line[at : at + 1] == wall else wall
             self.text.lines[number] = _overwritten(line, at, flipped * width)
 
     def _locate(self, cell: int) -> tuple[int, int]:
@@ -107,7 +92,7 @@ def _wall_style(map: Map) -> WallStyle | None:
     if not (grid and grid.lines and grid.stride > 1 and map.domain.walls):
         return None
     top = map.source.line(grid.lines[0] - 1)[max(0, grid.column - 1 - grid.stride // 2) :]
-    return _STYLES[top.lstrip()[0]] if is_drawing(map.domain, [top]) else None
+    return STYLES[top.lstrip()[0]] if is_drawing(map.domain, [top]) else None
 
 
 def _overwritten(line: str, at: int, text: str) -> str:

@@ -11,7 +11,7 @@ from planner.language.domain import Domain
 from planner.loading import bundled_domains, load, load_domain, open_levels, read_map_file
 from planner.loading.domains import bundled_source, find_domain
 from planner.maps.formats import Bitmap, format_of, lists_agents
-from planner.maps.map import Map
+from planner.maps.map import Map, chunked
 from planner.maps.obstacles import obstacle, walls_of
 from planner.maps.writing import native_text
 from planner.studio.painting import Brushes
@@ -88,7 +88,7 @@ def _as_new_map(path: str, map: Map, domain: str | None, parameters: Mapping[str
     if marks and not rows:
         blank = Brushes(map).blank
         cells = "".join(marks[0] if is_wall else blank for is_wall in walls_of(map))
-        rows = [cells[at : at + map.columns] for at in range(0, len(cells), map.columns)]
+        rows = chunked(cells, map.columns)
     map.layers = {} if rows else map.layers
     return Opened(world, draft._replace(map=native_text(f"map {world.reference}", rows, map)), files)
 
@@ -124,9 +124,8 @@ def _new_map(domain: Domain, reference: str, source: Source) -> str:
     needed = [name for name, place in domain.places.items() if not (place.default or place.type.optional)]
     for number, name in enumerate(needed):
         cell = (_NEW_SIDE * (_NEW_SIDE // 2) + 1 + 4 * number) % _NEW_SIDE**2
-        if marks := [character for character, glyph in domain.legend.items() if name in glyph.places]:
+        if marks := domain.characters_of(name):
             characters[cell] = marks[0]
         else:
             map.values[name] = cell
-    rows = ["".join(characters[at : at + _NEW_SIDE]) for at in range(0, len(characters), _NEW_SIDE)]
-    return native_text(f"map {reference}", rows, map)
+    return native_text(f"map {reference}", chunked("".join(characters), _NEW_SIDE), map)

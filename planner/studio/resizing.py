@@ -106,15 +106,15 @@ def _drawing(grid: GridText, cells: list[str], change: Resize) -> tuple[slice, l
     style, first = grid.walls, grid.places[0]
     changed = slice(first.line - 1, grid.places[-1].line + 2)
     rows = [_pieces(grid, first._replace(line=line)) for line in range(changed.start, changed.stop)]
-    way = style.way * grid.width
+    way = style.ways[0] * grid.width
     if change.axis == ROWS:
         lines = ["".join(pieces) for pieces in rows]
-        row = rows[1][0] + style.way.join(cells) + rows[1][-1]
+        row = rows[1][0] + style.ways[0].join(cells) + rows[1][-1]
         change.apply(lines, row, rows[0][0] + style.corner.join([way] * len(cells)) + rows[0][-1])
         return changed, lines
     for number, pieces in enumerate(rows):
         if number % 2:
-            change.apply(pieces, cells[number // 2], style.way)
+            change.apply(pieces, cells[number // 2], style.ways[0])
         else:
             change.apply(
                 pieces, style.below * grid.width if number in (0, len(rows) - 1) else way, style.corner

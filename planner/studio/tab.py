@@ -15,12 +15,8 @@ from planner.studio.recovery import Backup, Backups
 from planner.studio.textfile import Contents
 from planner.studio.workers import Allowance, JobRunner
 
-_RUNNERS = (
-    "text",
-    "board",
-    "search",
-    "analysis",
-)  # A worker each, so that a slow drawing or search holds up no edit.
+# A worker each, so that a slow drawing or search holds up no edit.
+_RUNNERS = ("text", "board", "search", "analysis")
 _WATCH_INTERVAL = 100  # Milliseconds between looks at the files.
 
 

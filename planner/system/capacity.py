@@ -46,11 +46,9 @@ def free_bytes() -> int:
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for group in _control_groups("cpu"):
-        words = _words(group, "cpu.max") or _words(group, "cpu.cfs_quota_us") + _words(
-            group, "cpu.cfs_period_us"
-        )
+        version_1 = _words(group, "cpu.cfs_quota_us") + _words(group, "cpu.cfs_period_us")
         with suppress(ValueError):  # There is no such file, or it says "max".
-            quota, period = map(int, words)
+            quota, period = map(int, _words(group, "cpu.max") or version_1)
             if quota > 0:
                 cores = min(cores, math.ceil(quota / period))
     return cores
@@ -60,9 +58,7 @@ def _used_bytes(group: str, usage_file: str, prefix: str) -> int:
     """What all of a group's processes hold. Cached files do not count, since they give way."""
     try:
         (usage,), statistics = map(int, _words(group, usage_file)), _words(group, "memory.stat")
-        return (
-            usage - _field(statistics, f"{prefix}active_file") - _field(statistics, f"{prefix}inactive_file")
-        )
+        return usage - sum(_field(statistics, f"{prefix}{kind}_file") for kind in ("active", "inactive"))
     except ValueError:
         return resident_bytes()
 

@@ -7,6 +7,7 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from tempfile import TemporaryFile
 from typing import TypeAlias
 
@@ -112,6 +113,14 @@ def writing(path: PathLike) -> Iterator[None]:
         is_taken = isinstance(error, FileExistsError | NotADirectoryError)
         reason = "its folder's name is taken by a file" if is_taken else error.strerror or error
         raise InputError(f"cannot write the file: {reason}", file=os.fspath(path)) from None
+
+
+def unused_name(stem: str, suffix: str, taken: set[str]) -> str:
+    """A file's name, with a number if it is `taken`, to which it is added. Some disks ignore case."""
+    names = chain([stem + suffix], (f"{stem}_{number}{suffix}" for number in count(2)))
+    name = next(name for name in names if name.casefold() not in taken)
+    taken.add(name.casefold())
+    return name
 
 
 def has_signature(path: str, signature: bytes) -> bool:

@@ -124,9 +124,7 @@ class _Scope:
 
     def __init__(self, limits: Limits, interrupting: bool, insisting: bool = False) -> None:
         self.limits, self.interrupting, self.insisting = limits, interrupting, insisting
-        self.raised: list[
-            type[BaseException]
-        ] = []  # Exception classes that raise themselves again when dropped.
+        self.raised: list[type[BaseException]] = []  # Exceptions that raise themselves again when dropped.
         self.outer: _Scope | None = None
         self.quiet_until = 0.0
 

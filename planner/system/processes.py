@@ -27,7 +27,7 @@ if sys.platform == "win32":
 else:
     from multiprocessing.connection import Connection
 
-__all__ = ["Connection", "Worker"]
+__all__ = ["Connection", "Worker", "held_bytes", "kill_descendants"]
 
 _POLL_SECONDS = 0.02
 _EXIT_SECONDS = 0.5
@@ -82,7 +82,7 @@ class Worker(AbstractContextManager["Worker"]):
         """
         try:
             while limits and not self.connection.poll(_POLL_SECONDS):
-                limits.check(sum(map(_resident_bytes, self._family())))
+                limits.check(held_bytes(self._family()))
             message = self.connection.recv()
         except (EOFError, OSError):
             code = self.close()
@@ -113,10 +113,18 @@ class Worker(AbstractContextManager["Worker"]):
         return []
 
 
-def _resident_bytes(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        return process.memory_info().rss
-    return 0
+def held_bytes(processes: list[psutil.Process]) -> int:
+    held = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            held += process.memory_info().rss
+    return held
+
+
+def kill_descendants() -> None:
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _spawn(connection: Connection) -> psutil.Process:
@@ -182,9 +190,8 @@ def _exit_with(parent: int, folder: str | None) -> NoReturn:
 
 def _exit(folder: str | None, code: int) -> NoReturn:
     try:
-        for program in psutil.Process().children(recursive=True) if folder else ():
-            with suppress(psutil.Error):  # A library may have started it in a group of its own.
-                program.kill()
+        if folder:
+            kill_descendants()  # A library may have started one in a group of its own.
         _remove(folder)
         if sys.platform != "win32" and folder:
             os.killpg(os.getpid(), signal.SIGKILL)

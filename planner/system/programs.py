@@ -18,6 +18,7 @@ from typing import IO, NamedTuple
 import psutil
 
 from planner.system.limits import MEGABYTE
+from planner.system.processes import held_bytes, kill_descendants
 
 if sys.platform != "win32":
     import resource
@@ -81,7 +82,7 @@ def end_descendants() -> None:
     with suppress(ChildProcessError):
         while True:
             if not os.waitpid(-1, os.WNOHANG)[0]:
-                _kill(psutil.Process().children(recursive=True))
+                kill_descendants()
 
 
 class _Monitor(threading.Thread):
@@ -95,19 +96,14 @@ class _Monitor(threading.Thread):
 
     def run(self) -> None:
         while not self.finished.wait(_POLL_SECONDS):
-            family = psutil.Process().children(recursive=True)
-            self.limit = self.limit or self._reached(family)
+            self.limit = self.limit or self._reached()
             if self.limit:
-                _kill(family)
+                kill_descendants()
 
-    def _reached(self, family: list[psutil.Process]) -> str | None:
+    def _reached(self) -> str | None:
         if _size(self._output) > MOST_OUTPUT:
             return "output"
-        held = 0
-        for process in family:
-            with suppress(psutil.Error):
-                held += process.memory_info().rss
-        if held > self._most_bytes:
+        if held_bytes(psutil.Process().children(recursive=True)) > self._most_bytes:
             return "memory"
         return "time" if time.monotonic() >= self._deadline else None
 
@@ -121,12 +117,6 @@ def _prepare_process() -> None:
                 resource.setrlimit(kind, (most, most))
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def _kill(processes: list[psutil.Process]) -> None:
-    for process in processes:
-        with suppress(psutil.Error):
-            process.kill()
 
 
 def _size(file: IO[bytes]) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
+from planner.analysis.move_geometry import named_by
 from planner.language.domain import Simultaneous
 from planner.model.collisions import SoloMoves, mover_name
 from planner.model.interpreter import Step
@@ -115,11 +116,8 @@ class _Follower:
 
     def _move(self, state: State, mover: int, time: int) -> str | Verdict:
         """The cheapest move to a mover's next cell, or one that tries to get there, or else the verdict."""
-        problem, origin, (cell, token) = (
-            self.problem,
-            self._stop(mover, time - 1).cell,
-            self._stop(mover, time),
-        )
+        problem, origin = self.problem, self._stop(mover, time - 1).cell
+        cell, token = self._stop(mover, time)
         arriving = {
             label: step
             for label in self.labels[mover]
@@ -135,12 +133,7 @@ class _Follower:
             return min(arriving, key=lambda label: arriving[label].cost)
         offset, offsets = (cell[0] - origin[0], cell[1] - origin[1]), problem.domain.offsets
         for label in self.labels[mover] if offset in offsets else ():
-            move = problem.moves[label]
-            ways = [
-                n
-                for p, n in zip(move.action.parameters, move.arguments, strict=True)
-                if p.type.kind == "direction"
-            ]
+            ways = [way for _, way in named_by(problem.moves[label], "direction")]
             if ways == [offsets.index(offset)] and not self.solo.apply(state, label):
                 return label  # The replay says which rule refuses it.
         reason = f"in time step {time}, no move takes {name} from {origin} to {cell}"

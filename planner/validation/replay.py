@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from planner.language.diagnostics import Span, did_you_mean, listed
+from planner.language.diagnostics import Span, did_you_mean, listed, number_text
 from planner.model.interpreter import Replay
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -93,6 +93,13 @@ def graded(problem: Problem, validation: Validation, best: Result) -> Validation
         excess = round((validation.cost - best.cost) * problem.domain.cost_unit)
         validation = replace(validation, excess=problem.cost_value(excess))
     return replace(validation, optimal_cost=best.cost)
+
+
+def excess_text(excess: float, optimal_cost: float | None) -> str:
+    if excess == 0:
+        return "optimal"
+    side = "above" if excess > 0 else "below"  # A game's extra moves may beat every plan.
+    return f"{number_text(abs(excess))} {side} the optimal {number_text(optimal_cost)}"
 
 
 def _play(problem: Problem, moves: Sequence[str], state: State) -> Replay:

@@ -77,8 +77,6 @@ def _phrases(text: str, position: int, end: int, spelling: Spelling) -> Iterator
             return
         words.append(word[1].replace(" ", ""))
         if len(words) == 2 and "(" not in word[0] and not text.startswith("-", position):
-            yield (
-                "+".join(words),
-                position,
-            )  # `A,2` leaves out its sign, while `(2)` and `2-` may be negative.
+            # `A,2` leaves out its sign, while `(2)` and `2-` may be negative.
+            yield "+".join(words), position
         yield "".join(words), position

@@ -3,13 +3,14 @@
 With names, the 14 squares of a Klotski board would give 14! copies of each position.
 """
 
+from planner.analysis.things import is_of
 from planner.language import tree
 from planner.language.diagnostics import Span
 from planner.language.domain import Action, Domain
 from planner.language.tree import CELL, TRUE, Block, Expr, Local, Op, holds, joined, negated
 from planner.pddl.lowering.constructors import equal, is_none, none_of
 from planner.pddl.lowering.pieces import PieceMove
-from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map, is_type
+from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map
 
 _NOWHERE = none_of(CELL)
 
@@ -142,7 +143,7 @@ class Anonymiser:
         return negated(is_none(self._kind.anchored.read(cell)))
 
     def _is_piece(self, expr: Expr) -> bool:
-        return is_type(expr.type, self._kind.type)
+        return is_of(expr.type, self._kind.type)
 
 
 def _unless_none(cell: Expr, otherwise: Expr, value: Expr) -> Expr:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from planner.analysis.things import is_of
 from planner.language.domain import Action, Domain, Piece
 from planner.language.tree import (
     CELL,
@@ -43,10 +44,10 @@ def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[Anonymous
         # Pieces that each have a cell of their own, such as a home, are all different anyway.
         cells = [part for part in parts if part.op in (Op.LOOKUP, Op.CALL) and part.type.kind == "cell"]
         uses += [part.args[0].type for part in cells if len(part.args) == 1]
-        if any(is_type(use, type) for use in uses) or not all(_is_symmetric(root, type) for root in roots):
+        if any(is_of(use, type) for use in uses) or not all(_is_symmetric(root, type) for root in roots):
             continue
-        read = [p.variable for p in parts if p.op is Op.LOOKUP and is_type(p.variable.index, type)]
-        named = [part.given for part in parts if part.op is Op.GIVEN and is_type(part.type, type)]
+        read = [p.variable for p in parts if p.op is Op.LOOKUP and is_of(p.variable.index, type)]
+        named = [part.given for part in parts if part.op is Op.GIVEN and is_of(part.type, type)]
         anchored = Variable(f"{type.name}-anchored", type.or_none(), index=CELL, changes=True)
         singled_out = {given: Variable(f"{given.name}-at", CELL.or_none(), changes=True) for given in named}
         yield AnonymousKind(type, piece, tuple(dict.fromkeys([piece.shape, *read])), anchored, singled_out)
@@ -59,11 +60,11 @@ def is_about_the_map(expr: Expr) -> bool:
 
 def _is_symmetric(expr: Expr, type: Type) -> bool:
     """Whether swapping two pieces of one class cannot change its value."""
-    if not is_type(expr.type, type) and is_about_the_map(expr):
+    if not is_of(expr.type, type) and is_about_the_map(expr):
         return True
-    if is_type(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
+    if is_of(expr.type, type) and expr.op not in (Op.CONST, Op.LOCAL, Op.GIVEN, Op.IF, Op.THE, Op.EVERY):
         return False
-    takes_pieces = any(is_type(arg.type, type) for arg in expr.args)
+    takes_pieces = any(is_of(arg.type, type) for arg in expr.args)
     if takes_pieces and expr.op in (Op.LT, Op.FIXPOINT, Op.RECUR):
         return False
     if takes_pieces and expr.op is Op.CALL:  # The function is given only their classes.
@@ -75,8 +76,4 @@ def _is_symmetric(expr: Expr, type: Type) -> bool:
 
 def _tells_apart(comparison: Expr, type: Type) -> bool:
     with_a_name = comparison.op is Op.EQ and any(arg.op in (Op.CONST, Op.GIVEN) for arg in comparison.args)
-    return any(is_type(arg.type, type) for arg in comparison.args) and not with_a_name
-
-
-def is_type(type: Type | None, kind: Type) -> bool:
-    return type is not None and (type.kind, type.name) == (kind.kind, kind.name)
+    return any(is_of(arg.type, type) for arg in comparison.args) and not with_a_name

@@ -108,14 +108,10 @@ def _followers_trails(board: BoardPainter) -> Iterator[Group]:
         if markers[0].is_steered:
             continue
         cells, look = [piece.cell for piece in markers if piece.cell != NONE], markers[0].look
+        colour = colours.for_a_line(look.colour or colours.INK)
         shapes: list[Shape] = []
         for source, target in dict.fromkeys((min(pair), max(pair)) for pair in pairwise(cells)):
-            shapes += _dots(
-                board.centre(source),
-                board.centre(target),
-                radius,
-                colours.for_a_line(look.colour or colours.INK),
-            )
+            shapes += _dots(board.centre(source), board.centre(target), radius, colour)
         if cells and cells[-1] != cells[0]:
             shapes += icons.icon(look._replace(faded=True), board.centre(cells[-1]), board.radius)
         yield Group(shapes, last=-1)

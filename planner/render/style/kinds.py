@@ -4,7 +4,6 @@ A map's kinds are one string with a character a cell, so that even a million cel
 `str.translate` and regular expressions can do the drawing.
 """
 
-from array import array
 from collections.abc import Mapping, Sequence
 from itertools import count, islice
 from typing import NamedTuple
@@ -88,7 +87,7 @@ class CellKinds:
     def _sort_all(self, state: State) -> str:
         problem = self.problem
         frame, size = problem.evaluator.frame(state), problem.rows * problem.columns
-        columns: list[Sequence[int]] = [self._current(state, field) for field in self._fields]
+        columns: list[Sequence[int]] = [problem.table_in(state, field) for field in self._fields]
         for test in self._positional:
             mask = bytearray(size)
             for frame[self._this] in range(size):
@@ -99,13 +98,6 @@ class CellKinds:
         codes = {key: self._code(state, frame, at) if key[-1] else OFF_MAP for key, at in examples.items()}
         cells = map(codes.__getitem__, zip(*columns, strict=True))
         return "".join("".join(islice(cells, problem.columns)) for _ in range(problem.rows))
-
-    def _current(self, state: State, field: Variable) -> Sequence[int]:
-        changes = [(cell, value) for (variable, cell), value in state.changes.items() if variable is field]
-        table = array("q", self.problem.table(field)) if changes else self.problem.table(field)
-        for cell, value in changes:
-            table[cell] = value
-        return table
 
     def _code(self, state: State, frame: Frame, cell: int) -> str:
         frame[self._this] = cell
