@@ -43,7 +43,7 @@ def read_maps(
     given = one_or_several(maps)
     problems = [one for one in given if isinstance(one, Problem)]
     if problems and len(problems) == len(given):
-        for name in reading:
+        if name := next(iter(reading), None):
             raise InputError(f"`{name}` is no keyword for problems that are loaded already")
         names = [problem.map.source.name for problem in problems]
         return [NamedProblem(n, {"map": n, "level": None}, p) for n, p in zip(names, problems, strict=True)]

@@ -46,9 +46,8 @@ def find_domain(name: str, folder: str, span: Span | None) -> Domain:
     beside = [os.path.join(folder, os.path.basename(name))] if span else []  # A map's path may be stale.
     for candidate in (path, f"{path}.rules", *beside):
         # A map may not name a pipe or a device, which could keep the reader waiting for ever.
-        if os.path.isfile(candidate) or (
-            not span and os.path.exists(candidate) and not os.path.isdir(candidate)
-        ):
+        is_stream = os.path.exists(candidate) and not os.path.isdir(candidate)
+        if os.path.isfile(candidate) or (is_stream and not span):
             return domain_in(read_source(candidate))
     if not name.isidentifier():
         raise InputError(f"there is no rules file at {path!r}", span, file=path)

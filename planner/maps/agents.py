@@ -57,8 +57,8 @@ def read_course(domain: Domain, source: Source) -> Map:
     for number in range(1, count + 1):
         ends, span = _numbers(lines, source, 4, f"the start and the goal of agent {number} of {count}")
         journeys.append(Journey((ends[0], ends[1]), (ends[2], ends[3]), span))
-    for _, span in lines:
-        raise InputError("there are too many agents", span, related=((counter, f"the count is {count}"),))
+    if extra := next(lines, None):
+        raise InputError("there are too many agents", extra[1], related=((counter, f"the count is {count}"),))
     result = Map(domain, rows, columns, size)
     lay_walls(result, walls)
     return place_movers(result, journeys, walls)
@@ -78,7 +78,7 @@ def _lines(source: Source) -> _Lines:
 
 
 def _next(lines: _Lines, source: Source, wanted: str) -> tuple[list[str], Span]:
-    for line in lines:
+    if line := next(lines, None):
         return line
     end = Span(source, source.text.rstrip().count("\n") + 1)
     raise InputError("the file ends too soon", end, f"expected {wanted} after this", _FORM)

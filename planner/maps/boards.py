@@ -118,11 +118,8 @@ def _without_rules(alphabet: Alphabet, source: Source, rows: list[Line], lines: 
             continue
         rest = rows[1:] if end == 0 else rows[:-1]
         is_ragged = "ragged" in alphabet.domain.formats and len(rule) != len(title.text)
-        if (
-            rest
-            and not alphabet.strangers.search(rule.strip())
-            and (is_ragged or len(rule) == len(rest[end].text))
-        ):
+        fits_as_row = rest and (is_ragged or len(rule) == len(rest[end].text))
+        if fits_as_row and not alphabet.strangers.search(rule.strip()):
             hint = "remove it if it belongs to the text; if it is a row, put an empty line between the two"
             span = Span(source, rows[end].number, 1, len(rule))
             raise InputError("this line may be a row, or a rule beside the text", span, hint=hint)

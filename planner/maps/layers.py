@@ -36,9 +36,8 @@ def block_grid(domain: Domain, rows: list[Token]) -> Grid:
 def refuse_lost_rows(map: Map, grid: Grid) -> None:
     """A row that starts with `#` and has slipped out of its block would pass for a comment."""
     last = grid.lines[-1]
-    for number, text in enumerate(
-        map.source.text.split("\n", last + _LOOKAHEAD)[last:][:_LOOKAHEAD], last + 1
-    ):
+    following = map.source.text.split("\n", last + _LOOKAHEAD)[last:][:_LOOKAHEAD]
+    for number, text in enumerate(following, last + 1):
         row = text.strip()
         if row and not row.startswith("#"):
             return

@@ -105,9 +105,8 @@ def read_query(line: str) -> Query | None:
 def bad_query(source: Source, line: Token) -> InputError:
     def error(title: str, word: re.Match[str] | None, label: str) -> InputError:
         offset, length = (word.start(), len(word[0])) if word else (len(line.rstrip()), 1)
-        return InputError(
-            title, Span(source, line.line or 1, (line.column or 1) + offset, length), label, _LAYOUT
-        )
+        span = Span(source, line.line or 1, (line.column or 1) + offset, length)
+        return InputError(title, span, label, _LAYOUT)
 
     bucket, *words = _WORD.finditer(line[:_QUERY_LENGTH])
     if not bucket[0].isdecimal():

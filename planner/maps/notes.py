@@ -114,8 +114,7 @@ def _titles(boards: list[Board], notes: list[list[Line]]) -> Iterator[str | None
             last = lines[-1]
             before = lines[-2] if len(lines) > 1 else boards[position - 1].rows[-1] if position else None
             is_apart = not before or before.number < last.number - 1
-            if (is_apart and not names_follow and not _PROPERTY.match(last.text)) or (
-                not near and last.number == board.rows[0].number - 1
-            ):
+            touches = last.number == board.rows[0].number - 1
+            if (is_apart and not names_follow and not _PROPERTY.match(last.text)) or (touches and not near):
                 near = [last] if title_of(last) else near
         yield titled[0] if titled else title_of(near[0]) if near else None

@@ -117,10 +117,8 @@ def _levels(
 ) -> Callable[[int], bool]:
     """Whether a grey level is a wall. A shade that could be either is refused."""
     grey = centres.convert("L")
-    greys, colours = (
-        grey.histogram(ImageOps.invert(coloured)),
-        grey.histogram(ImageChops.subtract(coloured, marks)),
-    )
+    greys = grey.histogram(ImageOps.invert(coloured))
+    colours = grey.histogram(ImageChops.subtract(coloured, marks))
     has_white = any(greys[_WHITE:])
     for level in range(_DARK + 1, _WHITE) if has_white else ():
         if level != UNKNOWN and 100 * greys[level] > grey.width * grey.height:

@@ -41,8 +41,8 @@ class _Document(Document):
 def read_sepia(domain: Domain, source: Source, start: int) -> Map:
     """`start` is the offset of the first tag."""
     document = _Document(source, start)
-    state, frame = document.root, Map(domain, *document.size, document.spans[document.root])
-    rows, columns, span = frame.rows, frame.columns, frame.span
+    state, (rows, columns), span = document.root, document.size, document.spans[document.root]
+    frame = Map(domain, rows, columns, span)
     cells = bytearray(_FREE.encode()) * (rows * columns)
     taken: dict[int, Span] = {}
     units: dict[str, Span] = {}

@@ -90,13 +90,8 @@ class _Drawing:
         pitch = gcd(*corners)
         if pitch < 2:
             first = max(2, self.lines[0].find(self.corner, 1))
-            lines = enumerate(self.lines)
-            strays = (
-                (n, at)
-                for n, line in lines
-                for at in corners
-                if at % first and line[at : at + 1] == self.corner
-            )
+            marks = ((n, at, line[at : at + 1]) for n, line in enumerate(self.lines) for at in corners)
+            strays = ((n, at) for n, at, mark in marks if at % first and mark == self.corner)
             hint = f"put each `{self.corner}` straight below the one above, with cells of one width"
             raise self._error("this corner is out of line", *min(strays, default=(0, 0)), hint=hint)
         return pitch

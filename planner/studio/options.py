@@ -74,11 +74,8 @@ class Option:
         if not self.travel:
             return []
         source, target = self.travel
-        return [
-            c + target - source
-            for c in self.geometry.subject or (source,)
-            if c + target - source not in self.geometry.subject
-        ]
+        moved = (cell + target - source for cell in self.geometry.subject or (source,))
+        return [cell for cell in moved if cell not in self.geometry.subject]
 
 
 def angle(one: tuple[int, int], other: tuple[int, int]) -> float:

@@ -33,16 +33,12 @@ class Position:
     def __init__(self, problem: Problem, state: State, selected: int | None) -> None:
         self.problem, self.state, self.selected = problem, state, selected
         self.is_won = problem.interpreter.is_goal(state)
-        self.options = (
-            [] if self.is_won else [Option(problem, state, label) for label in labels_in_turn(problem, state)]
-        )
+        labels = [] if self.is_won else labels_in_turn(problem, state)
+        self.options = [Option(problem, state, label) for label in labels]
 
     def of_cell(self, cell: int | None) -> list[Option]:
-        return [
-            option
-            for option in self.options
-            if not option.geometry.is_agents and cell in option.geometry.subject
-        ]
+        named = (option for option in self.options if not option.geometry.is_agents)
+        return [option for option in named if cell in option.geometry.subject]
 
     @cached_property
     def at_hand(self) -> list[Option]:
@@ -171,27 +167,25 @@ class Position:
 
 def extended(problem: Problem, moves: Sequence[str], option: Option) -> list[str]:
     """The moves with one more. If it goes on with a slide that the rules can make in one move, they are joined."""
-    last = problem.moves[moves[-1]] if moves else None
-    if (
-        last
-        and not problem.domain.simultaneous
-        and last.action is option.move.action
-        and isinstance(option.outcome, Step)
-    ):
-        parameters = last.action.parameters
-        fixed = [n for n, parameter in enumerate(parameters) if not parameter.type.numeric]
-        if len(fixed) < len(parameters) and all(last.arguments[n] == option.move.arguments[n] for n in fixed):
-            before = problem.interpreter.replay(moves[:-1]).state
-            assert before
-            apart = problem.interpreter.replay([last.label, option.label], before).cost
-            for label, step in problem.interpreter.successors(before):
-                if (
-                    step.state == option.outcome.state
-                    and step.cost < apart
-                    and problem.moves[label].action is last.action
-                ):
-                    return [*moves[:-1], label]
-    return [*moves, option.label]
+    joined = _joined(problem, moves, option) if moves and not problem.domain.simultaneous else None
+    return [*moves[:-1], joined] if joined else [*moves, option.label]
+
+
+def _joined(problem: Problem, moves: Sequence[str], option: Option) -> str | None:
+    """One move that does, for less, what the last and the next do, if those differ only in their numbers."""
+    last, outcome = problem.moves[moves[-1]], option.outcome
+    if last.action is not option.move.action or not isinstance(outcome, Step):
+        return None
+    fixed = [n for n, parameter in enumerate(last.action.parameters) if not parameter.type.numeric]
+    if len(fixed) == len(last.arguments) or any(last.arguments[n] != option.move.arguments[n] for n in fixed):
+        return None
+    before = problem.interpreter.replay(moves[:-1]).state
+    assert before
+    apart = problem.interpreter.replay([last.label, option.label], before).cost
+    for label, step in problem.interpreter.successors(before):
+        if step.state == outcome.state and step.cost < apart and problem.moves[label].action is last.action:
+            return label
+    return None
 
 
 def _towards(options: Sequence[Option], way: tuple[int, int]) -> list[Option]:

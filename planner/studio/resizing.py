@@ -29,6 +29,14 @@ class Resize(NamedTuple):
         shift = self.by if cell[self.axis] >= self.at else 0
         return (cell[0] + shift, cell[1]) if self.axis == ROWS else (cell[0], cell[1] + shift)
 
+    def among(self, lines: list[int], row: str) -> tuple[slice, list[str]]:
+        """Of rows that stand on some `lines`: those that change, and what takes their place."""
+        line = lines[min(self.at, len(lines) - 1)]
+        if self.by < 0:
+            return slice(line, line + 1), []
+        below = line + 1 if self.at == len(lines) else line
+        return slice(below, below), [row]
+
     def apply(self, pieces: list[str], cell: str, gap: str) -> None:
         """Adds a cell and a gap beside it, or removes one of each. The outermost gaps stay."""
         count = len(pieces) // 2
@@ -83,15 +91,10 @@ def _grid(grid: GridText, cells: list[str], change: Resize) -> tuple[slice, list
     """The lines that change, and what takes their place."""
     rows = [_pieces(grid, place) for place in grid.places]
     if change.axis == ROWS:
-        line = grid.places[min(change.at, len(rows) - 1)].line
-        if change.by < 0:
-            return slice(line, line + 1), []
-        new = max(
-            rows[max(0, change.at - 1) : change.at + 1], key=len
-        )  # The longer neighbour lends its gaps.
+        # The longer neighbour lends its gaps.
+        new = max(rows[max(0, change.at - 1) : change.at + 1], key=len)
         new[1::2] = cells[: len(new) // 2]
-        below = line + 1 if change.at == len(rows) else line
-        return slice(below, below), ["".join(new)]
+        return change.among([place.line for place in grid.places], "".join(new))
     lines = list(grid.text.lines)
     for place, pieces, cell in zip(grid.places, rows, cells, strict=True):
         change.apply(pieces, cell, pieces[2] if len(pieces) > 3 else "")
@@ -116,9 +119,8 @@ def _drawing(grid: GridText, cells: list[str], change: Resize) -> tuple[slice, l
         if number % 2:
             change.apply(pieces, cells[number // 2], style.ways[0])
         else:
-            change.apply(
-                pieces, style.below * grid.width if number in (0, len(rows) - 1) else way, style.corner
-            )
+            is_outer = number in (0, len(rows) - 1)
+            change.apply(pieces, style.below * grid.width if is_outer else way, style.corner)
     return changed, ["".join(pieces) for pieces in rows]
 
 
@@ -126,11 +128,8 @@ def _layer(text: MapText, numbers: list[int], change: Resize) -> tuple[slice, li
     """New values are copies of their neighbours."""
     lines = list(text.lines)
     if change.axis == ROWS:
-        line = numbers[min(change.at, len(numbers) - 1)]
-        if change.by < 0:
-            return slice(line, line + 1), []
-        below = line + 1 if change.at == len(numbers) else line
-        return slice(below, below), [lines[line].partition("#")[0].rstrip()]
+        neighbour = lines[numbers[min(change.at, len(numbers) - 1)]]
+        return change.among(numbers, neighbour.partition("#")[0].rstrip())
     for number in numbers:
         values, mark, comment = text.line(number).partition("#")
         pieces = re.split(r"([^\s,;]+)", values)

@@ -47,11 +47,18 @@ class World(NamedTuple):
         """The rules are always those that were opened, so no edit can make the studio read another file."""
         return _levels(self, draft._replace(level=1))
 
+    @lru_cache(maxsize=3)  # noqa: B019  # A world is a value, so keeping it alive costs nothing.
     def map(self, draft: WorldDraft) -> Map:
-        return _map(self, draft)
+        return self.levels(draft).map(draft.level)
 
+    @lru_cache(maxsize=3)  # noqa: B019
     def problem(self, draft: WorldDraft) -> Problem:
-        return _problem(self, draft)
+        levels = self.levels(draft)
+        line = map_line(levels.source)
+        if line and not _names_open_rules(self, line, levels.domain.name):
+            hint = f"write `map {self.reference or levels.domain.name}`, or save and start the studio again"
+            raise InputError("this line does not name the rules that are open", line.span, hint=hint)
+        return Problem(self.map(draft))
 
     def sketch(self, draft: WorldDraft) -> Problem:
         """The problem, or as much of it as can be drawn."""
@@ -74,9 +81,8 @@ def map_line(source: Source) -> MapLine | None:
     found = MAP_LINE.search(source.text) if kind in ("rules", "native") else None
     if found is None:
         return None
-    return MapLine(
-        (found[1] or "").strip('"'), span_at(source, found.start(), len(found[0])), kind == "rules"
-    )
+    span = span_at(source, found.start(), len(found[0]))
+    return MapLine((found[1] or "").strip('"'), span, follows_rules=kind == "rules")
 
 
 @lru_cache(maxsize=2)
@@ -89,21 +95,6 @@ def _levels(world: World, draft: WorldDraft) -> Levels:
         )
     ends = {"start": draft.start, "goal": draft.goal}
     return open_levels(source, domain=domain, parameters=dict(world.parameters), wall=world.wall, **ends)
-
-
-@lru_cache(maxsize=3)
-def _map(world: World, draft: WorldDraft) -> Map:
-    return world.levels(draft).map(draft.level)
-
-
-@lru_cache(maxsize=3)
-def _problem(world: World, draft: WorldDraft) -> Problem:
-    levels = world.levels(draft)
-    line = map_line(levels.source)
-    if line and not _names_open_rules(world, line, levels.domain.name):
-        hint = f"write `map {world.reference or levels.domain.name}`, or save and start the studio again"
-        raise InputError("this line does not name the rules that are open", line.span, hint=hint)
-    return Problem(world.map(draft))
 
 
 def _names_open_rules(world: World, line: MapLine, domain_name: str) -> bool:

@@ -50,10 +50,8 @@ class PlanReader:
         words = [item.strip() for item in items if isinstance(item, str)]
         if len(words) == len(items):
             read = {word: self._judge.spelling.read(word) for word in set(words)}
-            if (
-                not any(read.values())
-                and (as_text := self.read(Source("<plan>", "\n".join(words)))).understood
-            ):
+            as_text = None if any(read.values()) else self.read(Source("<plan>", "\n".join(words)))
+            if as_text and as_text.understood:
                 return as_text
             return self._judge.judged([WrittenMove(read[w][0] if len(read[w]) == 1 else (w,)) for w in words])
         cells = [list(item) for item in items if isinstance(item, Iterable) and not isinstance(item, Set)]

@@ -66,7 +66,7 @@ class PieceMove:
 
 
 def named_move(domain: Domain, statement: tree.MovePiece) -> Block:
-    """tree.For a piece that keeps its name, and has its anchor in the variable `at`."""
+    """For a piece that keeps its name, and has its anchor in the variable `at`."""
     piece, move = domain.things[statement.subject.type.name].piece, PieceMove(domain, statement)
     assert piece
     mover = move.kept("mover", statement.subject)

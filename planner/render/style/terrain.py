@@ -49,10 +49,8 @@ class Terrain:
         self.floor = styled(problem.domain, Look("floor", colours.FLOOR), "part", "background")
         self.floor_colour = self.floor.colour or colours.FLOOR
         self._solids, self._tokens = map(colours.palette, (colours.SOLIDS, colours.TOKENS))
-        self._hazards, self._tints = (
-            colours.palette(colours.HAZARDS, 0.4),
-            colours.palette(colours.TINTS, 0.65),
-        )
+        self._hazards = colours.palette(colours.HAZARDS, 0.4)
+        self._tints = colours.palette(colours.TINTS, 0.65)
         self._shapes = cycle(("circle", "diamond", "hexagon", "triangle"))
         self._shape_of: dict[object, str] = {}
         self._colour_of: dict[str, Colour] = {}
