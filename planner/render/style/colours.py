@@ -46,7 +46,7 @@ NAMED = {
     "gold": GOAL,
     "silver": "#b9bec4",
 }
-_DARK, _BRIGHTEST_LINE = 150, 200
+_BRIGHTEST_LINE = 200
 
 
 @lru_cache(maxsize=4096)
@@ -92,5 +92,9 @@ def for_a_line(colour: Colour) -> Colour:
     return mix(colour, INK, 0.3 + excess / 255) if excess > 0 else colour
 
 
+def is_dark(colour: Colour) -> bool:
+    return brightness(colour) < 150
+
+
 def readable_on(colour: Colour) -> Colour:
-    return PAPER if brightness(colour) < _DARK else INK
+    return PAPER if is_dark(colour) else INK
