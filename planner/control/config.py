@@ -21,6 +21,7 @@ TECHNIQUES = (
         "direct indexing",
         "plateau search",
         "anytime search",
+        "width search",
     ),
     *("conflict-based search", "bypassing", "pairwise heuristic", "neighbourhood search", "joint search"),
     *("target reasoning", "corridor reasoning", "rectangle reasoning", "pseudo-costs"),
@@ -103,6 +104,8 @@ class SearchConfig(NamedTuple):
     better_plan_share: float = 1 / 20
     anytime_attempts: int = 12
     most_rare_features: int = 16  # Of the novelty search.
+    novelty_handicap: float = 1.5  # The missing facts that the width search adds to a state with nothing new.
+    most_novelty_facts: int = 2048  # In a set of the width search. With more, facts share their bits.
     expansions_per_batch_member: int = 8192  # While states fit the cache, batches only blur their order.
 
     # Pattern databases.

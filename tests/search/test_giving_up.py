@@ -20,6 +20,35 @@ ENDLESS = World(
     "map\nsize 8, 8\nstart = (0, 0)\n",
 )
 
+PARCELS = World(
+    """
+    domain parcels
+    cell shut: bool
+    var at[0..7]: cell?
+    var held: -1..7 = -1
+    action step(d: direction) as U R D L
+        move d
+        require not here.shut
+    action open(d: direction)
+        require held == 7 and (here + d).shut
+        (here + d).shut = false
+    action take(k: 0..7)
+        require held < 0 and at[k] == here
+        at[k] = none
+        held = k
+    action drop
+        require held >= 0
+        at[held] = here
+        held = -1
+    goal at[0] == cell(0, 0) and at[1] == cell(7, 7) and at[2] == cell(0, 7) and at[3] == cell(4, 4)
+    """,
+    "map\nsize 8, 8\nstart = (2, 2)\nshut[6, 7] = true\nshut[7, 6] = true\n"
+    + "".join(
+        f"at[{k}] = ({cell})\n"
+        for k, cell in enumerate(["7,7", "1,2", "5,1", "0,5", "2,3", "3,2", "2,1", "7,0"])
+    ),
+)
+
 
 @pytest.fixture(scope="module")
 def quest():
@@ -51,6 +80,14 @@ def test_a_plan_found_before_the_limit_is_returned_but_not_called_optimal(quest)
     assert (result.status, result.optimal) == ("gave-up", False)
     assert validate(quest, result.moves).status == "valid"
     assert 0.9 * best.cost < result.lower_bound <= best.cost <= result.cost
+
+
+@pytest.mark.slow
+def test_the_width_search_finds_a_plan_among_countless_ways_to_shuffle_parcels():
+    problem = PARCELS.problem()
+    result = solve(problem, max_expanded=1_000_000)
+    assert validate(problem, result.moves).status == "valid"
+    assert solve(problem, max_expanded=1_000_000, without="width search").moves is None
 
 
 @pytest.mark.parametrize("search", ["astar", "ucs", "bfs"])

@@ -14,3 +14,14 @@ class NoveltySearch(BestFirst):
         width: int,
         observer: Observer | None = None,
     ) -> None: ...
+
+class WidthSearch(BestFirst):
+    def __init__(
+        self,
+        successors: SuccessorGenerator,
+        heuristic: Heuristic,
+        start: bytes,
+        handicap: int,
+        most_facts: int,
+        observer: Observer | None = None,
+    ) -> None: ...

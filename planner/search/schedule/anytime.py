@@ -7,7 +7,7 @@ from planner.grounding._goal_test import WeightedSum
 from planner.grounding.task import GroundTask
 from planner.machine._variables import Layout
 from planner.search.algorithms._best_first import BestFirst
-from planner.search.algorithms._novelty import NoveltySearch
+from planner.search.algorithms._novelty import NoveltySearch, WidthSearch
 from planner.search.algorithms._plateau import PlateauSearch
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._potential import Potential
@@ -22,7 +22,7 @@ class AnytimeSearch:
     """A heuristic that counts what is left to do is followed greedily, less so at each attempt. The others cannot
     tell most states apart, so there a novelty search runs instead, and is widened at each attempt.
 
-    Until there is a plan, half of the work goes to heading for the nearest fact that is missing.
+    Until there is a plan, half of the work goes to a width search, which heads for the nearest missing fact.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class AnytimeSearch:
         self._heuristic: Heuristic | None = None  # That this search follows.
         self._plateau: BestFirst | None = None
         self._plateau_bound: int | None = None  # For which it was last begun.
-        self._nearest = self._by_goal_count()
+        self._nearest = self._by_goal_count() if progress.config.uses("width search") else None
 
     @property
     def _to_beat(self) -> int:
@@ -97,7 +97,11 @@ class AnytimeSearch:
         price = MAX_COST // len(misses)
         prices = {variable: [miss * price for miss in by_value] for variable, by_value in misses.items()}
         heuristic = Potential(WeightedSum(task.layout, prices), self.progress.meter)
-        return BestFirst(self.single_moves, heuristic, task.start, 1, self.progress.observer)
+        config, observer = self.progress.config, self.progress.observer
+        handicap = int(config.novelty_handicap * price)
+        return WidthSearch(
+            self.single_moves, heuristic, task.start, handicap, config.most_novelty_facts, observer
+        )
 
     def _run(self, search: BestFirst, work: int) -> bool:
         """Returns whether the search is over, and keeps its plan if that is the best."""
