@@ -9,11 +9,12 @@ from setuptools import Extension, find_packages, setup
 
 gc.set_threshold(200_000)  # Cython makes many objects, and would spend a quarter of its time collecting.
 
-CHECKED = bool(os.environ.get("PLANNER_CHECKED_BUILD"))
+SANITIZER = os.environ.get("PLANNER_CHECKED_BUILD")  # "address" or "thread".
+CHECKED = bool(SANITIZER)
 if os.name == "nt":
     FLAGS = []
 elif CHECKED:
-    FLAGS = ["-O1", "-g", "-fsanitize=address", "-fno-omit-frame-pointer"]
+    FLAGS = ["-O1", "-g", f"-fsanitize={SANITIZER}", "-fno-omit-frame-pointer"]
 else:
     FLAGS = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O2", "-g0"]
 

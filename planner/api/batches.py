@@ -48,6 +48,7 @@ def solve_many(
     time_limit: float | None = None,
     memory_limit: float | None = None,
     max_expanded: int | None = None,
+    threads: int | None = None,
     progress: ShowProgress | None = None,
     **reading: Any,
 ) -> list[Row]:
@@ -58,7 +59,9 @@ def solve_many(
             "other processes solve the rows, so they need the heuristic as a text",
             hint="write FILE.py:FUNCTION",
         )
-    check_options(search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded)
+    check_options(
+        search, weight, threads, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded
+    )
     check_heuristic(search, heuristic)
     techniques = tuple(sorted(set(map(technique_called, [without] if isinstance(without, str) else without))))
     limits: dict[str, Any] = {
@@ -66,7 +69,9 @@ def solve_many(
         "memory_limit": memory_limit,
         "max_expanded": max_expanded,
     }
-    settings = Settings(search=search, weight=weight, heuristic=heuristic, without=techniques, **limits)
+    settings = Settings(
+        search=search, weight=weight, heuristic=heuristic, without=techniques, threads=threads, **limits
+    )
     out, csv = (None if path is None else os.fspath(path) for path in (out, csv))
     batch = Batch(path_list(paths), reading, out, prune, csv, force, jobs, cluster, check, tuple(engines))
     return list(map(json.loads, run_batch(batch, settings, warnings.warn, progress).lines()))

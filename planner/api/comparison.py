@@ -64,6 +64,7 @@ def compare(
     time_limit: float | None = SECONDS,
     memory_limit: float | None = None,
     max_expanded: int | None = None,
+    threads: int | None = None,
     whole_process: bool = False,
     progress: ShowProgress | None = None,
     **reading: Any,
@@ -72,10 +73,10 @@ def compare(
 
     `maps` are problems or paths. `search`, `weight` and `heuristic` each take one value or several.
     """
-    require_positive(runs=runs, time_limit=time_limit, memory_limit=memory_limit)
+    require_positive(runs=runs, threads=threads, time_limit=time_limit, memory_limit=memory_limit)
     searches, weights, heuristics = map(one_or_several, (search, weight, heuristic))
     contenders = _contenders(searches or list(DEFAULT_SEARCHES), weights, heuristics)
-    limits = PartLimits(time_limit, memory_limit, whole_process, progress)
+    limits = PartLimits(time_limit, memory_limit, whole_process, progress, threads)
     named = read_maps(maps, reading, limits, csv)
     inputs = input_files((one.problem for one in named), *heuristics)
     sheet = None if csv is None else Spreadsheet(csv, _COLUMNS, inputs, force)

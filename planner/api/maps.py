@@ -27,12 +27,17 @@ class PartLimits(NamedTuple):
     megabytes: float | None
     whole_process: bool
     progress: ShowProgress | None
+    threads: int | None = None
 
     def begin(self, activity: str, seconds: float | None = None) -> Limits:
         show = self.progress
         progress = (lambda status: show(f"{activity}  {status}")) if show else None
         return Limits(
-            seconds or self.seconds, self.megabytes, whole_process=self.whole_process, progress=progress
+            seconds or self.seconds,
+            self.megabytes,
+            whole_process=self.whole_process,
+            threads=self.threads,
+            progress=progress,
         )
 
 

@@ -38,6 +38,7 @@ def _outcome(task: Task, settings: Settings, new_limits: NewLimits) -> Outcome:
             with Limits(progress=limits.progress).enforced():  # No row pays, but the worker can be stopped.
                 payload.open()
             limits = new_limits(seconds)
+        limits.threads = settings.threads or 1  # The other cores have rows of their own.
         with limits.uninterrupted():  # The search keeps the limits itself.
             if settings.heuristic_hash:
                 require_same_code(settings.heuristic, settings.heuristic_hash)

@@ -32,10 +32,15 @@ class Settings(NamedTuple):
     time_limit: float | None = None
     memory_limit: float | None = None
     max_expanded: int | None = None
+    threads: int | None = None
 
     def to_json(self) -> dict[str, Any]:
-        """Those that differ from the defaults."""
-        changed = [pair for pair in self._asdict().items() if pair not in self._field_defaults.items()]
+        """Those that differ from the defaults. The threads change no row."""
+        changed = [
+            pair
+            for pair in self._replace(threads=None)._asdict().items()
+            if pair not in self._field_defaults.items()
+        ]
         return {name: list(value) if isinstance(value, tuple) else value for name, value in changed}
 
 

@@ -94,7 +94,8 @@ def _dispatch(arguments: list[str]) -> int:
     if not args.limit_whole_run:
         return int(args.run(args))
     seconds = args.time_limit and args.time_limit - (time.monotonic() - began)
-    limits = Limits(seconds, args.memory_limit, whole_process=True, progress=output.progress_line())
+    progress = output.progress_line()
+    limits = Limits(seconds, args.memory_limit, whole_process=True, threads=args.threads, progress=progress)
     try:
         with limits.enforced():
             return int(args.run(args))

@@ -24,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     option(where, "--cluster ADDRESS", "send the work to this Dask scheduler")
     option(parser, "--check", "cross-check each row, as `planner check` does")
     repeatable(parser, "--engine NAME", "an external planner for --check")
+    options.add_threads_option(parser, "1 in each process")
     options.add_search_options(parser)
     options.add_reading_options(parser)
     options.add_limit_options(parser, each="row")
@@ -41,7 +42,7 @@ def run(args: Namespace) -> int:
         args.check,
         tuple(args.engine),
     )
-    settings = Settings(**options.search_options(args) | options.limit_options(args))
+    settings = Settings(**options.search_options(args) | options.limit_options(args), threads=args.threads)
     summary, _, passed_over = run_batch(
         batch, settings, output.note, output.progress_line(), output.write_verbatim
     )

@@ -28,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     option(parser, "--runs N", "give the mean time of N runs", natural, default=1)
     option(parser, "--markdown", "print the table as Markdown")
     option(parser, "--chart FILE", "draw states against map size, as a .svg or .png file")
+    options.add_threads_option(parser, "one a core")
     options.add_csv_option(parser)
     options.add_limit_options(parser, each="search")
     parser.set_defaults(time_limit=SECONDS)
@@ -45,6 +46,7 @@ def run(args: Namespace) -> int:
         chart=args.chart,
         csv=args.csv,
         force=args.force,
+        threads=args.threads,
         whole_process=True,
         progress=output.progress_line(),
         **options.limit_options(args),

@@ -50,7 +50,13 @@ def add_limit_options(parser: ArgumentParser, *, each: str | None = None, expand
     option(group, "--memory-limit MB", f"the most for {scope} (default: most of what is free)", positive)
     if expanded:
         option(group, "--max-expanded N", "give up after N states; only this limit repeats exactly", whole)
-    parser.set_defaults(limit_whole_run=each is None, max_expanded=None)
+    if expanded and not each:
+        add_threads_option(group, "one a core")
+    parser.set_defaults(limit_whole_run=each is None, max_expanded=None, threads=None)
+
+
+def add_threads_option(group: Options, default: str) -> None:
+    option(group, "--threads N", f"for a large search; the plan stays the same (default: {default})", natural)
 
 
 def add_search_options(parser: ArgumentParser) -> None:

@@ -3,7 +3,6 @@
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from planner.containers._types cimport word_t
@@ -12,19 +11,36 @@ from planner.system.limits import LimitReached, current
 
 cdef extern from * nogil:
     """
-    #if defined(__GLIBC__)
-    #include <malloc.h>
+    #if defined(__linux__)
+    #include <string.h>
     #include <sys/mman.h>
-    /* The whole mapping: advice on a part would split it, and `realloc` could then no longer remap it. */
-    static void planner_use_huge_pages(void* block) {
-        size_t offset = (size_t) block % 4096;
-        madvise((char*) block - offset, malloc_usable_size(block) + offset, MADV_HUGEPAGE);
+    /* A large block is a mapping of its own. It then goes back to the system when it is freed, and can have huge
+       pages: large tables are read at random, and would miss the TLB each time. */
+    #define PLANNER_HUGE_PAGE ((size_t) 2 << 20)
+    #define planner_pages(bytes) (((bytes) + PLANNER_HUGE_PAGE - 1) & -PLANNER_HUGE_PAGE)
+    static void* planner_reallocate(void* block, size_t old, size_t bytes) {
+        if (bytes < PLANNER_HUGE_PAGE) return realloc(block, bytes);
+        void* moved = old < PLANNER_HUGE_PAGE
+            ? mmap(NULL, planner_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : mremap(block, planner_pages(old), planner_pages(bytes), MREMAP_MAYMOVE);
+        if (moved == MAP_FAILED) return NULL;
+        if (bytes >= 2 * PLANNER_HUGE_PAGE) madvise(moved, planner_pages(bytes), MADV_HUGEPAGE);
+        if (block && old < PLANNER_HUGE_PAGE) {
+            memcpy(moved, block, old);
+            free(block);
+        }
+        return moved;
+    }
+    static void planner_release(void* block, size_t bytes) {
+        if (bytes < PLANNER_HUGE_PAGE) free(block); else munmap(block, planner_pages(bytes));
     }
     #else
-    #define planner_use_huge_pages(block) ((void) 0)
+    #define planner_reallocate(block, old, bytes) realloc(block, bytes)
+    #define planner_release(block, bytes) free(block)
     #endif
     """
-    void use_huge_pages "planner_use_huge_pages" (void* block) noexcept
+    void* reallocate "planner_reallocate" (void* block, size_t old_bytes, size_t bytes) noexcept
+    void release "planner_release" (void* block, size_t bytes) noexcept
 
 cdef size_t LARGE = 1 << 20
 
@@ -32,15 +48,6 @@ cdef size_t LARGE = 1 << 20
 cdef int out_of_memory() except -1 nogil:
     with gil:
         raise LimitReached("memory")
-
-
-cdef void* reallocate(void* block, size_t bytes) except NULL nogil:
-    cdef void* moved = realloc(block, bytes or 1)
-    if moved == NULL:
-        out_of_memory()
-    if bytes >= 4 * LARGE:
-        use_huge_pages(moved)  # Large tables are read at random, and would miss the TLB each time.
-    return moved
 
 
 cdef int claim(size_t bytes) except -1 nogil:
@@ -56,7 +63,8 @@ cdef class Vector:
 
     def __dealloc__(self):
         if self.items:
-            free(self.items[0])
+            permit(self.items[0], self.capacity * self.item_size)
+            release(self.items[0], self.capacity * self.item_size)
 
     cdef void hold(self, void* items, size_t item_size) noexcept:
         self.items, self.item_size = <void**> items, item_size
@@ -64,8 +72,10 @@ cdef class Vector:
     cdef int grow(self, Py_ssize_t size) except -1 nogil:
         size = max(size, self.capacity * 2, 16)
         permit(self.items[0], self.capacity * self.item_size)
-        self.items[0] = reallocate(self.items[0], size * self.item_size)
-        self.capacity = size
+        cdef void* moved = reallocate(self.items[0], self.capacity * self.item_size, size * self.item_size)
+        if moved == NULL:
+            out_of_memory()
+        self.items[0], self.capacity = moved, size
         forbid(<char*> self.items[0] + self.size * self.item_size, (size - self.size) * self.item_size)
         return 0
 

@@ -9,6 +9,7 @@ cdef class Meter:
     cdef int64_t ceiling
     cdef int64_t next_poll
     cdef readonly object limits
+    cdef public bint is_cancelled  # Another thread may set it, since it is only read under the GIL.
 
     cdef int poll(self) except -1 nogil
     cdef void waive(self, int64_t work) noexcept nogil

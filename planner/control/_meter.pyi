@@ -1,8 +1,10 @@
 from planner.system.limits import Limits
 
 class OverBudget(Exception): ...
+class Cancelled(BaseException): ...
 
 class Meter:
+    is_cancelled: bool
     work: int
     limits: Limits
     def __init__(self, limits: Limits) -> None: ...

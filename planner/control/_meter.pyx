@@ -11,6 +11,10 @@ class OverBudget(Exception):
     """Some preparation would take more work than it was allowed. Work is counted, so this repeats exactly."""
 
 
+class Cancelled(BaseException):
+    """Another thread has found that this work is no longer needed."""
+
+
 @cython.final
 cdef class Meter:
     """Counts the work of one run, in units of some tens of nanoseconds. Past `ceiling`, raises `OverBudget`.
@@ -53,6 +57,8 @@ cdef class Meter:
         self.next_poll = self.work + min(POLL_INTERVAL, self.ceiling - self.work) + 1
         with gil:
             PyErr_CheckSignals()
+            if self.is_cancelled:
+                raise Cancelled
             self.limits.check()
         return 0
 

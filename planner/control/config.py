@@ -19,6 +19,8 @@ TECHNIQUES = (
         "route search",
         "contraction hierarchy",
         "direct indexing",
+        "hash distribution",
+        "bounded memory",
         "plateau search",
         "anytime search",
         "width search",
@@ -153,12 +155,22 @@ class SearchConfig(NamedTuple):
     pose_work_per_bucket: int = 2000
 
     # Dominance and direct indexing.
-    dominance_trial: int = (
-        50_000  # After so many states, it stops unless it has pruned one in `states_per_pruned`.
-    )
+    dominance_trial: int = 50_000  # After so many states, it must have pruned one in `states_per_pruned`.
     states_per_pruned: int = 10
     most_direct_bits: int = 26  # Of a state that is its own place in the registry's table.
     most_direct_growth: int = 8  # How much larger that may make the table.
+
+    # Hash distribution.
+    distribution_work: int = 4_000_000  # What one A* takes before it is cut into shards.
+    most_distributed_states: int = 2_000_000  # They are copied, which doubles their memory for a moment.
+    least_layer_work: int = 1000  # On average. With thinner f-layers, a round has nothing to share out.
+    expansions_per_taken: int = 32_768  # Rounds stay small, since they blur the order of ties.
+    least_shared_work: int = 300  # Of a round that is worth waking other threads for.
+
+    # Bounded memory.
+    transposition_share: float = 0.7  # Of the memory that is left. The rest is for the builders.
+    bounded_growth: int = 100  # With no other limit, it ends at so many times the work that filled memory.
+    most_transposition_bytes: int = 1 << 40
 
     # The board's symmetries.
     most_symmetry_words: int = 8  # Of a state. The table of images grows with their square.

@@ -40,6 +40,11 @@ class Explanation:
         finally:
             self._seconds[topic] = self._seconds.get(topic, 0.0) + time.perf_counter() - began
 
+    def include(self, part: "Explanation") -> None:
+        self.states.update(part.states)
+        for topic, seconds in part._seconds.items():
+            self._seconds[topic] = self._seconds.get(topic, 0.0) + seconds
+
     def note(self, topic: str, text: str) -> None:
         self._notes[topic] = text
         self._seconds.setdefault(topic, 0.0)

@@ -15,6 +15,17 @@ from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables,
 
 from planner.language import tree
 
+cdef extern from * nogil:
+    """
+    #if defined(_MSC_VER)
+    #include <intrin.h>
+    #define planner_add_atomically(count, amount) _InterlockedExchangeAdd64(count, amount)
+    #else
+    #define planner_add_atomically(count, amount) __atomic_fetch_add(count, amount, __ATOMIC_RELAXED)
+    #endif
+    """
+    void add_atomically "planner_add_atomically" (int64_t* count, int64_t amount) noexcept
+
 cdef enum:
     NOT_YET = -0x7FFFFFFF  # In a flat table.
     UNDEFINED = -0x7FFFFFFE
@@ -83,7 +94,9 @@ cdef class Machine:
         self.work_by_line = <int64_t*> table_of(program.work_by_line, 0).items
 
     def fork(self, Meter meter):
-        return Machine(self.program, self.variables, meter)
+        cdef Machine machine = Machine(self.program, self.variables, meter)
+        machine.origin = self.origin or self
+        return machine
 
     def answers(self, int32_t register, values):
         """What the first entry answers with each value in a register, or None where it refuses."""
@@ -293,8 +306,9 @@ cdef class Machine:
         elif opcode == Opcode.REPEAT:
             result = b
             go_on = _may_repeat(self, a, &result)
-            if not go_on:
-                self.endless = address
+            if not go_on and self.endless < 0:
+                with gil:  # Forks on other threads tell the same origin.
+                    self.endless = (self.origin or self).endless = address
         elif opcode == Opcode.CHOOSE:
             self.resume = address
             return ASKS_EITHER
@@ -348,7 +362,7 @@ cdef class Machine:
         """
         cdef int64_t executed = self.last_due - due
         while due <= 0:
-            self.work_by_line[self.lines.data[max(0, at - self.code.data + due)]] += SAMPLE_INTERVAL
+            add_atomically(self.work_by_line + self.lines.data[max(0, at - self.code.data + due)], SAMPLE_INTERVAL)
             due += SAMPLE_INTERVAL
         self.last_due = due + executed % INSTRUCTIONS_PER_TICK
         self.meter.tick(executed // INSTRUCTIONS_PER_TICK)

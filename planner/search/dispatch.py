@@ -3,6 +3,7 @@
 from planner.grounding.translation import Translation
 from planner.search.progress import Progress
 from planner.search.result import INFORMED
+from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors.single_moves import endless_loop_met_by, single_moves
 
 
@@ -19,10 +20,7 @@ def run_search(name: str, weight: float, translation: Translation, progress: Pro
         return
     successors = single_moves(task, progress.meter)
     if name == "ucs":
-        from planner.search.algorithms._best_first import BestFirst
-
-        progress.run_to_end(BestFirst(successors, None, task.start, 1, progress.observer))
-        progress.is_proved = True
+        _uniform_cost(successors, task.start, progress)
     elif name == "dfs":
         from planner.search.algorithms._depth_first import DepthFirst
 
@@ -44,3 +42,18 @@ def run_search(name: str, weight: float, translation: Translation, progress: Pro
 
         InformedSearch(name, weight, translation, successors, progress).run()
     progress.endless_loop = progress.endless_loop or endless_loop_met_by(successors)
+
+
+def _uniform_cost(successors: SuccessorGenerator, start: bytes, progress: Progress) -> None:
+    from planner.search.algorithms._best_first import BestFirst
+
+    search = BestFirst(successors, None, start, 1, progress.observer)
+    try:
+        while not progress.run(search, progress.config.distribution_work):
+            from planner.search.distribution import distributed_if_it_pays
+
+            search = distributed_if_it_pays(search, progress)
+    finally:
+        progress.learn(search.lower_bound())
+    progress.run_to_end(search)
+    progress.is_proved = True

@@ -1,6 +1,7 @@
 """What a run has established so far. It outlives the searches, so that a limit loses nothing."""
 
-from typing import Protocol
+from collections import Counter
+from typing import NamedTuple, Protocol
 
 from planner.control._meter import Meter
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
@@ -27,6 +28,14 @@ class Engine(Protocol):
     def lower_bound(self) -> int: ...
 
 
+class Counts(NamedTuple):
+    expanded: int
+    generated: int
+    peak_frontier: int
+    work: int
+    states: Counter[str]
+
+
 class Progress:
     """Costs are in the domain's `cost_unit`."""
 
@@ -37,6 +46,7 @@ class Progress:
         self.explanation, self.meter = explanation, Meter(explanation.limits)
         self.observer: Observer | None = None  # For every search of the run.
         self.expanded = self.generated = self.peak_frontier = 0
+        self.expanded_before = 0  # By the run that this is a part of.
         self.lower_bound = 0
         self.plan: list[int] | None = None
         self.is_proved = False  # Whether the plan costs exactly `lower_bound`.
@@ -61,7 +71,7 @@ class Progress:
                     self.peak_frontier = max(self.peak_frontier, engine.peak_frontier)
                 if spent and engine.found < 0 and not engine.exhausted:
                     raise LimitReached("expanded")
-                self.explanation.limits.status = f"{self.expanded:,} states expanded"
+                self.explanation.limits.status = f"{self.expanded_before + self.expanded:,} states expanded"
         return engine.found >= 0 or engine.exhausted
 
     def run_to_end(self, engine: Engine, unit: int = 1) -> None:
@@ -72,6 +82,33 @@ class Progress:
             self.learn(engine.lower_bound() * unit)
         if engine.found >= 0:
             self.plan = engine.plan(engine.found)
+
+    @property
+    def has_deadline(self) -> bool:
+        """Whether a limit on time or on expansions will end the run."""
+        return self._most < _UNLIMITED or self.explanation.limits.deadline is not None
+
+    @property
+    def may_overlap(self) -> bool:
+        """Whether two searches may run at once. A limit on expansions would then not be exact."""
+        return self._most == _UNLIMITED
+
+    def counts(self) -> Counts:
+        return Counts(
+            self.expanded, self.generated, self.peak_frontier, self.meter.done, self.explanation.states.copy()
+        )
+
+    def restore(self, counts: Counts) -> None:
+        self.expanded, self.generated, self.peak_frontier, work, self.explanation.states = counts
+        self.meter.work += work - self.meter.done
+
+    def include(self, part: "Progress") -> None:
+        """Adds the counts of a part that another thread has run."""
+        self.expanded += part.expanded
+        self.generated += part.generated
+        self.peak_frontier = max(self.peak_frontier, part.peak_frontier)
+        self.meter.work += part.meter.work
+        self.explanation.include(part.explanation)
 
     def learn(self, lower_bound: int) -> None:
         self.lower_bound = max(self.lower_bound, lower_bound)

@@ -40,6 +40,7 @@ class Options(NamedTuple):
     heuristic: str | HeuristicFunction = "auto"
     without: str | Iterable[str] = ()
     config: SearchConfig | None = None
+    threads: int | None = None
 
 
 def solve(
@@ -54,6 +55,7 @@ def solve(
     heuristic: str | HeuristicFunction = "auto",
     without: str | Iterable[str] = (),
     config: SearchConfig | None = None,
+    threads: int | None = None,
 ) -> Result:
     """Finds a plan from `start`, by default the problem's own, or proves that there is none.
 
@@ -64,9 +66,11 @@ def solve(
     `problem.view(state)`. With any but `auto`, the search takes single moves and prunes nothing.
 
     `without` switches techniques off, by their names in the explanation. `config` has the thresholds too.
+
+    A large search uses up to `threads`, by default one for each usable core. The plan does not depend on them.
     """
     options = Options(
-        search, weight, time_limit, memory_limit, max_expanded, start, heuristic, without, config
+        search, weight, time_limit, memory_limit, max_expanded, start, heuristic, without, config, threads
     )
     return Run(problem, options).result()
 
@@ -100,15 +104,20 @@ class Run:
         as_textbook: bool = False,
     ) -> None:
         require_problem(problem)
-        search, weight, time_limit, memory_limit, max_expanded, start, heuristic, without, config = options
+        search, start, heuristic = options.search, options.start, options.heuristic
         check_options(
-            search, weight, time_limit=time_limit, memory_limit=memory_limit, max_expanded=max_expanded
+            search,
+            options.weight,
+            options.threads,
+            time_limit=options.time_limit,
+            memory_limit=options.memory_limit,
+            max_expanded=options.max_expanded,
         )
         check_heuristic(search, heuristic)
         if start is not None:
             problem.require_own(start)
         self.problem, self.options, self.start = problem, options, start or problem.initial
-        self.config = (config or DEFAULT_CONFIG).switching_off(without)
+        self.config = (options.config or DEFAULT_CONFIG).switching_off(options.without)
         self.translation: Translation | None = None
         self.choice: ChosenHeuristic | None = None
         self._observe = observe
@@ -116,7 +125,7 @@ class Run:
 
     def result(self) -> Result:
         options, earlier = self.options, self.problem.instructions_by_line[:]
-        with run_limits.applying(options.time_limit, options.memory_limit) as limits:
+        with run_limits.applying(options.time_limit, options.memory_limit, options.threads) as limits:
             limit, progress = None, Progress(Explanation(limits), options.max_expanded, self.config)
             try:
                 self._search(progress)
@@ -201,7 +210,9 @@ def check_heuristic(search: str, heuristic: object) -> None:
         raise InputError(f"`{search}` takes no heuristic", hint=f"a heuristic goes with {listed(INFORMED)}")
 
 
-def check_options(search: str, weight: float | None, **limits: float | None) -> None:
+def check_options(
+    search: str, weight: float | None, threads: int | None = None, **limits: float | None
+) -> None:
     if search not in SEARCHES:
         hint = did_you_mean(str(search), SEARCHES, f"choose {listed(SEARCHES)}")
         raise InputError(f"there is no search called `{search}`", hint=hint)
@@ -209,6 +220,8 @@ def check_options(search: str, weight: float | None, **limits: float | None) -> 
         raise InputError(f"`{search}` takes no weight", hint="a weight goes with the search `wastar`")
     if weight is not None and not (isfinite(weight) and weight >= 1):
         raise InputError(f"the weight must be 1 or more, not {weight}")
+    if threads is not None and not (isinstance(threads, int) and threads > 0):
+        raise InputError(f"`threads` must be a whole number above 0, not `{threads!r}`")
     for name, limit in limits.items():
         if limit is not None and not limit >= 0:
             raise InputError(f"`{name}` must be 0 or more, not {limit}")

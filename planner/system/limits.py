@@ -1,4 +1,4 @@
-"""The time and memory that one run may take.
+"""The time, memory and threads that one run may take.
 
 `Limits.check` alone decides that a limit is reached. Long loops call it. For other Python code, a watchdog thread
 calls it, and raises the exception in the thread that is running.
@@ -52,7 +52,7 @@ class Limits:
     """The limits of one run, from now on.
 
     With `whole_process`, all of the process's memory counts; otherwise only what the run adds, so that a
-    large host program does not use up the allowance.
+    large host program does not use up the allowance. With no `threads`, a search may use every core.
     """
 
     def __init__(
@@ -61,11 +61,12 @@ class Limits:
         megabytes: float | None = None,
         *,
         whole_process: bool = False,
+        threads: int | None = None,
         progress: Callable[[str], None] | None = None,
     ) -> None:
         self.began = time.monotonic()
         self.deadline = None if seconds is None else self.began + seconds
-        self.progress = progress
+        self.threads, self.progress = threads, progress
         self.status = ""  # What the run is doing, for the progress line.
         self._memory_checked = self._reported = self.began
         if megabytes is None:
@@ -77,6 +78,7 @@ class Limits:
         """Tightens these limits to those of an enclosing run."""
         self.deadline = min((d for d in (self.deadline, outer.deadline) if d is not None), default=None)
         self.most_bytes = min(self.most_bytes, outer.most_bytes)
+        self.threads = self.threads or outer.threads
         return self
 
     @property
@@ -86,6 +88,10 @@ class Limits:
     @property
     def seconds_left(self) -> float | None:
         return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    @property
+    def bytes_left(self) -> float:
+        return self.most_bytes - resident_bytes()
 
     def check(self, extra_bytes: int = 0) -> None:
         """Raises `LimitReached` if time is up, or if memory is, counting what is about to be allocated."""
@@ -215,14 +221,17 @@ def current() -> Limits:
     return scope.limits if scope else Limits()
 
 
-def applying(seconds: float | None, megabytes: float | None) -> AbstractContextManager[Limits]:
+def applying(
+    seconds: float | None, megabytes: float | None, threads: int | None = None
+) -> AbstractContextManager[Limits]:
     """Makes some limits current, within any that are already. The watchdog waits for an inner `enforced`."""
     scope = _scopes.get(threading.get_ident())
     if scope is None:
-        return Limits(seconds, megabytes).uninterrupted()
-    if seconds is None and megabytes is None:
+        return Limits(seconds, megabytes, threads=threads).uninterrupted()
+    if seconds is None and megabytes is None and threads is None:
         return scope.limits.uninterrupted()
-    return Limits(seconds, megabytes, progress=scope.limits.progress).within(scope.limits).uninterrupted()
+    limits = Limits(seconds, megabytes, threads=threads, progress=scope.limits.progress)
+    return limits.within(scope.limits).uninterrupted()
 
 
 def interruptible(items: Iterable[_T]) -> Iterator[_T]:

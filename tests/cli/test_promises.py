@@ -23,22 +23,25 @@ TIME_AND_MEMORY = "--time-limit --memory-limit"
 LIMITS = f"{TIME_AND_MEMORY} --max-expanded"
 SEARCH = "--search --weight --heuristic --without"
 ARGUMENTS = {
-    "solve": f"MAP {READING} {LIMITS} {SEARCH} --explain --watch --pddl-plan --force",
-    "validate": f"MAP PLAN {READING} {LIMITS} --against-optimal --as-game --plan-notation --csv --force",
+    "solve": f"MAP {READING} {LIMITS} --threads {SEARCH} --explain --watch --pddl-plan --force",
+    "validate": f"MAP PLAN {READING} {LIMITS} --threads --against-optimal --as-game --plan-notation --csv --force",
     "grade": f"MAPS PLANS {READING} {LIMITS} --as-game --plan-notation --csv --force --gradebook --feedback"
     " --run --heuristic --agent --opponent --timeout --jobs",
     "export": f"MAP {READING} {TIME_AND_MEMORY} --out --solve --search-time --force",
-    "check": f"MAP {READING} {LIMITS} --engine",
-    "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force",
+    "check": f"MAP {READING} {LIMITS} --threads --engine",
+    "compare": f"MAP {READING} {LIMITS} --search --weight --heuristic --runs --markdown --csv --chart --force"
+    " --threads",
     "heuristic": f"MAP {READING} {LIMITS} --heuristic --csv --force",
     "generate": f"DOMAIN {TIME_AND_MEMORY} --rows --cols --seed --count --out --variant --amount --density --set"
     " --unchecked --cost --matters --test-suite --force",
     "play": f"MAP {READING} {TIME_AND_MEMORY} {SEARCH} --agent --explore --danger-radius --danger-lookahead"
     " --danger-cooldown --opponent --seed --watch --delay --max-moves --record --port --host --timeout --csv --force",
     "serve": f"MAP {READING} --port --host --timeout --max-moves --record --force",
-    "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --plan-notation --game --no-plan --explored --out --force",
+    "show": f"MAP {READING} {LIMITS} {SEARCH} --plan --plan-notation --game --no-plan --explored --out --force"
+    " --threads",
     "studio": f"FILE {READING} {TIME_AND_MEMORY} --port --no-browser --heuristic",
-    "batch": f"PATH {READING} {LIMITS} {SEARCH} --jobs --out --cluster --check --engine --csv --prune --force",
+    "batch": f"PATH {READING} {LIMITS} {SEARCH} --jobs --out --cluster --check --engine --csv --prune --force"
+    " --threads",
     "analyse": f"MAP {READING} {LIMITS} --plans --no-mutants",
     "domains": "NAME",
 }
@@ -80,7 +83,7 @@ SIGNATURES = {
     "loads": f"(text, {READ})",
     "levels": f"(path, {READ})",
     "solve": f"(problem, *, search='astar', weight=None, {LIMIT}, start=None, heuristic='auto', "
-    "without=(), config=None)",
+    "without=(), config=None, threads=None)",
     "validate": "(problem, plan, *, as_game=False, against_optimal=False, start=None, notation=None)",
     "analyse": f"(problem, *, plans=1, mutants=True, {LIMIT})",
     "to_unified_planning": "(problem)",

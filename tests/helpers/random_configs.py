@@ -4,14 +4,19 @@ A tiny world crosses no threshold, and meets the techniques one at a time. So th
 random subsets of the techniques are switched off.
 """
 
+from contextlib import contextmanager
+from itertools import count
 from math import inf
 from random import Random
+from unittest.mock import patch
 
 from helpers.random_rules import KINDS, MOVER_KINDS
 from helpers.random_techniques import Shapes
 from helpers.worlds import TooManyStates, cheapest
 from planner import solve
 from planner.control.config import DEFAULT_CONFIG, TECHNIQUES, SearchConfig
+from planner.search.progress import Progress
+from planner.system.limits import LimitReached
 
 MOST_STATES = 1500
 SHAPES = [
@@ -41,6 +46,9 @@ EAGER = {
     "probed_diagrams": (1,),
     "probe_work_per_diagram": (1, 10_000),
     "queries_per_landmark": (1,),
+    "distribution_work": (1, 30, 300),
+    "least_layer_work": (0,),
+    "least_shared_work": (0, 0, 50),
     "contraction_work": (0.0, 30.0, 10_000.0),
 }
 
@@ -83,11 +91,38 @@ def check_world(kind, seed, configs=3):
             name: value for name, value in config._asdict().items() if value != getattr(DEFAULT_CONFIG, name)
         }
         try:
-            _check_result(solve(world.problem(), search=search, config=config), search, best)
+            _check_result(solve(world.problem(), search=search, config=config, threads=3), search, best)
+            if search in ("astar", "idastar") and random.random() < 0.3:
+                config = config._replace(most_transposition_bytes=random.choice((1, 1000, 100_000)))
+                with memory_full_in_turns(random.sample(range(1, 6), 2)):
+                    result = solve(world.problem(), search=search, config=config, max_expanded=20_000)
+                _check_claims(result, search, best)
         except Exception as error:
             error.add_note(f"{kind} {seed}: {search} on {world} with {changed}")
             raise
     return True
+
+
+@contextmanager
+def memory_full_in_turns(turns):
+    """Memory runs out at the end of these turns of the search, counted from 0."""
+    run, numbers = Progress.run, count()
+
+    def run_out(progress, engine, work=1 << 60, topic="search"):
+        is_over = run(progress, engine, work, topic)
+        if topic == "search" and not is_over and next(numbers) in turns:
+            raise LimitReached("memory")
+        return is_over
+
+    with patch.object(Progress, "run", run_out):
+        yield
+
+
+def _check_claims(result, search, best):
+    if result.status != "gave-up":
+        _check_result(result, search, best)
+    elif best is not None:
+        assert result.lower_bound <= best <= (inf if result.cost is None else result.cost)
 
 
 def _check_result(result, search, best):

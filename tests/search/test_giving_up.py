@@ -96,7 +96,7 @@ def test_the_width_search_finds_a_plan_among_countless_ways_to_shuffle_parcels()
 )
 @pytest.mark.slow
 def test_time_and_memory_end_a_search_with_nothing_proved(search, limit, options):
-    result = solve(ENDLESS.problem(), search=search, **options)
+    result = solve(ENDLESS.problem(), search=search, config=SearchConfig(bounded_growth=3), **options)
     assert (result.status, result.limit, result.moves) == ("gave-up", limit, None)
 
 

@@ -1,9 +1,9 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from planner.search.algorithms._dominance cimport ParetoFronts
 from planner.search.algorithms._search cimport Search
 from planner.containers._queues cimport BucketQueue
-from planner.containers._types cimport cost_t, state_id
+from planner.containers._types cimport cost_t, state_id, word_t
 from planner.containers._vectors cimport Words
 
 cdef extern from *:
@@ -24,6 +24,7 @@ cdef class BestFirst(Search):
     cdef int tie_shift
     cdef int64_t open_count
     cdef cost_t proved
+    cdef readonly int64_t layers  # How often the proved bound has risen.
     cdef public cost_t cutoff
     cdef public ParetoFronts fronts  # For dominance pruning, which only A* may use.
     cdef public int64_t expansions_per_batch_member
@@ -31,9 +32,18 @@ cdef class BestFirst(Search):
     cdef int admits(self, state_id id) except -1 nogil
     cdef int take(self, state_id* batch, int64_t room) except -1 nogil
     cdef int prepare_edges(self) except -1 nogil
-    cdef int reach(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil
+    cdef int follow(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil
+    cdef int reach(
+        self, const word_t* key, uint64_t hashed, const word_t* state, state_id parent, cost_t cost, int32_t label
+    ) except -1 nogil
+    cdef state_id copy_from(self, BestFirst other, state_id id, uint64_t hashed) except -1 nogil
     cdef void close_dominated(self, state_id id) noexcept nogil
     cdef int enqueue(self, state_id id) except -1 nogil
+    cdef int reconsider(self) except -1 nogil
+
+    cdef inline void close(self, state_id id) noexcept nogil:
+        self.open_count -= node_of(self, id).is_open
+        node_of(self, id).is_open = False
 
 
 cdef inline Node* node_of(BestFirst search, state_id id) noexcept nogil:

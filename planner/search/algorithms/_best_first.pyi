@@ -1,3 +1,4 @@
+from planner.control._meter import Meter
 from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._dominance import ParetoFronts
 from planner.search.algorithms._search import Observer, Search
@@ -5,6 +6,7 @@ from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors._generator import SuccessorGenerator
 
 class BestFirst(Search):
+    layers: int
     cutoff: int
     fronts: ParetoFronts | None
     expansions_per_batch_member: int
@@ -12,10 +14,11 @@ class BestFirst(Search):
         self,
         successors: SuccessorGenerator,
         heuristic: Heuristic | None,
-        start: bytes,
+        start: bytes | None,
         weight: float | None = 1,
         observer: Observer | None = None,
         symmetries: Symmetries | None = None,
+        meter: Meter | None = None,
     ) -> None: ...
     @property
     def open(self) -> int: ...

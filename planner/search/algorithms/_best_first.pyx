@@ -1,11 +1,12 @@
 """Uniform-cost search, A*, weighted A* and greedy search, which differ only in their priorities."""
 
-from libc.stdint cimport INT32_MAX, int64_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 
 from planner.search.algorithms._search cimport Observer, Search
 from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_state, cost_t, state_id, word_t
 from planner.containers._vectors cimport Words
+from planner.control._meter cimport Meter
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.invariants._symmetries cimport Symmetries
@@ -33,12 +34,15 @@ cdef class BestFirst(Search):
         weight=1,
         Observer observer=None,
         Symmetries symmetries=None,
+        Meter meter=None,
     ):
-        super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries)
+        super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries, meter)
         self.greedy, self.weight = weight is None, weight or 0
         self.queue, self.hashes, self.keys = BucketQueue(), Words(), Words()
         self.cutoff = INFINITE_COST
         self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
+        if start is None:
+            return
         if heuristic is not None:
             node_of(self, 0).estimate = self.proved = heuristic.estimate(self.state_of(0))
             self.tie_shift = max(0, int(self.proved).bit_length() - 24)
@@ -65,9 +69,8 @@ cdef class BestFirst(Search):
             for member in range(taken):
                 cost = node_of(self, batch[member]).cost
                 for position in range(firsts[member], firsts[member + 1]):
-                    self.reach(position, batch[member], add_costs(cost, edge_at(self.successors, position).cost))
-                self.open_count -= node_of(self, batch[member]).is_open
-                node_of(self, batch[member]).is_open = False
+                    self.follow(position, batch[member], cost)
+                self.close(batch[member])
             self.peak_frontier = max(self.peak_frontier, self.open_count)
         return 0
 
@@ -81,6 +84,7 @@ cdef class BestFirst(Search):
         cdef cost_t key = self.queue.least_key()
         cdef int tie = self.queue.heap.data[0].tie
         if self.weight == 1:
+            self.layers += key > self.proved
             self.proved = max(self.proved, key)
             if key >= self.cutoff:
                 self.exhausted = True
@@ -124,44 +128,62 @@ cdef class BestFirst(Search):
             self.registry.prefetch_state(self.hashes.data[position])
         return 0
 
-    cdef int reach(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil:
+    cdef int follow(self, Py_ssize_t position, state_id parent, cost_t cost) except -1 nogil:
+        """An edge in hand, from a parent that has cost so much."""
         cdef Edge* edge = edge_at(self.successors, position)
         cdef const word_t* key = target_of(edge)
         if self.symmetries is not None:
             key = self.keys.data + position * self.registry.words
+        cost = add_costs(cost, edge.cost)
+        return self.reach(key, self.hashes.data[position], target_of(edge), parent, cost, edge.label)
+
+    cdef int reach(
+        self, const word_t* key, uint64_t hashed, const word_t* state, state_id parent, cost_t cost, int32_t label
+    ) except -1 nogil:
+        """`key` is the state's canonical form."""
         cdef bint prunes = self.fronts is not None and self.fronts.pays()
         if prunes and not self.fronts.admit(key, cost):
             return 0
-        cdef state_id id = self.registry.insert_hashed(key, self.hashes.data[position])
+        cdef state_id id = self.registry.insert_hashed(key, hashed)
         if prunes:
             self.close_dominated(id)
         cdef bint is_new = id == self.parents.size
         cdef Node* node = node_of(self, id)
         if is_new:
             self.parents.push(parent)
-            copy_state(self.state_of(id), target_of(edge), self.registry.words)
+            copy_state(self.state_of(id), state, self.registry.words)
             if self.heuristic is not None:
                 node.cost = INFINITE_COST  # Stays if a limit strikes while the estimate is worked out.
-                node.estimate = self.heuristic.estimate(target_of(edge))
+                node.estimate = self.heuristic.estimate(state)
         elif cost >= node.cost:
             return 0
         self.parents.data[id] = parent
         self.open_count += not node.is_open
         node.cost, node.is_open = cost, True
         if self.observer is not None:
-            self.observer.reached(
-                id, target_of(edge), parent, edge.label, cost, 0 if self.heuristic is None else node.estimate
-            )
+            self.observer.reached(id, state, parent, label, cost, 0 if self.heuristic is None else node.estimate)
         # For greedy search it is not worth reopening, but `lower_bound` must know of it.
         return 0 if self.greedy and not is_new else self.enqueue(id)
+
+    cdef state_id copy_from(self, BestFirst other, state_id id, uint64_t hashed) except -1 nogil:
+        """Adds a state of a like search, with its node but without its parent."""
+        cdef state_id own = self.registry.insert_hashed(other.registry.state(id), hashed)
+        copy_state(self.registry.state(own), other.registry.state(id), self.registry.stride)
+        self.parents.push(-1)
+        self.open_count += node_of(self, own).is_open
+        if self.fronts is not None and self.fronts.pays():
+            if self.fronts.admit(self.registry.state(own), node_of(self, own).cost):
+                self.close_dominated(own)
+        if node_of(self, own).is_open:
+            self.enqueue(own)
+        return own
 
     cdef void close_dominated(self, state_id id) noexcept nogil:
         """For the state that the fronts have just admitted."""
         cdef Py_ssize_t i
         self.fronts.data[self.fronts.newest].state = id
         for i in range(self.fronts.evicted.size):
-            self.open_count -= node_of(self, self.fronts.evicted.data[i]).is_open
-            node_of(self, self.fronts.evicted.data[i]).is_open = False
+            self.close(self.fronts.evicted.data[i])
 
     cdef int enqueue(self, state_id id) except -1 nogil:
         cdef cost_t key = node_of(self, id).cost
@@ -178,18 +200,22 @@ cdef class BestFirst(Search):
 
     def adopt(self, Heuristic heuristic, bint reconsider):
         """Goes on with another heuristic. With `reconsider`, the open states are estimated again."""
+        self.heuristic = heuristic
+        if reconsider:
+            with nogil:
+                self.reconsider()
+
+    cdef int reconsider(self) except -1 nogil:
         cdef Node* node
         cdef state_id id
-        self.heuristic = heuristic
-        if not reconsider:
-            return
-        self.queue = BucketQueue()
-        with nogil:
-            for id in range(self.registry.size):
-                node = node_of(self, id)
-                if node.is_open and <cost_t> node.cost + node.estimate < self.cutoff:
-                    node.estimate = max(node.estimate, heuristic.estimate(self.state_of(id)))
-                    self.enqueue(id)
+        with gil:
+            self.queue = BucketQueue()
+        for id in range(self.registry.size):
+            node = node_of(self, id)
+            if node.is_open and <cost_t> node.cost + node.estimate < self.cutoff:
+                node.estimate = max(node.estimate, self.heuristic.estimate(self.state_of(id)))
+                self.enqueue(id)
+        return 0
 
     @property
     def open(self):

@@ -22,12 +22,14 @@ cdef class ParetoFronts(Vector):
     cdef Bits[MOST_RESOURCES] bits
     cdef int32_t[MOST_RESOURCES] signs
     cdef StateRegistry fronts  # By a state without its resources. The record is its first member.
+    cdef object arguments  # Of the constructor, but for the meter.
     cdef Words key
     cdef Ints evicted  # The states that the last one to be admitted dominates.
     cdef int32_t newest, spare  # Members: the last one admitted, and the first of the free list.
     cdef int64_t admitted, trial, states_per_pruned
     cdef readonly int64_t pruned
 
+    cdef const word_t* without_resources(self, const word_t* state) noexcept nogil
     cdef int admit(self, const word_t* state, cost_t cost) except -1 nogil
 
     cdef inline bint pays(self) noexcept nogil:

@@ -26,17 +26,27 @@ cdef class ParetoFronts(Vector):
             self.bits[position] = layout.bits[variable]
         self.fronts, self.key, self.evicted = StateRegistry(layout.words, 1, meter), Words(layout.words), Ints()
         self.trial, self.states_per_pruned = config.dominance_trial, config.states_per_pruned
+        self.arguments = layout, resources, config
+
+    def empty_copy(self, Meter meter):
+        return ParetoFronts(*self.arguments, meter)
+
+    cdef const word_t* without_resources(self, const word_t* state) noexcept nogil:
+        """The result is good until the next call."""
+        cdef int32_t i
+        copy_state(self.key.data, state, self.key.size)
+        for i in range(MOST_RESOURCES):
+            set_value_index(self.bits + i, self.key.data, 0)
+        return self.key.data
 
     cdef int admit(self, const word_t* state, cost_t cost) except -1 nogil:
         """False if the state is dominated. Otherwise the caller gives the `newest` member its id."""
         cdef Member new
         cdef int32_t i, number
         cdef bint has_more, has_less
-        copy_state(self.key.data, state, self.key.size)
         for i in range(MOST_RESOURCES):
             new.levels[i] = self.signs[i] * get_value_index(self.bits + i, state)
-            set_value_index(self.bits + i, self.key.data, 0)
-        cdef state_id front = self.fronts.insert(self.key.data)
+        cdef state_id front = self.fronts.insert(self.without_resources(state))
         cdef int32_t* link = <int32_t*> self.fronts.record(front)
         self.fronts.meter.tick(2)
         self.evicted.resize(0)

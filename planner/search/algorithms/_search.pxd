@@ -19,7 +19,7 @@ cdef class Observer:
 cdef class Search:
     cdef readonly SuccessorGenerator successors
     cdef readonly Heuristic heuristic
-    cdef Meter meter
+    cdef public Meter meter
     cdef StateRegistry registry
     cdef Ints parents
     cdef Symmetries symmetries
@@ -28,14 +28,23 @@ cdef class Search:
     cdef Observer observer
     cdef readonly int64_t expanded, generated
     cdef readonly int64_t peak_frontier
+    cdef readonly int64_t work  # Of all its turns.
+    cdef int64_t successor_work  # What the successor generator has taken of that.
+    cdef readonly bint is_distributed
     cdef readonly state_id found
     cdef readonly bint exhausted
 
     cdef int run(self, int64_t expansions, int64_t work) except -1 nogil
     cdef state_id register(self, const word_t* state, state_id parent) except -1 nogil
     cdef int expand(self, state_id id) except -1 nogil
+    cdef list states_to(self, state_id id)
     cdef Py_ssize_t cheapest_edge(self, SuccessorGenerator moves, bytes state, bytes target) except -1
     cdef bytes canonical(self, const word_t* state)
 
     cdef inline word_t* state_of(self, state_id id) noexcept nogil:
         return self.registry.state(id) + self.state_offset
+
+
+cdef inline int64_t work_of_edges(Py_ssize_t count, int words) noexcept nogil:
+    """Of one state. Looking each target up mostly misses the cache."""
+    return (1 + count) * (3 + words // 2)

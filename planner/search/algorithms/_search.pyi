@@ -1,3 +1,4 @@
+from planner.control._meter import Meter
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.successors._generator import SuccessorGenerator
 
@@ -6,9 +7,12 @@ class Observer: ...
 class Search:
     successors: SuccessorGenerator
     heuristic: Heuristic | None
+    meter: Meter
     expanded: int
     generated: int
     peak_frontier: int
+    work: int
+    is_distributed: bool
     found: int
     exhausted: bool
     @property

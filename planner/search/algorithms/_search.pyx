@@ -7,14 +7,12 @@ from planner.containers._types cimport (
     INFINITE_COST, as_bytes, copy_state, cost_t, state_id, word_t, words_of
 )
 from planner.containers._vectors cimport Ints
+from planner.control._meter cimport Meter
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.invariants._symmetries cimport Symmetries
 
 from itertools import pairwise
-
-cdef enum:
-    WORK_PER_EDGE = 3  # Looking a state up mostly misses the cache.
 
 
 cdef class Observer:
@@ -32,7 +30,8 @@ cdef class Observer:
 cdef class Search:
     """A search runs in turns. `advance(expansions, work)` returns when it is over or has used up either.
 
-    Then `found` is the id of a goal state or -1, and `exhausted` says that no state is left.
+    Then `found` is the id of a goal state or -1, and `exhausted` says that no state is left. With no `start`, it holds
+    no state yet. The `meter` is by default that of the `successors`.
     """
 
     def __init__(
@@ -43,20 +42,26 @@ cdef class Search:
         int record_words,
         Observer observer=None,
         Symmetries symmetries=None,
+        Meter meter=None,
     ):
         cdef int words = successors.words
-        self.successors, self.heuristic, self.meter = successors, heuristic, successors.meter
+        self.successors, self.heuristic, self.meter = successors, heuristic, meter or successors.meter
         self.start, self.observer, self.symmetries = start, observer, symmetries
         self.state_offset = 0 if symmetries is None else words + record_words
         self.registry = StateRegistry(words, record_words + (words if self.state_offset else 0), self.meter)
         self.parents = Ints()
         self.found = -1
         self.peak_frontier = 1
-        self.register(words_of(start), -1)
+        if start is not None:
+            self.register(words_of(start), -1)
 
     def advance(self, int64_t expansions, int64_t work):
-        with nogil:
-            self.run(self.expanded + expansions, self.meter.work + work)
+        cdef int64_t began = self.meter.work
+        try:
+            with nogil:
+                self.run(self.expanded + expansions, began + work)
+        finally:
+            self.work += self.meter.work - began
 
     def index_directly(self, int most_bits, int most_growth):
         """Between turns: lets a narrow state be its own place in the registry, once the table is nearly as large."""
@@ -82,12 +87,14 @@ cdef class Search:
     cdef int expand(self, state_id id) except -1 nogil:
         """Adds a state's edges to those that `successors` holds."""
         cdef Py_ssize_t before = self.successors.count
+        cdef int64_t began = self.meter.work
         self.successors.expand(self.state_of(id))
+        self.successor_work += self.meter.work - began
         self.expanded += 1
         self.generated += self.successors.count - before
         if self.observer is not None:
             self.observer.expanded(id, self.state_of(id))
-        return self.meter.tick((1 + self.successors.count - before) * (WORK_PER_EDGE + self.registry.words // 2))
+        return self.meter.tick(work_of_edges(self.successors.count - before, self.registry.words))
 
     @property
     def size(self):
@@ -106,13 +113,10 @@ cdef class Search:
         that was expanded, and its moves are then carried over, one at a time, to the state that the plan is in.
         """
         cdef SuccessorGenerator moves = self.successors.single_moves()
-        cdef list path = [self.state(id)], labels = []
+        cdef list labels = []
         cdef bytes state = self.start
         cdef Py_ssize_t position
-        while self.parents.data[id] >= 0:
-            id = self.parents.data[id]
-            path.append(self.state(id))
-        for expanded, target in pairwise(reversed(path)):
+        for expanded, target in pairwise(self.states_to(id)):
             position = self.cheapest_edge(self.successors, expanded, target)
             walk = self.successors.labels(words_of(expanded), position)
             if self.symmetries is None:
@@ -124,6 +128,14 @@ cdef class Search:
                 labels.append(edge_at(moves, position).label)
                 state = as_bytes(target_of(edge_at(moves, position)), moves.words)
         return labels
+
+    cdef list states_to(self, state_id id):
+        """The states from the start to this one."""
+        cdef list states = [self.state(id)]
+        while self.parents.data[id] >= 0:
+            id = self.parents.data[id]
+            states.append(self.state(id))
+        return states[::-1]
 
     cdef Py_ssize_t cheapest_edge(self, SuccessorGenerator moves, bytes state, bytes target) except -1:
         """Expands a state, and finds its cheapest edge to the target or to a state that is symmetric to it."""

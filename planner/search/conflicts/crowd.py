@@ -190,6 +190,10 @@ class _JointProgress(Progress):
         super().__init__(crowd.progress.explanation, None, crowd.config)
         self._crowd, self._lead = crowd, crowd.work
 
+    @property
+    def may_overlap(self) -> bool:
+        return False
+
     def run(self, engine: Engine, work: int = MAX_COST, topic: str = "search") -> bool:
         crowd, outer, expanded = self._crowd, self._crowd.progress, self.expanded
         outer.learn(self.lower_bound)

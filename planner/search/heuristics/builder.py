@@ -18,6 +18,7 @@ class Builder(ABC):
         False  # Whether it adds up what is left to do, which guides a greedy search.
     )
     refines: ClassVar[bool] = False  # Whether each candidate is as quick as the last, and never says less.
+    extends_tables: ClassVar[bool] = False  # Whether it goes on writing to those of a candidate.
 
     def __init__(self, resources: Resources) -> None:
         self.resources, self.analysis = resources, resources.analysis

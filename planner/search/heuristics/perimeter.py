@@ -19,7 +19,7 @@ class PerimeterBuilder(Builder):
     """Searches backwards over the mover and its tokens if it has any, or else over whole states."""
 
     topic = "perimeter"
-    refines = True
+    refines = extends_tables = True
 
     def steps(self) -> Steps[None]:
         if over_tokens := (yield from search_over_tokens(self.resources)):

@@ -69,8 +69,11 @@ class AnytimeSearch:
             if self._nearest and self._run(self._nearest, spare):
                 self._nearest = None
         except LimitReached:
-            self._search = self._nearest = self._plateau = None
+            self.forget_states()
             raise
+
+    def forget_states(self) -> None:
+        self._search = self._nearest = self._plateau = None
 
     def _search_plateau(self, successors: SuccessorGenerator, heuristic: Heuristic, work: int) -> bool:
         """While the bound has not risen above the start's estimate, that may be exact. Returns whether it was."""

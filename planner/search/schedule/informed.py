@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from planner.grounding.translation import Translation
@@ -12,12 +13,14 @@ from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import GoalAware, Heuristic, Max
 from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
+from planner.search.schedule.memory_budget import MemoryBudget, smaller_budget
 from planner.search.sharing import has_tables
 from planner.search.successors._generator import SuccessorGenerator
 from planner.search.successors.single_moves import single_moves
 from planner.system.limits import LimitReached
 
 if TYPE_CHECKING:
+    from planner.search.algorithms._bounded_memory import BoundedMemory
     from planner.search.schedule.anytime import AnytimeSearch
     from planner.search.schedule.sampling import Sample
     from planner.search.schedule.schedule import Schedule
@@ -51,7 +54,10 @@ class InformedSearch:
         self.dominance: list[tuple[int, int]] = []
         self.distances = grid_distances(task) if self.config.uses("grid distance") else []
         self.heuristic = self._combined([])
-        self.search: BestFirst | IterativeDeepening
+        self.search: BestFirst | IterativeDeepening | BoundedMemory
+        self._schedule: Schedule
+        self._memory_budget: MemoryBudget | None = None  # Once memory has run out.
+        self._last_sample: Sample | None = None
         self.work = 0
         self.work_per_state = 1.0  # In the last turn.
         self._has_all_builders = False
@@ -82,31 +88,60 @@ class InformedSearch:
     def _run_with_schedule(self) -> None:
         from planner.search.schedule.anytime import AnytimeSearch
 
-        schedule = self._new_schedule()
+        self._schedule = self._new_schedule()
         anytime = AnytimeSearch(self.task, self.single_moves, self.progress, self.is_real)
-        turn = self.meter.work  # What translating has taken is a fair measure of what a table may.
-        try:
-            while True:
-                with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
-                    if self._reground():
-                        schedule = self._new_schedule()
-                    built = self._improve(schedule, turn)
-                    if self.is_real:
-                        self._real_path(self.search.size - 1)
-                turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
-                if self.progress.plan is None:
-                    self._seek_plan(anytime, schedule, self.config.first_plan_share * max(turn, built))
-                else:
-                    self._seek_plan(anytime, schedule, self.config.better_plan_share * turn)
-                if self._take_turn(turn):
-                    return
-        except LimitReached as reached:
-            if reached.limit == "memory" and self.progress.plan is None:
+        while not self._run_while_memory_lasts(anytime):
+            with suppress(AttributeError):
                 del self.search
-                reached.__traceback__ = None  # Its frames hold the search's memory.
+            if self.progress.plan is None and self._memory_budget is None:
                 with suppress(LimitReached):
-                    self._seek_plan(anytime, schedule, self.work)
-            raise
+                    self._seek_plan(anytime, self.work)
+            anytime.forget_states()
+            self._memory_budget = smaller_budget(self._memory_budget, self.progress, self.weight)
+            self._restart()
+
+    def _run_while_memory_lasts(self, anytime: "AnytimeSearch") -> bool:
+        """Returns whether the search is over."""
+        # At first, what translating has taken is a fair measure of what a table may.
+        turn = self.work if self._memory_budget else self.meter.work
+        try:
+            while not (self._memory_budget and self.meter.work > self._memory_budget.last_work):
+                with self.progress.explanation.limits.enforced():  # Builders run Python code as well.
+                    built = self._improve(turn)
+                turn = max(self.config.first_turn, int(self.config.turn_growth * self.work))
+                if self._take_turns(anytime, turn, built):
+                    return True
+        except LimitReached as reached:
+            if reached.limit != "memory":
+                raise
+            return False
+        raise LimitReached("memory")
+
+    def _take_turns(self, anytime: "AnytimeSearch", turn: int, built: int) -> bool:
+        """Of the search and the anytime search. Beside a distributed search, the builders have theirs too."""
+        work, alone = turn, max(0, self.config.distribution_work - self.search.work)
+        if self._astar and alone < turn:
+            from planner.search.distribution import distributed_if_it_pays
+
+            if alone and self._take_turn(alone):
+                return True
+            self.search = distributed_if_it_pays(self._astar, self.progress)
+            work -= alone
+        if self.search.is_distributed:
+            return self._take_turn(work, partial(self._work_beside, anytime, turn, built))
+        self._seek_plan(anytime, self._anytime_work(turn, built))
+        return self._take_turn(work)
+
+    def _work_beside(self, anytime: "AnytimeSearch", turn: int, built: int) -> None:
+        assert self._last_sample
+        with self.progress.explanation.limits.enforced():
+            built += self._schedule.build(turn, self.progress.lower_bound, self._last_sample, beside=True)
+        self._seek_plan(anytime, self._anytime_work(turn, built))
+
+    def _anytime_work(self, turn: int, built: int) -> float:
+        if self.progress.plan is None:
+            return self.config.first_plan_share * max(turn, built)
+        return self.config.better_plan_share * turn
 
     def _new_schedule(self) -> "Schedule":
         from planner.grounding.task_analysis import TaskAnalysis
@@ -148,7 +183,14 @@ class InformedSearch:
         with suppress(AttributeError):
             del self.search  # Frees the old one first.
         start, observer = self.task.start, self.progress.observer
-        if self.is_deepening:
+        if self._memory_budget:
+            from planner.search.algorithms._bounded_memory import BoundedMemory
+
+            bounds, size = (self.progress.lower_bound, self.best_cost), self._memory_budget.table_bytes
+            self.search = BoundedMemory(
+                self.successors, self.heuristic, start, *bounds, size, self.symmetries
+            )
+        elif self.is_deepening:
             self.search = IterativeDeepening(self.successors, self.heuristic, start, observer)
         else:
             self.search = BestFirst(
@@ -158,36 +200,49 @@ class InformedSearch:
             if self.dominance and self.weight == 1:
                 self.search.fronts = ParetoFronts(self.task.layout, self.dominance, self.config, self.meter)
 
-    def _take_turn(self, work: int) -> bool:
+    def _take_turn(self, work: int, other_work: Callable[[], None] | None = None) -> bool:
         """Returns whether the search is over."""
-        search, began, size = self.search, self.meter.work, self.search.size
-        self.progress.learn(self.heuristic.at(self.task.start) or 0)
+        search, size, progress = self.search, self.search.size, self.progress
+        began = search.work
+        progress.learn(self.heuristic.at(self.task.start) or 0)
         if self._astar and self.best_cost is not None:
             self._astar.cutoff = self.best_cost
         try:
-            return self.progress.run(search, work)
-        finally:
-            self.progress.learn((self.best_cost or 0) if search.exhausted else search.lower_bound())
-            self.work += self.meter.work - began
-            self.work_per_state = max(1.0, (self.meter.work - began) / max(1, search.size - size))
+            if other_work:
+                from planner.search.distribution import run_beside
 
-    def _seek_plan(self, anytime: "AnytimeSearch", schedule: "Schedule", work: float) -> None:
-        if not self.config.uses("anytime search"):
+                return run_beside(search, work, progress, other_work)
+            return progress.run(search, work)
+        finally:
+            if not isinstance(search, BestFirst | IterativeDeepening) and search.has_plan:
+                progress.plan, self.best_cost = self._real_path(0), search.cutoff
+            progress.learn((self.best_cost or 0) if search.exhausted else search.lower_bound())
+            self.work += search.work - began
+            self.work_per_state = max(1.0, (search.work - began) / max(1, search.size - size))
+
+    def _seek_plan(self, anytime: "AnytimeSearch", work: float) -> None:
+        if self._memory_budget or not self.config.uses("anytime search"):
             return
-        anytime.work(self.successors, self.heuristic, schedule.counts_goals, int(work))
+        anytime.work(self.successors, self.heuristic, self._schedule.counts_goals, int(work))
         self.best_cost = anytime.cost
 
-    def _improve(self, schedule: "Schedule", turn: int) -> int:
+    def _improve(self, turn: int) -> int:
         """Returns the work of the builders that are of use."""
         from planner.search.schedule.catalogue import second_builders
 
+        if self._reground():
+            self._schedule = self._new_schedule()
+        schedule = self._schedule
         if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
             schedule.add(second_builders())
             self._has_all_builders = True
-        sample = self._sample(turn)
-        built = schedule.build(turn, self.progress.lower_bound, sample)
+        sample = self._last_sample = self._sample(turn)
+        beside = False if self.search.is_distributed else None  # Then most have had their turn already.
+        built = schedule.build(turn, self.progress.lower_bound, sample, beside)
         if schedule.has_candidates and schedule.choose(sample):
             self._adopt(schedule)
+        if self.is_real and not self._memory_budget:
+            self._real_path(self.search.size - 1)
         return built
 
     def _adopt(self, schedule: "Schedule") -> None:
@@ -206,11 +261,15 @@ class InformedSearch:
         self._restart()
 
     def _sample(self, turn: int) -> "Sample":
-        """Evenly spread over the states met."""
+        """Evenly spread over the states met. In bounded memory there are none to draw from, so the last one stays."""
         from planner.search.schedule.sampling import Sample, SampledState
 
         search = self.search
         work_per_state = self.work_per_state
+        if not isinstance(search, BestFirst | IterativeDeepening):
+            return self._last_sample or Sample(
+                [SampledState(self.task.start, 0, 0, False)], None, work_per_state
+            )
         count = max(32, min(self.config.sample_size, int(self.config.sample_share * turn / work_per_state)))
         ids = sorted({number * search.size // count for number in range(count)})
         nodes = [SampledState(search.state(id), *search.node(id)) for id in ids]

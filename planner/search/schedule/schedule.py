@@ -34,6 +34,10 @@ class _Account:
         """The builder's heuristic, if none of its has been tried yet."""
         return None if self.in_use or self.refusals else self.builder.heuristic
 
+    @property
+    def may_work_beside_search(self) -> bool:
+        return not (self.in_use and self.builder.extends_tables)
+
     def step(self) -> None:
         meter = self.builder.meter
         began = meter.work
@@ -78,13 +82,18 @@ class Schedule:
     def has_candidates(self) -> bool:
         return any(account.builder.has_candidate for account in self._accounts)
 
-    def build(self, search_work: int, proved: int, sample: Sample) -> int:
-        """Lets the builders work, in step with the search. Returns the work of those that are in use or promising."""
+    def build(self, search_work: int, proved: int, sample: Sample, beside: bool | None = None) -> int:
+        """Lets the builders work, in step with the search. Returns the work of those that are in use or promising.
+
+        `beside` picks only those that may work while the search runs, or only the others.
+        """
         config, useful = self.config, 0
         in_use = [account for account in self._accounts if account.in_use]
         leader = max(in_use, key=lambda account: account.start_estimate, default=None)
         is_led = leader is not None and leader.needed is not None and not leader.refusals
         for account in self._accounts:
+            if beside is not None and beside != account.may_work_beside_search:
+                continue
             share = config.share_beside_leader if is_led else config.builder_share
             if account.in_use and account.builder.is_reused:
                 share += config.reused_share

@@ -1,0 +1,9 @@
+from planner.control.config import SearchConfig
+from planner.search.algorithms._best_first import BestFirst
+
+class Shard(BestFirst): ...
+
+class HashDistributed(BestFirst):
+    threads: int
+    def __init__(self, search: BestFirst, threads: int, config: SearchConfig) -> None: ...
+    def cancel(self) -> None: ...
