@@ -60,7 +60,8 @@ class SearchConfig(NamedTuple):
     few_values: int = 4  # A variable with no more gets a branch for each, even in a test for one.
     most_listed_values: int = 64  # A list is searched linearly, so a longer one gives way to the range.
     wide_counter: int = 32  # A counter with more values multiplies states and diagrams too much.
-    many_cells: int = 4096  # From here on, cells that look alike share their diagrams.
+    many_cells: int = 512  # From here on, cells that look alike share their diagrams...
+    most_sharing_moves: int = 64  # ...unless there are more moves to look through.
     most_surroundings: int = 1 << 16  # With more kinds of cell, looking them up no longer pays.
     probed_moves: int = 64  # Of things. From so many on, a short search comes before their diagrams...
     probed_diagrams: int = 250_000  # ...if those moves, times the cells, are so many.

@@ -16,6 +16,7 @@ from planner.machine._variables cimport NO_VARIABLE, ArrayVariable, Table, Table
 
 cdef enum:
     LEAF_INTS = 5
+    UNKNOWN = 0x7FFFFFFF
     NEAR = 8  # Strides up to this many rows and columns are kept in a table before a dict.
 
 
@@ -29,11 +30,12 @@ cdef class Grounding(SymbolicExecutor):
     cdef Ints is_set_outright  # By variable: whether a move of another anchor changes it.
     cdef Ints is_forgotten  # By array.
     cdef Ints options
-    cdef Ints offsets  # Pairs of rows and columns, to the cells that decide the anchor's bucket. Empty if any may.
+    cdef Ints offsets  # Pairs of rows and columns, from the anchor's cell.
+    cdef Ints views  # By entry, and last for a whole bucket: where its `offsets` start. It has none if any cell matters.
     cdef Tables fields  # Those of the map that are read there.
     cdef Pool surroundings
-    cdef Ints surroundings_key, bucket_for  # `bucket_for` goes by offset in `surroundings`.
-    cdef bint leads_to_none  # Whether a move of the bucket in hand takes its anchor off the map.
+    cdef Ints surroundings_key, node_for  # `node_for` goes by offset in `surroundings`.
+    cdef int64_t leads_to_none  # How many leaves have taken their anchor off the map.
     cdef Longs near_strides
     cdef dict far_strides
     cdef int32_t few_values, most_surroundings
@@ -46,12 +48,18 @@ cdef class Grounding(SymbolicExecutor):
         self.diagrams = Diagrams(self.variables)
         self.stack, self.leaf, self.last_leaf = Ints(), Ints(), Ints()
         self.near_strides, self.offsets, self.fields = Longs(), Ints(), Tables()
-        self.surroundings, self.surroundings_key, self.bucket_for = Pool(), Ints(), Ints()
+        self.views = filled_ints(machine.entries.size + 2, 0)
+        self.surroundings, self.surroundings_key, self.node_for = Pool(), Ints(), filled_ints(1, UNKNOWN)
         self.is_set_outright = filled_ints(self.variables.size, False)
 
-    def reuse_buckets(self, offsets, fields):
-        """For a single anchor, whose moves depend only on some fields of the map, at some offsets from its cell."""
-        self.offsets = Ints([part for offset in offsets for part in offset])
+    def share(self, views, fields):
+        """For a single anchor. `views` has, for each entry, the offsets at which some fields of the map decide it."""
+        whole = frozenset().union(*views) if all(views) else ()
+        for number, view in enumerate([*views, whole]):
+            for down, across in sorted(view):
+                self.offsets.push(down)
+                self.offsets.push(across)
+            self.views.data[number + 1] = self.offsets.size
         for values in fields:
             self.fields.data[self.fields.append()] = table_of(values, 0)
 
@@ -77,10 +85,9 @@ cdef class Grounding(SymbolicExecutor):
     cdef int ground_anchor(self, int32_t number, Ints entries) except -1 nogil:
         cdef int32_t value_index, surroundings
         cdef int32_t* bucket
-        cdef int64_t cell
-        cdef bint reuses
+        cdef int64_t cell, led_to_none
         if self.anchor == NO_VARIABLE:
-            return self.ground_bucket(number, 0, entries)
+            return self.ground_bucket(number, 0, -1, entries)
         self.machine.fixed = 1
         for value_index in range(self.variables.data[self.anchor].size):
             cell = self.variables.decode(self.anchor, value_index)
@@ -89,36 +96,39 @@ cdef class Grounding(SymbolicExecutor):
             if not self.variables.is_reachable(self.anchor, value_index):
                 continue
             bucket = self.diagrams.bucket_node(number, value_index)
-            reuses = self.offsets.size and cell >= 0 and self.surroundings.count < self.most_surroundings
-            surroundings = self.surroundings_of(cell) if reuses else 0
-            if surroundings and self.bucket_for.data[surroundings]:
-                bucket[0] = self.bucket_for.data[surroundings]
+            surroundings = self.surroundings_of(cell, self.machine.entries.size, self.most_surroundings)
+            if self.node_for.data[surroundings] != UNKNOWN:
+                bucket[0] = self.node_for.data[surroundings]
                 continue
             self.machine.assume(self.variables.ground_variable_of(self.anchor), cell, True)
-            self.leads_to_none = False
-            self.ground_bucket(number, value_index, entries)
+            led_to_none = self.leads_to_none
+            self.ground_bucket(number, value_index, cell, entries)
             self.machine.retract()
-            if surroundings and not self.leads_to_none:  # The offset to `none` differs from cell to cell.
-                self.bucket_for.data[surroundings] = bucket[0]
+            if surroundings and self.leads_to_none == led_to_none:  # The offset to `none` differs from cell to cell.
+                self.node_for.data[surroundings] = bucket[0]
         self.machine.fixed = 0
         return 0
 
-    cdef int32_t surroundings_of(self, int32_t cell) except -1 nogil:
-        """Equal for two cells if the moves cannot tell them apart."""
+    cdef int32_t surroundings_of(self, int32_t cell, int32_t view, int32_t most) except -1 nogil:
+        """Equal for two cells if a view cannot tell them apart. 0 if it cannot say, or there are too many kinds."""
+        cdef int32_t first = self.views.data[view], end = self.views.data[view + 1]
+        if first == end or cell < 0 or self.surroundings.count >= most:
+            return 0
         cdef const Table* fields = self.fields.data
         cdef int32_t count = self.fields.size, columns = self.machine.columns
-        cdef int32_t i, field, row, column, other, found, size = 0
+        cdef int32_t i, field, row, column, other, found, size = 1
         cdef int32_t own_row = cell // columns, own_column = cell % columns
         cdef int64_t value
         cdef bint is_there
-        self.surroundings_key.resize(self.offsets.size * (1 + count))
+        self.surroundings_key.resize(1 + (end - first) * (1 + count))
         cdef int32_t* key = self.surroundings_key.data
-        for i in range(0, self.offsets.size, 2):
+        key[0] = view
+        for i in range(first, end, 2):
             row, column = own_row + self.offsets.data[i], own_column + self.offsets.data[i + 1]
             other = row * columns + column
             is_there = 0 <= row < self.machine.rows and 0 <= column < columns
             is_there = is_there and (self.machine.present == NULL or self.machine.present[other])
-            key[size], size = is_there, size + 1
+            key[size], size = is_there + (is_there and self.is_reachable(other)), size + 1
             for field in range(count if is_there else 0):
                 value = entry(fields + field, other)
                 key[size], size = <int32_t> value, size + 1
@@ -127,16 +137,30 @@ cdef class Grounding(SymbolicExecutor):
         self.meter.extend(2)
         self.meter.tick(2)
         found = self.surroundings.intern(key, size)
-        while self.bucket_for.size <= found:
-            self.bucket_for.push(0)
+        while self.node_for.size <= found:
+            self.node_for.push(UNKNOWN)
         return found
 
-    cdef int ground_bucket(self, int32_t number, int32_t value_index, Ints entries) except -1 nogil:
+    cdef inline bint is_reachable(self, int32_t cell) noexcept nogil:
+        return self.variables.is_reachable(self.anchor, self.variables.encode(self.anchor, cell))
+
+    cdef int32_t ground_move(self, int32_t entry, int32_t cell) except? -1 nogil:
+        """One move has fewer kinds of surroundings than a whole bucket, so it goes on sharing for longer."""
+        cdef int32_t surroundings = self.surroundings_of(cell, entry, 2 * self.most_surroundings)
+        cdef int32_t node = self.node_for.data[surroundings]
+        cdef int64_t led_to_none = self.leads_to_none
+        if node == UNKNOWN:
+            node = self.execute_move(entry)
+            if surroundings and self.leads_to_none == led_to_none:
+                self.node_for.data[surroundings] = node
+        return node
+
+    cdef int ground_bucket(self, int32_t number, int32_t value_index, int32_t cell, Ints entries) except -1 nogil:
         cdef int32_t i, node, bucket
         self.anchor_index = value_index
         self.stack.resize(0)
         for i in range(entries.size):
-            node = self.execute_move(entries.data[i])
+            node = self.ground_move(entries.data[i], cell)
             if node:
                 self.stack.push(self.machine.entries.data[entries.data[i]].label)
                 self.stack.push(node)
@@ -271,7 +295,8 @@ cdef class Grounding(SymbolicExecutor):
     cdef int note_stride(self, int32_t target, cost_t cost) except -1 nogil:
         cdef int32_t origin = self.variables.decode(self.anchor, self.anchor_index), columns = self.machine.columns
         if origin < 0 or target < 0:  # By way of `none`, it can get anywhere.
-            self.is_set_outright.data[self.anchor] = self.leads_to_none = True
+            self.is_set_outright.data[self.anchor] = True
+            self.leads_to_none += 1
             return 0
         cdef int32_t down = abs(target // columns - origin // columns)
         cdef int32_t across = abs(target % columns - origin % columns)

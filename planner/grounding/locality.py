@@ -1,7 +1,7 @@
-"""Tells whether a mover's moves depend only on the cells around it. Cells that look alike then share their diagrams."""
+"""Tells whether a move depends only on the cells around its mover. Cells that look alike then share its diagram."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from planner.language.tree import (
     NONE,
@@ -17,12 +17,15 @@ from planner.language.tree import (
     Symbol,
     Variable,
 )
+from planner.machine.statements import GroundMove
 
-_FARTHEST = 2
+Offsets: TypeAlias = frozenset[tuple[int, int]]  # In rows and columns.
+
+_MOST_OFFSETS = 25  # Two steps in any of eight directions.
 
 
 class Neighbourhood(NamedTuple):
-    steps: int  # The most that a move looks ahead.
+    offsets: Offsets  # From the mover's cell to those that the move looks at.
     fields: list[Variable]  # Those of the map that it reads there.
 
 
@@ -30,62 +33,68 @@ class _NotLocal(Exception):
     pass
 
 
-def neighbourhood(bodies: Iterable[Block], mover: Variable) -> Neighbourhood | None:
-    """None unless every cell that the moves mention is a few steps from the mover's, and is only looked at."""
-    walker = _Walker()
+def neighbourhood(
+    move: GroundMove, body: Block, mover: Variable, directions: Sequence[tuple[int, int]]
+) -> Neighbourhood | None:
+    """None unless every cell that the move mentions is a few steps from the mover's, and is only looked at."""
+    walker = _Walker(directions)
+    known: dict[Symbol, Offsets] = {mover: walker.offsets}
+    for parameter, argument in zip(move.action.parameters, move.arguments, strict=True):
+        if parameter.type.kind == "direction" and argument != NONE:
+            known[parameter] = frozenset([directions[argument]])
     try:
-        for body in bodies:
-            walker.action(body, mover)
+        walker.block(body, known)
     except _NotLocal:
         return None
-    return Neighbourhood(walker.farthest, list(walker.fields))
+    return Neighbourhood(walker.offsets, list(walker.fields))
 
 
 class _Walker:
-    def __init__(self) -> None:
-        self.farthest = 0
+    def __init__(self, directions: Sequence[tuple[int, int]]) -> None:
+        self.offsets: Offsets = frozenset([(0, 0)])
         self.fields: dict[Variable, None] = {}
+        self._directions = directions
 
-    def action(self, body: Block, mover: Variable) -> None:
-        self._block(body, {mover: 0})
-
-    def _block(self, block: Block, steps: dict[Symbol, int]) -> None:
-        """`steps` has, for the mover and each local that holds a cell, how far it may be from where the move began."""
+    def block(self, block: Block, known: dict[Symbol, Offsets]) -> None:
+        """`known` has the values that the mover and each local may have."""
         for statement in block:
             match statement:
                 case Let(local, value):
-                    steps[local] = self._steps(value, steps)
-                case Assign(variable, None, value) if variable in steps or variable.type.kind != "cell":
-                    far = self._steps(value, steps)
-                    steps.update({variable: far} if variable in steps else {})
+                    known[local] = self._values(value, known)
+                case Assign(variable, None, value) if variable in known or variable.type.kind != "cell":
+                    values = self._values(value, known)
+                    known.update({variable: values} if variable in known else {})
                 case If(condition, then, otherwise):
-                    self._steps(condition, steps)
-                    other = dict(steps)
-                    self._block(then, steps)
-                    self._block(otherwise, other)
-                    steps.update({symbol: max(far, steps.get(symbol, 0)) for symbol, far in other.items()})
+                    self._values(condition, known)
+                    other = dict(known)
+                    self.block(then, known)
+                    self.block(otherwise, other)
+                    known.update({symbol: more | known.get(symbol, more) for symbol, more in other.items()})
                 case Require(value) | Cost(value):
-                    self._steps(value, steps)
+                    self._values(value, known)
                 case Lose():
                     pass
                 case _:
                     raise _NotLocal
 
-    def _steps(self, expr: Expr, steps: dict[Symbol, int]) -> int:
-        """How far a cell may be. 0 for any other value."""
-        op, is_cell = expr.op, expr.type.kind == "cell"
-        args = [self._steps(arg, steps) for arg in expr.args]
+    def _values(self, expr: Expr, known: dict[Symbol, Offsets]) -> Offsets:
+        """Where a cell may lie from where the move began, or where a direction may lead. Empty for other values."""
+        op, kind = expr.op, expr.type.kind
+        args = [self._values(arg, known) for arg in expr.args]
         if op is Op.CALL:
-            return self._steps(expr.function.body, dict(zip(expr.function.parameters, args, strict=True)))
-        if op is Op.STEP and args[0] < _FARTHEST:
-            self.farthest = max(self.farthest, args[0] + 1)
-            return args[0] + 1
+            return self._values(expr.function.body, dict(zip(expr.function.parameters, args, strict=True)))
+        if op is Op.STEP:
+            reached = frozenset((r + down, c + across) for r, c in args[0] for down, across in args[1])
+            self.offsets |= reached
+            if len(self.offsets) > _MOST_OFFSETS:
+                raise _NotLocal
+            return reached
         if op is Op.IF or (op is Op.CONST and expr.value == NONE):
-            return max(args, default=0)
-        if op in (Op.LOCAL, Op.READ) and isinstance(expr.ref, Symbol) and expr.ref in steps and not args:
-            return steps[expr.ref]
-        if is_cell or (op not in (Op.LOOKUP, Op.EQ) and any(arg.type.kind == "cell" for arg in expr.args)):
+            return frozenset().union(*args)
+        if op in (Op.LOCAL, Op.READ) and isinstance(expr.ref, Symbol) and expr.ref in known and not args:
+            return known[expr.ref]
+        if kind == "cell" or (op not in (Op.LOOKUP, Op.EQ) and any(a.type.kind == "cell" for a in expr.args)):
             raise _NotLocal
         if op is Op.LOOKUP and expr.args and expr.args[0].type.kind == "cell":
             self.fields[expr.variable] = None
-        return 0
+        return frozenset(self._directions if kind == "direction" else ())

@@ -23,6 +23,7 @@ from planner.model.problem import Problem
 
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
 _Groups = Mapping[Anchor | None, list[GroundMove]]
+_PART_AT_ONCE = 8  # Of the work that a pass may take, so much is allowed from its start.
 
 
 class TooLarge(NamedTuple):
@@ -60,7 +61,7 @@ class Rules:
         groups = self._groups_of(bodies)
         reachability = Reachability(
             self._machine(bodies, groups, variables),
-            self._budgets(groups),
+            self._budgets(groups, self.config.grounding_work),
             is_wide=[variable in wide for variable in self.arrays],
             is_unbounded=[variable.type.kind == "cell" for variable in self.arrays],
         )
@@ -69,7 +70,7 @@ class Rules:
         ]
         return within(
             self.meter,
-            self.config.grounding_work,
+            self.config.grounding_work // _PART_AT_ONCE,
             lambda: reachability.run(zip(ground_variables, _ranges(groups), strict=True)),
         )
 
@@ -90,16 +91,13 @@ class Rules:
             )
             entries.setdefault(variable, []).extend(numbers)
         machine = self._machine(bodies, groups, variables)
+        work = self.config.grounding_work if work is None else work
         grounding = Grounding(
-            machine, self._budgets(groups), [variable in forgotten for variable in self.arrays]
+            machine, self._budgets(groups, work), [variable in forgotten for variable in self.arrays]
         )
         if len(groups) == 1 and None not in entries and not forgotten:
-            self._reuse_buckets(grounding, bodies, variables, *entries)
-        diagrams = within(
-            self.meter,
-            self.config.grounding_work if work is None else work,
-            lambda: grounding.run(entries.items()),
-        )
+            self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
+        diagrams = within(self.meter, work // _PART_AT_ONCE, lambda: grounding.run(entries.items()))
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
             return diagrams
@@ -108,8 +106,8 @@ class Rules:
             spent[move.action.name] += own
         return TooLarge(spent.most_common(1)[0][0])
 
-    def _reuse_buckets(
-        self, grounding: Grounding, bodies: Bodies, variables: Variables, anchor: int | None
+    def _share_diagrams(
+        self, grounding: Grounding, moves: list[GroundMove], bodies: Bodies, variables: Variables, anchor: int | None
     ) -> None:
         """On a large map, most cells have the same surroundings as some other."""
         problem = self.problem
@@ -117,18 +115,16 @@ class Rules:
             anchor is None
             or not self.config.uses("shared diagrams")
             or problem.rows * problem.columns < self.config.many_cells
-            or not variables.has_every_value(anchor)
+            or variables.is_listed(anchor)
+            or len(moves) > self.config.most_sharing_moves
         ):
             return
         from planner.grounding.locality import neighbourhood
 
-        if found := neighbourhood(bodies.values(), list(self.arrays)[variables.identify(anchor)[0]]):
-            offsets = {(0, 0)}
-            for _ in range(found.steps):
-                offsets |= {
-                    (r + down, c + across) for r, c in offsets for down, across in problem.domain.offsets
-                }
-            grounding.reuse_buckets(sorted(offsets), [problem.table(field) for field in found.fields])
+        mover, directions = list(self.arrays)[variables.identify(anchor)[0]], problem.domain.offsets
+        found = [neighbourhood(move, bodies[move.action.name], mover, directions) for move in moves]
+        fields = dict.fromkeys(field for near in found if near for field in near.fields)
+        grounding.share([near.offsets if near else () for near in found], list(map(problem.table, fields)))
 
     def _groups_of(self, bodies: Bodies) -> _Groups:
         groups = {
@@ -143,10 +139,14 @@ class Rules:
             self.meter,
         )
 
-    def _budgets(self, groups: _Groups) -> list[int]:
-        """What each move adds to the allowance when it is run: once for each cell, or once in all."""
+    def _budgets(self, groups: _Groups, work: int) -> list[int]:
+        """What each move adds to the allowance when it is run: once for each cell, or once in all.
+
+        Most of `work` is spread over them too, so a pass that would need far more gives up at its first moves.
+        """
         config, cells = self.config, self.problem.rows * self.problem.columns
         for_a_cell = min(config.grounding_work_per_cell, config.grounding_work_for_map // cells)
+        for_a_cell += (work - work // _PART_AT_ONCE) // cells
         budgets = []
         for anchor, group in groups.items():
             own = config.grounding_work_per_move

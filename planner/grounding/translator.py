@@ -160,14 +160,14 @@ class Translator:
         values = self.simplification.ranges.get(variable) or self.problem.extent(variable.type)
         return range(NONE, values.stop) if variable.type.optional else values
 
+    def _wide_counters(self) -> list[Variable]:
+        most = self.config.wide_counter
+        return [v for v in self.arrays if v.type.numeric and len(self.problem.extent(v.type)) > most]
+
     def _relaxations(self) -> Iterator[Relaxation]:
         """Ever coarser: without the wide counters, with only movers and cell fields, and with only movers."""
         others = [variable for variable in self.arrays if variable not in self.rules.movers]
-        wide = [
-            v
-            for v in others
-            if v.type.numeric and len(self.problem.extent(v.type)) > self.config.wide_counter
-        ]
+        wide = self._wide_counters()
         apart_from_fields = [v for v in others if v.index is None or v.index.kind != "cell"]
         last: frozenset[Variable] = frozenset()
         for forgotten in (wide, [*wide, *apart_from_fields], others):
@@ -183,8 +183,8 @@ class Translator:
         narrow = [variable for variable in self.arrays if variable not in wide]
         found = None
         if self.config.uses("reachability") and (len(narrow) > 1 or any(v.index for v in narrow)):
-            found = self.rules.reachable(self.rules.bodies, self.variables, wide)
             relaxations = self._relaxations()
+            found = self.rules.reachable(self._without_wide_counters(wide), self.variables, wide)
             while found is None and (relaxation := next(relaxations, None)):
                 wide |= relaxation.forgotten
                 found = self.rules.reachable(relaxation.bodies, self.variables, wide)
@@ -197,6 +197,11 @@ class Translator:
                 self._add_without_reachability(variable, number)
             for position, values in by_array.get(number, ()):
                 self.variables.add(number, position, values, self.config.most_listed_values)
+
+    def _without_wide_counters(self, wide: set[Variable]) -> Bodies:
+        """Trying each value of a counter that may have any tells next to nothing about the other variables."""
+        relaxation = relax(self.rules.bodies, wide.intersection(self._wide_counters()))
+        return relaxation.bodies if relaxation.forgotten and relaxation.forgotten <= wide else self.rules.bodies
 
     def _add_without_reachability(self, variable: Variable, number: int) -> None:
         value = (

@@ -115,8 +115,8 @@ cdef class Variables(Vector):
     def domain_size(self, int32_t number):
         return self.data[number].size
 
-    def has_every_value(self, int32_t number):
-        return self.data[number].listed < 0 and self.data[number].flags < 0
+    def is_listed(self, int32_t number):
+        return self.data[number].listed >= 0
 
     def value_indices(self, int32_t number):
         """Those that may occur."""

@@ -8,7 +8,12 @@ from helpers.worlds import World, reachable, sample
 
 from planner import load
 from planner.grounding.locality import neighbourhood
-from planner.grounding.translator import bodies_of
+from planner.machine.statements import GroundMove
+
+
+def first_neighbourhood(problem):
+    move, domain = next(iter(problem.moves.values())), problem.domain
+    return neighbourhood(GroundMove(0, move.action, move.arguments), move.action.body, domain.here, domain.offsets)
 
 
 def assert_same_moves(problem):
@@ -31,26 +36,29 @@ def test_shared_diagrams_change_no_move(world):
 @pytest.mark.parametrize(("name", "fields"), [("forest/example.txt", 2), ("octile/example.map.scen", 2)])
 def test_the_bundled_routes_are_local(name, fields):
     problem = load(ROOT / "domains" / name, level=1)
-    found = neighbourhood(bodies_of(problem).values(), problem.domain.here)
-    assert (found.steps, len(found.fields)) == (1, fields)
+    found = first_neighbourhood(problem)
+    assert (-1, 0) in found.offsets
+    assert len(found.fields) == fields
     assert_same_moves(problem)
 
 
 @pytest.mark.parametrize(
-    ("line", "steps"),
+    ("line", "cells"),
     [
-        ("require not (here + d).wall", 2),
-        ("if here.wall\n        move d", 2),
-        ("require not (here + d + d).wall", None),
+        ("require not (here + d).wall", 3),
+        ("if here.wall\n        move d", 3),
+        ("require not (here + d + d).wall", 4),
+        ("require not (here + right(d)).wall", 5),
+        ("require any e: direction: (here + e).wall", 5),
         ("require here != start", None),
         ("cost here.column", None),
         ("cost distance(here, here - d)", None),
         ("move to first c: ray(here, d) where c.wall", None),
     ],
 )
-def test_only_a_look_at_the_cells_nearby_is_local(line, steps):
+def test_only_a_look_at_the_cells_nearby_is_local(line, cells):
     rules = f"domain w\ncell wall: bool\naction step(d: direction)\n    move d\n    {line}\ngoal here.wall\n"
     problem = World(rules, "map\nsize 7, 7\nstart = (3, 3)\nwall[3, 5] = true\nwall[1, 1] = true\n").problem()
-    found = neighbourhood(bodies_of(problem).values(), problem.domain.here)
-    assert (found and found.steps) == steps
+    found = first_neighbourhood(problem)
+    assert (found and len(found.offsets)) == cells
     assert_same_moves(problem)
