@@ -23,7 +23,10 @@ cdef class SymbolicExecutor:
     cdef Pool choice_points
     cdef Ints key, results  # `results` goes by offset in `choice_points`.
     cdef Longs budgets, work_spent  # By entry.
+    cdef object interlude
+    cdef int64_t interlude_at  # The work at which it is called.
 
+    cdef int pause(self) except -1
     cdef int32_t execute_move(self, int32_t entry) except? -1 nogil
     cdef int32_t execute(self, int32_t address) except? -1 nogil
     cdef int32_t assuming(self, const ChoicePoint* point, int64_t value, bint holds) except? -1 nogil

@@ -1,7 +1,8 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from planner.machine._machine import Machine
 
 class SymbolicExecutor:
     def __init__(self, machine: Machine, budgets: Iterable[int]) -> None: ...
+    def pause_for(self, interlude: Callable[[], None], work: int) -> None: ...
     def work_by_entry(self) -> list[int]: ...

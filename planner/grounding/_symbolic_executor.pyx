@@ -1,6 +1,6 @@
 """Runs a move in every way that it can go, by answering each of the machine's questions in every way."""
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport MAX_COST
@@ -28,6 +28,20 @@ cdef class SymbolicExecutor:
         self.budgets, self.work_spent = Longs(budgets), filled_longs(machine.entries.size, 0)
         self.most_questions = machine.program.config.most_questions
         self.work_before_merging = machine.program.config.work_before_merging
+        self.interlude_at = INT64_MAX
+
+    def pause_for(self, interlude, int64_t work):
+        """Calls a function between two moves, once the meter has passed some work. No budget pays for it."""
+        self.interlude, self.interlude_at = interlude, work
+
+    cdef int pause(self) except -1:
+        cdef int64_t began = self.meter.work, left = self.meter.ceiling - began
+        self.interlude_at = INT64_MAX
+        self.meter.allow(None)
+        self.interlude()
+        self.meter.waive(self.meter.work - began)
+        self.meter.allow(left)
+        return 0
 
     def work_by_entry(self):
         return [self.work_spent.data[entry] for entry in range(self.machine.entries.size)]
@@ -35,6 +49,9 @@ cdef class SymbolicExecutor:
     cdef int32_t execute_move(self, int32_t entry) except? -1 nogil:
         cdef int64_t began = self.meter.work
         cdef int64_t* spent = self.work_spent.data + entry
+        if began >= self.interlude_at:
+            with gil:
+                self.pause()
         self.meter.extend(self.budgets.data[entry])
         if self.choice_points.count:
             self.choice_points.clear()

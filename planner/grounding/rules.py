@@ -1,8 +1,8 @@
 """The rules of one problem, ready to be compiled and explored."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from planner.analysis.movers import moving_variables
 from planner.control._meter import Meter
@@ -11,6 +11,7 @@ from planner.control.config import SearchConfig
 from planner.grounding._diagrams import Diagrams
 from planner.grounding._grounding import Grounding
 from planner.grounding._reachability import Reachability
+from planner.grounding._symbolic_executor import SymbolicExecutor
 from planner.grounding.anchors import Anchor, group_by_anchor
 from planner.language.diagnostics import Span
 from planner.language.tree import Block, Variable
@@ -22,6 +23,8 @@ from planner.machine.statements import GroundMove, moves_program
 from planner.model.problem import Problem
 
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
+Interlude = Callable[[], None] | None  # Called when grounding turns out to be slow.
+T = TypeVar("T")
 _Groups = Mapping[Anchor | None, list[GroundMove]]
 _PART_AT_ONCE = 8  # Of the work that a pass may take, so much is allowed from its start.
 
@@ -38,8 +41,9 @@ class Rules:
         arrays: Sequence[Variable],
         meter: Meter,
         config: SearchConfig,
+        interlude: Interlude = None,
     ) -> None:
-        self.config = config
+        self.config, self._interlude = config, interlude
         self.problem, self.bodies, self.meter = problem, bodies, meter
         self.arrays = {variable: number for number, variable in enumerate(arrays)}
         self.moves = [
@@ -68,11 +72,8 @@ class Rules:
         ground_variables = [
             a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
         ]
-        return within(
-            self.meter,
-            self.config.grounding_work // _PART_AT_ONCE,
-            lambda: reachability.run(zip(ground_variables, _ranges(groups), strict=True)),
-        )
+        jobs = zip(ground_variables, _ranges(groups), strict=True)
+        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs))
 
     def ground(
         self,
@@ -97,7 +98,7 @@ class Rules:
         )
         if len(groups) == 1 and None not in entries and not forgotten:
             self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
-        diagrams = within(self.meter, work // _PART_AT_ONCE, lambda: grounding.run(entries.items()))
+        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()))
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
             return diagrams
@@ -106,8 +107,18 @@ class Rules:
             spent[move.action.name] += own
         return TooLarge(spent.most_common(1)[0][0])
 
+    def _attempt(self, executor: SymbolicExecutor, work: int, run: Callable[[], T]) -> T | None:
+        if self._interlude:
+            executor.pause_for(self._interlude, self.config.work_before_probing)
+        return within(self.meter, work // _PART_AT_ONCE, run)
+
     def _share_diagrams(
-        self, grounding: Grounding, moves: list[GroundMove], bodies: Bodies, variables: Variables, anchor: int | None
+        self,
+        grounding: Grounding,
+        moves: list[GroundMove],
+        bodies: Bodies,
+        variables: Variables,
+        anchor: int | None,
     ) -> None:
         """On a large map, most cells have the same surroundings as some other."""
         problem = self.problem

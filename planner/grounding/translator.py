@@ -14,7 +14,7 @@ from planner.grounding.costs import possible_costs
 from planner.grounding.goal import ground_goal
 from planner.grounding.kept import KeptSteps
 from planner.grounding.relaxation import Relaxation, relax
-from planner.grounding.rules import Bodies, Rules
+from planner.grounding.rules import Bodies, Interlude, Rules
 from planner.grounding.task import ArrayVariable, GroundTask
 from planner.grounding.translation import Translation
 from planner.language.tree import NONE, Expr, Variable
@@ -40,7 +40,12 @@ SHARED_TRANSLATION = PerFamily[Translation]()
 
 
 def translate(
-    problem: Problem, start: State, meter: Meter, explanation: Explanation, config: SearchConfig
+    problem: Problem,
+    start: State,
+    meter: Meter,
+    explanation: Explanation,
+    config: SearchConfig,
+    interlude: Interlude = None,
 ) -> Translation:
     """The problems of one family share a task if a single variable, with all of its values, is the state."""
     if shared := SHARED_TRANSLATION.get(problem.family):
@@ -50,7 +55,8 @@ def translate(
         task = shared.task._replace(start=shared.pack(start), goal=goal)
         return Translation(problem, start, shared.bodies, shared.goal, shared.declarations, task)
     translation = KeptSteps(problem, start, meter, explanation, config).result(
-        "translation", lambda: Translator(problem, start, meter, config).translation(explanation)
+        "translation",
+        lambda: Translator(problem, start, meter, config, None, interlude).translation(explanation),
     )
     task = translation.task
     if task.is_route and len(task.arrays) == 1 and task.is_scalar(0):
@@ -70,6 +76,7 @@ class Translator:
         meter: Meter,
         config: SearchConfig,
         simplification: Simplification | None = None,
+        interlude: Interlude = None,
     ) -> None:
         domain = problem.domain
         self.problem, self.start, self.meter, self.config = problem, start, meter, config
@@ -80,12 +87,18 @@ class Translator:
         changing.sort(
             key=lambda variable: 0 if variable.index is None else 1 + (variable.index.kind == "cell")
         )
-        self.rules = Rules(problem, simplification.bodies or bodies_of(problem), changing, meter, config)
+        bodies = simplification.bodies or bodies_of(problem)
+        self.rules = Rules(problem, bodies, changing, meter, config, interlude)
         self.arrays = self.rules.arrays
         self.variables = Variables([self._start_values(variable) for variable in changing])
 
-    def translation(self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset()) -> Translation:
-        """The actions named in `as_bytecode` get no diagrams, even if those would fit."""
+    def translation(
+        self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset(), *, is_blind: bool = False
+    ) -> Translation:
+        """The actions named in `as_bytecode` get no diagrams, even if those would fit.
+
+        A blind search has no use for the diagrams of relaxed rules.
+        """
         rules, problem = self.rules, self.problem
         if not self.config.uses("diagrams"):
             as_bytecode = frozenset(rules.bodies)
@@ -94,7 +107,7 @@ class Translator:
             layout = Layout(self.variables)
         with explanation.timing("moves"):
             diagrams, coded = self._ground_what_fits(as_bytecode)
-            abstraction, forgotten = self._ground_relaxed() if coded else (diagrams, frozenset())
+            abstraction, forgotten = self._ground_relaxed(is_blind) if coded else (diagrams, frozenset())
             goal = ground_goal(problem, self.goal, self.arrays, self.variables, self.meter, self.config)
         costs = self._costs(diagrams, coded)
         arrays = {
@@ -201,7 +214,9 @@ class Translator:
     def _without_wide_counters(self, wide: set[Variable]) -> Bodies:
         """Trying each value of a counter that may have any tells next to nothing about the other variables."""
         relaxation = relax(self.rules.bodies, wide.intersection(self._wide_counters()))
-        return relaxation.bodies if relaxation.forgotten and relaxation.forgotten <= wide else self.rules.bodies
+        return (
+            relaxation.bodies if relaxation.forgotten and relaxation.forgotten <= wide else self.rules.bodies
+        )
 
     def _add_without_reachability(self, variable: Variable, number: int) -> None:
         value = (
@@ -241,8 +256,8 @@ class Translator:
             attempts += 1
             as_bytecode |= {diagrams.action} if attempts < self.config.grounding_attempts else bodies.keys()
 
-    def _ground_relaxed(self) -> tuple[Diagrams, frozenset[Variable]]:
-        for bodies, forgotten in self._relaxations():
+    def _ground_relaxed(self, is_blind: bool) -> tuple[Diagrams, frozenset[Variable]]:
+        for bodies, forgotten in () if is_blind else self._relaxations():
             if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
                 return diagrams, forgotten
         return Diagrams(self.variables), frozenset(self.arrays)

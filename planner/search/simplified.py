@@ -100,10 +100,14 @@ def _translation(
     problem: Problem, start: State, simplification: Simplification, progress: Progress
 ) -> Translation:
     explanation, meter, config = progress.explanation, progress.meter, progress.config
-    translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+    translation = Translator(problem, start, meter, config, simplification, progress.interlude).translation(
+        explanation
+    )
     if config.uses("counters") and (ranges := narrowed_ranges(translation, meter, config)):
         simplification = simplification._replace(ranges=ranges)
-        translation = Translator(problem, start, meter, config, simplification).translation(explanation)
+        translation = Translator(
+            problem, start, meter, config, simplification, progress.interlude
+        ).translation(explanation)
         highest = (f"{counter.name} stays at or below {values[-1]}" for counter, values in ranges.items())
         explanation.note("counters", ", ".join(highest))
     return translation

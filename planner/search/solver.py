@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
 from operator import sub
@@ -92,6 +93,10 @@ def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
     return result, array("i", b"".join(trail.values.tobytes() for trail in trails))
 
 
+class _Settled(Exception):
+    """A probe has ended the run."""
+
+
 class Run:
     """One call of `solve`. With `as_textbook`, even `auto` gives one search over single moves."""
 
@@ -153,12 +158,29 @@ class Run:
             if search_crowd(search, weight, self.problem, self.start, progress, self._search_states):
                 return
         is_default = search == "astar" and not (self._is_textbook or self._observe)
-        if is_default and (work := _probe_work(self.problem, self.config)):
+        with suppress(_Settled):
+            if is_default and self.config.uses("probing"):
+                self._arrange_probe(progress)
+            self._search_states(progress)
+
+    def _arrange_probe(self, progress: Progress) -> None:
+        """It comes at once if the diagrams are sure to be slow, and else when they turn out to be."""
+        problem, config = self.problem, self.config
+
+        def run_probe(work: int = config.probe_work, *, is_deepening: bool = False) -> None:
             from planner.search.probe import probe
 
-            if probe(self.problem, self.start, progress, work):
-                return
-        self._search_states(progress)
+            if "probing" not in progress.explanation.states and probe(
+                problem, self.start, progress, work, is_deepening=is_deepening
+            ):
+                raise _Settled
+
+        # Queries for a route share one translation, which a probe would keep them from ever making.
+        is_route = sum(variable.changes for variable in problem.domain.tables) == 1
+        if work := _probe_work(problem, config):
+            run_probe(work, is_deepening=True)
+        elif problem.rows * problem.columns <= config.most_probed_cells and not is_route:
+            progress.interlude = run_probe
 
     def _search_states(self, progress: Progress) -> None:
         search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
@@ -169,7 +191,12 @@ class Run:
                 return
         with progress.explanation.limits.enforced():  # The core checks the limits itself, but this is Python.
             translation = translate(
-                self.problem, self.start, progress.meter, progress.explanation, self.config
+                self.problem,
+                self.start,
+                progress.meter,
+                progress.explanation,
+                self.config,
+                progress.interlude,
             )
         self.translation = translation
         progress.observer = self._observe(translation) if self._observe else None
@@ -184,7 +211,7 @@ class Run:
 
 def _probe_work(problem: Problem, config: SearchConfig) -> int:
     """A move of a thing gets a diagram for each cell, so many things on a wide map are slow to set up."""
-    if len(problem.moves) < config.probed_moves or not config.uses("probing"):
+    if len(problem.moves) < config.probed_moves:
         return 0
     moves = sum(
         any(p.type.kind == "thing" for p in move.action.parameters) for move in problem.moves.values()

@@ -13,7 +13,9 @@ from planner.machine.statements import GroundMove
 
 def first_neighbourhood(problem):
     move, domain = next(iter(problem.moves.values())), problem.domain
-    return neighbourhood(GroundMove(0, move.action, move.arguments), move.action.body, domain.here, domain.offsets)
+    return neighbourhood(
+        GroundMove(0, move.action, move.arguments), move.action.body, domain.here, domain.offsets
+    )
 
 
 def assert_same_moves(problem):

@@ -42,6 +42,8 @@ EAGER = {
     "poses_per_junction": (1,),
     "poses_per_junction_alone": (0, 1),
     "work_before_merging": (0,),
+    "work_before_probing": (0, 20, 150_000, 150_000, 150_000, 150_000),
+    "probe_work": (1, 100, 300_000),
     "probed_moves": (1, 64, 64),
     "probed_diagrams": (1,),
     "probe_work_per_diagram": (1, 10_000),

@@ -1,4 +1,4 @@
-"""A short search before the diagrams of many things."""
+"""A short search in place of slow grounding."""
 
 from collections import Counter
 
@@ -40,8 +40,28 @@ def test_a_longer_plan_is_left_to_the_usual_search():
     assert result.states_by_part["probing"] > 0
 
 
+def test_slow_grounding_waits_for_a_short_search():
+    problem = counters(6, [(2, 1), (4, 4)])
+    assert not is_probed(solve(problem))
+    result = solve(problem, config=SearchConfig(work_before_probing=100))
+    assert (result.cost, result.optimal, is_probed(result)) == (3, True, True)
+
+
+def test_a_probe_that_fails_changes_nothing_after_it():
+    problem, config = (
+        counters(6, [(5, 5), (4, 4), (5, 3)]),
+        SearchConfig(work_before_probing=100, probe_work=50),
+    )
+    probed, plain = solve(problem, config=config), solve(problem, config=config, without="probing")
+    assert probed.states_by_part.pop("probing") > 0
+    assert (probed.moves, probed.states_by_part) == (plain.moves, plain.states_by_part)
+
+
 @pytest.mark.slow
-def test_a_probe_settles_only_what_is_true():
+@pytest.mark.parametrize(
+    "config", [EAGER._replace(probe_work_per_diagram=10_000), SearchConfig(work_before_probing=0)]
+)
+def test_a_probe_settles_only_what_is_true(config):
     settled = Counter()
     for seed in range(SEED, SEED + 6 * FACTOR):
         for kind in ("crew", "robots", "tokens", "parcels", "couriers"):
@@ -50,7 +70,7 @@ def test_a_probe_settles_only_what_is_true():
                 best = cheapest(problem, most=500)
             except TooManyStates:
                 continue
-            result = solve(problem, config=EAGER._replace(probe_work_per_diagram=10_000))
+            result = solve(problem, config=config)
             assert (result.cost, result.optimal) == (best, best is not None), (kind, seed)
             settled[result.status] += is_probed(result)
     assert settled["solved"] >= 3, settled
