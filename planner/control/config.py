@@ -8,7 +8,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "probing"),
-    *("bitboards", "tail calls", "preconditions"),
+    *("bitboards", "arithmetic tables", "tail calls", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "dead ends", "perimeter", "potentials", "parity"),
@@ -38,6 +38,9 @@ class SearchConfig(NamedTuple):
     # The machine.
     short_function: int = 24  # A function with fewer parts is quicker to run than to look up.
     most_function_cases: int = 1 << 19  # Of a function whose results are remembered.
+    most_flat_entries: int = 1 << 23  # Of all functions that need no hashing.
+    short_arithmetic: int = 5  # Fewer operations are quicker to run than to look up...
+    most_arithmetic_cases: int = 1 << 16  # ...and so are any, if their table misses the cache.
     most_remembered: int = 1 << 20  # Results in the machine's hash table.
     most_filtered_items: int = 20_000  # Of a range that is filtered before the search.
     first_snapshot_bits: int = 6  # A `while` is watched for cycles from round 2**this on.

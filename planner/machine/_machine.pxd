@@ -24,7 +24,7 @@ cdef struct Instruction:
     int32_t result, left, right  # Registers.
     int32_t operand  # A table, an array, a count or an address.
     int32_t otherwise  # Where a jump goes, and where to go on if the result is undefined.
-    int32_t table  # A table beside an array; a bitboard; or the offset in `lists` of a flat table's start and strides.
+    int32_t table  # A table beside an array; a bitboard; or the offset in `lists` of a flat table's start and ranges.
     int32_t registers  # The offset in `lists` of those that are live here, or of a function's arguments;
     # or a third register.
 
@@ -78,7 +78,8 @@ cdef class Machine:
     cdef StateRegistry memo  # The results of functions, by their arguments.
     cdef Words memo_key
     cdef int64_t most_remembered, first_snapshot
-    cdef Ints flat_memo  # The same, for functions with few cases.
+    cdef Ints flat_memo  # The same, for functions with few cases. It grows as they are asked for.
+    cdef int64_t remembered  # How many results have been worked out.
 
     cdef Valuation valuation  # Only for a concrete program.
     cdef Overlay deferred  # Its writes that wait for the end of a `together`.

@@ -29,6 +29,8 @@ cdef extern from * nogil:
 cdef enum:
     NOT_YET = -0x7FFFFFFF  # In a flat table.
     UNDEFINED = -0x7FFFFFFE
+    FLAT_AT_ONCE = 1 << 16  # Entries. Later ones are hashed, until results are so many that the room pays.
+    FLAT_PER_RESULT = 256
     INSTRUCTIONS_PER_TICK = 12
     GOES_ON = 8  # From `run_long`, which may also give an `Outcome`.
     JUMPS = 9
@@ -83,7 +85,7 @@ cdef class Machine:
         self.overlay = Overlay(variables.numbers.size)
         self.scratch, self.lasting = Overlay(program.memory["scratch"]), filled_longs(program.memory["lasting"], 0)
         self.memo = StateRegistry(1 + program.most_parameters, 1, meter)
-        self.memo_key, self.flat_memo = Words(self.memo.words), filled_ints(program.flat_entries, NOT_YET)
+        self.memo_key, self.flat_memo = Words(self.memo.words), Ints()
         self.assumptions, self.assumed = Assumptions(), filled_ints(variables.numbers.size, -1)
         self.endless = -1
         self.most_remembered = program.config.most_remembered
@@ -135,6 +137,7 @@ cdef class Machine:
         cdef const int64_t* values = NULL
         cdef word_t* boards = NULL
         cdef const Planes* planes
+        cdef const ArrayVariable* arrays = self.variables.arrays.data
         if self.valuation is not None:
             values, boards = self.valuation.now.data, self.valuation.bitboards.words.data
         self.last_due = due
@@ -168,6 +171,23 @@ cdef class Machine:
                 continue
             elif opcode == Opcode.MOVE:
                 result = a
+            elif opcode == Opcode.MOVE_AND_JUMP:
+                go_on, result = False, a
+            elif opcode == Opcode.RECALL:  # Jumps if the function is known to have a value.
+                a = _flat_position(self, at, a, b)
+                if <word_t> a < <word_t> self.flat_memo.size:
+                    result = self.flat_memo.data[a]
+                    go_on = result <= UNDEFINED
+                    if go_on:
+                        result = INT64_MIN if result == UNDEFINED else 0
+                else:
+                    go_on = self.run_long(at, a, b) == GOES_ON
+                    result = registers[at.result]
+            elif opcode == Opcode.REPEAT:
+                go_on = a < self.first_snapshot or _may_repeat(self, a, registers + at.result)
+                if not go_on and self.endless < 0:
+                    _note_endless(self, at - code)
+                result = registers[at.result]
             elif opcode == Opcode.LOOKUP:
                 table = self.tables.data + at.operand
                 go_on = 0 <= a - table.low < table.size
@@ -182,12 +202,22 @@ cdef class Machine:
             elif opcode == Opcode.SET_LASTING:
                 self.lasting.data[at.operand + a] = b
             elif opcode == Opcode.LOAD:
-                array = self.variables.arrays.data + at.operand
+                array = arrays + at.operand
                 a -= array.start.low
-                go_on = 0 <= a < array.start.size
+                go_on = <word_t> a < <word_t> array.start.size
                 result = values[array.offset + a] if go_on else 0
+            elif opcode == Opcode.JUMP_IF_SET:  # These two load a value, and also jump if there is none.
+                array = arrays + at.operand
+                a -= array.start.low
+                result = values[array.offset + a] if <word_t> a < <word_t> array.start.size else -1
+                go_on = result == 0
+            elif opcode == Opcode.JUMP_UNLESS_SET:
+                array = arrays + at.operand
+                a -= array.start.low
+                result = values[array.offset + a] if <word_t> a < <word_t> array.start.size else 0
+                go_on = result != 0
             elif opcode == Opcode.STORE:
-                array = self.variables.arrays.data + at.operand
+                array = arrays + at.operand
                 a -= array.start.low
                 go_on = 0 <= a < array.start.size and 0 <= b - array.low < array.size
                 if go_on:
@@ -298,17 +328,14 @@ cdef class Machine:
         cdef int32_t opcode = at.opcode, address = at - self.code.data
         cdef int64_t result = 0
         cdef bint go_on = True
+        cdef int32_t found
         if opcode == Opcode.RECALL:
-            go_on = not _recall(self, at, &result)
+            found = self.memo.find(_memo_key(self, at))
+            result = self.memo.record(found)[0] if found >= 0 else 0
+            go_on = found < 0 or result == INT64_MIN
         elif opcode == Opcode.REMEMBER:
             result = a
             _remember(self, at, a)
-        elif opcode == Opcode.REPEAT:
-            result = b
-            go_on = _may_repeat(self, a, &result)
-            if not go_on and self.endless < 0:
-                with gil:  # Forks on other threads tell the same origin.
-                    self.endless = (self.origin or self).endless = address
         elif opcode == Opcode.CHOOSE:
             self.resume = address
             return ASKS_EITHER
@@ -425,10 +452,14 @@ cdef inline bint _next_candidate(
     return False
 
 
+cdef int _note_endless(Machine self, int32_t address) except -1 with gil:
+    """Forks on other threads tell the same origin."""
+    self.endless = (self.origin or self).endless = address
+    return 0
+
+
 cdef inline bint _may_repeat(Machine self, int64_t rounds, int64_t* snapshot) noexcept nogil:
     """Brent's cycle detection: a loop never ends if it comes back to the state of the last snapshot."""
-    if rounds < self.first_snapshot:
-        return True
     if rounds & (rounds - 1) == 0:
         snapshot[0] = self.overlay.mark()
         return True
@@ -444,32 +475,36 @@ cdef inline const word_t* _memo_key(Machine self, const Instruction* at) noexcep
     return self.memo_key.data
 
 
-cdef inline int32_t* _flat_entry(Machine self, const Instruction* at) noexcept nogil:
+cdef inline int64_t _flat_position(Machine self, const Instruction* at, word_t first, word_t second) noexcept nogil:
+    """Negative if the function has no flat table, or an argument lies outside it. It has at least two."""
     cdef const int32_t* arguments = self.lists.data + at.registers
-    cdef const int32_t* table = self.lists.data + at.table + 1
-    cdef int32_t i, position = table[0]
-    for i in range(1, 1 + arguments[0]):
-        position += (self.registers.data[arguments[i]] + 1) * table[i]
-    return self.flat_memo.data + position
-
-
-cdef inline bint _recall(Machine self, const Instruction* at, int64_t* result) noexcept nogil:
-    cdef int32_t found
-    if at.table:
-        found = _flat_entry(self, at)[0]
-        result[0] = INT64_MIN if found == UNDEFINED else found
-        return found != NOT_YET
-    found = self.memo.find(_memo_key(self, at))
-    if found >= 0:
-        result[0] = self.memo.record(found)[0]
-    return found >= 0
+    cdef const int32_t* table = self.lists.data + at.table
+    cdef word_t digit, position
+    cdef int32_t i
+    if not at.table:
+        return -1
+    first, second = first - table[2], second - table[4]
+    if first >= <word_t> table[3] or second >= <word_t> table[5]:
+        return -1
+    position = first * table[5] + second
+    for i in range(3, 1 + arguments[0]):
+        digit = self.registers.data[arguments[i]] - table[2 * i]
+        if digit >= <word_t> table[2 * i + 1]:
+            return -1
+        position = position * table[2 * i + 1] + digit
+    return table[1] + position
 
 
 cdef inline int _remember(Machine self, const Instruction* at, int64_t result) except -1 nogil:
     cdef state_id added
-    if at.table:
+    cdef const int32_t* arguments = self.lists.data + at.registers
+    cdef int64_t position = _flat_position(self, at, self.registers.data[arguments[1]], self.registers.data[at.right])
+    self.remembered += 1
+    if 0 <= position < FLAT_AT_ONCE + FLAT_PER_RESULT * self.remembered:
+        while self.flat_memo.size <= position:
+            self.flat_memo.push(NOT_YET)
         if result == INT64_MIN or UNDEFINED < result <= INT32_MAX:
-            _flat_entry(self, at)[0] = UNDEFINED if result == INT64_MIN else result
+            self.flat_memo.data[position] = UNDEFINED if result == INT64_MIN else result
     elif self.memo.size < self.most_remembered:
         added = self.memo.insert(_memo_key(self, at))
         self.memo.record(added)[0] = result

@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, pairwise, takewhile
-from operator import eq, mul
+from math import prod
+from operator import eq
 from typing import Protocol
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
@@ -30,7 +31,7 @@ class Assembler:
         self.problem, self.config, self.is_concrete = problem, config, is_concrete
         self._line = 0
         self.loops: dict[int, Span] = {}
-        self.flat_entries = 0
+        self.flat_sizes: list[int] = []  # By the number of a flat table.
         self.memory = {"scratch": 0, "lasting": 0}
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
         self._code: list[Instruction] = []
@@ -84,11 +85,10 @@ class Assembler:
         self._registers.append(value)
         return len(self._registers) - 1
 
-    def flat_table(self, sizes: Sequence[int]) -> tuple[int, ...]:
-        """Makes room for a function's results. Returns where they start, and the stride of each parameter."""
-        *strides, entries = accumulate(sizes, mul, initial=1)
-        self.flat_entries += entries
-        return self.flat_entries - entries, *strides
+    def flat_table(self, ranges: Sequence[range]) -> tuple[int, ...]:
+        """Makes room for a function's results, given the values of each parameter."""
+        self.flat_sizes.append(prod(map(len, ranges)))
+        return len(self.flat_sizes) - 1, *(part for values in ranges for part in (values.start, len(values)))
 
     def constant(self, value: int) -> int:
         if value not in self._constants:
@@ -139,12 +139,15 @@ class Assembler:
             constants = {register: value for value, register in self._constants.items()}
             instructions, moved = Peephole(instructions, constants, moved).shortened()
         live = [] if self.is_concrete else self._live_registers()
+        # The machine makes room for flat tables from the front, so the small ones come first.
+        by_size = sorted(range(len(self.flat_sizes)), key=self.flat_sizes.__getitem__)
+        starts = dict(zip(by_size, accumulate(sorted(self.flat_sizes), initial=0), strict=False))
         for address, instruction in enumerate(instructions):
             opcode, result, left, right, operand, otherwise, table, parameters, _ = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
             operand = operand.address if isinstance(operand, Label) else operand
             target = otherwise.address if otherwise else 0
-            table = table if isinstance(table, int) else listed(table)
+            table = table if isinstance(table, int) else listed((starts[table[0]], *table[1:]))
             last = registers[0] if opcode in _THREE_OPERANDS else listed(registers)
             code.append((_NUMBERS[opcode], result, left, right, operand, target, table, last))
         entries = [(label, moved[address], listed(arguments)) for label, address, arguments in self._entries]
@@ -157,7 +160,6 @@ class Assembler:
             self._registers,
             [(table, first) for _, table, first in self._tables.values()],
             max((len(instruction.parameters) for instruction in self._code), default=0),
-            self.flat_entries,
             self.memory,
             {moved[address]: span for address, span in self.loops.items()},
             problem.rows,

@@ -12,9 +12,11 @@ OPCODES = (
     *("accept", "refuse", "jump", "jump_if", "jump_unless"),
     *("jump_equal", "jump_unequal", "jump_less", "jump_not_less"),
     *("call", "leave", "recall", "remember", "repeat", "choose"),
-    *("move", "add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
+    *("move", "move_and_jump"),
+    *("add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
     *("get_scratch", "set_scratch", "get_lasting", "set_lasting"),
-    *("load", "store", "defer", "commit", "neighbour", "next_cell", "advance", "advance_and_jump"),
+    *("load", "jump_if_set", "jump_unless_set"),
+    *("store", "defer", "commit", "neighbour", "next_cell", "advance", "advance_and_jump"),
     *("next_word", "next_bit", "next_bit_and_jump", "count_bits", "shift"),
     *("word_and", "word_or", "word_xor"),
     *("bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "item_less", "set_bits"),
@@ -41,7 +43,7 @@ class Instruction(NamedTuple):
     right: int
     operand: int | Label  # A table, an array, a count or an address.
     otherwise: Label | None  # Where a jump goes, and where to go on if the result is undefined.
-    # A table beside an array; a bitboard; or where a function's flat table starts, and its strides.
+    # A table beside an array; a bitboard; or a flat table's number, then each parameter's first value and count.
     table: int | tuple[int, ...]
     parameters: tuple[
         int, ...
@@ -75,7 +77,6 @@ class Program(NamedTuple):
     registers: list[int]  # Their first values.
     tables: list[tuple[Table, int]]  # Each with its first index.
     most_parameters: int
-    flat_entries: int  # Of all functions' flat tables together.
     memory: Mapping[str, int]  # How many words are `scratch`, which each move starts afresh, and `lasting`.
     loops: Mapping[int, Span]  # The place of each `while`, by the address of its `repeat`.
     rows: int

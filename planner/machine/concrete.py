@@ -5,6 +5,7 @@ from math import prod
 
 from planner.language.tree import (
     CELL,
+    INT,
     TRUE,
     Block,
     Expr,
@@ -13,6 +14,7 @@ from planner.language.tree import (
     Op,
     Type,
     Variable,
+    const,
     holds,
     negated,
     operands,
@@ -21,10 +23,11 @@ from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
 from planner.machine.bytecode import WORD, Bitboard, Label
 from planner.machine.expressions import ExpressionCompiler
-from planner.machine.functions import conjunction, conjuncts, fixed_items
+from planner.machine.functions import arithmetic_of, conjunction, conjuncts, fixed_items, values_of
 from planner.machine.tail_calls import Chain, has_only_tail_calls
 from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
 from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
+from planner.model.overflow import bounds
 from planner.model.tabulation import count_of
 
 
@@ -34,6 +37,7 @@ class ConcreteCompiler(ExpressionCompiler):
         self.boards = Boards(assembler, arrays)
         self._rounds: dict[Local, int] = {}  # The most items of each loop.
         self._keys: dict[tuple[int, Type], Local] = {}  # Shared, so that like calls share a table.
+        self._types: dict[Expr, Type] = {}  # Of the numbers that loops count, with their bounds.
         self._hints: dict[Local, list[Expr]] = {}  # An item for which one does not hold may be passed over.
 
     def _bitboards(self) -> list[Bitboard]:
@@ -62,6 +66,35 @@ class ConcreteCompiler(ExpressionCompiler):
         else:
             super()._next_on_ray(cell, direction, done)
 
+    def _computed(self, expr: Expr, fail: Label) -> int:
+        """Long arithmetic on a few small values becomes a function, whose results are remembered.
+
+        A declaration, which has no arrays, asks for each case only once.
+        """
+        config = self.assembler.config
+        is_asked_often = self.arrays and not self._in_routine
+        if is_asked_often and expr.size > config.short_arithmetic and config.uses("arithmetic tables"):
+            operations, keys = arithmetic_of(expr)
+            cases = prod(len(values_of(self.assembler.problem, self._type_of(key))) for key in keys)
+            if operations >= config.short_arithmetic and cases <= config.most_arithmetic_cases:
+                return super()._call(self._as_function(expr, keys), self.assembler.register(), fail)
+        return super()._computed(expr, fail)
+
+    def _type_of(self, key: Expr) -> Type:
+        return self._types.get(key, key.type)
+
+    def _as_function(self, expr: Expr, keys: Sequence[Expr]) -> Expr:
+        """A call that stands for an expression, which depends only on some of its parts."""
+        types = list(map(self._type_of, keys))
+        parameters = {
+            key: self._keys.setdefault((position, types[position]), Local("key", types[position]))
+            for position, key in enumerate(keys)
+        }
+        body = expr.rewrite(lambda part: parameters[part].use() if part in parameters else None)
+        return Expr(
+            Op.CALL, expr.type, tuple(keys), Function("", tuple(parameters.values()), body), expr.span
+        )
+
     def _call(self, call: Expr, result: int, fail: Label) -> int:
         return super()._call(call if self._in_routine else self._without_numbers(call), result, fail)
 
@@ -71,15 +104,7 @@ class ConcreteCompiler(ExpressionCompiler):
         if not numbers or any(number.op is not Op.LOOKUP or not number.args for number in numbers):
             return call
         keys = list(dict.fromkeys(arg.args[0] if arg.type.numeric else arg for arg in call.args))
-        if any(key.type.numeric for key in keys):
-            return call
-        parameters = {
-            key: self._keys.setdefault((position, key.type), Local("key", key.type))
-            for position, key in enumerate(keys)
-        }
-        body = call.rewrite(lambda part: parameters[part].use() if part in parameters else None)
-        function = Function(call.function.name, tuple(parameters.values()), body)
-        return Expr(Op.CALL, call.type, tuple(keys), function, call.span)
+        return call if any(key.type.numeric for key in keys) else self._as_function(call, keys)
 
     def _fixpoint(self, fixpoint: Expr, arguments: list[int], result: int) -> int:
         config = self.assembler.config
@@ -131,6 +156,9 @@ class ConcreteCompiler(ExpressionCompiler):
         assembler, tests, hints = self.assembler, conjuncts(where), self._hints.pop(local, ())
         listed, count = fixed_items(assembler, local, items, where), count_of(assembler.problem, items)
         self._rounds[local] = len(listed[0]) if listed else count
+        if items.op is Op.BETWEEN:
+            low, high = (const(bounds(assembler.problem, items.args[end], ())[end], INT) for end in (0, 1))
+            self._types[local.use()] = INT._replace(bounds=(low, high))
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
             if body:
                 self.forget_state()

@@ -23,7 +23,7 @@ from planner.machine.bytecode import ZERO, Bitboard, Label, Program
 from planner.machine.functions import (
     as_call,
     fixed_items,
-    flat_sizes,
+    flat_ranges,
     is_plain,
     is_remembered,
 )
@@ -42,7 +42,7 @@ class _Routine(NamedTuple):
     link: int  # The register with the address to return to.
     result: int
     parameters: tuple[int, ...]
-    table: tuple[int, ...]  # Empty if its results are hashed.
+    table: tuple[int, ...] | int  # 0 if its results are hashed.
 
 
 class ExpressionCompiler:
@@ -233,8 +233,13 @@ class ExpressionCompiler:
         assembler, function = self.assembler, call.function
         if function not in self._routines:
             parameters = tuple(assembler.register() for _ in function.parameters)
-            sizes = flat_sizes(assembler.problem, function, assembler.flat_entries, self.assembler.config)
-            table = () if sizes is None else assembler.flat_table(sizes)
+            room = assembler.config.most_flat_entries - sum(assembler.flat_sizes)
+            ranges = flat_ranges(assembler.problem, function, room)
+            table = (
+                0
+                if ranges is None or function.body.type.kind == "number"
+                else assembler.flat_table([*ranges, *[range(1)] * (2 - len(ranges))])
+            )
             self._routines[function] = _Routine(
                 Label(), assembler.register(), assembler.register(), parameters, table
             )
@@ -242,13 +247,15 @@ class ExpressionCompiler:
             self._uncompiled.append(function)
         entry, link, returned, parameters, table = self._routines[function]
         arguments, known = tuple(self.value(arg, fail) for arg in call.args), Label()
-        self.emit("recall", result, operand=entry, otherwise=known, table=table, parameters=arguments)
+        key = (*arguments, *[ZERO] * (2 - len(arguments)))  # Two are the instruction's own operands.
+        self.emit("recall", result, key[0], key[1], entry, known, table, key)
+        self.emit("jump_equal", left=result, right=assembler.constant(_UNDEFINED), otherwise=fail)
         for parameter, argument in zip(parameters, arguments, strict=True):
             self.emit("move", parameter, argument)
         self.emit("call", link, operand=entry)
-        self.emit("remember", result, returned, operand=entry, table=table, parameters=arguments)
-        self.place(known)
+        self.emit("remember", result, returned, key[1], entry, None, table, key)
         self.emit("jump_equal", left=result, right=assembler.constant(_UNDEFINED), otherwise=fail)
+        self.place(known)
         return result
 
     def _written_out(self, call: Expr, fail: Label) -> int:
@@ -285,7 +292,10 @@ class ExpressionCompiler:
         met = self.assembler.register()  # Whether an item has passed the filter yet.
         done, end = Label(), Label()
         picks = op in (Op.FIRST, Op.THE)
-        self.emit("move", result, constant(NONE if picks else op is Op.ALL))
+        is_search = op in (Op.ALL, Op.ANY, Op.FIRST)  # Its result is set last, so that a test of it can go.
+        default = constant(NONE if picks else op is Op.ALL)
+        if not is_search:
+            self.emit("move", result, default)
         self.emit("move", met, ZERO)
         known = dict(self.known)
         following = self.loop(expr.local, items, where, done, fail)
@@ -312,6 +322,8 @@ class ExpressionCompiler:
             self.emit(_COMBINED[op], result, result, value)
             self.emit("jump", otherwise=following)
         self.place(done)
+        if is_search:
+            self.emit("move", result, default)
         if picks and not expr.type.nullable:
             self.emit("jump_unless", left=met, otherwise=fail)
         self.place(end)

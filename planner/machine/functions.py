@@ -5,11 +5,29 @@ from math import prod
 
 from planner.analysis.effects import reads_of
 from planner.control.config import SearchConfig
-from planner.language.tree import BINDERS, TRUE, Expr, Function, Local, Op, joined, operands
+from planner.language.tree import (
+    BINDERS,
+    MAX_RANGE,
+    NEEDS_VALUES,
+    NONE,
+    TRUE,
+    Expr,
+    Function,
+    Local,
+    Op,
+    Type,
+    joined,
+    operands,
+)
 from planner.machine.assembler import Assembler
 from planner.model.instance import Instance
 
 _CASES_OF_A_NUMBER = 16
+_LAZY = frozenset({Op.AND, Op.OR, Op.IF, Op.DEFINED})
+_STRICT = NEEDS_VALUES | {
+    *(Op.LOOKUP, Op.ITEM, Op.NOT, Op.EQ, Op.LT, Op.IN, Op.STEP, Op.TURN, Op.CELL),
+    *(Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.MOD, Op.ABS, Op.MIN, Op.MAX),
+}
 
 
 def is_remembered(problem: Instance, function: Function, config: SearchConfig) -> bool:
@@ -22,13 +40,46 @@ def is_remembered(problem: Instance, function: Function, config: SearchConfig) -
     return function.body.size >= config.short_function and cases <= config.most_function_cases
 
 
-def flat_sizes(problem: Instance, function: Function, used: int, config: SearchConfig) -> list[int] | None:
-    """How many values each parameter has, `none` included, if a flat table can have an entry for every case."""
-    if any(parameter.type.numeric for parameter in function.parameters):
-        return None
-    sizes = [1 + len(problem.extent(parameter.type)) for parameter in function.parameters]
-    return (
-        sizes if prod(sizes) <= config.most_function_cases and used < 4 * config.most_function_cases else None
+def flat_ranges(problem: Instance, function: Function, room: int) -> list[range] | None:
+    """The values of each parameter, `none` included, if a flat table has room for an entry for every case."""
+    ranges = [values_of(problem, parameter.type) for parameter in function.parameters]
+    fits = (
+        all(-MAX_RANGE <= values.start <= values.stop <= MAX_RANGE for values in ranges)
+        and prod(map(len, ranges)) <= room
+    )
+    return ranges if fits else None
+
+
+def values_of(problem: Instance, type: Type) -> range:
+    values = problem.extent(type)
+    return range(NONE, values.stop) if type.nullable else values
+
+
+def arithmetic_of(expr: Expr) -> tuple[int, list[Expr]]:
+    """How many operations at the top of an expression read only the map, and the parts that they start from.
+
+    Each of those parts is a local, or is needed whatever the others are. So they can be worked out first.
+    """
+    operations: set[Expr] = set()
+    inputs: dict[Expr, None] = {}
+
+    def visit(part: Expr) -> None:
+        if not (part.dynamic or part.free_locals()):
+            return
+        if part.op in _STRICT or (part.op in _LAZY and _is_only_arithmetic(part)):
+            operations.add(part)
+            for arg in part.args:
+                visit(arg)
+        else:
+            inputs[part] = None
+
+    visit(expr)
+    return len(operations), list(inputs)
+
+
+def _is_only_arithmetic(expr: Expr) -> bool:
+    return all(
+        part.op in _STRICT | _LAZY or part.op in (Op.CONST, Op.GIVEN, Op.LOCAL) for part in expr.walk()
     )
 
 
@@ -67,6 +118,7 @@ def as_call(quantifier: Expr) -> Expr | None:
     if any(read.args for read in reads) or any(part.op is Op.RECUR for part in quantifier.walk()):
         return None
     arguments = [*(local.use() for local in quantifier.free_locals()), *reads]
+    arguments.sort(key=lambda argument: argument.type.kind == "cell")  # Neighbours then lie close in a table.
     parameters = {argument: Local("argument", argument.type) for argument in arguments}
     body = quantifier.rewrite(lambda part: parameters[part].use() if part in parameters else None)
     function = Function(quantifier.op, tuple(parameters.values()), body)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from operator import eq, ge, lt, ne
 
 from planner.machine.bytecode import ENDS, SINK, ZERO, Instruction, Label
@@ -34,6 +34,7 @@ _TAKEN_IF = {
     "jump_less": lt,
     "jump_not_less": ge,
 }
+_TESTS_FOR_ZERO = frozenset({"jump_if", "jump_unless", "jump_if_set", "jump_unless_set"})
 _OPPOSITES = {
     "jump_if": "jump_unless",
     "jump_equal": "jump_unequal",
@@ -50,10 +51,11 @@ class Peephole:
     """`constants` has the value of each register that never changes, and `entries` the addresses to start from."""
 
     def __init__(self, code: list[Instruction], constants: Mapping[int, int], entries: Iterable[int]) -> None:
-        self._code, self._constants, self._entries = code, constants, list(entries)
+        self._code, self._constants, self._entries = list(code), constants, list(entries)
         self._dead: set[int] = set()
         self._labels: dict[int, Label] = {}
         self._find_dead()
+        self._fuse_loads()
 
     def shortened(self) -> tuple[list[Instruction], dict[int, int]]:
         """The new code, and the new address of each entry."""
@@ -81,7 +83,9 @@ class Peephole:
             stays, following = self._successors(following)
             assert stays is not None and following is not None
             code.append(_opposite(test)._replace(otherwise=self._label(stays)))
-        if following != after:
+        if following != after and code[-1].opcode == "move":
+            code[-1] = code[-1]._replace(opcode="move_and_jump", otherwise=self._label(following))
+        elif following != after:
             code.append(
                 Instruction("jump", SINK, ZERO, ZERO, 0, self._label(following), 0, (), instruction.line)
             )
@@ -94,11 +98,23 @@ class Peephole:
         """Where an instruction goes on, and where it jumps to."""
         opcode, target = self._code[address].opcode, self._code[address].otherwise
         following = None if opcode in ENDS else self._threaded(address + 1, self._known_after(address))
+        if opcode in _TESTS_FOR_ZERO:
+            following = self._after_test(address)
         return following, self._threaded(target.address, {}) if target and opcode not in _PURE else None
 
     def _known_after(self, address: int) -> dict[int, int]:
         opcode, result, left, *_ = self._code[address]
         return {result: self._constants[left]} if opcode == "move" and left in self._constants else {}
+
+    def _after_test(self, address: int) -> int:
+        """Where a test of a register for zero goes on, past any more tests of the same."""
+        opcode, result, left, *_ = self._code[address]
+        tested, is_set = result if opcode.endswith("_set") else left, opcode.startswith("jump_unless")
+        while True:
+            address = self._threaded(address + 1, {})
+            test = self._code[address]
+            if (test.opcode, test.left) != ("jump_unless" if is_set else "jump_if", tested):
+                return address
 
     def _threaded(self, address: int, known: Mapping[int, int]) -> int:
         """The first instruction from an address on that does something, given the values of some registers."""
@@ -132,6 +148,17 @@ class Peephole:
             if instruction.opcode in _PURE and not readers[instruction.result]:
                 self._dead.add(address)
                 readers.subtract((instruction.left, instruction.right, *instruction.parameters))
+
+    def _fuse_loads(self) -> None:
+        """A load takes over the test of its value, if both jump to the same place."""
+        for address, (load, test) in enumerate(pairwise(self._code)):
+            is_tested = test.opcode in ("jump_if", "jump_unless") and test.left == load.result
+            if (
+                load.opcode == "load"
+                and is_tested
+                and self._successors(address)[1] == self._successors(address + 1)[1]
+            ):
+                self._code[address] = load._replace(opcode=f"{test.opcode}_set")
 
 
 def _opposite(test: Instruction) -> Instruction:

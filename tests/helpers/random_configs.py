@@ -38,6 +38,7 @@ EAGER = {
     "least_tree_gain": (0,),
     "most_direct_growth": (10**9,),
     "many_cells": (0,),
+    "short_arithmetic": (1, 2),
     "fewest_board_items": (1,),
     "poses_per_junction": (1,),
     "poses_per_junction_alone": (0, 1),

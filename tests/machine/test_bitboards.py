@@ -41,6 +41,7 @@ def test_random_rules_have_the_interpreters_successors(seed):
     thresholds = {
         "most_board_work": random.choice((0, 10**6)),
         "least_work_in_core": random.choice((50, 10**6)),
+        "short_arithmetic": random.choice((1, 5)),
     }
     assert_agrees_on_a_walk(problem, compiled(problem, fewest_board_items=1, **thresholds), random)
 
@@ -52,6 +53,35 @@ def test_the_random_rules_bring_out_every_instruction_on_words():
             program = compiled(board_world(seed, is_recursive=seed % 2).problem()).task.bytecode
             unused -= {OPCODES[instruction[0]] for instruction in program.code}
     assert not unused
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "require (here.row * 3 + here.column - d.row) % 4 != n % 5",
+        "require (7 // (here.row - n % 3) + here.column * d.row) % 3 != 0",  # Undefined on some rows.
+        "require count(k: 0..2 where inside(here + k * d) and (here + k * d).row != n % 4) != 2",
+        "require below(n % 9 - 2) != here.row",  # The argument leaves the parameter's range.
+        "require count(c: ray(here, d) where (c.column + n) % 3 == 0) != 1",  # Its table is too large to make at once.
+    ],
+)
+def test_remembered_results_are_the_interpreters(line):
+    rules = f"""\
+        domain clock
+        var n: 0..4999 = 4900
+        def below(m: 0..3) = count(k: 0..9 where k < m)
+        action step(d: direction)
+            move d
+            n = (n + 7) % 5000
+            {line}
+        action wait
+            n = (n + 1) % 5000
+        goal n == 0
+        """
+    problem = World(rules, "map\nsize 6, 6\nstart = (2, 2)\n").problem()
+    core = compiled(problem, most_arithmetic_cases=10**6)
+    assert OPCODES.index("recall") in {instruction[0] for instruction in core.task.bytecode.code}
+    assert_agrees_on_a_walk(problem, core, Random(0), steps=400)
 
 
 SPREADING = """\
