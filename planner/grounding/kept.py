@@ -12,7 +12,6 @@ from planner.model.state import State
 
 T = TypeVar("T")
 _MOST_CELLS = 4096  # What a larger map needs would weigh on a program that holds many problems.
-_MOST_WORK = 1_000_000
 
 
 class _Step(NamedTuple):
@@ -31,6 +30,7 @@ class KeptSteps:
         self, problem: Problem, start: State, meter: Meter, explanation: Explanation, config: SearchConfig
     ) -> None:
         self._meter, self._explanation = meter, explanation
+        self._most_work = config.work_before_probing  # Any later step may pause for a probe, and so must run.
         self._steps: dict[Hashable, _Step] = {}
         question, kept = (problem, start, config), _KEPT.get(problem.family)
         if kept and kept[0] == question:
@@ -51,7 +51,7 @@ class KeptSteps:
                 topic: text for topic, text in self._explanation.notes().items() if before.get(topic) != text
             }
             step = _Step(made, self._meter.work - began, notes)
-            if step.work <= _MOST_WORK:
+            if self._meter.work < self._most_work:
                 self._steps[name] = step
         value: T = step.value
         return value

@@ -6,6 +6,7 @@ import pytest
 from helpers.support import ROOT
 
 from planner import load, solve
+from planner.control.config import SearchConfig
 
 
 def example(name):
@@ -28,6 +29,16 @@ def test_no_result_depends_on_what_was_solved_before(name):
         again = solve(problem, **options)
         assert all_but_the_times(again) == all_but_the_times(fresh)
         assert again.work < fresh.work
+
+
+@pytest.mark.parametrize("probe_work", [50, 10**6])
+@pytest.mark.parametrize("earlier", ["ucs", "astar"])
+def test_a_probe_does_not_depend_on_what_was_solved_before(earlier, probe_work):
+    problem, config = example("sokoban"), SearchConfig(work_before_probing=100, probe_work=probe_work)
+    fresh = solve(example("sokoban"), config=config)
+    assert fresh.states_by_part["probing"] > 0
+    solve(problem, search=earlier, config=config)
+    assert all_but_the_times(solve(problem, config=config)) == all_but_the_times(fresh)
 
 
 def test_a_family_can_forget():
