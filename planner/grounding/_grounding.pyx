@@ -31,7 +31,7 @@ cdef class Grounding(SymbolicExecutor):
     cdef Ints is_forgotten  # By array.
     cdef Ints options
     cdef Ints offsets  # Pairs of rows and columns, from the anchor's cell.
-    cdef Ints views  # By entry, and last for a whole bucket: where its `offsets` start. It has none if any cell matters.
+    cdef Ints views  # By entry, and last for a bucket: where its `offsets` start. It has none if any cell matters.
     cdef Tables fields  # Those of the map that are read there.
     cdef Pool surroundings
     cdef Ints surroundings_key, node_for  # `node_for` goes by offset in `surroundings`.
@@ -144,13 +144,13 @@ cdef class Grounding(SymbolicExecutor):
     cdef inline bint is_reachable(self, int32_t cell) noexcept nogil:
         return self.variables.is_reachable(self.anchor, self.variables.encode(self.anchor, cell))
 
-    cdef int32_t ground_move(self, int32_t entry, int32_t cell) except? -1 nogil:
+    cdef int32_t ground_move(self, int32_t move, int32_t cell) except? -1 nogil:
         """One move has fewer kinds of surroundings than a whole bucket, so it goes on sharing for longer."""
-        cdef int32_t surroundings = self.surroundings_of(cell, entry, 2 * self.most_surroundings)
+        cdef int32_t surroundings = self.surroundings_of(cell, move, 2 * self.most_surroundings)
         cdef int32_t node = self.node_for.data[surroundings]
         cdef int64_t led_to_none = self.leads_to_none
         if node == UNKNOWN:
-            node = self.execute_move(entry)
+            node = self.execute_move(move)
             if surroundings and self.leads_to_none == led_to_none:
                 self.node_for.data[surroundings] = node
         return node
