@@ -26,18 +26,20 @@ cdef class StateRegistry:
         self.shift = 64 - 6
 
     cdef state_id add(self, const word_t* state, uint64_t hashed, Py_ssize_t slot) except -1 nogil:
+        """Whatever a limit may stop comes first, so that no state is left without the caller's record."""
         cdef state_id id = self.size
         cdef int word
         if id == INT32_MAX - 1:
             out_of_memory()
+        if id >= self.slots.size // 4 * 3 and not self.is_direct:
+            self.double()
+            slot = self.probe(state, hashed)
         self.rows.resize(self.rows.size + self.stride)
         copy_state(self.state(id), state, self.words)
         for word in range(self.stride - self.words):
             self.record(id)[word] = 0
         self.slots.data[slot] = (hashed & UPPER_HALF) | <uint64_t> (id + 1)
         self.size += 1
-        if self.size > self.slots.size // 4 * 3 and not self.is_direct:
-            self.double()
         return id
 
     cdef int index_directly(self, int bits) except -1:

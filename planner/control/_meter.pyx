@@ -44,6 +44,9 @@ cdef class Meter:
         self.uncharged -= work
         self.tick(work)
 
+    def rewind(self, int64_t work, int64_t done):
+        self.work, self.uncharged, self.next_poll = work, done - work, work
+
     cdef void waive(self, int64_t work) noexcept nogil:
         """Takes work that was done off the budgets."""
         self.work -= work

@@ -20,7 +20,7 @@ cdef class ThreadPool:
     cdef PyThread_type_lock[MOST_JOBS] signals  # Each thread waits on its own.
     cdef PyThread_type_lock mutex  # Guards what follows.
     cdef uint64_t unclaimed  # Jobs.
-    cdef uint64_t idle  # Threads.
+    cdef uint64_t idle, busy  # Threads that wait for a signal, and those with a job in hand.
     cdef int unfinished
     cdef bint has_failed, is_closing
 

@@ -25,6 +25,7 @@ cdef extern from "pythread.h" nogil:
 cdef enum:
     SPINS = 2000  # About 50 microseconds.
     MICROSECONDS_BETWEEN_CHECKS = 10_000
+    MICROSECONDS_WHILE_CLOSING = 200
     NO_JOB = -1
     CLOSED = -2
 
@@ -50,13 +51,10 @@ cdef class ThreadPool:
 
     def __exit__(self, kind, error, traceback):
         with nogil:
-            _acquire(self.mutex)
-        self.is_closing = True
-        _wake_idle(self)
-        PyThread_release_lock(self.mutex)
+            _close(self)
+        self.error = None
         while self.threads:
             self.threads.pop().join()
-        self.error = None
 
     cdef int run(self, Job job, void* context) except -1 nogil:
         """Calls `job` once with each number below `jobs`. After an exception, the pool must be closed."""
@@ -86,7 +84,7 @@ cdef class ThreadPool:
         except BaseException as error:
             self.error = error
             with nogil:
-                _fail(self)
+                _fail(self, thread)
 
 
 cdef int _start_threads(ThreadPool self) except -1:
@@ -127,13 +125,27 @@ cdef int _claim(ThreadPool self, int thread, bint has_finished_one) noexcept nog
     else:
         job = NO_JOB
         self.idle |= <uint64_t> 1 << thread
+    self.busy = self.busy & ~(<uint64_t> 1 << thread) | <uint64_t> (job >= 0) << thread
     PyThread_release_lock(self.mutex)
     return job
 
 
-cdef void _fail(ThreadPool self) noexcept nogil:
+cdef void _close(ThreadPool self) noexcept nogil:
+    """Waits for the other threads' jobs. A `join` could be interrupted, and their context then freed under them."""
+    _acquire(self.mutex)
+    self.is_closing = True
+    _wake_idle(self)
+    while self.busy >> 1:
+        PyThread_release_lock(self.mutex)
+        PyThread_acquire_lock_timed(self.signals[0], MICROSECONDS_WHILE_CLOSING, False)
+        _acquire(self.mutex)
+    PyThread_release_lock(self.mutex)
+
+
+cdef void _fail(ThreadPool self, int thread) noexcept nogil:
     """Ends the round at once."""
     _acquire(self.mutex)
+    self.busy &= ~(<uint64_t> 1 << thread)
     if not (self.has_failed or self.is_closing):
         self.has_failed, self.unclaimed = True, 0
         PyThread_release_lock(self.signals[0])

@@ -29,12 +29,14 @@ class Engine(Protocol):
     def lower_bound(self) -> int: ...
 
 
-class Counts(NamedTuple):
+class Snapshot(NamedTuple):
     expanded: int
     generated: int
     peak_frontier: int
     work: int
+    work_done: int
     states: Counter[str]
+    plan: list[int] | None
 
 
 class Progress:
@@ -95,14 +97,15 @@ class Progress:
         """Whether two searches may run at once. A limit on expansions would then not be exact."""
         return self._most == _UNLIMITED
 
-    def counts(self) -> Counts:
-        return Counts(
-            self.expanded, self.generated, self.peak_frontier, self.meter.done, self.explanation.states.copy()
-        )
+    def snapshot(self) -> Snapshot:
+        counts = self.expanded, self.generated, self.peak_frontier, self.meter.work, self.meter.done
+        return Snapshot(*counts, self.explanation.states.copy(), self.plan)
 
-    def restore(self, counts: Counts) -> None:
-        self.expanded, self.generated, self.peak_frontier, work, self.explanation.states = counts
-        self.meter.work += work - self.meter.done
+    def restore(self, snapshot: Snapshot) -> None:
+        """Takes back all that a later search of this run would go by."""
+        self.expanded, self.generated, self.peak_frontier, work, done, states, self.plan = snapshot
+        self.explanation.states = states
+        self.meter.rewind(work, done)
 
     def include(self, part: "Progress") -> None:
         """Adds the counts of a part that another thread has run."""

@@ -1,6 +1,11 @@
 """A search that threads share gives the same answer, plan and counts on any number of them."""
 
+import gc
+import signal
 import threading
+import time
+import weakref
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -8,12 +13,17 @@ from helpers.command_line import EXAMPLE, run
 from helpers.random_configs import SHAPES
 from helpers.random_rules import FACTOR, SEED
 from helpers.random_techniques import Shapes
-from helpers.search_support import eager
+from helpers.search_support import Compiled, eager
 from helpers.worlds import World
 
 from planner import InputError, generate, solve
 from planner.control.config import SearchConfig
-from planner.system.limits import Limits
+from planner.control.explanation import Explanation
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.algorithms._hash_distributed import HashDistributed
+from planner.search.distribution import run_beside
+from planner.search.progress import Progress
+from planner.system.limits import LimitReached, Limits
 
 AT_ONCE = {"distribution_work": 1, "least_layer_work": 0, "least_shared_work": 0}
 LAMPS = World(
@@ -92,6 +102,98 @@ def test_as_many_threads_run_as_were_asked_for_and_an_interrupt_ends_them(thread
     with pytest.raises(KeyboardInterrupt), Limits(60, progress=interrupt).uninterrupted():
         solve(LAMPS.problem(), search="ucs", config=SearchConfig(distribution_work=100_000), threads=threads)
     assert search_threads() == []
+
+
+def shared_search(world, limits, threads):
+    compiled, progress = Compiled(world.problem()), Progress(Explanation(limits))
+    whole = BestFirst(compiled.moves.fork(progress.meter), None, compiled.task.start)
+    return HashDistributed(whole, threads, SearchConfig(**AT_ONCE)), progress
+
+
+class InOtherThreads(Limits):
+    """Calls a function the first time that a thread other than the main one checks these limits."""
+
+    def __init__(self, function):
+        super().__init__()
+        self.waiting = [function]
+
+    def check(self, extra_bytes=0):
+        if threading.current_thread() is not threading.main_thread() and self.waiting:
+            self.waiting.pop()()
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs signals")
+@pytest.mark.parametrize(("is_beside", "interrupts"), [(True, 1), (False, 2)])
+def test_an_interrupt_while_waiting_for_a_thread_does_not_leave_it_searching(is_beside, interrupts):
+    def interrupt():
+        for _ in range(interrupts):
+            time.sleep(0.1)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+        time.sleep(0.1)
+        finished.append(True)
+
+    finished = []
+    search, progress = shared_search(LAMPS, InOtherThreads(interrupt), 2)
+    earlier = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_beside(search, 1 << 40, progress, lambda: None) if is_beside else progress.run(search)
+        assert finished
+    finally:
+        signal.signal(signal.SIGUSR1, earlier)
+
+
+def test_a_search_that_fills_memory_in_another_thread_is_freed_at_once():
+    def run_out():
+        raise LimitReached("memory")
+
+    def take_turn():
+        search, progress = shared_search(LAMPS, InOtherThreads(run_out), 2)
+        held.append(weakref.ref(progress))  # By the same frames as the search.
+        run_beside(search, 1 << 40, progress, lambda: None)
+
+    held = []
+    gc.disable()
+    try:
+        with suppress(LimitReached):
+            take_turn()
+        assert held[0]() is None
+    finally:
+        gc.enable()
+
+
+def test_needless_work_beside_the_search_leaves_nothing_for_a_later_one():
+    def after_turn(threads):
+        def other_work():
+            progress.plan = [0]
+            progress.meter.charge(1000)
+
+        search, progress = shared_search(LAMPS._replace(map=LAMPS.map.replace("8", "2")), Limits(), threads)
+        assert run_beside(search, 1 << 40, progress, other_work)
+        return progress.plan, progress.meter.work, progress.meter.done
+
+    assert after_turn(2) == after_turn(1)
+
+
+def test_a_system_that_allows_no_more_threads_changes_nothing(monkeypatch):
+    def start(thread, start=threading.Thread.start):
+        if thread.name == "planner-search":
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    problem = partial(generate, "fellowship", rows=12, cols=12, seed=3, counts={"members": 4})
+    config = SearchConfig(first_turn=20, **AT_ONCE).switching_off("tour")
+    one = solve(problem(), config=config, threads=1)
+    monkeypatch.setattr(threading.Thread, "start", start)
+    assert is_distributed(one) and outcome(solve(problem(), config=config, threads=3)) == outcome(one)
+
+
+def test_a_search_is_not_copied_into_shards_that_would_not_fit(monkeypatch):
+    config = SearchConfig(distribution_work=20_000, least_layer_work=0)
+    for left in (10_000, 10**9):
+        monkeypatch.setattr(Limits, "bytes_left", left)
+        result = solve(LAMPS.problem(), search="ucs", config=config, max_expanded=10_000)
+        assert is_distributed(result) == (left == 10**9)
 
 
 def test_an_endless_loop_is_reported_whichever_thread_meets_it():

@@ -212,19 +212,30 @@ class InformedSearch:
                 from planner.search.distribution import run_beside
 
                 return run_beside(search, work, progress, other_work)
-            return progress.run(search, work)
+            is_over = progress.run(search, work)
+        except LimitReached:
+            self._keep_bounded_plan()
+            raise
+        else:
+            self._keep_bounded_plan()
+            return is_over
         finally:
-            if not isinstance(search, BestFirst | IterativeDeepening) and search.has_plan:
-                progress.plan, self.best_cost = self._real_path(0), search.cutoff
             progress.learn((self.best_cost or 0) if search.exhausted else search.lower_bound())
             self.work += search.work - began
             self.work_per_state = max(1.0, (search.work - began) / max(1, search.size - size))
 
+    def _keep_bounded_plan(self) -> None:
+        """Not after Ctrl-C, which `Refuted` would replace."""
+        if not isinstance(self.search, BestFirst | IterativeDeepening) and self.search.has_plan:
+            self.progress.plan, self.best_cost = self._real_path(0), self.search.cutoff
+
     def _seek_plan(self, anytime: "AnytimeSearch", work: float) -> None:
         if self._memory_budget or not self.config.uses("anytime search"):
             return
-        anytime.work(self.successors, self.heuristic, self._schedule.counts_goals, int(work))
-        self.best_cost = anytime.cost
+        try:
+            anytime.work(self.successors, self.heuristic, self._schedule.counts_goals, int(work))
+        finally:  # Bounded memory must not replace a plan with a worse one.
+            self.best_cost = anytime.cost
 
     def _improve(self, turn: int) -> int:
         """Returns the work of the builders that are of use."""
