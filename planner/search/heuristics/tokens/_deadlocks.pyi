@@ -1,15 +1,15 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 
 from planner.control._meter import Meter
 
-class Deadlocks:
-    group: int
+class GroupMoves:
     def __init__(
         self,
-        group: int,
         sites: int,
-        acceptable: Sequence[int],
-        cells: Sequence[int],
-        arrivals: Sequence[Sequence[tuple[int, int, int, tuple[int, ...]]]],
-        meter: Meter,
+        cells: Collection[int],
+        moves: Iterable[tuple[int, int, int, int, frozenset[int], frozenset[int], int]],
     ) -> None: ...
+
+class Deadlocks:
+    group: int
+    def __init__(self, group: int, moves: GroupMoves, acceptable: Iterable[int], meter: Meter) -> None: ...

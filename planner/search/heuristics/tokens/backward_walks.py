@@ -14,7 +14,8 @@ from planner.machine._variables import Layout, Variables
 from planner.search.heuristics._perimeter import BackwardSearch
 from planner.search.heuristics.resources import Resources
 from planner.search.heuristics.tokens._backward_walks import Arrivals, BackwardWalks, TokenProjector
-from planner.search.heuristics.tokens.token_task import TokenTask, find_deadlocks, find_token_tasks
+from planner.search.heuristics.tokens._deadlocks import Deadlocks, GroupMoves
+from planner.search.heuristics.tokens.token_task import TokenTask, find_token_tasks
 
 _WORK_PER_MOVE = 300
 
@@ -102,11 +103,9 @@ class _Backward:
     def search(self) -> BackwardSearch:
         kind, starts = self.kind, self._starts()
         steps, carries = self._arrivals(starts)
-        undone = (move.reversed() for move in kind.moves)
+        undone = GroupMoves(self.sites, range(self.cells), (move.reversed() for move in kind.moves))
         origins = {site for _, tokens in starts for site in tokens}
-        unreachable = find_deadlocks(
-            self.group, self.sites, origins, list(range(self.cells)), undone, self.meter
-        )
+        unreachable = Deadlocks(self.group, undone, origins, self.meter)
         walks = BackwardWalks(self.layout, steps, carries, unreachable, self.meter)
         goals = [
             self._pack(goal, cell)

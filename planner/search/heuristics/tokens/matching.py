@@ -1,14 +1,15 @@
 """Builds the minimum matching heuristic for each kind of token, and then its tables of deadlocks."""
 
+from functools import cached_property
 from math import comb
 
 from planner.control.budget import Steps
 from planner.search.heuristics._assignment import CostMatrix
 from planner.search.heuristics._heuristic import Heuristic, Max, Sum
 from planner.search.heuristics.builder import Builder
-from planner.search.heuristics.tokens._deadlocks import Deadlocks
+from planner.search.heuristics.tokens._deadlocks import Deadlocks, GroupMoves
 from planner.search.heuristics.tokens._matching import Matching
-from planner.search.heuristics.tokens.token_task import TokenTask, find_deadlocks, find_token_tasks
+from planner.search.heuristics.tokens.token_task import TokenTask, find_token_tasks
 
 _NAMED_KINDS = 3
 
@@ -93,9 +94,10 @@ class _KindTables:
             else 0
         )
 
+    @cached_property
+    def _moves(self) -> GroupMoves:
+        return GroupMoves(len(self.task.live), self.task.cells, self.task.moves)
+
     def find_deadlocks(self, group: int) -> None:
-        task = self.task
-        ends = [task.live[site] for site in task.ends]
-        self.deadlocks = find_deadlocks(
-            group, len(task.live), ends, list(task.cells), task.moves, self.analysis.meter
-        )
+        ends = [self.task.live[site] for site in self.task.ends]
+        self.deadlocks = Deadlocks(group, self._moves, ends, self.analysis.meter)

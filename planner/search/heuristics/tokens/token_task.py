@@ -5,14 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from planner.containers._graph import Graph
-from planner.control._meter import Meter
 from planner.control.budget import Steps
 from planner.grounding.goal import Facts
 from planner.grounding.operators import Operator, as_bits, only_index
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants.tokens import Tokens, find_tokens
 from planner.search.heuristics.resources import Resources
-from planner.search.heuristics.tokens._deadlocks import Deadlocks
 from planner.search.heuristics.tokens._sites import Sites
 
 
@@ -118,16 +116,6 @@ def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
                 yield 50 * len(tokens.sites) * tokens.number
                 found.append(TokenTask(analysis, operators, tokens, goal.facts))
     return found
-
-
-def find_deadlocks(
-    group: int, sites: int, ends: Iterable[int], cells: list[int], moves: Iterable[TokenMove], meter: Meter
-) -> Deadlocks:
-    """The groups of so many tokens that some moves cannot bring to `ends`."""
-    arrivals: list[dict[tuple[int, int, int, tuple[int, ...]], None]] = [{} for _ in cells]
-    for move in moves:
-        arrivals[move.target][move.origin, move.taken, move.placed, tuple(sorted(move.empty))] = None
-    return Deadlocks(group, sites, sorted(ends), cells, [list(moves) for moves in arrivals], meter)
 
 
 def _required(tokens: Tokens, facts: Facts) -> list[int]:
