@@ -11,6 +11,7 @@ from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Bits, get_value_index
 from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
 from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.search.successors._guards cimport GuardedMove, GuardedMoves, guard_holds
 from planner.search.successors._poses cimport Hop, PoseGraph, Walker
 
 cdef enum:
@@ -27,6 +28,7 @@ cdef class Walks(DiagramSuccessors):
     """
 
     cdef PoseGraph graph
+    cdef GuardedMoves guarded
     cdef Walker walker
     cdef GoalTest ready
     cdef Ints final_values
@@ -46,6 +48,7 @@ cdef class Walks(DiagramSuccessors):
         super().__init__(walker.graph.diagrams, goal, walker.meter)
         self.graph, self.walker, self.ready, self.state = walker.graph, walker, ready, Words(self.words)
         self.final_values = None if final_values is None else Ints(final_values)
+        self.guarded = GuardedMoves(self.graph, self.layout, final_values is None)
         sources = self.layout.sources.tolist()
         self.pose_words = Ints([sources.index(source) for source in self.graph.layout.sources.tolist()])
         self.search = walker.stepping if walker.hopping is None else walker.hopping
@@ -94,12 +97,23 @@ cdef class Walks(DiagramSuccessors):
         return 0
 
     cdef inline int take_other_moves(self) except -1 nogil:
+        cdef const int32_t* firsts = self.guarded.firsts.data + 2 * self.pose
+        cdef const GuardedMove* guarded = self.guarded.data + firsts[0]
+        cdef const GuardedMove* steps_end = self.guarded.data + firsts[1]
+        cdef const GuardedMove* end = self.guarded.data + firsts[2]
+        cdef const word_t* state = self.state.data
         cdef const BucketEntry* move
-        cdef int32_t number
-        for number in range(self.graph.first_other.data[self.pose], self.graph.first_other.data[self.pose + 1]):
-            self.move, move = number, self.graph.other_moves.data + number
-            self.must_end = self.final_values is not None and self.tests_what_may_change(move.node)
-            follow(self, move.node, move.label, self.state.data)
+        while guarded < steps_end:
+            if guard_holds(guarded, state):
+                move = self.graph.other_moves.data + guarded.number
+                self.step(guarded.target, &move.label, add_costs(self.walked, guarded.cost))
+            guarded += 1
+        while guarded < end:
+            if guard_holds(guarded, state):
+                self.move, move = guarded.number, self.graph.other_moves.data + guarded.number
+                self.must_end = self.final_values is not None and self.tests_what_may_change(move.node)
+                follow(self, guarded.node, move.label, state)
+            guarded += 1
         return 0
 
     cdef inline int hop(self, state_id pose) except -1 nogil:
