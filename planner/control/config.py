@@ -105,6 +105,7 @@ class SearchConfig(NamedTuple):
     promising_share: float = 12.0  # For a builder that expects more at the start than has been proved.
     head_start: int = 450_000  # Extra work for a new builder, which is little beside starting Python.
     head_start_share: float = 4.0
+    short_turn: int = 450_000  # Before shorter ones, head starts wait if a heuristic counts the goals.
     worthwhile: float = 0.85  # A candidate pays if it would have cut the search's work to this share.
     descendants: int = 8  # The expansions that holding one state back is taken to spare.
     sample_size: int = 300

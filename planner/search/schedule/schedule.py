@@ -91,6 +91,8 @@ class Schedule:
         in_use = [account for account in self._accounts if account.in_use]
         leader = max(in_use, key=lambda account: account.start_estimate, default=None)
         is_led = leader is not None and leader.needed is not None and not leader.refusals
+        # A heuristic that counts what is left to do mostly ends a short search by itself.
+        withholds = self.counts_goals and search_work < config.short_turn
         for account in self._accounts:
             if beside is not None and beside != account.may_work_beside_search:
                 continue
@@ -99,7 +101,7 @@ class Schedule:
                 share += config.reused_share
             elif account is leader:
                 share += config.leader_share / (1 + account.refusals)
-            advance = min(account.head_start, config.head_start_share * search_work)
+            advance = 0 if withholds else min(account.head_start, config.head_start_share * search_work)
             account.head_start -= advance
             account.budget += share * search_work + advance
             work = self._advance(account, proved, config.promising_share * max(search_work, advance))
