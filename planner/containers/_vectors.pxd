@@ -1,5 +1,4 @@
 cimport cython
-from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._types cimport word_t
@@ -80,7 +79,7 @@ cdef class Words(Vector):
 
 @cython.final
 cdef class Objects(Vector):
-    cdef PyObject** data
+    cdef void** data  # Not `PyObject`, whose declarations would slow the build of every module.
     cdef list owned
 
 

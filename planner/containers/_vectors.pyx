@@ -1,7 +1,6 @@
 """Typed growable vectors, and the one allocator behind them."""
 
 cimport cython
-from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
@@ -135,10 +134,10 @@ cdef class Objects(Vector):
     """Python objects, which `data` makes reachable without the GIL."""
 
     def __cinit__(self, objects):
-        self.hold(&self.data, sizeof(PyObject*))
+        self.hold(&self.data, sizeof(void*))
         self.owned = list(objects)
         for item in self.owned:
-            self.data[self.append()] = <PyObject*> item
+            self.data[self.append()] = <void*> item
 
 
 cdef Ints filled_ints(Py_ssize_t size, int32_t value):

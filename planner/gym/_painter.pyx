@@ -1,6 +1,7 @@
 """Paints planes from tables of values, which it reads afresh each time."""
 
 cimport cython
+from cpython.buffer cimport PyBUF_CONTIG, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._vectors cimport Ints, Vector
@@ -68,13 +69,16 @@ cdef class Painter:
     def __reduce__(self):
         return Painter, self.arguments
 
-    def paint(self, float[:, :, ::1] planes):
-        """`planes` must hold zeros."""
+    def paint(self, planes):
+        """`planes` must be an array of zeros, of type float32."""
         cdef int32_t number
+        cdef Py_buffer buffer  # A typed memoryview would add seconds to the build.
+        PyObject_GetBuffer(planes, &buffer, PyBUF_CONTIG)
         if self.radius >= 0:
             self.look_around()
         for number in range(self.count):
-            self.paint_layer(self.layers.data + number, &planes[0, 0, 0])
+            self.paint_layer(self.layers.data + number, <float*> buffer.buf)
+        PyBuffer_Release(&buffer)
 
     cdef inline void show(self, int32_t cell, int32_t position) noexcept:
         self.cells.data[position], self.positions.data[cell] = cell, position

@@ -1,6 +1,7 @@
 """Runs moves on a single state, which it changes in place."""
 
 cimport cython
+from cpython.buffer cimport PyBUF_CONTIG, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int8_t, int32_t, int64_t
 
 from planner.containers._vectors cimport Ints
@@ -86,8 +87,16 @@ cdef class StepMachine:
     def is_goal(self):
         return self.machine.run(self.machine.enter(self.machine.entries.size - 1)) == ACCEPTED
 
-    def mark_applicable(self, int8_t[::1] mask):
-        """Marks the actions that apply in a mask of zeros, and returns how many there are."""
+    def mark_applicable(self, mask):
+        """Marks the actions that apply in an int8 array of zeros, and returns how many there are."""
+        cdef Py_buffer buffer  # A typed memoryview would add seconds to the build.
+        PyObject_GetBuffer(mask, &buffer, PyBUF_CONTIG)
+        try:
+            return self.mark_in(<int8_t*> buffer.buf)
+        finally:
+            PyBuffer_Release(&buffer)
+
+    cdef int32_t mark_in(self, int8_t* mask) except -1:
         cdef const int32_t* at = self.actions.data
         cdef int32_t move, action, applicable = 0
         for move in range(self.machine.entries.size - 1):

@@ -6,7 +6,6 @@ are within the proved bound, and sends their edges on. Shards share nothing else
 """
 
 cimport cython
-from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint64_t
 
 from planner.containers._types cimport INFINITE_COST, add_costs, copy_state, cost_t, prefetch, state_id, word_t
@@ -118,7 +117,7 @@ cdef class Shard(BestFirst):
         cdef const word_t* key
         cdef Message* message
         cdef uint64_t hashed
-        cdef PyObject** outboxes = self.outboxes.data + parity * SHARDS
+        cdef void** outboxes = self.outboxes.data + parity * SHARDS
         moves.count = 0
         moves.expand(self.state_of(id))
         for position in range(moves.count):

@@ -1,7 +1,6 @@
 """The tour heuristic, for goals of many facts."""
 
 cimport cython
-from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t
 
 from planner.containers._types cimport INFINITE_COST, cost_t, state_id, word_t
@@ -16,7 +15,7 @@ from planner.search.heuristics.patterns._projection cimport Projection
 from planner.search.heuristics.tour._held_karp cimport HeldKarp, Links
 
 cdef struct Column:
-    PyObject* projection
+    void* projection
     const cost_t* distances  # By state of the projection, to the fact.
     Bits bits  # Of the fact's variable.
     int32_t first_flag  # In `TourTable.flags`.
@@ -71,7 +70,7 @@ cdef class TourTable:
             meter.tick(projection.reversed.size)
         projection.reversed = projection.leaves = None
         self.owned.append((projection, distances))
-        self.columns.data[fact].projection, self.columns.data[fact].distances = <PyObject*> projection, distances.data
+        self.columns.data[fact].projection, self.columns.data[fact].distances = <void*> projection, distances.data
         self.added += 1
         costs = [self.matrix.row(other)[fact] for other in range(self.count)]
         return sorted([cost for cost in costs if cost < INFINITE_COST])
