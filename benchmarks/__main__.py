@@ -8,7 +8,7 @@ from benchmarks.workload import Workload
 from benchmarks.worlds import WorldSuite
 
 PARTS = ("startup", "yardstick", "hard", "queries", "scaling", "open", "levels")
-CORPUS_PARTS = ("long_actions", "puzzles", "reworded", "competition", "unknown", "korf", "worlds")
+CORPUS_PARTS = ("long_actions", "puzzles", "reworded", "competition", "unknown", "korf", "worlds", "threads")
 
 
 def main() -> None:

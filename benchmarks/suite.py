@@ -83,7 +83,7 @@ class Suite:
         """A map that the peers can just solve, with A* and with uniform-cost search."""
         map, blind = self.workload.yardstick, [peer for peer in self._yardstick if peer.search == "blind"]
         yield self._proof(map, self._yardstick, blind[0].run.seconds, runs=3)
-        ours = solve(map, "--search", "ucs", runs=3)
+        ours = solve(map, "--search", "ucs", "--threads", 1, runs=3)
         _agree(map.name, ours, blind)
         rate, theirs = (
             ours.rows[0]["expanded"] / ours.rows[0]["seconds"],
@@ -91,7 +91,7 @@ class Suite:
         )
         memory = min(peer.run.megabytes for peer in blind)
         yield Row(
-            f"{map.stem}, `ucs`",
+            f"{map.stem}, `ucs` on one thread",
             f"{rate / 1e6:.2f} million states/s, {ours.megabytes:.0f} MB",
             f"Fast Downward, blind: {theirs / 1e6:.2f} million states/s, {memory:.0f} MB",
             f"{rate / theirs:.1f} times the rate, {ours.megabytes / memory:.2f} of the memory",
