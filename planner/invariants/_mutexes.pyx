@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 
 from planner.control._meter cimport Meter
 from planner.containers._vectors cimport Ints, Words
-from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term
+from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term, Terms
 
 
 @cython.final
@@ -53,7 +53,7 @@ cdef class PairReachability:
     cdef Pairs prior
     cdef readonly Pairs pairs
     cdef Meter meter
-    cdef bint backwards, has_grown
+    cdef bint backwards, has_grown, descends
     cdef int words
     cdef Words memory
     cdef uint64_t* possible  # The facts that have been reached.
@@ -81,12 +81,43 @@ cdef class PairReachability:
                     self.add(fact, self.far)
 
     def advance(self):
-        cdef int32_t operator
-        self.has_grown = False
+        """Goes through the operators, each time in the other direction, so that a chain of them takes few sweeps."""
+        cdef int32_t i, count = self.table.count
+        self.has_grown, self.descends = False, not self.descends
         with nogil:
-            for operator in range(self.table.count):
-                self.apply(operator)
+            for i in range(count):
+                self.apply(count - 1 - i if self.descends else i)
         return not self.has_grown
+
+    def disambiguated(self):
+        """The operators, each asking of its variables only the values that fit the rest of its conditions."""
+        cdef OperatorTable table = self.table, narrowed = OperatorTable.__new__(OperatorTable)
+        cdef Words allowed = Words()
+        cdef const Term* term
+        cdef int32_t operator, value_index, size
+        cdef bint applies
+        cdef dict offsets = {}
+        narrowed.count, narrowed.sizes, narrowed.firsts = table.count, table.sizes, table.firsts
+        narrowed.costs, narrowed.writers, narrowed.terms, narrowed.sets = table.costs, table.writers, Terms(), Words()
+        for operator in range(table.count):
+            term = table.first_term(operator)
+            memcpy(self.near, self.possible, 8 * self.words)
+            applies = self.fits(self.pairs, self.near, term, table.first_term(operator + 1), False)
+            while term < table.first_term(operator + 1):
+                size = table.sizes.data[term.variable]
+                allowed.resize((size + 63) // 64)
+                memset(allowed.data, 0, 8 * allowed.size)
+                for value_index in range(size if applies else 0):
+                    if has_bit(self.near, self.pairs.fact(term.variable, value_index)):
+                        set_bit(allowed.data, value_index)
+                offset = offsets.setdefault(allowed.tobytes(), narrowed.sets.size)
+                if offset == narrowed.sets.size:
+                    narrowed.sets.resize(offset + allowed.size)
+                    memcpy(narrowed.sets.data + <Py_ssize_t> offset, allowed.data, 8 * allowed.size)
+                narrowed.terms.data[narrowed.terms.append()] = Term(term.variable, offset, term.effect)
+                self.meter.tick(4)
+                term += 1
+        return narrowed
 
     cdef int apply(self, int32_t operator) except -1 nogil:
         cdef const Term* first = self.table.first_term(operator)

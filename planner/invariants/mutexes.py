@@ -12,23 +12,26 @@ from planner.invariants._mutexes import PairReachability, Pairs
 
 class Mutexes(NamedTuple):
     pairs: Pairs  # Every pair of facts in every state of every plan is among these.
+    table: OperatorTable  # The operators, with their conditions narrowed to what those pairs allow.
     rules_out_reachable: bool  # Whether the backward pass has found any dead ends.
 
 
 def find_mutexes(analysis: TaskAnalysis, table: OperatorTable, goal: Goal) -> Steps[Mutexes]:
     sizes = analysis.sizes
 
-    def reach(prior: Pairs, ends: dict[int, Collection[int]], backwards: bool) -> Steps[Pairs]:
+    def reach(prior: Pairs, ends: dict[int, Collection[int]], backwards: bool) -> Steps[PairReachability]:
         reachability = PairReachability(table, prior, ends, backwards, analysis.meter)
         while not reachability.advance():
             yield 0
-        return reachability.pairs
+        return reachability
 
     start: dict[int, Collection[int]] = {variable: [analysis.start[variable]] for variable in analysis.known}
-    pairs = reachable = yield from reach(Pairs(sizes, True), start, False)
+    forwards = first = yield from reach(Pairs(sizes, True), start, False)
     for _ in range(analysis.config.mutex_rounds):
-        useful = yield from reach(pairs, dict(goal.facts), True)
-        if useful.tobytes() == pairs.tobytes():
+        useful = (yield from reach(forwards.pairs, dict(goal.facts), True)).pairs
+        if useful.tobytes() == forwards.pairs.tobytes():
             break
-        pairs = yield from reach(useful, start, False)
-    return Mutexes(pairs, pairs is not reachable)
+        forwards = yield from reach(useful, start, False)
+    if analysis.config.uses("disambiguation"):
+        table = forwards.disambiguated()
+    return Mutexes(forwards.pairs, table, forwards is not first)

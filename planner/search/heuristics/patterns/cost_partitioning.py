@@ -84,8 +84,9 @@ def abstractions_for(resources: Resources) -> Steps[Abstractions | None]:
     operators, table = (yield from resources.operators()), (yield from resources.table())
     if not operators or table is None:
         return None
-    mutexes = yield from resources.mutexes()
-    return Abstractions(resources.analysis, operators, table, goal.facts, mutexes.pairs if mutexes else None)
+    if mutexes := (yield from resources.mutexes()):
+        return Abstractions(resources.analysis, operators, mutexes.table, goal.facts, mutexes.pairs)
+    return Abstractions(resources.analysis, operators, table, goal.facts, None)
 
 
 def describe(partitionings: Sequence[Sequence[DistanceTable]]) -> str:
