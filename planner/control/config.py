@@ -11,7 +11,8 @@ TECHNIQUES = (
     *("bitboards", "arithmetic tables", "tail calls", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
-    *("mutexes", "disambiguation", "dead ends", "perimeter", "potentials", "parity"),
+    *("mutexes", "disambiguation", "dead ends"),
+    *("perimeter", "symmetric perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
     *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
     *(

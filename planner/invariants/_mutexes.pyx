@@ -38,6 +38,20 @@ cdef class Pairs:
     def allows(self, int32_t variable, int32_t value_index, int32_t other, int32_t other_index):
         return self.may_coexist(self.fact(variable, value_index), self.fact(other, other_index))
 
+    def is_kept_by(self, permutation, Meter meter):
+        """Whether a permutation of the facts maps each pair to one of the pairs."""
+        cdef Ints images = Ints(range(self.facts))
+        cdef int32_t fact, other
+        for variable, (target, indices) in enumerate(zip(*permutation)):
+            for value_index, image in indices.items():
+                images.data[self.fact(variable, value_index)] = self.fact(target, image)
+        meter.tick(self.facts * (2 + self.facts // 32))
+        for fact in range(self.facts):
+            for other in range(fact + 1):
+                if self.may_coexist(fact, other) and not self.may_coexist(images.data[fact], images.data[other]):
+                    return False
+        return True
+
     def tobytes(self):
         return self.rows.tobytes()
 

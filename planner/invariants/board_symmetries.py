@@ -94,6 +94,12 @@ def verify_symmetries(
     return verified
 
 
+def fits_image_table(analysis: TaskAnalysis) -> bool:
+    """Whether the images of whole states are cheap enough to tabulate."""
+    config, words = analysis.config, analysis.task.layout.words
+    return words <= config.most_symmetry_words and sum(analysis.sizes) <= config.most_symmetry_facts
+
+
 def cell_permutations(task: GroundTask, cells: list[int]) -> Iterator[list[int]]:
     """The rotations and reflections that map some cells to each other, by position in that list. None is verified."""
     for images in _isometries(task, set(cells) - {NONE}):

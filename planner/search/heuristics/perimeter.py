@@ -5,6 +5,8 @@ from planner.control.budget import Steps
 from planner.grounding.goal import Goal
 from planner.grounding.operators import Operator, only_index
 from planner.invariants._mutexes import Pairs
+from planner.invariants._symmetries import ImageTable, LeastImage, Symmetries
+from planner.invariants.board_symmetries import Permutation, fits_image_table
 from planner.machine._variables import Layout
 from planner.search.heuristics._dead_ends import DeadEnds
 from planner.search.heuristics._perimeter import BackwardSearch
@@ -24,8 +26,8 @@ class PerimeterBuilder(Builder):
     def steps(self) -> Steps[None]:
         if over_tokens := (yield from search_over_tokens(self.resources)):
             yield from self._grow(*over_tokens, (yield from self.resources.macro_moves()))
-        elif search := (yield from self._search_over_states()):
-            yield from self._grow(search, "states", None)
+        elif over_states := (yield from self._search_over_states()):
+            yield from self._grow(*over_states, None)
 
     def _grow(self, search: BackwardSearch, states: str, macro_moves: MacroMoves | None) -> Steps[None]:
         """The first candidate comes after the first step, and another whenever the radius has grown."""
@@ -42,8 +44,8 @@ class PerimeterBuilder(Builder):
                 )
                 self.description = f"{search.size:,} {states}, with all those {reach} the goal"
 
-    def _search_over_states(self) -> Steps[BackwardSearch | None]:
-        """None unless the goal is nearly a whole state."""
+    def _search_over_states(self) -> Steps[tuple[BackwardSearch, str] | None]:
+        """The search, and what to call its states. None unless the goal is nearly a whole state."""
         known, goal = self.analysis.known, (yield from self.resources.goal())
         if not goal.facts or 3 * len(goal.facts) < len(known):
             return None
@@ -56,9 +58,21 @@ class PerimeterBuilder(Builder):
         predecessors = Predecessors(Achievers(table, layout, self._groups(operators)), self.meter)
         least_cost = min((operator.cost for operator in operators), default=0)
         is_dead = mutexes and DeadEnds(mutexes.pairs, layout, known, self.meter)
-        return BackwardSearch(
-            predecessors, Projector(layout, 3), map(layout.pack, goals), least_cost, None, is_dead
+        symmetries, states = None, "states"
+        if permutations := (yield from self._symmetries(mutexes and mutexes.pairs)):
+            symmetries = LeastImage(ImageTable(layout, permutations, self.meter), Symmetries(), self.meter)
+            states += f" up to {len(permutations) + 1} rotations and reflections"
+        search = BackwardSearch(
+            predecessors, Projector(layout, 3), map(layout.pack, goals), least_cost, symmetries, is_dead
         )
+        return search, states
+
+    def _symmetries(self, pairs: Pairs | None) -> Steps[list[Permutation]]:
+        """Mutexes depend on the start, so the image of a state on a plan may have one. Such symmetries are left out."""
+        if not self.config.uses("symmetric perimeter") or not fits_image_table(self.analysis):
+            return []
+        found = yield from self.resources.board_symmetries()
+        return [p for p in found if pairs is None or pairs.is_kept_by(p, self.meter)]
 
     def _goal_states(self, goal: Goal, pairs: Pairs | None) -> list[list[int]] | None:
         """None if there are too many."""

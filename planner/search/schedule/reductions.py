@@ -2,6 +2,7 @@
 
 from planner.control.budget import Steps
 from planner.invariants._symmetries import ImageTable, LeastImage, SortedObjects, Symmetries
+from planner.invariants.board_symmetries import fits_image_table
 from planner.invariants.object_classes import find_object_classes
 from planner.search.heuristics.builder import Builder
 from planner.search.schedule._orbits import share_of_orbits
@@ -30,15 +31,12 @@ class SymmetryBuilder(Builder):
     topic = "symmetry"
 
     def steps(self) -> Steps[None]:
-        task, config = self.task, self.config
+        task = self.task
         if classes := (yield from find_object_classes(self.resources.translation, self.meter)):
             self.symmetries = SortedObjects(task.layout, classes, self.meter)
             names = "; ".join(task.names(v for variables in c for v in variables) for c in classes)
             self.description = f"interchangeable: {names}"
-        if (
-            task.layout.words <= config.most_symmetry_words
-            and sum(self.analysis.sizes) <= config.most_symmetry_facts
-        ):
+        if fits_image_table(self.analysis):
             yield from self._add_board({v for c in classes for variables in c for v in variables})
 
     def _add_board(self, sorted_variables: set[int]) -> Steps[None]:
