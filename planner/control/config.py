@@ -108,6 +108,7 @@ class SearchConfig(NamedTuple):
     head_start_share: float = 4.0
     short_turn: int = 450_000  # Before shorter ones, head starts wait if a heuristic counts the goals.
     worthwhile: float = 0.85  # A candidate pays if it would have cut the search's work to this share.
+    decisive: float = 0.1  # A builder's first candidate that cuts it to this share is taken up at once.
     descendants: int = 8  # The expansions that holding one state back is taken to spare.
     sample_size: int = 300
     sample_share: float = 0.05

@@ -217,11 +217,6 @@ cdef class BestFirst(Search):
                 self.enqueue(id)
         return 0
 
-    @property
-    def open(self):
-        """How many states have been reached but not expanded, dead ends included."""
-        return self.open_count
-
     def node(self, state_id id):
         """A state's cost and estimate, and whether it has been expanded."""
         if not 0 <= id < self.registry.size:

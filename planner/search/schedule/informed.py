@@ -251,19 +251,19 @@ class InformedSearch:
         beside = False if self.search.is_distributed else None  # Then most have had their turn already.
         built = schedule.build(turn, self.progress.lower_bound, sample, beside)
         if schedule.has_candidates and schedule.choose(sample):
-            self._adopt(schedule)
+            self._adopt(schedule, sample)
         if self.is_real and not self._memory_budget:
             self._real_path(self.search.size - 1)
         return built
 
-    def _adopt(self, schedule: "Schedule") -> None:
+    def _adopt(self, schedule: "Schedule", sample: "Sample") -> None:
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
         symmetries, search = schedule.symmetries or self.symmetries, self.search
         reductions = successors, symmetries, schedule.dominance or self.dominance
         has_same_edges = reductions == (self.successors, self.symmetries, self.dominance)
         # Going on takes an estimate for each open state, and starting again one for each that is still needed.
-        is_worth_keeping = self._astar is not None and schedule.survival * search.size > self._astar.open
+        is_worth_keeping = self._astar is not None and schedule.survival > sample.open_share
         if isinstance(search, BestFirst) and has_same_edges and (schedule.survival == 1 or is_worth_keeping):
             search.adopt(self.heuristic, reconsider=schedule.survival < 1)
             return

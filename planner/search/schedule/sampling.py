@@ -22,6 +22,12 @@ class Sample(NamedTuple):
     bound: int | None  # For A*: it has expanded the states whose total is less, and none whose total is more.
     work_per_state: float
 
+    @property
+    def open_share(self) -> float:
+        """Of the states that wait to be expanded. Dead ends do not."""
+        waiting = [s for s in self.states if not s.is_expanded and s.estimate < INFINITE_COST]
+        return len(waiting) / len(self.states)
+
 
 def estimate(heuristic: Heuristic, state: bytes) -> int:
     value = heuristic.at(state)

@@ -107,19 +107,25 @@ class Schedule:
             work = self._advance(account, proved, config.promising_share * max(search_work, advance))
             if account.in_use or account.is_promising(proved):
                 useful += work
-            elif (heuristic := account.first_candidate) and self._pays(heuristic, sample):
-                return useful + work  # It may well end the search, and leave the others nothing to do.
+            elif heuristic := account.first_candidate:
+                if self._is_decisive(heuristic, sample):
+                    return useful + work  # It may well end the search, and leave the others nothing to do.
+                self._advance(account, proved, 0)
         return useful
 
-    def _pays(self, heuristic: Heuristic, sample: Sample) -> bool:
+    def _is_decisive(self, heuristic: Heuristic, sample: Sample) -> bool:
         trial = Trial(heuristic.fork(self.meter), sample, self.meter)
-        return trial.relative_work(sample) <= self.config.worthwhile
+        return trial.relative_work(sample) <= self.config.decisive
 
     def _advance(self, account: _Account, proved: int, bonus: float) -> int:
-        """Takes the steps that fit the budget, with a bonus if the builder is promising. Returns their work."""
+        """Takes the steps that fit the budget, with a bonus if the builder is promising. Returns their work.
+
+        It pauses when the builder has its first heuristic.
+        """
         if account.needed is None:
             return 0
         builder, began, states = account.builder, self.meter.work, account.builder.states
+        had_heuristic = builder.heuristic is not None
         with self._explanation.timing(builder.topic):
             while account.needed is not None:
                 if bonus and account.is_promising(proved):
@@ -127,7 +133,7 @@ class Schedule:
                 if account.budget <= account.needed:
                     break
                 account.step()
-                if account.first_candidate:
+                if builder.heuristic and not had_heuristic:
                     break
         self._explanation.states[builder.topic] += builder.states - states
         if account.needed is None and not builder.has_candidate:
