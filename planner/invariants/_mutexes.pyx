@@ -10,7 +10,8 @@ from libc.string cimport memcpy, memset
 
 from planner.control._meter cimport Meter
 from planner.containers._vectors cimport Ints, Words
-from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term, Terms
+from planner.grounding._operator_table cimport ANY_VALUE, NO_EFFECT, OperatorTable, Term, Terms
+from planner.machine._bitboards cimport lowest_bit
 
 
 @cython.final
@@ -129,7 +130,7 @@ cdef class PairReachability:
                     narrowed.sets.resize(offset + allowed.size)
                     memcpy(narrowed.sets.data + <Py_ssize_t> offset, allowed.data, 8 * allowed.size)
                 narrowed.terms.data[narrowed.terms.append()] = Term(term.variable, offset, term.effect)
-                self.meter.tick(4)
+                self.meter.tick(6 + size // 24)
                 term += 1
         return narrowed
 
@@ -137,7 +138,7 @@ cdef class PairReachability:
         cdef const Term* first = self.table.first_term(operator)
         cdef const Term* last = self.table.first_term(operator + 1)
         cdef const Term* term = first
-        cdef int32_t fact, word
+        cdef int32_t fact, end, word
         memcpy(self.near, self.possible, 8 * self.words)
         memset(self.far, 0xFF, 8 * self.words)
         if not self.fits(self.pairs, self.near, first, last, self.backwards):
@@ -147,34 +148,29 @@ cdef class PairReachability:
         # A variable that the operator leaves alone has the same value index on both sides.
         while term < last:
             if term.effect != NO_EFFECT:
-                for fact in range(self.prior.fact(term.variable, 0), self.prior.fact(term.variable + 1, 0)):
-                    set_bit(self.near, fact)
+                fact, end = self.prior.fact(term.variable, 0), self.prior.fact(term.variable + 1, 0)
+                while fact < end:
+                    _write_bits(self.near, fact, _lowest_bits(end - fact), True)
+                    fact += 64
             term += 1
         for word in range(self.words):
             self.far[word] = self.far[word] & self.near[word]
         term = first
         while term < last:
             if term.effect != NO_EFFECT:
-                for fact in range(self.prior.fact(term.variable, 0), self.prior.fact(term.variable + 1, 0)):
-                    if has_bit(self.far, fact):
-                        self.add(fact, self.far)
+                end = self.prior.fact(term.variable + 1, 0)
+                fact = _next_bit(self.far, self.prior.fact(term.variable, 0), end)
+                while fact < end:
+                    self.add(fact, self.far)
+                    fact = _next_bit(self.far, fact + 1, end)
             term += 1
         return 0
 
     cdef int fits(self, Pairs pairs, uint64_t* facts, const Term* first, const Term* last, bint after) except -1 nogil:
         """Leaves the facts that may hold before an operator, or after it. False if there is no such state."""
         cdef const Term* term = first
-        cdef int32_t value_index
-        cdef bint allowed
         while term < last:
-            self.meter.tick(1 + self.table.sizes.data[term.variable] // 16 + self.words // 16)
-            for value_index in range(self.table.sizes.data[term.variable]):
-                if after and term.effect != NO_EFFECT:
-                    allowed = value_index == term.effect
-                else:
-                    allowed = self.table.allows(term.allowed, value_index)
-                if not allowed:
-                    clear_bit(facts, pairs.fact(term.variable, value_index))
+            self.keep_allowed(facts, term, after)
             term += 1
         term = first
         while term < last:
@@ -183,39 +179,79 @@ cdef class PairReachability:
             term += 1
         return True
 
-    cdef bint narrow(self, Pairs pairs, uint64_t* facts, int32_t variable) noexcept nogil:
-        """Drops the facts that fit none of those which a variable still has. False if it has none."""
-        cdef int32_t fact, word
-        cdef bint found = False
-        memset(self.spare, 0, 8 * self.words)
-        for fact in range(pairs.fact(variable, 0), pairs.fact(variable + 1, 0)):
-            if has_bit(facts, fact) and pairs.may_coexist(fact, fact):
-                found = True
-                for word in range(self.words):
-                    self.spare[word] = self.spare[word] | pairs.row(fact)[word]
-        for word in range(self.words):
-            facts[word] = facts[word] & self.spare[word]
-        return found
+    cdef void keep_allowed(self, uint64_t* facts, const Term* term, bint after) noexcept nogil:
+        """Drops the values that a term does not allow, 64 at a time."""
+        cdef int32_t word, size = self.table.sizes.data[term.variable], first = self.prior.fact(term.variable, 0)
+        cdef uint64_t allowed
+        for word in range((size + 63) // 64):
+            if after and term.effect != NO_EFFECT:
+                allowed = <uint64_t> 1 << (term.effect & 63) if term.effect >> 6 == word else 0
+            elif term.allowed == ANY_VALUE:
+                return
+            else:
+                allowed = self.table.sets.data[term.allowed + word]
+            _write_bits(facts, first + 64 * word, ~allowed & _lowest_bits(size - 64 * word), False)
 
-    cdef void add(self, int32_t fact, const uint64_t* partners) noexcept nogil:
+    cdef bint narrow(self, Pairs pairs, uint64_t* facts, int32_t variable) except -1 nogil:
+        """Drops the facts that fit none of those which a variable still has. False if it has none."""
+        cdef int32_t word, rows = 0, words = self.words, end = pairs.fact(variable + 1, 0)
+        cdef int32_t fact = _next_bit(facts, pairs.fact(variable, 0), end)
+        cdef uint64_t* partners = self.spare
+        cdef const uint64_t* row
+        memset(partners, 0, 8 * words)
+        while fact < end:
+            if pairs.may_coexist(fact, fact):
+                row, rows = pairs.row(fact), rows + 1
+                for word in range(words):
+                    partners[word] |= row[word]
+            fact = _next_bit(facts, fact + 1, end)
+        for word in range(words):
+            facts[word] &= partners[word]
+        self.meter.tick(1 + (3 + rows) * (8 + words) // 64)
+        return rows > 0
+
+    cdef int add(self, int32_t fact, const uint64_t* partners) except -1 nogil:
         cdef uint64_t* row = self.pairs.row(fact)
         cdef uint64_t new
-        cdef int32_t word, other
+        cdef int32_t word, other, added = 0
         for word in range(self.words):
-            new = partners[word] & self.prior.row(fact)[word] & ~row[word]
-            other = 64 * word
-            while new and other < self.pairs.facts:
-                if new & 1:
-                    set_bit(row, other)
-                    set_bit(self.pairs.row(other), fact)
-                    self.has_grown = True
-                new >>= 1
-                other += 1
+            new = partners[word] & self.prior.row(fact)[word] & ~row[word] & _lowest_bits(self.pairs.facts - 64 * word)
+            row[word] |= new
+            while new:
+                other = 64 * word + lowest_bit(new)
+                set_bit(self.pairs.row(other), fact)
+                new, added = new & (new - 1), added + 1
+        self.has_grown |= added > 0
         if has_bit(row, fact):
             set_bit(self.possible, fact)
+        return self.meter.tick((self.words + added) // 12)
 
     cdef void all_of(self, Pairs pairs, uint64_t* facts) noexcept:
         cdef int32_t fact
         for fact in range(pairs.facts):
             if pairs.may_coexist(fact, fact):
                 set_bit(facts, fact)
+
+
+cdef inline uint64_t _lowest_bits(int32_t count) noexcept nogil:
+    return ~<uint64_t> 0 if count >= 64 else (<uint64_t> 1 << count) - 1
+
+
+cdef inline int32_t _next_bit(const uint64_t* bits, int32_t position, int32_t end) noexcept nogil:
+    """The first that is set from a position on. `end` or more if there is none before that."""
+    cdef uint64_t rest
+    while position < end:
+        rest = bits[position >> 6] >> (position & 63)
+        if rest:
+            return position + lowest_bit(rest)
+        position = (position | 63) + 1
+    return end
+
+
+cdef inline void _write_bits(uint64_t* bits, int32_t position, uint64_t mask, bint value) noexcept nogil:
+    """Sets or clears those of a mask, moved up to a position. They may lie in two words."""
+    cdef int32_t word = position >> 6, shift = position & 63
+    cdef uint64_t low = mask << shift, high = mask >> (64 - shift) if shift else 0
+    bits[word] = bits[word] | low if value else bits[word] & ~low
+    if high:
+        bits[word + 1] = bits[word + 1] | high if value else bits[word + 1] & ~high
