@@ -108,6 +108,13 @@ def heuristic(kind):
     return lambda reference, compiled: reference.check_candidates(compiled, kind)
 
 
+def symmetric_perimeter(reference, compiled):
+    is_symmetric = any(
+        "reflections" in builder.description for builder in compiled.candidates(PerimeterBuilder)
+    )
+    return reference.check_candidates(compiled, PerimeterBuilder) and is_symmetric
+
+
 def small_groups(reference, compiled):
     compiled.configure(disjoint_sizes=(12, 30, 120, 720))
     return reference.check_candidates(compiled, DisjointPatternBuilder)
@@ -225,6 +232,7 @@ TECHNIQUES = {
     "shared disjoint patterns": ("tiles", shared_tables),
     "dead ends": ("pegs", heuristic(DeadEndBuilder)),
     "perimeter": ("lights", heuristic(PerimeterBuilder)),
+    "symmetric perimeter": ("lights", symmetric_perimeter),
     "parity": ("lights", heuristic(ParityBuilder)),
     "potentials": ("pegs", heuristic(PotentialBuilder)),
     "symmetric things": ("twins", symmetry),
