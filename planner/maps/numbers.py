@@ -1,18 +1,21 @@
 """Reads a file of whole numbers, laid out as the domain's `numbers` block says."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from itertools import chain, groupby, islice, tee
-from typing import NamedTuple
-
-from lark import Token
+from typing import TYPE_CHECKING, NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain, NumbersItem
 from planner.maps.map import Item, Map
 from planner.maps.size import check_size
-from planner.maps.syntax import expecting, parser, token_span, whole_number
+from planner.maps.syntax import MAX_DIGITS, expecting, parser, token_span, whole_number
 from planner.maps.values import cell_at
+
+if TYPE_CHECKING:
+    from lark import Token
 
 _LONGEST_LINE = 1000  # Numbers. No layout has so many, so a longer line is never held whole.
 _PLAIN = "0123456789 \t,\n"
@@ -27,8 +30,7 @@ class _Number(NamedTuple):
 def read_numbers(domain: Domain, source: Source) -> Map:
     titles: list[Token] = []
     try:
-        with expecting(source, "expected a whole number", "a comment starts with `#`"):
-            return _Reader(domain, source, titles).read()
+        return _Reader(domain, source, titles).read()
     except InputError as error:
         # A mistyped first line passes for a title, and the mistake shows only further down.
         if not (titles and any(map(str.isdecimal, titles[-1]))):
@@ -69,20 +71,28 @@ class _Reader:
     def _numbers(self) -> Iterator[_Number]:
         """The parser is slow, so it is spared the lines at the end that hold only digits and separators."""
         text = self.source.text + "\n"
-        end = text.index("\n", len(text.rstrip(_PLAIN))) + 1
-        for token in parser("numbers").parse_interactive(text[:end]).iter_parse():
-            if token.type == "INT":
-                span = token_span(self.source, token)
-                yield _Number(whole_number(token.partition(".")[0], span), span)
-            elif token.type == "TITLE":
-                self.titles.append(token)
+        end = 0
+        if parsed := len(text.rstrip(_PLAIN)):
+            end = text.index("\n", parsed) + 1
+            yield from self._parsed(text[:end])
         for line, content in enumerate(text[end:].split("\n"), 1 + text.count("\n", 0, end)):
             for digits in _DIGITS.finditer(content):
                 span = Span(self.source, line, digits.start() + 1, len(digits[0]))
                 yield _Number(whole_number(digits[0], span), span)
 
+    def _parsed(self, text: str) -> Iterator[_Number]:
+        with expecting(self.source, "expected a whole number", "a comment starts with `#`"):
+            for token in parser("numbers").parse_interactive(text).iter_parse():
+                if token.type == "INT":
+                    span = token_span(self.source, token)
+                    yield _Number(whole_number(token.partition(".")[0], span), span)
+                elif token.type == "TITLE":
+                    self.titles.append(token)
+
     def read(self) -> Map:
         for items in self.domain.numbers:
+            if items is self.domain.numbers[-1] and (things := self._last_things(items)):
+                return self._map({items[0].name: things})
             for position in range(self.counts[items[0].name].value if items[0].attribute else 1):
                 numbers = iter(self._line(items, position))
                 for item in items:
@@ -90,7 +100,37 @@ class _Reader:
         if extra := next(chain.from_iterable(self.lines) if self.stream is None else self.stream, None):
             label = "the map is complete before this"
             raise InputError("there are too many numbers", extra.span, label, related=self._counted())
-        return self._map()
+        return self._map({})
+
+    def _last_things(self, items: tuple[NumbersItem, ...]) -> list[Item] | None:
+        """The long list that ends a file, at once. None if it is not plainly right, and must be read line by line."""
+        name, source = items[0].name, self.source
+        if self.stream is not None or not items[0].attribute or len(self.sizes) < 2:
+            return None
+        if any(item.attribute and item.name == name for item, _, _ in self.records):
+            return None
+        lines = source.text.split("\n")[self.end.line :]
+        if "".join(lines).strip(_PLAIN) or any(item.name != name for item in items):
+            return None
+        cells = [position for position, item in enumerate(items) if is_cell(self.domain, item)]
+        wanted = len(items) + len(cells)
+        record = re.compile(r"[ \t,]*" + r"[ \t,]+".join([rf"(\d{{1,{MAX_DIGITS}}})"] * wanted) + r"[ \t,]*")
+        attributes, things = [item.attribute or "" for item in items], []
+        rows, columns = self.sizes["rows"].value, self.sizes["columns"].value
+        for line, content in enumerate(lines, self.end.line + 1):
+            if not (found := record.fullmatch(content)):
+                if content.strip(" \t,"):
+                    return None
+                continue
+            values = list(map(int, found.groups()))
+            for position in cells:
+                row, column = values[position], values.pop(position + 1)
+                if row >= rows or column >= columns:
+                    return None
+                values[position] = row * columns + column
+            span = Span(source, line, found.start(1) + 1, len(found[1]))
+            things.append(Item(dict(zip(attributes, values, strict=True)), span))
+        return things if len(things) == self.counts[name].value else None
 
     def _line(self, items: tuple[NumbersItem, ...], position: int) -> list[_Number]:
         wanted = sum(1 + is_cell(self.domain, item) for item in items)
@@ -137,12 +177,12 @@ class _Reader:
         else:
             self.records.append((item, position, numbers))
 
-    def _map(self) -> Map:
+    def _map(self, listed: dict[str, list[Item]]) -> Map:
         rows, columns = self.sizes["rows"], self.sizes["columns"]
         result = Map(self.domain, rows.value, columns.value, rows.span)
         result.title = self.titles[0].strip(" \t,;") if self.titles else None
         for name, count in self.counts.items():
-            result.things[name] = [Item({}, count.span) for _ in range(count.value)]
+            result.things[name] = listed.get(name) or [Item({}, count.span) for _ in range(count.value)]
         for item, position, numbers in self.records:
             value, span = numbers[0]
             if len(numbers) == 2:

@@ -20,7 +20,7 @@ from planner.model.frames import Undefined
 from planner.model.map_values import MapValues
 from planner.model.quantifiers import probes_that_pick
 from planner.model.state import State
-from planner.model.tabulation import NO_LOCAL, in_core
+from planner.model.tabulation import NO_LOCAL, counts_by_cell, in_core
 
 
 class Instance(MapValues):
@@ -159,6 +159,8 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
     if variable.this not in initial.free_locals():
         return new_table([computed(problem, initial)]) * len(keys)
     assert variable.this and variable.index
+    if not said and (counts := counts_by_cell(problem, initial, variable.this)) is not None:
+        return new_table(counts)
     code = problem.evaluator.compile(initial)
     sparse = probes_that_pick(problem.evaluator, initial, variable.this)
     values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)

@@ -7,7 +7,20 @@ from contextlib import suppress
 from math import prod
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
-from planner.language.tree import BINDERS, INT, QUANTIFIERS, Expr, Local, Op, fixed_items
+from planner.language.tree import (
+    BINDERS,
+    INT,
+    NONE,
+    QUANTIFIERS,
+    TRUE,
+    Expr,
+    Local,
+    Op,
+    const,
+    fixed_items,
+    joined,
+    operands,
+)
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.map_values import MapValues
@@ -57,6 +70,35 @@ def in_core(
 
     answers: list[int | None] | None = resolve_name(_CORE)(problem, expr, local, values, config)
     return answers
+
+
+def counts_by_cell(problem: MapValues, expr: Expr, this: Local) -> list[int] | None:
+    """An `any` or a `count` of the items that lie on `this`, for every cell, from one pass over the items.
+
+    None for any other expression, and if the core does not take that pass.
+    """
+    is_count = expr.op is Op.SUM and expr.args[2] == const(1, INT)
+    if this.type.kind != "cell" or not (is_count or expr.op is Op.ANY) or expr.args[0].op is not Op.EVERY:
+        return None
+    tests = [test for part in expr.args[1 : 3 - is_count] for test in operands(Op.AND, part)]
+    placing = [test for test in tests if this in test.free_locals()]
+    if len(placing) != 1 or placing[0].op is not Op.EQ or this.use() not in placing[0].args:
+        return None
+    place = placing[0].args[placing[0].args[0] == this.use()]
+    if this in place.free_locals():
+        return None
+    passes = joined(Op.AND, [TRUE, *(test for test in tests if test not in placing)])
+    where = Expr(
+        Op.IF, place.type.or_none(), (passes, place, const(NONE, place.type.or_none())), span=expr.span
+    )
+    cells = in_core(problem, where, expr.local, list(problem.every(expr.local.type)))
+    if cells is None:
+        return None
+    counts = [0] * (problem.rows * problem.columns)
+    for cell in cells:
+        if cell is not None and cell != NONE:
+            counts[cell] = counts[cell] + 1 if is_count else 1
+    return counts
 
 
 def tabulate(

@@ -9,6 +9,7 @@ from helpers.worlds import World
 from planner import InputError
 from planner.control.config import SearchConfig
 from planner.model import instance, tabulation
+from planner.model.tabulation import in_core as real_in_core
 
 RANKS = """\
     domain ranks
@@ -31,10 +32,11 @@ def outcome(world, monkeypatch, least_work):
     config, answers = SearchConfig(least_work_in_core=least_work, fewest_board_items=1), []
 
     def in_core(*arguments):
-        answers.append(tabulation.in_core(*arguments, config))
+        answers.append(real_in_core(*arguments, config))
         return answers[-1]
 
     monkeypatch.setattr(instance, "in_core", in_core)
+    monkeypatch.setattr(tabulation, "in_core", lambda *arguments: in_core(*arguments[:4]))
     try:
         problem = world.problem()
         found = [list(problem.table(table)) for table in problem.domain.tables], problem.initial
@@ -69,6 +71,26 @@ def test_an_error_is_the_evaluators(declaration, message, runs_in_core, monkeypa
     assert found == expected
     assert message in found
     assert has_run or not runs_in_core
+
+
+@pytest.mark.parametrize(
+    ("field", "is_one_pass"),
+    [
+        ("any s: stone where s.x % 3 == 0: cell(s.y, s.x) == this", True),
+        ("any s: stone: this == cell(s.y + 9, s.x) + east and 6 // (s.x % 3) > 3", True),
+        ("count(s: stone where cell(s.y // 2, 40 // s.x) == this)", True),
+        ("any s: stone where s.x > this.row: cell(s.y, s.x) == this", False),
+        ("any s: stone: cell(s.y, this.row) == this", False),
+        ("sum(s: stone where cell(s.y, s.x) == this, 2)", False),
+    ],
+)
+def test_the_things_on_each_cell_are_found_in_one_pass(field, is_one_pass, monkeypatch):
+    world = World(RANKS.format(declaration=f"cell n = {field}"), STONES)
+    expected, _ = outcome(world, monkeypatch, 10**18)
+    assert outcome(world, monkeypatch, 0)[0] == expected
+    problem = world.problem()
+    n = problem.domain.fields["n"]
+    assert (tabulation.counts_by_cell(problem, n.initial, n.this) is not None) == is_one_pass
 
 
 def test_arithmetic_that_only_might_overflow_is_left_to_the_evaluator():

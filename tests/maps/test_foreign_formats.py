@@ -52,6 +52,17 @@ def test_mistakes_in_numbers(old, new, cause, place):
     assert place_of(error) == place
 
 
+@pytest.mark.parametrize("ending", ["", "\n\n , \n"])
+def test_a_plain_last_list_is_read_as_one_with_a_comment_is(ending):
+    text = NUMBERS.replace("5 6\n", " 5,\t06\n").rstrip() + ending
+    assert loads(text).map.things.keys() == {"orc", "member"}
+    plain, commented = (
+        [(thing.attributes, thing.span[1:]) for thing in loads(text + more).map.things["member"]]
+        for more in ("", " # The end.")
+    )
+    assert plain == commented
+
+
 def test_a_first_line_that_passed_for_a_title_is_pointed_out():
     assert "1 | 8,NaN\n   | ^^^^^ this line was read as a title" in str(
         refusal(NUMBERS.replace("8 8", "8,NaN"))
