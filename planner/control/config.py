@@ -7,8 +7,8 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
-    *("reachability", "diagrams", "shared diagrams", "regrounding", "probing"),
-    *("bitboards", "arithmetic tables", "tail calls", "preconditions"),
+    *("reachability", "diagrams", "shared diagrams", "regrounding", "move masks", "probing"),
+    *("bitboards", "arithmetic tables", "tail calls", "loop fusion", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "disambiguation", "dead ends"),
@@ -46,6 +46,7 @@ class SearchConfig(NamedTuple):
     most_filtered_items: int = 20_000  # Of a range that is filtered before the search.
     first_snapshot_bits: int = 6  # A `while` is watched for cycles from round 2**this on.
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
+    fewest_guarded_loops: int = 2  # In a filter, for the flags that it needs to be looked for first.
     most_word_instructions: int = 600  # For one test of a filter.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
     most_chains: int = 64  # Cases asked of tail recursion. More do better to share what they find.
@@ -76,6 +77,9 @@ class SearchConfig(NamedTuple):
     most_probe_work: int = 20_000_000
     first_regrounding: int = 4_000_000  # The search's work at the first new try for diagrams.
     regrounding_growth: float = 2.5
+    fewest_masked_moves: int = 8  # To try in a state. Fewer are as quickly followed through their diagrams.
+    most_masked_moves: int = 1 << 18  # In all buckets. The masks of more would miss the cache.
+    mask_delay: int = 10  # Moves to follow for each byte of the diagrams, before masks are made.
     most_operators: int = 200_000
     most_operator_values: int = 4096  # Of a variable. Each condition has a bit for every value.
     most_work_per_bucket: int = 20_000_000  # In listing operators.

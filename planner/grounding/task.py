@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from planner.control.config import SearchConfig
 from planner.grounding._diagrams import Diagrams
 from planner.grounding.goal import Goal
 from planner.language.diagnostics import Span
@@ -51,6 +52,7 @@ class GroundTask(NamedTuple):
     least_cost: int  # No move costs less.
     equal_costs: bool
     endless_loop: Span | None  # A `while` that grounding found a way never to leave.
+    config: SearchConfig
 
     @property
     def is_exact(self) -> bool:

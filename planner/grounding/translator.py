@@ -131,6 +131,7 @@ class Translator:
             least_cost=min(costs, default=0),
             equal_costs=len(costs) <= 1,
             endless_loop=rules.endless_loop,
+            config=self.config,
         )
         names = task.names(range(self.variables.count)) or "none"
         explanation.note("variables", f"{names}; {layout.width} bits a state")

@@ -253,18 +253,24 @@ cdef class Machine:
                 result = a & b
             elif opcode == Opcode.WORD_OR:
                 result = a | b
+                go_on = _passes(at, result)
             elif opcode == Opcode.WORD_XOR:
                 result = a ^ b
+                go_on = _passes(at, result)
             elif opcode == Opcode.BITS_SET:  # These six keep some items of a word, which starts at position `b`.
                 result = window(boards, a, at.operand + b)
+                go_on = _passes(at, result)
             elif opcode == Opcode.BITS_CLEAR:
                 result = a ^ window(boards, a, at.operand + b)
+                go_on = _passes(at, result)
             elif opcode == Opcode.BITS_EQUAL:
                 planes = self.valuation.bitboards.data + at.table
                 result = equal_to(boards, planes, a, at.operand + b, registers[at.registers])
+                go_on = _passes(at, result)
             elif opcode == Opcode.BITS_LESS:
                 planes = self.valuation.bitboards.data + at.table
                 result = less_than(boards, planes, a, at.operand + b, registers[at.registers])
+                go_on = _passes(at, result)
             elif opcode == Opcode.ITEM_EQUAL:
                 b = registers[at.registers] - at.operand - b
                 result = a & (<word_t> 1 << b) if 0 <= b < 64 else 0
@@ -394,6 +400,11 @@ cdef class Machine:
         self.last_due = due + executed % INSTRUCTIONS_PER_TICK
         self.meter.tick(executed // INSTRUCTIONS_PER_TICK)
         return due
+
+
+cdef inline bint _passes(const Instruction* at, int64_t word) noexcept nogil:
+    """A filter that has somewhere to jump to goes there if no item is left."""
+    return at.otherwise < 0 or word != 0
 
 
 cdef inline int _store(Machine self, int32_t array, int32_t ground_variable, int64_t value) except -1 nogil:

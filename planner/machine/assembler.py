@@ -11,7 +11,7 @@ from typing import Protocol
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.diagnostics import Span
 from planner.language.tree import Expr, Given, Local, Variable
-from planner.machine.bytecode import ENDS, OPCODES, SINK, ZERO, Bitboard, Instruction, Label, Program
+from planner.machine.bytecode import ENDS, NOWHERE, OPCODES, SINK, ZERO, Bitboard, Instruction, Label, Program
 from planner.maps.map import Table
 from planner.model.instance import Instance
 from planner.model.tabulation import tabulate
@@ -95,6 +95,9 @@ class Assembler:
             self._constants[value] = self.register(value)
         return self._constants[value]
 
+    def is_constant(self, register: int) -> bool:
+        return self._constants.get(self._registers[register]) == register
+
     def table(self, symbol: Variable | Given | tuple[int, ...] | None) -> int:
         """The number of the table of a variable, a list or some values. None stands for which cells are present."""
         if symbol not in self._tables:
@@ -146,7 +149,7 @@ class Assembler:
             opcode, result, left, right, operand, otherwise, table, parameters, _ = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
             operand = operand.address if isinstance(operand, Label) else operand
-            target = otherwise.address if otherwise else 0
+            target = otherwise.address if otherwise else NOWHERE
             table = table if isinstance(table, int) else listed((starts[table[0]], *table[1:]))
             last = registers[0] if opcode in _THREE_OPERANDS else listed(registers)
             code.append((_NUMBERS[opcode], result, left, right, operand, target, table, last))

@@ -27,6 +27,7 @@ ENDS = frozenset({"accept", "refuse", "jump", "leave"})  # They never go on to t
 SINK = 0  # The register for results that nobody wants.
 ZERO = 1  # The register for operands that nobody gives.
 STATES = 2  # The register that counts the states that a concrete program has been given.
+NOWHERE = -1  # The address to jump to, for an instruction that always goes on.
 WORD = 64  # Items of a bitboard that one register holds.
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 from planner.language.tree import (
+    BINDERS,
     CELL,
     INT,
     TRUE,
@@ -21,9 +22,10 @@ from planner.language.tree import (
 )
 from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
-from planner.machine.bytecode import WORD, Bitboard, Label
+from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import arithmetic_of, conjunction, conjuncts, fixed_items, values_of
+from planner.machine.loop_shapes import needed_flags
 from planner.machine.tail_calls import Chain, has_only_tail_calls
 from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
 from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
@@ -35,6 +37,7 @@ class ConcreteCompiler(ExpressionCompiler):
     def __init__(self, assembler: Assembler, arrays: Mapping[Variable, int]) -> None:
         super().__init__(assembler, arrays)
         self.boards = Boards(assembler, arrays)
+        self.items: set[Local] = set()  # Those of loops over a whole type, which are never `none`.
         self._rounds: dict[Local, int] = {}  # The most items of each loop.
         self._keys: dict[tuple[int, Type], Local] = {}  # Shared, so that like calls share a table.
         self._types: dict[Expr, Type] = {}  # Of the numbers that loops count, with their bounds.
@@ -48,6 +51,13 @@ class ConcreteCompiler(ExpressionCompiler):
 
     def _compared_side(self, equality: Expr) -> None:
         return None
+
+    def require(self, test: Expr, expected: bool, otherwise: Label, fail: Label) -> None:
+        """A variable that is never negative is above 0 just if it is set, which its load can test."""
+        is_above_0 = test.op is Op.LT and test.args[1].op is Op.READ and self.constant(test.args[0]) == 0
+        if is_above_0 and self.boards.values_of(test.args[1].variable).start == 0:
+            test = test.args[1]
+        super().require(test, expected, otherwise, fail)
 
     def _open_ways(self) -> Bitboard | None:
         """The bitboards that make a step quick, unless they would take long to fill."""
@@ -124,12 +134,11 @@ class ConcreteCompiler(ExpressionCompiler):
 
     def _quantified(self, expr: Expr, result: int, fail: Label) -> int:
         items, where, body = expr.args
-        if self._has_bitboards(items):
-            if expr.op is Op.ANY:
-                expr = expr.with_args((items, conjunction([where, body]), TRUE))
-            elif (
-                expr.op is Op.ALL
-            ):  # Only a counterexample matters, and the first way out must fail for it too.
+        if expr.op is Op.ANY:
+            expr = expr.with_args((items, conjunction([where, body]), TRUE))
+        elif self._has_bitboards(items):
+            if expr.op is Op.ALL:
+                # Only a counterexample matters, and the first way out must fail for it too.
                 parts = dict.fromkeys([operands(Op.OR, body)[0], body])
                 self._hints[expr.local] = [negated(holds(part)) for part in parts]
             elif expr.op is Op.SUM and self.constant(body) == 1 and self._population(expr, result):
@@ -159,12 +168,15 @@ class ConcreteCompiler(ExpressionCompiler):
         if items.op is Op.BETWEEN:
             low, high = (const(bounds(assembler.problem, items.args[end], ())[end], INT) for end in (0, 1))
             self._types[local.use()] = INT._replace(bounds=(low, high))
+        if body:
+            self.forget_state()
+        if items.op is Op.EVERY:
+            self.items.add(local)
+            self._require_flags(where, done)
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
-            if body:
-                self.forget_state()
             start = assembler.address
             self.declare(local)
-            words = scan(self, local, [*tests, *hints], done)
+            words = scan(self, local, [*tests, *hints], done, body)
             if words.tests and not (listed and _are_fixed(words.tests, local)):
                 following = take_items(self, local, words, body)
                 self.require(
@@ -173,6 +185,23 @@ class ConcreteCompiler(ExpressionCompiler):
                 return following
             assembler.take_back(start)
         return super().loop(local, items, where, done, fail, body)
+
+    def _require_flags(self, where: Expr, done: Label) -> None:
+        """A filter with loops of its own is spared where one word shows that nothing has a flag that it needs."""
+        assembler = self.assembler
+        if not assembler.config.uses("preconditions"):
+            return
+        slow = [
+            test
+            for test in conjuncts(where)
+            if sum(part.op in BINDERS for part in test.walk()) >= assembler.config.fewest_guarded_loops
+        ]
+        for flag in needed_flags(conjunction(slow)):
+            assert flag.index
+            if flag.index.kind in ("cell", "thing") and len(assembler.problem.keys(flag)) <= WORD:
+                start = self.boards.of_variable(flag.read(const(0, flag.index))).start
+                held = self.emit("bits_set", assembler.register(), assembler.constant(-1), ZERO, start)
+                self.emit("jump_unless", left=held, otherwise=done)
 
 
 def _are_fixed(tests: Sequence[Expr], item: Local) -> bool:

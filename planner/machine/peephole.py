@@ -34,6 +34,7 @@ _TAKEN_IF = {
     "jump_less": lt,
     "jump_not_less": ge,
 }
+_FILTERS = frozenset({"bits_set", "bits_clear", "bits_equal", "bits_less", "word_or", "word_xor"})
 _TESTS_FOR_ZERO = frozenset({"jump_if", "jump_unless", "jump_if_set", "jump_unless_set"})
 _OPPOSITES = {
     "jump_if": "jump_unless",
@@ -51,11 +52,11 @@ class Peephole:
     """`constants` has the value of each register that never changes, and `entries` the addresses to start from."""
 
     def __init__(self, code: list[Instruction], constants: Mapping[int, int], entries: Iterable[int]) -> None:
-        self._code, self._constants, self._entries = list(code), constants, list(entries)
+        self._code, self._constants, self._entries = list(map(_plainer, code)), constants, list(entries)
         self._dead: set[int] = set()
         self._labels: dict[int, Label] = {}
         self._find_dead()
-        self._fuse_loads()
+        self._fuse_tests()
 
     def shortened(self) -> tuple[list[Instruction], dict[int, int]]:
         """The new code, and the new address of each entry."""
@@ -98,9 +99,9 @@ class Peephole:
         """Where an instruction goes on, and where it jumps to."""
         opcode, target = self._code[address].opcode, self._code[address].otherwise
         following = None if opcode in ENDS else self._threaded(address + 1, self._known_after(address))
-        if opcode in _TESTS_FOR_ZERO:
+        if opcode in _TESTS_FOR_ZERO or (opcode in _FILTERS and target):
             following = self._after_test(address)
-        return following, self._threaded(target.address, {}) if target and opcode not in _PURE else None
+        return following, self._threaded(target.address, {}) if target else None
 
     def _known_after(self, address: int) -> dict[int, int]:
         opcode, result, left, *_ = self._code[address]
@@ -109,7 +110,8 @@ class Peephole:
     def _after_test(self, address: int) -> int:
         """Where a test of a register for zero goes on, past any more tests of the same."""
         opcode, result, left, *_ = self._code[address]
-        tested, is_set = result if opcode.endswith("_set") else left, opcode.startswith("jump_unless")
+        tested = left if opcode in ("jump_if", "jump_unless") else result
+        is_set = not opcode.startswith("jump_if")
         while True:
             address = self._threaded(address + 1, {})
             test = self._code[address]
@@ -149,16 +151,24 @@ class Peephole:
                 self._dead.add(address)
                 readers.subtract((instruction.left, instruction.right, *instruction.parameters))
 
-    def _fuse_loads(self) -> None:
-        """A load takes over the test of its value, if both jump to the same place."""
-        for address, (load, test) in enumerate(pairwise(self._code)):
-            is_tested = test.opcode in ("jump_if", "jump_unless") and test.left == load.result
-            if (
-                load.opcode == "load"
-                and is_tested
-                and self._successors(address)[1] == self._successors(address + 1)[1]
-            ):
-                self._code[address] = load._replace(opcode=f"{test.opcode}_set")
+    def _fuse_tests(self) -> None:
+        """A filter of a word takes over the test of its result. So does a load, if both jump to the same place."""
+        for address, (first, test) in enumerate(pairwise(self._code)):
+            if test.opcode not in ("jump_if", "jump_unless") or test.left != first.result:
+                continue
+            if first.opcode in _FILTERS and test.opcode == "jump_unless":
+                self._code[address] = first._replace(otherwise=test.otherwise)
+            elif first.opcode == "load" and self._successors(address)[1] == self._successors(address + 1)[1]:
+                self._code[address] = first._replace(opcode=f"{test.opcode}_set")
+
+
+def _plainer(instruction: Instruction) -> Instruction:
+    """Without a jump that is never taken, and with a comparison with zero as a test."""
+    if instruction.opcode in _PURE:
+        return instruction._replace(otherwise=None)
+    if instruction.opcode in ("jump_equal", "jump_unequal") and instruction.right == ZERO:
+        return instruction._replace(opcode="jump_unless" if instruction.opcode == "jump_equal" else "jump_if")
+    return instruction
 
 
 def _opposite(test: Instruction) -> Instruction:

@@ -26,11 +26,13 @@ from planner.language.tree import (
     While,
     expressions_in,
     local_variables,
+    statements_in,
 )
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction, conjuncts
+from planner.machine.loop_shapes import leading_for
 from planner.machine.recursion import read_by_recursion
 from planner.machine.scratch import WaitingWrites
 from planner.model.frames import Undefined
@@ -103,13 +105,15 @@ class _ActionCompiler:
         with self.assembler.at(action.span):
             if self.assembler.is_concrete and self.assembler.config.uses("preconditions"):
                 fixed, body = self._preconditions(action, body, refusals)
-            self.emit("move", self.cost, self.assembler.constant(self.assembler.problem.domain.cost_unit))
+            cost = self.assembler.constant(self.assembler.problem.domain.cost_unit)
+            if any(isinstance(statement, Cost) for statement in statements_in(body)):
+                cost = self.emit("move", self.cost, cost)
             self._block(body[:-1])
             self._ends_action = bool(body) and isinstance(body[-1], Together)
             self._block(body[-1:])
             self._ends_action = False
-            self.emit("jump_less", left=self.cost, right=ZERO, otherwise=self.refuse)
-            self.emit("accept", left=self.cost)
+            self.emit("jump_less", left=cost, right=ZERO, otherwise=self.refuse)
+            self.emit("accept", left=cost)
             for arguments, refusal in enumerate(refusals):
                 self.place(refusal)
                 self.emit("refuse", left=self.assembler.constant(1 + arguments))
@@ -236,7 +240,8 @@ class _ActionCompiler:
         self.place(end)
         expressions.known = dict(expressions.known.items() & after_then.items())
 
-    def _for(self, loop: For) -> None:
+    def _for(self, loop: For, has_run: int | None = None) -> None:
+        """`has_run` is a register to set in each round."""
         expressions, done = self.expressions, Label()
         known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
         at_once = tuple(
@@ -245,6 +250,8 @@ class _ActionCompiler:
             if assign.variable not in (*self._waiting, *self._deferred)
         )
         following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, at_once)
+        if has_run is not None:
+            self.emit("move", has_run, self.assembler.constant(1))
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)
@@ -260,17 +267,29 @@ class _ActionCompiler:
         head, body = self.place(Label()), Label()
         expressions.forget_state()
         known = dict(expressions.known)
-        expressions.require(loop.condition, True, done, self.refuse)
+        rest = self._test_of(loop, done)
         self.emit("add", rounds, rounds, assembler.constant(1))
         if own:
             self._compare_locals(saved, rounds, due, body)
         assembler.loops[assembler.address] = loop.span
         self.emit("repeat", snapshot, rounds, snapshot, otherwise=self.refuse)
         self.place(body)
-        self._block(loop.body)
+        self._block(rest)
         self.emit("jump", otherwise=head)
         self.place(done)
         expressions.known = known
+
+    def _test_of(self, loop: While, done: Label) -> Block:
+        """Goes to `done` unless a round begins. Returns what is left of that round."""
+        assembler = self.assembler
+        if assembler.is_concrete and assembler.config.uses("loop fusion") and (first := leading_for(loop)):
+            has_run = self.emit("move", assembler.register(), ZERO)
+            with assembler.at(first.span):
+                self._for(first, has_run)
+            self.emit("jump_unless", left=has_run, otherwise=done)
+            return loop.body[1:]
+        self.expressions.require(loop.condition, True, done, self.refuse)
+        return loop.body
 
     def _compare_locals(self, saved: dict[int, int], rounds: int, due: int, differ: Label) -> None:
         """`repeat` knows only the state. So local variables are saved when that is, at each power of two."""

@@ -41,14 +41,20 @@ def attempt(scalars: ConcreteScalars) -> Iterator[None]:
         scalars.known = known
 
 
-def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Label) -> Scan:
+def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Label, body: Block = ()) -> Scan:
     """Leaves out the tests that words cannot do, and passes over the words in which no item is left."""
     assembler, known = scalars.assembler, dict(scalars.known)
     emit, size = assembler.emit, len(assembler.problem.extent(item.type))
-    first, end = _bounds(scalars, item, tests, size, done)
-    position = emit("sub", assembler.register(), first, assembler.constant(WORD))
-    following, present = assembler.place(Label()), scalars.boards.present(item.type)
-    word = emit("next_word", assembler.register(), position, end, present.start, done)
+    if size <= WORD and not _may_change(body, item, tests):
+        bits = sum(1 << value for value in assembler.problem.every(item.type))
+        signed = bits - (bits >> (WORD - 1) << WORD)
+        position, following = ZERO, done
+        word = assembler.constant(signed)
+    else:
+        first, end = _bounds(scalars, item, tests, size, done)
+        position = emit("sub", assembler.register(), first, assembler.constant(WORD))
+        following, present = assembler.place(Label()), scalars.boards.present(item.type)
+        word = emit("next_word", assembler.register(), position, end, present.start, done)
     done_here = []
     for test in tests:
         with attempt(scalars):
@@ -56,6 +62,8 @@ def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Lab
             emit("jump_unless", left=word, otherwise=following)
             done_here.append(test)
     scalars.known = known
+    if assembler.is_constant(word):  # Taking an item out of it would change it.
+        word = emit("move", assembler.register(), word)
     return Scan(position, word, following, done_here)
 
 

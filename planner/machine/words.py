@@ -36,6 +36,7 @@ class ConcreteScalars(ScalarCompiler, Protocol):
     """What words need of the compiler that takes one item at a time."""
 
     boards: Boards
+    items: set[Local]
 
     def whole_set(self, fixpoint: Expr) -> OpenFixpoint: ...
 
@@ -176,7 +177,7 @@ class WordCompiler:
     def _scalar(self, expr: Expr, care: int) -> tuple[int, int]:
         """What is the same for all items: its register, and the word for which it has a value."""
         scalars, assembler, end = self.scalars, self.assembler, Label()
-        if is_plain(expr) or scalars.constant(expr) is not None:
+        if self._has_value(expr) or scalars.constant(expr) is not None:
             return scalars.value(expr, end), care
         known, defined = dict(scalars.known), assembler.emit("move", assembler.register(), ZERO)
         if _has_loop(expr):
@@ -186,6 +187,16 @@ class WordCompiler:
         assembler.place(end)
         scalars.known = known
         return register, defined
+
+    def _has_value(self, expr: Expr) -> bool:
+        """Whether it is quick to work out, and never undefined."""
+        if expr.op in (Op.READ, Op.LOOKUP) and expr.args:
+            return (
+                expr.args[0].type.kind in ("cell", "thing")
+                and expr.args[0].op is Op.LOCAL
+                and expr.args[0].ref in self.scalars.items
+            )
+        return all(map(self._has_value, expr.args)) if expr.op in (Op.STEP, Op.TURN) else is_plain(expr)
 
     def _defined(self, expr: Expr, care: int) -> int:
         if not self._varies(expr):

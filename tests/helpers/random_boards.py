@@ -106,6 +106,8 @@ _FORMS = {
         *["for {over} together\n    {write}"] * 2,
         "total = count(c: cell where c.row == {amount} and c.lit) % 5",
         "for c: cell where c < {place} and not (c - go).lit\n    c.lit = true",
+        "while any c: cell: not c.lit and (c - go).lit\n    for c: cell where not c.lit and (c - go).lit\n"
+        "        c.lit = true",
         "mark = (first r: ray({place}, {way}) where r.lit)",
         *("for {over}\n    {write}\n    {write}", "total = count({over}) % 5", "mark = first {cells}"),
         *("if any {over}: {bool}\n    total = (total + 1) % 5", "if all {over}: {bool}\n    way = go"),

@@ -4,32 +4,13 @@ import os
 from random import Random
 
 import pytest
+from helpers.machines import as_code, assert_agrees_on_a_walk, work_of_one_state
 from helpers.random_boards import board_world
-from helpers.search_support import Compiled
 from helpers.worlds import World, native
 
 from planner.machine.bytecode import OPCODES
 
 SEEDS = range(24 * int(os.environ.get("PLANNER_EXAMPLES", "1")))
-
-
-def compiled(problem, **thresholds):
-    without = frozenset({"reachability", *thresholds.pop("without", ())})
-    return Compiled(problem, as_bytecode=True, without=without, grounding_work=0, **thresholds)
-
-
-def assert_agrees_on_a_walk(problem, core, random, steps=4):
-    """One machine takes all of the states, as it does in a search."""
-    state, interpreter = problem.initial, problem.interpreter
-    for _ in range(steps):
-        expected, packed = dict(interpreter.successors(state)), core.translation.pack(state)
-        found = {
-            core.task.labels[label]: (core.translation.unpack(target), cost)
-            for label, cost, target in core.moves.successors(packed)
-        }
-        assert found == expected
-        assert core.moves.goal.accepts(packed) == interpreter.is_goal(state)
-        state = random.choice([step.state for step in expected.values()] or [state])
 
 
 @pytest.mark.slow
@@ -42,15 +23,16 @@ def test_random_rules_have_the_interpreters_successors(seed):
         "most_board_work": random.choice((0, 10**6)),
         "least_work_in_core": random.choice((50, 10**6)),
         "short_arithmetic": random.choice((1, 5)),
+        "fewest_guarded_loops": random.choice((0, 2)),
     }
-    assert_agrees_on_a_walk(problem, compiled(problem, fewest_board_items=1, **thresholds), random)
+    assert_agrees_on_a_walk(problem, as_code(problem, fewest_board_items=1, **thresholds), random)
 
 
 def test_the_random_rules_bring_out_every_instruction_on_words():
     unused = set(OPCODES[OPCODES.index("defer") : OPCODES.index("set_bits") + 1])
     for seed in SEEDS:
         if unused:
-            program = compiled(board_world(seed, is_recursive=seed % 2).problem()).task.bytecode
+            program = as_code(board_world(seed, is_recursive=seed % 2).problem()).task.bytecode
             unused -= {OPCODES[instruction[0]] for instruction in program.code}
     assert not unused
 
@@ -79,7 +61,7 @@ def test_remembered_results_are_the_interpreters(line):
         goal n == 0
         """
     problem = World(rules, "map\nsize 6, 6\nstart = (2, 2)\n").problem()
-    core = compiled(problem, most_arithmetic_cases=10**6)
+    core = as_code(problem, most_arithmetic_cases=10**6)
     assert OPCODES.index("recall") in {instruction[0] for instruction in core.task.bytecode.code}
     assert_agrees_on_a_walk(problem, core, Random(0), steps=400)
 
@@ -100,7 +82,7 @@ SPREADING = """\
 @pytest.mark.parametrize("width", [7, 8, 63, 64, 65, 129])
 def test_a_loop_sees_what_it_has_written_for_later_cells(width):
     problem = World(SPREADING, ("." * (width // 2) + "*").ljust(width, ".") + "\n" + "." * width).problem()
-    core = compiled(problem)
+    core = as_code(problem)
     lit = {
         core.task.labels[label]: len(core.translation.unpack(target).changes)
         for label, _, target in core.moves.successors(core.task.start)
@@ -133,7 +115,7 @@ def test_recursion_follows_a_winding_corridor_against_the_sweeps(rows, columns):
     walls = ["#" * (columns - 1) + ".", "." + "#" * (columns - 1)]
     grid = [walls[row // 2 % 2] if row % 2 else "." * columns for row in range(rows - 1)]
     problem = World(FLOOD, native([*grid, "@".ljust(columns, ".")])).problem()
-    core = compiled(problem)
+    core = as_code(problem)
     _, _, poured = core.moves.successors(core.task.start)[0]
     assert len(core.translation.unpack(poured).changes) == rows * columns - "".join(grid).count("#")
     assert core.moves.goal.accepts(core.task.start)
@@ -141,7 +123,7 @@ def test_recursion_follows_a_winding_corridor_against_the_sweeps(rows, columns):
 
 def test_the_moves_from_one_state_share_a_recursion_only_until_they_write():
     problem = World(FLOOD, native([".#.#.", "#@#..", ".#.#."])).problem()
-    assert_agrees_on_a_walk(problem, compiled(problem), Random(0), steps=12)
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=12)
 
 
 def test_a_chain_of_tail_calls_that_comes_round_is_false():
@@ -163,15 +145,8 @@ def test_a_chain_of_tail_calls_that_comes_round_is_false():
         """
     problem = World(rules, native([">>>>>v>", ">@^<<<^", "^<<<<<<"])).problem()
     for without in ([], ["tail calls"]):
-        assert_agrees_on_a_walk(problem, compiled(problem, without=without), Random(0), steps=10)
+        assert_agrees_on_a_walk(problem, as_code(problem, without=without), Random(0), steps=10)
     assert work_of_one_state(problem) < work_of_one_state(problem, ["tail calls"])
-
-
-def work_of_one_state(problem, without=()):
-    core = compiled(problem, without=without)
-    before = core.meter.work
-    core.moves.successors(core.task.start)
-    return core.meter.work - before
 
 
 def test_bitboards_save_most_of_the_work():
@@ -193,7 +168,7 @@ def test_a_failed_precondition_passes_over_the_moves_that_share_it():
         goal score == 7
         """
     problem = World(rules, ".").problem()
-    assert_agrees_on_a_walk(problem, compiled(problem), Random(0))
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
     assert 3 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
 
 
@@ -214,4 +189,4 @@ def test_a_jump_stays_settled_when_the_move_that_settles_it_is_dropped():
         goal seen
         """
     problem = World(rules, "...\n.@*\n...").problem()
-    assert_agrees_on_a_walk(problem, compiled(problem), Random(0))
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
