@@ -43,7 +43,7 @@ cdef GuardedMove _guarded(Diagrams diagrams, Layout layout, int32_t node, int32_
         bits = layout.bits + diagrams.branch(move.node).variable
         if not bits.kept or (move.mask and bits.word != move.word) or move.mask & bits.mask << bits.shift:
             break
-        value_index = _only_way(diagrams, move.node, bits.size)
+        value_index = only_way(diagrams, move.node, bits.size)
         if value_index < 0:
             break
         move.word = bits.word
@@ -53,7 +53,7 @@ cdef GuardedMove _guarded(Diagrams diagrams, Layout layout, int32_t node, int32_
     return move
 
 
-cdef int32_t _only_way(Diagrams diagrams, int32_t node, int32_t size) noexcept:
+cdef int32_t only_way(Diagrams diagrams, int32_t node, int32_t size) noexcept:
     """The one value index for which a branch leads anywhere, or -1."""
     cdef const Branch* branch = diagrams.branch(node)
     cdef int32_t value_index, found = -1

@@ -6,23 +6,19 @@ from libc.stdint cimport int32_t, int64_t
 from planner.containers._types cimport word_t
 from planner.containers._vectors cimport Ints, Vector
 from planner.control._meter cimport Meter
-from planner.grounding._diagrams cimport EVERY_VALUE, Branch, BucketEntry, Diagrams, child_for, children_of
+from planner.grounding._diagrams cimport Branch, BucketEntry, Diagrams, child_for, children_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Bits, get_value_index
 from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
-
-cdef struct MaskedMove:  # It applies only if the `mask` of one word of the state has these bits.
-    word_t mask, bits
-    int32_t word, label
-    int32_t node  # The first of its diagram that those bits do not decide.
+from planner.search.successors._guards cimport GuardedMove, guard_holds, only_way
 
 
 @cython.final
 cdef class MaskedMoves(Vector):
-    cdef MaskedMove* data
+    cdef GuardedMove* data  # The `number` of each is its label.
 
     def __cinit__(self):
-        self.hold(&self.data, sizeof(MaskedMove))
+        self.hold(&self.data, sizeof(GuardedMove))
 
 
 def count_moves(Diagrams diagrams):
@@ -69,7 +65,7 @@ cdef class MaskedSuccessors(DiagramSuccessors):
                 return DiagramSuccessors.expand(self, state)
             with gil:
                 self.make_masks()
-        cdef const MaskedMove* moves = self.moves.data
+        cdef const GuardedMove* moves = self.moves.data
         cdef const int32_t* first
         cdef int32_t* passed = self.passed.data
         cdef int32_t i, position, count = 0, work = 0
@@ -79,9 +75,9 @@ cdef class MaskedSuccessors(DiagramSuccessors):
             work += (first[1] - first[0]) // 8
             for position in range(first[0], first[1]):
                 passed[count] = position
-                count += state[moves[position].word] & moves[position].mask == moves[position].bits
+                count += guard_holds(moves + position, state)
         for i in range(count):
-            follow(self, moves[passed[i]].node, moves[passed[i]].label, state)
+            follow(self, moves[passed[i]].node, moves[passed[i]].number, state)
         return self.meter.tick(work)
 
     cdef use(self, MaskedMoves moves, Ints firsts):
@@ -93,7 +89,7 @@ cdef class MaskedSuccessors(DiagramSuccessors):
         cdef MaskedMoves moves = MaskedMoves()
         cdef Ints firsts = Ints([0])
         cdef const BucketEntry* choice
-        cdef MaskedMove move
+        cdef GuardedMove move
         cdef dict known = {}
         for bucket in range(self.diagrams.buckets.size):
             choice = self.diagrams.entries(bucket)
@@ -104,21 +100,21 @@ cdef class MaskedSuccessors(DiagramSuccessors):
             firsts.push(moves.size)
         self.use(moves, firsts)
 
-    cdef MaskedMove masked(self, const BucketEntry* choice, dict known) except *:
+    cdef GuardedMove masked(self, const BucketEntry* choice, dict known) except *:
         """Of the words in which the move needs some bits, the one with the most."""
-        cdef MaskedMove move = MaskedMove(0, 0, 0, choice.label, choice.node)
+        cdef GuardedMove move = GuardedMove(0, 0, 0, choice.node, choice.label, -1, 0)
         cdef const Branch* branch
         cdef const Bits* bits
         needs = self.needs(choice.node, known)
         for word, (mask, value) in needs.items():
             if mask.bit_count() > (<object> move.mask).bit_count():
-                move.word, move.mask, move.bits = word, mask, value
+                move.word, move.mask, move.value = word, mask, value
         while move.node > 0:
             branch = self.diagrams.branch(move.node)
             bits = self.layout.bits + branch.variable
             if bits.word != move.word or bits.mask << bits.shift & ~move.mask:
                 break
-            move.node = child_for(branch, move.bits >> bits.shift & bits.mask)
+            move.node = child_for(branch, move.value >> bits.shift & bits.mask)
         return move
 
     cdef dict needs(self, int32_t node, dict known):
@@ -128,24 +124,17 @@ cdef class MaskedSuccessors(DiagramSuccessors):
         cdef const Branch* branch = self.diagrams.branch(node)
         cdef const Bits* bits = self.layout.bits + branch.variable
         cdef const int32_t* children = children_of(branch)
-        cdef int32_t i, ways = 0, last = 0
-        cdef word_t value_index
+        cdef int32_t i, value_index = only_way(self.diagrams, node, bits.size)
         cdef dict common = None
         for i in range(self.diagrams.child_count(node)):
-            if children[i]:
-                if not ways or children[i] != children[last]:
-                    below = self.needs(children[i], known)
-                    common = below if common is None else _shared(common, below)
-                ways, last = ways + 1, i
+            if children[i] and (i == 0 or children[i] != children[i - 1]):
+                below = self.needs(children[i], known)
+                common = below if common is None else _shared(common, below)
         common = dict(common or ())
-        if ways == 1 and (branch.value_index == EVERY_VALUE or last == 1 or bits.size == 2):
-            if branch.value_index == EVERY_VALUE:
-                value_index = last
-            else:
-                value_index = branch.value_index if last == 1 else 1 - branch.value_index
+        if value_index >= 0:
             mask, value = common.get(bits.word, (0, 0))
             value &= ~(bits.mask << bits.shift)
-            common[bits.word] = mask | bits.mask << bits.shift, value | value_index << bits.shift
+            common[bits.word] = mask | bits.mask << bits.shift, value | <word_t> value_index << bits.shift
         known[node] = common
         return common
 
