@@ -72,7 +72,7 @@ cdef class Diagrams:
             if choice.node:
                 used.push(bucket)
             while choice.node:
-                index.visit(choice.node, bucket)
+                index.add(choice.node, bucket)
                 choice += 1
         return used, index.readers, index.writers
 
@@ -152,28 +152,50 @@ cdef class _Index:
     cdef Diagrams diagrams
     cdef Meter meter
     cdef list readers, writers
-    cdef Ints visited  # By node: the last bucket that it was met in.
+    cdef Ints visited  # By node: the last root that it was met under.
+    cdef Ints listed  # By root: where its `uses` start, or -1.
+    cdef Ints uses  # Twice a variable, and 1 more for a write. -1 ends those of a root.
+    cdef Ints last_use  # By use: the last root that has it.
 
     def __init__(self, Diagrams diagrams, Meter meter):
         self.diagrams, self.meter = diagrams, meter
         self.readers = [Ints() for _ in range(diagrams.variables.size)]
         self.writers = [Ints() for _ in range(diagrams.variables.size)]
-        self.visited = filled_ints(diagrams.pool.items.size, -1)
+        self.visited, self.listed = filled_ints(diagrams.pool.items.size, 0), filled_ints(diagrams.pool.items.size, -1)
+        self.uses, self.last_use = Ints(), filled_ints(2 * diagrams.variables.size, 0)
 
-    cdef int visit(self, int32_t node, int32_t bucket) except -1:
+    cdef int add(self, int32_t root, int32_t bucket) except -1:
+        """A diagram that many buckets share is walked only once."""
+        if self.listed.data[abs(root)] < 0:
+            self.listed.data[abs(root)] = self.uses.size
+            self.visit(root, root)
+            self.uses.push(-1)
+        cdef const int32_t* use = self.uses.data + self.listed.data[abs(root)]
+        while use[0] >= 0:
+            _note((self.writers if use[0] & 1 else self.readers)[use[0] >> 1], bucket)
+            use += 1
+        return self.meter.tick(1)
+
+    cdef int note_use(self, int32_t use, int32_t root) except -1:
+        if self.last_use.data[use] != root:
+            self.last_use.data[use] = root
+            self.uses.push(use)
+        return 0
+
+    cdef int visit(self, int32_t node, int32_t root) except -1:
         cdef int32_t i
-        if node == 0 or self.visited.data[abs(node)] == bucket:
+        if node == 0 or self.visited.data[abs(node)] == root:
             return 0
-        self.visited.data[abs(node)] = bucket
+        self.visited.data[abs(node)] = root
         self.meter.tick(1)
         if node < 0:
             for i in range(self.diagrams.leaf(node).count):
-                _note(self.writers[effects_of(self.diagrams.leaf(node))[i].variable], bucket)
+                self.note_use(2 * effects_of(self.diagrams.leaf(node))[i].variable + 1, root)
             return 0
         if self.diagrams.branch(node).variable != NO_VARIABLE:
-            _note(self.readers[self.diagrams.branch(node).variable], bucket)
+            self.note_use(2 * self.diagrams.branch(node).variable, root)
         for i in range(self.diagrams.child_count(node)):
-            self.visit(children_of(self.diagrams.branch(node))[i], bucket)
+            self.visit(children_of(self.diagrams.branch(node))[i], root)
         return 0
 
 

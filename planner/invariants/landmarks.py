@@ -79,12 +79,13 @@ def _left_by_achievers(
     If the fact is the whole goal, that move is the last. Otherwise, what it leaves must also last.
     """
     wanted = as_bits(indices)
+    ignored = {variable} if is_sole else {variable, *analysis.anchors}  # A mover's cell never lasts.
     common: dict[int, int] | None = None
     alongside: set[int] | None = None  # What every such move sets as well says no more than the fact itself.
     for operator in analysis.changing(variable):
         if wanted >> operator.effects[variable] & 1:
             analysis.meter.spend(100 + 15 * len(common or operator.conditions))
-            others = {*operator.conditions, *operator.effects} - {variable} if common is None else common
+            others = {*operator.conditions, *operator.effects} - ignored if common is None else common
             joined = {
                 other: (common or {}).get(other, 0) | operator.afterwards(other) for other in sorted(others)
             }
@@ -96,7 +97,7 @@ def _left_by_achievers(
         other: frozenset(indices_in(bits))
         for other, bits in (common or {}).items()
         if other not in (alongside or ())
-        if is_sole or (other not in analysis.anchors and _lasts(analysis, other, bits, variable, wanted))
+        if is_sole or _lasts(analysis, other, bits, variable, wanted)
     }
 
 

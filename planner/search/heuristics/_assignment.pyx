@@ -102,6 +102,9 @@ cdef class Assignment:
                         slack[j], self.routes.data[j] = reduced, reached
                     if slack[j] < least:
                         least, nearest = slack[j], j
+                    if slack[j] == distance and self.owners.data[j] < 0:  # None is nearer, and it ends the path.
+                        least, nearest = distance, j
+                        break
             if nearest < 0:
                 return False
             distance, reached, current = least, nearest, self.owners.data[nearest]

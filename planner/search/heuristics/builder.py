@@ -32,6 +32,7 @@ class Builder(ABC):
         self.symmetries: Symmetries | None = None
         self.dominance: list[tuple[int, int]] = []  # Resources, with 1 if more is better and else -1.
         self.description = ""  # Of the candidate, for `--explain`.
+        self.is_exact = False  # Whether its candidate has the true distances of the task's `abstraction`.
         self.is_reused = False  # Whether its tables serve other levels of a batch too.
         self.states = 0  # How many it has gone through, in all its tables.
         self.start_estimate = 0  # A guess at what an unfinished heuristic will say of the start state.

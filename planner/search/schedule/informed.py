@@ -245,7 +245,7 @@ class InformedSearch:
             self._schedule = self._new_schedule()
         schedule = self._schedule
         if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
-            schedule.add(second_builders())
+            schedule.add([] if schedule.is_exact else second_builders())
             self._has_all_builders = True
         sample = self._last_sample = self._sample(turn)
         beside = False if self.search.is_distributed else None  # Then most have had their turn already.

@@ -79,6 +79,14 @@ class Schedule:
         return any(account.in_use and account.builder.counts_goals for account in self._accounts)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether a heuristic in use says all that the diagrams can, so that no further builder would add to it."""
+        return any(
+            account.builder.is_exact and account.in_use is account.builder.heuristic
+            for account in self._accounts
+        )
+
+    @property
     def has_candidates(self) -> bool:
         return any(account.builder.has_candidate for account in self._accounts)
 

@@ -110,5 +110,6 @@ class ProjectionBuilder(Builder):
         self.description = f"{projection.size:,} states over {self.task.names(kept)}"
         if dirty:
             self.description += f"; dirty bits for {', '.join(map(self.task.names, dirty))}"
+        self.is_exact = kept.issuperset(self.analysis.known)
         self.states += projection.size
         return True
