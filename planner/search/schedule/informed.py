@@ -257,6 +257,8 @@ class InformedSearch:
         return built
 
     def _adopt(self, schedule: "Schedule", sample: "Sample") -> None:
+        if len(self.distances) > 1 and schedule.counts_goals:
+            self.distances = []  # Each mover's takes time, and says little beside a sum over the whole goal.
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
         symmetries, search = schedule.symmetries or self.symmetries, self.search

@@ -200,9 +200,8 @@ class Schedule:
         trials = {account: Trial(heuristic, sample, self.meter) for account, heuristic in in_use}
         for account, trial in sorted(trials.items(), key=lambda item: -item[1].work):
             held_back = trial.held_back(sample, [other for other in trials.values() if other is not trial])
-            if self.config.descendants * held_back < expanded * trial.work / (
-                trial.work + sample.work_per_state
-            ):
+            work = max(1.0, trial.work)  # Small tables count no work, but still take time.
+            if self.config.descendants * held_back < expanded * work / (work + sample.work_per_state):
                 account.last_refused, account.in_use = account.in_use, None
                 account.refusals += 1
                 self._explanation.note(account.builder.topic, "used for a while, then dropped")

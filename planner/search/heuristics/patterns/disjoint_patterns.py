@@ -25,6 +25,7 @@ class DisjointPatternBuilder(Builder):
     """Splits the pebbles into ever larger groups of neighbours."""
 
     topic = "disjoint patterns"
+    counts_goals = True
 
     def steps(self) -> Steps[None]:
         view = yield from find_pebbles(self.resources)
