@@ -274,6 +274,7 @@ cdef class Machine:
             elif opcode == Opcode.ITEM_EQUAL:
                 b = registers[at.registers] - at.operand - b
                 result = a & (<word_t> 1 << b) if 0 <= b < 64 else 0
+                go_on = _passes(at, result)
             elif opcode == Opcode.ITEM_LESS:
                 result = a & bits_below(registers[at.registers] - at.operand - b)
             elif opcode == Opcode.SET_BITS:  # Only at a multiple of 64.

@@ -7,6 +7,7 @@ from planner.language.tree import (
     BINDERS,
     CELL,
     INT,
+    QUANTIFIERS,
     TRUE,
     Block,
     Expr,
@@ -24,7 +25,7 @@ from planner.machine.assembler import Assembler
 from planner.machine.boards import Boards
 from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
 from planner.machine.expressions import ExpressionCompiler
-from planner.machine.functions import arithmetic_of, conjunction, conjuncts, fixed_items, values_of
+from planner.machine.functions import are_alike, arithmetic_of, conjunction, conjuncts, fixed_items, values_of
 from planner.machine.loop_shapes import needed_flags
 from planner.machine.tail_calls import Chain, has_only_tail_calls
 from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
@@ -38,6 +39,7 @@ class ConcreteCompiler(ExpressionCompiler):
         super().__init__(assembler, arrays)
         self.boards = Boards(assembler, arrays)
         self.items: set[Local] = set()  # Those of loops over a whole type, which are never `none`.
+        self._sets: list[WordFixpoint] = []  # For one that is filled, `known` has its position here.
         self._rounds: dict[Local, int] = {}  # The most items of each loop.
         self._keys: dict[tuple[int, Type], Local] = {}  # Shared, so that like calls share a table.
         self._types: dict[Expr, Type] = {}  # Of the numbers that loops count, with their bounds.
@@ -52,8 +54,24 @@ class ConcreteCompiler(ExpressionCompiler):
     def _compared_side(self, equality: Expr) -> None:
         return None
 
+    def value(self, expr: Expr, fail: Label) -> int:
+        """Each call of a function that is written out has items of its own, so equal quantifiers differ by those."""
+        if expr.op in QUANTIFIERS and expr not in self.known:
+            for other, register in self.known.items():
+                if other.size == expr.size and are_alike(other, expr, {}):
+                    return register
+        return super().value(expr, fail)
+
     def require(self, test: Expr, expected: bool, otherwise: Label, fail: Label) -> None:
-        """A variable that is never negative is above 0 just if it is set, which its load can test."""
+        first = test
+        while first.op in (Op.AND, Op.OR, Op.NOT):
+            first = first.args[0]
+        if (
+            first is not test and first.op is Op.EQ
+        ):  # What is compared first then stays known on every way on.
+            for side in first.args:
+                self.value(side, fail)
+        # A variable that is never negative is above 0 just if it is set, which its load can test.
         is_above_0 = test.op is Op.LT and test.args[1].op is Op.READ and self.constant(test.args[0]) == 0
         if is_above_0 and self.boards.values_of(test.args[1].variable).start == 0:
             test = test.args[1]
@@ -128,9 +146,20 @@ class ConcreteCompiler(ExpressionCompiler):
 
     def whole_set(self, fixpoint: Expr) -> WordFixpoint:
         """Emits the code that fills a recursive function's bitboard, or raises `NoBitboard`."""
-        words = WordFixpoint(self, fixpoint)
-        words.solve()
-        return words
+        key = fixpoint.with_args(fixpoint.args[:1])
+        if key not in self.known:
+            words = WordFixpoint(self, fixpoint)
+            words.solve()
+            self.known[key] = len(self._sets)
+            self._sets.append(words)
+        return self._sets[self.known[key]]
+
+    def _fill_sets_before(self, item: Local, test: Expr) -> None:
+        """A set that a filter asks about at once, and that is the same for all items, is filled before the loop."""
+        test = test.args[0] if test.op is Op.NOT else test
+        if test.op is Op.FIXPOINT and item not in test.fixed_locals() and pays_for_one_case(self, test):
+            with attempt(self):
+                self.whole_set(test)
 
     def _quantified(self, expr: Expr, result: int, fail: Label) -> int:
         items, where, body = expr.args
@@ -173,6 +202,8 @@ class ConcreteCompiler(ExpressionCompiler):
         if items.op is Op.EVERY:
             self.items.add(local)
             self._require_flags(where, done)
+            if not body and tests:
+                self._fill_sets_before(local, tests[0])
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
             start = assembler.address
             self.declare(local)

@@ -123,3 +123,19 @@ def as_call(quantifier: Expr) -> Expr | None:
     body = quantifier.rewrite(lambda part: parameters[part].use() if part in parameters else None)
     function = Function(quantifier.op, tuple(parameters.values()), body)
     return Expr(Op.CALL, quantifier.type, tuple(arguments), function, quantifier.span)
+
+
+def are_alike(one: Expr, other: Expr, names: dict[object, object]) -> bool:
+    """Equal but for the names of the items. `names` has those of `other`, by those of `one`."""
+    if one.op is not other.op or one.type != other.type or len(one.args) != len(other.args):
+        return False
+    if len(one.bound_locals) != len(other.bound_locals):
+        return False
+    if one.bound_locals:
+        pairs = list(zip(one.bound_locals, other.bound_locals, strict=True))
+        if any(own.type != others.type for own, others in pairs):
+            return False
+        names = {**names, **dict(pairs)}
+    elif names.get(one.ref, one.ref) != other.ref:
+        return False
+    return all(are_alike(*args, names) for args in zip(one.args, other.args, strict=True))

@@ -1,34 +1,20 @@
 """What the form of a loop tells: that a `while` only asks what its `for` does, or that a filter needs a flag."""
 
-from planner.language.tree import FALSE, Expr, For, Op, Variable, While
-from planner.machine.functions import conjunction, conjuncts
+from planner.language.tree import FALSE, Expr, For, Op, Together, Variable, While
+from planner.machine.functions import are_alike, conjunction, conjuncts
 
 
 def leading_for(loop: While) -> For | None:
     """The `for` in `while any x: test` followed by `for x where test`, which has an item just if the `any` holds."""
     test, first = loop.condition, loop.body[0] if loop.body else None
+    if isinstance(first, Together) and len(first.body) == 1:
+        first = first.body[0]
     if test.op is not Op.ANY or test.args[0].op is not Op.EVERY or not isinstance(first, For):
         return None
     asked = conjunction([*conjuncts(test.args[1]), *conjuncts(test.args[2])])
     names: dict[object, object] = {test.local: first.local}
-    is_same = _are_alike(test.args[0], first.items, names)
-    return first if is_same and _are_alike(asked, conjunction(conjuncts(first.where)), names) else None
-
-
-def _are_alike(one: Expr, other: Expr, names: dict[object, object]) -> bool:
-    """Equal but for the names of the items. `names` has those of `other`, by those of `one`."""
-    if one.op is not other.op or one.type != other.type or len(one.args) != len(other.args):
-        return False
-    if len(one.bound_locals) != len(other.bound_locals):
-        return False
-    if one.bound_locals:
-        pairs = list(zip(one.bound_locals, other.bound_locals, strict=True))
-        if any(own.type != others.type for own, others in pairs):
-            return False
-        names = {**names, **dict(pairs)}
-    elif names.get(one.ref, one.ref) != other.ref:
-        return False
-    return all(_are_alike(*args, names) for args in zip(one.args, other.args, strict=True))
+    is_same = are_alike(test.args[0], first.items, names)
+    return first if is_same and are_alike(asked, conjunction(conjuncts(first.where)), names) else None
 
 
 def needed_flags(test: Expr) -> list[Variable]:

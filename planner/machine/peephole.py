@@ -34,7 +34,9 @@ _TAKEN_IF = {
     "jump_less": lt,
     "jump_not_less": ge,
 }
-_FILTERS = frozenset({"bits_set", "bits_clear", "bits_equal", "bits_less", "word_or", "word_xor"})
+_FILTERS = frozenset(
+    {"bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "word_or", "word_xor"}
+)
 _TESTS_FOR_ZERO = frozenset({"jump_if", "jump_unless", "jump_if_set", "jump_unless_set"})
 _OPPOSITES = {
     "jump_if": "jump_unless",

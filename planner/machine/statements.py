@@ -17,6 +17,7 @@ from planner.language.tree import (
     For,
     If,
     Let,
+    Local,
     Lose,
     MovePiece,
     Require,
@@ -87,6 +88,7 @@ class _ActionCompiler:
         self.cost = self.assembler.register()
         self._waiting: dict[Variable, WaitingWrites] = {}  # Inside a `together`.
         self._deferred: tuple[Variable, ...] = ()  # The same, where the machine itself keeps the writes.
+        self._has_run: dict[Local, int] = {}  # By the item of a `for`: a register to set in each round.
         self._ends_action = False  # Whether a `together` is the last statement.
         self._watched: set[object] = set()  # What the action's recursive functions read.
         self.refuse = self.place(Label())
@@ -240,8 +242,7 @@ class _ActionCompiler:
         self.place(end)
         expressions.known = dict(expressions.known.items() & after_then.items())
 
-    def _for(self, loop: For, has_run: int | None = None) -> None:
-        """`has_run` is a register to set in each round."""
+    def _for(self, loop: For) -> None:
         expressions, done = self.expressions, Label()
         known = {expr: register for expr, register in expressions.known.items() if not expr.dynamic}
         at_once = tuple(
@@ -250,8 +251,8 @@ class _ActionCompiler:
             if assign.variable not in (*self._waiting, *self._deferred)
         )
         following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, at_once)
-        if has_run is not None:
-            self.emit("move", has_run, self.assembler.constant(1))
+        if loop.local in self._has_run:
+            self.emit("move", self._has_run.pop(loop.local), self.assembler.constant(1))
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)
@@ -283,9 +284,8 @@ class _ActionCompiler:
         """Goes to `done` unless a round begins. Returns what is left of that round."""
         assembler = self.assembler
         if assembler.is_concrete and assembler.config.uses("loop fusion") and (first := leading_for(loop)):
-            has_run = self.emit("move", assembler.register(), ZERO)
-            with assembler.at(first.span):
-                self._for(first, has_run)
+            has_run = self._has_run[first.local] = self.emit("move", assembler.register(), ZERO)
+            self._block(loop.body[:1])
             self.emit("jump_unless", left=has_run, otherwise=done)
             return loop.body[1:]
         self.expressions.require(loop.condition, True, done, self.refuse)

@@ -30,6 +30,12 @@ def has_bitboards(scalars: ConcreteScalars, type: Type) -> bool:
     )
 
 
+def only_word(scalars: ConcreteScalars, type: Type) -> int:
+    """A constant register with all the items of a type that has at most a word of them."""
+    bits = sum(1 << value for value in scalars.assembler.problem.every(type))
+    return scalars.assembler.constant(bits - (bits >> (WORD - 1) << WORD))
+
+
 @contextmanager
 def attempt(scalars: ConcreteScalars) -> Iterator[None]:
     """What has been emitted is taken back if it runs into `NoBitboard`."""
@@ -46,10 +52,7 @@ def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Lab
     assembler, known = scalars.assembler, dict(scalars.known)
     emit, size = assembler.emit, len(assembler.problem.extent(item.type))
     if size <= WORD and not _may_change(body, item, tests):
-        bits = sum(1 << value for value in assembler.problem.every(item.type))
-        signed = bits - (bits >> (WORD - 1) << WORD)
-        position, following = ZERO, done
-        word = assembler.constant(signed)
+        position, following, word = ZERO, done, only_word(scalars, item.type)
     else:
         first, end = _bounds(scalars, item, tests, size, done)
         position = emit("sub", assembler.register(), first, assembler.constant(WORD))

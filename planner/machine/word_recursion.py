@@ -10,7 +10,7 @@ from planner.language.tree import QUANTIFIERS, Expr, Op
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import STATES, WORD, ZERO, Bitboard, Label
 from planner.machine.scratch import ScratchArray
-from planner.machine.word_loops import has_bitboards
+from planner.machine.word_loops import has_bitboards, only_word
 from planner.machine.words import ConcreteScalars, WordCompiler
 
 
@@ -65,14 +65,30 @@ class WordFixpoint:
         emit("jump_if", left=is_of_this_move.get(), otherwise=end)
         assembler.place(stale)
         emit("move", is_whole, ZERO)  # A limit may stop the machine in the middle.
-        self._clear()
-        self._sweep()
+        if self._size <= WORD:
+            self._fill_word()
+        else:
+            self._clear()
+            self._sweep()
         for register, key in keys:
             emit("move", key, register)
         emit("move", is_whole, assembler.constant(1))
         if is_dynamic or is_nested:
             is_of_this_move.set(is_whole)
         assembler.place(end)
+
+    def _fill_word(self) -> None:
+        assembler, emit, again, done = self._assembler, self._assembler.emit, Label(), Label()
+        items, clock = only_word(self._scalars, self._item.type), assembler.register()
+        held = emit("move", assembler.register(), ZERO)
+        assembler.place(again)
+        emit("set_bits", left=held, right=ZERO, operand=self.board.start)
+        emit("add", clock, clock, assembler.constant(1))
+        found = self._body(ZERO, emit("word_xor", assembler.register(), items, held), clock)
+        emit("jump_unless", left=found, otherwise=done)
+        emit("word_or", held, held, found)
+        emit("jump", otherwise=again)
+        assembler.place(done)
 
     def _next_word(self, position: int, limit: int, done: Label) -> int:
         present = self._scalars.boards.present(self._item.type)
@@ -110,11 +126,10 @@ class WordFixpoint:
         held = emit("word_xor", assembler.register(), items, missing)
         emit("set_bits", left=emit("word_or", held, held, found), right=position, operand=self.board.start)
         emit("add", clock, clock, constant(1))
-        if self._size > WORD:
-            emit("min", first, first, position)
-            emit("move", last, position)
-            emit("max", limit, limit, emit("add", assembler.register(), position, beyond))
-            emit("min", limit, limit, constant(self._size))
+        emit("min", first, first, position)
+        emit("move", last, position)
+        emit("max", limit, limit, emit("add", assembler.register(), position, beyond))
+        emit("min", limit, limit, constant(self._size))
         emit("jump", otherwise=again)
         assembler.place(swept)
         # The words from the last change on have seen every change, so only those before it are swept again.

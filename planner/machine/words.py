@@ -74,6 +74,9 @@ class WordCompiler:
         self.problem = self.assembler.problem
         self._last_address = self.assembler.address + self.assembler.config.most_word_instructions
         self._complements: dict[tuple[int, int], int] = {}
+        self._open: dict[
+            int, tuple[int, int]
+        ] = {}  # By word: the bits of `open_ways` that its items all have.
 
     def _emit(self, opcode: str, left: int, right: int, operand: int = 0) -> int:
         return self.assembler.emit(opcode, self.assembler.register(), left, right, operand)
@@ -86,6 +89,8 @@ class WordCompiler:
             return self._complements[whole, part]
         rest = self._emit("word_xor", whole, part)
         self._complements[whole, rest] = part
+        if whole in self._open:
+            self._open[rest] = self._open[whole]
         return rest
 
     def _union(self, *words: int) -> int:
@@ -239,9 +244,10 @@ class WordCompiler:
         ways, fixed = self.boards.open_ways, self.scalars.constant(direction)
         if fixed is not None:
             down, across = self.problem.domain.offsets[fixed]
-            inside = self._emit(
-                "bits_set", at.inside, at.position, ways.start + fixed * ways.stride + at.offset
-            )
+            bits, inside = (at.position, ways.start + fixed * ways.stride + at.offset), at.inside
+            if self._open.get(inside) != bits:
+                inside = self._emit("bits_set", inside, *bits)
+                self._open[inside] = bits
             return at._replace(offset=at.offset + down * self.problem.columns + across, inside=inside)
         way, defined = self._scalar(direction, at.defined)
         inside = at.inside if defined == at.defined else self._emit("word_and", at.inside, defined)

@@ -42,6 +42,7 @@ def fire(*lines):
     ("test", "head", "is_fused"),
     [
         ("any c: cell: catches(c)", "for c: cell where catches(c)", True),
+        ("any c: cell: catches(c)", "for c: cell where catches(c) together", True),
         ("any e: cell where catches(e): e.row > 0", "for c: cell where catches(c) and c.row > 0", True),
         ("any c: cell: not c.lit and (c + east).lit", "for c: cell where not c.lit and (c + east).lit", True),
         (
@@ -92,3 +93,18 @@ def test_a_missing_flag_spares_the_filter():
         "require not any c: cell: any d: direction: any e: cell: distance(e, c + d) == 2 and e.lit",
     )
     assert 2 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
+
+
+@pytest.mark.parametrize("change", ["here.lit = not here.lit", "here.wet = not here.wet", "rounds = 0"])
+def test_a_quantifier_is_reused_only_while_it_holds(change):
+    count = "count(c: ray(here, {}) where c.lit or c.wet)"
+    problem = fire(
+        f"if {count.format('east')} == 1 or {count.format('west')} == 1",
+        "    move east",
+        f"let before = {count.format('east')}",
+        "move west",
+        change,
+        "move east",
+        f"rounds = (before + 3 * {count.format('east')} + {count.format('west')}) % 10",
+    )
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=60)
