@@ -40,12 +40,12 @@ class WorldSuite(UntunedSuite):
         worlds = [case for case, tier in self._world_cases() if tier != "open"]
         ratios = []
         for case in (blind, *self._competition_cases(known=True), *worlds):
-            command = case.map, *case.flags, "--time-limit", LIMIT, "--threads"
-            one = solve(*command, 1)
+            flags = *case.flags, "--time-limit", LIMIT, "--threads"
+            one = solve(case.map, *flags, 1)
             if one.seconds < _LONG_SEARCH or not is_proved(one):
                 continue
-            two = solve(*command, 2)
-            if one.rows[0]["plan"] != two.rows[0]["plan"]:
+            two = solve(case.map, *flags, 2)
+            if one.rows[0]["moves"] != two.rows[0]["moves"]:
                 sys.exit(f"{case.name}: two threads find another plan")
             ratios.append(one.seconds / two.seconds)
             yield Row(case.name, spent(two), f"one thread: {spent(one)}", against(two, one, LIMIT))
