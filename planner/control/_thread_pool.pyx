@@ -71,6 +71,8 @@ cdef class ThreadPool:
             while not PyThread_acquire_lock_timed(self.signals[0], MICROSECONDS_BETWEEN_CHECKS, False):
                 with gil:
                     PyErr_CheckSignals()
+            _acquire(self.mutex)  # ThreadSanitizer does not see that a timed wait orders the threads too.
+            PyThread_release_lock(self.mutex)
         if self.has_failed:
             with gil:
                 raise self.error
