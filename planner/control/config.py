@@ -146,6 +146,7 @@ class SearchConfig(NamedTuple):
 
     # Tokens.
     largest_deadlock: int = 5
+    deadlock_budget: int = 4  # For each entry, before a table is begun. It pays only in a longer search.
     most_deadlock_groups: int = 600  # To test in each state.
     most_deadlock_entries: int = 4_000_000_000  # At a bit each.
     most_perimeter_sites: int = 240

@@ -33,7 +33,7 @@ class MatchingBuilder(Builder):
         for group in range(1, self.config.largest_deadlock + 1):
             for kind in kinds:
                 if entries := kind.deadlock_entries(group):
-                    yield entries
+                    yield self.config.deadlock_budget * entries
                     kind.find_deadlocks(group)
                     self.states += entries
                     self._combine(kinds)
