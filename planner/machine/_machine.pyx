@@ -8,7 +8,7 @@ from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport state_id, word_t
 from planner.containers._vectors cimport Ints, Longs, Vector, Words, filled_ints, filled_longs
 from planner.machine._bitboards cimport Planes, bits_below, count_bits, equal_to, less_than, lowest_bit, window
-from planner.machine._operations cimport Opcode, arithmetic, geometry
+from planner.machine._operations cimport Opcode, arithmetic, geometry, remainder
 from planner.machine._overlay cimport Overlay, Write
 from planner.machine._valuation cimport Valuation
 from planner.machine._variables cimport ArrayVariable, Table, Tables, Variables, entry, table_of
@@ -257,8 +257,11 @@ cdef class Machine:
             elif opcode == Opcode.WORD_XOR:
                 result = a ^ b
                 go_on = _passes(at, result)
-            elif opcode == Opcode.BITS_SET:  # These six keep some items of a word, which starts at position `b`.
+            elif opcode == Opcode.BITS_SET:  # These seven keep some items of a word, which starts at position `b`.
                 result = window(boards, a, at.operand + b)
+                go_on = _passes(at, result)
+            elif opcode == Opcode.BITS_BOTH:
+                result = window(boards, window(boards, a, at.table + b), at.operand + b)
                 go_on = _passes(at, result)
             elif opcode == Opcode.BITS_CLEAR:
                 result = a ^ window(boards, a, at.operand + b)
@@ -291,6 +294,9 @@ cdef class Machine:
                 result = a + b
             elif opcode == Opcode.SUB:
                 result = a - b
+            elif opcode == Opcode.MOD:
+                go_on = b != 0
+                result = remainder(a, b) if go_on else 0
             elif opcode == Opcode.MIN:
                 result = min(a, b)
             elif opcode == Opcode.MAX:

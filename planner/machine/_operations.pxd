@@ -10,7 +10,7 @@ cdef enum Opcode:  # In the order of `planner.machine.bytecode.OPCODES`.
     GET_SCRATCH, SET_SCRATCH, GET_LASTING, SET_LASTING
     LOAD, JUMP_IF_SET, JUMP_UNLESS_SET, STORE, DEFER, COMMIT, NEIGHBOUR, NEXT_CELL, ADVANCE, ADVANCE_AND_JUMP
     NEXT_WORD, NEXT_BIT, NEXT_BIT_AND_JUMP, COUNT_BITS, SHIFT, WORD_AND, WORD_OR, WORD_XOR
-    BITS_SET, BITS_CLEAR, BITS_EQUAL, BITS_LESS, ITEM_EQUAL, ITEM_LESS, SET_BITS
+    BITS_SET, BITS_BOTH, BITS_CLEAR, BITS_EQUAL, BITS_LESS, ITEM_EQUAL, ITEM_LESS, SET_BITS
     NOT, EQ, LT, ADD, SUB, MUL, DIV, MOD, ABS, MIN, MAX, PRODUCT, RATIO, SQRT
     STEP, TURN, CELL, ROW, COLUMN, DOWN, ACROSS, DIAGONAL, DISTANCE, CHEBYSHEV
 
@@ -31,12 +31,10 @@ cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, double unit, int64
     """False if the result is undefined. `unit` is a fixed-point 1. Rules that could overflow have been refused."""
     cdef int64_t value
     cdef bint signs_differ = (a < 0) != (b < 0)
-    if (b == 0 and opcode in (DIV, MOD, RATIO)) or (a < 0 and opcode == SQRT):
+    if (b == 0 and opcode in (DIV, RATIO)) or (a < 0 and opcode == SQRT):
         return False
     if opcode == DIV:
         value = a // b - (signs_differ and a % b != 0)
-    elif opcode == MOD:
-        value = a % b + (b if signs_differ and a % b != 0 else 0)
     elif opcode == ABS:
         value = llabs(a)
     elif opcode == PRODUCT:
@@ -47,6 +45,12 @@ cdef inline bint arithmetic(int opcode, int64_t a, int64_t b, double unit, int64
         value = rounded(sqrt(<double> a / unit) * unit)
     result[0] = value
     return True
+
+
+cdef inline int64_t remainder(int64_t a, int64_t b) noexcept nogil:
+    """It has the sign of `b`, which is not 0."""
+    cdef int64_t rest = a % b
+    return rest + (b & -<int64_t> ((rest != 0) & ((rest ^ b) < 0)))
 
 
 cdef inline int64_t rounded(double value) noexcept nogil:

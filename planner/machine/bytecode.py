@@ -19,7 +19,16 @@ OPCODES = (
     *("store", "defer", "commit", "neighbour", "next_cell", "advance", "advance_and_jump"),
     *("next_word", "next_bit", "next_bit_and_jump", "count_bits", "shift"),
     *("word_and", "word_or", "word_xor"),
-    *("bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "item_less", "set_bits"),
+    *(
+        "bits_set",
+        "bits_both",
+        "bits_clear",
+        "bits_equal",
+        "bits_less",
+        "item_equal",
+        "item_less",
+        "set_bits",
+    ),
     *("not", "eq", "lt", "add", "sub", "mul", "div", "mod", "abs", "min", "max", "product", "ratio", "sqrt"),
     *("step", "turn", "cell", "row", "column", "down", "across", "diagonal", "distance", "chebyshev"),
 )

@@ -35,7 +35,7 @@ _TAKEN_IF = {
     "jump_not_less": ge,
 }
 _FILTERS = frozenset(
-    {"bits_set", "bits_clear", "bits_equal", "bits_less", "item_equal", "word_or", "word_xor"}
+    {"bits_set", "bits_both", "bits_clear", "bits_equal", "bits_less", "item_equal", "word_or", "word_xor"}
 )
 _TESTS_FOR_ZERO = frozenset({"jump_if", "jump_unless", "jump_if_set", "jump_unless_set"})
 _OPPOSITES = {
@@ -57,7 +57,7 @@ class Peephole:
         self._code, self._constants, self._entries = list(map(_plainer, code)), constants, list(entries)
         self._dead: set[int] = set()
         self._labels: dict[int, Label] = {}
-        self._find_dead()
+        self._fuse_filters(self._find_dead())
         self._fuse_tests()
 
     def shortened(self) -> tuple[list[Instruction], dict[int, int]]:
@@ -145,13 +145,33 @@ class Peephole:
                     pending.append(self._threaded(routine.address, {}))
         return found
 
-    def _find_dead(self) -> None:
+    def _find_dead(self) -> Counter[int]:
+        """Returns how many of the other instructions read each register."""
         code = {address: self._code[address] for address in sorted(self._reachable(), reverse=True)}
         readers = Counter(register for i in code.values() for register in (i.left, i.right, *i.parameters))
         for address, instruction in code.items():
             if instruction.opcode in _PURE and not readers[instruction.result]:
                 self._dead.add(address)
                 readers.subtract((instruction.left, instruction.right, *instruction.parameters))
+        return readers
+
+    def _fuse_filters(self, readers: Counter[int]) -> None:
+        """Two bitboards are read by one instruction, as those of the open ways and of a neighbour's field are."""
+        targets = {instruction.otherwise.address for instruction in self._code if instruction.otherwise}
+        for address in range(1, len(self._code)):
+            first, second = self._code[address - 1 : address + 1]
+            is_pair = first.opcode == second.opcode == "bits_set" and first.right == second.right
+            if (
+                is_pair
+                and second.left == first.result
+                and readers[first.result] == 1
+                and address not in targets
+            ):
+                assert isinstance(first.operand, int)
+                self._code[address] = second._replace(
+                    opcode="bits_both", left=first.left, table=first.operand
+                )
+                self._dead.add(address - 1)
 
     def _fuse_tests(self) -> None:
         """A filter of a word takes over the test of its result. So does a load, if both jump to the same place."""
