@@ -59,9 +59,14 @@ class TaskAnalysis:
         self.meter.spend(3 * len(operators))
         return operators
 
+    @property
+    def may_have_operators(self) -> bool:
+        """False if a variable has too many values for them to be listed."""
+        return all(self.sizes[variable] <= self.config.most_operator_values for variable in self.known)
+
     def all_operators(self) -> Steps[list[Operator] | None]:
         """None if there are too many."""
-        if any(self.sizes[variable] > self.config.most_operator_values for variable in self.known):
+        if not self.may_have_operators:
             return None
         operators: list[Operator] = []
         for bucket in self.buckets.tolist():

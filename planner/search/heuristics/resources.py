@@ -64,7 +64,7 @@ class Resources:
         return (yield from self._jobs.mutexes.join(self, find_mutexes(self.analysis, table, goal)))
 
     def board_symmetries(self) -> Steps[list[Permutation]]:
-        if not self.analysis.config.uses("board symmetry"):
+        if not self.analysis.config.uses("board symmetry") or not self.analysis.may_have_operators:
             return []
         proposed = yield from self._jobs.proposed_symmetries.join(self, propose_symmetries(self.analysis))
         operators = (yield from self.operators()) if proposed else None
