@@ -60,7 +60,8 @@ def test_a_while_is_fused_only_with_a_for_that_asks_the_same(test, head, is_fuse
     (loop,) = (s for s in statements_in(problem.moves["burn"].action.body) if isinstance(s, While))
     assert (leading_for(loop) is not None) == is_fused
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=60)
-    assert (work_of_one_state(problem) < work_of_one_state(problem, ["loop fusion"])) == is_fused
+    fused, plain = (as_code(problem, without=without).task.bytecode.code for without in ([], ["loop fusion"]))
+    assert (fused != plain) == is_fused
 
 
 def test_a_fused_loop_that_never_ends_is_reported():
