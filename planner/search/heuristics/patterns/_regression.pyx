@@ -47,6 +47,7 @@ cdef class Regression:
     cdef Steps steps
     cdef Terms checks  # On the state that a step goes back from. Their variables are positions.
     cdef Ints first_list, heads  # Steps are filed under a value that they leave: by position, then by value.
+    cdef Ints first_rival, rivals  # Filed likewise: the positions up to its own at which a fact has a mutex.
     cdef Ints found  # Pairs of a predecessor's rank and a label.
     cdef BucketQueue queue
     cdef int32_t distance  # Of the state in hand.
@@ -63,6 +64,8 @@ cdef class Regression:
             self.first_list.push(self.heads.size)
             self.heads.fill(self.heads.size + self.sizes.data[<int32_t> position], -1)
         self.project(costs)
+        if pairs is not None:
+            self.find_rivals()
         meter.tick(200 + self.table.size // 64)
         goal_values = [sorted(facts.get(v, range(operators.sizes.data[<int32_t> v]))) for v in pattern]
         self.add_goals([Ints(indices) for indices in goal_values], 0, 0)
@@ -196,20 +199,43 @@ cdef class Regression:
 
     cdef inline void decode(self, uint32_t rank) noexcept nogil:
         cdef int32_t position
+        cdef uint32_t size
         for position in range(self.width):
-            self.indices.data[position] = rank % <uint32_t> self.sizes.data[position]
-            rank //= <uint32_t> self.sizes.data[position]
+            size = self.sizes.data[position]
+            if size == 2:  # A long pattern is mostly flags, and each division would wait for the last.
+                self.indices.data[position], rank = rank & 1, rank >> 1
+            else:
+                self.indices.data[position], rank = rank % size, rank // size
 
     cdef inline bint holds_mutex(self) noexcept nogil:
-        cdef int32_t i, j, fact
+        cdef int32_t i, j, k, fact, head
         if self.pairs is None:
             return False
         for i in range(self.width):
             fact = self.pairs.fact(self.variables.data[i], self.indices.data[i])
-            for j in range(i + 1):
+            head = self.first_list.data[i] + self.indices.data[i]
+            for k in range(self.first_rival.data[head], self.first_rival.data[head + 1]):
+                j = self.rivals.data[k]
                 if not self.pairs.may_coexist(fact, self.pairs.fact(self.variables.data[j], self.indices.data[j])):
                     return True
         return False
+
+    cdef int find_rivals(self) except -1:
+        """Most pairs of variables have no mutex, and a state need not be searched for one there."""
+        cdef int32_t i, j, value_index, other, fact
+        self.rivals, self.first_rival = Ints(), Ints([0])
+        for i in range(self.width):
+            for value_index in range(self.sizes.data[i]):
+                fact = self.pairs.fact(self.variables.data[i], value_index)
+                if not self.pairs.may_coexist(fact, fact):
+                    self.rivals.push(i)
+                for j in range(i):
+                    for other in range(self.sizes.data[j]):
+                        if not self.pairs.may_coexist(fact, self.pairs.fact(self.variables.data[j], other)):
+                            self.rivals.push(j)
+                            break
+                self.first_rival.push(self.rivals.size)
+        return 0
 
     cdef inline int find_predecessors(self, int32_t rank) except -1 nogil:
         cdef const Step* step
