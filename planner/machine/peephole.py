@@ -161,12 +161,9 @@ class Peephole:
         for address in range(1, len(self._code)):
             first, second = self._code[address - 1 : address + 1]
             is_pair = first.opcode == second.opcode == "bits_set" and first.right == second.right
-            if (
-                is_pair
-                and second.left == first.result
-                and readers[first.result] == 1
-                and address not in targets
-            ):
+            # A dead instruction is not among the readers, so the one that is counted would be another.
+            is_only_reader = readers[second.left] == 1 and address not in self._dead
+            if is_pair and second.left == first.result and is_only_reader and address not in targets:
                 assert isinstance(first.operand, int)
                 self._code[address] = second._replace(
                     opcode="bits_both", left=first.left, table=first.operand

@@ -49,6 +49,7 @@ legend
     "6".."9" pet age = digit
 
 def taller(a: cell?, n: int) = a.height > n or a.wall
+def either(a: bool, b: bool) = a or b
 """
 
 # `{c}` is the innermost cell that a quantifier binds, `{p}` the innermost pet, and `{d}` the innermost direction.
@@ -72,6 +73,7 @@ _FORMS = {
             "distance({near}, here) < 3",
         ),
         *("({c}.row + {c}.column) % 2 == 0", "6 // {c}.height == 2", "({c} + {c}.link).lit"),
+        *("either({near}.lit, {near}.lit)", "either(({c} + east).lit, ({c} + {way}).wall)"),
     ],
     "bool": [
         *("{test}", "{test}", "({bool} and {bool})", "({bool} or {bool})", "(not {bool})"),

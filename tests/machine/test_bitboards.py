@@ -190,3 +190,22 @@ def test_a_jump_stays_settled_when_the_move_that_settles_it_is_dropped():
         """
     problem = World(rules, "...\n.@*\n...").problem()
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+
+
+@pytest.mark.parametrize("second", ["(c + west).lit", "(c + south).lit", "c.lit"])
+def test_a_field_that_only_has_to_be_defined_still_limits_what_follows(second):
+    rules = f"""\
+        domain lamps
+        cell lit: bool
+        legend
+            "."
+            "*" lit
+            "@" start
+        def either(a: bool, b: bool) = a or b
+        action look
+            cost count(c: cell where either((c + east).lit, {second}))
+            here.lit = not here.lit
+        goal here.lit
+        """
+    problem = World(rules, native([".*..*", ".@*..", "*...."])).problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
