@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 from itertools import repeat
 from time import thread_time
@@ -160,7 +160,7 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
         return new_table([computed(problem, initial)]) * len(keys)
     assert variable.this and variable.index
     if not said and (counts := counts_by_cell(problem, initial, variable.this)) is not None:
-        return new_table(counts)
+        return _field(problem, variable, counts)
     code = problem.evaluator.compile(initial)
     sparse = probes_that_pick(problem.evaluator, initial, variable.this)
     values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)
@@ -173,6 +173,14 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
             values[key - keys.start] = code(frame) if answer is None else answer
         except Undefined as error:
             raise _no_value(problem, variable, key, error) from None
+    return new_table(values) if sparse is None else _field(problem, variable, values)
+
+
+def _field(problem: Instance, variable: Variable, values: Sequence[int]) -> Table:
+    """A cell that is off the map has its place in a state too, so it gets a value that the field can hold."""
+    if (present := problem.map.present) and not variable.type.optional:
+        default = problem.default(variable.type)
+        values = [value if is_there else default for value, is_there in zip(values, present, strict=True)]
     return new_table(values)
 
 

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 from helpers.random_boards import declaration_world
-from helpers.worlds import World
+from helpers.worlds import World, native
 
-from planner import InputError
+from planner import InputError, solve
 from planner.control.config import SearchConfig
 from planner.model import instance, tabulation
 from planner.model.tabulation import in_core as real_in_core
@@ -91,6 +91,30 @@ def test_the_things_on_each_cell_are_found_in_one_pass(field, is_one_pass, monke
     problem = world.problem()
     n = problem.domain.fields["n"]
     assert (tabulation.counts_by_cell(problem, n.initial, n.this) is not None) == is_one_pass
+
+
+@pytest.mark.parametrize(
+    "field",
+    ["1..3 = count(s: stone where s.at == this)", "stone = first s: stone where s.at == this"],
+)
+def test_a_field_that_changes_is_in_range_on_the_cells_that_are_off_the_map(field, monkeypatch):
+    rules = f"""\
+        domain heaps
+        format ragged
+        thing stone(at: cell)
+        cell n: {field}
+        legend
+            "o" stone
+            "@" start, stone
+        action step(d: direction)
+            move d
+            here.n = start.n
+        goal here == cell(2, 2)
+        """
+    config = SearchConfig(least_work_in_core=0)
+    monkeypatch.setattr(tabulation, "in_core", lambda *arguments: real_in_core(*arguments[:4], config))
+    problem = World(rules, native(["@oo", "o", "ooo"])).problem()
+    assert solve(problem, without="reachability").cost == 4
 
 
 def test_arithmetic_that_only_might_overflow_is_left_to_the_evaluator():
