@@ -21,15 +21,19 @@ def distributed_if_it_pays(search: BestFirst, progress: Progress) -> BestFirst:
     config = progress.config
     if search.is_distributed or progress.observer or not config.uses(_TOPIC):
         return search
-    if search.work < config.least_layer_work * search.layers or search.size > config.most_distributed_states:
+    is_cut = search.work >= config.least_layer_work * search.layers
+    if search.heuristic is not None and search.heuristic.is_incremental:
+        is_cut = False  # A shard would meet few states that are alike.
+    if search.size > config.most_distributed_states or (search.heuristic is None and not is_cut):
         return search
     limits = progress.explanation.limits
     if search.size * (2 * len(search.state(0)) + _MOST_BYTES_PER_NODE) > limits.bytes_left:
         return search  # A copy might not fit, where the search itself still has room.
     threads = limits.threads or usable_cores()
     with progress.explanation.timing(_TOPIC):
-        distributed = HashDistributed(search, threads, config)
-    progress.explanation.note(_TOPIC, f"from {search.size:,} states on, threads may share the search")
+        distributed = HashDistributed(search, is_cut, threads, config)
+    use = "threads may share the search" if is_cut else "the search may have a thread of its own"
+    progress.explanation.note(_TOPIC, f"from {search.size:,} states on, {use}")
     return distributed
 
 

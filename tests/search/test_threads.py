@@ -77,6 +77,15 @@ def test_threads_change_nothing_in_a_large_search(search, size, members):
     assert one.cost == solve(problem(), without="hash distribution").cost
 
 
+def test_a_tour_keeps_to_one_shard():
+    config = SearchConfig(distribution_work=2000, least_layer_work=0)
+    problem = partial(generate, "fellowship", rows=40, cols=40, seed=3, counts={"members": 12})
+    one, two = (solve(problem(), config=config, threads=n) for n in (1, 2))
+    assert "the search may have a thread of its own" in "".join(one.explanation)
+    assert outcome(one) == outcome(two)
+    assert one.cost == solve(problem(), without="hash distribution").cost
+
+
 @pytest.mark.parametrize("most", [1000, 4321])
 def test_the_limit_on_expansions_stays_exact(most):
     result = solve(
@@ -107,7 +116,7 @@ def test_as_many_threads_run_as_were_asked_for_and_an_interrupt_ends_them(thread
 def shared_search(world, limits, threads):
     compiled, progress = Compiled(world.problem()), Progress(Explanation(limits))
     whole = BestFirst(compiled.moves.fork(progress.meter), None, compiled.task.start)
-    return HashDistributed(whole, threads, SearchConfig(**AT_ONCE)), progress
+    return HashDistributed(whole, True, threads, SearchConfig(**AT_ONCE)), progress
 
 
 class InOtherThreads(Limits):

@@ -43,15 +43,16 @@ cdef class Inbox(Vector):
 @cython.final
 cdef class Shard(BestFirst):
     cdef int number
+    cdef int count  # Of all the shards: SHARDS or 1.
     cdef int stride  # The words of a message.
     cdef Objects outboxes  # By the parity of the round, and then by the shard that they go to.
     cdef Inbox inbox
     cdef int sent  # Messages, in this round.
 
-    def __init__(self, int number, BestFirst whole, Meter meter):
+    def __init__(self, int number, int count, BestFirst whole, Meter meter):
         heuristic, symmetries = [part and part.fork(meter) for part in (whole.heuristic, whole.symmetries)]
         super().__init__(whole.successors, heuristic, None, 1, None, symmetries, meter)
-        self.number, self.tie_shift, self.cutoff = number, whole.tie_shift, whole.cutoff
+        self.number, self.count, self.tie_shift, self.cutoff = number, count, whole.tie_shift, whole.cutoff
         self.fronts = None if whole.fronts is None else whole.fronts.empty_copy(meter)
         self.stride = sizeof(Message) // sizeof(word_t) + self.registry.words * (1 + (self.symmetries is not None))
         self.inbox, self.outboxes = Inbox(), Objects([Words() for _ in range(2 * SHARDS)])
@@ -60,7 +61,7 @@ cdef class Shard(BestFirst):
         """The registry goes by the upper half of a hash. States that may dominate each other must meet in one shard."""
         if self.fronts is not None:
             hashed = self.registry.hash_of(self.fronts.without_resources(key))
-        return (hashed & 0xFFFFFFFFULL) >> (32 - SHARD_BITS)
+        return (hashed & 0xFFFFFFFFULL) >> (32 - SHARD_BITS) & (self.count - 1)
 
     cdef int gather(self, Words box) except -1 nogil:
         cdef Py_ssize_t first = self.inbox.size, i
@@ -92,7 +93,7 @@ cdef class Shard(BestFirst):
     cdef int expand_within(self, cost_t bound, int most, SuccessorGenerator moves, int parity) except -1 nogil:
         cdef state_id[MOST_TAKEN] batch
         cdef int taken = 0, i
-        for i in range(SHARDS):
+        for i in range(self.count):
             (<Words> self.outboxes.data[parity * SHARDS + i]).resize(0)
         self.sent = 0
         while taken < most and not self.queue.is_empty() and self.queue.least_key() <= bound:
@@ -160,7 +161,9 @@ cdef class HashDistributed(BestFirst):
     cdef int quota  # The states that each shard may take in this round.
     cdef int parity
 
-    def __init__(self, BestFirst search, int threads, config):
+    def __init__(self, BestFirst search, bint is_cut, int threads, config):
+        """Unless it `is_cut`, there is one shard. That still shares nothing with the caller's other work."""
+        cdef int count = SHARDS if is_cut else 1
         # The plan is retraced on a fork, since another user of the generator may be cancelled in the middle of a move.
         super().__init__(search.successors.fork(search.meter), search.heuristic, None, 1, None, search.symmetries)
         self.start, self.cutoff, self.proved = search.start, search.cutoff, search.proved
@@ -169,8 +172,8 @@ cdef class HashDistributed(BestFirst):
         self.work_per_expansion = <double> search.successor_work / max(1, search.expanded)
         self.expansions_per_taken, self.least_shared_work = config.expansions_per_taken, config.least_shared_work
         self.threads, limits = min(threads, SHARDS), self.meter.limits
-        self.generators = Objects([self.successors.fork(Meter(limits)) for _ in range(self.threads)])
-        self.shards = Objects([Shard(number, search, Meter(limits)) for number in range(SHARDS)])
+        self.generators = Objects([self.successors.fork(Meter(limits)) for _ in range(min(threads, count))])
+        self.shards = Objects([Shard(number, count, search, Meter(limits)) for number in range(count)])
         self.distribute(search, filled_ints(search.registry.size, 0))
 
     cdef int distribute(self, BestFirst search, Ints links) except -1:
@@ -196,7 +199,7 @@ cdef class HashDistributed(BestFirst):
         self.with_threads(partial(BestFirst.advance, self, expansions, work))
 
     cdef with_threads(self, task):
-        with ThreadPool(min(self.threads, self.generators.size), SHARDS, self.meter.limits) as self.pool:
+        with ThreadPool(min(self.threads, self.generators.size), self.shards.size, self.meter.limits) as self.pool:
             try:
                 task()
             except BaseException:
@@ -222,7 +225,7 @@ cdef class HashDistributed(BestFirst):
     cdef bint is_quiet(self) noexcept nogil:
         """Whether the queues have every open state, as no edge is on its way."""
         cdef int number
-        for number in range(SHARDS):
+        for number in range(self.shards.size):
             if (<Shard> self.shards.data[number]).sent:
                 return False
         return True
@@ -230,7 +233,7 @@ cdef class HashDistributed(BestFirst):
     cdef void raise_bound(self) noexcept nogil:
         cdef cost_t least = INFINITE_COST
         cdef int number
-        for number in range(SHARDS):
+        for number in range(self.shards.size):
             if not (<Shard> self.shards.data[number]).queue.is_empty():
                 least = min(least, (<Shard> self.shards.data[number]).queue.least_key())
         if least < INFINITE_COST:
@@ -242,10 +245,10 @@ cdef class HashDistributed(BestFirst):
         cdef int64_t began = self.meter.work
         cdef int number
         self.parity, self.quota = 1 - self.parity, quota
-        if room >= SHARDS * quota and self.last_round_work >= self.least_shared_work:
+        if room >= self.shards.size * quota and self.last_round_work >= self.least_shared_work:
             self.pool.run(_run_shard, <void*> self)
         else:
-            for number in range(SHARDS):
+            for number in range(self.shards.size):
                 self.quota = min(quota, room)
                 _run_shard(<void*> self, number, 0)
                 room -= (<Shard> self.shards.data[number]).expanded
@@ -258,7 +261,7 @@ cdef class HashDistributed(BestFirst):
         cdef int64_t work = 0, expanded = self.expanded, first_id = 0
         cdef int number
         self.open_count = 0
-        for number in range(SHARDS):
+        for number in range(self.shards.size):
             work += self.collect_from(<Shard> self.shards.data[number], first_id)
             first_id += (<Shard> self.shards.data[number]).registry.size
         self.peak_frontier = max(self.peak_frontier, self.open_count)
@@ -323,7 +326,7 @@ cdef int _run_shard(void* search, int number, int thread) except -1 nogil:
 
 cdef inline int _exchange(HashDistributed search, Shard shard, int thread) except -1 nogil:
     cdef int sender, box = (1 - search.parity) * SHARDS + shard.number
-    for sender in range(SHARDS):
+    for sender in range(shard.count):
         shard.gather(<Words> (<Shard> search.shards.data[sender]).outboxes.data[box])
     shard.receive()
     return shard.expand_within(

@@ -18,6 +18,11 @@ cdef class Heuristic:
         """An evaluator of the same tables, for another thread."""
         return self
 
+    @property
+    def is_incremental(self):
+        """Whether it is far quicker, or says more, on a state that is like the last one."""
+        return False
+
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         return 0
 
@@ -43,6 +48,10 @@ cdef class _Combination(Heuristic):
 
     def fork(self, meter):
         return type(self)([part.fork(meter) for part in self.parts.owned])
+
+    @property
+    def is_incremental(self):
+        return any([part.is_incremental for part in self.parts.owned])
 
 
 @cython.final
@@ -73,6 +82,10 @@ cdef class GoalAware(Heuristic):
 
     def fork(self, meter):
         return GoalAware(self.inner.fork(meter), self.goal, self.least_cost)
+
+    @property
+    def is_incremental(self):
+        return self.inner.is_incremental
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         if not self.goal.facts_hold(state):

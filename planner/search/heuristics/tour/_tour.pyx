@@ -123,6 +123,10 @@ cdef class Tour(Heuristic):
     def fork(self, meter):
         return Tour(self.table, None if self.tree is None else self.tree.links, meter)
 
+    @property
+    def is_incremental(self):
+        return True
+
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
         cdef cost_t best = 0
         cdef const Column* column
