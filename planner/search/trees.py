@@ -1,8 +1,8 @@
 """What can be reached from a state, and how: a uniform-cost search with novelty pruning. It proves nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from planner.control._meter import Meter
@@ -57,7 +57,7 @@ def _counting_actions(problem: Problem) -> frozenset[str]:
 
 
 class SearchTrees:
-    """Grounds a problem once, for searches from `start` or from any state that they find."""
+    """Grounds a problem once, for searches from `start` or from where a plan leads."""
 
     def __init__(self, problem: Problem, start: State) -> None:
         self._meter = Meter(limits.current())
@@ -82,6 +82,14 @@ class SearchTrees:
             or analysis.writers(number).size
             for number, wanted in task.goal.facts.items()
         )
+
+    def after(self, plan: Iterable[str]) -> bytes | None:
+        """The state that a plan leads to, as the root of a search. None if a move does not apply."""
+        task = self._task
+        try:
+            return reduce(single_moves(task, self._meter).after, map(task.labels.index, plan), task.start)
+        except ValueError:
+            return None
 
     def tree(self, surcharges: Surcharges, novelty: Novelty, root: bytes | None = None) -> "SearchTree":
         """A search that has not yet begun."""
@@ -155,8 +163,8 @@ class SearchTree:
         found = self._search.first_of_each([number], number, None if values is None else set(values))
         return {self._search.value(id, number): self._node(id) for id in found}
 
-    def first_in_each_partition(self, where: tuple[Variable, int] | None = None) -> list[Node]:
-        number, values = (self._number(where[0]), {where[1]}) if where else (0, None)
+    def first_in_each_partition(self, where: tuple[Variable, Collection[int]] | None = None) -> list[Node]:
+        number, values = (self._number(where[0]), set(where[1])) if where else (0, None)
         return list(map(self._node, self._search.first_of_each(list(self._partition), number, values)))
 
     def value(self, node: Node, variable: Variable) -> int:
@@ -168,10 +176,6 @@ class SearchTree:
         for number, variable in self._partition.items():
             values[variable] += self._search.value(node.id, number)
         return values
-
-    def state(self, node: Node) -> bytes:
-        """Packed, as the root of another search."""
-        return self._search.state(node.id)
 
     def plan(self, node: Node) -> list[str]:
         return [self._task.labels[label] for label in self._search.plan(node.id)]

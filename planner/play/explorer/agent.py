@@ -9,7 +9,7 @@ from planner.play.explorer.belief import Belief
 from planner.play.explorer.exploration import FreeExploration
 from planner.play.explorer.frontier import MapEdges, ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
-from planner.play.explorer.spending import Guesses, Spending
+from planner.play.explorer.spending import Guesses
 from planner.play.explorer.supplies import Supplies
 from planner.play.observations import LocalView, Observation, PriorKnowledge
 from planner.play.searching import Searcher
@@ -39,7 +39,7 @@ class Explorer:
         self._frontier, self._supplies = ViewFrontier(belief), Supplies(prior.domain)
         self._exploration = FreeExploration(belief, self._frontier, self._supplies, spiral)
         self._plan: deque[str] = deque()
-        self._winning = False
+        self._winning = self._guessing = False
         self._turn = -1
         self._disappointed_on: int | None = None  # The belief's version when a seeming win was none.
         self._surprised_in: Counter[State] = Counter()  # Since the last new cell.
@@ -58,7 +58,9 @@ class Explorer:
             self._surprised_in[belief.state] += 1
             if self._surprised_in[belief.state] > _MOST_REPEATS:
                 return None
-        if not self._plan or belief.surprises != surprises or (fresh and not self._winning):
+        # A guess is dear to make, and has already taken the map to end where it seemed to.
+        has_news = any(map(belief.known_map.appearances.get, fresh)) if self._guessing else bool(fresh)
+        if not self._plan or belief.surprises != surprises or (has_news and not self._winning):
             self._plan = deque(self._decide())
             if self._turn and self._plan:
                 self.replanned.append(self._turn)
@@ -70,7 +72,7 @@ class Explorer:
 
     def _decide(self) -> list[str]:
         belief, supplies = self.belief, self._supplies
-        self._winning = False
+        self._winning = self._guessing = False
         eager = self._budget > 0 and self._disappointed_on is None
         if not eager:
             nearby = Lookahead(belief.nearby, belief.state, supplies)
@@ -99,16 +101,18 @@ class Explorer:
         everything = self._search_widely(lookahead, hopeful)
         if everything.tree.goal:
             return self._finish(lookahead, everything)
-        choice = self._guess(lookahead, everything)
-        if choice and choice.is_safe:
-            return choice.plan
-        # Before anything is lost, it makes sure that the map really ends where it seems to.
-        frontier.edges = MapEdges.CHECKED if choice else MapEdges.IGNORED
+        # Before anything is spent, it makes sure that the map really ends where it seems to.
+        can_guess = bool(everything.on(frontier.viewpoints()))
+        frontier.edges = MapEdges.CHECKED if can_guess else MapEdges.IGNORED
         if plan := self._exploration.plan(lookahead):
             return plan
-        if choice:
+        if can_guess:
             frontier.edges = MapEdges.TRUSTED
-            return choice.plan
+            if plan := self._guess(lookahead, everything):
+                return plan
+            frontier.edges = MapEdges.IGNORED
+            if plan := self._exploration.plan(lookahead):
+                return plan
         return self._last_resort(lookahead, everything, hopeful)
 
     def _last_resort(self, lookahead: Lookahead, everything: Outcomes, hopeful: bool) -> list[str]:
@@ -117,12 +121,14 @@ class Explorer:
         if hopeful and (tree.pruned or not tree.exhausted) and (plan := self._solve()[0]):
             self._winning = True
             return plan
-        if choice := self._guess(lookahead, everything):
-            return choice.plan
+        if plan := self._guess(lookahead, everything):
+            return plan
         return tree.plan(everything.returns[0]) if everything.returns else []
 
-    def _guess(self, lookahead: Lookahead, everything: Outcomes) -> Spending | None:
-        return Guesses(lookahead, everything, self.belief, self._frontier, self._supplies).choose()
+    def _guess(self, lookahead: Lookahead, everything: Outcomes) -> list[str]:
+        plan = Guesses(lookahead, everything, self.belief, self._frontier, self._supplies).best()
+        self._guessing = bool(plan)
+        return plan
 
     def _search_widely(self, lookahead: Lookahead, hopeful: bool) -> Outcomes:
         """Wider and wider, while that may still turn up a win or something to see."""

@@ -1,5 +1,7 @@
 """What an agent with a view believes: the map so far, where it is on it, and what it carries."""
 
+from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 
 from planner.language.domain import Domain, Glyph, symbols_behind
@@ -104,6 +106,17 @@ class Belief:
         if self._revises_start:
             self._revise_start()
         return fresh
+
+    def supposing(self, cells: Mapping[Position, Appearance]) -> "Belief":
+        """What it would believe if it had seen these cells too."""
+        other = copy(self)
+        other.known_map = self.known_map.copy()
+        other._make_room(list(cells))
+        for position, sight in cells.items():
+            other.known_map.enter(position, sight)
+        other._forget_problems()
+        other._revise_start()
+        return other
 
     def _revise_start(self) -> None:
         """A number keeps what the moves have added to it. Any other variable follows only if it is untouched."""

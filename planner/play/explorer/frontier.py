@@ -77,8 +77,11 @@ class ViewFrontier:
             return [position for position in self._unseen if position[0] in rows and position[1] in columns]
         return [position for position in product(rows, columns) if position in self._unseen]
 
-    def borders_unseen(self, viewpoint: Position) -> bool:
-        return self._borders(viewpoint, self.unseen_from(viewpoint))
+    def extent(self, beyond: Iterable[int]) -> list[int]:
+        """How far up, down, left and right the map would go, with so many more cells on each side that is open."""
+        is_trusted = not self._is_ragged and self.edges is not MapEdges.IGNORED
+        sides = zip(self._land, self._limits, beyond, strict=True)
+        return [land if is_trusted and land == limit else land + more for land, limit, more in sides]
 
     def _borders(self, position: Position, others: Collection[Position]) -> bool:
         row, column = position

@@ -1,6 +1,7 @@
 """The cells that an agent has seen, laid out as a map that grows."""
 
 from collections.abc import Collection, Iterable
+from copy import copy
 
 from planner.language.diagnostics import InputError
 from planner.maps.map import Item, Map, new_table
@@ -26,6 +27,12 @@ class KnownMap:
         self._places: dict[str, Position] = {"start": (0, 0)}
         self._things: list[tuple[Position, str, dict[str, int]]] = []
         self._lay_out()
+
+    def copy(self) -> "KnownMap":
+        other = copy(self)
+        other.appearances, other._things = dict(self.appearances), list(self._things)
+        other._lay_out()
+        return other
 
     def cell(self, position: Position) -> int:
         return (position[0] - self.top) * self.columns + position[1] - self.left

@@ -1,6 +1,6 @@
 """The explorer's searches on the map that it knows, and the questions that it asks of them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from planner.model.problem import Problem
@@ -12,8 +12,8 @@ from planner.search.trees import Node, Novelty, SearchTree, SearchTrees, Surchar
 class Outcomes:
     """What one search can get to. Each list is cheapest first."""
 
-    def __init__(self, tree: SearchTree, problem: Problem, supplies: Supplies) -> None:
-        self.tree, self._supplies = tree, supplies
+    def __init__(self, tree: SearchTree, problem: Problem) -> None:
+        self.tree = tree
         self._here, self._home = problem.domain.here, problem.start
 
     def on(self, cells: Collection[int] | None = None) -> dict[int, Node]:
@@ -28,12 +28,10 @@ class Outcomes:
     @cached_property
     def returns(self) -> list[Node]:
         """The same, on the start cell."""
-        return self.tree.first_in_each_partition(where=(self._here, self._home))
+        return self.inventories_on([self._home])
 
-    @cached_property
-    def richest(self) -> Node:
-        """The node that holds the most: on the start cell, if that is in reach."""
-        return max(self.returns or self.inventories, key=self.worth)
+    def inventories_on(self, cells: Collection[int]) -> list[Node]:
+        return self.tree.first_in_each_partition(where=(self._here, cells))
 
     def cell(self, node: Node) -> int:
         return self.tree.value(node, self._here)
@@ -41,16 +39,13 @@ class Outcomes:
     def inventory(self, node: Node) -> Inventory:
         return self.tree.partition(node)
 
-    def worth(self, node: Node) -> int:
-        return self._supplies.worth(self.inventory(node))
-
     def last_spending(self, node: Node) -> Node:
         """The node just after the last move that spent something on the way, or else the root."""
         return self.tree.first_on_path(node, node.cost - node.cost % SPENDING)
 
 
 class Lookahead:
-    """Compiles a problem once, for searches from `state` or from any state that they find.
+    """Compiles a problem once, for searches from `state` or from where a plan leads.
 
     A search keeps only `width` states for each pose and inventory, so it stays small among hundreds of trees
     that could be felled. It may therefore miss a plan.
@@ -63,6 +58,9 @@ class Lookahead:
     @property
     def may_win(self) -> bool:
         return self._trees.goal_is_possible
+
+    def after(self, plan: Iterable[str]) -> bytes | None:
+        return self._trees.after(plan)
 
     def search(
         self,
@@ -91,4 +89,4 @@ class Lookahead:
     def _begin(self, surcharges: Surcharges, start: bytes | None, width: int, fine: bool) -> Outcomes:
         supplies = self._supplies
         novelty = Novelty(supplies.pose, supplies.carried, supplies.counted, width, by_last_rise=fine)
-        return Outcomes(self._trees.tree(surcharges, novelty, start), self.problem, supplies)
+        return Outcomes(self._trees.tree(surcharges, novelty, start), self.problem)

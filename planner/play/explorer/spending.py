@@ -1,126 +1,131 @@
-"""Chooses what to spend, once nothing more can be seen for free. It is a guess, so it keeps what options it can."""
+"""Chooses what to spend, once nothing more can be seen for free."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Sequence
+from math import sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 from planner.play.explorer.belief import Belief
+from planner.play.explorer.completions import completions
 from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
 from planner.play.explorer.supplies import SPENDING, Supplies
+from planner.play.explorer.trials import Trial
+from planner.play.observations import Position
 from planner.search.trees import Node
 
-_SHORTLIST = 4  # For each way of paying.
-_LEAST_BUDGET, _BUDGET_PER_CELL = 100_000, 30  # States, for each search.
-# Costs are in units of `Supplies.worth`.
-_WALK_PER_WORTH = 150
-_WORTH_OF_REACH = 6  # Of being able to get to all the cells that are in reach now.
-_LATER_SHARE = 0.7  # What a cell that more spending could still show counts for, against one that is shown.
+_SHORTLIST = 8
+_BUDGET = 200_000  # States, for a search of the known map.
+_WORK = 3_000_000  # States, for all the trials of one choice.
+_FEWEST_TRIALS, _MOST_TRIALS = 6, 48
+_STANDARD_ERRORS = 1.5
+_INDIFFERENCE = 0.05  # A guess that could lead by no more than this is not worth more trials.
+_SETTING_OUT = 75  # Added to each walk, so that what a guess shows counts for more than how far off it is.
 
 
 class Guess(NamedTuple):
     """A way to a viewpoint that spends something."""
 
-    outcomes: Outcomes
-    node: Node
-
-
-class Rank(NamedTuple):
-    """Of a guess, the weightiest first. Among equals, the most cells seen for the cost wins."""
-
-    leads_on: bool  # An unseen cell could be walked up to afterwards. Otherwise what is seen is of no use.
-    gets_home: bool
-    loses_nothing: bool  # As much could be brought home afterwards as now.
-
-
-class Spending(NamedTuple):
-    plan: list[str]
-    is_safe: bool  # It loses neither the way home nor anything of worth.
+    plan: tuple[str, ...]
+    gain: float  # The cells that it is sure to show, for each move.
 
 
 class Guesses:
-    """Searches on from the end of each of a few guesses, to see what it opens and what it leaves possible."""
+    """Races the guesses (Maron and Moore 1994) on the completions of the map that can be won."""
 
     def __init__(
         self, lookahead: Lookahead, now: Outcomes, belief: Belief, frontier: ViewFrontier, supplies: Supplies
     ) -> None:
         """`now` is the widest search of all that the agent can do."""
-        self._lookahead, self._now, self._frontier, self._supplies = lookahead, now, frontier, supplies
+        self._lookahead, self._now, self._belief = lookahead, now, belief
+        self._frontier, self._supplies = frontier, supplies
         self._position = belief.known_map.position
-        self._budget = _LEAST_BUDGET + _BUDGET_PER_CELL * len(belief.known_map.appearances)
         self._viewpoints = frontier.viewpoints()
-        self._spending_anything = supplies.surcharges(supplies.scarce, SPENDING)
+        self._guesses: dict[Hashable, Guess] = {}
+        self._proposed: set[tuple[str, ...]] = set()
 
-    def choose(self) -> Spending | None:
-        if not self._now.on(self._viewpoints):
-            return None
-        guesses = [*self._on_the_way_to_riches(), *self._shortlist(self._now)]
-        for spendable in [(), *([variable] for variable in self._supplies.scarce)]:
-            surcharges = self._supplies.surcharges(spendable, SPENDING)
-            guesses += self._shortlist(self._lookahead.search(surcharges, self._budget))
-        distinct = {guess.outcomes.tree.state(guess.node): guess for guess in guesses}
-        afterwards = {guess: self._after(guess) for guess in distinct.values()}
-        ranks = {guess: self._rank(after) for guess, after in afterwards.items()}
-        top = max(ranks.values())
-        if self._now.returns and not (top.leads_on or top.gets_home):
-            return None
-        leaders = [guess for guess, rank in ranks.items() if rank == top]
-        best = max(leaders, key=lambda guess: self._gain_per_cost(guess, afterwards[guess]))
-        return Spending(best.outcomes.tree.plan(best.node), top.gets_home and top.loses_nothing)
+    def best(self) -> list[str]:
+        """Empty if there is nothing to try, or if each guess would strand the agent for no win in sight."""
+        now = self._now
+        for node in [*now.inventories_on(self._viewpoints)[:_SHORTLIST], *self._widest_openings()]:
+            way = (self._position(now.cell(step)) for step in now.tree.path(node))
+            self._propose(zip(now.tree.plan(node), way, strict=True))
+        if not self._guesses:
+            return []
+        if winner := self._race():
+            return list(winner.plan)
+        by_gain = sorted(self._guesses.values(), key=lambda guess: -guess.gain)
+        return next((list(guess.plan) for guess in by_gain if not now.returns or self._gets_home(guess)), [])
 
-    def _shortlist(self, outcomes: Outcomes) -> list[Guess]:
-        """Viewpoints that the same spending opens make one guess."""
-        opened: dict[Node, dict[int, Node]] = {}
-        for cell, node in outcomes.on(self._viewpoints).items():
-            opened.setdefault(outcomes.last_spending(node), {})[cell] = node
-        gains = {next(iter(group.values())): self._gain(group) for group in opened.values()}
-        ranked = sorted(gains, key=lambda node: -gains[node] / (node.cost + SPENDING // 256))
-        return [Guess(outcomes, node) for node in ranked[:_SHORTLIST]]
+    def _race(self) -> Guess | None:
+        trials: list[Trial] = []
+        scores: dict[Guess, list[float]] = {}
+        leader, wasted = None, 0
+        for completion in completions(self._belief, self._frontier):
+            trial = Trial(self._belief, completion, self._supplies)
+            if win := trial.win():
+                trials.append(trial)
+                self._propose(win)
+                leader = self._run(trials, scores, leader)
+                rivals = (guess for guess in scores if guess != leader)
+                is_decided = not any(_may_overtake(scores[guess], scores[leader]) for guess in rivals)
+                if len(trials) == _MOST_TRIALS or (is_decided and len(trials) >= _FEWEST_TRIALS):
+                    break
+            else:
+                wasted += trial.work
+            if wasted + sum(trial.work for trial in trials) > _WORK:
+                break
+        return leader
 
-    def _on_the_way_to_riches(self) -> list[Guess]:
-        """The first viewpoint on the way to the best inventory. The agent would pass it anyway."""
-        now, viewpoints = self._now, set(self._viewpoints)
-        return [Guess(now, node) for node in now.tree.path(now.richest) if now.cell(node) in viewpoints][:1]
+    def _run(self, trials: list[Trial], scores: dict[Guess, list[float]], leader: Guess | None) -> Guess:
+        """Brings the scores of the guesses that are still in the race up to date, and gives the new leader."""
+        for guess in sorted(self._guesses.values(), key=lambda guess: guess != leader):
+            own = scores.setdefault(guess, [])
+            while len(own) < len(trials) and (leader in (None, guess) or _may_overtake(own, scores[leader])):
+                own.append(trials[len(own)].score(guess.plan))
+        running = (guess for guess, own in scores.items() if len(own) == len(trials))
+        return max(running, key=lambda guess: (sum(scores[guess]), guess.gain))
 
-    def _after(self, guess: Guess) -> Outcomes:
-        start = guess.outcomes.tree.state(guess.node)
-        return self._lookahead.search(self._spending_anything, self._budget, start=start, fine=True)
+    def _widest_openings(self) -> list[Node]:
+        """The nearest viewpoint behind each of the spendings that show most."""
+        opened: dict[Node, dict[Position, Node]] = {}
+        for cell, node in self._now.on(self._viewpoints).items():
+            opened.setdefault(self._now.last_spending(node), {})[self._position(cell)] = node
+        groups = sorted(opened.values(), key=lambda group: -self._frontier.gain(group, group))
+        return [next(iter(group.values())) for group in groups[:_SHORTLIST]]
 
-    def _rank(self, after: Outcomes) -> Rank:
-        viewpoints = map(self._position, after.on(self._viewpoints))
-        leads_on = any(map(self._frontier.borders_unseen, viewpoints))
-        return Rank(leads_on, bool(after.returns), not self._loss(after))
+    def _propose(self, moves: Iterable[tuple[str, Position]]) -> None:
+        """Makes a guess of some moves as far as their first viewpoint, where the agent will think again."""
+        plan: tuple[str, ...] = ()
+        for label, position in moves:
+            plan += (label,)
+            if self._frontier.unseen_from(position):
+                break
+        else:
+            return
+        if plan in self._proposed or not (start := self._lookahead.after(plan)):
+            return
+        self._proposed.add(plan)
+        free = self._lookahead.search(self._supplies.surcharges((), 0), _BUDGET, start=start)
+        opened = frozenset(map(self._position, free.on(self._viewpoints)))
+        end = self._lookahead.problem.interpreter.replay(plan, self._lookahead.state).state
+        assert end
+        # Guesses that end a free walk apart are the same guess.
+        effect = opened, frozenset(end.changes.items()), tuple(self._belief.inventory(end))
+        gain = self._frontier.gain(opened, opened) / (_SETTING_OUT + len(plan))
+        self._guesses.setdefault(effect, Guess(plan, gain))
 
-    def _loss(self, after: Outcomes) -> int:
-        return max(0, self._now.worth(self._now.richest) - after.worth(after.richest))
+    def _gets_home(self, guess: Guess) -> bool:
+        surcharges = self._supplies.surcharges(self._supplies.scarce, SPENDING)
+        start = self._lookahead.after(guess.plan)
+        return bool(self._lookahead.search(surcharges, _BUDGET, start=start, fine=True).returns)
 
-    def _gain_per_cost(self, guess: Guess, after: Outcomes) -> float:
-        viewpoints = after.on(self._viewpoints)
-        gain: float = self._gain(cell for cell, node in viewpoints.items() if node.cost < SPENDING)
-        times_spent, walk = divmod(guess.node.cost, SPENDING)
-        cost = times_spent / 2 + (1 + walk) / _WALK_PER_WORTH
-        if loss := self._loss(after):
-            gain += _LATER_SHARE * (self._gain(viewpoints) - gain)
-            cost += loss + _WORTH_OF_REACH * self._reach_lost(after)
-        return gain / cost
 
-    def _reach_lost(self, after: Outcomes) -> float:
-        """The share of the cells in reach now that would be out of reach, should the guess turn up nothing.
-
-        This is relative reachability (Krakovna et al. 2018). It prices a resource by what it can do: the only
-        raft opens every lake, and a stone that has been laid still bridges its gap.
-        """
-        if after.returns:
-            after = self._reach_from(after.tree.state(after.richest))
-        return max(0, 1 - len(after.on()) / self._cells_in_reach)
-
-    @cached_property
-    def _cells_in_reach(self) -> int:
-        return len(self._reach_from(None).on())
-
-    def _reach_from(self, start: bytes | None) -> Outcomes:
-        return self._lookahead.search(self._spending_anything, self._budget, start=start)
-
-    def _gain(self, viewpoints: Iterable[int]) -> int:
-        positions = set(map(self._position, viewpoints))
-        return self._frontier.gain(positions, positions)
+def _may_overtake(scores: Sequence[float], leading: Sequence[float]) -> bool:
+    """Judged on the trials that both have had. The variance allows for one outright difference not yet met."""
+    if len(scores) < _FEWEST_TRIALS:
+        return True
+    differences = [own - other for own, other in zip(scores, leading, strict=False)]
+    mean = fmean(differences)
+    squares = sum((difference - mean) ** 2 for difference in differences) + 1
+    return mean + _STANDARD_ERRORS * sqrt(squares) / len(differences) > _INDIFFERENCE

@@ -9,7 +9,6 @@ from planner.search.trees import FORBIDDEN, Surcharges
 
 SPENDING = 1 << 16  # The surcharge for using something up. No walk costs as much.
 _FORCED_PICK_UP = 6
-_TOOL_WORTH, _COUNTED_WORTH, _FLAG_WORTH = 4, 2, 1
 
 Inventory = Mapping[Variable, int]
 
@@ -48,11 +47,3 @@ class Supplies:
         rises = dict.fromkeys(self._forced, _FORCED_PICK_UP)
         rises |= {flag: falls[resource] for flag, resource in self._commitments.items()}
         return Surcharges(rises, falls, {action.name: waste for action in self.refills})
-
-    def worth(self, inventory: Inventory) -> int:
-        return sum(self._price(variable) * amount for variable, amount in inventory.items())
-
-    def _price(self, variable: Variable) -> int:
-        if variable in self.scarce:
-            return _COUNTED_WORTH if variable.type.kind == "int" else _FLAG_WORTH
-        return _TOOL_WORTH if variable in self.tools else 0
