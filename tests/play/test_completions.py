@@ -60,6 +60,15 @@ def test_a_completion_grows_only_where_the_map_has_not_been_seen_to_end():
         assert min(max(cells)) > 2
 
 
+def test_most_completions_keep_up_the_border():
+    def is_bordered(cells):
+        last_row, last_column = max(cells)
+        edge = (at for at in cells if at[0] in (-1, last_row) or at[1] in (-1, last_column))
+        return {cells[at] for at in edge} == {"~"}
+
+    assert 30 < sum(map(is_bordered, sampled(treasure(CORNER), 50))) < 50
+
+
 def test_what_the_legend_has_and_the_view_lacks_lies_in_the_unseen_cells(tmp_path):
     for cells in sampled(without_generate_block(tmp_path, CORNER), 10):
         assert [Counter(cells.values())[character] for character in "$akoT"] == [1] * 5

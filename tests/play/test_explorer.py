@@ -19,7 +19,7 @@ FIELD = "\n".join([" " * 21] * 10 + [" " * 10 + "^" + " " * 10] + [" " * 21] * 9
 PUZZLES = {
     "a raft each way": ISLANDS,
     "a key behind a tree, for a door": "*********\n*$-  v T*\n**** a*k*\n*********\n",
-    "a stone spent to gain two": "~~~~~~~~~~~\n~$~~ o ~oo~\n~~~~ ^ ~~~~\n~~~~~~~~~~~\n",
+    "a stone spent to gain two": "~~~~~~~~~~~\n~$~~ o ~oo~\n**** ^ ****\n~~~~~~~~~~~\n",
     "dynamite for the wall that hides more": "*********\n*$** d*d*\n**** ^*d*\n*********\n",
     "a stone left lying, so that the raft can be launched": "~~~~~~~~~~~~\n~o  T~~~~T ~\n~a^  ~~~~ $~\n~~~~~~~~~~~~\n",
     "the one stick goes to the door, not to a wall": "***********\n*d  *     *\n*^  -    $*\n***********\n",

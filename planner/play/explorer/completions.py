@@ -17,7 +17,7 @@ _MOST_DRAWS = 300
 _MOST_BEYOND = 6  # How far the map may go on, on a side where it has not been seen to end.
 _DISCOUNT = 0.7  # Off each count, since what has been seen once may well be the only one.
 _SMOOTHING = 3
-_AS_GENERATED = 0.85  # The chance that a map follows the rules' `generate` block, if nothing seen denies it.
+_TYPICAL = 0.85  # The chance that a map keeps up its border, and follows the rules' `generate` block.
 
 Cells = Mapping[Position, Appearance | None]
 Neighbours = tuple[Appearance | None, ...]
@@ -31,27 +31,35 @@ def completions(belief: Belief, frontier: ViewFrontier) -> Iterator[Belief]:
     random, seen = Random(belief.version), belief.known_map.appearances
     expected, missing, here = ExpectedItems(belief.domain, seen), _missing(belief), belief.here
     any_terrain, bare_terrain = _Terrain(seen, without=()), _Terrain(seen, without=expected.items)
+    border = _border(seen)
     for _ in range(_MOST_DRAWS):
-        is_generated = random.random() < _AS_GENERATED
-        terrain = bare_terrain if is_generated else any_terrain
+        is_typical = random.random() < _TYPICAL
+        terrain = bare_terrain if is_typical else any_terrain
         up, down, left, right = frontier.extent([random.randint(1, _MOST_BEYOND) for _ in range(4)])
         rows, columns = range(-up, down + 1), range(-left, right + 1)
-        unseen = sorted(
-            (at for at in product(rows, columns) if at not in seen), key=lambda at: dist(at, here)
-        )
-        outside = *product(rows, (-left - 1, right + 1)), *product((-up - 1, down + 1), columns)
-        cells: dict[Position, Appearance | None] = dict.fromkeys(outside) | seen
+        unseen = [at for at in product(rows, columns) if at not in seen]
         drawn: dict[Position, Appearance] = {}
-        for position in unseen:
+        if border and is_typical:
+            drawn = {at: border for at in unseen if at[0] in (-up, down) or at[1] in (-left, right)}
+            unseen = [at for at in unseen if at not in drawn]
+        outside = *product(rows, (-left - 1, right + 1)), *product((-up - 1, down + 1), columns)
+        cells: dict[Position, Appearance | None] = {**dict.fromkeys(outside), **seen, **drawn}
+        for position in sorted(unseen, key=lambda at: dist(at, here)):
             cells[position] = drawn[position] = terrain.draw(_neighbours(position, cells), random)
-        others = [look for look in missing if not (is_generated and look in expected.items)]
+        others = [look for look in missing if not (is_typical and look in expected.items)]
         drawn.update(zip(random.sample(unseen, min(len(unseen), len(others))), others, strict=False))
-        if is_generated:
+        if is_typical:
             drawn |= expected.draw(unseen, random)
         try:
             yield belief.supposing(drawn)
         except InputError:  # The rules allow no such map, as when a count falls outside its variable's range.
             continue
+
+
+def _border(seen: Cells) -> Appearance | None:
+    """What the cells on the map's edge look like, if all that have been seen are alike."""
+    looks = {look for at, look in seen.items() if look and None in _neighbours(at, seen)}
+    return looks.pop()._replace(places=()) if len(looks) == 1 else None
 
 
 def _missing(belief: Belief) -> list[Appearance]:

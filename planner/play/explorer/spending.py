@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from math import sqrt
+from operator import sub
 from statistics import fmean
 from typing import NamedTuple
 
@@ -17,9 +18,9 @@ from planner.search.trees import Node
 _SHORTLIST = 8
 _BUDGET = 200_000  # States, for a search of the known map.
 _WORK = 3_000_000  # States, for all the trials of one choice.
-_FEWEST_TRIALS, _MOST_TRIALS = 6, 48
+_FEWEST_TRIALS, _MOST_TRIALS = 10, 48
 _STANDARD_ERRORS = 1.5
-_INDIFFERENCE = 0.05  # A guess that could lead by no more than this is not worth more trials.
+_INDIFFERENCE = 0.05  # Mean scores that differ by less are as good as equal.
 _SETTING_OUT = 75  # Added to each walk, so that what a guess shows counts for more than how far off it is.
 
 
@@ -75,7 +76,13 @@ class Guesses:
                 wasted += trial.work
             if wasted + sum(trial.work for trial in trials) > _WORK:
                 break
-        return leader
+        if leader is None:
+            return None
+        # The trials cannot tell these apart, and what a guess shows is certain.
+        close = (
+            g for g, own in scores.items() if fmean(list(map(sub, own, scores[leader]))) > -_INDIFFERENCE
+        )
+        return max(close, key=lambda guess: guess.gain)
 
     def _run(self, trials: list[Trial], scores: dict[Guess, list[float]], leader: Guess | None) -> Guess:
         """Brings the scores of the guesses that are still in the race up to date, and gives the new leader."""
