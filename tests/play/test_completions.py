@@ -113,7 +113,7 @@ def test_the_generate_block_s_rings_are_expected():
     [
         (" $", "FFB", 1),
         (" *$", "FFB", 1),  # The treasure is in sight before the second stick is spent.
-        (" *   $", "FFB", 0.85),
+        (" *   $", "FFB", 0.985),
         (" *$", "FFRB", 0),  # A stick is wasted.
         (" $", "B", 0),  # The move does not apply.
     ],

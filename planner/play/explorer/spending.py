@@ -20,7 +20,7 @@ _BUDGET = 200_000  # States, for a search of the known map.
 _WORK = 3_000_000  # States, for all the trials of one choice.
 _FEWEST_TRIALS, _MOST_TRIALS = 10, 48
 _STANDARD_ERRORS = 1.5
-_INDIFFERENCE = 0.05  # Mean scores that differ by less are as good as equal.
+_INDIFFERENCE = 0.01  # Mean scores that differ by less are as good as equal.
 _SETTING_OUT = 75  # Added to each walk, so that what a guess shows counts for more than how far off it is.
 
 

@@ -10,7 +10,7 @@ from planner.search.trees import Node
 
 _LEAST_BUDGET, _BUDGET_PER_CELL = 15_000, 30  # States, for each search.
 _COMPILING, _COMPILING_A_CELL = 15_000, 20  # In states that take as long.
-_BLIND = 0.85  # What is left of a win for each spending that must come before the whole way is in sight.
+_BLIND = 0.985  # What is left of a win for each spending that must come before the whole way is in sight.
 _UNSETTLED = 0.5  # The score of a search that runs out of budget.
 
 
