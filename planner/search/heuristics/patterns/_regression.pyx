@@ -187,7 +187,7 @@ cdef class Regression:
         self.decode(rank)
         if self.holds_mutex():
             self.table.entries[rank] = MUTEX
-            return self.meter.tick(1)
+            return self.meter.tick(1 + self.width // 8)
         self.find_predecessors(rank)
         for i in range(0, self.found.size, 2):
             rank, entry = self.found.data[i], self.table.entries[self.found.data[i]]
@@ -250,7 +250,7 @@ cdef class Regression:
                     prefetch(self.table.entries + rank + step.shift)
                     self.found.push(rank + step.shift)
                     self.found.push(step.label)
-        return self.meter.tick(2 + tried // 8 + self.found.size // 8)
+        return self.meter.tick(2 + self.width // 4 + tried // 8 + self.found.size // 8)
 
     cdef inline bint passes(self, const Step* step) noexcept nogil:
         cdef const Term* check
