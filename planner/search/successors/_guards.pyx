@@ -12,9 +12,12 @@ from planner.search.successors._poses cimport PoseGraph
 
 @cython.final
 cdef class GuardedMoves(Vector):
-    """With `has_steps`, a move that its guard decides, and that changes only the pose, is listed apart as a *step*."""
+    """With `has_steps`, a move that its guard decides, and that changes only the pose, is listed apart as a *step*.
 
-    def __cinit__(self, PoseGraph graph, Layout layout, bint has_steps):
+    Without `has_masks`, every guard holds, and the whole diagram is left to follow.
+    """
+
+    def __cinit__(self, PoseGraph graph, Layout layout, bint has_steps, bint has_masks):
         cdef Words scratch = Words(graph.layout.words)
         cdef GuardedMove move
         cdef state_id pose
@@ -25,7 +28,9 @@ cdef class GuardedMoves(Vector):
         for pose in range(graph.poses.size):
             for wants_steps in (True, False):
                 for number in range(graph.first_other.data[pose], graph.first_other.data[pose + 1]):
-                    move = _guarded(graph.diagrams, layout, graph.other_moves.data[number].node, number)
+                    move = GuardedMove(0, 0, 0, graph.other_moves.data[number].node, number, -1, 0)
+                    if has_masks:
+                        move = _guarded(graph.diagrams, layout, move)
                     if wants_steps != (has_steps and move.node < 0 and graph.is_step(move.node)):
                         continue
                     if wants_steps:
@@ -35,8 +40,7 @@ cdef class GuardedMoves(Vector):
                 self.firsts.push(self.size)
 
 
-cdef GuardedMove _guarded(Diagrams diagrams, Layout layout, int32_t node, int32_t number) noexcept:
-    cdef GuardedMove move = GuardedMove(0, 0, 0, node, number, -1, 0)
+cdef GuardedMove _guarded(Diagrams diagrams, Layout layout, GuardedMove move) noexcept:
     cdef const Bits* bits
     cdef int32_t value_index
     while move.node > 0:

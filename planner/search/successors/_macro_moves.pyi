@@ -12,6 +12,8 @@ class Walks(DiagramSuccessors):
         goal: GoalTest,
         ready: GoalTest | None,
         final_values: Iterable[int] | None = None,
+        *,
+        has_masks: bool,
     ) -> None: ...
 
 class InterleavedWalks(SuccessorGenerator):

@@ -29,6 +29,7 @@ cdef class Walks(DiagramSuccessors):
 
     cdef PoseGraph graph
     cdef GuardedMoves guarded
+    cdef bint has_masks
     cdef Walker walker
     cdef GoalTest ready
     cdef Ints final_values
@@ -44,11 +45,12 @@ cdef class Walks(DiagramSuccessors):
     cdef Ints last_poses  # By edge.
     cdef Ints came_from, came_by  # By pose.
 
-    def __init__(self, Walker walker, GoalTest goal, GoalTest ready, final_values=None):
+    def __init__(self, Walker walker, GoalTest goal, GoalTest ready, final_values=None, *, bint has_masks):
         super().__init__(walker.graph.diagrams, goal, walker.meter)
         self.graph, self.walker, self.ready, self.state = walker.graph, walker, ready, Words(self.words)
         self.final_values = None if final_values is None else Ints(final_values)
-        self.guarded = GuardedMoves(self.graph, self.layout, final_values is None)
+        self.has_masks = has_masks
+        self.guarded = GuardedMoves(self.graph, self.layout, final_values is None, has_masks)
         sources = self.layout.sources.tolist()
         self.pose_words = Ints([sources.index(source) for source in self.graph.layout.sources.tolist()])
         self.search = walker.stepping if walker.hopping is None else walker.hopping
@@ -56,7 +58,7 @@ cdef class Walks(DiagramSuccessors):
 
     def fork(self, meter):
         ready, final_values = self.ready and self.ready.fork(meter), self.final_values and self.final_values.tolist()
-        return Walks(Walker(self.graph, meter), self.goal.fork(meter), ready, final_values)
+        return Walks(Walker(self.graph, meter), self.goal.fork(meter), ready, final_values, has_masks=self.has_masks)
 
     def single_moves(self):
         return DiagramSuccessors(self.diagrams, self.goal, self.meter)

@@ -48,14 +48,15 @@ class MacroMoves:
     def over(self, goal: Goal, layout: Layout) -> SuccessorGenerator:
         """With one mover, the layout may be that of a projection which keeps the pose."""
         test_for = partial(self.analysis.test_for, layout=layout)
+        walks_of = partial(Walks, has_masks=self.analysis.config.uses("move masks"))
         ready = test_for(Goal({v: indices for v, indices in goal.facts.items() if v not in self.pose}))
         if len(self.movers) == 1:
             can_win = _may_depend_on(goal, self.pose)
-            return Walks(self._walkers[0], test_for(goal), ready if can_win else None)
+            return walks_of(self._walkers[0], test_for(goal), ready if can_win else None)
         walks = []
         for (pose, _, _), walker in zip(self.movers, self._walkers, strict=True):
             own = {variable: goal.facts[variable] for variable in pose if variable in goal.facts}
-            walks.append(Walks(walker, test_for(Goal(own)), ready if own else None, self._final_values))
+            walks.append(walks_of(walker, test_for(Goal(own)), ready if own else None, self._final_values))
         return InterleavedWalks(walks, test_for(goal))
 
 
