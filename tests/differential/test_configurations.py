@@ -1,5 +1,6 @@
 """Faults lie where two techniques meet, or behind a threshold. So each world is searched in random configurations."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from helpers.search_support import Compiled
 
 from planner.control.budget import finish
 from planner.control.config import DEFAULT_CONFIG, TECHNIQUES
+from planner.machine import concrete, statements
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.schedule.reductions import SymmetryBuilder
 
@@ -26,6 +28,32 @@ def test_no_configuration_changes_an_answer(kind):
     count = FACTOR * WORLDS[kind]
     checked = [check_world(kind, seed) for seed in range(SEED * count, (SEED + 1) * count)]
     assert any(checked)
+
+
+@pytest.mark.slow
+def test_the_random_worlds_bring_out_the_shortcuts_of_the_machine(monkeypatch):
+    shortcuts = {
+        "leading_for": statements,
+        "needed_flags": concrete,
+        "are_alike": concrete,
+        "_as_function": concrete.ConcreteCompiler,
+        "whole_set": concrete.ConcreteCompiler,
+    }
+    taken = Counter()
+
+    def counted(name, function):
+        def call(*arguments):
+            result = function(*arguments)
+            taken[name] += bool(result)
+            return result
+
+        return call
+
+    for name, owner in shortcuts.items():
+        monkeypatch.setattr(owner, name, counted(name, getattr(owner, name)))
+    for seed in range(6):
+        check_world("fires", seed)
+    assert all(taken[name] for name in shortcuts), taken
 
 
 def test_every_threshold_is_changed_and_every_technique_switched_off():

@@ -500,3 +500,32 @@ action jump(d: direction, clockwise: bool)
 goal all c: cell: c.seen
 """
         return self.board(rules, [(2, 3), (2, 4), (3, 4)], "S!", ground="#")
+
+    def fires(self):
+        """Loops, recursion and repeated quantifiers, in the forms that the machine shortens."""
+        catches = self.one("catches(c)", "not c.lit and (c - d).lit", "catches(c) and 2 // c.toll > 0")
+        rules = f"""\
+    "*" lit
+cell lit: bool
+def catches(c: cell) = not c.lit and not c.wall and any e: direction: (c + e).lit
+def burning = count(c: cell where c.lit)
+def safe(c: cell) = c == here or not c.lit and not c.wall and any e: direction: safe(c + e)
+{WALK}\
+    here.lit = {self.one("false", "false", "not here.lit")}
+{self.price("here")}\
+action fan(d: direction)
+    while any c: cell: {catches}
+        for c: cell where {catches} {self.one("", "together")}
+            c.lit = {self.one("true", "true", "not c.trap")}
+            {self.one("cost += c.toll", "here.lit = not c.trap", "require c != exit")}
+    if burning == 2 or burning == 3
+        here.lit = false
+    cost += burning % 2
+action douse
+    for c: cell where safe(c)
+        cost += 1
+    for c: cell where (any e: direction: any g: direction: (c + e + g).lit and safe(c + e)) together
+        c.lit = c.trap
+goal {self.one("burning > 3", "here == exit and not safe(start)", "burning == 0 and here == exit")}
+"""
+        return self.board(rules, [(1, 6), (2, 3), (2, 4)], "S!" + "*" * self.random.randint(1, 2))

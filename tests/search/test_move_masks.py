@@ -1,35 +1,40 @@
-"""Masks change neither the edges of a state, nor their order, nor the counted work."""
+"""Masks refuse only the moves that the diagrams would, in states of several words too."""
 
 from random import Random
 
 import pytest
-from helpers.random_techniques import Shapes
+from helpers.machines import assert_agrees_on_a_walk
 from helpers.search_support import Compiled
-from helpers.support import ROOT
+from helpers.worlds import World, native
 
-from planner import load
 from planner.search.successors._masked_successors import MaskedSuccessors
 
 
-def assert_same_edges(problem, steps):
-    masked = Compiled(problem, fewest_masked_moves=0.01, mask_delay=0)
-    plain, random = Compiled(problem, without=frozenset({"move masks"})), Random(0)
-    assert not isinstance(plain.moves, MaskedSuccessors)
-    state, moves = plain.task.start, masked.moves
-    for step in range(steps):
-        edges = plain.moves.successors(state)
-        assert moves.successors(state) == edges
-        state = random.choice([target for _, _, target in edges] or [plain.task.start])
-        moves = moves.fork(masked.meter) if step == 2 else moves
-    assert masked.meter.work == plain.meter.work
-    return isinstance(moves, MaskedSuccessors)
-
-
-@pytest.mark.parametrize("name", ["fellowship", "klotski", "rushhour", "sokoban", "treasure", "vault"])
-def test_the_bundled_domains_keep_their_edges(name):
-    assert assert_same_edges(load(ROOT / "domains" / name / "example.txt", domain=name), 300)
-
-
-@pytest.mark.parametrize("kind", ["dials", "pegs", "tiles", "crew", "tokens", "marbles", "pods", "scalars"])
-def test_random_worlds_keep_their_edges(kind):
-    assert sum(assert_same_edges(getattr(Shapes(seed), kind)().problem(), 40) for seed in range(4))
+@pytest.mark.parametrize(
+    "test",
+    [
+        "c.level == 1 and (c + d).level == 0",
+        "c.level > 3 and (c + d).level != 5",  # Only some bits of a variable are the same on every way.
+        "c.level != 2 and (c.level == 3 or (c + d).level == 3)",
+    ],
+)
+def test_masked_moves_are_the_interpreters(test):
+    rules = f"""\
+        domain heaps
+        cell level: 0..5
+        legend
+            "0".."5" level = digit
+        action shift(c: cell, d: direction)
+            require {test}
+            (c + d).level = (c.level + 2) % 6
+            c.level = (c.level + 5) % 6
+        action turn(c: cell)
+            c.level = (c.level + 1) % 6
+        goal all c: cell: c.level == 0
+        """
+    random = Random(0)
+    problem = World(rules, native("".join(random.choices("012345", k=15)) for _ in range(3))).problem()
+    core = Compiled(problem, mask_delay=0)
+    assert isinstance(core.moves, MaskedSuccessors)
+    assert core.task.layout.words > 2
+    assert_agrees_on_a_walk(problem, core, random, steps=60)
