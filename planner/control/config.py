@@ -8,7 +8,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "move masks", "probing"),
-    *("bitboards", "arithmetic tables", "tail calls", "loop fusion", "preconditions"),
+    *("bitboards", "arithmetic tables", "tail calls", "loop fusion", "common quantifiers", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
     *("mutexes", "disambiguation", "dead ends"),

@@ -56,7 +56,8 @@ class ConcreteCompiler(ExpressionCompiler):
 
     def value(self, expr: Expr, fail: Label) -> int:
         """Each call of a function that is written out has items of its own, so equal quantifiers differ by those."""
-        if expr.op in QUANTIFIERS and expr not in self.known:
+        is_new = expr.op in QUANTIFIERS and expr not in self.known
+        if is_new and self.assembler.config.uses("common quantifiers"):
             for other, register in self.known.items():
                 if other.size == expr.size and are_alike(other, expr, {}):
                     return register
@@ -66,9 +67,8 @@ class ConcreteCompiler(ExpressionCompiler):
         first = test
         while first.op in (Op.AND, Op.OR, Op.NOT):
             first = first.args[0]
-        if (
-            first is not test and first.op is Op.EQ
-        ):  # What is compared first then stays known on every way on.
+        # What is compared first then stays known on every way on.
+        if first is not test and first.op is Op.EQ:
             for side in first.args:
                 self.value(side, fail)
         # A variable that is never negative is above 0 just if it is set, which its load can test.
