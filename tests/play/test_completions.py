@@ -9,7 +9,7 @@ from planner.play.explorer.belief import Belief
 from planner.play.explorer.completions import completions
 from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.supplies import Supplies
-from planner.play.explorer.trials import Trial
+from planner.play.explorer.trials import CompletionTrial
 from planner.play.game import Game
 from planner.play.legend import appearances_by_character, characters_by_appearance
 from planner.play.sensors import Sensors, prior_knowledge
@@ -125,4 +125,4 @@ def test_a_trial_scores_a_win_by_how_many_guesses_it_still_takes(tmp_path, beyon
     belief, _ = first_sight(problem)
     looks = appearances_by_character(problem.domain)
     completion = belief.supposing({(-4 - n, 0): looks[character] for n, character in enumerate(beyond)})
-    assert Trial(belief, completion, Supplies(problem.domain)).score(plan) == score
+    assert CompletionTrial(belief, completion, Supplies(problem.domain)).score(plan) == score

@@ -52,7 +52,7 @@ def test_the_first_node_on_each_cell_and_in_each_partition():
     tree, here, coins = grown(lambda _: Surcharges({}, {}, {"sweep": FORBIDDEN}))
     costs = {cell: node.cost for cell, node in tree.first_with_each_value(here).items()}
     assert costs == {0: 0, 1: 1, 3: 1, 2: 2, 4: 2, 5: 3}
-    at_start = tree.first_in_each_partition(where=(here, 0))
+    at_start = tree.first_in_each_partition(where=(here, [0]))
     assert [(tree.partition(node)[coins], tree.plan(node)) for node in at_start] == [(1, []), (0, ["R", "L"])]
     assert (tree.exhausted, tree.pruned) == (True, False)
 

@@ -11,7 +11,7 @@ from planner.play.explorer.completions import completions
 from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
 from planner.play.explorer.supplies import SPENDING, Supplies
-from planner.play.explorer.trials import Trial
+from planner.play.explorer.trials import CompletionTrial
 from planner.play.observations import Position
 from planner.search.trees import Node
 
@@ -59,11 +59,11 @@ class Guesses:
         return next((list(guess.plan) for guess in by_gain if not now.returns or self._gets_home(guess)), [])
 
     def _race(self) -> Guess | None:
-        trials: list[Trial] = []
+        trials: list[CompletionTrial] = []
         scores: dict[Guess, list[float]] = {}
         leader, wasted = None, 0
         for completion in completions(self._belief, self._frontier):
-            trial = Trial(self._belief, completion, self._supplies)
+            trial = CompletionTrial(self._belief, completion, self._supplies)
             if win := trial.win():
                 trials.append(trial)
                 self._propose(win)
@@ -84,7 +84,9 @@ class Guesses:
         )
         return max(close, key=lambda guess: guess.gain)
 
-    def _run(self, trials: list[Trial], scores: dict[Guess, list[float]], leader: Guess | None) -> Guess:
+    def _run(
+        self, trials: list[CompletionTrial], scores: dict[Guess, list[float]], leader: Guess | None
+    ) -> Guess:
         """Brings the scores of the guesses that are still in the race up to date, and gives the new leader."""
         for guess in sorted(self._guesses.values(), key=lambda guess: guess != leader):
             own = scores.setdefault(guess, [])

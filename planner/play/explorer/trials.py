@@ -14,7 +14,7 @@ _BLIND = 0.985  # What is left of a win for each spending that must come before 
 _UNSETTLED = 0.5  # The score of a search that runs out of budget.
 
 
-class Trial:
+class CompletionTrial:
     def __init__(self, belief: Belief, completion: Belief, supplies: Supplies) -> None:
         self._seen, self._position = belief.known_map.appearances, completion.known_map.position
         self._view = [(0, 0), *window(belief.domain.game.view or 0)]
