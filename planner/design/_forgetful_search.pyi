@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
 from planner.machine._variables import Layout
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class ForgetfulSearch:
     expanded: int

@@ -9,7 +9,7 @@ from planner.containers._types cimport add_costs, copy_state, cost_t, state_id, 
 from planner.containers._vectors cimport Ints, Words
 from planner.control._meter cimport Meter
 from planner.machine._variables cimport Layout
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 
 @cython.final

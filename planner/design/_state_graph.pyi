@@ -1,5 +1,5 @@
 from planner.search.algorithms._search import Search
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class StateGraph(Search):
     optimum: int

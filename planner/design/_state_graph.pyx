@@ -8,7 +8,7 @@ from planner.containers._queues cimport BucketQueue
 from planner.containers._types cimport INFINITE_COST, add_costs, cost_t, state_id
 from planner.containers._vectors cimport Ints, Longs, Words, filled_ints, filled_longs
 from planner.search.algorithms._search cimport Search
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 cdef enum:
     BATCH = 32  # States expanded together, so that their cache misses overlap.

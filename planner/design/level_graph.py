@@ -16,8 +16,8 @@ from planner.grounding.translation import Translation
 from planner.grounding.translator import translate
 from planner.language.diagnostics import InputError
 from planner.model.problem import Problem
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors.single_moves import single_moves
+from planner.successors._generator import SuccessorGenerator
+from planner.successors.single_moves import single_moves
 from planner.system import limits
 
 _SLICE = 1 << 21  # Work between updates of the progress line.

@@ -3,8 +3,8 @@
 from planner.grounding.translation import Translation
 from planner.search.progress import Progress
 from planner.search.result import INFORMED
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+from planner.successors._generator import SuccessorGenerator
+from planner.successors.single_moves import endless_loop_met_by, single_moves
 
 
 def run_search(name: str, weight: float, translation: Translation, progress: Progress) -> None:

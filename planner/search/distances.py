@@ -10,7 +10,7 @@ from planner.grounding.translator import Translator
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.heuristics.patterns._projection import Projection
-from planner.search.successors.single_moves import single_moves
+from planner.successors.single_moves import single_moves
 from planner.system import limits
 
 

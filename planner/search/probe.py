@@ -8,7 +8,7 @@ from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._iterative_deepening import IterativeDeepening
 from planner.search.heuristics._heuristic import GoalAware, Max
 from planner.search.progress import Progress
-from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+from planner.successors.single_moves import endless_loop_met_by, single_moves
 
 
 def probe(problem: Problem, start: State, progress: Progress, work: int, *, is_deepening: bool) -> bool:

@@ -17,7 +17,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.progress import Progress
 from planner.search.schedule.informed import InformedSearch, Refuted
-from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+from planner.successors.single_moves import endless_loop_met_by, single_moves
 
 
 def search_simplified(name: str, weight: float, problem: Problem, start: State, progress: Progress) -> bool:

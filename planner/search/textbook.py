@@ -14,9 +14,9 @@ from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.heuristics.user import fitted, read_heuristic
 from planner.search.progress import Progress
 from planner.search.result import HeuristicFunction
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors._scaled_costs import ScaledCosts
-from planner.search.successors.single_moves import endless_loop_met_by, single_moves
+from planner.successors._generator import SuccessorGenerator
+from planner.successors._scaled_costs import ScaledCosts
+from planner.successors.single_moves import endless_loop_met_by, single_moves
 from planner.system.limits import LimitReached
 
 

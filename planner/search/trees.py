@@ -16,7 +16,7 @@ from planner.language.tree import Variable, expressions_in
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.algorithms._novelty_ucs import NoveltyUniformCost
-from planner.search.successors.single_moves import single_moves
+from planner.successors.single_moves import single_moves
 from planner.system import limits
 
 FORBIDDEN = -1

@@ -36,7 +36,7 @@ from planner.search.heuristics.potential import PotentialBuilder
 from planner.search.schedule.catalogue import first_builders, second_builders
 from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.sharing import sharing_tables
-from planner.search.successors.single_moves import single_moves
+from planner.successors.single_moves import single_moves
 from planner.system.limits import LimitReached, Limits
 
 pytestmark = pytest.mark.slow

@@ -25,7 +25,7 @@ from planner.search.schedule.catalogue import first_builders, second_builders
 from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.simplified import search_simplified
 from planner.search.solver import conclude
-from planner.search.successors.single_moves import single_moves
+from planner.successors.single_moves import single_moves
 from planner.system import limits
 
 WORK_PER_BUILDER = 600_000

@@ -7,7 +7,7 @@ from helpers.machines import assert_agrees_on_a_walk
 from helpers.search_support import Compiled
 from helpers.worlds import World, native
 
-from planner.search.successors._masked_successors import MaskedSuccessors
+from planner.successors._masked_successors import MaskedSuccessors
 
 
 @pytest.mark.parametrize(

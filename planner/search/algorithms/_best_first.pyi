@@ -3,7 +3,7 @@ from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._dominance import ParetoFronts
 from planner.search.algorithms._search import Observer, Search
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class BestFirst(Search):
     layers: int

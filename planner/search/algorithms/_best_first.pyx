@@ -8,7 +8,7 @@ from planner.containers._types cimport INFINITE_COST, MAX_COST, add_costs, copy_
 from planner.containers._vectors cimport Words
 from planner.control._meter cimport Meter
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.invariants._symmetries cimport Symmetries
 
 from planner.control.config import DEFAULT_CONFIG

@@ -1,7 +1,7 @@
 from planner.invariants._symmetries import Symmetries
 from planner.search.algorithms._search import Search
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class BoundedMemory(Search):
     cutoff: int

@@ -10,7 +10,7 @@ from planner.containers._vectors cimport Vector, Words
 from planner.invariants._symmetries cimport Symmetries
 from planner.search.algorithms._search cimport Search, work_of_edges
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
 
 cdef enum:
     WAYS = 4  # The entries in which a state may be kept.

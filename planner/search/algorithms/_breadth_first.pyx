@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 
 from planner.search.algorithms._search cimport Observer, Search
 from planner.containers._types cimport state_id
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 
 @cython.final

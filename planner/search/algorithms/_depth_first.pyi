@@ -1,5 +1,5 @@
 from planner.search.algorithms._search import Observer, Search
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class DepthFirst(Search):
     def __init__(

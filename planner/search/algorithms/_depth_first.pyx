@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from planner.search.algorithms._search cimport Observer, Search
 from planner.containers._types cimport add_costs, cost_t, state_id
 from planner.containers._vectors cimport Ints
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 cdef struct Node:  # A state's record in the registry.
     cost_t cost

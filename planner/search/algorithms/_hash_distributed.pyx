@@ -15,7 +15,7 @@ from planner.control._thread_pool cimport ThreadPool
 from planner.search.algorithms._best_first cimport BestFirst, node_of
 from planner.search.algorithms._search cimport work_of_edges
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 from functools import partial
 

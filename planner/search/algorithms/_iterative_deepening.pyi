@@ -1,6 +1,6 @@
 from planner.search.algorithms._search import Observer, Search
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class IterativeDeepening(Search):
     def __init__(

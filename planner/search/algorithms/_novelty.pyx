@@ -11,7 +11,7 @@ from planner.containers._types cimport cost_t, same_state, state_id, word_t
 from planner.containers._vectors cimport Longs, Words
 from planner.invariants._mutexes cimport set_bit
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.successors._generator cimport SuccessorGenerator
 from planner.machine._variables cimport Bits, Layout, get_value_index
 
 

@@ -2,7 +2,7 @@ from collections.abc import Container, Iterable, Sequence
 
 from planner.machine._variables import Variables
 from planner.search.algorithms._search import Search
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class NoveltyUniformCost(Search):
     pruned: bool

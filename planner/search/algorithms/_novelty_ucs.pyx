@@ -8,7 +8,7 @@ from planner.containers._queues cimport Heap
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport INFINITE_COST, cost_t, mix, state_id, word_t
 from planner.containers._vectors cimport Ints, Vector, Words
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.machine._variables cimport Bits, Variables, get_value_index
 
 cdef struct Node:

@@ -1,7 +1,7 @@
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._search import Observer
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class PlateauSearch(BestFirst):
     def __init__(

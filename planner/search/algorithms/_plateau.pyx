@@ -7,7 +7,7 @@ from planner.containers._types cimport cost_t, state_id
 from planner.search.algorithms._best_first cimport BestFirst, node_of
 from planner.search.algorithms._search cimport Observer
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.successors._generator cimport SuccessorGenerator
 
 
 @cython.final

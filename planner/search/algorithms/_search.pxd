@@ -5,7 +5,7 @@ from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport cost_t, state_id, word_t
 from planner.containers._vectors cimport Ints, Longs
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.successors._generator cimport SuccessorGenerator
 from planner.invariants._symmetries cimport Symmetries
 
 

@@ -1,6 +1,6 @@
 from planner.control._meter import Meter
 from planner.search.heuristics._heuristic import Heuristic
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class Observer: ...
 

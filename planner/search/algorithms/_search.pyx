@@ -9,7 +9,7 @@ from planner.containers._types cimport (
 from planner.containers._vectors cimport Ints
 from planner.control._meter cimport Meter
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 from planner.invariants._symmetries cimport Symmetries
 
 from itertools import pairwise

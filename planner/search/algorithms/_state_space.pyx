@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from planner.search.algorithms._search cimport Search
 from planner.containers._types cimport cost_t, state_id
 from planner.search.heuristics._heuristic cimport Heuristic
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 
 @cython.final

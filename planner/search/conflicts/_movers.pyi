@@ -1,5 +1,5 @@
 from planner.control._meter import Meter
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class OwnGraph:
     def __init__(

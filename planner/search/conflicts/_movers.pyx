@@ -9,7 +9,7 @@ from planner.containers._types cimport INFINITE_COST, words_of
 from planner.containers._vectors cimport Ints, Vector, filled_ints
 from planner.control._meter cimport Meter
 from planner.machine._variables cimport get_value_index
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 from math import gcd
 

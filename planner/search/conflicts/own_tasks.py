@@ -19,7 +19,7 @@ from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.conflicts._movers import Movers, OwnGraph
 from planner.search.conflicts.independence import OwnRules
-from planner.search.successors._bytecode_successors import BytecodeSuccessors
+from planner.successors._bytecode_successors import BytecodeSuccessors
 
 _GOAL = "(goal)"
 

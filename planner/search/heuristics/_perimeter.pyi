@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from planner.invariants._symmetries import Symmetries
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._stored_distances import Projector
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class BackwardSearch:
     def __init__(

@@ -13,7 +13,7 @@ from planner.control._meter cimport Meter
 from planner.invariants._symmetries cimport Symmetries
 from planner.search.heuristics._heuristic cimport Heuristic
 from planner.search.heuristics._stored_distances cimport Projector
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 from planner.search.heuristics._stored_distances import StoredDistances
 

@@ -7,7 +7,7 @@ from planner.control.budget import Steps
 from planner.invariants._symmetries import Symmetries
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.resources import Resources
-from planner.search.successors.macro_moves import MacroMoves
+from planner.successors.macro_moves import MacroMoves
 
 
 class Builder(ABC):

@@ -13,8 +13,8 @@ from planner.search.heuristics._perimeter import BackwardSearch
 from planner.search.heuristics._stored_distances import Projector
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.tokens.backward_walks import search_over_tokens
-from planner.search.successors._predecessors import Achievers, Predecessors
-from planner.search.successors.macro_moves import MacroMoves
+from planner.successors._predecessors import Achievers, Predecessors
+from planner.successors.macro_moves import MacroMoves
 
 
 class PerimeterBuilder(Builder):

@@ -9,7 +9,7 @@ from planner.grounding.task_analysis import TaskAnalysis
 from planner.grounding.translation import Translation
 from planner.invariants.board_symmetries import Permutation, propose_symmetries, verify_symmetries
 from planner.invariants.landmarks import strengthened_goal
-from planner.search.successors.macro_moves import MacroMoves, build_macro_moves
+from planner.successors.macro_moves import MacroMoves, build_macro_moves
 
 if TYPE_CHECKING:  # Only the second round of builders needs these.
     from planner.grounding._operator_table import OperatorTable

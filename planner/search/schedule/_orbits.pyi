@@ -1,5 +1,5 @@
 from planner.invariants._symmetries import Symmetries
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 def share_of_orbits(
     successors: SuccessorGenerator, start: bytes, before: Symmetries, after: Symmetries, states: int

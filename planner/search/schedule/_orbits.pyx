@@ -3,7 +3,7 @@
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport copy_state, state_id, word_t, words_of
 from planner.invariants._symmetries cimport Symmetries
-from planner.search.successors._generator cimport SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport SuccessorGenerator, edge_at, target_of
 
 
 def share_of_orbits(

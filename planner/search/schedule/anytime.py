@@ -12,7 +12,7 @@ from planner.search.algorithms._plateau import PlateauSearch
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._potential import Potential
 from planner.search.progress import Progress
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 from planner.system.limits import LimitReached
 
 _TOPIC = "anytime search"

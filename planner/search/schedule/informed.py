@@ -15,8 +15,8 @@ from planner.search.heuristics.grid_distance import grid_distances
 from planner.search.progress import Progress
 from planner.search.schedule.memory_budget import MemoryBudget, smaller_budget
 from planner.search.sharing import has_tables
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors.single_moves import single_moves
+from planner.successors._generator import SuccessorGenerator
+from planner.successors.single_moves import single_moves
 from planner.system.limits import LimitReached
 
 if TYPE_CHECKING:

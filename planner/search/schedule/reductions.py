@@ -6,7 +6,7 @@ from planner.invariants.board_symmetries import fits_image_table
 from planner.invariants.object_classes import find_object_classes
 from planner.search.heuristics.builder import Builder
 from planner.search.schedule._orbits import share_of_orbits
-from planner.search.successors.single_moves import single_moves
+from planner.successors.single_moves import single_moves
 
 _WORK_PER_STATE = 20
 

@@ -12,7 +12,7 @@ from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.resources import Resources, SharedJobs
 from planner.search.schedule.sampling import Sample, Trial, estimate
-from planner.search.successors.macro_moves import MacroMoves
+from planner.successors.macro_moves import MacroMoves
 from planner.system.limits import LimitReached
 
 _WORK_PER_STEP = 30  # The schedule's own.

@@ -10,8 +10,8 @@ from planner.grounding._diagrams cimport Diagrams, Effect, Leaf, effects_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport NO_VARIABLE, Bits, Layout, get_value_index
 from planner.search.heuristics._stored_distances cimport Projector
-from planner.search.successors._diagram_successors cimport DiagramSuccessors
-from planner.search.successors._generator cimport edge_at, target_of
+from planner.successors._diagram_successors cimport DiagramSuccessors
+from planner.successors._generator cimport edge_at, target_of
 
 cdef struct Part:  # The bits that one variable has in a whole state, with those of its neighbours in the group.
     int32_t word

@@ -6,7 +6,7 @@ from planner.containers._vectors cimport Ints, Longs
 from planner.control._meter cimport Meter
 from planner.grounding._goal_test cimport GoalTest
 from planner.search.heuristics._stored_distances cimport Projector
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.successors._generator cimport SuccessorGenerator
 
 
 @cython.final

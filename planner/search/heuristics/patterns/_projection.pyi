@@ -1,7 +1,7 @@
 from planner.control._meter import Meter
 from planner.search.heuristics._heuristic import Heuristic
 from planner.search.heuristics._stored_distances import Projector
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class Projection:
     def __init__(

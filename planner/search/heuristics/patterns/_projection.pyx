@@ -9,7 +9,7 @@ from planner.containers._vectors cimport Ints, Longs, Words
 from planner.control._meter cimport Meter
 from planner.grounding._goal_test cimport GoalTest
 from planner.search.heuristics._stored_distances cimport Projector
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
 from planner.search.heuristics._stored_distances import StoredDistances
 

@@ -13,7 +13,7 @@ from planner.machine._variables import Layout
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.patterns._dirty_bits import DirtyBits, DirtyBitSuccessors
 from planner.search.heuristics.patterns._projection import Projection
-from planner.search.successors._diagram_successors import DiagramSuccessors
+from planner.successors._diagram_successors import DiagramSuccessors
 
 _GROWTH = 4  # Of the work allowed for one attempt.
 _MOST_COUNTED = 64  # Variables of a group, in working out its valuations.

@@ -5,7 +5,7 @@ from planner.machine._variables import Layout
 from planner.search.heuristics._stored_distances import Projector
 from planner.search.heuristics.tokens._deadlocks import Deadlocks
 from planner.search.heuristics.tokens._sites import Sites
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class Arrivals:
     def __init__(self, by_cell: list[list[tuple[int, int, bytes, bytes, bytes]]], words: int) -> None: ...

@@ -14,7 +14,7 @@ from planner.machine._variables cimport Bits, Layout, get_value_index, set_value
 from planner.search.heuristics._stored_distances cimport Projector
 from planner.search.heuristics.tokens._deadlocks cimport Deadlocks
 from planner.search.heuristics.tokens._sites cimport Sites
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge
 
 cdef struct Arrival:
     cost_t cost

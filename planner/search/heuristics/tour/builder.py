@@ -11,8 +11,8 @@ from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.patterns._projection import Projection
 from planner.search.heuristics.resources import Resources
 from planner.search.heuristics.tour._tour import Tour, TourTable
-from planner.search.successors._diagram_successors import DiagramSuccessors
-from planner.search.successors.macro_moves import MacroMoves
+from planner.successors._diagram_successors import DiagramSuccessors
+from planner.successors.macro_moves import MacroMoves
 
 _NEIGHBOURS = 4  # A leg of a tour is about as long as the mean way to so many of the nearest facts.
 

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 from planner.control._meter cimport Meter
 from planner.containers._types cimport word_t
 from planner.containers._vectors cimport Ints, filled_longs
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge
 from planner.grounding._diagrams cimport Branch, Diagrams, apply_leaf, child_for, children_of, cost_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport NO_VARIABLE, Bits, get_value_index

@@ -7,7 +7,7 @@ from planner.containers._types cimport state_id, word_t
 from planner.containers._vectors cimport Ints, Vector, Words
 from planner.grounding._diagrams cimport EVERY_VALUE, Branch, Diagrams, child_for, children_of, cost_of
 from planner.machine._variables cimport Bits, Layout
-from planner.search.successors._poses cimport PoseGraph
+from planner.successors._poses cimport PoseGraph
 
 
 @cython.final

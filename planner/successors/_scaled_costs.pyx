@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from planner.containers._types cimport MAX_COST, word_t
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
 
 
 @cython.final

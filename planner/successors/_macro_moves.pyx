@@ -9,10 +9,10 @@ from planner.containers._vectors cimport Ints, Objects, Words, filled_ints
 from planner.grounding._diagrams cimport Branch, BucketEntry, Effect, Leaf, apply_leaf, child_for, cost_of, effects_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Bits, get_value_index
-from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
-from planner.search.successors._guards cimport GuardedMove, GuardedMoves, guard_holds
-from planner.search.successors._poses cimport Hop, PoseGraph, Walker
+from planner.successors._diagram_successors cimport DiagramSuccessors, follow
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge, edge_at, target_of
+from planner.successors._guards cimport GuardedMove, GuardedMoves, guard_holds
+from planner.successors._poses cimport Hop, PoseGraph, Walker
 
 cdef enum:
     TO_GOAL = -1  # The label of an edge that is only a walk.

@@ -5,9 +5,9 @@ from planner.grounding.goal import goal_test
 from planner.grounding.task import GroundTask
 from planner.language.diagnostics import Span
 from planner.machine._machine import Machine
-from planner.search.successors._bytecode_successors import BytecodeSuccessors
-from planner.search.successors._diagram_successors import DiagramSuccessors
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._bytecode_successors import BytecodeSuccessors
+from planner.successors._diagram_successors import DiagramSuccessors
+from planner.successors._generator import SuccessorGenerator
 
 
 def single_moves(task: GroundTask, meter: Meter) -> SuccessorGenerator:
@@ -16,7 +16,7 @@ def single_moves(task: GroundTask, meter: Meter) -> SuccessorGenerator:
     if task.bytecode is not None:
         return BytecodeSuccessors(diagrams, goal, Machine(task.bytecode, task.variables, meter))
     if config.uses("move masks") and len(task.labels) >= config.fewest_masked_moves:
-        from planner.search.successors._masked_successors import MaskedSuccessors, count_moves
+        from planner.successors._masked_successors import MaskedSuccessors, count_moves
 
         in_all, in_a_state = count_moves(diagrams)
         if in_a_state >= config.fewest_masked_moves and in_all <= config.most_masked_moves:

@@ -1,7 +1,7 @@
 from planner.control._meter import Meter
 from planner.grounding._diagrams import Diagrams
 from planner.grounding._goal_test import GoalTest
-from planner.search.successors._diagram_successors import DiagramSuccessors
+from planner.successors._diagram_successors import DiagramSuccessors
 
 def count_moves(diagrams: Diagrams) -> tuple[int, float]: ...
 

@@ -1,7 +1,7 @@
 from planner.control._meter import Meter
 from planner.grounding._operator_table import OperatorTable
 from planner.machine._variables import Layout
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class Achievers:
     def __init__(

@@ -9,8 +9,8 @@ from planner.control._meter cimport Meter
 from planner.grounding._diagrams cimport Branch, BucketEntry, Diagrams, child_for, children_of
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._variables cimport Bits, get_value_index
-from planner.search.successors._diagram_successors cimport DiagramSuccessors, follow
-from planner.search.successors._guards cimport GuardedMove, guard_holds, only_way
+from planner.successors._diagram_successors cimport DiagramSuccessors, follow
+from planner.successors._guards cimport GuardedMove, guard_holds, only_way
 
 
 @cython.final

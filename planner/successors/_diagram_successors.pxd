@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from planner.containers._types cimport word_t
 from planner.containers._vectors cimport Ints, Longs
-from planner.search.successors._generator cimport SuccessorGenerator
+from planner.successors._generator cimport SuccessorGenerator
 from planner.grounding._diagrams cimport Branch, BucketEntry, Diagrams, child_for
 from planner.machine._variables cimport Bits, get_value_index
 

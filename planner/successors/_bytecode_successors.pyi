@@ -1,7 +1,7 @@
 from planner.grounding._diagrams import Diagrams
 from planner.grounding._goal_test import GoalTest
 from planner.machine._machine import Machine
-from planner.search.successors._diagram_successors import DiagramSuccessors
+from planner.successors._diagram_successors import DiagramSuccessors
 
 class BytecodeSuccessors(DiagramSuccessors):
     machine: Machine

@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 
 from planner.grounding._goal_test import GoalTest
-from planner.search.successors._diagram_successors import DiagramSuccessors
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors._poses import Walker
+from planner.successors._diagram_successors import DiagramSuccessors
+from planner.successors._generator import SuccessorGenerator
+from planner.successors._poses import Walker
 
 class Walks(DiagramSuccessors):
     def __init__(

@@ -9,9 +9,9 @@ from planner.control.budget import Steps, persist
 from planner.grounding.goal import Goal
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.machine._variables import Layout
-from planner.search.successors._generator import SuccessorGenerator
-from planner.search.successors._macro_moves import InterleavedWalks, Walks
-from planner.search.successors._poses import PoseGraph, Walker
+from planner.successors._generator import SuccessorGenerator
+from planner.successors._macro_moves import InterleavedWalks, Walks
+from planner.successors._poses import PoseGraph, Walker
 
 _SAMPLED_BUCKETS = 6
 

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from planner.control._meter import Meter
 from planner.grounding._diagrams import Diagrams
 from planner.grounding._goal_test import GoalTest
-from planner.search.successors._generator import SuccessorGenerator
+from planner.successors._generator import SuccessorGenerator
 
 class DiagramSuccessors(SuccessorGenerator):
     def __init__(

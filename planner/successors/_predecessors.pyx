@@ -8,7 +8,7 @@ from planner.containers._vectors cimport Ints, Words
 from planner.control._meter cimport Meter
 from planner.grounding._operator_table cimport NO_EFFECT, OperatorTable, Term
 from planner.machine._variables cimport Bits, Layout, get_value_index, set_value_index
-from planner.search.successors._generator cimport Edge, SuccessorGenerator, add_edge
+from planner.successors._generator cimport Edge, SuccessorGenerator, add_edge
 
 
 @cython.final

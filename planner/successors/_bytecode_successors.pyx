@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t
 
 from planner.containers._types cimport MAX_COST, word_t
 from planner.containers._vectors cimport Ints
-from planner.search.successors._diagram_successors cimport DiagramSuccessors
-from planner.search.successors._generator cimport Edge, add_edge
+from planner.successors._diagram_successors cimport DiagramSuccessors
+from planner.successors._generator cimport Edge, add_edge
 from planner.grounding._diagrams cimport Diagrams
 from planner.grounding._goal_test cimport GoalTest
 from planner.machine._machine cimport ACCEPTED, Machine
