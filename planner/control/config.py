@@ -176,8 +176,9 @@ class SearchConfig(NamedTuple):
     most_direct_growth: int = 8  # How much larger that may make the table.
 
     # Hash distribution.
-    distribution_work: int = 4_000_000  # What one A* takes before it is cut into shards.
+    distribution_work: int = 8_000_000  # What one A* takes before it is cut into shards.
     most_distributed_states: int = 2_000_000  # They are copied, which doubles their memory for a moment.
+    least_distributed_bits: int = 27  # Of a state. Narrower ones gain more from direct indexing.
     least_layer_work: int = 1000  # On average. With thinner f-layers, a round has nothing to share out.
     expansions_per_taken: int = 32_768  # Rounds stay small, since they blur the order of ties.
     least_shared_work: int = 300  # Of a round that is worth waking other threads for.

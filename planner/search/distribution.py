@@ -21,6 +21,8 @@ def distributed_if_it_pays(search: BestFirst, progress: Progress) -> BestFirst:
     config = progress.config
     if search.is_distributed or progress.observer or not config.uses(_TOPIC):
         return search
+    if search.successors.layout.width < config.least_distributed_bits:
+        return search
     is_cut = search.work >= config.least_layer_work * search.layers
     if search.heuristic is not None and search.heuristic.is_incremental:
         is_cut = False  # A shard would meet few states that are alike.

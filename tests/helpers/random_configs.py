@@ -53,6 +53,7 @@ EAGER = {
     "probe_work_per_diagram": (1, 10_000),
     "queries_per_landmark": (1,),
     "distribution_work": (1, 30, 300),
+    "least_distributed_bits": (0,),
     "least_layer_work": (0, 0, 1000),
     "least_shared_work": (0, 0, 50),
     "contraction_work": (0.0, 30.0, 10_000.0),

@@ -25,7 +25,7 @@ from planner.search.distribution import run_beside
 from planner.search.progress import Progress
 from planner.system.limits import LimitReached, Limits
 
-AT_ONCE = {"distribution_work": 1, "least_layer_work": 0, "least_shared_work": 0}
+AT_ONCE = {"distribution_work": 1, "least_distributed_bits": 0, "least_layer_work": 0, "least_shared_work": 0}
 LAMPS = World(
     """
     domain lamps
@@ -68,7 +68,7 @@ def test_threads_change_nothing_in_random_worlds():
 @pytest.mark.slow
 @pytest.mark.parametrize(("search", "size", "members"), [("ucs", 24, 7), ("astar", 30, 9)])
 def test_threads_change_nothing_in_a_large_search(search, size, members):
-    config = SearchConfig(distribution_work=20_000, least_layer_work=0)
+    config = SearchConfig(distribution_work=20_000, least_distributed_bits=0, least_layer_work=0)
     config = config.switching_off("tour")
     problem = partial(generate, "fellowship", rows=size, cols=size, seed=3, counts={"members": members})
     one, *more = (solve(problem(), search=search, config=config, threads=n) for n in (1, 2, 100))
@@ -78,7 +78,7 @@ def test_threads_change_nothing_in_a_large_search(search, size, members):
 
 
 def test_a_tour_keeps_to_one_shard():
-    config = SearchConfig(distribution_work=2000, least_layer_work=0)
+    config = SearchConfig(distribution_work=2000, least_distributed_bits=0, least_layer_work=0)
     problem = partial(generate, "fellowship", rows=40, cols=40, seed=3, counts={"members": 12})
     one, two = (solve(problem(), config=config, threads=n) for n in (1, 2))
     assert "the search may have a thread of its own" in "".join(one.explanation)
@@ -198,7 +198,7 @@ def test_a_system_that_allows_no_more_threads_changes_nothing(monkeypatch):
 
 
 def test_a_search_is_not_copied_into_shards_that_would_not_fit(monkeypatch):
-    config = SearchConfig(distribution_work=20_000, least_layer_work=0)
+    config = SearchConfig(distribution_work=20_000, least_distributed_bits=0, least_layer_work=0)
     for left in (10_000, 10**9):
         monkeypatch.setattr(Limits, "bytes_left", left)
         result = solve(LAMPS.problem(), search="ucs", config=config, max_expanded=10_000)
