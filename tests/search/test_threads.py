@@ -7,6 +7,7 @@ import time
 import weakref
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import pytest
 from helpers.command_line import EXAMPLE, run
@@ -16,8 +17,8 @@ from helpers.random_techniques import Shapes
 from helpers.search_support import Compiled, eager
 from helpers.worlds import World
 
-from planner import InputError, generate, solve
-from planner.control.config import SearchConfig
+from planner import InputError, generate, load, solve
+from planner.control.config import TECHNIQUES, SearchConfig
 from planner.control.explanation import Explanation
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._hash_distributed import HashDistributed
@@ -63,6 +64,17 @@ def test_threads_change_nothing_in_random_worlds():
             assert [outcome(result) for result in more] == [outcome(one)] * 2, (shape, seed)
             distributed += is_distributed(one)
     assert distributed > len(SHAPES) // 2
+
+
+def test_dominance_goes_on_in_the_shards():
+    path = Path(__file__).parents[2] / "benchmarks" / "tasks" / "battery.txt"
+    others = [technique for technique in TECHNIQUES if technique not in ("dominance", "hash distribution")]
+    config = SearchConfig(**AT_ONCE, dominance_trial=20, first_turn=1000).switching_off(others)
+    whole = solve(load(path), config=config.switching_off("hash distribution"))
+    cut = solve(load(path), config=config._replace(distribution_work=whole.work // 4))
+    blind = solve(load(path), config=config.switching_off("dominance"))
+    assert is_distributed(cut) and cut.cost == whole.cost == blind.cost
+    assert cut.expanded < 1.2 * whole.expanded < blind.expanded / 2
 
 
 @pytest.mark.slow

@@ -171,9 +171,8 @@ cdef class BestFirst(Search):
         copy_state(self.registry.state(own), other.registry.state(id), self.registry.stride)
         self.parents.push(-1)
         self.open_count += node_of(self, own).is_open
-        if self.fronts is not None and self.fronts.pays():
-            if self.fronts.admit(self.registry.state(own), node_of(self, own).cost):
-                self.close_dominated(own)
+        if self.fronts is not None and self.fronts.admit(self.registry.state(own), node_of(self, own).cost):
+            self.close_dominated(own)
         if node_of(self, own).is_open:
             self.enqueue(own)
         return own

@@ -53,7 +53,8 @@ cdef class Shard(BestFirst):
         heuristic, symmetries = [part and part.fork(meter) for part in (whole.heuristic, whole.symmetries)]
         super().__init__(whole.successors, heuristic, None, 1, None, symmetries, meter)
         self.number, self.count, self.tie_shift, self.cutoff = number, count, whole.tie_shift, whole.cutoff
-        self.fronts = None if whole.fronts is None else whole.fronts.empty_copy(meter)
+        if whole.fronts is not None and whole.fronts.pays():
+            self.fronts = whole.fronts.empty_copy(meter)
         self.stride = sizeof(Message) // sizeof(word_t) + self.registry.words * (1 + (self.symmetries is not None))
         self.inbox, self.outboxes = Inbox(), Objects([Words() for _ in range(2 * SHARDS)])
 
@@ -191,6 +192,11 @@ cdef class HashDistributed(BestFirst):
             link, parent = links.data[id], search.parents.data[id]
             shard = <Shard> self.shards.data[link % SHARDS]
             shard.parents.data[link // SHARDS] = -1 if parent < 0 else links.data[parent]
+        if first.fronts is not None:
+            # The copied states have survived pruning, so counting them would make dominance seem useless.
+            for shard in self.shards.owned:
+                shard.fronts.admitted = search.fronts.admitted // shard.count
+                shard.fronts.pruned = search.fronts.pruned // shard.count
         return self.collect()
 
     def advance(self, int64_t expansions, int64_t work):
