@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from planner.api.maps import Maps, NamedProblem, PartLimits, ShowProgress, input_files, read_maps
 from planner.api.targets import picture_file, suffix_of
-from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.language.diagnostics import InputError
 from planner.loading.inputs import one_or_several
-from planner.search import SEARCHES, Result, solve
+from planner.search import Result, solve
 from planner.search.result import INFORMED, HeuristicFunction
 from planner.search.schedule import catalogue  # noqa: F401  # So that no row pays for importing the builders.
+from planner.search.solver import check_options
 from planner.system.files import OutputFile, PathLike
 from planner.system.limits import require_positive
 from planner.system.spreadsheets import Spreadsheet
@@ -102,9 +103,7 @@ def compare(
 
 def _contenders(searches: list[str], weights: list[float], heuristics: list[_Heuristic]) -> list[Contender]:
     for search in searches:
-        if search not in SEARCHES:
-            hint = did_you_mean(str(search), SEARCHES, listed(SEARCHES))
-            raise InputError(f"no search is called `{search}`", hint=hint)
+        check_options(search, None)
     if weights and "wastar" not in searches:
         raise InputError("only `wastar` takes a weight", hint="add `--search wastar`")
     if heuristics and not set(searches) & set(INFORMED):

@@ -1,28 +1,18 @@
 """Writes one problem, or a benchmark set, as PDDL."""
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
-from planner import pddl, search
+from planner import pddl
+from planner.api.benchmark_sets import ExportedSet, export_set
 from planner.api.maps import Maps, ShowProgress
 from planner.language.diagnostics import InputError
 from planner.loading.inputs import find_maps, levels_in, path_list
 from planner.model.problem import Problem
-from planner.pddl.benchmark_set import Optimum, export_set
-from planner.pddl.folder import DOMAIN, INDEX
 from planner.system.files import PathLike
 from planner.system.limits import require_positive
 
 SEARCH_SECONDS = 60.0
-
-
-class ExportedSet(NamedTuple):
-    """The paths of the files, and the rows of the index."""
-
-    domain: str
-    index_file: str
-    problems: list[str]
-    rows: list[dict[str, Any]]
 
 
 def export(
@@ -53,10 +43,6 @@ def export(
     if len(levels) == len(paths) == 1 and not (solve or os.path.isdir(paths[0])):
         return pddl.export(levels[0].problem(), folder, force=force)
 
-    def optimum(problem: Problem) -> Optimum:
-        result = search.solve(problem, time_limit=search_time or SEARCH_SECONDS)
-        return Optimum(result.status, result.cost, result.moves) if result.optimal else Optimum(result.status)
-
-    rows = export_set(levels, paths, folder, force, optimum if solve else None, progress)
-    problems = [os.path.join(folder, row["problem"]) for row in rows]
-    return ExportedSet(os.path.join(folder, DOMAIN), os.path.join(folder, INDEX), problems, rows)
+    return export_set(
+        levels, paths, folder, force, search_time or SEARCH_SECONDS if solve else None, progress
+    )

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.exports import SEARCH_SECONDS, ExportedSet, export
+from planner.api.benchmark_sets import ExportedSet
+from planner.api.exports import SEARCH_SECONDS, export
 from planner.cli import options, output
 from planner.cli.parser import option
 from planner.cli.values import positive

@@ -46,13 +46,11 @@ def _answer(engine: str, task: StripsTask) -> Answer:
 
 def _validated(task: StripsTask, plan: list[GroundAction]) -> LibraryVerdict:
     from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
-    from unified_planning.plans import SequentialPlan
 
     from planner.pddl.unified import LibraryModel
 
     model = LibraryModel(task)
-    steps = SequentialPlan([model.instance(step) for step in plan])
-    result = SequentialPlanValidator().validate(model.problem, steps)
+    result = SequentialPlanValidator().validate(model.problem, model.plan(plan))
     if result.status is not ValidationResultStatus.VALID:
         return LibraryVerdict(" ".join(entry.message for entry in result.log_messages), None)
     (cost,) = result.metric_evaluations.values()
