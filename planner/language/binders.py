@@ -7,24 +7,11 @@ from lark import Token
 
 from planner.language import pieces
 from planner.language import typing_rules as rules
+from planner.language.constructors import ONE, none_of, values_of, whole
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node
 from planner.language.scope import Scope
-from planner.language.tree import (
-    BOOL,
-    CELL,
-    INT,
-    MAX_RANGE,
-    NONE,
-    TRUE,
-    Expr,
-    Given,
-    Local,
-    Op,
-    Type,
-    const,
-    fixed_items,
-)
+from planner.language.tree import BOOL, CELL, INT, MAX_RANGE, TRUE, Expr, Given, Local, Op, Type, fixed_items
 
 _AGGREGATES = {"count": Op.SUM, "sum": Op.SUM, "min": Op.LEAST, "max": Op.GREATEST}
 _RANGES = (
@@ -68,7 +55,7 @@ class Binders:
             raise rules.wrong_number(word, usage, span)
         with self.scope.nested():
             binding = self.bind(binder)
-            body = rules.numeric(self.check(node, None)) if node else const(1, INT)
+            body = rules.numeric(self.check(node, None)) if node else ONE
         return self._quantified(_AGGREGATES[word], rules.plain(body.type), binding, body, span)
 
     def bind(self, binder: Node) -> Binding:
@@ -110,7 +97,7 @@ class Binders:
         if op not in (Op.FIRST, Op.THE):
             return over_parts(op, type)
         found = pieces.part(piece, anchor, over_parts(op, INT))
-        return Expr(Op.IF, type, (over_parts(Op.ANY, BOOL), found, const(NONE, type)), span=span)
+        return Expr(Op.IF, type, (over_parts(Op.ANY, BOOL), found, none_of(type)), span=span)
 
     def owner(self, node: Node) -> Expr | None:
         """The piece, if the node is `piece.cells`."""
@@ -124,7 +111,7 @@ class Binders:
         if node.data == "options":
             return self._among(name, node)
         if node.data == "interval":
-            between = Expr(Op.BETWEEN, INT, tuple(self.check(end, INT) for end in node.children), span=span)
+            between = whole(Op.BETWEEN, *(self.check(end, INT) for end in node.children), span=span)
             if len(fixed_items(between) or ()) > MAX_RANGE:
                 label = f"the limit is {MAX_RANGE:,} numbers"
                 hint = "narrow it, or give its end a name with `param`; each number still takes its time"
@@ -139,4 +126,4 @@ class Binders:
         type = self.scope.resolve(node.children[0], _RANGES) if node.data == "name" else None
         if not isinstance(type, Type) or type.numeric:
             raise InputError("this is not a range to go through", span, hint=_RANGES)
-        return Expr(Op.EVERY, type, span=span)
+        return values_of(type, span)

@@ -5,6 +5,7 @@ from lark import Token
 from planner.language import pieces
 from planner.language import typing_rules as rules
 from planner.language.binders import Binders
+from planner.language.constructors import ZERO, exists, whole
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.parser import Node, text_of
 from planner.language.scope import Scope
@@ -16,7 +17,6 @@ from planner.language.tree import (
     NOTHING,
     NUMBER,
     SCALE,
-    TRUE,
     Expr,
     Function,
     Given,
@@ -145,7 +145,7 @@ class Expressions:
         if name in attributes:
             return attributes[name]().read(owner, span)
         if name in coordinates:
-            return Expr(coordinates[name], INT, (owner,), span=span)
+            return whole(coordinates[name], owner, span=span)
         if owner.type.kind == "cell" and name in self.scope.pieces:
             return pieces.occupant(self.scope.pieces[name], owner, span)
         if owner.type.kind == "thing" and name == "index":
@@ -166,7 +166,7 @@ class Expressions:
         """Each thing's position in the map's order. As an attribute, it tells the things apart like any other."""
         if kind.name not in self._indices:
             this = Local("this", kind)
-            value = Expr(Op.ADD, INT, (this.use(), const(0, INT)))
+            value = whole(Op.ADD, this.use(), ZERO)
             table = Variable("index", INT, index=kind, derived=True, this=this, initial=value)
             self._indices[kind.name] = table
         return self._indices[kind.name]
@@ -230,7 +230,7 @@ class Expressions:
         value = rules.numeric(self.check(node))
         if value.op is Op.CONST:
             return const(-value.value, value.type, span)
-        return rules.calculated("-", const(0, INT), value, self.direction, span)
+        return rules.calculated("-", ZERO, value, self.direction, span)
 
     _negative = _minus
 
@@ -271,7 +271,7 @@ class Expressions:
         if items := self.scope.list_named(collection):
             item = Local("item", items.type)
             found = rules.compared("==", item.use(span), value, span)
-            return Expr(Op.ANY, BOOL, (items.use(), TRUE, found), item, span)
+            return exists(item, items.use(), found, span)
         if owner := self.binders.owner(collection):
             piece = self.scope.pieces[owner.type.name]
             return pieces.covers(piece, owner, piece.at.read(owner, span), converted(value, CELL), span)

@@ -9,6 +9,13 @@ from planner.language.cache import cached, package_folder
 if TYPE_CHECKING:
     from lark import Lark
 
+# Words that start a declaration of the rules, and are ordinary names inside a block.
+DECLARING = frozenset(
+    {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend", "tick"}
+    | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "notation"}
+    | {"procedure", "simultaneous"}
+)
+
 
 def grammar_text(name: str) -> str:
     with open(os.path.join(package_folder("planner.grammar"), f"{name}.lark"), encoding="utf-8") as file:

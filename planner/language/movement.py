@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from planner.language import pieces
+from planner.language.constructors import is_none, stepped, values_of
 from planner.language.diagnostics import Span
 from planner.language.domain import Piece
 from planner.language.scope import Scope
@@ -33,13 +34,13 @@ from planner.language.tree import (
     negated,
     statements_in,
 )
-from planner.language.typing_rules import applied, described, is_none, plain, stepped
+from planner.language.typing_rules import applied, described, plain
 
 
 def open_function(direction: Type, east: Variable, south: Variable) -> Function:
     """`open(c, d)`: there is a next cell, and no wall stands before it."""
     cell, way = Local("cell", CELL.or_none()), Local("direction", direction.or_none())
-    beyond = Expr(Op.STEP, CELL.or_none(), (cell.use(), way.use()))
+    beyond = stepped(cell.use(), way.use())
     wall = east.read(beyond)
     sides = {"south": south.read(cell.use()), "east": east.read(cell.use()), "north": south.read(beyond)}
     for name, side in sides.items():
@@ -81,7 +82,7 @@ def together(scope: Scope, body: Block, span: Span) -> Block:
         assert piece.at.index
         item = Local(piece.at.index.name, piece.at.index, span)
         each = _at_each_cell(piece, item.use(), partial(act, piece), span)
-        return For(item, Expr(Op.EVERY, item.type, span=span), TRUE, each, span)
+        return For(item, values_of(item.type, span), TRUE, each, span)
 
     moved = [piece for piece in scope.pieces.values() if piece.at in written(body)]
     body += tuple(for_all(piece, lift) for piece in moved)

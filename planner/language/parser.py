@@ -8,7 +8,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
 from planner.language.diagnostics import InputError, Source, Span
-from planner.language.grammars import build_parser
+from planner.language.grammars import DECLARING, build_parser
 from planner.language.tree import MAX_DEPTH, too_deep
 
 if TYPE_CHECKING:
@@ -25,19 +25,9 @@ else:
 
 MAX_RULES_LENGTH = 200_000
 _TAB_WIDTH = 4
-# Words that start a declaration, and are ordinary names inside a block.
-_DECLARING = frozenset(
-    {"directions", "format", "numbers", "type", "place", "thing", "cell", "param", "def", "legend", "tick"}
-    | {"action", "after", "goal", "check", "game", "style", "generate", "piece", "token", "walls", "notation"}
-    | {"procedure", "simultaneous"}
-)
-
-
-class _Misplaced(Exception):
-    """An error found by the layout pass, which does not know the source."""
-
-    def __init__(self, title: str, line: int, column: int, hint: str) -> None:
-        self.title, self.line, self.column, self.hint = title, line, column, hint
+_UNKNOWN = Source(
+    "", ""
+)  # The layout pass does not know its source, so its errors are given that afterwards.
 
 
 class Indentation(PostLex):
@@ -50,15 +40,14 @@ class Indentation(PostLex):
         brackets: list[Token] = []
         for token in stream:
             if token.type != "_NL":
-                if len(indents) > 1 and token in _DECLARING:
+                if len(indents) > 1 and token in DECLARING:
                     token.type = "NAME"  # After a block, the lexer cannot tell that another is still open.
                 if token in ("(", "["):
                     brackets.append(token)
                 elif token in (")", "]") and brackets:
                     brackets.pop()
                 if len(brackets) + len(indents) > MAX_DEPTH + 1:
-                    deep = too_deep(None).diagnostic
-                    raise _Misplaced(deep.title, token.line or 1, token.column or 1, deep.hint)
+                    raise too_deep(Span(_UNKNOWN, token.line or 1, token.column or 1))
                 yield token
             elif not brackets:
                 yield token
@@ -76,7 +65,8 @@ class Indentation(PostLex):
             indents.pop()
             if width > indents[-1]:
                 hint = "indent the lines of one block by the same amount"
-                raise _Misplaced("this line does not line up with any line above it", line, column, hint)
+                title = "this line does not line up with any line above it"
+                raise InputError(title, Span(_UNKNOWN, line, column), hint=hint)
             yield Token.new_borrow_pos("_DEDENT", "", newline)
 
 
@@ -120,8 +110,8 @@ def _parsed(source: Source, heading: Iterable[Token]) -> Node:
         parser.feed_token(token)
     try:
         tree = cast(Node, parser.resume_parse())  # type: ignore[no-untyped-call]
-    except _Misplaced as error:
-        raise InputError(error.title, Span(source, error.line, error.column), hint=error.hint) from None
+    except InputError as error:
+        raise error.amended(span=Span(source, error.line or 1, error.column or 1)) from None
     except UnexpectedCharacters as error:
         from planner.language.syntax_errors import bad_character
 

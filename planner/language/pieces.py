@@ -1,12 +1,12 @@
 """Pieces in plainer terms: things with an anchor cell and a shape, and a field that marks their cells."""
 
+from planner.language.constructors import ONE, exists, none_of, values_of, whole
 from planner.language.diagnostics import Span
 from planner.language.domain import Piece
 from planner.language.tree import (
     BOOL,
     CELL,
     INT,
-    NONE,
     TRUE,
     Expr,
     Function,
@@ -15,7 +15,6 @@ from planner.language.tree import (
     Op,
     Type,
     Variable,
-    const,
     equals,
 )
 from planner.language.typing_rules import applied
@@ -40,7 +39,7 @@ def _part_function(name: str, downs: Given, acrosses: Given) -> Function:
 
     def shifted(coordinate: Op, offsets: Given) -> Expr:
         offset = Expr(Op.ITEM, INT, (position.use(),), offsets)
-        return Expr(Op.ADD, INT, (Expr(coordinate, INT, (anchor.use(),)), offset))
+        return whole(Op.ADD, whole(coordinate, anchor.use()), offset)
 
     cell = Expr(Op.CELL, CELL.or_none(), (shifted(Op.ROW, downs), shifted(Op.COLUMN, acrosses)))
     return Function(name, (anchor, position), cell)
@@ -50,13 +49,12 @@ def _covers_function(name: str, part: Function) -> Function:
     shape, size, position = Local("shape", INT), Local("size", INT), Local("position", INT)
     anchor, cell = Local("anchor", CELL), Local("cell", CELL.or_none())
     found = equals(applied(part, (anchor.use(), position.use()), None), cell.use())
-    body = Expr(Op.ANY, BOOL, (_positions(shape.use(), size.use()), TRUE, found), position)
+    body = exists(position, _positions(shape.use(), size.use()), found)
     return Function(name, (shape, size, anchor, cell), body)
 
 
 def _positions(shape: Expr, size: Expr) -> Expr:
-    last = Expr(Op.SUB, INT, (Expr(Op.ADD, INT, (shape, size)), const(1, INT)))
-    return Expr(Op.BETWEEN, INT, (shape, last), span=shape.span)
+    return whole(Op.BETWEEN, shape, whole(Op.SUB, whole(Op.ADD, shape, size), ONE), span=shape.span)
 
 
 def parts(piece: Piece, owner: Expr) -> Expr:
@@ -81,5 +79,5 @@ def occupant(piece: Piece, cell: Expr, span: Span) -> Expr:
     kind = piece.at.index
     item, type = Local(kind.name, kind), kind.or_none()
     here = covers(piece, item.use(), piece.at.read(item.use()), cell)
-    found = Expr(Op.THE, type, (Expr(Op.EVERY, kind), here, TRUE), item, span)
-    return Expr(Op.IF, type, (piece.occupied.read(cell, span), found, const(NONE, type)), span=span)
+    found = Expr(Op.THE, type, (values_of(kind), here, TRUE), item, span)
+    return Expr(Op.IF, type, (piece.occupied.read(cell, span), found, none_of(kind)), span=span)

@@ -1,20 +1,8 @@
 """A function that calls itself, as the least fixpoint of its body."""
 
+from planner.language.constructors import ZERO, exists, whole
 from planner.language.diagnostics import InputError
-from planner.language.tree import (
-    BOOL,
-    INT,
-    TRUE,
-    Expr,
-    Function,
-    Local,
-    Op,
-    Recursion,
-    Type,
-    const,
-    joined,
-    operands,
-)
+from planner.language.tree import BOOL, INT, Expr, Function, Local, Op, Recursion, Type, joined, operands
 from planner.language.typing_rules import ONLY_TRUTH_VALUES, fits, substituted
 
 _ALWAYS_DEFINED = frozenset({Op.RECUR, Op.LOCAL, Op.CONST, Op.GIVEN, Op.STEP, Op.TURN})
@@ -86,8 +74,7 @@ def _or_false(condition: Expr) -> Expr:
     is_total = condition.op in (Op.ANY, Op.ALL) and condition.args[0].op is Op.EVERY
     if is_total or all(part.op in _ALWAYS_DEFINED for part in condition.walk()):
         return condition
-    once = Expr(Op.BETWEEN, INT, (const(0, INT), const(0, INT)))
-    return Expr(Op.ANY, BOOL, (once, TRUE, condition), Local("once", INT), condition.span)
+    return exists(Local("once", INT), whole(Op.BETWEEN, ZERO, ZERO), condition, condition.span)
 
 
 def _not_monotone(name: str, call: Expr, around: Expr) -> InputError:

@@ -7,6 +7,7 @@ came from. A hidden field says who is on each cell, so a move takes the same tim
 from collections.abc import Container
 from functools import partial
 
+from planner.language.constructors import ZERO, first, for_all, is_none, none_of, values_of
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action, Domain, MapCheck, Simultaneous
 from planner.language.parser import Node
@@ -14,8 +15,6 @@ from planner.language.scope import Scope
 from planner.language.tree import (
     BOOL,
     CELL,
-    INT,
-    NONE,
     TRUE,
     Assign,
     Block,
@@ -28,14 +27,13 @@ from planner.language.tree import (
     Op,
     Require,
     Variable,
-    const,
     equals,
     holds,
     joined,
     negated,
     statements_in,
 )
-from planner.language.typing_rules import is_none, substituted
+from planner.language.typing_rules import substituted
 
 SAME_CELL = "the cell is not free"
 SWAP = "two would swap cells"
@@ -52,28 +50,25 @@ def declare_movers(scope: Scope, node: Node) -> None:
         raise scope.error(f"`{name}` is not something that always stands on one cell", name, hint=hint)
     kind, optional = thing.type, thing.type.or_none()
 
-    def first(item: Local, where: Expr) -> Expr:
-        return Expr(Op.FIRST, optional, (Expr(Op.EVERY, kind), where, TRUE), item, span)
-
     item, this = Local("mover", kind), Local("this", kind)
-    leader = Given(f"{name}.leader", optional, span, role="let", default=(first(item, TRUE),))
+    leader = Given(f"{name}.leader", optional, span, role="let", default=(first(item, TRUE, span),))
     leads = leader.use(span)
     turn = Variable(_unused("turn", scope.names()), optional, span, changes=True, initial=leads)
     parked = Variable(_unused("parked", thing.attributes), BOOL, span, index=kind, changes=True)
     domain.variables[turn.name], thing.attributes[parked.name] = turn, parked
 
     hidden = partial(Variable, span=span, hidden=True)
-    later = first(item, Expr(Op.LT, BOOL, (this.use(), item.use())))
+    later = first(item, Expr(Op.LT, BOOL, (this.use(), item.use())), span)
     cyclic = Expr(Op.IF, optional, (is_none(later), leads, later))
     following = hidden(f"{name}.following", optional, index=kind, derived=True, this=this, initial=cyclic)
     start = Expr(Op.LOOKUP, CELL, (item.use(),), position, span)
-    starter = first(item, equals(start, domain.this.use()))
+    starter = first(item, equals(start, domain.this.use()), span)
     holder = hidden(f"{name}.holder", optional, index=CELL, changes=True, this=domain.this, initial=starter)
     barred = hidden(f"{name}.barred", CELL.or_none(), index=kind, changes=True)
     domain.values += [leader, turn, parked, following, holder, barred]
 
     is_alone = equals(Expr(Op.LOOKUP, optional, (start,), holder, span), item.use())
-    all_alone = Expr(Op.ALL, BOOL, (Expr(Op.EVERY, kind), TRUE, is_alone), item, span)
+    all_alone = for_all(item, values_of(kind), is_alone, span)
     domain.checks.append(MapCheck(all_alone, f"another {name} starts on this cell", span))
     domain.tick = equals(turn.read(), leads)
     domain.simultaneous = Simultaneous(kind, position, turn, parked, following, holder, barred, span)
@@ -127,7 +122,7 @@ def _park(domain: Domain, movers: Simultaneous) -> Action:
 
 def _in_turn(movers: Simultaneous, action: Action, is_parking: bool) -> Block:
     kind, position, turn, parked, following, holder, barred, span, *_ = movers
-    mover, nobody = movers.actor(action).use(), const(NONE, holder.type)
+    mover, nobody = movers.actor(action).use(), none_of(kind)
     origin, other = Local("origin", CELL, span), Local("other", holder.type, span)
     at = position.read(mover, span)
     follows = (
@@ -137,7 +132,7 @@ def _in_turn(movers: Simultaneous, action: Action, is_parking: bool) -> Block:
     )
     enters = (
         Require(negated(equals(at, barred.read(mover))), SWAP, span),
-        Assign(barred, mover, const(NONE, barred.type), span),
+        Assign(barred, mover, none_of(CELL), span),
         If(is_none(other.use()), (), follows, span),
         If(equals(holder.read(origin.use()), mover), (Assign(holder, origin.use(), nobody, span),), (), span),
         Assign(holder, at, mover, span),
@@ -149,7 +144,7 @@ def _in_turn(movers: Simultaneous, action: Action, is_parking: bool) -> Block:
         If(equals(other.use(), mover), (), enters, span),
     )
     if is_parking:  # Nobody can enter the cell of one that has parked already.
-        moves = (Cost(const(0, INT), False, span), If(parked.read(mover), (), moves, span))
+        moves = (Cost(ZERO, False, span), If(parked.read(mover), (), moves, span))
     else:
         moves = (Require(negated(parked.read(mover)), f"this {kind.name} has parked for good", span), *moves)
     return (

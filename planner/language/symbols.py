@@ -6,6 +6,7 @@ from functools import partial
 from lark import Token
 
 from planner.language import movement, recursion
+from planner.language.constructors import for_all, values_of
 from planner.language.diagnostics import InputError
 from planner.language.domain import MapCheck
 from planner.language.expressions import Expressions
@@ -15,8 +16,6 @@ from planner.language.things import ThingDeclaration
 from planner.language.tree import (
     BOOL,
     CELL,
-    INT,
-    TRUE,
     Expr,
     Function,
     Given,
@@ -206,8 +205,7 @@ class Symbols:
             with self.scope.nested(this):
                 value = self.expressions.check_static(node, declared)
             type = declared or self._inferred(value.type, node)
-            items = Expr(Op.BETWEEN, INT, keys.bounds) if keys.bounds else Expr(Op.EVERY, keys)
-            all_fit = Expr(Op.ALL, BOOL, (items, TRUE, fits(value, type)), this)
+            all_fit = for_all(this, values_of(keys), fits(value, type))
             reason = f"`{name}` has no value of its type for some index"
             self.domain.checks.append(MapCheck(all_fit, reason, span))
             cases = (fits(this.use(), keys), value, Expr(Op.UNDEFINED, type, span=span))

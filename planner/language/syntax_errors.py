@@ -6,24 +6,9 @@ from contextlib import suppress
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
+from planner.language.grammars import DECLARING
 
 _STATEMENTS = ("require", "move", "let", "if", "elif", "else", "for", "while", "cost", "lose")
-_DECLARATIONS = frozenset(
-    {
-        "goal",
-        "procedure",
-        "cell",
-        "place",
-        "param",
-        "def",
-        "action",
-        "check",
-        "type",
-        "thing",
-        "piece",
-        "token",
-    }
-)
 _DESCRIBED = {
     "NAME": "a name",
     "STRING": "text in double quotes",
@@ -112,7 +97,7 @@ def bad_token(parser: Lark, span: Span, error: UnexpectedToken) -> InputError:
 def _bad_statement(span: Span, word: str) -> InputError:
     usage = f"a statement is `name = value`, or starts with {listed(_STATEMENTS)}"
     hint = did_you_mean(word, _STATEMENTS, usage)
-    if word in _DECLARATIONS:
+    if word in DECLARING:
         hint = f"`{word}` starts a declaration, which stands outside any block and is not indented"
     elif word in ("else", "elif"):
         hint = "line it up with its `if`, with nothing but the `if`'s block between them"

@@ -1,12 +1,12 @@
 """Which types go together, and the operators and built-in functions that follow from that."""
 
+from planner.language.constructors import is_none, none_of, stepped, whole
 from planner.language.diagnostics import InputError, Span
 from planner.language.tree import (
     BOOL,
     CELL,
     INT,
     LARGEST,
-    NONE,
     NUMBER,
     QUANTIFIERS,
     SCALE,
@@ -57,7 +57,7 @@ def converted(expr: Expr, wanted: Type, hint: str = "") -> Expr:
     if (have.kind, have.name) == (wanted.kind, wanted.name):
         return expr
     if have.kind == "none" and wanted.nullable:
-        return const(NONE, wanted.or_none(), expr.span)
+        return none_of(wanted, expr.span)
     if wanted.kind == "bool" and (occupied := _occupancy(expr)):
         return occupied
     if have.kind == "int" and wanted.kind == "number":
@@ -141,27 +141,19 @@ def opposite(direction: Expr, span: Span | None) -> Expr:
     return turned(direction, len(direction.type.values) // 2, span)
 
 
-def stepped(cell: Expr, direction: Expr, span: Span) -> Expr:
-    return Expr(Op.STEP, CELL.or_none(), (cell, direction), span=span)
-
-
 def stepped_times(cell: Expr, times: Expr, direction: Expr, span: Span) -> Expr:
     """`cell + times * direction`. Like one step, it is `none` off the map, or if either is `none`."""
 
     def coordinate(start: Op, gain: Op) -> Expr:
-        gained = Expr(Op.MUL, INT, (times, Expr(gain, INT, (direction,), span=span)), span=span)
-        return Expr(Op.ADD, INT, (Expr(start, INT, (cell,), span=span), gained), span=span)
+        gained = whole(Op.MUL, times, whole(gain, direction, span=span), span=span)
+        return whole(Op.ADD, whole(start, cell, span=span), gained, span=span)
 
     type = CELL.or_none()
     reached = Expr(Op.CELL, type, (coordinate(Op.ROW, Op.DOWN), coordinate(Op.COLUMN, Op.ACROSS)), span=span)
     missing = [is_none(part) for part in (cell, direction) if part.type.optional]
     if not missing:
         return reached
-    return Expr(Op.IF, type, (joined(Op.OR, missing), const(NONE, type), reached), span=span)
-
-
-def is_none(value: Expr) -> Expr:
-    return equals(value, const(NONE, value.type.or_none()), value.span)
+    return Expr(Op.IF, type, (joined(Op.OR, missing), none_of(CELL), reached), span=span)
 
 
 def fits(value: Expr, type: Type) -> Expr:
@@ -224,9 +216,9 @@ def _steps_on_hexagons(one: Expr, other: Expr, span: Span) -> Expr:
     """A step gains a row and a column, or two columns."""
     cells = Local("one", CELL.or_none()), Local("other", CELL.or_none())
     ends = tuple(cell.use() for cell in cells)
-    rows = Expr(Op.SUB, INT, tuple(Expr(Op.ROW, INT, (end,), span=span) for end in ends))
-    half = Expr(Op.DIV, INT, (Expr(Op.DISTANCE, INT, ends, span=span), const(2, INT)))
-    steps = Expr(Op.MAX, INT, (Expr(Op.ABS, INT, (rows,)), half))
+    rows = whole(Op.SUB, *(whole(Op.ROW, end, span=span) for end in ends))
+    half = whole(Op.DIV, whole(Op.DISTANCE, *ends, span=span), const(2, INT))
+    steps = whole(Op.MAX, whole(Op.ABS, rows), half)
     return applied(Function("distance", cells, steps), (one, other), span)
 
 
@@ -245,7 +237,7 @@ def built_in(name: str, args: list[Expr], direction: Type, span: Span) -> Expr:
         case "diagonal":
             return Expr(Op.DIAGONAL, BOOL, (converted(args[0], direction),), span=span)
         case "inside":
-            return compared("!=", converted(args[0], CELL), const(NONE, CELL.or_none()), span)
+            return compared("!=", converted(args[0], CELL), none_of(CELL), span)
         case "distance" | "chebyshev" if len(direction.values) == 6:
             return _steps_on_hexagons(converted(args[0], CELL), converted(args[1], CELL), span)
         case "distance" | "chebyshev":

@@ -8,8 +8,9 @@ effects gain a merged one that does not read the load, and a static table says o
 from collections import defaultdict
 from functools import lru_cache
 
-from planner.language.tree import BOOL, FALSE, TRUE, Expr, Function, Local, Op, Type, holds, joined
-from planner.pddl.lowering.constructors import call, none_of
+from planner.language.constructors import for_all, none_of, values_of
+from planner.language.tree import FALSE, TRUE, Expr, Function, Local, Op, Type, holds, joined
+from planner.pddl.lowering.constructors import call
 from planner.pddl.lowering.transitions import Guard, Transition
 
 
@@ -61,7 +62,7 @@ def _shortcut(group: list[Transition], everything: list[Transition]) -> Transiti
         return joined(Op.OR, [holds(joined(Op.AND, [TRUE, *map(static, rest)])) for rest in rests])
 
     item = _local(scalar.type.or_none(False))
-    body = Expr(Op.ALL, BOOL, (Expr(Op.EVERY, item.type), TRUE, applies(item.use())), item)
+    body = for_all(item, values_of(item.type), applies(item.use()))
     if scalar.type.optional:
         body = joined(Op.AND, [applies(none_of(scalar.type)), body])
     function = Function(f"regardless_of_{scalar.variable.name}", (cell,), body)

@@ -1,7 +1,8 @@
 """Decides which parts of a transition's terms become parameters, and which are folded into tables."""
 
+from planner.language.constructors import whole
 from planner.language.tree import INT, NONE, Expr, Op
-from planner.pddl.lowering.constructors import membership, one_of, whole
+from planner.pddl.lowering.constructors import membership, one_of
 from planner.pddl.lowering.transitions import Effect, Guard, Transition
 
 LEAVES = (Op.READ, Op.LOCAL)

@@ -5,10 +5,11 @@ With names, the 14 squares of a Klotski board would give 14! copies of each posi
 
 from planner.analysis.things import is_of
 from planner.language import tree
+from planner.language.constructors import none_of
 from planner.language.diagnostics import Span
 from planner.language.domain import Action, Domain
 from planner.language.tree import CELL, TRUE, Block, Expr, Local, Op, holds, joined, negated
-from planner.pddl.lowering.constructors import equal, is_none, none_of
+from planner.pddl.lowering.constructors import equal, is_none
 from planner.pddl.lowering.pieces import PieceMove
 from planner.pddl.lowering.symmetry import AnonymousKind, is_about_the_map
 
@@ -94,15 +95,11 @@ class Anonymiser:
         fields = statement._asdict()
         changes = {name: self.expression(part) for name, part in fields.items() if isinstance(part, Expr)}
         statement = statement._replace(**changes)  # type: ignore[arg-type]
-        match statement:
-            case tree.Let():
-                return (statement._replace(local=self._local(statement.local)),)
-            case tree.If(condition, then, otherwise, span):
-                then, otherwise = self._block(then, in_scope), self._block(otherwise, in_scope)
-                return (tree.If(condition, then, otherwise, span),)
-            case tree.For() | tree.While():
-                return (statement._replace(body=self._block(statement.body, in_scope)),)
-        return (statement,)
+        if isinstance(statement, tree.Let):
+            return (statement._replace(local=self._local(statement.local)),)
+        if isinstance(statement, tree.MovePiece):  # Of another kind. Its body is never lowered.
+            return (statement,)
+        return (tree.with_blocks(statement, lambda block: self._block(block, in_scope)),)
 
     def _move(self, statement: tree.MovePiece, in_scope: list[Local]) -> Block:
         kind, span = self._kind, statement.span
@@ -126,10 +123,9 @@ class Anonymiser:
             arrival += (tree.If(is_mover, change(variable, None, _NOWHERE, anchor), (), span),)
         shift: Block = (tree.Let(new, move.destination(anchor), span),)
         shift += (tree.Require(negated(is_none(new.use())), None, span),)
-        for other in (
-            other for other in in_scope if other is not anchor.local
-        ):  # They may name the same piece.
-            shift += (tree.If(equal(other.use(), anchor), (tree.Let(other, new.use(), span),), (), span),)
+        for other in in_scope:
+            if other is not anchor.local:  # They may name the same piece.
+                shift += (tree.If(equal(other.use(), anchor), (tree.Let(other, new.use(), span),), (), span),)
         body = (*departure, *shift, tree.Let(anchor.local, new.use(), span), *arrival)
         return move.statements(kind.piece, mover, anchor, body)
 

@@ -1,23 +1,8 @@
-"""Builds the expressions that lowering adds to those of the rules, and takes the simplest tests apart."""
+"""Builds calls, and tests in their simplest form, and takes such tests apart."""
 
+from planner.language.constructors import ONE, none_of, values_of, whole
 from planner.language.domain import Domain
-from planner.language.tree import BOOL, CELL, FALSE, INT, NONE, TRUE, Expr, Function, Local, Op, Type, const
-
-ZERO, ONE = const(0, INT), const(1, INT)
-
-
-def none_of(type: Type) -> Expr:
-    return const(NONE, type.or_none())
-
-
-def whole(op: Op, *args: Expr) -> Expr:
-    """An operation that gives a whole number."""
-    return Expr(op, INT, args)
-
-
-def values_of(type: Type) -> Expr:
-    """The range of a type's values, `none` aside."""
-    return whole(Op.BETWEEN, *type.bounds) if type.bounds else Expr(Op.EVERY, type.or_none(False))
+from planner.language.tree import BOOL, FALSE, INT, TRUE, Expr, Function, Local, Op, Type, const
 
 
 def count_of(domain: Domain, type: Type) -> Expr:
@@ -25,10 +10,6 @@ def count_of(domain: Domain, type: Type) -> Expr:
     if type.kind == "cell":
         return whole(Op.MUL, *(domain.givens[name].use() for name in ("rows", "columns")))
     return Expr(Op.SUM, INT, (values_of(type), TRUE, ONE), Local("item", type))
-
-
-def step(cell: Expr, direction: Expr) -> Expr:
-    return Expr(Op.STEP, CELL.or_none(), (cell, direction))
 
 
 def call(function: Function, *args: Expr) -> Expr:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from planner.language import tree
+from planner.language.constructors import ONE, none_of
 from planner.language.diagnostics import Span
-from planner.language.tree import BOOL, FALSE, TRUE, Block, Expr, Local, Op, const, fixed_items
-from planner.pddl.lowering.constructors import ONE, none_of
+from planner.language.tree import BOOL, FALSE, TRUE, Block, Expr, Local, Op, Statement, const, fixed_items
 from planner.pddl.lowering.flow import Accumulator, Bind, Branch, Choose, FlowGraph, Next, Stage
 from planner.pddl.lowering.loops import cursor_over
 from planner.pddl.lowering.quantified import branches, needs_loop, substituted
-from planner.pddl.lowering.recursion import CaseTable, Hoisting
+from planner.pddl.lowering.recursion import CaseTable
 
 Loop = tuple[Local, Expr, Expr, Span | None]  # Its item, its range, its filter and its place.
 _MOST_UNROLLED = 4  # Items, as for the directions. A loop takes fewer actions, but more steps of a plan.
@@ -43,7 +43,7 @@ class ExpressionLowerer:
         if op is Op.DEFINED:
             return self.bind(Local("value", args[0].type), args[0], yes, no)
         if op is Op.FIXPOINT and needs_loop(condition):
-            table = self.new_table(condition)
+            table = self._new_table(condition)
             return self._block(table.fill(), self.test(table.holds(args[1:]), yes, no, undefined))
         if op in (Op.ALL, Op.ANY) and needs_loop(condition):
             condition, fills = self._hoisted(condition)
@@ -91,15 +91,30 @@ class ExpressionLowerer:
 
         return self.evaluate(items.args, over, undefined)
 
-    def new_table(self, fixpoint: Expr) -> CaseTable:
+    def hoisted(self, changing: set[object], fills: list[Statement], expr: Expr) -> Expr | None:
+        """Takes out of a loop a recursion that is the same in all of its rounds, and adds its filling to `fills`.
+
+        `changing` has the locals that the loop binds, and the variables that it assigns.
+        """
+        if expr.op is not Op.FIXPOINT or not needs_loop(expr):
+            return None
+        inputs = {*expr.fixed_locals(), *(part.ref for part in expr.args[0].walk() if part.op is Op.READ)}
+        if not inputs.isdisjoint(changing):
+            return None
+        table = self._new_table(expr)
+        fills += table.fill()
+        return table.holds(
+            tuple(arg.rewrite(partial(self.hoisted, changing, fills)) for arg in expr.args[1:])
+        )
+
+    def _new_table(self, fixpoint: Expr) -> CaseTable:
         self.tables.append(CaseTable(self._graph.domain, fixpoint))
         return self.tables[-1]
 
     def _hoisted(self, quantifier: Expr) -> tuple[Expr, Block]:
-        hoisting = Hoisting(
-            self.new_table, {local for part in quantifier.walk() for local in part.bound_locals}
-        )
-        return quantifier.rewrite(hoisting.looked_up), hoisting.fills()
+        items: set[object] = {local for part in quantifier.walk() for local in part.bound_locals}
+        fills: list[Statement] = []
+        return quantifier.rewrite(partial(self.hoisted, items, fills)), tuple(fills)
 
     def _quantify(
         self, quantifier: Expr, visit: Callable[[Expr, Expr, Next], Next], done: Next, undefined: Next

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from planner.analysis.effects import reads_of
 from planner.analysis.goal import GoalPart, goal_parts
-from planner.language.tree import BOOL, TRUE, Expr, Op
+from planner.language.constructors import for_all
+from planner.language.tree import Expr, Op
 from planner.pddl.lowering.quantified import needs_loop
 
 
@@ -62,5 +63,5 @@ def _allows_one_value(condition: Expr) -> bool:
 def _joined(part: GoalPart) -> Expr:
     condition = part.expr
     for item, items in reversed(part.over):
-        condition = Expr(Op.ALL, BOOL, (items, TRUE, condition), item, condition.span)
+        condition = for_all(item, items, condition, condition.span)
     return condition

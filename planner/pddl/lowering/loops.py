@@ -2,19 +2,9 @@
 
 from typing import NamedTuple
 
+from planner.language.constructors import ONE, ZERO, none_of, stepped, whole
 from planner.language.tree import CELL, INT, TRUE, Expr, Function, Local, Op, joined, negated
-from planner.pddl.lowering.constructors import (
-    ONE,
-    ZERO,
-    call,
-    count_of,
-    equal,
-    is_none,
-    less,
-    none_of,
-    step,
-    whole,
-)
+from planner.pddl.lowering.constructors import call, count_of, equal, is_none, less
 from planner.pddl.lowering.flow import Bind, Branch, FlowGraph, LoopCounter, Next, Stage
 
 
@@ -48,7 +38,7 @@ def cursor_over(
     if items.op is Op.RAY:
         origin, heading = items.args
         kept = Local("heading", heading.type) if graph.may_change(heading) else None
-        first, following = (step(cell, kept.use() if kept else heading) for cell in (origin, item.use()))
+        first, following = (stepped(cell, kept.use() if kept else heading) for cell in (origin, item.use()))
         start = Bind(kept, heading, step_to(first), undefined) if kept else step_to(first)
         return Cursor(item, start, step_to(following))
     if items.op is Op.BETWEEN:

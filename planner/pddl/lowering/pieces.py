@@ -6,10 +6,11 @@ The language's own form holds the old and the new anchor at once, so it would be
 from collections.abc import Callable
 
 from planner.language import pieces, tree
+from planner.language.constructors import stepped, whole
 from planner.language.domain import Domain, Piece
 from planner.language.movement import open_function
 from planner.language.tree import FALSE, INT, TRUE, Block, Expr, Function, Local, Op, negated
-from planner.pddl.lowering.constructors import call, less, step, whole
+from planner.pddl.lowering.constructors import call, less
 
 
 class PieceMove:
@@ -30,7 +31,7 @@ class PieceMove:
 
     def destination(self, anchor: Expr) -> Expr:
         if self._heading:
-            return step(anchor, self._heading)
+            return stepped(anchor, self._heading)
         assert self._target
         return self._target
 

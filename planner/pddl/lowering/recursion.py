@@ -1,9 +1,9 @@
 """A recursive function as a table of flags, which sweeps over all of its cases fill until none comes true."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TypeAlias
 
+from planner.language.constructors import ONE, ZERO, none_of, values_of, whole
 from planner.language.diagnostics import Span
 from planner.language.domain import Domain
 from planner.language.tree import (
@@ -28,8 +28,7 @@ from planner.language.tree import (
     negated,
 )
 from planner.language.typing_rules import fits, substituted
-from planner.pddl.lowering.constructors import ONE, ZERO, call, count_of, none_of, values_of, whole
-from planner.pddl.lowering.quantified import needs_loop
+from planner.pddl.lowering.constructors import call, count_of
 from planner.pddl.lowering.working import put_to_rest, working_variable
 
 _Case: TypeAlias = tuple[Expr, ...]
@@ -107,24 +106,3 @@ def _numbering(domain: Domain, name: str, types: Sequence[Type]) -> tuple[Functi
     all_fit = joined(Op.AND, list(map(fits, (parameter.use() for parameter in parameters), types)))
     body = Expr(Op.IF, INT, (all_fit, whole(Op.ADD, number, ONE), ZERO))
     return Function(f"{name}_case", parameters, body), call(Function(f"{name}_cases", (), count))
-
-
-class Hoisting:
-    """Takes out of a loop the recursions that are the same in all of its rounds, so that each is filled once."""
-
-    def __init__(self, new_table: Callable[[Expr], CaseTable], changing: set[object]) -> None:
-        """`changing` has the locals that the loop binds, and the variables that it assigns."""
-        self.tables: list[CaseTable] = []
-        self._new_table, self._changing = new_table, changing
-
-    def looked_up(self, expr: Expr) -> Expr | None:
-        if expr.op is not Op.FIXPOINT or not needs_loop(expr):
-            return None
-        inputs = {*expr.fixed_locals(), *(part.ref for part in expr.args[0].walk() if part.op is Op.READ)}
-        if not inputs.isdisjoint(self._changing):
-            return None
-        self.tables.append(table := self._new_table(expr))
-        return table.holds(tuple(map(partial(Expr.rewrite, replace=self.looked_up), expr.args[1:])))
-
-    def fills(self) -> Block:
-        return tuple(statement for table in self.tables for statement in table.fill())

@@ -10,7 +10,6 @@ from planner.language.tree import TRUE, Block, Expr, Op, Statement, const, expre
 from planner.pddl.lowering.expressions import ExpressionLowerer
 from planner.pddl.lowering.flow import Bind, Branch, Finish, FlowGraph, Next, Stage, Store
 from planner.pddl.lowering.pieces import named_move
-from planner.pddl.lowering.recursion import Hoisting
 
 
 def graph_of(domain: Domain, action: Action, cost: int) -> FlowGraph:
@@ -84,10 +83,10 @@ class _StatementLowerer:
         changing: set[object] = {s.local for s in inner if isinstance(s, tree.Let | tree.For)}
         changing |= {s.variable for s in inner if isinstance(s, tree.Assign)}
         changing |= {x for e in expressions_in((loop,)) for part in e.walk() for x in part.bound_locals}
-        hoisting = Hoisting(self._expressions.new_table, changing)
-        (plainer,) = tree.rewritten((loop,), hoisting.looked_up)
+        fills: list[Statement] = []
+        (plainer,) = tree.rewritten((loop,), partial(self._expressions.hoisted, changing, fills))
         assert isinstance(plainer, tree.For)
-        return self.block(hoisting.fills(), self._plain_for(plainer, after))
+        return self.block(tuple(fills), self._plain_for(plainer, after))
 
     def _plain_for(self, loop: tree.For, after: Next) -> Next:
         def visit(onward: Next) -> Next:

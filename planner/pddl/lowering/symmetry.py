@@ -3,20 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from planner.analysis.effects import assignments
 from planner.analysis.things import is_of
 from planner.language.domain import Action, Domain, Piece
-from planner.language.tree import (
-    CELL,
-    Assign,
-    Expr,
-    For,
-    Given,
-    Op,
-    Type,
-    Variable,
-    expressions_in,
-    statements_in,
-)
+from planner.language.tree import CELL, Expr, For, Given, Op, Type, Variable, expressions_in, statements_in
 
 
 class AnonymousKind(NamedTuple):
@@ -32,7 +22,7 @@ class AnonymousKind(NamedTuple):
 def anonymous_kinds(domain: Domain, actions: list[Action]) -> Iterator[AnonymousKind]:
     roots = [domain.goal, *(expr for action in actions for expr in expressions_in(action.body))]
     loops = [s for action in actions for s in statements_in(action.body) if isinstance(s, For)]
-    assigned = [s.variable for action in actions for s in statements_in(action.body) if isinstance(s, Assign)]
+    assigned = [assign.variable for action in actions for assign in assignments(action.body)]
     parts = [part for root in roots for part in root.walk_with_bodies()]
     for type, _, piece in domain.things.values():
         if piece is None:

@@ -4,10 +4,11 @@ Like registers, they are at rest between moves, so that a state has only one for
 """
 
 from planner.language import tree
+from planner.language.constructors import values_of
 from planner.language.diagnostics import Span
 from planner.language.domain import Action
 from planner.language.tree import BOOL, FALSE, TRUE, Assign, Block, Expr, Local, Op, Type, Variable, negated
-from planner.pddl.lowering.constructors import equal, is_none, values_of
+from planner.pddl.lowering.constructors import equal, is_none
 from planner.pddl.lowering.registers import rest_value
 from planner.pddl.lowering.terms import opaque
 
