@@ -20,7 +20,7 @@ from planner.batch.work import COLUMNS, Backlog, Outcome, Row, Settings, Task, m
 from planner.control.config import technique_called
 from planner.language.diagnostics import InputError, counted
 from planner.loading import load_domain
-from planner.loading.inputs import level_name, path_list
+from planner.loading.inputs import path_list
 from planner.search.solver import check_heuristic, check_options
 from planner.system.files import OutputFile, PathLike, is_same_file
 from planner.system.limits import Limits, require_positive
@@ -159,11 +159,6 @@ def run_batch(
             note(f"{batch.out} has {counted(summary.rows, 'row')}; the same command resumes")
     if sheet:
         sheet.write_rows(map(spreadsheet_row, results.lines()))
-    if isinstance(results, ResultsFile):
-        if results.replaced:
-            note(f"moved {counted(results.replaced, 'replaced result')} to {results.replaced_file.path}")
-        if results.others:
-            note(f"{batch.out} also keeps {counted(results.others, 'result')} from earlier runs")
     if progress:
         progress(_bar(inputs, summary))
     return FinishedBatch(summary, results.lines, inputs.passed_over)
@@ -195,17 +190,8 @@ def _results_file(
         raise InputError("`--out` needs an ordinary file", hint="leave it out to print the rows", file=out)
     if any(is_same_file(out, path) for path in batch.paths):  # Even with `--force`: it is still to be read.
         raise InputError("the results file is also an input", file=out)
-    told: set[str] = set()
-
-    def warn(row: Row) -> None:
-        if row["message"] not in told:  # A wrong flag is the same error in every row.
-            told.add(row["message"])
-            place = level_name(row["file"], row["level"])
-            note(f"error: {place}: {row['message']}; its earlier result is kept")
-
-    return ResultsFile(
-        OutputFile(out, SIGNATURE, guarded, batch.force), settings, inputs.covers, warn, batch.prune
-    )
+    target = OutputFile(out, SIGNATURE, guarded, batch.force)
+    return ResultsFile(target, settings, inputs.covers, note, batch.prune)
 
 
 def _progress_bar(inputs: Inputs, summary: Summary, show: ShowProgress | None) -> Callable[[], None]:

@@ -11,6 +11,8 @@ from typing import Any
 
 from planner.batch.row_file import SIGNATURE, Extent, RowFile
 from planner.batch.work import Row, Settings, Task, row_line
+from planner.language.diagnostics import counted
+from planner.loading.inputs import level_name
 from planner.system.files import OutputFile
 
 _LIMITS = ("time_limit", "memory_limit", "max_expanded")
@@ -36,7 +38,7 @@ class _Stored:
 class ResultsFile:
     """Rows are appended as they finish, and put in order at the end. An answer that goes is set aside.
 
-    `covers` says whether a place belongs to this run. `warn` is given each error that would replace a result.
+    `covers` says whether a place belongs to this run. `note` is told what was kept, and what was moved.
     """
 
     def __init__(
@@ -44,13 +46,13 @@ class ResultsFile:
         target: OutputFile,
         settings: Settings,
         covers: Callable[[str, int | None], bool],
-        warn: Callable[[Row], None],
+        note: Callable[[str], None],
         prune: bool,
     ) -> None:
-        self._options, self._covers, self._warn, self._prune = settings.to_json(), covers, warn, prune
+        self._options, self._covers, self._note, self._prune = settings.to_json(), covers, note, prune
         self._absolute = cache(os.path.abspath)
         path = f"{target.path.removesuffix('.jsonl')}.replaced.jsonl"
-        self.replaced_file = OutputFile(path, SIGNATURE, target.inputs, target.force)
+        self._replaced_file = OutputFile(path, SIGNATURE, target.inputs, target.force)
         self._file = RowFile(target)
         try:
             self._old = [self._stored(extent, fields) for extent, fields in self._file.read()]
@@ -66,8 +68,7 @@ class ResultsFile:
         self._rows: dict[int, _Stored] = {}  # This run's, by position.
         self._reused: set[_Stored] = set()
         self._failed: set[str] = set()
-        self.others = 0  # Once closed: results that stay although they are not this run's.
-        self.replaced = 0
+        self._told: set[str] = set()  # A wrong flag is the same error in every row.
 
     def has_levels_of(self, file: str) -> bool:
         return (self._absolute(file), None) in self._places
@@ -91,7 +92,10 @@ class ResultsFile:
         if fields["status"] == "error":
             self._failed.add(file := self._absolute(fields["file"]))
             if (file, fields["level"]) in self._places:
-                self._warn(fields)
+                if fields["message"] not in self._told:
+                    self._told.add(fields["message"])
+                    place = level_name(fields["file"], fields["level"])
+                    self._note(f"error: {place}: {fields['message']}; its earlier result is kept")
                 return
         self._rows[position] = self._stored(self._file.append(f"{row_line(fields)}\n".encode()), fields)
 
@@ -105,18 +109,22 @@ class ResultsFile:
         try:
             if not complete and self._file.size > _SORTED_AT_ONCE:
                 return  # Ctrl-C must not wait. The run that completes the file sorts it.
-            others = self._others(complete)
-            self.others = sum(row.is_result for row in others)
+            others, replaced = self._others(complete)
+            moved = self._set_aside(replaced)
             kept = [*others, *(row for _, row in sorted(self._rows.items()))]
             extents = [row.extent for row in kept]
             in_order = extents == sorted(extents) and sum(size for _, size in extents) == self._file.size
             if not in_order or any(row.changes for row in kept):
                 self._file.replace(map(self._line, kept))
+            if moved:
+                self._note(f"moved {counted(moved, 'replaced result')} to {self._replaced_file.path}")
+            if complete and (results := sum(row.is_result for row in others)):
+                self._note(f"{self._file.path} also keeps {counted(results, 'result')} from earlier runs")
         finally:
             self._file.close()
 
-    def _others(self, complete: bool) -> list[_Stored]:
-        """The old rows that stay. An unfinished run keeps more, since its later levels may still want them."""
+    def _others(self, complete: bool) -> tuple[list[_Stored], list[_Stored]]:
+        """The old rows that stay, and those that go. An unfinished run keeps more, for its later levels."""
         ours = {row.place: row for row in self._rows.values()}
         kept, replaced, exists = [], [], cache(os.path.exists)
         for old in self._old:
@@ -138,12 +146,15 @@ class ResultsFile:
                 replaced.append(old)
             else:
                 kept.append(old)
+        return kept, replaced
+
+    def _set_aside(self, replaced: list[_Stored]) -> int:
+        """How many had an answer, and so were added to the other file."""
         if answers := [self._line(row) for row in replaced if row.has_answer]:
-            with closing(RowFile(self.replaced_file)) as file:
+            with closing(RowFile(self._replaced_file)) as file:
                 deque(file.lines(), maxlen=0)  # To mend its last line.
                 file.append(b"".join(answers), durably=True)
-            self.replaced = len(answers)
-        return kept
+        return len(answers)
 
     def _has_failed(self, path: str) -> bool:
         """Whether this run had an error in the file, or at a folder above it."""
