@@ -72,9 +72,13 @@ def tried_point(problem: Problem, move: MoveGeometry) -> tuple[float, float] | N
         row, column = divmod(move.target, problem.columns)
         return column + 0.5, row + 0.5
     down, across = problem.domain.offsets[move.direction] if move.direction != NONE else (0, 0)
-    cells = (divmod(cell, problem.columns) for cell in move.subject)
-    row, column = max(cells, key=lambda cell: cell[0] * down + cell[1] * across)
+    row, column = divmod(front_of(problem, move.subject, down, across), problem.columns)
     return min(max(column + across + 0.5, 0), problem.columns), min(max(row + down + 0.5, 0), problem.rows)
+
+
+def front_of(problem: Problem, cells: tuple[int, ...], down: int, across: int) -> int:
+    """The cell that leads when all of them go some rows and columns."""
+    return max(cells, key=lambda cell: cell // problem.columns * down + cell % problem.columns * across)
 
 
 def straight_line(problem: Problem, source: int, target: int) -> tuple[int, int] | None:

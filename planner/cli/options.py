@@ -110,8 +110,7 @@ def search_options(args: Namespace) -> dict[str, Any]:
     search, heuristic = args.search or "astar", "auto" if args.heuristic is None else args.heuristic
     if args.weight is not None and search != "wastar":
         raise InputError(f"`{search}` takes no weight", hint="add `--search wastar`")
-    if heuristic != "auto":
-        check_heuristic(search, heuristic)
+    check_heuristic(search, heuristic)
     return {
         "search": search,
         "weight": args.weight,

@@ -90,7 +90,11 @@ class InputError(ValueError):
         related: tuple[tuple[Span, str], ...] = (),
         file: str | None = None,
     ) -> None:
-        self.diagnostic = Diagnostic(title, span, label, hint, related, span.source.name if span else file)
+        self.message = f"{title}: {label}" if label else title
+        self.file = span.source.name if span else file
+        self.line = span.line if span else None
+        self.column = span.column if span else None
+        self.diagnostic = Diagnostic(title, span, label, hint, related, self.file)
         super().__init__(*self.diagnostic)
 
     def __str__(self) -> str:
@@ -99,24 +103,6 @@ class InputError(ValueError):
     def amended(self, **fields: Any) -> Self:
         """The same error, with other values for some fields of its `Diagnostic`."""
         return type(self)(*self.diagnostic._replace(**fields))
-
-    @property
-    def message(self) -> str:
-        """The title and the label, on one line."""
-        title, label = self.diagnostic.title, self.diagnostic.label
-        return f"{title}: {label}" if label else title
-
-    @property
-    def file(self) -> str | None:
-        return self.diagnostic.file
-
-    @property
-    def line(self) -> int | None:
-        return self.diagnostic.span.line if self.diagnostic.span else None
-
-    @property
-    def column(self) -> int | None:
-        return self.diagnostic.span.column if self.diagnostic.span else None
 
 
 def internal_error(error: BaseException) -> InputError:

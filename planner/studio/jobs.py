@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
+from planner.design.analyst import Analyst
 from planner.language.diagnostics import InputError, counted
 from planner.model.problem import Problem
 from planner.model.state import State
@@ -17,7 +18,6 @@ from planner.search import Result, solve
 from planner.search.recording import record_search
 from planner.search.result import INFORMED
 from planner.studio import editing, merging, palette
-from planner.studio.analysis import analyse
 from planner.studio.options import Option
 from planner.studio.playing import Position, extended
 from planner.studio.turns import whose_turn, with_parked_turns
@@ -27,6 +27,7 @@ from planner.system.limits import current
 Request: TypeAlias = Mapping[str, Any]
 Reply: TypeAlias = dict[str, Any]
 
+_MOST_STATES = 1_000_000  # An analysis runs unasked after each edit, so it must not fill the memory.
 _PYTHON_FILE = re.compile(r"\.py(:|$)", re.IGNORECASE)
 _GOAL = re.compile(r"^goal\b(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
@@ -159,6 +160,17 @@ def watch(world: World, request: Request) -> Iterator[Reply]:
         detail += f"; {result.note.splitlines()[0]}"
     verdict = _verdict(_mood(result), f"{counted(result.expanded, 'state')} expanded", detail)
     yield verdict | {"story": search_data(story, RecordedSearch(problem, recording), search, weight or 1)}
+
+
+def analyse(world: World, request: Request) -> Iterator[Reply]:
+    """What `planner analyse` knows after each stage. The mutants are solved only if the request has `mutants`."""
+    problem = world.problem(WorldDraft.from_json(request["draft"]))
+    for analysis in Analyst(problem, 0, bool(request.get("mutants")), _MOST_STATES).stages():
+        groups = {
+            heading: [f"Line {mutant.line}: {analysis.sentence(mutant)}" for mutant in mutants]
+            for heading, mutants in analysis.groups().items()
+        }
+        yield {"facts": analysis.facts(), "groups": groups}
 
 
 def mistake(world: World, error: InputError) -> Reply:

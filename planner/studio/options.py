@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 
-from planner.analysis.move_geometry import geometry_of, heading, offset_between, travel
+from planner.analysis.move_geometry import front_of, geometry_of, heading, offset_between, travel
 from planner.language.tree import NONE
 from planner.model.interpreter import Refusal, Step
 from planner.model.problem import Problem
@@ -57,13 +57,8 @@ class Option:
         if not self.travel:
             return None
         source, target = self.travel
-        down, across = offset_between(self.problem, source, target)
-
-        def lead(cell: int) -> int:
-            row, column = divmod(cell, self.problem.columns)
-            return row * down + column * across
-
-        front = max(self.geometry.subject or (source,), key=lead)
+        way = offset_between(self.problem, source, target)
+        front = front_of(self.problem, self.geometry.subject or (source,), *way)
         return front, front + target - source
 
     @property
