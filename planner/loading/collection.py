@@ -6,6 +6,7 @@ from planner.loading.entry import Entry, NamedFiles
 from planner.loading.overrides import Overrides
 from planner.loading.readers import entries_in
 from planner.maps.map import Map
+from planner.maps.obstacles import refuse_ends_on_walls
 from planner.maps.values import is_whole
 from planner.model.problem import Problem
 
@@ -29,17 +30,20 @@ class Levels:
         return len(self._entries)
 
     def __reduce__(self) -> tuple[type["Levels"], tuple[object, ...]]:
-        for entry in self._entries:
-            entry.texts()
         return Levels, (self.source, self.domain, self._overrides, self._named)
 
     def problem(self, level: int) -> Problem:
-        return self._entry(level).problem()
+        found = self._entry(level).read()
+        if isinstance(found, Problem):
+            return found
+        map = self._overrides.apply(found)
+        refuse_ends_on_walls(map, map.values)
+        return Problem(map)
 
     def map(self, level: int) -> Map:
         """What the file says, even if the rules would refuse it."""
-        entry = self._entry(level)
-        return entry.map() if entry.map else entry.problem().map
+        found = self._entry(level).read()
+        return found.map if isinstance(found, Problem) else self._overrides.apply(found)
 
     def title(self, level: int) -> str | None:
         return self._entry(level).title
@@ -50,7 +54,7 @@ class Levels:
 
     def texts(self, level: int) -> tuple[str, ...]:
         """All that a level's answer depends on: the rules, the options and its own map."""
-        return (self.domain.source.text, self._overrides.fingerprint(), *self._entry(level).texts())
+        return (self.domain.source.text, self._overrides.fingerprint(), *self._entry(level).texts)
 
     def _entry(self, level: int) -> Entry:
         if not is_whole(level):

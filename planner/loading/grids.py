@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
-from planner.loading.entry import Entry, entry_for
+from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import as_guess, by_legend
 from planner.maps.alphabet import Alphabet
@@ -41,25 +41,18 @@ def grid_entries(source: Source, domain: Domain | None, overrides: Overrides) ->
         try:
             return read_board(alphabet, source, board)
         except InputError as error:
-            if not is_doubtful():
-                raise
-            raise as_guess(error, alphabet, [row.text for row in board.rows]) from None
+            raise (as_guess(error, alphabet, board.texts) if is_doubtful() else error) from None
 
     check_paragraphs(source)
     alphabet, boards = found(domain or by_legend(source, overrides, readable))
     # Counting the levels of a file that may belong to other rules would only mislead.
     if 1 < len(boards) <= _BOARDS_TRIED and is_doubtful():
         read(boards[0])
-    return board_entries(alphabet.domain, boards, read, overrides)
+    return board_entries(alphabet.domain, boards, read)
 
 
-def board_entries(
-    domain: Domain, boards: list[Board], read: Callable[[Board], Map], overrides: Overrides
-) -> list[Entry]:
-    return [
-        entry_for(domain, partial(read, board), [row.text for row in board.rows], overrides, board.title)
-        for board in boards
-    ]
+def board_entries(domain: Domain, boards: list[Board], read: Callable[[Board], Map]) -> list[Entry]:
+    return [Entry(domain, partial(read, board), ("\n".join(board.texts),), board.title) for board in boards]
 
 
 def _boards(alphabet: Alphabet, source: Source) -> list[Board]:

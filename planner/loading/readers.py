@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 from planner.language.cache import cached
@@ -10,16 +10,15 @@ from planner.language.compiler import is_as_written
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.loading.domains import domain_in, find_domain
-from planner.loading.entry import Entry, NamedFiles, entry_for
+from planner.loading.entry import Entry, NamedFiles
 from planner.loading.overrides import Overrides
-from planner.loading.recognition import by_declaration, for_many_agents, needs_domain, unreadable
-from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, format_of, lists_agents
+from planner.loading.recognition import by_declaration, for_many_agents, unreadable
+from planner.maps.formats import FORMATS, MAP_LINE, Bitmap, Format, Matrix, format_of, lists_agents
 from planner.maps.map import Map
 from planner.maps.size import check_own_syntax
 from planner.maps.sources import read_map_file
 from planner.maps.syntax import span_at
 from planner.maps.text import only_lines, unindented
-from planner.maps.words import holds_numbers, words_in
 
 _STATEMENT = re.compile(r"^(grid$|size \d|layer \w+$|\w[^#\n]*=).*", re.MULTILINE)
 
@@ -32,16 +31,16 @@ def entries_in(
     name, start = format.name, format.start
     overrides.require_use(format, source)
     if name in ("rules", "native"):
-        return [_native(unindented(source, start), domain, overrides, has_rules=name == "rules")]
+        return [_native(unindented(source, start), domain, has_rules=name == "rules")]
     if name == "scenario" and (overrides.agents or (domain and domain.simultaneous)):
         from planner.loading.scenario import crowd_entry
 
-        return [crowd_entry(for_many_agents(source, domain), source, start, overrides, named)]
+        return [crowd_entry(for_many_agents(source, domain), source, start, overrides.agents, named)]
     if (domain is None or domain.simultaneous) and lists_agents(source):
         from planner.maps.agents import read_course
 
         rules = for_many_agents(source, domain)
-        return [entry_for(rules, partial(read_course, rules, source), [source.text], overrides)]
+        return [Entry(rules, partial(read_course, rules, source), (source.text,))]
     if name == "grid" or (name == "table" and domain):
         from planner.loading.grids import grid_entries
 
@@ -53,6 +52,8 @@ def entries_in(
         from planner.loading.scenario import scenario_entries
 
         return scenario_entries(rules, source, start, overrides, named)
+    if name == "occupancy":
+        return [_robot_map(rules, source, overrides.cell_size or 1, start, named)]
     if name in ("slc", "katomic"):
         from planner.loading.grids import board_entries
         from planner.maps.alphabet import own_alphabet
@@ -61,15 +62,13 @@ def entries_in(
         from planner.maps.slc import slc_boards
 
         boards = slc_boards(source, start) if name == "slc" else katomic_boards(rules, source, start)
-        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source), overrides)
-    if name == "occupancy":
-        return [_robot_map(rules, source, start, overrides, named)]
-    read: Callable[[], Map]
+        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source))
     if isinstance(source, Bitmap):
         from planner.maps.pictures import read_picture
 
-        wall, size = overrides.wall_text, overrides.cell_size or 1
-        read = partial(read_picture, rules, source, wall, size, overrides.apply)
+        read = partial(
+            read_picture, rules, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
+        )
     elif name == "sepia":
         from planner.maps.sepia import read_sepia
 
@@ -79,39 +78,25 @@ def entries_in(
 
         read = partial(read_map, rules, source, start)
     else:
-        read = partial(_numbers, rules, source, guessed=domain is None)
-    return [entry_for(rules, read, [source.text], overrides)]
+        from planner.maps.numbers import read_numbers
+
+        read = partial(read_numbers, rules, source)
+    return [Entry(rules, read, (source.text,))]
 
 
 def _format_for(source: Source, domain: Domain | None) -> Format:
     """Numbers may follow a layout, be a table or be a grid of digits, so the domain decides."""
     found = format_of(source)
-    if found.name not in ("numbers", "grid") or domain is None:
+    if found.name not in ("numbers", "table", "grid") or domain is None or isinstance(source, Matrix):
         return found
-    if domain.numbers:
-        return found if domain.legend else FORMATS["numbers"]
+    if domain.numbers and not (domain.legend and found.name == "grid"):
+        return FORMATS["numbers"]
     if found.name == "grid" and not domain.legend:
         raise unreadable(source, domain, found.kind, "a `legend` block")
     return FORMATS["grid"]
 
 
-def _numbers(domain: Domain, source: Source, guessed: bool) -> Map:
-    def read() -> Map:
-        from planner.maps.numbers import read_numbers
-
-        return read_numbers(domain, source)
-
-    try:
-        return _parsed("numbers", read, domain, source)
-    except InputError:
-        lines = filter(holds_numbers, source.text[:20_000].split("\n")[:50])
-        widths = [len(words_in(line)) for line in lines]
-        if guessed and len(set(widths[1:])) == 1 and widths[-1] > 2:  # The first line may be its size.
-            raise needs_domain(source, FORMATS["table"]) from None
-        raise
-
-
-def _robot_map(domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles) -> Entry:
+def _robot_map(domain: Domain, source: Source, size: int, start: int, named: NamedFiles) -> Entry:
     from planner.maps.occupancy import read_occupancy, read_robot_map
 
     occupancy = read_occupancy(source, start)
@@ -122,11 +107,11 @@ def _robot_map(domain: Domain, source: Source, start: int, overrides: Overrides,
     if not isinstance(picture := named[image], Bitmap):
         title = f"{image!r} is {'not a picture' if picture else 'not there'}"
         raise InputError(title, Span(source, 1), hint="put the map's picture beside this file")
-    read = partial(read_robot_map, domain, source, picture, occupancy, overrides.cell_size or 1)
-    return entry_for(domain, read, [source.text, picture.text], overrides)
+    read = partial(read_robot_map, domain, source, picture, occupancy, size)
+    return Entry(domain, read, (f"{source.text}\n{picture.text}",))
 
 
-def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rules: bool) -> Entry:
+def _native(source: Source, domain: Domain | None, has_rules: bool) -> Entry:
     start = format_of(source).start
     header = MAP_LINE.search(source.text, start)
     if header is None and has_rules:
@@ -156,12 +141,8 @@ def _native(source: Source, domain: Domain | None, overrides: Overrides, has_rul
 
         return read_native(rules, body, span)
 
-    return entry_for(rules, partial(_parsed, "native", read, rules, source, body), [source.text], overrides)
-
-
-def _parsed(format: str, read: Callable[[], Map], domain: Domain, *sources: Source) -> Map:
-    """A map that takes lark to read. The first source is the whole file, and any others are parts of it."""
-    if not is_as_written(domain):
-        return read()
-    key = (format, domain.source.text, sources[0].name, sources[0].text)
-    return cached("map", key, read, shared=(domain, *sources))
+    # The cache spares a second run the import of lark.
+    remembered = partial(
+        cached, "map", (rules.source.text, source.name, source.text), read, (rules, source, body)
+    )
+    return Entry(rules, remembered if is_as_written(rules) else read, (source.text,))

@@ -3,77 +3,71 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NoReturn
+from typing import TypeVar
 
-from lark import Token
-
-from planner.language.diagnostics import InputError, Source, Span, counted
+from planner.language.diagnostics import InputError, Source, counted
 from planner.language.domain import Domain
-from planner.loading.entry import Entry, NamedFiles, entry_for
+from planner.loading.entry import Entry, NamedFiles
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import by_declaration
 from planner.maps.formats import FORMATS, format_of
 from planner.maps.map import Map
-from planner.maps.movingai import Query, bad_query, query_lines, read_map, read_query
+from planner.maps.movingai import Query, read_map, read_queries, refuse_query
 from planner.maps.obstacles import lay_walls, refuse_ends_on_walls, walls_of
-from planner.maps.syntax import token_span
 from planner.maps.text import read_source
 from planner.maps.values import cell_at
 from planner.model.problem import Problem
 
 _MAPS_FOLDER = re.compile(r"(?i)(.*[-_. ])?maps?|maps?[-_. ].*")
 _FOLDERS_UP = 3
+_Found = TypeVar("_Found", Source, Map)
 
 
 def scenario_entries(
     domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles
 ) -> Iterator[Entry]:
-    lines = query_lines(source, start)
-    if not lines:
-        raise InputError("the file has no queries", Span(source, source.text.count("\n", 0, start) + 1))
-    queries = list(map(read_query, lines))
-
-    counts = Counter(query.map for query in queries if query)
-    read = partial(_map_named, source, named)
-    grounds = {name: _Ground(domain, overrides, partial(read, name), count) for name, count in counts.items()}
-    for line, query in zip(lines, queries, strict=True):
-        if query is None:
-            yield Entry(domain, partial(_refuse, source, line), partial(tuple, [str(line)]))
+    queries = read_queries(source, start)
+    counts = Counter(query.map for query in queries if isinstance(query, Query))
+    grounds = {
+        name: _Ground(domain, overrides, _map_named(source, named, name), counts[name]) for name in counts
+    }
+    for query in queries:
+        if isinstance(query, Query):
+            ground = grounds[query.map]
+            yield Entry(
+                domain, partial(ground.problem, query), (ground.text, query.text), expected=query.length
+            )
         else:
-            ground, span = grounds[query.map], token_span(source, line)
-            build = partial(ground.problem, query, span)
-            yield Entry(domain, build, partial(ground.texts, query), expected=query.length)
+            yield Entry(domain, partial(refuse_query, query), (source.text,))
 
 
-def crowd_entry(domain: Domain, source: Source, start: int, overrides: Overrides, named: NamedFiles) -> Entry:
+def crowd_entry(domain: Domain, source: Source, start: int, count: int | None, named: NamedFiles) -> Entry:
     """The first queries, as the movers of one problem."""
-    lines, count = query_lines(source, start), overrides.agents
+    lines = read_queries(source, start)
     if count is None or count > len(lines):
         title = f"the file has {counted(len(lines), 'agent')}" + (f", not {count}" if count else "")
         raise InputError(title, hint="say how many of them to take with `--agents N`", file=source.name)
-    queries = [
-        (read_query(line) or _refuse(source, line), token_span(source, line)) for line in lines[:count]
-    ]
-    first, first_span = queries[0]
-    found = _map_named(source, named, first.map)
-    if not isinstance(found, Source):
-        raise found or _not_there(first, first_span)
+    queries = [line if isinstance(line, Query) else refuse_query(line) for line in lines[:count]]
+    first = queries[0]
+    found = _required(_map_named(source, named, first.map), first)
 
     def read() -> Map:
         from planner.maps.agents import Journey, place_movers
 
         map, walls = _with_walls(domain, found)
-        for query, span in queries:
+        for query in queries:
             if query.map != first.map:
-                raise InputError("this query is for another map", span, related=((first_span, "than this"),))
-            _require_size(query, map, span)
-        return place_movers(map, (Journey(query.start, query.goal, span) for query, span in queries), walls)
+                raise InputError(
+                    "this query is for another map", query.span, related=((first.span, "than this"),)
+                )
+            _require_size(query, map)
+        return place_movers(map, (Journey(query.start, query.goal, query.span) for query in queries), walls)
 
-    return entry_for(domain, read, [found.text, *(repr(query[1:]) for query, _ in queries)], overrides)
+    return Entry(domain, read, ("\n".join([found.text, *(query.text for query in queries)]),))
 
 
 def _with_walls(domain: Domain, source: Source) -> tuple[Map, bytes]:
@@ -88,19 +82,21 @@ def _with_walls(domain: Domain, source: Source) -> tuple[Map, bytes]:
     return map, walls
 
 
-def _not_there(query: Query, span: Span) -> InputError:
-    hint = f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
-    return InputError("the map of this query is not there", span, hint=hint)
+def _required(found: _Found | InputError | None, query: Query) -> _Found:
+    if found is None:
+        hint = (
+            f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
+        )
+        raise InputError("the map of this query is not there", query.span, hint=hint)
+    if isinstance(found, InputError):
+        raise found.amended()
+    return found
 
 
-def _require_size(query: Query, map: Map, span: Span) -> None:
+def _require_size(query: Query, map: Map) -> None:
     if query.size != (map.rows, map.columns):
         label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
-        raise InputError("this query is for a map of another size", span, label)
-
-
-def _refuse(source: Source, line: Token) -> NoReturn:
-    raise bad_query(source, line)
+        raise InputError("this query is for a map of another size", query.span, label)
 
 
 def _map_named(source: Source, named: NamedFiles, name: str) -> Source | InputError | None:
@@ -147,35 +143,27 @@ class _Ground:
     """A `.map`, read once for all the queries that name it."""
 
     def __init__(
-        self, domain: Domain, overrides: Overrides, read: Callable[[], Source | InputError | None], count: int
+        self, domain: Domain, overrides: Overrides, found: Source | InputError | None, count: int
     ) -> None:
-        self.domain, self.overrides, self.read, self.count = domain, overrides, read, count
+        self.domain, self.overrides, self.found, self.count = domain, overrides, found, count
+        self.text = found.text if isinstance(found, Source) else ""
         self.overridden = overrides.names(domain)
         self.base: Problem | None = None
 
     @cached_property
     def _map(self) -> Map | InputError | None:
-        source = self.read()
-        if not isinstance(source, Source):
-            return source
+        if not isinstance(self.found, Source):
+            return self.found
         try:
-            return self.overrides.apply(read_map(self.domain, source, format_of(source).start))
+            return self.overrides.apply(read_map(self.domain, self.found, format_of(self.found).start))
         except InputError as error:
             return error
 
-    def texts(self, query: Query) -> tuple[str, ...]:
-        source = self.read()
-        return (source.text if isinstance(source, Source) else "", repr(query[1:]))
-
-    def problem(self, query: Query, span: Span) -> Problem:
-        map, goal = self._map, self.domain.goal_place
-        if map is None:
-            raise _not_there(query, span)
-        if isinstance(map, InputError):
-            raise InputError(*map.diagnostic)
+    def problem(self, query: Query) -> Problem:
+        map, goal, span = _required(self._map, query), self.domain.goal_place, query.span
         if goal is None:
             raise InputError(f"{self.domain.name} has no goal cell for a query to set", span)
-        _require_size(query, map, span)
+        _require_size(query, map)
         ends = {"start": query.start, goal.name: query.goal}
         values = {
             name: cell_at(map, *cell, f"`{name}`", span)

@@ -23,6 +23,10 @@ class Board(NamedTuple):
     sized: bool = False  # Its size was given, so every row is surely one.
     cells: Sequence[str] = ()  # All of a square board that stands on one line.
 
+    @property
+    def texts(self) -> list[str]:
+        return [row.text for row in self.rows]
+
 
 def only_board(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]]) -> Board:
     """The board of a file that holds one. Text may stand above and below it."""

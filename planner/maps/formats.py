@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.syntax import encoding_hint, quoted, span_at
-from planner.maps.words import holds_numbers, is_number, words_in
+from planner.maps.words import opens_with_numbers, uncommented, words_in
 
 MAP_LINE = re.compile(r'^map(?:[ \t]+("[^"\n]+"|[^\s"#]+))?[ \t]*(?:#.*)?$', re.MULTILINE)
 _VISIBLE = re.compile(r"\S")
@@ -100,7 +100,7 @@ def format_of(source: Source) -> Format:
         for opening, (kind, hint) in REFUSED.items():
             if isinstance(opening, str) and re.compile(opening).match(source.text, offset):
                 raise not_read(kind, hint, span_at(source, offset))
-    return FORMATS["numbers" if _is_mostly_numbers([line for _, line in head if words_in(line)]) else "grid"]
+    return FORMATS[_by_cells([line for _, line in head if words_in(line)])]
 
 
 def lists_agents(source: Source) -> bool:
@@ -111,12 +111,16 @@ def lists_agents(source: Source) -> bool:
     return bool(re.search(_SIZE_AND_ROW, head) and re.search(_COUNT_AND_ENDS, source.text))
 
 
-def _is_mostly_numbers(lines: list[str]) -> bool:
-    numeric = [line for line in lines if is_number(words_in(line)[0]) and holds_numbers(line.split(" #")[0])]
+def _by_cells(lines: list[str]) -> str:
+    """The format of a file that has no header."""
+    numeric = list(filter(opens_with_numbers, lines))
     if len(words_in(" ".join(numeric))) < 2 or (titles := lines.index(numeric[0])) > _TITLES:
-        return False
+        return "grid"
     is_digit_grid = all(line.isdecimal() and len(line) == len(numeric[0]) > 2 for line in numeric)
-    return 2 * len(numeric) > len(lines) - titles and not is_digit_grid
+    if is_digit_grid or 2 * len(numeric) <= len(lines) - titles:
+        return "grid"
+    widths = {len(words_in(uncommented(line))) for line in numeric[1:]}  # The first may be a table's size.
+    return "table" if len(widths) == 1 and min(widths) > 2 else "numbers"
 
 
 def _by_root(source: Source, start: int) -> Format:

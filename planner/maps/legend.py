@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 
-from planner.language.diagnostics import InputError, Span
+from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain, Glyph
 from planner.language.tree import NONE, Op, Variable
 from planner.maps import walls
@@ -43,7 +43,7 @@ def _map_of_cells(domain: Domain, grid: Grid, span: Span) -> Map:
     check_size(len(grid.rows), columns, span)
     result = Map(domain, len(grid.rows), columns, span)
     result.grid = grid
-    _check_rows(result, grid)
+    _check_rows(domain, grid, span.source)
     coding = {ord(character): code for code, character in enumerate(domain.legend)}
     coding |= dict.fromkeys(map(ord, domain.outside), _ABSENT)
     padding = bytes([_ABSENT])
@@ -61,28 +61,28 @@ def _map_of_cells(domain: Domain, grid: Grid, span: Span) -> Map:
     return result
 
 
-def _check_rows(result: Map, grid: Grid) -> None:
-    domain = result.domain
-
-    def span(row: int, column: int) -> Span:
-        return grid.span(result.source, row, column) if grid.lines else result.span
-
+def _check_rows(domain: Domain, grid: Grid, source: Source) -> None:
     unknown = other_than("".join([*domain.legend, *domain.outside]))
     for row, text in enumerate(grid.rows):
         if found := unknown.search(text):
             titular = row == 0 and len(unknown.findall(text[:100])) > 1
-            raise own_alphabet(domain).unknown(found[0], span(row, found.start()), titular)
-    widths = [len(text) for text in grid.rows]
-    if "ragged" in domain.formats or min(widths) == max(widths):
-        return
-    usual = Counter(widths).most_common(1)[0][0]
-    row = next(row for row, width in enumerate(widths) if width != usual)
-    hint = "all rows must be equally long"
-    if " " in domain.legend:
-        hint += "; a space is a cell here, so look for spaces that an editor added or trimmed at a row's end"
-    title = f"this row is too {'short' if widths[row] < usual else 'long'}"
-    label = f"{widths[row]} cells, but row {widths.index(usual)} has {usual}"
-    raise InputError(title, span(row, min(usual, widths[row])), label, hint)
+            raise own_alphabet(domain).unknown(found[0], grid.span(source, row, found.start()), titular)
+    if "ragged" not in domain.formats:
+        widths = list(map(len, grid.rows))
+        usual, hint = Counter(widths).most_common(1)[0][0], "all rows must be equally long"
+        if " " in domain.legend:
+            hint += (
+                "; a space is a cell here, so look for spaces that an editor added or trimmed at a row's end"
+            )
+        check_widths(grid, source, usual, f"row {widths.index(usual)} has", hint)
+
+
+def check_widths(grid: Grid, source: Source, width: int, reason: str, hint: str = "") -> None:
+    for row, text in enumerate(grid.rows):
+        if len(text) != width:
+            title = f"this row is too {'short' if len(text) < width else 'long'}"
+            span = grid.span(source, row, min(len(text), width))
+            raise InputError(title, span, f"{len(text)} cells, but {reason} {width}", hint)
 
 
 def _cells_of(codes: bytes, wanted: list[int]) -> Iterator[int]:

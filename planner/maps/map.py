@@ -32,6 +32,8 @@ class Grid(NamedTuple):
     folded: bool = False  # All rows stand on one line.
 
     def span(self, source: Source, row: int, column: int) -> Span:
+        if not self.lines:
+            return Span(source, 1)
         position = column + (row * len(self.rows[0]) if self.folded else 0)
         return Span(source, self.lines[row], self.column + position * self.stride)
 

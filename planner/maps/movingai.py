@@ -1,28 +1,25 @@
 """Reads the Moving AI Lab's `.map` and `.scen` files."""
 
 import re
-from itertools import dropwhile
-from typing import Any, NamedTuple
-
-from lark import Token
+from typing import Any, NamedTuple, NoReturn
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.language.domain import Domain
 from planner.maps.alphabet import own_alphabet
-from planner.maps.legend import map_from_grid
+from planner.maps.legend import check_widths, map_from_grid
 from planner.maps.lines import Kind, classified
 from planner.maps.map import Map
 from planner.maps.rows import tidy_grid
 from planner.maps.size import check_paragraphs, check_size
-from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, whole_number
+from planner.maps.syntax import expecting, parser, quoted, span_at, token_span, unexpected, whole_number
 from planner.maps.text import only_lines
 
 _HEADER = "a `.map` starts with the lines `type octile`, `height H`, `width W` and `map`"
 _HEADER_END = re.compile(r"^[ \t]*map\b.*\n", re.MULTILINE | re.IGNORECASE)
 _HEADER_LENGTH = 10_000
 _QUERY_LENGTH = 2000
-_FIELDS = ("width", "height", "start x", "start y", "goal x", "goal y", "optimal length")
-_LAYOUT = f"a query is: bucket, map, {', '.join(_FIELDS)}"
+_FIELDS = ("bucket", "width", "height", "start x", "start y", "goal x", "goal y", "optimal length")
+_LAYOUT = f"a query is: bucket, map, {', '.join(_FIELDS[1:])}"
 _WORD = re.compile(r'[^ \t,;"]+')
 _GAP = r'[ \t,;"]+'
 _WHOLE = r"(\d{1,9})(?:\.0)?"
@@ -39,6 +36,12 @@ class Query(NamedTuple):
     start: tuple[int, int]
     goal: tuple[int, int]
     length: float
+    span: Span
+
+    @property
+    def text(self) -> str:
+        """What its answer depends on, besides the map."""
+        return repr(self[1:-1])
 
 
 def read_map(domain: Domain, source: Source, start: int) -> Map:
@@ -64,11 +67,9 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     while len(lines) > size["height"] and lines[-1].kind is not Kind.ROW:
         lines.pop()
     grid = tidy_grid(alphabet, [line.text for line in lines], [line.number for line in lines])
-    for row, text in enumerate(grid.rows[: size["height"]]):
-        if len(text) != size["width"]:
-            title = f"this row is too {'short' if len(text) < size['width'] else 'long'}"
-            span = grid.span(source, row, min(len(text), size["width"]))
-            raise InputError(title, span, f"{len(text)} cells", related=((spans["width"], "the width"),))
+    check_widths(
+        grid._replace(rows=grid.rows[: size["height"]]), source, size["width"], "the header's width is"
+    )
     if len(lines) != size["height"]:
         few = len(lines) < size["height"]
         span = span_at(source, len(source.text.rstrip())) if few else grid.span(source, size["height"], 0)
@@ -77,49 +78,41 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     return map_from_grid(domain, grid, span_at(source, start))
 
 
-def query_lines(source: Source, start: int) -> list[Token]:
-    """`start` is the offset of the `version` line."""
-    version, _, rest = source.text[start:].partition("\n")
-    header = Source(source.name, "\n" * source.text.count("\n", 0, start) + version + "\n")
-    with expecting(header, "", "a `.scen` starts with a line such as `version 1`"):
-        parser("scenario").parse(header.text)
-    lines = (
-        Token("QUERY", text, line=number, column=len(line) - len(text) + 1)
-        for number, line in enumerate(rest.split("\n"), header.text.count("\n") + 1)
-        if (text := line.lstrip(' \t,;:"')) and not text.startswith(("#", "//")) and line[0] != ";"
-    )
-    # Words above the first query are a title, or the columns' headings.
-    return list(dropwhile(lambda line: not re.search(r"\d", line), lines))
+def read_queries(source: Source, start: int) -> list[Query | Span]:
+    """`start` is the offset of the `version` line. Of a line that is no query, only its place is kept."""
+    queries: list[Query | Span] = []
+    for number, line in enumerate(source.text[start:].split("\n")[1:], span_at(source, start).line + 1):
+        text = line.lstrip(' \t,;:"')
+        is_heading = not queries and not re.search(r"\d", text)
+        if text and not (is_heading or text.startswith(("#", "//")) or line[0] == ";"):
+            queries.append(_query(text, Span(source, number, len(line) - len(text) + 1, len(text))))
+    if not queries:
+        raise InputError("the file has no queries", span_at(source, start))
+    return queries
 
 
-def read_query(line: str) -> Query | None:
-    """`bad_query` says what is wrong with a line that is none."""
+def _query(line: str, span: Span) -> Query | Span:
     text = line.replace(",", ".") if line.count(",") == 1 else line  # A lone comma is a decimal one.
-    found = _QUERY.fullmatch(text) if len(line) <= _QUERY_LENGTH else None
-    if not found:
-        return None
+    if len(line) > _QUERY_LENGTH or not (found := _QUERY.fullmatch(text)):
+        return span
     width, height, start_x, start_y, goal_x, goal_y = map(int, found.groups()[2:-1])
-    return Query(found[2], (height, width), (start_y, start_x), (goal_y, goal_x), float(found[9]))
+    return Query(found[2], (height, width), (start_y, start_x), (goal_y, goal_x), float(found[9]), span)
 
 
-def bad_query(source: Source, line: Token) -> InputError:
-    def error(title: str, word: re.Match[str] | None, label: str) -> InputError:
-        offset, length = (word.start(), len(word[0])) if word else (len(line.rstrip()), 1)
-        span = Span(source, line.line or 1, (line.column or 1) + offset, length)
-        return InputError(title, span, label, _LAYOUT)
-
-    bucket, *words = _WORD.finditer(line[:_QUERY_LENGTH])
-    if not bucket[0].isdecimal():
-        return error(
-            f"{quoted(bucket[0])} was not expected here", bucket, "expected the bucket, a whole number"
-        )
-    named = next((position for position, word in enumerate(words) if word[0].isdecimal() and position), 1)
-    numbers = words[named:]
+def refuse_query(line: Span) -> NoReturn:
+    """Says why a line is no query."""
+    found = _WORD.finditer(line.text[:_QUERY_LENGTH])
+    bucket, *words = (line._replace(column=line.column + word.start(), length=len(word[0])) for word in found)
+    named = next((position for position, word in enumerate(words) if word.text.isdecimal() and position), 1)
+    numbers = [bucket, *words[named:]]
     for word, field in zip(numbers, _FIELDS, strict=False):
-        if not re.fullmatch(_LENGTH if field == _FIELDS[-1] else _WHOLE, word[0]):
-            return error(f"{quoted(word[0])} was not expected here", word, f"expected the {field}")
+        if not re.fullmatch(_LENGTH if field == _FIELDS[-1] else _WHOLE, word.text):
+            raise unexpected(word, f"expected the {field}", _LAYOUT)
     if len(numbers) > len(_FIELDS):
-        return error("this query has too many numbers", numbers[len(_FIELDS)], "")
+        raise InputError("this query has too many numbers", numbers[len(_FIELDS)], hint=_LAYOUT)
     if len(numbers) < len(_FIELDS):
-        return error("this query has too few numbers", None, f"expected the {_FIELDS[len(numbers)]}")
-    return error("this is not the name of a map", words[0], "")
+        end = Span(line.source, line.line, line.column + len(line.text.rstrip()))
+        raise InputError(
+            "this query has too few numbers", end, f"expected the {_FIELDS[len(numbers)]}", _LAYOUT
+        )
+    raise InputError("this is not the name of a map", words[0], hint=_LAYOUT)

@@ -40,13 +40,17 @@ def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
     try:
         yield
     except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        offset = len(source.text.rstrip()) if ended else min(error.pos_in_stream or 0, len(source.text))
-        word = None if ended else _WORD.match(source.text, offset, offset + 40)
-        span = span_at(source, offset, len(word[0]) if word else 1)
-        found = f"{quoted(word[0])} was not expected here" if word else "the line ends too soon"
-        advice = encoding_hint(word[0] if word else "") or hint
-        raise InputError("the file ends too soon" if ended else found, span, wanted, advice) from None
+        if getattr(getattr(error, "token", None), "type", "") == "$END":
+            end = span_at(source, len(source.text.rstrip()))
+            raise InputError("the file ends too soon", end, wanted, hint) from None
+        offset = min(error.pos_in_stream or 0, len(source.text))
+        word = _WORD.match(source.text, offset, offset + 40)
+        raise unexpected(span_at(source, offset, len(word[0]) if word else 1), wanted, hint) from None
+
+
+def unexpected(span: Span, wanted: str, hint: str = "") -> InputError:
+    title = f"{quoted(span.text)} was not expected here" if span.text else "the line ends too soon"
+    return InputError(title, span, wanted, encoding_hint(span.text) or hint)
 
 
 def given_twice(name: str, span: Span, first: Span | None = None) -> InputError:

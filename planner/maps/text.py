@@ -4,7 +4,6 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
 from json import detect_encoding
 
 from planner.language.diagnostics import InputError, Source
@@ -12,8 +11,7 @@ from planner.language.diagnostics import InputError, Source
 MAX_BYTES = 64 << 20
 STANDARD_INPUT = "<stdin>"
 
-_CHUNK = 1 << 16
-_FENCE = r"([ \t]*)```+[ \t]*[\w.+-]*[ \t]*(?![^\n])"
+_FENCE = re.compile(r"^([ \t]*)```+[ \t]*[\w.+-]*[ \t]*$", re.MULTILINE)
 # Spaces, invisible characters such as a byte-order mark, and surrogates.
 _CATEGORIES = {"Zs": " ", "Cf": "", "Cs": "\N{REPLACEMENT CHARACTER}"}
 _PUNCTUATION = {
@@ -77,60 +75,33 @@ def _check_length(length: int, name: str) -> None:
 
 
 def _tidy(text: str) -> str:
-    """Each step drops the text that it was given, so that at most two copies of a large file exist."""
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n")
-        text = text.replace("\r\n", "\n")
-        text = text.replace("\r", "\n")
-    if not text.isascii():
-        parts = [_plain_text(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
-        del text
-        text = "".join(parts)
-        del parts
+    for ending in ("\r\r\n", "\r\n", "\r") if "\r" in text else ():
+        text = text.replace(ending, "\n")
+    if not text.isascii() and (changes := {ord(c): _plain(c) for c in set(text) if _plain(c) != c}):
+        text = text.translate(changes)
     text = text.rstrip("\x1a")  # The end-of-file mark of DOS.
-    if parts := _fenced(text):
-        del text
-        return "".join(parts)
-    return text
-
-
-def _plain_text(text: str) -> str:
-    """With plain digits, spaces and punctuation, and no invisible characters."""
-    if text.isascii():
-        return text
-    return text.translate({ord(c): _plain(c) for c in set(text) if not c.isascii()})
+    return _unfenced(text) if "```" in text else text
 
 
 def _plain(character: str) -> str:
+    """A plain digit, space or mark, or nothing for an invisible character."""
     category = unicodedata.category(character)
     if category == "Nd":
         return str(int(character))
     return _CATEGORIES.get(category, _PUNCTUATION.get(character, character))
 
 
-def _fenced(text: str) -> list[str]:
-    """What is inside Markdown code fences, with empty lines for the rest. Nothing if there is no fence."""
-    fences = _fences(text)
-    parts: list[str] = []
-    position = 0
-    for opening in fences:
-        closing = next(fences, None)
-        end = closing.start() if closing else len(text)
-        if not closing and not text[opening.end() :].strip():
-            return parts or [text[: opening.start()]]  # Only the closing fence was copied.
-        inside = text[opening.end() : end]
-        parts.append("\n" * text.count("\n", position, opening.end()))
-        parts.append(inside.replace("\n" + opening[1], "\n") if opening[1] else inside)
-        position = end
-    return parts
-
-
-def _fences(text: str) -> Iterator[re.Match[str]]:
-    position = 0
-    while (ticks := text.find("```", position)) >= 0:
-        if fence := re.compile(_FENCE).match(text, text.rfind("\n", 0, ticks) + 1):
-            yield fence
-        position = text.find("\n", ticks) + 1 or len(text)
+def _unfenced(text: str) -> str:
+    """What is inside Markdown code fences, with empty lines for the rest."""
+    above, *parts = _FENCE.split(text)  # Each fence gives its indentation, and the text up to the next.
+    if (
+        len(parts) <= 2 and not "".join(parts).strip()
+    ):  # There is no fence, or only the closing one was copied.
+        return above
+    kept = ["\n" * above.count("\n")]
+    for position, (margin, below) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
+        kept.append("\n" * below.count("\n") if position % 2 else below.replace(f"\n{margin}", "\n"))
+    return "".join(kept)
 
 
 def unindented(source: Source, offset: int) -> Source:

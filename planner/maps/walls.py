@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from math import gcd
 from typing import NamedTuple
 
-from planner.language.diagnostics import InputError, Source, Span, listed
+from planner.language.diagnostics import InputError, Source, listed
 from planner.language.domain import Domain
 from planner.maps.map import Grid, Table
 
@@ -113,8 +113,7 @@ class _Drawing:
             )
 
     def _error(self, title: str, line: int, column: int, label: str = "", hint: str = "") -> InputError:
-        span = self.drawn.span(self.source, line, column) if self.drawn.lines else Span(self.source, 1)
-        return InputError(title, span, label, hint)
+        return InputError(title, self.drawn.span(self.source, line, column), label, hint)
 
     def cell(self, line: int, left: int) -> str:
         text = self.lines[line][left + 1 : left + self.pitch]

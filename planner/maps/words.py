@@ -13,6 +13,13 @@ _FINITE = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})([eE][-+]?\d\d?)
 _NOT_FINITE = re.compile(r"(?i)[-+]?inf(inity)?|nan|#?n/a")
 _NAMES = r"^[ \t]*\w+[ \t]*=(?=[ \t]*([\[({]|[\w.]*array))|\b(\w+\.)?array\(|dtype=[\w.]+"
 _PYTHON = re.compile(rf"(?P<cell>\([\d.]+\))|{_NAMES}|[][(){{}}]")  # A spreadsheet may write -5 as `(5)`.
+# `#REF!` is a spreadsheet's cell, and `3#|` a run of walls.
+_COMMENT = re.compile(r"(#(?![A-Z/]+[!?\d]|N/A|[|)])|//|%|^;|;[ \t]*[^\W\d]).*")
+
+
+def uncommented(text: str) -> str:
+    """A semicolon is a separator, unless it starts the line or a word follows."""
+    return _COMMENT.sub("", text)
 
 
 def unwrapped(text: str) -> str:
@@ -38,6 +45,14 @@ def holds_numbers(text: str, wall: str | None = None) -> bool:
     numbers = sum(is_number(word) or word == wall for word in words)
     separated = re.search(r"\S[,;\t]", text) and not re.search(r"\w \w", text)
     return 2 * numbers > len(words) or bool(numbers and separated)
+
+
+def opens_with_numbers(text: str) -> bool:
+    """Whether a line starts with a number and is no title, as `2 towers` is. It may still hold a mistake."""
+    words, text = words_in(text[:SAMPLE]), uncommented(text[:SAMPLE])
+    return (
+        bool(words) and is_number(words[0]) and (holds_numbers(text) or not re.search(r"[^\W\d]{2}|#", text))
+    )
 
 
 def number_in(word: str) -> "int | Fraction | None":

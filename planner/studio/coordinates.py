@@ -11,7 +11,7 @@ from planner.language.diagnostics import Span
 from planner.language.domain import NumbersItem
 from planner.maps.formats import format_of
 from planner.maps.map import Map
-from planner.maps.numbers import is_cell
+from planner.maps.numbers import is_cell, number_lines
 from planner.maps.syntax import parser, span_at, token_span
 
 
@@ -91,8 +91,7 @@ class Coordinates:
 
     def _read_numbers(self) -> None:
         map, sides, last = self.map, dict[str, Span](), self.map.span
-        tokens = parser("numbers").parse_interactive(map.source.text + "\n").iter_parse()
-        numbers = (token_span(map.source, token) for token in tokens if token.type == "INT")
+        numbers = (span for line in number_lines(map.source) for _, span in line)
         for items in map.domain.numbers:
             for number in range(len(map.things[items[0].name]) if items[0].attribute else 1):
                 for item in items:

@@ -64,9 +64,22 @@ def test_a_plain_last_list_is_read_as_one_with_a_comment_is(ending):
 
 
 def test_a_first_line_that_passed_for_a_title_is_pointed_out():
-    assert "1 | 8,NaN\n   | ^^^^^ this line was read as a title" in str(
-        refusal(NUMBERS.replace("8 8", "8,NaN"))
-    )
+    assert "1 | B 8\n   | ^^^ this line was read as a title" in str(refusal(NUMBERS.replace("8 8", "B 8")))
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "column"), [("8,NaN", "NaN", 3), ("inf 8", "inf", 1), ("8 8x", "8x", 3)]
+)
+def test_a_mistyped_first_line_is_no_title(line, word, column):
+    error = refusal(NUMBERS.replace("8 8", line))
+    assert (f"`{word}` was not expected" in str(error), place_of(error)) == (True, (1, column))
+
+
+@pytest.mark.parametrize("title", ["Moria", "2021-03-04", "x = 3", "Week 3, part 2", "2 towers"])
+def test_a_title_above_numbers_is_what_it_is_above_a_grid(title):
+    numbers, grid = (loads(f"{title}\n{text}") for text in (NUMBERS, "S.T\n...\n"))
+    assert contents(numbers) == contents(loads(NUMBERS))
+    assert numbers.map.title == grid.map.title == title
 
 
 def test_numbers_with_exponents_are_named():
