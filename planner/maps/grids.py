@@ -10,14 +10,14 @@ from planner.maps.formats import Matrix
 from planner.maps.legend import folded, map_from_grid
 from planner.maps.lines import Line, is_list
 from planner.maps.map import Grid, Map, chunked
-from planner.maps.rows import tidy_grid
+from planner.maps.rows import refuse_unseen_columns, tidy_grid
 from planner.maps.runs import decoded_grid
 
 
 def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
     if board.mistake:
         raise InputError(*board.mistake.diagnostic)
-    texts, lines = [row.text for row in board.rows], [row.number for row in board.rows]
+    texts, lines = board.texts, [row.number for row in board.rows]
     grid = tidy_grid(alphabet, texts, lines, board.column)
     is_doubtful = alphabet.wall or any(map(alphabet.strangers.search, grid.rows))
     lists = sum(is_list(alphabet, texts[at]) for at in (0, (len(texts) - 1) // 2, -1))
@@ -29,6 +29,8 @@ def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
         raise InputError("`--wall` is for tables and pictures, and this is a grid", Span(source, lines[0]))
     else:
         grid = _in_legend(alphabet, source, board, grid)
+        if "ragged" in alphabet.domain.formats and grid.stride == 1:
+            refuse_unseen_columns(grid, source)
         result = map_from_grid(alphabet.domain, grid, grid.span(source, 0, 0))
     result.title = board.title
     result.solutions = tuple(

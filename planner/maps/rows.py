@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from planner.language.diagnostics import InputError, Source
 from planner.maps.alphabet import Alphabet
 from planner.maps.map import Grid
 from planner.maps.walls import is_drawing
@@ -20,7 +21,7 @@ def tidy_grid(alphabet: Alphabet, rows: Sequence[str], lines: Sequence[int], col
         if separator[0] not in alphabet.legend and _separated(rows, separator):
             stride = len(separator) + 1
             return Grid([row[::stride] for row in rows], lines, column + margin, stride)
-    if " " in alphabet.legend and "ragged" not in alphabet.domain.formats:
+    if " " in alphabet.legend:
         rows = _without_stray_spaces(alphabet, rows)
     return Grid(rows, lines, column + margin)
 
@@ -47,14 +48,29 @@ def _separated(rows: Sequence[str], separator: str) -> bool:
 
 
 def _without_stray_spaces(alphabet: Alphabet, rows: list[str]) -> list[str]:
-    """Spaces are cells, except past the right edge of the rectangle."""
-    width = max((len(row.rstrip(" ")) for row in rows), default=0)
-    if len({len(row) for row in rows}) > 1:
-        return [row[:width] for row in rows]
+    """Spaces are cells, except past the grid's right edge."""
+    visible = [row.rstrip(" ") for row in rows]
+    width = max(map(len, visible), default=0)
+    trimmed, is_uneven = [row[:width] for row in rows], len(set(map(len, rows))) > 1
+    if "ragged" in alphabet.domain.formats:
+        ends = {row[-1] for row in visible if alphabet.walls.intersection(row)}
+        is_walled = bool(ends) and ends <= alphabet.walls
+        return trimmed if is_walled or (is_uneven and min(map(len, visible)) == width) else rows
+    if is_uneven:
+        return trimmed
     # A grid that writes that cell another way, and has no space inside it, ends before the spaces.
     meaning = alphabet.legend[" "][:-1]
     others = [c for c, glyph in alphabet.legend.items() if c != " " and glyph[:-1] == meaning]
-    trimmed = [row[:width] for row in rows]
     if any(" " in row for row in trimmed) or not any(c in row for row in trimmed for c in others):
         return rows
     return trimmed
+
+
+def refuse_unseen_columns(grid: Grid, source: Source) -> None:
+    """A ragged grid has no right edge that would tell a column of spaces from an editor's stray ones."""
+    width = max(len(row.rstrip(" ")) for row in grid.rows)
+    for number, row in enumerate(grid.rows):
+        if len(row) > width:
+            span = grid.span(source, number, width)._replace(length=len(row) - width)
+            hint = "remove them; if they are cells, put each row in quotes, under the lines `map NAME` and `grid`"
+            raise InputError("these spaces may be cells, or may be left over", span, hint=hint)

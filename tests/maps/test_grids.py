@@ -95,6 +95,32 @@ def test_past_a_short_row_is_off_the_map():
     assert "row 0 has no cell in column 3" in str(refusal("~^\n~ $~\n", start=(0, 3)))
 
 
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("#####  \n#@$.#  \n#####  \n", BOARD),
+        ("#####\n#@$.#   \n##### \n", BOARD),
+        ("~^ ~ \n~ $~\n", "~^ ~\n~ $~\n"),
+    ],
+)
+def test_spaces_past_a_visible_edge_of_a_ragged_grid_are_dropped(text, clean):
+    assert contents(loads(text)) == contents(loads(clean))
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [("~^ ~ \n~ $~ \n", (1, 5)), ("~^\n~ $~  \n", (2, 5)), ("#####\n#@$ . \n####\n", (2, 6))],
+)
+def test_a_ragged_grid_that_may_end_in_a_column_of_spaces_is_refused(text, place):
+    error = refusal(text)
+    assert ("may be cells" in str(error), place_of(error)) == (True, place)
+
+
+def test_a_ragged_grid_keeps_the_spaces_that_are_within_its_width_or_in_quotes():
+    assert list(loads("~^  \n~ $~\n").map.grid.rows) == ["~^  ", "~ $~"]
+    assert list(loads('map treasure\ngrid\n  "^$ "\n  "~~ "\n').map.grid.rows) == ["^$ ", "~~ "]
+
+
 def test_a_character_may_stand_for_off_the_map():
     assert loads(".^ .\n~.$~\n").map.present == bytes([0, 1, 1, 0, 1, 0, 1, 1])
     assert loads("..T\n-..\n", start=(1, 0)).domain.name == "forest"
