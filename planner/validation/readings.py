@@ -51,6 +51,15 @@ def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
     return [PlanToken("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 
 
+def stray_among_cells(tokens: list[PlanToken]) -> PlanToken | None:
+    """What may be left of a mistyped cell. Numbers that every step has are its count or its cost."""
+    kinds = "".join(token.kind[0] for token in tokens)
+    gaps = list(re.finditer("(?<=c)[^c]*(?=c)", kinds))
+    usual = min((gap[0].count("n") for gap in gaps), default=0)
+    found = re.search(r"\(n(?!c)", kinds) or next((gap for gap in gaps if gap[0].count("n") > usual), None)
+    return tokens[found.start()] if found and "c" in kinds else None
+
+
 def _without_totals(tokens: list[PlanToken], text: str) -> list[PlanToken]:
     """Drops numbers at either end that stand apart from the moves, as a plan's cost or length does."""
     solid = [token for token in tokens if token.kind in ("moves", "number")]

@@ -75,7 +75,8 @@ def replay(problem: Problem, moves: Sequence[str], start: State, as_game: bool) 
         return replace(failed, step=known + 1, code="unknown-move", reason=why_unknown(problem, moves[known]))
     if not problem.interpreter.is_goal(state):
         unmet = unmet_goal(problem, state)
-        reason = f"the plan ends {f'at {cell}, ' if cell else ''}where the goal does not hold: "
+        subject = "the plan" if moves else "the plan has no moves, so it"
+        reason = f"{subject} ends {f'at {cell}, ' if cell else ''}where the goal does not hold: "
         reason += "; ".join(part.text for part in unmet)
         return replace(failed, code="goal-not-reached", reason=reason, _rule=unmet[0].span)
     return outcome

@@ -5,7 +5,7 @@ import re
 from planner.validation.cells import in_cells
 from planner.validation.extraction import RUN, Passage, PlanText
 from planner.validation.judge import Judge, Verdict, progress
-from planner.validation.readings import cells_in, move_readings, steps_of
+from planner.validation.readings import cells_in, move_readings, steps_of, stray_among_cells
 from planner.validation.replay import why_unknown
 from planner.validation.tokens import PlanToken
 
@@ -55,7 +55,8 @@ def _in_passage(judge: Judge, passage: Passage, text: str) -> Verdict:
     if any(token.kind == "unknown" for token in tokens):
         return _with_unknown(judge, tokens)
     if not moves and spelling.notation == "labels" and (cells := cells_in(tokens, text)):
-        return in_cells(judge, cells)
+        verdict, stray = in_cells(judge, cells), stray_among_cells(tokens)
+        return judge.unreadable("this is not a cell", stray) if stray and not verdict.validation else verdict
     if not moves or (spelling.numbered and any(token.numbers for token in tokens)):
         return judge.unreadable(_NOT_PAIRS, tokens[0])
     chance = spelling.notation != "labels" and _may_fit_by_chance(judge, tokens, moves)

@@ -297,3 +297,24 @@ def test_any_text_gets_a_verdict_that_its_moves_bear_out(pieces, problem):
         assert validation.reason
     if place := validation._place:
         assert place.source.line(place.line)[place.column - 1].strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("(0, 0)\n(0, 1)\n(1, \n(1, 2)\n(1, 3)\n(0, 3)\n", "unreadable"),
+        ("(0, 0)\n(0, 1)\n1, 1\n(1, 2)\n(1, 3)\n(0, 3)\n", "unreadable"),
+        ("[0, 0] [0, 1] [1, 1.5] [1, 2] [1, 3] [0, 3]", "unreadable"),
+        ("(0, 0) (0, 1) (1, 1) (1, 2) (1, 3) (0, 3", "unreadable"),
+        ("(0, 0) (0, 1) (1, 2) (1, 3) (0, 3) 4", "invalid"),
+        ("0 (0, 0)\n1 (0, 1)\n2 (1, 2)\n3 (1, 3)\n4 (0, 3)\n", "invalid"),
+        ("[(0, (0, 0)), (1, (0, 1)), (2, (1, 2))]", "invalid"),
+    ],
+)
+def test_a_broken_cell_is_not_taken_for_a_missing_one(text, status):
+    assert planner.validate(planner.loads("S.|T\n....\n"), text).status == status
+
+
+def test_an_empty_text_is_the_plan_of_no_moves():
+    assert "has no moves" in planner.validate(planner.loads("S.T"), "\n").reason
+    assert planner.validate(planner.loads("S.T", goal=(0, 0)), "\n").cost == 0
