@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, dropwhile, islice, starmap, takewhile
 from typing import TypeAlias
 
 from planner.language.diagnostics import InputError, Source, Span
@@ -19,9 +19,8 @@ _Number: TypeAlias = tuple[int, Span]
 
 
 def read_numbers(domain: Domain, source: Source) -> Map:
-    above = takewhile(lambda text: not opens_with_numbers(text), source.text.split("\n"))
-    lines = ((number, uncommented(text).strip(' \t,;"')) for number, text in enumerate(above, 1))
-    titles = {number: text for number, text in lines if text}
+    above = takewhile(lambda line: not opens_with_numbers(line[1]), _numbered_lines(source))
+    titles = {line: title for line, text in above if (title := uncommented(text).strip(' \t,;"'))}
     try:
         result = _Reader(domain, source).read()
     except InputError as error:
@@ -44,8 +43,14 @@ def number_lines(source: Source) -> Iterator[Iterator[_Number]]:
                 raise unexpected(span, "expected a whole number", "a comment starts with `#`")
             yield whole_number(word[1], span), span
 
-    lines = enumerate(source.text.split("\n"), 1)
-    return (numbers_in(*line) for line in dropwhile(lambda line: not opens_with_numbers(line[1]), lines))
+    return starmap(
+        numbers_in, dropwhile(lambda line: not opens_with_numbers(line[1]), _numbered_lines(source))
+    )
+
+
+def _numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """One at a time, so that a header that claims too many cells is refused at once."""
+    return enumerate((line[0] for line in re.finditer("^.*", source.text, re.MULTILINE)), 1)
 
 
 def is_cell(domain: Domain, item: NumbersItem) -> bool:
