@@ -19,7 +19,7 @@ _Number: TypeAlias = tuple[int, Span]
 
 
 def read_numbers(domain: Domain, source: Source) -> Map:
-    above = takewhile(lambda line: not opens_with_numbers(line[1]), _numbered_lines(source))
+    above = takewhile(_may_be_title, _numbered_lines(source))
     titles = {line: title for line, text in above if (title := uncommented(text).strip(' \t,;"'))}
     try:
         result = _Reader(domain, source).read()
@@ -27,8 +27,8 @@ def read_numbers(domain: Domain, source: Source) -> Map:
         # A mistyped first line passes for a title, and the mistake shows only further down.
         if not (titles and re.search(r"\d", titles[last := max(titles)])):
             raise
-        title = Span(source, last, 1, len(source.line(last))), "this line was read as a title"
-        raise error.amended(related=(*error.diagnostic.related, title)) from None
+        place = Span(source, last, 1, len(source.line(last))), "this line was read as a title"
+        raise error.amended(related=(*error.diagnostic.related, place)) from None
     result.title = next(iter(titles.values()), None)
     return result
 
@@ -43,9 +43,11 @@ def number_lines(source: Source) -> Iterator[Iterator[_Number]]:
                 raise unexpected(span, "expected a whole number", "a comment starts with `#`")
             yield whole_number(word[1], span), span
 
-    return starmap(
-        numbers_in, dropwhile(lambda line: not opens_with_numbers(line[1]), _numbered_lines(source))
-    )
+    return starmap(numbers_in, dropwhile(_may_be_title, _numbered_lines(source)))
+
+
+def _may_be_title(line: tuple[int, str]) -> bool:
+    return not opens_with_numbers(line[1])
 
 
 def _numbered_lines(source: Source) -> Iterator[tuple[int, str]]:

@@ -68,6 +68,8 @@ def _without_stray_spaces(alphabet: Alphabet, rows: list[str]) -> list[str]:
 
 def refuse_unseen_columns(grid: Grid, source: Source) -> None:
     """A ragged grid has no right edge that would tell a column of spaces from an editor's stray ones."""
+    if grid.rows[0].isspace() or grid.rows[-1].isspace():
+        return  # It lies in open ground, which was written out on purpose.
     width = max(len(row.rstrip(" ")) for row in grid.rows)
     for number, row in enumerate(grid.rows):
         if len(row) > width:

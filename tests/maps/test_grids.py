@@ -118,6 +118,7 @@ def test_a_ragged_grid_that_may_end_in_a_column_of_spaces_is_refused(text, place
 
 def test_a_ragged_grid_keeps_the_spaces_that_are_within_its_width_or_in_quotes():
     assert list(loads("~^  \n~ $~\n").map.grid.rows) == ["~^  ", "~ $~"]
+    assert list(loads("    \n ^$ \n").map.grid.rows) == ["    ", " ^$ "]
     assert list(loads('map treasure\ngrid\n  "^$ "\n  "~~ "\n').map.grid.rows) == ["^$ ", "~~ "]
 
 
