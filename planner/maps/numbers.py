@@ -43,7 +43,8 @@ def number_lines(source: Source) -> Iterator[Iterator[_Number]]:
                 raise unexpected(span, "expected a whole number", "a comment starts with `#`")
             yield whole_number(word[1], span), span
 
-    return starmap(numbers_in, dropwhile(_may_be_title, _numbered_lines(source)))
+    lines = dropwhile(_may_be_title, _numbered_lines(source))
+    return starmap(numbers_in, lines)
 
 
 def _may_be_title(line: tuple[int, str]) -> bool:
