@@ -1,13 +1,14 @@
 """The studio's page: the replay page, with the parts in `assets` added."""
 
 import re
-from importlib.resources import files
+from functools import partial
 from typing import Any
 
 from planner.language.grammars import grammar_text
 from planner.render.page import document
 from planner.search.result import HEURISTICS, INFORMED, SEARCHES
 
+_asset = partial(document.asset, package="planner.studio.assets")
 _PARTS = ("toolbar", "tools", "status", "panels")
 _SCRIPTS = (
     "connection",
@@ -39,7 +40,3 @@ def settings(heuristic: str | None) -> dict[str, Any]:
     keywords = sorted(set(re.findall(r'"([a-z]{2,})"', grammar_text("rules"))))
     heuristics = list(dict.fromkeys([heuristic or "distance", *HEURISTICS]))
     return {"searches": SEARCHES, "informed": INFORMED, "heuristics": heuristics, "keywords": keywords}
-
-
-def _asset(name: str) -> str:
-    return files("planner.studio.assets").joinpath(name).read_text("utf-8")

@@ -68,6 +68,7 @@ class BoardPainter:
         self.terrain, self.markers = Terrain.of(problem), Markers(problem)
         self.grid, self.is_hexagonal = grid_of(problem, corner, size), problem.domain.is_hexagonal
         self.width, self.height = self.grid.extent
+        self.point, self.centre = self.grid.point, self.grid.centre
         self.frames = story.frames if animated else story.frames[:1]
         self.kinds = self.terrain.kinds.of_map(story.frames[0].state)
         self._cell_counts = Counter(interruptible(self.kinds))
@@ -106,12 +107,6 @@ class BoardPainter:
         if mover and (len(mover.parts) > 1 or (mover.is_piece and look.shape == "square")):
             return pieces.body(look, mover.parts, self.size, at)
         return icons.icon(look, at, self.radius)
-
-    def point(self, column: float, row: float) -> Point:
-        return self.grid.point(column, row)
-
-    def centre(self, cell: int) -> Point:
-        return self.grid.centre(cell)
 
     def tiles(self, codes: str, palette: Mapping[str, Colour], opacity: float = 1) -> Tiles:
         """A colour for each cell of the board."""
@@ -249,15 +244,14 @@ class BoardPainter:
 
     def _grid(self) -> Iterator[Shape]:
         (left, top), size, problem = self.corner, self.size, self.problem
+        width = 1 if size > 14 else 0.5
         if self.is_hexagonal:
             ink = mix(colours.PAPER, colours.INK, 0.25)
             cells = problem.every(CELL) if size >= DETAILED else ()
-            yield from (
-                Polygon(self.grid.outline(cell), None, ink, 1 if size > 14 else 0.5) for cell in cells
-            )
+            yield from (Polygon(self.grid.outline(cell), None, ink, width) for cell in cells)
             return
         if size >= DETAILED:
-            width, ink = 1 if size > 14 else 0.5, colours.readable_on(self.terrain.floor_colour)
+            ink = colours.readable_on(self.terrain.floor_colour)
             for y in (top + row * size for row in range(1, problem.rows)):
                 yield Polyline([(left, y), (left + self.width, y)], ink, width, False, 0.09)
             for x in (left + column * size for column in range(1, problem.columns)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner.analysis.move_geometry import direction_of
+from planner.analysis.move_geometry import direction_of, straight_line
 from planner.language.tree import NONE
 from planner.render.drawing import pieces
 from planner.render.drawing.board import BoardPainter
@@ -80,10 +80,8 @@ def _agents_hops(board: BoardPainter) -> Iterator[Hop]:
 
 def _is_jump(board: BoardPainter, source: int, target: int, ahead: int) -> bool:
     """A longer move is a slide if it goes the way that it names, over open ground."""
-    cells, (down, across) = crossed(board.problem, source, target)
-    if (down, across) not in board.problem.domain.offsets:
+    if not straight_line(board.problem, source, target):
         return True
-    if cells[-1] + down * board.problem.columns + across != target:
-        return True
+    cells, _ = crossed(board.problem, source, target)
     astray = len(cells) > 1 and ahead not in (NONE, cells[1])
     return astray or any(board.terrain[board.kinds[cell]].solid for cell in cells[1:])

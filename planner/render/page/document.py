@@ -19,14 +19,14 @@ _SLOTS = ("caption", "picture", "toolbar", "tools", "status", "panels")
 
 
 def shared_script() -> str:
-    return "\n".join(map(_asset, _SCRIPTS))
+    return "\n".join(map(asset, _SCRIPTS))
 
 
 def page(title: str, scripts: str, style: str = "", **slots: str) -> str:
     """Everything but the title is markup."""
     filled = dict.fromkeys(_SLOTS, "") | slots
-    return Template(_asset("page.html")).substitute(
-        filled, title=escape(title), style=_asset("page.css") + style, scripts=scripts
+    return Template(asset("page.html")).substitute(
+        filled, title=escape(title), style=asset("page.css") + style, scripts=scripts
     )
 
 
@@ -35,7 +35,7 @@ def standalone(title: str, caption: str, data: Mapping[str, Any]) -> str:
     rest = {name: value for name, value in data.items() if name != "picture"}
     # With no `<` left, no text of the user's can end the script element.
     text = json.dumps(rest, separators=(",", ":")).replace("<", "\\u003c")
-    script = shared_script() + _asset("standalone.js")
+    script = shared_script() + asset("standalone.js")
     scripts = f'<script type="application/json" id="story">{text}</script>\n<script>\n{script}</script>'
     return page(title, scripts, caption=escape(caption), picture=data["picture"])
 
@@ -59,5 +59,5 @@ def _landmarks(problem: Problem) -> list[tuple[int, str]]:
     return [(cell, to_icon(icon(look, (0, 0), 9))) for cell, look, _ in markers if cell in places]
 
 
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+def asset(name: str, package: str = __package__) -> str:
+    return files(package).joinpath(name).read_text("utf-8")
