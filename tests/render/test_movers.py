@@ -85,6 +85,19 @@ def test_every_letter_has_a_colour_of_its_own_on_any_map(tmp_path):
     assert looks["B"] == BLUE == markers.of_character("B")[0].colour
 
 
+def test_a_piece_that_is_called_after_a_colour_has_that_colour(tmp_path):
+    def colours_of(problem):
+        return {marker.look.label: marker.look.colour for marker in Markers(problem).moving(problem.initial)}
+
+    board = "AAB...\n..B...\nXX....\n......\n......\n......\n"
+    usual = colours_of(loads(board, domain="rushhour", parameters={"red": "A"}))
+    assert (usual["A"], usual["B"]) == (RED, BLUE)
+    assert colours_of(loads(board, domain="rushhour")) == {"X": RED, "B": BLUE, "A": usual["X"]}
+    rules = BLOCKS + 'let blue = block?("C")\n'
+    assert colours_of(world(tmp_path, rules, "ABC\n")) == {"A": RED, "B": colours.DISTINCT[2], "C": BLUE}
+    assert colours_of(world(tmp_path, rules, "AB\n")) == {"A": RED, "B": BLUE}
+
+
 def test_a_hint_about_a_letter_is_for_that_piece_alone(tmp_path):
     problem = world(tmp_path, BLOCKS + 'style\n    "A": colour "#000000"\n', "AB\n")
     assert [marker.look.colour for marker in Markers(problem).moving(problem.initial)] == ["#000000", BLUE]

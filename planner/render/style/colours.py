@@ -28,6 +28,7 @@ DISTINCT = (
     *("#dc3f3a", "#2f7fd9", "#2f9e55", "#e6a700", "#8e4ec6", "#12a5b8", "#ee7a24", "#e066ae"),
     *("#8a5a36", "#86b22a", "#34449c", "#687589", "#962650", "#17695f", "#b296ee", "#c4a274"),
 )
+DISTINCT_NAMES = ("red", "blue", "green", "yellow", "purple", "cyan", "orange", "pink", "brown")  # The first.
 # An enumeration's value that is named after a colour gets it, in a tone that suits the rest.
 NAMED = {
     "red": "#d9423b",

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from planner.language.domain import Domain
-from planner.language.tree import Variable
+from planner.language.tree import NONE, Given, Variable
 from planner.model.problem import Problem
-from planner.render.style.colours import DISTINCT, Colour, distinct
+from planner.render.style.colours import DISTINCT, DISTINCT_NAMES, Colour, distinct
 
 
 class Letters:
@@ -22,9 +22,20 @@ class Letters:
             drawn = domain.characters_of(kind)
             marks += drawn if len(drawn) > 1 else []
         self._ranks = {mark: rank for rank, mark in enumerate(sorted({mark.lower() for mark in marks}))}
+        for name, given in domain.givens.items():
+            if name in DISTINCT_NAMES and given.type.kind == "thing" and not given.is_list:
+                self._trade(given, DISTINCT_NAMES.index(name))
+
+    def _trade(self, given: Given, rank: int) -> None:
+        """Gives a colour to the letter of the thing that a value names. The letter that had it gets the other's."""
+        number = self.problem.given(given)
+        mark = "" if number == NONE else self.problem.map.things[given.type.name][number].character.lower()
+        if mark in self._ranks:
+            traded = {rank: self._ranks[mark], self._ranks[mark]: rank}
+            self._ranks = {letter: traded.get(old, old) for letter, old in self._ranks.items()}
 
     def colour(self, character: str) -> Colour | None:
-        """It is the same on every map. A character that stands for a whole kind of thing has none."""
+        """It is the same on every map, but for a trade. A character that stands for a whole kind of thing has none."""
         rank = self._ranks.get(character.lower())
         return None if rank is None else distinct(rank)
 
