@@ -13,7 +13,7 @@ from libc.stdint cimport int32_t
 from planner.control._meter cimport Meter
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport INFINITE_COST
-from planner.containers._vectors cimport Ints, Vector, filled_ints
+from planner.containers._vectors cimport Ints, Vector, claim, filled_ints
 from planner.machine._variables cimport NO_VARIABLE, Variables
 
 cdef enum:
@@ -44,6 +44,7 @@ cdef class Diagrams:
         cdef int32_t size = 1 if variable == NO_VARIABLE else self.variables.data[variable].size
         cdef int32_t empty = self.pool.intern(<int32_t*> &end, 2)
         self.anchor_table.data[self.anchor_table.append()] = Anchor(variable, size, self.buckets.size)
+        claim(size * sizeof(int32_t))
         for _ in range(size):
             self.buckets.push(empty)
         return self.anchor_table.size - 1

@@ -21,6 +21,8 @@ from planner.system.capacity import free_bytes, resident_bytes
 MEGABYTE = 1 << 20
 _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
 _MEMORY_INTERVAL = 0.005
+# Memory grows between two checks, so a run stops short of a given limit by this much, or this share if it is less.
+_RESERVE_BYTES, _RESERVE_SHARE = 48 * MEGABYTE, 0.1
 _WATCHDOG_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.25
 _GRACE = 1.0
@@ -69,10 +71,12 @@ class Limits:
         self.threads, self.progress = threads, progress
         self.status = ""  # What the run is doing, for the progress line.
         self._memory_checked = self._reported = self.began
+        resident = resident_bytes()
         if megabytes is None:
-            self.most_bytes = resident_bytes() + _free_bytes(int(self.began)) * _DEFAULT_SHARE
+            self.most_bytes = resident + _free_bytes(int(self.began)) * _DEFAULT_SHARE
         else:
-            self.most_bytes = megabytes * MEGABYTE + (0 if whole_process else resident_bytes())
+            allowance = megabytes * MEGABYTE - (resident if whole_process else 0)
+            self.most_bytes = resident + allowance - min(_RESERVE_BYTES, allowance * _RESERVE_SHARE)
 
     def within(self, outer: "Limits") -> "Limits":
         """Tightens these limits to those of an enclosing run."""

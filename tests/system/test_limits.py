@@ -86,3 +86,15 @@ def test_only_a_small_map_is_drawn_past_a_limit(tmp_path, monkeypatch, most_cell
     monkeypatch.setattr("planner.api.pictures._MOST_CELLS_AFTER_A_LIMIT", most_cells)
     outcome = run("show", written(tmp_path, "map.txt", DETOUR), "--out", tmp_path / "map.png")
     assert (outcome.code, (tmp_path / "map.png").exists()) == (3, is_drawn)
+
+
+@pytest.mark.parametrize(("limit", "step"), [(500, 35), (120, 8)])
+def test_memory_that_grows_between_checks_stays_within_the_limit(monkeypatch, limit, step):
+    held = [20]
+    monkeypatch.setattr("planner.system.limits.resident_bytes", lambda: held[0] << 20)
+    limits = Limits(megabytes=limit, whole_process=True)
+    with pytest.raises(LimitReached, match="memory"):
+        while True:
+            held[0] += step
+            limits.check(1)
+    assert 0.9 * limit < held[0] <= limit
