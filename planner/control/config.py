@@ -157,7 +157,7 @@ class SearchConfig(NamedTuple):
 
     # The tour.
     most_tour_facts: int = 400
-    least_tree_gain: int = 1  # What the Held-Karp bound must add at the start.
+    held_karp_delay: int = 50  # Work for each pair of facts, if that bound adds nothing at the start.
     most_traced_buckets: int = 200  # A variable that changes in more is not traced back to its causes.
     most_tour_valuations: int = 2000  # Of the variables of one projection, the pose aside.
 

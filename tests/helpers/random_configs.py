@@ -35,7 +35,7 @@ EAGER = {
     "head_start_share": (300.0, 10_000.0),
     "worthwhile": (inf,),
     "worthwhile_symmetry": (1.0,),
-    "least_tree_gain": (0,),
+    "held_karp_delay": (0,),
     "most_direct_growth": (10**9,),
     "many_cells": (0,),
     "short_arithmetic": (1, 2),

@@ -140,9 +140,10 @@ def _with_each_builder(compiled):
             if builder.macro_moves:
                 name = f"{kind.topic} over macro moves: {builder.description}"
                 yield name, compiled.astar(builder.heuristic, builder.macro_moves.successors)
-    for name, gain in (("with", -inf), ("without", inf)):
-        compiled.configure(least_tree_gain=gain)
+    for without in ((), ("Held-Karp",)):
+        compiled.configure(held_karp_delay=0, without=frozenset(without))
         for builder in compiled.candidates(TourBuilder):
+            name = "with" if "Held-Karp" in builder.description else "without"
             yield f"tour {name} Held-Karp", compiled.astar(builder.heuristic)
 
 

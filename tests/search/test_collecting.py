@@ -6,7 +6,8 @@ import pytest
 from helpers.search_support import Compiled, solve_every_way
 from helpers.worlds import World, cheapest, native, scatter
 
-from planner import solve, validate
+from benchmarks.work import TASKS
+from planner import load, solve, validate
 from planner.control.budget import finish
 from planner.invariants.landmarks import strengthened_goal
 
@@ -146,3 +147,10 @@ action sweep
     results = [solve(problem, max_expanded=most) for most in (2000, 4000, 8000)]
     assert {result.status for result in results} == {"gave-up"}
     assert 0 < max(result.cost or 0 for result in results) < 1000
+
+
+def test_a_tree_that_only_ties_at_the_start_is_still_used():
+    problem = load(TASKS / "crumbs-maze.txt")
+    with_tree, without = solve(problem), solve(problem, without=["Held-Karp"])
+    assert with_tree.cost == without.cost == 167
+    assert "Held-Karp" in str(with_tree.explanation) and with_tree.expanded < without.expanded

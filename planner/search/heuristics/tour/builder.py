@@ -52,7 +52,7 @@ class TourBuilder(Builder):
         self.heuristic, self.macro_moves = tour, macro_moves
         self.description = f"{len(facts)} goal facts, from projections of {self.states:,} states in all"
         if self.config.uses("Held-Karp"):
-            self._try_tree(tour, Tour(table, table.links(), self.meter))
+            yield from self._add_tree(tour, Tour(table, table.links(), self.meter), len(facts))
 
     def _project(self, goal: Goal, layout: Layout, macro_moves: MacroMoves | None) -> Steps[Projection]:
         if macro_moves:
@@ -72,12 +72,12 @@ class TourBuilder(Builder):
             v: indices for v, indices in goal.facts.items() if start[v] not in indices and v not in left_out
         }
 
-    def _try_tree(self, tour: Tour, with_tree: Tour) -> None:
-        """The Held-Karp bound is slower, so it is taken only if it does better at the start."""
-        assigned, spanned = tour.at(self.task.start), with_tree.at(self.task.start)
-        if assigned is not None and spanned is not None and spanned >= assigned + self.config.least_tree_gain:
-            self.heuristic = with_tree
-            self.description += "; with the Held-Karp bound"
+    def _add_tree(self, tour: Tour, with_tree: Tour, facts: int) -> Steps[None]:
+        """The Held-Karp bound is slower. Unless it does better at the start, it waits for a longer search."""
+        if with_tree.at(self.task.start) == tour.at(self.task.start):
+            yield self.config.held_karp_delay * facts**2
+        self.heuristic = with_tree
+        self.description += "; with the Held-Karp bound"
 
     def _causes(self, variable: int, facts: dict[int, frozenset[int]], counted: frozenset[int]) -> list[int]:
         """A fact's variable, and those behind it: what achieving it needs, and so on back to the start."""
