@@ -69,7 +69,7 @@ def test_an_unknown_technique_is_refused_with_a_hint():
         solve(load(TASKS / "fuel.txt"), without="toor")
 
 
-def test_a_knights_tour_needs_the_plateau_search():
+def test_the_plateau_search_finds_a_knights_tour_that_the_assignment_bound_cannot():
     problem = load(TASKS / "knight.txt")
-    assert solve(problem, max_expanded=20_000).optimal
-    assert not solve(problem, max_expanded=20_000, without="plateau search").optimal
+    assert solve(problem, max_expanded=20_000, without="Held-Karp").optimal
+    assert not solve(problem, max_expanded=20_000, without=["Held-Karp", "plateau search"]).optimal

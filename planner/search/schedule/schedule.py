@@ -35,8 +35,9 @@ class _Account:
         return None if self.in_use or self.refusals else self.builder.heuristic
 
     @property
-    def may_work_beside_search(self) -> bool:
-        return not (self.in_use and self.builder.extends_tables)
+    def grows_tables_in_use(self) -> bool:
+        """As a perimeter does. It is half of a bidirectional search, and cannot run while the other half does."""
+        return self.in_use is not None and self.builder.extends_tables
 
     def step(self) -> None:
         meter = self.builder.meter
@@ -102,12 +103,12 @@ class Schedule:
         # A heuristic that counts what is left to do mostly ends a short search by itself.
         withholds = self.counts_goals and search_work < config.short_turn
         for account in self._accounts:
-            if beside is not None and beside != account.may_work_beside_search:
+            if beside is not None and beside == account.grows_tables_in_use:
                 continue
             share = config.share_beside_leader if is_led else config.builder_share
             if account.in_use and account.builder.is_reused:
                 share += config.reused_share
-            elif account is leader:
+            elif account is leader or account.grows_tables_in_use:
                 share += config.leader_share / (1 + account.refusals)
             advance = 0 if withholds else min(account.head_start, config.head_start_share * search_work)
             account.head_start -= advance
