@@ -17,6 +17,7 @@ from planner.machine._variables cimport NO_VARIABLE, ArrayVariable, Table, Table
 cdef enum:
     LEAF_INTS = 5
     UNKNOWN = 0x7FFFFFFF
+    WORK_PER_NEW_LEAF = 3  # It misses the cache, and takes fresh memory.
     NEAR = 8  # Strides up to this many rows and columns are kept in a table before a dict.
 
 
@@ -286,8 +287,10 @@ cdef class Grounding(SymbolicExecutor):
     cdef int32_t intern_leaf(self) except? -1 nogil:
         """The values of one variable mostly lead to the same leaf, and comparing is cheaper than hashing."""
         cdef size_t size = self.leaf.size * sizeof(int32_t)
+        cdef Py_ssize_t records = self.diagrams.pool.count
         if self.leaf.size != self.last_leaf.size or memcmp(self.leaf.data, self.last_leaf.data, size):
             self.last_leaf_node = -self.diagrams.pool.intern(self.leaf.data, self.leaf.size)
+            self.meter.tick(WORK_PER_NEW_LEAF * (self.diagrams.pool.count - records))
             self.last_leaf.resize(self.leaf.size)
             memcpy(self.last_leaf.data, self.leaf.data, size)
         return self.last_leaf_node

@@ -134,6 +134,7 @@ cdef class Reachability(SymbolicExecutor):
     cdef int32_t accepted(self) except? -1 nogil:
         cdef const Write* write
         cdef int32_t position
+        self.meter.tick(self.machine.overlay.size // 2)
         for position in range(self.machine.overlay.size):
             write = self.machine.overlay.data + position
             if self.machine.overlay.is_current(position) and not self.is_wide.data[write.array]:
@@ -222,7 +223,9 @@ cdef class Reachability(SymbolicExecutor):
     cdef int add_job(
         self, int32_t ground_variable, int64_t value, int32_t first_entry, int32_t last_entry
     ) except -1 nogil:
-        self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, 0, value)
+        # A move without an anchor earns the allowance of every cell in one run.
+        cdef short runs = 0 if ground_variable >= 0 else PAID_RUNS - 1
+        self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, runs, value)
         return self.enqueue(self.jobs.size - 1)
 
     cdef int enqueue(self, int32_t job) except -1 nogil:

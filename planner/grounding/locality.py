@@ -15,6 +15,7 @@ from planner.language.tree import (
     Op,
     Require,
     Symbol,
+    Together,
     Variable,
 )
 from planner.machine.statements import GroundMove
@@ -61,9 +62,13 @@ class _Walker:
             match statement:
                 case Let(local, value):
                     known[local] = self._values(value, known)
-                case Assign(variable, None, value) if variable in known or variable.type.kind != "cell":
-                    values = self._values(value, known)
-                    known.update({variable: values} if variable in known else {})
+                case Assign(variable, None, value) if variable in known:
+                    known[variable] = self._values(value, known)
+                case Assign(variable, at, value) if variable.type.kind != "cell" and not variable.is_field:
+                    self._values(variable.read(at), known)
+                    self._values(value, known)
+                case Together(variables, body) if known.keys().isdisjoint(variables):
+                    self.block(body, known)
                 case If(condition, then, otherwise):
                     self._values(condition, known)
                     other = dict(known)

@@ -5,6 +5,7 @@ at no greater cost.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from planner.analysis.effects import reads, variables_written, writes
 from planner.language.tree import (
     BOOL,
     INT,
@@ -54,6 +55,16 @@ def without(bodies: Mapping[str, Block], variable: Variable) -> Mapping[str, Blo
     is_open = any(_is_open(expr) for body in relaxed.values() for expr in expressions_in(body))
     same_costs = all(_costs(bodies[name]) == _costs(relaxed[name]) for name in bodies)
     return relaxed if relaxation.forgotten == {variable} and same_costs and not is_open else None
+
+
+def behind_loops(bodies: Mapping[str, Block], candidates: set[Variable]) -> set[Variable]:
+    """Of some variables, those that a loop writes, and those that decide nothing once these are forgotten."""
+    loops = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, For | While)]
+    written = {variable for loop in loops for variable in variables_written(loop.body)} & candidates
+    if not written:
+        return written
+    left = [s for body in relax(bodies, written).bodies.values() for s in statements_in(body)]
+    return written | {v for v in candidates if all(map(writes(v), filter(reads(v), left)))}
 
 
 def _is_open(expr: Expr) -> bool:
@@ -126,13 +137,19 @@ class _Relaxer:
             case Require(condition):
                 return statement._replace(condition=self._condition(condition))
             case If(condition, then, otherwise, span):
-                return If(self._condition(condition), self._block(then), self._block(otherwise), span)
+                then, otherwise = self._block(then), self._block(otherwise)
+                if then or otherwise or not self._is_unknown(condition):
+                    return If(self._condition(condition), then, otherwise, span)
             case Together(variables, body, span):
-                return Together(tuple(v for v in variables if v not in self.unknown), self._block(body), span)
+                if relaxed := self._block(body):
+                    return Together(tuple(v for v in variables if v not in self.unknown), relaxed, span)
             case MovePiece():
                 return statement._replace(body=self._block(statement.body))
             case For(_, items, where, body) if not self._is_unknown(items):
-                return statement._replace(where=self._filter(where), body=self._block(body))
+                if relaxed := self._block(
+                    body
+                ):  # An empty loop would still take an open choice for each item.
+                    return statement._replace(where=self._filter(where), body=relaxed)
             case While(condition, body) if not self._is_unknown(condition, *expressions_in(body)):
                 return statement._replace(body=self._block(body))
             case For(body=body) | While(body=body):

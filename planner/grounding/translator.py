@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from planner.analysis.effects import reads_of
 from planner.analysis.final_values import only_final_value
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
@@ -13,7 +14,7 @@ from planner.grounding._diagrams import Diagrams
 from planner.grounding.costs import possible_costs
 from planner.grounding.goal import ground_goal
 from planner.grounding.kept import KeptSteps
-from planner.grounding.relaxation import Relaxation, relax
+from planner.grounding.relaxation import Relaxation, behind_loops, relax
 from planner.grounding.rules import Bodies, Interlude, Rules
 from planner.grounding.task import ArrayVariable, GroundTask
 from planner.grounding.translation import Translation
@@ -179,14 +180,15 @@ class Translator:
         return [v for v in self.arrays if v.type.numeric and len(self.problem.extent(v.type)) > most]
 
     def _relaxations(self) -> Iterator[Relaxation]:
-        """Ever coarser: without the wide counters, with only movers and cell fields, and with only movers."""
+        """Without the wide counters, then without what loops write, with only movers and fields, and only movers."""
+        bodies, wide = self.rules.bodies, self._wide_counters()
         others = [variable for variable in self.arrays if variable not in self.rules.movers]
-        wide = self._wide_counters()
         apart_from_fields = [v for v in others if v.index is None or v.index.kind != "cell"]
+        apart_from_goal = set(others).difference(read.variable for read in reads_of(self.goal))
         last: frozenset[Variable] = frozenset()
-        for forgotten in (wide, [*wide, *apart_from_fields], others):
-            if not last.issuperset(forgotten):
-                relaxation = relax(self.rules.bodies, forgotten)
+        for forgotten in (wide, behind_loops(bodies, apart_from_goal), apart_from_fields, others):
+            if not last.issuperset([*wide, *forgotten]):
+                relaxation = relax(bodies, [*wide, *forgotten])
                 last = relaxation.forgotten
                 if len(last) < len(self.arrays):
                     yield relaxation

@@ -20,6 +20,7 @@ from planner.language.tree import (
     Local,
     Lose,
     MovePiece,
+    Op,
     Require,
     Statement,
     Together,
@@ -81,6 +82,12 @@ def moves_program(
     return compiler.expressions.program()
 
 
+def _arguments_read(action: Action, exprs: Iterable[Expr]) -> int:
+    """How many, from the first to the last that is read."""
+    read = {part.ref for expr in exprs for part in expr.walk() if part.op is Op.LOCAL}
+    return max((count for count, local in enumerate(action.parameters, 1) if local in read), default=0)
+
+
 class _ActionCompiler:
     def __init__(self, expressions: ExpressionCompiler) -> None:
         self.expressions, self.assembler = expressions, expressions.assembler
@@ -91,8 +98,7 @@ class _ActionCompiler:
         self._has_run: dict[Local, int] = {}  # By the item of a `for`: a register to set in each round.
         self._ends_action = False  # Whether a `together` is the last statement.
         self._watched: set[object] = set()  # What the action's recursive functions read.
-        self.refuse = self.place(Label())
-        self.emit("refuse")
+        self.refuse = Label()  # Where the statement that is being compiled goes if it fails.
 
     def action(self, action: Action, body: Block) -> tuple[int, list[int], Callable[..., int]]:
         """Returns its address, the registers of its parameters, and a test that their values must pass."""
@@ -104,17 +110,21 @@ class _ActionCompiler:
             self.emit("move", self.expressions.writes, ZERO)
         fixed: list[Expr] = []
         refusals = [Label() for _ in range(1 + len(registers))]  # By how many arguments have settled it.
+        settling = len(registers)  # How many of them the statements so far have read, filters aside.
         with self.assembler.at(action.span):
             if self.assembler.is_concrete and self.assembler.config.uses("preconditions"):
                 fixed, body = self._preconditions(action, body, refusals)
+                settling = 0
             cost = self.assembler.constant(self.assembler.problem.domain.cost_unit)
             if any(isinstance(statement, Cost) for statement in statements_in(body)):
                 cost = self.emit("move", self.cost, cost)
-            self._block(body[:-1])
-            self._ends_action = bool(body) and isinstance(body[-1], Together)
-            self._block(body[-1:])
-            self._ends_action = False
-            self.emit("jump_less", left=cost, right=ZERO, otherwise=self.refuse)
+            for position, statement in enumerate(body, 1):
+                read = max(settling, _arguments_read(action, expressions_in((statement,))))
+                settling = settling if isinstance(statement, Require) else read
+                self.refuse = refusals[read]
+                self._ends_action = position == len(body) and isinstance(statement, Together)
+                self._block((statement,))
+            self.emit("jump_less", left=cost, right=ZERO, otherwise=refusals[settling])
             self.emit("accept", left=cost)
             for arguments, refusal in enumerate(refusals):
                 self.place(refusal)
@@ -134,7 +144,7 @@ class _ActionCompiler:
         tests = [test for require in requires for test in conjuncts(require.condition)]
 
         def arguments_read(test: Expr) -> int:
-            return max((1 + action.parameters.index(local) for local in test.free_locals()), default=0)
+            return _arguments_read(action, [test])
 
         problem, most = self.assembler.problem, self.assembler.config.short_function
         fixed = [test for test in tests if not test.dynamic and work_of(problem, test) < most]
@@ -161,7 +171,7 @@ class _ActionCompiler:
                     "add_cost", self.cost, expressions.value(value, refuse), self.cost if adds else ZERO
                 )
             case Lose():
-                self.emit("refuse")
+                self.emit("jump", otherwise=refuse)
             case Assign():
                 self._assign(statement)
             case If():

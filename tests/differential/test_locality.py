@@ -52,6 +52,10 @@ def test_the_bundled_routes_are_local(name, fields):
         ("require not (here + d + d).wall", 4),
         ("require not (here + right(d)).wall", 5),
         ("require any e: direction: (here + e).wall", 5),
+        ("together\n        seen[0] = here.wall\n        seen[1] = seen[0]", 2),
+        ("seen[1 if (here + d).wall else 0] = true", 3),
+        ("together\n        move d\n        require not here.wall", None),
+        ("here.wall = true", None),
         ("require here != start", None),
         ("cost here.column", None),
         ("cost distance(here, here - d)", None),
@@ -59,7 +63,8 @@ def test_the_bundled_routes_are_local(name, fields):
     ],
 )
 def test_only_a_look_at_the_cells_nearby_is_local(line, cells):
-    rules = f"domain w\ncell wall: bool\naction step(d: direction)\n    move d\n    {line}\ngoal here.wall\n"
+    rules = "domain w\ncell wall: bool\nvar seen[0..1]: bool\naction step(d: direction)\n"
+    rules += f"    move d\n    {line}\ngoal here.wall\n"
     problem = World(rules, "map\nsize 7, 7\nstart = (3, 3)\nwall[3, 5] = true\nwall[1, 1] = true\n").problem()
     found = first_neighbourhood(problem)
     assert (found and len(found.offsets)) == cells

@@ -529,3 +529,37 @@ action douse
 goal {self.one("burning > 3", "here == exit and not safe(start)", "burning == 0 and here == exit")}
 """
         return self.board(rules, [(1, 6), (2, 3), (2, 4)], "S!" + "*" * self.random.randint(1, 2))
+
+    def floods(self):
+        """A loop that the goal does not read, and later statements that read ever more of a move's arguments."""
+        lines = [
+            "held[i] = not held[i]",
+            "require held[i] != held[j]",
+            "require held[j] or not here.wet",
+            "turns += i",
+            "turns -= j",
+            "let other = held[j]\n    held[0] = other",
+            "cost += j - turns",
+            'if held[i] and here.trap\n        lose "caught"',
+            "together\n        held[0] = held[i]\n        held[1] = held[0]",
+        ]
+        shuffled = "".join(f"    {line}\n" for line in self.random.sample(lines, 4))
+        rules = f"""\
+    "c" coin
+    "~" wet
+cell coin, wet: bool
+var held[0..1]: bool
+var turns: 0..2
+{WALK}\
+    here.coin = false
+{self.price("here")}\
+    if {self.one("turns == 0", "here.trap", "not here.wet")}
+        for c: cell where not c.wall and (c - d).wet {self.one("", "together")}
+            {self.one("c.wet = true", "c.wet = not c.trap", "c.wet = c != here")}
+{self.some("            cost += c.toll", 0.2)}
+    require {self.one("not here.wet or held[0]", "not here.wet or held[0] != held[1]")}
+action juggle(i: 0..1, j: 0..1)
+{shuffled}\
+goal {self.some("here == exit and", 0.5)} all c: cell: not c.coin
+"""
+        return self.board(rules, [(1, 7), (2, 4)], "Scc~!")

@@ -172,6 +172,23 @@ def test_a_failed_precondition_passes_over_the_moves_that_share_it():
     assert 3 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
 
 
+def test_a_later_refusal_passes_over_the_moves_that_share_its_arguments():
+    rules = """\
+        domain cards
+        var left[0..3]: 0..9 = 9 if this == 2 else 0
+        var score: 0..99
+        legend
+            "."
+        action play(card: 0..3, stake: 0..49)
+            left[card] -= 1
+            score = stake
+        goal score == 7
+        """
+    problem = World(rules, ".").problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=8)
+    assert 2 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
+
+
 def test_a_jump_stays_settled_when_the_move_that_settles_it_is_dropped():
     rules = """\
         domain lamps

@@ -154,3 +154,13 @@ def test_a_tree_that_only_ties_at_the_start_is_still_used():
     with_tree, without = solve(problem), solve(problem, without=["Held-Karp"])
     assert with_tree.cost == without.cost == 167
     assert "Held-Karp" in str(with_tree.explanation) and with_tree.expanded < without.expanded
+
+
+def test_a_spreading_fire_is_forgotten_and_the_coins_are_not():
+    spread = "for c: cell where (any e: direction: (c + e).fire) together\n            c.fire = true"
+    rules = COINS.format(goal=EVERY, scoring="require not here.fire", minting=spread)
+    rules += "cell fire: bool = this == cell(0, 0)\n"
+    problem = World(rules, native(scatter(Random(1), 30, 30, "Sccccccc" + "m" * 30))).problem()
+    result = solve(problem, max_expanded=20_000)
+    assert result.optimal and "tour: 7 goal facts" in "\n".join(result.explanation)
+    assert "as code" in "\n".join(result.explanation)

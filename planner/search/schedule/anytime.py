@@ -43,6 +43,10 @@ class AnytimeSearch:
         self._nearest = self._by_goal_count() if progress.config.uses("width search") else None
 
     @property
+    def heads_for_facts(self) -> bool:
+        return self._nearest is not None
+
+    @property
     def _to_beat(self) -> int:
         """A plan too dear to add up exactly is worse than none."""
         return MAX_COST + 1 if self.cost is None else self.cost

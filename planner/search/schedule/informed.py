@@ -129,17 +129,19 @@ class InformedSearch:
             work -= alone
         if self.search.is_distributed:
             return self._take_turn(work, partial(self._work_beside, anytime, turn, built))
-        self._seek_plan(anytime, self._anytime_work(turn, built))
+        self._seek_plan(anytime, self._anytime_work(anytime, turn, built))
         return self._take_turn(work)
 
     def _work_beside(self, anytime: "AnytimeSearch", turn: int, built: int) -> None:
         assert self._last_sample
         with self.progress.explanation.limits.enforced():
             built += self._schedule.build(turn, self.progress.lower_bound, self._last_sample, beside=True)
-        self._seek_plan(anytime, self._anytime_work(turn, built))
+        self._seek_plan(anytime, self._anytime_work(anytime, turn, built))
 
-    def _anytime_work(self, turn: int, built: int) -> float:
-        if self.progress.plan is None:
+    def _anytime_work(self, anytime: "AnytimeSearch", turn: int, built: int) -> float:
+        """With nothing to head for, its plan is of use only at a limit, which a short search seldom meets."""
+        is_guided = self._schedule.counts_goals or anytime.heads_for_facts
+        if self.progress.plan is None and (is_guided or self.work >= self.config.long_search):
             return self.config.first_plan_share * max(turn, built)
         return self.config.better_plan_share * turn
 
@@ -257,7 +259,9 @@ class InformedSearch:
         return built
 
     def _adopt(self, schedule: "Schedule", sample: "Sample") -> None:
-        if len(self.distances) > 1 and schedule.counts_goals:
+        if len(self.distances) > 1 and (
+            schedule.counts_goals or sample.favours(schedule.heuristics, self.distances)
+        ):
             self.distances = []  # Each mover's takes time, and says little beside a sum over the whole goal.
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves

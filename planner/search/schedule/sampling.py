@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from planner.containers.costs import INFINITE_COST
 from planner.control._meter import Meter
-from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics._heuristic import Heuristic, Max
 
 # Where a search's work cannot be predicted, a heuristic pays if it raises this share of the estimates.
 _LEAST_SHARE_RAISED = 0.1
@@ -27,6 +27,11 @@ class Sample(NamedTuple):
         """Of the states that wait to be expanded. Dead ends do not."""
         waiting = [s for s in self.states if not s.is_expanded and s.estimate < INFINITE_COST]
         return len(waiting) / len(self.states)
+
+    def favours(self, some: list[Heuristic], others: list[Heuristic]) -> bool:
+        """Whether the best of some heuristics says at least as much of each state as the best of the others."""
+        one, other = Max(some), Max(others)
+        return all(estimate(one, s.state) >= estimate(other, s.state) for s in self.states)
 
 
 def estimate(heuristic: Heuristic, state: bytes) -> int:
