@@ -5,7 +5,6 @@ at no greater cost.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from planner.analysis.effects import reads, variables_written, writes
 from planner.language.tree import (
     BOOL,
     INT,
@@ -29,6 +28,7 @@ from planner.language.tree import (
     expressions_in,
     operands,
     statements_in,
+    with_blocks,
 )
 from planner.machine.expressions import OpenChoice
 
@@ -57,14 +57,9 @@ def without(bodies: Mapping[str, Block], variable: Variable) -> Mapping[str, Blo
     return relaxed if relaxation.forgotten == {variable} and same_costs and not is_open else None
 
 
-def behind_loops(bodies: Mapping[str, Block], candidates: set[Variable]) -> set[Variable]:
-    """Of some variables, those that a loop writes, and those that decide nothing once these are forgotten."""
-    loops = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, For | While)]
-    written = {variable for loop in loops for variable in variables_written(loop.body)} & candidates
-    if not written:
-        return written
-    left = [s for body in relax(bodies, written).bodies.values() for s in statements_in(body)]
-    return written | {v for v in candidates if all(map(writes(v), filter(reads(v), left)))}
+def without_costs(block: Block) -> Block:
+    """A move then applies at least as often, and has the same effects."""
+    return tuple(with_blocks(s, without_costs) for s in block if not isinstance(s, Cost))
 
 
 def _is_open(expr: Expr) -> bool:

@@ -13,6 +13,7 @@ from planner.grounding._grounding import Grounding
 from planner.grounding._reachability import Reachability
 from planner.grounding._symbolic_executor import SymbolicExecutor
 from planner.grounding.anchors import Anchor, group_by_anchor
+from planner.grounding.relaxation import without_costs
 from planner.language.diagnostics import Span
 from planner.language.tree import Block, Variable
 from planner.machine._machine import Machine
@@ -52,6 +53,7 @@ class Rules:
         self.movers = moving_variables(bodies.values())
         self.endless_loop: Span | None = None  # A `while` that grounding has found a way never to leave.
         self._groups = group_by_anchor(problem, self.moves, self.movers)
+        self.anchors = {anchor.variable for anchor in self._groups if anchor}
 
     def program(self, bodies: Bodies) -> Program:
         """For running on whole states, with the moves in the order of their labels."""
@@ -62,7 +64,7 @@ class Rules:
         self, bodies: Bodies, variables: Variables, wide: set[Variable]
     ) -> list[tuple[int, int, list[int] | None]] | None:
         """The ground variables that change, with their values, if `wide` arrays may have any. None if too costly."""
-        groups = self._groups_of(bodies)
+        groups, bodies = self._groups_of(bodies), {name: without_costs(body) for name, body in bodies.items()}
         reachability = Reachability(
             self._machine(bodies, groups, variables),
             self._budgets(groups, self.config.grounding_work),

@@ -14,7 +14,7 @@ from planner.grounding._diagrams import Diagrams
 from planner.grounding.costs import possible_costs
 from planner.grounding.goal import ground_goal
 from planner.grounding.kept import KeptSteps
-from planner.grounding.relaxation import Relaxation, behind_loops, relax
+from planner.grounding.relaxation import Relaxation, relax
 from planner.grounding.rules import Bodies, Interlude, Rules
 from planner.grounding.task import ArrayVariable, GroundTask
 from planner.grounding.translation import Translation
@@ -180,18 +180,25 @@ class Translator:
         return [v for v in self.arrays if v.type.numeric and len(self.problem.extent(v.type)) > most]
 
     def _relaxations(self) -> Iterator[Relaxation]:
-        """Without the wide counters, then without what loops write, with only movers and fields, and only movers."""
-        bodies, wide = self.rules.bodies, self._wide_counters()
-        others = [variable for variable in self.arrays if variable not in self.rules.movers]
-        apart_from_fields = [v for v in others if v.index is None or v.index.kind != "cell"]
-        apart_from_goal = set(others).difference(read.variable for read in reads_of(self.goal))
-        last: frozenset[Variable] = frozenset()
-        for forgotten in (wide, behind_loops(bodies, apart_from_goal), apart_from_fields, others):
-            if not last.issuperset([*wide, *forgotten]):
-                relaxation = relax(bodies, [*wide, *forgotten])
-                last = relaxation.forgotten
-                if len(last) < len(self.arrays):
+        """Without the wide counters; then with only the movers and the cell fields, or the goal, or nothing else.
+
+        A mover that selects no diagram and that the goal leaves alone, such as a monster, is forgotten too.
+        """
+        wide, in_goal = self._wide_counters(), self._read_by_goal()
+        kept = self.rules.anchors | in_goal.intersection(self.rules.movers)
+        others = [variable for variable in self.arrays if variable not in kept]
+        apart_from_fields = [v for v in others if not v.is_field]
+        apart_from_goal = [v for v in others if v not in in_goal]
+        tried: set[frozenset[Variable]] = {frozenset(), frozenset(self.arrays)}
+        for forgotten in ([], apart_from_fields, apart_from_goal, others):
+            if frozenset([*wide, *forgotten]) not in tried:
+                relaxation = relax(self.rules.bodies, [*wide, *forgotten])
+                if relaxation.forgotten not in tried:
+                    tried.add(relaxation.forgotten)
                     yield relaxation
+
+    def _read_by_goal(self) -> set[Variable]:
+        return {read.variable for read in reads_of(self.goal)}
 
     def _find_variables(self) -> None:
         """Scalars get their whole range, unless they hold a cell. For the rest, reachability tells."""
@@ -260,7 +267,9 @@ class Translator:
             as_bytecode |= {diagrams.action} if attempts < self.config.grounding_attempts else bodies.keys()
 
     def _ground_relaxed(self, is_blind: bool) -> tuple[Diagrams, frozenset[Variable]]:
-        for bodies, forgotten in () if is_blind else self._relaxations():
+        """Heuristics have little use for rules that have forgotten the goal, so those come last."""
+        relaxations, in_goal = () if is_blind else self._relaxations(), self._read_by_goal()
+        for bodies, forgotten in sorted(relaxations, key=lambda rules: len(rules.forgotten & in_goal)):
             if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
                 return diagrams, forgotten
         return Diagrams(self.variables), frozenset(self.arrays)

@@ -16,12 +16,17 @@ from planner.language.tree import (
     Local,
     Op,
     Variable,
+    const,
+    equals,
+    holds,
+    negated,
     operands,
 )
 from planner.machine.assembler import Assembler, OpenFixpoint
 from planner.machine.bytecode import ZERO, Bitboard, Label, Program
 from planner.machine.functions import (
     as_call,
+    conjunction,
     fixed_items,
     flat_ranges,
     is_plain,
@@ -289,6 +294,11 @@ class ExpressionCompiler:
     def _quantified(self, expr: Expr, result: int, fail: Label) -> int:
         op, (items, where, body) = expr.op, expr.args
         constant = self.assembler.constant
+        is_weighted = (
+            op is Op.SUM and where.dynamic and not body.dynamic and body.free_locals() == [expr.local]
+        )
+        if is_weighted and self.assembler.config.uses("preconditions"):
+            where = conjunction([negated(holds(equals(body, const(0, body.type)))), where])
         met = self.assembler.register()  # Whether an item has passed the filter yet.
         done, end = Label(), Label()
         picks = op in (Op.FIRST, Op.THE)

@@ -540,6 +540,7 @@ goal {self.one("burning > 3", "here == exit and not safe(start)", "burning == 0 
             "turns -= j",
             "let other = held[j]\n    held[0] = other",
             "cost += j - turns",
+            "cost += sum(c: cell where c.wet or (c + east).coin, c.toll if c.trap else 2 // c.toll // 2)",
             'if held[i] and here.trap\n        lose "caught"',
             "together\n        held[0] = held[i]\n        held[1] = held[0]",
         ]

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from helpers.machines import work_of_one_state
 from helpers.search_support import Compiled, solve_every_way
 from helpers.worlds import World, cheapest, native, scatter
 
@@ -154,6 +155,46 @@ def test_a_tree_that_only_ties_at_the_start_is_still_used():
     with_tree, without = solve(problem), solve(problem, without=["Held-Karp"])
     assert with_tree.cost == without.cost == 167
     assert "Held-Karp" in str(with_tree.explanation) and with_tree.expanded < without.expanded
+
+
+def test_a_monster_that_gives_chase_is_forgotten_and_the_coins_are_not():
+    rules = COINS.format(goal=EVERY, scoring="cost 1", minting="cost 1") + (
+        "var ogre, troll: cell = cell(0, 0)\n"
+        "def nearer(c: cell) = c + (first e: direction where distance(c + e, here) < distance(c, here))\n"
+        "after each move\n"
+        "    require here not in (ogre, troll)\n"
+        "    if here.mint\n"
+        "        ogre = nearer(ogre)\n"
+        "        troll = nearer(nearer(troll))\n"
+    )
+    problem = World(rules, native(scatter(Random(1), 30, 30, "Sccccccc" + "m" * 200))).problem()
+    result = solve(problem, max_expanded=20_000)
+    assert result.optimal and "tour: 7 goal facts" in "\n".join(result.explanation)
+
+
+def test_a_counter_in_the_goal_is_kept_where_the_cells_are_forgotten():
+    rules = """\
+        domain queens
+        cell queen: bool
+        var placed: 0..rows
+        legend
+            "."
+        action put(k: 0..columns - 1)
+            require all c: cell where c.queen: c.column != k and abs(c.column - k) != placed - c.row
+            cell(placed, k).queen = true
+            placed += 1
+        goal placed == rows
+        """
+    result = solve(World(rules, native(["." * 14] * 14)).problem(), max_expanded=20_000)
+    assert (result.cost, result.optimal) == (14, True)
+
+
+def test_a_cost_that_sums_over_the_map_reads_only_the_cells_that_add_to_it():
+    rules = COINS.format(goal=EVERY, scoring="here.worth = 2", minting="cost 1")
+    rules += "after each move\n    cost sum(c: cell where c.worth < 2, 3 if c.mint else 0) + 1\n"
+    problem = World(rules, native(scatter(Random(1), 20, 20, "Sccmm"))).problem()
+    assert solve(problem).cost == cheapest(problem)
+    assert 5 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
 
 
 def test_a_spreading_fire_is_forgotten_and_the_coins_are_not():

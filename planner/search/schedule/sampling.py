@@ -1,5 +1,6 @@
 """Tries heuristics on a sample of the states that a search has met, to predict what they would save."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from planner.containers.costs import INFINITE_COST
@@ -28,7 +29,7 @@ class Sample(NamedTuple):
         waiting = [s for s in self.states if not s.is_expanded and s.estimate < INFINITE_COST]
         return len(waiting) / len(self.states)
 
-    def favours(self, some: list[Heuristic], others: list[Heuristic]) -> bool:
+    def favours(self, some: Iterable[Heuristic], others: Iterable[Heuristic]) -> bool:
         """Whether the best of some heuristics says at least as much of each state as the best of the others."""
         one, other = Max(some), Max(others)
         return all(estimate(one, s.state) >= estimate(other, s.state) for s in self.states)
