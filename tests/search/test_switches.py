@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from helpers.command_line import run
+from helpers.worlds import World
 
 from benchmarks.work import TASKS, answer, recorded_tasks
 from planner import InputError, load, solve
@@ -73,3 +74,19 @@ def test_the_plateau_search_finds_a_knights_tour_that_the_assignment_bound_canno
     problem = load(TASKS / "knight.txt")
     assert solve(problem, max_expanded=20_000, without="Held-Karp").optimal
     assert not solve(problem, max_expanded=20_000, without=["Held-Karp", "plateau search"]).optimal
+
+
+def test_a_goal_that_is_tested_as_code_spares_the_last_layer():
+    rules = """\
+        domain sums
+        var a, b: 0..4000
+        legend
+            "."
+        action grow(k: 1..4, on_a: bool)
+            a = (3 * a + k) % 4001 if on_a else a
+            b = b if on_a else (5 * b + k + a) % 4001
+        goal a * b == 1234 * 7
+        """
+    problem = World(rules, ".").problem()
+    informed, blind = solve(problem), solve(problem, search="ucs")
+    assert informed.cost == blind.cost and 3 * informed.expanded < blind.expanded

@@ -21,6 +21,7 @@ cdef class BestFirst(Search):
     cdef Words hashes, keys  # By edge in hand.
     cdef double weight
     cdef bint greedy
+    cdef bint is_goal_aware  # Whether the heuristic is 0 in every goal state.
     cdef int tie_shift
     cdef int64_t open_count
     cdef cost_t proved
@@ -40,6 +41,9 @@ cdef class BestFirst(Search):
     cdef void close_dominated(self, state_id id) noexcept nogil
     cdef int enqueue(self, state_id id) except -1 nogil
     cdef int reconsider(self) except -1 nogil
+
+    cdef inline bint may_be_goal(self, state_id id) noexcept nogil:
+        return not self.is_goal_aware or node_of(self, id).estimate == 0
 
     cdef inline void close(self, state_id id) noexcept nogil:
         self.open_count -= node_of(self, id).is_open

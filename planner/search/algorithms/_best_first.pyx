@@ -12,6 +12,7 @@ from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, ta
 from planner.invariants._symmetries cimport Symmetries
 
 from planner.control.config import DEFAULT_CONFIG
+from planner.search.heuristics._heuristic import GoalAware
 
 cdef enum:
     BATCH = 32
@@ -38,6 +39,7 @@ cdef class BestFirst(Search):
     ):
         super().__init__(successors, heuristic, start, 1 + (heuristic is not None), observer, symmetries, meter)
         self.greedy, self.weight = weight is None, weight or 0
+        self.is_goal_aware = isinstance(heuristic, GoalAware)
         self.queue, self.hashes, self.keys = BucketQueue(), Words(), Words()
         self.cutoff = INFINITE_COST
         self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
@@ -97,7 +99,7 @@ cdef class BestFirst(Search):
             id = self.queue.pop()
             if not node_of(self, id).is_open or not self.admits(id):
                 continue
-            if self.successors.goal.holds(self.state_of(id)):
+            if self.may_be_goal(id) and self.successors.goal.holds(self.state_of(id)):
                 self.found = id
                 return 0
             if taken == room:
@@ -200,6 +202,7 @@ cdef class BestFirst(Search):
     def adopt(self, Heuristic heuristic, bint reconsider):
         """Goes on with another heuristic. With `reconsider`, the open states are estimated again."""
         self.heuristic = heuristic
+        self.is_goal_aware &= isinstance(heuristic, GoalAware)
         if reconsider:
             with nogil:
                 self.reconsider()

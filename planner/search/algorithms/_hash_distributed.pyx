@@ -104,7 +104,7 @@ cdef class Shard(BestFirst):
         for i in range(taken):
             if not node_of(self, batch[i]).is_open:
                 continue
-            if moves.goal.holds(self.state_of(batch[i])):
+            if self.may_be_goal(batch[i]) and moves.goal.holds(self.state_of(batch[i])):
                 self.found = batch[i]
                 break
             self.close(batch[i])

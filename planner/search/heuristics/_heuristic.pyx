@@ -68,7 +68,7 @@ cdef class Max(_Combination):
 
 @cython.final
 cdef class GoalAware(Heuristic):
-    """0 in a goal state, and at least `least_cost` in a state that lacks a fact of the goal.
+    """0 in a goal state, and at least `least_cost` in any other. That alone spares A* the last f-layer.
 
     The landmarks of a goal hold only in the first goal state of a plan, so `inner` may be wrong in the others.
     """
@@ -81,16 +81,14 @@ cdef class GoalAware(Heuristic):
         self.inner, self.goal, self.least_cost = inner, goal, min(least_cost, MAX_COST)
 
     def fork(self, meter):
-        return GoalAware(self.inner.fork(meter), self.goal, self.least_cost)
+        return GoalAware(self.inner.fork(meter), self.goal.fork(meter), self.least_cost)
 
     @property
     def is_incremental(self):
         return self.inner.is_incremental
 
     cdef cost_t estimate(self, const word_t* state) except -1 nogil:
-        if not self.goal.facts_hold(state):
-            return max(self.least_cost, self.inner.estimate(state))
-        return 0 if self.goal.rest is None else self.inner.estimate(state)
+        return 0 if self.goal.holds(state) else max(self.least_cost, self.inner.estimate(state))
 
 
 @cython.final
