@@ -1,11 +1,13 @@
 """Disjoint pattern databases on sliding puzzles, however the rules put it."""
 
 from functools import cache
+from itertools import permutations
 
 import pytest
 from helpers.search_support import Compiled
 from helpers.worlds import World, cheapest, native
 
+from planner import loads, solve
 from planner.control.budget import finish
 from planner.search.heuristics.patterns.disjoint_patterns import DisjointPatternBuilder
 from planner.search.heuristics.patterns.pebbles import find_pebbles
@@ -92,8 +94,10 @@ def test_a_table_knows_that_the_blank_must_come_round():
 def test_the_mirror_image_is_looked_up_too():
     groups_of_three = {"disjoint_sizes": (9 * 8 * 7 * 6,)}
     boards = [("321", "456", "78S"), ("723", "456", "18S")]  # Each is the other's image.
-    mirrored = {estimate(rows, **groups_of_three) for rows in boards}
-    plain = {estimate(rows, without=frozenset({"board symmetry"}), **groups_of_three) for rows in boards}
+    mirrored = {estimate(rows, without=frozenset({"parity"}), **groups_of_three) for rows in boards}
+    plain = {
+        estimate(rows, without=frozenset({"parity", "board symmetry"}), **groups_of_three) for rows in boards
+    }
     assert len(plain) == 2
     assert mirrored == {max(plain)}
 
@@ -122,3 +126,31 @@ def test_a_later_level_starts_from_the_largest_tables_that_are_ready():
     with sharing_tables({}):
         assert candidates(HARDEST) == ["groups of 2-2-2", "groups of 3-3-2"]
         assert candidates(("123", "456", "7S8")) == ["groups of 3-3-2"]
+
+
+def test_the_14_15_puzzle_is_proved_unsolvable():
+    problem = loads("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 15 14 0\n", domain="tiles")
+    assert solve(problem, max_expanded=400_000).status == "unsolvable"
+    assert solve(problem, max_expanded=400_000, without="parity").status == "gave-up"
+
+
+@pytest.mark.parametrize(("directions", "unsolvable"), [(4, 12), (8, 0)])
+def test_parity_refuses_just_the_boards_that_have_no_plan(directions, unsolvable):
+    rules = f"""\
+        domain sliding
+        directions {directions}
+        token tile(number: 1..3)
+        legend
+            "."
+            "1".."3" tile number = digit
+        action slide(t: tile, d: direction)
+            move t d
+        goal all t: tile: t.at == cell(t.number // 2, t.number % 2)
+        """
+    refused = 0
+    for a, b, c, d in permutations("123."):
+        problem = World(rules, native([a + b, c + d])).problem()
+        *_, builder = Compiled(problem).candidates(DisjointPatternBuilder)
+        assert ("parity" in builder.description) == (cheapest(problem) is None)
+        refused += "parity" in builder.description
+    assert refused == unsolvable

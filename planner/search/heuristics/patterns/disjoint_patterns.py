@@ -6,10 +6,10 @@ The patterns do not depend on the start, so the levels of a batch can share the 
 from math import perm, prod
 from typing import TypeAlias
 
-from planner.containers._graph import Graph
 from planner.control.budget import Steps
 from planner.grounding.operators import indices_in
 from planner.invariants.board_symmetries import cell_permutations
+from planner.search.heuristics._heuristic import Unsolvable
 from planner.search.heuristics.builder import Builder
 from planner.search.heuristics.patterns._pebble_tables import PebbleSums, PebbleTable
 from planner.search.heuristics.patterns.pebbles import PebblePuzzle, PebbleView, find_pebbles
@@ -32,6 +32,12 @@ class DisjointPatternBuilder(Builder):
         if view is None:
             return
         puzzle = view.puzzle
+        if self.config.uses("parity") and puzzle.has_wrong_parity(
+            view.cells_in(self.analysis.start), self.meter
+        ):
+            self.heuristic = Unsolvable()
+            self.description = "the pieces' order and the blank's way home differ in parity"
+            return
         tables: dict[Pattern, PebbleTable]
         tables, self.is_reused = shared(puzzle, dict)
         symmetries, partitions = self._symmetries(view), self._partitions(puzzle)
@@ -68,8 +74,7 @@ class DisjointPatternBuilder(Builder):
 
     def _partitions(self, puzzle: PebblePuzzle) -> list[list[Pattern]]:
         """One for each size of table. Groups form by their goals, first those farthest from a vacant cell."""
-        arcs = {(move.origin, move.target, 1) for move in puzzle.moves}
-        board = Graph(puzzle.cells, sorted(arcs | {(target, origin, 1) for origin, target, _ in arcs}))
+        board = puzzle.board()
         goals = {p: goal for p, goal in enumerate(puzzle.goals) if 0 < goal.bit_count() < puzzle.cells}
         apart = {}
         for pebble, goal in goals.items():

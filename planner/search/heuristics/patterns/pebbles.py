@@ -4,13 +4,15 @@ A pebble is a variable that holds a cell, or a value that only one cell of a fie
 """
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 from math import gcd
 from typing import NamedTuple
 
+from planner.containers._graph import Graph
+from planner.control._meter import Meter
 from planner.control.budget import Steps
 from planner.grounding.goal import Facts
-from planner.grounding.operators import Operator, as_bits, indices_in
+from planner.grounding.operators import Operator, as_bits, indices_in, only_index
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants._mutexes import Pairs
 from planner.invariants.tokens import Tokens, find_tokens
@@ -40,6 +42,26 @@ class PebblePuzzle(NamedTuple):
         """Whether exactly one cell is free."""
         return len(self.goals) == self.cells - 1
 
+    def has_wrong_parity(self, start: list[int], meter: Meter) -> bool:
+        """Whether the 14-15 puzzle's argument shows that the goal is out of reach. `start` has each pebble's cell."""
+        ends = [only_index(goal) for goal in self.goals]
+        if not self.has_blank or None in ends or len(set(ends)) < len(ends):
+            return False
+        (blank,), (last_blank,) = (set(range(self.cells)).difference(cells) for cells in (start, ends))
+        steps = self.board().distances([blank], meter)
+        if last_blank not in steps or any(
+            steps[move.origin] == steps[move.target] for move in self.moves if move.origin in steps
+        ):
+            return False  # On a cycle of odd length, the blank can come back after any number of moves.
+        order = [end or 0 for _, end in sorted(zip([*start, blank], [*ends, last_blank], strict=True))]
+        inversions = sum(one > other for one, other in combinations(order, 2))
+        return inversions % 2 != steps[last_blank] % 2
+
+    def board(self) -> Graph:
+        """The cells, joined both ways wherever a pebble may go."""
+        arcs = {(move.origin, move.target, 1) for move in self.moves}
+        return Graph(self.cells, sorted(arcs | {(target, origin, 1) for origin, target, _ in arcs}))
+
     def renaming(self, images: list[int]) -> list[int] | None:
         """What each pebble must become for a permutation of the cells to be a symmetry. None if it is not one."""
         goals = [as_bits(images[cell] for cell in indices_in(goal)) for goal in self.goals]
@@ -57,6 +79,12 @@ class PebbleView(NamedTuple):
     puzzle: PebblePuzzle
     cells: list[int]  # The map's cell for each of the puzzle's.
     places: dict[tuple[int, int], tuple[int, int]]  # By variable and value index: a pebble and its cell.
+
+    def cells_in(self, state: list[int]) -> list[int]:
+        """By pebble, given the value index of each variable."""
+        return [
+            cell for _, cell in sorted(self.places[fact] for fact in enumerate(state) if fact in self.places)
+        ]
 
 
 class _Pebble(NamedTuple):
