@@ -1,13 +1,14 @@
 """The task as one kind of token sees it: only the tokens and the mover are left, and every other test passes."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from planner.containers._graph import Graph
 from planner.control.budget import Steps
 from planner.grounding.goal import Facts
 from planner.grounding.operators import Operator, as_bits, only_index
+from planner.grounding.task import ArrayVariable
 from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants.tokens import Tokens, find_tokens
 from planner.search.heuristics.resources import Resources
@@ -105,7 +106,15 @@ def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
     """One for each kind of token that the goal has a use for."""
     analysis = resources.analysis
     task, goal = analysis.task, (yield from resources.goal())
-    fields = dict.fromkeys(task.array_of(variable) for variable in goal.facts if task.is_field(variable))
+    in_goal = dict.fromkeys(task.array_of(variable) for variable in goal.facts if task.is_field(variable))
+    fields = []
+    for field in in_goal if analysis.may_have_operators else ():
+        if (
+            yield from analysis.persist(
+                partial(_changes_both_ways, analysis, field), analysis.config.most_work_per_bucket
+            )
+        ):
+            fields.append(field)
     operators = (yield from resources.operators()) if fields else None
     if not operators:
         return []
@@ -116,6 +125,17 @@ def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
                 yield 50 * len(tokens.sites) * tokens.number
                 found.append(TokenTask(analysis, operators, tokens, goal.facts))
     return found
+
+
+def _changes_both_ways(analysis: TaskAnalysis, field: ArrayVariable) -> bool:
+    """A move that carries a token writes two different values. Coins that are only picked up need no more study."""
+    task, written = analysis.task, set()
+    for variable in analysis.known:
+        for operator in analysis.changing(variable) if task.array_of(variable) == field else ():
+            written.add(task.variables.value(variable, operator.effects[variable]))
+            if len(written) > 1:
+                return True
+    return False
 
 
 def _required(tokens: Tokens, facts: Facts) -> list[int]:
