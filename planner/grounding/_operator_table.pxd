@@ -1,7 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t
 
+from planner.containers._types cimport word_t
 from planner.containers._vectors cimport Ints, Longs, Vector, Words
+from planner.machine._bitboards cimport lowest_bit
 
 cdef enum:
     ANY_VALUE = -1
@@ -33,3 +35,13 @@ cdef class OperatorTable:
 
     cdef inline bint allows(self, int32_t allowed, int32_t value_index) noexcept nogil:
         return allowed == ANY_VALUE or self.sets.data[allowed + (value_index >> 6)] >> (value_index & 63) & 1
+
+    cdef inline int32_t next_allowed(self, const Term* term, int32_t value_index) noexcept nogil:
+        """The first value index from this one on that a term allows, or else at least the variable's size."""
+        cdef word_t rest
+        while term.allowed != ANY_VALUE and value_index < self.sizes.data[term.variable]:
+            rest = self.sets.data[term.allowed + (value_index >> 6)] >> (value_index & 63)
+            if rest:
+                return value_index + lowest_bit(rest)
+            value_index = (value_index | 63) + 1
+        return value_index

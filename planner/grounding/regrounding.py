@@ -1,9 +1,10 @@
-"""Tries again, with more work, for the diagrams that the translator gave up on. The variables stay as they are."""
+"""Makes other diagrams over a task's variables: those that the translator gave up on, or smaller ones."""
 
-from planner.analysis.effects import variables_written
+from planner.analysis.effects import reads_of, variables_written
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.grounding._diagrams import Diagrams
+from planner.grounding.relaxation import relax
 from planner.grounding.rules import Rules
 from planner.grounding.translation import Translation
 from planner.language.tree import Block, Variable
@@ -29,6 +30,33 @@ def reground(translation: Translation, meter: Meter, config: SearchConfig, work:
                 diagrams=diagrams, bytecode=None, abstraction=diagrams, forgotten=frozenset()
             )
     return None if task is translation.task else translation._replace(task=task)
+
+
+def forgetting_counters(translation: Translation, meter: Meter, config: SearchConfig) -> Translation | None:
+    """For heuristics: an abstraction without the wide counters, unless the goal or another variable needs them.
+
+    Fuel multiplies the operators and the states of a projection, and seldom adds to an estimate.
+    """
+    task, in_goal = translation.task, {read.variable for read in reads_of(translation.goal)}
+    counters = [
+        declaration
+        for declaration in translation.declarations
+        if declaration.type.numeric and declaration.index is None and declaration not in in_goal
+        if (variable := translation.variable(declaration)) is not None
+        if task.variables.domain_size(variable) > config.wide_counter
+    ]
+    if not counters or not task.is_exact:
+        return None
+    bodies, forgotten = relax(translation.bodies, counters)
+    if len(forgotten) > len(counters):
+        return None
+    rules = Rules(translation.problem, translation.bodies, translation.declarations, meter, config)
+    diagrams = rules.ground(bodies, task.variables, forgotten)
+    if not isinstance(diagrams, Diagrams) or diagrams.least_cost < task.least_cost:
+        return None  # A cost that depends on a counter has been lost with it.
+    return translation._replace(
+        task=task._replace(abstraction=diagrams, forgotten=translation.arrays(forgotten))
+    )
 
 
 def _actions_on_the_goal(translation: Translation) -> tuple[dict[str, Block], frozenset[Variable]]:

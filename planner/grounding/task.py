@@ -31,7 +31,7 @@ class GroundTask(NamedTuple):
     """Covers every state that can be reached from `start`. Variables are numbers, and states are `bytes`.
 
     Each move is either in `diagrams` or, where they would have been too large, in `bytecode`. Heuristics are
-    derived from `abstraction`. Without bytecode, that is the diagrams. With it, it is the diagrams of relaxed
+    derived from `abstraction`. In an exact task, that is the diagrams. Otherwise it is the diagrams of relaxed
     rules, which say nothing of the `forgotten` arrays.
     """
 
@@ -56,8 +56,8 @@ class GroundTask(NamedTuple):
 
     @property
     def is_exact(self) -> bool:
-        """Whether the diagrams have every move."""
-        return self.bytecode is None
+        """Whether the diagrams have every move, and are the abstraction."""
+        return self.bytecode is None and not self.forgotten
 
     @property
     def is_route(self) -> bool:

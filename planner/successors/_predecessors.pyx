@@ -44,15 +44,13 @@ cdef class Achievers:
         cdef word_t* masks = self.patterns.data + operator * 2 * self.layout.words
         cdef const Term* term = self.operators.first_term(operator)
         cdef const Bits* bits
-        cdef int32_t index, allowed, only = 0
+        cdef int32_t index
         while term < self.operators.first_term(operator + 1):
-            bits, allowed = self.layout.bits + term.variable, 0
-            for index in range(bits.size):
-                if index == term.effect or (term.effect == NO_EFFECT and self.operators.allows(term.allowed, index)):
-                    allowed, only = allowed + 1, index
-            if allowed == 1:
+            bits = self.layout.bits + term.variable
+            index = term.effect if term.effect != NO_EFFECT else self.operators.next_allowed(term, 0)
+            if term.effect != NO_EFFECT or index < bits.size <= self.operators.next_allowed(term, index + 1):
                 set_value_index(bits, masks, bits.mask)
-                set_value_index(bits, masks + self.layout.words, only)
+                set_value_index(bits, masks + self.layout.words, index)
             term += 1
 
 
@@ -96,10 +94,11 @@ cdef class Predecessors(SuccessorGenerator):
         while term < self.table.operators.first_term(operator + 1):
             bits = self.layout.bits + term.variable
             if term.effect != NO_EFFECT:
-                for index in range(bits.size):
-                    if self.table.operators.allows(term.allowed, index):
-                        set_value_index(bits, self.before.data, index)
-                        self.undo(operator, term + 1)
+                index = self.table.operators.next_allowed(term, 0)
+                while index < bits.size:
+                    set_value_index(bits, self.before.data, index)
+                    self.undo(operator, term + 1)
+                    index = self.table.operators.next_allowed(term, index + 1)
                 return 0
             if not self.table.operators.allows(term.allowed, get_value_index(bits, self.before.data)):
                 return 0

@@ -19,7 +19,7 @@ from helpers.search_support import Compiled, eager, solve_simplified
 from helpers.worlds import reachable, sample
 
 from planner.control.budget import finish
-from planner.grounding.regrounding import reground
+from planner.grounding.regrounding import forgetting_counters, reground
 from planner.invariants.dominance import find_resources
 from planner.search import solve
 from planner.search.algorithms._best_first import BestFirst
@@ -106,6 +106,15 @@ class Reference:
 
 def heuristic(kind):
     return lambda reference, compiled: reference.check_candidates(compiled, kind)
+
+
+def forgotten_counters(reference, compiled):
+    relaxed = forgetting_counters(compiled.translation, compiled.meter, compiled.config)
+    if relaxed is None:
+        return False
+    compiled.translation, compiled.task = relaxed, relaxed.task
+    kinds = [kind for kind in first_builders() + second_builders() if not kind.is_reduction]
+    return sum(reference.check_candidates(compiled, kind) for kind in kinds) > 0
 
 
 def symmetric_perimeter(reference, compiled):
@@ -246,6 +255,7 @@ TECHNIQUES = {
     "mirrors": ("tallies", simplified("follows from")),
     "resources that last": ("fuel", simplified("checked on the plan")),
     "resources that run out": ("fuel", simplified("can run out")),
+    "heuristics without a resource": ("fuel", forgotten_counters),
     "narrowed counters": ("scores", simplified("stays at or below")),
     "anonymous things": ("cargo", simplified("from another")),
     "regrounding every move": ("flags", regrounding(is_exact=True)),

@@ -205,3 +205,17 @@ def test_a_spreading_fire_is_forgotten_and_the_coins_are_not():
     result = solve(problem, max_expanded=20_000)
     assert result.optimal and "tour: 7 goal facts" in "\n".join(result.explanation)
     assert "as code" in "\n".join(result.explanation)
+
+
+def test_the_tour_leaves_out_a_clock_that_the_search_must_keep():
+    rules = COINS.format(goal=EVERY, scoring="cost 1", minting="cost 1") + (
+        "var time: 0..59\n"
+        "after each move\n"
+        "    time = (time + 1) % 60\n"
+        "    require (7 * here.row + 3 * here.column + time) % 20 > 3\n"
+    )
+    result = solve(World(rules, native(field(10))).problem())
+    assert result.optimal and "stays in the state" in "\n".join(result.explanation)
+    assert (
+        result.states_by_part["tour"] < 10_000
+    )  # With the clock, each projection would be 60 times as large.

@@ -17,6 +17,7 @@ class Builder(ABC):
     counts_goals: ClassVar[bool] = (
         False  # Whether it adds up what is left to do, which guides a greedy search.
     )
+    is_reduction: ClassVar[bool] = False  # Whether it leaves the search fewer states, and has no heuristic.
     refines: ClassVar[bool] = False  # Whether each candidate is as quick as the last, and never says less.
     extends_tables: ClassVar[bool] = False  # Whether it goes on writing to those of a candidate.
 

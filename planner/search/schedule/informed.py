@@ -146,13 +146,21 @@ class InformedSearch:
         return self.config.better_plan_share * turn
 
     def _new_schedule(self) -> "Schedule":
+        from planner.grounding.regrounding import forgetting_counters
         from planner.grounding.task_analysis import TaskAnalysis
         from planner.search.heuristics.resources import SharedJobs
         from planner.search.schedule.catalogue import first_builders
         from planner.search.schedule.schedule import Schedule
 
-        jobs = SharedJobs(self.translation, TaskAnalysis(self.task, self.meter, self.config))
-        schedule = Schedule(jobs, self.progress.explanation)
+        def jobs_for(translation: Translation) -> SharedJobs:
+            return SharedJobs(translation, TaskAnalysis(translation.task, self.meter, self.config))
+
+        jobs = heuristic_jobs = jobs_for(self.translation)
+        if self.config.uses("resources") and (
+            relaxed := forgetting_counters(self.translation, self.meter, self.config)
+        ):
+            heuristic_jobs = jobs_for(relaxed)
+        schedule = Schedule(jobs, heuristic_jobs, self.progress.explanation)
         schedule.add(first_builders())
         self._has_all_builders = False
         return schedule

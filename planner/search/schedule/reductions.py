@@ -18,6 +18,7 @@ class MacroMoveBuilder(Builder):
     """
 
     topic = "macro moves"
+    is_reduction = True
 
     def steps(self) -> Steps[None]:
         macro_moves = yield from self.resources.macro_moves()
@@ -29,6 +30,7 @@ class SymmetryBuilder(Builder):
     """Of states that differ by a swap of like things or by a turn of the board, one will do."""
 
     topic = "symmetry"
+    is_reduction = True
 
     def steps(self) -> Steps[None]:
         task = self.task
@@ -62,6 +64,7 @@ class DominanceBuilder(Builder):
     """A state with less fuel than one that is otherwise the same, and that cost no more, is needless."""
 
     topic = "dominance"
+    is_reduction = True
 
     def steps(self) -> Steps[None]:
         if not any(array.kind == "int" and array.index_kind is None for array in self.task.arrays):
