@@ -14,7 +14,8 @@ from planner.machine._variables cimport NO_VARIABLE, Layout, get_value_index, se
 cdef class ParetoFronts(Vector):
     """The states of one search that no other dominates. `resources` has variables, with 1 if more is better, else -1.
 
-    Only the first MOST_RESOURCES count as such.
+    Only the first MOST_RESOURCES count as such. With a single one, a front is kept dearest first. Cheaper members
+    then have ever less, so only the first that is cheaper than a new state can dominate it.
     """
 
     def __cinit__(self, Layout layout, resources, config, Meter meter):
@@ -42,8 +43,8 @@ cdef class ParetoFronts(Vector):
     cdef int admit(self, const word_t* state, cost_t cost) except -1 nogil:
         """False if the state is dominated. Otherwise the caller gives the `newest` member its id."""
         cdef Member new
-        cdef int32_t i, number
-        cdef bint has_more, has_less
+        cdef int32_t i, number, previous = 0
+        cdef bint has_more, has_less, is_sorted = self.signs[1] == 0
         for i in range(MOST_RESOURCES):
             new.levels[i] = self.signs[i] * get_value_index(self.bits + i, state)
         cdef state_id front = self.fronts.insert(self.without_resources(state))
@@ -58,8 +59,10 @@ cdef class ParetoFronts(Vector):
             if not has_more and cost >= self.data[number].cost:
                 self.pruned += has_less
                 return False
+            if is_sorted and cost > self.data[number].cost:
+                break
             if has_less or cost > self.data[number].cost:
-                link = &self.data[number].next
+                previous, link = number, &self.data[number].next
                 continue
             if has_more:
                 self.pruned += 1
@@ -69,7 +72,7 @@ cdef class ParetoFronts(Vector):
             self.newest, self.spare = self.spare, self.data[self.spare].next
         else:
             self.newest = self.append()
-        link = <int32_t*> self.fronts.record(front)
+        link = &self.data[previous].next if previous and is_sorted else <int32_t*> self.fronts.record(front)
         new.cost, new.state, new.next = cost, 0, link[0]
         self.data[self.newest], link[0] = new, self.newest
         self.admitted += 1
