@@ -10,7 +10,8 @@ TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "move masks", "probing"),
     *("bitboards", "arithmetic tables", "tail calls", "loop fusion", "common quantifiers", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
-    *("grid distance", "ALT", "pattern database", "dirty bits", "cost partitioning", "disjoint patterns"),
+    *("grid distance", "ALT", "pattern database", "dirty bits"),
+    *("additive patterns", "cost partitioning", "disjoint patterns"),
     *("mutexes", "disambiguation", "dead ends"),
     *("perimeter", "symmetric perimeter", "potentials", "parity"),
     *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
@@ -128,6 +129,7 @@ class SearchConfig(NamedTuple):
     # Pattern databases.
     most_projection_work: int = 200_000_000
     most_dirty_bits: int = 8  # Each may double the states.
+    additive_widths: tuple[int, ...] = (0, 3, 6, 9, 12)  # The goal's variables beside a mover's cell.
     cegar_sizes: tuple[int, ...] = (1, 1_000, 16_000, 250_000, 4_000_000)  # 1 stands for single variables.
     most_cegar_patterns: int = 64
     most_abstract_steps: int = 500

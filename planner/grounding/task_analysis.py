@@ -83,6 +83,11 @@ class TaskAnalysis:
         for bucket in self.writers(variable).tolist():
             yield from (operator for operator in self.operators_of(bucket) if variable in operator.effects)
 
+    def anchors_of(self, buckets: list[int]) -> set[int]:
+        """By their numbers."""
+        self.meter.spend(5 * len(buckets))
+        return {self.diagrams.locate(bucket)[0] for bucket in buckets}
+
     def buckets_of_forgotten_anchors(self, kept: Collection[int], watched: Iterable[int]) -> list[int]:
         """Those that may change a watched variable, and whose anchor a projection does not keep."""
         anchors = enumerate(self.diagrams.anchors)

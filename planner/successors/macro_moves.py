@@ -155,9 +155,7 @@ def _lasts_nowhere(analysis: TaskAnalysis, variables: list[int]) -> bool:
 
 def _owners(analysis: TaskAnalysis, variable: int) -> set[int]:
     """The numbers of the anchors whose moves test or change a variable."""
-    buckets = [*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()]
-    analysis.meter.spend(5 * len(buckets))
-    return {analysis.diagrams.locate(bucket)[0] for bucket in buckets}
+    return analysis.anchors_of([*analysis.readers(variable).tolist(), *analysis.writers(variable).tolist()])
 
 
 def _are_independent(analysis: TaskAnalysis, poses: list[list[int]]) -> bool:

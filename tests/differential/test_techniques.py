@@ -30,6 +30,7 @@ from planner.search.heuristics.dead_ends import DeadEndBuilder
 from planner.search.heuristics.parity import ParityBuilder
 from planner.search.heuristics.patterns.cegar import CegarBuilder
 from planner.search.heuristics.patterns.disjoint_patterns import DisjointPatternBuilder
+from planner.search.heuristics.patterns.mover_sum import MoverSumBuilder
 from planner.search.heuristics.patterns.projection import ProjectionBuilder
 from planner.search.heuristics.perimeter import PerimeterBuilder
 from planner.search.heuristics.potential import PotentialBuilder
@@ -235,6 +236,8 @@ def regrounding(is_exact):
 
 
 TECHNIQUES = {
+    "additive patterns": ("tiles", heuristic(MoverSumBuilder)),
+    "additive patterns with what a mover collects": ("rooms", heuristic(MoverSumBuilder)),
     "cost partitioning": ("tiles", heuristic(CegarBuilder)),
     "disjoint patterns": ("tiles", heuristic(DisjointPatternBuilder)),
     "disjoint patterns with a blank": ("sliding", small_groups),

@@ -189,6 +189,30 @@ action go(b: bot, d: direction)
         rules += f"goal ({self.one(*ends, ends[0])}) and all c: cell: not c.coin\n"
         return self.board(rules, [(1, 8), (2, 4), (1, 9)], "rrkGc!")
 
+    def rooms(self):
+        """Movers on two sides of a wall, with coins of their own, unless a gap or a lever lets them share some."""
+        rules = f"""\
+    "r" bot
+    "c" coin
+thing bot
+    var at: cell
+cell coin: bool
+let oldest = first b: bot
+action go(b: bot, d: direction)
+    move b d
+    require not b.at.wall
+{self.some("    require not b.at.trap or not exit.coin", 0.3)}
+    b.at.coin = {self.one("false", "false", "b.at.trap")}
+{self.price("b.at")}\
+{self.some("    if b.at.trap" + chr(10) + "        cell(0, 0).coin = false", 0.2)}
+{self.some("action sweep" + chr(10) + "    cell(0, 1).coin = false", 0.2)}
+{self.some("action recall" + chr(10) + "    move oldest to exit", 0.1)}
+goal {self.some("oldest.at == exit and", 0.3)} {self.one("all c: cell: not c.coin", "count(c: cell where c.coin) < 2")}
+"""
+        left, right = (self.random.sample(cells, 4) for cells in ("rccX", self.one("rcc!", "rc2!")))
+        row = "".join([*left, self.one("#", "#", "."), *right])
+        return World(HEAD.format(name="rooms").replace('    "S" start\n', "") + rules, native([row]))
+
     def flags(self):
         """The goal is a flag that is raised once the work is done. The work may be undone afterwards."""
         cheat = "action cheat\n    require here.trap\n    done = true\n    cost 4"

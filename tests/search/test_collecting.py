@@ -219,3 +219,28 @@ def test_the_tour_leaves_out_a_clock_that_the_search_must_keep():
     assert (
         result.states_by_part["tour"] < 10_000
     )  # With the clock, each projection would be 60 times as large.
+
+
+def test_robots_in_rooms_of_their_own_add_up():
+    rules = """\
+        domain rooms
+        cell wall, coin: bool
+        thing robot
+            var at: cell
+        legend
+            "."
+            "#" wall
+            "c" coin
+            "@" robot
+        action step(r: robot, d: direction)
+            move r d
+            require not r.at.wall
+            r.at.coin = false
+        goal all c: cell: not c.coin
+        """
+    rooms = [scatter(Random(seed), 7, 7, "@cccc") for seed in range(4)]
+    alone = [cheapest(World(rules, native(room)).problem()) for room in rooms]
+    together = World(rules, native(["#".join(rows) for rows in zip(*rooms, strict=True)])).problem()
+    result = solve(together, max_expanded=5000)
+    assert (result.cost, result.optimal) == (sum(alone), True)
+    assert not solve(together, max_expanded=5000, without="additive patterns").optimal

@@ -7,6 +7,7 @@ from planner.search.heuristics.builder import Builder
 
 
 def first_builders() -> list[type[Builder]]:
+    from planner.search.heuristics.patterns.mover_sum import MoverSumBuilder
     from planner.search.heuristics.patterns.projection import ProjectionBuilder
     from planner.search.heuristics.tokens.matching import MatchingBuilder
     from planner.search.heuristics.tour.builder import TourBuilder
@@ -18,6 +19,7 @@ def first_builders() -> list[type[Builder]]:
         MacroMoveBuilder,
         MatchingBuilder,
         TourBuilder,
+        MoverSumBuilder,
         ProjectionBuilder,
     ]
 
