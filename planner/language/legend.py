@@ -155,6 +155,8 @@ def _target(scope: Scope, glyph: Glyph, name: Token) -> tuple[dict[str, int], Sy
     hint = "the legend sets places, things, parameters, variables, and cell fields that have a type"
     if name == "here":
         hint = "the agent's first cell is `start`"
+    elif name in domain.things:
+        hint = f"a {name} has no cell to be drawn on: declare it as `thing {name}(at: cell)`"
     raise scope.error(f"the legend cannot set `{name}`", name, hint=hint)
 
 
