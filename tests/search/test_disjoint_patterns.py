@@ -154,3 +154,22 @@ def test_parity_refuses_just_the_boards_that_have_no_plan(directions, unsolvable
         assert ("parity" in builder.description) == (cheapest(problem) is None)
         refused += "parity" in builder.description
     assert refused == unsolvable
+
+
+def test_parity_says_nothing_of_a_start_with_two_pebbles_on_one_cell():
+    """No plan has such a state, as there is no plan. So the mutexes keep the beads apart, though the map does not."""
+    rules = """\
+        domain beads
+        thing bead(home: cell)
+            var at: cell
+        action slide(b: bead, d: direction)
+            require all other: bead: other.at != b.at + d
+            move b d
+        goal all b: bead: b.at == b.home
+        """
+    beads = [(0, 3), (0, 2), (1, 0)]
+    text = "map\nsize 1, 4\n" + "".join(f"bead at = (0, {at}), home = (0, {home})\n" for at, home in beads)
+    problem = World(rules, text).problem()
+    assert cheapest(problem) is None
+    *_, builder = Compiled(problem).candidates(DisjointPatternBuilder)
+    assert "parity" not in builder.description

@@ -45,7 +45,8 @@ class PebblePuzzle(NamedTuple):
     def has_wrong_parity(self, start: list[int], meter: Meter) -> bool:
         """Whether the 14-15 puzzle's argument shows that the goal is out of reach. `start` has each pebble's cell."""
         ends = [only_index(goal) for goal in self.goals]
-        if not self.has_blank or None in ends or len(set(ends)) < len(ends):
+        # Pebbles keep apart only in the states of a plan, so without one they may share a cell at the start too.
+        if not self.has_blank or None in ends or min(len(set(start)), len(set(ends))) < len(self.goals):
             return False
         (blank,), (last_blank,) = (set(range(self.cells)).difference(cells) for cells in (start, ends))
         steps = self.board().distances([blank], meter)
