@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from helpers.machines import as_code, assert_agrees_on_a_walk, work_of_one_state
 from helpers.random_boards import board_world
+from helpers.search_support import Compiled
 from helpers.worlds import World, native
 
 from planner.machine.bytecode import OPCODES
@@ -187,6 +188,40 @@ def test_a_later_refusal_passes_over_the_moves_that_share_its_arguments():
     problem = World(rules, ".").problem()
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=8)
     assert 2 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["score = card", "cost stake - 1"],
+        ["let high = stake > 0", "score = card", "require high"],
+        ["score = stake", "require score > 0"],
+        ["score = card", "require stake > 0", "if card == 1\n        lose"],
+        ["if stake == 0\n        score = 3", "score += 1"],
+    ],
+)
+def test_a_refusal_that_a_later_argument_has_caused_passes_over_no_move(lines):
+    rules = 'domain cards\nvar score: 0..3\nlegend\n    "."\naction play(card: 0..2, stake: 0..2)\n'
+    problem = World(rules + "".join(f"    {line}\n" for line in lines) + "goal score == 2\n", ".").problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+
+
+@pytest.mark.parametrize("weight", ["2 // c.column", "(c + west).column"])
+def test_a_sum_keeps_the_items_whose_value_is_undefined(weight):
+    rules = f"""\
+        domain lamps
+        cell lit: bool
+        legend
+            "."
+        action light(x: cell)
+            x.lit = true
+            cost sum(c: cell where c.lit, {weight})
+        goal all c: cell: c.lit
+        """
+    problem = World(rules, ".....").problem()
+    assert len(list(problem.interpreter.successors(problem.initial))) == 4
+    for core in (as_code(problem), Compiled(problem)):
+        assert_agrees_on_a_walk(problem, core, Random(0))
 
 
 def test_a_jump_stays_settled_when_the_move_that_settles_it_is_dropped():

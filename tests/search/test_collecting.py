@@ -4,12 +4,13 @@ from random import Random
 
 import pytest
 from helpers.machines import work_of_one_state
-from helpers.search_support import Compiled, solve_every_way
+from helpers.search_support import Compiled, eager, solve_every_way
 from helpers.worlds import World, cheapest, native, scatter
 
 from benchmarks.work import TASKS
 from planner import load, solve, validate
 from planner.control.budget import finish
+from planner.grounding.regrounding import forgetting_counters
 from planner.invariants.landmarks import strengthened_goal
 
 COINS = """
@@ -244,3 +245,14 @@ def test_robots_in_rooms_of_their_own_add_up():
     result = solve(together, max_expanded=5000)
     assert (result.cost, result.optimal) == (sum(alone), True)
     assert not solve(together, max_expanded=5000, without="additive patterns").optimal
+
+
+def test_macro_moves_keep_a_counter_that_the_heuristics_leave_out():
+    rules = COINS.format(goal=EVERY, scoring="weight += 1", minting="require weight % 2 == 0")
+    problem = World(
+        rules + "var weight: 0..40 = 35\n", native(scatter(Random(1), 20, 20, "Sccccm"))
+    ).problem()
+    compiled = Compiled(problem)
+    assert forgetting_counters(compiled.translation, compiled.meter, compiled.config)
+    result = solve(problem, config=eager().switching_off("counters"))
+    assert result.cost == cheapest(problem) and "macro moves: one edge" in "\n".join(result.explanation)

@@ -3,10 +3,11 @@
 import pytest
 from helpers import crate_worlds
 from helpers.crate_worlds import COVERED, PULL
-from helpers.search_support import solve_every_way
+from helpers.search_support import Compiled, solve_every_way
 from helpers.worlds import World, cheapest
 
 from planner.search import solve
+from planner.search.heuristics.perimeter import PerimeterBuilder
 
 PARCELS = """
 domain parcels
@@ -205,3 +206,25 @@ def test_a_fifteen_puzzle_is_proved_with_few_states():
     world = tiles("Saig", "kmec", "nldb", "hfjo", goal="all c: cell: c.tile == c.row * columns + c.column")
     result = solve(world.problem(), max_expanded=500_000)
     assert (result.cost, result.optimal) == (42, True)
+
+
+@pytest.mark.parametrize("first", [0, 63, 64, 127, 128, 199])
+def test_a_perimeter_finds_the_predecessors_in_every_word_of_a_condition(first):
+    rules = f"""\
+        domain dial
+        var dial: 0..199 = {first}
+        var turns: 0..2
+        legend
+            "."
+        action reset
+            require dial in (0, 63, 64, 127, 128, 199) and turns == 0
+            dial = 70
+            turns = 1
+        action finish
+            require dial in (70, 130) and turns == 1
+            turns = 2
+        goal dial == 70 and turns == 2
+        """
+    compiled = Compiled(World(rules, ".").problem())
+    *_, builder = compiled.candidates(PerimeterBuilder)
+    assert builder.heuristic.at(compiled.task.start) == 2
