@@ -256,3 +256,12 @@ def test_macro_moves_keep_a_counter_that_the_heuristics_leave_out():
     assert forgetting_counters(compiled.translation, compiled.meter, compiled.config)
     result = solve(problem, config=eager().switching_off("counters"))
     assert result.cost == cheapest(problem) and "macro moves: one edge" in "\n".join(result.explanation)
+
+
+def test_a_tour_keeps_its_macro_moves_when_a_counter_is_left_out():
+    rules = COINS.format(goal=EVERY, scoring="weight += 1", minting="require weight % 2 == 0")
+    problem = World(
+        rules + "var weight: 0..40 = 35\n", native(scatter(Random(1), 12, 12, "Sccccm"))
+    ).problem()
+    result = solve(problem, config=eager().switching_off("counters"))
+    assert result.cost == cheapest(problem) and result.expanded < 40

@@ -17,8 +17,12 @@ if TYPE_CHECKING:  # Only the second round of builders needs these.
 
 
 class SharedJobs:
-    def __init__(self, translation: Translation, analysis: TaskAnalysis) -> None:
-        self.translation, self.analysis = translation, analysis
+    """For a relaxed task, `real` has the jobs of the task that is searched."""
+
+    def __init__(
+        self, translation: Translation, analysis: TaskAnalysis, real: "SharedJobs | None" = None
+    ) -> None:
+        self.translation, self.analysis, self.real = translation, analysis, real or self
         meter, waiters = analysis.meter, analysis.config.builders_per_job
         self.goal: SharedJob[Goal] = SharedJob(meter, waiters)
         self.macro_moves: SharedJob[MacroMoves | None] = SharedJob(meter, waiters)
@@ -40,7 +44,9 @@ class Resources:
         return self._jobs.goal.join(self, strengthened_goal(self.analysis))
 
     def macro_moves(self) -> Steps[MacroMoves | None]:
-        return self._jobs.macro_moves.join(self, build_macro_moves(self.analysis))
+        """Those of the task that is searched."""
+        real = self._jobs.real
+        return real.macro_moves.join(self, build_macro_moves(real.analysis))
 
     def operators(self) -> Steps[list[Operator] | None]:
         return self._jobs.operators.join(self, self.analysis.all_operators())

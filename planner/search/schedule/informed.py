@@ -152,15 +152,11 @@ class InformedSearch:
         from planner.search.schedule.catalogue import first_builders
         from planner.search.schedule.schedule import Schedule
 
-        def jobs_for(translation: Translation) -> SharedJobs:
-            return SharedJobs(translation, TaskAnalysis(translation.task, self.meter, self.config))
-
-        jobs = heuristic_jobs = jobs_for(self.translation)
-        if self.config.uses("resources") and (
-            relaxed := forgetting_counters(self.translation, self.meter, self.config)
-        ):
-            heuristic_jobs = jobs_for(relaxed)
-        schedule = Schedule(jobs, heuristic_jobs, self.progress.explanation)
+        meter, config = self.meter, self.config
+        jobs = SharedJobs(self.translation, TaskAnalysis(self.task, meter, config))
+        if config.uses("resources") and (relaxed := forgetting_counters(self.translation, meter, config)):
+            jobs = SharedJobs(relaxed, TaskAnalysis(relaxed.task, meter, config), real=jobs)
+        schedule = Schedule(jobs, self.progress.explanation)
         schedule.add(first_builders())
         self._has_all_builders = False
         return schedule

@@ -58,20 +58,19 @@ class _Account:
 class Schedule:
     """Work is counted and never timed, so the same input always gets the same heuristics."""
 
-    def __init__(self, jobs: SharedJobs, heuristic_jobs: SharedJobs, explanation: Explanation) -> None:
-        """Heuristics may be derived from a relaxed task, but reductions need the task itself."""
+    def __init__(self, jobs: SharedJobs, explanation: Explanation) -> None:
         self.task, self.meter, self.config = jobs.analysis.task, jobs.analysis.meter, jobs.analysis.config
         self.macro_moves: MacroMoves | None = None
         self.symmetries: Symmetries | None = None
         self.dominance: list[tuple[int, int]] = []
         self.survival = 1.0  # The share of the search's expansions that the last change would have left.
-        self._jobs, self._heuristic_jobs, self._explanation = jobs, heuristic_jobs, explanation
+        self._jobs, self._explanation = jobs, explanation
         self._accounts: list[_Account] = []
 
     def add(self, builders: Iterable[type[Builder]]) -> None:
         for builder in builders:
             if self.config.uses(builder.topic):
-                jobs = self._jobs if builder.is_reduction else self._heuristic_jobs
+                jobs = self._jobs.real if builder.is_reduction else self._jobs
                 self._accounts.append(_Account(builder(Resources(jobs))))
 
     @property

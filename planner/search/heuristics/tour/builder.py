@@ -33,12 +33,15 @@ class TourBuilder(Builder):
         if not 2 <= len(self._missing(goal)) <= self.config.most_tour_facts:
             return
         macro_moves = yield from self.resources.macro_moves()
+        if macro_moves and not all(map(self.task.is_known, macro_moves.pose)):
+            macro_moves = None  # Their walks would bring a forgotten counter back into each projection.
         self._pose = macro_moves.pose if macro_moves else self._pose
         if not (facts := self._missing(goal)):
             return
         # A tour through n random points of an area A is about 0.7 * sqrt(n * A) long.
         self.start_estimate = int(0.7 * sqrt(len(facts) * self.analysis.buckets.size) * self.task.least_cost)
-        table = TourTable(self.analysis.diagrams, self.task.layout, facts)
+        diagrams = self.task.diagrams if macro_moves else self.analysis.diagrams
+        table = TourTable(diagrams, self.task.layout, facts)
         tour, legs = Tour(table, None, self.meter), 0.0
         for added, variable in enumerate(facts, 1):
             causes = yield from self.analysis.persist(partial(self._causes, variable, facts, goal.counted))
