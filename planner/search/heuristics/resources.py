@@ -39,6 +39,13 @@ class Resources:
     def __init__(self, jobs: SharedJobs) -> None:
         self._jobs, self.translation, self.analysis = jobs, jobs.translation, jobs.analysis
 
+    @property
+    def steps_change_forgotten(self) -> bool:
+        """Whether most buckets of the task that is searched change a variable that this one has forgotten."""
+        real = self._jobs.real.analysis
+        forgotten = set(real.known).difference(self.analysis.known)
+        return any(2 * real.writers(variable).size >= real.buckets.size for variable in forgotten)
+
     def goal(self) -> Steps[Goal]:
         """With its landmarks."""
         return self._jobs.goal.join(self, strengthened_goal(self.analysis))

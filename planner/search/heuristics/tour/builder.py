@@ -32,9 +32,10 @@ class TourBuilder(Builder):
         goal = yield from self.resources.goal()
         if not 2 <= len(self._missing(goal)) <= self.config.most_tour_facts:
             return
-        macro_moves = yield from self.resources.macro_moves()
-        if macro_moves and not all(map(self.task.is_known, macro_moves.pose)):
-            macro_moves = None  # Their walks would bring a forgotten counter back into each projection.
+        # Walks that change a forgotten counter would bring it back into each projection.
+        macro_moves = (
+            None if self.resources.steps_change_forgotten else (yield from self.resources.macro_moves())
+        )
         self._pose = macro_moves.pose if macro_moves else self._pose
         if not (facts := self._missing(goal)):
             return
