@@ -141,9 +141,8 @@ class _Relaxer:
             case MovePiece():
                 return statement._replace(body=self._block(statement.body))
             case For(_, items, where, body) if not self._is_unknown(items):
-                if relaxed := self._block(
-                    body
-                ):  # An empty loop would still take an open choice for each item.
+                # An empty loop would still take an open choice for each item.
+                if relaxed := self._block(body):
                     return statement._replace(where=self._filter(where), body=relaxed)
             case While(condition, body) if not self._is_unknown(condition, *expressions_in(body)):
                 return statement._replace(body=self._block(body))

@@ -98,7 +98,7 @@ class Rules:
         grounding = Grounding(
             machine, self._budgets(groups, work), [variable in forgotten for variable in self.arrays]
         )
-        if len(groups) == 1 and None not in entries and not forgotten:
+        if len(groups) == 1 and None not in entries:
             self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
         diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()))
         self.endless_loop = self.endless_loop or machine.endless_loop

@@ -142,14 +142,11 @@ class _ActionCompiler:
         """
         requires = [s for s in takewhile(lambda s: isinstance(s, Require), body) if isinstance(s, Require)]
         tests = [test for require in requires for test in conjuncts(require.condition)]
-
-        def arguments_read(test: Expr) -> int:
-            return _arguments_read(action, [test])
-
+        read = {test: _arguments_read(action, [test]) for test in tests}
         problem, most = self.assembler.problem, self.assembler.config.short_function
         fixed = [test for test in tests if not test.dynamic and work_of(problem, test) < most]
-        for test in sorted((test for test in tests if test not in fixed), key=arguments_read):
-            refusal = refusals[arguments_read(test)]
+        for test in sorted((test for test in tests if test not in fixed), key=read.__getitem__):
+            refusal = refusals[read[test]]
             with self.assembler.at(test.span):
                 self.expressions.require(test, True, refusal, refusal)
         return fixed, body[len(requires) :]

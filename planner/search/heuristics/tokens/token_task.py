@@ -109,11 +109,8 @@ def find_token_tasks(resources: Resources) -> Steps[list[TokenTask]]:
     in_goal = dict.fromkeys(task.array_of(variable) for variable in goal.facts if task.is_field(variable))
     fields = []
     for field in in_goal if analysis.may_have_operators else ():
-        if (
-            yield from analysis.persist(
-                partial(_changes_both_ways, analysis, field), analysis.config.most_work_per_bucket
-            )
-        ):
+        step = partial(_changes_both_ways, analysis, field)
+        if (yield from analysis.persist(step, analysis.config.most_work_per_bucket)):
             fields.append(field)
     operators = (yield from resources.operators()) if fields else None
     if not operators:
