@@ -31,10 +31,8 @@ class DisjointPatternBuilder(Builder):
         view = yield from find_pebbles(self.resources)
         if view is None:
             return
-        puzzle = view.puzzle
-        if self.config.uses("parity") and puzzle.has_wrong_parity(
-            view.cells_in(self.analysis.start), self.meter
-        ):
+        puzzle, start = view.puzzle, view.cells_in(self.analysis.start)
+        if self.config.uses("parity") and puzzle.has_wrong_parity(start, self.meter):
             self.heuristic = Unsolvable()
             self.description = "the pieces' order and the blank's way home differ in parity"
             return

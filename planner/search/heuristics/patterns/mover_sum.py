@@ -31,9 +31,8 @@ class MoverSumBuilder(Builder):
             projections, last = [], patterns
             for pattern in patterns:
                 step = partial(project, analysis, goal, pattern)
-                if (
-                    projection := (yield from analysis.persist(step, self.config.most_projection_work))
-                ) is None:
+                projection = yield from analysis.persist(step, self.config.most_projection_work)
+                if projection is None:
                     return
                 projections.append(projection)
             states = sum(projection.size for projection in projections)
