@@ -12,6 +12,7 @@ from helpers.classes import MAPS, lay_out, picked, table, zipped
 from helpers.command_line import DETOUR, LEVELS, eventually, finished, is_gone, run, started
 
 import planner
+from planner.grading.marks import Exercise
 
 SHELL = "sh bfs.sh {map}"
 RIGHT = 'if grep -q A "$1"; then echo DRRRU; else echo No path found; exit 1; fi'
@@ -40,6 +41,13 @@ def test_each_program_runs_on_each_map():
     assert outcome.code == 1 and outcome.rows[2]["reason"] == "it ended with exit code 3: it <broke>"
     assert picked(table("b.csv"), "optimal", "crashed") == [("2", "0"), ("0", "0"), ("0", "2"), ("0", "0")]
     assert "<pre>it &lt;broke&gt;" in Path("f/cy.html").read_text()
+
+
+def test_what_a_program_printed_before_a_plain_crash_is_not_read(monkeypatch):
+    monkeypatch.setattr(Exercise, "mark", lambda self, sources: self.failure("unreadable", "it was read"))
+    scripts = {"a": "echo R; kill -SEGV $$", "b": "echo R; echo Traceback >&2; exit 1", "c": "echo R"}
+    rows = grade_scripts(scripts, jobs=1)
+    assert [row["status"] for row in rows] == ["crashed", "crashed", "unreadable"]
 
 
 def test_a_run_has_a_copy_of_the_folder_and_of_the_map_and_no_input():
