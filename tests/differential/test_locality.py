@@ -19,7 +19,7 @@ def first_neighbourhood(problem):
 
 
 def assert_same_moves(problem):
-    compiled = Compiled(problem, many_cells=0)
+    compiled = Compiled(problem, many_cells=0, most_listed_values=0)
     task = compiled.task
     for state in sample(reachable(problem, 300), 100):
         edges = compiled.moves.successors(compiled.translation.pack(state))

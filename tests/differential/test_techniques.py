@@ -20,6 +20,7 @@ from helpers.worlds import reachable, sample
 
 from planner.control.budget import finish
 from planner.grounding.regrounding import forgetting_counters, reground
+from planner.grounding.task_analysis import TaskAnalysis
 from planner.invariants.dominance import find_resources
 from planner.search import solve
 from planner.search.algorithms._best_first import BestFirst
@@ -34,6 +35,7 @@ from planner.search.heuristics.patterns.mover_sum import MoverSumBuilder
 from planner.search.heuristics.patterns.projection import ProjectionBuilder
 from planner.search.heuristics.perimeter import PerimeterBuilder
 from planner.search.heuristics.potential import PotentialBuilder
+from planner.search.heuristics.resources import Resources, SharedJobs
 from planner.search.schedule.catalogue import first_builders, second_builders
 from planner.search.schedule.reductions import SymmetryBuilder
 from planner.search.sharing import sharing_tables
@@ -113,7 +115,9 @@ def forgotten_counters(reference, compiled):
     relaxed = forgetting_counters(compiled.translation, compiled.meter, compiled.config)
     if relaxed is None:
         return False
-    compiled.translation, compiled.task = relaxed, relaxed.task
+    real = SharedJobs(compiled.translation, compiled.analysis)
+    analysis = TaskAnalysis(relaxed.task, compiled.meter, compiled.config)
+    compiled.resources = Resources(SharedJobs(relaxed, analysis, real))
     kinds = [kind for kind in first_builders() + second_builders() if not kind.is_reduction]
     return sum(reference.check_candidates(compiled, kind) for kind in kinds) > 0
 

@@ -38,6 +38,7 @@ EAGER = {
     "held_karp_delay": (0,),
     "most_direct_growth": (10**9,),
     "many_cells": (0,),
+    "most_listed_values": (0, 0, 3, 64),  # A mover whose cells are listed shares no diagram.
     "short_arithmetic": (1, 2),
     "fewest_board_items": (1,),
     "fewest_guarded_loops": (0, 1),
