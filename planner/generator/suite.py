@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -217,8 +218,9 @@ class _Hunt:
                 self._killers[mutant].append(entry)
                 self._tally.add(mutant, scores)
                 self._leads[mutant] = 0, entry  # Its neighbours must now prove themselves on what is left.
-            elif fmean(lacking) > self._leads.get(mutant, (0,))[0]:
-                self._leads[mutant] = fmean(lacking), entry
+            # A lead counts for less if its trial is dear, since fewer of its neighbours can be tried.
+            elif (nearness := fmean(lacking) / sqrt(effort)) > self._leads.get(mutant, (0,))[0]:
+                self._leads[mutant] = nearness, entry
 
     def cover(self) -> list[_Entry]:
         """The map with no plan, a killer for each mutant, and then, given room, shared cells and more killers."""
