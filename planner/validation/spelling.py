@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise, product
 from typing import TypeAlias
 
@@ -18,6 +18,7 @@ _FILLERS = "go move moves step steps times then to by and start goal end directi
 _INITIALS = re.compile("[nesw]+|[urdl]+", re.IGNORECASE)
 _ON_SCREEN = {"north": "up", "east": "right", "south": "down", "west": "left"}
 _ARROWS = dict(zip(COMPASS, ("↑⬆", "↗", "→➡", "↘", "↓⬇", "↙", "←⬅", "↖"), strict=True))
+_REMEMBERED = 1024
 WORD_NOTATIONS = ("labels", "gap", "directions", "compass", "pieces", "action-numbers")
 
 
@@ -39,6 +40,8 @@ class Spelling:
         self.joined = all(len(label) == 1 for label in moves)  # Then labels need no separator.
         pieces = [item for kind, items in problem.map.things.items() if kinds[kind].piece for item in items]
         self.pieces = {piece.character for piece in pieces if piece.character.isalpha()}
+        # A program's debugging output repeats a few words many thousands of times.
+        self.read, self.labels = lru_cache(_REMEMBERED)(self._read), lru_cache(_REMEMBERED)(self._labels)
         self._has_gap = sum(len(piece.cells) or 1 for piece in pieces) == problem.rows * problem.columns - 1
 
     def other_notations(self) -> list[str]:
@@ -49,7 +52,7 @@ class Spelling:
     def label(self, written: str) -> str | None:
         return written if written in self.moves else self._folded.get(written.casefold())
 
-    def labels(self, word: str) -> list[str]:
+    def _labels(self, word: str) -> list[str]:
         """The labels that a word is made of. There are none if it holds anything else."""
         parts: Sequence[str] = word if self.joined else [word]
         if word.count("-") > 1 and not self.label(word) and not self.joined:
@@ -57,7 +60,7 @@ class Spelling:
         meant = {part: label for part in set(parts) if (label := self.label(part))}
         return [meant[part] for part in parts] if len(meant) == len(set(parts)) else []
 
-    def read(self, word: str) -> list[Choices]:
+    def _read(self, word: str) -> list[Choices]:
         """The moves of a label, a run of labels or of initials, or a name such as `Right` or `turn left`."""
         if self.notation == "labels" and (labels := self.labels(word)):
             return [(label,) for label in labels]
