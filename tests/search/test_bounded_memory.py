@@ -66,7 +66,8 @@ def test_cycles_do_not_keep_a_world_with_no_plan_going(table_bytes):
 @pytest.mark.slow
 def test_a_plan_is_proved_in_less_memory_than_its_states_take(tmp_path):
     tiles = written(tmp_path, "map.txt", "map tiles\ngrid\n    A512\n    9_73\n    B648\n")
-    strong = "pattern database", "disjoint patterns", "cost partitioning", "perimeter", "anytime search"
+    strong = ["pattern database", "additive patterns", "disjoint patterns", "cost partitioning", "perimeter"]
+    strong.append("anytime search")
     arguments = "solve", tiles, *(f"--without={name}" for name in strong), "--memory-limit", 60, "--json"
     assert run_apart(*arguments, "--without", "bounded memory").json["limit"] == "memory"
     result = run_apart(*arguments).json
