@@ -23,6 +23,7 @@ def main(report: str, seconds: str, *command: str) -> None:
     signal.setitimer(signal.ITIMER_REAL, float(seconds))
     _, status, usage = os.wait4(child, 0)
     elapsed = time.perf_counter() - began
+    signal.setitimer(signal.ITIMER_REAL, 0)  # An alarm would kill this process as it exits.
     kilobytes = usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
     with open(report, "w") as file:
         file.write(f"{os.waitstatus_to_exitcode(status)} {elapsed} {kilobytes / 1024}")
