@@ -177,7 +177,7 @@ class Translator:
 
     def _wide_counters(self) -> list[Variable]:
         most = self.config.wide_counter
-        return [v for v in self.arrays if v.type.numeric and len(self.problem.extent(v.type)) > most]
+        return [v for v in self.arrays if v.type.numeric and len(self._values(v)) > most]
 
     def _relaxations(self) -> Iterator[Relaxation]:
         """Without the wide counters; then with only the movers and the cell fields, or the goal, or nothing else.

@@ -267,3 +267,26 @@ def test_threads_solve_side_by_side_as_each_would_alone():
     alone = [solve(problem, search=search) for search in searches]
     assert [(r.moves, r.expanded) for r in results] == [(r.moves, r.expanded) for r in alone]
     assert results[0].optimal
+
+
+def test_a_counter_that_is_narrowed_takes_part_in_reachability():
+    rules = """\
+        domain quarry
+        place exit
+        cell rock: bool
+        var sticks: 0..99
+        legend
+            "."
+            "#" rock
+            "S" start
+            "X" exit
+        action step(d: direction)
+            move d
+            if here.rock
+                require sticks > 0
+                sticks -= 1
+                here.rock = false
+        goal here == exit
+        """
+    result = solve(World(rules, native(["S#X", "..."])).problem())
+    assert result.cost == 4 and "of rock" not in "\n".join(result.explanation)
