@@ -1,6 +1,8 @@
 """Makes every request to stop unwind like Ctrl-C, so that children and drafts are cleaned up."""
 
+import _thread
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -32,14 +34,46 @@ def stopping_cleanly() -> Iterator[None]:
             last = now
             interrupt(Stopped(number))
 
-    previous = {}
-    if threading.current_thread() is threading.main_thread():
-        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGURG"):
-            number = getattr(signal, name, None)
-            if number and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
-                previous[number] = signal.signal(number, wake_up if name == "SIGURG" else stop)
-    try:
+    if threading.current_thread() is not threading.main_thread():
         yield
+        return
+    previous = {}
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGURG"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+            previous[number] = signal.signal(number, wake_up if name == "SIGURG" else stop)
+    try:
+        with _repeating_dropped_stops():
+            yield
     finally:
         for number, earlier in previous.items():
             signal.signal(number, earlier)
+
+
+@contextmanager
+def _repeating_dropped_stops() -> Iterator[None]:
+    """Python drops an exception that is raised in a finalizer or a fork hook, so its signal is sent again."""
+    earlier, timers = sys.unraisablehook, []
+
+    def on_dropped(dropped: "sys.UnraisableHookArgs") -> None:
+        if not isinstance(dropped.exc_value, Stopped):
+            earlier(dropped)
+            return
+        timer = threading.Timer(_GRACE_SECONDS, _signal_main_thread, dropped.exc_value.args)
+        timers.append(timer)
+        timer.start()
+
+    sys.unraisablehook = on_dropped
+    try:
+        yield
+    finally:
+        sys.unraisablehook = earlier
+        for timer in timers:
+            timer.cancel()
+
+
+def _signal_main_thread(number: signal.Signals) -> None:
+    if sys.platform == "win32":
+        _thread.interrupt_main(number)
+    else:  # Only a real signal ends a wait.
+        signal.pthread_kill(threading.main_thread().ident or 0, number)

@@ -3,6 +3,8 @@
 import os
 import signal
 import subprocess
+import sys
+import textwrap
 import time
 from contextlib import suppress
 
@@ -129,3 +131,29 @@ def test_a_file_in_the_place_of_the_output_folder(tmp_path):
     outcome = run("export", EXAMPLE, "--out", taken)
     assert (outcome.code, taken.read_text()) == (2, "kept")
     assert "taken by a file" in outcome.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "call", ["Doomed()", "os.register_at_fork(after_in_parent=stop); os.fork() or os._exit(0)"]
+)
+def test_a_request_to_stop_is_not_lost_in_a_finalizer_or_a_fork_hook(call):
+    program = f"""
+        import os, signal, sys, time
+        from planner.cli.signals import Stopped, exit_code, stopping_cleanly
+
+        def stop(*_):
+            signal.raise_signal(signal.SIGTERM)
+
+        class Doomed:
+            __del__ = stop
+
+        try:
+            with stopping_cleanly():
+                {call}
+                time.sleep(60)
+        except Stopped as stopped:
+            sys.exit(exit_code(stopped))
+        """
+    done = subprocess.run([sys.executable, "-c", textwrap.dedent(program)], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (143, "")
