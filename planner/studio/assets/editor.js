@@ -129,5 +129,6 @@ class Editor {
     $("text").focus();
     $("text").setSelectionRange(at, at + length);
     this.#scrollTo(line);
+    this.#align(); // The scroll event comes only with the next frame.
   }
 }
