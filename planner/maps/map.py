@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from planner.language.diagnostics import Source, Span
 from planner.language.domain import Domain
+from planner.system.limits import expect_allocation
 
 Table: TypeAlias = "array[int]"
 Value: TypeAlias = int | tuple[int, ...]
@@ -76,6 +77,13 @@ def chunked(text: str, size: int) -> list[str]:
 def new_table(values: Sequence[int]) -> Table:
     """The values in the narrowest table that holds them."""
     return array(typecode_for(min(values, default=0), max(values, default=0)), values)
+
+
+def filled_table(value: int, size: int, largest: int = 0) -> Table:
+    """One value throughout, in the narrowest table that also has room for `largest`."""
+    one = array(typecode_for(value, max(value, largest)), [value])
+    expect_allocation(one.itemsize * size)
+    return one * size
 
 
 def typecode_for(low: int, high: int) -> str:

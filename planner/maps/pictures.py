@@ -15,10 +15,14 @@ from planner.maps.map import Map
 from planner.maps.obstacles import lay_walls
 from planner.maps.size import MAX_CELLS, too_large
 from planner.maps.words import number_in
+from planner.system.limits import expect_allocation
 
 UNKNOWN = 205  # The grey in which ROS saves ground that the robot has not seen.
 _DARK, _WHITE = 127, 230  # Grey levels: the lightest that is dark, and the darkest that passes for white.
 _TINT = 64  # Levels that differ by more than this are clearly apart.
+_BYTES_PER_PIXEL = (
+    24  # Of all the copies that reading holds at once. Pillow takes four for a pixel in colour.
+)
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "TIFF", "WEBP")
 
 
@@ -29,6 +33,7 @@ def decoded(source: Bitmap, paper: int = 255) -> tuple[Image.Image, float]:
             picture: Image.Image = Image.open(io.BytesIO(source.data), formats=_FORMATS)
         if picture.width * picture.height > MAX_CELLS:
             raise Image.DecompressionBombError
+        expect_allocation(_BYTES_PER_PIXEL * picture.width * picture.height)
         with warnings.catch_warnings(action="error"):  # Damaged EXIF may hide that the picture is turned.
             ImageOps.exif_transpose(picture, in_place=True)
         if picture.mode[0] not in "IF":  # Floats and sixteen bits would be clipped.

@@ -4,6 +4,7 @@ import re
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.syntax import span_at
+from planner.system.limits import expect_input
 
 MAX_SIDE = 4096
 MAX_CELLS = MAX_SIDE * MAX_SIDE
@@ -21,6 +22,7 @@ def check_size(rows: int, columns: int, span: Span) -> None:
         raise InputError("the map has no cells", span, f"{rows} rows and {columns} columns")
     if rows * columns > MAX_CELLS:
         raise too_large(span, f"{rows:,} rows and {columns:,} columns")
+    expect_input(rows * columns)
 
 
 def too_large(span: Span | None, label: str = "") -> InputError:

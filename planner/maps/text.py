@@ -7,6 +7,7 @@ import unicodedata
 from json import detect_encoding
 
 from planner.language.diagnostics import InputError, Source
+from planner.system.limits import expect_input
 
 MAX_BYTES = 64 << 20
 STANDARD_INPUT = "<stdin>"
@@ -72,6 +73,7 @@ def clean_source(text: str | bytes, name: str) -> Source:
 def _check_length(length: int, name: str) -> None:
     if length > MAX_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB", file=name)
+    expect_input(length)
 
 
 def _tidy(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from itertools import repeat
 from time import thread_time
@@ -11,8 +11,8 @@ from typing import Any
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.domain import Domain, symbols_behind
-from planner.language.tree import MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable
-from planner.maps.map import Map, Table, Value, new_table
+from planner.language.tree import LARGEST, MAX_RANGE, NONE, Expr, Given, Op, Symbol, Type, Variable
+from planner.maps.map import Map, Table, Value, filled_table, new_table
 from planner.model import things
 from planner.model.evaluator import Evaluator
 from planner.model.family import Family
@@ -153,17 +153,20 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
             for key in problem.every(variable.index) if variable.index else keys:
                 if key not in said:
                     raise _missing(problem, variable, key)
-        return new_table([problem.default(variable.type)]) * len(keys)
+        return filled_table(problem.default(variable.type), len(keys))
     if len(said) == len(keys):
-        return new_table([0]) * len(keys)
+        return filled_table(0, len(keys))
     if variable.this not in initial.free_locals():
-        return new_table([computed(problem, initial)]) * len(keys)
+        return filled_table(computed(problem, initial), len(keys))
     assert variable.this and variable.index
     if not said and (counts := counts_by_cell(problem, initial, variable.this)) is not None:
         return _field(problem, variable, counts)
     code = problem.evaluator.compile(initial)
     sparse = probes_that_pick(problem.evaluator, initial, variable.this)
-    values = array("q", [problem.default(variable.type) if sparse is None else NONE]) * len(keys)
+    if sparse is None:
+        values = filled_table(problem.default(variable.type), len(keys), LARGEST)
+    else:
+        values = filled_table(NONE, len(keys), problem.extent(initial.type).stop)
     slot, frame = problem.evaluator.slot(variable.this), problem.evaluator.frame()
     wanted = [key for key in (problem.every(variable.index) if sparse is None else sparse) if key not in said]
     answers = in_core(problem, initial, variable.this, wanted) or repeat(None)
@@ -176,12 +179,13 @@ def _from_rules(problem: Instance, variable: Variable, keys: range, said: dict[i
     return new_table(values) if sparse is None else _field(problem, variable, values)
 
 
-def _field(problem: Instance, variable: Variable, values: Sequence[int]) -> Table:
+def _field(problem: Instance, variable: Variable, values: Table) -> Table:
     """A cell that is off the map has its place in a state too, so it gets a value that the field can hold."""
     if (present := problem.map.present) and not variable.type.optional:
         default = problem.default(variable.type)
-        values = [value if is_there else default for value, is_there in zip(values, present, strict=True)]
-    return new_table(values)
+        pairs = zip(values, present, strict=True)
+        return new_table([value if is_there else default for value, is_there in pairs])
+    return values
 
 
 def _check_range(problem: Instance, variable: Variable, table: Table, keys: range) -> None:

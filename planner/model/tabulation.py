@@ -21,6 +21,7 @@ from planner.language.tree import (
     joined,
     operands,
 )
+from planner.maps.map import Table, filled_table
 from planner.model.evaluator import Evaluator
 from planner.model.frames import Undefined
 from planner.model.map_values import MapValues
@@ -72,7 +73,7 @@ def in_core(
     return answers
 
 
-def counts_by_cell(problem: MapValues, expr: Expr, this: Local) -> list[int] | None:
+def counts_by_cell(problem: MapValues, expr: Expr, this: Local) -> Table | None:
     """An `any` or a `count` of the items that lie on `this`, for every cell, from one pass over the items.
 
     None for any other expression, and if the core does not take that pass.
@@ -94,7 +95,7 @@ def counts_by_cell(problem: MapValues, expr: Expr, this: Local) -> list[int] | N
     cells = in_core(problem, where, expr.local, list(problem.every(expr.local.type)))
     if cells is None:
         return None
-    counts = [0] * (problem.rows * problem.columns)
+    counts = filled_table(0, problem.rows * problem.columns, largest=len(cells) if is_count else 1)
     for cell in cells:
         if cell is not None and cell != NONE:
             counts[cell] = counts[cell] + 1 if is_count else 1

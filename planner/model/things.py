@@ -5,7 +5,7 @@ from typing import TypeAlias
 from planner.language.diagnostics import InputError
 from planner.language.domain import Piece
 from planner.language.tree import NONE, Given, Symbol
-from planner.maps.map import Item, Map, Table, new_table
+from planner.maps.map import Item, Map, Table, filled_table, new_table
 from planner.model.map_values import MapValues
 
 Values: TypeAlias = dict[Symbol, "Table | tuple[int, ...]"]
@@ -35,7 +35,7 @@ def piece_values(problem: MapValues) -> Values:
         if piece:
             items = problem.map.things.get(type.name, [])
             cells = [item.cells or (at,) for item, at in zip(items, problem.table(piece.at), strict=True)]
-            occupied = values[piece.occupied] = new_table([0]) * (problem.rows * problem.columns)
+            occupied = values[piece.occupied] = filled_table(0, problem.rows * problem.columns)
             for item, taken in zip(items, cells, strict=True):
                 for cell in taken:
                     if cell in owners:

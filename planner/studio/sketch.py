@@ -5,7 +5,7 @@ from typing import Any
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Given, Variable
-from planner.maps.map import Map, Table, new_table
+from planner.maps.map import Map, Table, filled_table
 from planner.model.problem import Problem
 
 
@@ -32,5 +32,5 @@ class Sketch(Problem):
             return super().table(variable)
         except InputError:
             stand_in = NONE if variable.type.nullable else self.default(variable.type)
-            self._values[variable] = table = new_table([stand_in]) * len(self.keys(variable))
+            self._values[variable] = table = filled_table(stand_in, len(self.keys(variable)))
             return table

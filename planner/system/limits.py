@@ -23,6 +23,8 @@ _DEFAULT_SHARE = 0.8  # Of the memory that is free when a run starts.
 _MEMORY_INTERVAL = 0.005
 # Memory grows between two checks, so a run stops short of a given limit by this much, or this share if it is less.
 _RESERVE_BYTES, _RESERVE_SHARE = 48 * MEGABYTE, 0.1
+# Whole copies of a large input come faster: this many between two checks, up to this much.
+_RESERVE_COPIES, _MOST_RESERVE_BYTES = 4, 64 * MEGABYTE
 _WATCHDOG_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.25
 _GRACE = 1.0
@@ -72,11 +74,18 @@ class Limits:
         self.status = ""  # What the run is doing, for the progress line.
         self._memory_checked = self._reported = self.began
         resident = resident_bytes()
+        self._reserved = 0.0
         if megabytes is None:
             self.most_bytes = resident + _free_bytes(int(self.began)) * _DEFAULT_SHARE
         else:
             allowance = megabytes * MEGABYTE - (resident if whole_process else 0)
-            self.most_bytes = resident + allowance - min(_RESERVE_BYTES, allowance * _RESERVE_SHARE)
+            self.most_bytes = resident + allowance
+            self.reserve(min(_RESERVE_BYTES, allowance * _RESERVE_SHARE))
+
+    def reserve(self, size: float) -> None:
+        """Stops the run at least this many bytes short of its limit."""
+        self.most_bytes -= max(0, size - self._reserved)
+        self._reserved = max(size, self._reserved)
 
     def within(self, outer: "Limits") -> "Limits":
         """Tightens these limits to those of an enclosing run."""
@@ -249,6 +258,14 @@ def expect_allocation(size: int) -> None:
     scope = _scopes.get(threading.get_ident())
     if scope and scope.interrupting:
         scope.limits.check(size)
+
+
+def expect_input(size: int) -> None:
+    """For a file of this many bytes, or a map of this many cells, that is about to be read."""
+    scope = _scopes.get(threading.get_ident())
+    if scope and scope.interrupting:
+        scope.limits.reserve(min(_RESERVE_COPIES * size, _MOST_RESERVE_BYTES))
+        scope.limits.check(size if size > MEGABYTE else 0)
 
 
 def interrupt(error: BaseException) -> None:

@@ -1,12 +1,16 @@
 """Limits interrupt plain Python in any thread, and leave the host program's signals alone."""
 
+import re
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 
 import pytest
 from helpers.command_line import DETOUR, run, written
+from PIL import Image
 
 import planner
 from planner.search.result import Result
@@ -98,3 +102,26 @@ def test_memory_that_grows_between_checks_stays_within_the_limit(monkeypatch, li
             held[0] += step
             limits.check(1)
     assert 0.9 * limit < held[0] <= limit
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize("form", ["grid", "size", "picture"])
+@pytest.mark.parametrize("limit", [100, 140])
+def test_reading_the_largest_map_stays_within_the_memory_limit(tmp_path, form, limit):
+    arguments = []
+    if form == "grid":
+        map = written(tmp_path, "map.txt", f"S{'.' * 4094}T\n" + f"{'.A' * 2048}\n" * 4095)
+    elif form == "size":
+        places = "start = (0, 0)\ngondor = (9, 9)\nmember at = (2, 0), home = (4000, 2)\n"
+        map = written(tmp_path, "map.txt", f"map fellowship\nsize 4096, 4096\n{places}")
+    else:
+        map, arguments = tmp_path / "map.png", ["--domain=maze", "--start=0,0", "--goal=9,9"]
+        Image.new("1", (4096, 4096), 1).save(map)
+    program = (
+        "import sys, planner.cli; planner.cli.main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    )
+    command = [sys.executable, "-c", program, "show", map, *arguments, f"--memory-limit={limit}"]
+    printed = subprocess.run([*command, "--out", tmp_path / "out.png"], capture_output=True, text=True).stdout
+    assert "gave up at the memory limit" in printed
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", printed)[1]) <= limit * 1024
