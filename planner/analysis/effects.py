@@ -27,6 +27,10 @@ def reads_of(expr: Expr) -> list[Expr]:
     return list(dict.fromkeys(part for part in expr.walk() if part.op is Op.READ))
 
 
+def variables_read(expr: Expr) -> set[Variable]:
+    return {read.variable for read in reads_of(expr)}
+
+
 def assignments(block: Block) -> list[Assign]:
     return [statement for statement in statements_in(block) if isinstance(statement, Assign)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from planner.analysis.effects import assignments, reads_of
+from planner.analysis.effects import assignments, variables_read
 from planner.language.tree import Assign, Block, Expr, Variable
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
@@ -15,7 +15,7 @@ def mirrored(problem: Problem, start: State, bodies: Collection[Block], variable
     if variable.index is not None or not writes:
         return None
     value = writes[-1].value
-    inputs = {read.variable for read in reads_of(value)}
+    inputs = variables_read(value)
     if variable in inputs or value.free_locals() or any(other.is_local for other in inputs):
         return None
     if not all(_restores(body, variable, value, inputs) for body in bodies):

@@ -1,6 +1,6 @@
 """Makes other diagrams over a task's variables: those that the translator gave up on, or smaller ones."""
 
-from planner.analysis.effects import reads_of, variables_written
+from planner.analysis.effects import variables_read, variables_written
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.grounding._diagrams import Diagrams
@@ -37,7 +37,7 @@ def forgetting_counters(translation: Translation, meter: Meter, config: SearchCo
 
     Fuel multiplies the operators and the states of a projection, and seldom adds to an estimate.
     """
-    task, in_goal = translation.task, {read.variable for read in reads_of(translation.goal)}
+    task, in_goal = translation.task, variables_read(translation.goal)
     counters = [
         declaration
         for declaration in translation.declarations

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from planner.analysis.effects import reads_of
+from planner.analysis.effects import variables_read
 from planner.analysis.final_values import only_final_value
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
@@ -184,7 +184,7 @@ class Translator:
 
         A mover that selects no diagram and that the goal leaves alone, such as a monster, is forgotten too.
         """
-        wide, in_goal = self._wide_counters(), self._read_by_goal()
+        wide, in_goal = self._wide_counters(), variables_read(self.goal)
         kept = self.rules.anchors | in_goal.intersection(self.rules.movers)
         others = [variable for variable in self.arrays if variable not in kept]
         apart_from_fields = [v for v in others if not v.is_field]
@@ -196,9 +196,6 @@ class Translator:
                 if relaxation.forgotten not in tried:
                     tried.add(relaxation.forgotten)
                     yield relaxation
-
-    def _read_by_goal(self) -> set[Variable]:
-        return {read.variable for read in reads_of(self.goal)}
 
     def _find_variables(self) -> None:
         """Scalars get their whole range, unless they hold a cell. For the rest, reachability tells."""
@@ -268,7 +265,7 @@ class Translator:
 
     def _ground_relaxed(self, is_blind: bool) -> tuple[Diagrams, frozenset[Variable]]:
         """Heuristics have little use for rules that have forgotten the goal, so those come last."""
-        relaxations, in_goal = () if is_blind else self._relaxations(), self._read_by_goal()
+        relaxations, in_goal = () if is_blind else self._relaxations(), variables_read(self.goal)
         for bodies, forgotten in sorted(relaxations, key=lambda rules: len(rules.forgotten & in_goal)):
             if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
                 return diagrams, forgotten

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.analysis.effects import reads_of
+from planner.analysis.effects import reads_of, variables_read
 from planner.analysis.mirrors import mirrored
 from planner.analysis.things import are_anonymous
 from planner.control._meter import Meter
@@ -48,7 +48,7 @@ def without_spare_resources(
 ) -> Simplification:
     """Leaves out the counters that only ever stop a move, and that start far from doing so."""
     bodies, dropped = simpler.bodies or bodies_of(problem), set(simpler.dropped)
-    in_goal = {read.variable for read in reads_of(simpler.goal or problem.domain.goal)}
+    in_goal = variables_read(simpler.goal or problem.domain.goal)
     for counter in wide_counters(problem, config):
         if (
             counter not in in_goal | dropped
