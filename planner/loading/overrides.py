@@ -58,7 +58,7 @@ class Overrides:
     def fingerprint(self) -> str:
         parameters = sorted((name, str(value)) for name, value in (self.parameters or {}).items())
         reading = () if self.wall is self.cell_size is None else (self.wall_text, self.cell_size)
-        ends = self.start and tuple(self.start), self.goal and tuple(self.goal)
+        ends = (None if cell is None else tuple(cell) for cell in (self.start, self.goal))
         return repr((*ends, parameters, *reading, *([self.agents] if self.agents else [])))
 
     def apply(self, map: Map) -> Map:

@@ -7,6 +7,7 @@ import pytest
 from helpers.map_samples import DOMAINS, contents
 
 import planner
+from planner.loading import open_levels
 
 FOREST = DOMAINS / "forest/example.txt"
 COLLECTION = DOMAINS / "sokoban/collection.txt"
@@ -17,6 +18,11 @@ def test_bytes_are_read_like_a_file(encoding):
     problem = planner.loads("S.\r\n.T\r\n".encode(encoding))
     assert contents(problem) == contents(planner.loads("S.\n.T\n"))
     assert planner.validate(problem, "RD".encode(encoding))
+
+
+def test_a_start_may_be_an_array_where_answers_are_kept():
+    texts = [open_levels(FOREST, start=np.array([0, column])).texts(1) for column in (0, 1, 1)]
+    assert texts[0] != texts[1] == texts[2]
 
 
 def test_numpy_values_are_numbers():
