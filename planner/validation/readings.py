@@ -8,7 +8,7 @@ from typing import NamedTuple
 from planner.validation.spelling import Choices
 from planner.validation.tokens import NOT_A_COUNT, PlanToken
 
-_TOUCHES = re.compile(r"(?<=[^\W\d_]|\))|\d+(?:[^\W\d_]|\()")
+_TOUCHES = re.compile(r"(?<=[^\W\d_]|\))|(?<=\d\()|\d+(?:[^\W\d_]|\()")
 MOST_MOVES = 2_000_000  # Bounds what counts expand to, as in `999999999R`.
 
 
@@ -66,15 +66,22 @@ def _without_totals(tokens: list[PlanToken], text: str) -> list[PlanToken]:
     totals = set()
     for ends in (solid, solid[::-1]):
         for token, neighbour in pairwise(ends):
-            gap = text[min(token.end, neighbour.end) : max(token.start, neighbour.start)]
+            gap = _gap(token, neighbour, text)
             if token.kind != "number" or not ("\n" in gap or (gap and len(neighbour.moves) > 1)):
                 break
             totals.add(token)
     if sum(token.kind == "number" for token in solid) == 1 and len(solid) > 2:
-        last, gap = solid[-1], text[solid[-2].end : solid[-1].start]
+        last, gap = solid[-1], _gap(solid[-1], solid[-2], text)
         if last.kind == "number" and gap and last.numbers[0] >= len(solid) - 1:
             totals.add(last)
     return [token for token in tokens if token.kind != "number" or token not in totals]
+
+
+def _gap(number: PlanToken, other: PlanToken, text: str) -> str:
+    """What parts a number from another token. Nothing does if it touches a bracket, as in `2(RD)` and `(RD)2`."""
+    gap = text[min(number.end, other.end) : max(number.start, other.start)]
+    brackets = r"\([\s(]*" if number.start < other.start else r"[\s)]*\)"
+    return "" if re.fullmatch(brackets, gap) else gap
 
 
 def steps_of(tokens: Iterable[PlanToken]) -> list[WrittenMove]:

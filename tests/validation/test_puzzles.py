@@ -128,6 +128,8 @@ def test_stored_solutions(tmp_path):
         ("Long\nrlrR\n\nShort\nrR\n\nWrong\nrrrrr", "valid", 2),
         ("Solution\nr1\nR", "valid", 2),
         ("Solution\nr*R", "valid", 2),
+        ("Solution\n2(\nrl)rR", "valid", 6),
+        ("Solution\n2(rl)r1(R\n)", "valid", 6),
         ("Reverse solution\n[]L\n\nSolution\nrR", "valid", 2),
         ("First try\nrl\n\nSecond try\nrlr", "invalid", 3),
     ],

@@ -260,6 +260,22 @@ def test_sokoban_solutions(text):
     assert "".join(PlanReader(planner.loads(ROOM)).read(clean_source(text, "plan")).moves) == "uurDldRR"
 
 
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("2(RD)R", "RDRDR"),
+        ("2(RL)2(RD)R", "RLRLRDRDR"),
+        ("2(\nRD)R", "RDRDR"),
+        ("R(RD)2", "RRDRD"),
+        ("R(RD\n)2", "RRDRD"),
+        ("5 (RDRDR)", "RDRDR"),
+    ],
+)
+def test_a_count_that_touches_a_bracket_is_no_total(text, moves):
+    forest = planner.loads("S...\n....\n...T", domain="forest")
+    assert "".join(PlanReader(forest).read(clean_source(text, "plan")).moves) == moves
+
+
 def test_a_wrong_plan_in_small_letters_fails_where_it_is_wrong():
     assert planner.validate(planner.loads(ROOM), "uurdd").step == 5
 
