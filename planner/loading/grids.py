@@ -1,6 +1,6 @@
 """The levels of a file of grids or tables, and the domain that they belong to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 
@@ -9,22 +9,17 @@ from planner.language.domain import Domain
 from planner.loading.entry import Entry
 from planner.loading.overrides import Overrides
 from planner.loading.recognition import as_guess, by_legend
-from planner.maps.alphabet import Alphabet
-from planner.maps.boards import Board, only_board
-from planner.maps.formats import Matrix
-from planner.maps.grids import read_board
-from planner.maps.lines import Kind, Line, alphabet_of, paragraphs_of
+from planner.maps.boards import Board
+from planner.maps.formats import Format
+from planner.maps.grids import boards_in, read_board
 from planner.maps.map import Map
 from planner.maps.size import check_paragraphs
 
 _BOARDS_TRIED = 20  # A collection is recognised even if its first levels are broken.
 
 
-def grid_entries(source: Source, domain: Domain | None, overrides: Overrides) -> list[Entry]:
-    @cache
-    def found(rules: Domain) -> tuple[Alphabet, list[Board]]:
-        alphabet = alphabet_of(rules, source, overrides.wall_text)
-        return alphabet, _boards(alphabet, source)
+def grid_entries(source: Source, format: Format, domain: Domain | None, overrides: Overrides) -> list[Entry]:
+    found = cache(partial(boards_in, source, format, overrides.wall_text))
 
     def readable(rules: Domain) -> Iterator[Map]:
         with suppress(InputError):
@@ -43,24 +38,13 @@ def grid_entries(source: Source, domain: Domain | None, overrides: Overrides) ->
         except InputError as error:
             raise (as_guess(error, alphabet, board.texts) if is_doubtful() else error) from None
 
-    check_paragraphs(source)
+    if not format.declared:  # XML and INI hold more than cells.
+        check_paragraphs(source)
     alphabet, boards = found(domain or by_legend(source, overrides, readable))
     # Counting the levels of a file that may belong to other rules would only mislead.
     if 1 < len(boards) <= _BOARDS_TRIED and is_doubtful():
         read(boards[0])
-    return board_entries(alphabet.domain, boards, read)
-
-
-def board_entries(domain: Domain, boards: list[Board], read: Callable[[Board], Map]) -> list[Entry]:
-    return [Entry(domain, partial(read, board), ("\n".join(board.texts),), board.title) for board in boards]
-
-
-def _boards(alphabet: Alphabet, source: Source) -> list[Board]:
-    if isinstance(source, Matrix):
-        rows = [Line(number, text, Kind.ROW) for number, text in enumerate(source.text.split("\n"), 1)]
-        return [Board(rows, sized=True)]
-    if "collection" not in alphabet.domain.formats:
-        return [only_board(alphabet, source, paragraphs_of(alphabet, source))]
-    from planner.maps.collections import all_boards
-
-    return all_boards(alphabet, source, paragraphs_of(alphabet, source))
+    return [
+        Entry(alphabet.domain, partial(read, board), ("\n".join(board.texts),), board.title)
+        for board in boards
+    ]

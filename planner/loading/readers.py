@@ -41,47 +41,39 @@ def entries_in(
 
         rules = for_many_agents(source, domain)
         return [Entry(rules, partial(read_course, rules, source), (source.text,))]
-    if name == "grid" or (name == "table" and domain):
+    if name != "grid":  # A grid's rules may still be told by its characters.
+        domain = domain or by_declaration(source, format)
+    if domain and name == format.declared != "numbers" and name not in domain.formats:
+        raise unreadable(source, domain, format.kind, f"the line `format {name}`")
+    if domain is None or name in ("grid", "table", "slc", "katomic"):
         from planner.loading.grids import grid_entries
 
-        return grid_entries(source, domain, overrides)
-    rules = domain or by_declaration(source, format)
-    if name == format.declared != "numbers" and name not in rules.formats:
-        raise unreadable(source, rules, format.kind, f"the line `format {name}`")
+        return grid_entries(source, format, domain, overrides)
     if name == "scenario":
         from planner.loading.scenario import scenario_entries
 
-        return scenario_entries(rules, source, start, overrides, named)
+        return scenario_entries(domain, source, start, overrides, named)
     if name == "occupancy":
-        return [_robot_map(rules, source, overrides.cell_size or 1, start, named)]
-    if name in ("slc", "katomic"):
-        from planner.loading.grids import board_entries
-        from planner.maps.alphabet import own_alphabet
-        from planner.maps.grids import read_board
-        from planner.maps.katomic import katomic_boards
-        from planner.maps.slc import slc_boards
-
-        boards = slc_boards(source, start) if name == "slc" else katomic_boards(rules, source, start)
-        return board_entries(rules, boards, partial(read_board, own_alphabet(rules), source))
+        return [_robot_map(domain, source, overrides.cell_size or 1, start, named)]
     if isinstance(source, Bitmap):
         from planner.maps.pictures import read_picture
 
         read = partial(
-            read_picture, rules, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
+            read_picture, domain, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
         )
     elif name == "sepia":
         from planner.maps.sepia import read_sepia
 
-        read = partial(read_sepia, rules, source, start)
+        read = partial(read_sepia, domain, source, start)
     elif name == "movingai":
         from planner.maps.movingai import read_map
 
-        read = partial(read_map, rules, source, start)
+        read = partial(read_map, domain, source, start)
     else:
         from planner.maps.numbers import read_numbers
 
-        read = partial(read_numbers, rules, source)
-    return [Entry(rules, read, (source.text,))]
+        read = partial(read_numbers, domain, source)
+    return [Entry(domain, read, (source.text,))]
 
 
 def _format_for(source: Source, domain: Domain | None) -> Format:

@@ -36,13 +36,6 @@ def unrecognised(source: Source, span: Span | None = None) -> InputError:
     return InputError(title, span or Span(source, line), hint=hint)
 
 
-def needs_domain(source: Source, format: Format) -> InputError:
-    hint = "pass `--domain NAME` or `--domain FILE.rules`" + (
-        ", with `--start` and `--goal`" if not format.declared else ""
-    )
-    return InputError(f"{format.kind} does not say which rules it is for", hint=hint, file=source.name)
-
-
 def unreadable(source: Source, domain: Domain, kind: str, missing: str) -> InputError:
     hint = f"its rules would need {missing}; a map that starts with `map {domain.name}` suits any rules"
     return InputError(f"{domain.name} cannot read {kind}", Span(source, 1), hint=hint)
@@ -68,7 +61,9 @@ def by_declaration(source: Source, format: Format) -> Domain:
     """The domain that declares a format."""
     found = declaring(rf"(format\b.*\b)?{format.declared}\b") if format.declared else []
     if not found:
-        raise needs_domain(source, format)
+        ends = "" if format.declared else ", with `--start` and `--goal`"
+        hint = f"pass `--domain NAME` or `--domain FILE.rules`{ends}"
+        raise InputError(f"{format.kind} does not say which rules it is for", hint=hint, file=source.name)
     return only_fit(source, list(map(domain_in, found)))
 
 

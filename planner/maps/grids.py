@@ -1,22 +1,46 @@
-"""Reads one board of a file: a grid of characters, or a table."""
+"""Finds the boards of a file, and reads each as a grid of characters or as a table."""
 
 import re
 from functools import partial
 
 from planner.language.diagnostics import InputError, Source, Span
-from planner.maps.alphabet import Alphabet
-from planner.maps.boards import Board
-from planner.maps.formats import Matrix
+from planner.language.domain import Domain
+from planner.maps.alphabet import Alphabet, own_alphabet
+from planner.maps.boards import Board, only_board
+from planner.maps.formats import Format, Matrix
 from planner.maps.legend import folded, map_from_grid
-from planner.maps.lines import Line, is_list
+from planner.maps.lines import Kind, Line, alphabet_of, is_list, paragraphs_of
 from planner.maps.map import Grid, Map, chunked
 from planner.maps.rows import refuse_unseen_columns, tidy_grid
 from planner.maps.runs import decoded_grid
 
 
+def boards_in(
+    source: Source, format: Format, wall: str | None, domain: Domain
+) -> tuple[Alphabet, list[Board]]:
+    """A file's boards as some rules see them, and how their cells are written."""
+    if format.name == "slc":
+        from planner.maps.slc import slc_boards
+
+        return own_alphabet(domain), slc_boards(source, format.start)
+    if format.name == "katomic":
+        from planner.maps.katomic import katomic_boards
+
+        return own_alphabet(domain), katomic_boards(domain, source, format.start)
+    alphabet = alphabet_of(domain, source, wall)
+    if isinstance(source, Matrix):
+        rows = [Line(number, text, Kind.ROW) for number, text in enumerate(source.text.split("\n"), 1)]
+        return alphabet, [Board(rows, sized=True)]
+    if "collection" not in domain.formats:
+        return alphabet, [only_board(alphabet, source, paragraphs_of(alphabet, source))]
+    from planner.maps.collections import all_boards
+
+    return alphabet, all_boards(alphabet, source, paragraphs_of(alphabet, source))
+
+
 def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
     if board.mistake:
-        raise InputError(*board.mistake.diagnostic)
+        raise board.mistake.amended()
     texts, lines = board.texts, [row.number for row in board.rows]
     grid = tidy_grid(alphabet, texts, lines, board.column)
     is_doubtful = alphabet.wall or any(map(alphabet.strangers.search, grid.rows))
