@@ -49,7 +49,7 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     ending = _HEADER_END.search(source.text, start, start + _HEADER_LENGTH)
     end = ending.end() if ending else start + _HEADER_LENGTH
     header = only_lines(source, start, end)
-    with expecting(header, "", _HEADER):
+    with expecting(header, _HEADER):
         tree: Any = parser("movingai").parse(header.text)
     kind, *sides = tree.children
     if kind and kind.lower() != "octile":

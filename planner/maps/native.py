@@ -24,14 +24,14 @@ _LINES = (
 
 def read_native(domain: Domain, source: Source, span: Span) -> Map:
     """`span` is the `map` line."""
-    with expecting(source, "", _LINES):
+    with expecting(source, _LINES):
         tree = parser("map", "start", "values").parse(source.text + "\n", start="start")
     return _NativeReader(domain, source, span, tree.children[1:]).map
 
 
 def parse_value(source: Source) -> Written:
     """The value of an option."""
-    with expecting(source, "", "write a number, a name, a cell such as `2,5`, or a list such as `[1, 2]`"):
+    with expecting(source, "write a number, a name, a cell such as `2,5`, or a list such as `[1, 2]`"):
         return _written(source, parser("map", "start", "values").parse(source.text, start="values"))
 
 

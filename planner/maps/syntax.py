@@ -33,7 +33,7 @@ def span_at(source: Source, offset: int, length: int = 1) -> Span:
 
 
 @contextmanager
-def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
+def expecting(source: Source, hint: str) -> Iterator[None]:
     """Reports a syntax error as the word that stands where something else was wanted."""
     from lark import UnexpectedInput
 
@@ -42,10 +42,10 @@ def expecting(source: Source, wanted: str, hint: str = "") -> Iterator[None]:
     except UnexpectedInput as error:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             end = span_at(source, len(source.text.rstrip()))
-            raise InputError("the file ends too soon", end, wanted, hint) from None
+            raise InputError("the file ends too soon", end, hint=hint) from None
         offset = min(error.pos_in_stream or 0, len(source.text))
         word = _WORD.match(source.text, offset, offset + 40)
-        raise unexpected(span_at(source, offset, len(word[0]) if word else 1), wanted, hint) from None
+        raise unexpected(span_at(source, offset, len(word[0]) if word else 1), "", hint) from None
 
 
 def unexpected(span: Span, wanted: str, hint: str = "") -> InputError:
