@@ -100,6 +100,8 @@ class SearchConfig(NamedTuple):
 
     # The schedule. A share is of the work that the search gets.
     first_turn: int = 10_000  # Some hundreds of states: the smallest maps end with a textbook A*.
+    first_turn_share: float = 0.5  # Of what translating took, if that is more...
+    few_state_bits: int = 24  # ...and a state has no more bits than this.
     turn_growth: float = 0.4
     second_round: int = 1_500_000  # The search's work when the dearer builders join in.
     first_attempt: int = 20_000  # At a step of unknown size.

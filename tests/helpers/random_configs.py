@@ -30,6 +30,7 @@ DEAR_KINDS = {"free": KINDS["free"], "movers": MOVER_KINDS["movers"]}  # Each wo
 # Values that bring a technique out on a tiny world. They are taken more often than not.
 EAGER = {
     "first_turn": (1, 20, 200),
+    "first_turn_share": (0.0,),
     "second_round": (0, 50, 1000),
     "first_regrounding": (1, 100),
     "head_start_share": (300.0, 10_000.0),

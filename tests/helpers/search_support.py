@@ -84,7 +84,12 @@ class Compiled:
 def eager(advance=10_000, worthwhile=inf):
     """A small world then goes through all the rounds that a large one does. By default, every candidate is taken."""
     return SearchConfig(
-        first_turn=20, first_regrounding=100, second_round=50, head_start_share=advance, worthwhile=worthwhile
+        first_turn=20,
+        first_turn_share=0,
+        first_regrounding=100,
+        second_round=50,
+        head_start_share=advance,
+        worthwhile=worthwhile,
     )
 
 

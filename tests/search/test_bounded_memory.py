@@ -57,7 +57,7 @@ def test_random_worlds_keep_their_answers(table_bytes):
 @pytest.mark.parametrize("table_bytes", [600, 100_000])
 def test_cycles_do_not_keep_a_world_with_no_plan_going(table_bytes):
     problem = World(RULES.format(NO_PLAN), "map\nsize 1, 3\nstart = (0, 0)\n").problem()
-    config = SearchConfig(first_turn=5, most_transposition_bytes=table_bytes)
+    config = SearchConfig(first_turn=5, first_turn_share=0, most_transposition_bytes=table_bytes)
     with memory_full_in_turns([1]):
         result = solve(problem, config=config, max_expanded=1_000_000)
     assert (result.status, went_on(result)) == ("unsolvable", True)
@@ -125,7 +125,9 @@ def test_it_must_beat_a_plan_that_was_found_just_before_memory_ran_out(monkeypat
     monkeypatch.setattr(AnytimeSearch, "work", work)
     monkeypatch.setattr(Progress, "run", run)
     problem = World(RULES.format("all c: cell: c.lit"), "map\nsize 3, 3\nstart = (0, 0)\n").problem()
-    config = SearchConfig(first_turn=5, first_plan_share=1000.0, most_transposition_bytes=100_000)
+    config = SearchConfig(
+        first_turn=5, first_turn_share=0, first_plan_share=1000.0, most_transposition_bytes=100_000
+    )
     assert solve(problem, config=config, without="probing").optimal
     assert cutoffs[0] == costs[0]
 
@@ -151,6 +153,6 @@ def test_an_interrupt_is_not_lost_to_a_plan_that_runs_out_of_a_resource(monkeypa
         "map\nsize 3, 3\nstart = (0, 0)\n",
     )
     monkeypatch.setattr(Progress, "run", run)
-    config = SearchConfig(first_turn=5, most_transposition_bytes=100_000)
+    config = SearchConfig(first_turn=5, first_turn_share=0, most_transposition_bytes=100_000)
     with pytest.raises(KeyboardInterrupt), memory_full_in_turns([1]):
         solve(world.problem(), config=config, without=["anytime search", "probing"])

@@ -74,3 +74,21 @@ def test_a_probe_settles_only_what_is_true(config):
             assert (result.cost, result.optimal) == (best, best is not None), (kind, seed)
             settled[result.status] += is_probed(result)
     assert settled["solved"] >= 3, settled
+
+
+def test_few_states_are_searched_before_any_table_is_built():
+    rules = """\
+domain tide
+var time: 0..39
+action step(d: direction)
+    move d
+    time = (time + 1) % 40
+    require (here.row * here.column + time) % 7 != 3
+goal time == 38 and here == cell(5, 5)
+"""
+    problem = World(rules, "map\nsize 30, 30\nstart = (0, 0)\n").problem
+    plain, built = (
+        solve(problem(), without="probing", config=SearchConfig(few_state_bits=bits)) for bits in (24, 0)
+    )
+    assert plain.cost == built.cost == cheapest(problem(), most=10_000)
+    assert plain.states_by_part.keys() == {"search"} and plain.work < built.work

@@ -69,7 +69,9 @@ def test_threads_change_nothing_in_random_worlds():
 def test_dominance_goes_on_in_the_shards():
     path = Path(__file__).parents[2] / "benchmarks" / "tasks" / "battery.txt"
     others = [technique for technique in TECHNIQUES if technique not in ("dominance", "hash distribution")]
-    config = SearchConfig(**AT_ONCE, dominance_trial=20, first_turn=1000).switching_off(others)
+    config = SearchConfig(**AT_ONCE, dominance_trial=20, first_turn=1000, first_turn_share=0).switching_off(
+        others
+    )
     whole = solve(load(path), config=config.switching_off("hash distribution"))
     cut = solve(load(path), config=config._replace(distribution_work=whole.work // 4))
     blind = solve(load(path), config=config.switching_off("dominance"))
@@ -203,7 +205,7 @@ def test_a_system_that_allows_no_more_threads_changes_nothing(monkeypatch):
         start(thread)
 
     problem = partial(generate, "fellowship", rows=12, cols=12, seed=3, counts={"members": 4})
-    config = SearchConfig(first_turn=20, **AT_ONCE).switching_off("tour")
+    config = SearchConfig(first_turn=20, first_turn_share=0, **AT_ONCE).switching_off("tour")
     one = solve(problem(), config=config, threads=1)
     monkeypatch.setattr(threading.Thread, "start", start)
     assert is_distributed(one) and outcome(solve(problem(), config=config, threads=3)) == outcome(one)

@@ -73,11 +73,18 @@ class InformedSearch:
 
     def run(self) -> None:
         self._restart()
-        if not self._take_turn(self.config.first_turn):
+        if not self._take_turn(self._first_turn()):
             self._run_with_schedule()
         if self.search.found >= 0:
             self.progress.plan = self._real_path(self.search.found)
         self.progress.is_proved = self.weight == 1
+
+    def _first_turn(self) -> int:
+        """Where the states are few, searching them all may take less than translating did, and no table would pay."""
+        config = self.config
+        if self.task.layout.width > config.few_state_bits:
+            return config.first_turn
+        return max(config.first_turn, int(config.first_turn_share * self.meter.work))
 
     def _real_path(self, state: int) -> list[int]:
         path = self.search.plan(state)
