@@ -22,7 +22,7 @@ cdef class SymbolicExecutor:
     cdef int64_t merging_from  # The work at which the present move starts to look for equal choice points.
     cdef Pool choice_points
     cdef Ints key, results  # `results` goes by offset in `choice_points`.
-    cdef Longs budgets, work_spent  # By entry.
+    cdef Longs budgets, work_spent, runs  # By entry.
     cdef object interlude
     cdef int64_t interlude_at  # The work at which it is called.
 

@@ -26,25 +26,32 @@ cdef class SymbolicExecutor:
         self.machine, self.variables, self.meter = machine, machine.variables, machine.meter
         self.saved, self.choice_points, self.key, self.results = Longs(), Pool(), Ints(), Ints()
         self.budgets, self.work_spent = Longs(budgets), filled_longs(machine.entries.size, 0)
+        self.runs = filled_longs(machine.entries.size, 0)
         self.most_questions = machine.program.config.most_questions
         self.work_before_merging = machine.program.config.work_before_merging
         self.interlude_at = INT64_MAX
 
     def pause_for(self, interlude, int64_t work):
-        """Calls a function between two moves, once the meter has passed some work. No budget pays for it."""
+        """Calls a function between two moves, once the meter has passed some work, and each time that has doubled.
+
+        No budget pays for it.
+        """
         self.interlude, self.interlude_at = interlude, work
 
     cdef int pause(self) except -1:
         cdef int64_t began = self.meter.work, left = self.meter.ceiling - began
-        self.interlude_at = INT64_MAX
         self.meter.allow(None)
         self.interlude()
         self.meter.waive(self.meter.work - began)
         self.meter.allow(left)
+        self.interlude_at = self.meter.work + began
         return 0
 
     def work_by_entry(self):
         return [self.work_spent.data[entry] for entry in range(self.machine.entries.size)]
+
+    def runs_by_entry(self):
+        return [self.runs.data[entry] for entry in range(self.machine.entries.size)]
 
     cdef int32_t execute_move(self, int32_t entry) except? -1 nogil:
         cdef int64_t began = self.meter.work
@@ -53,6 +60,7 @@ cdef class SymbolicExecutor:
             with gil:
                 self.pause()
         self.meter.extend(self.budgets.data[entry])
+        self.runs.data[entry] = self.runs.data[entry] + 1
         if self.choice_points.count:
             self.choice_points.clear()
             self.results.resize(0)

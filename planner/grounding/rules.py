@@ -24,7 +24,8 @@ from planner.machine.statements import GroundMove, moves_program
 from planner.model.problem import Problem
 
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
-Interlude = Callable[[], None] | None  # Called when grounding turns out to be slow.
+# Called when grounding turns out to be slow, with the work that it is known to have left.
+Interlude = Callable[[int], None] | None
 T = TypeVar("T")
 _Groups = Mapping[Anchor | None, list[GroundMove]]
 _PART_AT_ONCE = 8  # Of the work that a pass may take, so much is allowed from its start.
@@ -75,7 +76,7 @@ class Rules:
             a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
         ]
         jobs = zip(ground_variables, _ranges(groups), strict=True)
-        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs))
+        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs), {})
 
     def ground(
         self,
@@ -95,12 +96,13 @@ class Rules:
             entries.setdefault(variable, []).extend(numbers)
         machine = self._machine(bodies, groups, variables)
         work = self.config.grounding_work if work is None else work
-        grounding = Grounding(
-            machine, self._budgets(groups, work), [variable in forgotten for variable in self.arrays]
-        )
+        budgets = self._budgets(groups, work)
+        grounding = Grounding(machine, budgets, [variable in forgotten for variable in self.arrays])
+        on_each_cell = {n: budgets[n] for v, numbers in entries.items() if v is not None for n in numbers}
         if len(groups) == 1 and None not in entries:
-            self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
-        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()))
+            for shared in self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries):
+                del on_each_cell[shared]
+        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()), on_each_cell)
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
             return diagrams
@@ -109,10 +111,26 @@ class Rules:
             spent[move.action.name] += own
         return TooLarge(spent.most_common(1)[0][0])
 
-    def _attempt(self, executor: SymbolicExecutor, work: int, run: Callable[[], T]) -> T | None:
-        if self._interlude:
-            executor.pause_for(self._interlude, self.config.work_before_probing)
+    def _attempt(
+        self, executor: SymbolicExecutor, work: int, run: Callable[[], T], on_each_cell: Mapping[int, int]
+    ) -> T | None:
+        """`on_each_cell` has the budgets of the entries that are run once for every cell."""
+        if interlude := self._interlude:
+            pause_at = self.config.work_before_probing
+            executor.pause_for(lambda: interlude(self._work_left(executor, on_each_cell)), pause_at)
         return within(self.meter, work // _PART_AT_ONCE, run)
+
+    def _work_left(self, executor: SymbolicExecutor, on_each_cell: Mapping[int, int]) -> int:
+        """Going by the cells so far. None is left if the pass overspends, since it will soon be given up."""
+        cells, work, runs = (
+            self.problem.rows * self.problem.columns,
+            executor.work_by_entry(),
+            executor.runs_by_entry(),
+        )
+        means = {entry: work[entry] / runs[entry] for entry in on_each_cell if runs[entry]}
+        if sum(means.values()) > sum(on_each_cell.values()):
+            return 0
+        return int(sum(mean * (cells - runs[entry]) for entry, mean in means.items()))
 
     def _share_diagrams(
         self,
@@ -121,8 +139,8 @@ class Rules:
         bodies: Bodies,
         variables: Variables,
         anchor: int | None,
-    ) -> None:
-        """On a large map, most cells have the same surroundings as some other."""
+    ) -> list[int]:
+        """On a large map, most cells have the same surroundings as some other. Returns the entries that share."""
         problem = self.problem
         if (
             anchor is None
@@ -131,13 +149,14 @@ class Rules:
             or variables.is_listed(anchor)
             or len(moves) > self.config.most_sharing_moves
         ):
-            return
+            return []
         from planner.grounding.locality import neighbourhood
 
         mover, directions = list(self.arrays)[variables.identify(anchor)[0]], problem.domain.offsets
         found = [neighbourhood(move, bodies[move.action.name], mover, directions) for move in moves]
         fields = dict.fromkeys(field for near in found if near for field in near.fields)
         grounding.share([near.offsets if near else () for near in found], list(map(problem.table, fields)))
+        return [entry for entry, near in enumerate(found) if near and near.offsets]
 
     def _groups_of(self, bodies: Bodies) -> _Groups:
         groups = {

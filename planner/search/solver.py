@@ -18,6 +18,7 @@ from planner.model.problem import Problem, require_problem
 from planner.model.state import State
 from planner.search.algorithms._search import Observer
 from planner.search.dispatch import run_search
+from planner.search.probe import Probes, Settled
 from planner.search.progress import Progress
 from planner.search.result import INFORMED, SEARCHES, HeuristicFunction, Result
 from planner.system import limits as run_limits
@@ -93,10 +94,6 @@ def trace(problem: Problem, **options: Any) -> tuple[Result, Sequence[int]]:
     return result, array("i", b"".join(trail.values.tobytes() for trail in trails))
 
 
-class _Settled(Exception):
-    """A probe has ended the run."""
-
-
 class Run:
     """One call of `solve`. With `as_textbook`, even `auto` gives one search over single moves."""
 
@@ -158,29 +155,10 @@ class Run:
             if search_crowd(search, weight, self.problem, self.start, progress, self._search_states):
                 return
         is_default = search == "astar" and not (self._is_textbook or self._observe)
-        with suppress(_Settled):
+        with suppress(Settled):
             if is_default and self.config.uses("probing"):
-                self._arrange_probe(progress)
+                Probes(self.problem, self.start, progress).arrange()
             self._search_states(progress)
-
-    def _arrange_probe(self, progress: Progress) -> None:
-        """It comes at once if the diagrams are sure to be slow, and else when they turn out to be."""
-        problem, config = self.problem, self.config
-
-        def run_probe(work: int = config.probe_work, *, is_deepening: bool = False) -> None:
-            from planner.search.probe import probe
-
-            if "probing" not in progress.explanation.states and probe(
-                problem, self.start, progress, work, is_deepening=is_deepening
-            ):
-                raise _Settled
-
-        # Queries for a route share one translation, which a probe would keep them from ever making.
-        is_route = sum(variable.changes for variable in problem.domain.tables) == 1
-        if work := _probe_work(problem, config):
-            run_probe(work, is_deepening=True)
-        elif problem.rows * problem.columns <= config.most_probed_cells and not is_route:
-            progress.interlude = run_probe
 
     def _search_states(self, progress: Progress) -> None:
         search, weight = self.options.search, self.options.weight or DEFAULT_WEIGHT
@@ -207,19 +185,6 @@ class Run:
 
         self.choice = chosen(self.options.heuristic, translation, progress)
         textbook_search(search, weight, self.choice, translation.task, progress)
-
-
-def _probe_work(problem: Problem, config: SearchConfig) -> int:
-    """A move of a thing gets a diagram for each cell, so many things on a wide map are slow to set up."""
-    if len(problem.moves) < config.probed_moves:
-        return 0
-    moves = sum(
-        any(p.type.kind == "thing" for p in move.action.parameters) for move in problem.moves.values()
-    )
-    diagrams = moves * problem.rows * problem.columns
-    if moves < config.probed_moves or diagrams < config.probed_diagrams:
-        return 0
-    return min(config.most_probe_work, config.probe_work_per_diagram * diagrams)
 
 
 def _may_simplify(problem: Problem) -> bool:

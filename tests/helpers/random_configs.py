@@ -50,6 +50,7 @@ EAGER = {
     "work_before_merging": (0,),
     "work_before_probing": (0, 20, 150_000, 150_000, 150_000, 150_000),
     "probe_work": (1, 100, 300_000),
+    "probe_work_per_grounding": (0, 3, 100),
     "probed_moves": (1, 64, 64),
     "probed_diagrams": (1,),
     "probe_work_per_diagram": (1, 10_000),

@@ -92,3 +92,28 @@ goal time == 38 and here == cell(5, 5)
     )
     assert plain.cost == built.cost == cheapest(problem(), most=10_000)
     assert plain.states_by_part.keys() == {"search"} and plain.work < built.work
+
+
+ROLLING = """\
+domain rolling
+cell wall: bool
+action roll(d: direction)
+    while inside(here + d) and not (here + d).wall
+        move d
+goal here == cell(rows - 1, columns - 1)
+"""
+
+
+def test_few_states_on_a_large_map_need_no_diagram_for_each_cell():
+    def problem():
+        return World(ROLLING, "map\nsize 90, 90\nstart = (0, 0)\nwall[0, 50] = true\n").problem()
+
+    probed, plain = solve(problem()), solve(problem(), without="probing")
+    assert (probed.cost, probed.optimal, is_probed(probed)) == (plain.cost, True, True)
+    assert probed.work < plain.work / 5
+
+
+def test_queries_for_a_route_share_diagrams_and_are_not_probed():
+    problem = World(ROLLING, "map\nsize 90, 90\nstart = (0, 0)\n").problem()
+    result = solve(problem, start=problem.interpreter.replay(["roll-east"]).state)
+    assert (result.cost, "probing" in result.states_by_part) == (1, False)
