@@ -9,11 +9,12 @@ ground takes four bytes a cell however many moves it has.
 
 cimport cython
 from libc.stdint cimport int32_t
+from libc.stdlib cimport abs
 
 from planner.control._meter cimport Meter
 from planner.containers._pool cimport Pool
 from planner.containers._types cimport INFINITE_COST
-from planner.containers._vectors cimport Ints, Vector, claim, filled_ints
+from planner.containers._vectors cimport Ints, Objects, Vector, claim, filled_ints
 from planner.machine._variables cimport NO_VARIABLE, Variables
 
 cdef enum:
@@ -75,7 +76,7 @@ cdef class Diagrams:
             while choice.node:
                 index.add(choice.node, bucket)
                 choice += 1
-        return used, index.readers, index.writers
+        return used, index.buckets.owned[0::2], index.buckets.owned[1::2]
 
     def locate(self, int32_t bucket):
         """The number of a bucket's anchor, and its value index."""
@@ -152,7 +153,7 @@ cdef list _narrowed(Diagrams self, int32_t node, dict conditions):
 cdef class _Index:
     cdef Diagrams diagrams
     cdef Meter meter
-    cdef list readers, writers
+    cdef Objects buckets  # By use: those that have it.
     cdef Ints visited  # By node: the last root that it was met under.
     cdef Ints listed  # By root: where its `uses` start, or -1.
     cdef Ints uses  # Twice a variable, and 1 more for a write. -1 ends those of a root.
@@ -160,8 +161,7 @@ cdef class _Index:
 
     def __init__(self, Diagrams diagrams, Meter meter):
         self.diagrams, self.meter = diagrams, meter
-        self.readers = [Ints() for _ in range(diagrams.variables.size)]
-        self.writers = [Ints() for _ in range(diagrams.variables.size)]
+        self.buckets = Objects([Ints() for _ in range(2 * diagrams.variables.size)])
         self.visited, self.listed = filled_ints(diagrams.pool.items.size, 0), filled_ints(diagrams.pool.items.size, -1)
         self.uses, self.last_use = Ints(), filled_ints(2 * diagrams.variables.size, 0)
 
@@ -173,7 +173,7 @@ cdef class _Index:
             self.uses.push(-1)
         cdef const int32_t* use = self.uses.data + self.listed.data[abs(root)]
         while use[0] >= 0:
-            _note((self.writers if use[0] & 1 else self.readers)[use[0] >> 1], bucket)
+            _note(<Ints> self.buckets.data[use[0]], bucket)
             use += 1
         return self.meter.tick(1)
 
@@ -200,7 +200,7 @@ cdef class _Index:
         return 0
 
 
-cdef inline int _note(Ints buckets, int32_t bucket) except -1:
+cdef inline int _note(Ints buckets, int32_t bucket) except -1 nogil:
     if buckets.size == 0 or buckets.data[buckets.size - 1] != bucket:
         buckets.push(bucket)
     return 0
