@@ -7,6 +7,10 @@ from planner.grounding.translator import Translator
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.search.progress import Progress
+from planner.system.limits import LimitReached
+
+_LEAST_WORK_PER_MOVE = 3
+_SHARE_OF_EXPANSIONS = 4  # Of those that a limit leaves, a probe may take one in so many.
 
 
 class Settled(Exception):
@@ -18,17 +22,26 @@ class Probes:
 
     def __init__(self, problem: Problem, start: State, progress: Progress) -> None:
         self.problem, self.start, self.progress, self.config = problem, start, progress, progress.config
-        self._changing = [variable for variable in problem.domain.tables if variable.changes]
-        self._longest = 0  # The work of the longest so far.
+        domain = problem.domain
+        self._changing = [
+            v for v in domain.tables if v.changes and (domain.has_agent or v is not domain.here)
+        ]
+        self._longest = 0  # The most work that one has been allowed.
 
     def arrange(self) -> None:
         """One comes at once if the diagrams are sure to be slow, and else when they turn out to be."""
+        problem = self.problem
         # Queries for a route share one translation, which a probe would keep them from ever making.
-        is_query = self.problem.family.size > 1 or self.start is not self.problem.initial
+        is_query = problem.family.size > 1 or self.start is not problem.initial
+        is_route = len(self._changing) == 1 and self._changing[0].index is None
         if work := self._work_among_many_things():
             self._run(work, is_deepening=True)
-        elif not (is_query and len(self._changing) == 1):
+        elif not (is_route and (is_query or self._is_map_small)):
             self.progress.interlude = self._when_grounding_is_slow
+
+    @property
+    def _is_map_small(self) -> bool:
+        return self.problem.rows * self.problem.columns <= self.config.most_probed_cells
 
     def _work_among_many_things(self) -> int:
         """A move of a thing gets a diagram for each cell, so many things on a wide map are slow to set up."""
@@ -44,54 +57,67 @@ class Probes:
         return min(config.most_probe_work, config.probe_work_per_diagram * diagrams)
 
     def _when_grounding_is_slow(self, work_left: int) -> None:
-        problem, config = self.problem, self.config
-        states_paid_for = work_left / len(problem.moves)  # At one unit for each move in each state.
-        if states_paid_for >= 1 and self._state_bits() <= log2(states_paid_for):
-            self._run(max(config.probe_work_per_grounding * work_left, config.probe_work))
-        elif problem.rows * problem.columns <= config.most_probed_cells and len(self._changing) > 1:
+        config = self.config
+        allowance = config.probe_work_per_grounding * work_left
+        if self._covers_all_states(allowance, _LEAST_WORK_PER_MOVE * len(self.problem.moves)):
+            self._run(config.probe_work, allowance)
+        elif self._is_map_small:
             self._run(config.probe_work)
 
-    def _state_bits(self) -> float:
+    def _covers_all_states(self, work: int, work_per_state: float) -> bool:
         problem = self.problem
-        return sum(
+        return work >= work_per_state and log2(work / work_per_state) >= sum(
             len(problem.keys(v)) * log2(max(1, len(problem.extent(v.type)) + v.type.optional))
             for v in self._changing
-            if v is not problem.domain.here or problem.domain.has_agent
         )
 
-    def _run(self, work: int, *, is_deepening: bool = False) -> None:
-        """Nothing of a probe is kept, so another must be much longer to be worth it."""
-        if work > 2 * self._longest:
-            self._longest = work
-            if _probe(self.problem, self.start, self.progress, work, is_deepening=is_deepening):
+    def _run(self, work: int, allowance: int = 0, *, is_deepening: bool = False) -> None:
+        """Nothing of a probe is kept, so another must be allowed much more to be worth it."""
+        if max(work, allowance) <= 2 * self._longest:
+            return
+        self._longest = max(work, allowance)
+        try:
+            if self._probe(work, allowance, is_deepening):
                 raise Settled
+        except LimitReached as reached:
+            if reached.limit != "memory":  # The usual search may well fit.
+                raise
 
+    def _probe(self, work: int, allowance: int, is_deepening: bool) -> bool:
+        """Returns whether the problem is settled. After some work, it goes on only if the allowance will do.
 
-def _probe(problem: Problem, start: State, progress: Progress, work: int, *, is_deepening: bool) -> bool:
-    """Returns whether that much work has settled the problem. IDA* stores no states, so it suits very wide ones."""
-    from planner.search.algorithms._best_first import BestFirst
-    from planner.search.algorithms._iterative_deepening import IterativeDeepening
-    from planner.search.heuristics._heuristic import GoalAware, Max
-    from planner.successors.single_moves import endless_loop_met_by, single_moves
+        IDA* stores no states, so it suits very wide ones.
+        """
+        from planner.search.algorithms._best_first import BestFirst
+        from planner.search.algorithms._iterative_deepening import IterativeDeepening
+        from planner.search.heuristics._heuristic import GoalAware, Max
+        from planner.successors.single_moves import endless_loop_met_by, single_moves
 
-    explanation, meter = progress.explanation, progress.meter
-    config = progress.config.switching_off(["reachability", "diagrams"])
-    own = Explanation(explanation.limits)
-    with explanation.limits.enforced():
-        task = Translator(problem, start, meter, config).translation(own, is_blind=True).task
-    moves = single_moves(task, meter)
-    heuristic = GoalAware(Max([]), moves.goal, task.least_cost)
-    search = (
-        IterativeDeepening(moves, heuristic, task.start)
-        if is_deepening
-        else BestFirst(moves, heuristic, task.start, 1)
-    )
-    if not progress.run(search, work, "probing"):
-        return False
-    explanation.retract(kept=())
-    explanation.note("variables", own.notes()["variables"])
-    explanation.note("moves", f"{len(task.labels):,}, as code that runs on each state")
-    explanation.note("probing", "a short search was enough, so nothing else was derived")
-    progress.run_to_end(search)
-    progress.is_proved, progress.endless_loop = True, endless_loop_met_by(moves)
-    return True
+        progress = self.progress
+        explanation, meter = progress.explanation, progress.meter
+        config = self.config.switching_off(["reachability", "diagrams"])
+        own = Explanation(explanation.limits)
+        with explanation.limits.enforced():
+            task = Translator(self.problem, self.start, meter, config).translation(own, is_blind=True).task
+        moves = single_moves(task, meter)
+        heuristic = GoalAware(Max([]), moves.goal, task.least_cost)
+        search = (
+            IterativeDeepening(moves, heuristic, task.start)
+            if is_deepening
+            else BestFirst(moves, heuristic, task.start, 1)
+        )
+        began, most = meter.work, progress.expansions_left // _SHARE_OF_EXPANSIONS
+        is_over = progress.run(search, work, "probing", most)
+        if not is_over and self._covers_all_states(
+            allowance, (meter.work - began + 1) / (search.expanded + 1)
+        ):
+            is_over = progress.run(search, allowance, "probing", most)
+        if not is_over:
+            return False
+        explanation.retract(kept=())
+        explanation.note("variables", own.notes()["variables"])
+        explanation.note("moves", f"{len(task.labels):,}, as code that runs on each state")
+        explanation.note("probing", "a short search was enough, so nothing else was derived")
+        progress.run_to_end(search)
+        progress.is_proved, progress.endless_loop = True, endless_loop_met_by(moves)
+        return True

@@ -57,17 +57,23 @@ class Progress:
         self.endless_loop: Span | None = None
         self._most = _UNLIMITED if max_expanded is None else min(max_expanded, _UNLIMITED)
 
-    def run(self, engine: Engine, work: int = _UNLIMITED, topic: str = "search") -> bool:
-        """Lets a search go on for some work. Returns whether it is over."""
+    def run(
+        self, engine: Engine, work: int = _UNLIMITED, topic: str = "search", most: int = _UNLIMITED
+    ) -> bool:
+        """Lets a search go on for some work, or until it has expanded `most` states. Returns whether it is over."""
         end = self.meter.work + work
         with self.explanation.timing(topic):
-            while self.meter.work < end and engine.found < 0 and not engine.exhausted:
+            while (
+                self.meter.work < end and engine.expanded < most and engine.found < 0 and not engine.exhausted
+            ):
                 expanded, generated = engine.expanded, engine.generated
                 spent = self.expanded == self._most
                 if isinstance(engine, Search) and self.config.uses("direct indexing"):
                     engine.index_directly(self.config.most_direct_bits, self.config.most_direct_growth)
                 try:
-                    engine.advance(self._most - self.expanded, min(end - self.meter.work, _SLICE))
+                    engine.advance(
+                        min(self.expansions_left, most - expanded), min(end - self.meter.work, _SLICE)
+                    )
                 finally:
                     self.expanded += engine.expanded - expanded
                     self.explanation.states[topic] += engine.expanded - expanded
@@ -86,6 +92,10 @@ class Progress:
             self.learn(engine.lower_bound() * unit)
         if engine.found >= 0:
             self.plan = engine.plan(engine.found)
+
+    @property
+    def expansions_left(self) -> int:
+        return self._most - self.expanded
 
     @property
     def has_deadline(self) -> bool:

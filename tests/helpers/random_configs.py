@@ -50,7 +50,8 @@ EAGER = {
     "work_before_merging": (0,),
     "work_before_probing": (0, 20, 150_000, 150_000, 150_000, 150_000),
     "probe_work": (1, 100, 300_000),
-    "probe_work_per_grounding": (0, 3, 100),
+    "probe_work_per_grounding": (0, 3, 10_000),
+    "most_probed_cells": (0, 4096, 4096),
     "probed_moves": (1, 64, 64),
     "probed_diagrams": (1,),
     "probe_work_per_diagram": (1, 10_000),
@@ -118,8 +119,8 @@ def memory_full_in_turns(turns):
     """Memory runs out at the end of these turns of the search, counted from 0."""
     run, numbers = Progress.run, count()
 
-    def run_out(progress, engine, work=1 << 60, topic="search"):
-        is_over = run(progress, engine, work, topic)
+    def run_out(progress, engine, work=1 << 60, topic="search", *most):
+        is_over = run(progress, engine, work, topic, *most)
         if topic == "search" and not is_over and next(numbers) in turns:
             raise LimitReached("memory")
         return is_over

@@ -9,6 +9,8 @@ from helpers.worlds import TooManyStates, World, cheapest
 
 from planner import solve
 from planner.control.config import SearchConfig
+from planner.search.progress import Progress
+from planner.system.limits import LimitReached
 
 RULES = """\
 domain counters
@@ -117,3 +119,36 @@ def test_queries_for_a_route_share_diagrams_and_are_not_probed():
     problem = World(ROLLING, "map\nsize 90, 90\nstart = (0, 0)\n").problem()
     result = solve(problem, start=problem.interpreter.replay(["roll-east"]).state)
     assert (result.cost, "probing" in result.states_by_part) == (1, False)
+
+
+def open_ground(side):
+    """Grid distance leads straight to the goal, while a blind search goes everywhere."""
+    rules = ROLLING.replace("goal here", "    cost 1000\naction step(d: direction)\n    move d\ngoal here")
+    return World(rules, f"map\nsize {side}, {side}\nstart = (0, 0)\n").problem()
+
+
+def test_a_probe_leaves_most_expansions_to_the_search():
+    result = solve(open_ground(90), max_expanded=2000)
+    assert (result.cost, result.optimal, result.states_by_part["probing"] <= 1000) == (178, True, True)
+
+
+def test_a_probe_that_could_not_finish_stays_short():
+    config = SearchConfig(probe_work_per_grounding=1)
+    probed, plain = solve(open_ground(120), config=config), solve(open_ground(120), without="probing")
+    assert probed.work <= 2 * plain.work
+
+
+@pytest.mark.parametrize("topic", ["probing", "search"])
+def test_memory_that_runs_out_in_a_probe_or_the_first_turn_does_not_end_the_run(monkeypatch, topic):
+    run, waiting = Progress.run, [topic]
+
+    def run_out_once(progress, engine, work=1 << 60, topic="search", *most):
+        if topic in waiting:
+            waiting.clear()
+            raise LimitReached("memory")
+        return run(progress, engine, work, topic, *most)
+
+    monkeypatch.setattr(Progress, "run", run_out_once)
+    config = SearchConfig(work_before_probing=100, probe_work=50)
+    result = solve(counters(6, [(5, 5), (4, 4), (5, 3)]), config=config)
+    assert (result.cost, result.optimal, waiting) == (8, True, [])

@@ -194,7 +194,7 @@ class _JointProgress(Progress):
     def may_overlap(self) -> bool:
         return False
 
-    def run(self, engine: Engine, work: int = MAX_COST, topic: str = "search") -> bool:
+    def run(self, engine: Engine, work: int = MAX_COST, topic: str = "search", most: int = MAX_COST) -> bool:
         crowd, outer, expanded = self._crowd, self._crowd.progress, self.expanded
         outer.learn(self.lower_bound)
         while not crowd.is_settled and crowd.work < self._lead + self.meter.work:
@@ -203,6 +203,6 @@ class _JointProgress(Progress):
             raise _Settled
         self._most = expanded + outer._most - outer.expanded
         try:
-            return super().run(engine, work, topic)
+            return super().run(engine, work, topic, most)
         finally:
             outer.expanded += self.expanded - expanded

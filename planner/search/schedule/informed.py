@@ -73,18 +73,25 @@ class InformedSearch:
 
     def run(self) -> None:
         self._restart()
-        if not self._take_turn(self._first_turn()):
+        if not self._take_first_turn():
             self._run_with_schedule()
         if self.search.found >= 0:
             self.progress.plan = self._real_path(self.search.found)
         self.progress.is_proved = self.weight == 1
 
-    def _first_turn(self) -> int:
+    def _take_first_turn(self) -> bool:
         """Where the states are few, searching them all may take less than translating did, and no table would pay."""
         config = self.config
-        if self.task.layout.width > config.few_state_bits:
-            return config.first_turn
-        return max(config.first_turn, int(config.first_turn_share * self.meter.work))
+        share = config.first_turn_share if self.task.layout.width <= config.few_state_bits else 0
+        # An expansion takes several units of work, so this leaves most of a limit on them to the heuristics.
+        work = min(int(share * self.meter.work), self.progress.expansions_left)
+        try:
+            return self._take_turn(max(config.first_turn, work))
+        except LimitReached as reached:
+            if reached.limit != "memory":
+                raise
+        self._restart()  # A heuristic, or bounded memory, may yet do.
+        return False
 
     def _real_path(self, state: int) -> list[int]:
         path = self.search.plan(state)
