@@ -6,10 +6,15 @@ from planner.generator import generate
 from planner.language.diagnostics import InputError
 from planner.loading import load, load_domain, loads
 from planner.play.agents import make_agent
+from planner.play.explorer.belief import Belief
 from planner.play.explorer.lookahead import Lookahead
+from planner.play.explorer.sequels import two_step_score
 from planner.play.explorer.supplies import Supplies
+from planner.play.explorer.trials import CompletionTrial
 from planner.play.game import Game
+from planner.play.legend import appearances_by_character
 from planner.play.loop import play
+from planner.play.sensors import prior_knowledge
 from planner.search import solve
 
 pytestmark = pytest.mark.slow  # Each test plays whole games.
@@ -137,6 +142,40 @@ def test_a_stone_that_goes_on_bridging_its_gap_is_spent_before_the_only_raft():
     states = [problem.describe(frame.state) for frame in explore(problem).frames]
     across = next(turn for turn, state in enumerate(states) if state["here"][1] > 10)
     assert not any(state["afloat"] for state in states[:across])
+
+
+def corridor_trials(known, completions):
+    """Each map is one row, with `?` for an unseen cell."""
+    blank = Belief(prior_knowledge(treasure(ISLANDS)))
+    looks, start = appearances_by_character(blank.domain), known.index("^")
+
+    def believing(row):
+        return blank.supposing(
+            {(0, at - start): looks[mark] for at, mark in enumerate(row) if mark not in "?^"}
+        )
+
+    return [CompletionTrial(believing(known), believing(row), Supplies(blank.domain)) for row in completions]
+
+
+@pytest.mark.parametrize(
+    ("completions", "share"),
+    [
+        (["$  * ^d *   ", "   * ^d *  $"], 1 / 2),
+        (["$  * ^d *   ", " $ * ^d *   ", "   * ^d *  $"], 2 / 3),
+        (["$  * ^d *   ", " $ * ^d *   "], 1),
+    ],
+)
+def test_putting_off_a_guess_is_worth_no_more_than_making_it(completions, share):
+    trials = corridor_trials("?? * ^d * ??", completions)
+    fetch, blast = tuple("RF"), tuple("RFRRFFBF")
+    assert all(trial.score(fetch) > 0.9 for trial in trials)
+    assert two_step_score(blast, trials) == pytest.approx(share)
+    assert two_step_score(fetch, trials) == pytest.approx(share * 0.985)
+
+
+def test_a_next_guess_that_can_be_made_good_costs_no_wins():
+    trials = corridor_trials("?? * ^dd* ??", ["$  * ^dd*   ", "   * ^dd*  $"])
+    assert two_step_score(tuple("RFF"), trials) == pytest.approx(0.985)
 
 
 def test_it_looks_around_before_it_fetches_more_of_what_it_has_plenty_of():

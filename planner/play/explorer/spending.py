@@ -1,8 +1,7 @@
 """Chooses what to spend, once nothing more can be seen for free."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import sqrt
-from operator import sub
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from planner.play.explorer.belief import Belief
 from planner.play.explorer.completions import completions
 from planner.play.explorer.frontier import ViewFrontier
 from planner.play.explorer.lookahead import Lookahead, Outcomes
+from planner.play.explorer.sequels import two_step_score
 from planner.play.explorer.supplies import SPENDING, Supplies
 from planner.play.explorer.trials import CompletionTrial
 from planner.play.observations import Position
@@ -19,6 +19,7 @@ _SHORTLIST = 8
 _BUDGET = 200_000  # States, for a search of the known map.
 _WORK = 3_000_000  # States, for all the trials of one choice.
 _FEWEST_TRIALS, _MOST_TRIALS = 10, 48
+_FINALISTS = 6
 _STANDARD_ERRORS = 1.5
 _INDIFFERENCE = 0.01  # Mean scores that differ by less are as good as equal.
 _SETTING_OUT = 75  # Added to each walk, so that what a guess shows counts for more than how far off it is.
@@ -76,13 +77,7 @@ class Guesses:
                 wasted += trial.work
             if wasted + sum(trial.work for trial in trials) > _WORK:
                 break
-        if leader is None:
-            return None
-        # The trials cannot tell these apart, and what a guess shows is certain.
-        close = (
-            g for g, own in scores.items() if fmean(list(map(sub, own, scores[leader]))) > -_INDIFFERENCE
-        )
-        return max(close, key=lambda guess: guess.gain)
+        return _final(trials, scores) if trials else None
 
     def _run(
         self, trials: list[CompletionTrial], scores: dict[Guess, list[float]], leader: Guess | None
@@ -128,6 +123,18 @@ class Guesses:
         surcharges = self._supplies.surcharges(self._supplies.scarce, SPENDING)
         start = self._lookahead.after(guess.plan)
         return bool(self._lookahead.search(surcharges, _BUDGET, start=start, fine=True).returns)
+
+
+def _final(trials: Sequence[CompletionTrial], scores: Mapping[Guess, Sequence[float]]) -> Guess:
+    """Scores the race's best again, with the guess that must follow. That can only lower a score."""
+    means: dict[Guess, float] = {}
+    for guess in sorted(scores, key=lambda guess: -fmean(scores[guess]))[:_FINALISTS]:
+        if fmean(scores[guess]) < max(means.values(), default=0) - _INDIFFERENCE:
+            break
+        means[guess] = two_step_score(guess.plan, trials)
+    # The trials cannot tell these apart, and what a guess shows is certain.
+    close = (guess for guess, mean in means.items() if mean > max(means.values()) - _INDIFFERENCE)
+    return max(close, key=lambda guess: guess.gain)
 
 
 def _may_overtake(scores: Sequence[float], leading: Sequence[float]) -> bool:
