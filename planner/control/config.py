@@ -72,7 +72,7 @@ class SearchConfig(NamedTuple):
     work_before_probing: int = 150_000  # When grounding has taken so much, it waits for a short search...
     probe_work: int = 300_000  # ...of this much.
     most_probed_cells: int = 4096  # Without reachability, a state may have a bit for each.
-    probe_work_per_grounding: int = 3  # With few states, it is as long as grounding, whose units are slower.
+    probe_work_per_grounding: int = 3  # The most, where states are few. Grounding takes longer for a unit.
     probed_moves: int = 64  # Of things. From so many on, a short search comes before their diagrams...
     probed_diagrams: int = 250_000  # ...if those moves, times the cells, are so many.
     probe_work_per_diagram: int = 5  # About a tenth of what it takes to build.
