@@ -17,7 +17,7 @@ _UNSETTLED = 0.5  # The score of a search that runs out of budget.
 Plan = tuple[str, ...]
 
 
-class Verdict(NamedTuple):
+class TrialVerdict(NamedTuple):
     """What comes of a plan on one completion."""
 
     score: float
@@ -28,7 +28,7 @@ class CompletionTrial:
     def __init__(self, belief: Belief, completion: Belief, supplies: Supplies) -> None:
         self._seen, self._position = belief.known_map.appearances, completion.known_map.position
         self._cells = completion.known_map.appearances
-        self._verdicts: dict[Plan, Verdict] = {}
+        self._verdicts: dict[Plan, TrialVerdict] = {}
         self._view = [(0, 0), *window(belief.domain.game.view or 0)]
         self._lookahead = Lookahead(completion.problem, completion.state, supplies)
         self._spending, self._saving = (
@@ -49,7 +49,7 @@ class CompletionTrial:
     def score(self, plan: Sequence[str]) -> float:
         return self.verdict(tuple(plan)).score
 
-    def verdict(self, plan: Plan) -> Verdict:
+    def verdict(self, plan: Plan) -> TrialVerdict:
         """The score is 1 if a plan leaves a win that the agent would then see, and 0 if it leaves none.
 
         The search knows the whole completion and the agent will not, so a win that takes more guesses counts less.
@@ -58,22 +58,22 @@ class CompletionTrial:
             self._verdicts[plan] = self._try(plan)
         return self._verdicts[plan]
 
-    def _try(self, plan: Plan) -> Verdict:
+    def _try(self, plan: Plan) -> TrialVerdict:
         if not (start := self._lookahead.after(plan)):
-            return Verdict(0)
+            return TrialVerdict(0)
         outcomes = self._seek_win(start)
         if not (goal := outcomes.tree.goal):
-            return Verdict(0 if outcomes.tree.exhausted else _UNSETTLED)
+            return TrialVerdict(0 if outcomes.tree.exhausted else _UNSETTLED)
         way = self._way(outcomes, goal)
         if all(position in self._seen for position in way.values()):
-            return Verdict(1)
+            return TrialVerdict(1)
         in_reach = self._in_reach(start)
         if not (blind := self._blind_spendings(in_reach, way)):
-            return Verdict(1)
+            return TrialVerdict(1)
         if any(position not in self._seen for position in in_reach):
-            return Verdict(_BLIND**blind)  # On new ground, the agent learns enough to choose afresh.
+            return TrialVerdict(_BLIND**blind)  # On new ground, the agent learns enough to choose afresh.
         moves = zip(outcomes.tree.plan(goal), way.values(), strict=True)
-        return Verdict(_BLIND**blind, self._next_guess(moves, self._unseen_from(in_reach)))
+        return TrialVerdict(_BLIND**blind, self._next_guess(moves, self._unseen_from(in_reach)))
 
     def _in_reach(self, start: bytes) -> list[Position]:
         free = self._lookahead.search(self._saving, self._budget, start=start)
