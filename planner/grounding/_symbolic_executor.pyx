@@ -34,14 +34,14 @@ cdef class SymbolicExecutor:
     def pause_for(self, interlude, int64_t work):
         """Calls a function between two moves, once the meter has passed some work, and each time that has doubled.
 
-        No budget pays for it.
+        No budget pays for it. It is given this executor, since one that held it would keep its memory in a cycle.
         """
         self.interlude, self.interlude_at = interlude, work
 
     cdef int pause(self) except -1:
         cdef int64_t began = self.meter.work, left = self.meter.ceiling - began
         self.meter.allow(None)
-        self.interlude()
+        self.interlude(self)
         self.meter.waive(self.meter.work - began)
         self.meter.allow(left)
         self.interlude_at = self.meter.work + began

@@ -117,16 +117,13 @@ class Rules:
         """`on_each_cell` has the budgets of the entries that are run once for every cell."""
         if interlude := self._interlude:
             pause_at = self.config.work_before_probing
-            executor.pause_for(lambda: interlude(self._work_left(executor, on_each_cell)), pause_at)
+            executor.pause_for(lambda paused: interlude(self._work_left(paused, on_each_cell)), pause_at)
         return within(self.meter, work // _PART_AT_ONCE, run)
 
     def _work_left(self, executor: SymbolicExecutor, on_each_cell: Mapping[int, int]) -> int:
         """Going by the cells so far. None is left if the pass overspends, since it will soon be given up."""
-        cells, work, runs = (
-            self.problem.rows * self.problem.columns,
-            executor.work_by_entry(),
-            executor.runs_by_entry(),
-        )
+        cells = self.problem.rows * self.problem.columns
+        work, runs = executor.work_by_entry(), executor.runs_by_entry()
         means = {entry: work[entry] / runs[entry] for entry in on_each_cell if runs[entry]}
         if sum(means.values()) > sum(on_each_cell.values()):
             return 0

@@ -20,9 +20,7 @@ from planner.system.limits import expect_allocation
 UNKNOWN = 205  # The grey in which ROS saves ground that the robot has not seen.
 _DARK, _WHITE = 127, 230  # Grey levels: the lightest that is dark, and the darkest that passes for white.
 _TINT = 64  # Levels that differ by more than this are clearly apart.
-_BYTES_PER_PIXEL = (
-    24  # Of all the copies that reading holds at once. Pillow takes four for a pixel in colour.
-)
+_BYTES_PER_PIXEL = 24  # Of all the copies that reading holds at once, at four bytes for a colour.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "TIFF", "WEBP")
 
 

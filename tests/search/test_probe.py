@@ -1,5 +1,6 @@
 """A short search in place of slow grounding."""
 
+import gc
 from collections import Counter
 
 import pytest
@@ -9,6 +10,7 @@ from helpers.worlds import TooManyStates, World, cheapest
 
 from planner import solve
 from planner.control.config import SearchConfig
+from planner.grounding._symbolic_executor import SymbolicExecutor
 from planner.search.progress import Progress
 from planner.system.limits import LimitReached
 
@@ -152,3 +154,17 @@ def test_memory_that_runs_out_in_a_probe_or_the_first_turn_does_not_end_the_run(
     config = SearchConfig(work_before_probing=100, probe_work=50)
     result = solve(counters(6, [(5, 5), (4, 4), (5, 3)]), config=config)
     assert (result.cost, result.optimal, waiting) == (8, True, [])
+
+
+def test_grounding_is_freed_without_a_collection():
+    def executors():
+        return sum(issubclass(type(each), SymbolicExecutor) for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = executors()
+        solve(counters(6, [(2, 1), (4, 4)]))
+        assert executors() == before
+    finally:
+        gc.enable()
