@@ -23,8 +23,12 @@ def heuristic_hash(heuristic: str, seconds: float | None) -> str | None:
 
 
 def require_same_code(heuristic: str, expected: str) -> None:
-    if (path := _file_of(heuristic)) and fingerprint(path) != expected:
-        reason = "this file, or a module that it imports, is not the code that the batch began with"
+    """A cluster's worker may have loaded the file for an earlier batch, before some of its data existed."""
+    path = _file_of(heuristic)
+    if path and fingerprint(path) != expected and fingerprint(path, afresh=True) != expected:
+        reason = (
+            "this file, with the modules and data that it loads, is not the code that the batch began with"
+        )
         raise InputError(reason, file=path)
 
 

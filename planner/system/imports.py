@@ -40,12 +40,12 @@ def _files_of(name: str) -> list[Path]:
     except (ImportError, ValueError):
         return []
     if spec and spec.submodule_search_locations:
-        folders = filter(_is_own, map(Path, spec.submodule_search_locations))
+        folders = filter(is_own, map(Path, spec.submodule_search_locations))
         return sorted(file for folder in folders for file in folder.rglob("*.py"))
-    if spec and spec.has_location and spec.origin and _is_own(Path(spec.origin)):
+    if spec and spec.has_location and spec.origin and is_own(Path(spec.origin)):
         return [Path(spec.origin)]
     return []
 
 
-def _is_own(path: Path) -> bool:
+def is_own(path: Path) -> bool:
     return _LIBRARY_FOLDERS.isdisjoint(path.parts) and not path.is_relative_to(Path(os.__file__).parent)

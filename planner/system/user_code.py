@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from planner.language.diagnostics import InputError, did_you_mean, listed
+from planner.system.data_files import DataFiles, watching
 from planner.system.imports import own_modules
 from planner.system.limits import current
 
@@ -19,7 +20,10 @@ from planner.system.limits import current
 class _Loaded(NamedTuple):
     module: ModuleType
     files: list[Path]  # Its own, and then those of the user's modules that it imports.
-    digest: str
+    digest: str  # Of those files.
+    data: DataFiles
+    modules: set[str]  # The user's own, by their top-level names.
+    is_typical: bool  # Whether the next run would read the same data: no cache was made, no import skipped.
 
 
 _loaded: dict[str, _Loaded] = {}  # By absolute path.
@@ -55,21 +59,32 @@ def summary(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
 
 
-def fingerprint(path: str) -> str:
-    """A hash of the code that `load_name` now gives: the file, and the user's modules that it imports."""
-    return _load(path).digest
+def fingerprint(path: str, afresh: bool = False) -> str:
+    """A hash of what `load_name` now gives: the file, the user's modules that it imports, and the data it loads."""
+    loaded, absolute = _load(path), os.path.abspath(path)
+    if afresh or not loaded.is_typical:
+        _imported.update(loaded.modules)
+        del _loaded[absolute]
+        loaded = _loaded[absolute] = _load(path)._replace(is_typical=True)
+    data = loaded.data.digests(loaded.files)
+    return _digest([loaded.digest.encode(), *data]) if data else loaded.digest
 
 
 def digest_of(files: Iterable[Path]) -> str:
-    return sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    return _digest(file.read_bytes() for file in files)
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def _load(path: str) -> _Loaded:
-    """A file runs again only if it, or a module that it imports, has changed."""
+    """A file runs again only if it, a module that it imports, or data that it loads has changed."""
     absolute = os.path.abspath(path)
     with suppress(KeyError, OSError):
-        if digest_of(_loaded[absolute].files) == _loaded[absolute].digest:
-            return _loaded[absolute]
+        loaded = _loaded[absolute]
+        if digest_of(loaded.files) == loaded.digest and not loaded.data.have_changed():
+            return loaded
     try:
         _loaded[absolute] = _run(Path(absolute))
     except (Exception, SystemExit) as error:
@@ -90,13 +105,15 @@ def _run(file: Path) -> _Loaded:
     # Cached bytecode would hide an edit that keeps a file's size and falls in the same second.
     setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        current().call_user_code(exec, compile(file.read_bytes(), file, "exec"), vars(module))
+        with watching() as data:
+            current().call_user_code(exec, compile(file.read_bytes(), file, "exec"), vars(module))
     finally:
         sys.dont_write_bytecode = setting
         modules = own_modules(str(file), sys.modules.keys() - before)
         _imported.update(modules.keys() - before)
     files = [file, *(each for files in modules.values() for each in files)]
-    return _Loaded(module, files, digest_of(files))
+    is_typical = not data.written and before.isdisjoint(modules)
+    return _Loaded(module, files, digest_of(files), data, set(modules), is_typical)
 
 
 def _prepare_imports(folder: str) -> None:

@@ -109,6 +109,24 @@ def test_a_worker_runs_the_clients_heuristic_or_none(client, tmp_path, monkeypat
     assert row()["cost"] == 5
 
 
+def test_a_worker_loads_the_clients_data_or_none(client, tmp_path, monkeypatch):
+    def row():
+        return run("batch", "map.txt", "--heuristic", "net.py:h", "--cluster", client.scheduler.address).json
+
+    monkeypatch.chdir(tmp_path)
+    theirs = Path(next(iter(client.run(os.getcwd).values())))
+    written(tmp_path, "map.txt", DETOUR)
+    code = "import os\nW = int(open('w').read()) if os.path.exists('w') else 0\ndef h(state): return W"
+    for folder in (tmp_path, theirs):
+        written(folder, "net.py", code)
+    client.run(fingerprint, "net.py")
+    for weight in "12":
+        written(tmp_path, "w", weight)
+        assert "is not the code that the batch began with" in row()["message"]
+        written(theirs, "w", weight)
+        assert row()["cost"] == 5
+
+
 def test_a_worker_of_another_release_is_refused(client, tmp_path):
     def pretend(version):
         import planner

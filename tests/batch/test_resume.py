@@ -2,7 +2,10 @@ import json
 import os
 import resource
 import signal
+import sys
 from dataclasses import replace
+from hashlib import sha256
+from importlib import import_module
 
 import psutil
 import pytest
@@ -279,6 +282,54 @@ def test_an_edited_module_of_the_heuristic_redoes_a_row(tmp_path, out, monkeypat
         written(tmp_path, module, f"W = {weight}")
         outcome, _ = batch(out, *command)
         assert (outcome.code, "kept from" in outcome.err) == (0, is_reused)
+
+
+READS = "import pathlib\nW = int(pathlib.Path('weights.txt').read_text())\n"
+ESTIMATES = "def h(state): return W * state.here[0]"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        READS,
+        "from model import W\n",
+        "import numpy\nW = numpy.loadtxt('weights.txt')\n",
+        f"import time\nprint(time.time(), file=open('log.txt', 'a'))\n{READS}",
+        f"import os\nif not os.path.exists('table'): open('table', 'w').write('1')\nelse: open('table')\n{READS}",
+    ],
+    ids=["directly", "in a module", "through a library", "with a log", "with a cache"],
+)
+def test_changed_data_of_the_heuristic_redoes_a_row(tmp_path, out, monkeypatch, code):
+    monkeypatch.chdir(tmp_path)
+    written(tmp_path, "mine.py", code + ESTIMATES)
+    written(tmp_path, "model.py", READS)
+    command = (written(tmp_path, "map.txt", DETOUR), "--heuristic", "mine.py:h")
+    for weight, is_reused in [(0, False), (0, True), (1, False)]:
+        written(tmp_path, "weights.txt", str(weight))
+        outcome, _ = batch(out, *command)
+        assert (outcome.code, "kept from" in outcome.err) == (0, is_reused)
+
+
+def test_so_does_the_data_of_a_module_that_the_caller_has_imported(tmp_path, out, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    written(tmp_path, "mine.py", f"from trained import W\n{ESTIMATES}")
+    written(tmp_path, "trained.py", READS)
+    written(tmp_path, "weights.txt", "0")
+    monkeypatch.setitem(sys.modules, "trained", import_module("trained"))
+    command = (written(tmp_path, "map.txt", DETOUR), "--heuristic", "mine.py:h")
+    batch(out, *command)
+    written(tmp_path, "weights.txt", "nonsense")
+    assert "ValueError" in batch(out, *command)[0].err
+
+
+def test_a_heuristic_with_no_data_is_hashed_by_its_code_alone(tmp_path, out):
+    map, helper = written(tmp_path, "map.txt", DETOUR), written(tmp_path, "helper.py", "W = 0")
+    start = f"import numpy, planner, psutil\nplanner.loads({DETOUR!r})\npsutil.virtual_memory()\n"
+    code = written(tmp_path, "mine.py", f"{start}from helper import W\n{ESTIMATES}")
+    (options,) = field(batch(out, map, "--heuristic", f"{code}:h")[1], "options")
+    expected = sha256(code.read_bytes() + b"\0" + helper.read_bytes()).hexdigest()[:16]
+    assert options["heuristic_hash"] == expected
 
 
 def test_a_row_that_gave_up_is_redone_only_under_other_limits(tmp_path, out):
