@@ -10,9 +10,9 @@ from typing import Any
 
 from planner.grading import feedback as pages
 from planner.grading import gradebook as book
-from planner.grading.course import Course
+from planner.grading.course import Course, is_a_student_each
 from planner.grading.examiners import AgentExaminer, Examiner, HeuristicExaminer, ProgramExaminer
-from planner.grading.hand_ins import HandedFile, Student, hand_ins
+from planner.grading.hand_ins import HandedFile, Student, hand_ins, in_own_folders
 from planner.grading.marks import COLUMNS, Exercise, Mark, Row
 from planner.grading.projects import Project, projects
 from planner.language.diagnostics import InputError, listed
@@ -88,11 +88,13 @@ def grade(
                 written, timeout or TIMEOUT, megabytes, time_limit, max_expanded, opponent
             )
             work = projects(
-                paths, [_without_maps(files, levels) for files in handed], examiner.wanted(), scratch
+                paths, [_without_maps(files, levels) for files in handed], examiner.wanted(), scratch, warn
             )
             students, has_own_maps = [project.student for project in work], False
             coming = _code_marks(examiner, work, len(levels), exercise, broken, jobs, tell)
         else:
+            if len(paths) > 1 and is_a_student_each(maps, levels, handed):
+                handed = in_own_folders(paths, handed)
             course = Course(maps, levels, [e.file or "" for e in broken], _plan_files(paths, handed, levels))
             students, has_own_maps = course.students, course.has_own_maps
             coming = _plan_marks(course, levels, exercise, broken)

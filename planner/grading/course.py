@@ -92,10 +92,11 @@ class Course:
 
     def _pair(self, file: HandedFile) -> None:
         if file.is_clutter:
+            folder, _, rest = file.name.partition(os.sep)
             if file.student:
                 self._folders[file.student.name].append(file.name)
-            elif os.sep not in file.name and os.path.isdir(file.path) and self._names.without_map(file.name):
-                self._folders.setdefault(file.name, [])
+            elif (rest or os.path.isdir(file.path)) and self._names.without_map(folder):
+                self._folders[folder] += [rest] if rest else []
             return
         stored = [n for n, level in enumerate(self._levels) if file.name == "" and level.file == file.path]
         for index in stored:
@@ -171,6 +172,24 @@ class Course:
             except InputError as error:
                 mark = exercise.failure("unreadable", error.message)
         return mark.with_fields(plan=file and file.shown)
+
+
+def is_a_student_each(maps: str, levels: Sequence[Level], handed: Sequence[list[HandedFile]]) -> bool:
+    """Whether each path is a student's: two of them answer one map, under names that tell no students apart."""
+    names = MapNames([_names(level, maps) for level in levels])
+    folders = defaultdict(set)
+    for files in handed:
+        answers = {
+            (names.without_map(stem(file.name)), index): file.shown.removesuffix(file.name)
+            for file in files
+            if not (file.student or file.is_clutter or _BESIDE_PLANS.search(file.name))
+            for index in (names.match(file.name) if len(levels) > 1 else [0])
+        }
+        is_uniform = len({author for author, _ in answers}) == 1  # As when all lie in `out/`.
+        for (author, index), folder in answers.items():
+            if is_uniform or not author:
+                folders[author, index].add(folder)
+    return any(len(found) > 1 for found in folders.values())
 
 
 def _is_beside(entry: Submission) -> bool:

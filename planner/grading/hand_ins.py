@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
 from pathlib import Path
@@ -25,6 +25,7 @@ _CANVAS = re.compile(
     r"(?:(?P<name>[^\sA-Z]+?)_|(?=(?:LATE_)?anon_))(?P<late>LATE_)?(?P<id>[1-9]\d\d+|anon_[A-Za-z0-9]+)_"
     r"(?:[1-9]\d\d+_(?P<rest>.+)|(?P<kind>text|link)\.html)"
 )
+_LINK = "a link to a folder is followed only if it is named on the command line"
 _DEEPEST = 4  # Archives within archives.
 
 
@@ -50,17 +51,34 @@ def hand_ins(paths: Sequence[str], scratch: str, maps: Sequence[str]) -> list[li
     names = [file.name for files in found for file in files if not file.is_clutter]
     is_canvas = _is_canvas(names, maps)
     found = [[_attributed(file, scratch, is_canvas) for file in files] for files in found]
-    ids = defaultdict(set)
-    for file in (file for files in found for file in files):
-        if file.student:
-            ids[file.student.name].add(file.student.id)
+    students = {file.student for files in found for file in files if file.student}
+    namesakes = Counter(name for name, _ in {(student.name, student.id) for student in students})
 
-    def told_apart(file: HandedFile) -> HandedFile:
-        if not file.student or len(ids[file.student.name]) == 1:
+    def identified(file: HandedFile) -> HandedFile:
+        """Namesakes are told apart, and a student with a late upload is late in all of them."""
+        if not file.student:
             return file
-        return file._replace(student=file.student._replace(name=f"{file.student.name} ({file.student.id})"))
+        name, id, late = file.student
+        late = Student(name, id, True) in students or late
+        return file._replace(student=Student(f"{name} ({id})" if namesakes[name] > 1 else name, id, late))
 
-    return [list(map(told_apart, files)) for files in found]
+    return [list(map(identified, files)) for files in found]
+
+
+def in_own_folders(paths: Sequence[str], handed: Sequence[list[HandedFile]]) -> list[list[HandedFile]]:
+    """The same files, named as if the folder above the students' had been given."""
+    folders = [archives.SUFFIX.sub("", os.path.abspath(path)) for path in paths]
+    folders = [os.path.dirname(folder) if os.path.isfile(folder) else folder for folder in folders]
+    parents = set(map(os.path.dirname, folders))  # `class/*` may name a loose file too.
+    names = ["" if folder in parents else os.path.basename(folder) for folder in folders]
+    if len(set(names)) < len(set(folders)):
+        common = os.path.commonpath(folders)
+        names = [os.path.relpath(folder, common).replace(os.sep, "-") for folder in folders]
+    return [
+        [file if file.student else file._replace(name=os.path.join(name, file.name)) for file in files]
+        or [HandedFile(path, path, name, is_clutter=True)]
+        for path, name, files in zip(paths, names, handed, strict=True)
+    ]
 
 
 def _given(path: str, scratch: str, quota: Quota) -> list[HandedFile]:
@@ -88,8 +106,12 @@ def _given(path: str, scratch: str, quota: Quota) -> list[HandedFile]:
 def _under(folder: HandedFile, scratch: str, quota: Quota, depth: int) -> Iterator[HandedFile]:
     wanted = dict.fromkeys(users_files(folder.path), False)
     for parent, folders, names in os.walk(folder.path):
-        empty = [] if folders or names or parent == folder.path else [parent]
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        empty = [] if folders or names or parent == folder.path else [parent]
+        for name in folders:
+            if parent == folder.path and os.path.islink(os.path.join(parent, name)):
+                link = _within(folder, name)  # It may be a student's folder, so it must not go unnoticed.
+                yield link._replace(name=os.path.join(link.name, name), fault=_LINK)
         for path in empty + [os.path.join(parent, name) for name in names]:
             wanted.setdefault(path, True)
     for path, is_clutter in wanted.items():

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,7 +15,8 @@ from planner.grading.archives import SUFFIX
 from planner.grading.hand_ins import HandedFile, Student
 from planner.language.diagnostics import InputError, listed
 
-_RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")  # Canvas calls a second upload of `bfs.py` `bfs-1.py`.
+# Canvas calls a second upload of `bfs.py` `bfs-1.py`.
+_RESUBMITTED = re.compile(r"(?P<stem>[^/\\]+)-(?P<number>\d+)(?P<suffix>\.\w+)")
 
 
 class Project(NamedTuple):
@@ -28,7 +29,11 @@ class Project(NamedTuple):
 
 
 def projects(
-    paths: Sequence[str], handed: Sequence[list[HandedFile]], wanted: Sequence[str], scratch: str
+    paths: Sequence[str],
+    handed: Sequence[list[HandedFile]],
+    wanted: Sequence[str],
+    scratch: str,
+    warn: Callable[[str], None],
 ) -> list[Project]:
     """`wanted` are the names, or patterns, of the files that will be run. They tell a student from a class."""
     kinds = [_kind(files, wanted) for files in handed]
@@ -53,6 +58,8 @@ def projects(
                 )
             elif any("*" in pattern and fnmatchcase(top, pattern) for pattern in wanted):
                 work[Student(Path(top).stem)].append(file)
+            elif not file.is_clutter:
+                warn(f"{file.shown}: passed over, since it is in no student's folder")
     if not work:
         raise InputError("there is no student's work here", hint="give each student a folder", file=paths[0])
     return [
@@ -84,10 +91,10 @@ def _homes(name: str, wanted: Sequence[str]) -> list[str]:
 def _gathered(student: Student, files: list[HandedFile], wanted: Sequence[str], scratch: str) -> Project:
     folder = mkdtemp(dir=scratch)
     named = {file.name: file for file in files if not file.fault}
-    if student.late is not None:  # Only Canvas renames files. The latest upload comes last.
-        named = {
-            _RESUBMITTED.sub("", name): file for name, file in named.items() if os.sep not in name
-        } | named
+    if student.late is not None:  # Only Canvas renames files.
+        uploads = filter(None, map(_RESUBMITTED.fullmatch, named))
+        for upload in sorted(uploads, key=lambda upload: int(upload["number"])):
+            named[upload["stem"] + upload["suffix"]] = named[upload[0]]
     for name, file in named.items():
         with suppress(OSError):  # A broken link, say. The program will report it, if it matters.
             target = Path(folder, name)
@@ -98,7 +105,8 @@ def _gathered(student: Student, files: list[HandedFile], wanted: Sequence[str], 
     shown = os.path.commonpath([file.shown for file in files]) if files else student.name
     if files and student.id and student.id not in shown:
         shown = files[0].shown
-    project = Project(student, shown, folder, is_empty=all(os.path.isdir(file.path) for file in files))
+    is_empty = all(os.path.isdir(file.path) and not file.fault for file in files)
+    project = Project(student, shown, folder, is_empty=is_empty)
     homes = {home for name in named for home in _homes(name, wanted)}
     if not homes:
         faults = (f"{os.path.basename(file.shown)}: {file.fault}" for file in files if file.fault)

@@ -130,10 +130,29 @@ def test_stopping_the_command_stops_the_programs(number, tmp_path):
         ({"c/ada_101_900_bfs-2.sh": RIGHT, "c/bo_102_901_w.zip": zipped({"w/bfs.sh": RIGHT})}, "c"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*in no student's folder")
 def test_the_code_is_found_however_it_was_handed_in(files, paths):
     lay_out(files | {"map.txt": DETOUR})
     rows = planner.grade("map.txt", paths.split(), run=SHELL)
     assert picked(rows, "student", "status") == [("ada", "valid"), ("bo", "valid")]
+
+
+@pytest.mark.parametrize("paths", [["first", "again"], ["again", "first"]])
+def test_a_late_upload_to_canvas_replaces_the_first(paths):
+    lay_out({"map.txt": DETOUR, "first/ada_101_900_bfs.sh": "echo U", "first/bo_102_901_bfs.sh": RIGHT})
+    lay_out({"again/ada_LATE_101_950_bfs-1.sh": RIGHT})
+    planner.grade("map.txt", paths, run=SHELL, gradebook="book.csv")
+    expected = [("ada", "true", "1"), ("bo", "false", "1")]
+    assert picked(table("book.csv"), "student", "late", "optimal") == expected
+
+
+def test_no_work_is_passed_over_in_silence():
+    lay_out({"class/bo.sh": RIGHT, "class/.DS_Store": "", "class/cy/.git/HEAD": "", "home/di/bfs.sh": RIGHT})
+    os.symlink("../home/di", "class/di")
+    with pytest.warns(UserWarning, match="bo.sh: passed over") as warned:
+        rows = grade_scripts({"ada": RIGHT})
+    assert picked(rows, "student", "status") == [("ada", "valid"), ("cy", "missing"), ("di", "unreadable")]
+    assert (len(warned), "a link to a folder" in rows[2]["reason"]) == (1, True)
 
 
 def test_a_program_of_the_students_own_and_the_levels_of_a_collection():

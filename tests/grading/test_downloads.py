@@ -119,6 +119,39 @@ def test_a_student_who_handed_in_nothing_has_a_row():
     assert picked(table("book.csv"), "student", "missing") == [("forest-1", "0"), ("forest-2", "1")]
 
 
+@pytest.mark.parametrize("leftover", [".DS_Store", ".git/HEAD", "README.md", "src/.keep"])
+def test_so_has_one_whose_folder_holds_only_clutter(leftover):
+    lay_out(MAPS | {"c/ada/forest-1.txt": "RRR", "c/bo/forest-1.txt": "RRR", f"c/cy/{leftover}": ""})
+    planner.grade("maps", "c", gradebook="book.csv")
+    assert picked(table("book.csv"), "student", "missing") == [("ada", "1"), ("bo", "1"), ("cy", "2")]
+
+
+@pytest.mark.parametrize(
+    ("paths", "students"),
+    [
+        ("c/ada c/bo/ c/cy c/list.pdf", "ada bo cy"),
+        ("c/ada/out/forest-1.txt c/ada/out/forest-2.txt c/bo/out c/cy", "ada-out bo-out cy"),
+        ("ada.zip bo.zip c/cy", "ada bo cy"),
+    ],
+)
+def test_students_may_be_given_one_by_one(paths, students):
+    work = {"ada": ADA, "bo": BO}
+    lay_out(MAPS | {f"c/{who}/out/{name}": text for who in work for name, text in work[who].items()})
+    lay_out({f"{who}.zip": zipped(files) for who, files in work.items()})
+    lay_out({"c/list.pdf": ""})
+    os.mkdir("c/cy")
+    planner.grade("maps", paths.split(), gradebook="book.csv")
+    assert [row["student"] for row in table("book.csv")] == students.split()
+    assert picked(table("book.csv"), "optimal", "missing") == [("2", "0"), ("0", "1"), ("0", "2")]
+
+
+@pytest.mark.parametrize("form", ["{}/forest-1.txt", "{}_forest-1.txt", "forest-1/{}.txt"])
+def test_and_so_may_parts_of_a_class(form):
+    lay_out(MAPS | {f"{part}/{form.format(who)}": "RRR" for part, who in [("mon", "ada"), ("tue", "bo")]})
+    planner.grade("maps", ["mon", "tue"], gradebook="book.csv")
+    assert [row["student"] for row in table("book.csv")] == ["ada", "bo"]
+
+
 def test_with_maps_of_their_own_each_student_has_one():
     lay_out({f"maps/m{n}.txt": DETOUR for n in (1, 2, 3, 4)})
     plans = {
