@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from planner.cli import options, output, targets
 from planner.cli.parser import option, repeatable
@@ -100,6 +101,8 @@ def _write_suite(args: Namespace, generator_for: Callable[[int, int], MapGenerat
     files = [targets.output_file(args, path, None) for path in paths]
     texts = [map.problem.map.source.text for map in maps]
     write_together([*zip(files, texts, strict=True), (table, csv_bytes(_COLUMNS, rows))])
+    if stale := sorted({file.name for file in Path(args.out).glob(f"{domain}-test-*.txt")} - named.keys()):
+        output.note(f"{args.out} also holds maps that are not of this suite: {listed(stale, 'and')}")
     survivors = [mutant for mutant in mutants if not killers[mutant]]
     costs = ["no plan" if map.cost is None else f"cost {number_text(map.cost)}" for map in maps]
     lines = [

@@ -129,6 +129,8 @@ class ProgramExaminer(Examiner):
         map = Path(scratch, "map", name)  # A copy, so that no program can spoil it for the next.
         with writing("the temporary folder"):
             map.parent.mkdir()
+            if os.path.isfile(rules := exercise.problem.domain.source.name):
+                shutil.copyfile(rules, map.with_name(os.path.basename(rules)))  # The map may name them.
             map.write_bytes(content)
         command = [word.replace(_MAP, str(map)) for word in self._words()]
         try:

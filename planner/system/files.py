@@ -48,7 +48,8 @@ class OutputFile:
         elif _is_read_only(self.path):
             reason = "this would overwrite a read-only file"
         elif os.path.getsize(self.path) and not has_signature(self.path, signature):
-            reason = "this would overwrite a file that is not earlier output of this kind"
+            other = "is not earlier output of this kind" if self.signature else "holds something else"
+            reason = f"this would overwrite a file that {other}"
         else:
             return
         raise InputError(reason, hint="write elsewhere, or replace it with `--force`", file=self.path)

@@ -25,6 +25,15 @@ def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path, monkeypatch
     assert missed - (RARE_FAULTS if FACTOR == 1 else set()) == {None}
 
 
+def test_a_map_that_is_left_from_a_longer_suite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("planner.generator.suite._EFFORT", 400)
+    for number in (1, 21):
+        (tmp_path / f"forest-test-{number:02}.txt").write_text("ST")
+    request = ("generate", "forest", "--test-suite", "--rows", 3, "--cols", 4, "--out", tmp_path)
+    assert "a file that holds something else" in run(*request).err
+    assert "not of this suite: `forest-test-21.txt`\n" in run(*request, "--force").err
+
+
 def test_the_table_says_which_map_kills_what(tmp_path, monkeypatch):
     monkeypatch.setattr("planner.generator.suite._EFFORT", 4000)
     request = ("generate", "forest", "--test-suite", "--rows", 3, "--cols", 4, "--out", tmp_path)

@@ -155,6 +155,15 @@ def test_no_work_is_passed_over_in_silence():
     assert (len(warned), "a link to a folder" in rows[2]["reason"]) == (1, True)
 
 
+def test_a_program_can_load_a_map_that_names_the_lecturers_rules():
+    rules = "domain walk\nplace exit\naction step(d: direction) as U R D L\n    move d\ngoal here == exit\n"
+    program = "import sys, planner\nprint(*planner.solve(planner.load(sys.argv[1])).moves)"
+    lay_out({"walk.rules": rules, "class/ada/bfs.py": program})
+    assert run("generate", "walk.rules", "--rows", 2, "--cols", 3, "--out", "maps").code == 0
+    rows = planner.grade("maps", "class", run=f"{shlex.quote(sys.executable)} bfs.py {{map}}")
+    assert picked(rows, "status", "excess") == [("valid", 0)]
+
+
 def test_a_program_of_the_students_own_and_the_levels_of_a_collection():
     lay_out({"set.txt": LEVELS, "class/ada/solve": "#!/bin/sh\ngrep -q '@\\$' \"$1\" && echo r || echo rr"})
     lay_out({"class/bo/report.pdf": "", "class/cy/a/solve": "", "class/cy/b/solve": ""})
