@@ -230,11 +230,10 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
 
 @lru_cache(maxsize=64)
 def move_pattern(domain: Domain) -> re.Pattern[str]:
-    """Matches a line of one-letter moves, in either case, with or without run lengths."""
+    """Matches one-letter moves in either case, with or without run lengths, or any part of them."""
     labels = () if domain.moves_depend_on_map else domain.game_moves
     letters = "".join(label for label in labels if len(label) == 1 and label.isalpha())
-    begun = rf"(?=.*[{letters}]|\)|.*\d\([^()]*$)"  # A wrapped line may hold only part of a bracket.
-    return re.compile(rf"(?i){begun}[{letters}\d()* ]+" if letters else r"(?!)")
+    return re.compile(rf"(?i)[{letters}\d()* ]+" if letters else r"(?!)")
 
 
 def is_rule(text: str) -> bool:

@@ -18,6 +18,8 @@ _COMMENT_END = re.compile(r"comment[-_]end", re.IGNORECASE)
 _HEADING = re.compile(r"(?i)[ \t;]*(?:\w+ )?(?:solution|moves|lurd|snapshot|saved? ?game)\b[^:]*:?")
 _SNAPSHOT = re.compile(r"(?i)snapshot|saved? ?game")
 _GAME = re.compile(r"(?i)[ \t;]*game(?:[ -]?type)?[ \t]*:[ \t]*([a-z][a-z+]{2,30})")
+_FIRST_MOVES = re.compile(r"(?i)[a-z]|\(\d*$")
+_LAST_MOVES = re.compile(r"(?i)([a-z]|^ *\))[)* ]*$")  # With no count after it: `L1` and `(2)` are titles.
 _SHORTEST_BARE_SOLUTION = 4
 
 
@@ -71,19 +73,25 @@ def _solutions(
     runs: list[tuple[bool, list[Line]]] = []  # Each says whether it is only a game in progress.
     others: list[Line] = []
     heading: Line | None = None  # It stays among the notes until moves follow, since `Ten moves` is a title.
+    bare: set[int] = set()  # Lines of moves alone. Wrapping may leave only a count or a bracket on one.
+    for number, text, _ in reversed(notes):
+        if moves.fullmatch(text.strip()) and (number + 1 in bare or _LAST_MOVES.search(text)):
+            bare.add(number)
     for line, after in zip_longest(notes, notes[1:]):
         headed = _HEADING.match(line.text)
         text = " " * headed.end() + line.text[headed.end() :] if headed else line.text
-        # Moves end with a count only where they are wrapped. Otherwise, as `L1`, they are a title.
-        is_wrapped = after and after.number == line.number + 1 and moves.fullmatch(after.text.strip())
-        is_moves = moves.fullmatch(text.strip()) and (is_wrapped or not text.rstrip()[-1].isdecimal())
+        written, goes_on = text.strip(), runs and not headed and runs[-1][1][-1].number == line.number - 1
+        # A number on the first line is a title or a total, unless it is as wide as the next line.
+        is_count = after and written.isdecimal() and len(written) >= len(after.text.strip())
+        ends = line.number + 1 in bare or _LAST_MOVES.search(written)
+        is_moves = moves.fullmatch(written) and ends and (goes_on or is_count or _FIRST_MOVES.search(written))
         if headed or not (_OTHER_FIELD.match(text) or is_moves):
             heading = line if headed else None
         if not is_moves:
             others.append(line)
-        elif runs and not headed and runs[-1][1][-1].number == line.number - 1:
+        elif goes_on:
             runs[-1][1].append(line)
-        elif heading or not _may_be_title(text.strip()) or after or is_last:
+        elif heading or not _may_be_title(written) or after or is_last:
             if heading and heading in others:
                 others.remove(heading)
             elif others and others[-1].number == line.number - 1 > board.rows[-1].number + 1:

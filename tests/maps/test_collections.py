@@ -1,6 +1,7 @@
 """No level of a collection vanishes or shifts, whatever stands between the boards."""
 
 import pickle
+import textwrap
 
 import pytest
 from helpers.map_samples import contents, place_of, refusal
@@ -220,3 +221,21 @@ def test_an_empty_row_does_not_split_a_board(empty, island):
 def test_a_solution_may_be_wrapped_in_a_count_or_a_bracket():
     (stored,) = loads(f"{BOARDS[0]}\nSolution\nd1\n2(u\nd)R\n").map.solutions
     assert stored.text == "\n" * 6 + "d12(ud)R"
+
+
+@pytest.mark.parametrize("heading", ["Solution\n", "Solution: ", "\n"])
+@pytest.mark.parametrize("moves", ["100(du)2R", "2(2(du))10(d12(rl)u)2R", "2R10(2(du))"])
+def test_a_solution_is_the_same_at_every_width(heading, moves):
+    for width in range(1, len(moves) + 1):
+        lines = "\n".join(textwrap.wrap(moves, width))
+        found = opened(f"1\n{BOARDS[0]}{heading}{lines}\n2\n{BOARDS[1]}")
+        assert [stored.text.strip() for stored in found.problem(1).map.solutions] == [moves]
+        assert (read(found), found.title(2)) == (CLEAN[:2], "2")
+
+
+@pytest.mark.parametrize(
+    "above", ["12", "(12)", "Moves: 12", "Solution\n12", "***\n2\n***", "1234\nSolution:"]
+)
+def test_a_number_above_a_solution_is_no_count(above):
+    (stored,) = loads(f"{BOARDS[0]}\n{above}\nduRR\n").map.solutions
+    assert stored.text.strip() == "duRR"
