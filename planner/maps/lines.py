@@ -209,6 +209,8 @@ def _is_sure_row(alphabet: Alphabet, text: str) -> bool:
 
 def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
     """A line of spaces, or of strange characters, is a row if it is exactly as wide as the row beside it."""
+    if line.kind is Kind.COMMENT and set(alphabet.strangers.findall(line.text)) in ({"#"}, {"%"}):
+        return len(line.text) == len(row.text) and not alphabet.has_digits  # Other programs draw walls so.
     if line.kind is Kind.ROW or (line.kind is not Kind.PROSE and "collection" in alphabet.domain.formats):
         return False
     if "by_line" in alphabet.domain.formats and any(map(alphabet.is_square, words_in(row.text))):

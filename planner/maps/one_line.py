@@ -15,6 +15,9 @@ _WIDEST_ROW = 15  # A board whose rows have more cells than this is taken to be 
 def boards_by_line(alphabet: Alphabet, source: Source, board: Board) -> list[Board]:
     """The board itself, unless its rows are boards."""
     lines = [list(WORD.finditer(unwrapped(row.text))) for row in board.rows]
+    listed = tuple(plain(word[0]) for words in lines for word in words)
+    if square_side(len(lines)) and len(listed) == len(lines) and alphabet.cells.keys() >= set(listed):
+        return [board if board.sized else board._replace(cells=listed)]  # A cell on each line.
     # A line's number may stand first. Then only skipping it gives every line the same cells.
     cuts = ([_cells(alphabet, words, skipped) for words in lines] for skipped in (1, 0))
     found = min(cuts, key=lambda cut: (cut.count(()), len(set().union(*cut))))

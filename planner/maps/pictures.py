@@ -121,15 +121,16 @@ def _levels(
     """Whether a grey level is a wall. A shade that could be either is refused."""
     grey = centres.convert("L")
     greys = grey.histogram(ImageOps.invert(coloured))
-    colours = grey.histogram(ImageChops.subtract(coloured, marks))
-    has_white = any(greys[_WHITE:])
+    unmarked = grey.histogram(ImageOps.invert(marks))
+    has_white, dark_greys, dark = any(greys[_WHITE:]), sum(greys[: _DARK + 1]), sum(unmarked[: _DARK + 1])
+    lights = greys if dark else unmarked  # With nothing dark, a light colour may be the walls.
     for level in range(_DARK + 1, _WHITE) if has_white else ():
-        if level != UNKNOWN and 100 * greys[level] > grey.width * grey.height:
+        if level != UNKNOWN and 100 * lights[level] > grey.width * grey.height:
             hint = (
                 f"pass `--wall {level}` if it is a wall or unknown ground, and `--wall {_DARK}` if it is free"
             )
             raise InputError(f"the grey {level} may be free, or a wall", hint=hint, file=source.name)
-    if 0 < sum(colours[: _DARK + 1]) < sum(greys[: _DARK + 1]):
+    if 0 < dark - dark_greys < dark_greys:
         hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is; see also `--cell-size`"
         raise InputError("the dark coloured cells may be marks, or walls", hint=hint, file=source.name)
     has_unknown = has_white and greys[UNKNOWN] > 0

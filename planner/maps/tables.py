@@ -21,7 +21,7 @@ from planner.maps.obstacles import lay_walls, obstacle
 from planner.maps.size import check_size
 from planner.maps.syntax import quoted
 from planner.maps.values import Written, encoded
-from planner.maps.words import is_number, number_in, plain, separator_of, unwrapped
+from planner.maps.words import is_number, number_in, plain, separator_of, unwrapped, words_in
 
 _INFINITE = re.compile(r"(?i)\+?inf(inity)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -104,11 +104,14 @@ def read_table(alphabet: Alphabet, source: Source, board: Board) -> Map:
     cells, span = {word: plain(word) for word in table.words}, table.span(0, 0)
     in_legend = alphabet.cells.keys() >= set(cells.values()) and wall in (None, "none")
     has_letters = sum(map(is_number, cells)) <= sum(w in alphabet.cells and not is_number(w) for w in cells)
-    if in_legend or alphabet.notation or (has_letters and not wall):
+    if in_legend or alphabet.notation or ((has_letters or not domain.fields) and not wall):
         rows = alphabet.translated([[cells[word] for word in row] for row in table.rows], table.span)
         return map_from_grid(domain, Grid(rows, [line.number for line in table.lines], stride=0), span)
-    edges = (table.rows[0], [row[0] for row in table.rows]) if len(table.rows) > 1 else ()
-    if not board.sized and any(edge[0] == "0" and len(edge) > 2 and _counts_up(edge) for edge in edges):
+    top, left = table.rows[0], [row[0] for row in table.rows]
+    # Costs may well be 1, 2, 3. Below the columns' names, they are more likely the rows' numbers.
+    has_header = span.line > 1 and 0 <= len(top) - len(words_in(source.line(span.line - 1))) <= 1
+    edges = [edge for edge in (top, left) if edge[0] == "0" or (has_header and edge is left)]
+    if not board.sized and len(left) > 1 and any(len(edge) > 2 and _counts_up(edge) for edge in edges):
         hint = "remove the numbering; if these are cells, put a line with the size above the table"
         raise InputError("these numbers may be cells, or may count the rows or columns", span, hint=hint)
     return _map_of_numbers(domain, table, wall)
@@ -119,10 +122,10 @@ def _map_of_numbers(domain: Domain, table: _Table, wall: str | None) -> Map:
     values = {word: table.value(word) for word in table.words if word not in walls}
     fields = [field for field in domain.fields.values() if field.type.numeric and not field.derived]
     found = set(values.values())
-    with_wall = {*found, number_in(wall or "")}
+    is_two_tone = {*found, number_in(wall or "")} in _BLACK_AND_WHITE or (walls and found == {0})
     if not fields and wall is None and found <= {0, 1}:
         walls, values = walls | {word for word in values if values[word] == 1}, {}
-    elif (walls or wall) and len(found) < 2 and (not fields or with_wall in _BLACK_AND_WHITE):
+    elif (walls or wall) and len(found) < 2 and (not fields or is_two_tone):
         values = {}  # A maze, whose free cells keep their usual cost.
     elif len(fields) != 1:
         raise _unclear(domain, table, fields, values)

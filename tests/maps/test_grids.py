@@ -212,3 +212,16 @@ def test_recognition_does_not_compile_the_rules_that_go_by_name(monkeypatch):
 def test_a_stale_path_to_the_rules_is_tried_beside_the_map(tmp_path, workshop):
     (tmp_path / "map.txt").write_text('map "gone/workshop.rules"\ngrid\n  @X\n')
     assert load(tmp_path / "map.txt").domain.name == workshop.name
+
+
+@pytest.mark.parametrize(
+    ("domain", "text", "place"),
+    [
+        ("forest", "S...T\n#.##.\n.....\n", (2, 1)),
+        ("forest", "S..\n%%%\n..T\n", (2, 1)),
+        ("lightsout", "#O#\nOOO\n#O#\n", (1, 1)),
+    ],
+)
+def test_a_row_with_another_programs_walls_is_no_comment(domain, text, place):
+    error = refusal(text, domain=domain)
+    assert ("is not in the legend" in str(error), place_of(error)) == (True, place)

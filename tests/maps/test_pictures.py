@@ -41,6 +41,13 @@ def test_a_dark_pixel_is_a_wall(saved):
     assert field(planner.loads(picture(*saved), domain="forest", **ENDS), "wall") == [0, 1, 0, 0, 0, 0]
 
 
+def test_a_light_colour_may_be_the_walls_where_nothing_is_dark():
+    hedge = picture("PNG", "RGB", (255, 255, 255), (0, 255, 0))
+    assert "`--wall 150`" in str(refusal(hedge, domain="forest", **ENDS))
+    assert field(planner.loads(hedge, domain="forest", wall=150, **ENDS), "wall") == [0, 1, 0, 0, 0, 0]
+    assert planner.solve(planner.loads(hedge, domain="forest", start=(0, 0), goal=(0, 1))).cost == 1
+
+
 @pytest.mark.parametrize(("domain", "name"), [("maze", "tree"), ("octile", "blocked"), ("treasure", "tile")])
 def test_a_picture_suits_any_rules_with_walls(tmp_path, domain, name):
     (tmp_path / "maze.pbm").write_text("P1\n3 2\n0 1 0\n0 0 0\n")

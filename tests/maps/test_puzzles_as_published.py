@@ -34,6 +34,7 @@ def boards(text, domain):
     ("domain", "text", "board"),
     [
         ("rushhour", written(JAM, ".", "_", " "), JAM),
+        ("tiles", "\n".join("413726580"), EIGHT),
         ("rushhour", "Easy one\n" + written(JAM, "ABC", "abc"), JAM),
         ("rushhour", "4 4\n" + written(JAM, ".", "0", ","), JAM),
         ("rushhour", "easy\n\n" + "\n".join(JAM), JAM),
@@ -254,3 +255,7 @@ def test_katomic_levels_come_in_the_order_of_their_numbers():
 def test_mistakes_in_a_katomic_level(old, new, cause, line):
     error = refusal(level("Level", ["1.2", "..#"], ["12"]).replace(old, new), domain="atomix")
     assert (cause in str(error), error.line) == (True, line)
+
+
+def test_an_unknown_tile_is_not_taken_for_a_cost():
+    assert "`b` is not in the legend of tiles" in str(refusal("4 1 3\n7 2 6\n5 8 b\n", domain="tiles"))

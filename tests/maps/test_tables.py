@@ -68,6 +68,16 @@ def test_load_takes_a_table_too():
     assert planner.solve(planner.load(np.array(COSTS), domain="forest", **ENDS)).cost == 52
 
 
+def test_costs_may_count_up_under_no_header():
+    assert planner.solve(planner.loads("1 2 3\n2 9 9\n3 9 9\n", domain="forest", **ENDS)).cost == 5
+
+
+@pytest.mark.parametrize(("mark", "wall"), [("-1", -1), ("100", 100), ("X", "X"), ("inf", None)])
+def test_only_zeros_and_walls_are_a_maze(mark, wall):
+    problem = planner.loads(f"0 {mark} 0\n0 0 0\n", domain="forest", wall=wall, **ENDS)
+    assert planner.solve(problem).cost == 4
+
+
 def test_an_infinite_cost_is_a_wall():
     problem = planner.load([[1, np.inf, 2], [3, 4, 5]], domain="forest", **ENDS)
     assert planner.solve(problem).cost == 14
@@ -89,6 +99,9 @@ def test_an_infinite_cost_is_a_wall():
         ("3 3\n5,40,12\n11,7,3\n", "size does not match", (1, 1)),
         ("2 2\n5 40\n11 7\n", "may be the size, or the first row", (1, 1)),
         ("0,1,2\n5,40,12\n11,7,3\n", "may count the rows or columns", (1, 1)),
+        ('"","V1","V2"\n"1",5,4\n"2",7,3\n"3",2,2\n', "may count the rows or columns", (2, 2)),
+        ("V1 V2\n1 5 4\n2 7 3\n3 2 2\n", "may count the rows or columns", (2, 1)),
+        ("x,y,cost\n1,1,5\n1,2,4\n2,1,7\n2,2,3\n", "a list of cells", (1, 1)),
         ("0,1,0\n0,0,0\n", "walls, or costs", (1, 1)),
     ],
 )
