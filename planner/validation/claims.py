@@ -12,7 +12,8 @@ _NO_PLAN = re.compile(
 )
 _GAVE_UP = re.compile(r"(?i)\b(?:time[d -]*out|limit(?!:)|out of (?:time|memory)|gave up|within|in time)\b")
 _COST = re.compile(
-    r"(?<![a-z])cost(?:[ _](?:of|the|to|path|plan|is|was))*[\"' \t:=*]*(\d+(?:,\d{3})*)(?:[.,](\d+))?(?![\w,]?\d)",
+    r"(?<![a-z])(?<!search.)cost(?:[ _](?:of|the|to|path|plan|is|was))*"
+    r"[\"' \t:=*]*(\d+(?:,\d{3})*)(?:[.,](\d+))?(?![\w,]?\d)",
     re.IGNORECASE,
 )
 

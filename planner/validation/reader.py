@@ -25,7 +25,8 @@ from planner.validation.spelling import WORD_NOTATIONS, Spelling
 from planner.validation.words import in_labels, in_text
 
 NOTATIONS = (*WORD_NOTATIONS, *CELL_NOTATIONS)
-_COMMENT = re.compile(r"#.*|(?<!\S)//.*|\x1b\[[\d;]*m")  # The last is a terminal's colour code.
+# In `Step #1`, only the mark is dropped. The last is a terminal's colour code.
+_COMMENT = re.compile(r"(?i:(?<=step |move |case )#(?=\d))|#.*|(?<!\S)//.*|\x1b\[[\d;]*m")
 _WRAPPED = re.compile(  # A value as Python prints it from NumPy, PyTorch or an enumeration.
     r"\b(?:n(?:um)?py?\.\w+|array|tensor)\(([^()]*?)(?:,\s*(?:dtype|device)=[^()]*)?\)|<\w+\.(\w+): [^<>\n]*>"
 )

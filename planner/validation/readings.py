@@ -51,8 +51,12 @@ def cells_in(tokens: list[PlanToken], text: str) -> list[PlanToken] | None:
     return [PlanToken("cell", a.start, b.end, numbers=a.numbers + b.numbers) for a, b in pairs]
 
 
-def stray_among_cells(tokens: list[PlanToken]) -> PlanToken | None:
-    """What may be left of a mistyped cell. Numbers that every step has are its count or its cost."""
+def stray_among_cells(tokens: list[PlanToken], text: str) -> PlanToken | None:
+    """A cell outside the list's brackets, or a mistyped one. Numbers that every step has are its count or cost."""
+    pairs = list(pairwise(token for token in tokens if token.kind == "cell"))
+    parted = [a if "[" in gap else b for a, b in pairs if {"[", "]"} & set(gap := text[a.end : b.start])]
+    if 0 < len(parted) < len(pairs):
+        return parted[0]
     kinds = "".join(token.kind[0] for token in tokens)
     gaps = list(re.finditer("(?<=c)[^c]*(?=c)", kinds))
     usual = min((gap[0].count("n") for gap in gaps), default=0)

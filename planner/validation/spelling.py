@@ -36,7 +36,7 @@ class Spelling:
         self.word = re.compile(rf"[^\s{re.escape(separators)}]+")
         self.phrased = notation == "labels" and problem.domain.moves_depend_on_map  # As in `A right 2`.
         kinds, actions = problem.domain.things, [action.name for action in problem.domain.actions]
-        self.fillers = {*_FILLERS.split(), "piece", *kinds, *(actions if len(actions) == 1 else ())}
+        self.fillers = {*_FILLERS.split(), "piece", "deque", *kinds, *(actions if len(actions) == 1 else ())}
         self.joined = all(len(label) == 1 for label in moves)  # Then labels need no separator.
         pieces = [item for kind, items in problem.map.things.items() if kinds[kind].piece for item in items]
         self.pieces = {piece.character for piece in pieces if piece.character.isalpha()}

@@ -11,6 +11,7 @@ from planner.validation.tokens import PlanToken
 
 _NAME = re.compile("[A-Z][a-z]{2,}")
 _SEVERAL = "it holds more than one plan, or a plan with other text inside it"
+_STRAY = "this is not a cell of the list"
 _NOT_PAIRS = "its numbers are not pairs; `--plan-notation action-numbers` reads them as moves, from 0"
 _NUMBERS_HINT = "write counts as in `3R2D`, and number a list with `1.`, `2.` at the start of each line"
 
@@ -55,8 +56,8 @@ def _in_passage(judge: Judge, passage: Passage, text: str) -> Verdict:
     if any(token.kind == "unknown" for token in tokens):
         return _with_unknown(judge, tokens)
     if not moves and spelling.notation == "labels" and (cells := cells_in(tokens, text)):
-        verdict, stray = in_cells(judge, cells), stray_among_cells(tokens)
-        return judge.unreadable("this is not a cell", stray) if stray and not verdict.validation else verdict
+        verdict, stray = in_cells(judge, cells), stray_among_cells(tokens, text)
+        return judge.unreadable(_STRAY, stray) if stray and not verdict.validation else verdict
     if not moves or (spelling.numbered and any(token.numbers for token in tokens)):
         return judge.unreadable(_NOT_PAIRS, tokens[0])
     chance = spelling.notation != "labels" and _may_fit_by_chance(judge, tokens, moves)
@@ -84,7 +85,8 @@ def _with_unknown(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     whole = spelling.word.match(text, first.start) if depends_on_map else None
     word = whole[0] if whole else text[first.start : first.end]
     refused = judge.unreadable(why_unknown(judge.problem, word), first)
-    is_slip = word.isalpha() and (word.isupper() or word.islower() or not spelling.joined)
+    is_run = len({c for c in word if not spelling.label(c)}) == 1 and (word.isupper() or word.islower())
+    is_slip = word.isalpha() and (is_run or not spelling.joined)
     is_plain = spelling.notation == "labels" and not any(token.numbers for token in tokens)
     if depends_on_map or others or not (is_slip and is_plain):
         return refused

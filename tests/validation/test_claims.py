@@ -69,6 +69,7 @@ def test_a_claim_that_the_search_cannot_settle():
         ('{"moves": ["R", "R", "R"], "cost": 1000}', "1000"),
         ("path: RRR\ncost_of_path: 1,007", "1007"),
         ("RRR, total cost 7.0", None),
+        ("RRR\nSearch cost: 25 nodes", None),
         ("RRR\nCost: 7\nOptimal cost: 5", None),
     ],
 )
