@@ -148,7 +148,7 @@ class ProgramExaminer(Examiner):
         may_deny = run.code > 0 and "Traceback" not in run.errors
         # Reading a long output takes seconds, and nothing in it could excuse a plain crash.
         mark = exercise.mark([output]) if run.code == 0 or may_deny else None
-        if mark is None or (run.code and mark.row["length"] != 0):
+        if mark is None or (run.code and (mark.row["length"] != 0 or mark.row["cost"] == 0)):
             last_words = "".join(f": {line[:200]}" for line in run.errors.strip().splitlines()[-1:])
             return exercise.failure("crashed", f"it ended with {run.ending}{last_words}", run.errors)
         return mark._replace(evidence=output.text[:_SHOWN_OUTPUT]) if mark.row["status"] != "valid" else mark

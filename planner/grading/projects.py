@@ -1,5 +1,6 @@
 """Gathers each student's code in a folder of its own."""
 
+import filecmp
 import os
 import re
 import shutil
@@ -62,9 +63,8 @@ def projects(
                 warn(f"{file.shown}: passed over, since it is in no student's folder")
     if not work:
         raise InputError("there is no student's work here", hint="give each student a folder", file=paths[0])
-    return [
-        _gathered(student, work[student], wanted, scratch) for student in sorted(work, key=lambda s: s.name)
-    ]
+    students = sorted(work, key=lambda student: student.name)
+    return [_gathered(student, work[student], wanted, scratch, warn) for student in students]
 
 
 def _kind(files: list[HandedFile], wanted: Sequence[str]) -> str | None:
@@ -88,13 +88,26 @@ def _homes(name: str, wanted: Sequence[str]) -> list[str]:
     return homes
 
 
-def _gathered(student: Student, files: list[HandedFile], wanted: Sequence[str], scratch: str) -> Project:
+def _gathered(
+    student: Student,
+    files: list[HandedFile],
+    wanted: Sequence[str],
+    scratch: str,
+    warn: Callable[[str], None],
+) -> Project:
     folder = mkdtemp(dir=scratch)
     named = {file.name: file for file in files if not file.fault}
     if student.late is not None:  # Only Canvas renames files.
         uploads = filter(None, map(_RESUBMITTED.fullmatch, named))
         for upload in sorted(uploads, key=lambda upload: int(upload["number"])):
             named[upload["stem"] + upload["suffix"]] = named[upload[0]]
+    for file in files:
+        taken = named.get(file.name, file)
+        if taken is file or file.is_clutter:
+            continue
+        with suppress(OSError):
+            if not filecmp.cmp(file.path, taken.path, shallow=False):
+                warn(f"{file.shown}: passed over for {taken.shown}")
     for name, file in named.items():
         with suppress(OSError):  # A broken link, say. The program will report it, if it matters.
             target = Path(folder, name)

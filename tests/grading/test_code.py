@@ -141,9 +141,23 @@ def test_the_code_is_found_however_it_was_handed_in(files, paths):
 def test_a_late_upload_to_canvas_replaces_the_first(paths):
     lay_out({"map.txt": DETOUR, "first/ada_101_900_bfs.sh": "echo U", "first/bo_102_901_bfs.sh": RIGHT})
     lay_out({"again/ada_LATE_101_950_bfs-1.sh": RIGHT})
-    planner.grade("map.txt", paths, run=SHELL, gradebook="book.csv")
+    with pytest.warns(UserWarning, match="900_bfs.sh: passed over for again"):
+        planner.grade("map.txt", paths, run=SHELL, gradebook="book.csv")
     expected = [("ada", "true", "1"), ("bo", "false", "1")]
     assert picked(table("book.csv"), "student", "late", "optimal") == expected
+
+
+def test_a_folder_that_differs_from_its_archive_is_named():
+    lay_out({f"class/{who}.zip": zipped({"bfs.sh": RIGHT}) for who in ("ada", "bo")})
+    with pytest.warns(UserWarning, match="ada/bfs.sh: passed over for class/ada.zip/bfs.sh") as warned:
+        grade_scripts({"ada": "echo U", "bo": RIGHT})
+    assert len(warned) == 1
+
+
+def test_a_silent_crash_is_not_the_plan_of_no_moves():
+    lay_out({"won.txt": "2 2\n0 0\n0 0\n0 0\n"})
+    rows = grade_scripts({"ada": "true", "bo": "exit 1"}, maps="won.txt")
+    assert [row["status"] for row in rows] == ["valid", "crashed"]
 
 
 def test_no_work_is_passed_over_in_silence():
