@@ -1,6 +1,8 @@
 """Finds the things that rules cannot tell apart, by how they are used (Ip and Dill's scalarsets, 1996)."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
+from operator import not_
 
 from planner.language.tree import (
     Assign,
@@ -17,6 +19,9 @@ from planner.language.tree import (
 )
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
+
+# By a move's arguments of one kind of thing: the action's name, and its other arguments.
+_MovesByThings = dict[tuple[int, ...], set[tuple[str, tuple[int, ...]]]]
 
 
 def is_of(type: Type | None, kind: Type) -> bool:
@@ -70,20 +75,31 @@ def interchangeable(problem: Problem, goal: Expr, bodies: list[Block], kind: Typ
     for thing in problem.extent(kind):
         if thing not in named:
             classes.setdefault(tuple(problem.table(a)[thing] for a in attributes), []).append(thing)
-    alike = [c for c in classes.values() if len(c) > 1 and _have_the_same_moves(problem, c, kind)]
+    moves = _moves_by_things(problem, kind)
+    alike = [c for c in classes.values() if len(c) > 1 and _have_the_same_moves(c, moves)]
     # Between things that tie, `first` goes by their order, so no other may stand between two of a class.
     return [c for c in alike if not (has_first and c[-1] - c[0] >= len(c))]
 
 
-def _have_the_same_moves(problem: Problem, things: list[int], kind: Type) -> bool:
+def _moves_by_things(problem: Problem, kind: Type) -> _MovesByThings:
+    positions = {
+        action.name: [is_of(parameter.type, kind) for parameter in action.parameters]
+        for action in problem.domain.actions
+    }
+    moves: _MovesByThings = {}
+    for move in problem.moves.values():
+        name, are_things = move.action.name, positions[move.action.name]
+        others = tuple(compress(move.arguments, map(not_, are_things)))
+        moves.setdefault(tuple(compress(move.arguments, are_things)), set()).add((name, others))
+    return moves
+
+
+def _have_the_same_moves(things: list[int], moves: _MovesByThings) -> bool:
     """A label may leave a move out for one of them. One swap and one rotation generate every permutation."""
-    moves = {(move.action.name, move.arguments): move.action.parameters for move in problem.moves.values()}
     for images in ([things[1], things[0], *things[2:]], [*things[1:], things[0]]):
         image = dict(zip(things, images, strict=True))
-        for (name, arguments), parameters in moves.items():
-            pairs = zip(parameters, arguments, strict=True)
-            if (name, tuple(image.get(a, a) if is_of(p.type, kind) else a for p, a in pairs)) not in moves:
-                return False
+        if any(moves.get(tuple(image.get(a, a) for a in moved)) != own for moved, own in moves.items()):
+            return False
     return True
 
 

@@ -28,7 +28,7 @@ from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import are_alike, arithmetic_of, conjunction, conjuncts, fixed_items, values_of
 from planner.machine.loop_shapes import needed_flags
 from planner.machine.tail_calls import Chain, has_only_tail_calls
-from planner.machine.word_loops import attempt, has_bitboards, scan, take_items
+from planner.machine.word_loops import attempt, end_of, has_bitboards, scan, take_items
 from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
 from planner.model.overflow import bounds
 from planner.model.tabulation import count_of
@@ -178,6 +178,13 @@ class ConcreteCompiler(ExpressionCompiler):
         """Counts the set bits of each word, if words can do the whole filter."""
         start, tests, done = self.assembler.address, conjuncts(count.args[1]), Label()
         self.emit("move", total, self.assembler.constant(0))
+        known = dict(self.known)
+        is_of_things = len(tests) == 1 and count.local.type.kind == "thing"
+        if is_of_things and (end := end_of(self, count.local, tests[0], done)):
+            self.emit("max", total, end, ZERO)  # Things are numbered without gaps.
+            self.place(done)
+            self.known = known
+            return True
         words = scan(self, count.local, tests, done)
         if words.tests != tests:
             self.assembler.take_back(start)

@@ -77,11 +77,11 @@ def _bounds(
     assembler, own = scalars.assembler, item.use()
     emit, register, constant = assembler.emit, assembler.register, assembler.constant
     for test in (test for test in tests if test.op in (Op.EQ, Op.LT)):
+        if end := end_of(scalars, item, test, done):
+            return ZERO, end
         side, bound = test.args if item in test.args[0].free_locals() else reversed(test.args)
         if bound.dynamic or item in bound.free_locals():  # A loop's body might change it.
             continue
-        if test.op is Op.LT and side == own and side is test.args[0]:
-            return ZERO, emit("min", register(), scalars.value(bound, done), constant(size))
         if test.op is Op.EQ and side.op is Op.ROW and side.args == (own,):
             row, columns = scalars.value(bound, done), constant(assembler.problem.columns)
             emit("jump_less", left=row, right=ZERO, otherwise=done)
@@ -89,6 +89,17 @@ def _bounds(
             first = emit("mul", register(), row, columns)
             return first, emit("add", register(), first, columns)
     return ZERO, constant(size)
+
+
+def end_of(scalars: ConcreteScalars, item: Local, test: Expr, done: Label) -> int | None:
+    """For a test such as `c < x`: a register with the position at which the items stop passing it."""
+    if test.op is not Op.LT or test.args[0] != item.use():
+        return None
+    assembler, bound = scalars.assembler, test.args[1]
+    if bound.dynamic or item in bound.free_locals():
+        return None
+    size = assembler.constant(len(assembler.problem.extent(item.type)))
+    return assembler.emit("min", assembler.register(), scalars.value(bound, done), size)
 
 
 def take_items(scalars: ConcreteScalars, item: Local, words: Scan, body: Block) -> Label:
