@@ -71,6 +71,7 @@ class SearchConfig(NamedTuple):
     most_surroundings: int = 1 << 16  # With more kinds of cell, looking them up no longer pays.
     work_before_probing: int = 150_000  # When grounding has taken so much, it waits for a short search...
     probe_work: int = 300_000  # ...of this much.
+    least_work_to_probe: int = 200_000  # That grounding has left. With less, it ends before a probe would.
     most_probed_cells: int = 4096  # Without reachability, a state may have a bit for each.
     probe_work_per_grounding: int = 3  # The most, where states are few. Grounding takes longer for a unit.
     probed_moves: int = 64  # Of things. From so many on, a short search comes before their diagrams...

@@ -24,8 +24,8 @@ from planner.machine.statements import GroundMove, moves_program
 from planner.model.problem import Problem
 
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
-# Called when grounding turns out to be slow, with the work that it is known to have left.
-Interlude = Callable[[int], None] | None
+# Called when grounding turns out to be slow, with the work that it has left, if that can be told.
+Interlude = Callable[[int | None], None] | None
 T = TypeVar("T")
 _Groups = Mapping[Anchor | None, list[GroundMove]]
 _PART_AT_ONCE = 8  # Of the work that a pass may take, so much is allowed from its start.
@@ -76,7 +76,7 @@ class Rules:
             a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
         ]
         jobs = zip(ground_variables, _ranges(groups), strict=True)
-        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs), {})
+        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs), None)
 
     def ground(
         self,
@@ -98,11 +98,16 @@ class Rules:
         work = self.config.grounding_work if work is None else work
         budgets = self._budgets(groups, work)
         grounding = Grounding(machine, budgets, [variable in forgotten for variable in self.arrays])
-        on_each_cell = {n: budgets[n] for v, numbers in entries.items() if v is not None for n in numbers}
+        shared: list[int] = []
         if len(groups) == 1 and None not in entries:
-            for shared in self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries):
-                del on_each_cell[shared]
-        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()), on_each_cell)
+            shared = self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
+
+        def work_left(executor: SymbolicExecutor) -> int | None:
+            runs = {v: 1 if v is None else len(variables.value_indices(v)) for v in entries}
+            wanted = {n: runs[v] for v, numbers in entries.items() for n in numbers if n not in shared}
+            return _work_left(executor, wanted, budgets)
+
+        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()), work_left)
         self.endless_loop = self.endless_loop or machine.endless_loop
         if diagrams is not None:
             return diagrams
@@ -112,22 +117,16 @@ class Rules:
         return TooLarge(spent.most_common(1)[0][0])
 
     def _attempt(
-        self, executor: SymbolicExecutor, work: int, run: Callable[[], T], on_each_cell: Mapping[int, int]
+        self,
+        executor: SymbolicExecutor,
+        work: int,
+        run: Callable[[], T],
+        work_left: Callable[[SymbolicExecutor], int | None] | None,
     ) -> T | None:
-        """`on_each_cell` has the budgets of the entries that are run once for every cell."""
         if interlude := self._interlude:
             pause_at = self.config.work_before_probing
-            executor.pause_for(lambda paused: interlude(self._work_left(paused, on_each_cell)), pause_at)
+            executor.pause_for(lambda paused: interlude(work_left and work_left(paused)), pause_at)
         return within(self.meter, work // _PART_AT_ONCE, run)
-
-    def _work_left(self, executor: SymbolicExecutor, on_each_cell: Mapping[int, int]) -> int:
-        """Going by the cells so far. None is left if the pass overspends, since it will soon be given up."""
-        cells = self.problem.rows * self.problem.columns
-        work, runs = executor.work_by_entry(), executor.runs_by_entry()
-        means = {entry: work[entry] / runs[entry] for entry in on_each_cell if runs[entry]}
-        if sum(means.values()) > sum(on_each_cell.values()):
-            return 0
-        return int(sum(mean * (cells - runs[entry]) for entry, mean in means.items()))
 
     def _share_diagrams(
         self,
@@ -184,6 +183,16 @@ class Rules:
             on_one_cell = for_a_cell // len(self.moves) + own
             budgets += [on_one_cell if anchor else on_one_cell * cells] * len(group)
         return budgets
+
+
+def _work_left(executor: SymbolicExecutor, wanted: Mapping[int, int], budgets: list[int]) -> int | None:
+    """Going by the runs so far. `wanted` has how many each entry needs. None if the pass may well be given up."""
+    work, runs = executor.work_by_entry(), executor.runs_by_entry()
+    means = {entry: work[entry] / runs[entry] for entry in wanted if runs[entry]}
+    if not means or sum(means.values()) > sum(budgets[entry] for entry in means):
+        return None
+    usual = sum(means.values()) / len(means)
+    return int(sum(means.get(entry, usual) * (count - runs[entry]) for entry, count in wanted.items()))
 
 
 def _in_order(groups: _Groups) -> list[GroundMove]:

@@ -56,9 +56,11 @@ class Probes:
             return 0
         return min(config.most_probe_work, config.probe_work_per_diagram * diagrams)
 
-    def _when_grounding_is_slow(self, work_left: int) -> None:
+    def _when_grounding_is_slow(self, work_left: int | None) -> None:
         config = self.config
-        allowance = config.probe_work_per_grounding * work_left
+        if work_left is not None and work_left < config.least_work_to_probe:
+            return
+        allowance = config.probe_work_per_grounding * (work_left or 0)
         if self._covers_all_states(allowance, _LEAST_WORK_PER_MOVE * len(self.problem.moves)):
             self._run(config.probe_work, allowance)
         elif self._is_map_small:

@@ -49,6 +49,7 @@ EAGER = {
     "poses_per_junction_alone": (0, 1),
     "work_before_merging": (0,),
     "work_before_probing": (0, 20, 150_000, 150_000, 150_000, 150_000),
+    "least_work_to_probe": (0,),
     "probe_work": (1, 100, 300_000),
     "probe_work_per_grounding": (0, 3, 10_000),
     "most_probed_cells": (0, 4096, 4096),

@@ -4,7 +4,7 @@ cimport cython
 
 from planner.containers._registry cimport StateRegistry
 from planner.containers._types cimport cost_t, state_id, word_t
-from planner.containers._vectors cimport Words
+from planner.containers._vectors cimport Longs, Words, filled_longs
 from planner.control._meter cimport Meter
 from planner.invariants._symmetries cimport Symmetries
 from planner.machine._variables cimport Layout
@@ -53,3 +53,23 @@ cdef class StoredDistances(Heuristic):
             key = self.symmetries.canonical(key)
         cdef state_id id = self.states.find(key)
         return self.missing if id < 0 else min(self.most, self.states.record(id)[0])
+
+
+@cython.final
+cdef class IndexedDistances(Heuristic):
+    """Distances by a few neighbouring bits of one word of the state."""
+
+    cdef Longs distances
+    cdef int word, shift
+    cdef word_t mask
+
+    def __init__(self, Layout layout, StateRegistry states, int shift):
+        """The `layout` keeps one word, and no bit of it below `shift`. An abstract state not in `states` gets 0."""
+        cdef state_id id
+        self.word, self.mask, self.shift = layout.sources.data[0], layout.masks.data[0], shift
+        self.distances = filled_longs((self.mask >> shift) + 1, 0)
+        for id in range(states.size):
+            self.distances.data[states.state(id)[0] >> shift] = states.record(id)[0]
+
+    cdef cost_t estimate(self, const word_t* state) except -1 nogil:
+        return self.distances.data[(state[self.word] & self.mask) >> self.shift]

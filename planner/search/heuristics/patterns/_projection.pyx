@@ -8,10 +8,14 @@ from planner.containers._types cimport INFINITE_COST, same_state, state_id, word
 from planner.containers._vectors cimport Ints, Longs, Words
 from planner.control._meter cimport Meter
 from planner.grounding._goal_test cimport GoalTest
+from planner.machine._variables cimport Layout
 from planner.search.heuristics._stored_distances cimport Projector
 from planner.successors._generator cimport Edge, SuccessorGenerator, edge_at, target_of
 
-from planner.search.heuristics._stored_distances import StoredDistances
+from planner.search.heuristics._stored_distances import IndexedDistances, StoredDistances
+
+cdef enum:
+    SMALL_TABLE = 1024
 
 
 @cython.final
@@ -41,7 +45,14 @@ cdef class Projection:
     def size(self):
         return self.states.size
 
-    def heuristic(self, Meter meter):
+    def heuristic(self, Meter meter, bint may_index=False):
+        """With `may_index`, a pattern whose bits lie together needs no hashing, unless that takes far more room."""
+        cdef Layout layout = self.projector.layout
+        mask = int(layout.masks.data[0])
+        if may_index and type(self.projector) is Projector and layout.words == 1 and mask:
+            shift = (mask & -mask).bit_length() - 1
+            if mask >> shift < max(SMALL_TABLE, 2 * self.states.slots.size):
+                return IndexedDistances(layout, self.states, shift)
         return StoredDistances(self.projector, self.states, 0, INFINITE_COST, None, meter)
 
     cdef int explore(self, SuccessorGenerator successors, bint keeps_edges) except -1 nogil:

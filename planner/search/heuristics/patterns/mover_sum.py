@@ -36,7 +36,8 @@ class MoverSumBuilder(Builder):
                     return
                 projections.append(projection)
             states = sum(projection.size for projection in projections)
-            self.heuristic = Sum([projection.heuristic(self.meter) for projection in projections])
+            may_index = self.config.uses("direct indexing")
+            self.heuristic = Sum([projection.heuristic(self.meter, may_index) for projection in projections])
             self.description = f"one for each of {len(patterns)} movers, with {states:,} states in all"
             self.states += states
 

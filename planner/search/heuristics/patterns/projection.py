@@ -106,7 +106,8 @@ class ProjectionBuilder(Builder):
         dirty = [*self._dirty, *(group for group, bit in additions if bit)]
         dirty = [group for group in dirty if group[0] not in kept]
         projection = project(self.analysis, goal, kept, dirty)
-        self.heuristic, self._kept, self._dirty = projection.heuristic(self.meter), kept, dirty
+        self.heuristic = projection.heuristic(self.meter, self.config.uses("direct indexing"))
+        self._kept, self._dirty = kept, dirty
         self.description = f"{projection.size:,} states over {self.task.names(kept)}"
         if dirty:
             self.description += f"; dirty bits for {', '.join(map(self.task.names, dirty))}"
