@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport mix, prefetch, same_state, state_id, word_t
-from planner.containers._vectors cimport Words
+from planner.containers._vectors cimport Ints, Words
 
 
 @cython.final
@@ -12,7 +12,8 @@ cdef class StateRegistry:
     cdef Words slots  # The hash table. A slot has the upper half of a hash and an id plus 1, or else 0.
     cdef Meter meter
     cdef int words, stride, shift
-    cdef bint is_direct  # Then a state's hash is the state itself, in the upper bits.
+    cdef bint is_direct  # Then a state is its own hash, and `ids` stands in for the table.
+    cdef Ints ids  # By state: its id, or -1.
     cdef readonly state_id size
 
     cdef state_id add(self, const word_t* state, uint64_t hashed, Py_ssize_t slot) except -1 nogil
@@ -29,17 +30,23 @@ cdef class StateRegistry:
         cdef uint64_t hashed = 0
         cdef int word
         if self.is_direct:
-            return state[0] << self.shift
+            return state[0]
         for word in range(self.words):
             hashed = mix(hashed, state[word])
         return hashed
 
     cdef inline void prefetch_slot(self, uint64_t hashed) noexcept nogil:
+        if self.is_direct:
+            prefetch(self.ids.data + hashed)
+            return
         prefetch(self.slots.data + (hashed >> self.shift))
         prefetch(self.slots.data + (((hashed >> self.shift) + 6) & (self.slots.size - 1)))
 
     cdef inline void prefetch_state(self, uint64_t hashed) noexcept nogil:
         """Once the slot has been fetched, fetches the state that is probably there."""
+        if self.is_direct:
+            prefetch(self.state(max(0, self.ids.data[hashed])))
+            return
         cdef Py_ssize_t slot = hashed >> self.shift
         cdef uint64_t entry = self.slots.data[slot]
         cdef uint64_t following = self.slots.data[(slot + 1) & (self.slots.size - 1)]
@@ -47,7 +54,7 @@ cdef class StateRegistry:
         prefetch(self.rows.data + <Py_ssize_t> (<uint32_t> entry - (entry != 0)) * self.stride)
 
     cdef inline Py_ssize_t probe(self, const word_t* state, uint64_t hashed) noexcept nogil:
-        """The slot that holds a state, or the empty one where it belongs."""
+        """The slot that holds a state, or the empty one where it belongs. Not for direct indexing."""
         cdef Py_ssize_t slot = hashed >> self.shift
         cdef uint64_t entry
         while True:
@@ -58,11 +65,18 @@ cdef class StateRegistry:
                 return slot
             slot = (slot + 1) & (self.slots.size - 1)
 
+    cdef inline state_id find_hashed(self, const word_t* state, uint64_t hashed) noexcept nogil:
+        if self.is_direct:
+            return self.ids.data[hashed]
+        return <state_id> <uint32_t> self.slots.data[self.probe(state, hashed)] - 1
+
     cdef inline state_id find(self, const word_t* state) noexcept nogil:
         """A state's id, or -1."""
-        return <state_id> <uint32_t> self.slots.data[self.probe(state, self.hash_of(state))] - 1
+        return self.find_hashed(state, self.hash_of(state))
 
     cdef inline state_id insert_hashed(self, const word_t* state, uint64_t hashed) except -1 nogil:
+        if self.is_direct:
+            return self.ids.data[hashed] if self.ids.data[hashed] >= 0 else self.add(state, hashed, 0)
         cdef Py_ssize_t slot = self.probe(state, hashed)
         cdef uint32_t found = <uint32_t> self.slots.data[slot]
         return found - 1 if found else self.add(state, hashed, slot)

@@ -5,7 +5,7 @@ from libc.stdint cimport INT32_MAX, uint64_t
 
 from planner.control._meter cimport Meter
 from planner.containers._types cimport copy_state, state_id, word_t
-from planner.containers._vectors cimport Words, out_of_memory
+from planner.containers._vectors cimport Words, filled_ints, out_of_memory
 
 cdef uint64_t UPPER_HALF = 0xFFFFFFFF00000000ULL
 
@@ -38,7 +38,10 @@ cdef class StateRegistry:
         copy_state(self.state(id), state, self.words)
         for word in range(self.stride - self.words):
             self.record(id)[word] = 0
-        self.slots.data[slot] = (hashed & UPPER_HALF) | <uint64_t> (id + 1)
+        if self.is_direct:
+            self.ids.data[hashed] = id
+        else:
+            self.slots.data[slot] = (hashed & UPPER_HALF) | <uint64_t> (id + 1)
         self.size += 1
         return id
 
@@ -47,9 +50,10 @@ cdef class StateRegistry:
         cdef state_id id
         if self.is_direct:
             return 0
-        self.slots, self.shift, self.is_direct = Words(1LL << bits), 64 - bits, True
+        self.ids = filled_ints(1LL << bits, -1)
+        self.slots, self.is_direct = Words(), True
         for id in range(self.size):
-            self.slots.data[self.state(id)[0]] = (self.hash_of(self.state(id)) & UPPER_HALF) | <uint64_t> (id + 1)
+            self.ids.data[self.state(id)[0]] = id
         return 0
 
     cdef int double(self) except -1 nogil:

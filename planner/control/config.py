@@ -104,6 +104,7 @@ class SearchConfig(NamedTuple):
     first_turn: int = 10_000  # Some hundreds of states: the smallest maps end with a textbook A*.
     first_turn_share: float = 0.5  # Of what translating took, if that is more...
     few_state_bits: int = 24  # ...and a state has no more bits than this.
+    wide_state_factor: float = 0.1  # For that share, if it has more.
     turn_growth: float = 0.4
     second_round: int = 1_500_000  # The search's work when the dearer builders join in.
     first_attempt: int = 20_000  # At a step of unknown size.
@@ -129,6 +130,7 @@ class SearchConfig(NamedTuple):
     novelty_handicap: float = 1.5  # The missing facts that the width search adds to a state with nothing new.
     most_novelty_facts: int = 2048  # In a set of the width search. With more, facts share their bits.
     expansions_per_batch_member: int = 8192  # While states fit the cache, batches only blur their order.
+    late_tie_bits: int = 4  # Of an estimate, to break ties by once there are batches.
 
     # Pattern databases.
     most_projection_work: int = 200_000_000

@@ -106,8 +106,10 @@ cdef class Diagrams:
                     effects = _effects(self.leaf(node), value_index, conditions)
                     found.append((conditions, effects, cost_of(self.leaf(node)), choice.label))
                 else:
-                    meter.tick(3 * self.child_count(node))
-                    pending += _narrowed(self, node, conditions)
+                    children = _narrowed(self, node, conditions)
+                    # A condition on a variable with many values is a long number.
+                    meter.tick(self.child_count(node) * (3 + len(children) // 16))
+                    pending += children
             choice += 1
         return found
 
@@ -132,13 +134,15 @@ cdef list _narrowed(Diagrams self, int32_t node, dict conditions):
     cdef const Branch* branch = self.branch(node)
     cdef const int32_t* children = children_of(branch)
     cdef int32_t value_index
+    cdef bytes flags
     if branch.variable == NO_VARIABLE:
         return [(children[value_index], conditions) for value_index in range(self.child_count(node))]
     allowed = conditions.get(branch.variable) or _only(self.variables.data[branch.variable].size) - 1
     indices = {}
     if branch.value_index == EVERY_VALUE:
+        flags = allowed.to_bytes(self.child_count(node) // 8 + 1, "little")
         for value_index in range(self.child_count(node)):
-            if children[value_index]:
+            if children[value_index] and flags[value_index // 8] >> value_index % 8 & 1:
                 indices[children[value_index]] = indices.get(children[value_index], 0) | _only(value_index)
     else:
         indices = {children[0]: ~_only(branch.value_index), children[1]: _only(branch.value_index)}

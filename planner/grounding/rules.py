@@ -103,7 +103,7 @@ class Rules:
             shared = self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
 
         def work_left(executor: SymbolicExecutor) -> int | None:
-            runs = {v: 1 if v is None else len(variables.value_indices(v)) for v in entries}
+            runs = {v: 1 if v is None else variables.count_values(v) for v in entries}
             wanted = {n: runs[v] for v, numbers in entries.items() for n in numbers if n not in shared}
             return _work_left(executor, wanted, budgets)
 

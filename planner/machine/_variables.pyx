@@ -122,6 +122,13 @@ cdef class Variables(Vector):
         """Those that may occur."""
         return [index for index in range(self.data[number].size) if self.is_reachable(number, index)]
 
+    def count_values(self, int32_t number):
+        """How many may occur."""
+        cdef int32_t index, count = 0
+        for index in range(self.data[number].size):
+            count += self.is_reachable(number, index)
+        return count
+
     def value(self, int32_t number, int32_t value_index):
         return self.decode(number, value_index)
 

@@ -22,7 +22,8 @@ cdef class BestFirst(Search):
     cdef double weight
     cdef bint greedy
     cdef bint is_goal_aware  # Whether the heuristic is 0 in every goal state.
-    cdef int tie_shift
+    cdef int tie_shift, tie_bits
+    cdef public int late_tie_bits
     cdef int64_t open_count
     cdef cost_t proved
     cdef readonly int64_t layers  # How often the proved bound has risen.

@@ -10,6 +10,7 @@ class BestFirst(Search):
     cutoff: int
     fronts: ParetoFronts | None
     expansions_per_batch_member: int
+    late_tie_bits: int
     def __init__(
         self,
         successors: SuccessorGenerator,

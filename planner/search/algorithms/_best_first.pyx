@@ -16,6 +16,7 @@ from planner.search.heuristics._heuristic import GoalAware
 
 cdef enum:
     BATCH = 32
+    EXACT = 31  # The bits of a tie.
 
 
 cdef class BestFirst(Search):
@@ -23,6 +24,9 @@ cdef class BestFirst(Search):
 
     Ties go to the lower estimate, then to the newest. A state is reopened when a cheaper way to it is found, so
     the heuristic need not be consistent. States that cannot lead to a plan cheaper than `cutoff` are dropped.
+
+    Once A* expands states in batches, ties go by `late_tie_bits` leading bits of the estimate. The queue then has few
+    priorities, and the batches are full.
 
     A state takes 12 bytes beyond its entry in the registry, and 8 more with a heuristic.
     """
@@ -42,6 +46,7 @@ cdef class BestFirst(Search):
         self.is_goal_aware = isinstance(heuristic, GoalAware)
         self.queue, self.hashes, self.keys = BucketQueue(), Words(), Words()
         self.cutoff = INFINITE_COST
+        self.tie_bits = self.late_tie_bits = EXACT
         self.expansions_per_batch_member = DEFAULT_CONFIG.expansions_per_batch_member
         if start is None:
             return
@@ -93,6 +98,8 @@ cdef class BestFirst(Search):
                 return 0
         if self.heuristic is not None or self.observer is not None:
             most = min(BATCH, 1 + self.expanded // self.expansions_per_batch_member) if self.weight == 1 else 1
+            if most > 1 and self.observer is None:
+                self.tie_bits = self.late_tie_bits
         while taken < most and not self.queue.is_empty():
             if self.queue.least_key() != key or self.queue.heap.data[0].tie != tie:
                 break
@@ -144,9 +151,12 @@ cdef class BestFirst(Search):
     ) except -1 nogil:
         """`key` is the state's canonical form."""
         cdef bint prunes = self.fronts is not None and self.fronts.pays()
-        if prunes and not self.fronts.admit(key, cost):
-            return 0
-        cdef state_id id = self.registry.insert_hashed(key, hashed)
+        cdef state_id id
+        if prunes:  # Most edges lead to a known state, which the registry tells sooner than its front does.
+            id = self.registry.find_hashed(key, hashed)
+            if (id >= 0 and cost >= node_of(self, id).cost) or not self.fronts.admit(key, cost):
+                return 0
+        id = self.registry.insert_hashed(key, hashed)
         if prunes:
             self.close_dominated(id)
         cdef bint is_new = id == self.parents.size
@@ -197,7 +207,8 @@ cdef class BestFirst(Search):
             key += estimate
         else:  # Rounded down with room to spare, so that the plan stays within its factor.
             key += estimate + <cost_t> min(<double> MAX_COST, estimate * (self.weight - 1) * (1 - 1e-12))
-        return self.queue.push(key, min(estimate >> self.tie_shift, INT32_MAX), id)
+        cdef int32_t tie = min(estimate >> self.tie_shift, INT32_MAX)
+        return self.queue.push(key, _rounded(tie, self.tie_bits), id)
 
     def adopt(self, Heuristic heuristic, bint reconsider):
         """Goes on with another heuristic. With `reconsider`, the open states are estimated again."""
@@ -236,3 +247,11 @@ cdef class BestFirst(Search):
                     least = min(least, <cost_t> node_of(self, id).cost + node_of(self, id).estimate)
             self.proved = max(self.proved, least)
         return min(self.proved, self.cutoff)
+
+
+cdef inline int32_t _rounded(int32_t number, int bits) noexcept nogil:
+    """Down to so many leading binary digits."""
+    cdef int dropped = 0
+    while number >> dropped >> bits:
+        dropped += 1
+    return number >> dropped << dropped

@@ -53,6 +53,7 @@ cdef class Shard(BestFirst):
         heuristic, symmetries = [part and part.fork(meter) for part in (whole.heuristic, whole.symmetries)]
         super().__init__(whole.successors, heuristic, None, 1, None, symmetries, meter)
         self.number, self.count, self.tie_shift, self.cutoff = number, count, whole.tie_shift, whole.cutoff
+        self.tie_bits = whole.tie_bits
         if whole.fronts is not None and whole.fronts.pays():
             self.fronts = whole.fronts.empty_copy(meter)
         self.stride = sizeof(Message) // sizeof(word_t) + self.registry.words * (1 + (self.symmetries is not None))
@@ -170,7 +171,7 @@ cdef class HashDistributed(BestFirst):
         self.start, self.cutoff, self.proved = search.start, search.cutoff, search.proved
         self.expanded, self.generated, self.peak_frontier = search.expanded, search.generated, search.peak_frontier
         self.work, self.is_distributed = search.work, True
-        self.work_per_expansion = <double> search.successor_work / max(1, search.expanded)
+        self.work_per_expansion = <double> search.successor_work / max(1, search.successor_calls)
         self.expansions_per_taken, self.least_shared_work = config.expansions_per_taken, config.least_shared_work
         self.threads, limits = min(threads, SHARDS), self.meter.limits
         self.generators = Objects([self.successors.fork(Meter(limits)) for _ in range(min(threads, count))])

@@ -63,6 +63,10 @@ cdef class Search:
         finally:
             self.work += self.meter.work - began
 
+    def expand_by(self, SuccessorGenerator successors):
+        """Between turns: goes on with another generator of the same edges."""
+        self.successors, self.successor_work, self.successor_calls = successors, 0, 0
+
     def index_directly(self, int most_bits, int most_growth):
         """Between turns: lets a narrow state be its own place in the registry, once the table is nearly as large."""
         cdef int bits = self.successors.layout.width
@@ -90,6 +94,7 @@ cdef class Search:
         cdef int64_t began = self.meter.work
         self.successors.expand(self.state_of(id))
         self.successor_work += self.meter.work - began
+        self.successor_calls += 1
         self.expanded += 1
         self.generated += self.successors.count - before
         if self.observer is not None:

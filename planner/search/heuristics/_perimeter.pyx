@@ -113,7 +113,7 @@ cdef class BackwardSearch:
         for position in range(self.predecessors.count):
             edge = edge_at(self.predecessors, position)
             cost = add_costs(radius, edge.cost)
-            id = <int32_t> self.states.slots.data[self.states.probe(target_of(edge), self.hashes.data[position])] - 1
+            id = self.states.find_hashed(target_of(edge), self.hashes.data[position])
             if id < 0:
                 if self.is_dead is not None and self.is_dead.estimate(target_of(edge)) >= INFINITE_COST:
                     continue

@@ -82,7 +82,8 @@ class InformedSearch:
     def _take_first_turn(self) -> bool:
         """Where the states are few, searching them all may take less than translating did, and no table would pay."""
         config = self.config
-        share = config.first_turn_share if self.task.layout.width <= config.few_state_bits else 0
+        is_narrow = self.task.layout.width <= config.few_state_bits
+        share = config.first_turn_share * (1 if is_narrow else config.wide_state_factor)
         # An expansion takes several units of work, so this leaves most of a limit on them to the heuristics.
         work = min(int(share * self.meter.work), self.progress.expansions_left)
         try:
@@ -192,8 +193,12 @@ class InformedSearch:
             self.progress.explanation.note(
                 "regrounding", f"decision diagrams of {task.diagrams.bytes:,} bytes"
             )
+            has_same_edges = self.successors is self.single_moves
             self.single_moves = self.successors = single_moves(task, self.meter)
-            self._restart()
+            if has_same_edges and self._astar and not self._astar.is_distributed:
+                self._astar.expand_by(self.successors)
+            else:
+                self._restart()
         else:
             forgotten = ", ".join(sorted(variable.name for variable in task.forgotten))
             self.progress.explanation.note("regrounding", f"for heuristics, {forgotten} may have any value")
@@ -217,6 +222,7 @@ class InformedSearch:
                 self.successors, self.heuristic, start, self.weight, observer, self.symmetries
             )
             self.search.expansions_per_batch_member = self.config.expansions_per_batch_member
+            self.search.late_tie_bits = self.config.late_tie_bits
             if self.dominance and self.weight == 1:
                 self.search.fronts = ParetoFronts(self.task.layout, self.dominance, self.config, self.meter)
 
