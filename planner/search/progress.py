@@ -48,7 +48,7 @@ class Progress:
         self.config = config
         self.explanation, self.meter = explanation, Meter(explanation.limits)
         self.observer: Observer | None = None  # For every search of the run.
-        self.interlude: Callable[[int], None] | None = None  # For when grounding turns out to be slow.
+        self.interlude: Callable[[int | None], None] | None = None  # For when grounding turns out to be slow.
         self.expanded = self.generated = self.peak_frontier = 0
         self.expanded_before = 0  # By the run that this is a part of.
         self.lower_bound = 0

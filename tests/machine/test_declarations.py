@@ -136,3 +136,19 @@ def test_a_large_map_loads_in_the_core_and_a_small_one_does_not():
     assert large.instructions_by_line[4] > 0
     stones = "".join(f"{x},{Random(x).randrange(4)}\n" for x in range(4))
     assert "instructions_by_line" not in vars(World(rules, f"4 4\n4\n{stones}").problem())
+
+
+@pytest.mark.parametrize(
+    ("bound", "expected"),
+    [
+        ("this", list(range(300))),
+        ("(first t: stone where t.y > this.y)", [n // 20 * 20 + 20 if n < 280 else 0 for n in range(300)]),
+    ],
+)
+def test_the_things_before_one_are_counted_without_a_loop(bound, expected, monkeypatch):
+    world = World(
+        RANKS.format(declaration=f"var rank[stone]: 0..300 = count(s: stone where s < {bound})"), STONES
+    )
+    (tables, _), has_run = found = outcome(world, monkeypatch, 0)
+    assert has_run and expected in tables
+    assert found[0] == outcome(world, monkeypatch, 10**18)[0]

@@ -168,3 +168,15 @@ def test_grounding_is_freed_without_a_collection():
         assert executors() == before
     finally:
         gc.enable()
+
+
+def test_grounding_that_is_nearly_done_does_not_wait():
+    problem = World(
+        RULES.replace("token counter", "thing counter\n    var at: cell").replace(
+            "cell(0, 0).counter", "any c: counter: c.at == cell(0, 0)"
+        ),
+        "map\nsize 6, 6\ncounter at = (2, 1)\n",
+    ).problem()
+    config = SearchConfig(work_before_probing=100).switching_off("reachability")
+    assert is_probed(solve(problem, config=config._replace(least_work_to_probe=0)))
+    assert not is_probed(solve(problem, config=config))

@@ -29,7 +29,7 @@ cdef class Search:
     cdef readonly int64_t expanded, generated
     cdef readonly int64_t peak_frontier
     cdef readonly int64_t work  # Of all its turns.
-    cdef int64_t successor_work, successor_calls  # What the present generator has taken of that, and for how many states.
+    cdef int64_t successor_work, successor_calls  # What the present generator has taken of that, in so many calls.
     cdef readonly bint is_distributed
     cdef readonly state_id found
     cdef readonly bint exhausted

@@ -1,7 +1,7 @@
 """Perimeter search: exact distances near the goal, from Dijkstra's algorithm run backwards."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int64_t
 
 from planner.containers._queues cimport BucketQueue
 from planner.containers._registry cimport StateRegistry

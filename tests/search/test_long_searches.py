@@ -1,0 +1,65 @@
+"""What makes each state of a long search cheaper leaves its result as it is."""
+
+from random import Random
+
+import pytest
+from helpers.search_support import Compiled
+from helpers.worlds import World, cheapest, native, reachable
+
+from planner import solve
+from planner.control.config import SearchConfig
+from planner.search.algorithms._best_first import BestFirst
+from planner.search.heuristics._stored_distances import IndexedDistances
+from planner.search.heuristics.patterns.projection import project
+
+HILLS = """\
+domain hills
+cell height: 0..9
+place start = cell(0, 0)
+var last: direction?
+legend
+    "0".."9" height = digit
+action step(d: direction)
+    require d != last
+    last = d
+    cost 1 + abs((here + d).height - here.height)
+    move d
+goal here == cell(rows - 1, columns - 1)
+"""
+
+
+def hills(side):
+    random = Random(side)
+    return World(
+        HILLS, native(["".join(random.choices("0123456789", k=side)) for _ in range(side)])
+    ).problem()
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4])
+def test_coarse_ties_keep_the_optimum(bits):
+    problem = hills(20)
+    result = solve(problem, config=SearchConfig(expansions_per_batch_member=1, late_tie_bits=bits))
+    assert (result.cost, result.optimal) == (cheapest(problem), True)
+
+
+def test_an_indexed_pattern_database_has_the_same_distances():
+    problem = hills(7)
+    compiled = Compiled(problem)
+    projection = project(compiled.analysis, compiled.task.goal, [0])
+    hashed, indexed = (projection.heuristic(compiled.meter, may_index) for may_index in (False, True))
+    assert isinstance(indexed, IndexedDistances)
+    states = [compiled.translation.pack(state) for state in reachable(problem, 500)]
+    assert [indexed.at(state) for state in states] == [hashed.at(state) for state in states]
+    assert indexed.at(compiled.task.start) > 12
+
+
+def test_a_search_goes_on_with_diagrams_from_the_states_that_it_has():
+    problem = hills(12)
+    as_code, with_diagrams = Compiled(problem, as_bytecode=True), Compiled(problem)
+    whole, halves = (BestFirst(as_code.moves, None, as_code.task.start) for _ in range(2))
+    halves.advance(100, 10**9)
+    halves.expand_by(with_diagrams.moves)
+    for search in (whole, halves):
+        search.advance(10**6, 10**9)
+    assert (halves.expanded, halves.node(halves.found)[0]) == (whole.expanded, cheapest(problem))
+    assert halves.work < whole.work
