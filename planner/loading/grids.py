@@ -26,7 +26,8 @@ def grid_entries(source: Source, format: Format, domain: Domain | None, override
             alphabet, boards = found(rules)
             for board in boards[:_BOARDS_TRIED]:
                 with suppress(InputError):
-                    yield read_board(alphabet, source, board)
+                    if (map := read_board(alphabet, source, board)).grid:  # A table suits many rules.
+                        yield map
 
     @cache
     def is_doubtful() -> bool:

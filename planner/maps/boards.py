@@ -9,7 +9,7 @@ from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.alphabet import Alphabet
 from planner.maps.lines import Kind, Line, is_list, is_rule, title_of
 from planner.maps.rows import tidy_grid
-from planner.maps.words import holds_numbers, separator_of, unwrapped
+from planner.maps.words import DIGIT_ROW, holds_numbers, separator_of, unwrapped
 
 _SIZE = re.compile(r'[ \t"]*(\d{1,9})(?:[ \t,;x"]+(\d{1,9}))?[ \t,;"]*')
 
@@ -85,7 +85,7 @@ def sized_board(alphabet: Alphabet, source: Source, rows: list[Line], above: Lin
         return Board(rows)
     width = len(tidy_grid(alphabet, [rest[0].text], []).rows[0])
     own_width = 0 if found[2] else len(found[1])
-    if is_list(alphabet, rest[0].text):
+    if is_list(alphabet, rest[0].text) and not DIGIT_ROW.fullmatch(rest[0].text):
         width = sum(bool(cell.strip()) for cell in unwrapped(rest[0].text).split(separator_of(rest[-1].text)))
         own_width = 2 if found[2] else 1
     fits = sorted((len(rest), width)) == sorted(map(int, found.groups(found[1])))

@@ -79,6 +79,7 @@ REFUSED: dict[str | bytes, tuple[str, str]] = {
     b"\xd0\xcf\x11\xe0": ("an office document", "save it as plain text, or as CSV"),
     b"{\\rtf": ("rich text", "save it as plain text"),
     b"%PDF-": ("a PDF document", "copy the map into a text file"),
+    b"%%MatrixMarket": ("a Matrix Market file", "save the matrix as CSV, with a line for each row"),
     b"\x1f\x8b": ("a gzip archive", "unpack it first"),
     b"\x93NUMPY": ("a NumPy file", "pass `numpy.load(path)` to `planner.load`, or save it as CSV"),
 }

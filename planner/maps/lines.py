@@ -14,7 +14,7 @@ from typing import NamedTuple
 from planner.language.diagnostics import Source
 from planner.language.domain import Domain
 from planner.maps.alphabet import Alphabet
-from planner.maps.words import SAMPLE, holds_numbers, is_number, plain, words_in
+from planner.maps.words import DIGIT_ROW, SAMPLE, holds_numbers, is_number, plain, words_in
 
 _MARKER = re.compile(r"[ \t]*(;(?![-\d. ]*;)|//|::|#(?![,;]|[A-Z/]+[!?\d]|N/A)|%)")
 _REMARK = re.compile(r"[ \t](;|//|#|%)[ \t]*[^\W\d_]{2}")
@@ -217,7 +217,8 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
         is_numbered = line.text.lstrip()[0].isdecimal() and row.text.lstrip()[0].isdecimal()
         if len(line.text) == len(row.text) > 15 or (is_numbered and len(line.text) > 0.8 * len(row.text)):
             return True
-    if is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall):
+    is_table = is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall)
+    if is_table and not DIGIT_ROW.fullmatch(row.text):
         words = words_in(line.text)
         is_worded = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
         is_note = is_worded and (line.number < row.number or re.search(r"\w \w", line.text))

@@ -14,6 +14,7 @@ from planner.language.domain import Domain
 from planner.language.tree import Cost, Op, Variable, statements_in
 from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board
+from planner.maps.formats import Matrix
 from planner.maps.legend import map_from_grid
 from planner.maps.lines import Line
 from planner.maps.map import Grid, Map, typecode_for
@@ -21,7 +22,7 @@ from planner.maps.obstacles import lay_walls, obstacle
 from planner.maps.size import check_size
 from planner.maps.syntax import quoted
 from planner.maps.values import Written, encoded
-from planner.maps.words import is_number, number_in, plain, separator_of, unwrapped, words_in
+from planner.maps.words import DIGIT_ROW, is_number, number_in, plain, separator_of, unwrapped, words_in
 
 _INFINITE = re.compile(r"(?i)\+?inf(inity)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -34,7 +35,8 @@ class _Table:
 
     def __init__(self, domain: Domain, source: Source, board: Board) -> None:
         self.source, self.lines = source, board.rows
-        self.separator = separator_of(self.lines[-1].text)
+        in_digits = not isinstance(source, Matrix) and all(map(DIGIT_ROW.fullmatch, board.texts))
+        self.separator = "" if in_digits else separator_of(self.lines[-1].text)
         self.skipped = 0  # Columns on the left.
         self.rows = [_cells_in(source, line, self.separator) for line in self.lines]
         check_size(len(self.rows), max(map(len, self.rows)), Span(source, self.lines[0].number))
@@ -84,6 +86,8 @@ class _Table:
 def _cells_in(source: Source, line: Line, separator: str) -> list[str]:
     """The words of a table's row."""
     text = unwrapped(line.text).replace("'", '"')
+    if not separator:
+        return list(text.strip())
     if separator == " ":
         return [word.strip('"') for word in text.strip(" \t,").split()]
     try:

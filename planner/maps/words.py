@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 WORD = re.compile(r"""[^\s,;"']+""")
 SAMPLE = 200  # Characters of a line that are enough to judge it by.
+DIGIT_ROW = re.compile(r"\s*\d{3,}\s*")  # A row of a table that has a digit for each cell.
 
 _FINITE = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})([eE][-+]?\d\d?)?")
 _NOT_FINITE = re.compile(r"(?i)[-+]?inf(inity)?|nan|#?n/a")
@@ -36,7 +37,7 @@ def separator_of(row: str) -> str:
 
 
 def is_number(word: str) -> bool:
-    return bool(_FINITE.fullmatch(word) or _NOT_FINITE.fullmatch(word))
+    return word.isdecimal() or bool(_FINITE.fullmatch(word) or _NOT_FINITE.fullmatch(word))
 
 
 def holds_numbers(text: str, wall: str | None = None) -> bool:

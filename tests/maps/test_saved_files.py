@@ -170,6 +170,7 @@ def test_standard_input(monkeypatch):
         (b"X12H\nA00V\n", "a list of vehicles"),
         (b"voxel 2 2 2\n0 0 0\n", "voxel map"),
         (b"c roads\np sp 2 1\na 1 2 7\n", "DIMACS"),
+        (b"%%MatrixMarket matrix coordinate integer general\n2 2 2\n1 1 5\n2 2 7\n", "Matrix Market"),
         (b'<?xml version="1.0"?>\n<!-- <state> -->\n<svg></svg>', "XML with the root `svg`"),
     ],
 )

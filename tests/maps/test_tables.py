@@ -68,6 +68,23 @@ def test_load_takes_a_table_too():
     assert planner.solve(planner.load(np.array(COSTS), domain="forest", **ENDS)).cost == 52
 
 
+@pytest.mark.parametrize("above", ["", "Maze\n", "2 3\n"])
+def test_a_digit_for_each_cell(above):
+    assert field(planner.loads(f"{above}541\n173\n", domain="forest", **ENDS), "toll") == [5, 4, 1, 1, 7, 3]
+    assert field(planner.loads(f"{above}010\n000\n", domain="maze", **ENDS), "tree") == [0, 1, 0, 0, 0, 0]
+
+
+def test_rows_of_digits_may_be_long_and_name_no_rules():
+    text = f"{'0' * 299}1\n" * 2
+    assert planner.loads(text, domain="maze", **ENDS).columns == 300
+    assert "--domain" in str(refusal(text, **ENDS))
+
+
+def test_a_column_from_python_keeps_its_numbers():
+    problem = planner.load([[541], [173]], domain="forest", start=(0, 0), goal=(1, 0))
+    assert field(problem, "toll") == [541, 173]
+
+
 def test_costs_may_count_up_under_no_header():
     assert planner.solve(planner.loads("1 2 3\n2 9 9\n3 9 9\n", domain="forest", **ENDS)).cost == 5
 
@@ -103,6 +120,9 @@ def test_an_infinite_cost_is_a_wall():
         ("V1 V2\n1 5 4\n2 7 3\n3 2 2\n", "may count the rows or columns", (2, 1)),
         ("x,y,cost\n1,1,5\n1,2,4\n2,1,7\n2,2,3\n", "a list of cells", (1, 1)),
         ("0,1,0\n0,0,0\n", "walls, or costs", (1, 1)),
+        ("5412\n173\n", "too few values", (2, 4)),
+        ("5412\n1703\n", "`--wall 0`", (2, 3)),
+        ("S412\n1733\n1733\n", "`S412` is not a number", (1, 1)),
     ],
 )
 def test_mistakes_and_doubts_in_a_table(text, cause, place):
