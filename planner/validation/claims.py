@@ -11,6 +11,7 @@ _NO_PLAN = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _GAVE_UP = re.compile(r"(?i)\b(?:time[d -]*out|limit(?!:)|out of (?:time|memory)|gave up|within|in time)\b")
+_FILE_PATH = re.compile(r"(?i)\bpath (?:to|of) (?:\w+ ){0,2}(?:file|folder|directory)|\bfile path\b")
 _COST = re.compile(
     r"(?<![a-z])(?<!search.)cost(?:[ _](?:of|the|to|path|plan|is|was))*"
     r"[\"' \t:=*]*(\d+(?:,\d{3})*)(?:[.,](\d+))?(?![\w,]?\d)",
@@ -19,8 +20,8 @@ _COST = re.compile(
 
 
 def says_no_plan(text: str) -> bool:
-    """A search that says it stopped at a limit claims nothing."""
-    return bool(_NO_PLAN.search(text)) and not _GAVE_UP.search(text)
+    """A search that says it stopped at a limit claims nothing, and nor does a program that has missed a file."""
+    return bool(_NO_PLAN.search(_FILE_PATH.sub("file", text))) and not _GAVE_UP.search(text)
 
 
 def false_cost(text: str, cost: float) -> str | None:

@@ -37,6 +37,7 @@ def test_no_plan_is_right_only_where_there_is_none(text):
     [
         "No path found within the time limit",
         "Timed out. No solution.",
+        "Error: could not find path to map file",
         "no plan costs less than 5",
         "Detecting unreachable propositions...",
         "BFS: RR\nDFS: D\nUCS: No path found",
