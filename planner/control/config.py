@@ -14,7 +14,7 @@ TECHNIQUES = (
     *("additive patterns", "cost partitioning", "disjoint patterns"),
     *("mutexes", "disambiguation", "dead ends"),
     *("perimeter", "symmetric perimeter", "potentials", "parity"),
-    *("tour", "Held-Karp", "landmarks", "matching", "deadlocks"),
+    *("tour", "Held-Karp", "landmarks", "action landmarks", "matching", "deadlocks"),
     *("macro moves", "junctions", "partial-order reduction", "symmetry", "board symmetry"),
     *(
         "dominance",

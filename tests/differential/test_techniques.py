@@ -27,6 +27,7 @@ from planner.search.algorithms._best_first import BestFirst
 from planner.search.algorithms._dominance import ParetoFronts
 from planner.search.algorithms._plateau import PlateauSearch
 from planner.search.heuristics._heuristic import Heuristic
+from planner.search.heuristics.action_landmarks import ActionLandmarkBuilder
 from planner.search.heuristics.dead_ends import DeadEndBuilder
 from planner.search.heuristics.parity import ParityBuilder
 from planner.search.heuristics.patterns.cegar import CegarBuilder
@@ -120,6 +121,11 @@ def forgotten_counters(reference, compiled):
     compiled.resources = Resources(SharedJobs(relaxed, analysis, real))
     kinds = [kind for kind in first_builders() + second_builders() if not kind.is_reduction]
     return sum(reference.check_candidates(compiled, kind) for kind in kinds) > 0
+
+
+def action_landmarks(reference, _):
+    compiled = Compiled(reference.problem, reference.start, as_bytecode=True, grounding_work=0)
+    return reference.check_candidates(compiled, ActionLandmarkBuilder)
 
 
 def symmetric_perimeter(reference, compiled):
@@ -257,6 +263,7 @@ TECHNIQUES = {
     "plateau search": ("knights", plateau),
     "several movers": ("crew", several_movers),
     "counter landmarks": ("scores", counter_landmarks),
+    "action landmarks": ("paints", action_landmarks),
     "flags as goals": ("flags", stronger_goal),
     "counters that go both ways": ("tallies", counter_landmarks),
     "mirrors": ("tallies", simplified("follows from")),

@@ -588,3 +588,33 @@ action juggle(i: 0..1, j: 0..1)
 goal {self.some("here == exit and", 0.5)} all c: cell: not c.coin
 """
         return self.board(rules, [(1, 7), (2, 4)], "Scc~!")
+
+    def paints(self):
+        """Each move paints the cells of its own toll. Twists let other moves paint them too, or paint wrongly."""
+        painting = [
+            "for c: cell where c.toll == k\n        c.ink = {ink}",
+            "while any c: cell: joins(c, k)\n        for c: cell where joins(c, k)\n            c.ink = 1",
+            "for c: cell together\n        if c.toll != k or c.trap\n            c.wet = false\n"
+            "        else\n            c.ink = {ink}",
+            "for c: cell where c.toll == k or c.wet\n        c.ink = {ink}",
+            "for c: cell where c.toll == k and inside(c + east)\n        c.ink = 1\n        (c + east).ink = {ink}",
+            "for c: cell\n        if c.toll == k\n            require not c.wet\n        c.ink = {ink}",
+            "for c: cell where 6 // (c.toll - k + 1) == 6\n        let same = c\n        same.ink = {ink}",
+        ]
+        others = [
+            "action dab(c: cell)\n    require c.toll > 1\n    c.ink = 1\n",
+            "action soak\n    exit.wet = true\n",
+            "action flood\n    require not exit.wet\n    for c: cell where c.toll > 0\n        c.ink = 1\n",
+        ]
+        ink = self.one("1", "1", "1 + k // 3", "1 if c.toll > 0 else k % 2 + 1", "min(2, c.ink + 1)")
+        rules = f"""\
+cell ink: 0..2 = 1 if this == cell(0, 0) else 0
+cell wet: bool
+def joins(c: cell, k: 0..3) = c.ink == 0 and c.toll == k and any d: direction: (c + d).ink == 1
+action paint(k: 0..3)
+    {self.one(*painting, *painting[:2]).format(ink=ink)}
+{self.some(f"    cost {self.one('2', '1 + k', 'k', '0.5')}", 0.4)}
+{self.some(self.one(*others), 0.4)}\
+goal all c: cell{self.some(" where not c.trap", 0.3)}: c.ink {self.one("== 1", "== 1", "== 1", "> 0")}
+"""
+        return self.board(rules, [(1, 6), (2, 3), (2, 4)], "023" + self.some("!", 0.3))

@@ -1,5 +1,6 @@
 """What makes each state of a long search cheaper leaves its result as it is."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from planner import solve
 from planner.control.config import SearchConfig
 from planner.search.algorithms._best_first import BestFirst
 from planner.search.heuristics._stored_distances import IndexedDistances
+from planner.search.heuristics.action_landmarks import ActionLandmarkBuilder
 from planner.search.heuristics.patterns.projection import project
 
 HILLS = """\
@@ -63,3 +65,15 @@ def test_a_search_goes_on_with_diagrams_from_the_states_that_it_has():
         search.advance(10**6, 10**9)
     assert (halves.expanded, halves.node(halves.found)[0]) == (whole.expanded, cheapest(problem))
     assert halves.work < whole.work
+
+
+def test_each_colour_that_is_left_takes_a_move():
+    random = Random(1)
+    grid = native(["".join(random.choices("123456", k=8)) for _ in range(8)])
+    problem = World((Path(__file__).parents[2] / "examples/worlds/floodit.rules").read_text(), grid).problem()
+    compiled = Compiled(problem, as_bytecode=True, grounding_work=0)
+    (builder,) = compiled.candidates(ActionLandmarkBuilder)
+    assert builder.heuristic.at(compiled.task.start) == 6
+    guided, blind = solve(problem, without="probing"), solve(problem, without=["probing", "action landmarks"])
+    assert (guided.cost, guided.optimal) == (blind.cost, True)
+    assert 3 * guided.expanded < blind.expanded

@@ -7,6 +7,7 @@ from planner.search.heuristics.builder import Builder
 
 
 def first_builders() -> list[type[Builder]]:
+    from planner.search.heuristics.action_landmarks import ActionLandmarkBuilder
     from planner.search.heuristics.patterns.mover_sum import MoverSumBuilder
     from planner.search.heuristics.patterns.projection import ProjectionBuilder
     from planner.search.heuristics.tokens.matching import MatchingBuilder
@@ -21,6 +22,7 @@ def first_builders() -> list[type[Builder]]:
         TourBuilder,
         MoverSumBuilder,
         ProjectionBuilder,
+        ActionLandmarkBuilder,
     ]
 
 
