@@ -215,7 +215,8 @@ class Statements:
             usage = f"do {name}({', '.join(p.children[0] for p in parameters.children)})"
             raise rules.wrong_number(name, usage, span)
         values = [self.check(node, type) for node, type in zip(nodes, types, strict=True)]
-        bound, body = self._written_out(name, [rules.plain(v.type, v.type.optional) for v in values])
+        types = [rules.widest([type, value.type]) for type, value in zip(types, values, strict=True)]
+        bound, body = self._written_out(name, types)
         return (*(Let(local, value, span) for local, value in zip(bound, values, strict=True)), *body)
 
     def _parameter_types(self, parameters: Node) -> list[Type]:

@@ -102,6 +102,8 @@ def _conversion_hint(have: Type, wanted: Type) -> str:
 def unified(left: Expr, right: Expr) -> tuple[Expr, Expr]:
     """Two expressions brought to one type."""
     kinds = left.type.kind, right.type.kind
+    if "bool" in kinds:
+        left, right = _occupancy(left) or left, _occupancy(right) or right
     if left.op is Op.RECUR or left.type.kind == "none" or kinds == ("int", "number"):
         return converted(left, right.type), right
     return left, converted(right, left.type)

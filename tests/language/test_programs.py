@@ -136,6 +136,24 @@ def test_pieces_that_move_together_may_take_each_others_cells_but_not_overlap(ki
     assert outcome(crash) == "a car is in the way"
 
 
+def test_a_procedures_optional_parameter_is_optional_whatever_it_is_given():
+    walk = "procedure walk(c: cell?)\n    var x = c\n    while inside(x)\n        x += east\n        a += 1"
+    assert outcome(world(walk, move="do walk(here)")) == {"a": 4}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "c.car if c.row == 0 else f(c + north)",
+        "f(c + north) if c.row > 0 else c.car",
+        "c.car if c.row == 0 else not c.rock",
+    ],
+)
+def test_a_cells_piece_is_a_condition_on_either_side_of_an_if(body):
+    declarations = "piece car", 'legend\n    "A" car', f"def f(c: cell) = {body}"
+    assert outcome(world(*declarations, move=COUNT, grid=("SAA.", "o..o"))) == {"a": 4}
+
+
 def test_the_new_keywords_are_still_names():
     names = "var break, do, together, procedure, arrow: 0..9", "thing pet(at: cell, index: int = 7)"
     move = "break = 1\ndo += 2\ntogether = 3\nprocedure = 4\nfor n: 1..together\n    a += n\nb = max(p: pet, p.index)"
