@@ -22,6 +22,7 @@ from planner.language.tree import (
     Given,
     IndexedLet,
     Local,
+    Meaning,
     Op,
     Type,
     Variable,
@@ -160,6 +161,8 @@ class Expressions:
         hint = did_you_mean(name, known, hint)
         if owner.type.kind == "direction" and name in self.scope.attributes["cell"]:
             hint = f"put the cell in brackets, as in `(here + d).{name}`"
+        if owner.type.kind == "cell" and name in self.scope.domain.things:
+            hint = f"cells know only their pieces and tokens; write `any x: {name}: ...` to look for one"
         raise self.scope.error(f"{described(owner.type)} has no `{name}`", name, hint=hint)
 
     def _index_of(self, kind: Type) -> Variable:
@@ -179,7 +182,7 @@ class Expressions:
             return meaning.read(self.check(node, meaning.index), span)
         if isinstance(meaning, IndexedLet):
             return rules.applied(meaning.function, (self.check(node, meaning.keys),), span)
-        hint = f"an indexed variable is declared as `var {name}[type]: ...`"
+        hint = _pick(meaning) or f"an indexed variable is declared as `var {name}[type]: ...`"
         raise self.scope.error(f"`{name}` is neither a list nor an indexed variable", name, hint=hint)
 
     def _call(self, span: Span, name: Token, *nodes: Node) -> Expr:
@@ -196,7 +199,8 @@ class Expressions:
             "length": "`length` takes one list",
             "open": "`open(cell, direction)` comes with the declaration `walls`",
             "ray": "a ray is the range of a quantifier, as in `first c: ray(here, d) where c.wall`",
-        }.get(name) or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
+        }.get(name) or _pick(function)
+        hint = hint or did_you_mean(name, [*rules.BUILT_INS, *self.scope.names()], "define it with `def`")
         if name in self.scope.procedures:
             hint = f"it is a procedure, which gives no value; run it with the statement `do {name}(...)`"
         if isinstance(function, Local) and function.type.kind == "thing":
@@ -227,7 +231,10 @@ class Expressions:
         return domain.givens[key].use(span)
 
     def _minus(self, span: Span, node: Node) -> Expr:
-        value = rules.numeric(self.check(node))
+        value = self.check(node)
+        if value.type.kind == "direction":
+            raise InputError("a direction has no negative", span, hint="write `opposite(...)`")
+        value = rules.numeric(value)
         if value.op is Op.CONST:
             return const(-value.value, value.type, span)
         return rules.calculated("-", ZERO, value, self.direction, span)
@@ -283,3 +290,10 @@ class Expressions:
 
     def _non_member(self, span: Span, node: Node, collection: Node) -> Expr:
         return negated(self._member(span, node, collection))
+
+
+def _pick(meaning: Meaning | None) -> str:
+    """A hint for a kind of thing that is indexed or called, as if it were a list."""
+    if not isinstance(meaning, Type) or meaning.kind != "thing":
+        return ""
+    return f'to pick one, write `{meaning.name}("A")` or `the x: {meaning.name} where x.index == 0`'

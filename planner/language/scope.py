@@ -30,6 +30,7 @@ _FOREIGN = {
         ("up", "down", "left", "right"), "the directions are `north`, `east`, `south` and `west`"
     ),
     **dict.fromkeys(("agent", "player", "position"), "the agent's cell is `here`"),
+    **{name: f"say whose, as in `this.{name}` or `x.{name}`" for name in ("row", "column", "index")},
     **dict.fromkeys(COMPASS, "diagonal directions need `directions 8`"),
     **dict.fromkeys(
         ("north", "south"), "hexagons lie in rows, so they have no neighbour straight up or down"
@@ -52,6 +53,7 @@ class Scope:
         self._resolvers: dict[str, Callable[[], Meaning]] = {}
         self._chain: list[Token] = []
         self._ended: dict[str, Span] = {}  # Where each local name was last bound, for messages.
+        self._hidden: set[str] = set()  # The local names that `apart` hides, for messages.
 
     def span(self, node: Node | Token) -> Span:
         return span_of(self.source, node)
@@ -123,9 +125,10 @@ class Scope:
     @contextmanager
     def apart(self) -> Iterator[None]:
         """Hides all local names."""
-        outer, self.locals = self.locals, {}
+        outer, hidden = self.locals, self._hidden
+        self.locals, self._hidden = {}, hidden | outer.keys()
         yield
-        self.locals = outer
+        self.locals, self._hidden = outer, hidden
 
     def find(self, name: str) -> Meaning | None:
         return self.locals.get(name) or self.find_global(name)
@@ -141,6 +144,10 @@ class Scope:
             if name in self._ended:
                 related = ((self._ended[name], "this one lasts only to the end of its block or quantifier"),)
                 hint = f"to use it here too, write `let {name} = ...` in this block, or in one around both"
+                if name in self._hidden:
+                    hint = (
+                        f"a function or a procedure cannot see its caller's names; make `{name}` a parameter"
+                    )
                 raise InputError(f"nothing is called `{name}` here", self.span(name), "", hint, related)
             hint = _FOREIGN.get(name) or did_you_mean(name, self.names(), hint)
             raise self.error(f"nothing is called `{name}`", name, hint=hint)

@@ -101,6 +101,8 @@ class Statements:
             raise InputError(f"`{name}` needs a value, and a type that is declared outside", span, hint=hint)
         if type.kind == "none" or (type.numeric and not type.bounds):
             hint = f"give it a type, as in `var {name}: {'0..9' if type.numeric else 'cell?'} = ...`"
+            if type.kind == "number":
+                hint = "count in whole numbers of a smaller unit, or add fractions up with `cost +=`"
             raise self.scope.error(f"`{name}` changes, so its values must be limited", name, hint=hint)
         if any(bound.free_locals() or _reads_local(bound) for bound in type.bounds or ()):
             hint = "give it the widest range, and narrow that with a `require`"

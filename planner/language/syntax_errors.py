@@ -8,13 +8,18 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from planner.language.diagnostics import InputError, Span, did_you_mean, listed
 from planner.language.grammars import DECLARING
 
-_STATEMENTS = ("require", "move", "let", "if", "elif", "else", "for", "while", "cost", "lose")
+_STATEMENTS = (
+    *("require", "move", "let", "var", "if", "elif", "else"),
+    *("for", "while", "break", "together", "do", "cost", "lose"),
+)
 _DESCRIBED = {
     "NAME": "a name",
     "STRING": "text in double quotes",
     "_NL": "the end of the line",
     "$END": "the end of the file",
 }
+_RUN_ON = "to go on to the next line, put the expression in brackets"
+_DO = "to run a procedure, start the line with `do`"
 _CHARACTERS = {
     '"': 'close the text with a second " on the same line; write \\" for a quote and \\\\ for a backslash',
     **dict.fromkeys("'“”\N{LEFT SINGLE QUOTATION MARK}", 'text goes in plain double quotes, as in "#"'),
@@ -22,7 +27,7 @@ _CHARACTERS = {
     "!": "write `not`, or `!=` for unequal",
     "{": "a block is the indented lines below; it needs no braces",
     ";": "put each statement on a line of its own",
-    "\\": "to go on to the next line, put the expression in brackets",
+    "\\": _RUN_ON,
 }
 # Habits from other languages. Each pattern is matched on the line, with `@` put where the parser stopped.
 _HABITS = {
@@ -31,18 +36,36 @@ _HABITS = {
     r"^ *@(else|elif)\b": "line it up with its `if`, with nothing but the `if`'s block between them",
     r"^ *for +\w+ +@in\b": "write a colon before the range, as in `for c: cell` or `for n: 1..3`",
     r"^ *(return|pass|fail)\b": "`require false` refuses the move, and `lose` ends the game",
-    r"^ +\w+\(.*\) *@(#.*)?$": "to run a procedure, start the line with `do`",
+    r"^ +continue *@": "there is no `continue`; put the rest of the round under an `if`",
+    r"^ +(break|lose)\b.*@if\b": "write the `if` first, and indent the statement below it",
+    r"^ +(together +@\w|for\b.* together +@|while\b.*@together\b)": (
+        "`together` stands on a line of its own, or last in a `for`, after any `where`"
+    ),
+    r"^ +[\w.]+ *@,.*=": "assign one at a time; under `together`, `a = b` and `b = a` swap",
+    r"^ *[\w.]+ *@[*/%]+=": "write it out, as in `n = n * 2`",
+    r"^ +cost *@=": "write `cost VALUE`, with no `=`",
+    r"^ +var +\w+ *@[,[]": "in a block, each `var` has a line of its own, and holds one value",
+    r"^ +let +\w+ *@:": "in a block, a `let` has no type; write `let NAME = VALUE`",
+    r"^ +\w+\(.*\) *@(#.*)?$": _DO,
+    r"^def\b[^=]*\) *@(:|->) *\w+ *=": "leave out the result's type; it follows from the value",
     r"^def\b[^=]*@(#.*)?$": "a `def` needs `= VALUE`; a block of statements is a `procedure`",
     r"\|[^=]*\w *@\?": "name it first, as in `type side = port | starboard`, and then write `side?`",
     r"^ *[\w.]+ *@==": "write `=` to assign; to insist on a condition, start the line with `require`",
     r"^ *[\w.]+[-+]?@[-+]+ *$": "write `+= 1` or `-= 1`",
     r"^ *var +\w+ *@(=|$)": "a variable needs a type, as in `var fuel: 0..9 = 9` or `var lit: bool`",
-    r"^ *(action|def)\b[^)]*\w *@[,)]": "give each parameter a type, as in `(d: direction)`",
+    r"^action\b[^)]*(: *\(\w+ *@,|@where\b)": "give the parameter a whole type, and narrow it with a `require`",
+    r"^ *(action|def|procedure)\b[^)]*\w *@[,)]": "give each parameter a type, as in `(d: direction)`",
     r"^ *action\b.* as .*@,": "separate the labels by spaces",
     r"^ *action\b.* as .*@": 'a label that is not a word goes in double quotes, as in "^"',
     r'^ *".*" *@[=:]': 'write the meaning straight after the character, as in `"#" wall`',
     r"\b(all|any|first|the) +\w+ +@in\b": "write a colon before the range, as in `all c: cell: ...`",
     r"\b(all|any|first|the) +@\w+ *:": "put this quantifier in brackets",
+    r"\b(all|any|for) +\w+ *(@,|:[^:]*@, *\w+ *:)": "go through one range at a time, and put one inside the other",
+    r"\b(all|any|exists|forall|no|none) *@(\(|\w+ *:)": "write `any c: cell: CONDITION` or `all c: cell: CONDITION`",
+    r"\b(count\( *|first +|the +)\w+ *:[^:]*@:": "put `where` before the condition, in place of this colon",
+    r"\b(sum|min|max)\( *\w+ *:[^:]*@:": "put a comma before the value, in place of this colon",
+    r"(\bin|:) *@\[": "values to choose from go in round brackets, as in `(east, west)`",
+    r"= *if +@": "write `A if CONDITION else B`",
     r"@is\b": "write `==` or `!=`",
     r"@\|": "write `or`",
     r"(?<![\w(])\( *\w+ *@,": "a cell is written `cell(row, column)`",
@@ -50,7 +73,7 @@ _HABITS = {
     r"// *\w+ +@|@//": "a comment starts with `#`; `//` divides",
     r"^ *(goal|require|if|elif|while|check)\b.*@=(?!=)": "write `==` to compare; a single `=` assigns",
     r"[<>=] *[\w.]+ *@(<|>|==|!=)": "compare two values at a time, as in `a < b and b < c`",
-    r"\b(and|or|not) *@$": "to go on to the next line, put the expression in brackets",
+    r"(\b(and|or|not)|^def\b.*=) *@$|^ +@(and|or)\b": _RUN_ON,
 }
 
 
@@ -67,7 +90,7 @@ def bad_token(parser: Lark, span: Span, error: UnexpectedToken) -> InputError:
         hint = "write `domain NAME` first"
         return InputError("a rules file starts with its domain's name", span, hint=hint)
     if token.type == "_INDENT":
-        hint = "only the lines under `action`, `if`, `legend` and the like are indented"
+        hint = _habit(span) or "only the lines under `action`, `if`, `legend` and the like are indented"
         return InputError("this line is indented, but nothing above opens a block", span, hint=hint)
     if expected == {"_INDENT"}:
         span = Span(source, token.end_line or span.line) if token.type == "_DEDENT" else span
@@ -99,6 +122,8 @@ def _bad_statement(span: Span, word: str) -> InputError:
     hint = did_you_mean(word, _STATEMENTS, usage)
     if word in DECLARING:
         hint = f"`{word}` starts a declaration, which stands outside any block and is not indented"
+    elif re.search(rf"^procedure +{word}\b", span.source.text, re.MULTILINE):
+        hint = _DO
     elif word in ("else", "elif"):
         hint = "line it up with its `if`, with nothing but the `if`'s block between them"
     return InputError(f"`{word}` does not start a statement", span._replace(length=len(word)), hint=hint)

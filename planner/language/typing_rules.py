@@ -90,6 +90,8 @@ def _conversion_hint(have: Type, wanted: Type) -> str:
         return "only costs can be fractional; `//` divides whole numbers"
     if (have.kind, wanted.kind) == ("direction", "cell"):
         return "the cell in a direction is `here + direction`"
+    if (have.kind, wanted.kind) == ("thing", "cell"):
+        return "name its cell, as in `v.at`, or a piece's cells, as in `c in v.cells`"
     if have.kind == "direction" and wanted.numeric:
         return (
             "a direction is counted only after a cell, as in `c + 2 * d`; `d.row` and `d.column` are numbers"
