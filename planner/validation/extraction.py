@@ -20,9 +20,10 @@ _NOTE_WORD = re.compile(
 )
 _HEADING = re.compile(r"(?>[^:=]*?[^\W\d_])[^:=]*?(?:[:=]|\b(?:is|are|was)\b:?)")
 _SEARCHES = r"(?:(?-i:[A-Z]*A|a|D|Theta)\\?\*(?!\w| \d)|(?:[rg]?[bd]fs|iddfs|ids|dls|ucs|dijkstra)\b)"
-_SEARCH = re.compile(rf"{_SEARCHES}(?: lite| search)?", re.IGNORECASE)  # A heading, even with no colon.
-_STATISTIC = re.compile(
-    r"(?<=\]) +\d+$|"
+_PART = r"(?-i:\(?[a-z][.)](?= +\S)(?! +\(?[a-z][.)]))"  # Of an exercise, as `a)`.
+_BARE_HEADING = re.compile(rf"{_SEARCHES}(?: lite| search)?|{_PART}", re.IGNORECASE)  # It needs no colon.
+_STATISTIC = re.compile(  # Or a key to the moves, as in `Moves (U/D/L/R):`.
+    r"(?<=\]) +\d+$|(?<=\w )[(\[](?:(?:[a-z]+/){3,}[a-z]+[)\]]|(?:[a-z]+, ?){3,}[a-z]+[)\]](?=:))|"
     r"\b(?:(?:with|an?|total|path|plan|solution|optimal|nodes|states|number|of)[ _]){0,4}"
     r"(?:cost|length|time|steps|moves|pushes|expanded|explored|visited)(?: is| of)?[ \t]*+[:=,]?[ \t]*+"
     r"\d+(?:\.\d+)?(?: ?m?s| seconds| moves| steps)?(?=[ \t.]*(?:$|[)\]|]|[,;](?! *\d)|(?:cost|length|time)\b))",
@@ -107,8 +108,8 @@ class PlanText:
         if item and spelling.labels(item[1]):  # These rules have such labels.
             item = None
         begin = position = item.end() if item else start
-        if (search := _SEARCH.match(text, position, end)) and not spelling.labels(search[0]):
-            position = search.end()
+        if (bare := _BARE_HEADING.match(text, position, end)) and not spelling.labels(bare[0]):
+            position = position if bare[0].strip("().") in spelling.pieces else bare.end()
         tokens = list(tokens_in(text, position, end, spelling))
         while heading := _HEADING.match(text, position, end):
             before = [token for token in tokens if token.end <= heading.end()]
@@ -142,7 +143,8 @@ class PlanText:
                 passages.append(Passage())
             else:
                 in_note = False
-                if line.heading:
+                repeats = index and line.heading == lines[index - 1].heading  # As `Action:` before each move.
+                if line.heading and (passages[-1].headed or not repeats or line.count("moves") != 1):
                     passages.append(Passage(headed=bool(_PLAN_WORD.search(line.heading))))
                     self.doubt = self.doubt or self._run_in(line.start, line.start + len(line.heading))
                 passages[-1].tokens += line.tokens

@@ -26,6 +26,8 @@ def in_labels(judge: Judge, text: str) -> Verdict | None:
     moves = [label for word in words for label in labels[word]]
     if validation := judge.replay(moves):
         return Verdict(moves, validation)
+    if re.match(r"\s*\(?[a-z]\) +[^\s(]", text) or (judge.source.text.strip() and not text.strip()):
+        return None  # `d)` may name an exercise's part, and `#1 right` may be meant as a move.
     first = words[0] if spelling.joined and len(words) > 1 else ""
     if _NAME.fullmatch(first) and labels[first] != list(first):
         return judge.unreadable(f"the plan fails as it was read, but `{first}` may be a name and not moves")
@@ -38,7 +40,7 @@ def in_text(judge: Judge, text: str) -> Verdict:
     parts = PlanText(judge.source, text, judge.spelling)
     verdicts = [_in_passage(judge, passage, parts.text) for passage in parts.passages]
     if not verdicts:
-        return judge.unreadable("it holds no moves")
+        return judge.unreadable("it holds no moves" if text.strip() else "it holds no moves, only comments")
     verdict = next((each for each in verdicts if each.validation.status == "unreadable"), verdicts[0])
     for passage, other in zip(parts.passages, verdicts, strict=True):
         if other.validation != verdict.validation and verdict.validation.status != "unreadable":
@@ -57,6 +59,8 @@ def _in_passage(judge: Judge, passage: Passage, text: str) -> Verdict:
         return _with_unknown(judge, tokens)
     if not moves and spelling.notation == "labels" and (cells := cells_in(tokens, text)):
         verdict, stray = in_cells(judge, cells), stray_among_cells(tokens, text)
+        if cells[1:] and cells[-1] not in tokens and in_cells(judge, cells[:-1]).validation:
+            stray = cells[-1]  # Two bare numbers after the goal may be a cost and a count of nodes.
         return judge.unreadable(_STRAY, stray) if stray and not verdict.validation else verdict
     if not moves or (spelling.numbered and any(token.numbers for token in tokens)):
         return judge.unreadable(_NOT_PAIRS, tokens[0])
