@@ -71,7 +71,7 @@ REFUSED: dict[str | bytes, tuple[str, str]] = {
     r"(?i)\(\s*define\b": ("PDDL", "the planner writes PDDL, and reads rules files and maps"),
     r'\[?\s*\{\s*"[^"\n]*"\s*:': ("JSON", "a plan or a game goes after its map, as in `validate MAP PLAN`"),
     r"(agents|robots):\s+-|map:\s+dimensions:": ("YAML that names no picture", "draw the map as a grid"),
-    r'(?i)"?(x|row)[,;\t" ]+(y|col|column)[,;\t" ]+\w+"?\n': ("a list of cells", "write a table of rows"),
+    r'(?i)"?(x|row)\W+(y|col|column)[,;\t" ]+\w+"?\n\W*\d': ("a list of cells", "write a table of rows"),
     r"voxel \d+ \d+ \d+": ("a voxel map", "a map has rows and columns, and no third dimension"),
     r"(?:c\b.*\n)*p (?:sp|edge|cnf) \d+ \d+": ("a DIMACS file", "a map is a grid of cells"),
     rf"(?i)({_VEHICLE}){{2}}": ("a list of vehicles", "draw the board as a grid, with a letter for each"),

@@ -56,6 +56,10 @@ def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
         if "ragged" in alphabet.domain.formats and grid.stride == 1:
             refuse_unseen_columns(grid, source)
         result = map_from_grid(alphabet.domain, grid, grid.span(source, 0, 0))
+    shape, pieces = {result.rows, result.columns}, sum(map(len, result.things.values()))
+    if "by_line" in alphabet.domain.formats and not board.sized and pieces > 2 and shape == {1, pieces + 1}:
+        hint = f"write a line for each row; to keep one row or column, put `1 {pieces + 1}` above it"
+        raise InputError("this list of cells does not give the board's shape", result.span, hint=hint)
     result.title = board.title
     result.solutions = tuple(
         Source(source.name, "\n" * (moves[0].number - 1) + _unwrapped(moves)) for moves in board.solutions

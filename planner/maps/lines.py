@@ -22,7 +22,8 @@ _WORDS = re.compile(r"[^\W\d_]{2}[:.]? \w|\w [^\W\d_]{2}")
 _WORDY = re.compile(r"[^\W\d_A-Z]{2}|\w \w")
 _NAME = re.compile(r"\s*[A-Z][a-z]{3,}\s*")
 _ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
-_NEXT_ROW = re.compile(r"(?<=[])}])[ \t,]*(?=[\[({])")
+_NEXT_ROW = re.compile(r"(?<=[])}])[ \t,;]*(?=[\[({])")
+_MATLAB_ROW = re.compile(r"[\w.][ ,]+[\w.-]+ *;(?= *[\w.-])")
 _NUMBERING = re.compile(r"[ \t]\d+[ \t]|\d\s*$")  # In `# 2 #` and `## 2`, the number counts nothing.
 _HEAD = 5000  # Characters that are enough to tell a file's notation by.
 _INDENT = 4096  # Past this, rows that share a line lose their place in it.
@@ -86,10 +87,11 @@ def paragraphs_of(alphabet: Alphabet, source: Source) -> list[list[Line]]:
 
 
 def _rows_in(alphabet: Alphabet, text: str) -> list[str]:
-    """A list of lists may stand on one line."""
+    """A list of lists may stand on one line, and so may MATLAB's `[1 2; 3 4]`."""
     if ("," not in text and "[" not in text) or not alphabet.cells.keys().isdisjoint("[({"):
         return [text]
-    starts = [0, *(found.end() for found in _NEXT_ROW.finditer(text)), len(text)]
+    row_end = _MATLAB_ROW if re.match(r"[\w =]*\[[^][;]*;", text) else _NEXT_ROW
+    starts = [0, *(found.end() for found in row_end.finditer(text)), len(text)]
     return [" " * min(start, _INDENT) + text[start:end] for start, end in pairwise(starts)]
 
 

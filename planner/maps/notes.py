@@ -19,7 +19,7 @@ _HEADING = re.compile(r"(?i)[ \t;]*(?:\w+ )?(?:solution|moves|lurd|snapshot|save
 _SNAPSHOT = re.compile(r"(?i)snapshot|saved? ?game")
 _GAME = re.compile(r"(?i)[ \t;]*game(?:[ -]?type)?[ \t]*:[ \t]*([a-z][a-z+]{2,30})")
 _FIRST_MOVES = re.compile(r"(?i)[a-z]|\(\d*$")
-_LAST_MOVES = re.compile(r"(?i)([a-z]|^ *\))[)* ]*$")  # With no count after it: `L1` and `(2)` are titles.
+_LAST_MOVES = re.compile(r"(?i)([a-z]|^ *\))[)* ]*( \(\d+\))?$")  # `L1` and `(2)` are titles.
 _SHORTEST_BARE_SOLUTION = 4
 
 
@@ -87,11 +87,9 @@ def _solutions(
         is_moves = moves.fullmatch(written) and ends and (goes_on or is_count or _FIRST_MOVES.search(written))
         if headed or not (_OTHER_FIELD.match(text) or is_moves):
             heading = line if headed else None
-        if not is_moves:
-            others.append(line)
-        elif goes_on:
+        if is_moves and goes_on:
             runs[-1][1].append(line)
-        elif heading or not _may_be_title(written) or after or is_last:
+        elif is_moves and (heading or not _may_be_title(written) or after or is_last):
             if heading and heading in others:
                 others.remove(heading)
             elif others and others[-1].number == line.number - 1 > board.rows[-1].number + 1:
@@ -115,8 +113,11 @@ def _titles(boards: list[Board], notes: list[list[Line]]) -> Iterator[str | None
         [line for line in lines if title_of(line) and not _OTHER_FIELD.match(line.text)] for lines in notes
     ]
     names_follow = bool(names[-1]) and not names[0]
+    fields_hang = fields[1] and not fields[0] and notes[1][0].number == boards[0].rows[-1].number + 1
+    if len(boards) > 1 and not any(fields[1:]) and (names[0] or names_follow):
+        fields[0] = []  # The file's only `Title:` is the collection's own.
     for position, board in enumerate(boards):
-        titled = fields[position + 1][:1] if fields[-1] else fields[position][-1:]
+        titled = fields[position + 1][:1] if fields[-1] or fields_hang else fields[position][-1:]
         near = names[position + 1][:1] if names_follow else names[position][-1:]
         if lines := notes[position]:  # One with a colon is a title if it stands apart, or touches the board.
             last = lines[-1]

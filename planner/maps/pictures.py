@@ -56,6 +56,8 @@ def read_picture(
 ) -> Map:
     """`size` is a cell's side in pixels. `with_ends` gives the map its start and its goal."""
     picture, scale = decoded(source)
+    if not any(picture.convert("L").histogram()[:_WHITE]):  # White on a clear ground shows only on black.
+        picture, scale = decoded(source, paper=0)
     columns, rows = (math.ceil(side / size) for side in picture.size)
     result = with_ends(Map(domain, rows, columns, Span(source, 1)))
     centres = picture.resize((columns, rows), Image.Resampling.NEAREST)
@@ -124,11 +126,9 @@ def _levels(
     unmarked = grey.histogram(ImageOps.invert(marks))
     has_white, dark_greys, dark = any(greys[_WHITE:]), sum(greys[: _DARK + 1]), sum(unmarked[: _DARK + 1])
     lights = greys if dark else unmarked  # With nothing dark, a light colour may be the walls.
-    for level in range(_DARK + 1, _WHITE) if has_white else ():
+    for level in range(_DARK + 1, _WHITE) if has_white or not dark else ():
         if level != UNKNOWN and 100 * lights[level] > grey.width * grey.height:
-            hint = (
-                f"pass `--wall {level}` if it is a wall or unknown ground, and `--wall {_DARK}` if it is free"
-            )
+            hint = f"pass `--wall {level}` for a wall or unknown ground, and `--wall {_DARK}` if it is free"
             raise InputError(f"the grey {level} may be free, or a wall", hint=hint, file=source.name)
     if 0 < dark - dark_greys < dark_greys:
         hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is; see also `--cell-size`"

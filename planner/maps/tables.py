@@ -22,7 +22,7 @@ from planner.maps.obstacles import lay_walls, obstacle
 from planner.maps.size import check_size
 from planner.maps.syntax import quoted
 from planner.maps.values import Written, encoded
-from planner.maps.words import DIGIT_ROW, is_number, number_in, plain, separator_of, unwrapped, words_in
+from planner.maps.words import DIGIT_ROW, is_number, number_in, plain, separator_of, uncommented, unwrapped
 
 _INFINITE = re.compile(r"(?i)\+?inf(inity)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -112,9 +112,11 @@ def read_table(alphabet: Alphabet, source: Source, board: Board) -> Map:
         rows = alphabet.translated([[cells[word] for word in row] for row in table.rows], table.span)
         return map_from_grid(domain, Grid(rows, [line.number for line in table.lines], stride=0), span)
     top, left = table.rows[0], [row[0] for row in table.rows]
-    # Costs may well be 1, 2, 3. Below the columns' names, they are more likely the rows' numbers.
-    has_header = span.line > 1 and 0 <= len(top) - len(words_in(source.line(span.line - 1))) <= 1
-    edges = [edge for edge in (top, left) if edge[0] == "0" or (has_header and edge is left)]
+    # Costs may well be 1, 2, 3. They are more likely labels below the columns' names, or in a long first row.
+    above = unwrapped(uncommented(source.line(span.line - 1))) if span.line > 1 and table.separator else ""
+    has_header = bool(above.strip()) and 0 <= len(top) - len(re.findall(r"\w[\w.-]*", above)) <= 1
+    suspect = left if has_header else top if len(top) > 4 and top[:2] != left[:2] else None
+    edges = [edge for edge in (top, left) if edge[0] == "0" or edge is suspect]
     if not board.sized and len(left) > 1 and any(len(edge) > 2 and _counts_up(edge) for edge in edges):
         hint = "remove the numbering; if these are cells, put a line with the size above the table"
         raise InputError("these numbers may be cells, or may count the rows or columns", span, hint=hint)

@@ -13,7 +13,7 @@ DIGIT_ROW = re.compile(r"\s*\d{3,}\s*")  # A row of a table that has a digit for
 _FINITE = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})([eE][-+]?\d\d?)?")
 _NOT_FINITE = re.compile(r"(?i)[-+]?inf(inity)?|nan|#?n/a")
 _NAMES = r"^[ \t]*\w+[ \t]*=(?=[ \t]*([\[({]|[\w.]*array))|\b(\w+\.)?array\(|dtype=[\w.]+"
-_PYTHON = re.compile(rf"(?P<cell>\([\d.]+\))|{_NAMES}|[][(){{}}]")  # A spreadsheet may write -5 as `(5)`.
+_PYTHON = re.compile(rf"(?P<cell>\([\d.]+\))|{_NAMES}|[][(){{}}]|;(?=[] ]*$)")  # `(5)` is a spreadsheet's -5.
 # `#REF!` is a spreadsheet's cell, and `3#|` a run of walls.
 _COMMENT = re.compile(r"(#(?![A-Z/]+[!?\d]|N/A|[|)])|//|%|^;|;[ \t]*[^\W\d]).*")
 
@@ -24,7 +24,7 @@ def uncommented(text: str) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """With spaces for Python's brackets and names, so that every cell keeps its column."""
+    """With spaces for Python's brackets and names and a row's closing `;`, so that every cell keeps its column."""
     return _PYTHON.sub(lambda found: found["cell"] or " " * len(found[0]), text)
 
 

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 from helpers.map_samples import contents, place_of, refusal
 
+import planner
 from planner.language.diagnostics import InputError, Source, Span
 from planner.loading import load_domain, loads, open_levels
 from planner.maps.runs import expanded
@@ -239,3 +240,23 @@ def test_a_solution_is_the_same_at_every_width(heading, moves):
 def test_a_number_above_a_solution_is_no_count(above):
     (stored,) = loads(f"{BOARDS[0]}\n{above}\nduRR\n").map.solutions
     assert stored.text.strip() == "duRR"
+
+
+@pytest.mark.parametrize(
+    ("layout", "titles"),
+    [
+        ("Title: Set\nAuthor: Me\n\n; 1\n{0}\n; 2\n{0}", ["1", "2"]),
+        ("Title: Set\n\n{0}; 1\n\n{0}; 2\n", ["1", "2"]),
+        ("{0}Title: One\n\n{0}Title: Two\n\n{0}", ["One", "Two", None]),
+        ("{0}\nTitle: Two\n{0}\nTitle: Three\n{0}", [None, "Two", "Three"]),
+    ],
+)
+def test_a_title_field_goes_to_its_own_level(tmp_path, layout, titles):
+    (tmp_path / "set.sok").write_text(layout.format("#####\n#@$.#\n#####\n"))
+    assert [problem.map.title for problem in planner.levels(tmp_path / "set.sok")] == titles
+
+
+def test_a_stored_solution_may_end_with_its_length():
+    problem = loads("######\n#@ $.#\n######\nSolution\nrR (2)\n")
+    (stored,) = problem.map.solutions
+    assert planner.validate(problem, stored.text).cost == 2

@@ -48,6 +48,15 @@ def test_a_light_colour_may_be_the_walls_where_nothing_is_dark():
     assert planner.solve(planner.loads(hedge, domain="forest", start=(0, 0), goal=(0, 1))).cost == 1
 
 
+@pytest.mark.parametrize(
+    ("saved", "wall"), [(("PNG", "L", 200, 150), 150), (("PNG", "LA", (0, 0), (255, 255)), 255)]
+)
+def test_light_walls_on_a_light_or_clear_ground_must_be_named(saved, wall):
+    assert "--wall" in str(refusal(picture(*saved), domain="forest", **ENDS))
+    problem = planner.loads(picture(*saved), domain="forest", wall=wall, **ENDS)
+    assert field(problem, "wall") == [0, 1, 0, 0, 0, 0]
+
+
 @pytest.mark.parametrize(("domain", "name"), [("maze", "tree"), ("octile", "blocked"), ("treasure", "tile")])
 def test_a_picture_suits_any_rules_with_walls(tmp_path, domain, name):
     (tmp_path / "maze.pbm").write_text("P1\n3 2\n0 1 0\n0 0 0\n")

@@ -259,3 +259,10 @@ def test_mistakes_in_a_katomic_level(old, new, cause, line):
 
 def test_an_unknown_tile_is_not_taken_for_a_cost():
     assert "`b` is not in the legend of tiles" in str(refusal("4 1 3\n7 2 6\n5 8 b\n", domain="tiles"))
+
+
+@pytest.mark.parametrize("tiles", ["1 2 3 4 0 5", "12_345", "\n".join("123405")])
+def test_a_list_of_tiles_that_is_no_square_needs_its_shape(tiles):
+    assert "put `1 6` above it" in str(refusal(tiles, domain="tiles"))
+    problem = loads(f"1 6\n{tiles}", domain="tiles")
+    assert {problem.rows, problem.columns} == {1, 6}

@@ -49,6 +49,11 @@ def bits(tmp_path):
         "3 2\n\n5,40,12\n\n11,7,300\n",
         "5.0e+00 4.0e+01 1.2e+01\n1.1e+01 7.0e+00 3.0e+02\n",
         "[[5, 40, 12], [11, 7, 300]]",
+        "[[5; 40; 12]; [11; 7; 300]]",
+        "{{5, 40, 12}, {11, 7, 300}};",
+        "A = [5 40 12; 11 7 300]; % costs",
+        "A = [5,40,12;\n     11,7,300];",
+        "5;40;12;\n11;7;300;\n",
         "costs = [\n    [5, 40, 12],\n    [11, 7, 300],\n]\n",
         str(np.array(COSTS, float)),
         repr(np.array(COSTS, np.int16)),
@@ -85,8 +90,23 @@ def test_a_column_from_python_keeps_its_numbers():
     assert field(problem, "toll") == [541, 173]
 
 
-def test_costs_may_count_up_under_no_header():
-    assert planner.solve(planner.loads("1 2 3\n2 9 9\n3 9 9\n", domain="forest", **ENDS)).cost == 5
+@pytest.mark.parametrize(
+    "table",
+    [
+        "1 2 3\n2 9 9\n3 9 9\n",
+        "# my costs\n1 2 3\n2 9 9\n3 9 9\n",
+        "costs = np.array([\n[1, 2, 3],\n[2, 9, 9],\n[3, 9, 9]])\n",
+        "Map 1\n123\n299\n399\n",
+        "1 2 3 4 5\n2 3 4 5 6\n",
+        "2 5\n1 2 3 4 5\n9 9 9 9 9\n",
+    ],
+)
+def test_costs_may_count_up_under_no_header(table):
+    assert planner.solve(planner.loads(table, domain="forest", **ENDS)).cost == 5
+
+
+def test_a_title_above_a_grid_heads_no_list_of_cells():
+    assert planner.loads("Row, column order\nS.T\n...\n", domain="forest").map.title == "Row, column order"
 
 
 @pytest.mark.parametrize(("mark", "wall"), [("-1", -1), ("100", 100), ("X", "X"), ("inf", None)])
@@ -117,6 +137,7 @@ def test_an_infinite_cost_is_a_wall():
         ("2 2\n5 40\n11 7\n", "may be the size, or the first row", (1, 1)),
         ("0,1,2\n5,40,12\n11,7,3\n", "may count the rows or columns", (1, 1)),
         ('"","V1","V2"\n"1",5,4\n"2",7,3\n"3",2,2\n', "may count the rows or columns", (2, 2)),
+        ("1,2,3,4,5\n5,4,1,2,2\n1,7,3,3,3\n", "may count the rows or columns", (1, 1)),
         ("V1 V2\n1 5 4\n2 7 3\n3 2 2\n", "may count the rows or columns", (2, 1)),
         ("x,y,cost\n1,1,5\n1,2,4\n2,1,7\n2,2,3\n", "a list of cells", (1, 1)),
         ("0,1,0\n0,0,0\n", "walls, or costs", (1, 1)),
