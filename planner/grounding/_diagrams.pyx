@@ -108,7 +108,7 @@ cdef class Diagrams:
                 else:
                     children = _narrowed(self, node, conditions)
                     # A condition on a variable with many values is a long number.
-                    meter.tick(self.child_count(node) * (3 + len(children) // 16))
+                    meter.tick(self.child_count(node) * (3 + min(len(children) // 16, WORK_PER_PATH)))
                     pending += children
             choice += 1
         return found

@@ -77,3 +77,20 @@ def test_each_colour_that_is_left_takes_a_move():
     guided, blind = solve(problem, without="probing"), solve(problem, without=["probing", "action landmarks"])
     assert (guided.cost, guided.optimal) == (blind.cost, True)
     assert 3 * guided.expanded < blind.expanded
+
+
+def test_free_moves_do_not_pad_a_long_plan():
+    rules = """\
+domain switches
+place start = cell(0, 0)
+var on[1..3]: bool
+action step(d: direction)
+    move d
+action flip(k: 1..3)
+    cost 0
+    on[k] = not on[k]
+goal here == cell(0, 99)
+"""
+    problem = World(rules, "map\nsize 1, 100\n").problem()
+    result = solve(problem, config=SearchConfig(expansions_per_batch_member=50, late_tie_bits=1))
+    assert (result.cost, len(result.moves)) == (99, 99)

@@ -222,7 +222,8 @@ class InformedSearch:
                 self.successors, self.heuristic, start, self.weight, observer, self.symmetries
             )
             self.search.expansions_per_batch_member = self.config.expansions_per_batch_member
-            self.search.late_tie_bits = self.config.late_tie_bits
+            if self.task.least_cost:  # A free move would tie with a step forward, and pad the plan.
+                self.search.late_tie_bits = self.config.late_tie_bits
             if self.dominance and self.weight == 1:
                 self.search.fronts = ParetoFronts(self.task.layout, self.dominance, self.config, self.meter)
 
