@@ -3,14 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from planner.language.diagnostics import InputError
 from planner.language.domain import Action
 from planner.language.tree import (
+    BINDERS,
+    FALSE,
     INT,
+    TRUE,
     Assign,
     Block,
     Expr,
     For,
     If,
+    Let,
     Local,
     MovePiece,
     Op,
@@ -18,18 +23,35 @@ from planner.language.tree import (
     Together,
     Variable,
     While,
-    equals,
-    negated,
     operands,
 )
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
-from planner.model.tabulation import work_of
+
+_MOST_GUARDS = 8  # The innermost ones count.
+_MOST_PARTS = 200  # Of one test.
+_INDEX, _VALUE = Local("index", INT).use(), Local("value", INT).use()
+
+
+class _Path(NamedTuple):
+    """What is known on the way to a statement."""
+
+    guards: tuple[tuple[Expr, bool], ...] = ()  # Quick tests of the map, each with its result.
+    aliases: Mapping[object, Expr] = {}  # For the locals that only rename another.
+
+    def resolved(self, expr: Expr) -> Expr:
+        return expr.rewrite(lambda part: self.aliases.get(part.ref) if part.op is Op.LOCAL else None)
+
+    def passing(self, condition: Expr, result: bool) -> "_Path":
+        tests = filter(_is_quick, operands(Op.AND if result else Op.OR, condition))
+        guards = (*self.guards, *((self.resolved(test), result) for test in tests))
+        return self._replace(guards=guards[-_MOST_GUARDS:])
 
 
 class _Write(NamedTuple):
     action: str
-    tests: list[Callable[..., int]]  # Of the move's arguments, the index and the value.
+    # Pairs of functions of the move's arguments, the index and the value. The two of each pair must agree.
+    tests: list[tuple[Callable[..., int], Callable[..., int]]]
     work: int  # The parts that they evaluate.
 
 
@@ -41,9 +63,9 @@ class PossibleAchievers:
         for label, move in enumerate(problem.moves.values()):
             self._moves[move.action.name].append((label, move.arguments))
         self._writes = [
-            _write(problem, action, assign, guards)
+            _write(problem, action, assign, path)
             for action in problem.domain.actions
-            for assign, guards in _guarded(bodies.get(action.name, ()), ())
+            for assign, path in _assignments(bodies.get(action.name, ()), _Path())
             if assign.variable is variable
         ]
 
@@ -62,40 +84,51 @@ class PossibleAchievers:
         )
 
 
-def _guarded(block: Block, guards: tuple[Expr, ...]) -> Iterator[tuple[Assign, tuple[Expr, ...]]]:
-    """Each assignment, with tests that were true on the way to it."""
+def _assignments(block: Block, path: _Path) -> Iterator[tuple[Assign, _Path]]:
     for statement in block:
         match statement:
             case Assign():
-                yield statement, guards
+                yield statement, path
+            case Let(local, value) if value.op is Op.LOCAL:
+                path = path._replace(aliases={**path.aliases, local: path.resolved(value)})
             case Require(condition):
-                guards = (*guards, *operands(Op.AND, condition))
+                path = path.passing(condition, True)
             case If(condition, then, otherwise):
-                yield from _guarded(then, (*guards, *operands(Op.AND, condition)))
-                yield from _guarded(otherwise, (*guards, *map(negated, operands(Op.OR, condition))))
+                yield from _assignments(then, path.passing(condition, True))
+                yield from _assignments(otherwise, path.passing(condition, False))
             case For(where=where, body=body):
-                yield from _guarded(body, (*guards, *operands(Op.AND, where)))
+                yield from _assignments(body, path.passing(where, True))
             case While(body=body) | Together(body=body) | MovePiece(body=body):
-                yield from _guarded(body, guards)
+                yield from _assignments(body, path)
 
 
-def _write(problem: Problem, action: Action, assign: Assign, guards: tuple[Expr, ...]) -> _Write:
-    """Keeps the tests that read only the map, the arguments and the index."""
-    at, value = assign.at, Local("value", assign.value.type)
-    tests = [*guards, equals(assign.value, value.use())]
-    if at and at.op is Op.LOCAL and at.local not in action.parameters:
-        index = at.local
-    else:
-        index = Local("index", at.type if at else INT)
-        tests += [equals(at, index.use())] if at else []
-    known = [*action.parameters, index, value]
-    tests = [test for test in tests if not test.dynamic and set(known).issuperset(test.free_locals())]
-    functions = [problem.evaluator.function(test, known) for test in tests]
-    return _Write(action.name, functions, 1 + sum(work_of(problem, test) for test in tests))
+def _is_quick(expr: Expr) -> bool:
+    """Whether it reads only the map, and has no loop."""
+    is_short = not expr.dynamic and expr.size <= _MOST_PARTS
+    return is_short and not any(part.op in BINDERS for part in expr.walk_with_bodies())
+
+
+def _write(problem: Problem, action: Action, assign: Assign, path: _Path) -> _Write:
+    """Keeps the tests that read no locals but the arguments and the index."""
+    at = path.resolved(assign.at) if assign.at else _INDEX
+    index = at if at.op is Op.LOCAL and at.local not in action.parameters else _INDEX
+    known = [*action.parameters, index.local, _VALUE.local]
+    pairs = [(test, TRUE if result else FALSE) for test, result in path.guards]
+    pairs += [(path.resolved(assign.value), _VALUE), (at, index)]
+    pairs = [
+        (test, expected)
+        for test, expected in pairs
+        if test != expected and _is_quick(test) and set(known).issuperset(test.free_locals())
+    ]
+    function = problem.evaluator.function
+    tests = [(function(test, known), function(expected, known)) for test, expected in pairs]
+    return _Write(action.name, tests, 1 + sum(test.size + 1 for test, _ in pairs))
 
 
 def _passes(write: _Write, *values: int) -> bool:
     try:
-        return all(test(*values) for test in write.tests)
+        return all(test(*values) == expected(*values) for test, expected in write.tests)
     except Undefined:
         return False
+    except InputError:  # An index that the loop never takes may overflow.
+        return True

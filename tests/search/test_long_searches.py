@@ -94,3 +94,34 @@ goal here == cell(0, 99)
     problem = World(rules, "map\nsize 1, 100\n").problem()
     result = solve(problem, config=SearchConfig(expansions_per_batch_member=50, late_tie_bits=1))
     assert (result.cost, len(result.moves)) == (99, 99)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cost"),
+    [
+        # The loop never takes the index 5, at which its filter would overflow.
+        ("for i: 0..2 where i * 1000000000 * 1000000000 > k; mark[i] = true", 2),
+        ("for i: 0..2 where count(j: 1..many where j % 7 == i) > k; mark[i] = true", 2),
+        ("let own = k; for i: 0..2 where i == own + 1; mark[i] = true", 3),
+    ],
+)
+def test_action_landmarks_take_any_guard(lines, cost):
+    *lets, head, write = lines.split("; ")
+    rules = f"""\
+domain marks
+param many = 200000
+var mark[0..5]: bool
+action last
+    mark[5] = true
+action set(k: 0..1)
+    {"".join(lets)}
+    {head}
+        {write}
+goal mark[1] and mark[2] and mark[5]
+"""
+    compiled = Compiled(World(rules, "map\nsize 1, 1\n").problem(), as_bytecode=True, grounding_work=0)
+    estimates = [
+        builder.heuristic.at(compiled.task.start) for builder in compiled.candidates(ActionLandmarkBuilder)
+    ]
+    assert all(estimate <= cost for estimate in estimates)
+    assert not lets or estimates == [cost]
