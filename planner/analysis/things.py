@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress
 from operator import not_
 
+from planner.analysis.loop_order import ordered_loops
 from planner.language.tree import (
     Assign,
     Block,
@@ -51,7 +52,7 @@ def _all_parts(goal: Expr, bodies: Iterable[Block]) -> list[Expr]:
 def interchangeable(problem: Problem, goal: Expr, bodies: list[Block], kind: Type) -> list[list[int]]:
     """Classes of things. Swapping the variables of two in one class leads to a state with the same plans."""
     arrays = [variable for variable in problem.domain.tables if variable.changes]
-    loops = [s for body in bodies for s in statements_in(body) if isinstance(s, For)]
+    loops = (loop for body in bodies for loop in ordered_loops(body))
     if any(is_of(v.type, kind) for v in arrays) or any(is_of(loop.local.type, kind) for loop in loops):
         return []
     own = [variable for variable in arrays if is_of(variable.index, kind)]

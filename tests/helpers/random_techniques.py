@@ -134,9 +134,16 @@ action go(b: bot, d: direction){self.some(" as (b, way(b, d))", 0.25)}
             "    require not any o: bot where o < b: o.at.row > b.at.row",
             "    cost += 3 if b == (first o: bot where o.at.row == b.at.row) else 0",
             "    cost += count(o: bot where o.at.row == b.at.row)",
+            "    for o: bot where inside(o.at + east) and o.at.row == 0 together\n        move o east",
+            "    for o: bot where inside(o.at + east) and o.at.row == 0\n        move o east",
+            "    for o: bot\n        cost += o.at.column",
+            "    for o: bot\n        cost 1 + o.at.column",
+            "    for o: bot where o != b\n        cost += o.at.column\n        break",
+            "    for o: bot where o.at.row == b.at.row\n        o.at.trap = o.at.column > b.at.column\n"
+            "        require not b.at.trap",
         ]
         goals = ["any b: bot: b.at == exit", "all b: bot: b.at.column >= columns - 2", "oldest.at == exit"]
-        rules += f"{self.some(self.one(*twists), 0.4)}\ngoal {self.one(*goals, goals[1])}\n"
+        rules += f"{self.some(self.one(*twists), 0.6)}\ngoal {self.one(*goals, goals[1])}\n"
         return self.board(rules, [(2, 3), (2, 4), (1, 6)], self.one("rr", "rR", "rrR", "rrr"))
 
     def _two_hands(self, declarations, one, other):
@@ -599,6 +606,7 @@ goal {self.some("here == exit and", 0.5)} all c: cell: not c.coin
             "for c: cell where c.toll == k or c.wet\n        c.ink = {ink}",
             "for c: cell where c.toll == k and inside(c + east)\n        c.ink = 1\n        (c + east).ink = {ink}",
             "for c: cell\n        if c.toll == k\n            require not c.wet\n        c.ink = {ink}",
+            "let own = k\n    for c: cell where c.toll == own\n        c.ink = {ink}",
             "for c: cell where 6 // (c.toll - k + 1) == 6\n        let same = c\n        same.ink = {ink}",
         ]
         others = [
