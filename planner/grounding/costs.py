@@ -1,25 +1,37 @@
 """What can be said of an action's cost without running it."""
 
-from planner.language.tree import Block, Cost, If, Op, statements_in
+from collections.abc import Collection
 
-_MOST_COSTS = 64
+from planner.language.tree import LARGEST, Block, Cost, Expr, For, If, Local, MovePiece, Together, While
+from planner.model.overflow import bounds
+from planner.model.problem import Problem
 
-
-def possible_costs(body: Block, first: int) -> set[int] | None:
-    """Every cost that the statements may end with, and perhaps more. None if they depend on the state."""
-    costs = _after(body, {first})
-    return None if costs is None else {cost for cost in costs if cost >= 0}
+_Range = tuple[int, int]
 
 
-def _after(block: Block, costs: set[int]) -> set[int] | None:
-    for statement in block:
-        if isinstance(statement, Cost) and statement.value.op is Op.CONST:
-            costs = {cost * statement.adds + statement.value.value for cost in costs}
-        elif isinstance(statement, If):
-            then, otherwise = _after(statement.then, costs), _after(statement.otherwise, costs)
-            if then is None or otherwise is None or len(then | otherwise) > _MOST_COSTS:
-                return None
-            costs = then | otherwise
-        elif any(isinstance(inner, Cost) for inner in statements_in((statement,))):
-            return None
-    return costs
+def cost_bounds(problem: Problem, parameters: Collection[Local], body: Block) -> _Range:
+    """No move that runs these statements costs less than the first, or more than the second."""
+
+    def of(value: Expr) -> _Range:
+        is_known = all(local in parameters or not local.type.numeric for local in value.free_locals())
+        return bounds(problem, value, ()) if is_known else (-LARGEST, LARGEST)
+
+    def after(block: Block, low: int, high: int) -> _Range:
+        for statement in block:
+            match statement:
+                case Cost(value, adds):
+                    least, most = of(value)
+                    low, high = (low + least, high + most) if adds else (least, most)
+                case If(_, then, otherwise):
+                    lows, highs = zip(after(then, low, high), after(otherwise, low, high), strict=True)
+                    low, high = min(lows), max(highs)
+                case Together(body=inner) | MovePiece(body=inner):
+                    low, high = after(inner, low, high)
+                case For(body=inner) | While(body=inner):
+                    # An end that one round does not pass, no number of rounds does.
+                    least, most = after(inner, low, high)
+                    low, high = low if least >= low else -LARGEST, high if most <= high else LARGEST
+        return max(low, -LARGEST), min(high, LARGEST)
+
+    low, high = after(body, problem.domain.cost_unit, problem.domain.cost_unit)
+    return max(0, low), max(0, high)

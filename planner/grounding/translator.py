@@ -11,7 +11,7 @@ from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.control.explanation import Explanation
 from planner.grounding._diagrams import Diagrams
-from planner.grounding.costs import possible_costs
+from planner.grounding.costs import cost_bounds
 from planner.grounding.goal import ground_goal
 from planner.grounding.kept import KeptSteps
 from planner.grounding.relaxation import Relaxation, relax
@@ -147,9 +147,9 @@ class Translator:
         costs = (
             {diagrams.least_cost, diagrams.most_cost} if diagrams.least_cost <= diagrams.most_cost else set()
         )
-        for body in coded.values():
-            known = possible_costs(body, self.problem.domain.cost_unit)
-            costs |= {0, 1} if known is None else known
+        for action in self.problem.domain.actions:
+            if action.name in coded:
+                costs.update(cost_bounds(self.problem, action.parameters, coded[action.name]))
         return costs
 
     def _describe_moves(self, diagrams: Diagrams, coded: Bodies) -> str:
