@@ -177,11 +177,11 @@ class Rules:
         for_a_cell += (work - work // _PART_AT_ONCE) // cells
         budgets = []
         for anchor, group in groups.items():
-            own = config.grounding_work_per_move
-            if anchor:
-                own = own * min(len(group), config.most_paid_moves) // len(group)
+            own = config.grounding_work_per_move * min(len(group), config.most_paid_moves) // len(group)
             on_one_cell = for_a_cell // len(self.moves) + own
-            budgets += [on_one_cell if anchor else on_one_cell * cells] * len(group)
+            budgets += [
+                on_one_cell if anchor else on_one_cell * cells + config.grounding_work_per_move
+            ] * len(group)
         return budgets
 
 
