@@ -50,6 +50,7 @@ class SearchConfig(NamedTuple):
     fewest_guarded_loops: int = 2  # In a filter, for the flags that it needs to be looked for first.
     most_word_instructions: int = 600  # For one test of a filter.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
+    most_shared_cases: int = 1 << 18  # Of a recursive function whose answers serve all moves from a state.
     most_chains: int = 64  # Cases asked of tail recursion. More do better to share what they find.
     most_board_work: int = 1_000_000  # Parts to evaluate, for the bitboard of something that the map fixes.
     least_work_in_core: int = 30_000  # Parts to evaluate. The evaluator does fewer before the core is ready.
@@ -59,7 +60,9 @@ class SearchConfig(NamedTuple):
     grounding_work_for_map: int = 3_000_000
     grounding_work_per_cell: int = 10_000  # Caps a cell's part of that, so that a tiny map does not wait.
     grounding_work_per_move: int = 150
-    most_paid_moves: int = 16  # Of one mover. With more, diagrams wait until the search has paid for them.
+    most_paid_moves: int = (
+        16  # Of one mover, or of none. With more, diagrams wait until the search has paid for them.
+    )
     grounding_attempts: int = 3  # Each leaves out the action that spoiled the last.
     most_questions: int = 1000  # On one path through a move. Each takes a frame of the stack.
     work_before_merging: int = 300  # Most moves are done sooner, and merging paths would only slow them.

@@ -43,7 +43,6 @@ class ConcreteCompiler(ExpressionCompiler):
         self._rounds: dict[Local, int] = {}  # The most items of each loop.
         self._keys: dict[tuple[int, Type], Local] = {}  # Shared, so that like calls share a table.
         self._types: dict[Expr, Type] = {}  # Of the numbers that loops count, with their bounds.
-        self._hints: dict[Local, list[Expr]] = {}  # An item for which one does not hold may be passed over.
 
     def _bitboards(self) -> list[Bitboard]:
         return self.boards.all
@@ -169,7 +168,7 @@ class ConcreteCompiler(ExpressionCompiler):
             if expr.op is Op.ALL:
                 # Only a counterexample matters, and the first way out must fail for it too.
                 parts = dict.fromkeys([operands(Op.OR, body)[0], body])
-                self._hints[expr.local] = [negated(holds(part)) for part in parts]
+                self.hints[expr.local] = [negated(holds(part)) for part in parts]
             elif expr.op is Op.SUM and self.constant(body) == 1 and self._population(expr, result):
                 return result
         return super()._quantified(expr, result, fail)
@@ -198,7 +197,7 @@ class ConcreteCompiler(ExpressionCompiler):
         self, local: Local, items: Expr, where: Expr, done: Label, fail: Label, body: Block = ()
     ) -> Label:
         """A list of the items that the map lets pass is better if it is short, or if words would do no more."""
-        assembler, tests, hints = self.assembler, conjuncts(where), self._hints.pop(local, ())
+        assembler, tests, hints = self.assembler, conjuncts(where), self.hints.pop(local, ())
         listed, count = fixed_items(assembler, local, items, where), count_of(assembler.problem, items)
         self._rounds[local] = len(listed[0]) if listed else count
         if items.op is Op.BETWEEN:

@@ -62,6 +62,7 @@ class ExpressionCompiler:
         self.variables: defaultdict[Variable, int] = defaultdict(assembler.register)  # The local ones.
         self.writes = assembler.register()  # Counts those to what recursive functions read.
         self.fixpoints: dict[Local, OpenFixpoint] = {}  # By their relations.
+        self.hints: dict[Local, list[Expr]] = {}  # A loop may pass over an item for which one does not hold.
         self._calls: dict[Expr, Expr | None] = {}
         self._routines: dict[Function, _Routine] = {}
         self._uncompiled: list[Function] = []

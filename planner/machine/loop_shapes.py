@@ -1,6 +1,7 @@
-"""What the form of a loop tells: that a `while` only asks what its `for` does, or that a filter needs a flag."""
+"""What the form of a loop tells: that a `while` only asks what its `for` does, or what a filter needs."""
 
-from planner.language.tree import FALSE, Expr, For, Op, Together, Variable, While
+from planner.language.tree import FALSE, TRUE, Expr, For, Op, Together, Variable, While, holds
+from planner.language.typing_rules import substituted
 from planner.machine.functions import are_alike, conjunction, conjuncts
 
 
@@ -30,3 +31,29 @@ def needed_flags(test: Expr) -> list[Variable]:
         one, other = map(needed_flags, args)
         return [flag for flag in one if flag in other]
     return []
+
+
+def without_recursion(test: Expr) -> Expr:
+    """A test that calls no recursive function, and is true whenever this one is."""
+    if not _is_recursive(test):
+        return test
+    op, args = test.op, test.args
+    if op is Op.FIXPOINT and not any(map(_is_recursive, args[1:])):
+        arguments = dict(zip(test.recursion.parameters, args[1:], strict=True))
+        return substituted(without_recursion(args[0]), arguments)
+    if (
+        op is Op.IF and args[0].op is Op.DEFINED and args[1:] == (args[0].args[0], FALSE)
+    ):  # As `holds` writes it.
+        return without_recursion(args[1])
+    if op is Op.AND:
+        return conjunction([part for part in map(without_recursion, args) if part != TRUE])
+    if op is Op.OR and TRUE not in (sides := tuple(map(without_recursion, args))):
+        return test.with_args((holds(sides[0]), sides[1]))
+    if op is Op.ANY and not _is_recursive(args[0]):
+        body = without_recursion(conjunction([*conjuncts(args[1]), args[2]]))
+        return TRUE if body == TRUE else test.with_args((args[0], TRUE, body))
+    return TRUE
+
+
+def _is_recursive(expr: Expr) -> bool:
+    return any(part.op in (Op.FIXPOINT, Op.RECUR) for part in expr.walk())

@@ -12,7 +12,7 @@ from operator import mul
 from planner.language.diagnostics import InputError
 from planner.language.tree import NONE, Expr, Local, Op
 from planner.machine.assembler import ScalarCompiler
-from planner.machine.bytecode import ZERO, Label
+from planner.machine.bytecode import STATES, ZERO, Label
 from planner.machine.scratch import ScratchArray
 
 MAX_CASES = 20_000_000
@@ -39,7 +39,9 @@ class Fixpoint:
             hint = "a parameter that each of its own calls passes on unchanged does not count"
             raise InputError(f"`{expr.recursion.name}` has too many cases", expr.span, label, hint)
         is_nested = not self._open.keys().isdisjoint(expr.fixed_locals())
-        self._lasts = not expr.args[0].dynamic and not is_nested
+        # The moves from one state share the cases, where the machine counts its states.
+        may_share = assembler.is_concrete and cases <= assembler.config.most_shared_cases
+        self._lasts = (may_share or not expr.args[0].dynamic) and not is_nested
         self._marks, self._listed, *self._arguments = (
             self._array(cases) for _ in range(2 + len(self._ranges))
         )
@@ -56,7 +58,10 @@ class Fixpoint:
         """`writes` is a register that changes whenever a variable that the body reads does."""
         emit, place, one = self._emit, self._place, self._one
         inputs = [self._compiler.locals[local] for local in self._expr.fixed_locals()]
+        is_shared = self._lasts and self._expr.args[0].dynamic
         inputs += [writes] if self._expr.args[0].dynamic else []
+        inputs += [STATES] if is_shared else []
+        is_of_this_move, valid = ScratchArray(self._assembler, 1), Label()
         # A limit may stop the machine anywhere, so the cases count as whole only between calls.
         is_whole, kept = self._array(1), {r: self._array(1) for r in (self._count, self._epoch, self._clock)}
         keys = [(register, self._array(1)) for register in inputs]
@@ -67,6 +72,10 @@ class Fixpoint:
         emit("jump_unless", left=is_whole.get(), otherwise=stale)
         for register, key in keys:
             emit("jump_unequal", left=register, right=key.get(), otherwise=stale)
+        if is_shared:  # Until a move writes, it reads what every other move does.
+            emit("jump_unless", left=writes, otherwise=valid)
+            emit("jump_unless", left=is_of_this_move.get(), otherwise=stale)
+        place(valid)
         mark = self._marks.get(case)
         emit("lt", result, self._epoch, mark)
         emit("jump_not_less", left=mark, right=self._epoch, otherwise=end)
@@ -77,6 +86,8 @@ class Fixpoint:
         is_whole.set(ZERO)
         for register, key in keys:
             key.set(register)
+        if is_shared:
+            is_of_this_move.set(one)
         emit("move", self._count, ZERO)
         emit("add", self._epoch, self._epoch, self._assembler.constant(2))
         kept[self._epoch].set(self._epoch)

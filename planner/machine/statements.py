@@ -34,6 +34,7 @@ from planner.machine.assembler import Assembler
 from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction, conjuncts
+from planner.machine.idle_rounds import needs_of
 from planner.machine.loop_shapes import leading_for
 from planner.machine.recursion import read_by_recursion
 from planner.machine.scratch import WaitingWrites
@@ -257,13 +258,22 @@ class _ActionCompiler:
             for assign in assignments(loop.body)
             if assign.variable not in (*self._waiting, *self._deferred)
         )
-        following = expressions.loop(loop.local, loop.items, loop.where, done, self.refuse, at_once)
+        following = expressions.loop(loop.local, loop.items, self._filter(loop), done, self.refuse, at_once)
         if loop.local in self._has_run:
             self.emit("move", self._has_run.pop(loop.local), self.assembler.constant(1))
         self._block(loop.body)
         self.emit("jump", otherwise=following)
         self.place(done)
         expressions.known = known
+
+    def _filter(self, loop: For) -> Expr:
+        """It also passes over items that the map leaves nothing to do. A fused loop must still meet those."""
+        if loop.local in self._has_run or not self.assembler.config.uses("preconditions"):
+            return loop.where
+        needs = needs_of(loop)
+        fixed = [test for test in needs if not test.dynamic and test.free_locals() == [loop.local]]
+        self.expressions.hints[loop.local] = [test for test in needs if test not in fixed]
+        return conjunction([*conjuncts(loop.where), *fixed]) if fixed else loop.where
 
     def _while(self, loop: While) -> None:
         expressions, assembler, done = self.expressions, self.assembler, Label()

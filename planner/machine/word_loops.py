@@ -1,13 +1,16 @@
 """Loops over cells or things that test a word of 64 at once, and stop only at those that pass."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from planner.analysis.effects import assignments, reads_of
-from planner.language.tree import Block, Expr, Local, Op, Type
+from planner.control.config import SearchConfig
+from planner.language.diagnostics import InputError
+from planner.language.tree import TRUE, Block, Expr, Local, Op, Type
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import WORD, ZERO, Label
+from planner.machine.loop_shapes import without_recursion
 from planner.machine.words import ConcreteScalars, WordCompiler
 
 
@@ -60,14 +63,24 @@ def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Lab
         word = emit("next_word", assembler.register(), position, end, present.start, done)
     done_here = []
     for test in tests:
-        with attempt(scalars):
-            word = WordCompiler(scalars, item, position).truth(test, word).true
-            emit("jump_unless", left=word, otherwise=following)
-            done_here.append(test)
+        for form in _forms(test, assembler.config):
+            with attempt(scalars):
+                word = WordCompiler(scalars, item, position).truth(form, word).true
+                emit("jump_unless", left=word, otherwise=following)
+                done_here.append(form)
+                break
     scalars.known = known
     if assembler.is_constant(word):  # Taking an item out of it would change it.
         word = emit("move", assembler.register(), word)
     return Scan(position, word, following, done_here)
+
+
+def _forms(test: Expr, config: SearchConfig) -> Iterator[Expr]:
+    """If words cannot do a test that calls a recursive function, they may still do what that needs."""
+    yield test
+    with suppress(InputError):  # Written out, it may be too large.
+        if config.uses("preconditions") and (needed := without_recursion(test)) not in (test, TRUE):
+            yield needed
 
 
 def _bounds(

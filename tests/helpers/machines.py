@@ -22,8 +22,8 @@ def assert_agrees_on_a_walk(problem, core, random, steps=4):
         state = random.choice([step.state for step in expected.values()] or [state])
 
 
-def work_of_one_state(problem, without=()):
-    core = as_code(problem, without=without)
+def work_of_one_state(problem, without=(), **thresholds):
+    core = as_code(problem, without=without, **thresholds)
     before = core.meter.work
     core.moves.successors(core.task.start)
     return core.meter.work - before

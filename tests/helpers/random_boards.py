@@ -103,9 +103,15 @@ _FORMS = {
         ),
         "{p}.at = {c}",
     ],
+    "nested": ["{c}.lit = not {c}.lit", "{near}.lit = true", "total = (total + 1) % 5", "{p}.fed = true"],
     "statement": [
         *["for {over}\n    {write}"] * 4,
         *["for {over} together\n    {write}"] * 2,
+        "for {every}\n    if {bool}\n        {nested}",
+        "for {every} together\n    if {test}\n        {nested}\n    elif {bool}\n        {nested}",
+        "for {every}\n    let near = {near}\n    if {test} and near.lit\n        require {test}\n"
+        "    if {test}\n        {nested}",
+        "for {over}\n    if {test}\n        if {bool}\n            total = (total + 1) % 5",
         "total = count(c: cell where c.row == {amount} and c.lit) % 5",
         "for c: cell where c < {place} and not (c - go).lit\n    c.lit = true",
         "while any c: cell: not c.lit and (c - go).lit\n    for c: cell where not c.lit and (c - go).lit\n"
@@ -130,7 +136,7 @@ class _Writer:
             kind = hole[1]
             if kind in names:
                 return names[kind]
-            if kind in ("over", "cells", "inner", "few"):
+            if kind in ("over", "every", "cells", "inner", "few"):
                 return self.binder(kind, names, depth)
             kind = "test" if kind == "bool" and depth <= 0 else kind
             written = self.fill(self.random.choice(self.forms[kind]), names, depth - (kind == "bool"))
@@ -139,11 +145,13 @@ class _Writer:
         return _HOLE.sub(filled, text)
 
     def binder(self, kind, names, depth):
-        letter = self.random.choice({"over": "cccp", "cells": "c", "inner": "dddp", "few": "d"}[kind])
+        letter = self.random.choice(
+            {"over": "cccp", "every": "cccp", "cells": "c", "inner": "dddp", "few": "d"}[kind]
+        )
         self.count += 1
         names[letter] = f"{letter}{self.count}"
         head = f"{names[letter]}: { {'c': 'cell', 'p': 'pet', 'd': 'direction'}[letter] }"
-        if kind == "inner" and self.random.random() < 0.5:
+        if kind == "every" or (kind == "inner" and self.random.random() < 0.5):
             return head
         return f"{head} where {self.fill('{bool}', names, depth)}"
 

@@ -147,7 +147,7 @@ def test_a_chain_of_tail_calls_that_comes_round_is_false():
     problem = World(rules, native([">>>>>v>", ">@^<<<^", "^<<<<<<"])).problem()
     for without in ([], ["tail calls"]):
         assert_agrees_on_a_walk(problem, as_code(problem, without=without), Random(0), steps=10)
-    assert work_of_one_state(problem) < work_of_one_state(problem, ["tail calls"])
+    assert work_of_one_state(problem) < work_of_one_state(problem, ["tail calls"], most_shared_cases=0)
 
 
 def test_bitboards_save_most_of_the_work():

@@ -109,3 +109,59 @@ def test_a_quantifier_is_reused_only_while_it_holds(change):
         f"rounds = (before + 3 * {count.format('east')} + {count.format('west')}) % 10",
     )
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=60)
+
+
+def on_a_wide_map(*lines, functions=""):
+    rules = RULES.format("".join(f"    {line}\n" for line in lines)).replace(
+        "action step", f"{functions}action step"
+    )
+    return World(rules, native(["@*" + "." * 60, *["." * 62] * 8])).problem()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["if c.lit and not (c + east).wet", "    (c + east).wet = true"],
+        ["let beside = c + east", "if c.lit", "    if inside(beside)", "        beside.wet = true"],
+        ["if c.wet", "    c.wet = false", "elif c.lit", "    rounds = 1"],
+        ["require not (c.lit and c.wet)"],
+    ],
+)
+def test_an_if_in_a_loop_serves_as_its_filter(lines):
+    problem = on_a_wide_map("for c: cell", *(f"    {line}" for line in lines))
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=30)
+    assert work_of_one_state(problem) + 60 < work_of_one_state(problem, ["preconditions"])
+
+
+def test_an_undefined_condition_in_a_loop_still_refuses_the_move():
+    problem = on_a_wide_map("for c: cell", "    if (c + east).wet", "        rounds = 1")
+    core = as_code(problem)
+    assert "burn" not in {core.task.labels[label] for label, _, _ in core.moves.successors(core.task.start)}
+
+
+def test_a_fused_loop_meets_the_items_that_have_nothing_to_do():
+    lines = ["for c: cell where c.lit", "    if c.wet", "        c.lit = false", "cell(0, 1).wet = true"]
+    problem = on_a_wide_map("while any c: cell: c.lit", *(f"    {line}" for line in lines))
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=1)
+
+
+def test_a_recursive_filter_is_asked_only_where_its_body_may_hold():
+    functions = "def chained(c: cell) = c.lit and (c == here + east or chained(cell(c.row, c.column // 2)))\n"
+    problem = on_a_wide_map("for c: cell where chained(c)", "    c.wet = true", functions=functions)
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=30)
+    assert 2 * work_of_one_state(problem) < work_of_one_state(problem, ["preconditions"])
+
+
+def test_the_moves_from_a_state_share_a_recursive_functions_cases():
+    functions = """\
+def reached(c: cell, k: 0..1) = c == here or not c.wet and any d: direction: reached(c + d, 1 - k)
+action probe(n: 1..9)
+    require reached(cell(8, n), 0)
+    here.wet = true
+    require reached(cell(0, n), n % 2)
+action look(n: 1..30)
+    require reached(cell(7, n), 0)
+"""
+    problem = on_a_wide_map("rounds = 1", functions=functions)
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=3)
+    assert 2 * work_of_one_state(problem) < work_of_one_state(problem, most_shared_cases=0)
