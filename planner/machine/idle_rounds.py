@@ -4,9 +4,12 @@ from contextlib import suppress
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import (
+    BINDERS,
+    BOOL,
     FALSE,
     NEEDS_VALUES,
     TRUE,
+    Assign,
     Block,
     Expr,
     For,
@@ -14,60 +17,89 @@ from planner.language.tree import (
     Let,
     Op,
     Require,
+    equals,
+    expressions_in,
+    fixed_items,
     holds,
     joined,
     negated,
 )
 from planner.language.typing_rules import substituted
 from planner.machine.functions import conjunction, conjuncts
+from planner.machine.recursion import has_recursion
 
+_MOST_PARTS = 400  # Of a loop. A longer one would take too long to compile twice.
 _TOTAL = frozenset(
     {Op.CONST, Op.GIVEN, Op.LOCAL, Op.NOT, Op.AND, Op.OR, Op.IF, Op.EQ, Op.LT, Op.IN}
     | {Op.ADD, Op.SUB, Op.STEP, Op.TURN, Op.CELL}
 )
 
 
-def needs_of(loop: For) -> list[Expr]:
-    """Tests of the state at the start of a round. Unless all are true, it neither changes nor refuses anything."""
-    with suppress(InputError):  # Written out, they may be too large.
-        if loop.items.op is Op.EVERY and loop.local.type.kind in ("cell", "thing"):
-            return conjuncts(_may_act(loop.body, loop.local.use()))
-    return []
+def filter_and_hints(loop: For, *, is_together: bool) -> tuple[Expr, list[Expr]]:
+    """A round neither changes nor refuses anything unless all of these tests are true at its start.
+
+    The filter gains those that the map settles quickly.
+    """
+    is_short = sum(expr.size for expr in expressions_in((loop,))) <= _MOST_PARTS
+    if is_short and loop.items.op is Op.EVERY and loop.local.type.kind in ("cell", "thing"):
+        with suppress(InputError):  # Written out, the tests may be too large.
+            needs = conjuncts(_Rounds(loop.local.use(), is_together).may_act(loop.body))
+            fixed = [test for test in needs if test.free_locals() == [loop.local] and _is_quick(test)]
+            where = conjunction([*conjuncts(loop.where), *fixed]) if fixed else loop.where
+            return where, [test for test in needs if test not in fixed]
+    return loop.where, []
 
 
-def _may_act(block: Block, item: Expr) -> Expr:
-    ways = []
-    for position, statement in enumerate(block):
-        match statement:
-            case If(condition, then, otherwise):
-                inner = _may_act(then, item) if _is_total(condition, item) else TRUE
-                ways += [conjunction([*conjuncts(_unless_false(condition, item)), *conjuncts(inner)])]
-                ways += [_may_act(otherwise, item)] if otherwise else []
-            case Require(condition):
-                ways.append(negated(holds(condition)))
-            case Let(local, value) if _is_total(value, item):
-                ways.append(substituted(_may_act(block[position + 1 :], item), {local: value}))
-                break
-            case _:
-                return TRUE
-    return TRUE if TRUE in ways else joined(Op.OR, [*map(holds, ways[:-1]), *ways[-1:]] or [FALSE])
+def _is_quick(test: Expr) -> bool:
+    return not test.dynamic and not any(part.op in BINDERS for part in test.walk_with_bodies())
 
 
-def _unless_false(condition: Expr, item: Expr) -> Expr:
-    """True also where the condition is undefined, since that refuses the move."""
-    if _is_total(condition, item):
-        return condition
-    if condition.op is Op.AND and _is_total(condition.args[0], item):
-        return condition.with_args((condition.args[0], _unless_false(condition.args[1], item)))
-    return negated(holds(negated(condition)))
+class _Rounds:
+    def __init__(self, item: Expr, is_together: bool) -> None:
+        self._item, self._is_together = item, is_together
 
+    def may_act(self, block: Block) -> Expr:
+        ways = []
+        for position, statement in enumerate(block):
+            match statement:
+                case If(condition, then, otherwise):
+                    inner = self.may_act(then) if self._is_total(condition) else TRUE
+                    ways += [conjunction([*conjuncts(self._unless_false(condition)), *conjuncts(inner)])]
+                    ways += [self.may_act(otherwise)] if otherwise else []
+                case Require(condition):
+                    ways.append(negated(holds(condition)))
+                # In a `together`, even a write that changes nothing may clash with another.
+                case Assign(variable, at, value) if at == self._item and not self._is_together:
+                    ways.append(negated(holds(equals(variable.read(at), value))))
+                case For(local, items, where, body) if fixed_items(items):
+                    ways.append(Expr(Op.ANY, BOOL, (items, where, self.may_act(body)), local))
+                case Let(local, value) if self._is_total(value):
+                    rest = self.may_act(block[position + 1 :])
+                    if value.dynamic and has_recursion(rest):
+                        return (
+                            TRUE  # Its cases are kept until what it reads changes, so it must read no more.
+                        )
+                    ways.append(substituted(rest, {local: value}))
+                    break
+                case _:
+                    return TRUE
+        return TRUE if TRUE in ways else joined(Op.OR, [*map(holds, ways[:-1]), *ways[-1:]] or [FALSE])
 
-def _is_total(expr: Expr, item: Expr) -> bool:
-    """Whether it always has a value. The item is never `none`."""
-    op, args = expr.op, expr.args
-    if op in (Op.READ, Op.LOOKUP) or op in NEEDS_VALUES:
-        return all(arg == item for arg in args)
-    if op in (Op.ALL, Op.ANY) or (op is Op.FIRST and expr.type.nullable):
-        return args[0].op is Op.EVERY
-    needed = args[1:] if op is Op.FIXPOINT else args
-    return (op in _TOTAL or op is Op.FIXPOINT) and all(_is_total(arg, item) for arg in needed)
+    def _unless_false(self, condition: Expr) -> Expr:
+        """True also where the condition is undefined, since that refuses the move."""
+        if self._is_total(condition):
+            return condition
+        if condition.op is Op.AND and self._is_total(condition.args[0]):
+            return condition.with_args((condition.args[0], self._unless_false(condition.args[1])))
+        return negated(holds(negated(condition)))
+
+    def _is_total(self, expr: Expr) -> bool:
+        """Whether it always has a value. The item is never `none`."""
+        op, args = expr.op, expr.args
+        if op in (Op.READ, Op.LOOKUP) or op in NEEDS_VALUES:
+            return all(arg == self._item for arg in args)
+        is_count = op is Op.SUM and args[2].op is Op.CONST
+        if is_count or op in (Op.ALL, Op.ANY) or (op is Op.FIRST and expr.type.nullable):
+            return args[0].op is Op.EVERY
+        needed = args[1:] if op is Op.FIXPOINT else args
+        return (op in _TOTAL or op is Op.FIXPOINT) and all(map(self._is_total, needed))

@@ -175,7 +175,15 @@ class Fixpoint:
         emit("jump", otherwise=following)
 
 
+def has_recursion(expr: Expr) -> bool:
+    return any(part.op is Op.FIXPOINT for part in expr.walk_with_bodies())
+
+
 def read_by_recursion(exprs: Iterable[Expr]) -> set[object]:
-    """The variables that recursive functions read."""
-    bodies = (part.args[0] for expr in exprs for part in expr.walk() if part.op is Op.FIXPOINT)
-    return {part.ref for body in bodies for part in body.walk() if part.op is Op.READ}
+    """The variables that recursive functions read, or will read once a call has been written out."""
+    parts = [part for expr in exprs for part in expr.walk()]
+    bodies = [part.args[0] for part in parts if part.op is Op.FIXPOINT]
+    calls = [
+        part for part in parts if part.op is Op.CALL and part.dynamic and has_recursion(part.function.body)
+    ]
+    return {part.ref for expr in (*bodies, *calls) for part in expr.walk() if part.op is Op.READ}

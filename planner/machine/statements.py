@@ -34,7 +34,7 @@ from planner.machine.assembler import Assembler
 from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction, conjuncts
-from planner.machine.idle_rounds import needs_of
+from planner.machine.idle_rounds import filter_and_hints
 from planner.machine.loop_shapes import leading_for
 from planner.machine.recursion import read_by_recursion
 from planner.machine.scratch import WaitingWrites
@@ -270,10 +270,9 @@ class _ActionCompiler:
         """It also passes over items that the map leaves nothing to do. A fused loop must still meet those."""
         if loop.local in self._has_run or not self.assembler.config.uses("preconditions"):
             return loop.where
-        needs = needs_of(loop)
-        fixed = [test for test in needs if not test.dynamic and test.free_locals() == [loop.local]]
-        self.expressions.hints[loop.local] = [test for test in needs if test not in fixed]
-        return conjunction([*conjuncts(loop.where), *fixed]) if fixed else loop.where
+        is_together = bool(self._waiting or self._deferred)
+        where, self.expressions.hints[loop.local] = filter_and_hints(loop, is_together=is_together)
+        return where
 
     def _while(self, loop: While) -> None:
         expressions, assembler, done = self.expressions, self.assembler, Label()

@@ -111,6 +111,7 @@ _FORMS = {
         "for {every} together\n    if {test}\n        {nested}\n    elif {bool}\n        {nested}",
         "for {every}\n    let near = {near}\n    if {test} and near.lit\n        require {test}\n"
         "    if {test}\n        {nested}",
+        "for {every}\n    for {few}\n        if {test}\n            {nested}",
         "for {over}\n    if {test}\n        if {bool}\n            total = (total + 1) % 5",
         "total = count(c: cell where c.row == {amount} and c.lit) % 5",
         "for c: cell where c < {place} and not (c - go).lit\n    c.lit = true",
@@ -174,6 +175,15 @@ _RECURSIVE_FORMS = {
     "test": [*_FORMS["test"], "total == n", "{near}.height < n"],
 }
 _RECURSIVE_TESTS = ["reaches({near}, 1)", "reaches({c}, total)", "reaches({place}, {amount})", "led({p})"]
+_RECURSIVE_TESTS += ["joins({c}, {place})"]
+# The function is given a value that the move has just changed, and that its own body may not read.
+_RECURSIVE_STATEMENTS = [
+    "total = go.row + 1\nfor c: cell\n    let k = total\n    if reaches(c, k)\n        c.link = go",
+    "mark = here + go\nfor c: cell together\n    let k = mark\n    if joins(c, k)\n        c.link = go",
+    "mark = here + go\nfor c: cell where joins(c, mark)\n    c.link = go",
+]
+# It reads only the map.
+_JOINS = "def joins(c: cell, s: cell?) = c == s or not c.wall and any d: (east, south): joins(c + d, s)\n"
 _LED = (
     "def led(q: pet) = q.fed or q.at.lit and any r: pet where r.friend == q or r.age == q.age + 1: led(r)\n"
 )
@@ -187,8 +197,11 @@ def _recursive_functions(writer):
         {"c": "c", "p": "eldest", "d": "east"},
         1,
     )
-    writer.forms = _FORMS | {"test": _FORMS["test"] + _RECURSIVE_TESTS * 3}
-    return f"def reaches(c: cell, n: int) = {body.replace(' + go', ' + west')}\n{_LED}"
+    writer.forms = _FORMS | {
+        "test": _FORMS["test"] + _RECURSIVE_TESTS * 3,
+        "statement": _FORMS["statement"] + _RECURSIVE_STATEMENTS,
+    }
+    return f"def reaches(c: cell, n: int) = {body.replace(' + go', ' + west')}\n{_LED}{_JOINS}"
 
 
 def board_world(seed, *, is_recursive=False):

@@ -7,6 +7,7 @@ from helpers.machines import as_code, assert_agrees_on_a_walk, work_of_one_state
 from helpers.worlds import World, native
 
 from planner.language.tree import While, statements_in
+from planner.machine.idle_rounds import filter_and_hints
 from planner.machine.loop_shapes import leading_for
 
 RULES = """\
@@ -125,6 +126,13 @@ def on_a_wide_map(*lines, functions=""):
         ["let beside = c + east", "if c.lit", "    if inside(beside)", "        beside.wet = true"],
         ["if c.wet", "    c.wet = false", "elif c.lit", "    rounds = 1"],
         ["require not (c.lit and c.wet)"],
+        ["c.wet = c.lit"],
+        ["let near = count(d: direction where (c + d).lit)", "if near == 1", "    c.wet = true"],
+        [
+            "for d: direction where inside(c + d)",
+            "    if c.lit and not (c + d).wet",
+            "        (c + d).wet = true",
+        ],
     ],
 )
 def test_an_if_in_a_loop_serves_as_its_filter(lines):
@@ -165,3 +173,42 @@ action look(n: 1..30)
     problem = on_a_wide_map("rounds = 1", functions=functions)
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=3)
     assert 2 * work_of_one_state(problem) < work_of_one_state(problem, most_shared_cases=0)
+
+
+@pytest.mark.parametrize("reads", ["c.column != 5", "not c.wet"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["for c: cell together", "    let own = here", "    if reached(c, own)", "        c.lit = true"],
+        ["for c: cell where reached(c, here)", "    c.lit = true"],
+    ],
+)
+def test_a_recursive_function_sees_an_argument_that_the_move_has_changed(lines, reads):
+    reached = f"def reached(c: cell, s: cell) = c == s or {reads} and any d: direction: reached(c + d, s)\n"
+    jump = "".join(f"    {line}\n" for line in ["move to t", *lines])
+    rules = RULES.format("    rounds = 1\n").replace(
+        "action step", f"{reached}action jump(t: cell)\n{jump}action step"
+    )
+    problem = World(rules, native(["@....~....."] + [".....~....."] * 4)).problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=2)
+
+
+def test_a_write_that_changes_nothing_still_clashes_in_a_together():
+    problem = on_a_wide_map("together", "    here.wet = true", "    for c: cell", "        c.wet = false")
+    core = as_code(problem)
+    assert "burn" not in {core.task.labels[label] for label, _, _ in core.moves.successors(core.task.start)}
+
+
+def test_a_slow_test_of_the_map_is_not_worked_out_for_every_cell():
+    problem = on_a_wide_map(
+        "for c: cell where c.lit", "    if count(o: cell where distance(o, c) < 4) > 3", "        rounds = 1"
+    )
+    (loop,) = problem.moves["burn"].action.body
+    assert filter_and_hints(loop, is_together=False)[0] == loop.where
+
+
+def test_a_long_loop_is_compiled_as_it_stands():
+    problem = on_a_wide_map(
+        "for c: cell where c.lit", *(f"    let n{n} = {n}" for n in range(1500)), "    rounds = n1"
+    )
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=1)
