@@ -213,7 +213,7 @@ class ConcreteCompiler(ExpressionCompiler):
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
             start = assembler.address
             self.declare(local)
-            words = scan(self, local, [*tests, *hints], done, body)
+            words = scan(self, local, tests, done, body, hints)
             if words.tests and not (listed and _are_fixed(words.tests, local)):
                 following = take_items(self, local, words, body)
                 self.require(

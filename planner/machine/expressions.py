@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from planner.analysis.effects import variables_read
 from planner.language.tree import (
     BINDERS,
     FALSE,
@@ -60,7 +61,8 @@ class ExpressionCompiler:
         self.known: dict[Expr, int] = {}  # What is already in a register whenever control gets here.
         self.locals: dict[Local, int] = {}
         self.variables: defaultdict[Variable, int] = defaultdict(assembler.register)  # The local ones.
-        self.writes = assembler.register()  # Counts those to what recursive functions read.
+        # In an action with recursion: the registers that count the move's writes to each variable.
+        self.write_counts: dict[Variable, int] = {}
         self.fixpoints: dict[Local, OpenFixpoint] = {}  # By their relations.
         self.hints: dict[Local, list[Expr]] = {}  # A loop may pass over an item for which one does not hold.
         self._calls: dict[Expr, Expr | None] = {}
@@ -91,6 +93,14 @@ class ExpressionCompiler:
     def declare(self, local: Local) -> int:
         register = self.locals[local] = self.assembler.register()
         return register
+
+    def writes_to(self, expr: Expr) -> int:
+        """A register that is 0 until the move writes what an expression reads, and then rises with each such write."""
+        read, total = variables_read(expr), ZERO
+        for variable, count in self.write_counts.items():
+            if variable in read:
+                total = self.emit("add", self.assembler.register(), total, count) if total != ZERO else count
+        return total
 
     def forget_state(self) -> None:
         self.known = {expr: register for expr, register in self.known.items() if not expr.dynamic}
@@ -197,7 +207,7 @@ class ExpressionCompiler:
     def _fixpoint(self, fixpoint: Expr, arguments: list[int], result: int) -> int:
         from planner.machine.recursion import Fixpoint
 
-        return Fixpoint(self, fixpoint).solve(arguments, self.writes, result)
+        return Fixpoint(self, fixpoint).solve(arguments, result)
 
     def _compared_side(self, equality: Expr) -> Expr | None:
         """A variable that only has to be compared, or an attribute of the thing that it holds.

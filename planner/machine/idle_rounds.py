@@ -26,7 +26,6 @@ from planner.language.tree import (
 )
 from planner.language.typing_rules import substituted
 from planner.machine.functions import conjunction, conjuncts
-from planner.machine.recursion import has_recursion
 
 _MOST_PARTS = 400  # Of a loop. A longer one would take too long to compile twice.
 _TOTAL = frozenset(
@@ -43,7 +42,8 @@ def filter_and_hints(loop: For, *, is_together: bool) -> tuple[Expr, list[Expr]]
     is_short = sum(expr.size for expr in expressions_in((loop,))) <= _MOST_PARTS
     if is_short and loop.items.op is Op.EVERY and loop.local.type.kind in ("cell", "thing"):
         with suppress(InputError):  # Written out, the tests may be too large.
-            needs = conjuncts(_Rounds(loop.local.use(), is_together).may_act(loop.body))
+            acts = _Rounds(loop.local.use(), is_together).may_act(loop.body)
+            needs = [test for test in conjuncts(acts) if test.size <= 4 * _MOST_PARTS]
             fixed = [test for test in needs if test.free_locals() == [loop.local] and _is_quick(test)]
             where = conjunction([*conjuncts(loop.where), *fixed]) if fixed else loop.where
             return where, [test for test in needs if test not in fixed]
@@ -74,12 +74,7 @@ class _Rounds:
                 case For(local, items, where, body) if fixed_items(items):
                     ways.append(Expr(Op.ANY, BOOL, (items, where, self.may_act(body)), local))
                 case Let(local, value) if self._is_total(value):
-                    rest = self.may_act(block[position + 1 :])
-                    if value.dynamic and has_recursion(rest):
-                        return (
-                            TRUE  # Its cases are kept until what it reads changes, so it must read no more.
-                        )
-                    ways.append(substituted(rest, {local: value}))
+                    ways.append(substituted(self.may_act(block[position + 1 :]), {local: value}))
                     break
                 case _:
                     return TRUE

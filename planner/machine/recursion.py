@@ -5,12 +5,12 @@ each case that is still false. Once a sweep forwards changes nothing, all listed
 so for later calls, until something that the function reads is changed.
 """
 
-from collections.abc import Iterable
 from itertools import accumulate
 from operator import mul
 
+from planner.analysis.effects import assignments, variables_read
 from planner.language.diagnostics import InputError
-from planner.language.tree import NONE, Expr, Local, Op
+from planner.language.tree import NONE, Block, Expr, Local, Op, Variable, expressions_in
 from planner.machine.assembler import ScalarCompiler
 from planner.machine.bytecode import STATES, ZERO, Label
 from planner.machine.scratch import ScratchArray
@@ -54,9 +54,9 @@ class Fixpoint:
     def _array(self, size: int) -> ScratchArray:
         return ScratchArray(self._assembler, size, lasts=self._lasts)
 
-    def solve(self, arguments: list[int], writes: int, result: int) -> int:
-        """`writes` is a register that changes whenever a variable that the body reads does."""
+    def solve(self, arguments: list[int], result: int) -> int:
         emit, place, one = self._emit, self._place, self._one
+        writes = self._compiler.writes_to(self._expr.args[0])
         inputs = [self._compiler.locals[local] for local in self._expr.fixed_locals()]
         is_shared = self._lasts and self._expr.args[0].dynamic
         inputs += [writes] if self._expr.args[0].dynamic else []
@@ -175,15 +175,13 @@ class Fixpoint:
         emit("jump", otherwise=following)
 
 
-def has_recursion(expr: Expr) -> bool:
-    return any(part.op is Op.FIXPOINT for part in expr.walk_with_bodies())
+def needing_write_counts(body: Block, is_concrete: bool) -> list[Variable]:
+    """The variables that an action writes, and that one of its recursive functions may come to read.
 
-
-def read_by_recursion(exprs: Iterable[Expr]) -> set[object]:
-    """The variables that recursive functions read, or will read once a call has been written out."""
-    parts = [part for expr in exprs for part in expr.walk()]
-    bodies = [part.args[0] for part in parts if part.op is Op.FIXPOINT]
-    calls = [
-        part for part in parts if part.op is Op.CALL and part.dynamic and has_recursion(part.function.body)
-    ]
-    return {part.ref for expr in (*bodies, *calls) for part in expr.walk() if part.op is Op.READ}
+    Bitboards write calls and `let`s out, which can bring any of the action's reads into such a function.
+    """
+    exprs = list(expressions_in(body))
+    fixpoints = [part for expr in exprs for part in expr.walk_with_bodies() if part.op is Op.FIXPOINT]
+    readers = exprs if fixpoints and is_concrete else [fixpoint.args[0] for fixpoint in fixpoints]
+    read = {variable for expr in readers for variable in variables_read(expr)}
+    return list(dict.fromkeys(write.variable for write in assignments(body) if write.variable in read))

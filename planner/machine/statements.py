@@ -36,7 +36,7 @@ from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction, conjuncts
 from planner.machine.idle_rounds import filter_and_hints
 from planner.machine.loop_shapes import leading_for
-from planner.machine.recursion import read_by_recursion
+from planner.machine.recursion import needing_write_counts
 from planner.machine.scratch import WaitingWrites
 from planner.model.frames import Undefined
 from planner.model.problem import Problem
@@ -98,7 +98,6 @@ class _ActionCompiler:
         self._deferred: tuple[Variable, ...] = ()  # The same, where the machine itself keeps the writes.
         self._has_run: dict[Local, int] = {}  # By the item of a `for`: a register to set in each round.
         self._ends_action = False  # Whether a `together` is the last statement.
-        self._watched: set[object] = set()  # What the action's recursive functions read.
         self.refuse = Label()  # Where the statement that is being compiled goes if it fails.
 
     def action(self, action: Action, body: Block) -> tuple[int, list[int], Callable[..., int]]:
@@ -106,9 +105,10 @@ class _ActionCompiler:
         address = self.assembler.address
         registers = [self.expressions.declare(parameter) for parameter in action.parameters]
         self.expressions.known = {}
-        self._watched = read_by_recursion(expressions_in(body))
-        if self._watched:
-            self.emit("move", self.expressions.writes, ZERO)
+        self.expressions.write_counts = {
+            variable: self.emit("move", self.assembler.register(), ZERO)
+            for variable in needing_write_counts(body, self.assembler.is_concrete)
+        }
         fixed: list[Expr] = []
         refusals = [Label() for _ in range(1 + len(registers))]  # By how many arguments have settled it.
         settling = len(registers)  # How many of them the statements so far have read, filters aside.
@@ -215,8 +215,9 @@ class _ActionCompiler:
         self._note_change(variable)
 
     def _note_change(self, *variables: Variable) -> None:
-        if not self._watched.isdisjoint(variables):
-            self.emit("add", self.expressions.writes, self.expressions.writes, self.assembler.constant(1))
+        for variable in variables:
+            if count := self.expressions.write_counts.get(variable):
+                self.emit("add", count, count, self.assembler.constant(1))
         self.expressions.forget_state()
 
     def _together(self, together: Together) -> None:

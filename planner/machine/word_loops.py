@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.analysis.effects import assignments, reads_of
 from planner.control.config import SearchConfig
 from planner.language.diagnostics import InputError
-from planner.language.tree import TRUE, Block, Expr, Local, Op, Type
+from planner.language.tree import BINDERS, TRUE, Block, Expr, Local, Op, Type
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import WORD, ZERO, Label
 from planner.machine.loop_shapes import without_recursion
@@ -41,28 +41,38 @@ def only_word(scalars: ConcreteScalars, type: Type) -> int:
 
 @contextmanager
 def attempt(scalars: ConcreteScalars) -> Iterator[None]:
-    """What has been emitted is taken back if it runs into `NoBitboard`."""
+    """What has been emitted is taken back if it runs into `NoBitboard`, or grows too large when written out."""
     address, known = scalars.assembler.address, dict(scalars.known)
     try:
         yield
-    except NoBitboard:
+    except (NoBitboard, InputError):
         scalars.assembler.take_back(address)
         scalars.known = known
 
 
-def scan(scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], done: Label, body: Block = ()) -> Scan:
+def scan(
+    scalars: ConcreteScalars,
+    item: Local,
+    tests: Sequence[Expr],
+    done: Label,
+    body: Block = (),
+    hints: Sequence[Expr] = (),
+) -> Scan:
     """Leaves out the tests that words cannot do, and passes over the words in which no item is left."""
     assembler, known = scalars.assembler, dict(scalars.known)
     emit, size = assembler.emit, len(assembler.problem.extent(item.type))
-    if size <= WORD and not _may_change(body, item, tests):
+    if size <= WORD and not _may_change(body, item, [*tests, *hints]):
         position, following, word = ZERO, done, only_word(scalars, item.type)
     else:
-        first, end = _bounds(scalars, item, tests, size, done)
+        first, end = _bounds(scalars, item, [*tests, *hints], size, done)
         position = emit("sub", assembler.register(), first, assembler.constant(WORD))
         following, present = assembler.place(Label()), scalars.boards.present(item.type)
         word = emit("next_word", assembler.register(), position, end, present.start, done)
-    done_here = []
-    for test in tests:
+    done_here: list[Expr] = []
+    for test in (*tests, *hints):
+        is_slow_hint = test not in tests and any(part.op in BINDERS for part in test.walk_with_bodies())
+        if is_slow_hint and not set(done_here).issuperset(tests):
+            continue  # A test that is left to each item may let few of them get so far.
         for form in _forms(test, assembler.config):
             with attempt(scalars):
                 word = WordCompiler(scalars, item, position).truth(form, word).true

@@ -51,9 +51,10 @@ class WordFixpoint:
         scalars, assembler, emit = self._scalars, self._assembler, self._assembler.emit
         stale, end, fixed = Label(), Label(), self._expr.fixed_locals()
         is_dynamic, is_nested = self._expr.args[0].dynamic, not scalars.fixpoints.keys().isdisjoint(fixed)
+        writes = scalars.writes_to(self._expr.args[0])
         inputs = [
             *(scalars.locals[local] for local in fixed),
-            *([STATES, scalars.writes] if is_dynamic else []),
+            *([STATES, writes] if is_dynamic else []),
         ]
         keys = [(register, assembler.register()) for register in inputs]
         is_whole, is_of_this_move = assembler.register(), ScratchArray(assembler, 1)
@@ -61,7 +62,7 @@ class WordFixpoint:
         for register, key in keys:
             emit("jump_unequal", left=register, right=key, otherwise=stale)
         if not is_nested:  # Until a move writes, it reads what every other move does.
-            emit("jump_unless", left=scalars.writes if is_dynamic else ZERO, otherwise=end)
+            emit("jump_unless", left=writes, otherwise=end)
         emit("jump_if", left=is_of_this_move.get(), otherwise=end)
         assembler.place(stale)
         emit("move", is_whole, ZERO)  # A limit may stop the machine in the middle.

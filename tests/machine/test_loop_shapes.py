@@ -181,10 +181,14 @@ action look(n: 1..30)
     [
         ["for c: cell together", "    let own = here", "    if reached(c, own)", "        c.lit = true"],
         ["for c: cell where reached(c, here)", "    c.lit = true"],
+        ["for c: cell where all_along(c, here)", "    c.lit = true"],
     ],
 )
 def test_a_recursive_function_sees_an_argument_that_the_move_has_changed(lines, reads):
     reached = f"def reached(c: cell, s: cell) = c == s or {reads} and any d: direction: reached(c + d, s)\n"
+    reached += (
+        "def all_along(c: cell, s: cell) = reached(c, s) and (not c.lit or all_along(c + east, s + east))\n"
+    )
     jump = "".join(f"    {line}\n" for line in ["move to t", *lines])
     rules = RULES.format("    rounds = 1\n").replace(
         "action step", f"{reached}action jump(t: cell)\n{jump}action step"
@@ -212,3 +216,17 @@ def test_a_long_loop_is_compiled_as_it_stands():
         "for c: cell where c.lit", *(f"    let n{n} = {n}" for n in range(1500)), "    rounds = n1"
     )
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=1)
+
+
+def test_a_hint_that_grows_too_large_is_dropped():
+    lets = [f"    let x{n + 1} = x{n} + east if inside(x{n} + east) else x{n}" for n in range(7)]
+    problem = on_a_wide_map(
+        "for x0: cell where x0.row == 0", *lets, "    if all e: direction: (x7 + e).lit", "        rounds = 1"
+    )
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=1)
+
+
+def test_a_slow_hint_does_not_come_before_a_filter_that_words_cannot_do():
+    test = "if any o: cell where not o.wet: o.row == c.row and o.column > c.column + 20"
+    problem = on_a_wide_map("for c: cell where distance(c, here) == 1", f"    {test}", "        rounds = 1")
+    assert work_of_one_state(problem) <= work_of_one_state(problem, ["preconditions"])
