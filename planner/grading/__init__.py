@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -12,7 +13,7 @@ from planner.grading import feedback as pages
 from planner.grading import gradebook as book
 from planner.grading.course import Course, is_a_student_each
 from planner.grading.examiners import AgentExaminer, Examiner, HeuristicExaminer, ProgramExaminer
-from planner.grading.hand_ins import HandedFile, Student, hand_ins, in_own_folders
+from planner.grading.hand_ins import HandedFile, Student, hand_ins, in_own_folders, unwrapped
 from planner.grading.marks import COLUMNS, Exercise, Mark, Row
 from planner.grading.projects import Project, projects
 from planner.language.diagnostics import InputError, listed
@@ -93,9 +94,7 @@ def grade(
             students, has_own_maps = [project.student for project in work], False
             coming = _code_marks(examiner, work, len(levels), exercise, broken, jobs, tell)
         else:
-            if len(paths) > 1 and is_a_student_each(maps, levels, handed):
-                handed = in_own_folders(paths, handed)
-            course = Course(maps, levels, [e.file or "" for e in broken], _plan_files(paths, handed, levels))
+            course = _course(maps, levels, broken, paths, handed, warn)
             students, has_own_maps = course.students, course.has_own_maps
             coming = _plan_marks(course, levels, exercise, broken)
         names = () if feedback is None else pages.page_names(student.name for student in students)
@@ -150,6 +149,26 @@ def _read_maps(maps: str, reading: Mapping[str, Any]) -> tuple[list[Level], list
 def _without_maps(files: list[HandedFile], levels: list[Level]) -> list[HandedFile]:
     maps = set(map(os.path.realpath, {level.file for level in levels}))
     return [file for file in files if os.path.realpath(file.path) not in maps]
+
+
+def _course(
+    maps: str,
+    levels: list[Level],
+    broken: list[InputError],
+    paths: list[str],
+    handed: list[list[HandedFile]],
+    warn: Callable[[str], None],
+) -> Course:
+    course_of = partial(Course, maps, levels, [error.file or "" for error in broken])
+    if len(paths) > 1 and is_a_student_each(maps, levels, handed):
+        handed = in_own_folders(paths, handed)
+    files = _plan_files(paths, handed, levels)
+    if len(paths) == 1:
+        files = unwrapped(files, lambda inner: course_of(inner).has_several_authors(), warn)
+    course = course_of(files)
+    for doubt in course.doubts():
+        warn(doubt)
+    return course
 
 
 def _plan_files(paths: list[str], handed: list[list[HandedFile]], levels: list[Level]) -> list[HandedFile]:

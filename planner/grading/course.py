@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from planner.grading.hand_ins import HandedFile, Student
 from planner.grading.marks import COLUMNS, Exercise, Mark
-from planner.grading.pairing import MapNames, own_maps, stem
+from planner.grading.pairing import OTHER_EXTENSION, Extensions, MapNames, own_maps, stem
 from planner.language.diagnostics import InputError, listed
 from planner.loading.inputs import Level
 from planner.system.files import is_same_file
@@ -18,8 +18,7 @@ from planner.validation.sources import plan_sources
 # Reports, pictures and source code. One is read as a plan only if there is nothing better.
 _BESIDE_PLANS = re.compile(
     r"(?i)(?<![a-z])(report|readme|write-?up|notes|requirements|makefile)(?![a-z])[^/\\]*$"
-    r"|\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|bib|md|html?|png|jpe?g|gif|svg|mp4|ipynb|py[cw]?|java|class|jar"
-    r"|[ch](pp)?|cc|cs|o|exe|js|ts|go|rs|rb|hs|kt|m|r|jl|pl|lisp|sh|bat|toml|ya?ml|xml|iml)$"
+    rf"|{OTHER_EXTENSION.pattern}"
 )
 
 
@@ -39,6 +38,7 @@ class Course:
     ) -> None:
         self._levels, self._broken = levels, broken
         self._names = MapNames([_names(level, maps) for level in levels])
+        self._extensions = _extensions(files)
         self.submissions: list[list[Submission]] = [[] for _ in levels]
         self.strays: list[tuple[Submission, str]] = []
         self._folders: dict[str, list[str]] = defaultdict(list)  # The names of the files in each.
@@ -110,7 +110,7 @@ class Course:
         rivals = (
             [stem(os.path.basename(name))] for name in self._broken if not is_same_file(name, file.path)
         )
-        if len(found) == 1 or (len(self._levels) == 1 and not MapNames(rivals).match(file.name)):
+        if len(found) == 1 or (len(self._levels) == 1 and not MapNames(rivals).match(stem(file.name))):
             self.submissions[found[0] if found else 0].append(entry)
         else:
             fits = "several maps" if found else "no map that can be read"
@@ -118,18 +118,38 @@ class Course:
 
     def _read_name(self, file: HandedFile) -> tuple[list[int], Submission]:
         """The maps that a file's name fits, and whose it is."""
-        names = self._names
+        names, name = self._names, self._extensions.removed(file.name)
+        found = names.match(stem(file.name)) or names.match(name)
         if file.student:
             student = file.student.name
-            return names.match(file.name) or names.match(f"{student}.txt"), Submission(file, student, student)
-        found = names.match(file.name)
-        folder, _, rest = file.name.partition(os.sep)
-        besides = names.without_map(stem(file.name))
+            return found or names.match(student), Submission(file, student, student)
+        folder, _, rest = name.partition(os.sep)
+        besides = names.without_map(name)
         if rest and (names.without_map(folder) or names.match(rest) or not besides):
             return found, Submission(file, folder, folder)
         # As in `ada-forest-7.txt` or `forest-7/ada.txt`. A map of one's own stands for its student.
-        student = besides or stem(folder)
+        student = besides or folder
         return found, Submission(file, student if found or len(self._levels) == 1 else "")
+
+    def has_several_authors(self) -> bool:
+        """Whether the plans' names tell students apart. A name that is only a map's does not."""
+        entries = (entry for entries in self.submissions for entry in entries if entry.file)
+        return len({self._names.without_map(e.student) for e in entries if not _is_beside(e)} - {""}) > 1
+
+    def doubts(self) -> Iterator[str]:
+        """A folder whose subfolders answer the same map may be a group of students, or one with two tries."""
+        subfolders: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for index, entries in enumerate(self.submissions):
+            for entry in entries:
+                if entry.file and not (entry.file.student or _is_beside(entry)):
+                    parent = os.path.dirname(entry.file.name)
+                    subfolders[entry.folder, index] |= {parent} - {entry.folder}
+        rivals = {folder: names for (folder, _), names in subfolders.items() if folder and len(names) > 1}
+        for folder, names in sorted(rivals.items()):
+            yield (
+                f"`{folder}` is taken for one student, although {listed(sorted(names)[:2], 'and')} answer the "
+                "same map; if they are students, give the folders that hold them"
+            )
 
     def marks(self, index: int, exercise: Exercise) -> Iterator[Mark]:
         """For each plan of one map, and for each that is missing."""
@@ -177,19 +197,24 @@ class Course:
 def is_a_student_each(maps: str, levels: Sequence[Level], handed: Sequence[list[HandedFile]]) -> bool:
     """Whether each path is a student's: two of them answer one map, under names that tell no students apart."""
     names = MapNames([_names(level, maps) for level in levels])
+    bare = _extensions([file for files in handed for file in files]).removed
     folders = defaultdict(set)
     for files in handed:
         answers = {
-            (names.without_map(stem(file.name)), index): file.shown.removesuffix(file.name)
+            (names.without_map(bare(file.name)), index): file.shown.removesuffix(file.name)
             for file in files
             if not (file.student or file.is_clutter or _BESIDE_PLANS.search(file.name))
-            for index in (names.match(file.name) if len(levels) > 1 else [0])
+            for index in (names.match(bare(file.name)) if len(levels) > 1 else [0])
         }
         is_uniform = len({author for author, _ in answers}) == 1  # As when all lie in `out/`.
         for (author, index), folder in answers.items():
             if is_uniform or not author:
                 folders[author, index].add(folder)
     return any(len(found) > 1 for found in folders.values())
+
+
+def _extensions(files: Sequence[HandedFile]) -> Extensions:
+    return Extensions(file.name for file in files if not file.is_clutter)
 
 
 def _is_beside(entry: Submission) -> bool:

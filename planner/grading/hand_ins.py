@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html.parser import HTMLParser
 from pathlib import Path
 from tempfile import mkdtemp
@@ -79,6 +79,22 @@ def in_own_folders(paths: Sequence[str], handed: Sequence[list[HandedFile]]) -> 
         or [HandedFile(path, path, name, is_clutter=True)]
         for path, name, files in zip(paths, names, handed, strict=True)
     ]
+
+
+def unwrapped(
+    files: list[HandedFile], is_class: Callable[[list[HandedFile]], bool], warn: Callable[[str], None]
+) -> list[HandedFile]:
+    """The same files, named from below any lone folders, such as `hw1`, that hold a whole class."""
+    inner, wrapper = files, ""
+    while not (any(file.student for file in files) or is_class(inner)):
+        tops = {file.name.partition(os.sep)[0] + os.sep for file in inner if os.sep in file.name}
+        if len(tops) != 1:
+            return files
+        [top] = tops
+        inner, wrapper = [file._replace(name=file.name.removeprefix(top)) for file in inner], wrapper + top
+    if wrapper:
+        warn(f"`{wrapper}` is taken to hold the class, and not one student's work")
+    return inner
 
 
 def _given(path: str, scratch: str, quota: Quota) -> list[HandedFile]:

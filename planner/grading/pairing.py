@@ -9,6 +9,14 @@ from typing import TypeAlias
 
 Words: TypeAlias = tuple[str | int, ...]
 _WORD = re.compile(r"[0-9]+|[^\W\d_]+")
+_PLAN_EXTENSION = re.compile(
+    r"(?i)\.(te?xt|plan|path|moves|sol|soln|solution|ans|answer|out|output|log|dat|json|[ct]sv|sok|lurd|pddl)$"
+)
+# Of reports, pictures and source code.
+OTHER_EXTENSION = re.compile(
+    r"(?i:\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|bib|md|html?|png|jpe?g|gif|svg|mp4|ipynb|py[cw]?|java|class"
+    r"|jar|[ch](pp)?|cc|cs|o|exe|js|ts|go|rs|rb|hs|kt|m|r|jl|pl|lisp|sh|bat|toml|ya?ml|xml|iml)$)"
+)
 _FILLER = re.compile(r"(?i)[\W_]*(?<![^\W_])(?:plan|path|solution|answer|output|txt|report|code)s?(?![^\W_])")
 
 
@@ -23,6 +31,19 @@ def stem(path: str) -> str:
     return path if suffix[1:].isdecimal() else root
 
 
+class Extensions:
+    """Tells an extension from the end of a name, as in `j.brown`: it is well known, or most files have it."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        suffixes = Counter(os.path.splitext(name)[1] for name in names if not OTHER_EXTENSION.search(name))
+        self._usual = {suffix for suffix, count in suffixes.items() if 2 * count > suffixes.total()}
+
+    def removed(self, name: str) -> str:
+        suffix = os.path.splitext(name)[1]
+        is_known = _PLAN_EXTENSION.match(suffix) or OTHER_EXTENSION.match(suffix)
+        return stem(name) if is_known or suffix in self._usual else name
+
+
 class MapNames:
     """Each map has one name or several. The longest name that a path holds wins."""
 
@@ -33,8 +54,8 @@ class MapNames:
                 self._maps.setdefault(words, set()).add(index)
 
     def match(self, path: str) -> list[int]:
-        """The maps whose names a path holds, such as `ada/forest-1.txt` or `forest-1/ada.txt`."""
-        words, name = words_of(stem(path)), words_of(os.path.basename(stem(path)))
+        """The maps whose names a path holds, such as `ada/forest-1` or `forest-1/ada`. It has no extension."""
+        words, name = words_of(path), words_of(os.path.basename(path))
         held = [(a, b) for a, b in combinations(range(len(words) + 1), 2) if words[a:b] in self._maps]
         # Of equally long names, one in the file's own name beats one in a folder's.
         rank = {(a, b): (b - a, a >= len(words) - len(name)) for a, b in held}
@@ -70,6 +91,6 @@ def own_maps(answering: list[set[str]], files: list[str]) -> dict[int, str | Non
             continue  # A map for the whole class, besides their own.
         fewest = min((answered[folder] for folder in folders), default=0)
         likely = [f for f in folders if answered[f] == fewest and not (one_each and alone[f] > 1)]
-        likely = [students[named] for named in names.match(files[index])] or likely
+        likely = [students[named] for named in names.match(stem(files[index]))] or likely
         owners[index] = likely[0] if len(likely) == 1 else None
     return owners

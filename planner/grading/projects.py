@@ -13,7 +13,8 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from planner.grading.archives import SUFFIX
-from planner.grading.hand_ins import HandedFile, Student
+from planner.grading.hand_ins import HandedFile, Student, unwrapped
+from planner.grading.pairing import Extensions
 from planner.language.diagnostics import InputError, listed
 
 # Canvas calls a second upload of `bfs.py` `bfs-1.py`.
@@ -37,6 +38,8 @@ def projects(
     warn: Callable[[str], None],
 ) -> list[Project]:
     """`wanted` are the names, or patterns, of the files that will be run. They tell a student from a class."""
+    if len(paths) == 1 and _kind(handed[0], wanted) != "student":
+        handed = [unwrapped(handed[0], lambda files: _kind(files, wanted) == "class", warn)]
     kinds = [_kind(files, wanted) for files in handed]
     work: dict[Student, list[HandedFile]] = defaultdict(list)
     # Among several paths, one that is plainly a student's makes them all so.
@@ -47,6 +50,7 @@ def projects(
         if are_students and not files:
             work[whole] = []
         is_download = any(file.student for file in files)
+        extensions = Extensions(file.name for file in files if not file.is_clutter)
         for file in files:
             top, _, rest = file.name.partition(os.sep)
             if file.student:
@@ -58,7 +62,7 @@ def projects(
                     file._replace(name=rest)
                 )
             elif any("*" in pattern and fnmatchcase(top, pattern) for pattern in wanted):
-                work[Student(Path(top).stem)].append(file)
+                work[Student(extensions.removed(top))].append(file)
             elif not file.is_clutter:
                 warn(f"{file.shown}: passed over, since it is in no student's folder")
     if not work:

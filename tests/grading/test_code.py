@@ -43,6 +43,12 @@ def test_each_program_runs_on_each_map():
     assert "<pre>it &lt;broke&gt;" in Path("f/cy.html").read_text()
 
 
+def test_a_folder_around_the_class_is_no_student():
+    with pytest.warns(UserWarning, match="`hw1/` is taken to hold the class"):
+        rows = grade_scripts({"hw1/ada": RIGHT, "hw1/bo": "echo U"}, jobs=1)
+    assert picked(rows, "student", "status") == [("ada", "valid"), ("bo", "invalid")]
+
+
 def test_what_a_program_printed_before_a_plain_crash_is_not_read(monkeypatch):
     monkeypatch.setattr(Exercise, "mark", lambda self, sources: self.failure("unreadable", "it was read"))
     scripts = {"a": "echo R; kill -SEGV $$", "b": "echo R; echo Traceback >&2; exit 1", "c": "echo R"}

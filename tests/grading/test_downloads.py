@@ -108,6 +108,54 @@ def test_a_student_is_known_by_the_rest_of_a_files_name(form):
     assert book == [("ada", "1", "1", "0"), ("bo", "1", "0", "1")]
 
 
+@pytest.mark.parametrize("wrapper", ["hw1/", "2027/hw1/"])
+@pytest.mark.parametrize(
+    "form", ["{}/forest-1.txt", "{}/out/forest-1.txt", "{}-forest-1.txt", "forest-1/{}.txt"]
+)
+def test_a_folder_around_the_class_is_no_student(wrapper, form):
+    work = {wrapper + form.format(who): plan for who, plan in [("ada", "RRR"), ("bo", "U")]}
+    lay_out(MAPS | {f"class/{name}": text for name, text in (work | {"task.pdf": ""}).items()})
+    with pytest.warns(UserWarning, match=f"`{wrapper}` is taken to hold the class"):
+        planner.grade("maps", "class", gradebook="book.csv")
+    assert picked(table("book.csv"), "student", "valid") == [("ada", "1"), ("bo", "0")]
+
+
+@pytest.mark.parametrize("form", ["forest-{}.txt", "out/forest-{}.txt", "forest-{}/plan.txt"])
+def test_a_class_of_one_keeps_its_student(form):
+    lay_out(MAPS | {f"class/ada/{form.format(number)}": "RRR" for number in (1, 2)})
+    said = []
+    assert picked(planner.grade("maps", "class", warn=said.append), "student") == [("ada",)] * 2
+    assert said == []
+
+
+def test_folders_that_may_be_groups_are_named():
+    lay_out(MAPS | {f"class/{who}/forest-1.txt": "RRR" for who in ("mon/ada", "mon/bo", "tue/cy")})
+    with pytest.warns(UserWarning, match="`mon` is taken for one student, although `mon/ada` and `mon/bo`"):
+        planner.grade("maps", "class")
+    planner.grade("maps", ["class/mon", "class/tue"], gradebook="book.csv")
+    assert [row["student"] for row in table("book.csv")] == ["ada", "bo", "cy"]
+
+
+@pytest.mark.parametrize(
+    ("maps", "form"),
+    [
+        ("maps/forest-1.txt", "{}"),
+        ("maps/forest-1.txt", "{}.txt"),
+        ("maps/forest-1.txt", "{}.route"),
+        ("maps", "forest-1/{}"),
+        ("maps", "forest-1-{}"),
+        ("maps", "{}-forest-1"),
+        ("maps", "forest-1.{}"),
+        ("maps", "{}/forest-1"),
+    ],
+)
+def test_a_dot_in_a_students_name_begins_no_extension(maps, form):
+    plans = {"j.brown": "RRR", "j.jones": "U"}
+    lay_out(MAPS | {f"class/{form.format(who)}": plan for who, plan in plans.items()})
+    planner.grade(maps, "class", gradebook="book.csv")
+    assert picked(table("book.csv"), "student", "valid") == [("j.brown", "1"), ("j.jones", "0")]
+
+
 def test_a_student_who_handed_in_nothing_has_a_row():
     lay_out(
         MAPS | {"loose/forest-1.txt": "RRR"} | {f"class/{who}/forest-1.txt": "RRR" for who in ("ada", "bo")}
