@@ -6,7 +6,6 @@ from typing import NamedTuple
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action
 from planner.language.tree import (
-    BINDERS,
     FALSE,
     INT,
     TRUE,
@@ -103,9 +102,7 @@ def _assignments(block: Block, path: _Path) -> Iterator[tuple[Assign, _Path]]:
 
 
 def _is_quick(expr: Expr) -> bool:
-    """Whether it reads only the map, and has no loop."""
-    is_short = not expr.dynamic and expr.size <= _MOST_PARTS
-    return is_short and not any(part.op in BINDERS for part in expr.walk_with_bodies())
+    return not expr.dynamic and expr.size <= _MOST_PARTS and not expr.has_loop()
 
 
 def _write(problem: Problem, action: Action, assign: Assign, path: _Path) -> _Write:

@@ -8,14 +8,12 @@ from planner.language.tree import (
     Block,
     Expr,
     For,
-    If,
     Lose,
-    MovePiece,
     Op,
     Statement,
-    Together,
     Variable,
     While,
+    blocks_of,
     statements_in,
 )
 
@@ -56,12 +54,9 @@ def _paths(block: Block, wanted: Test, without: Test) -> set[bool]:
     return found
 
 
-def _branches(statement: Statement) -> list[Block]:
-    if isinstance(statement, If):
-        return [statement.then, statement.otherwise]
-    if isinstance(statement, For | While):
-        return [(), statement.body]
-    return [statement.body if isinstance(statement, Together | MovePiece) else ()]
+def _branches(statement: Statement) -> tuple[Block, ...]:
+    blocks = blocks_of(statement)
+    return ((), *blocks) if isinstance(statement, For | While) or not blocks else blocks
 
 
 def reads(variable: Variable) -> Test:

@@ -10,13 +10,11 @@ from planner.language.tree import (
     Block,
     Cost,
     For,
-    If,
-    MovePiece,
     Op,
     Require,
     Together,
     Variable,
-    While,
+    blocks_of,
     expressions_in,
     local_variables,
     negated,
@@ -29,14 +27,8 @@ def ordered_loops(block: Block, *, is_together: bool = False) -> Iterator[For]:
     for statement in block:
         if isinstance(statement, For) and not _is_unordered(statement, is_together):
             yield statement
-        for inner in _blocks(statement):
+        for inner in blocks_of(statement):
             yield from ordered_loops(inner, is_together=is_together or isinstance(statement, Together))
-
-
-def _blocks(statement: object) -> tuple[Block, ...]:
-    if isinstance(statement, If):
-        return statement.then, statement.otherwise
-    return (statement.body,) if isinstance(statement, For | While | Together | MovePiece) else ()
 
 
 def _is_unordered(loop: For, is_together: bool) -> bool:
@@ -69,4 +61,4 @@ def _claims(block: Block, write: Assign) -> bool:
             return write.value == TRUE and any(
                 isinstance(s, Require) and s.condition == is_clear for s in before
             )
-    return any(_claims(inner, write) for statement in block for inner in _blocks(statement))
+    return any(_claims(inner, write) for statement in block for inner in blocks_of(statement))

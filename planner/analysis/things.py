@@ -76,8 +76,9 @@ def interchangeable(problem: Problem, goal: Expr, bodies: list[Block], kind: Typ
     for thing in problem.extent(kind):
         if thing not in named:
             classes.setdefault(tuple(problem.table(a)[thing] for a in attributes), []).append(thing)
-    moves = _moves_by_things(problem, kind)
-    alike = [c for c in classes.values() if len(c) > 1 and _have_the_same_moves(c, moves)]
+    several = [things for things in classes.values() if len(things) > 1]
+    moves = _moves_by_things(problem, kind) if several else {}
+    alike = [things for things in several if _have_the_same_moves(things, moves)]
     # Between things that tie, `first` goes by their order, so no other may stand between two of a class.
     return [c for c in alike if not (has_first and c[-1] - c[0] >= len(c))]
 

@@ -264,6 +264,13 @@ class Expr:
             if part.op is Op.CALL:
                 yield from part.function.body.walk_with_bodies()
 
+    def has_loop(self) -> bool:
+        """Whether it, or a function that it calls, quantifies or recurses."""
+        return any(part.op in BINDERS for part in self.walk_with_bodies())
+
+    def loops_or_calls(self) -> bool:
+        return any(part.op in BINDERS or part.op is Op.CALL for part in self.walk())
+
     def rewrite(self, replace: Callable[[Expr], Expr | None]) -> Expr:
         """A copy in which the outermost parts that `replace` has an answer for are replaced."""
         replaced = replace(self)
@@ -315,6 +322,12 @@ def holds(condition: Expr) -> Expr:
     if condition.op is Op.CONST:
         return condition
     return Expr(Op.IF, BOOL, (Expr(Op.DEFINED, BOOL, (condition,)), condition, FALSE), span=condition.span)
+
+
+def is_holds(expr: Expr) -> bool:
+    """Whether `holds` has made it, of the condition that is its second argument."""
+    op, args = expr.op, expr.args
+    return op is Op.IF and args[0].op is Op.DEFINED and args[1:] == (args[0].args[0], FALSE)
 
 
 def fixed_items(items: Expr) -> range | None:
@@ -506,14 +519,18 @@ Statement: TypeAlias = Let | Assign | Require | If | For | While | Together | Mo
 Block: TypeAlias = tuple[Statement, ...]
 
 
+def blocks_of(statement: Statement) -> tuple[Block, ...]:
+    if isinstance(statement, If):
+        return statement.then, statement.otherwise
+    return (statement.body,) if isinstance(statement, For | While | Together | MovePiece) else ()
+
+
 def statements_in(block: Block) -> Iterator[Statement]:
     """A block's statements, inner blocks included."""
     for statement in block:
         yield statement
-        if isinstance(statement, If):
-            yield from statements_in(statement.then + statement.otherwise)
-        elif isinstance(statement, For | While | Together | MovePiece):
-            yield from statements_in(statement.body)
+        for inner in blocks_of(statement):
+            yield from statements_in(inner)
 
 
 def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:

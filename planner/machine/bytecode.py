@@ -55,9 +55,7 @@ class Instruction(NamedTuple):
     otherwise: Label | None  # Where a jump goes, and where to go on if the result is undefined.
     # A table beside an array; a bitboard; or a flat table's number, then each parameter's first value and count.
     table: int | tuple[int, ...]
-    parameters: tuple[
-        int, ...
-    ]  # The registers that a function's results are remembered by, or a third operand.
+    parameters: tuple[int, ...]  # The registers of a remembered function's arguments, or a third operand.
     line: int  # Of the rules, or 0.
 
 

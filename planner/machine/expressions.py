@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from planner.analysis.effects import variables_read
 from planner.language.tree import (
-    BINDERS,
     FALSE,
     NONE,
     QUANTIFIERS,
@@ -146,7 +145,7 @@ class ExpressionCompiler:
     def _is_folded(self, expr: Expr) -> bool:
         if expr.dynamic or expr.free_locals():
             return False
-        return self.folds_quantifiers or not any(p.op in BINDERS or p.op is Op.CALL for p in expr.walk())
+        return self.folds_quantifiers or not expr.loops_or_calls()
 
     def constant(self, expr: Expr) -> int | None:
         """The value of an expression, if it has one and the map fixes it."""

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from planner.language.diagnostics import InputError
 from planner.language.tree import (
-    BINDERS,
     BOOL,
     FALSE,
     NEEDS_VALUES,
@@ -51,7 +50,7 @@ def filter_and_hints(loop: For, *, is_together: bool) -> tuple[Expr, list[Expr]]
 
 
 def _is_quick(test: Expr) -> bool:
-    return not test.dynamic and not any(part.op in BINDERS for part in test.walk_with_bodies())
+    return not test.dynamic and not test.has_loop()
 
 
 class _Rounds:

@@ -1,6 +1,6 @@
 """What the form of a loop tells: that a `while` only asks what its `for` does, or what a filter needs."""
 
-from planner.language.tree import FALSE, TRUE, Expr, For, Op, Together, Variable, While, holds
+from planner.language.tree import FALSE, TRUE, Expr, For, Op, Together, Variable, While, holds, is_holds
 from planner.language.typing_rules import substituted
 from planner.machine.functions import are_alike, conjunction, conjuncts
 
@@ -34,16 +34,14 @@ def needed_flags(test: Expr) -> list[Variable]:
 
 
 def without_recursion(test: Expr) -> Expr:
-    """A test that calls no recursive function, and is true whenever this one is."""
+    """A test that is true whenever this one is, with no recursion but inside functions of the map."""
     if not _is_recursive(test):
         return test
     op, args = test.op, test.args
     if op is Op.FIXPOINT and not any(map(_is_recursive, args[1:])):
         arguments = dict(zip(test.recursion.parameters, args[1:], strict=True))
         return substituted(without_recursion(args[0]), arguments)
-    if (
-        op is Op.IF and args[0].op is Op.DEFINED and args[1:] == (args[0].args[0], FALSE)
-    ):  # As `holds` writes it.
+    if is_holds(test):
         return without_recursion(args[1])
     if op is Op.AND:
         return conjunction([part for part in map(without_recursion, args) if part != TRUE])

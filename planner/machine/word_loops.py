@@ -7,7 +7,7 @@ from typing import NamedTuple
 from planner.analysis.effects import assignments, reads_of
 from planner.control.config import SearchConfig
 from planner.language.diagnostics import InputError
-from planner.language.tree import BINDERS, TRUE, Block, Expr, Local, Op, Type
+from planner.language.tree import TRUE, Block, Expr, Local, Op, Type
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import WORD, ZERO, Label
 from planner.machine.loop_shapes import without_recursion
@@ -70,8 +70,7 @@ def scan(
         word = emit("next_word", assembler.register(), position, end, present.start, done)
     done_here: list[Expr] = []
     for test in (*tests, *hints):
-        is_slow_hint = test not in tests and any(part.op in BINDERS for part in test.walk_with_bodies())
-        if is_slow_hint and not set(done_here).issuperset(tests):
+        if test not in tests and test.has_loop() and not set(done_here).issuperset(tests):
             continue  # A test that is left to each item may let few of them get so far.
         for form in _forms(test, assembler.config):
             with attempt(scalars):

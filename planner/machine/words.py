@@ -9,7 +9,6 @@ from functools import reduce
 from typing import NamedTuple, Protocol
 
 from planner.language.tree import (
-    BINDERS,
     FALSE,
     INT,
     NONE,
@@ -20,6 +19,7 @@ from planner.language.tree import (
     const,
     fixed_items,
     holds,
+    is_holds,
     negated,
 )
 from planner.language.typing_rules import substituted
@@ -74,9 +74,8 @@ class WordCompiler:
         self.problem = self.assembler.problem
         self._last_address = self.assembler.address + self.assembler.config.most_word_instructions
         self._complements: dict[tuple[int, int], int] = {}
-        self._open: dict[
-            int, tuple[int, int]
-        ] = {}  # By word: the bits of `open_ways` that its items all have.
+        # By word: the bits of `open_ways` that its items all have.
+        self._open: dict[int, tuple[int, int]] = {}
 
     def _emit(self, opcode: str, left: int, right: int, operand: int = 0) -> int:
         return self.assembler.emit(opcode, self.assembler.register(), left, right, operand)
@@ -131,7 +130,7 @@ class WordCompiler:
             return Truth(self._without(defined, true), defined)
         if op in (Op.AND, Op.OR):
             return self._choice(args[0], *((args[1], FALSE) if op is Op.AND else (TRUE, args[1])), care)
-        if op is Op.IF and args[0].op is Op.DEFINED and args[1:] == (args[0].args[0], FALSE):
+        if is_holds(expr):
             return Truth(self.truth(args[1], care).true, care)
         if op is Op.IF:
             return self._choice(args[0], args[1], args[2], care)
@@ -185,7 +184,7 @@ class WordCompiler:
         if self._has_value(expr) or scalars.constant(expr) is not None:
             return scalars.value(expr, end), care
         known, defined = dict(scalars.known), assembler.emit("move", assembler.register(), ZERO)
-        if _has_loop(expr):
+        if expr.loops_or_calls():
             assembler.emit("jump_unless", left=care, otherwise=end)
         register = scalars.value(expr, end)
         assembler.emit("move", defined, care)
@@ -391,7 +390,7 @@ class WordCompiler:
         """Goes through the quantifier's own items one at a time, until each of the word's has met one."""
         scalars, assembler, items = self.scalars, self.assembler, quantifier.args[0]
         even = [test for test in tests if not self._varies(test)]
-        first = [test for test in even if not _has_loop(test)]
+        first = [test for test in even if not test.loops_or_calls()]
         is_long = items.op is Op.EVERY and len(self.problem.extent(items.type)) > WORD
         if self._varies(items) or (is_long and not first):  # A long range is better off as words itself.
             raise NoBitboard
@@ -409,10 +408,6 @@ class WordCompiler:
         assembler.place(done)
         scalars.known = known
         return Truth(self._without(care, unmet), care)
-
-
-def _has_loop(expr: Expr) -> bool:
-    return any(part.op in BINDERS or part.op is Op.CALL for part in expr.walk())
 
 
 def _replaced(expr: Expr, part: Expr, value: Expr) -> Expr:

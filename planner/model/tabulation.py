@@ -8,7 +8,6 @@ from math import prod
 
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.tree import (
-    BINDERS,
     INT,
     NONE,
     QUANTIFIERS,
@@ -62,7 +61,7 @@ def in_core(
 
     There is no list if the evaluator would be as quick, or if only it can tell whether arithmetic overflows.
     """
-    if len(values) == 1 and not any(part.op in BINDERS or part.op is Op.CALL for part in expr.walk()):
+    if len(values) == 1 and not expr.loops_or_calls():
         return None  # The core's compiler asks for such values itself.
     work = work_of(problem, expr, with_index=True)
     if work * len(values) < config.least_work_in_core or work * _INDEX_GAIN < work_of(problem, expr):

@@ -24,9 +24,8 @@ class ActionLandmarkBuilder(Builder):
         from planner.search.heuristics._action_landmarks import ActionLandmarks
 
         by_array: dict[int, PossibleAchievers] = {}
-        needs: dict[frozenset[int], dict[int, int]] = defaultdict(
-            dict
-        )  # The facts that need one of some moves.
+        # By a set of moves: the facts that need one of them.
+        needs: dict[frozenset[int], dict[int, int]] = defaultdict(dict)
         for variable, value_index in facts.items():
             array, index = task.variables.identify(variable)
             if array not in by_array:
@@ -37,9 +36,8 @@ class ActionLandmarkBuilder(Builder):
                 )
             yield (work := _WORK_PER_PART * by_array[array].work)
             self.meter.spend(work)
-            needs[by_array[array].of(index, task.variables.value(variable, value_index))][variable] = (
-                value_index
-            )
+            achievers = by_array[array].of(index, task.variables.value(variable, value_index))
+            needs[achievers][variable] = value_index
         landmarks = sorted(needs, key=len)[:_MOST_LANDMARKS]
         overlaps = [
             sum(1 << number for number, other in enumerate(landmarks) if not moves.isdisjoint(other))
