@@ -25,3 +25,9 @@ cdef class Meter:
         """Raises the ceiling, if there is one."""
         if self.ceiling < INT64_MAX:
             self.ceiling += work
+
+    cdef inline void cap(self, int64_t work) noexcept nogil:
+        """Lowers the ceiling, if there is one, so that no more than this much work is left."""
+        if self.work + work < self.ceiling < INT64_MAX:
+            self.ceiling = self.work + work
+            self.next_poll = min(self.next_poll, self.ceiling + 1)

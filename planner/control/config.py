@@ -61,6 +61,7 @@ class SearchConfig(NamedTuple):
     grounding_work_per_cell: int = 10_000  # Caps a cell's part of that, so that a tiny map does not wait.
     grounding_work_per_move: int = 150
     most_paid_moves: int = 16  # Of one mover, or of none. With more, diagrams wait for a long search.
+    saved_grounding_share: float = 0.25  # Of the first amount: the most that cheap moves leave to dear ones.
     grounding_attempts: int = 3  # Each leaves out the action that spoiled the last.
     most_questions: int = 1000  # On one path through a move. Each takes a frame of the stack.
     work_before_merging: int = 300  # Most moves are done sooner, and merging paths would only slow them.

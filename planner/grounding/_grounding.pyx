@@ -41,8 +41,8 @@ cdef class Grounding(SymbolicExecutor):
     cdef dict far_strides
     cdef int32_t few_values, most_surroundings
 
-    def __init__(self, Machine machine, budgets, is_forgotten):
-        super().__init__(machine, budgets)
+    def __init__(self, Machine machine, budgets, most_saved, is_forgotten):
+        super().__init__(machine, budgets, most_saved)
         self.few_values = machine.program.config.few_values
         self.most_surroundings = machine.program.config.most_surroundings
         self.is_forgotten, self.options = Ints(is_forgotten), Ints()
@@ -151,7 +151,7 @@ cdef class Grounding(SymbolicExecutor):
         cdef int32_t node = self.node_for.data[surroundings]
         cdef int64_t led_to_none = self.leads_to_none
         if node == UNKNOWN:
-            node = self.execute_move(move)
+            node = self.execute_move(move, self.budgets.data[move])
             if surroundings and self.leads_to_none == led_to_none:
                 self.node_for.data[surroundings] = node
         return node

@@ -63,8 +63,8 @@ cdef class Reachability(SymbolicExecutor):
     cdef Ints watchers  # By ground variable: the head of a linked list of jobs.
     cdef Ints links  # Pairs of a job and the next link.
 
-    def __init__(self, Machine machine, budgets, is_wide, is_unbounded):
-        super().__init__(machine, budgets)
+    def __init__(self, Machine machine, budgets, most_saved, is_wide, is_unbounded):
+        super().__init__(machine, budgets, most_saved)
         machine.asks_all = True
         self.most_listed = machine.program.config.most_listed_values
         self.is_wide, self.is_unbounded = Ints(is_wide), Ints(is_unbounded)
@@ -81,7 +81,7 @@ cdef class Reachability(SymbolicExecutor):
         cdef Domain* domain
         cdef int32_t number, array, position
         for anchor, entries in groups:
-            if anchor is None or self.is_wide.data[<int32_t> anchor[0]]:
+            if anchor is None:
                 for number in entries:
                     self.add_job(-1, 0, number, number + 1)
                 continue
@@ -123,13 +123,17 @@ cdef class Reachability(SymbolicExecutor):
                 self.machine.assume(job.ground_variable, job.value, True)
                 self.machine.fixed = 1
             for number in range(job.first_entry, job.last_entry):
-                if job.runs == PAID_RUNS:
-                    self.meter.extend(-self.budgets.data[number])
-                self.execute_move(number)
+                self.execute_move(number, self.budget_for(&job, number))
             if job.ground_variable >= 0:
                 self.machine.retract()
                 self.machine.fixed = 0
         return 0
+
+    cdef inline int64_t budget_for(self, const Job* job, int32_t number) noexcept nogil:
+        """A move without an anchor has the budget of every cell, which must last for all of its runs."""
+        if job.ground_variable < 0:
+            return max(0, self.budgets.data[number] - self.work_spent.data[number])
+        return self.budgets.data[number] if job.runs < PAID_RUNS else 0
 
     cdef int32_t accepted(self) except? -1 nogil:
         cdef const Write* write
@@ -223,9 +227,7 @@ cdef class Reachability(SymbolicExecutor):
     cdef int add_job(
         self, int32_t ground_variable, int64_t value, int32_t first_entry, int32_t last_entry
     ) except -1 nogil:
-        # A move without an anchor earns the allowance of every cell in one run.
-        cdef short runs = 0 if ground_variable >= 0 else PAID_RUNS - 1
-        self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, runs, value)
+        self.jobs.data[self.jobs.append()] = Job(ground_variable, first_entry, last_entry, False, 0, value)
         return self.enqueue(self.jobs.size - 1)
 
     cdef int enqueue(self, int32_t job) except -1 nogil:

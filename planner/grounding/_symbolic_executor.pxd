@@ -23,11 +23,14 @@ cdef class SymbolicExecutor:
     cdef Pool choice_points
     cdef Ints key, results  # `results` goes by offset in `choice_points`.
     cdef Longs budgets, work_spent, runs  # By entry.
+    cdef int64_t most_saved
+    cdef readonly int32_t last_entry  # That was run.
+    cdef readonly int64_t last_began  # The work at which that run did.
     cdef object interlude
     cdef int64_t interlude_at  # The work at which it is called.
 
     cdef int pause(self) except -1
-    cdef int32_t execute_move(self, int32_t entry) except? -1 nogil
+    cdef int32_t execute_move(self, int32_t entry, int64_t budget) except? -1 nogil
     cdef int32_t execute(self, int32_t address) except? -1 nogil
     cdef int32_t assuming(self, const ChoicePoint* point, int64_t value, bint holds) except? -1 nogil
     cdef int32_t choosing(self, const ChoicePoint* point, bint choice) except? -1 nogil

@@ -3,7 +3,6 @@
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from planner.containers._pool cimport Pool
-from planner.containers._types cimport MAX_COST
 from planner.containers._vectors cimport Ints, Longs, filled_longs
 from planner.machine._machine cimport ACCEPTED, ASKS_EQUALS, ASKS_VALUE, REFUSED, Machine
 from planner.machine._overlay cimport Overlay
@@ -18,18 +17,18 @@ cdef class SymbolicExecutor:
     Two paths that stop at the same place, with the same live registers and writes, go on alike, so the
     second takes the result of the first. That keeps `all` and `count` from taking exponential time.
 
-    Each entry adds its budget to the meter's allowance whenever it is run. Rules that are too costly
-    are thus given up on early, however large the map is.
+    Each run of an entry adds a budget to the meter's allowance, and only `most_saved` of what it leaves over is
+    kept. Rules that are too costly are thus given up on early, however large the map is.
     """
 
-    def __init__(self, Machine machine, budgets):
+    def __init__(self, Machine machine, budgets, int64_t most_saved):
         self.machine, self.variables, self.meter = machine, machine.variables, machine.meter
         self.saved, self.choice_points, self.key, self.results = Longs(), Pool(), Ints(), Ints()
         self.budgets, self.work_spent = Longs(budgets), filled_longs(machine.entries.size, 0)
         self.runs = filled_longs(machine.entries.size, 0)
         self.most_questions = machine.program.config.most_questions
         self.work_before_merging = machine.program.config.work_before_merging
-        self.interlude_at = INT64_MAX
+        self.interlude_at, self.most_saved = INT64_MAX, most_saved
 
     def pause_for(self, interlude, int64_t work):
         """Calls a function between two moves, once the meter has passed some work, and each time that has doubled.
@@ -53,21 +52,20 @@ cdef class SymbolicExecutor:
     def runs_by_entry(self):
         return [self.runs.data[entry] for entry in range(self.machine.entries.size)]
 
-    cdef int32_t execute_move(self, int32_t entry) except? -1 nogil:
-        cdef int64_t began = self.meter.work
-        cdef int64_t* spent = self.work_spent.data + entry
-        if began >= self.interlude_at:
+    cdef int32_t execute_move(self, int32_t entry, int64_t budget) except? -1 nogil:
+        if self.meter.work >= self.interlude_at:
             with gil:
                 self.pause()
-        self.meter.extend(self.budgets.data[entry])
+        self.last_entry, self.last_began = entry, self.meter.work
+        self.meter.cap(self.most_saved)
+        self.meter.extend(budget)
         self.runs.data[entry] = self.runs.data[entry] + 1
         if self.choice_points.count:
             self.choice_points.clear()
             self.results.resize(0)
-        self.merging_from = began + self.work_before_merging
-        spent[0] += MAX_COST  # Stays if this is the move that runs out of budget.
+        self.merging_from = self.last_began + self.work_before_merging
         cdef int32_t node = self.execute(self.machine.enter(entry))
-        spent[0] += self.meter.work - began - MAX_COST
+        self.work_spent.data[entry] = self.work_spent.data[entry] + self.meter.work - self.last_began
         return node
 
     cdef int32_t execute(self, int32_t address) except? -1 nogil:

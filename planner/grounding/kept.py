@@ -1,4 +1,4 @@
-"""Keeps what was worked out for a small problem, for when it is solved again from the same state."""
+"""Keeps what was worked out for a small problem, so that no step and no later solve repeats it."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
@@ -6,12 +6,14 @@ from typing import Any, NamedTuple, TypeVar
 from planner.control._meter import Meter
 from planner.control.config import SearchConfig
 from planner.control.explanation import Explanation
+from planner.machine.bytecode import Program
 from planner.model.family import PerFamily
 from planner.model.problem import Problem
 from planner.model.state import State
 
 T = TypeVar("T")
 _MOST_CELLS = 4096  # What a larger map needs would weigh on a program that holds many problems.
+_MOST_PROGRAMS = 8
 
 
 class _Step(NamedTuple):
@@ -21,6 +23,19 @@ class _Step(NamedTuple):
 
 
 _KEPT = PerFamily[tuple[tuple[Problem, State, SearchConfig], dict[Hashable, _Step]]]()
+_PROGRAMS = PerFamily[tuple[Problem, dict[Hashable, Program]]]()
+
+
+def kept_program(problem: Problem, key: Hashable, make: Callable[[], Program]) -> Program:
+    """What `make` gives, which may depend only on the problem and the key."""
+    if problem.rows * problem.columns > _MOST_CELLS:
+        return make()
+    kept = _PROGRAMS.get(problem.family)
+    if not kept or kept[0] is not problem or len(kept[1]) > _MOST_PROGRAMS:
+        kept = _PROGRAMS.put(problem.family, (problem, {}))
+    if key not in kept[1]:
+        kept[1][key] = make()
+    return kept[1][key]
 
 
 class KeptSteps:

@@ -1,7 +1,6 @@
 """The rules of one problem, ready to be compiled and explored."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from planner.analysis.movers import moving_variables
@@ -12,7 +11,8 @@ from planner.grounding._diagrams import Diagrams
 from planner.grounding._grounding import Grounding
 from planner.grounding._reachability import Reachability
 from planner.grounding._symbolic_executor import SymbolicExecutor
-from planner.grounding.anchors import Anchor, group_by_anchor
+from planner.grounding.anchors import Anchor, group_by_anchor, own_anchors
+from planner.grounding.kept import kept_program
 from planner.grounding.relaxation import without_costs
 from planner.language.diagnostics import Span
 from planner.language.tree import Block, Variable
@@ -26,13 +26,15 @@ from planner.model.problem import Problem
 Bodies = Mapping[str, Block]  # The statements to run, by the action's name. An action may be left out.
 # Called when grounding turns out to be slow, with the work that it has left, if that can be told.
 Interlude = Callable[[int | None], None] | None
+Reached = tuple[int, int, list[int] | None]  # An array, a position, and its values or None for all.
 T = TypeVar("T")
-_Groups = Mapping[Anchor | None, list[GroundMove]]
+_Groups = Sequence[tuple[Anchor | None, list[GroundMove]]]
 _PART_AT_ONCE = 8  # Of the work that a pass may take, so much is allowed from its start.
 
 
 class TooLarge(NamedTuple):
-    action: str  # The one that took the most work.
+    action: str  # Of the move that ran out of work.
+    is_hopeless: bool  # Whether that one run alone took more than any pass would give it.
 
 
 class Rules:
@@ -53,30 +55,33 @@ class Rules:
         ]
         self.movers = moving_variables(bodies.values())
         self.endless_loop: Span | None = None  # A `while` that grounding has found a way never to leave.
-        self._groups = group_by_anchor(problem, self.moves, self.movers)
-        self.anchors = {anchor.variable for anchor in self._groups if anchor}
+        anchors = own_anchors(problem, self.moves, self.movers)
+        self.anchors = {anchor.variable for anchor in anchors if anchor}
+        self._groups = group_by_anchor(problem, self.moves, anchors, self.movers)
 
     def program(self, bodies: Bodies) -> Program:
         """For running on whole states, with the moves in the order of their labels."""
         moves = [move for move in self.moves if move.action.name in bodies]
-        return moves_program(self.problem, self.arrays, bodies, moves, self.config, is_concrete=True)
+        return self._compiled(bodies, moves, is_concrete=True)
 
     def reachable(
         self, bodies: Bodies, variables: Variables, wide: set[Variable]
-    ) -> list[tuple[int, int, list[int] | None]] | None:
-        """The ground variables that change, with their values, if `wide` arrays may have any. None if too costly."""
-        groups, bodies = self._groups_of(bodies), {name: without_costs(body) for name, body in bodies.items()}
+    ) -> list[Reached] | TooLarge:
+        """The ground variables that change, with their values, if `wide` arrays may have any."""
+        bodies = {name: without_costs(body) for name, body in bodies.items()}
+        groups, work = self._groups_of(bodies, wide), self.config.grounding_work
         reachability = Reachability(
             self._machine(bodies, groups, variables),
-            self._budgets(groups, self.config.grounding_work),
+            self._budgets(groups, work),
+            self._most_saved(work),
             is_wide=[variable in wide for variable in self.arrays],
             is_unbounded=[variable.type.kind == "cell" for variable in self.arrays],
         )
         ground_variables = [
-            a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a in groups
+            a and (self.arrays[a.variable], a.at - first_index(self.problem, a.variable)) for a, _ in groups
         ]
         jobs = zip(ground_variables, _ranges(groups), strict=True)
-        return self._attempt(reachability, self.config.grounding_work, lambda: reachability.run(jobs), None)
+        return self._attempt(reachability, groups, work, lambda: reachability.run(jobs), None)
 
     def ground(
         self,
@@ -86,18 +91,17 @@ class Rules:
         work: int | None = None,
     ) -> Diagrams | TooLarge:
         """A test of a forgotten variable becomes a choice that is left open."""
-        groups = self._groups_of(bodies)
+        groups = self._groups_of(bodies, forgotten)
         entries: dict[int | None, list[int]] = {}
-        for anchor, numbers in zip(groups, _ranges(groups), strict=True):
-            is_known = anchor and anchor.variable not in forgotten
-            variable = (
-                variables.number(self.arrays[anchor.variable], anchor.at) if anchor and is_known else None
-            )
+        for (anchor, _), numbers in zip(groups, _ranges(groups), strict=True):
+            variable = anchor and variables.number(self.arrays[anchor.variable], anchor.at)
             entries.setdefault(variable, []).extend(numbers)
         machine = self._machine(bodies, groups, variables)
         work = self.config.grounding_work if work is None else work
         budgets = self._budgets(groups, work)
-        grounding = Grounding(machine, budgets, [variable in forgotten for variable in self.arrays])
+        grounding = Grounding(
+            machine, budgets, self._most_saved(work), [variable in forgotten for variable in self.arrays]
+        )
         shared: list[int] = []
         if len(groups) == 1 and None not in entries:
             shared = self._share_diagrams(grounding, _in_order(groups), bodies, variables, *entries)
@@ -107,26 +111,29 @@ class Rules:
             wanted = {n: runs[v] for v, numbers in entries.items() for n in numbers if n not in shared}
             return _work_left(executor, wanted, budgets)
 
-        diagrams = self._attempt(grounding, work, lambda: grounding.run(entries.items()), work_left)
+        diagrams = self._attempt(grounding, groups, work, lambda: grounding.run(entries.items()), work_left)
         self.endless_loop = self.endless_loop or machine.endless_loop
-        if diagrams is not None:
-            return diagrams
-        spent: Counter[str] = Counter()
-        for move, own in zip(_in_order(groups), grounding.work_by_entry(), strict=True):
-            spent[move.action.name] += own
-        return TooLarge(spent.most_common(1)[0][0])
+        return diagrams
 
     def _attempt(
         self,
         executor: SymbolicExecutor,
+        groups: _Groups,
         work: int,
         run: Callable[[], T],
         work_left: Callable[[SymbolicExecutor], int | None] | None,
-    ) -> T | None:
+    ) -> T | TooLarge:
         if interlude := self._interlude:
             pause_at = self.config.work_before_probing
             executor.pause_for(lambda paused: interlude(work_left and work_left(paused)), pause_at)
-        return within(self.meter, work // _PART_AT_ONCE, run)
+        if (result := within(self.meter, work // _PART_AT_ONCE, run)) is not None:
+            return result
+        entry, spent = executor.last_entry, self.meter.work - executor.last_began
+        most = max(work // _PART_AT_ONCE, self._budgets(groups, work)[entry])
+        return TooLarge(_in_order(groups)[entry].action.name, spent >= most)
+
+    def _most_saved(self, work: int) -> int:
+        return int(self.config.saved_grounding_share * work)
 
     def _share_diagrams(
         self,
@@ -154,17 +161,26 @@ class Rules:
         grounding.share([near.offsets if near else () for near in found], list(map(problem.table, fields)))
         return [entry for entry, near in enumerate(found) if near and near.offsets]
 
-    def _groups_of(self, bodies: Bodies) -> _Groups:
-        groups = {
-            anchor: [m for m in moves if m.action.name in bodies] for anchor, moves in self._groups.items()
-        }
-        return {anchor: moves for anchor, moves in groups.items() if moves}
+    def _groups_of(self, bodies: Bodies, unknown: Container[Variable]) -> _Groups:
+        """An anchor whose value is not known selects nothing."""
+        groups = []
+        for anchor, moves in self._groups.items():
+            if own := [move for move in moves if move.action.name in bodies]:
+                groups.append((anchor if anchor and anchor.variable not in unknown else None, own))
+        return groups
 
     def _machine(self, bodies: Bodies, groups: _Groups, variables: Variables) -> Machine:
-        return Machine(
-            moves_program(self.problem, self.arrays, bodies, _in_order(groups), self.config),
-            variables,
-            self.meter,
+        return Machine(self._compiled(bodies, _in_order(groups), is_concrete=False), variables, self.meter)
+
+    def _compiled(self, bodies: Bodies, moves: list[GroundMove], *, is_concrete: bool) -> Program:
+        """Reachability and grounding mostly run the same program, as do a probe and the search after it."""
+        labels = tuple(move.label for move in moves)
+        return kept_program(
+            self.problem,
+            (tuple(self.arrays), tuple(bodies.items()), labels, self.config, is_concrete),
+            lambda: moves_program(
+                self.problem, self.arrays, bodies, moves, self.config, is_concrete=is_concrete
+            ),
         )
 
     def _budgets(self, groups: _Groups, work: int) -> list[int]:
@@ -176,7 +192,7 @@ class Rules:
         for_a_cell = min(config.grounding_work_per_cell, config.grounding_work_for_map // cells)
         for_a_cell += (work - work // _PART_AT_ONCE) // cells
         budgets = []
-        for anchor, group in groups.items():
+        for anchor, group in groups:
             own = config.grounding_work_per_move * min(len(group), config.most_paid_moves) // len(group)
             on_one_cell = for_a_cell // len(self.moves) + own
             budgets += [
@@ -196,12 +212,12 @@ def _work_left(executor: SymbolicExecutor, wanted: Mapping[int, int], budgets: l
 
 
 def _in_order(groups: _Groups) -> list[GroundMove]:
-    return [move for group in groups.values() for move in group]
+    return [move for _, group in groups for move in group]
 
 
 def _ranges(groups: _Groups) -> Iterator[range]:
     """The entries of each group, in a program that has the groups one after another."""
     first = 0
-    for group in groups.values():
+    for _, group in groups:
         yield range(first, first + len(group))
         first += len(group)

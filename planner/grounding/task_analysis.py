@@ -29,13 +29,11 @@ class TaskAnalysis:
         self.sizes = list(map(task.variables.domain_size, range(task.variables.count)))
         self.known = list(filter(task.is_known, range(task.variables.count)))
         self.anchors = [anchor for anchor in self.diagrams.anchors if anchor is not None]
-        self.buckets, self._readers, self._writers = self.diagrams.index(
-            meter
-        )  # Only buckets that have a move.
+        # Only buckets that have a move.
+        self.buckets, self._readers, self._writers = self.diagrams.index(meter)
         self._assumed = assumed or {}
-        self._operators: dict[
-            int, tuple[list[Operator], int]
-        ] = {}  # By bucket, with the work that they took.
+        # By bucket, with the work that they took.
+        self._operators: dict[int, tuple[list[Operator], int]] = {}
 
     def persist(self, step: Callable[[], T], most: int = 1 << 60) -> Steps[T | None]:
         return persist(self.meter, step, self.config.first_attempt, most)

@@ -15,7 +15,7 @@ from planner.grounding.costs import cost_bounds
 from planner.grounding.goal import ground_goal
 from planner.grounding.kept import KeptSteps
 from planner.grounding.relaxation import Relaxation, relax
-from planner.grounding.rules import Bodies, Interlude, Rules
+from planner.grounding.rules import Bodies, Interlude, Reached, Rules, TooLarge
 from planner.grounding.task import ArrayVariable, GroundTask
 from planner.grounding.translation import Translation
 from planner.language.tree import NONE, Expr, Variable
@@ -92,19 +92,21 @@ class Translator:
         self.rules = Rules(problem, bodies, changing, meter, config, interlude)
         self.arrays = self.rules.arrays
         self.variables = Variables([self._start_values(variable) for variable in changing])
+        # By what the rules have forgotten: an action that reachability has found to be beyond diagrams.
+        self._hopeless: dict[frozenset[Variable], str] = {}
 
     def translation(
         self, explanation: Explanation, as_bytecode: frozenset[str] = frozenset(), *, is_blind: bool = False
     ) -> Translation:
         """The actions named in `as_bytecode` get no diagrams, even if those would fit.
 
-        A blind search has no use for the diagrams of relaxed rules.
+        For a short, blind search, nothing is explored beforehand: no reachability, and no diagrams.
         """
         rules, problem = self.rules, self.problem
-        if not self.config.uses("diagrams"):
+        if is_blind or not self.config.uses("diagrams"):
             as_bytecode = frozenset(rules.bodies)
         with explanation.timing("variables"):
-            self._find_variables()
+            self._find_variables(is_blind)
             layout = Layout(self.variables)
         with explanation.timing("moves"):
             diagrams, coded = self._ground_what_fits(as_bytecode)
@@ -197,17 +199,18 @@ class Translator:
                     tried.add(relaxation.forgotten)
                     yield relaxation
 
-    def _find_variables(self) -> None:
+    def _find_variables(self, is_blind: bool) -> None:
         """Scalars get their whole range, unless they hold a cell. For the rest, reachability tells."""
         wide = {v for v in self.arrays if v.index is None and v.type.kind != "cell"}
         narrow = [variable for variable in self.arrays if variable not in wide]
         found = None
-        if self.config.uses("reachability") and (len(narrow) > 1 or any(v.index for v in narrow)):
+        may_tell = len(narrow) > 1 or any(variable.index for variable in narrow)
+        if may_tell and self.config.uses("reachability") and not is_blind:
             relaxations = self._relaxations()
-            found = self.rules.reachable(self._without_wide_counters(wide), self.variables, wide)
+            found = self._reachable(Relaxation(self._without_wide_counters(wide), frozenset()), wide)
             while found is None and (relaxation := next(relaxations, None)):
                 wide |= relaxation.forgotten
-                found = self.rules.reachable(relaxation.bodies, self.variables, wide)
+                found = self._reachable(relaxation, wide)
         by_array: dict[int, list[tuple[int, list[int] | None]]] = {}
         for number, position, values in found or ():
             by_array.setdefault(number, []).append((position, values))
@@ -217,6 +220,14 @@ class Translator:
                 self._add_without_reachability(variable, number)
             for position, values in by_array.get(number, ()):
                 self.variables.add(number, position, values, self.config.most_listed_values)
+
+    def _reachable(self, relaxation: Relaxation, wide: set[Variable]) -> list[Reached] | None:
+        found = self.rules.reachable(relaxation.bodies, self.variables, wide)
+        if not isinstance(found, TooLarge):
+            return found
+        if found.is_hopeless:
+            self._hopeless[relaxation.forgotten] = found.action
+        return None
 
     def _without_wide_counters(self, wide: set[Variable]) -> Bodies:
         """Trying each value of a counter that may have any tells next to nothing about the other variables."""
@@ -255,6 +266,8 @@ class Translator:
     def _ground_what_fits(self, as_bytecode: frozenset[str]) -> tuple[Diagrams, Bodies]:
         """The diagrams, and the actions that have none."""
         bodies, attempts = self.rules.bodies, 0
+        if action := self._hopeless.get(frozenset()):
+            as_bytecode, attempts = as_bytecode | {action}, 1
         while True:
             grounded = {name: body for name, body in bodies.items() if name not in as_bytecode}
             diagrams = self.rules.ground(grounded, self.variables)
@@ -267,6 +280,8 @@ class Translator:
         """Heuristics have little use for rules that have forgotten the goal, so those come last."""
         relaxations, in_goal = () if is_blind else self._relaxations(), variables_read(self.goal)
         for bodies, forgotten in sorted(relaxations, key=lambda rules: len(rules.forgotten & in_goal)):
+            if forgotten in self._hopeless:
+                continue
             if isinstance(diagrams := self.rules.ground(bodies, self.variables, forgotten), Diagrams):
                 return diagrams, forgotten
         return Diagrams(self.variables), frozenset(self.arrays)

@@ -97,10 +97,11 @@ class Probes:
 
         progress = self.progress
         explanation, meter = progress.explanation, progress.meter
-        config = self.config.switching_off(["reachability", "diagrams"])
         own = Explanation(explanation.limits)
         with explanation.limits.enforced():
-            task = Translator(self.problem, self.start, meter, config).translation(own, is_blind=True).task
+            task = (
+                Translator(self.problem, self.start, meter, self.config).translation(own, is_blind=True).task
+            )
         moves = single_moves(task, meter)
         heuristic = GoalAware(Max([]), moves.goal, task.least_cost)
         search = (
