@@ -2,9 +2,11 @@
 at no greater cost.
 """
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
+from planner.analysis.effects import assignments
 from planner.language.tree import (
     BOOL,
     INT,
@@ -15,7 +17,6 @@ from planner.language.tree import (
     For,
     If,
     Let,
-    Lose,
     MovePiece,
     Op,
     Require,
@@ -26,7 +27,10 @@ from planner.language.tree import (
     While,
     const,
     expressions_in,
-    operands,
+    holds,
+    joined,
+    local_variables,
+    negated,
     statements_in,
     with_blocks,
 )
@@ -50,11 +54,10 @@ def relax(bodies: Mapping[str, Block], forgotten: Iterable[Variable]) -> Relaxat
 
 def without(bodies: Mapping[str, Block], variable: Variable) -> Mapping[str, Block] | None:
     """The rules with a variable left out, if it decides nothing but whether a move applies."""
-    relaxation = relax(bodies, [variable])
-    relaxed = {name: _permissive(body) for name, body in relaxation.bodies.items()}
+    relaxed, forgotten = relax(bodies, [variable])
     is_open = any(_is_open(expr) for body in relaxed.values() for expr in expressions_in(body))
     same_costs = all(_costs(bodies[name]) == _costs(relaxed[name]) for name in bodies)
-    return relaxed if relaxation.forgotten == {variable} and same_costs and not is_open else None
+    return relaxed if forgotten == {variable} and same_costs and not is_open else None
 
 
 def without_costs(block: Block) -> Block:
@@ -70,34 +73,24 @@ def _costs(body: Block) -> list[Cost]:
     return [statement for statement in statements_in(body) if isinstance(statement, Cost)]
 
 
-def _permissive(block: Block) -> Block:
-    """Without the open conditions that can only refuse the move."""
-    kept: list[Statement] = []
-    for statement in block:
-        match statement:
-            case Require(condition) if _is_open(condition):
-                parts = [part for part in operands(Op.AND, condition) if not _is_open(part)]
-                kept += (statement._replace(condition=part) for part in parts)
-            case If(condition, then, otherwise, span):
-                only_refuses = all(
-                    isinstance(s, Lose | Require | If) for s in statements_in(then + otherwise)
-                )
-                if not (only_refuses and _is_open(condition)):
-                    kept.append(If(condition, _permissive(then), _permissive(otherwise), span))
-            case For() | While() | Together() | MovePiece():
-                kept.append(statement._replace(body=_permissive(statement.body)))
-            case _:
-                kept.append(statement)
-    return tuple(kept)
+def _only_refuses(block: Block, unseen: Container[Variable] = ()) -> bool:
+    """A move that may pass over such a block does at least as well by doing so. Some writes may go `unseen`."""
+    return not _costs(block) and all(assign.variable in unseen for assign in assignments(block))
+
+
+def _local_reads(block: Block) -> Counter[Variable]:
+    parts = (part for expr in expressions_in(block) for part in expr.walk())
+    return Counter(part.variable for part in parts if part.op is Op.READ and part.variable.is_local)
 
 
 class _Relaxer:
     def __init__(self, forgotten: Iterable[Variable]) -> None:
         self.unknown: set[Symbol] = set(forgotten)
         self._cost_is_unknown = False
+        self._body: Block = ()
 
     def action(self, body: Block) -> Block:
-        self._cost_is_unknown = False
+        self._body, self._cost_is_unknown = body, False
         relaxed = self._block(body)
         return (*relaxed, Cost(const(0, INT), False, body[0].span)) if self._cost_is_unknown else relaxed
 
@@ -111,6 +104,30 @@ class _Relaxer:
         if test.op in (Op.NOT, Op.AND, Op.OR):
             return test.with_args(tuple(map(self._condition, test.args)))
         return OpenChoice("unknown", BOOL).use()
+
+    def _known_needs(self, test: Expr) -> list[Expr]:
+        """Conditions that read nothing unknown, and that are all true whenever the test is."""
+        if not self._is_unknown(test):
+            return [test]
+        if test.op is Op.NOT and test.args[0].op is Op.OR:
+            return [need for side in test.args[0].args for need in self._known_needs(negated(side))]
+        return [need for side in test.args for need in self._known_needs(side)] if test.op is Op.AND else []
+
+    def _branch(self, branch: If) -> If | None:
+        condition, then, otherwise = branch.condition, self._block(branch.then), self._block(branch.otherwise)
+        if not (self._is_unknown(condition) and _only_refuses(then + otherwise)):
+            return If(self._condition(condition), then, otherwise, branch.span)
+        # Of `if here.pit or here == monster`, the pit is still a reason.
+        reasons = [holds(negated(need)) for need in self._known_needs(negated(condition))]
+        return If(joined(Op.OR, reasons), then, (), branch.span) if reasons and then else None
+
+    def _loop(self, loop: For) -> For | None:
+        body = self._block(loop.body)
+        if self._is_unknown(loop.where):
+            read_elsewhere = _local_reads(self._body) - _local_reads((loop,))
+            if _only_refuses(body, set(local_variables(body)).difference(read_elsewhere)):
+                return None
+        return loop._replace(where=self._filter(loop.where), body=body) if body else None
 
     def _filter(self, where: Expr) -> Expr:
         """An item is also passed over if an unknown part is undefined, whatever the other parts say."""
@@ -130,20 +147,17 @@ class _Relaxer:
             case Cost(value) if self._is_unknown(value):
                 self._cost_is_unknown = True
             case Require(condition):
-                return statement._replace(condition=self._condition(condition))
-            case If(condition, then, otherwise, span):
-                then, otherwise = self._block(then), self._block(otherwise)
-                if then or otherwise or not self._is_unknown(condition):
-                    return If(self._condition(condition), then, otherwise, span)
+                if needs := self._known_needs(condition):
+                    return statement._replace(condition=joined(Op.AND, needs))
+            case If():
+                return self._branch(statement)
             case Together(variables, body, span):
                 if relaxed := self._block(body):
                     return Together(tuple(v for v in variables if v not in self.unknown), relaxed, span)
             case MovePiece():
                 return statement._replace(body=self._block(statement.body))
-            case For(_, items, where, body) if not self._is_unknown(items):
-                # An empty loop would still take an open choice for each item.
-                if relaxed := self._block(body):
-                    return statement._replace(where=self._filter(where), body=relaxed)
+            case For(items=items) if not self._is_unknown(items):
+                return self._loop(statement)
             case While(condition, body) if not self._is_unknown(condition, *expressions_in(body)):
                 return statement._replace(body=self._block(body))
             case For(body=body) | While(body=body):
