@@ -8,7 +8,8 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 # By their names in `--explain`, and in the order of docs/techniques.md.
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "move masks", "probing"),
-    *("bitboards", "arithmetic tables", "tail calls", "loop fusion", "common quantifiers", "preconditions"),
+    *("bitboards", "code motion", "arithmetic tables", "tail calls"),
+    *("loop fusion", "common quantifiers", "preconditions"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits"),
     *("additive patterns", "cost partitioning", "disjoint patterns"),
@@ -49,6 +50,7 @@ class SearchConfig(NamedTuple):
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
     fewest_guarded_loops: int = 2  # In a filter, for the flags that it needs to be looked for first.
     most_word_instructions: int = 600  # For one test of a filter.
+    least_hoisted_parts: int = 6  # Of a test that is taken out of the rounds of a recursion.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
     most_shared_cases: int = 1 << 18  # Of a recursive function whose answers serve all moves from a state.
     most_chains: int = 64  # Cases asked of tail recursion. More do better to share what they find.

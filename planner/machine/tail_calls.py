@@ -3,6 +3,7 @@
 Each case is then true, false, or the same as one other case. A chain that comes back to a case is false.
 """
 
+from planner.analysis.effects import reads_of
 from planner.language.tree import NONE, Expr, Local, Op
 from planner.machine.assembler import ScalarCompiler
 from planner.machine.bytecode import ZERO, Label
@@ -41,6 +42,9 @@ class Chain:
         steps = emit("move", assembler.register(), ZERO)
         due = emit("move", assembler.register(), assembler.constant(1))
         self._copy(arguments, self._case)
+        for read in reads_of(self._fixpoint.args[0]):
+            if not read.args:  # It always has a value, and no step of the chain changes that.
+                scalars.value(read, self._false)
         assembler.place(keep)
         self._copy(self._case, kept)
         emit("add", due, due, due)

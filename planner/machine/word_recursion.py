@@ -11,7 +11,7 @@ from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import STATES, WORD, ZERO, Bitboard, Label
 from planner.machine.scratch import ScratchArray
 from planner.machine.word_loops import has_bitboards, only_word
-from planner.machine.words import ConcreteScalars, WordCompiler
+from planner.machine.words import ConcreteScalars, Truth, WordCompiler
 
 
 def pays_for_one_case(scalars: ConcreteScalars, fixpoint: Expr) -> bool:
@@ -26,6 +26,41 @@ def pays_for_one_case(scalars: ConcreteScalars, fixpoint: Expr) -> bool:
 def _calls(fixpoint: Expr, within: Expr) -> list[Expr]:
     relation = fixpoint.recursion.relation
     return [part for part in within.walk() if part.op is Op.RECUR and part.args[0].ref is relation]
+
+
+class _BodyCompiler(WordCompiler):
+    """Leaves the long parts of a body that do not depend on the set to a preheader, which runs once for a word."""
+
+    def __init__(self, scalars: ConcreteScalars, fixpoint: Expr, position: int) -> None:
+        super().__init__(scalars, fixpoint.recursion.parameters[0], position)
+        self.preheader = Label()
+        self._invariant_locals = {self.item, *fixpoint.fixed_locals()}
+        self._hoisted: dict[Expr, Truth] = {}
+
+    def truth(self, expr: Expr, care: int) -> Truth:
+        if care == ZERO or not self._is_worth_hoisting(expr):
+            return super().truth(expr, care)
+        register = self.assembler.register
+        words = self._hoisted.setdefault(expr, Truth(register(), register()))
+        return Truth(*(self._emit("word_and", care, word) for word in words))
+
+    def _is_worth_hoisting(self, expr: Expr) -> bool:
+        config = self.assembler.config
+        if expr.size < config.least_hoisted_parts or not config.uses("code motion"):
+            return False
+        used = expr.free_locals()
+        is_invariant = self.item in used and self._invariant_locals.issuperset(used)
+        return is_invariant and not self.boards.can_tabulate(expr, self.item)
+
+    def emit_preheader(self, items: int, loop: Label) -> None:
+        scalars, known = self.scalars, dict(self.scalars.known)
+        compiler = WordCompiler(scalars, self.item, self.position)
+        self.assembler.place(self.preheader)
+        for expr, words in self._hoisted.items():
+            for register, word in zip(words, compiler.truth(expr, items), strict=True):
+                self.assembler.emit("move", register, word)
+        self.assembler.emit("jump", otherwise=loop)
+        scalars.known = known
 
 
 class WordFixpoint:
@@ -82,13 +117,16 @@ class WordFixpoint:
         assembler, emit, again, done = self._assembler, self._assembler.emit, Label(), Label()
         items, clock = only_word(self._scalars, self._item.type), assembler.register()
         held = emit("move", assembler.register(), ZERO)
+        body = _BodyCompiler(self._scalars, self._expr, ZERO)
+        emit("jump", otherwise=body.preheader)
         assembler.place(again)
         emit("set_bits", left=held, right=ZERO, operand=self.board.start)
         emit("add", clock, clock, assembler.constant(1))
-        found = self._body(ZERO, emit("word_xor", assembler.register(), items, held), clock)
+        found = self._found(body, emit("word_xor", assembler.register(), items, held), clock)
         emit("jump_unless", left=found, otherwise=done)
         emit("word_or", held, held, found)
         emit("jump", otherwise=again)
+        body.emit_preheader(items, again)
         assembler.place(done)
 
     def _next_word(self, position: int, limit: int, done: Label) -> int:
@@ -120,9 +158,11 @@ class WordFixpoint:
         emit("move", last, constant(-1))
         assembler.place(following)
         items = self._next_word(position, limit, swept)
+        body = _BodyCompiler(self._scalars, self._expr, position)
+        emit("jump", otherwise=body.preheader)
         assembler.place(again)
         missing = emit("bits_clear", assembler.register(), items, position, self.board.start)
-        found = self._body(position, missing, clock)
+        found = self._found(body, missing, clock)
         emit("jump_unless", left=found, otherwise=following)
         held = emit("word_xor", assembler.register(), items, missing)
         emit("set_bits", left=emit("word_or", held, held, found), right=position, operand=self.board.start)
@@ -132,6 +172,7 @@ class WordFixpoint:
         emit("max", limit, limit, emit("add", assembler.register(), position, beyond))
         emit("min", limit, limit, constant(self._size))
         emit("jump", otherwise=again)
+        body.emit_preheader(items, again)
         assembler.place(swept)
         # The words from the last change on have seen every change, so only those before it are swept again.
         emit("jump_not_less", left=ZERO, right=last, otherwise=done)
@@ -140,11 +181,11 @@ class WordFixpoint:
         emit("jump", otherwise=sweep)
         assembler.place(done)
 
-    def _body(self, position: int, care: int, clock: int) -> int:
+    def _found(self, body: _BodyCompiler, care: int, clock: int) -> int:
         scalars, relation = self._scalars, self._expr.recursion.relation
         known, scalars.locals[relation], scalars.fixpoints[relation] = dict(scalars.known), clock, self
         try:
-            return WordCompiler(scalars, self._item, position).truth(self._expr.args[0], care).true
+            return body.truth(self._expr.args[0], care).true
         finally:
             del scalars.fixpoints[relation]
             scalars.known = known

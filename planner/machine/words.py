@@ -345,7 +345,10 @@ class WordCompiler:
                 cases = [(const(value, part.type), word) for value, word in found[0]]
                 cases.append((Expr(Op.UNDEFINED, part.type), self._without(care, found[1])))
                 truths = [self.truth(_replaced(test, part, value), word) for value, word in cases]
-                return Truth(*(self._union(*words) for words in zip(*truths, strict=True)))
+                trues, defined = zip(*truths, strict=True)
+                if list(defined[:-1]) == [word for _, word in found[0]]:
+                    defined = found[1], defined[-1]
+                return Truth(self._union(*trues), self._union(*defined))
         raise NoBitboard
 
     def _cases(self, part: Expr, care: int) -> tuple[list[tuple[int, int]], int] | None:

@@ -25,6 +25,7 @@ def test_random_rules_have_the_interpreters_successors(seed):
         "least_work_in_core": random.choice((50, 10**6)),
         "short_arithmetic": random.choice((1, 5)),
         "fewest_guarded_loops": random.choice((0, 2)),
+        "least_hoisted_parts": random.choice((1, 6)),
     }
     assert_agrees_on_a_walk(problem, as_code(problem, fewest_board_items=1, **thresholds), random)
 
@@ -261,3 +262,24 @@ def test_a_field_that_only_has_to_be_defined_still_limits_what_follows(second):
         """
     problem = World(rules, native([".*..*", ".@*..", "*...."])).problem()
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+
+
+PIPES = """\
+    domain pipes
+    cell turn: direction
+    legend
+        "^" ">" "v" "<" turn = arrow
+    def opens(c: cell, d: direction) = d in (c.turn, opposite(c.turn)) or c.row == 0 and d == right(c.turn)
+    def wet(c: cell) = c == cell(0, 0) or any d: direction: opens(c, d) and opens(c + d, opposite(d)) and wet(c + d)
+    action spin(k: 0..1)
+        for c: cell where c.column == 3 * k and wet(c) together
+            c.turn = right(c.turn)
+    goal wet(cell(rows - 1, columns - 1))
+    """
+
+
+@pytest.mark.parametrize("columns", [20, 64, 90])
+def test_what_does_not_depend_on_the_set_is_worked_out_before_its_rounds(columns):
+    problem = World(PIPES, native([">" * columns, "v" * columns, "<" * columns])).problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+    assert 2 * work_of_one_state(problem) < work_of_one_state(problem, ["code motion"])
