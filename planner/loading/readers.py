@@ -36,11 +36,8 @@ def entries_in(
         from planner.loading.scenario import crowd_entry
 
         return [crowd_entry(for_many_agents(source, domain), source, start, overrides.agents, named)]
-    if (domain is None or domain.simultaneous) and lists_agents(source):
-        from planner.maps.agents import read_course
-
-        rules = for_many_agents(source, domain)
-        return [Entry(rules, partial(read_course, rules, source), (source.text,))]
+    if name == "agents":
+        domain = for_many_agents(source, domain)
     if name != "grid":  # A grid's rules may still be told by its characters.
         domain = domain or by_declaration(source, format)
     if domain and name == format.declared != "numbers" and name not in domain.formats:
@@ -53,33 +50,26 @@ def entries_in(
         from planner.loading.scenario import scenario_entries
 
         return scenario_entries(domain, source, start, overrides, named)
+    size = overrides.cell_size or 1
     if name == "occupancy":
-        return [_robot_map(domain, source, overrides.cell_size or 1, start, named)]
+        return [_robot_map(domain, source, size, start, named)]
     if isinstance(source, Bitmap):
         from planner.maps.pictures import read_picture
 
-        read = partial(
-            read_picture, domain, source, overrides.wall_text, overrides.cell_size or 1, overrides.apply
-        )
-    elif name == "sepia":
-        from planner.maps.sepia import read_sepia
-
-        read = partial(read_sepia, domain, source, start)
-    elif name == "movingai":
-        from planner.maps.movingai import read_map
-
-        read = partial(read_map, domain, source, start)
+        read = partial(read_picture, domain, source, overrides.wall_text, size, overrides.apply)
     else:
-        from planner.maps.numbers import read_numbers
-
-        read = partial(read_numbers, domain, source)
+        read = partial(format.reader.read_map, domain, source, start)
     return [Entry(domain, read, (source.text,))]
 
 
 def _format_for(source: Source, domain: Domain | None) -> Format:
     """Numbers may follow a layout, be a table or be a grid of digits, so the domain decides."""
     found = format_of(source)
-    if found.name not in ("numbers", "table", "grid") or domain is None or isinstance(source, Matrix):
+    if found.name not in ("numbers", "table", "grid") or isinstance(source, Matrix):
+        return found
+    if (domain is None or domain.simultaneous) and lists_agents(source):
+        return FORMATS["agents"]
+    if domain is None:
         return found
     if domain.numbers and not (domain.legend and found.name == "grid"):
         return FORMATS["numbers"]

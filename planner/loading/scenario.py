@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property, partial
-from pathlib import Path
-from typing import TypeVar
+from pathlib import Path, PureWindowsPath
 
 from planner.language.diagnostics import InputError, Source, counted
 from planner.language.domain import Domain
@@ -24,7 +23,6 @@ from planner.model.problem import Problem
 
 _MAPS_FOLDER = re.compile(r"(?i)(.*[-_. ])?maps?|maps?[-_. ].*")
 _FOLDERS_UP = 3
-_Found = TypeVar("_Found", Source, Map)
 
 
 def scenario_entries(
@@ -32,15 +30,12 @@ def scenario_entries(
 ) -> Iterator[Entry]:
     queries = read_queries(source, start)
     counts = Counter(query.map for query in queries if isinstance(query, Query))
-    grounds = {
-        name: _Ground(domain, overrides, _map_named(source, named, name), counts[name]) for name in counts
-    }
+    grounds = {name: _Ground(domain, overrides, source, named, name) for name in counts}
     for query in queries:
         if isinstance(query, Query):
             ground = grounds[query.map]
-            yield Entry(
-                domain, partial(ground.problem, query), (ground.text, query.text), expected=query.length
-            )
+            read = partial(ground.problem, query, counts[query.map])
+            yield Entry(domain, read, (ground.text, query.text), expected=query.length)
         else:
             yield Entry(domain, partial(refuse_query, query), (source.text,))
 
@@ -53,60 +48,20 @@ def crowd_entry(domain: Domain, source: Source, start: int, count: int | None, n
         raise InputError(title, hint="say how many of them to take with `--agents N`", file=source.name)
     queries = [line if isinstance(line, Query) else refuse_query(line) for line in lines[:count]]
     first = queries[0]
-    found = _required(_map_named(source, named, first.map), first)
+    new_ground = partial(_Ground, domain, Overrides(), source, named, first.map)
 
     def read() -> Map:
-        from planner.maps.agents import Journey, place_movers
+        from planner.maps.agents import place_movers
 
-        map, walls = _with_walls(domain, found)
+        ground = new_ground()
         for query in queries:
             if query.map != first.map:
-                raise InputError(
-                    "this query is for another map", query.span, related=((first.span, "than this"),)
-                )
-            _require_size(query, map)
-        return place_movers(map, (Journey(query.start, query.goal, query.span) for query in queries), walls)
+                related = ((first.span, "than this"),)
+                raise InputError("this query is for another map", query.span, related=related)
+            map = ground.map_for(query)
+        return place_movers(map, ((query.start + query.goal, query.span) for query in queries))
 
-    return Entry(domain, read, ("\n".join([found.text, *(query.text for query in queries)]),))
-
-
-def _with_walls(domain: Domain, source: Source) -> tuple[Map, bytes]:
-    """Rules that do not read a `.map` themselves get its blocked cells as walls."""
-    start = format_of(source).start
-    if "movingai" in domain.formats:
-        map = read_map(domain, source, start)
-        return map, walls_of(map)
-    ground = read_map(by_declaration(source, FORMATS["movingai"]), source, start)
-    map, walls = Map(domain, ground.rows, ground.columns, ground.span), walls_of(ground)
-    lay_walls(map, walls)
-    return map, walls
-
-
-def _required(found: _Found | InputError | None, query: Query) -> _Found:
-    if found is None:
-        hint = (
-            f"put {_last_part(query.map)!r} beside this file, or in a folder called `maps` next to this one"
-        )
-        raise InputError("the map of this query is not there", query.span, hint=hint)
-    if isinstance(found, InputError):
-        raise found.amended()
-    return found
-
-
-def _require_size(query: Query, map: Map) -> None:
-    if query.size != (map.rows, map.columns):
-        label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
-        raise InputError("this query is for a map of another size", query.span, label)
-
-
-def _map_named(source: Source, named: NamedFiles, name: str) -> Source | InputError | None:
-    """Looks for it once. A mistake is kept too, for each query that names the map."""
-    if name not in named:
-        try:
-            named[name] = _find_map(source, name)
-        except InputError as error:
-            named[name] = error
-    return named[name]
+    return Entry(domain, read, ("\n".join([new_ground().text, *(query.text for query in queries)]),))
 
 
 def _find_map(source: Source, name: str) -> Source | None:
@@ -122,7 +77,7 @@ def _find_map(source: Source, name: str) -> Source | None:
 
 def _likely_paths(folder: str, name: str) -> Iterator[list[str]]:
     """Where a query's map may be, likeliest first. The benchmarks come as a folder of each, and paths go stale."""
-    written, last = name.replace("\\", "/"), _last_part(name)
+    written, last = name.replace("\\", "/"), PureWindowsPath(name).name
     yield [os.path.join(folder, written)]
     yield [os.path.join(folder, last)]
     here = Path(os.path.abspath(folder))
@@ -135,35 +90,55 @@ def _likely_paths(folder: str, name: str) -> Iterator[list[str]]:
             yield [str(maps / inner / last) for maps in folders]
 
 
-def _last_part(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2]
-
-
 class _Ground:
-    """A `.map`, read once for all the queries that name it."""
+    """A `.map`, found and read once for all the queries that name it. A mistake is kept for each of them too."""
 
     def __init__(
-        self, domain: Domain, overrides: Overrides, found: Source | InputError | None, count: int
+        self, domain: Domain, overrides: Overrides, scenario: Source, named: NamedFiles, name: str
     ) -> None:
-        self.domain, self.overrides, self.found, self.count = domain, overrides, found, count
-        self.text = found.text if isinstance(found, Source) else ""
+        if name not in named:
+            try:
+                named[name] = _find_map(scenario, name)
+            except InputError as error:
+                named[name] = error
+        self.domain, self.overrides, self.found = domain, overrides, named[name]
+        self.text = self.found.text if isinstance(self.found, Source) else ""
         self.overridden = overrides.names(domain)
         self.base: Problem | None = None
 
     @cached_property
     def _map(self) -> Map | InputError | None:
-        if not isinstance(self.found, Source):
-            return self.found
+        """Rules for many agents that do not read a `.map` themselves get its blocked cells as walls."""
+        if not isinstance(source := self.found, Source):
+            return source
         try:
-            return self.overrides.apply(read_map(self.domain, self.found, format_of(self.found).start))
+            start = format_of(source).start
+            if "movingai" in self.domain.formats or not self.domain.simultaneous:
+                return self.overrides.apply(read_map(self.domain, source, start))
+            ground = read_map(by_declaration(source, FORMATS["movingai"]), source, start)
+            map = Map(self.domain, ground.rows, ground.columns, ground.span)
+            lay_walls(map, walls_of(ground))
+            return map
         except InputError as error:
             return error
 
-    def problem(self, query: Query) -> Problem:
-        map, goal, span = _required(self._map, query), self.domain.goal_place, query.span
+    def map_for(self, query: Query) -> Map:
+        if (map := self._map) is None:
+            name = PureWindowsPath(query.map).name
+            hint = f"put {name!r} beside this file, or in a folder called `maps` next to this one"
+            raise InputError("the map of this query is not there", query.span, hint=hint)
+        if isinstance(map, InputError):
+            raise map.amended()
+        if query.size != (map.rows, map.columns):
+            label = f"{map.source.name} is {map.columns} wide and {map.rows} high"
+            raise InputError("this query is for a map of another size", query.span, label)
+        return map
+
+    def problem(self, query: Query, count: int) -> Problem:
+        """`count` is the number of queries that share the map."""
+        map, goal, span = self.map_for(query), self.domain.goal_place, query.span
         if goal is None:
             raise InputError(f"{self.domain.name} has no goal cell for a query to set", span)
-        _require_size(query, map)
         ends = {"start": query.start, goal.name: query.goal}
         values = {
             name: cell_at(map, *cell, f"`{name}`", span)
@@ -179,5 +154,5 @@ class _Ground:
             self.base = Problem(map)
         except InputError as error:
             raise error.amended(span=span) from None
-        self.base.family.size = self.count
+        self.base.family.size = count
         return self.base

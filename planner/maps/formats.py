@@ -1,6 +1,8 @@
 """The one table of formats, and how a file's first lines tell which it has."""
 
 import re
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
@@ -38,6 +40,11 @@ class Format(NamedTuple):
     sequel: str = ""  # A later line must match this, since a title such as "Version 2" looks like an opening.
     start: int = 0  # In a file, the offset of its first line. What stands above is a title or comments.
 
+    @property
+    def reader(self) -> ModuleType:
+        """The module of its name, which is imported only now. It has `read_map`, or else `find_boards`."""
+        return import_module(f"planner.maps.{self.name}")
+
 
 _HEADER = r"(?i)type[ \t,;:]+\w+[ \t,;]*(#.*)?$|((height|width)[ \t,;:]+\d+.*\s+){2}"
 _VERSION = r'(?i)"?version[ \t,;:"]+[\d.]+[ \t,;"]*(#.*)?$'
@@ -56,6 +63,7 @@ _TABLE = (
     Format("native", "the planner's own syntax", "", MAP_LINE.pattern[1:], _STATEMENT),
     Format("katomic", "a KAtomic level", "katomic", r"\[Level(Set|\d*)\][ \t]*$", r"\w\S* *="),
     Format("occupancy", "a robot's map", "", rf"{_KEY}.*\n(?s:.{{0,500}}?)^[ \t]*{_KEY}"),
+    Format("agents", "a grid with a list of agents"),
     Format("bitmap", "a picture"),
     Format("table", "a table of numbers"),
     Format("numbers", "a file of numbers", "numbers"),

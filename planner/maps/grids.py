@@ -19,14 +19,8 @@ def boards_in(
     source: Source, format: Format, wall: str | None, domain: Domain
 ) -> tuple[Alphabet, list[Board]]:
     """A file's boards as some rules see them, and how their cells are written."""
-    if format.name == "slc":
-        from planner.maps.slc import slc_boards
-
-        return own_alphabet(domain), slc_boards(source, format.start)
-    if format.name == "katomic":
-        from planner.maps.katomic import katomic_boards
-
-        return own_alphabet(domain), katomic_boards(domain, source, format.start)
+    if format.declared:
+        return own_alphabet(domain), format.reader.find_boards(domain, source, format.start)
     alphabet = alphabet_of(domain, source, wall)
     if isinstance(source, Matrix):
         rows = [Line(number, text, Kind.ROW) for number, text in enumerate(source.text.split("\n"), 1)]

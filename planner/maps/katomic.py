@@ -15,7 +15,7 @@ _LEVEL = re.compile(r"Level\d*")
 _TRANSLATIONS = ("Name[", "Description[")
 
 
-def katomic_boards(domain: Domain, source: Source, start: int) -> list[Board]:
+def find_boards(domain: Domain, source: Source, start: int) -> list[Board]:
     """The nth atom is the legend's nth character for a thing. Its other case draws the molecule, below the field."""
     parser = configparser.ConfigParser(comment_prefixes=("#", ";", *_TRANSLATIONS), interpolation=None)
     try:

@@ -112,7 +112,6 @@ def refuse_query(line: Span) -> NoReturn:
         raise InputError("this query has too many numbers", numbers[len(_FIELDS)], hint=_LAYOUT)
     if len(numbers) < len(_FIELDS):
         end = Span(line.source, line.line, line.column + len(line.text.rstrip()))
-        raise InputError(
-            "this query has too few numbers", end, f"expected the {_FIELDS[len(numbers)]}", _LAYOUT
-        )
+        label = f"expected the {_FIELDS[len(numbers)]}"
+        raise InputError("this query has too few numbers", end, label, _LAYOUT)
     raise InputError("this is not the name of a map", words[0], hint=_LAYOUT)

@@ -38,7 +38,7 @@ class _Document(Document):
         return int(text)
 
 
-def read_sepia(domain: Domain, source: Source, start: int) -> Map:
+def read_map(domain: Domain, source: Source, start: int) -> Map:
     """`start` is the offset of the first tag."""
     document = _Document(source, start)
     state, (rows, columns), span = document.root, document.size, document.spans[document.root]

@@ -1,12 +1,13 @@
 """Finds the levels of an `.slc` file: XML in which each `Level` has an `L` for each row."""
 
 from planner.language.diagnostics import InputError, Source
+from planner.language.domain import Domain
 from planner.maps.boards import Board
 from planner.maps.lines import Kind, Line
 from planner.maps.markup import Document
 
 
-def slc_boards(source: Source, start: int) -> list[Board]:
+def find_boards(domain: Domain, source: Source, start: int) -> list[Board]:
     document = Document(source, start)
     boards = []
     for level in document.root.iterfind(".//{*}Level"):

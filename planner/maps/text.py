@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 from json import detect_encoding
 
 from planner.language.diagnostics import InputError, Source
@@ -115,3 +116,8 @@ def unindented(source: Source, offset: int) -> Source:
 def only_lines(source: Source, start: int, end: int | None = None) -> Source:
     """The text between two offsets, with empty lines for what came before."""
     return Source(source.name, "\n" * source.text.count("\n", 0, start) + source.text[start:end])
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """One at a time, so that a header that claims too many cells is refused at once."""
+    return enumerate((line[0] for line in re.finditer("^.*", source.text, re.MULTILINE)), 1)

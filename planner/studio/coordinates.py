@@ -91,7 +91,7 @@ class Coordinates:
 
     def _read_numbers(self) -> None:
         map, sides, last = self.map, dict[str, Span](), self.map.span
-        numbers = (span for line in number_lines(map.source) for _, span in line)
+        numbers = (span for _, span in number_lines(map.source).stream)
         for items in map.domain.numbers:
             for number in range(len(map.things[items[0].name]) if items[0].attribute else 1):
                 for item in items:
