@@ -16,9 +16,9 @@ _BY_NAME = re.compile(r"^format\b[^#\n]*\bby_name\b", re.MULTILINE)
 _CHOOSE = "choose one with `--domain NAME`"
 
 
-def declaring(pattern: str) -> list[Source]:
+def declaring(pattern: str, by_name: bool = False) -> list[Source]:
     """The bundled rules files with a line like this. Compiling them all would slow every start."""
-    sources = (rules for rules in map(bundled_source, bundled_domains()) if not _BY_NAME.search(rules.text))
+    sources = (r for r in map(bundled_source, bundled_domains()) if by_name or not _BY_NAME.search(r.text))
     return [source for source in sources if re.search(f"^{pattern}", source.text, re.MULTILINE)]
 
 
@@ -69,14 +69,11 @@ def by_declaration(source: Source, format: Format) -> Domain:
 
 def for_many_agents(source: Source, domain: Domain | None) -> Domain:
     """Rules with simultaneous movers: those given, or else the bundled ones."""
-    if domain is None:
-        sources = map(bundled_source, bundled_domains())
-        found = [rules for rules in sources if re.search("^simultaneous ", rules.text, re.MULTILINE)]
-        return only_fit(source, list(map(domain_in, found)))
+    domain = domain or only_fit(source, list(map(domain_in, declaring("simultaneous ", by_name=True))))
     if not domain.simultaneous:
-        hint = "its rules would need a line such as `simultaneous robot`"
+        title = f"{domain.name} has no agents that move at the same time"
         raise InputError(
-            f"{domain.name} has no agents that move at the same time", hint=hint, file=source.name
+            title, hint="its rules would need a line such as `simultaneous robot`", file=source.name
         )
     return domain
 

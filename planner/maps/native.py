@@ -106,10 +106,12 @@ class _NativeReader:
 
     def _known(self, name: Token, known: list[str], kind: str) -> None:
         if name not in known:
-            hint = did_you_mean(name, known, f"it has {listed(known, 'and') or 'none'}")
-            raise InputError(
-                f"{self.domain.name} has no {kind} called `{name[:40]}`", self._at(name), hint=hint
+            raise self._unknown(
+                name, kind, did_you_mean(name, known, f"it has {listed(known, 'and') or 'none'}")
             )
+
+    def _unknown(self, name: Token, kind: str, hint: str) -> InputError:
+        return InputError(f"{self.domain.name} has no {kind} called `{name[:40]}`", self._at(name), hint=hint)
 
     def _once(self, name: Token, key: str) -> None:
         if key in self.map.spans:
@@ -128,12 +130,9 @@ class _NativeReader:
     def _new_thing(self, name: Token, *written: Any) -> tuple[Token, list[Any], Item]:
         """The thing, and those of its attributes that are still to be read."""
         if name not in self.domain.things:
-            words = [*self.domain.things, "grid", "layer", "size", "title"]
-            hint = (
-                f"write `{name} = ...`" if name in self.domain.givens else did_you_mean(name, words, _LINES)
-            )
-            raise InputError(
-                f"{self.domain.name} has no thing called `{name[:40]}`", self._at(name), hint=hint
+            hint = did_you_mean(name, [*self.domain.things, "grid", "layer", "size", "title"], _LINES)
+            raise self._unknown(
+                name, "thing", f"write `{name} = ...`" if name in self.domain.givens else hint
             )
         item, piece = Item({}, self._at(name)), self.domain.things[name].piece
         attributes = []
@@ -165,9 +164,8 @@ class _NativeReader:
         keys = None if isinstance(symbol, Given) else symbol.index
         if (keys is None) != (index is None):
             usage = f"{name}[{'ROW, COLUMN' if name in domain.fields else 'INDEX'}]" if keys else name
-            raise InputError(
-                f"`{name}` is not set like this", self._at(name), hint=f"write `{usage} = VALUE`"
-            )
+            hint = f"write `{usage} = VALUE`"
+            raise InputError(f"`{name}` is not set like this", self._at(name), hint=hint)
         if keys is None:
             self._once(name, name)
             assign(map, name, self._value(value, name))

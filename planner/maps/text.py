@@ -97,9 +97,7 @@ def _plain(character: str) -> str:
 def _unfenced(text: str) -> str:
     """What is inside Markdown code fences, with empty lines for the rest."""
     above, *parts = _FENCE.split(text)  # Each fence gives its indentation, and the text up to the next.
-    if (
-        len(parts) <= 2 and not "".join(parts).strip()
-    ):  # There is no fence, or only the closing one was copied.
+    if len(parts) <= 2 and not "".join(parts).strip():  # No fence, or only the closing one, was copied.
         return above
     kept = ["\n" * above.count("\n")]
     for position, (margin, below) in enumerate(zip(parts[::2], parts[1::2], strict=True)):

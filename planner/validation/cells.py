@@ -21,9 +21,7 @@ CELL_NOTATIONS = {  # Each with how it departs from the planner's own.
 def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     """Of the notations in which the list begins at the start, those nearest the planner's own must agree."""
     problem, has_agent = judge.problem, judge.problem.domain.has_agent
-    names = [judge.notation] if judge.notation in CELL_NOTATIONS else list(CELL_NOTATIONS)
-    if len(names) > 1 and _COLUMN_FIRST.search(judge.source.text):
-        names = [name for name in names if name.startswith("x-y")]
+    names = notations_for(judge)
     paths = {name: path_in(tokens, name) for name in names if has_agent or "backwards" not in name}
     follow = _walked if has_agent else _as_arguments
     found = {name: verdict for name, path in paths.items() if (verdict := follow(judge, path))}
@@ -43,6 +41,20 @@ def in_cells(judge: Judge, tokens: list[PlanToken]) -> Verdict:
     if has_agent:
         return judge.unreadable(f"the list of cells neither begins nor ends at the start, {start}", tokens[0])
     return judge.unreadable("paths of cells are not read for several movers; write the moves", tokens[0])
+
+
+def notations_for(judge: Judge) -> list[str]:
+    """The one that was asked for, or else all that a table's header allows."""
+    if judge.notation in CELL_NOTATIONS:
+        return [judge.notation]
+    axes = "x-y" if _COLUMN_FIRST.search(judge.source.text) else ""
+    return [name for name in CELL_NOTATIONS if name.startswith(axes)]
+
+
+def stopped(judge: Judge, steps: list[WrittenMove], reason: str, token: PlanToken) -> Verdict:
+    """The verdict on a path whose next cell no move leads to."""
+    verdict = judge.judged(steps).amended(status="invalid", code="illegal-move", reason=reason)
+    return verdict.amended(step=len(steps) + 1, _place=judge.span(token), _rule=None)
 
 
 def path_in(tokens: list[PlanToken], notation: str) -> Cells:
@@ -88,7 +100,6 @@ def _walked(judge: Judge, path: Cells) -> Verdict | None:
             # Where the agent turns or slides, cells do not say which moves were made.
             return judge.unreadable(f"{reason}; in this world, write the moves and not the cells", token)
         else:
-            verdict = judge.judged(steps).amended(status="invalid", code="illegal-move", reason=reason)
-            verdict = verdict.amended(step=len(steps) + 1, _place=judge.span(token), _rule=None)
+            verdict = stopped(judge, steps, reason, token)
         return verdict.amended(length=len(ahead))
     return judge.judged(steps)

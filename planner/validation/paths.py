@@ -1,32 +1,22 @@
 """Reads the cells of simultaneous movers, written a line for each mover or a line for each time step."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
 
 from planner.analysis.move_geometry import named_by
 from planner.language.domain import Simultaneous
 from planner.model.collisions import SoloMoves, mover_name
 from planner.model.interpreter import Step
 from planner.model.state import State
-from planner.validation.cells import CELL_NOTATIONS, path_in
+from planner.validation.cells import Cells, notations_for, path_in, stopped
 from planner.validation.judge import Judge, Verdict, progress
 from planner.validation.readings import WrittenMove
-from planner.validation.tokens import CELL, PlanToken
+from planner.validation.tokens import CELL, PlanToken, cell_token
 
-_Row: TypeAlias = list[PlanToken]
 _LINE = re.compile(r"(?:(?![)\]]\s*\]).)+(?:[)\]]\s*\])?")  # A list of lists has a line for each inner one.
 _SUMMARY = re.compile(r"\s*(starts|goals)\b", re.IGNORECASE)  # Solvers print these above the plan.
 _BROKEN_CELL = re.compile(r"[(\[]\s*\d[^()\[\]]*|\d\s*[)\]]")
 _FOR_MOVER = re.compile(r"\W*(agent|robot|path)", re.IGNORECASE)
-
-
-class _Stop(NamedTuple):
-    """A mover's cell at one time."""
-
-    cell: tuple[int, int]
-    token: PlanToken
 
 
 def in_paths(judge: Judge, movers: Simultaneous, text: str) -> Verdict | None:
@@ -34,7 +24,7 @@ def in_paths(judge: Judge, movers: Simultaneous, text: str) -> Verdict | None:
     lines = [line for line in _LINE.finditer(text) if CELL.search(line[0]) and not _SUMMARY.match(line[0])]
     if not lines or any(map(judge.spelling.label, set(judge.spelling.word.findall(text)))):
         return None
-    rows = [list(_cells(text, line)) for line in lines]
+    rows = [list(map(cell_token, CELL.finditer(text, *line.span()))) for line in lines]
     for row in rows:
         for before, after in pairwise(row):
             if stray := _BROKEN_CELL.search(text, before.end, after.start):
@@ -44,38 +34,26 @@ def in_paths(judge: Judge, movers: Simultaneous, text: str) -> Verdict | None:
         layouts.append([list(column) for column in zip(*rows, strict=True)])
     problem, numbers = judge.problem, judge.problem.extent(movers.kind)
     starts = [divmod(problem.value(judge.start, movers.position, n), problem.columns) for n in numbers]
-    names = [judge.notation] if judge.notation in CELL_NOTATIONS else list(CELL_NOTATIONS)
     found: dict[str, Verdict] = {}
-    for name in names:
+    for name in notations_for(judge):
         for layout in layouts:
-            paths = {
-                path[0].cell: path for row in layout if (path := [_Stop(*s) for s in path_in(row, name)])
-            }
-            if len(layout) != len(starts) or paths.keys() != set(starts):
-                continue
-            verdict = _Follower(judge, movers, [paths[start] for start in starts]).verdict()
-            found[name] = max(found.get(name, verdict), verdict, key=progress)
+            paths = {path[0][0]: path for row in layout if (path := path_in(row, name))}
+            if len(layout) == len(starts) and paths.keys() == set(starts):
+                verdict = _Follower(judge, movers, [paths[start] for start in starts]).verdict()
+                found[name] = max(found.get(name, verdict), verdict, key=progress)
         if name in found and found[name].validation:
             return judge.agreed({name: found[name]})
     if found:
         name = next(iter(found))
         return judge.agreed({name: found[name]})
-    kind = movers.kind.name
-    reason = (
-        f"the paths do not begin on the starts; write a line for each {kind} or for each time step, from 0"
-    )
-    return judge.unreadable(reason, rows[0][0])
-
-
-def _cells(text: str, line: re.Match[str]) -> Iterator[PlanToken]:
-    for cell in CELL.finditer(text, line.start(), line.end()):
-        yield PlanToken("cell", *cell.span(), numbers=(int(cell[1]), int(cell[2])))
+    hint = f"write a line for each {movers.kind.name} or for each time step, from 0"
+    return judge.unreadable(f"the paths do not begin on the starts; {hint}", rows[0][0])
 
 
 class _Follower:
     """Finds each mover's moves. One that stays on its last cell parks there, as soon as it may."""
 
-    def __init__(self, judge: Judge, movers: Simultaneous, paths: list[list[_Stop]]) -> None:
+    def __init__(self, judge: Judge, movers: Simultaneous, paths: list[Cells]) -> None:
         self.judge, self.problem, self.movers, self.paths = judge, judge.problem, movers, paths
         self.solo = SoloMoves(self.problem, movers)
         self.labels: list[list[str]] = [[] for _ in paths]
@@ -86,7 +64,7 @@ class _Follower:
             else:
                 self.labels[movers.mover_of(move)].append(label)
         self.arrivals = [
-            max((time for time in range(1, len(path)) if path[time].cell != path[time - 1].cell), default=0)
+            max((time for time in range(1, len(path)) if path[time][0] != path[time - 1][0]), default=0)
             for path in paths
         ]
         self.steps: list[WrittenMove] = []
@@ -97,7 +75,7 @@ class _Follower:
             if time > max(self.arrivals) and interpreter.is_goal(state):
                 break
             for mover in range(self.problem.value(state, self.movers.turn), len(self.paths)):
-                token = self._stop(mover, time).token
+                _, token = self._stop(mover, time)
                 label = self.parks[mover]
                 step = interpreter.apply(state, label) if time > self.arrivals[mover] else None
                 if step is None or not (isinstance(step, Step) or step.span == self.movers.span):
@@ -111,13 +89,13 @@ class _Follower:
                 state = step.state
         return self.judge.judged(self.steps)
 
-    def _stop(self, mover: int, time: int) -> _Stop:
+    def _stop(self, mover: int, time: int) -> tuple[tuple[int, int], PlanToken]:
         return self.paths[mover][min(time, len(self.paths[mover]) - 1)]
 
     def _move(self, state: State, mover: int, time: int) -> str | Verdict:
         """The cheapest move to a mover's next cell, or one that tries to get there, or else the verdict."""
-        problem, origin = self.problem, self._stop(mover, time - 1).cell
-        cell, token = self._stop(mover, time)
+        problem = self.problem
+        (origin, _), (cell, token) = self._stop(mover, time - 1), self._stop(mover, time)
         arriving = {
             label: step
             for label in self.labels[mover]
@@ -137,5 +115,4 @@ class _Follower:
             if ways == [offsets.index(offset)] and not self.solo.apply(state, label):
                 return label  # The replay says which rule refuses it.
         reason = f"in time step {time}, no move takes {name} from {origin} to {cell}"
-        verdict = self.judge.judged(self.steps).amended(status="invalid", code="illegal-move", reason=reason)
-        return verdict.amended(step=len(self.steps) + 1, _place=self.judge.span(token), _rule=None)
+        return stopped(self.judge, self.steps, reason, token)

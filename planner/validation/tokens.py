@@ -41,13 +41,17 @@ def _token_at(text: str, start: int, end: int, spelling: Spelling) -> PlanToken:
             return PlanToken("moves", start, stop, tuple(moves))
     is_whole_list = spelling.numbered and text[start] == "[" and text.count("[") == 1  # As `[2, 2]` is.
     if not is_whole_list and (cell := CELL.match(text, start, end)):
-        return PlanToken("cell", start, cell.end(), numbers=(int(cell[1]), int(cell[2])))
+        return cell_token(cell)
     if number := _NUMBER.match(text, start, end):
         return PlanToken("number", start, number.end(), numbers=(int(number[1] or number[2] or NOT_A_COUNT),))
     if word in ("(", ")"):
         return PlanToken("(" if word == "(" else ")", start, stop)
     is_filler = word in _SEPARATORS or word.casefold() in spelling.fillers
     return PlanToken("filler" if is_filler else "unknown", start, stop)
+
+
+def cell_token(cell: re.Match[str]) -> PlanToken:
+    return PlanToken("cell", *cell.span(), numbers=(int(cell[1]), int(cell[2])))
 
 
 def _words_at(text: str, start: int, end: int, spelling: Spelling) -> Iterator[tuple[str, int]]:
