@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from planner.language.diagnostics import InputError, Source, Span
 from planner.maps.alphabet import Alphabet
-from planner.maps.lines import Kind, Line, is_list, is_rule, title_of
+from planner.maps.lines import Kind, Line, is_rule, separator_in, title_of
 from planner.maps.rows import tidy_grid
-from planner.maps.words import DIGIT_ROW, holds_numbers, separator_of, unwrapped
+from planner.maps.words import holds_numbers, unwrapped
 
 _SIZE = re.compile(r'[ \t"]*(\d{1,9})(?:[ \t,;x"]+(\d{1,9}))?[ \t,;"]*')
 
@@ -40,7 +40,7 @@ def only_board(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]])
             rows += found
     if not rows:
         raise no_grid(alphabet, source, paragraphs)
-    is_table = holds_numbers(rows[-1].text) and is_list(alphabet, rows[-1].text)
+    is_table = holds_numbers(rows[-1].text) and separator_in(alphabet, [rows[-1].text]) is not None
     lines = [line for lines in paragraphs for line in lines if not is_table or line.kind is not Kind.SPACES]
     rows = [row for row in rows if row.kind is not Kind.SPACES or not is_table]
     above = [line for line in lines if line.number < rows[0].number]
@@ -83,18 +83,17 @@ def sized_board(alphabet: Alphabet, source: Source, rows: list[Line], above: Lin
     found = _SIZE.fullmatch(line.text)
     if not found or not rest:
         return Board(rows)
-    width = len(tidy_grid(alphabet, [rest[0].text], []).rows[0])
-    own_width = 0 if found[2] else len(found[1])
-    if is_list(alphabet, rest[0].text) and not DIGIT_ROW.fullmatch(rest[0].text):
-        width = sum(bool(cell.strip()) for cell in unwrapped(rest[0].text).split(separator_of(rest[-1].text)))
+    if separator := separator_in(alphabet, [rest[0].text]):
+        width = sum(bool(cell.strip()) for cell in unwrapped(rest[0].text).split(separator))
         own_width = 2 if found[2] else 1
+    else:
+        width = len(tidy_grid(alphabet, [rest[0].text], []).rows[0])
+        own_width = 0 if found[2] else len(found[1])
     fits = sorted((len(rest), width)) == sorted(map(int, found.groups(found[1])))
     span = Span(source, line.number, found.start(1) + 1, len(line.text.strip()))
     if not above and own_width == width:
         if fits and found[2] and len(rest) > 1:
-            hint = (
-                "put an empty line under it if it is the size, and a line with the size above it if it is not"
-            )
+            hint = "put an empty line under it if it is the size, and the size above it if it is not"
             raise InputError("this line may be the size, or the first row", span, hint=hint)
         return Board(rows)
     if not fits and found[2]:

@@ -7,7 +7,7 @@ Two facts settle most doubts: a level has one start, and its first and last rows
 from collections.abc import Iterator
 from itertools import groupby
 
-from planner.language.diagnostics import InputError, Source, Span
+from planner.language.diagnostics import InputError, Source
 from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board, is_size, no_grid, rows_after_gap, sized_board
 from planner.maps.lines import Kind, Line, is_rule
@@ -43,22 +43,13 @@ def all_boards(alphabet: Alphabet, source: Source, paragraphs: list[list[Line]])
 
 def _shaped(alphabet: Alphabet, source: Source, board: Board) -> list[Board]:
     """The levels in a block of rows: without a line for the size, and one for each line if they are listed."""
-    rows, formats = board.rows, alphabet.domain.formats
-    try:
-        if "ragged" not in formats and is_size(rows[0]):
-            board = sized_board(alphabet, source, rows)._replace(mistake=board.mistake)
-        if alphabet.walls and " " in alphabet.legend and _is_staggered(rows):
-            title = "this board has hexagons, as in Hexoban, and the rules have squares"
-            raise InputError(title, Span(source, rows[0].number))
-    except InputError as error:
-        return [board._replace(mistake=error)]
+    formats = alphabet.domain.formats
+    if "ragged" not in formats and is_size(board.rows[0]):
+        try:
+            board = sized_board(alphabet, source, board.rows)._replace(mistake=board.mistake)
+        except InputError as error:
+            return [board._replace(mistake=error)]
     return boards_by_line(alphabet, source, board) if "by_line" in formats else [board]
-
-
-def _is_staggered(rows: list[Line]) -> bool:
-    """Whether only every other column is used, and each row is shifted against the last."""
-    used = {at for at in (0, 1) for n, row in enumerate(rows) if row.text[(at + n) % 2 :: 2].strip(" -_")}
-    return len(rows) > 2 and len(rows[0].text.strip(" -_")) > 2 and len(used) == 1
 
 
 def _is_heading(alphabet: Alphabet, board: Board, widths: set[int]) -> bool:

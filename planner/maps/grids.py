@@ -9,7 +9,7 @@ from planner.maps.alphabet import Alphabet, own_alphabet
 from planner.maps.boards import Board, only_board
 from planner.maps.formats import Format, Matrix
 from planner.maps.legend import folded, map_from_grid
-from planner.maps.lines import Kind, Line, alphabet_of, is_list, paragraphs_of
+from planner.maps.lines import Kind, Line, alphabet_of, paragraphs_of, separator_in
 from planner.maps.map import Grid, Map, chunked
 from planner.maps.rows import refuse_unseen_columns, tidy_grid
 from planner.maps.runs import decoded_grid
@@ -36,13 +36,18 @@ def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
     if board.mistake:
         raise board.mistake.amended()
     texts, lines = board.texts, [row.number for row in board.rows]
+    if _is_staggered(alphabet, texts):
+        title = "this board has hexagons, as in Hexoban, or triangles, and the rules have squares"
+        raise InputError(title, Span(source, lines[0]))
     grid = tidy_grid(alphabet, texts, lines, board.column)
     is_doubtful = alphabet.wall or any(map(alphabet.strangers.search, grid.rows))
-    lists = sum(is_list(alphabet, texts[at]) for at in (0, (len(texts) - 1) // 2, -1))
-    if isinstance(source, Matrix) or (is_doubtful and lists > 1 and not board.cells):
+    separator = " " if isinstance(source, Matrix) else None
+    if is_doubtful and not (separator or board.cells):
+        separator = separator_in(alphabet, texts)
+    if separator is not None:
         from planner.maps.tables import read_table
 
-        result = read_table(alphabet, source, board)
+        result = read_table(alphabet, source, board, separator)
     elif alphabet.wall not in (None, "none"):
         raise InputError("`--wall` is for tables and pictures, and this is a grid", Span(source, lines[0]))
     else:
@@ -59,6 +64,14 @@ def read_board(alphabet: Alphabet, source: Source, board: Board) -> Map:
         Source(source.name, "\n" * (moves[0].number - 1) + _unwrapped(moves)) for moves in board.solutions
     )
     return result
+
+
+def _is_staggered(alphabet: Alphabet, rows: list[str]) -> bool:
+    """Whether only every other column is used, and each row is shifted against the last."""
+    if len(rows) < 3 or " " not in alphabet.cells or not (alphabet.walls or alphabet.notation):
+        return False  # Rules for hexagons may have such spaces in their own legend.
+    used = {at for at in (0, 1) for n, row in enumerate(rows) if row[(at + n) % 2 :: 2].strip(" -_")}
+    return len(used) == 1 and any(len(row.strip(" -_")) > 2 for row in rows)
 
 
 def _unwrapped(moves: list[Line]) -> str:

@@ -6,6 +6,7 @@ judged alone, and then beside its neighbours.
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from planner.language.diagnostics import Source
 from planner.language.domain import Domain
 from planner.maps.alphabet import Alphabet
-from planner.maps.words import DIGIT_ROW, SAMPLE, holds_numbers, is_number, plain, words_in
+from planner.maps.words import SAMPLE, holds_numbers, is_number, plain, unwrapped, words_in
 
 _MARKER = re.compile(r"[ \t]*(;(?![-\d. ]*;)|//|::|#(?![,;]|[A-Z/]+[!?\d]|N/A)|%)")
 _REMARK = re.compile(r"[ \t](;|//|#|%)[ \t]*[^\W\d_]{2}")
@@ -24,6 +25,7 @@ _NAME = re.compile(r"\s*[A-Z][a-z]{3,}\s*")
 _ORNAMENT = re.compile(r"^[ \t;#/%]*(?:[-=*~_]+ |[-=*~_]{2,})?|(?<![-=*~_#])(?: [-=*~_#]+|[-=*~_#]{2,})$")
 _NEXT_ROW = re.compile(r"(?<=[])}])[ \t,;]*(?=[\[({])")
 _MATLAB_ROW = re.compile(r"[\w.][ ,]+[\w.-]+ *;(?= *[\w.-])")
+_DIGIT_ROW = re.compile(r"\s*\d{3,}\s*")
 _NUMBERING = re.compile(r"[ \t]\d+[ \t]|\d\s*$")  # In `# 2 #` and `## 2`, the number counts nothing.
 _HEAD = 5000  # Characters that are enough to tell a file's notation by.
 _INDENT = 4096  # Past this, rows that share a line lose their place in it.
@@ -106,7 +108,7 @@ def classified(alphabet: Alphabet, number: int, text: str) -> Line:
     remark = _REMARK.search(text)
     if remark and not (remark[1] in alphabet.legend and " " in alphabet.legend):
         cells = text[: remark.start()].rstrip()
-        is_row = not alphabet.strangers.search(cells.lstrip()) or is_list(alphabet, cells)
+        is_row = not alphabet.strangers.search(cells.lstrip()) or _is_list(alphabet, cells)
         if is_row and len(cells.strip()) > 2:
             return classified(alphabet, number, cells)
     return Line(number, text, _kind(alphabet, text))
@@ -149,7 +151,16 @@ def _kind(alphabet: Alphabet, text: str) -> Kind:
     return Kind.PROSE if is_title else Kind.ROW
 
 
-def is_list(alphabet: Alphabet, text: str) -> bool:
+def separator_in(alphabet: Alphabet, rows: Sequence[str]) -> str | None:
+    """What parts the cells of a table, which is nothing if each is a digit. None if the rows are characters."""
+    if sum(_is_list(alphabet, rows[at]) for at in (0, (len(rows) - 1) // 2, -1)) < 2:
+        return None
+    if all(map(_DIGIT_ROW.fullmatch, rows)):
+        return ""
+    return next((mark for mark in ";\t," if mark in unwrapped(rows[-1]).strip(" \t,")), " ")
+
+
+def _is_list(alphabet: Alphabet, text: str) -> bool:
     """Whether a row's cells are words, rather than characters."""
     words = words_in(text[:SAMPLE])
     if len(words) < 2:
@@ -171,7 +182,7 @@ def _allow_for_collection(alphabet: Alphabet, lines: list[Line]) -> None:
     if "ragged" not in formats and at + 1 < len(lines) and lines[at].text.strip(' \t,;".').isdecimal():
         number, *widths = (len(line.text.strip()) for line in lines[at : at + 3])
         is_narrow = len(widths) == 2 and number < widths[0] == widths[1] and 2 * number <= widths[0] + 1
-        if is_narrow or is_list(alphabet, lines[at + 1].text):
+        if is_narrow or _is_list(alphabet, lines[at + 1].text):
             lines[at] = lines[at]._replace(kind=Kind.PROSE)
 
 
@@ -219,8 +230,7 @@ def _is_mistyped_row(alphabet: Alphabet, line: Line, row: Line) -> bool:
         is_numbered = line.text.lstrip()[0].isdecimal() and row.text.lstrip()[0].isdecimal()
         if len(line.text) == len(row.text) > 15 or (is_numbered and len(line.text) > 0.8 * len(row.text)):
             return True
-    is_table = is_list(alphabet, row.text) and holds_numbers(row.text, alphabet.wall)
-    if is_table and not DIGIT_ROW.fullmatch(row.text):
+    if holds_numbers(row.text, alphabet.wall) and separator_in(alphabet, [row.text]):
         words = words_in(line.text)
         is_worded = len({w for w in words if not is_number(w)}) > 1 and not is_number(words[0])
         is_note = is_worded and (line.number < row.number or re.search(r"\w \w", line.text))

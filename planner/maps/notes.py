@@ -20,6 +20,8 @@ _SNAPSHOT = re.compile(r"(?i)snapshot|saved? ?game")
 _GAME = re.compile(r"(?i)[ \t;]*game(?:[ -]?type)?[ \t]*:[ \t]*([a-z][a-z+]{2,30})")
 _FIRST_MOVES = re.compile(r"(?i)[a-z]|\(\d*$")
 _LAST_MOVES = re.compile(r"(?i)([a-z]|^ *\))[)* ]*( \(\d+\))?$")  # `L1` and `(2)` are titles.
+_DIVIDER = re.compile(r"[* ]+|\(\d*\)")  # Its characters are those of moves, and yet it parts two solutions.
+_TOTAL = re.compile(r" \(\d+\)\s*$")
 _SHORTEST_BARE_SOLUTION = 4
 
 
@@ -74,17 +76,22 @@ def _solutions(
     others: list[Line] = []
     heading: Line | None = None  # It stays among the notes until moves follow, since `Ten moves` is a title.
     bare: set[int] = set()  # Lines of moves alone. Wrapping may leave only a count or a bracket on one.
+
+    def are_moves(text: str, number: int) -> bool:
+        ends = number + 1 in bare or _LAST_MOVES.search(text)
+        return bool(moves.fullmatch(text) and ends and not _DIVIDER.fullmatch(text))
+
     for number, text, _ in reversed(notes):
-        if moves.fullmatch(text.strip()) and (number + 1 in bare or _LAST_MOVES.search(text)):
+        if are_moves(text.strip(), number):
             bare.add(number)
     for line, after in zip_longest(notes, notes[1:]):
         headed = _HEADING.match(line.text)
         text = " " * headed.end() + line.text[headed.end() :] if headed else line.text
-        written, goes_on = text.strip(), runs and not headed and runs[-1][1][-1].number == line.number - 1
+        written, last = text.strip(), runs[-1][1][-1] if runs and not headed else None
+        goes_on = last and last.number == line.number - 1 and not _TOTAL.search(last.text)
         # A number on the first line is a title or a total, unless it is as wide as the next line.
         is_count = after and written.isdecimal() and len(written) >= len(after.text.strip())
-        ends = line.number + 1 in bare or _LAST_MOVES.search(written)
-        is_moves = moves.fullmatch(written) and ends and (goes_on or is_count or _FIRST_MOVES.search(written))
+        is_moves = are_moves(written, line.number) and (goes_on or is_count or _FIRST_MOVES.search(written))
         if headed or not (_OTHER_FIELD.match(text) or is_moves):
             heading = line if headed else None
         if is_moves and goes_on:

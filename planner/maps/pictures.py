@@ -20,6 +20,8 @@ from planner.system.limits import expect_allocation
 UNKNOWN = 205  # The grey in which ROS saves ground that the robot has not seen.
 _DARK, _WHITE = 127, 230  # Grey levels: the lightest that is dark, and the darkest that passes for white.
 _TINT = 64  # Levels that differ by more than this are clearly apart.
+_NOISE = 4  # Levels that differ by no more than this pass for one.
+_FLAT_SHADES = 8  # A picture with more has been scanned, smoothed or compressed.
 _BYTES_PER_PIXEL = 24  # Of all the copies that reading holds at once, at four bytes for a colour.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "TIFF", "WEBP")
 
@@ -56,14 +58,15 @@ def read_picture(
 ) -> Map:
     """`size` is a cell's side in pixels. `with_ends` gives the map its start and its goal."""
     picture, scale = decoded(source)
-    if not any(picture.convert("L").histogram()[:_WHITE]):  # White on a clear ground shows only on black.
+    if not any((grey := picture.convert("L")).histogram()[:_WHITE]):  # White on a clear ground needs black.
         picture, scale = decoded(source, paper=0)
+        grey = picture.convert("L")
     columns, rows = (math.ceil(side / size) for side in picture.size)
     result = with_ends(Map(domain, rows, columns, Span(source, 1)))
-    centres = picture.resize((columns, rows), Image.Resampling.NEAREST)
-    marks, coloured = _marks(result, centres)
+    colours, centres = (image.resize((columns, rows), Image.Resampling.NEAREST) for image in (picture, grey))
+    marks, coloured = _marks(result, colours)
     is_wall = _named(source, centres, wall, scale) if wall else _levels(source, centres, marks, coloured)
-    grey, walls = picture.convert("L"), mask(centres.convert("L"), is_wall)
+    walls = mask(centres, is_wall)
     if is_wall(UNKNOWN) and not is_wall(255):
         walls = with_any(mask(grey, is_wall), size)
     elif size > 1:
@@ -111,27 +114,32 @@ def _named(source: Bitmap, centres: Image.Image, wall: str, scale: float) -> Cal
         return lambda level: False
     if (number := number_in(wall)) is None or not 0 <= (named := round(number * scale)) <= 255:
         raise InputError("in a picture, `--wall` is a grey level, from 0 for black to 255", file=source.name)
-    used = [level for level, count in enumerate(centres.convert("L").histogram()) if count]
+    used = [level for level, count in enumerate(centres.histogram()) if count]
     if used[0] < used[-1] <= named:
         return lambda level: 2 * level > used[0] + used[-1]
     return lambda level: level <= named
 
 
 def _levels(
-    source: Bitmap, centres: Image.Image, marks: Image.Image, coloured: Image.Image
+    source: Bitmap, grey: Image.Image, marks: Image.Image, coloured: Image.Image
 ) -> Callable[[int], bool]:
     """Whether a grey level is a wall. A shade that could be either is refused."""
-    grey = centres.convert("L")
     greys = grey.histogram(ImageOps.invert(coloured))
     unmarked = grey.histogram(ImageOps.invert(marks))
     has_white, dark_greys, dark = any(greys[_WHITE:]), sum(greys[: _DARK + 1]), sum(unmarked[: _DARK + 1])
+    has_unknown = has_white and greys[UNKNOWN] > 0
     lights = greys if dark else unmarked  # With nothing dark, a light colour may be the walls.
-    for level in range(_DARK + 1, _WHITE) if has_white or not dark else ():
-        if level != UNKNOWN and 100 * lights[level] > grey.width * grey.height:
+    *shades, lightest = [level for level, count in enumerate(lights) if count] or [255]
+    if not dark and not has_unknown:  # No walls at all would be found, so the faintest trace counts.
+        white, least = max(_WHITE, lightest), 0
+    else:  # Noise leaves many shades of near white, and a drawing has few.
+        white = max(_WHITE, lightest - _NOISE) if len(shades) < _FLAT_SHADES else _WHITE
+        least = grey.width * grey.height // 100
+    for level in range(_DARK + 1, white) if has_white or not dark else ():
+        if level != UNKNOWN and lights[level] > least:
             hint = f"pass `--wall {level}` for a wall or unknown ground, and `--wall {_DARK}` if it is free"
             raise InputError(f"the grey {level} may be free, or a wall", hint=hint, file=source.name)
     if 0 < dark - dark_greys < dark_greys:
         hint = f"pass `--wall {_DARK}` if they are walls, and `--wall 0` if only black is; see also `--cell-size`"
         raise InputError("the dark coloured cells may be marks, or walls", hint=hint, file=source.name)
-    has_unknown = has_white and greys[UNKNOWN] > 0
     return lambda level: level <= _DARK or (has_unknown and level == UNKNOWN)

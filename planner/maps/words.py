@@ -8,7 +8,6 @@ if TYPE_CHECKING:
 
 WORD = re.compile(r"""[^\s,;"']+""")
 SAMPLE = 200  # Characters of a line that are enough to judge it by.
-DIGIT_ROW = re.compile(r"\s*\d{3,}\s*")  # A row of a table that has a digit for each cell.
 
 _FINITE = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})([eE][-+]?\d\d?)?")
 _NOT_FINITE = re.compile(r"(?i)[-+]?inf(inity)?|nan|#?n/a")
@@ -30,10 +29,6 @@ def unwrapped(text: str) -> str:
 
 def words_in(text: str) -> list[str]:
     return WORD.findall(unwrapped(text))
-
-
-def separator_of(row: str) -> str:
-    return next((mark for mark in ";\t," if mark in unwrapped(row).strip(" \t,")), " ")
 
 
 def is_number(word: str) -> bool:

@@ -108,6 +108,8 @@ def test_ornaments_are_not_part_of_a_title():
         ("\nSolution\n2R\n", ["2R"]),
         ("\nSolution (2 pushes)\nR\nR\n\nThe long way\nduRR\n", ["R\nR", "duRR"]),
         ("; Solution: rr\n", ["rr"]),
+        *((f"Solution\nRR\n{line}\nduRR\n", ["RR", "duRR"]) for line in ("***", "* * *", "*", "---", "(2)")),
+        ("Solution\nRR (2)\nduRR (4)\n", ["RR (2)", "duRR (4)"]),
         ("Author: nobody\n\nSnapshot\nR\n", []),
     ],
 )
@@ -217,6 +219,11 @@ def test_an_empty_row_does_not_split_a_board(empty, island):
     board = f"{BOARDS[0]}{empty}\n{island}".replace("######\n", "6#\n" if "3" in empty else "######\n")
     found = opened(f"One\n{board}\nTwo\n{board}")
     assert (len(found), found.problem(2).rows) == (2, board.count("\n"))
+
+
+def test_trailing_spaces_lose_no_line_of_a_solution():
+    (stored,) = loads(f"{BOARDS[0]}\nSolution \nd1 \n2(u \nd)R \n").map.solutions
+    assert stored.text.strip() == "d12(ud)R"
 
 
 def test_a_solution_may_be_wrapped_in_a_count_or_a_bracket():

@@ -49,7 +49,13 @@ def test_a_light_colour_may_be_the_walls_where_nothing_is_dark():
 
 
 @pytest.mark.parametrize(
-    ("saved", "wall"), [(("PNG", "L", 200, 150), 150), (("PNG", "LA", (0, 0), (255, 255)), 255)]
+    ("saved", "wall"),
+    [
+        (("PNG", "L", 200, 150), 150),
+        (("PNG", "L", 255, 240), 240),
+        (("PNG", "L", 255, 254), 254),
+        (("PNG", "LA", (0, 0), (255, 255)), 255),
+    ],
 )
 def test_light_walls_on_a_light_or_clear_ground_must_be_named(saved, wall):
     assert "--wall" in str(refusal(picture(*saved), domain="forest", **ENDS))
@@ -92,6 +98,7 @@ def test_a_picture_whose_exif_is_cut_off(exif):
 
 
 COLOURS = {".": "white", "#": "black", "r": "red", "g": "green", "b": "blue", "?": "#cdcdcd", "-": "#b4b4b4"}
+COLOURS |= {"~": "#f0f0f0", ",": "#fdfdfd"}
 
 
 def drawn(rows, size=1, blur=Image.Resampling.NEAREST):
@@ -115,6 +122,8 @@ def walls(problem):
         ("rbr b..", None, ".#.#.."),
         (".?. #..", None, ".#.#.."),
         ("-#- ---", None, ".#...."),
+        (".,. #..", None, "...#.."),
+        (".~. #..", 240, ".#.#.."),
         (".-. #..", 180, ".#.#.."),
         (".-. #..", 127, "...#.."),
         ("#.# ###", 255, ".#...."),
@@ -158,6 +167,8 @@ def test_a_picture_in_which_1_is_a_wall():
     ("data", "options", "cause"),
     [
         (drawn(".-. #.."), {}, "`--wall 180`"),
+        (drawn(".~. #.."), {}, "`--wall 240`"),
+        (drawn(".-" + "." * 200), {}, "`--wall 180`"),
         (drawn(".r. ##."), {}, "marks, or walls"),
         (drawn("bb. bb."), {}, "the start (0, 0) is on a wall"),
         (drawn(".#. ...", 4), {"cell_size": 3, "goal": (0, 1)}, "no whole cells of 3"),

@@ -94,6 +94,8 @@ def test_other_ways_to_write_a_board(domain, text, board):
         ("klotski", "^11^\nv11v\n2<22\n2..2\n", "no whole `<>`", (3, 2)),
         ("klotski", "BBCC\nBBCC\n....\n", "--set big=B", None),
         ("pegs", "##xxx##\n" * 2 + "xxxxxxx\nxxxoxxx\nxxxxxxx\n" + "##xxx##\n" * 2, "swapped", None),
+        ("pegs", "    o\n   o o\n  o . o\n o o o o\no o o o o\n", "triangles", (1, 1)),
+        ("pegs", "0011100\n" * 2 + "1111111\n1110111\n1111111\n" + "0011100\n" * 2, "off the board", None),
         ("minigrid", "WGWGWG\nWG>>AB\n", "no exit", None),
         ("ricochet", "R.G\n..*\n", "--set mover=R", None),
     ],
