@@ -83,7 +83,7 @@ def sized_board(alphabet: Alphabet, source: Source, rows: list[Line], above: Lin
     found = _SIZE.fullmatch(line.text)
     if not found or not rest:
         return Board(rows)
-    if separator := separator_in(alphabet, [rest[0].text]):
+    if separator := separator_in(alphabet, [rest[0].text, rest[-1].text]):
         width = sum(bool(cell.strip()) for cell in unwrapped(rest[0].text).split(separator))
         own_width = 2 if found[2] else 1
     else:

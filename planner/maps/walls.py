@@ -69,8 +69,9 @@ def read_drawing(domain: Domain, drawn: Grid, source: Source) -> tuple[Grid, Tab
     rows, east, south = [], array("b"), array("b")
     for line in range(len(lines)):  # The map's edge stops a move by itself, so the outer wall is not kept.
         if line % 2:
+            _, *inner, _ = (is_wall(line, at, style.beside) for at in range(0, width, pitch))
+            east.extend([*inner, False])
             rows.append("".join(cell(line, left) for left in lefts))
-            east.extend([*[is_wall(line, at, style.beside) for at in range(0, width, pitch)][1:-1], False])
         else:
             south.extend(is_wall(line, left, style.below * (pitch - 1)) for left in lefts)
     south = south[len(lefts) : -len(lefts)] + array("b", bytes(len(lefts)))
