@@ -72,9 +72,8 @@ def for_many_agents(source: Source, domain: Domain | None) -> Domain:
     domain = domain or only_fit(source, list(map(domain_in, declaring("simultaneous ", by_name=True))))
     if not domain.simultaneous:
         title = f"{domain.name} has no agents that move at the same time"
-        raise InputError(
-            title, hint="its rules would need a line such as `simultaneous robot`", file=source.name
-        )
+        hint = "its rules would need a line such as `simultaneous robot`"
+        raise InputError(title, hint=hint, file=source.name)
     return domain
 
 

@@ -18,7 +18,7 @@ from planner.maps.words import WORD
 
 _FORM = "the file has the rows and columns, the grid, the number of agents, and each one's start and goal"
 _COMMENT = re.compile(r"(#(?![ \t#.@]*$)|//).*")
-_ENDS = [f"the {axis} of the {end}" for end in ("start", "goal") for axis in ("row", "column")]
+_ENDS = [f"the {axis} of the {end} of agent {{}}" for end in ("start", "goal") for axis in ("row", "column")]
 
 
 def place_movers(map: Map, journeys: Iterable[tuple[Sequence[int], Span]]) -> Map:
@@ -59,7 +59,7 @@ def read_map(domain: Domain, source: Source, start: int) -> Map:
     check_widths(Grid([*drawn.values()], [*drawn], stride=0), source, columns, "the size says")
     ((count, counter),) = lines.take([f"the number of agents, after row {rows}"])
     counts = ((counter, f"the count is {count}"),)
-    journeys = [lines.take([f"{end} of agent {n}" for end in _ENDS], counts) for n in range(1, count + 1)]
+    journeys = [lines.take(_ENDS, counts, agent) for agent in range(1, count + 1)]
     lines.finish("agents", counts)
     result = Map(domain, rows, columns, span)
     lay_walls(result, bytes(cell != "." for cells in drawn.values() for cell in cells))

@@ -42,7 +42,7 @@ class Format(NamedTuple):
 
     @property
     def reader(self) -> ModuleType:
-        """The module of its name, which is imported only now. It has `read_map`, or else `find_boards`."""
+        """The module of its name, imported only now, for a format that `read_map` or `find_boards` reads alone."""
         return import_module(f"planner.maps.{self.name}")
 
 

@@ -66,12 +66,9 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
         if len(words) != width:
             title = f"this row has too {'few' if len(words) < width else 'many'} values"
             label = f"it has {len(words)}, but the map's row has {width} cells"
-            raise InputError(title, _spans(map, row)[min(width, len(words))], label)
+            raise InputError(title, _span(map, row, width), label)
         if not meanings.keys() >= set(words):
-            for word, span in zip(words, _spans(map, row), strict=False):
-                if word not in meanings:
-                    value = word if (number := number_in(word)) is None else number
-                    meanings[word] = encoded(map, Written(value, span), field.type, field.name)
+            _learn(map, field, row, meanings)
         values = [meanings[word] for word in words] or [0]
         typecode = max(table.typecode, typecode_for(min(values), max(values)))  # b, i and q sort by width.
         table = table if typecode == table.typecode else array(typecode, table)
@@ -79,8 +76,18 @@ def read_layer(map: Map, field: Variable, rows: list[Token]) -> Table:
     return table
 
 
-def _spans(map: Map, row: Token) -> list[Span]:
-    """Where each value stands in its row, and then the row's end."""
+def _learn(map: Map, field: Variable, row: Token, meanings: dict[str, int]) -> None:
+    for found in WORD.finditer(row.partition("#")[0]):
+        if (word := found[0]) not in meanings:
+            value = word if (number := number_in(word)) is None else number
+            span = Span(map.source, _line(row), found.start(), len(word))
+            meanings[word] = encoded(map, Written(value, span), field.type, field.name)
+
+
+def _span(map: Map, row: Token, column: int) -> Span:
+    """Where a value stands in its row, or the row's end if it has too few."""
     text = row[1:].partition("#")[0]
-    words = [Span(map.source, _line(row), word.start() + 1, len(word[0])) for word in WORD.finditer(text)]
-    return [*words, Span(map.source, _line(row), len(text.rstrip()) + 1)]
+    for position, word in enumerate(WORD.finditer(text)):
+        if position == column:
+            return Span(map.source, _line(row), word.start() + 1, len(word[0]))
+    return Span(map.source, _line(row), len(text.rstrip()) + 1)

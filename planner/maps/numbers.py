@@ -37,12 +37,13 @@ class NumberLines:
                 raise unexpected(span, "expected a whole number", "a comment starts with `#`")
             yield whole_number(word[1], span), span
 
-    def take(self, names: list[str], counts: _Counts = ()) -> list[_Number]:
-        """The next line, which must have a number for each name."""
+    def take(self, names: list[str], counts: _Counts = (), thing: int = 0) -> list[_Number]:
+        """The next line, which must have a number for each name. `{}` in a name stands for `thing`."""
         line = self.stream if self.is_streamed else self._numbers_in(*next(self.lines, (0, "")))
         numbers = list(islice(line, len(names) if self.is_streamed else _LONGEST_LINE))
         if len(numbers) == len(names):
             return numbers
+        names = [name.format(thing) for name in names]
         hint = f"{'this' if numbers else 'the next'} line should hold {', '.join(names)}"
         if len(numbers) > len(names):
             label = f"expected {len(names)}, found {len(numbers)}"
@@ -98,19 +99,20 @@ class _Reader:
         self.records: list[tuple[NumbersItem, int, list[_Number]]] = []
         head = [len(_WORD.findall(text, 0, SAMPLE)) for _, text in islice(number_lines(source).lines, 3)]
         # A file on one line, or with one number a line, has no lines to hold it to.
-        is_stacked = set(head) <= {1} and sum(len(self._names(item, 0)) for item in domain.numbers[0]) > 1
+        is_stacked = set(head) <= {1} and sum(len(self._names(item)) for item in domain.numbers[0]) > 1
         self.lines.is_streamed = len(head) == 1 or is_stacked
 
     def read(self) -> Map:
         for items in self.domain.numbers:
             if items is self.domain.numbers[-1] and (things := self._last_things(items)):
                 return self._map({items[0].name: things})
-            counted = self._counted(items[0].name)
+            named = {item: self._names(item) for item in items}
+            names, counted = list(chain(*named.values())), self._counted(items[0].name)
             for position in range(self.counts[items[0].name][0] if items[0].attribute else 1):
-                names = [self._names(item, position) for item in items]
-                numbers = iter(self.lines.take(list(chain(*names)), counted))
-                for item, own in zip(items, names, strict=True):
-                    self._keep(item, position, list(islice(numbers, len(own))))
+                numbers = self.lines.take(names, counted, position + 1)
+                for item, own in named.items():
+                    self._keep(item, position, numbers[: len(own)])
+                    del numbers[: len(own)]
         self.lines.finish("numbers", self._counted())
         return self._map({})
 
@@ -141,8 +143,8 @@ class _Reader:
             things.append(Item(dict(zip(attributes, values, strict=True)), span))
         return things if len(things) == self.counts[name][0] else None
 
-    def _names(self, item: NumbersItem, position: int) -> list[str]:
-        name = f"`{item.attribute}` of {item.name} {position + 1}" if item.attribute else f"`{item.name}`"
+    def _names(self, item: NumbersItem) -> list[str]:
+        name = f"`{item.attribute}` of {item.name} {{}}" if item.attribute else f"`{item.name}`"
         if is_cell(self.domain, item):
             return [f"the row of {name}", f"the column of {name}"]
         return [f"the count of {name}" if item.kind == "count" else name]

@@ -52,6 +52,13 @@ def test_faults(plan, reason):
     assert outcome.status == "invalid" and reason in outcome.reason
 
 
+def test_a_header_may_put_the_column_first():
+    problem = loads("a.A\n...\nB.b\n", domain="mapf")  # The starts are the same either way.
+    paths = by_agent([(0, 0), (1, 0), (2, 0)], [(2, 2), (1, 2), (0, 2)])
+    assert validate(problem, f"col,row\n{paths}").cost == 4
+    assert validate(problem, f"col,row\n{paths}", notation="row-column").status == "invalid"
+
+
 def test_running_into_one_that_has_parked():
     outcome = validate(loads("a.A\nbB.", domain="mapf"), by_agent([(0, 0), (0, 1), (1, 1)], [(1, 0), (1, 1)]))
     assert "in time step 2: agent a and agent b collide on (1, 1)" in outcome.reason
