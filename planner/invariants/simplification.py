@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from planner.analysis.effects import reads_of, variables_read
+from planner.analysis.effects import assignments, reads_of, variables_read
 from planner.analysis.mirrors import mirrored
 from planner.analysis.things import are_anonymous
 from planner.control._meter import Meter
@@ -65,8 +65,10 @@ def _room(problem: Problem, start: State, bodies: Bodies, counter: Variable) -> 
     """How far it is from the bottom of its range if moves subtract from it, and otherwise from the top."""
     values = [problem.value(start, counter, at) for at in problem.keys(counter)]
     extent = problem.extent(counter.type)
-    writes = [s for body in bodies.values() for s in statements_in(body) if isinstance(s, Assign)]
-    if any(part.op is Op.SUB for write in writes if write.variable is counter for part in write.value.walk()):
+    written = [s.value for body in bodies.values() for s in assignments(body) if s.variable is counter]
+    if written and all(value.op is Op.MOD for value in written):
+        return 0  # A clock that goes round cannot run out, so it is there for its value.
+    if any(part.op is Op.SUB for value in written for part in value.walk()):
         return min(values, default=0) - extent.start
     return extent.stop - 1 - max(values, default=0)
 

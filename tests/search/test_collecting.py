@@ -216,7 +216,7 @@ def test_the_tour_leaves_out_a_clock_that_the_search_must_keep():
         "    require (7 * here.row + 3 * here.column + time) % 20 > 3\n"
     )
     result = solve(World(rules, native(field(10))).problem())
-    assert result.optimal and "stays in the state" in "\n".join(result.explanation)
+    assert result.optimal and "variables: here, score, unfound, time," in "\n".join(result.explanation)
     assert (
         result.states_by_part["tour"] < 10_000
     )  # With the clock, each projection would be 60 times as large.

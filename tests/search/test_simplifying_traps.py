@@ -290,3 +290,19 @@ def test_a_counter_that_is_narrowed_takes_part_in_reachability():
         """
     result = solve(World(rules, native(["S#X", "..."])).problem())
     assert result.cost == 4 and "of rock" not in "\n".join(result.explanation)
+
+
+def test_a_clock_that_goes_round_is_not_taken_for_a_resource():
+    rules = """\
+        domain tide
+        var time: 0..99
+        action step(d: direction)
+            move d
+            time = (time + 1) % 100
+            require (time + here.column) % 7 != 0 or here.row > 0
+        goal here == cell(0, 8)
+        """
+    problem = World(rules, "map\nsize 2, 9\nstart = (0, 0)\n").problem()
+    result = solve(problem)
+    assert result.cost == solve(problem, search="ucs").cost == 10
+    assert not any(line.startswith("resources:") for line in result.explanation)
