@@ -30,7 +30,7 @@ cdef enum:
     NOT_YET = -0x7FFFFFFF  # In a flat table.
     UNDEFINED = -0x7FFFFFFE
     FLAT_AT_ONCE = 1 << 16  # Entries. Later ones are hashed, until results are so many that the room pays.
-    FLAT_PER_RESULT = 256
+    FLAT_PER_RESULT = 32
     INSTRUCTIONS_PER_TICK = 12
     GOES_ON = 8  # From `run_long`, which may also give an `Outcome`.
     JUMPS = 9
