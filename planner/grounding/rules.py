@@ -190,11 +190,11 @@ class Rules:
         """
         config, cells = self.config, self.problem.rows * self.problem.columns
         for_a_cell = min(config.grounding_work_per_cell, config.grounding_work_for_map // cells)
-        for_a_cell += (work - work // _PART_AT_ONCE) // cells
+        spread = (work - work // _PART_AT_ONCE) // (cells * max(1, len(_in_order(groups))))
         budgets = []
         for anchor, group in groups:
             own = config.grounding_work_per_move * min(len(group), config.most_paid_moves) // len(group)
-            on_one_cell = for_a_cell // len(self.moves) + own
+            on_one_cell = for_a_cell // len(self.moves) + spread + own
             budgets += [
                 on_one_cell if anchor else on_one_cell * cells + config.grounding_work_per_move
             ] * len(group)
