@@ -128,7 +128,9 @@ class SearchConfig(NamedTuple):
     sample_share: float = 0.05
     first_plan_share: float = 1 / 8  # For the anytime search, until it has a plan.
     better_plan_share: float = 1 / 25
-    long_search: int = 30_000_000  # Until then, an anytime search with no guide gets the smaller share.
+    long_search: int = (
+        30_000_000  # Until then, one with no guide gets the smaller share, and only under a limit.
+    )
     anytime_attempts: int = 12
     most_rare_features: int = 16  # Of the novelty search.
     novelty_handicap: float = 1.5  # The missing facts that the width search adds to a state with nothing new.

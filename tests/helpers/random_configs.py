@@ -33,6 +33,7 @@ EAGER = {
     "first_turn_share": (0.0,),
     "second_round": (0, 50, 1000),
     "first_regrounding": (1, 100),
+    "long_search": (0, 0, 30_000_000),
     "head_start_share": (300.0, 10_000.0),
     "worthwhile": (inf,),
     "worthwhile_symmetry": (1.0,),

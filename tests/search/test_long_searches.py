@@ -125,3 +125,29 @@ goal mark[1] and mark[2] and mark[5]
     ]
     assert all(estimate <= cost for estimate in estimates)
     assert not lets or estimates == [cost]
+
+
+def test_a_heuristic_outlives_a_regrounding_so_that_no_state_is_reopened(monkeypatch):
+    rules = """\
+        domain climb
+        cell height: 0..9
+        var stamina: 0..100 = 100
+        legend
+            "0".."9" height = digit
+        action step(d: direction)
+            stamina -= max(0, (here + d).height - here.height)
+            cost 1 + (here + d).height
+            move d
+        goal here == cell(rows - 1, columns - 1)
+        """
+    random = Random(1)
+    grid = ["".join(random.choices("0123456789", k=60)) for _ in range(60)]
+    problem = World(rules, native(grid) + "start = (0, 0)\n").problem()
+    monkeypatch.setattr("planner.grounding.regrounding._PART_FOR_ALL", 1)
+    config = SearchConfig(
+        grounding_work=0, grounding_work_for_map=0, grounding_work_per_move=60, first_regrounding=400_000
+    )
+    result, as_code = (solve(problem, config=config, without=off) for off in ((), "regrounding"))
+    assert any(line.startswith("regrounding: decision diagrams") for line in result.explanation)
+    assert result.cost == as_code.cost == 433
+    assert result.expanded < 1.1 * as_code.expanded

@@ -53,6 +53,7 @@ class InformedSearch:
         self.symmetries: Symmetries | None = None
         self.dominance: list[tuple[int, int]] = []
         self.distances = grid_distances(task) if self.config.uses("grid distance") else []
+        self._inherited: list[Heuristic] = []  # From the schedules before a regrounding.
         self.heuristic = self._combined([])
         self.search: BestFirst | IterativeDeepening | BoundedMemory
         self._schedule: Schedule
@@ -69,7 +70,8 @@ class InformedSearch:
         return self.search if self.weight == 1 and isinstance(self.search, BestFirst) else None
 
     def _combined(self, heuristics: list[Heuristic]) -> Heuristic:
-        return GoalAware(Max([*self.distances, *heuristics]), self.single_moves.goal, self.task.least_cost)
+        parts = [*self.distances, *self._inherited, *heuristics]
+        return GoalAware(Max(parts), self.single_moves.goal, self.task.least_cost)
 
     def run(self) -> None:
         self._restart()
@@ -156,7 +158,9 @@ class InformedSearch:
     def _anytime_work(self, anytime: "AnytimeSearch", turn: int, built: int) -> float:
         """With nothing to head for, its plan is of use only at a limit, which a short search seldom meets."""
         is_guided = self._schedule.counts_goals or anytime.heads_for_facts
-        if self.progress.plan is None and (is_guided or self.work >= self.config.long_search):
+        if not is_guided and self.work < self.config.long_search:
+            return self.config.better_plan_share * turn if self.progress.has_deadline else 0
+        if self.progress.plan is None:
             return self.config.first_plan_share * max(turn, built)
         return self.config.better_plan_share * turn
 
@@ -269,6 +273,7 @@ class InformedSearch:
         from planner.search.schedule.catalogue import second_builders
 
         if self._reground():
+            self._inherited += self._schedule.heuristics
             self._schedule = self._new_schedule()
         schedule = self._schedule
         if (self.work >= self.config.second_round or has_tables()) and not self._has_all_builders:
@@ -288,6 +293,8 @@ class InformedSearch:
             schedule.counts_goals or sample.favours(schedule.heuristics, self.distances)
         ):
             self.distances = []  # Each mover's takes time, and says little beside a sum over the whole goal.
+        if self._inherited and sample.favours(schedule.heuristics, self._inherited):
+            self._inherited = []  # Any sooner, estimates would fall, and A* would reopen state after state.
         self.heuristic = self._combined(schedule.heuristics)
         successors = schedule.macro_moves.successors if schedule.macro_moves else self.single_moves
         symmetries, search = schedule.symmetries or self.symmetries, self.search
