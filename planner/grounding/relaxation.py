@@ -4,9 +4,11 @@ at no greater cost.
 
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from planner.analysis.effects import assignments
+from planner.language.diagnostics import InputError
 from planner.language.tree import (
     BOOL,
     INT,
@@ -113,13 +115,22 @@ class _Relaxer:
             return [need for side in test.args[0].args for need in self._known_needs(negated(side))]
         return [need for side in test.args for need in self._known_needs(side)] if test.op is Op.AND else []
 
+    def _requirement(self, require: Require) -> Require | None:
+        with suppress(InputError):  # Joined anew, the needs may be too deep.
+            if needs := self._known_needs(require.condition):
+                return require._replace(condition=joined(Op.AND, needs))
+        return None
+
     def _branch(self, branch: If) -> If | None:
         condition, then, otherwise = branch.condition, self._block(branch.then), self._block(branch.otherwise)
         if not (self._is_unknown(condition) and _only_refuses(then + otherwise)):
             return If(self._condition(condition), then, otherwise, branch.span)
         # Of `if here.pit or here == monster`, the pit is still a reason.
-        reasons = [holds(negated(need)) for need in self._known_needs(negated(condition))]
-        return If(joined(Op.OR, reasons), then, (), branch.span) if reasons and then else None
+        with suppress(InputError):  # Written out, the reasons may be too large.
+            reasons = [holds(negated(need)) for need in self._known_needs(negated(condition))]
+            if reasons and then:
+                return If(joined(Op.OR, reasons), then, (), branch.span)
+        return None
 
     def _loop(self, loop: For) -> For | None:
         body = self._block(loop.body)
@@ -133,7 +144,10 @@ class _Relaxer:
         """An item is also passed over if an unknown part is undefined, whatever the other parts say."""
         if not self._is_unknown(where):
             return where
-        return Expr(Op.AND, BOOL, (self._condition(where), OpenChoice("defined", BOOL).use()))
+        is_defined = OpenChoice("defined", BOOL).use()
+        with suppress(InputError):  # The filter may have no level to spare.
+            return Expr(Op.AND, BOOL, (self._condition(where), is_defined))
+        return is_defined
 
     def _block(self, block: Block) -> Block:
         return tuple(relaxed for statement in block if (relaxed := self._statement(statement)))
@@ -146,9 +160,8 @@ class _Relaxer:
                 self.unknown.add(variable)
             case Cost(value) if self._is_unknown(value):
                 self._cost_is_unknown = True
-            case Require(condition):
-                if needs := self._known_needs(condition):
-                    return statement._replace(condition=joined(Op.AND, needs))
+            case Require():
+                return self._requirement(statement)
             case If():
                 return self._branch(statement)
             case Together(variables, body, span):

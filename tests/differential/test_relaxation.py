@@ -7,6 +7,7 @@ from helpers.random_rules import on_random_worlds
 from helpers.search_support import Compiled
 from helpers.worlds import World
 
+from planner import solve
 from planner.grounding.goal import Goal, goal_test
 from planner.grounding.relaxation import relax
 from planner.grounding.rules import Rules, TooLarge
@@ -93,3 +94,39 @@ def test_a_test_of_what_is_forgotten_goes_and_the_rest_stays(lines, kept):
     names = {getattr(part.ref, "name", None) for test in tests for part in test.walk()}
     assert names & {"wall", "pit", "unknown"} == kept
     assert count_moves_covered(problem, lambda variable: variable is at, Random(0))
+
+
+FUELLED = """\
+domain fuelled
+cell height: 0..9
+var fuel: 0..1000 = 1000
+legend
+    "."
+    "@" start
+def high0(n: int) = here.height == n + 1
+{functions}
+def half = here.height{sum}
+action step(d: direction)
+    move d
+    fuel -= 1
+    {lines}
+goal here == cell(1, 2)
+"""
+DEEP = "half" + " + here.height" * 44 + " > 3"
+MIXED = " or ".join(f"fuel == {n} or here.height == {n + 9}" for n in range(32))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "if high11(1) or fuel == 0\n        lose",
+        f"if {DEEP} or ({MIXED})\n        lose",
+        f"require not ({DEEP} or ({MIXED}))",
+        f"for e: direction where half{' + here.height' * 48} > 3 or fuel == 3\n        here.height = 0",
+    ],
+    ids=["large branch", "deep branch", "deep requirement", "deep filter"],
+)
+def test_rules_within_the_limits_are_solved_though_relaxed_ones_would_pass_them(lines):
+    functions = "\n".join(f"def high{n + 1}(n: int) = high{n}(n) or high{n}(n)" for n in range(11))
+    rules = FUELLED.format(functions=functions, sum=" + here.height" * 50, lines=lines)
+    assert solve(World(rules, "@..\n...").problem()).cost == 3
