@@ -23,16 +23,18 @@ class _Step(NamedTuple):
 
 
 _KEPT = PerFamily[tuple[tuple[Problem, State, SearchConfig], dict[Hashable, _Step]]]()
-_PROGRAMS = PerFamily[tuple[Problem, dict[Hashable, Program]]]()
+_PROGRAMS = PerFamily[tuple[tuple[Problem, SearchConfig], dict[Hashable, Program]]]()
 
 
-def kept_program(problem: Problem, key: Hashable, make: Callable[[], Program]) -> Program:
-    """What `make` gives, which may depend only on the problem and the key."""
+def kept_program(
+    problem: Problem, config: SearchConfig, key: Hashable, make: Callable[[], Program]
+) -> Program:
+    """What `make` gives, which may depend only on the problem, the configuration and the key."""
     if problem.rows * problem.columns > _MOST_CELLS:
         return make()
     kept = _PROGRAMS.get(problem.family)
-    if not kept or kept[0] is not problem or len(kept[1]) > _MOST_PROGRAMS:
-        kept = _PROGRAMS.put(problem.family, (problem, {}))
+    if not kept or kept[0] != (problem, config) or len(kept[1]) > _MOST_PROGRAMS:
+        kept = _PROGRAMS.put(problem.family, ((problem, config), {}))
     if key not in kept[1]:
         kept[1][key] = make()
     return kept[1][key]

@@ -177,7 +177,8 @@ class Rules:
         labels = tuple(move.label for move in moves)
         return kept_program(
             self.problem,
-            (tuple(self.arrays), tuple(bodies.items()), labels, self.config, is_concrete),
+            self.config,
+            (tuple(self.arrays), tuple(bodies.items()), labels, is_concrete),
             lambda: moves_program(
                 self.problem, self.arrays, bodies, moves, self.config, is_concrete=is_concrete
             ),

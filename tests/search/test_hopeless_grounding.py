@@ -81,3 +81,8 @@ def test_a_probe_and_later_searches_share_their_program(monkeypatch):
     )
     assert later.cost == first.cost - 1
     assert sum(options["is_concrete"] for _, options in calls) == 1
+
+
+def test_a_configuration_need_not_be_hashable():
+    config = DEFAULT_CONFIG._replace(without={"mirrors"})
+    assert solve(World(TWINS, "a.a\n...\n.xx").problem(), config=config).cost == 3
