@@ -23,7 +23,7 @@ SHAPES = [
     *("dials", "balls", "mirrors", "counters", "lights", "pegs", "tiles", "twins", "indices", "scalars"),
     *("crew", "flags", "scores", "fuel", "cargo", "robots", "tokens", "marbles", "slides", "parcels"),
     *("couriers", "lamps", "coins", "switches", "resources", "positions"),
-    *("tallies", "batteries", "pods", "knights", "fires", "floods", "sliding", "rooms", "paints"),
+    *("tallies", "batteries", "pods", "knights", "fires", "floods", "sliding", "rooms", "paints", "tilts"),
 ]
 DEAR_KINDS = {"free": KINDS["free"], "movers": MOVER_KINDS["movers"]}  # Each world is picked from many.
 

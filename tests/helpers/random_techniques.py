@@ -196,6 +196,36 @@ action go(b: bot, d: direction)
         rules += f"goal ({self.one(*ends, ends[0])}) and all c: cell: not c.coin\n"
         return self.board(rules, [(1, 8), (2, 4), (1, 9)], "rrkGc!")
 
+    def tilts(self):
+        """No move says which mover it moves, so each borrows an anchor: a mover's own, the agent's, or a spare."""
+        kind = self.one("thing bot\n    var at: cell", "thing bot\n    var at: cell?", "token bot")
+        free = "not (b.at + d).wall" + " and (b.at + d).bot == none" * kind.startswith("token")
+        steps = [
+            f"for b: bot where {free} {self.some('together')}\n        move b d",
+            f"for b: bot\n        while inside(b.at + d) and {free}\n            move b d",
+            "move chosen d\n    require not chosen.at.wall",
+        ]
+        step, has_agent = self.one(*steps), self.random.random() < 0.3
+        rules = f"""\
+    "r" bot
+    "c" coin
+{kind}
+cell coin: bool
+let oldest = first b: bot
+var chosen: bot? = oldest
+action tilt(d: direction)
+    {step}
+    for b: bot where b.at.coin
+        b.at.coin = false
+{"        b.at = none" if kind.endswith("?") else ""}
+{self.some(f"    cost {self.one('0', '3', '2 + d.row', 'oldest.at.toll')}", 0.5)}
+"""
+        rules += "action choose(b: bot)\n    chosen = b\n" * ("chosen" in step) + WALK * has_agent
+        rules += self.some("action go(b: bot, d: direction)\n    move b d\n    cost 2\n")
+        ends = ["oldest.at == exit", "any b: bot: b.at == exit", "all b: bot: b.at.row == exit.row", "true"]
+        rules += f"goal ({self.one(*ends)}) and all c: cell: not c.coin\n"
+        return self.board(rules, [(1, 7), (2, 4), (3, 3)], "S" * has_agent + self.one("r", "rr", "rr") + "c")
+
     def rooms(self):
         """Movers on two sides of a wall, with coins of their own, unless a gap or a lever lets them share some."""
         rules = f"""\
