@@ -15,7 +15,7 @@ from planner.language.tree import Cost, Op, Variable, statements_in
 from planner.maps.alphabet import Alphabet
 from planner.maps.boards import Board
 from planner.maps.legend import map_from_grid
-from planner.maps.lines import Kind, Line
+from planner.maps.lines import Line
 from planner.maps.map import Grid, Map, typecode_for
 from planner.maps.obstacles import lay_walls, obstacle
 from planner.maps.size import check_size
@@ -109,30 +109,21 @@ def read_table(alphabet: Alphabet, source: Source, board: Board, separator: str)
     if in_legend or alphabet.notation or ((has_letters or not domain.fields) and not wall):
         rows = alphabet.translated([[cells[word] for word in row] for row in table.rows], table.span)
         return map_from_grid(domain, Grid(rows, [line.number for line in table.lines], stride=0), span)
-    return _map_of_numbers(domain, table, wall, board.sized)
-
-
-def _refuse_labels(table: _Table) -> None:
-    """A first row or column may be cells, or may count the others or give their size."""
-    top, left, span = table.rows[0], [row[0] for row in table.rows], table.span(0, 0)
-    above = Line(span.line - 1, uncommented(table.source.line(span.line - 1)), Kind.PROSE)
-    names = len(_cells_in(table.source, above, table.separator or ",")) if above.number else 0
-    is_named = top[0] == "1" and names == len(top) and table.separator != " "
-    is_slope = top[0] == "1" and _counts_up(top) and _counts_up(left) and names < max(2, len(top) - 1)
-    # A maze of two columns may well start with 0 and 1.
-    across = _counts_up(top) and len(top) > (1 if table.words.keys() - {"0", "1"} else 2) and not is_named
-    hint = "remove them; if they are cells, put a line with the size above the table"
-    if not is_slope and (across or (_counts_up(left) and len(left) > 2)):
+    top, left = table.rows[0], [row[0] for row in table.rows]
+    # Costs may well be 1, 2, 3. They are more likely labels below the columns' names, or in a long first row.
+    above = unwrapped(uncommented(source.line(span.line - 1))) if span.line > 1 and table.separator else ""
+    has_header = bool(above.strip()) and 0 <= len(top) - len(re.findall(r"\w[\w.-]*", above)) <= 1
+    suspect = left if has_header else top if len(top) > 4 and top[:2] != left[:2] else None
+    edges = [edge for edge in (top, left) if edge[0] == "0" or edge is suspect]
+    if not board.sized and len(left) > 1 and any(len(edge) > 2 and _counts_up(edge) for edge in edges):
+        hint = "remove the numbering; if these are cells, put a line with the size above the table"
         raise InputError("these numbers may be cells, or may count the rows or columns", span, hint=hint)
-    if table.separator and sorted(top[:2]) == sorted(map(str, (len(left) - 1, len(top)))):
-        raise InputError("these numbers may be cells, or may start with the table's size", span, hint=hint)
+    return _map_of_numbers(domain, table, wall)
 
 
-def _map_of_numbers(domain: Domain, table: _Table, wall: str | None, sized: bool) -> Map:
+def _map_of_numbers(domain: Domain, table: _Table, wall: str | None) -> Map:
     walls = {w for w in table.words if _INFINITE.fullmatch(w) or (wall and plain(w) == plain(wall))}
     values = {word: table.value(word) for word in table.words if word not in walls}
-    if not sized and len(table.rows) > 1 and "[" not in table.lines[0].text:  # A list has no labels.
-        _refuse_labels(table)
     fields = [field for field in domain.fields.values() if field.type.numeric and not field.derived]
     found = set(values.values())
     is_two_tone = {*found, number_in(wall or "")} in _BLACK_AND_WHITE or (walls and found == {0})
