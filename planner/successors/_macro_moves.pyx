@@ -41,6 +41,7 @@ cdef class Walks(DiagramSuccessors):
     cdef cost_t walked  # The cost of the way to that pose.
     cdef int32_t move  # The one of `graph.other_moves` that is being followed.
     cdef bint must_end
+    cdef cost_t longest  # No walk that costs more is taken.
     cdef bint retracing  # Then the three vectors below are filled in.
     cdef Ints last_poses  # By edge.
     cdef Ints came_from, came_by  # By pose.
@@ -49,7 +50,7 @@ cdef class Walks(DiagramSuccessors):
         super().__init__(walker.graph.diagrams, goal, walker.meter)
         self.graph, self.walker, self.ready, self.state = walker.graph, walker, ready, Words(self.words)
         self.final_values = None if final_values is None else Ints(final_values)
-        self.has_masks = has_masks
+        self.has_masks, self.longest = has_masks, INFINITE_COST
         self.guarded = GuardedMoves(self.graph, self.layout, final_values is None, has_masks)
         sources = self.layout.sources.tolist()
         self.pose_words = Ints([sources.index(source) for source in self.graph.layout.sources.tolist()])
@@ -72,7 +73,7 @@ cdef class Walks(DiagramSuccessors):
         self.search.relax(self.first_pose + self.pose_of(state), 0)
         while True:
             node = self.search.take()
-            if node < 0:
+            if node < 0 or self.search.costs.data[node] > self.longest:
                 break
             self.walked = self.search.costs.data[node]
             if hopping and node >= self.first_pose:
@@ -203,7 +204,7 @@ cdef class Walks(DiagramSuccessors):
         cdef Edge* edge
         cdef list labels = []
         copy_state(wanted.data, target_of(edge_at(self, position)), self.words)
-        self.retrace(state)
+        self.retrace(state, edge_at(self, position).cost)
         for position in range(self.count):
             edge = edge_at(self, position)
             if edge.cost < least and same_state(target_of(edge), wanted.data, self.words):
@@ -217,11 +218,11 @@ cdef class Walks(DiagramSuccessors):
             pose = self.came_from.data[pose]
         return labels[::-1]
 
-    cdef int retrace(self, const word_t* state) except -1:
-        """Expands a state without hops, and without stopping at the goal."""
+    cdef int retrace(self, const word_t* state, cost_t longest) except -1:
+        """Expands a state as far as some cost, without hops, and without stopping at the goal."""
         saved = self.search, self.first_pose, self.ready
         self.search, self.first_pose, self.ready = self.walker.stepping, 0, None
-        self.count, self.retracing = 0, True
+        self.count, self.retracing, self.longest = 0, True, longest
         self.last_poses, self.came_from, self.came_by = Ints(), Ints(), Ints()
         self.came_from.resize(self.graph.poses.size)
         self.came_by.resize(self.graph.poses.size)
@@ -229,7 +230,7 @@ cdef class Walks(DiagramSuccessors):
             return self.expand(state)
         finally:
             self.search, self.first_pose, self.ready = saved
-            self.retracing = False
+            self.retracing, self.longest = False, INFINITE_COST
 
 
 @cython.final
