@@ -4,7 +4,8 @@ These are *structural symmetries* (Shleyfman and others 2015). Geometry only pro
 against the goal and every ground operator.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -80,14 +81,14 @@ def verify_symmetries(
     """Those that map every operator to one of the same cost. With the identity, they form a group."""
     yield _WORK_PER_OPERATOR * len(operators)
     analysis.meter.spend(_WORK_PER_OPERATOR * len(operators))
-    identity = _identity(analysis.task)
-    originals = {_image(operator, identity) for operator in operators}
+    originals = set(map(_operator_images(_identity(analysis.task)), operators))
     verified = []
     for permutation in proposed:
         yield 0
+        image_of = _operator_images(permutation)
         for operator in operators:
             analysis.meter.spend(_WORK_PER_OPERATOR)
-            if _image(operator, permutation) not in originals:
+            if image_of(operator) not in originals:
                 break
         else:
             verified.append(permutation)
@@ -193,16 +194,21 @@ def _keeps_goal(permutation: Permutation, task: GroundTask) -> bool:
     )
 
 
-def _image(operator: Operator, permutation: Permutation) -> Hashable:
+def _operator_images(permutation: Permutation) -> Callable[[Operator], Hashable]:
     """What an operator becomes, its label aside. None if it needs or makes a fact that no state has."""
     variables, indices = permutation
-    conditions = {
-        variables[v]: as_bits(
+
+    @cache  # A test such as `!= x` lists nearly every cell, and many operators have it.
+    def mapped(v: int, bits: int) -> int:
+        return as_bits(
             indices[v][value_index] for value_index in indices_in(bits) if value_index in indices[v]
         )
-        for v, bits in operator.conditions.items()
-    }
-    effects = {variables[v]: indices[v].get(value_index) for v, value_index in operator.effects.items()}
-    if 0 in conditions.values() or None in effects.values():
-        return None
-    return frozenset(conditions.items()), frozenset(effects.items()), operator.cost
+
+    def image_of(operator: Operator) -> Hashable:
+        conditions = {variables[v]: mapped(v, bits) for v, bits in operator.conditions.items()}
+        effects = {variables[v]: indices[v].get(value_index) for v, value_index in operator.effects.items()}
+        if 0 in conditions.values() or None in effects.values():
+            return None
+        return frozenset(conditions.items()), frozenset(effects.items()), operator.cost
+
+    return image_of
