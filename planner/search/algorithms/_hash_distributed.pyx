@@ -59,6 +59,18 @@ cdef class Shard(BestFirst):
         self.stride = sizeof(Message) // sizeof(word_t) + self.registry.words * (1 + (self.symmetries is not None))
         self.inbox, self.outboxes = Inbox(), Objects([Words() for _ in range(2 * SHARDS)])
 
+    cdef int take_over(self, BestFirst search) except -1:
+        """For the only shard. The states are not copied, so that search cannot go on."""
+        cdef state_id id
+        self.registry, self.parents, self.queue = search.registry, search.parents, search.queue
+        self.registry.meter, self.open_count = self.meter, search.open_count
+        if self.fronts is not None:
+            self.fronts = search.fronts
+            self.fronts.fronts.meter = self.meter
+        for id in range(1, self.parents.size):
+            self.parents.data[id] <<= SHARD_BITS
+        return 0
+
     cdef inline int owner_of(self, const word_t* key, uint64_t hashed) noexcept nogil:
         """The registry goes by the upper half of a hash. States that may dominate each other must meet in one shard."""
         if self.fronts is not None:
@@ -176,7 +188,11 @@ cdef class HashDistributed(BestFirst):
         self.threads, limits = min(threads, SHARDS), self.meter.limits
         self.generators = Objects([self.successors.fork(Meter(limits)) for _ in range(min(threads, count))])
         self.shards = Objects([Shard(number, count, search, Meter(limits)) for number in range(count)])
-        self.distribute(search, filled_ints(search.registry.size, 0))
+        if is_cut:
+            self.distribute(search, filled_ints(search.registry.size, 0))
+        else:
+            (<Shard> self.shards.data[0]).take_over(search)
+        self.collect()
 
     cdef int distribute(self, BestFirst search, Ints links) except -1:
         cdef Shard first = self.shards.owned[0], shard
@@ -198,7 +214,7 @@ cdef class HashDistributed(BestFirst):
             for shard in self.shards.owned:
                 shard.fronts.admitted = search.fronts.admitted // shard.count
                 shard.fronts.pruned = search.fronts.pruned // shard.count
-        return self.collect()
+        return 0
 
     def advance(self, int64_t expansions, int64_t work):
         for shard in self.shards.owned:
