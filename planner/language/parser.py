@@ -25,9 +25,8 @@ else:
 
 MAX_RULES_LENGTH = 200_000
 _TAB_WIDTH = 4
-_UNKNOWN = Source(
-    "", ""
-)  # The layout pass does not know its source, so its errors are given that afterwards.
+# The layout pass does not know its source, so its errors are given that afterwards.
+_UNKNOWN = Source("", "")
 
 
 class Indentation(PostLex):

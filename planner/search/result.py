@@ -32,9 +32,8 @@ class Result:
     work: int = field(default=0, repr=False, compare=False)  # All of it, in counted steps of the core.
     # What each search has expanded, and what each derived heuristic has gone through.
     states_by_part: dict[str, int] = field(default_factory=dict, repr=False, compare=False)
-    explanation: tuple[str, ...] = field(
-        default=(), repr=False, compare=False
-    )  # What was derived, and its cost.
+    # What was derived, and its cost.
+    explanation: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _problem: Any = field(default=None, repr=False, compare=False)
     _start: Any = field(default=None, repr=False, compare=False)
 
