@@ -9,7 +9,7 @@ from planner.language.diagnostics import InputError, did_you_mean, listed
 TECHNIQUES = (
     *("reachability", "diagrams", "shared diagrams", "regrounding", "move masks", "probing"),
     *("bitboards", "code motion", "arithmetic tables", "tail calls"),
-    *("loop fusion", "common quantifiers", "preconditions"),
+    *("loop fusion", "common quantifiers", "preconditions", "lifted moves"),
     *("mirrors", "resources", "counters", "like things"),
     *("grid distance", "ALT", "pattern database", "dirty bits"),
     *("additive patterns", "cost partitioning", "disjoint patterns"),
@@ -50,6 +50,7 @@ class SearchConfig(NamedTuple):
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
     fewest_guarded_loops: int = 2  # In a filter, for the flags that it needs to be looked for first.
     most_word_instructions: int = 600  # For one test of a filter.
+    many_moves: int = 32  # Of one action. From so many on, a query picks those to try.
     least_hoisted_parts: int = 6  # Of a test that is taken out of the rounds of a recursion.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
     most_shared_cases: int = 1 << 18  # Of a recursive function whose answers serve all moves from a state.
@@ -64,6 +65,7 @@ class SearchConfig(NamedTuple):
     grounding_work_per_move: int = 150
     most_paid_moves: int = 16  # Of one mover, or of none. With more, diagrams wait for a long search.
     saved_grounding_share: float = 0.25  # Of the first amount: the most that cheap moves leave to dear ones.
+    most_moves_on_cells: int = 50_000_000  # Of one mover, times the cells. With more, no pass is begun.
     grounding_attempts: int = 3  # Each leaves out the action that spoiled the last.
     most_questions: int = 1000  # On one path through a move. Each takes a frame of the stack.
     work_before_merging: int = 300  # Most moves are done sooner, and merging paths would only slow them.

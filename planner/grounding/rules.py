@@ -1,5 +1,6 @@
 """The rules of one problem, ready to be compiled and explored."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -70,6 +71,8 @@ class Rules:
         """The ground variables that change, with their values, if `wide` arrays may have any."""
         bodies = {name: without_costs(body) for name, body in bodies.items()}
         groups, work = self._groups_of(bodies, wide), self.config.grounding_work
+        if refusal := self._too_many_moves(groups):
+            return refusal
         reachability = Reachability(
             self._machine(bodies, groups, variables),
             self._budgets(groups, work),
@@ -92,6 +95,8 @@ class Rules:
     ) -> Diagrams | TooLarge:
         """A test of a forgotten variable becomes a choice that is left open."""
         groups = self._groups_of(bodies, forgotten)
+        if refusal := self._too_many_moves(groups):
+            return refusal
         entries: dict[int | None, list[int]] = {}
         for (anchor, _), numbers in zip(groups, _ranges(groups), strict=True):
             variable = anchor and variables.number(self.arrays[anchor.variable], anchor.at)
@@ -114,6 +119,14 @@ class Rules:
         diagrams = self._attempt(grounding, groups, work, lambda: grounding.run(entries.items()), work_left)
         self.endless_loop = self.endless_loop or machine.endless_loop
         return diagrams
+
+    def _too_many_moves(self, groups: _Groups) -> TooLarge | None:
+        """Merely compiling them for a pass that cannot end would take longer than many a search."""
+        most = self.config.most_moves_on_cells // (self.problem.rows * self.problem.columns)
+        for anchor, group in groups:
+            if anchor and len(group) > max(most, self.config.most_sharing_moves):
+                return TooLarge(Counter(move.action.name for move in group).most_common(1)[0][0], True)
+        return None
 
     def _attempt(
         self,

@@ -1,9 +1,12 @@
 """What a move's label may be, and how it spells a value."""
 
+import re
 from collections.abc import Container
 
 from planner.language.diagnostics import InputError, Span
 from planner.language.tree import Type
+
+_LABEL = re.compile(r"[^\s,;#]+")
 
 
 def check_label(label: str, span: Span, taken: Container[str]) -> None:
@@ -14,7 +17,7 @@ def check_label(label: str, span: Span, taken: Container[str]) -> None:
 
 
 def can_spell(label: str) -> bool:
-    return bool(label) and not any(character.isspace() or character in ",;#" for character in label)
+    return bool(_LABEL.fullmatch(label))
 
 
 def value_name(value: int, type: Type) -> str:

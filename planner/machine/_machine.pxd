@@ -72,6 +72,7 @@ cdef class Machine:
     cdef Overlay scratch  # What a move keeps for itself. A word that has not been written is 0.
     cdef Longs lasting  # The same, for what reads only the map.
     cdef int64_t answer
+    cdef Ints proposed  # The entries that a query has found.
     cdef Machine origin  # That this one is a fork of, or None.
     cdef int32_t endless  # The address of a loop that was found not to end, or -1.
 

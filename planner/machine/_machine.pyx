@@ -87,7 +87,7 @@ cdef class Machine:
         self.memo = StateRegistry(1 + program.most_parameters, 1, meter)
         self.memo_key, self.flat_memo = Words(self.memo.words), Ints()
         self.assumptions, self.assumed = Assumptions(), filled_ints(variables.numbers.size, -1)
-        self.endless = -1
+        self.endless, self.proposed = -1, Ints()
         self.most_remembered = program.config.most_remembered
         self.first_snapshot = 1 << program.config.first_snapshot_bits
         self.valuation = Valuation(variables, program.boards) if program.is_concrete else None
@@ -352,6 +352,9 @@ cdef class Machine:
         elif opcode == Opcode.CHOOSE:
             self.resume = address
             return ASKS_EITHER
+        elif opcode == Opcode.PROPOSE:
+            if a >= 0:
+                self.proposed.push(a)
         elif opcode == Opcode.ADD_COST:
             result = b if b == self.most_cost else max(-self.most_cost, min(a + b, self.most_cost))
         elif opcode == Opcode.WRITE:

@@ -31,6 +31,7 @@ class Assembler:
         self.problem, self.config, self.is_concrete = problem, config, is_concrete
         self._line = 0
         self.loops: dict[int, Span] = {}
+        self.queries: list[tuple[int, int, int]] = []
         self.flat_sizes: list[int] = []  # By the number of a flat table.
         self.memory = {"scratch": 0, "lasting": 0}
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.
@@ -118,9 +119,10 @@ class Assembler:
             self._tabulated[expr, item] = tabulate(self.problem.evaluator, expr, item, values, self.config)
         return self._tabulated[expr, item]
 
-    def add_entry(self, label: int, address: int, arguments: Iterable[tuple[int, int]]) -> None:
-        """`arguments` are registers, with the values to start them with."""
+    def add_entry(self, label: int, address: int, arguments: Iterable[tuple[int, int]]) -> int:
+        """`arguments` are registers, with the values to start them with. Returns the entry's number."""
         self._entries.append((label, address, [part for argument in arguments for part in argument]))
+        return len(self._entries) - 1
 
     def program(self, boards: list[Bitboard]) -> Program:
         lists = [0]
@@ -132,10 +134,8 @@ class Assembler:
             lists.extend((len(items), *items))
             return len(lists) - len(items) - 1
 
-        instructions, moved = (
-            self._code,
-            {start: start for start in (*self.loops, *(e[1] for e in self._entries))},
-        )
+        starts = (*self.loops, *(entry[1] for entry in self._entries), *(query[2] for query in self.queries))
+        instructions, moved = self._code, {start: start for start in starts}
         if self.is_concrete:
             from planner.machine.peephole import Peephole
 
@@ -144,13 +144,13 @@ class Assembler:
         live = [] if self.is_concrete else self._live_registers()
         # The machine makes room for flat tables from the front, so the small ones come first.
         by_size = sorted(range(len(self.flat_sizes)), key=self.flat_sizes.__getitem__)
-        starts = dict(zip(by_size, accumulate(sorted(self.flat_sizes), initial=0), strict=False))
+        offsets = dict(zip(by_size, accumulate(sorted(self.flat_sizes), initial=0), strict=False))
         for address, instruction in enumerate(instructions):
             opcode, result, left, right, operand, otherwise, table, parameters, _ = instruction
             registers = _members(live[address]) if opcode in _CHOICE_POINTS else parameters
             operand = operand.address if isinstance(operand, Label) else operand
             target = otherwise.address if otherwise else NOWHERE
-            table = table if isinstance(table, int) else listed((starts[table[0]], *table[1:]))
+            table = table if isinstance(table, int) else listed((offsets[table[0]], *table[1:]))
             last = registers[0] if opcode in _THREE_OPERANDS else listed(registers)
             code.append((_NUMBERS[opcode], result, left, right, operand, target, table, last))
         entries = [(label, moved[address], listed(arguments)) for label, address, arguments in self._entries]
@@ -159,6 +159,7 @@ class Assembler:
             code,
             entries,
             self._shared() if self.is_concrete else [],
+            [(first, end, moved[address]) for first, end, address in self.queries],
             lists,
             self._registers,
             [(table, first) for _, table, first in self._tables.values()],

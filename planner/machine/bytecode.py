@@ -11,7 +11,7 @@ from planner.maps.map import Table
 OPCODES = (
     *("accept", "refuse", "jump", "jump_if", "jump_unless"),
     *("jump_equal", "jump_unequal", "jump_less", "jump_not_less"),
-    *("call", "leave", "recall", "remember", "repeat", "choose"),
+    *("call", "leave", "recall", "remember", "repeat", "choose", "propose"),
     *("move", "move_and_jump"),
     *("add_cost", "write", "read", "read_equals", "lookup", "attribute_equals"),
     *("get_scratch", "set_scratch", "get_lasting", "set_lasting"),
@@ -81,6 +81,7 @@ class Program(NamedTuple):
     code: list[tuple[int, ...]]
     entries: list[tuple[int, int, int]]
     shared: list[int]  # By entry: how many of its address and its first arguments are the last entry's.
+    queries: list[tuple[int, int, int]]  # A range of entries, and the address that proposes some of them.
     lists: list[int]  # Each list starts with its length.
     registers: list[int]  # Their first values.
     tables: list[tuple[Table, int]]  # Each with its first index.

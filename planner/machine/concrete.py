@@ -1,8 +1,10 @@
 """Compiles expressions for a program that runs on whole states, where bitboards can do the work over cells."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from math import prod
 
+from planner.language.diagnostics import InputError
 from planner.language.tree import (
     BINDERS,
     CELL,
@@ -26,7 +28,7 @@ from planner.machine.boards import Boards
 from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import are_alike, arithmetic_of, conjunction, conjuncts, fixed_items, values_of
-from planner.machine.loop_shapes import needed_flags
+from planner.machine.loop_shapes import coordinate_bounds, needed_flags
 from planner.machine.tail_calls import Chain, has_only_tail_calls
 from planner.machine.word_loops import attempt, end_of, has_bitboards, scan, take_items
 from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
@@ -213,7 +215,7 @@ class ConcreteCompiler(ExpressionCompiler):
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
             start = assembler.address
             self.declare(local)
-            words = scan(self, local, tests, done, body, hints)
+            words = scan(self, local, tests, done, body, [*self._nearness(local, tests), *hints])
             if words.tests and not (listed and _are_fixed(words.tests, local)):
                 following = take_items(self, local, words, body)
                 self.require(
@@ -222,6 +224,14 @@ class ConcreteCompiler(ExpressionCompiler):
                 return following
             assembler.take_back(start)
         return super().loop(local, items, where, done, fail, body)
+
+    def _nearness(self, item: Local, tests: list[Expr]) -> list[Expr]:
+        """Words cannot measure a distance, but they can keep to the square round it."""
+        with suppress(InputError):  # Written out, the bounds may be too large.
+            if item.type.kind == "cell" and self.assembler.config.uses("preconditions"):
+                asked = (test for test in tests if not self.boards.can_tabulate(test, item))
+                return [bound for test in asked for bound in coordinate_bounds(item, test)]
+        return []
 
     def _require_flags(self, where: Expr, done: Label) -> None:
         """A filter with loops of its own is spared where one word shows that nothing has a flag that it needs."""

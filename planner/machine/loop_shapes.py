@@ -1,6 +1,23 @@
 """What the form of a loop tells: that a `while` only asks what its `for` does, or what a filter needs."""
 
-from planner.language.tree import FALSE, TRUE, Expr, For, Op, Together, Variable, While, holds, is_holds
+from planner.language.constructors import whole
+from planner.language.tree import (
+    BOOL,
+    FALSE,
+    INT,
+    TRUE,
+    Expr,
+    For,
+    Local,
+    Op,
+    Together,
+    Variable,
+    While,
+    const,
+    holds,
+    is_holds,
+    negated,
+)
 from planner.language.typing_rules import substituted
 from planner.machine.functions import are_alike, conjunction, conjuncts
 
@@ -31,6 +48,41 @@ def needed_flags(test: Expr) -> list[Variable]:
         one, other = map(needed_flags, args)
         return [flag for flag in one if flag in other]
     return []
+
+
+def coordinate_bounds(item: Local, test: Expr) -> list[Expr]:
+    """The bounds on a cell's column and row that follow from a test such as `distance(c, here) <= 2`."""
+    op, args = test.op, test.args
+    if op is Op.CALL and not test.has_loop():
+        body = substituted(test.function.body, dict(zip(test.function.parameters, args, strict=True)))
+        return [bound for part in conjuncts(body) for bound in coordinate_bounds(item, part)]
+    if op is Op.NOT and args[0].op is Op.LT:
+        return _within(item, args[0].args[1], args[0].args[0])
+    if op is Op.IN:
+        return _within(item, args[0], const(max(test.options, default=0), INT))
+    if op is Op.EQ:
+        return _within(item, *args) or _within(item, *reversed(args))
+    return _within(item, *args) if op is Op.LT else []
+
+
+def _within(item: Local, length: Expr, most: Expr) -> list[Expr]:
+    """What follows if a distance from the item is no more than some number."""
+    op, args, own = length.op, length.args, item.use()
+    if item in most.free_locals():
+        return []
+    if op is Op.MAX or (op is Op.ADD and all(side.op is Op.ABS for side in args)):
+        return [bound for side in args for bound in _within(item, side, most)]
+    pairs = []
+    if op in (Op.DISTANCE, Op.CHEBYSHEV):
+        pairs = [[whole(axis, side) for side in args] for axis in (Op.COLUMN, Op.ROW)]
+    elif op is Op.ABS and args[0].op is Op.SUB:
+        pairs = [list(args[0].args)]
+    bounds = []
+    for coordinate, centre in (order for pair in pairs for order in (pair, pair[::-1])):
+        if coordinate in (whole(Op.COLUMN, own), whole(Op.ROW, own)) and item not in centre.free_locals():
+            bounds.append(negated(Expr(Op.LT, BOOL, (coordinate, whole(Op.SUB, centre, most)))))
+            bounds.append(negated(Expr(Op.LT, BOOL, (whole(Op.ADD, centre, most), coordinate))))
+    return bounds
 
 
 def without_recursion(test: Expr) -> Expr:

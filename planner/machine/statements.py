@@ -1,11 +1,16 @@
 """Compiles actions to bytecode, statement by statement. Writes go to the machine's overlay."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from itertools import takewhile
+from itertools import groupby
 from typing import NamedTuple, assert_never
 
 from planner.analysis.effects import assignments
+from planner.analysis.preconditions import (
+    arguments_behind_failure,
+    arguments_read,
+    leading_tests,
+    regressed_tests,
+)
 from planner.control.config import DEFAULT_CONFIG, SearchConfig
 from planner.language.domain import Action
 from planner.language.tree import (
@@ -20,7 +25,6 @@ from planner.language.tree import (
     Local,
     Lose,
     MovePiece,
-    Op,
     Require,
     Statement,
     Together,
@@ -33,9 +37,10 @@ from planner.language.tree import (
 from planner.machine.assembler import Assembler
 from planner.machine.bytecode import SINK, ZERO, Label, Program
 from planner.machine.expressions import ExpressionCompiler
-from planner.machine.functions import conjunction, conjuncts
+from planner.machine.functions import conjunction
 from planner.machine.idle_rounds import filter_and_hints
 from planner.machine.loop_shapes import leading_for
+from planner.machine.queries import Query
 from planner.machine.recursion import needing_write_counts
 from planner.machine.scratch import WaitingWrites
 from planner.model.frames import Undefined
@@ -72,21 +77,23 @@ def moves_program(
     """
     assembler = Assembler(problem, config, is_concrete=is_concrete)
     compiler = _ActionCompiler(compiler_for(assembler, arrays))
-    compiled: dict[str, tuple[int, list[int], Callable[..., int]]] = {}
-    for label, action, arguments in moves:
-        if action.name not in compiled:
-            compiled[action.name] = compiler.action(action, bodies[action.name])
-        address, registers, may_apply = compiled[action.name]
-        with suppress(Undefined):
-            if may_apply(*arguments):
-                assembler.add_entry(label, address, zip(registers, arguments, strict=True))
+    for name, group in groupby(moves, key=lambda move: move.action.name):
+        compiler.add_moves(list(group), bodies[name])
     return compiler.expressions.program()
 
 
-def _arguments_read(action: Action, exprs: Iterable[Expr]) -> int:
-    """How many, from the first to the last that is read."""
-    read = {part.ref for expr in exprs for part in expr.walk() if part.op is Op.LOCAL}
-    return max((count for count, local in enumerate(action.parameters, 1) if local in read), default=0)
+def _passes(test: Callable[..., int], arguments: tuple[int, ...]) -> bool:
+    try:
+        return bool(test(*arguments))
+    except Undefined:
+        return False
+
+
+class _CompiledAction(NamedTuple):
+    address: int
+    registers: list[int]  # Of its parameters.
+    may_apply: Callable[..., int] | None  # A test that their values must pass.
+    query: Query | None  # If there is one, the code leaves the preconditions to it.
 
 
 class _ActionCompiler:
@@ -98,59 +105,74 @@ class _ActionCompiler:
         self._deferred: tuple[Variable, ...] = ()  # The same, where the machine itself keeps the writes.
         self._has_run: dict[Local, int] = {}  # By the item of a `for`: a register to set in each round.
         self._ends_action = False  # Whether a `together` is the last statement.
+        self._compiled: dict[str, _CompiledAction] = {}  # By the action's name.
         self.refuse = Label()  # Where the statement that is being compiled goes if it fails.
 
-    def action(self, action: Action, body: Block) -> tuple[int, list[int], Callable[..., int]]:
-        """Returns its address, the registers of its parameters, and a test that their values must pass."""
-        address = self.assembler.address
+    def add_moves(self, moves: list[GroundMove], body: Block) -> None:
+        """Of one action."""
+        assembler, action = self.assembler, moves[0].action
+        if action.name not in self._compiled:
+            with assembler.at(action.span):
+                self._compiled[action.name] = self._action(action, body, len(moves))
+        address, registers, may_apply, query = self._compiled[action.name]
+        entries: dict[tuple[int, ...], int] = {}
+        for label, _, arguments in moves:
+            if may_apply is None or _passes(may_apply, arguments):
+                entries[arguments] = assembler.add_entry(
+                    label, address, zip(registers, arguments, strict=True)
+                )
+        if query and entries:
+            with assembler.at(action.span):
+                address = query.emit(self.expressions, entries)
+            assembler.queries.append((min(entries.values()), max(entries.values()) + 1, address))
+
+    def _action(self, action: Action, body: Block, moves: int) -> _CompiledAction:
+        assembler, address = self.assembler, self.assembler.address
         registers = [self.expressions.declare(parameter) for parameter in action.parameters]
         self.expressions.known = {}
         self.expressions.write_counts = {
-            variable: self.emit("move", self.assembler.register(), ZERO)
-            for variable in needing_write_counts(body, self.assembler.is_concrete)
+            variable: self.emit("move", assembler.register(), ZERO)
+            for variable in needing_write_counts(body, assembler.is_concrete)
         }
-        fixed: list[Expr] = []
         refusals = [Label() for _ in range(1 + len(registers))]  # By how many arguments have settled it.
         settling = len(registers)  # How many of them the statements so far have read, filters aside.
-        with self.assembler.at(action.span):
-            if self.assembler.is_concrete and self.assembler.config.uses("preconditions"):
-                fixed, body = self._preconditions(action, body, refusals)
-                settling = 0
-            cost = self.assembler.constant(self.assembler.problem.domain.cost_unit)
-            if any(isinstance(statement, Cost) for statement in statements_in(body)):
-                cost = self.emit("move", self.cost, cost)
-            for position, statement in enumerate(body, 1):
-                read = max(settling, _arguments_read(action, expressions_in((statement,))))
-                settling = settling if isinstance(statement, Require) else read
-                self.refuse = refusals[read]
-                self._ends_action = position == len(body) and isinstance(statement, Together)
-                self._block((statement,))
-            self.emit("jump_less", left=cost, right=ZERO, otherwise=refusals[settling])
-            self.emit("accept", left=cost)
-            for arguments, refusal in enumerate(refusals):
-                self.place(refusal)
-                self.emit("refuse", left=self.assembler.constant(1 + arguments))
-        return (
-            address,
-            registers,
-            self.assembler.problem.evaluator.function(conjunction(fixed), action.parameters),
-        )
+        may_apply = query = None
+        if assembler.is_concrete and assembler.config.uses("preconditions"):
+            is_lifted = moves >= assembler.config.many_moves and assembler.config.uses("lifted moves")
+            tests, rest = leading_tests(body)
+            tests = list(dict.fromkeys([*tests, *(regressed_tests(body) if is_lifted else ())]))
+            may_apply, query = self._preconditions(action, tests, refusals, is_lifted)
+            body, settling = rest, 0
+        cost = assembler.constant(assembler.problem.domain.cost_unit)
+        if any(isinstance(statement, Cost) for statement in statements_in(body)):
+            cost = self.emit("move", self.cost, cost)
+        for position, statement in enumerate(body, 1):
+            self.refuse = refusals[max(settling, arguments_behind_failure(action, statement))]
+            if not isinstance(statement, Require):
+                settling = max(settling, arguments_read(action, expressions_in((statement,))))
+            self._ends_action = position == len(body) and isinstance(statement, Together)
+            self._block((statement,))
+        self.emit("jump_less", left=cost, right=ZERO, otherwise=refusals[settling])
+        self.emit("accept", left=cost)
+        for arguments, refusal in enumerate(refusals):
+            self.place(refusal)
+            self.emit("refuse", left=assembler.constant(1 + arguments))
+        return _CompiledAction(address, registers, may_apply, query)
 
-    def _preconditions(self, action: Action, body: Block, refusals: list[Label]) -> tuple[list[Expr], Block]:
-        """Emits the `require`s that a body starts with, fewest arguments first.
-
-        Returns the short ones among them that read only the map, and the rest of the body.
-        """
-        requires = [s for s in takewhile(lambda s: isinstance(s, Require), body) if isinstance(s, Require)]
-        tests = [test for require in requires for test in conjuncts(require.condition)]
-        read = {test: _arguments_read(action, [test]) for test in tests}
+    def _preconditions(
+        self, action: Action, tests: list[Expr], refusals: list[Label], is_lifted: bool
+    ) -> tuple[Callable[..., int] | None, Query | None]:
+        """Short tests of the map are left to a function. The others go to a query, or are emitted here."""
         problem, most = self.assembler.problem, self.assembler.config.short_function
         fixed = [test for test in tests if not test.dynamic and work_of(problem, test) < most]
-        for test in sorted((test for test in tests if test not in fixed), key=read.__getitem__):
-            refusal = refusals[read[test]]
+        may_apply = problem.evaluator.function(conjunction(fixed), action.parameters) if fixed else None
+        if is_lifted and (query := Query(self.assembler, action.parameters, tests)).pays:
+            return may_apply, query
+        read = {test: arguments_behind_failure(action, test) for test in tests if test not in fixed}
+        for test in sorted(read, key=read.__getitem__):
             with self.assembler.at(test.span):
-                self.expressions.require(test, True, refusal, refusal)
-        return fixed, body[len(requires) :]
+                self.expressions.require(test, True, refusals[read[test]], refusals[read[test]])
+        return may_apply, None
 
     def _block(self, block: Block) -> None:
         for statement in block:

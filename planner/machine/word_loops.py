@@ -8,10 +8,21 @@ from planner.analysis.effects import assignments, reads_of
 from planner.control.config import SearchConfig
 from planner.language.diagnostics import InputError
 from planner.language.tree import TRUE, Block, Expr, Local, Op, Type
+from planner.machine.assembler import Assembler
 from planner.machine.boards import NoBitboard
 from planner.machine.bytecode import WORD, ZERO, Label
 from planner.machine.loop_shapes import without_recursion
 from planner.machine.words import ConcreteScalars, WordCompiler
+
+# By a comparison, whether it is negated, and the side that the item is on.
+_LIMITS: dict[tuple[Op, bool, int], tuple[int | None, int | None]] = {
+    (Op.EQ, False, 0): (0, 1),
+    (Op.EQ, False, 1): (0, 1),
+    (Op.LT, False, 0): (None, 0),
+    (Op.LT, False, 1): (1, None),
+    (Op.LT, True, 0): (0, None),
+    (Op.LT, True, 1): (None, 1),
+}
 
 
 class Scan(NamedTuple):
@@ -64,7 +75,7 @@ def scan(
     if size <= WORD and not _may_change(body, item, [*tests, *hints]):
         position, following, word = ZERO, done, only_word(scalars, item.type)
     else:
-        first, end = _bounds(scalars, item, [*tests, *hints], size, done)
+        first, end = _bounds(scalars, item, [*tests, *hints], body, done)
         position = emit("sub", assembler.register(), first, assembler.constant(WORD))
         following, present = assembler.place(Label()), scalars.boards.present(item.type)
         word = emit("next_word", assembler.register(), position, end, present.start, done)
@@ -93,24 +104,46 @@ def _forms(test: Expr, config: SearchConfig) -> Iterator[Expr]:
 
 
 def _bounds(
-    scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], size: int, done: Label
+    scalars: ConcreteScalars, item: Local, tests: Sequence[Expr], body: Block, done: Label
 ) -> tuple[int, int]:
-    """Registers with the first position worth testing and the end, from a test such as `c < x` or `c.row == x`."""
-    assembler, own = scalars.assembler, item.use()
+    """Registers with the first position worth testing and the end, from tests such as `c < x` or `c.row == x`."""
+    assembler, problem = scalars.assembler, scalars.assembler.problem
     emit, register, constant = assembler.emit, assembler.register, assembler.constant
-    for test in (test for test in tests if test.op in (Op.EQ, Op.LT)):
-        if end := end_of(scalars, item, test, done):
-            return ZERO, end
-        side, bound = test.args if item in test.args[0].free_locals() else reversed(test.args)
-        if bound.dynamic or item in bound.free_locals():  # A loop's body might change it.
+    size = len(problem.extent(item.type))
+    first, end = ZERO, constant(size)
+    for side, bound, low, high in filter(None, (_comparison(item, test) for test in tests)):
+        if (
+            item in bound.free_locals()
+            or (bound.dynamic and bound.has_loop())
+            or _may_change(body, item, [bound])
+        ):
             continue
-        if test.op is Op.EQ and side.op is Op.ROW and side.args == (own,):
-            row, columns = scalars.value(bound, done), constant(assembler.problem.columns)
-            emit("jump_less", left=row, right=ZERO, otherwise=done)
-            emit("jump_not_less", left=row, right=constant(assembler.problem.rows), otherwise=done)
-            first = emit("mul", register(), row, columns)
-            return first, emit("add", register(), first, columns)
-    return ZERO, constant(size)
+        value, unit = scalars.value(bound, done), 1
+        if side.op is Op.ROW:
+            value, unit = emit("min", register(), value, constant(problem.rows)), problem.columns
+            value = emit("mul", register(), emit("max", register(), value, constant(-1)), constant(unit))
+        if low is not None:
+            first = emit("max", register(), first, _plus(assembler, value, low * unit))
+        if high is not None:
+            end = emit("min", register(), end, _plus(assembler, value, high * unit))
+    return first, end
+
+
+def _plus(assembler: Assembler, register: int, gain: int) -> int:
+    return (
+        assembler.emit("add", assembler.register(), register, assembler.constant(gain)) if gain else register
+    )
+
+
+def _comparison(item: Local, test: Expr) -> tuple[Expr, Expr, int | None, int | None] | None:
+    """The item or its row, what that is compared with, and how far from there its range starts and stops."""
+    is_negated = test.op is Op.NOT
+    test = test.args[0] if is_negated else test
+    for position, side in enumerate(test.args if test.op in (Op.EQ, Op.LT) else ()):
+        if side == item.use() or (side.op is Op.ROW and side.args[0] == item.use()):
+            limits = _LIMITS.get((test.op, is_negated, position))
+            return limits and (side, test.args[1 - position], *limits)
+    return None
 
 
 def end_of(scalars: ConcreteScalars, item: Local, test: Expr, done: Label) -> int | None:

@@ -1,7 +1,8 @@
 """The moves and their labels, where they depend on the map."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache
+from itertools import product
 from math import prod
 from string import ascii_lowercase
 
@@ -22,7 +23,9 @@ def moves_on_map(problem: Instance) -> dict[str, Move]:
         count = len(moves) + prod(len(problem.extent(p.type)) + p.type.optional for p in action.parameters)
         if count > MAX_MOVES:
             title = f"the rules have more than {MAX_MOVES:,} moves on {problem.map.source.name}"
-            hint = "narrow the parameters' ranges, or use a smaller map"
+            hint = (
+                "`require` does not lower the count: take offsets or directions for a cell, or a smaller map"
+            )
             raise InputError(title, action.span, f"{count:,} with this action", hint)
         for label, case in _labelled(problem, action):
             check_label(label, action.span, moves)
@@ -36,8 +39,10 @@ def _labelled(problem: Instance, action: Action) -> Iterator[tuple[str, tuple[in
     if action.labels is not None:
         yield from zip(action.labels, cases, strict=True)
     elif not action.spelling:
-        for case in cases:
-            yield "-".join([action.name, *map(partial(label_word, problem), case, types)]), case
+        spelt = [
+            [label_word(problem, v, t) for v in (*problem.every(t), *[NONE] * t.optional)] for t in types
+        ]
+        yield from zip(map("-".join, product([action.name], *spelt)), cases, strict=True)
     else:
         exprs = [part for part in action.spelling if isinstance(part, Expr)]
         value_of = {expr: problem.evaluator.function(expr, action.parameters) for expr in exprs}
@@ -75,6 +80,7 @@ def cell_name(row: int, column: int) -> str:
     return f"{column_name(column)}{row + 1}"
 
 
+@cache
 def column_name(column: int) -> str:
     letters = ""
     while column >= 0:

@@ -48,9 +48,8 @@ class Probes:
         problem, config = self.problem, self.config
         if len(problem.moves) < config.probed_moves:
             return 0
-        moves = sum(
-            any(p.type.kind == "thing" for p in move.action.parameters) for move in problem.moves.values()
-        )
+        names = {a.name for a in problem.domain.actions if any(p.type.kind == "thing" for p in a.parameters)}
+        moves = sum(move.action.name in names for move in problem.moves.values())
         diagrams = moves * problem.rows * problem.columns
         if moves < config.probed_moves or diagrams < config.probed_diagrams:
             return 0

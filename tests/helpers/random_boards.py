@@ -220,6 +220,48 @@ def board_world(seed, *, is_recursive=False):
     return World(rules + re.sub(r"\bgo\b", "east", goal), _grid(random))
 
 
+# `{c}` is the parameter `target`, and `n` counts steps.
+_PARAMETER_FORMS = {
+    "test": _FORMS["test"]
+    + [
+        *(
+            "distance({c}, {place}) <= {amount}",
+            "chebyshev({place}, {c}) == n",
+            "distance({c}, here) in (1, n)",
+        ),
+        *("abs({c}.row - {place}.row) < n", "abs({amount} - {c}.column) + abs({c}.row - 1) <= 2"),
+        *("{c} == {place}", "{c}.row >= {place}.row", "{amount} < {c}.row", "{c}.row == {amount}"),
+    ]
+    * 3,
+    "opening": [
+        *["require {test}"] * 4,
+        *("require {bool}", "require all i: 1..n: not (here + i * go).lit", "total = (total + n) % 5"),
+        *("mark = {near}", "way = {way}", "move to {near}", "{near}.lit = true", "if {test}\n    mark = {c}"),
+        "for i: 1..n\n    move go\n    require not here.wall",
+        "if true\n    let near = {near}\n    require near.lit",
+    ],
+    "closing": ["require {test}", "move to {c}", "for {every} where {test}\n    {write}"],
+}
+
+
+def parameter_world(seed):
+    """Actions with a move for each cell, whose `require`s stand anywhere."""
+    random = Random(f"parameters {seed}")
+    writer, names = _Writer(random), {"c": "target", "p": "eldest", "d": "go"}
+    writer.forms = _FORMS | _PARAMETER_FORMS
+    rules = _HEAD.format(directions=4) + "let eldest = first p: pet\n"
+    for number in range(2):
+        parameters = random.sample(["target: cell", "go: direction", "n: 1..2"], 3)
+        lines = [
+            writer.fill(hole, names, 1) for hole in ("require {test}", "{opening}", "{opening}", "{closing}")
+        ]
+        if random.random() < 0.5:
+            lines = ["let beside = target + go", *(line.replace("(target + go)", "beside") for line in lines)]
+        body = "\n".join(lines).replace("\n", "\n    ")
+        rules += f"action act{number}({', '.join(parameters)})\n    {body}\n"
+    return World(rules + "goal total == 4\n", _grid(random))
+
+
 def _grid(random):
     rows, columns = random.choice(SHAPES)
     marks = random.choice(("..#***^>-+12345", "." * 30 + "#*>+3", "..**6789"))

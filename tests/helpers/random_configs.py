@@ -43,6 +43,7 @@ EAGER = {
     "most_listed_values": (0, 0, 3, 64),  # A mover whose cells are listed shares no diagram.
     "short_arithmetic": (1, 2),
     "fewest_board_items": (1,),
+    "many_moves": (1, 1, 32),
     "least_hoisted_parts": (1,),
     "fewest_guarded_loops": (0, 1),
     "fewest_masked_moves": (1,),
