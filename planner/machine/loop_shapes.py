@@ -1,6 +1,6 @@
 """What the form of a loop tells: that a `while` only asks what its `for` does, or what a filter needs."""
 
-from planner.language.constructors import whole
+from planner.language.constructors import exists, values_of, whole
 from planner.language.tree import (
     BOOL,
     FALSE,
@@ -16,6 +16,7 @@ from planner.language.tree import (
     const,
     holds,
     is_holds,
+    joined,
     negated,
 )
 from planner.language.typing_rules import substituted
@@ -103,6 +104,29 @@ def without_recursion(test: Expr) -> Expr:
         body = without_recursion(conjunction([*conjuncts(args[1]), args[2]]))
         return TRUE if body == TRUE else test.with_args((args[0], TRUE, body))
     return TRUE
+
+
+def has_base_case(fixpoint: Expr) -> Expr:
+    """A test without recursion that is true if a recursive function of one item holds of any."""
+    relation, item = fixpoint.recursion.relation, fixpoint.recursion.parameters[0]
+
+    def base(test: Expr) -> Expr:
+        """True whenever the test is, while the function holds of nothing."""
+        if relation not in test.free_locals():
+            return test
+        if test.op is Op.OR:
+            ways = [way for way in map(base, test.args) if way != FALSE] or [FALSE]
+            return TRUE if TRUE in ways else joined(Op.OR, [*map(holds, ways[:-1]), ways[-1]])
+        if test.op is Op.AND:
+            sides = list(map(base, test.args))
+            return FALSE if FALSE in sides else conjunction([side for side in sides if side != TRUE])
+        if test.op is Op.ANY and relation not in test.args[0].free_locals():
+            where, body = map(base, test.args[1:])
+            return FALSE if FALSE in (where, body) else test.with_args((test.args[0], where, body))
+        return FALSE if test.op is Op.RECUR and test.args[0].ref is relation else TRUE
+
+    test = base(fixpoint.args[0])
+    return TRUE if test == TRUE else substituted(exists(item, values_of(item.type), test), {})
 
 
 def _is_recursive(expr: Expr) -> bool:

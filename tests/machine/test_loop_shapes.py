@@ -230,3 +230,33 @@ def test_a_slow_hint_does_not_come_before_a_filter_that_words_cannot_do():
     test = "if any o: cell where not o.wet: o.row == c.row and o.column > c.column + 20"
     problem = on_a_wide_map("for c: cell where distance(c, here) == 1", f"    {test}", "        rounds = 1")
     assert work_of_one_state(problem) <= work_of_one_state(problem, ["preconditions"])
+
+
+@pytest.mark.parametrize(
+    "pushed",
+    [
+        "any c: b.cells: c - d == here or pushed((c - d).box, d)",
+        "(here + d).box == b or any c: b.cells: pushed((c - d).box, d)",
+    ],
+)
+def test_no_thing_is_asked_about_while_a_recursion_has_no_base_case(pushed):
+    rules = f"""\
+        domain crates
+        piece box
+        legend
+            "."
+            "@" start
+            "A".."H" box
+        def pushed(b: box, d: direction) = {pushed}
+        action step(d: direction)
+            for b: box where pushed(b, d) together
+                move b d
+            move d
+        goal here == cell(0, 0)
+        """
+    near, far = (
+        World(rules, f"{row}\n.....EEFF.\n.....GGHH.\n.....CCDD.") for row in ("@AABB.....", "@....AABB.")
+    )
+    problem = near.problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=40)
+    assert 2 * work_of_one_state(far.problem()) < work_of_one_state(far.problem(), ["preconditions"])
