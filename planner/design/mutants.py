@@ -1,4 +1,4 @@
-"""A mutant is the rules with one small fault, or a search that leaves one variable out of its visited set."""
+"""A mutant is the rules with one small fault, a larger map, or a search whose visited set lacks a variable."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,9 @@ from random import Random
 from typing import NamedTuple
 
 from planner.design._forgetful_search import ForgetfulSearch
+from planner.design.enlarging import enlarged
 from planner.design.level_graph import LevelGraph, config_for
-from planner.design.mutations import Mutation, mutations_of
+from planner.design.mutations import Mutation, first_move_line, mutations_of
 from planner.language.checker import check_rules
 from planner.language.diagnostics import InputError, Source
 from planner.language.domain import Domain
@@ -66,7 +67,7 @@ class MutantTrial(NamedTuple):
 
 
 class Mutant(ABC):
-    """`kind` is that of a `Mutation`, or visited."""
+    """`kind` is that of a `Mutation`, edge or visited."""
 
     def __init__(self, line: int, kind: str, change: str) -> None:
         self.line, self.kind, self.change = line, kind, change
@@ -116,6 +117,20 @@ class RulesMutant(Mutant):
             return MutantTrial((1 if other.graph.ends() or level.graph.ends() else 0,), effort)
         overlap = level.overlap(other)
         return MutantTrial((_NEAR * (1 - overlap) if overlap else 1,), effort)
+
+
+class EdgeMutant(RulesMutant):
+    """Tests `row <= rows` or `column <= columns`, and so may walk along the outside of the map."""
+
+    def __init__(self, domain: Domain, line: int, side: str) -> None:
+        change = f"the agent may go one {side} past the last"
+        super().__init__(Mutation(line, "edge", change, domain.source.text), domain.source.name)
+        self._growth = int(side == "row"), int(side == "column")
+
+    def applied_to(self, problem: Problem) -> Problem:
+        map = enlarged(problem.map, *self._growth)
+        map.domain = self.domain
+        return Problem(map)
 
 
 class SearchMutant(Mutant):
@@ -174,6 +189,8 @@ def mutants_of(domain: Domain) -> tuple[Mutant, ...]:
     for mutation in mutations_of(domain):
         with suppress(InputError):
             mutants.append(RulesMutant(mutation, domain.source.name))
+    if line := first_move_line(domain):
+        mutants += [EdgeMutant(domain, line, side) for side in ("row", "column")]
     return tuple(sorted(mutants, key=lambda mutant: mutant.line))
 
 

@@ -23,7 +23,7 @@ _QUOTED = 60  # Characters of the rules in a description.
 
 
 class Mutation(NamedTuple):
-    """`kind` is omission, branch, option, condition, bound, order or word."""
+    """`kind` is omission, branch, option, condition, bound, order, identity or word."""
 
     line: int
     kind: str
@@ -35,6 +35,11 @@ def mutations_of(domain: Domain) -> list[Mutation]:
     """By line. Some may not compile, as when one is added to a thing."""
     found = {mutation.text: mutation for mutation in _Mutator(domain).mutations()}
     return sorted(found.values(), key=lambda mutation: mutation.line)
+
+
+def first_move_line(domain: Domain) -> int | None:
+    """Of the statements that step the agent in a direction."""
+    return min((node.meta.line for node in parse(domain.source).find_data("move")), default=None)
 
 
 class _Mutator:
@@ -86,6 +91,9 @@ class _Mutator:
                 swapped = f"{self._source(other)}\n{self._margin(one)}{self._source(one)}"
                 change = f"`{self._quoted(one)}` comes after line {other.meta.line}"
                 yield self._edit(one, swapped, "order", change, other)
+                if not one.children[-1]:
+                    change = f"`{self._quoted(other)}` becomes an `elif`"
+                    yield self._edit(other, f"el{self._source(other)}", "order", change)
 
     def _in_branch(self, node: Node) -> Iterator[Mutation]:
         *arms, otherwise = node.children
@@ -121,11 +129,24 @@ class _Mutator:
         yield from (self._fixed(operand, "false") for operand in node.children)
 
     def _in_compare(self, node: Node) -> Iterator[Mutation]:
-        _, operator, bound = node.children
+        left, operator, bound = node.children
+        if operator == "==" and bound.data != "literal":
+            one, other = self._source(left), self._source(bound)
+            for name in self._numbers_of(left):
+                alike = f"{one} != none and {other} != none and {one}.{name} == {other}.{name}"
+                change = f"`{self._quoted(node)}` compares only `{name}`"
+                yield self._edit(node, f"({one} == {other} or {alike})", "identity", change)
         if operator in _OFF_BY_ONE:
             other, sign = _OFF_BY_ONE[operator]
             yield self._reworded(node, operator, other, "bound")
             yield self._reworded(node, bound, self._shifted(bound, sign), "bound")
+
+    def _numbers_of(self, operand: Node) -> list[str]:
+        """If it reads a variable that holds a thing, the numeric attributes that a program may keep in its place."""
+        types = {variable.name: variable.type for variable in self.domain.tables}
+        type = types.get(self._source(operand).rpartition(".")[2])
+        attributes = self.domain.things[type.name].attributes if type and type.kind == "thing" else {}
+        return [name for name, attribute in attributes.items() if attribute.type.numeric]
 
     def _in_interval(self, node: Node) -> Iterator[Mutation]:
         for bound in node.children:

@@ -74,6 +74,17 @@ def stacked(draft: MapDraft) -> MapDraft:
     return draft
 
 
+def crowded(draft: MapDraft) -> MapDraft:
+    """One named cell moves next to another, as the start may lie within a thing's zone. Few fresh drafts have that."""
+    draft, rng = draft.copy(), draft.rng
+    named = [holder[key] for _, holder, key in _cell_values(draft)]
+    fixed = _fixed_cells(draft)
+    movable = [cell for cell in named if cell not in fixed]
+    if movable and (beside := [cell for cell in draft.around(rng.pick(named)) if cell not in fixed]):
+        _swap(draft, rng.pick(movable), rng.pick(beside))
+    return draft
+
+
 def shared_cells(draft: MapDraft) -> set[tuple[str, str]]:
     """The pairs of places and attributes that name one cell."""
     named = sorted((name, holder[key]) for name, holder, key in _stackable(draft))
@@ -111,7 +122,7 @@ def _trade(draft: MapDraft, route: list[int], idle: Sequence[Ingredient]) -> Non
     """Swaps the contents of two cells. One is often on the plan's route, where a change affects the cost."""
     rng, fills = draft.rng, draft.fills
     anywhere = list(range(len(draft.characters)))
-    fixed = draft.fixed.union(*(cells for _, cells in draft.pieces))
+    fixed = _fixed_cells(draft)
     named = sorted({holder[key] for _, holder, key in _cell_values(draft)})
     drawn = [cell for cell, character in enumerate(draft.characters) if character not in fills]
     wanted = [cell for item in idle for cell in _cells_with(draft, item)]
@@ -123,6 +134,10 @@ def _trade(draft: MapDraft, route: list[int], idle: Sequence[Ingredient]) -> Non
             _swap(draft, one, other)
             return
     raise Crowded("an edit")
+
+
+def _fixed_cells(draft: MapDraft) -> set[int]:
+    return draft.fixed.union(*(cells for _, cells in draft.pieces))
 
 
 def _route(problem: Problem, plan: list[str]) -> Iterator[int]:

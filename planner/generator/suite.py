@@ -16,7 +16,7 @@ from planner.design.level_graph import LevelGraph, config_for
 from planner.design.mutants import Mutant, mutants_of
 from planner.generator.attempts import Candidate
 from planner.generator.draft import Crowded, MapDraft
-from planner.generator.edits import shared_cells, stacked, traded, varied
+from planner.generator.edits import crowded, shared_cells, stacked, traded, varied
 from planner.generator.generator import MapGenerator
 from planner.generator.rng import Rng
 from planner.language.diagnostics import InputError
@@ -30,7 +30,7 @@ _SIDES = range(2, 9)
 _EASES = (0, 0, 0, 2, 4)
 _MOST_STATES = 20_000  # Before the goal. A student's blind search must be able to solve each map.
 # Effort is in states.
-_EFFORT = 220_000  # For each mutant, and for at least `_FEWEST_SHARES`.
+_EFFORT = 200_000  # For each mutant, and for at least `_FEWEST_SHARES`.
 _FEWEST_SHARES = 50
 _EFFORT_WITHOUT_LEAD, _EFFORT_WITH_LEAD = 600_000, 3_000_000
 _DRAFT, _GRAPH = 500, 1500  # What writing and reading a map, and compiling it, are counted as.
@@ -172,14 +172,16 @@ class _Hunt:
         if self._latest and rng.below(4) == 0:
             return self._edited(self._latest)
         draft = rng.pick(self._generators).draft(rng, rng.pick(_EASES), vary=True)
-        return stacked(draft) if rng.below(2) else draft
+        return rng.pick((stacked, stacked, crowded))(draft) if rng.below(3) else draft
 
     def _edited(self, entry: _Entry) -> MapDraft:
-        match self._rng.below(4):
+        match self._rng.below(5):
             case 0:
                 return stacked(entry.candidate.draft)
             case 1:
                 return traded(entry.candidate.draft)
+            case 2:
+                return crowded(entry.candidate.draft)
         return varied(entry.candidate, next(entry.level.plans()), ())
 
     def _pursue(self, mutant: Mutant) -> None:

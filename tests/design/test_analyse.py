@@ -167,6 +167,22 @@ def test_a_mutant_costs_what_the_edited_rules_do():
     assert mutants["without `fuel -= 1`"] == (22, 7, False)
 
 
+@pytest.mark.parametrize(
+    ("numbers", "change", "true_cost", "cost"),
+    [
+        ("2 5  1 0  1 4  1 0  0 2 1", "the agent may go one row past the last", 4, 4),
+        ("1 5  0 0  0 4  1 0  0 2 1", "the agent may go one row past the last", None, 6),
+        ("5 1  0 0  4 0  1 0  2 0 1", "the agent may go one column past the last", None, 6),
+        ("1 4  0 0  0 3  0 2  0 1  0 2  0 2  0 3", "and here.waiting != none` becomes an `elif`", 3, 5),
+        ("4 5  0 0  2 2  2 0  1 1 1  2 3 1", "compares only `rank`", 4, 6),
+    ],
+)
+def test_mutants_of_the_edges_and_of_the_fellowship_s_branches(numbers, change, true_cost, cost):
+    found = planner.analyse(planner.loads(numbers, domain="fellowship"))
+    (mutant,) = (mutant for mutant in found.mutants if mutant.change.endswith(change))
+    assert (found.cost, mutant.cost) == (true_cost, cost)
+
+
 def test_declining_a_forced_step_is_free_and_is_no_move():
     found = planner.analyse(level_of(DOOR, "S..~....E"))
     mutants = {mutant.change: mutant for mutant in found.mutants}

@@ -5,24 +5,19 @@ import json
 
 import pytest
 from helpers.command_line import run
-from helpers.fellowship_programs import FAULTS, RARE_FAULTS, passes
-from helpers.random_rules import FACTOR
+from helpers.fellowship_programs import FAULTS, passes
 
 import planner
 from planner.loading.inputs import find_maps
 
 
 @pytest.mark.slow
-def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path, monkeypatch):
-    """The rare faults need the whole effort, which is spent if PLANNER_EXAMPLES is above 1."""
-    if FACTOR == 1:
-        monkeypatch.setattr("planner.generator.suite._EFFORT", 20_000)
-        monkeypatch.setattr("planner.generator.suite._KILLS", 1)
+def test_it_catches_faulty_programs_and_passes_a_right_one(tmp_path):
     found = json.loads(run("generate", "fellowship", "--test-suite", "--out", tmp_path, "--json").out)
     maps = list(zip(map(planner.load, found["files"]), found["costs"], strict=True))
     assert len(maps) <= 20 and found["costs"].count(None) == 1
     missed = {fault for fault in (None, *FAULTS) if all(passes(*map, fault) for map in maps)}
-    assert missed - (RARE_FAULTS if FACTOR == 1 else set()) == {None}
+    assert missed == {None}
 
 
 def test_a_map_that_is_left_from_a_longer_suite_is_named(tmp_path, monkeypatch):

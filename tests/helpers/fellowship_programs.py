@@ -15,17 +15,8 @@ FAULTS = (
     *("large zones", "optional pick-up", "pick up before setting down", "pick up at the start"),
     *("carries several", "swaps loads", "last listed first", "one member a cell", "in listed order"),
     *("ends anywhere", "Gondor only at the end", "wraps round", "rows for columns", "any home will do"),
+    *("one row too many", "zones told apart by rank", "sets down or picks up"),
 )
-RARE_FAULTS = {
-    *(
-        "visited without count",
-        "count runs on between zones",
-        "count restarts at 0",
-        "start counts as a step",
-    ),
-    *("one step too many", "optional pick-up", "pick up before setting down", "pick up at the start"),
-    *("last listed first", "one member a cell", "Gondor only at the end"),
-}
 
 
 def program(text, fault=None, order="UDLR"):
@@ -41,6 +32,8 @@ def program(text, fault=None, order="UDLR"):
     everyone = frozenset(range(member_count))
     if fault == "rows for columns":
         rows, columns = columns, rows
+    if fault == "one row too many":
+        rows += 1
 
     def zone(at):
         for orc, rank in () if fault == "no orcs" else orcs:
@@ -54,7 +47,12 @@ def program(text, fault=None, order="UDLR"):
         if not zone(to):
             return count if fault == "count never restarts" else 0
         orc, rank = zone(to)
-        if zone(at) == zone(to) or fault in ("count runs on between zones", "count never restarts"):
+        looks_alike = fault == "zones told apart by rank" and zone(at) and zone(at)[1] == rank
+        if (
+            zone(at) == zone(to)
+            or looks_alike
+            or fault in ("count runs on between zones", "count never restarts")
+        ):
             count += 1
         else:
             count = 0 if fault == "count restarts at 0" and zone(at) else 1
@@ -88,6 +86,8 @@ def program(text, fault=None, order="UDLR"):
                 continue
             if fault == "pick up before setting down":
                 cargo = set_down(to, *pick_up(to, load, done))
+            elif fault == "sets down or picks up" and load:
+                cargo = set_down(to, load, done)
             else:
                 cargo = pick_up(to, *set_down(to, load, done))
             if fault == "optional pick-up":
