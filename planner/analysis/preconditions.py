@@ -8,6 +8,8 @@ from planner.analysis.effects import assignments
 from planner.language.diagnostics import InputError
 from planner.language.domain import Action
 from planner.language.tree import (
+    MAX_DEPTH,
+    MAX_SIZE,
     Assign,
     Block,
     Expr,
@@ -31,9 +33,8 @@ def leading_tests(body: Block) -> tuple[list[Expr], Block]:
 
 def regressed_tests(body: Block) -> list[Expr]:
     """Tests without loops that are true before any move that applies: its `require`s, in terms of that state."""
-    values: dict[
-        object, Expr | None
-    ] = {}  # By local or variable, in terms of the start. None if it is not known.
+    # By local or variable, in terms of the start. None if it is not known.
+    values: dict[object, Expr | None] = {}
 
     def regressed(expr: Expr) -> Expr | None:
         uses = (part.ref for part in expr.walk() if part.op in (Op.LOCAL, Op.READ))
@@ -56,6 +57,16 @@ def regressed_tests(body: Block) -> list[Expr]:
             case _:
                 values |= dict.fromkeys(assign.variable for assign in assignments((statement,)))
     return tests
+
+
+def joinable(tests: Iterable[Expr]) -> list[Expr]:
+    """As many different tests as stay well within the limits on one expression, when they are joined by `and`."""
+    kept, room = [], MAX_SIZE // 10
+    for test in dict.fromkeys(tests):
+        if test.size < room and test.depth <= MAX_DEPTH // 2:
+            kept.append(test)
+            room -= 1 + test.size
+    return kept
 
 
 def arguments_read(action: Action, exprs: Iterable[Expr]) -> int:

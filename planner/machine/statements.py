@@ -8,6 +8,7 @@ from planner.analysis.effects import assignments
 from planner.analysis.preconditions import (
     arguments_behind_failure,
     arguments_read,
+    joinable,
     leading_tests,
     regressed_tests,
 )
@@ -139,9 +140,10 @@ class _ActionCompiler:
         may_apply = query = None
         if assembler.is_concrete and assembler.config.uses("preconditions"):
             is_lifted = moves >= assembler.config.many_moves and assembler.config.uses("lifted moves")
-            tests, rest = leading_tests(body)
-            tests = list(dict.fromkeys([*tests, *(regressed_tests(body) if is_lifted else ())]))
+            leading, rest = leading_tests(body)
+            tests = joinable([*leading, *(regressed_tests(body) if is_lifted else ())])
             may_apply, query = self._preconditions(action, tests, refusals, is_lifted)
+            self._require_all(action, [test for test in leading if test not in tests], refusals)
             body, settling = rest, 0
         cost = assembler.constant(assembler.problem.domain.cost_unit)
         if any(isinstance(statement, Cost) for statement in statements_in(body)):
@@ -168,11 +170,15 @@ class _ActionCompiler:
         may_apply = problem.evaluator.function(conjunction(fixed), action.parameters) if fixed else None
         if is_lifted and (query := Query(self.assembler, action.parameters, tests)).pays:
             return may_apply, query
-        read = {test: arguments_behind_failure(action, test) for test in tests if test not in fixed}
+        self._require_all(action, [test for test in tests if test not in fixed], refusals)
+        return may_apply, None
+
+    def _require_all(self, action: Action, tests: list[Expr], refusals: list[Label]) -> None:
+        """Those whose failure passes over the most moves come first."""
+        read = {test: arguments_behind_failure(action, test) for test in tests}
         for test in sorted(read, key=read.__getitem__):
             with self.assembler.at(test.span):
                 self.expressions.require(test, True, refusals[read[test]], refusals[read[test]])
-        return may_apply, None
 
     def _block(self, block: Block) -> None:
         for statement in block:

@@ -118,14 +118,15 @@ def _bounds(
             or _may_change(body, item, [bound])
         ):
             continue
-        value, unit = scalars.value(bound, done), 1
-        if side.op is Op.ROW:
-            value, unit = emit("min", register(), value, constant(problem.rows)), problem.columns
-            value = emit("mul", register(), emit("max", register(), value, constant(-1)), constant(unit))
-        if low is not None:
-            first = emit("max", register(), first, _plus(assembler, value, low * unit))
-        if high is not None:
-            end = emit("min", register(), end, _plus(assembler, value, high * unit))
+        with attempt(scalars):  # A bound that a hint has brought may be too large a number.
+            value, unit = scalars.value(bound, done), 1
+            if side.op is Op.ROW:
+                value, unit = emit("min", register(), value, constant(problem.rows)), problem.columns
+                value = emit("mul", register(), emit("max", register(), value, constant(-1)), constant(unit))
+            if low is not None:
+                first = emit("max", register(), first, _plus(assembler, value, low * unit))
+            if high is not None:
+                end = emit("min", register(), end, _plus(assembler, value, high * unit))
     return first, end
 
 

@@ -93,6 +93,34 @@ def test_a_failure_that_a_later_count_may_avoid_passes_over_no_move(head, lines)
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
 
 
+def chain(length, step):
+    return ["let a0 = distance(c, here)", *(f"let a{i + 1} = {step.format(f'a{i}')}" for i in range(length))]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        pytest.param(
+            [*chain(11, "{0} + {0}"), *(f"require a11 != {k << 11}" for k in (3, 4, 5))], id="large"
+        ),
+        pytest.param([*chain(98, "{0} + 1"), "require a98 < 101", "require c != here"], id="deep"),
+        pytest.param(
+            [f"require distance(c, here){' + 1' * 97} != {k}" for k in range(98, 104)], id="leading"
+        ),
+        pytest.param([*chain(6, "{0} + {0}"), *(f"require a6 != {k * 3}" for k in range(90))], id="many"),
+    ],
+)
+def test_tests_that_are_too_much_for_one_filter_still_count(lines):
+    problem = field(9, "hop(c: cell)", *lines, "require distance(c, here) != 1 and not c.wall", "move to c")
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=2)
+
+
+def test_a_square_may_reach_past_the_largest_number():
+    near = "abs(c.row - start.row) + abs(c.column - here.column) <= 1000000000 * 1000000000 * 4"
+    problem = field(9, "hop(c: cell)", f"require {near}", "move to c")
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+
+
 def test_moves_for_every_cell_of_a_large_map_are_compiled_only_to_be_run(monkeypatch):
     kinds, compile_moves = [], rules.moves_program
 
