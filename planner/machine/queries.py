@@ -14,7 +14,7 @@ from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction
 
 
-class Query:
+class MoveQuery:
     def __init__(self, assembler: Assembler, parameters: tuple[Local, ...], tests: list[Expr]) -> None:
         self._parameters, self._tests = parameters, tests
         self._extents = [assembler.problem.extent(parameter.type) for parameter in parameters]

@@ -41,7 +41,7 @@ from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import conjunction
 from planner.machine.idle_rounds import filter_and_hints
 from planner.machine.loop_shapes import leading_for
-from planner.machine.queries import Query
+from planner.machine.queries import MoveQuery
 from planner.machine.recursion import needing_write_counts
 from planner.machine.scratch import WaitingWrites
 from planner.model.frames import Undefined
@@ -94,7 +94,7 @@ class _CompiledAction(NamedTuple):
     address: int
     registers: list[int]  # Of its parameters.
     may_apply: Callable[..., int] | None  # A test that their values must pass.
-    query: Query | None  # If there is one, the code leaves the preconditions to it.
+    query: MoveQuery | None  # If there is one, the code leaves the preconditions to it.
 
 
 class _ActionCompiler:
@@ -163,12 +163,12 @@ class _ActionCompiler:
 
     def _preconditions(
         self, action: Action, tests: list[Expr], refusals: list[Label], is_lifted: bool
-    ) -> tuple[Callable[..., int] | None, Query | None]:
+    ) -> tuple[Callable[..., int] | None, MoveQuery | None]:
         """Short tests of the map are left to a function. The others go to a query, or are emitted here."""
         problem, most = self.assembler.problem, self.assembler.config.short_function
         fixed = [test for test in tests if not test.dynamic and work_of(problem, test) < most]
         may_apply = problem.evaluator.function(conjunction(fixed), action.parameters) if fixed else None
-        if is_lifted and (query := Query(self.assembler, action.parameters, tests)).pays:
+        if is_lifted and (query := MoveQuery(self.assembler, action.parameters, tests)).pays:
             return may_apply, query
         self._require_all(action, [test for test in tests if test not in fixed], refusals)
         return may_apply, None
