@@ -28,7 +28,7 @@ from planner.machine.boards import Boards
 from planner.machine.bytecode import WORD, ZERO, Bitboard, Label
 from planner.machine.expressions import ExpressionCompiler
 from planner.machine.functions import are_alike, arithmetic_of, conjunction, conjuncts, fixed_items, values_of
-from planner.machine.loop_shapes import coordinate_bounds, has_base_case, needed_flags
+from planner.machine.loop_shapes import coordinate_bounds, has_base_case, is_recursion_over, needed_flags
 from planner.machine.tail_calls import Chain, has_only_tail_calls
 from planner.machine.word_loops import attempt, end_of, has_bitboards, scan, take_items
 from planner.machine.word_recursion import WordFixpoint, pays_for_one_case
@@ -205,14 +205,14 @@ class ConcreteCompiler(ExpressionCompiler):
         if items.op is Op.BETWEEN:
             low, high = (const(bounds(assembler.problem, items.args[end], ())[end], INT) for end in (0, 1))
             self._types[local.use()] = INT._replace(bounds=(low, high))
-        if body:
-            self.forget_state()
         if items.op is Op.EVERY:
             self.items.add(local)
             self._require_flags(where, done)
             if not body and tests:
                 self._fill_sets_before(local, tests[0])
             self._require_base_cases(local, tests, done)
+        if body:  # Only now, since all that comes before the first round may have read the state.
+            self.forget_state()
         if self._has_bitboards(items) and self._rounds[local] * WORD > count:
             start = assembler.address
             self.declare(local)
@@ -236,13 +236,13 @@ class ConcreteCompiler(ExpressionCompiler):
 
     def _require_base_cases(self, item: Local, tests: list[Expr], done: Label) -> None:
         """Most moves push nothing, and then no box need be asked whether another pushes it."""
-        for test in tests if self.assembler.config.uses("preconditions") else ():
-            if test.op is Op.FIXPOINT and len(test.args) == 2 and item not in test.fixed_locals():
-                type = test.recursion.parameters[0].type
-                is_filled = test.with_args(test.args[:1]) in self.known
-                if type.kind in ("cell", "thing") and not type.optional and not is_filled:
-                    with attempt(self):
-                        self.require(has_base_case(test), True, done, done)
+        is_narrowed = item.type.kind == "cell" and len(tests) > 1  # Few cells may be asked about at all.
+        if is_narrowed or not self.assembler.config.uses("preconditions"):
+            return
+        for test in tests:
+            if is_recursion_over(item, test) and test.with_args(test.args[:1]) not in self.known:
+                with attempt(self):
+                    self.require(has_base_case(test), True, done, done)
 
     def _require_flags(self, where: Expr, done: Label) -> None:
         """A filter with loops of its own is spared where one word shows that nothing has a flag that it needs."""

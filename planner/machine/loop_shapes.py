@@ -106,6 +106,14 @@ def without_recursion(test: Expr) -> Expr:
     return TRUE
 
 
+def is_recursion_over(item: Local, test: Expr) -> bool:
+    """Whether a test asks one set of cells or things like the item, whose function has no recursion within it."""
+    if test.op is not Op.FIXPOINT or item.type.kind not in ("cell", "thing") or item in test.fixed_locals():
+        return False
+    is_nested = any(part.op is Op.FIXPOINT for part in test.args[0].walk_with_bodies())
+    return [parameter.type for parameter in test.recursion.parameters] == [item.type] and not is_nested
+
+
 def has_base_case(fixpoint: Expr) -> Expr:
     """A test without recursion that is true if a recursive function of one item holds of any."""
     relation, item = fixpoint.recursion.relation, fixpoint.recursion.parameters[0]

@@ -260,3 +260,31 @@ def test_no_thing_is_asked_about_while_a_recursion_has_no_base_case(pushed):
     problem = near.problem()
     assert_agrees_on_a_walk(problem, as_code(problem), Random(0), steps=40)
     assert 2 * work_of_one_state(far.problem()) < work_of_one_state(far.problem(), ["preconditions"])
+
+
+FOLLOWING = """\
+    domain following
+    legend
+        "."
+        "@" start
+    def after(c: cell) = c == here or after(c + west) or after(c + north)
+    action go
+        for c: cell where {}
+            if here.column < 2
+                move east
+    goal here.column == 2
+    """
+
+
+@pytest.mark.parametrize("test", ["after(c)", "c.row == 0 and after(c)"])
+def test_a_loop_sees_its_own_changes_to_what_the_base_cases_read(test):
+    problem = World(FOLLOWING.format(test), "@....").problem()
+    assert_agrees_on_a_walk(problem, as_code(problem), Random(0))
+
+
+def test_a_loop_over_a_few_cells_does_not_look_for_base_cases_everywhere():
+    rules = FOLLOWING.format("distance(c, here) == 1 and after(c)").replace(
+        "c == here", "distance(c, here) > 500"
+    )
+    small, large = (World(rules, f"map\nsize 3, {size}\nstart = (0, 0)\n").problem() for size in (40, 400))
+    assert work_of_one_state(large) < 2 * work_of_one_state(small)
