@@ -26,9 +26,8 @@ from planner.language.tree import (
 def leading_tests(body: Block) -> tuple[list[Expr], Block]:
     """What the `require`s that a body starts with ask for, and the rest of the body."""
     requires = [s for s in takewhile(lambda s: isinstance(s, Require), body) if isinstance(s, Require)]
-    return [test for require in requires for test in operands(Op.AND, require.condition)], body[
-        len(requires) :
-    ]
+    tests = [test for require in requires for test in operands(Op.AND, require.condition)]
+    return tests, body[len(requires) :]
 
 
 def regressed_tests(body: Block) -> list[Expr]:

@@ -50,7 +50,7 @@ class SearchConfig(NamedTuple):
     fewest_board_items: int = 4  # Fewer cells or things are as quickly tested one by one.
     fewest_guarded_loops: int = 2  # In a filter, for the flags that it needs to be looked for first.
     most_word_instructions: int = 600  # For one test of a filter.
-    many_moves: int = 32  # Of one action. From so many on, a query picks those to try.
+    many_moves: int = 32  # Of one action, or values of one parameter. From so many on, a query finds them.
     least_hoisted_parts: int = 6  # Of a test that is taken out of the rounds of a recursion.
     most_items_for_one_case: int = 1024  # With more, recursion tries only what one answer depends on.
     most_shared_cases: int = 1 << 18  # Of a recursive function whose answers serve all moves from a state.
@@ -130,9 +130,7 @@ class SearchConfig(NamedTuple):
     sample_share: float = 0.05
     first_plan_share: float = 1 / 8  # For the anytime search, until it has a plan.
     better_plan_share: float = 1 / 25
-    long_search: int = (
-        30_000_000  # Until then, one with no guide gets the smaller share, and only under a limit.
-    )
+    long_search: int = 30_000_000  # Until then, an anytime search with no guide runs only under a limit.
     anytime_attempts: int = 12
     most_rare_features: int = 16  # Of the novelty search.
     novelty_handicap: float = 1.5  # The missing facts that the width search adds to a state with nothing new.

@@ -24,8 +24,8 @@ cdef class SymbolicExecutor:
     cdef Ints key, results  # `results` goes by offset in `choice_points`.
     cdef Longs budgets, work_spent, runs  # By entry.
     cdef int64_t most_saved
-    cdef readonly int32_t last_entry  # That was run.
-    cdef readonly int64_t last_began  # The work at which that run did.
+    cdef readonly int32_t last_entry  # The one that was run last.
+    cdef readonly int64_t last_began  # The work at which that run began.
     cdef object interlude
     cdef int64_t interlude_at  # The work at which it is called.
 

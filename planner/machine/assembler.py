@@ -31,7 +31,7 @@ class Assembler:
         self.problem, self.config, self.is_concrete = problem, config, is_concrete
         self._line = 0
         self.loops: dict[int, Span] = {}
-        self.queries: list[tuple[int, int, int]] = []
+        self.queries: list[tuple[int, int, int]] = []  # As in `Program`.
         self.flat_sizes: list[int] = []  # By the number of a flat table.
         self.memory = {"scratch": 0, "lasting": 0}
         self.returned: set[int] = set()  # Registers for functions' results, which are copied at once.

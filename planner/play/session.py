@@ -24,9 +24,8 @@ MOVE_TIMEOUT = 10.0
 ORDERS = ("frontier", "spiral")
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 RECORD_SIGNATURE = rb'\{"format": "%b"' % FORMAT.encode()
-Watching: TypeAlias = Callable[
-    [Game, Agent, ExitStack], Callable[[], None]
-]  # Gives what to call at each turn.
+# Gives what to call at each turn.
+Watching: TypeAlias = Callable[[Game, Agent, ExitStack], Callable[[], None]]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -73,9 +73,8 @@ class _Terrain:
     """A naive Bayes model of a cell given its neighbours, fitted to the cells seen."""
 
     def __init__(self, seen: Cells, without: Collection[Appearance]) -> None:
-        seen = {
-            at: look and look._replace(places=()) for at, look in seen.items()
-        }  # No place is drawn twice.
+        # No place is drawn twice.
+        seen = {at: look and look._replace(places=()) for at, look in seen.items()}
         self._counts, self._total = Counter(seen.values()), len(seen)
         self._pairs = Counter((look, other) for at, look in seen.items() for other in _neighbours(at, seen))
         self._looks = [look for look in self._counts if look and look not in without]

@@ -93,9 +93,8 @@ class ObjectAgent(_Proxy):
 
     def _answer(self, message: Any, allowed: Limits) -> Any:
         if isinstance(message, FullPercepts | LocalPercepts):
-            self._percepts = pickle.loads(
-                pickle.dumps(message)
-            )  # A copy, which shares nothing with the game.
+            # A copy, which shares nothing with the game.
+            self._percepts = pickle.loads(pickle.dumps(message))
             return None
         self._turn += 1
         percept = self._percepts.make(self._turn, message)
