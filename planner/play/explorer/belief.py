@@ -5,7 +5,7 @@ from copy import copy
 from functools import cached_property
 
 from planner.language.domain import Domain, Glyph, symbols_behind
-from planner.language.tree import BINDERS, NONE, Expr, Given, Op, Type, Variable, expressions_in
+from planner.language.tree import NONE, Given, Type, Variable, expressions_in
 from planner.model.problem import Problem
 from planner.model.state import State
 from planner.model.turns import take_turn
@@ -207,8 +207,4 @@ def _acts_locally(domain: Domain) -> bool:
             roots += symbol.default or ()
         elif isinstance(symbol, Variable) and symbol.initial:
             roots.append(symbol.initial)
-    return not any(map(_quantifies, roots))
-
-
-def _quantifies(expr: Expr) -> bool:
-    return any(p.op in BINDERS or (p.op is Op.CALL and _quantifies(p.function.body)) for p in expr.walk())
+    return not any(root.has_loop() for root in roots)
